@@ -1,0 +1,1 @@
+//! Fourtrack's lowering, overlays, interpreter, optimizer and JIT.

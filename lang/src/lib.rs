@@ -1,0 +1,1 @@
+//! Fourtrack's sources, lexer, grammar, syntax tree and diagnostics.

@@ -1,0 +1,3 @@
+//! The `fourtrack` program.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Fourtrack's values, types, heap, methods, modules, IR and primitives.

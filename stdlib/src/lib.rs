@@ -1,0 +1,1 @@
+//! Fourtrack's library: primitives in Rust, and modules in the language.

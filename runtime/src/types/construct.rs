@@ -1,0 +1,176 @@
+//! Making types from parts that are known to be valid. `apply.rs` checks what a script writes.
+
+use super::{Constant, Type, TypeKind, TypeList, TypeName, Types};
+use crate::symbol::Symbol;
+
+/// The longest `Vararg{T,N}` that is written out as `N` elements.
+pub(super) const MAX_TUPLE_LENGTH: i64 = 1 << 20;
+
+impl Types {
+    /// The variable `lower <: name <: upper`. The same arguments give the same variable.
+    pub fn var(&self, name: Symbol, lower: Type, upper: Type) -> Type {
+        self.intern(TypeKind::Var { name, lower, upper, serial: 0 })
+    }
+
+    /// The first variable with this name and these bounds that is not `taken`.
+    pub(super) fn fresh_var(&self, name: Symbol, lower: Type, upper: Type, taken: impl Fn(Type) -> bool) -> Type {
+        let mut vars = (0..).map(|serial| self.intern(TypeKind::Var { name, lower, upper, serial }));
+        vars.find(|&var| !taken(var)).expect("only finitely many variables are taken")
+    }
+
+    /// `body where var`, simplified as Julia does.
+    pub fn union_all(&self, var: Type, body: Type) -> Type {
+        if !self.mentions(body, var) {
+            return body;
+        }
+        if body == var {
+            return self.bounds(var).1;
+        }
+        if let TypeKind::Vararg { element, count } = *self.kind(body) {
+            return self.vararg(self.union_all(var, element), count.filter(|&count| count != var));
+        }
+        let usual = self.usual_var(var, body);
+        self.bind_all(&[usual], self.substitute(body, &[var], &[usual]))
+    }
+
+    /// Wraps `body` in a `where` for each of `vars` that it mentions, the first outermost. The inverse of `open`.
+    pub fn close(&self, vars: &[Type], body: Type) -> Type {
+        vars.iter().rev().fold(body, |body, &var| self.union_all(var, body))
+    }
+
+    /// Like `close`, but keeps every variable as it is.
+    pub(super) fn bind_all(&self, vars: &[Type], body: Type) -> Type {
+        vars.iter().rev().fold(body, |body, &var| self.intern(TypeKind::UnionAll { var, body }))
+    }
+
+    /// `Union{members...}`.
+    pub fn union(&self, members: &[Type]) -> Type {
+        let mut flat: TypeList = members.iter().flat_map(|&member| self.members(member)).collect();
+        flat.sort_unstable_by_key(|&member| (self.is_var(member), member));
+        flat.dedup();
+        match *flat {
+            [] => return Type::BOTTOM,
+            [only] => return only,
+            _ if flat.contains(&Type::ANY) => return Type::ANY,
+            _ => {}
+        }
+        if let Some(&ty) = self.unions.borrow().get(&*flat) {
+            return ty;
+        }
+        let (kept, certain) = self.with_certainty(|| self.without_subsumed(&flat));
+        let ty = if let [only] = *kept { only } else { self.intern(TypeKind::Union((*kept).into())) };
+        if certain {
+            self.unions.borrow_mut().insert((*flat).into(), ty);
+        }
+        ty
+    }
+
+    fn without_subsumed(&self, members: &[Type]) -> TypeList {
+        let subsumes =
+            |wide, narrow| !self.has_free_vars(wide) && !self.has_free_vars(narrow) && self.is_subtype(narrow, wide);
+        let mut kept = TypeList::new();
+        for &member in members {
+            if !kept.iter().any(|&other| subsumes(other, member)) {
+                kept.retain(|other| !subsumes(member, *other));
+                kept.push(member);
+            }
+        }
+        kept
+    }
+
+    /// `Tuple{elements...}`, of which the last may be a `Vararg`. It is `Union{}` if an element is.
+    #[inline]
+    pub fn tuple(&self, elements: &[Type]) -> Type {
+        let known = self.tuples.borrow().get(elements).copied();
+        known.unwrap_or_else(|| self.new_tuple(elements))
+    }
+
+    fn new_tuple(&self, elements: &[Type]) -> Type {
+        let ty = match self.simplified_elements(elements) {
+            _ if elements.contains(&Type::BOTTOM) => Type::BOTTOM,
+            Some(simpler) => self.tuple(&simpler),
+            None => self.add(TypeKind::Data { name: TypeName::TUPLE, params: elements.into() }),
+        };
+        self.tuples.borrow_mut().insert(elements.into(), ty);
+        ty
+    }
+
+    /// The elements with a final `Vararg` of known length written out.
+    fn simplified_elements(&self, elements: &[Type]) -> Option<Vec<Type>> {
+        let (&last, fixed) = elements.split_last()?;
+        let TypeKind::Vararg { element, count } = *self.kind(last) else { return None };
+        let tail = match count.and_then(|count| self.as_int(count)) {
+            Some(count @ 0..=MAX_TUPLE_LENGTH) => vec![element; count as usize],
+            _ if last == Type::VARARG => vec![self.vararg(Type::ANY, None)],
+            _ if element == Type::BOTTOM && count.is_none() => Vec::new(),
+            _ => return None,
+        };
+        Some([fixed, &tail].concat())
+    }
+
+    /// `Vararg{element}` or `Vararg{element,count}`.
+    pub fn vararg(&self, element: Type, count: Option<Type>) -> Type {
+        self.intern(TypeKind::Vararg { element, count })
+    }
+
+    /// `NamedTuple{names,values}`, where `values` is a tuple type of the same length.
+    pub fn named_tuple(&self, names: &[Symbol], values: Type) -> Type {
+        let names = self.constant(Constant::Tuple(names.iter().map(|&name| self.symbol_constant(name)).collect()));
+        self.instance(TypeName::NAMED_TUPLE, &[names, values])
+    }
+
+    /// `name{params...}`, with all parameters given. Their bounds are not checked.
+    pub fn instance(&self, name: TypeName, params: &[Type]) -> Type {
+        let wrapper = self.declaration(name).wrapper;
+        match (name, params) {
+            (TypeName::TUPLE, _) => return self.tuple(params),
+            (TypeName::TYPE, &[param]) => return self.type_of_type(param),
+            (_, []) => return wrapper,
+            _ => {}
+        }
+        let key = application_key(wrapper, params);
+        if let Some(&ty) = self.instances.borrow().get(&*key) {
+            return ty;
+        }
+        let canonical: TypeList = params.iter().map(|&param| self.canonical(param)).collect();
+        let canonical_key = application_key(wrapper, &canonical);
+        let mut instances = self.instances.borrow_mut();
+        let ty = *instances
+            .entry((*canonical_key).into())
+            .or_insert_with(|| self.add(TypeKind::Data { name, params: (*canonical).into() }));
+        if key != canonical_key {
+            instances.insert((*key).into(), ty);
+        }
+        ty
+    }
+
+    /// `Type{ty}`. Its parameter is `ty` itself, never another type equal to it.
+    #[inline]
+    pub fn type_of_type(&self, ty: Type) -> Type {
+        let singleton = &self.entry(ty).singleton;
+        singleton.get().unwrap_or_else(|| {
+            let made = self.add(TypeKind::Data { name: TypeName::TYPE, params: [ty].into() });
+            singleton.set(Some(made));
+            made
+        })
+    }
+
+    pub fn constant(&self, constant: Constant) -> Type {
+        self.intern(TypeKind::Constant(constant))
+    }
+
+    pub fn int_constant(&self, value: i64) -> Type {
+        let make = || self.constant(Constant::Bits { ty: Type::INT64, bytes: value.to_le_bytes().into() });
+        *self.integers.borrow_mut().entry(value).or_insert_with(make)
+    }
+
+    pub fn symbol_constant(&self, symbol: Symbol) -> Type {
+        self.constant(Constant::Bits { ty: Type::SYMBOL, bytes: symbol.index().to_le_bytes().into() })
+    }
+}
+
+pub(super) fn application_key(ty: Type, params: &[Type]) -> TypeList {
+    let mut key = TypeList::from_slice(&[ty]);
+    key.extend_from_slice(params);
+    key
+}

@@ -1,0 +1,185 @@
+//! Julia's types: how they are built, compared, matched against signatures and printed.
+//!
+//! A [`Type`] is an index into the append-only [`Types`] table. Types that are written alike share an index, and so do
+//! equal concrete types: an invariant parameter is replaced by one representative of all the types equal to it. As in
+//! Julia, a `where` remembers its variable's name, so two abstract types with different indices may still be equal.
+//! Comparing indices is Julia's `===`, and [`Types::is_equal`] is its `==`.
+//!
+//! This module knows nothing of values or of the heap.
+
+mod apply;
+mod builtins;
+mod canonical;
+mod construct;
+mod declaration;
+mod lattice;
+mod query;
+mod show;
+mod signature;
+mod solver;
+mod specificity;
+mod substitute;
+mod subtype;
+mod table;
+
+use std::cell::{Cell, RefCell};
+use std::num::NonZeroU32;
+use std::rc::Rc;
+
+use elsa::FrozenVec;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+pub use apply::TypeFault;
+pub use declaration::{Category, Declaration, Field, Role};
+pub use show::Naming;
+
+use crate::symbol::{Symbol, Symbols};
+
+/// How deeply [`Types::apply`] lets types nest.
+pub const MAX_TYPE_DEPTH: u32 = 1_000;
+
+/// How deeply the algorithms of this module recurse, taken together, before they settle for a cautious answer.
+const MAX_RECURSION: u32 = MAX_TYPE_DEPTH + 200;
+
+/// A type, or something else that can be a type's parameter: a variable, a `Vararg` or a constant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[repr(transparent)]
+pub struct Type(NonZeroU32);
+
+impl Type {
+    /// The type's number, which is never zero.
+    pub const fn index(self) -> u32 {
+        self.0.get()
+    }
+
+    /// The inverse of [`Type::index`].
+    pub const fn from_index(index: u32) -> Type {
+        Type(NonZeroU32::new(index).expect("no type has the index zero"))
+    }
+}
+
+/// A declared family of types: what `Array{Int,1}` and `Array{Bool,2}` share.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[repr(transparent)]
+pub struct TypeName(u32);
+
+impl TypeName {
+    pub const fn index(self) -> u32 {
+        self.0
+    }
+
+    pub const fn from_index(index: u32) -> TypeName {
+        TypeName(index)
+    }
+}
+
+/// The structure of a type.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum TypeKind {
+    /// `Union{}`.
+    Bottom,
+    /// An instance of a declaration. Tuples and `Type{T}` are among them.
+    Data {
+        name: TypeName,
+        params: Box<[Type]>,
+    },
+    /// Two or more members, none of them a union. Bare variables come last.
+    Union(Box<[Type]>),
+    /// `body where var`.
+    UnionAll {
+        var: Type,
+        body: Type,
+    },
+    /// `lower <: name <: upper`. The `serial` tells apart variables that would otherwise capture each other.
+    Var {
+        name: Symbol,
+        lower: Type,
+        upper: Type,
+        serial: u32,
+    },
+    /// The last parameter of a tuple type of open length.
+    Vararg {
+        element: Type,
+        count: Option<Type>,
+    },
+    Constant(Constant),
+}
+
+/// A value that serves as a type parameter.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Constant {
+    /// Plain data, little endian. A symbol is its four byte index.
+    Bits { ty: Type, bytes: Box<[u8]> },
+    /// A tuple of constants.
+    Tuple(Box<[Type]>),
+}
+
+type TypeList = SmallVec<[Type; 8]>;
+
+/// Every type and declaration of one runtime.
+pub struct Types {
+    symbols: Rc<Symbols>,
+    entries: FrozenVec<Box<table::Entry>>,
+    declarations: FrozenVec<Box<declaration::Declared>>,
+    tuples: RefCell<FxHashMap<Box<[Type]>, Type>>,
+    /// Results of `instance` and `apply`, by the type applied followed by its parameters.
+    instances: RefCell<FxHashMap<Box<[Type]>, Type>>,
+    applications: RefCell<FxHashMap<Box<[Type]>, Type>>,
+    unions: RefCell<FxHashMap<Box<[Type]>, Type>>,
+    integers: RefCell<FxHashMap<i64, Type>>,
+    others: RefCell<FxHashMap<TypeKind, Type>>,
+    /// The representatives of equal types, by the names at their top.
+    representatives: RefCell<FxHashMap<Box<[TypeName]>, Vec<Type>>>,
+    subtypes: RefCell<FxHashMap<(Type, Type), bool>>,
+    recursion: Cell<u32>,
+    /// Counts answers that rest on a limit or an unfinished declaration. Nothing that depends on one is remembered.
+    guesses: Cell<u64>,
+}
+
+impl Types {
+    /// A table that holds the built-in types.
+    pub fn new(symbols: Rc<Symbols>) -> Types {
+        let types = Types {
+            symbols,
+            entries: FrozenVec::new(),
+            declarations: FrozenVec::new(),
+            tuples: RefCell::default(),
+            instances: RefCell::default(),
+            applications: RefCell::default(),
+            unions: RefCell::default(),
+            integers: RefCell::default(),
+            others: RefCell::default(),
+            representatives: RefCell::default(),
+            subtypes: RefCell::default(),
+            recursion: Cell::new(0),
+            guesses: Cell::new(0),
+        };
+        types.declare_builtins();
+        types
+    }
+
+    /// Runs one level of a recursive algorithm, or gives `None` at the limit.
+    fn nested<R>(&self, level: impl FnOnce() -> R) -> Option<R> {
+        let depth = self.recursion.get();
+        if depth >= MAX_RECURSION {
+            self.note_guess();
+            return None;
+        }
+        self.recursion.set(depth + 1);
+        let result = level();
+        self.recursion.set(depth);
+        Some(result)
+    }
+
+    fn note_guess(&self) {
+        self.guesses.set(self.guesses.get() + 1);
+    }
+
+    /// Computes a result, and tells whether it may be remembered.
+    fn with_certainty<R>(&self, compute: impl FnOnce() -> R) -> (R, bool) {
+        let guesses = self.guesses.get();
+        let result = compute();
+        (result, self.guesses.get() == guesses)
+    }
+}

@@ -1,0 +1,54 @@
+//! `<:` and `==` on types: the cases that need no search, and the memo for those that do.
+
+use super::solver::Solver;
+use super::{Type, TypeKind, TypeName, Types};
+
+impl Types {
+    /// Julia's `a <: b`. A free variable stands for some unknown type within its bounds.
+    #[inline]
+    pub fn is_subtype(&self, a: Type, b: Type) -> bool {
+        a == b || b == Type::ANY || a == Type::BOTTOM || self.is_proper_subtype(a, b)
+    }
+
+    /// Julia's `a == b`.
+    pub fn is_equal(&self, a: Type, b: Type) -> bool {
+        a == b || (!(self.entry(a).plain && self.entry(b).plain) && self.is_subtype(a, b) && self.is_subtype(b, a))
+    }
+
+    fn is_proper_subtype(&self, a: Type, b: Type) -> bool {
+        if let Some(answer) = self.subtype_by_name(a, b) {
+            return answer;
+        }
+        if let Some(&answer) = self.subtypes.borrow().get(&(a, b)) {
+            return answer;
+        }
+        let (answer, certain) = self.with_certainty(|| Solver::is_subtype(self, a, b));
+        if certain {
+            self.subtypes.borrow_mut().insert((a, b), answer);
+        }
+        answer
+    }
+
+    /// The answer for two different types, if their names settle it.
+    fn subtype_by_name(&self, a: Type, b: Type) -> Option<bool> {
+        let (left, right) = (self.entry(a), self.entry(b));
+        if right.atomic && right.plain && left.plain {
+            return Some(false);
+        }
+        if let TypeKind::Union(members) = &right.kind {
+            return members.contains(&a).then_some(true);
+        }
+        let (name, ancestor) = (self.name_of(a)?, self.name_of(b)?);
+        if name == TypeName::TYPE {
+            return None;
+        }
+        if !self.inherits(name, ancestor) {
+            return Some(false);
+        }
+        // An instance with variables may break the declared bounds, as `Rational{T} where T` does.
+        let declaration = self.declaration(ancestor);
+        let within_bounds = matches!(left.kind, TypeKind::Data { .. }) && left.free.is_empty() && name == ancestor;
+        let unbounded = || declaration.params.iter().all(|&var| self.bounds(var) == (Type::BOTTOM, Type::ANY));
+        (b == declaration.wrapper && (within_bounds || unbounded())).then_some(true)
+    }
+}

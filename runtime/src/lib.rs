@@ -1,4 +1,31 @@
-//! Fourtrack's values, types, heap, methods, modules, IR and primitives.
+//! Fourtrack's runtime: values, types, the heap, methods, modules, the IR and the core primitives.
+//!
+//! It knows no compiler, and runs script code through [`Executor`].
 
+mod dispatch;
+mod exception;
+pub mod heap;
+mod identity;
+pub mod ir;
+mod layout;
+pub mod library;
+mod method;
+mod module;
+mod naming;
+pub mod primitives;
+mod runtime;
 pub mod symbol;
 pub mod types;
+mod value;
+
+pub use dispatch::{Dispatch, Match};
+pub use exception::{Cause, Exception, Halt, Outcome, Thrown, Trace, TraceFrame};
+pub use heap::{Array, RootSet};
+pub use layout::{Layout, Member, Scalar, Shape, Storage};
+pub use method::{Body, Deferred, HostFunction, Inlining, Keywords, Lowering, Method, MethodId, TableKey, World};
+pub use module::{Binding, BindingId, Meaning, Module, ModuleId, Resolved};
+pub use primitives::{Effects, Intrinsic, Param, Primitive, Returns};
+pub use runtime::{Executor, Runtime};
+pub use symbol::Symbol;
+pub use types::Type;
+pub use value::{IntegerFormat, Value};

@@ -1,0 +1,200 @@
+//! Exceptions in flight. An error travels as a checked status, [`Thrown`], while its value waits in the runtime.
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+
+use fourtrack_lang::{Diagnostic, Span};
+
+use crate::ir::{Origin, OriginKind};
+use crate::{Runtime, Symbol, Type, Value};
+
+/// Proof that an exception is pending.
+#[derive(Debug, Clone, Copy)]
+#[must_use]
+pub struct Thrown(());
+
+pub type Outcome<T> = Result<T, Thrown>;
+
+pub struct Exception {
+    pub cause: Cause,
+    pub trace: Trace,
+}
+
+#[derive(Clone)]
+pub enum Cause {
+    Value(Value),
+    /// A fault in source text. A script catches the value; a report shows the diagnostic.
+    Source(Value, Box<Diagnostic>),
+    /// No script can catch this.
+    Halt(Halt),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Halt {
+    Exit(i32),
+    Interrupted,
+    /// A panic in Rust code, or a broken rule of Fourtrack's own.
+    Panic(String),
+}
+
+/// The frames that an exception has left so far, innermost first.
+#[derive(Clone, Default)]
+pub struct Trace {
+    pub frames: VecDeque<TraceFrame>,
+    /// How many frames were dropped after the first [`Trace::KEPT_INNERMOST`].
+    pub dropped: usize,
+    /// The last frame was an outlined block, which stands for the code around it too.
+    in_block: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub struct TraceFrame {
+    pub origin: Origin,
+    pub span: Span,
+    pub repeats: usize,
+}
+
+impl Trace {
+    pub const KEPT_INNERMOST: usize = 40;
+    const KEPT: usize = 50;
+
+    fn push(&mut self, origin: Origin, span: Span) {
+        if origin.kind == OriginKind::Hidden || std::mem::replace(&mut self.in_block, origin.kind == OriginKind::Block)
+        {
+            return;
+        }
+        match self.frames.back_mut() {
+            Some(last) if last.span == span && last.origin == origin => last.repeats += 1,
+            _ => self.frames.push_back(TraceFrame { origin, span, repeats: 1 }),
+        }
+        if self.frames.len() > Trace::KEPT {
+            self.dropped += self.frames.remove(Trace::KEPT_INNERMOST).map_or(0, |frame| frame.repeats);
+        }
+    }
+}
+
+impl Cause {
+    pub fn value(&self) -> Option<Value> {
+        match self {
+            Cause::Value(value) | Cause::Source(value, _) => Some(*value),
+            Cause::Halt(_) => None,
+        }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Exceptions {
+    pub pending: RefCell<Option<Exception>>,
+    /// Those whose `catch` or `finally` blocks are running.
+    pub handling: RefCell<Vec<Exception>>,
+}
+
+impl Runtime {
+    pub fn throw(&self, value: Value) -> Thrown {
+        self.raise(Cause::Value(value))
+    }
+
+    pub fn halt(&self, halt: Halt) -> Thrown {
+        self.raise(Cause::Halt(halt))
+    }
+
+    pub fn internal_error(&self, message: String) -> Thrown {
+        self.halt(Halt::Panic(format!("bug in Fourtrack: {message}")))
+    }
+
+    fn raise(&self, cause: Cause) -> Thrown {
+        self.resume(Exception { cause, trace: Trace::default() })
+    }
+
+    /// Throws an exception again, keeping its trace.
+    pub fn resume(&self, exception: Exception) -> Thrown {
+        self.exceptions.pending.replace(Some(exception));
+        Thrown(())
+    }
+
+    /// The proof for a status that machine code has reported.
+    pub fn already_thrown(&self) -> Thrown {
+        debug_assert!(self.exceptions.pending.borrow().is_some());
+        Thrown(())
+    }
+
+    /// Ends the flight of the pending exception. Nothing keeps its value alive afterwards.
+    pub fn take_exception(&self, _: Thrown) -> Exception {
+        self.exceptions.pending.take().expect("`Thrown` proves that an exception is pending")
+    }
+
+    /// Forgets an exception that a script could catch. Any other goes on.
+    pub fn discard_exception(&self, thrown: Thrown) -> Outcome<()> {
+        match self.take_exception(thrown) {
+            halt @ Exception { cause: Cause::Halt(_), .. } => Err(self.resume(halt)),
+            _ => Ok(()),
+        }
+    }
+
+    /// Records that the pending exception passes through these frames.
+    pub fn unwind_through(&self, frames: impl IntoIterator<Item = (Origin, Span)>) {
+        if let Some(exception) = &mut *self.exceptions.pending.borrow_mut() {
+            frames.into_iter().for_each(|(origin, span)| exception.trace.push(origin, span));
+        }
+    }
+
+    /// Throws an instance of the library's exception type `name`, with these fields.
+    pub fn throw_new(&self, name: &str, fields: &[Value]) -> Thrown {
+        self.new_exception(name, fields).map_or_else(|thrown| thrown, |value| self.throw(value))
+    }
+
+    fn new_exception(&self, name: &str, fields: &[Value]) -> Outcome<Value> {
+        // The type may have to be loaded now, when the stack is full.
+        let ty = self.stack.with_reserve(|| self.base(name))?;
+        let value = self.as_type(ty).and_then(|ty| self.new_struct(ty, fields));
+        value.ok_or_else(|| self.internal_error(format!("the library's `{name}` has other fields than expected")))
+    }
+
+    /// Throws the library's exception type `name`, whose one field is a message.
+    pub fn throw_message(&self, name: &str, message: impl AsRef<str>) -> Thrown {
+        self.throw_new(name, &[self.string(message.as_ref())])
+    }
+
+    /// Throws `ParseError` or `LoweringError`, whichever `name` is.
+    pub fn throw_diagnostic(&self, name: &str, diagnostic: Diagnostic) -> Thrown {
+        let message = diagnostic.title.strip_prefix(name).and_then(|rest| rest.strip_prefix(": "));
+        match self.new_exception(name, &[self.string(message.unwrap_or(&diagnostic.title))]) {
+            Ok(value) => self.raise(Cause::Source(value, Box::new(diagnostic))),
+            Err(thrown) => thrown,
+        }
+    }
+
+    pub fn error(&self, message: impl AsRef<str>) -> Thrown {
+        self.throw_message("ErrorException", message)
+    }
+
+    pub fn argument_error(&self, message: impl AsRef<str>) -> Thrown {
+        self.throw_message("ArgumentError", message)
+    }
+
+    pub fn bounds_error(&self, collection: Value, indices: &[Value]) -> Thrown {
+        self.throw_new("BoundsError", &[collection, self.tuple(indices)])
+    }
+
+    pub fn type_error(&self, function: &str, context: &str, expected: Type, got: Value) -> Thrown {
+        let function = Value::symbol(self.symbol(function));
+        self.throw_new("TypeError", &[function, self.string(context), self.type_value(expected), got])
+    }
+
+    /// `args` start with the callee.
+    pub fn method_error(&self, args: &[Value]) -> Thrown {
+        self.throw_new("MethodError", &[args[0], self.tuple(&args[1..])])
+    }
+
+    pub fn undefined_local(&self, name: Symbol) -> Thrown {
+        self.throw_new("UndefVarError", &[Value::symbol(name), Value::symbol(self.symbol("local"))])
+    }
+
+    pub fn out_of_memory(&self) -> Thrown {
+        self.throw_new("OutOfMemoryError", &[])
+    }
+
+    pub fn assert_type(&self, function: &str, value: Value, ty: Type) -> Outcome<()> {
+        if self.isa(value, ty) { Ok(()) } else { Err(self.type_error(function, "", ty, value)) }
+    }
+}

@@ -1,0 +1,284 @@
+//! Arrays. An array object points into a buffer object, which reshaped arrays share.
+//!
+//! A vector may have spare room at both ends of its buffer. When it outgrows that, it moves to a new buffer,
+//! and whatever shared the old one keeps it. So no array's elements are ever outside a live buffer.
+
+use super::{Object, offsets};
+use crate::{Member, Outcome, Runtime, Shape, Storage, Type, Value};
+
+/// A view of an `Array` value. Indices count from 0.
+#[derive(Clone, Copy)]
+pub struct Array<'rt> {
+    rt: &'rt Runtime,
+    object: Object,
+    ty: Type,
+    element: &'rt Member,
+    dimensions: usize,
+}
+
+impl Runtime {
+    #[inline]
+    pub fn as_array(&self, value: Value) -> Option<Array<'_>> {
+        let Shape::Array { element, dimensions } = &self.layout(value.ty).shape else { return None };
+        Some(Array { rt: self, object: Object::of(value), ty: value.ty, element, dimensions: *dimensions as usize })
+    }
+
+    /// An array of the concrete type `ty`, with zeroed or undefined elements.
+    pub fn new_array(&self, ty: Type, extents: &[usize]) -> Outcome<Array<'_>> {
+        let array = self.array_without_elements(ty, extents)?;
+        let length = element_count(extents).ok_or_else(|| self.argument_error("the array would be too large"))?;
+        if length > 0 {
+            array.set(offsets::ARRAY_DATA, array.new_buffer(length)?);
+            array.set(offsets::ARRAY_LENGTH, length);
+        }
+        Ok(array)
+    }
+
+    fn array_without_elements(&self, ty: Type, extents: &[usize]) -> Outcome<Array<'_>> {
+        let shape = self.types.is_leaf(ty).then(|| self.layout(ty).shape);
+        if !matches!(shape, Some(Shape::Array { dimensions, .. }) if dimensions as usize == extents.len()) {
+            let text = self.type_text(ty);
+            return Err(self.argument_error(format!("{text} is no array type of {} dimensions", extents.len())));
+        }
+        let stored = if extents.len() == 1 { &[] } else { extents };
+        let object = self.heap.allocate(ty, offsets::ARRAY_EXTENTS + size_of_val(stored));
+        let array = self.as_array(object.value(ty)).expect("the type is an array type");
+        for (dimension, &extent) in stored.iter().enumerate() {
+            array.set(offsets::ARRAY_EXTENTS + 8 * dimension, extent);
+        }
+        Ok(array)
+    }
+
+    pub fn array_type(&self, element: Type, dimensions: usize) -> Type {
+        self.types.instance(crate::types::TypeName::ARRAY, &[element, self.types.int_constant(dimensions as i64)])
+    }
+
+    /// A `Vector{element}` of these items, which must be of that type.
+    pub fn vector(&self, element: Type, items: &[Value]) -> Outcome<Value> {
+        let array = self.new_array(self.array_type(element, 1), &[items.len()])?;
+        for (index, &item) in items.iter().enumerate() {
+            if !array.store(index, item) {
+                return Err(self.type_error("vector", "", element, item));
+            }
+        }
+        Ok(array.value())
+    }
+}
+
+fn element_count(extents: &[usize]) -> Option<usize> {
+    extents
+        .iter()
+        .try_fold(1usize, |count, &extent| count.checked_mul(extent))
+        .filter(|&count| count <= i64::MAX as usize)
+}
+
+impl<'rt> Array<'rt> {
+    pub fn value(self) -> Value {
+        self.object.value(self.ty)
+    }
+
+    pub fn element_type(self) -> Type {
+        self.element.ty
+    }
+
+    pub fn dimensions(self) -> usize {
+        self.dimensions
+    }
+
+    #[inline]
+    fn word(self, offset: usize) -> usize {
+        // SAFETY: heap rule 1. Only the offsets of an array object's own words are passed.
+        unsafe { self.object.at::<usize>(offset).read() }
+    }
+
+    #[inline]
+    fn set(self, offset: usize, word: usize) {
+        // SAFETY: as in `word`.
+        unsafe { self.object.at::<usize>(offset).write(word) }
+    }
+
+    #[inline]
+    pub fn len(self) -> usize {
+        self.word(offsets::ARRAY_LENGTH)
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.len() == 0
+    }
+
+    /// The size of a dimension. Those past the last have size 1.
+    #[inline]
+    pub fn extent(self, dimension: usize) -> usize {
+        match self.dimensions {
+            count if dimension >= count => 1,
+            1 => self.len(),
+            _ => self.word(offsets::ARRAY_EXTENTS + 8 * dimension),
+        }
+    }
+
+    #[inline]
+    fn address(self, index: usize) -> *mut u8 {
+        (self.word(offsets::ARRAY_DATA) + self.bytes(index)) as *mut u8
+    }
+
+    #[inline]
+    fn bytes(self, count: usize) -> usize {
+        count * self.element.size as usize
+    }
+
+    /// An element, unless it is out of bounds or undefined.
+    #[inline]
+    pub fn get(self, index: usize) -> Option<Value> {
+        // SAFETY: the first `len` elements lie in a live buffer.
+        (index < self.len()).then(|| unsafe { self.rt.read_member(self.address(index), self.element) })?
+    }
+
+    /// Stores an element, and says whether it is in bounds and of the element type.
+    #[inline]
+    pub fn store(self, index: usize, value: Value) -> bool {
+        let allowed = index < self.len() && self.accepts(value);
+        if allowed {
+            // SAFETY: as in `get`, and the value's type has been checked.
+            unsafe { self.rt.write_member(self.address(index), self.element, value) };
+        }
+        allowed
+    }
+
+    #[inline]
+    pub fn accepts(self, value: Value) -> bool {
+        self.rt.fits_member(value, self.element)
+    }
+
+    /// The elements, or `UndefRefError`.
+    pub fn items(self) -> Outcome<Vec<Value>> {
+        (0..self.len()).map(|index| self.get(index).ok_or_else(|| self.rt.throw_new("UndefRefError", &[]))).collect()
+    }
+
+    /// Lends the elements of an array of `UInt8` to `read`, which must not reach any array.
+    pub fn with_bytes<T>(self, read: impl FnOnce(&mut [u8]) -> T) -> Option<T> {
+        (self.element.ty == Type::UINT8).then(|| match self.len() {
+            0 => read(&mut []),
+            // SAFETY: the first `len` elements lie in a live buffer, and nothing else touches them meanwhile.
+            length => read(unsafe { std::slice::from_raw_parts_mut(self.address(0), length) }),
+        })
+    }
+
+    /// Gives the array a new, zeroed buffer, and returns the address of its first element.
+    fn new_buffer(self, capacity: usize) -> Outcome<usize> {
+        let bytes = capacity.checked_mul(self.element.size as usize);
+        let size = bytes.and_then(|bytes| bytes.checked_add(offsets::BUFFER_ELEMENTS));
+        let buffer =
+            size.and_then(|size| self.rt.heap.try_allocate(self.ty, size)).ok_or_else(|| self.rt.out_of_memory())?;
+        let first = buffer.address() + offsets::BUFFER_ELEMENTS;
+        // SAFETY: the buffer is fresh, and has room for its header and its end.
+        unsafe {
+            (*buffer.header()).buffer = true;
+            buffer.at::<usize>(offsets::BUFFER_END).write(first + self.bytes(capacity));
+        }
+        self.set(offsets::ARRAY_BUFFER, buffer.address());
+        Ok(first)
+    }
+
+    /// How many elements would fit before the first, and after the last.
+    fn spare(self) -> (usize, usize) {
+        let (buffer, size) = (self.word(offsets::ARRAY_BUFFER), self.element.size as usize);
+        if buffer == 0 {
+            return (0, 0);
+        }
+        if size == 0 {
+            return (0, i64::MAX as usize - self.len());
+        }
+        // SAFETY: a buffer stores its end.
+        let end = unsafe { ((buffer + offsets::BUFFER_END) as *const usize).read() };
+        let before = self.address(0) as usize - (buffer + offsets::BUFFER_ELEMENTS);
+        (before / size, (end - self.address(self.len()) as usize) / size)
+    }
+
+    /// Moves a vector to a new buffer that has so much room before and after its elements.
+    fn relocate(self, before: usize, after: usize) -> Outcome<()> {
+        let capacity = element_count(&[self.len().saturating_add(before).saturating_add(after)]);
+        let old = self.address(0);
+        let first = self.new_buffer(capacity.ok_or_else(|| self.rt.out_of_memory())?)?;
+        self.set(offsets::ARRAY_DATA, first + self.bytes(before));
+        // SAFETY: both buffers hold `len` elements there, and the old one isn't freed before a safepoint.
+        unsafe { std::ptr::copy_nonoverlapping(old, self.address(0), self.bytes(self.len())) };
+        Ok(())
+    }
+
+    /// Makes room for a vector to reach `capacity` elements without moving.
+    pub fn reserve(self, capacity: usize) -> Outcome<()> {
+        assert_eq!(self.dimensions, 1, "only vectors change their length");
+        let more = capacity.saturating_sub(self.len());
+        if more > self.spare().1 { self.relocate(0, more) } else { Ok(()) }
+    }
+
+    /// Opens `count` zeroed elements of a vector before index `at`, moving the shorter side.
+    pub fn grow(self, at: usize, count: usize) -> Outcome<()> {
+        let length = self.len();
+        assert!(self.dimensions == 1 && at <= length, "a vector grows within its bounds");
+        let (before, after) = self.spare();
+        let room = count.max(length).max(4);
+        if at < length - at {
+            if before < count {
+                self.relocate(room, after.min(length))?;
+            }
+            self.set(offsets::ARRAY_DATA, self.address(0) as usize - self.bytes(count));
+            self.set(offsets::ARRAY_LENGTH, length + count);
+            self.copy_from(0, self, count, at);
+        } else {
+            if after < count {
+                // Room at the front is kept only if it is small: a queue never uses it again.
+                self.relocate(before.min(length / 2), room)?;
+            }
+            self.set(offsets::ARRAY_LENGTH, length + count);
+            self.copy_from(at + count, self, at, length - at);
+        }
+        // SAFETY: the vector now has these elements.
+        unsafe { self.address(at).write_bytes(0, self.bytes(count)) };
+        Ok(())
+    }
+
+    /// Removes `count` elements of a vector from index `at` on, moving the shorter side.
+    pub fn delete(self, at: usize, count: usize) {
+        let length = self.len();
+        assert!(self.dimensions == 1 && at <= length && count <= length - at, "a vector shrinks within its bounds");
+        let later = length - at - count;
+        let vacated = if at < later {
+            self.copy_from(count, self, 0, at);
+            let first = self.address(0);
+            self.set(offsets::ARRAY_DATA, self.address(count) as usize);
+            first
+        } else {
+            self.copy_from(at, self, at + count, later);
+            self.address(length - count)
+        };
+        self.set(offsets::ARRAY_LENGTH, length - count);
+        if self.element.storage != Storage::Inline || !self.rt.layout(self.ty).pointers.is_empty() {
+            // SAFETY: the vector had these elements until now. Clearing them lets what they held die.
+            unsafe { vacated.write_bytes(0, self.bytes(count)) };
+        }
+    }
+
+    /// Copies `count` elements, and says whether the element types agree and both ranges are in bounds.
+    pub fn copy_from(self, at: usize, source: Array<'rt>, source_at: usize, count: usize) -> bool {
+        let within = |array: Array, at: usize| at <= array.len() && count <= array.len() - at;
+        let allowed = self.element.ty == source.element.ty && within(self, at) && within(source, source_at);
+        if allowed {
+            // SAFETY: both ranges lie in live buffers of the same element type.
+            unsafe { std::ptr::copy(source.address(source_at), self.address(at), self.bytes(count)) };
+        }
+        allowed
+    }
+
+    /// An array with other extents that shares these elements, if their number agrees.
+    pub fn reshape(self, extents: &[usize]) -> Outcome<Option<Array<'rt>>> {
+        if element_count(extents) != Some(self.len()) {
+            return Ok(None);
+        }
+        let array = self.rt.array_without_elements(self.rt.array_type(self.element.ty, extents.len()), extents)?;
+        for offset in [offsets::ARRAY_DATA, offsets::ARRAY_LENGTH, offsets::ARRAY_BUFFER] {
+            array.set(offset, self.word(offset));
+        }
+        Ok(Some(array))
+    }
+}

@@ -1,0 +1,109 @@
+//! A collection: finds the roots, marks what they reach with a work list, and frees the rest.
+
+use std::ptr::NonNull;
+use std::time::Instant;
+
+use super::{Object, SMALLEST_BUDGET, offsets};
+use crate::{Layout, Runtime, Shape, Type, Value};
+
+impl Runtime {
+    /// Collects now. See the heap's rules 3 and 4.
+    #[cold]
+    pub fn collect_garbage(&self) {
+        let (heap, started) = (&self.heap, Instant::now());
+        let mut stats = heap.stats();
+        let mut marker = Marker { rt: self, unscanned: Vec::new() };
+        let guessed = self.stack.scan(|native| heap.space.find_then_unmark(native.chain(self.registers.payloads())));
+        guessed.into_iter().for_each(|object| marker.reach(object));
+        marker.reach_precise_roots();
+        while let Some(object) = marker.unscanned.pop() {
+            marker.scan(object);
+        }
+        let dead: Vec<_> =
+            heap.handles.borrow_mut().extract_if(.., |(object, _)| !heap.space.is_marked(*object)).collect();
+        // The stack is scanned each time too, so deep recursion must not make collections more frequent than it pays for.
+        heap.budget.set((heap.space.sweep() + self.stack.depth()).max(SMALLEST_BUDGET));
+        heap.allocated.set(0);
+        heap.wants_collection.set(false);
+        drop(dead);
+        stats.collections += 1;
+        stats.time += started.elapsed();
+        heap.stats.set(stats);
+    }
+}
+
+struct Marker<'rt> {
+    rt: &'rt Runtime,
+    unscanned: Vec<Object>,
+}
+
+impl Marker<'_> {
+    fn reach_precise_roots(&mut self) {
+        let rt = self.rt;
+        rt.heap.root_sets.for_each(|value| self.reach_value(value));
+        rt.modules.bindings.iter().for_each(|binding| self.reach_value(binding.value.get()));
+        let (pending, handling) = (rt.exceptions.pending.borrow(), rt.exceptions.handling.borrow());
+        let thrown = pending.iter().chain(handling.iter()).filter_map(|exception| exception.cause.value());
+        thrown.for_each(|value| self.reach_value(value));
+    }
+
+    #[inline]
+    fn reach(&mut self, object: Object) {
+        if self.rt.heap.space.mark(object) {
+            self.unscanned.push(object);
+        }
+    }
+
+    #[inline]
+    fn reach_value(&mut self, value: Value) {
+        if self.rt.layout(value.ty).payload_is_pointer() {
+            self.reach(Object::of(value));
+        }
+    }
+
+    fn scan(&mut self, object: Object) {
+        // SAFETY: only live objects are marked, and the offsets come from the layout of the type in the header.
+        unsafe {
+            let header = object.header().read();
+            let layout = self.rt.layout(header.ty.expect("a live object has a type"));
+            match layout.shape {
+                Shape::Fields { .. } => self.scan_members(object.at(offsets::FIELDS), layout),
+                Shape::Array { .. } if !header.buffer => self.scan_pointer(object.at(offsets::ARRAY_BUFFER)),
+                Shape::Array { element, .. } if !(layout.pointers.is_empty() && layout.dynamics.is_empty()) => {
+                    let first = object.address() + offsets::BUFFER_ELEMENTS;
+                    let end = object.at::<usize>(offsets::BUFFER_END).read();
+                    for address in (first..end).step_by(element.size as usize) {
+                        self.scan_members(address as *const u8, layout);
+                    }
+                }
+                Shape::Array { .. } | Shape::String | Shape::Handle => {}
+            }
+        }
+    }
+
+    /// # Safety
+    /// `start` points to the fields, or to one element, of a live object with this layout.
+    #[inline]
+    unsafe fn scan_members(&mut self, start: *const u8, layout: &Layout) {
+        // SAFETY: the layout's offsets lie inside, and by heap rule 5 a type word is valid or zero.
+        unsafe {
+            layout.pointers.iter().for_each(|&offset| self.scan_pointer(start.add(offset as usize).cast()));
+            for &offset in &layout.dynamics {
+                let slot = start.add(offset as usize);
+                if slot.cast::<Option<Type>>().read().is_some() {
+                    self.reach_value(slot.cast::<Value>().read());
+                }
+            }
+        }
+    }
+
+    /// # Safety
+    /// `slot` holds null or the address of a live object.
+    #[inline]
+    unsafe fn scan_pointer(&mut self, slot: *const *mut u8) {
+        // SAFETY: as the caller promises.
+        if let Some(pointer) = NonNull::new(unsafe { slot.read() }) {
+            self.reach(Object(pointer));
+        }
+    }
+}

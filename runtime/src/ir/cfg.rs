@@ -1,0 +1,160 @@
+//! Facts about the control-flow graph: order, predecessors, dominators and live values.
+//! The edge to a handler counts as an edge from the start of each block that it covers.
+
+use cranelift_entity::{EntityRef, SecondaryMap};
+
+use super::{Block, Ir, Op, Operand, Slot, Var};
+
+pub struct Cfg {
+    block_count: usize,
+    /// The reachable blocks in reverse postorder.
+    pub order: Vec<Block>,
+    /// One entry for each edge from a reachable block.
+    pub predecessors: SecondaryMap<Block, Vec<Block>>,
+    position: SecondaryMap<Block, Option<u32>>,
+    dominator: SecondaryMap<Block, Option<Block>>,
+    /// When a walk of the dominator tree enters and leaves each block.
+    interval: SecondaryMap<Block, (u32, u32)>,
+}
+
+/// Visits the `otherwise` edge first, so that in the result a `then` block follows its branch.
+pub(super) fn reverse_postorder(ir: &Ir) -> Vec<Block> {
+    let mut seen = vec![false; ir.blocks.len()];
+    let mut order = Vec::with_capacity(ir.blocks.len());
+    let mut stack = vec![(Block::ENTRY, false)];
+    while let Some((block, finished)) = stack.pop() {
+        if finished {
+            order.push(block);
+        } else if !std::mem::replace(&mut seen[block.index()], true) {
+            stack.push((block, true));
+            stack.extend(
+                ir.blocks[block].edges().filter(|edge| !seen[edge.target.index()]).map(|edge| (edge.target, false)),
+            );
+        }
+    }
+    order.reverse();
+    order
+}
+
+impl Cfg {
+    pub fn new(ir: &Ir) -> Cfg {
+        let (predecessors, position, dominator, interval) = Default::default();
+        let mut cfg = Cfg {
+            block_count: ir.blocks.len(),
+            order: reverse_postorder(ir),
+            predecessors,
+            position,
+            dominator,
+            interval,
+        };
+        for (position, &block) in cfg.order.iter().enumerate() {
+            cfg.position[block] = Some(position as u32);
+            ir.blocks[block].edges().for_each(|edge| cfg.predecessors[edge.target].push(block));
+        }
+        cfg.find_dominators();
+        cfg.number_dominator_tree();
+        cfg
+    }
+
+    /// The iteration of Cooper, Harvey and Kennedy.
+    fn find_dominators(&mut self) {
+        let mut changed = true;
+        while std::mem::take(&mut changed) {
+            for &block in &self.order[1..] {
+                // Latest first: the walks up the tree then stay short when a long chain of blocks shares a target.
+                let visited = self.predecessors[block].iter().rev().copied();
+                let visited = visited.filter(|&from| from == Block::ENTRY || self.dominator[from].is_some());
+                let common = visited.reduce(|a, b| self.common_dominator(a, b));
+                changed |= std::mem::replace(&mut self.dominator[block], common) != common;
+            }
+        }
+    }
+
+    fn common_dominator(&self, mut a: Block, mut b: Block) -> Block {
+        while a != b {
+            let later = if self.position[a] > self.position[b] { &mut a } else { &mut b };
+            *later = self.dominator[*later].unwrap_or(Block::ENTRY);
+        }
+        a
+    }
+
+    fn number_dominator_tree(&mut self) {
+        let mut size: SecondaryMap<Block, u32> = SecondaryMap::with_default(1);
+        for &block in self.order.iter().rev() {
+            if let Some(parent) = self.dominator[block] {
+                size[parent] += size[block];
+            }
+        }
+        let mut next: SecondaryMap<Block, u32> = SecondaryMap::new();
+        for &block in &self.order {
+            let start = self.dominator[block].map_or(0, |parent| {
+                next[parent] += size[block];
+                next[parent] - size[block]
+            });
+            (self.interval[block], next[block]) = ((start, start + size[block]), start + 1);
+        }
+    }
+
+    /// Unreachable blocks count too.
+    pub(super) fn block_count(&self) -> usize {
+        self.block_count
+    }
+
+    pub fn is_reachable(&self, block: Block) -> bool {
+        self.position[block].is_some()
+    }
+
+    /// The nearest other block that every path to this one passes.
+    pub fn dominator(&self, block: Block) -> Option<Block> {
+        self.dominator[block]
+    }
+
+    pub fn dominates(&self, a: Block, b: Block) -> bool {
+        (self.interval[a].0..self.interval[a].1).contains(&self.interval[b].0)
+    }
+
+    /// Every loop has such an edge.
+    pub fn is_back_edge(&self, from: Block, to: Block) -> bool {
+        self.position[to] <= self.position[from]
+    }
+}
+
+/// What is still needed when a block starts.
+pub struct Liveness {
+    /// The block's own parameters come first.
+    pub vars: Vec<Var>,
+    pub slots: Vec<Slot>,
+}
+
+impl Liveness {
+    pub fn at(ir: &Ir, cfg: &Cfg, start: Block) -> Liveness {
+        let mut home: SecondaryMap<Var, Option<Block>> = SecondaryMap::new();
+        for (block, data) in ir.blocks.iter() {
+            data.params.iter().chain(&data.statements).for_each(|&var| home[var] = Some(block));
+        }
+        // A value is needed if it is defined before `start`, and some path from there uses it. A path that passes
+        // its definition again makes this too cautious, never wrong.
+        let earlier = |var: Var| home[var].is_some_and(|home| home != start && cfg.dominates(home, start));
+        let mut live = Liveness { vars: Vec::new(), slots: Vec::new() };
+        let mut seen = vec![false; ir.blocks.len()];
+        let mut stack = vec![start];
+        while let Some(block) = stack.pop() {
+            if std::mem::replace(&mut seen[block.index()], true) {
+                continue;
+            }
+            let data = &ir.blocks[block];
+            let statements = || data.statements.iter().map(|&var| &ir.vars[var]);
+            let in_handler = data.handler.iter().flat_map(|edge| &edge.args);
+            let operands = statements().flat_map(|st| &st.args).chain(in_handler).copied().chain(data.exit.operands());
+            live.vars.extend(operands.filter_map(Operand::var).filter(|&var| earlier(var)));
+            live.slots.extend(statements().filter_map(|st| if let Op::Load(slot) = st.op { Some(slot) } else { None }));
+            stack.extend(data.edges().map(|edge| edge.target));
+        }
+        live.vars.sort_unstable();
+        live.vars.dedup();
+        live.vars.splice(0..0, ir.blocks[start].params.iter().copied());
+        live.slots.sort_unstable_by_key(|slot| slot.index());
+        live.slots.dedup();
+        live
+    }
+}

@@ -1,0 +1,295 @@
+//! Moves variables between slots and SSA form.
+//!
+//! Promotion finds where each slot is live, gives it a parameter in each of those blocks that several edges enter,
+//! and then drops the parameters that only ever get one value. The cost is the total length of the live ranges.
+//! Demoting and promoting again is how a pass repairs SSA after it has added edges.
+
+use cranelift_entity::{EntityRef, SecondaryMap};
+use rustc_hash::FxHashMap;
+
+use super::{Block, Cfg, Edge, Exit, Ir, Op, Operand, Slot, Var};
+use crate::Value;
+
+const UNSET: Operand = Operand::Const(Value::UNSET);
+
+/// Replaces slots by SSA values, drops the `Defined` checks that can't fail, and compacts the IR.
+///
+/// A slot that is stored to in a `try` and read after a throw is promoted only `across_handlers`. That ends a block
+/// at each such store, so that the edge to the handler can carry the value.
+pub fn promote_slots(ir: &mut Ir, across_handlers: bool) {
+    if !ir.slots.is_empty() {
+        if across_handlers {
+            split_after_covered_stores(ir);
+        }
+        let cfg = Cfg::new(ir);
+        let (live_in, kept) = live_slots(ir, &cfg, across_handlers);
+        rename(ir, &cfg, &live_in, &kept);
+    }
+    ir.compact();
+    let changed = drop_redundant_params(ir);
+    if drop_needless_checks(ir) || changed {
+        ir.compact();
+    }
+    drop_unused_slots(ir);
+}
+
+/// Passes these values through slots to their uses in other blocks, and returns the slots.
+pub fn demote_to_slots(ir: &mut Ir, vars: &[Var]) -> Vec<Slot> {
+    let slots: Vec<Slot> = vars.iter().map(|&var| ir.slots.push(ir.vars[var].name)).collect();
+    let slot_of: FxHashMap<Var, Slot> = vars.iter().copied().zip(slots.iter().copied()).collect();
+    for block in ir.blocks.keys() {
+        let (params, old) = (ir.blocks[block].params.clone(), std::mem::take(&mut ir.blocks[block].statements));
+        let mut local: FxHashMap<Var, Var> = FxHashMap::default();
+        let defined = |ir: &mut Ir, local: &mut FxHashMap<Var, Var>, var: Var| {
+            if let Some(&slot) = slot_of.get(&var) {
+                ir.push(block, Op::Store(slot), &[var.into()], ir.vars[var].place);
+                local.insert(var, var);
+            }
+        };
+        let reload = |ir: &mut Ir, local: &mut FxHashMap<Var, Var>, operand: &mut Operand| {
+            if let Some((var, &slot)) = operand.var().and_then(|var| Some((var, slot_of.get(&var)?))) {
+                let place = ir.vars[var].place;
+                *operand = (*local.entry(var).or_insert_with(|| ir.push(block, Op::Load(slot), &[], place))).into();
+            }
+        };
+        params.into_iter().for_each(|param| defined(ir, &mut local, param));
+        // These loads stand before anything can throw, and promotion replaces them by values from before the block.
+        let mut handler = ir.blocks[block].handler.take();
+        handler.iter_mut().flat_map(|edge| &mut edge.args).for_each(|arg| reload(ir, &mut local, arg));
+        for var in old {
+            let mut args = std::mem::take(&mut ir.vars[var].args);
+            args.iter_mut().for_each(|arg| reload(ir, &mut local, arg));
+            ir.vars[var].args = args;
+            ir.blocks[block].statements.push(var);
+            defined(ir, &mut local, var);
+        }
+        let mut exit = std::mem::replace(&mut ir.blocks[block].exit, Exit::Open);
+        exit.for_each_operand(|operand| reload(ir, &mut local, operand));
+        (ir.blocks[block].exit, ir.blocks[block].handler) = (exit, handler);
+    }
+    slots
+}
+
+fn split_after_covered_stores(ir: &mut Ir) {
+    for first in ir.blocks.keys() {
+        let Some(handler) = ir.blocks[first].handler.clone() else { continue };
+        let statements = std::mem::take(&mut ir.blocks[first].statements);
+        let (mut block, mut stored) = (first, false);
+        for var in statements {
+            let op = &ir.vars[var].op;
+            let (stores, harmless) = (matches!(op, Op::Store(_)), matches!(op, Op::Store(_) | Op::Load(_) | Op::Copy));
+            if stored && !harmless {
+                block = continue_in_new_block(ir, block, &handler);
+            }
+            stored = stores || stored && harmless;
+            ir.blocks[block].statements.push(var);
+        }
+        // The exit may throw too: a condition may be no `Bool`.
+        if stored && matches!(ir.blocks[block].exit, Exit::Branch { .. }) {
+            continue_in_new_block(ir, block, &handler);
+        }
+    }
+}
+
+fn continue_in_new_block(ir: &mut Ir, block: Block, handler: &Edge) -> Block {
+    let next = ir.add_block(Some(handler.clone()));
+    let exit = std::mem::replace(&mut ir.blocks[block].exit, Exit::Jump(Edge::to(next)));
+    ir.finish(next, exit, ir.blocks[block].exit_place);
+    next
+}
+
+/// The slots that are live at the start of each block, and those that must stay slots.
+fn live_slots(ir: &Ir, cfg: &Cfg, across_handlers: bool) -> (SecondaryMap<Block, Vec<Slot>>, SecondaryMap<Slot, bool>) {
+    let mut stored_in: SecondaryMap<Slot, Vec<Block>> = SecondaryMap::new();
+    let mut read_first_in: SecondaryMap<Slot, Vec<Block>> = SecondaryMap::new();
+    for &block in &cfg.order {
+        for &var in &ir.blocks[block].statements {
+            match ir.vars[var].op {
+                Op::Store(slot) => stored_in[slot].push(block),
+                Op::Load(slot) if stored_in[slot].last() != Some(&block) => read_first_in[slot].push(block),
+                _ => {}
+            }
+        }
+    }
+    let (mut live_in, mut kept) = (SecondaryMap::<Block, Vec<Slot>>::new(), SecondaryMap::new());
+    let mut stores: SecondaryMap<Block, Option<Slot>> = SecondaryMap::new();
+    for slot in ir.slots.keys() {
+        stored_in[slot].iter().for_each(|&block| stores[block] = Some(slot));
+        let mut waiting = std::mem::take(&mut read_first_in[slot]);
+        while let Some(block) = waiting.pop() {
+            if live_in[block].last() == Some(&slot) {
+                continue;
+            }
+            live_in[block].push(slot);
+            for &from in &cfg.predecessors[block] {
+                let throws_here = ir.blocks[from].handler.as_ref().is_some_and(|edge| edge.target == block);
+                let stored = stores[from] == Some(slot);
+                kept[slot] |= throws_here && stored && !across_handlers;
+                if throws_here || !stored {
+                    waiting.push(from);
+                }
+            }
+        }
+    }
+    (live_in, kept)
+}
+
+fn rename(ir: &mut Ir, cfg: &Cfg, live_in: &SecondaryMap<Block, Vec<Slot>>, kept: &SecondaryMap<Slot, bool>) {
+    let promoted = |block: Block| live_in[block].iter().copied().filter(|&slot| !kept[slot]);
+    let is_join = |block: Block| cfg.predecessors[block].len() > 1;
+    let mut incoming: SecondaryMap<Block, Vec<Operand>> = SecondaryMap::new();
+    let mut current = vec![UNSET; ir.slots.len()];
+    for &block in &cfg.order {
+        let mut handed = std::mem::take(&mut incoming[block]).into_iter();
+        for slot in promoted(block) {
+            let param = is_join(block).then(|| ir.add_param(block, ir.slots[slot]).into());
+            current[slot.index()] = param.or_else(|| handed.next()).unwrap_or(UNSET);
+        }
+        let mut pass_along = |edge: &mut Edge, current: &[Operand]| {
+            let values = promoted(edge.target).map(|slot| current[slot.index()]);
+            if is_join(edge.target) { edge.args.extend(values) } else { incoming[edge.target].extend(values) }
+        };
+        let data = &mut ir.blocks[block];
+        data.handler.iter_mut().for_each(|edge| pass_along(edge, &current));
+        data.statements.retain(|&var| match ir.vars[var].op {
+            Op::Load(slot) if !kept[slot] => {
+                (ir.vars[var].op, ir.vars[var].args) = (Op::Copy, [current[slot.index()]][..].into());
+                false
+            }
+            Op::Store(slot) if !kept[slot] => {
+                let value = ir.vars[var].args[0];
+                // Loads that came earlier are copies by now, and this keeps each chain of them one link long.
+                current[slot.index()] = match value.var().map(|var| &ir.vars[var]) {
+                    Some(copy) if matches!(copy.op, Op::Copy) => copy.args[0],
+                    _ => value,
+                };
+                if let Some(stored) = value.var() {
+                    ir.vars[stored].name = ir.vars[stored].name.or(ir.slots[slot]);
+                }
+                false
+            }
+            _ => true,
+        });
+        data.exit.edges_mut().for_each(|edge| pass_along(edge, &current));
+    }
+}
+
+/// Turns each parameter that gets only one value, besides itself, into a copy of it. All blocks must be reachable.
+pub(super) fn drop_redundant_params(ir: &mut Ir) -> bool {
+    let mut any = false;
+    loop {
+        #[derive(Clone, Copy, PartialEq, Default)]
+        enum Gets {
+            #[default]
+            Nothing,
+            Only(Operand),
+            Several,
+        }
+        let mut edges_into: SecondaryMap<Block, Vec<Edge>> = SecondaryMap::new();
+        let edges = ir.blocks.values().flat_map(|block| block.edges()).filter(|edge| !edge.args.is_empty());
+        edges.for_each(|edge| edges_into[edge.target].push(edge.clone()));
+        let mut changed = false;
+        for block in ir.blocks.keys().skip(1) {
+            for index in 0..ir.blocks[block].params.len() {
+                let param = ir.blocks[block].params[index];
+                let gets =
+                    edges_into[block].iter().fold(Gets::Nothing, |gets, edge| match ir.source_of(edge.args[index]) {
+                        value if value == param.into() || gets == Gets::Only(value) => gets,
+                        value if gets == Gets::Nothing => Gets::Only(value),
+                        _ => Gets::Several,
+                    });
+                if let Gets::Only(value) = gets {
+                    ir.replace(param, Op::Copy, &[value]);
+                    changed = true;
+                }
+            }
+        }
+        if !changed {
+            return any;
+        }
+        any = true;
+        ir.retain_params(|ir, param| matches!(ir.vars[param].op, Op::Param));
+    }
+}
+
+/// Turns each `Defined` into a copy if `UNSET` can't reach it.
+fn drop_needless_checks(ir: &mut Ir) -> bool {
+    if !ir.statements().any(|(_, statement)| matches!(statement.op, Op::Defined(_))) {
+        return false;
+    }
+    // Lowering checks the result of a call or a primitive only if that can be `UNSET`, as a box's contents can.
+    let mut flows_to: SecondaryMap<Var, Vec<Var>> = SecondaryMap::new();
+    let mut waiting: Vec<Var> = Vec::new();
+    for edge in ir.blocks.values().flat_map(|block| block.edges()) {
+        for (&param, &arg) in ir.blocks[edge.target].params.iter().zip(&edge.args) {
+            match ir.source_of(arg) {
+                Operand::Var(var) => flows_to[var].push(param),
+                UNSET => waiting.push(param),
+                Operand::Const(_) => {}
+            }
+        }
+    }
+    let opaque = ir.statements().filter(|(_, statement)| may_give_unset(&statement.op));
+    waiting.extend(opaque.map(|(var, _)| var));
+    if ir.origin.kind == super::OriginKind::Block {
+        waiting.extend(ir.params());
+    }
+    let mut maybe_unset: SecondaryMap<Var, bool> = SecondaryMap::new();
+    while let Some(var) = waiting.pop() {
+        if !std::mem::replace(&mut maybe_unset[var], true) {
+            waiting.extend(&flows_to[var]);
+        }
+    }
+    let needless = |operand: Operand| operand != UNSET && operand.var().is_none_or(|var| !maybe_unset[var]);
+    let checks =
+        ir.statements().filter(|(_, st)| matches!(st.op, Op::Defined(_)) && needless(ir.source_of(st.args[0])));
+    let checks: Vec<Var> = checks.map(|(var, _)| var).collect();
+    checks.iter().for_each(|&check| ir.vars[check].op = Op::Copy);
+    !checks.is_empty()
+}
+
+fn may_give_unset(op: &Op) -> bool {
+    match op {
+        Op::Load(_) | Op::StaticParam(_) | Op::Narrow(_) => true,
+        Op::Primitive(primitive) => primitive.intrinsic == crate::Intrinsic::GetField,
+        _ => false,
+    }
+}
+
+fn drop_unused_slots(ir: &mut Ir) {
+    let old = std::mem::take(&mut ir.slots);
+    let mut renumbered: SecondaryMap<Slot, Option<Slot>> = SecondaryMap::new();
+    for statement in ir.vars.values_mut() {
+        if let Op::Load(slot) | Op::Store(slot) = &mut statement.op {
+            *slot = *renumbered[*slot].get_or_insert_with(|| ir.slots.push(old[*slot]));
+        }
+    }
+}
+
+impl Ir {
+    /// Removes the parameters that `keep` refuses, with the arguments for them. The entry's stay.
+    pub fn retain_params(&mut self, keep: impl Fn(&Ir, Var) -> bool) {
+        let mut kept: SecondaryMap<Block, Vec<bool>> = SecondaryMap::new();
+        for (block, data) in self.blocks.iter().skip(1) {
+            if data.params.iter().any(|&param| !keep(self, param)) {
+                kept[block] = data.params.iter().map(|&param| keep(self, param)).collect();
+            }
+        }
+        fn filter<T>(items: &mut Vec<T>, kept: &[bool]) {
+            let mut kept = kept.iter();
+            items.retain(|_| kept.next().copied().unwrap_or(true));
+        }
+        for (block, data) in self.blocks.iter_mut() {
+            filter(&mut data.params, &kept[block]);
+            data.edges_mut().for_each(|edge| filter(&mut edge.args, &kept[edge.target]));
+        }
+    }
+
+    /// Compacts the IR, and drops the parameters that only ever get one value.
+    pub fn tidy(&mut self) {
+        self.compact();
+        if drop_redundant_params(self) {
+            self.compact();
+        }
+    }
+}

@@ -1,0 +1,251 @@
+//! How the values of a type lie in memory. Both tiers and the collector read this one description.
+//!
+//! A small immutable struct whose fields all have concrete types is *inline*: it lies within the fields and arrays
+//! that hold it, and compiled code keeps its scalars in registers. Everything else is a heap object, held by reference.
+
+use std::cell::RefCell;
+
+use elsa::FrozenVec;
+
+use crate::types::{Category, TypeName};
+use crate::{Runtime, Type};
+
+/// How a field, an element or a variable of some declared type is held.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Storage {
+    Inline,
+    /// A pointer, null while it is undefined.
+    Reference,
+    /// A whole value, because the declared type is abstract. Its type word is 0 while it is undefined.
+    Dynamic,
+}
+
+/// A piece of an inline value that fits a register.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub enum Scalar {
+    I8,
+    I16,
+    I32,
+    I64,
+    F32,
+    F64,
+    Pointer,
+}
+
+/// A field of a struct, or the element of an array.
+#[derive(Clone, Copy, Debug)]
+pub struct Member {
+    pub ty: Type,
+    pub storage: Storage,
+    pub offset: u32,
+    pub size: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Shape {
+    /// A struct, a tuple or a primitive type.
+    Fields {
+        mutable: bool,
+    },
+    String,
+    Array {
+        element: Member,
+        dimensions: u32,
+    },
+    Handle,
+}
+
+#[derive(Debug)]
+pub struct Layout {
+    pub shape: Shape,
+    /// `Inline` or `Reference`.
+    pub storage: Storage,
+    /// The size of the fields, without an object's header.
+    pub size: u32,
+    align: u32,
+    pub fields: Box<[Member]>,
+    /// An inline value's pieces, with their offsets.
+    pub scalars: Box<[(u32, Scalar)]>,
+    /// The offsets of the pointers among the fields, or in one element of an array.
+    pub pointers: Box<[u32]>,
+    /// The same for whole values.
+    pub dynamics: Box<[u32]>,
+}
+
+impl Layout {
+    pub fn is_singleton(&self) -> bool {
+        self.storage == Storage::Inline && self.size == 0
+    }
+
+    pub fn is_mutable(&self) -> bool {
+        matches!(self.shape, Shape::Fields { mutable: true } | Shape::Array { .. } | Shape::Handle)
+    }
+
+    /// A value's payload is the data itself. Otherwise it points to an object.
+    #[inline]
+    pub fn fits_payload(&self) -> bool {
+        self.storage == Storage::Inline && self.size <= 8
+    }
+
+    #[inline]
+    pub fn payload_is_pointer(&self) -> bool {
+        !self.fits_payload() || !self.pointers.is_empty()
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Layouts {
+    all: FrozenVec<Box<Layout>>,
+    /// For each type, its place in `all` plus one.
+    by_type: RefCell<Vec<u32>>,
+}
+
+/// An inline value has at most this many fields, nested ones included. That bounds the registers
+/// that it takes, and ends the walk through a type that contains itself.
+const MOST_INLINE_FIELDS: u32 = 32;
+
+impl Runtime {
+    /// The layout of a type that can be a type word.
+    #[inline]
+    pub fn layout(&self, ty: Type) -> &Layout {
+        let known = self.layouts.by_type.borrow().get(ty.index() as usize).copied();
+        match known {
+            Some(place @ 1..) => &self.layouts.all[place as usize - 1],
+            _ => self.add_layout(ty),
+        }
+    }
+
+    #[cold]
+    fn add_layout(&self, ty: Type) -> &Layout {
+        let layout = self.layouts.all.push_get(Box::new(self.compute_layout(ty)));
+        let mut by_type = self.layouts.by_type.borrow_mut();
+        let index = ty.index() as usize;
+        if by_type.len() <= index {
+            by_type.resize(index + 1, 0);
+        }
+        by_type[index] = self.layouts.all.len() as u32;
+        layout
+    }
+
+    /// How a place of declared type `ty` holds its value.
+    pub fn storage(&self, ty: Type) -> Storage {
+        let mut budget = MOST_INLINE_FIELDS;
+        self.storage_within(ty, &mut budget).unwrap_or(Storage::Reference)
+    }
+
+    /// `None` means that the budget of fields ran out.
+    fn storage_within(&self, ty: Type, budget: &mut u32) -> Option<Storage> {
+        let name = self.types.name_of(ty).filter(|_| self.types.is_leaf(ty));
+        let Some(name) = name else { return Some(Storage::Dynamic) };
+        if self.primitive_size(ty).is_some() {
+            return Some(Storage::Inline);
+        }
+        let declaration = self.types.declaration(name);
+        let is_tuple = name == TypeName::TUPLE || name == TypeName::NAMED_TUPLE;
+        if !is_tuple && !matches!(declaration.category, Category::Struct) {
+            return Some(Storage::Reference);
+        }
+        let fields = self.types.field_types(ty);
+        if self.always_set(ty) < fields.len() || fields.iter().any(|&field| !self.types.is_leaf(field)) {
+            return Some(Storage::Reference);
+        }
+        for &field in fields {
+            *budget = budget.checked_sub(1)?;
+            self.storage_within(field, budget)?;
+        }
+        Some(Storage::Inline)
+    }
+
+    /// How many of a struct's leading fields every constructor sets.
+    pub fn always_set(&self, ty: Type) -> usize {
+        match self.types.name_of(ty) {
+            Some(TypeName::TUPLE | TypeName::NAMED_TUPLE) | None => self.types.field_types(ty).len(),
+            Some(name) => self.types.declaration(name).always_set,
+        }
+    }
+
+    fn primitive_size(&self, ty: Type) -> Option<u32> {
+        match (ty, self.types.name_of(ty)?) {
+            (Type::DATATYPE | Type::UNION | Type::UNIONALL | Type::TYPEVAR | Type::TYPEOF_VARARG, _) => Some(4),
+            (_, TypeName::TYPE) => Some(0),
+            (_, name) => match self.types.declaration(name).category {
+                Category::Primitive { bytes } => Some(bytes as u32),
+                _ => None,
+            },
+        }
+    }
+
+    fn compute_layout(&self, ty: Type) -> Layout {
+        let name = self.types.name_of(ty).expect("a type word is a declared type");
+        let mut builder = Builder::default();
+        if let Some(size) = self.primitive_size(ty) {
+            builder.add_primitive(ty, size);
+            return builder.finish(Shape::Fields { mutable: false }, Storage::Inline);
+        }
+        match (ty, name) {
+            (Type::STRING, _) => builder.finish(Shape::String, Storage::Reference),
+            (Type::HANDLE, _) => builder.finish(Shape::Handle, Storage::Reference),
+            (_, TypeName::ARRAY) => {
+                let params = self.types.params(ty);
+                builder.add_member(self, params[0]);
+                let element = builder.fields.remove(0);
+                let dimensions = self.types.as_int(params[1]).and_then(|n| u32::try_from(n).ok()).unwrap_or(u32::MAX);
+                builder.finish(Shape::Array { element, dimensions }, Storage::Reference)
+            }
+            _ => {
+                self.types.field_types(ty).iter().for_each(|&field| builder.add_member(self, field));
+                let mutable = matches!(self.types.declaration(name).category, Category::Mutable);
+                builder.finish(Shape::Fields { mutable }, self.storage(ty))
+            }
+        }
+    }
+}
+
+#[derive(Default)]
+struct Builder {
+    size: u32,
+    align: u32,
+    fields: Vec<Member>,
+    scalars: Vec<(u32, Scalar)>,
+    dynamics: Vec<u32>,
+}
+
+impl Builder {
+    fn add_primitive(&mut self, ty: Type, size: u32) {
+        let (scalar, width) = match (ty, size) {
+            (Type::FLOAT64, _) => (Scalar::F64, 8),
+            (Type::FLOAT32, _) => (Scalar::F32, 4),
+            _ if size.is_multiple_of(8) => (Scalar::I64, 8),
+            _ if size.is_multiple_of(4) => (Scalar::I32, 4),
+            _ if size.is_multiple_of(2) => (Scalar::I16, 2),
+            _ => (Scalar::I8, 1),
+        };
+        self.scalars.extend((0..size).step_by(width as usize).map(|offset| (offset, scalar)));
+        (self.size, self.align) = (size, width.min(size));
+    }
+
+    fn add_member(&mut self, rt: &Runtime, ty: Type) {
+        let storage = rt.storage(ty);
+        let (size, align) = match storage {
+            Storage::Inline => (rt.layout(ty).size, rt.layout(ty).align),
+            Storage::Reference => (8, 8),
+            Storage::Dynamic => (16, 8),
+        };
+        let offset = self.size.next_multiple_of(align);
+        match storage {
+            Storage::Inline => self.scalars.extend(rt.layout(ty).scalars.iter().map(|&(at, kind)| (offset + at, kind))),
+            Storage::Reference => self.scalars.push((offset, Scalar::Pointer)),
+            Storage::Dynamic => self.dynamics.push(offset),
+        }
+        self.fields.push(Member { ty, storage, offset, size });
+        (self.size, self.align) = (offset + size, self.align.max(align));
+    }
+
+    fn finish(self, shape: Shape, storage: Storage) -> Layout {
+        let align = self.align.max(1);
+        let pointers = self.scalars.iter().filter(|(_, kind)| *kind == Scalar::Pointer).map(|&(at, _)| at).collect();
+        let scalars = if storage == Storage::Inline { self.scalars.into() } else { Box::default() };
+        let (size, fields, dynamics) = (self.size.next_multiple_of(align), self.fields.into(), self.dynamics.into());
+        Layout { shape, storage, size, align, fields, scalars, pointers, dynamics }
+    }
+}

@@ -1,0 +1,155 @@
+//! The lazily loaded library: its index, and the look-ups that load one declaration at a time.
+//!
+//! The index is made at build time. It holds offsets instead of pointers, so starting the process doesn't touch it.
+
+use std::ops::Range;
+
+use fourtrack_lang::FileId;
+
+use crate::method::{Table, TableKey};
+use crate::types::Role;
+use crate::{ModuleId, Outcome, Primitive, Runtime, Type};
+
+pub struct Library {
+    /// The name and the text of each source file.
+    pub files: &'static [(&'static str, &'static str)],
+    /// The modules besides `Core`. The first two are `Base` and `Overlays`.
+    pub modules: &'static [&'static str],
+    /// Sorted by name, and otherwise in source order.
+    pub entries: &'static [Entry],
+    /// What each [`Text`] points into.
+    pub text: &'static str,
+    pub primitives: &'static [&'static [&'static Primitive]],
+}
+
+/// The start and the end of a piece of [`Library::text`].
+#[derive(Clone, Copy)]
+pub struct Text(pub u32, pub u32);
+
+/// One declaration.
+pub struct Entry {
+    /// For a constructor or a callable struct, the name of the declared type, never that of an alias.
+    pub name: Text,
+    pub kind: EntryKind,
+    /// An index into [`Library::modules`].
+    pub module: u8,
+    /// An index into [`Library::files`].
+    pub file: u16,
+    /// The bytes of the declaration, without its docstring.
+    pub source: Range<u32>,
+    /// It stands in a `@primitive` group.
+    pub primitive: bool,
+    /// What a method's positional parameters might accept, separated by spaces. Each is `*` for anything, or
+    /// names of declared types separated by `|`. `:Name` stands for the types that are subtypes of `Name`.
+    pub parameters: Text,
+    /// How many arguments the method needs.
+    pub required: u8,
+    /// The last parameter repeats.
+    pub variadic: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum EntryKind {
+    /// A type or a constant, bound by evaluating the declaration.
+    Definition,
+    /// `function f end`.
+    Function,
+    /// A method of a function, a macro (`@name`) or a constructor. It declares the function if need be.
+    Method,
+    /// A method of another module's function or type.
+    Extension,
+    /// A method for calling instances of the named type.
+    Callable,
+    Export,
+    /// An `import` or `using`, evaluated when its module is first searched. Its name is empty.
+    Import,
+}
+
+impl Library {
+    pub fn text(&self, text: Text) -> &'static str {
+        &self.text[text.0 as usize..text.1 as usize]
+    }
+
+    pub fn named(&self, name: &str) -> &'static [Entry] {
+        let later = &self.entries[self.entries.partition_point(|entry| self.text(entry.name) < name)..];
+        &later[..later.partition_point(|entry| self.text(entry.name) == name)]
+    }
+}
+
+impl Entry {
+    pub fn module(&self) -> ModuleId {
+        ModuleId::from_u32(u32::from(self.module) + 1)
+    }
+}
+
+impl Runtime {
+    /// The source file of a library entry, which is registered when it is first asked for.
+    pub fn library_file(&self, entry: &Entry) -> (FileId, &'static str) {
+        let (name, text) = self.library.files[usize::from(entry.file)];
+        let mut files = self.library_files.borrow_mut();
+        (*files.entry(entry.file).or_insert_with(|| self.sources.borrow_mut().add(name, text.into())), text)
+    }
+
+    pub(crate) fn library_methods(&self, key: TableKey) -> Vec<&'static Entry> {
+        let (TableKey::Instances(name) | TableKey::Constructors(name)) = key;
+        let declaration = self.types.declaration(name);
+        if !self.is_library(ModuleId::from_u32(declaration.module)) {
+            return Vec::new();
+        }
+        let kinds: &[EntryKind] = match (key, declaration.role) {
+            (TableKey::Instances(_), Role::Function) | (TableKey::Constructors(_), Role::Type) => {
+                &[EntryKind::Method, EntryKind::Extension]
+            }
+            (TableKey::Instances(_), Role::Type) => &[EntryKind::Callable],
+            _ => &[],
+        };
+        self.library.named(self.text(declaration.name)).iter().filter(|entry| kinds.contains(&entry.kind)).collect()
+    }
+
+    /// Loads the methods that might accept `args`, or all of them.
+    pub(crate) fn load_methods(&self, table: &Table, args: Option<&[Type]>) -> Outcome<()> {
+        // Each leaves its list only while it loads: loading may dispatch again, and it may be interrupted.
+        loop {
+            let Some(define) = table.deferred.borrow_mut().pop() else { break };
+            define(self).inspect_err(|_| table.deferred.borrow_mut().push(define))?;
+        }
+        if table.unloaded.borrow().is_empty() {
+            return Ok(());
+        }
+        let wanted = |entry: &&Entry| args.is_none_or(|args| self.might_accept(entry, &args[1..]));
+        let wanted: Vec<&'static Entry> = table.unloaded.borrow().iter().copied().filter(wanted).collect();
+        for entry in wanted {
+            let Some(at) = table.unloaded.borrow().iter().position(|other| std::ptr::eq(*other, entry)) else {
+                continue;
+            };
+            table.unloaded.borrow_mut().remove(at);
+            self.executor().load(entry).inspect_err(|_| table.unloaded.borrow_mut().push(entry))?;
+        }
+        Ok(())
+    }
+
+    fn might_accept(&self, entry: &Entry, args: &[Type]) -> bool {
+        let mut patterns = self.library.text(entry.parameters).split_ascii_whitespace();
+        let mut pattern = None;
+        args.len() >= usize::from(entry.required)
+            && args.iter().all(|&arg| {
+                pattern = patterns.next().or(pattern.filter(|_| entry.variadic));
+                pattern.is_some_and(|pattern| pattern == "*" || self.fits_pattern(arg, pattern))
+            })
+    }
+
+    fn fits_pattern(&self, arg: Type, pattern: &str) -> bool {
+        let descends = |ty: Type, prefix: &str| {
+            self.lineage(ty).any(|name| {
+                let name = self.text(self.types.declaration(name).name);
+                pattern.split('|').any(|choice| choice.strip_prefix(prefix) == Some(name))
+            })
+        };
+        match self.types.as_type_singleton(arg) {
+            // A union has no one name, but may well be a subtype of what the pattern names.
+            Some(ty) if self.types.name_of(ty).is_none() && pattern.contains(':') => true,
+            Some(ty) => descends(ty, ":") || descends(self.types.kind_of(ty), ""),
+            None => descends(arg, ""),
+        }
+    }
+}

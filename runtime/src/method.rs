@@ -1,0 +1,185 @@
+//! Methods, the tables that hold them, and the worlds in which they are born.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::rc::Rc;
+
+use cranelift_entity::{EntityRef, entity_impl};
+use elsa::{FrozenMap, FrozenVec};
+use fourtrack_lang::Span;
+use rustc_hash::FxBuildHasher;
+
+use crate::ir::Ir;
+use crate::library::Entry;
+use crate::types::{Category, Role, TypeKind, TypeName};
+use crate::{ModuleId, Outcome, Primitive, Runtime, Symbol, Type, Value};
+
+/// A point in the history of definitions. A running call keeps its world. The library is born in world 0.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, Default)]
+#[repr(transparent)]
+pub struct World(pub u64);
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug)]
+pub struct MethodId(u32);
+entity_impl!(MethodId);
+
+pub struct Method {
+    pub name: Symbol,
+    pub module: ModuleId,
+    pub span: Span,
+    /// `Tuple{typeof(f), parameters...} where ...`, made by `Types::signature`.
+    pub signature: Type,
+    /// The body's last parameter takes the remaining arguments as a tuple.
+    pub variadic: bool,
+    pub keywords: Option<Keywords>,
+    /// It runs outside all overlays.
+    pub primitive: bool,
+    pub inlining: Inlining,
+    pub body: Body,
+}
+
+/// The keywords that a method declares.
+pub struct Keywords {
+    pub names: Vec<Symbol>,
+    pub accepts_others: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Inlining {
+    Auto,
+    Always,
+    Never,
+}
+
+pub type HostFunction = Box<dyn Fn(&Runtime, &[Value]) -> Outcome<Value>>;
+pub type Lowering = Box<dyn Fn(&Runtime) -> Outcome<Ir>>;
+
+pub enum Body {
+    Lowered(Rc<Ir>),
+    /// Lowered at the first call.
+    Lazy(Lowering, OnceCell<Rc<Ir>>),
+    Primitive(&'static Primitive),
+    /// It gets the arguments without the function itself.
+    Host(HostFunction),
+}
+
+impl Method {
+    /// A method written in Rust.
+    pub fn native(name: Symbol, module: ModuleId, signature: Type, body: Body) -> Method {
+        let (span, inlining) = (Span::NONE, Inlining::Auto);
+        Method { name, module, span, signature, variadic: false, keywords: None, primitive: true, inlining, body }
+    }
+
+    /// The lowered code, unless the method is written in Rust.
+    pub fn ir(&self, rt: &Runtime) -> Outcome<Option<&Rc<Ir>>> {
+        Ok(match &self.body {
+            Body::Lowered(ir) => Some(ir),
+            Body::Lazy(lower, ir) => {
+                if ir.get().is_none() {
+                    let lowered = Rc::new(lower(rt)?);
+                    ir.get_or_init(|| lowered);
+                }
+                ir.get()
+            }
+            Body::Primitive(_) | Body::Host(_) => None,
+        })
+    }
+}
+
+/// Which calls a table answers.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub enum TableKey {
+    /// Calls of instances of this type or its subtypes. A function is the one instance of its type.
+    Instances(TypeName),
+    /// Calls of this type or its subtypes themselves.
+    Constructors(TypeName),
+}
+
+pub type Deferred = Box<dyn Fn(&Runtime) -> Outcome<()>>;
+
+#[derive(Default)]
+pub(crate) struct Table {
+    pub methods: RefCell<Vec<(MethodId, World)>>,
+    /// Library methods that no call has needed yet.
+    pub unloaded: RefCell<Vec<&'static Entry>>,
+    pub deferred: RefCell<Vec<Deferred>>,
+    /// A call has been resolved here, so a new method may change what cached code should do.
+    pub consulted: Cell<bool>,
+}
+
+#[derive(Default)]
+pub(crate) struct Methods {
+    all: FrozenVec<Box<Method>>,
+    tables: FrozenMap<TableKey, Box<Table>, FxBuildHasher>,
+}
+
+impl Runtime {
+    pub fn method(&self, id: MethodId) -> &Method {
+        &self.methods.all[id.index()]
+    }
+
+    /// How many methods have been defined or loaded.
+    pub fn method_count(&self) -> usize {
+        self.methods.all.len()
+    }
+
+    /// Makes a function without methods. The caller binds it to a name if it has one.
+    pub fn new_function(&self, name: Symbol, module: ModuleId) -> Value {
+        let declared = self.types.declare(name, module.as_u32(), Category::Struct, Role::Function, &[]);
+        self.types.set_supertype(declared, Type::FUNCTION).expect("Function is abstract");
+        self.types.set_fields(declared, Vec::new(), 0);
+        Value::singleton(self.types.declaration(declared).wrapper)
+    }
+
+    /// Adds a method in a new world. One with an equal signature is replaced from that world on.
+    pub fn define_method(&self, method: Method) -> MethodId {
+        let born = self.new_world();
+        self.insert_method(method, born)
+    }
+
+    /// Adds a method to every world. This is for the library, and for a callee that nothing has called yet.
+    pub fn add_ageless_method(&self, method: Method) -> MethodId {
+        self.insert_method(method, World(0))
+    }
+
+    fn insert_method(&self, method: Method, born: World) -> MethodId {
+        let id = MethodId::new(self.methods.all.len());
+        let table = self.table(self.table_key(self.types.signature_params(method.signature).1[0]));
+        self.methods.all.push(Box::new(method));
+        table.methods.borrow_mut().push((id, born));
+        if table.consulted.get() {
+            self.disturb(born);
+        }
+        id
+    }
+
+    /// Runs `define` before the first call of an instance of `callee` is resolved.
+    pub fn defer_methods(&self, callee: TypeName, define: Deferred) {
+        self.table(TableKey::Instances(callee)).deferred.borrow_mut().push(define);
+    }
+
+    /// The table for a method whose signature starts with `callee`.
+    pub fn table_key(&self, callee: Type) -> TableKey {
+        let name = |ty: Type| self.types.name_of(self.upper_bound(ty)).unwrap_or(TypeName::ANY);
+        match name(callee) {
+            TypeName::TYPE => {
+                let body = self.types.open(self.upper_bound(callee)).1;
+                TableKey::Constructors(name(self.types.params(body)[0]))
+            }
+            other => TableKey::Instances(other),
+        }
+    }
+
+    fn upper_bound(&self, mut ty: Type) -> Type {
+        while let TypeKind::Var { upper, .. } = self.types.kind(ty) {
+            ty = *upper;
+        }
+        ty
+    }
+
+    pub(crate) fn table(&self, key: TableKey) -> &Table {
+        self.methods.tables.get(&key).unwrap_or_else(|| {
+            let table = Table { unloaded: RefCell::new(self.library_methods(key)), ..Table::default() };
+            self.methods.tables.insert(key, Box::new(table))
+        })
+    }
+}

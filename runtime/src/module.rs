@@ -1,0 +1,340 @@
+//! Modules and their global names.
+//!
+//! What a name means is recorded for each world, so that code which folded a constant stays right while it runs.
+//! A name that a module doesn't define is looked up, each time, in the modules that it uses.
+
+use std::cell::{Cell, RefCell};
+
+use cranelift_entity::{EntityRef, entity_impl};
+use elsa::FrozenVec;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::library::EntryKind;
+use crate::{Outcome, Runtime, Symbol, Thrown, Type, Value, World};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct ModuleId(u32);
+entity_impl!(ModuleId);
+
+/// A name in a module, defined or not.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct BindingId(u32);
+entity_impl!(BindingId);
+
+impl ModuleId {
+    pub const CORE: ModuleId = ModuleId(0);
+    pub const BASE: ModuleId = ModuleId(1);
+    pub const OVERLAYS: ModuleId = ModuleId(2);
+}
+
+pub struct Module {
+    pub name: Symbol,
+    /// A module at the top is its own parent.
+    pub parent: ModuleId,
+    bindings: RefCell<FxHashMap<Symbol, BindingId>>,
+    exports: RefCell<FxHashSet<Symbol>>,
+    usings: RefCell<Vec<(ModuleId, World)>>,
+    imports_loaded: Cell<bool>,
+}
+
+pub struct Binding {
+    pub module: ModuleId,
+    pub name: Symbol,
+    /// A variable's value, or [`Value::UNSET`]. Machine code reads and writes it in place.
+    pub value: Cell<Value>,
+    meanings: RefCell<Vec<(World, Meaning)>>,
+    consulted: Cell<bool>,
+}
+
+/// What a module itself says that a name is.
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub enum Meaning {
+    /// A variable of this declared type.
+    Variable(Type),
+    Constant(Value),
+    /// Another module's name. `import` lets the module add methods to it, `using` doesn't.
+    Import {
+        from: BindingId,
+        extendable: bool,
+    },
+}
+
+/// What a name comes to.
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub enum Resolved {
+    Variable(BindingId, Type),
+    Constant(Value),
+    Undefined,
+}
+
+#[derive(Default)]
+pub(crate) struct Modules {
+    all: FrozenVec<Box<Module>>,
+    pub bindings: FrozenVec<Box<Binding>>,
+}
+
+#[derive(Clone, Copy)]
+struct Lookup {
+    world: World,
+    watch: bool,
+    steps: u32,
+}
+
+/// Imports that are followed further than this go round in a circle.
+const LONGEST_IMPORT_CHAIN: u32 = 64;
+
+impl Runtime {
+    pub fn module(&self, id: ModuleId) -> &Module {
+        &self.modules.all[id.index()]
+    }
+
+    pub fn binding(&self, id: BindingId) -> &Binding {
+        &self.modules.bindings[id.index()]
+    }
+
+    /// Makes a module that knows its own name. The caller binds it in its parent.
+    pub fn new_module(&self, name: Symbol, parent: Option<ModuleId>) -> ModuleId {
+        let id = ModuleId::new(self.modules.all.len());
+        let (bindings, exports, usings, imports_loaded) = Default::default();
+        let parent = parent.unwrap_or(id);
+        self.modules.all.push(Box::new(Module { name, parent, bindings, exports, usings, imports_loaded }));
+        self.binding(self.binding_of(id, name)).mean(World(0), Meaning::Constant(Value::module(id)));
+        id
+    }
+
+    pub fn is_library(&self, module: ModuleId) -> bool {
+        module.index() <= self.library.modules.len()
+    }
+
+    /// `Core` or a module of the library, by name.
+    pub fn library_module(&self, name: Symbol) -> Option<ModuleId> {
+        (0..=self.library.modules.len()).map(ModuleId::new).find(|&id| self.module(id).name == name)
+    }
+
+    pub fn binding_of(&self, module: ModuleId, name: Symbol) -> BindingId {
+        *self.module(module).bindings.borrow_mut().entry(name).or_insert_with(|| {
+            let (meanings, consulted) = Default::default();
+            self.modules.bindings.push(Box::new(Binding {
+                module,
+                name,
+                value: Cell::new(Value::UNSET),
+                meanings,
+                consulted,
+            }));
+            BindingId::new(self.modules.bindings.len() - 1)
+        })
+    }
+
+    /// The names that a module has defined or imported so far, in no order.
+    pub fn names_in(&self, module: ModuleId) -> Vec<Symbol> {
+        let bindings = self.module(module).bindings.borrow();
+        let defined = bindings.iter().filter(|(_, id)| !self.binding(**id).meanings.borrow().is_empty());
+        defined.map(|(name, _)| *name).collect()
+    }
+
+    /// What the binding's own module last said about it.
+    pub fn meaning(&self, id: BindingId) -> Option<Meaning> {
+        self.binding(id).meanings.borrow().last().map(|&(_, meaning)| meaning)
+    }
+
+    /// Gives a name a meaning, in a new world unless it is the library's. The caller has checked that it may.
+    pub fn set_meaning(&self, id: BindingId, meaning: Meaning) {
+        let binding = self.binding(id);
+        if let Meaning::Constant(value) = meaning {
+            self.permanent.add(self, value);
+        }
+        let loading = self.is_library(binding.module) && binding.meanings.borrow().is_empty();
+        let born = if loading { World(0) } else { self.new_world() };
+        if binding.consulted.get() {
+            self.disturb(born);
+        }
+        binding.mean(born, meaning);
+    }
+
+    /// Makes `name` a variable of its module, unless it is one already.
+    pub fn declare_variable(&self, id: BindingId) -> Outcome<()> {
+        match self.meaning(id) {
+            Some(Meaning::Variable(_)) => Ok(()),
+            None if !self.is_library(self.binding(id).module) => {
+                self.set_meaning(id, Meaning::Variable(Type::ANY));
+                Ok(())
+            }
+            _ => Err(self.not_assignable(id)),
+        }
+    }
+
+    fn not_assignable(&self, id: BindingId) -> Thrown {
+        let binding = self.binding(id);
+        let (module, name) = (self.text(self.module(binding.module).name), self.text(binding.name));
+        self.error(match self.meaning(id) {
+            Some(Meaning::Import { .. }) => format!("cannot assign to {module}.{name}: it is imported"),
+            Some(_) => format!("cannot assign to {module}.{name}: it is a constant"),
+            None => format!("cannot assign to {module}.{name}: the module declares no such variable"),
+        })
+    }
+
+    pub fn add_using(&self, module: ModuleId, used: ModuleId) {
+        if self.module(module).usings.borrow().iter().all(|&(other, _)| other != used) {
+            let born = if self.is_library(module) { World(0) } else { self.new_world() };
+            self.disturb(born);
+            self.module(module).usings.borrow_mut().push((used, born));
+        }
+    }
+
+    pub fn add_export(&self, module: ModuleId, name: Symbol) {
+        if self.module(module).exports.borrow_mut().insert(name) {
+            self.disturb(self.new_world());
+        }
+    }
+
+    pub fn is_exported(&self, module: ModuleId, name: Symbol) -> bool {
+        if self.is_library(module) {
+            let mut entries = self.library.named(self.text(name)).iter();
+            return entries.any(|entry| entry.kind == EntryKind::Export && entry.module() == module);
+        }
+        self.module(module).exports.borrow().contains(&name)
+    }
+
+    pub fn resolve(&self, id: BindingId, world: World) -> Outcome<Resolved> {
+        self.resolve_within(id, Lookup { world, watch: false, steps: LONGEST_IMPORT_CHAIN })
+    }
+
+    /// Resolves a name for code that will be cached: a definition that changes the answer is a disturbance.
+    pub fn resolve_and_watch(&self, id: BindingId, world: World) -> Outcome<Resolved> {
+        self.resolve_within(id, Lookup { world, watch: true, steps: LONGEST_IMPORT_CHAIN })
+    }
+
+    fn resolve_within(&self, id: BindingId, lookup: Lookup) -> Outcome<Resolved> {
+        let Some(steps) = lookup.steps.checked_sub(1) else { return Ok(Resolved::Undefined) };
+        let (world, lookup) = (lookup.world, Lookup { steps, ..lookup });
+        let binding = self.binding(id);
+        if self.is_library(binding.module) && binding.meanings.borrow().is_empty() {
+            self.load_binding(id)?;
+        }
+        let (first, current) = {
+            let meanings = binding.meanings.borrow();
+            if lookup.watch {
+                binding.consulted.set(true);
+                meanings.last().filter(|(born, _)| *born > world).inspect(|(born, _)| self.disturb(*born));
+            }
+            (meanings.first().copied(), meanings.iter().rfind(|(born, _)| *born <= world).copied())
+        };
+        if current.is_none() {
+            let inherited = self.resolve_inherited(binding, lookup)?;
+            if inherited != Resolved::Undefined {
+                return Ok(inherited);
+            }
+        }
+        // As in Julia, code may use a name that was first defined after it started.
+        match current.or(first).map(|(_, meaning)| meaning) {
+            Some(Meaning::Variable(ty)) => Ok(Resolved::Variable(id, ty)),
+            Some(Meaning::Constant(value)) => Ok(Resolved::Constant(value)),
+            Some(Meaning::Import { from, .. }) => self.resolve_within(from, lookup),
+            None => Ok(Resolved::Undefined),
+        }
+    }
+
+    /// Looks in the modules that are used, then in `Base`, then in `Overlays`.
+    fn resolve_inherited(&self, binding: &Binding, lookup: Lookup) -> Outcome<Resolved> {
+        let (module, name) = (binding.module, binding.name);
+        let look_in = |other: ModuleId| self.resolve_within(self.binding_of(other, name), lookup);
+        let mut found = Resolved::Undefined;
+        let usings = self.module(module).usings.borrow().clone();
+        for (used, born) in usings {
+            if born <= lookup.world && (self.is_exported(used, name) || self.module(used).name == name) {
+                match look_in(used)? {
+                    Resolved::Undefined => {}
+                    // Two modules export different things under this name.
+                    other if found != Resolved::Undefined && found != other => return Ok(Resolved::Undefined),
+                    other => found = other,
+                }
+            }
+        }
+        match module {
+            _ if found != Resolved::Undefined => Ok(found),
+            ModuleId::CORE => Ok(found),
+            ModuleId::BASE => look_in(ModuleId::CORE),
+            _ if self.is_library(module) || self.is_exported(ModuleId::BASE, name) => look_in(ModuleId::BASE),
+            _ if self.is_exported(ModuleId::OVERLAYS, name) => look_in(ModuleId::OVERLAYS),
+            _ => {
+                let everywhere = [ModuleId::CORE, ModuleId::BASE, ModuleId::OVERLAYS, self.main];
+                let named = everywhere.into_iter().find(|&other| self.module(other).name == name);
+                Ok(named.map_or(found, |other| Resolved::Constant(Value::module(other))))
+            }
+        }
+    }
+
+    /// Defines a name of a library module, if the library has it.
+    fn load_binding(&self, id: BindingId) -> Outcome<()> {
+        let Binding { module, name, .. } = *self.binding(id);
+        if module == ModuleId::CORE {
+            if let Some(value) = self.core_value(name) {
+                self.set_meaning(id, Meaning::Constant(value));
+            }
+            return Ok(());
+        }
+        let own = |name: &str| self.library.named(name).iter().filter(move |entry| entry.module() == module);
+        if !self.module(module).imports_loaded.replace(true) {
+            own("").try_for_each(|entry| self.executor().load(entry))?;
+            return self.resolve(id, World(0)).map(drop);
+        }
+        if let Some(entry) = own(self.text(name)).find(|entry| entry.kind == EntryKind::Definition) {
+            return self.executor().load(entry);
+        }
+        let declared = own(self.text(name)).any(|entry| matches!(entry.kind, EntryKind::Function | EntryKind::Method));
+        // `Base` adds methods to what `Core` declares.
+        if declared && self.resolve(self.binding_of(ModuleId::CORE, name), World(0))? == Resolved::Undefined {
+            self.set_meaning(id, Meaning::Constant(self.new_function(name, module)));
+        } else if let Some(other) = self.library_module(name).filter(|_| module == ModuleId::BASE) {
+            self.set_meaning(id, Meaning::Constant(Value::module(other)));
+        }
+        Ok(())
+    }
+
+    /// The value of a global in the running world, if it has one.
+    pub fn try_global(&self, id: BindingId) -> Outcome<Option<Value>> {
+        Ok(match self.resolve(id, self.world())? {
+            Resolved::Constant(value) => Some(value),
+            Resolved::Variable(owner, _) => Some(self.binding(owner).value.get()).filter(|value| !value.is_unset()),
+            Resolved::Undefined => None,
+        })
+    }
+
+    pub fn global(&self, id: BindingId) -> Outcome<Value> {
+        let Binding { module, name, .. } = *self.binding(id);
+        self.try_global(id)?
+            .ok_or_else(|| self.throw_new("UndefVarError", &[Value::symbol(name), Value::module(module)]))
+    }
+
+    /// Assigns a variable of the binding's own module, converting the value to its declared type.
+    pub fn set_global(&self, id: BindingId, value: Value) -> Outcome<()> {
+        self.declare_variable(id)?;
+        let mut value = value;
+        if let Some(Meaning::Variable(ty)) = self.meaning(id)
+            && !self.isa(value, ty)
+        {
+            value = self.call(&[self.base("convert")?, self.type_value(ty), value])?;
+            self.assert_type("setglobal!", value, ty)?;
+        }
+        self.binding(id).value.set(value);
+        Ok(())
+    }
+
+    /// A constant of `Base` or `Core`.
+    pub fn base(&self, name: &str) -> Outcome<Value> {
+        self.library_constant(ModuleId::BASE, name)
+    }
+
+    pub fn library_constant(&self, module: ModuleId, name: &str) -> Outcome<Value> {
+        match self.resolve(self.binding_of(module, self.symbol(name)), World(0))? {
+            Resolved::Constant(value) => Ok(value),
+            _ => Err(self.internal_error(format!("the library defines no `{name}`"))),
+        }
+    }
+}
+
+impl Binding {
+    fn mean(&self, born: World, meaning: Meaning) {
+        self.meanings.borrow_mut().push((born, meaning));
+    }
+}

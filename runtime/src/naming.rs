@@ -1,0 +1,89 @@
+//! Text for types, modules and values, as far as Rust code needs it. The library's `show` does the rest.
+
+use crate::types::{Declaration, Naming, Role};
+use crate::{ModuleId, Resolved, Runtime, Type, Value};
+
+impl Runtime {
+    /// A type as Julia shows it.
+    pub fn type_text(&self, ty: Type) -> String {
+        self.types.show(ty, self)
+    }
+
+    /// A module's name after those of its parents: `Main.Shapes`.
+    pub fn module_path(&self, module: ModuleId) -> String {
+        let parent = |&id: &ModuleId| Some(self.module(id).parent).filter(|&parent| parent != id);
+        let mut names: Vec<&str> =
+            std::iter::successors(Some(module), parent).map(|id| self.text(self.module(id).name)).collect();
+        names.reverse();
+        names.join(".")
+    }
+
+    /// A short text for a value, made without running script code.
+    pub fn brief_text(&self, value: Value) -> String {
+        self.brief_text_within(value, 3)
+    }
+
+    fn brief_text_within(&self, value: Value, depth: u32) -> String {
+        if let Some(ty) = self.as_type(value) {
+            return self.type_text(ty);
+        }
+        let declaration = self.types.name_of(value.ty()).map(|name| self.types.declaration(name));
+        match value.ty() {
+            Type::NOTHING => "nothing".to_owned(),
+            Type::UNSET => "#unset".to_owned(),
+            Type::BOOL => (value.bits() != 0).to_string(),
+            Type::CHAR => format!("{:?}", char::from_u32(value.bits() as u32).unwrap_or(char::REPLACEMENT_CHARACTER)),
+            _ if let Some(number) = value.as_float() => format!("{number:?}"),
+            _ if let Some(number) = self.as_integer(value) => number.to_string(),
+            _ if let Some(name) = value.as_symbol() => format!(":{}", self.text(name)),
+            _ if let Some(module) = value.as_module() => self.module_path(module),
+            _ if let Some(bytes) = self.as_bytes(value) => format!("{:?}", String::from_utf8_lossy(bytes)),
+            _ if let Some(function) = declaration.filter(|it| it.role == Role::Function) => {
+                self.text(function.name).to_owned()
+            }
+            ty if depth == 0 || self.layout(ty).is_mutable() => format!("<{}>", self.type_text(ty)),
+            ty => {
+                let text = |field: Option<Value>| {
+                    field.map_or("#undef".to_owned(), |it| self.brief_text_within(it, depth - 1))
+                };
+                let fields: Vec<String> = self.fields(value).map(text).collect();
+                match (self.is_tuple(value), &fields[..]) {
+                    (true, [only]) => format!("({only},)"),
+                    (true, _) => format!("({})", fields.join(", ")),
+                    (false, _) => format!("{}({})", self.type_text(ty), fields.join(", ")),
+                }
+            }
+        }
+    }
+
+    /// Whether the bare name means this declaration in `Main`.
+    fn is_visible(&self, declaration: &Declaration) -> bool {
+        let resolved = self.resolve(self.binding_of(self.main, declaration.name), self.latest_world());
+        let Ok(Resolved::Constant(value)) = resolved.map_err(|thrown| drop(self.take_exception(thrown))) else {
+            return false;
+        };
+        value.ty() == declaration.wrapper || self.as_type(value) == Some(declaration.wrapper)
+    }
+}
+
+impl Naming for Runtime {
+    fn qualified_name(&self, declaration: &Declaration) -> String {
+        let (module, name) = (ModuleId::from_u32(declaration.module), self.text(declaration.name));
+        match declaration.role {
+            Role::Closure => format!("var\"{name}\""),
+            _ if module == self.main || self.is_visible(declaration) => name.to_owned(),
+            _ => format!("{}.{name}", self.module_path(module)),
+        }
+    }
+
+    fn module_name(&self, module: u32) -> String {
+        self.text(self.module(ModuleId::from_u32(module)).name).to_owned()
+    }
+
+    fn constant_text(&self, ty: Type, bytes: &[u8]) -> String {
+        let Some(value) = self.plain_data(ty, bytes) else { return self.type_text(ty) };
+        let shown = self.base("repr").and_then(|repr| self.call(&[repr, value]));
+        let shown = shown.map_err(|thrown| drop(self.take_exception(thrown))).ok().and_then(|text| self.as_str(text));
+        shown.map_or_else(|| self.brief_text(value), str::to_owned)
+    }
+}

@@ -1,0 +1,69 @@
+//! Identity, type tests, choice and exceptions.
+
+use super::int;
+use crate::{Cause, Exception, Outcome, Runtime, Type, Value, primitives};
+
+primitives! {
+    pub(super) static CONTROL_PRIMITIVES;
+    IDENTICAL "===" [Any, Any] -> Is(Type::BOOL), Pure, as Identical => |rt, a| Ok(Value::bool(rt.identical(a[0], a[1])));
+    NOT_IDENTICAL "!==" [Any, Any] -> Is(Type::BOOL), Pure, as NotIdentical
+        => |rt, a| Ok(Value::bool(!rt.identical(a[0], a[1])));
+    OBJECT_ID "objectid" [Any] -> Is(Type::UINT64), Pure => |rt, a| Ok(Value::uint(rt.object_id(a[0])));
+    TYPE_OF "typeof" [Any] -> Is(Type::DATATYPE), Pure, as TypeOf => |rt, a| Ok(rt.type_value(rt.types.widen_singleton(a[0].ty())));
+    ISA "isa" [Any, Any] -> Is(Type::BOOL), Checked, as Isa
+        => |rt, a| Ok(Value::bool(rt.isa(a[0], rt.closed_type("isa", a[1])?)));
+    TYPEASSERT "typeassert" [Any, Any] -> First, Checked, as TypeAssert
+        => |rt, a| rt.assert_type("typeassert", a[0], rt.closed_type("typeassert", a[1])?).map(|()| a[0]);
+    IF_ELSE "ifelse" [Is(Type::BOOL), Any, Any] -> Is(Type::ANY), Pure, as IfElse
+        => |_, a| Ok(if a[0] == Value::bool(true) { a[1] } else { a[2] });
+
+    THROW "throw" [Any] -> Is(Type::BOTTOM), Any => |rt, a| Err(rt.throw(a[0]));
+    /// Throws the exception that is being handled again, or another value with its trace.
+    RETHROW "rethrow" [Rest(Type::ANY)] -> Is(Type::BOTTOM), Any => rethrow;
+    /// How many exceptions are being handled. A `try` notes this, to drop those of the handlers that it leaves.
+    HANDLING_DEPTH "handling_depth" [] -> Is(Type::INT64), Reads
+        => |rt, _| Ok(Value::int(rt.exceptions.handling.borrow().len() as i64));
+    /// Starts to handle the pending exception, and returns its value. What no script may catch goes on.
+    CATCH "catch_exception" [Is(Type::INT64)] -> Is(Type::ANY), Any => catch;
+    LEAVE_CATCH "leave_catch" [Is(Type::INT64)] -> Is(Type::NOTHING), Any => |rt, a| {
+        rt.exceptions.handling.borrow_mut().truncate(int(a[0]) as usize);
+        Ok(Value::NOTHING)
+    };
+    /// Lets the exception that entered a `finally` block go on.
+    RESUME "resume_exception" [Is(Type::INT64)] -> Is(Type::BOTTOM), Any => |rt, a| {
+        rt.exceptions.handling.borrow_mut().truncate((int(a[0]) as usize).saturating_add(1));
+        rethrow(rt, &[])
+    };
+
+    COLLECT_GARBAGE "collect_garbage" [] -> Is(Type::NOTHING), Any => |rt, _| {
+        rt.collect_garbage();
+        Ok(Value::NOTHING)
+    };
+    /// How many bytes the engine has allocated so far.
+    ALLOCATED_BYTES "allocated_bytes" [] -> Is(Type::INT64), Any => |rt, _| Ok(Value::int(rt.heap.stats().allocated_bytes as i64));
+}
+
+impl Runtime {
+    /// The type that `value` is, or a `TypeError` if it is none or still has free variables.
+    pub fn closed_type(&self, function: &str, value: Value) -> Outcome<Type> {
+        self.types.as_type_singleton(value.ty()).ok_or_else(|| self.type_error(function, "", Type::TYPE, value))
+    }
+}
+
+fn catch(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+    let exception = rt.exceptions.pending.take().ok_or_else(|| rt.error("there is no exception to catch"))?;
+    let Some(value) = exception.cause.value() else { return Err(rt.resume(exception)) };
+    let mut handling = rt.exceptions.handling.borrow_mut();
+    handling.truncate(int(args[0]) as usize);
+    handling.push(exception);
+    Ok(value)
+}
+
+fn rethrow(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+    let current = rt.exceptions.handling.borrow().last().map(|handled| Exception {
+        cause: args.first().map_or_else(|| handled.cause.clone(), |&other| Cause::Value(other)),
+        trace: handled.trace.clone(),
+    });
+    Err(current
+        .map_or_else(|| rt.error("rethrow() not allowed outside a catch block"), |exception| rt.resume(exception)))
+}

@@ -1,0 +1,158 @@
+//! Making tuples and structs, and reading and writing their fields and the globals of modules.
+
+use smallvec::SmallVec;
+
+use super::{CHECKED, module, symbol};
+use crate::types::{TypeKind, TypeName};
+use crate::{Outcome, Runtime, Symbol, Thrown, Type, Value, primitives};
+
+primitives! {
+    pub(super) static FIELD_PRIMITIVES;
+    TUPLE "tuple" [Rest(Type::ANY)] -> Is(Type::TUPLE), Pure, as Tuple => |rt, a| Ok(rt.tuple(a));
+    /// All but the first item.
+    TUPLE_TAIL "tuple_tail" [Is(Type::TUPLE)] -> Is(Type::TUPLE), Pure, as TupleTail
+        => |rt, a| Ok(rt.tuple(rt.tuple_items(a[0]).expect(CHECKED).get(1..).unwrap_or_default()));
+    /// From a tuple of symbols and a tuple of values.
+    NAMED_TUPLE "named_tuple" [Is(Type::TUPLE), Is(Type::TUPLE)] -> Is(Type::NAMED_TUPLE), Checked, as NamedTuple => named_tuple;
+    /// The second's values win, in the first's places.
+    MERGE_NAMED "merge_named" [Is(Type::NAMED_TUPLE), Is(Type::NAMED_TUPLE)] -> Is(Type::NAMED_TUPLE), Pure, as MergeNamed => merge_named;
+    /// An instance of a struct, from values that already have the fields' types.
+    NEW_STRUCT "new_struct" [Any, Rest(Type::ANY)] -> Instance, Any, as NewStruct => new_struct;
+    /// A closure, from its type without parameters and what it captures. Their types become the parameters.
+    CLOSURE "new_closure" [Is(Type::TYPE), Rest(Type::ANY)] -> Instance, Checked, as Closure => closure;
+    GETFIELD "getfield" [Any, Any] -> Is(Type::ANY), Any, as GetField => get_field;
+    SETFIELD "setfield!" [Any, Any, Any] -> Is(Type::ANY), Any, as SetField => set_field;
+    IS_DEFINED "isdefined" [Any, Any] -> Is(Type::BOOL), Reads, as IsDefined => is_defined;
+    FIELD_COUNT "nfields" [Any] -> Is(Type::INT64), Pure, as FieldCount
+        => |rt, a| Ok(Value::int(rt.layout(a[0].ty()).fields.len() as i64));
+    GET_GLOBAL "getglobal" [Is(Type::MODULE), Is(Type::SYMBOL)] -> Is(Type::ANY), Any
+        => |rt, a| rt.global(rt.binding_of(module(a[0]), symbol(a[1])));
+    SET_GLOBAL "setglobal!" [Is(Type::MODULE), Is(Type::SYMBOL), Any] -> Is(Type::ANY), Any
+        => |rt, a| rt.set_global(rt.binding_of(module(a[0]), symbol(a[1])), a[2]).map(|()| a[2]);
+}
+
+impl Runtime {
+    /// The index from 0 of the field of `ty` that a symbol, or an `Int` from 1, selects.
+    #[inline]
+    pub fn field_index(&self, ty: Type, selector: Value) -> Option<usize> {
+        match selector.as_symbol() {
+            Some(name) => self.types.field_names(ty).iter().position(|&field| field == name),
+            None => usize::try_from(selector.as_int()?)
+                .ok()?
+                .checked_sub(1)
+                .filter(|&i| i < self.types.field_types(ty).len()),
+        }
+    }
+
+    /// Whether `setfield!` may assign this field.
+    pub fn is_assignable(&self, ty: Type, index: usize) -> bool {
+        let constant = |name| self.types.declaration(name).fields[index].constant;
+        self.layout(ty).is_mutable() && !self.types.name_of(ty).is_some_and(constant)
+    }
+
+    /// There must be a value for each name, and no name twice.
+    pub fn named_tuple(&self, names: &[Symbol], values: &[Value]) -> Value {
+        let types: SmallVec<[Type; 8]> = values.iter().map(|value| self.types.widen_singleton(value.ty())).collect();
+        let ty = self.types.named_tuple(names, self.types.tuple(&types));
+        self.new_struct(ty, values).expect("the type was made from the values")
+    }
+
+    /// The type of a closure that captures values with these type words.
+    pub fn closure_type(&self, wrapper: Type, captured: &[Type]) -> Option<Type> {
+        if captured.is_empty() { Some(wrapper) } else { self.types.apply(wrapper, captured).ok() }
+    }
+}
+
+fn named_tuple(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+    let values = rt.tuple_items(args[1]).expect(CHECKED);
+    let names: Option<Vec<Symbol>> = rt.fields(args[0]).map(|name| name?.as_symbol()).collect();
+    let distinct = |names: &Vec<Symbol>| names.iter().enumerate().all(|(i, name)| !names[..i].contains(name));
+    match names.filter(|names| names.len() == values.len() && distinct(names)) {
+        Some(names) => Ok(rt.named_tuple(&names, &values)),
+        None => Err(rt.argument_error("a named tuple needs a symbol of its own for each value")),
+    }
+}
+
+/// The names and the items of two named tuples merged.
+pub fn merge_by_name<T>(pairs: impl Iterator<Item = (Symbol, T)>) -> (Vec<Symbol>, Vec<T>) {
+    let (mut names, mut items) = (Vec::new(), Vec::new());
+    for (name, item) in pairs {
+        match names.iter().position(|&earlier| earlier == name) {
+            Some(index) => items[index] = item,
+            None => {
+                names.push(name);
+                items.push(item);
+            }
+        }
+    }
+    (names, items)
+}
+
+fn merge_named(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+    let pairs = |&tuple: &Value| rt.types.field_names(tuple.ty()).iter().copied().zip(rt.fields(tuple).flatten());
+    let (names, values) = merge_by_name(args.iter().flat_map(pairs));
+    Ok(rt.named_tuple(&names, &values))
+}
+
+fn new_struct(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+    let (ty, values) = (rt.closed_type("new", args[0])?, &args[1..]);
+    // The compiler trusts what these hold.
+    let reserved = matches!(rt.types.name_of(ty), Some(TypeName::CONTEXT | TypeName::TYPE));
+    if let Some(value) = rt.new_struct(ty, values).filter(|_| !reserved) {
+        return Ok(value);
+    }
+    let fields = if matches!(rt.types.kind(ty), TypeKind::Data { .. }) { rt.types.field_types(ty) } else { &[] };
+    Err(match fields.iter().zip(values).find(|&(&field, &value)| !rt.isa(value, field)) {
+        Some((&field, &value)) => rt.type_error("new", "", field, value),
+        None => rt.error(format!("new: cannot make a {} from {} values", rt.type_text(ty), values.len())),
+    })
+}
+
+fn closure(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+    let captured: SmallVec<[Type; 8]> = args[1..].iter().map(|value| value.ty()).collect();
+    let ty = rt.closure_type(rt.type_argument(args[0]), &captured);
+    ty.and_then(|ty| rt.new_struct(ty, &args[1..]))
+        .ok_or_else(|| rt.argument_error("this is no closure type for these values"))
+}
+
+fn no_such_field(rt: &Runtime, function: &str, target: Value, selector: Value) -> Thrown {
+    match selector.ty() {
+        Type::SYMBOL => rt.throw_new("FieldError", &[rt.type_value(rt.types.widen_singleton(target.ty())), selector]),
+        Type::INT64 => rt.throw_new("BoundsError", &[target, selector]),
+        _ => rt.type_error(function, "", Type::SYMBOL, selector),
+    }
+}
+
+fn get_field(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+    let (target, selector) = (args[0], args[1]);
+    match (rt.field_index(target.ty(), selector), target.as_module(), selector.as_symbol()) {
+        (Some(index), ..) => rt.field(target, index).ok_or_else(|| rt.throw_new("UndefRefError", &[])),
+        (None, Some(module), Some(name)) => rt.global(rt.binding_of(module, name)),
+        _ => Err(no_such_field(rt, "getfield", target, selector)),
+    }
+}
+
+fn set_field(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+    let (target, selector, value) = (args[0], args[1], args[2]);
+    let ty = rt.types.widen_singleton(target.ty());
+    if !rt.layout(target.ty()).is_mutable() {
+        return Err(rt.error(format!("setfield!: immutable struct of type {} cannot be changed", rt.type_text(ty))));
+    }
+    let index = rt.field_index(ty, selector).ok_or_else(|| no_such_field(rt, "setfield!", target, selector))?;
+    if !rt.is_assignable(ty, index) {
+        let (field, ty) = (rt.text(rt.types.field_names(ty)[index]), rt.type_text(ty));
+        return Err(rt.error(format!("setfield!: const field .{field} of type {ty} cannot be changed")));
+    }
+    match rt.set_field(target, index, value) {
+        true => Ok(value),
+        false => Err(rt.type_error("setfield!", "", rt.types.field_types(ty)[index], value)),
+    }
+}
+
+fn is_defined(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+    let value = match (args[0].as_module(), args[1].as_symbol()) {
+        (Some(module), Some(name)) => rt.try_global(rt.binding_of(module, name))?,
+        _ => rt.field_index(args[0].ty(), args[1]).and_then(|index| rt.field(args[0], index)),
+    };
+    Ok(Value::bool(value.is_some()))
+}

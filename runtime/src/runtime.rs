@@ -1,0 +1,152 @@
+//! The state of one engine, and the trait through which it runs script code.
+
+use std::any::{Any, TypeId};
+use std::cell::{Cell, RefCell};
+use std::rc::{Rc, Weak};
+
+use elsa::FrozenMap;
+use fourtrack_lang::{FileId, Sources};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::exception::Exceptions;
+use crate::heap::{Heap, NativeStack, Registers};
+use crate::layout::Layouts;
+use crate::library::{Entry, Library};
+use crate::method::Methods;
+use crate::module::Modules;
+use crate::symbol::Symbols;
+use crate::types::Types;
+use crate::{ModuleId, Outcome, Primitive, RootSet, Symbol, Value, World};
+
+/// What the runtime needs from the compiler.
+pub trait Executor: Any {
+    /// Calls `args[0]` with the other arguments, in the running world.
+    fn call(&self, args: &[Value]) -> Outcome<Value>;
+    /// Evaluates one declaration of the library.
+    fn load(&self, entry: &'static Entry) -> Outcome<()>;
+    /// The primitives that need the compiler.
+    fn primitives(&self) -> &'static [&'static [&'static Primitive]];
+}
+
+/// Everything that an engine's scripts can reach. Its arenas only grow, so all of it works through `&self`,
+/// and script code can run in the middle of any operation.
+pub struct Runtime {
+    pub symbols: Rc<Symbols>,
+    pub types: Types,
+    pub sources: RefCell<Sources>,
+    pub library: &'static Library,
+    pub heap: Heap,
+    pub stack: NativeStack,
+    pub registers: Registers,
+    /// The module `Main`.
+    pub main: ModuleId,
+    /// Values that live as long as the engine.
+    pub permanent: RootSet,
+    pub(crate) layouts: Layouts,
+    pub(crate) methods: Methods,
+    pub(crate) modules: Modules,
+    pub(crate) exceptions: Exceptions,
+    pub(crate) library_files: RefCell<FxHashMap<u16, FileId>>,
+    running_world: Cell<World>,
+    latest_world: Cell<World>,
+    last_disturbance: Cell<World>,
+    executor: Weak<dyn Executor>,
+    extensions: FrozenMap<TypeId, Box<dyn Any>, FxBuildHasher>,
+}
+
+impl Runtime {
+    pub fn new(library: &'static Library, executor: Weak<dyn Executor>) -> Runtime {
+        let symbols = Rc::new(Symbols::default());
+        let rt = Runtime {
+            types: Types::new(symbols.clone()),
+            symbols,
+            sources: RefCell::default(),
+            library,
+            heap: Heap::default(),
+            stack: NativeStack::default(),
+            registers: Registers::default(),
+            main: ModuleId::from_u32(library.modules.len() as u32 + 1),
+            permanent: RootSet::default(),
+            layouts: Layouts::default(),
+            methods: Methods::default(),
+            modules: Modules::default(),
+            exceptions: Exceptions::default(),
+            library_files: RefCell::default(),
+            running_world: Cell::new(World(1)),
+            latest_world: Cell::new(World(1)),
+            last_disturbance: Cell::default(),
+            executor,
+            extensions: FrozenMap::default(),
+        };
+        for name in std::iter::once(&"Core").chain(library.modules).chain(&["Main"]) {
+            rt.new_module(rt.symbol(name), None);
+        }
+        rt
+    }
+
+    pub fn executor(&self) -> Rc<dyn Executor> {
+        self.executor.upgrade().expect("the executor owns the runtime")
+    }
+
+    /// Calls `args[0]` with the other arguments, outside all overlays. It may collect garbage.
+    pub fn call(&self, args: &[Value]) -> Outcome<Value> {
+        self.executor().call(args)
+    }
+
+    /// This engine's one `T`, for the state of a library written in Rust.
+    pub fn extension<T: Any + Default>(&self) -> &T {
+        let key = TypeId::of::<T>();
+        let found = self.extensions.get(&key).unwrap_or_else(|| self.extensions.insert(key, Box::<T>::default()));
+        found.downcast_ref().expect("an extension is stored under its own type")
+    }
+
+    pub fn symbol(&self, text: &str) -> Symbol {
+        self.symbols.intern(text)
+    }
+
+    pub fn text(&self, symbol: Symbol) -> &str {
+        self.symbols.text(symbol)
+    }
+
+    /// The world of the code that is running.
+    #[inline]
+    pub fn world(&self) -> World {
+        self.running_world.get()
+    }
+
+    /// Where machine code finds the running world.
+    pub fn world_address(&self) -> *const World {
+        self.running_world.as_ptr()
+    }
+
+    pub fn latest_world(&self) -> World {
+        self.latest_world.get()
+    }
+
+    /// Moves the running top-level code on to the newest world.
+    pub fn advance_to_latest_world(&self) {
+        self.running_world.set(self.latest_world());
+    }
+
+    pub fn in_world<T>(&self, world: World, run: impl FnOnce() -> T) -> T {
+        let outer = self.running_world.replace(world);
+        let result = run();
+        self.running_world.set(outer);
+        result
+    }
+
+    pub(crate) fn new_world(&self) -> World {
+        self.latest_world.set(World(self.latest_world().0 + 1));
+        self.latest_world()
+    }
+
+    /// The last world in which a definition may have changed the answer to an earlier look-up.
+    /// What was found to hold in this world or a later one holds in all later ones so far.
+    pub fn last_disturbance(&self) -> World {
+        self.last_disturbance.get()
+    }
+
+    pub(crate) fn disturb(&self, world: World) {
+        self.last_disturbance.set(self.last_disturbance().max(world));
+    }
+}

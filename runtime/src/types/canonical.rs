@@ -2,73 +2,87 @@
 
 use super::{Type, TypeKind, TypeList, TypeName, Types};
 
+/// A type that shares its parts can be exponentially large as a tree. Past this size a variable counts as invariant.
+const MAX_SEARCHED_SIZE: u32 = 1 << 22;
+
 /// How a variable occurs in a type.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Occurrences {
-    /// How often one value's type can meet it as a tuple element. Under a `Vararg` it counts twice.
+    /// How often one value's type can meet it as a tuple element or an upper bound. Under a `Vararg` it counts twice.
     pub covariant: u32,
     /// It is in a parameter of something other than a tuple.
     pub invariant: bool,
-    /// It is in the bounds of another variable.
-    pub in_bounds: bool,
+    /// It is in the lower bound of another variable.
+    pub below: bool,
 }
 
 impl Types {
-    /// The representative of all types equal to `ty`. A type with free variables stands for itself.
+    /// The representative of all types equal to `ty`. A type with free variables is only simplified.
     pub fn canonical(&self, ty: Type) -> Type {
         let entry = self.entry(ty);
-        if entry.plain || !entry.free.is_empty() {
+        if entry.plain {
             return ty;
         }
         if let Some(canonical) = entry.canonical.get() {
             return canonical;
         }
-        let (canonical, certain) = self.with_certainty(|| self.representative(self.normalized(ty)));
+        let (canonical, certain) = self.with_certainty(|| match self.simplified(ty) {
+            open if self.has_free_vars(open) => open,
+            closed => self.nested(|| self.representative(closed)).unwrap_or(closed),
+        });
         entry.canonical.set(certain.then_some(canonical));
         canonical
     }
 
     fn representative(&self, ty: Type) -> Type {
+        let ty = match *self.kind(ty) {
+            _ if ty == Type::TYPEOF_BOTTOM => Type::TYPE_OF_BOTTOM,
+            TypeKind::Data { name, ref params } => {
+                self.instance(name, &params.iter().map(|&param| self.canonical(param)).collect::<TypeList>())
+            }
+            _ => ty,
+        };
         if self.entry(ty).plain || !self.is_type(ty) {
             return ty;
         }
         let mut names: Vec<TypeName> = self.members(self.body(ty)).filter_map(|member| self.name_of(member)).collect();
         names.sort_unstable();
         names.dedup();
-        let candidates = self.representatives.borrow().get(&*names).cloned().unwrap_or_default();
-        candidates.into_iter().find(|&candidate| self.is_equal(ty, candidate)).unwrap_or_else(|| {
+        let known = self.representatives.borrow().get(&*names).cloned().unwrap_or_default();
+        let wrapper = self.name_of(ty).map(|name| self.declaration(name).wrapper);
+        wrapper.into_iter().chain(known).find(|&candidate| self.is_equal(ty, candidate)).unwrap_or_else(|| {
             self.representatives.borrow_mut().entry(names.into()).or_default().push(ty);
             ty
         })
     }
 
-    /// An equal type without needless variables: `Tuple{T} where T<:Real` becomes `Tuple{Real}`.
-    fn normalized(&self, ty: Type) -> Type {
-        if self.entry(ty).plain {
-            return ty;
-        }
-        let all = |types: &[Type]| types.iter().map(|&ty| self.normalized(ty)).collect::<TypeList>();
-        let normalize = || match *self.kind(ty) {
-            _ if ty == Type::TYPEOF_BOTTOM => Type::TYPE_OF_BOTTOM,
-            TypeKind::Data { name: TypeName::TUPLE, ref params } => self.tuple(&all(params)),
-            TypeKind::Data { name: TypeName::TYPE, ref params } => self.type_of_type(self.canonical(params[0])),
-            TypeKind::Union(ref members) => self.union(&all(members)),
-            TypeKind::Vararg { element, count } => self.vararg(self.normalized(element), count),
+    /// An equal type without needless variables: `Tuple{T} where T<:Real` becomes `Tuple{Real}`. Julia does this to
+    /// whatever becomes a parameter.
+    pub(super) fn simplified(&self, ty: Type) -> Type {
+        let simplify = || match *self.kind(ty) {
+            TypeKind::Union(ref members) => {
+                self.union(&members.iter().map(|&member| self.simplified(member)).collect::<TypeList>())
+            }
+            TypeKind::Vararg { element, count } => self.vararg(self.simplified(element), count),
             TypeKind::UnionAll { var, body } => {
-                let body = self.normalized(body);
+                let simpler = self.simplified(body);
                 let (lower, upper) = self.bounds(var);
-                let uses = self.occurrences(var, body);
-                if lower == upper || (uses.covariant <= 1 && !uses.invariant && !uses.in_bounds) {
-                    self.normalized(self.substitute(body, &[var], &[upper]))
+                let uses = self.occurrences(var, simpler);
+                let only_covariant = !uses.invariant && !uses.below;
+                if lower == upper || (only_covariant && (uses.covariant <= 1 || self.entry(upper).atomic)) {
+                    self.simplified(self.substitute(simpler, &[var], &[upper]))
+                } else if simpler == body {
+                    ty
                 } else {
-                    self.union_all(var, body)
+                    self.union_all(var, simpler)
                 }
             }
             _ => ty,
         };
-        self.nested(normalize).unwrap_or(ty)
+        self.nested(simplify).unwrap_or(ty)
     }
 
+    /// Where `var` stands in `ty`. The bounds of another variable count once, at the `where` that binds it.
     pub(super) fn occurrences(&self, var: Type, ty: Type) -> Occurrences {
         if ty == var {
             return Occurrences { covariant: 1, ..Occurrences::default() };
@@ -82,18 +96,25 @@ impl Types {
             parts.fold(Occurrences::default(), |all, part| Occurrences {
                 covariant: count(all.covariant, part.covariant),
                 invariant: all.invariant || part.invariant,
-                in_bounds: all.in_bounds || part.in_bounds,
+                below: all.below || part.below,
             })
         };
         let search = || match *self.kind(ty) {
+            _ if self.size(ty) > MAX_SEARCHED_SIZE && !self.is_var(ty) => invariant,
             TypeKind::Data { name: TypeName::TUPLE, ref params } => combine(params, u32::saturating_add),
+            TypeKind::Data { ref params, .. } => match combine(params, u32::max) {
+                Occurrences { covariant: 0, invariant: false, below: false } => Occurrences::default(),
+                _ => invariant,
+            },
             TypeKind::Union(ref members) => combine(members, u32::max),
-            TypeKind::UnionAll { var, body } => combine(&[var, body], u32::max),
-            TypeKind::Var { .. } => Occurrences { in_bounds: true, ..Occurrences::default() },
-            TypeKind::Vararg { element, count } if count != Some(var) => {
-                combine(&[element], |_, inner| inner.saturating_mul(2))
+            TypeKind::UnionAll { var: inner, body } => {
+                let (lower, upper) = self.bounds(inner);
+                let uses = combine(&[lower, upper, body], u32::saturating_add);
+                Occurrences { below: uses.below || self.mentions(lower, var), ..uses }
             }
-            _ => invariant,
+            TypeKind::Vararg { count, .. } if count == Some(var) => invariant,
+            TypeKind::Vararg { element, .. } => combine(&[element], |_, inner| inner.saturating_mul(2)),
+            TypeKind::Var { .. } | TypeKind::Bottom | TypeKind::Constant(_) => Occurrences::default(),
         };
         self.nested(search).unwrap_or(invariant)
     }
@@ -118,8 +139,13 @@ impl Types {
         let position = params.iter().position(|&param| param == var)?;
         let declared = *self.declaration(*name).params.get(position)?;
         let (before, after) = (&params[..position], &params[position + 1..]);
-        let left_out = |&param: &Type| self.is_var(param) && !self.mentions(body, param);
-        let omissible = after.iter().all(left_out) || self.array_alias(*name, params).is_some();
+        let left_out = |(&param, &declared): (&Type, &Type)| {
+            self.is_var(param) && !self.mentions(body, param) && self.bounds(param) == self.bounds(declared)
+        };
+        let declared_after = &self.declaration(*name).params[position + 1..];
+        let is_vector_or_matrix = matches!(*name, TypeName::ARRAY | TypeName::DENSE_ARRAY | TypeName::ABSTRACT_ARRAY)
+            && after.iter().all(|&rank| matches!(self.as_int(rank), Some(1 | 2)));
+        let omissible = is_vector_or_matrix || after.iter().zip(declared_after).all(left_out);
         let alone = !before.iter().chain(after).any(|&param| self.mentions(param, var));
         (omissible && alone && self.bounds(declared) == self.bounds(var)).then_some(declared)
     }

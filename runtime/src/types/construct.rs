@@ -1,5 +1,6 @@
 //! Making types from parts that are known to be valid. `apply.rs` checks what a script writes.
 
+use super::query::Elements;
 use super::{Constant, Type, TypeKind, TypeList, TypeName, Types};
 use crate::symbol::Symbol;
 
@@ -45,7 +46,8 @@ impl Types {
 
     /// `Union{members...}`.
     pub fn union(&self, members: &[Type]) -> Type {
-        let mut flat: TypeList = members.iter().flat_map(|&member| self.members(member)).collect();
+        let mut flat: TypeList =
+            members.iter().flat_map(|&member| self.members(self.without_bare_vars(member))).collect();
         flat.sort_unstable_by_key(|&member| (self.is_var(member), member));
         flat.dedup();
         match *flat {
@@ -63,6 +65,12 @@ impl Types {
             self.unions.borrow_mut().insert((*flat).into(), ty);
         }
         ty
+    }
+
+    /// `Union{Int,T} where T<:Real` is just `Real`.
+    fn without_bare_vars(&self, ty: Type) -> Type {
+        let body = self.body(ty);
+        if body != ty && self.members(body).any(|member| self.is_var(member)) { self.simplified(ty) } else { ty }
     }
 
     fn without_subsumed(&self, members: &[Type]) -> TypeList {
@@ -86,26 +94,31 @@ impl Types {
     }
 
     fn new_tuple(&self, elements: &[Type]) -> Type {
-        let ty = match self.simplified_elements(elements) {
-            _ if elements.contains(&Type::BOTTOM) => Type::BOTTOM,
-            Some(simpler) => self.tuple(&simpler),
-            None => self.add(TypeKind::Data { name: TypeName::TUPLE, params: elements.into() }),
+        let simpler = self.written_out(elements.iter().map(|&element| self.simplified(element)).collect());
+        let ty = if elements.contains(&Type::BOTTOM) {
+            Type::BOTTOM
+        } else if *simpler == *elements {
+            self.add(TypeKind::Data { name: TypeName::TUPLE, params: elements.into() })
+        } else {
+            self.tuple(&simpler)
         };
         self.tuples.borrow_mut().insert(elements.into(), ty);
         ty
     }
 
-    /// The elements with a final `Vararg` of known length written out.
-    fn simplified_elements(&self, elements: &[Type]) -> Option<Vec<Type>> {
-        let (&last, fixed) = elements.split_last()?;
-        let TypeKind::Vararg { element, count } = *self.kind(last) else { return None };
-        let tail = match count.and_then(|count| self.as_int(count)) {
-            Some(count @ 0..=MAX_TUPLE_LENGTH) => vec![element; count as usize],
-            _ if last == Type::VARARG => vec![self.vararg(Type::ANY, None)],
-            _ if element == Type::BOTTOM && count.is_none() => Vec::new(),
-            _ => return None,
+    /// Replaces a final `Vararg` of known length by its elements.
+    fn written_out(&self, mut elements: TypeList) -> TypeList {
+        let Elements { fixed, repeated: Some(element), count } = self.elements(&elements) else { return elements };
+        let fixed = fixed.len();
+        let length = match count {
+            Some(count) => self.as_int(count),
+            None => (element == Type::BOTTOM).then_some(0),
         };
-        Some([fixed, &tail].concat())
+        if let Some(length @ 0..=MAX_TUPLE_LENGTH) = length {
+            elements.truncate(fixed);
+            elements.resize(fixed + length as usize, element);
+        }
+        elements
     }
 
     /// `Vararg{element}` or `Vararg{element,count}`.

@@ -1,9 +1,31 @@
 //! Approximate intersection and difference for inference, and Julia's `typejoin`.
 
 use super::query::Elements;
-use super::{Type, TypeKind, TypeList, TypeName, Types};
+use super::{SHARING_SIZE, Type, TypeKind, TypeList, TypeName, Types};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Operation {
+    Overlap,
+    Narrow,
+    Join,
+}
 
 impl Types {
+    /// Runs one level of an operation, or gives `None` at the recursion limit.
+    fn combine(&self, operation: Operation, a: Type, b: Type, level: impl FnOnce() -> Type) -> Option<Type> {
+        if self.size(a).max(self.size(b)) <= SHARING_SIZE {
+            return self.nested(level);
+        }
+        if let Some(&known) = self.combinations.borrow().get(&(operation, a, b)) {
+            return Some(known);
+        }
+        let (result, certain) = self.with_certainty(|| self.nested(level));
+        if let Some(result) = result.filter(|_| certain) {
+            self.combinations.borrow_mut().insert((operation, a, b), result);
+        }
+        result
+    }
+
     /// False only if no type but `Union{}` is a subtype of both. Free variables may be anything within their bounds.
     pub fn may_overlap(&self, a: Type, b: Type) -> bool {
         if a == Type::BOTTOM || b == Type::BOTTOM {
@@ -15,7 +37,10 @@ impl Types {
         match (self.entry(a), self.entry(b)) {
             (left, right) if left.atomic && right.free.is_empty() => self.is_subtype(a, b),
             (left, right) if right.atomic && left.free.is_empty() => self.is_subtype(b, a),
-            _ => self.nested(|| self.forms_overlap(self.body(a), self.body(b))).unwrap_or(true),
+            _ => {
+                let common = || if self.forms_overlap(self.body(a), self.body(b)) { Type::ANY } else { Type::BOTTOM };
+                self.combine(Operation::Overlap, a, b, common) != Some(Type::BOTTOM)
+            }
         }
     }
 
@@ -88,7 +113,7 @@ impl Types {
             }
             _ => a,
         };
-        self.nested(narrow_parts).unwrap_or(a)
+        self.combine(Operation::Narrow, a, b, narrow_parts).unwrap_or(a)
     }
 
     /// `a` without those members that are subtypes of `b`.
@@ -102,7 +127,7 @@ impl Types {
 
     /// Julia's `typejoin`: the closest common ancestor, which is a union only if one of the two contains the other.
     pub fn typejoin(&self, a: Type, b: Type) -> Type {
-        self.nested(|| self.join_forms(a, b)).unwrap_or(Type::ANY)
+        self.combine(Operation::Join, a, b, || self.join_forms(a, b)).unwrap_or(Type::ANY)
     }
 
     fn join_forms(&self, a: Type, b: Type) -> Type {

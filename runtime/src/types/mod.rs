@@ -21,6 +21,8 @@ mod specificity;
 mod substitute;
 mod subtype;
 mod table;
+#[cfg(test)]
+mod tests;
 
 use std::cell::{Cell, RefCell};
 use std::num::NonZeroU32;
@@ -41,6 +43,9 @@ pub const MAX_TYPE_DEPTH: u32 = 1_000;
 
 /// How deeply the algorithms of this module recurse, taken together, before they settle for a cautious answer.
 const MAX_RECURSION: u32 = MAX_TYPE_DEPTH + 200;
+
+/// Types with more nodes than this may share parts, which the algorithms then take care to visit only once.
+const SHARING_SIZE: u32 = 64;
 
 /// A type, or something else that can be a type's parameter: a variable, a `Vararg` or a constant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -132,6 +137,8 @@ pub struct Types {
     /// The representatives of equal types, by the names at their top.
     representatives: RefCell<FxHashMap<Box<[TypeName]>, Vec<Type>>>,
     subtypes: RefCell<FxHashMap<(Type, Type), bool>>,
+    /// Results of the lattice operations on types so large that they may share parts.
+    combinations: RefCell<FxHashMap<(lattice::Operation, Type, Type), Type>>,
     recursion: Cell<u32>,
     /// Counts answers that rest on a limit or an unfinished declaration. Nothing that depends on one is remembered.
     guesses: Cell<u64>,
@@ -152,6 +159,7 @@ impl Types {
             others: RefCell::default(),
             representatives: RefCell::default(),
             subtypes: RefCell::default(),
+            combinations: RefCell::default(),
             recursion: Cell::new(0),
             guesses: Cell::new(0),
         };

@@ -91,6 +91,11 @@ impl Types {
         }
     }
 
+    /// Whether `ty` is what the bare name of a declaration means.
+    pub fn is_wrapper(&self, ty: Type) -> bool {
+        self.name_of(ty).is_some_and(|name| self.declaration(name).wrapper == ty)
+    }
+
     /// The parameters of a `Data` type. Other types have none.
     #[inline]
     pub fn params(&self, ty: Type) -> &[Type] {

@@ -113,8 +113,9 @@ impl<'a> Solver<'a> {
         let mut solver = Solver::new(types);
         vars.iter().for_each(|&var| solver.bind_flexible(var));
         let (args, params_split) = (types.elements(args), types.elements(params));
+        let scope: TypeList = params.iter().copied().chain(vars.iter().map(|&var| types.bounds(var).1)).collect();
         let matches = solver.for_all(true, |solver| {
-            solver.tuples(args, params_split) && vars.iter().all(|&var| solver.obeys_diagonal_rule(var, params))
+            solver.tuples(args, params_split) && vars.iter().all(|&var| solver.obeys_diagonal_rule(var, &scope))
         });
         matches.then(|| vars.iter().map(|&var| solver.value_of(var)).collect())
     }
@@ -224,13 +225,24 @@ impl<'a> Solver<'a> {
 
     fn some_member(&mut self, a: Type, union: Type, members: &[Type], position: Position) -> bool {
         let types = self.types;
-        // A member that fits without constraining a variable is the best choice.
-        if members.iter().any(|&member| member == a || (self.both_closed(a, member) && types.is_subtype(a, member))) {
+        if members.contains(&a) {
             return true;
         }
-        match members.get(self.right.pick(members.len() + usize::from(types.is_var(a)))) {
+        // If a member without variables fits, a bare variable stays undetermined, as `T` in `Union{Real,T}`.
+        let fits = members.iter().any(|&member| self.both_closed(a, member) && types.is_subtype(a, member));
+        let useful = |&&member: &&Type| match types.has_free_vars(member) {
+            false => !fits && (types.has_free_vars(a) || types.entry(a).splits),
+            true if types.is_var(member) => !fits,
+            true => types.may_inherit(a, member),
+        };
+        let mut candidates = members.iter().filter(useful);
+        let count = candidates.clone().count() + usize::from(fits || types.is_var(a));
+        if count == 0 {
+            return false;
+        }
+        match candidates.nth(if count == 1 { 0 } else { self.right.pick(count) }) {
             Some(&member) => self.subtype(a, member, position),
-            None => self.subtype(types.bounds(a).1, union, position),
+            None => fits || self.subtype(types.bounds(a).1, union, position),
         }
     }
 
@@ -484,6 +496,13 @@ impl<'a> Solver<'a> {
         }
         lowers.sort_unstable();
         lowers.dedup();
+        if lowers.len() > 1
+            && let Some(&widest) = lowers.iter().find(|&&wide| {
+                types.is_var(wide) && lowers.iter().all(|&lower| lower == wide || lower == types.bounds(wide).0)
+            })
+        {
+            return TypeList::from_slice(&[widest]);
+        }
         lowers
     }
 
@@ -492,12 +511,11 @@ impl<'a> Solver<'a> {
         let types = self.types;
         let lowers = self.widened_lowers(var);
         let pinned = lowers.iter().copied().find(|&lower| self.trail.contains(&(var, Fact::Upper(lower))));
-        let value = match (pinned, &*lowers) {
-            (Some(value), _) | (None, &[value]) => value,
-            (None, []) => return None,
-            (None, _) => types.union(&lowers),
-        };
-        let determined = self.times_met(var, Position::Invariant) > 0 || self.is_single(value);
-        (determined && !types.has_free_vars(value)).then_some(value)
+        let value = pinned.or_else(|| {
+            let least = if let [only] = *lowers { only } else { types.union(&lowers) };
+            let determined = self.times_met(var, Position::Invariant) > 0 || self.is_single(least);
+            (determined && least != Type::BOTTOM).then_some(least)
+        });
+        value.filter(|&value| !types.has_free_vars(value))
     }
 }

@@ -4,6 +4,10 @@
 //! signature wins if it is ahead somewhere and behind nowhere. The ranking looks at names before parameters, so `Vector`
 //! is ahead of `AbstractVector{Int}`. Repeated variables and the length of the fixed part break ties.
 
+use std::cell::RefCell;
+
+use rustc_hash::FxHashMap;
+
 use super::query::Elements;
 use super::{Type, TypeKind, TypeName, Types};
 
@@ -13,12 +17,13 @@ impl Types {
         if self.is_subtype(b, a) {
             return false;
         }
-        self.is_subtype(a, b) || Ranking { types: self }.ahead(Side::whole(a), Side::whole(b), false)
+        self.is_subtype(a, b)
+            || Ranking { types: self, known: RefCell::default() }.ahead(Side::whole(a), Side::whole(b), false)
     }
 }
 
 /// A part of a signature.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Side {
     ty: Type,
     signature: Type,
@@ -36,12 +41,22 @@ impl Side {
 
 struct Ranking<'a> {
     types: &'a Types,
+    /// Each level asks about both orders, which would be exponential in the depth without a memo.
+    known: RefCell<FxHashMap<(Side, Side, bool), bool>>,
 }
 
 impl Ranking<'_> {
     /// Whether `a` ranks strictly before `b`. They are `invariant` if they are parameters of something but a tuple.
     fn ahead(&self, a: Side, b: Side, invariant: bool) -> bool {
-        a.ty != b.ty && self.types.nested(|| self.forms_ahead(a, b, invariant)).unwrap_or(false)
+        if a.ty == b.ty {
+            return false;
+        }
+        if let Some(&ahead) = self.known.borrow().get(&(a, b, invariant)) {
+            return ahead;
+        }
+        let ahead = self.types.nested(|| self.forms_ahead(a, b, invariant)).unwrap_or(false);
+        self.known.borrow_mut().insert((a, b, invariant), ahead);
+        ahead
     }
 
     fn forms_ahead(&self, a: Side, b: Side, invariant: bool) -> bool {
@@ -50,14 +65,10 @@ impl Ranking<'_> {
         match (types.kind(a.ty), types.kind(b.ty)) {
             _ if !invariant && a.ty == Type::ANY => false,
             (kind, _) if !invariant && b.ty == Type::ANY && !matches!(kind, TypeKind::Var { .. }) => true,
-            (TypeKind::Bottom, _) => true,
-            (_, TypeKind::Bottom) => false,
             (TypeKind::Union(members), _) => {
                 !self.within(b, a) && members.iter().any(|&member| clearly_ahead(a.part(member), b))
             }
-            (_, TypeKind::Union(members)) => {
-                self.within(a, b) || members.iter().any(|&member| clearly_ahead(a, b.part(member)))
-            }
+            (_, TypeKind::Union(members)) => members.iter().any(|&member| clearly_ahead(a, b.part(member))),
             (TypeKind::Data { .. }, TypeKind::Data { name, .. }) => self.instance_ahead(a, b, *name, invariant),
             (TypeKind::Var { .. }, TypeKind::Var { .. }) => {
                 let ((a_lower, a_upper), (b_lower, b_upper)) = (self.bounds(a), self.bounds(b));
@@ -96,10 +107,10 @@ impl Ranking<'_> {
     fn instance_ahead(&self, a: Side, b: Side, name: TypeName, invariant: bool) -> bool {
         let types = self.types;
         if let Some(ty) = types.as_type_singleton(a.ty).filter(|_| b.ty.is_kind() && !invariant) {
-            return if types.is_var(ty) { types.bounds(ty).1 != Type::ANY } else { types.kind_of(ty) == b.ty };
+            return if types.is_var(ty) { !self.is_unbounded(ty) } else { types.kind_of(ty) == b.ty };
         }
         if let Some(ty) = types.as_type_singleton(b.ty).filter(|_| a.ty.is_kind()) {
-            return types.is_var(ty) && types.bounds(ty).1 == Type::ANY;
+            return types.is_var(ty) && self.is_unbounded(ty);
         }
         match types.name_of(a.ty) {
             Some(own) if own != name => types.inherits(own, name),
@@ -144,6 +155,11 @@ impl Ranking<'_> {
     fn tuple_ahead(&self, a: Side, b: Side, invariant: bool) -> bool {
         let types = self.types;
         let (left, right) = (types.elements(types.params(a.ty)), types.elements(types.params(b.ty)));
+        // A method for `Type{Union{}}` exists to settle the ambiguity among all those for `Type{<:X}`.
+        let is_bottom = |ty: &Type| matches!(*ty, Type::TYPE_OF_BOTTOM | Type::TYPEOF_BOTTOM);
+        if let Some((x, _)) = left.fixed.iter().zip(right.fixed).find(|(x, y)| is_bottom(x) != is_bottom(y)) {
+            return is_bottom(x);
+        }
         // Against a fixed length, the `N` of a `Vararg{T,N}` has a known value, which other parameters may share.
         if let Some(a) = self.with_length(a, left, right) {
             return !self.alike(a, b) && self.ahead(a, b, invariant);
@@ -181,9 +197,16 @@ impl Ranking<'_> {
 
     /// The tuple `side` with its count chosen to give it the length of `other`.
     fn with_length(&self, side: Side, own: Elements, other: Elements) -> Option<Side> {
-        let count = own.count.filter(|&count| self.types.is_var(count) && other.repeated.is_none())?;
+        let count = own.count.filter(|&count| other.repeated.is_none() && self.is_repeated(side.part(count)))?;
         let length = self.types.int_constant(other.fixed.len().checked_sub(own.fixed.len())? as i64);
         Some(side.part(self.types.substitute(side.ty, &[count], &[length])))
+    }
+
+    fn is_unbounded(&self, mut var: Type) -> bool {
+        while self.types.is_var(var) {
+            var = self.types.bounds(var).1;
+        }
+        var == Type::ANY
     }
 
     fn bounds(&self, var: Side) -> (Side, Side) {

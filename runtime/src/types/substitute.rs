@@ -3,10 +3,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Type, TypeFault, TypeKind, TypeList, Types};
-
-/// Types with more nodes than this may share parts, which are then rebuilt only once.
-const SHARING_SIZE: u32 = 64;
+use super::{SHARING_SIZE, Type, TypeFault, TypeKind, TypeList, Types};
 
 impl Types {
     /// Replaces each of `vars` by the value at the same position, all at once. Bounds are not checked.

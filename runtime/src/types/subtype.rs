@@ -29,6 +29,14 @@ impl Types {
         answer
     }
 
+    /// False if the names of the two rule out `a <: b`.
+    pub(super) fn may_inherit(&self, a: Type, b: Type) -> bool {
+        match (self.name_of(a), self.name_of(b)) {
+            (Some(name), Some(ancestor)) => name == TypeName::TYPE || self.inherits(name, ancestor),
+            _ => true,
+        }
+    }
+
     /// The answer for two different types, if their names settle it.
     fn subtype_by_name(&self, a: Type, b: Type) -> Option<bool> {
         let (left, right) = (self.entry(a), self.entry(b));
@@ -38,13 +46,10 @@ impl Types {
         if let TypeKind::Union(members) = &right.kind {
             return members.contains(&a).then_some(true);
         }
-        let (name, ancestor) = (self.name_of(a)?, self.name_of(b)?);
-        if name == TypeName::TYPE {
-            return None;
-        }
-        if !self.inherits(name, ancestor) {
+        if !self.may_inherit(a, b) {
             return Some(false);
         }
+        let (name, ancestor) = (self.name_of(a).filter(|&name| name != TypeName::TYPE)?, self.name_of(b)?);
         // An instance with variables may break the declared bounds, as `Rational{T} where T` does.
         let declaration = self.declaration(ancestor);
         let within_bounds = matches!(left.kind, TypeKind::Data { .. }) && left.free.is_empty() && name == ancestor;

@@ -1,19 +1,16 @@
 //! Types as text, the way Julia shows them.
 
-use std::cmp::Ordering;
+mod aliases;
+mod order;
 
-use super::{Category, Constant, Declaration, Role, Type, TypeKind, TypeName, Types};
+use self::aliases::Alias;
+use super::{Constant, Declaration, Role, Type, TypeKind, TypeName, Types};
 
 /// Types that share parts can be exponentially long as text. Past this many bytes the rest is shown as `…`.
 const MAX_TEXT: usize = 1 << 20;
 
 /// A run of equal tuple elements at least this long is shown with its length.
 const LONG_RUN: usize = 4;
-
-/// Declared by the library, but by `Core` in Julia, which decides their place in a printed union.
-const CORE_IN_JULIA: &str = "ArgumentError AssertionError BoundsError DivideError DomainError ErrorException \
-    FieldError IO InexactError InterruptException MethodError OutOfMemoryError OverflowError Pair Ref \
-    StackOverflowError TypeError UndefInitializer UndefKeywordError UndefRefError UndefVarError";
 
 /// What printing a type needs to know about modules and values.
 pub trait Naming {
@@ -25,6 +22,12 @@ pub trait Naming {
 
     /// The text of a constant that is no `Int`, `Bool`, `Char` or `Symbol`.
     fn constant_text(&self, ty: Type, bytes: &[u8]) -> String;
+
+    /// The constants of a program's module whose values are types, by qualified name: all those of `Main`, and the
+    /// exported ones of another module. A type declared in `module` is shown by the alias that fits it.
+    fn aliases(&self, _module: u32) -> Vec<(String, Type)> {
+        Vec::new()
+    }
 }
 
 impl Types {
@@ -32,19 +35,6 @@ impl Types {
         let mut printer = Printer { types: self, names, text: String::new(), scope: Vec::new() };
         printer.show(ty);
         printer.text
-    }
-
-    /// The name that Julia has for arrays of this rank.
-    pub(super) fn array_alias(&self, name: TypeName, params: &[Type]) -> Option<&'static str> {
-        match (name, self.as_int(*params.get(1)?)?) {
-            (TypeName::ARRAY, 1) => Some("Vector"),
-            (TypeName::ARRAY, 2) => Some("Matrix"),
-            (TypeName::DENSE_ARRAY, 1) => Some("DenseVector"),
-            (TypeName::DENSE_ARRAY, 2) => Some("DenseMatrix"),
-            (TypeName::ABSTRACT_ARRAY, 1) => Some("AbstractVector"),
-            (TypeName::ABSTRACT_ARRAY, 2) => Some("AbstractMatrix"),
-            _ => None,
-        }
     }
 }
 
@@ -97,16 +87,15 @@ impl Printer<'_> {
 
     /// Shows `ty`, and drops those of `vars` that then need no `where`.
     fn show_body(&mut self, ty: Type, vars: &mut Vec<Type>) {
+        if let Some(alias) = self.alias_for(ty) {
+            return self.show_alias(&alias, vars);
+        }
         match self.types.kind(ty) {
             TypeKind::Bottom => self.put("Union{}"),
             TypeKind::Data { name: TypeName::TUPLE, .. } if ty == Type::TUPLE => self.put("Tuple"),
             TypeKind::Data { name: TypeName::TUPLE, params } => self.show_tuple(params),
             TypeKind::Data { name, params } => self.show_instance(ty, *name, params, vars),
-            TypeKind::Union(members) => {
-                let mut members = members.to_vec();
-                members.sort_by(|&a, &b| self.union_order(a, b));
-                self.show_braced("Union", &members);
-            }
+            TypeKind::Union(members) => self.show_union(members),
             TypeKind::UnionAll { .. } => self.show(ty),
             TypeKind::Var { .. } if self.scope.iter().any(|(var, _)| *var == ty) => self.show_var_name(ty),
             TypeKind::Var { .. } => self.show_bounded(ty),
@@ -131,6 +120,18 @@ impl Printer<'_> {
         self.put("}");
     }
 
+    fn show_alias(&mut self, alias: &Alias, vars: &mut Vec<Type>) {
+        self.put(&alias.name);
+        self.show_params(&alias.params, &alias.vars, vars);
+    }
+
+    fn show_union(&mut self, members: &[Type]) {
+        let (mut plain, aliased) = self.split_aliased(members);
+        plain.sort_by(|&a, &b| self.union_order(a, b));
+        let (types, vars) = plain.split_at(plain.partition_point(|&member| !self.types.is_var(member)));
+        self.show_braced("Union", &[types, &aliased, vars].concat());
+    }
+
     fn show_tuple(&mut self, params: &[Type]) {
         let types = self.types;
         let run = params.iter().rev().take_while(|&param| Some(param) == params.last()).count();
@@ -153,11 +154,6 @@ impl Printer<'_> {
         let declaration = types.declaration(name);
         if name == TypeName::NAMED_TUPLE && self.show_named_tuple(ty) {
             return;
-        }
-        let aliased = |&element: &Type| types.is_var(element) || !types.has_free_vars(element);
-        if let Some(alias) = types.array_alias(name, params).filter(|_| aliased(&params[0])) {
-            self.put(alias);
-            return self.show_params(&params[..1], &declaration.params, vars);
         }
         let text = self.names.qualified_name(declaration);
         match declaration.role {
@@ -261,8 +257,8 @@ impl Printer<'_> {
     }
 
     fn show_bound(&mut self, bound: Type) {
-        let is_wrapper = self.types.name_of(bound).is_some_and(|name| self.types.declaration(name).wrapper == bound);
-        let parenthesized = matches!(self.types.kind(bound), TypeKind::UnionAll { .. }) && !is_wrapper;
+        let parenthesized =
+            matches!(self.types.kind(bound), TypeKind::UnionAll { .. }) && !self.types.is_wrapper(bound);
         self.put(if parenthesized { "(" } else { "" });
         self.show(bound);
         self.put(if parenthesized { ")" } else { "" });
@@ -281,63 +277,6 @@ impl Printer<'_> {
         let boolean = types.bytes_of(constant, Type::BOOL).map(|[byte]| (byte != 0).to_string());
         boolean.or_else(|| types.as_int(constant).map(|value| value.to_string()))
     }
-
-    /// Julia lists singletons, then plain data, then other instances, then `where` types, each group by name.
-    fn union_order(&self, a: Type, b: Type) -> Ordering {
-        let group = |ty| match self.types.kind(ty) {
-            TypeKind::Data { .. } => self.data_group(ty, &mut 256),
-            TypeKind::UnionAll { .. } => Group::UnionAll,
-            _ => Group::Var,
-        };
-        let key = |ty| {
-            let mut key = Vec::new();
-            self.name_key(self.types.body(ty), &mut key);
-            key
-        };
-        group(a).cmp(&group(b)).then_with(|| key(a).cmp(&key(b)))
-    }
-
-    /// Looks at no more than `budget` fields, since fields may nest without end.
-    fn data_group(&self, ty: Type, budget: &mut u32) -> Group {
-        let types = self.types;
-        let Some(name) = types.name_of(ty).filter(|_| types.is_concrete(ty) && *budget > 0) else {
-            return Group::Other;
-        };
-        *budget -= 1;
-        match types.declaration(name).category {
-            Category::Primitive { .. } if ty != Type::SYMBOL && ty != Type::MODULE => Group::Bits,
-            Category::Struct => {
-                let fields = types.field_types(ty).iter().map(|&field| self.data_group(field, budget));
-                fields.max().unwrap_or(Group::Singleton)
-            }
-            _ => Group::Other,
-        }
-    }
-
-    /// The module and name of `ty`, followed by those of its first parameters.
-    fn name_key(&self, ty: Type, key: &mut Vec<String>) {
-        let TypeKind::Data { name, params } = self.types.kind(ty) else { return key.push("\u{10ffff}".into()) };
-        let declaration = self.types.declaration(*name);
-        let name = self.types.symbols.text(declaration.name);
-        let module = self.names.module_name(declaration.module);
-        let in_core = module == "Base" && CORE_IN_JULIA.split(' ').any(|core| core == name);
-        key.push(if in_core { "Core".into() } else { module });
-        key.push(if declaration.role == Role::Function { format!("#{name}") } else { name.into() });
-        for &param in params.iter().take(3) {
-            if key.len() < 64 {
-                self.name_key(param, key);
-            }
-        }
-    }
-}
-
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Group {
-    Singleton,
-    Bits,
-    Other,
-    UnionAll,
-    Var,
 }
 
 /// Whether `text` is an identifier or an operator.

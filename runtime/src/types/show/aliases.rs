@@ -1,0 +1,147 @@
+//! Finding the alias by which Julia shows a type: `Vector{Int}` for `Array{Int,1}`.
+//!
+//! Only aliases from the module that declares the type count, and only if exactly one of them fits.
+
+use super::Printer;
+use crate::types::{Type, TypeKind, TypeName};
+
+/// The library's aliases, which must be known without loading them: alias, type, and that type's last parameter.
+const LIBRARY_ALIASES: &[(&str, &str, LastParam)] = &[
+    ("AbstractMatrix", "AbstractArray", LastParam::Rank(2)),
+    ("AbstractVector", "AbstractArray", LastParam::Rank(1)),
+    ("BitMatrix", "BitArray", LastParam::Rank(2)),
+    ("BitVector", "BitArray", LastParam::Rank(1)),
+    ("ComplexF32", "Complex", LastParam::Is(Type::FLOAT32)),
+    ("ComplexF64", "Complex", LastParam::Is(Type::FLOAT64)),
+    ("DenseMatrix", "DenseArray", LastParam::Rank(2)),
+    ("DenseVector", "DenseArray", LastParam::Rank(1)),
+    ("Matrix", "Array", LastParam::Rank(2)),
+    ("Vector", "Array", LastParam::Rank(1)),
+];
+
+/// The library's aliases for the union of a vector and a matrix.
+const VECTOR_OR_MATRIX: &[(&str, TypeName)] = &[
+    ("AbstractVecOrMat", TypeName::ABSTRACT_ARRAY),
+    ("DenseVecOrMat", TypeName::DENSE_ARRAY),
+    ("VecOrMat", TypeName::ARRAY),
+];
+
+enum LastParam {
+    Rank(i64),
+    Is(Type),
+}
+
+/// An alias, with the parameters that make it a certain type.
+pub(super) struct Alias {
+    pub name: String,
+    pub vars: Vec<Type>,
+    pub params: Vec<Type>,
+    /// All that the alias can stand for.
+    whole: Type,
+}
+
+impl Printer<'_> {
+    /// The alias for `ty`, which has been stripped of its `where`s.
+    pub(super) fn alias_for(&self, ty: Type) -> Option<Alias> {
+        let types = self.types;
+        let mut fitting = self.candidates(ty).into_iter().filter_map(|(name, whole)| {
+            let (vars, body) = types.open(whole);
+            let mut params = vec![None; vars.len()];
+            self.fits(body, ty, &vars, &mut params).then_some(())?;
+            let params: Vec<Type> = params.into_iter().collect::<Option<_>>()?;
+            let nameable = params.iter().all(|&param| types.is_var(param) || !types.has_free_vars(param));
+            (nameable && types.apply(whole, &params).is_ok()).then_some(Alias { name, vars, params, whole })
+        });
+        fitting.next().filter(|_| fitting.next().is_none())
+    }
+
+    /// Parts the members of a union into those listed in their usual place, and those listed last because they are all
+    /// that the union has in common with an alias.
+    pub(super) fn split_aliased(&self, members: &[Type]) -> (Vec<Type>, Vec<Type>) {
+        let types = self.types;
+        let mut plain = members.to_vec();
+        let mut aliased = Vec::new();
+        let closed = || members.iter().copied().filter(|&member| !types.has_free_vars(member));
+        for (name, whole) in self.candidates(types.union(members)) {
+            let part: Vec<Type> = closed().filter(|&member| types.may_overlap(member, whole)).collect();
+            let joined = types.union(&part);
+            if part.len() < members.len()
+                && let Some(alias) = self.alias_for(types.body(joined)).filter(|alias| alias.whole == whole)
+            {
+                aliased.push((std::cmp::Reverse((part.len(), alias.params.len())), name, joined));
+            }
+        }
+        aliased.sort();
+        let mut last = Vec::new();
+        for (_, _, joined) in aliased {
+            if types.members(joined).all(|member| plain.contains(&member)) {
+                plain.retain(|&member| !types.members(joined).any(|other| other == member));
+                last.push(joined);
+            }
+        }
+        (plain, last)
+    }
+
+    /// The aliases of the modules that declare `ty` or its members.
+    fn candidates(&self, ty: Type) -> Vec<(String, Type)> {
+        let types = self.types;
+        let mut candidates = Vec::new();
+        for name in types.members(ty).filter_map(|member| types.name_of(member)) {
+            let module = types.declaration(name).module;
+            if module == 0 || self.names.module_name(module) == "Base" {
+                self.add_library_aliases(name, &mut candidates);
+            } else {
+                candidates.extend(self.names.aliases(module).into_iter().filter(|&(_, ty)| !types.is_wrapper(ty)));
+            }
+        }
+        candidates.sort();
+        candidates.dedup();
+        candidates
+    }
+
+    fn add_library_aliases(&self, name: TypeName, aliases: &mut Vec<(String, Type)>) {
+        let types = self.types;
+        let declaration = types.declaration(name);
+        let Some((_, vars)) = declaration.params.split_last() else { return };
+        let ending_in = |last| types.instance(name, &[vars, &[last]].concat());
+        let text = types.symbols.text(declaration.name);
+        for (alias, _, last) in LIBRARY_ALIASES.iter().filter(|(_, of, _)| *of == text) {
+            let last = match *last {
+                LastParam::Rank(rank) => types.int_constant(rank),
+                LastParam::Is(ty) => ty,
+            };
+            aliases.push((alias.to_string(), types.close(vars, ending_in(last))));
+        }
+        for (alias, _) in VECTOR_OR_MATRIX.iter().filter(|(_, of)| *of == name) {
+            let either = types.union(&[1, 2].map(|rank| ending_in(types.int_constant(rank))));
+            aliases.push((alias.to_string(), types.close(vars, either)));
+        }
+    }
+
+    /// Whether `ty` has the form of `pattern`, with `params` in place of `vars`.
+    fn fits(&self, pattern: Type, ty: Type, vars: &[Type], params: &mut Vec<Option<Type>>) -> bool {
+        let types = self.types;
+        if let Some(index) = vars.iter().position(|&var| var == pattern) {
+            return *params[index].get_or_insert(ty) == ty;
+        }
+        if !types.has_free_vars(pattern) {
+            return !types.has_free_vars(ty) && types.is_equal(pattern, ty);
+        }
+        let compare = || match (types.kind(pattern), types.kind(ty)) {
+            (TypeKind::Data { name, params: parts }, TypeKind::Data { name: other, params: others }) => {
+                name == other
+                    && parts.len() == others.len()
+                    && parts.iter().zip(others).all(|(&part, &other)| self.fits(part, other, vars, params))
+            }
+            (TypeKind::Union(parts), TypeKind::Union(members)) if parts.len() == members.len() => {
+                let mut left = members.to_vec();
+                parts.iter().all(|&part| {
+                    let fitting = left.iter().position(|&member| self.fits(part, member, vars, &mut params.clone()));
+                    fitting.is_some_and(|index| self.fits(part, left.remove(index), vars, params))
+                })
+            }
+            _ => false,
+        };
+        types.nested(compare).unwrap_or(false)
+    }
+}

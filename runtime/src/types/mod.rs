@@ -42,6 +42,7 @@ use crate::symbol::{Symbol, Symbols};
 pub const MAX_TYPE_DEPTH: u32 = 1_000;
 
 /// How deeply the algorithms of this module recurse, taken together, before they settle for a cautious answer.
+/// At this depth they need between one and two megabytes of stack.
 const MAX_RECURSION: u32 = MAX_TYPE_DEPTH + 200;
 
 /// Types with more nodes than this may share parts, which the algorithms then take care to visit only once.

@@ -497,9 +497,9 @@ impl<'a> Solver<'a> {
         lowers.sort_unstable();
         lowers.dedup();
         if lowers.len() > 1
-            && let Some(&widest) = lowers.iter().find(|&&wide| {
-                types.is_var(wide) && lowers.iter().all(|&lower| lower == wide || lower == types.bounds(wide).0)
-            })
+            && let Some(&widest) = lowers
+                .iter()
+                .find(|&&wide| types.is_var(wide) && lowers.iter().all(|&lower| types.is_subtype(lower, wide)))
         {
             return TypeList::from_slice(&[widest]);
         }

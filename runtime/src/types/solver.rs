@@ -349,7 +349,7 @@ impl<'a> Solver<'a> {
     fn bind_rigid(&mut self, var: Type, body: Type) {
         self.trail.push((var, Fact::Bound { flexible: false, depth: self.depth }));
         let uses = self.types.occurrences(var, body);
-        if uses.covariant > 1 && !uses.invariant {
+        if uses.covariant > 1 && !uses.invariant && self.is_single(self.types.bounds(var).0) {
             self.trail.push((var, Fact::Diagonal));
         }
     }

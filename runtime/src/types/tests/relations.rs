@@ -17,6 +17,8 @@ const SUBTYPES: &[(&str, &str, bool)] = &[
     ("Union{Vector{Int},Vector{Dog}}", "Vector{T} where T", true),
     ("Vector{Union{Vector{Int},Vector{Dog}}}", "Vector{Vector{T}} where T", false),
     ("Tuple{Int,Int}", "Tuple{T,T} where T", true),
+    ("Tuple{T,T} where T>:Real", "Tuple{T,T} where T>:Int", false),
+    ("Tuple{Vector{<:T},T,T,Int} where T", "Tuple{Vector{<:T},T,T,Real} where T", true),
     ("Tuple{Int,Bool}", "Tuple{T,T} where T", false),
     ("Tuple{Real,Real}", "Tuple{T,T} where T", false),
     ("Tuple{T,T} where T<:Real", "Tuple{S,S} where S", true),

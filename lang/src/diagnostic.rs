@@ -60,6 +60,11 @@ impl Diagnostic {
         self.with_note(format!("hint: {}", hint.as_ref()))
     }
 
+    /// Marks the error as one that more input could mend.
+    pub(crate) fn unfinished(self) -> Diagnostic {
+        Diagnostic { incomplete: true, ..self }
+    }
+
     /// The place of the error.
     pub fn span(&self) -> Span {
         self.labels.iter().find(|label| label.primary).map_or(Span::NONE, |label| label.span)

@@ -1,1 +1,16 @@
-//! Fourtrack's library: primitives in Rust, and modules in the language.
+//! Fourtrack's library. Most of it is written in the language, under `library/`. This crate holds the index of that
+//! source, the primitives that it builds on, and the [`Host`] through which it reaches the world outside.
+
+#![forbid(unsafe_code)]
+
+mod host;
+mod index;
+mod math;
+mod random;
+mod streams;
+mod syntax;
+mod system;
+mod text;
+
+pub use host::{Host, Permissions};
+pub use index::{LIBRARY, docstring};

@@ -1,0 +1,99 @@
+# Trigonometry in degrees and in half turns, and the reciprocal functions.
+
+export deg2rad, rad2deg, mod2pi, sincos, sinpi, cospi, sincospi, sinc, sind, cosd, tand, asind, acosd, atand
+export sec, csc, cot, asec, acsc, acot, sech, csch, coth
+
+# What `Float64(pi)` lacks of π.
+const PI_REMAINDER = 1.2246467991473532e-16
+
+"`deg2rad(x)` converts degrees to radians."
+deg2rad(x::Real) = float(x) * (oftype(float(x), pi) / 180)
+
+"`rad2deg(x)` converts radians to degrees."
+rad2deg(x::Real) = float(x) * (180 / oftype(float(x), pi))
+
+"`mod2pi(x)` is the angle from 0 to 2π that points the same way as `x`."
+function mod2pi(x::Real)
+    0 <= x < 2pi && return float(x)
+    direction = atan(sin(x), cos(x))
+    return direction < 0 ? oftype(direction, (direction + 2PI_REMAINDER) + 2pi) : direction
+end
+
+"`sincos(x)` is `(sin(x), cos(x))`."
+sincos(x::Number) = (sin(x), cos(x))
+
+# The sine of `x` plus some quarter turns, where a quarter turn is `quarter` and one unit is `unit + unit_remainder`
+# radians. Whole quarters come off exactly, so the zeros and the peaks are exact.
+function turned_sine(x::Float64, quarters::Int, quarter::Float64, unit::Float64, unit_remainder::Float64)
+    isinf(x) && throw(DomainError(x, "An angle must be finite."))
+    isnan(x) && return x
+    within_turn = rem(x, 4quarter)
+    nearest = round(within_turn / quarter)
+    rest = within_turn - nearest * quarter
+    radians = rest * unit
+    lost = fma(rest, unit, -radians) + rest * unit_remainder
+    quadrant = mod(Int(nearest) + quarters, 4)
+    value = iseven(quadrant) ? sin(radians) + lost * cos(radians) : cos(radians) - lost * sin(radians)
+    iszero(value) && return quarters == 0 ? copysign(0.0, x) : 0.0
+    return quadrant < 2 ? value : -value
+end
+
+half_turn_sine(x::Real, quarters::Int) = like(x, turned_sine(Float64(x), quarters, 0.5, Float64(pi), PI_REMAINDER))
+degree_sine(x::Real, quarters::Int) = like(x, turned_sine(Float64(x), quarters, 90.0, pi / 180, 2.9486522708701687e-19))
+
+"`sinpi(x)` is `sin(pi * x)`, and more accurate."
+sinpi(x::Real) = half_turn_sine(x, 0)
+
+"`cospi(x)` is `cos(pi * x)`, and more accurate."
+cospi(x::Real) = half_turn_sine(x, 1)
+
+"`sincospi(x)` is `(sinpi(x), cospi(x))`."
+sincospi(x::Real) = (sinpi(x), cospi(x))
+
+"`sinc(x)` is `sinpi(x) / (pi * x)`, and 1 at zero."
+sinc(x::Real) = iszero(x) ? one(float(x)) : isinf(x) ? zero(x) : sinpi(x) / (pi * x)
+
+"`sind(x)` is the sine of an angle in degrees."
+sind(x::Real) = degree_sine(x, 0)
+
+"`cosd(x)` is the cosine of an angle in degrees."
+cosd(x::Real) = degree_sine(x, 1)
+
+"`tand(x)` is the tangent of an angle in degrees."
+tand(x::Real) = sind(x) / cosd(x)
+
+"`asind(x)` is the inverse sine, in degrees."
+asind(x::Real) = rad2deg(asin(x))
+
+"`acosd(x)` is the inverse cosine, in degrees."
+acosd(x::Real) = rad2deg(acos(x))
+
+"`atand(x)` and `atand(y, x)` are `atan` in degrees."
+atand(xs::Real...) = rad2deg(atan(xs...))
+
+"`sec(x)` is `1 / cos(x)`."
+sec(x::Number) = inv(cos(x))
+
+"`csc(x)` is `1 / sin(x)`."
+csc(x::Number) = inv(sin(x))
+
+"`cot(x)` is `1 / tan(x)`."
+cot(x::Number) = inv(tan(x))
+
+"`asec(x)` is `acos(1 / x)`."
+asec(x::Number) = acos(inv(x))
+
+"`acsc(x)` is `asin(1 / x)`."
+acsc(x::Number) = asin(inv(x))
+
+"`acot(x)` is `atan(1 / x)`."
+acot(x::Number) = atan(inv(x))
+
+"`sech(x)` is `1 / cosh(x)`."
+sech(x::Number) = inv(cosh(x))
+
+"`csch(x)` is `1 / sinh(x)`."
+csch(x::Number) = inv(sinh(x))
+
+"`coth(x)` is `1 / tanh(x)`."
+coth(x::Number) = inv(tanh(x))

@@ -1,0 +1,38 @@
+# Integer arithmetic that reports overflow instead of wrapping around.
+
+export widemul
+
+overflow(x::Integer, op::String, y::Integer) = OverflowError("$x $op $y overflowed for type $(typeof(x))")
+
+@primitive begin
+    "`checked_add(x, y)` is `x + y`, but throws `OverflowError` if that doesn't fit."
+    checked_add(x::T, y::T) where {T<:BitInteger} = add_overflows(x, y) ? throw(overflow(x, "+", y)) : add_int(x, y)
+
+    "`checked_sub(x, y)` is `x - y`, but throws `OverflowError` if that doesn't fit."
+    checked_sub(x::T, y::T) where {T<:BitInteger} = sub_overflows(x, y) ? throw(overflow(x, "-", y)) : sub_int(x, y)
+
+    "`checked_mul(x, y)` is `x * y`, but throws `OverflowError` if that doesn't fit."
+    checked_mul(x::T, y::T) where {T<:BitInteger} = mul_overflows(x, y) ? throw(overflow(x, "*", y)) : mul_int(x, y)
+
+    "`add_with_overflow(x, y)` is a tuple of the wrapped sum and whether it wrapped."
+    add_with_overflow(x::T, y::T) where {T<:BitInteger} = (add_int(x, y), add_overflows(x, y))
+
+    "`sub_with_overflow(x, y)` is a tuple of the wrapped difference and whether it wrapped."
+    sub_with_overflow(x::T, y::T) where {T<:BitInteger} = (sub_int(x, y), sub_overflows(x, y))
+
+    "`mul_with_overflow(x, y)` is a tuple of the wrapped product and whether it wrapped."
+    mul_with_overflow(x::T, y::T) where {T<:BitInteger} = (mul_int(x, y), mul_overflows(x, y))
+end
+
+checked_add(x::Integer, y::Integer) = x isa BitInteger && y isa BitInteger ? checked_add(promote(x, y)...) : x + y
+checked_sub(x::Integer, y::Integer) = x isa BitInteger && y isa BitInteger ? checked_sub(promote(x, y)...) : x - y
+checked_mul(x::Integer, y::Integer) = x isa BitInteger && y isa BitInteger ? checked_mul(promote(x, y)...) : x * y
+
+"`checked_neg(x)` is `-x`, but throws `OverflowError` if that doesn't fit."
+checked_neg(x::Integer) = checked_sub(zero(x), x)
+
+"`checked_abs(x)` is `abs(x)`, but throws `OverflowError` if that doesn't fit."
+checked_abs(x::Integer) = signbit(x) ? checked_neg(x) : x
+
+"`widemul(x, y)` multiplies in a type that is large enough for the product."
+widemul(x::Number, y::Number) = widen(x) * widen(y)

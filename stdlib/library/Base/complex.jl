@@ -1,0 +1,153 @@
+# Complex numbers, over any type of real number.
+
+export Complex, ComplexF32, ComplexF64, im, complex, reim, angle, cis, cispi
+
+"`Complex(a, b)` is the number `a + b * im`."
+struct Complex{T<:Real} <: Number
+    re::T
+    im::T
+end
+
+const ComplexF32 = Complex{Float32}
+const ComplexF64 = Complex{Float64}
+
+"The imaginary unit."
+const im = Complex(false, true)
+
+Complex(re::Real, im::Real) = Complex(promote(re, im)...)
+Complex(x::Real) = Complex(x, zero(x))
+Complex(z::Complex) = z
+Complex{T}(x::Real) where {T<:Real} = Complex{T}(x, zero(T))
+Complex{T}(z::Complex{T}) where {T<:Real} = z
+Complex{T}(z::Complex) where {T<:Real} = Complex{T}(z.re, z.im)
+(::Type{T})(z::Complex) where {T<:Real} = isreal(z) ? T(z.re) : throw(InexactError(nameof(T), T, z))
+
+"`complex(a, [b])` makes a complex number, or the complex type that goes with a real one."
+complex(parts::Number...) = Complex(parts...)
+complex(::Type{T}) where {T<:Number} = Complex{real(T)}
+
+promote_rule(::Type{Complex{T}}, ::Type{S}) where {T<:Real,S<:Real} = Complex{promote_type(T, S)}
+promote_rule(::Type{Complex{T}}, ::Type{Complex{S}}) where {T<:Real,S<:Real} = Complex{promote_type(T, S)}
+
+real(z::Complex) = z.re
+real(::Type{Complex{T}}) where {T<:Real} = T
+imag(z::Complex) = z.im
+conj(z::Complex) = Complex(z.re, @shown -z.im)
+float(z::Complex) = Complex(float(z.re), float(z.im))
+widen(::Type{Complex{T}}) where {T} = Complex{widen(T)}
+
+"`reim(z)` is `(real(z), imag(z))`."
+reim(z::Number) = (real(z), imag(z))
+
+isreal(z::Complex) = iszero(z.im)
+isinteger(z::Complex) = isreal(z) && isinteger(z.re)
+isfinite(z::Complex) = isfinite(z.re) && isfinite(z.im)
+isnan(z::Complex) = isnan(z.re) || isnan(z.im)
+isinf(z::Complex) = isinf(z.re) || isinf(z.im)
+
+==(z::Complex, w::Complex) = z.re == w.re && z.im == w.im
+==(z::Complex, x::Real) = isreal(z) && z.re == x
+==(x::Real, z::Complex) = z == x
+isequal(z::Complex, w::Union{Real,Complex}) = isequal(z.re, real(w)) && isequal(z.im, imag(w))
+isequal(x::Real, z::Complex) = isequal(z, x)
+hash(z::Complex, h::UInt) = isequal(z.im, 0) ? hash(z.re, h) : hash(z.im, hash(z.re, h))
+
++(z::Complex, w::Complex) = Complex(@shown(z.re + w.re), @shown(z.im + w.im))
++(z::Complex, x::Real) = Complex(@shown(z.re + x), z.im)
++(x::Real, z::Complex) = Complex(@shown(x + z.re), z.im)
+-(z::Complex) = Complex(@shown(-z.re), @shown(-z.im))
+-(z::Complex, w::Complex) = Complex(@shown(z.re - w.re), @shown(z.im - w.im))
+-(z::Complex, x::Real) = Complex(@shown(z.re - x), z.im)
+function -(x::Real, z::Complex)
+    re = @shown x - z.re
+    return Complex(re, @shown -oftype(re, z.im))
+end
+*(z::Complex, w::Complex) = Complex(@shown(z.re * w.re - z.im * w.im), @shown(z.re * w.im + z.im * w.re))
+*(z::Complex, x::Real) = Complex(@shown(z.re * x), @shown(z.im * x))
+*(x::Real, z::Complex) = Complex(@shown(x * z.re), @shown(x * z.im))
+/(z::Complex, x::Real) = Complex(@shown(z.re / x), @shown(z.im / x))
+/(x::Real, z::Complex) = x * inv(z)
+
+# Smith's method: dividing by the larger part first avoids overflow.
+function /(z::Complex, w::Complex)
+    a, b, c, d = promote(z.re, z.im, w.re, w.im)
+    isinf(w) && isfinite(z) && return Complex(zero(c) * sign(a) * sign(c), -zero(c) * sign(b) * sign(d))
+    if abs(c) >= abs(d)
+        ratio = @shown d / c
+        scale = @shown c + d * ratio
+        return Complex(@shown((a + b * ratio) / scale), @shown((b - a * ratio) / scale))
+    end
+    ratio = @shown c / d
+    scale = @shown d + c * ratio
+    return Complex(@shown((a * ratio + b) / scale), @shown((b * ratio - a) / scale))
+end
+
+function inv(z::Complex)
+    w = z.re isa Integer ? float(z) : z
+    isinf(w) && return Complex(copysign(zero(w.re), w.re), flipsign(-zero(w.im), w.im))
+    size = abs2(w)
+    return size isa AbstractFloat && !(floatmin(size) < size < floatmax(size)) ? one(w) / w : conj(w) / size
+end
+
+//(z::Complex, x::Real) = Complex(z.re // x, z.im // x)
+//(x::Number, z::Complex) = (x * conj(z)) // abs2(z)
+
+abs(z::Complex) = hypot(z.re, z.im)
+abs2(z::Complex) = @shown z.re * z.re + z.im * z.im
+sign(z::Complex) = iszero(z) ? z / one(z.re) : z / abs(z)
+
+function round(z::Complex, real_mode::RoundingMode, imaginary_mode::RoundingMode = real_mode; keywords...)
+    return Complex(round(z.re, real_mode; keywords...), round(z.im, imaginary_mode; keywords...))
+end
+
+"`angle(z)` is the direction of a number from zero, in radians."
+angle(z::Number) = atan(imag(z), real(z))
+
+"`cis(x)` is `exp(im * x)`."
+cis(x::Real) = Complex(cos(x), sin(x))
+cis(z::Complex) = exp(im * z)
+
+"`cispi(x)` is `cis(pi * x)`, and more accurate."
+cispi(x::Real) = Complex(cospi(x), sinpi(x))
+
+function sqrt(z::Complex)
+    re, im = reim(float(z))
+    iszero(z) && return Complex(zero(re), im)
+    isinf(im) && return Complex(abs(im), im)
+    larger = sqrt(abs(re) / 2 + abs(z) / 2)
+    smaller = abs(im) / 2larger
+    return re >= 0 ? Complex(larger, copysign(smaller, im)) : Complex(smaller, copysign(larger, im))
+end
+
+exp(z::Complex) = isreal(z) ? Complex(exp(z.re), z.im) : exp(z.re) * cis(z.im)
+log(z::Complex) = Complex(log(abs(z)), angle(z))
+log2(z::Complex) = log(z) / log(oftype(float(z.re), 2))
+log10(z::Complex) = log(z) / log(oftype(float(z.re), 10))
+sin(z::Complex) = Complex(sin(z.re) * cosh(z.im), cos(z.re) * sinh(z.im))
+cos(z::Complex) = Complex(cos(z.re) * cosh(z.im), -sin(z.re) * sinh(z.im))
+tan(z::Complex) = sin(z) / cos(z)
+sinh(z::Complex) = Complex(sinh(z.re) * cos(z.im), cosh(z.re) * sin(z.im))
+cosh(z::Complex) = Complex(cosh(z.re) * cos(z.im), sinh(z.re) * sin(z.im))
+tanh(z::Complex) = sinh(z) / cosh(z)
+
+^(z::Complex{Bool}, n::Integer) = Complex{Int}(z)^n
+^(z::Complex, n::Integer) = n < 0 && !(z.re isa Integer) ? power_by_squaring(inv(z), -n) : power_by_squaring(z, n)
+function ^(base::Complex{T}, exponent::Complex{T}) where {T}
+    z, p = float(base), float(exponent)
+    isinteger(p) && abs(p.re) <= typemax(Int32) && return z^Int(p.re)
+    iszero(z) && return p.re > 0 ? zero(z) : Complex(oftype(z.re, NaN), oftype(z.re, NaN))
+    isreal(p) && isreal(z) && z.re < 0 && return (-z.re)^p.re * cispi(flipsign(p.re, z.im))
+    size, direction = abs(z), angle(z)
+    return size^p.re * exp(-p.im * direction) * cis(p.re * direction + p.im * log(size))
+end
+
+function show(io::IO, z::Complex)
+    show(io, z.re)
+    negative = signbit(z.im) && !isnan(z.im)
+    operator = negative ? '-' : '+'
+    is_compact(io) ? print(io, operator) : print(io, ' ', operator, ' ')
+    print(io, negative ? chopprefix(repr(z.im; context = io), '-') : repr(z.im; context = io))
+    reads_as_factor = z.im isa Integer || z.im isa AbstractFloat && isfinite(z.im)
+    print(io, reads_as_factor ? "im" : "*im")
+end
+show(io::IO, z::Complex{Bool}) = z === im ? print(io, "im") : print(io, "Complex(", z.re, ',', z.im, ')')

@@ -1,0 +1,71 @@
+# The names of Core that programs see, and the small things that all code relies on.
+
+export Any, Union, Type, DataType, UnionAll, TypeVar, Tuple, Vararg, NamedTuple, Function, Module, Symbol, Nothing
+export Number, Real, AbstractFloat, Integer, Signed, Unsigned, Bool, Float32, Float64
+export Int, Int8, Int16, Int32, Int64, Int128, UInt, UInt8, UInt16, UInt32, UInt64, UInt128
+export AbstractChar, Char, AbstractString, String, AbstractArray, DenseArray, Array, Exception
+export nothing, ===, !==, typeof, isa, <:, typeassert, throw, rethrow, ifelse, tuple, objectid
+export getfield, setfield!, isdefined, nfields, getglobal, setglobal!, invoke, invokelatest
+export getproperty, setproperty!, propertynames, hasproperty, Val, Ref, Some, something, isnothing
+
+@primitive begin
+    "`getproperty(x, name)` is what `x.name` calls. Unless a type has its own method, it reads that field."
+    getproperty(x, name::Symbol) = getfield(x, name)
+    setproperty!(m::Module, name::Symbol, value) = setglobal!(m, name, value)
+end
+
+"`setproperty!(x, name, value)` is what `x.name = value` calls. It converts the value to the field's type."
+@primitive function setproperty!(x, name::Symbol, value)
+    T = fieldtype(typeof(x), name)
+    return setfield!(x, name, value isa T ? value : convert(T, value))
+end
+
+"`propertynames(x)` lists the names that may follow `x.`."
+propertynames(x) = fieldnames(typeof(x))
+propertynames(x, private::Bool) = propertynames(x)
+
+"`hasproperty(x, name)` says whether `name` is among `propertynames(x)`."
+hasproperty(x, name::Symbol) = name in propertynames(x)
+
+"`Val(x)` carries `x` in its type, `Val{x}`, so that methods can dispatch on it."
+struct Val{x} end
+
+Val(x) = Val{x}()
+
+"`Ref(x)` is a cell that holds one value. `r[]` reads it, and `r[] = y` replaces it."
+abstract type Ref{T} end
+
+mutable struct RefValue{T} <: Ref{T}
+    x::T
+    RefValue{T}() where {T} = new{T}()
+    RefValue{T}(x) where {T} = new{T}(x)
+end
+
+RefValue(x::T) where {T} = RefValue{T}(x)
+Ref(x::T) where {T} = RefValue{T}(x)
+Ref{T}() where {T} = RefValue{T}()
+Ref{T}(x) where {T} = RefValue{T}(x)
+
+@primitive getindex(cell::RefValue) = getfield(cell, :x)
+@primitive setindex!(cell::RefValue, value) = (cell.x = value; cell)
+isassigned(cell::RefValue) = isdefined(cell, :x)
+
+"`isnothing(x)` is `x === nothing`."
+@primitive isnothing(x) = x === nothing
+
+"`Some(x)` marks a value as present, even if it is `nothing`. `something` unwraps it."
+struct Some{T}
+    value::T
+end
+
+"`something(xs...)` is the first argument that is not `nothing`, with a `Some` unwrapped."
+something() = throw(ArgumentError("No value arguments present"))
+something(x, others...) = x
+something(x::Some, others...) = x.value
+something(::Nothing, others...) = something(others...)
+
+function show(io::IO, x::Some)
+    print(io, "Some(")
+    show(io, x.value)
+    print(io, ')')
+end

@@ -1,0 +1,118 @@
+# Quotients and remainders, rounded each way.
+
+export div, ÷, rem, %, fld, mod, cld, divrem, fldmod, mod1, fld1, fldmod1
+
+@primitive begin
+    "`div(x, y)`, or `x ÷ y`, is the quotient rounded toward zero. A third argument may name another rounding mode."
+    div(x::T, y::T) where {T<:BitInteger} = div_int(x, y)
+
+    "`rem(x, y)`, or `x % y`, is the remainder of `div`, with the sign of `x`. `x % T` wraps an integer into the type `T`."
+    rem(x::T, y::T) where {T<:BitInteger} = rem_int(x, y)
+    rem(x::Union{Bool,BitInteger}, T::Type{<:Union{Bool,BitInteger}}) = wrap_int(T, x)
+
+    "`fld(x, y)` is the quotient rounded down."
+    function fld(x::T, y::T) where {T<:BitInteger}
+        quotient = div_int(x, y)
+        return signbit(xor_int(x, y)) && quotient * y != x ? quotient - one(T) : quotient
+    end
+
+    "`mod(x, y)` is the remainder of `fld`, with the sign of `y`."
+    function mod(x::T, y::T) where {T<:BitInteger}
+        remainder, none = rem_int(x, y), wrap_int(T, 0)
+        return lt_int(xor_int(remainder, y), none) && ne_int(remainder, none) ? add_int(remainder, y) : remainder
+    end
+    mod(x::Union{Bool,BitInteger}, T::Type{<:Union{Bool,BitInteger}}) = wrap_int(T, x)
+
+    "`cld(x, y)` is the quotient rounded up."
+    function cld(x::T, y::T) where {T<:BitInteger}
+        quotient = div_int(x, y)
+        return !signbit(xor_int(x, y)) && quotient * y != x ? quotient + one(T) : quotient
+    end
+
+    # With mixed signedness, a quotient and `rem` have the signedness of `x`, and `mod` has that of `y`.
+    div(x::BitSigned, y::BitUnsigned) = flipsign(signed(div(unsigned(abs(x)), y)), x)
+    div(x::BitUnsigned, y::BitSigned) = flipsign(div(x, unsigned(abs(y))), y)
+    rem(x::BitSigned, y::BitUnsigned) = flipsign(signed(rem(unsigned(abs(x)), y)), x)
+    rem(x::BitUnsigned, y::BitSigned) = rem(x, unsigned(abs(y)))
+    fld(x::BitSigned, y::BitUnsigned) = div(x, y) - (signbit(x) && !iszero(rem(x, y)))
+    fld(x::BitUnsigned, y::BitSigned) = div(x, y) - (signbit(y) && !iszero(rem(x, y)))
+    cld(x::BitSigned, y::BitUnsigned) = div(x, y) + (!signbit(x) && !iszero(rem(x, y)))
+    cld(x::BitUnsigned, y::BitSigned) = div(x, y) + (!signbit(y) && !iszero(rem(x, y)))
+    function mod(x::BitSigned, y::BitUnsigned)
+        remainder = rem(unsigned(abs(x)), y)
+        return signbit(x) && !iszero(remainder) ? y - remainder : remainder
+    end
+    function mod(x::BitUnsigned, y::BitSigned)
+        remainder = signed(rem(x, y))
+        return signbit(y) && !iszero(remainder) ? remainder + y : remainder
+    end
+
+    div(x::Bool, y::Bool) = y ? x : throw(DivideError())
+    rem(x::Bool, y::Bool) = y ? false : throw(DivideError())
+    fld(x::Bool, y::Bool) = div(x, y)
+    cld(x::Bool, y::Bool) = div(x, y)
+    mod(x::Bool, y::Bool) = rem(x, y)
+
+    rem(x::Float64, y::Float64) = rem_float(x, y)
+    rem(x::Float32, y::Float32) = Float32(rem_float(Float64(x), Float64(y)))
+    function mod(x::F, y::F) where {F<:IEEEFloat}
+        remainder = rem(x, y)
+        iszero(remainder) && return copysign(remainder, y)
+        return signbit(remainder) == signbit(y) ? remainder : remainder + y
+    end
+    div(x::F, y::F) where {F<:IEEEFloat} = whole_quotient(x, rem(x, y), y)
+    fld(x::F, y::F) where {F<:IEEEFloat} = whole_quotient(x, mod(x, y), y)
+    cld(x::F, y::F) where {F<:IEEEFloat} = whole_quotient(x, mod(x, -y), y)
+
+    div(x::BitReal, y::BitReal) = div(promote(x, y)...)
+    rem(x::BitReal, y::BitReal) = rem(promote(x, y)...)
+    fld(x::BitReal, y::BitReal) = fld(promote(x, y)...)
+    mod(x::BitReal, y::BitReal) = mod(promote(x, y)...)
+    cld(x::BitReal, y::BitReal) = cld(promote(x, y)...)
+end
+
+const ÷ = div
+const % = rem
+
+whole_quotient(x::F, remainder::F, y::F) where {F<:IEEEFloat} = round_float((x - remainder) / y)
+
+div(x::Real, y::Real) = div(promote_for(div, x, y)...)
+rem(x::Real, y::Real) = rem(promote_for(rem, x, y)...)
+fld(x::Real, y::Real) = fld(promote_for(fld, x, y)...)
+mod(x::Real, y::Real) = mod(promote_for(mod, x, y)...)
+cld(x::Real, y::Real) = cld(promote_for(cld, x, y)...)
+
+div(x::Real, y::Real, ::RoundingMode{:ToZero}) = div(x, y)
+div(x::Real, y::Real, ::RoundingMode{:Down}) = fld(x, y)
+div(x::Real, y::Real, ::RoundingMode{:Up}) = cld(x, y)
+div(x::Real, y::Real, ::RoundingMode{:FromZero}) = signbit(x) == signbit(y) ? cld(x, y) : fld(x, y)
+function div(x::Real, y::Real, mode::RoundingMode)
+    below, remainder = fldmod(x, y)
+    past, short = abs(remainder), abs(y - remainder)
+    past == short || return past < short ? below : below + one(below)
+    stays = mode === RoundNearest ? iseven(below) : mode === RoundNearestTiesAway && signbit(below)
+    return stays ? below : below + one(below)
+end
+
+rem(x::Real, y::Real, ::RoundingMode{:ToZero}) = rem(x, y)
+rem(x::Real, y::Real, ::RoundingMode{:Down}) = mod(x, y)
+rem(x::Real, y::Real, mode::RoundingMode) = x - y * div(x, y, mode)
+
+"`divrem(x, y)` is `(div(x, y), rem(x, y))`."
+divrem(x, y) = (div(x, y), rem(x, y))
+divrem(x, y, mode::RoundingMode) = (div(x, y, mode), rem(x, y, mode))
+
+"`fldmod(x, y)` is `(fld(x, y), mod(x, y))`."
+fldmod(x, y) = (fld(x, y), mod(x, y))
+
+"`mod1(x, y)` is like `mod`, but gives `y` in place of 0. It wraps an index around."
+function mod1(x::Real, y::Real)
+    remainder = mod(x, y)
+    return iszero(remainder) ? oftype(remainder, y) : remainder
+end
+
+"`fld1(x, y)` is the quotient that goes with `mod1`, counted from 1."
+fld1(x::Real, y::Real) = cld(x, y)
+
+"`fldmod1(x, y)` is `(fld1(x, y), mod1(x, y))`."
+fldmod1(x::Real, y::Real) = (fld1(x, y), mod1(x, y))

@@ -1,0 +1,74 @@
+# Types with a fixed set of named values.
+
+export Enum, @enum, instances
+
+"The supertype of the types that `@enum` makes. `T` is the type of their numbers."
+abstract type Enum{T<:Integer} end
+
+"`instances(E)` is a tuple of all the values of an enum."
+function instances end
+
+# The names that go with `instances`.
+function instance_names end
+
+"""
+    @enum Name[::IntegerType] value[ = number]...
+
+Makes a type, and a constant for each of its values. The values may stand in a `begin` block. Numbers count up from 0,
+or from the last one given.
+"""
+macro enum(header, entries...)
+    name, T = isexpr(header, :(::), 2) ? (header.args[1], Core.eval(__module__, header.args[2])) : (header, Int32)
+    name isa Symbol || throw(ArgumentError("invalid type expression for enum $header"))
+    T isa Type && T <: BitInteger || throw(ArgumentError("the base type of the enum $name must be an integer type"))
+    names, numbers = enum_members(__module__, name, T, entries)
+    E = esc(name)
+    values = [esc(member) for member in names]
+    return quote
+        struct $E <: Enum{$T}
+            value::$T
+            $E(number::Integer) = number in $(Tuple(numbers)) ? new(number) : throw(invalid_enum($E, number))
+        end
+        $([:(const $(values[i]) = $E($(numbers[i]))) for i in eachindex(names)]...)
+        Base.instances(::Type{$E}) = ($(values...),)
+        Base.instance_names(::Type{$E}) = $(Tuple(names))
+        nothing
+    end
+end
+
+function enum_members(m::Module, name::Symbol, ::Type{T}, entries::Tuple) where {T}
+    names, numbers = Symbol[], T[]
+    for entry in (length(entries) == 1 && isexpr(entries[1], :block) ? entries[1].args : entries)
+        entry isa LineNumberNode && continue
+        isexpr(entry, :macrocall) && (entry = entry.args[end])
+        if isexpr(entry, (:(=), :kw)) && entry.args[1] isa Symbol
+            push!(names, entry.args[1])
+            push!(numbers, Core.eval(m, entry.args[2]))
+        elseif entry isa Symbol
+            push!(names, entry)
+            push!(numbers, isempty(numbers) ? zero(T) : checked_add(numbers[end], one(T)))
+        else
+            throw(ArgumentError("invalid argument for the enum $name: $entry"))
+        end
+    end
+    isempty(names) && throw(ArgumentError("the enum $name has no values"))
+    allunique(names) && allunique(numbers) || throw(ArgumentError("the names and values of the enum $name must be unique"))
+    return names, numbers
+end
+
+invalid_enum(E::Type, number::Integer) = ArgumentError("invalid value for Enum $(nameof(E)): $number")
+
+(::Type{T})(x::Enum) where {T<:Integer} = T(getfield(x, 1))
+Symbol(x::E) where {E<:Enum} = instance_names(E)[findfirst(==(x), instances(E))]
+isless(a::E, b::E) where {E<:Enum} = getfield(a, 1) < getfield(b, 1)
+typemin(::Type{E}) where {E<:Enum} = minimum(instances(E))
+typemax(::Type{E}) where {E<:Enum} = maximum(instances(E))
+broadcastable(x::Enum) = Ref(x)
+
+print(io::IO, x::Enum) = print(io, Symbol(x))
+function show(io::IO, x::Enum)
+    home, name = parentmodule(typeof(x)), Symbol(x)
+    is_visible = is_compact(io) || isdefined(Main, name) && getglobal(Main, name) === x
+    is_visible ? print(io, name) : print(io, home, '.', name)
+end
+show(io::IO, ::PlainText, x::Enum) = print(io, x, "::", typeof(x), " = ", repr(Integer(x)))

@@ -1,0 +1,170 @@
+# `Float32` and `Float64`: conversion, arithmetic, comparison and their layout in bits.
+
+export Inf, Inf32, Inf64, NaN, NaN32, NaN64, eps, floatmin, floatmax, maxintfloat, nextfloat, prevfloat, precision
+export exponent, significand, frexp, ldexp, modf, issubnormal, fma
+
+"Positive infinity."
+const Inf = bitcast(Float64, 0x7ff0000000000000)
+"The `Float64` that is not a number. It equals nothing, not even itself."
+const NaN = bitcast(Float64, 0x7ff8000000000000)
+const Inf64 = Inf
+const NaN64 = NaN
+const Inf32 = bitcast(Float32, 0x7f800000)
+const NaN32 = bitcast(Float32, 0x7fc00000)
+
+@primitive begin
+    (F::Type{<:IEEEFloat})(x::Union{Bool,BitInteger}) = int_to_float(F, x)
+    Float64(x::Float64) = x
+    Float32(x::Float32) = x
+    Float64(x::Float32) = convert_float(Float64, x)
+    Float32(x::Float64) = convert_float(Float32, x)
+    function (::Type{T})(x::IEEEFloat) where {T<:BitInteger}
+        return trunc_float(x) == x && holds(T, x) ? float_to_int(T, x) : throw(InexactError(nameof(T), x))
+    end
+    float(x::IEEEFloat) = x
+    float(x::Union{Bool,BitInteger}) = int_to_float(Float64, x)
+
+    zero(::Type{F}) where {F<:IEEEFloat} = int_to_float(F, 0)
+    one(::Type{F}) where {F<:IEEEFloat} = int_to_float(F, 1)
+    zero(x::IEEEFloat) = int_to_float(typeof(x), 0)
+    one(x::IEEEFloat) = int_to_float(typeof(x), 1)
+    typemin(::Type{F}) where {F<:IEEEFloat} = F(-Inf)
+    typemax(::Type{F}) where {F<:IEEEFloat} = F(Inf)
+
+    +(x::F, y::F) where {F<:IEEEFloat} = add_float(x, y)
+    -(x::F, y::F) where {F<:IEEEFloat} = sub_float(x, y)
+    *(x::F, y::F) where {F<:IEEEFloat} = mul_float(x, y)
+    /(x::F, y::F) where {F<:IEEEFloat} = div_float(x, y)
+    -(x::IEEEFloat) = neg_float(x)
+
+    +(x::IEEEFloat, y::BitInteger) = add_float(x, int_to_float(typeof(x), y))
+    -(x::IEEEFloat, y::BitInteger) = sub_float(x, int_to_float(typeof(x), y))
+    *(x::IEEEFloat, y::BitInteger) = mul_float(x, int_to_float(typeof(x), y))
+    /(x::IEEEFloat, y::BitInteger) = div_float(x, int_to_float(typeof(x), y))
+    +(x::BitInteger, y::IEEEFloat) = add_float(int_to_float(typeof(y), x), y)
+    -(x::BitInteger, y::IEEEFloat) = sub_float(int_to_float(typeof(y), x), y)
+    *(x::BitInteger, y::IEEEFloat) = mul_float(int_to_float(typeof(y), x), y)
+    /(x::BitInteger, y::IEEEFloat) = div_float(int_to_float(typeof(y), x), y)
+
+    ==(x::F, y::F) where {F<:IEEEFloat} = eq_float(x, y)
+    !=(x::F, y::F) where {F<:IEEEFloat} = ne_float(x, y)
+    <(x::F, y::F) where {F<:IEEEFloat} = lt_float(x, y)
+    <=(x::F, y::F) where {F<:IEEEFloat} = le_float(x, y)
+    >(x::F, y::F) where {F<:IEEEFloat} = lt_float(y, x)
+    >=(x::F, y::F) where {F<:IEEEFloat} = le_float(y, x)
+    min(x::F, y::F) where {F<:IEEEFloat} = min_float(x, y)
+    max(x::F, y::F) where {F<:IEEEFloat} = max_float(x, y)
+    isequal(x::F, y::F) where {F<:IEEEFloat} = x === y || (isnan(x) && isnan(y))
+    function isless(x::F, y::F) where {F<:IEEEFloat}
+        x < y && return true
+        y < x && return false
+        return !isnan(x) && (isnan(y) || (signbit(x) && !signbit(y)))
+    end
+
+    # An integer may round when it becomes a float, so a tie with the rounded one needs a second look.
+    ==(x::IEEEFloat, n::BitInteger) = eq_float(x, int_to_float(typeof(x), n)) && break_tie(x, n) == 0
+    ==(n::BitInteger, x::IEEEFloat) = x == n
+    function <(x::IEEEFloat, n::BitInteger)
+        rounded = int_to_float(typeof(x), n)
+        return lt_float(x, rounded) || (eq_float(x, rounded) && break_tie(x, n) < 0)
+    end
+    function <(n::BitInteger, x::IEEEFloat)
+        rounded = int_to_float(typeof(x), n)
+        return lt_float(rounded, x) || (eq_float(x, rounded) && break_tie(x, n) > 0)
+    end
+    <=(x::IEEEFloat, n::BitInteger) = !(n < x) && !isnan(x)
+    <=(n::BitInteger, x::IEEEFloat) = !(x < n) && !isnan(x)
+
+    abs(x::IEEEFloat) = abs_float(x)
+    signbit(x::IEEEFloat) = signbit(signed(float_bits(x)))
+    copysign(x::F, y::F) where {F<:IEEEFloat} = copysign_float(x, y)
+    isnan(x::IEEEFloat) = ne_float(x, x)
+    isinf(x::IEEEFloat) = eq_float(abs_float(x), typemax(x))
+    isfinite(x::IEEEFloat) = lt_float(abs_float(x), typemax(x))
+    isinteger(x::IEEEFloat) = x - trunc_float(x) == zero(x)
+
+    "`fma(x, y, z)` is `x * y + z`, rounded only once."
+    fma(x::F, y::F, z::F) where {F<:IEEEFloat} = F(fma_float(Float64(x), Float64(y), Float64(z)))
+
+    "`ldexp(x, n)` is `x * 2^n`."
+    ldexp(x::F, n::Integer) where {F<:IEEEFloat} = F(ldexp_float(Float64(x), Float64(n)))
+end
+
+fma(x::Real, y::Real, z::Real) = x isa Integer && y isa Integer && z isa Integer ? x * y + z : fma(float.(promote(x, y, z))...)
+
+AbstractFloat(x::IEEEFloat) = x
+AbstractFloat(x::Real) = Float64(x)
+widen(::Type{Float32}) = Float64
+
+# Whether the range of `T` holds the whole number `x`. The upper limit is a power of two, and so exact.
+function holds(::Type{T}, x::F) where {T<:BitInteger,F<:IEEEFloat}
+    half_limit = int_to_float(F, add_int(lshr_int(typemax(T), 1), one(T)))
+    return int_to_float(F, typemin(T)) <= x && x < half_limit + half_limit
+end
+
+# Compares `x` with `n`, which rounds to `x`.
+function break_tie(x::IEEEFloat, n::T) where {T<:BitInteger}
+    holds(T, x) || return 1
+    whole = float_to_int(T, x)
+    return whole < n ? -1 : whole > n ? 1 : 0
+end
+
+float_bits(x::Float64) = bitcast(UInt64, x)
+float_bits(x::Float32) = bitcast(UInt32, x)
+
+"`precision(F)` is the number of bits in the significand of a float type."
+precision(::Type{Float64}) = 53
+precision(::Type{Float32}) = 24
+precision(x::AbstractFloat) = precision(typeof(x))
+
+"`floatmin(F)` is the least positive normal number of a float type."
+floatmin(::Type{Float64} = Float64) = 2.2250738585072014e-308
+floatmin(::Type{Float32}) = 1.1754944f-38
+floatmin(x::AbstractFloat) = floatmin(typeof(x))
+
+"`floatmax(F)` is the greatest finite number of a float type."
+floatmax(::Type{F} = Float64) where {F<:IEEEFloat} = prevfloat(typemax(F))
+floatmax(x::AbstractFloat) = floatmax(typeof(x))
+
+"`maxintfloat(F)` is the float up to which that type holds every integer."
+maxintfloat(::Type{F} = Float64) where {F<:IEEEFloat} = F(1 << precision(F))
+maxintfloat(x::AbstractFloat) = maxintfloat(typeof(x))
+
+"`eps(x)` is the gap between floats near `x`. For a type, it is the gap above 1."
+eps(::Type{F} = Float64) where {F<:IEEEFloat} = 2 / maxintfloat(F)
+function eps(x::F) where {F<:IEEEFloat}
+    isfinite(x) || return F(NaN)
+    return abs(x) < floatmin(F) ? nextfloat(zero(F)) : ldexp(eps(F), exponent(x))
+end
+
+"`nextfloat(x, n = 1)` is the `n`th float above `x`."
+function nextfloat(x::F, n::Integer = 1) where {F<:IEEEFloat}
+    isnan(x) && return x
+    limit = Int128(float_bits(typemax(F)))
+    place = clamp(flipsign(Int128(float_bits(abs(x))), x) + n, -limit, limit)
+    magnitude = bitcast(F, abs(place) % typeof(float_bits(x)))
+    return copysign(magnitude, iszero(place) ? x : F(place))
+end
+
+"`prevfloat(x, n = 1)` is the `n`th float below `x`."
+prevfloat(x::IEEEFloat, n::Integer = 1) = -nextfloat(-x, n)
+
+"`issubnormal(x)` says whether `x` is too near zero to have full precision."
+issubnormal(x::IEEEFloat) = !iszero(x) && abs(x) < floatmin(x)
+
+"`exponent(x)` is the greatest `n` with `2^n <= abs(x)`."
+function exponent(x::IEEEFloat)
+    (isfinite(x) && !iszero(x)) || throw(DomainError(x, "Zero, infinity and NaN have no exponent."))
+    bits = float_bits(abs(Float64(x)))
+    return issubnormal(Float64(x)) ? -1011 - leading_zeros(bits) : Int(bits >> 52) - 1023
+end
+exponent(n::BitInteger) = iszero(n) ? exponent(0.0) : bit_width(n) - 1 - leading_zeros(abs(n))
+
+"`significand(x)` is `x` scaled by a power of two to a magnitude from 1 to below 2."
+significand(x::IEEEFloat) = isfinite(x) && !iszero(x) ? ldexp(x, -exponent(x)) : x
+
+"`frexp(x)` is `(m, n)` with `x == m * 2^n`, where the magnitude of `m` is from 0.5 to below 1."
+frexp(x::IEEEFloat) = isfinite(x) && !iszero(x) ? (significand(x) / 2, exponent(x) + 1) : (x, 0)
+
+"`modf(x)` is a tuple of the fraction and the whole part of `x`, both with its sign."
+modf(x::Real) = (copysign(isinf(x) ? zero(x) : x - trunc(x), x), trunc(x))

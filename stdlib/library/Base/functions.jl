@@ -1,0 +1,82 @@
+# Functions that make or apply other functions.
+
+export identity, |>, ∘, ComposedFunction, Returns, splat
+
+"`identity(x)` is `x`."
+identity(x) = x
+
+"`x |> f` is `f(x)`."
+|>(x, f) = f(x)
+
+"The function `outer ∘ inner`."
+struct ComposedFunction{O,I} <: Function
+    outer::O
+    inner::I
+end
+
+(f::ComposedFunction)(args...; keywords...) = f.outer(f.inner(args...; keywords...))
+
+"`f ∘ g` is the function that calls `g`, and then `f` on the result."
+∘(f) = f
+∘(f, g) = ComposedFunction(f, g)
+∘(f, g, h, others...) = ∘(f ∘ g, h, others...)
+
+!(f::Function) = (!) ∘ f
+
+function show(io::IO, f::ComposedFunction)
+    f.outer === (!) ? print(io, '!') : (show(io, f.outer); print(io, " ∘ "))
+    show(io, f.inner)
+end
+
+"`Fix1(f, x)` is the function `y -> f(x, y)`."
+struct Fix1{F,T} <: Function
+    f::F
+    x::T
+end
+
+"`Fix2(f, x)` is the function `y -> f(y, x)`."
+struct Fix2{F,T} <: Function
+    f::F
+    x::T
+end
+
+(fixed::Fix1)(others...) = fixed.f(fixed.x, others...)
+(fixed::Fix2)(y, others...) = fixed.f(y, fixed.x, others...)
+
+==(x) = Fix2(==, x)
+!=(x) = Fix2(!=, x)
+<(x) = Fix2(<, x)
+<=(x) = Fix2(<=, x)
+>(x) = Fix2(>, x)
+>=(x) = Fix2(>=, x)
+isequal(x) = Fix2(isequal, x)
+
+"`Returns(value)` is a function that ignores its arguments and returns `value`."
+struct Returns{T} <: Function
+    value::T
+end
+
+(f::Returns)(args...; keywords...) = f.value
+
+struct Splat{F} <: Function
+    f::F
+end
+
+(splatted::Splat)(args) = splatted.f(args...)
+
+"`splat(f)` is the function `args -> f(args...)`."
+splat(f) = Splat(f)
+
+# Short lists are spelled out so that they inline. A long one must not make a specialization for each length.
+fold_arguments(op, result, ::Tuple{}) = result
+fold_arguments(op, result, xs::Tuple{Any}) = op(result, getfield(xs, 1))
+fold_arguments(op, result, xs::Tuple{Any,Any}) = op(op(result, getfield(xs, 1)), getfield(xs, 2))
+function fold_arguments(op, result, xs::Tuple{Any,Any,Any})
+    return op(op(op(result, getfield(xs, 1)), getfield(xs, 2)), getfield(xs, 3))
+end
+function fold_arguments(op, result, xs::Tuple)
+    for i in 1:nfields(xs)
+        result = op(result, getfield(xs, i))
+    end
+    return result
+end

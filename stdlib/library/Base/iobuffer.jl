@@ -1,0 +1,87 @@
+# Streams in memory.
+
+export IOBuffer, take!, position, seek, seekstart, seekend, skip, truncate, bytesavailable, isreadable, iswritable
+
+"`IOBuffer()` collects what is written to it, until `take!` takes that. `IOBuffer(text)` is a stream that reads the text."
+mutable struct IOBuffer <: IO
+    data::Array{UInt8,1}
+    # How many bytes lie before the cursor.
+    position::Int
+    readable::Bool
+    writable::Bool
+    # Writing goes to the end, and leaves the cursor alone.
+    append::Bool
+end
+
+function IOBuffer(; read::Bool = true, write::Bool = true, append::Bool = false, sizehint::Integer = 0)
+    return new_struct(IOBuffer, array_new(Array{UInt8,1}, 0), 0, read, write, append)
+end
+function IOBuffer(bytes::Array{UInt8,1}; read::Bool = true, write::Bool = false, append::Bool = false)
+    return IOBuffer(bytes, 0, read, write, append)
+end
+function IOBuffer(text::AbstractString)
+    bytes = UInt8[]
+    bytes_write!(bytes, 1, utf8(text))
+    return IOBuffer(bytes)
+end
+
+@primitive function emit(io::IOBuffer, x::Plain)
+    io.writable || throw(ArgumentError("the IOBuffer is not writable"))
+    io.append && return bytes_write!(io.data, array_length(io.data) + 1, x)
+    count = bytes_write!(io.data, io.position + 1, x)
+    setfield!(io, :position, io.position + count)
+    return count
+end
+
+write_byte(io::IOBuffer, byte::UInt8) = emit(io, byte_character(byte))
+
+"`take!(io)` gives all the bytes of an `IOBuffer`, and empties it if it is writable."
+function take!(io::IOBuffer)
+    io.writable || return copy(io.data)
+    bytes = io.data
+    io.data, io.position = UInt8[], 0
+    return bytes
+end
+
+function take_string!(io::IOBuffer)
+    setfield!(io, :position, 0)
+    return String(io.data)
+end
+
+"`position(io)` is the number of bytes before the cursor of a stream."
+position(io::IOBuffer) = io.position
+
+"`seek(io, n)` puts the cursor after `n` bytes."
+seek(io::IOBuffer, offset::Integer) = (io.position = clamp(offset, 0, length(io.data)); io)
+
+"`seekstart(io)` puts the cursor at the start."
+seekstart(io::IO) = seek(io, 0)
+
+"`seekend(io)` puts the cursor at the end."
+seekend(io::IOBuffer) = seek(io, length(io.data))
+
+"`skip(io, n)` moves the cursor by `n` bytes."
+skip(io::IO, count::Integer) = seek(io, position(io) + count)
+
+"`truncate(io, n)` cuts an `IOBuffer` to `n` bytes, or fills it up with zeros."
+function truncate(io::IOBuffer, size::Integer)
+    io.writable || throw(ArgumentError("the IOBuffer is not writable"))
+    resize!(io.data, size)
+    return seek(io, io.position)
+end
+
+"`bytesavailable(io)` is the number of bytes that can be read without waiting."
+bytesavailable(io::IOBuffer) = length(io.data) - io.position
+
+"`isreadable(io)` says whether a stream can be read."
+isreadable(io::IOBuffer) = io.readable
+
+"`iswritable(io)` says whether a stream can be written."
+iswritable(io::IOBuffer) = io.writable
+
+isopen(io::IOBuffer) = io.readable || io.writable
+
+function close(io::IOBuffer)
+    io.data, io.position, io.readable, io.writable = UInt8[], 0, false, false
+    return nothing
+end

@@ -1,0 +1,73 @@
+# Constants that no float holds exactly. Each becomes the float type of whatever it meets.
+
+export AbstractIrrational, Irrational, MathConstants, pi, π, ℯ
+
+"The supertype of exact irrational numbers."
+abstract type AbstractIrrational <: Real end
+
+"The irrational constant that has this name."
+struct Irrational{name} <: AbstractIrrational end
+
+"The ratio of a circle's circumference to its diameter."
+const π = Irrational{:π}()
+const pi = π
+
+"The base of natural logarithms."
+const ℯ = Irrational{:ℯ}()
+
+# The nearest `Float64`, and whether that lies below the constant.
+nearest_float(::Irrational{:π}) = (3.141592653589793, true)
+nearest_float(::Irrational{:ℯ}) = (2.718281828459045, true)
+nearest_float(::Irrational{:φ}) = (1.618033988749895, false)
+nearest_float(::Irrational{:γ}) = (0.5772156649015329, false)
+nearest_float(::Irrational{:catalan}) = (0.915965594177219, true)
+
+@primitive (F::Type{<:IEEEFloat})(x::Irrational) = convert_float(F, getfield(nearest_float(x), 1))
+float(::Type{<:AbstractIrrational}) = Float64
+
+promote_rule(::Type{<:AbstractIrrational}, ::Type{T}) where {T<:Real} = T <: AbstractFloat ? T : float_partner(T)
+float_partner(::Type{T}) where {T} = T <: AbstractIrrational ? Float64 : promote_type(Float64, T)
+
+@primitive begin
+    +(x::AbstractIrrational, y::AbstractIrrational) = Float64(x) + Float64(y)
+    -(x::AbstractIrrational, y::AbstractIrrational) = Float64(x) - Float64(y)
+    *(x::AbstractIrrational, y::AbstractIrrational) = Float64(x) * Float64(y)
+    /(x::AbstractIrrational, y::AbstractIrrational) = Float64(x) / Float64(y)
+    -(x::AbstractIrrational) = -Float64(x)
+    *(x::BitReal, y::AbstractIrrational) = *(promote(x, y)...)
+    *(x::AbstractIrrational, y::BitReal) = *(promote(x, y)...)
+    /(x::BitReal, y::AbstractIrrational) = /(promote(x, y)...)
+    /(x::AbstractIrrational, y::BitReal) = /(promote(x, y)...)
+end
+
+^(x::Irrational{name}, y::AbstractIrrational) where {name} = name === :ℯ ? exp(y) : Float64(x)^Float64(y)
+^(x::Irrational{name}, n::Integer) where {name} = name === :ℯ ? exp(n) : Float64(x)^n
+^(x::Irrational{name}, y::Union{AbstractFloat,Rational,Complex}) where {name} = name === :ℯ ? exp(y) : ^(promote(x, y)...)
+literal_pow(::typeof(^), x::Irrational, ::Val{n}) where {n} = x^n
+inv(x::AbstractIrrational) = 1 / x
+
+==(x::AbstractIrrational, y::AbstractIrrational) = x === y
+==(::AbstractIrrational, ::Union{BitReal,Rational}) = false
+==(::Union{BitReal,Rational}, ::AbstractIrrational) = false
+<(x::Irrational, y::Irrational) = Float64(x) < Float64(y)
+<(x::Irrational, y::BitReal) = !(y < x) && !isnan(y)
+function <(x::BitReal, y::Irrational)
+    nearest, lies_below = nearest_float(y)
+    return lies_below ? x <= nearest : x < nearest
+end
+<=(x::Irrational, y::BitReal) = x < y
+<=(x::BitReal, y::Irrational) = x < y
+
+zero(::Type{<:AbstractIrrational}) = false
+one(::Type{<:AbstractIrrational}) = true
+sign(x::AbstractIrrational) = sign(Float64(x))
+isinteger(::AbstractIrrational) = false
+round(x::AbstractIrrational, mode::RoundingMode; keywords...) = round(Float64(x), mode; keywords...)
+
+sin(::Irrational{:π}) = 0.0
+tan(::Irrational{:π}) = 0.0
+log(::Irrational{:ℯ}) = 1
+log(::Irrational{:ℯ}, x::Number) = log(x)
+
+show(io::IO, ::Irrational{name}) where {name} = print(io, name)
+show(io::IO, ::PlainText, x::Irrational) = is_compact(io) ? show(io, x) : print(io, x, " = ", first(string(Float64(x)), 15), "...")

@@ -1,0 +1,152 @@
+# Divisors, modular arithmetic, counting and digits.
+
+export gcd, lcm, gcdx, invmod, powermod, isqrt, factorial, binomial, ispow2, nextpow, prevpow, ndigits, digits, digits!
+
+"`gcd(xs...)` is the greatest common divisor. It also takes an array."
+function gcd(a::Integer, b::Integer)
+    x, y = promote(a, b)
+    while !iszero(y)
+        x, y = y, rem(x, y)
+    end
+    return checked_abs(x)
+end
+gcd(a::Integer) = checked_abs(a)
+gcd(a::Real, b::Real, c::Real, others::Real...) = fold_arguments(gcd, gcd(gcd(a, b), c), others)
+gcd(xs::AbstractArray{<:Real}) = foldl(gcd, xs; init = zero(eltype(xs)))
+
+"`lcm(xs...)` is the least common multiple. It also takes an array."
+function lcm(a::Integer, b::Integer)
+    x, y = promote(a, b)
+    return iszero(x) || iszero(y) ? zero(x) : checked_abs(checked_mul(x, div(y, gcd(x, y))))
+end
+lcm(a::Integer) = checked_abs(a)
+lcm(a::Real, b::Real, c::Real, others::Real...) = fold_arguments(lcm, lcm(lcm(a, b), c), others)
+lcm(xs::AbstractArray{<:Real}) = isempty(xs) ? one(eltype(xs)) : abs(foldl(lcm, xs))
+
+"`gcdx(a, b)` is `(d, u, v)`, where `d` is `gcd(a, b)` and equals `u * a + v * b`."
+function gcdx(a::Integer, b::Integer)
+    x, y = promote(a, b)
+    iszero(x) && iszero(y) && return (x, x, x)
+    u, next_u, v, next_v = one(x), zero(x), zero(x), one(x)
+    while !iszero(y)
+        quotient = div(x, y)
+        x, y = y, x - quotient * y
+        u, next_u = next_u, u - quotient * next_u
+        v, next_v = next_v, v - quotient * next_v
+    end
+    return signbit(x) ? (-x, -u, -v) : (x, u, v)
+end
+
+"`invmod(n, m)` is the `x` for which `mod(n * x, m)` is `mod(1, m)`."
+function invmod(n::Integer, m::Integer)
+    iszero(m) && throw(DomainError(m, "`m` must not be 0."))
+    divisor, inverse, _ = m isa Unsigned ? gcdx(signed(widen(mod(n, m))), signed(widen(m))) : gcdx(n, m)
+    isone(divisor) || throw(DomainError((n, m), "Greatest common divisor is $divisor."))
+    return convert(promote_type(typeof(n), typeof(m)), mod(inverse, m))
+end
+
+"`powermod(x, n, m)` is `mod(x^n, m)`, without overflow."
+function powermod(x::Integer, n::Integer, m::Integer)
+    factor = oftype(m, n < 0 ? invmod(x, m) : mod(x, m))
+    result = mod(one(m), m)
+    while !iszero(n)
+        isodd(n) && (result = multiply_modulo(result, factor, m))
+        factor = multiply_modulo(factor, factor, m)
+        n = div(n, oftype(n, 2))
+    end
+    return result
+end
+
+multiply_modulo(x::Integer, y::Integer, m::Integer) = mod(x * y, m)
+function multiply_modulo(x::T, y::T, m::T) where {T<:BitInteger}
+    mul_overflows(x, y) || return mod(x * y, m)
+    return mod(widemul(x, y), m) % T
+end
+
+"`isqrt(n)` is the greatest integer whose square is at most `n`."
+function isqrt(n::T) where {T<:BitInteger}
+    root = trunc(T, sqrt(n))
+    iszero(root) && return root
+    # The float is near. One step of Newton's method leaves at most one too much.
+    root = (root + div(n, root)) >> 1
+    return root > div(n, root) ? root - one(T) : root
+end
+
+"`factorial(n)` is the product of the integers from 1 to `n`. It throws `OverflowError` if that doesn't fit."
+function factorial(n::Integer)
+    n < 0 && throw(DomainError(n, "`n` must not be negative."))
+    result = one(n isa BitInteger && bit_width(n) < 64 ? Int : typeof(n))
+    for factor in oftype(result, 2):oftype(result, n)
+        result isa BitInteger && mul_overflows(result, factor) && throw(OverflowError("factorial($n) overflows"))
+        result *= factor
+    end
+    return result
+end
+
+"`binomial(n, k)` is the number of ways to choose `k` of `n` things."
+function binomial(n::Integer, k::Integer)
+    typeof(n) === typeof(k) || return binomial(promote(n, k)...)
+    k < 0 && return zero(n)
+    n < 0 && return isodd(k) ? -binomial(k - n - one(n), k) : binomial(k - n - one(n), k)
+    k > n && return zero(n)
+    result = one(n)
+    for i in one(n):min(k, n - k)
+        # Dividing first keeps each step within the size of its result.
+        shared = gcd(result, i)
+        result = checked_mul(div(result, shared), div(n - i + one(n), div(i, shared)))
+    end
+    return result
+end
+
+"`ispow2(x)` says whether `x` is a power of two."
+ispow2(n::Integer) = n > 0 && count_ones(n) == 1
+ispow2(x::AbstractFloat) = significand(x) == 1
+
+"`nextpow(a, x)` is the least power of `a` that is at least `x`."
+function nextpow(a::Real, x::Real)
+    x > 0 || throw(DomainError(x, "`x` must be positive."))
+    a > 1 || throw(DomainError(a, "`a` must be greater than 1."))
+    power = one(a)
+    while power < x
+        power = power isa Integer ? checked_mul(power, a) : power * a
+    end
+    return power
+end
+
+"`prevpow(a, x)` is the greatest power of `a` that is at most `x`."
+function prevpow(a::Real, x::Real)
+    (x >= 1 && isfinite(x)) || throw(DomainError(x, "`x` must be finite and at least 1."))
+    a > 1 || throw(DomainError(a, "`a` must be greater than 1."))
+    power = one(a)
+    while !(power isa BitInteger && mul_overflows(power, a)) && power * a <= x
+        power *= a
+    end
+    return power
+end
+
+"`ndigits(n; base = 10, pad = 1)` is the number of digits of `n`, and at least `pad`."
+function ndigits(n::Integer; base::Integer = 10, pad::Integer = 1)
+    base >= 2 || throw(DomainError(base, "`base` must be at least 2."))
+    count, rest = 0, div(n, one(base))
+    while !iszero(rest)
+        rest = div(rest, base)
+        count += 1
+    end
+    return max(count, Int(pad))
+end
+
+"`digits([T,] n; base = 10, pad = 1)` is a vector of the digits of `n`, least significant first."
+digits(n::Integer; base::Integer = 10, pad::Integer = 1) = digits(typeof(base), n; base, pad)
+function digits(::Type{T}, n::Integer; base::Integer = 10, pad::Integer = 1) where {T<:Integer}
+    return digits!(zeros(T, ndigits(n; base, pad)), n; base)
+end
+
+"`digits!(v, n; base = 10)` fills `v` with the digits of `n`, least significant first."
+function digits!(v::AbstractArray{<:Integer,1}, n::Integer; base::Integer = 10)
+    base >= 2 || throw(DomainError(base, "`base` must be at least 2."))
+    rest = div(n, one(base))
+    for i in eachindex(v)
+        rest, v[i] = divrem(rest, base)
+    end
+    return v
+end

@@ -1,0 +1,76 @@
+# Reading numbers from text.
+
+export parse, tryparse
+
+"`parse(T, text; base)` reads a number of type `T`, and throws if the text is none."
+function parse(::Type{T}, text::AbstractString; base::Union{Nothing,Integer} = nothing) where {T<:BitInteger}
+    result = read_integer(T, utf8(text), base)
+    result isa T && return result
+    result === :overflow && throw(OverflowError("overflow parsing $(repr(text))"))
+    result === :empty && throw(ArgumentError("input string is empty or only contains whitespace"))
+    result === :unfinished && throw(ArgumentError("premature end of integer: $(repr(text))"))
+    result === :spaced && throw(ArgumentError("extra characters after whitespace in $(repr(text))"))
+    throw(ArgumentError("invalid base $(something(base, 10)) digit $(repr(result)) in $(repr(text))"))
+end
+
+function parse(::Type{T}, c::Char; base::Integer = 10) where {T<:Integer}
+    digit = digit_value(c, checked_base(base))
+    return digit < base ? convert(T, digit) : throw(ArgumentError("invalid base $base digit $(repr(c))"))
+end
+
+function parse(::Type{T}, text::AbstractString) where {T<:Number}
+    result = tryparse(T, text)
+    return result === nothing ? throw(ArgumentError("cannot parse $(repr(text)) as $T")) : result
+end
+
+"`tryparse(T, text; base)` reads a number of type `T`, and gives `nothing` if the text is none."
+function tryparse(::Type{T}, text::AbstractString; base::Union{Nothing,Integer} = nothing) where {T<:BitInteger}
+    result = read_integer(T, utf8(text), base)
+    return result isa T ? result : nothing
+end
+
+tryparse(::Type{F}, text::AbstractString) where {F<:IEEEFloat} = text_to_float(F, utf8(text))
+
+function tryparse(::Type{Bool}, text::AbstractString)
+    word = strip(text)
+    return word == "true" || word == "1" ? true : word == "false" || word == "0" ? false : nothing
+end
+
+checked_base(base::Integer) = 2 <= base <= 62 ? Int(base) : throw(ArgumentError("invalid base: base must be 2 ≤ base ≤ 62, got $base"))
+
+# Anything but a digit gives a value that is too large for every base.
+function digit_value(c::Char, base::Int)
+    isdigit(c) && return c - '0'
+    'A' <= c <= 'Z' && return c - 'A' + 10
+    'a' <= c <= 'z' && return c - 'a' + (base <= 36 ? 10 : 36)
+    return typemax(Int)
+end
+
+# The number, or else the character that is no digit, or a symbol for another fault.
+function read_integer(::Type{T}, text::Utf8, given_base::Union{Nothing,Integer}) where {T<:BitInteger}
+    rest = strip(text)
+    isempty(rest) && return :empty
+    negative = T <: Signed && rest[1] == '-'
+    if negative || (T <: Signed && rest[1] == '+')
+        rest = lstrip(byte_view(rest, 2, ncodeunits(rest)))
+    end
+    base = given_base === nothing ? prefixed_base(rest) : checked_base(given_base)
+    if given_base === nothing && base != 10
+        rest = byte_view(rest, 3, ncodeunits(rest))
+    end
+    isempty(rest) && return :unfinished
+    number, radix = zero(T), base % T
+    for c in rest
+        value = digit_value(c, base)
+        value < base || return isspace(c) ? :spaced : c
+        digit = negative ? -(value % T) : value % T
+        (mul_overflows(number, radix) || add_overflows(number * radix, digit)) && return :overflow
+        number = number * radix + digit
+    end
+    return number
+end
+
+function prefixed_base(text::Utf8)
+    (ncodeunits(text) >= 2 && text[1] == '0') || return 10
+    return text[2] == 'x' ? 16 : text[2] == 'o' ? 8 : text[2] == 'b' ? 2 : 10
+end

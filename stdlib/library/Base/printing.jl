@@ -1,0 +1,82 @@
+# `print` writes a value as plain text. Unless its type has a method, that is what `show` writes.
+
+export print, println, printstyled, string, sprint, repr, display, summary, MIME, @MIME_str
+
+"`print([io,] xs...)` writes values as plain text: strings and characters have no quotes."
+print(io::IO, x) = (show(io, x); nothing)
+print(io::IO, x::Plain) = (emit(io, x); nothing)
+print(io::IO, s::AbstractString) = foreach(c -> print(io, c), s)
+print(io::IO, s::Utf8) = (emit(io, s); nothing)
+print(io::IO, n::BitInteger) = print(io, integer_text(n, 10, 1))
+print(io::IO, n::Int64) = (emit(io, n); nothing)
+print(io::IO, x::Float32) = print(io, float_text(x, is_compact(io)))
+print(io::IO, xs...) = print_each(io, xs)
+print(xs...) = print_each(stdout, xs)
+
+"`println([io,] xs...)` prints values, and then ends the line."
+println(io::IO, xs...) = (print_each(io, xs); print(io, '\n'))
+println(xs...) = println(stdout, xs...)
+@primitive println(xs::Plain...) = (stream_write(1, xs..., '\n'); nothing)
+
+function print_each(io::IO, xs::Tuple)
+    i = 1
+    while i <= nfields(xs)
+        print(io, getfield(xs, i))
+        i += 1
+    end
+end
+
+"`printstyled([io,] xs...; color, bold)` prints values. Fourtrack's streams have no colour, so it ignores the style."
+printstyled(xs...; style...) = print(xs...)
+
+"`string(xs...)` is the text that `print` would write. `string(n; base, pad)` writes an integer in any base."
+function string(xs...)
+    io = IOBuffer()
+    print_each(io, xs)
+    return take_string!(io)
+end
+@primitive begin
+    string(xs::Plain...) = text_concat(xs...)
+    string(x::Plain) = text_concat(x)
+    string(s::Utf8) = s
+    string(n::Int64; base::Integer = 10, pad::Integer = 1) = base == 10 && pad == 1 ? text_concat(n) : integer_text(n, Int(base), Int(pad))
+    string(n::BitInteger; base::Integer = 10, pad::Integer = 1) = integer_text(n, Int(base), Int(pad))
+end
+
+"`sprint(f, args...; context)` calls `f(io, args...)`, and gives what that wrote as a string."
+function sprint(f, args...; context = nothing, sizehint::Integer = 0)
+    io = IOBuffer()
+    f(context === nothing ? io : context isa Tuple ? IOContext(io, context...) : IOContext(io, context), args...)
+    return take_string!(io)
+end
+
+"`repr(x; context)` is the text that `show` would write."
+repr(x; context = nothing) = sprint(show, x; context)
+repr(mime::Union{MIME,AbstractString}, x; context = nothing) = sprint(show, mime, x; context)
+
+"Names a format for `show(io, mime, x)`. `MIME\"text/plain\"` is the fuller form that `display` and the REPL use."
+struct MIME{name} end
+
+MIME(name::Union{AbstractString,Symbol}) = MIME{Symbol(name)}()
+print(io::IO, ::MIME{name}) where {name} = print(io, name)
+
+"`MIME\"text/plain\"` is the type `MIME{Symbol(\"text/plain\")}`."
+macro MIME_str(name)
+    return MIME{Symbol(name)}
+end
+
+const PlainText = MIME{make_symbol("text/plain")}
+
+show(io::IO, ::PlainText, x) = show(io, x)
+show(io::IO, mime::AbstractString, x) = show(io, MIME(mime), x)
+
+"`display(x)` writes a value to standard output as the REPL shows it."
+function display(x)
+    show(stdout, PlainText(), x)
+    println()
+end
+
+"`summary([io,] x)` describes a value briefly, by default with its type."
+summary(x) = sprint(summary, x)
+summary(io::IO, x) = print(io, typeof(x))
+summary(io::IO, s::AbstractString) = print(io, isempty(s) ? "empty" : "$(ncodeunits(s))-codeunit", ' ', typeof(s))

@@ -1,0 +1,85 @@
+# Random values. Every generator works through `next_bits`.
+
+export rand, randn
+
+"The supertype of random number generators. Each has a method `next_bits(rng)::UInt64`."
+abstract type AbstractRNG end
+
+"The generator that each engine has, and that is used when a call names none."
+struct TaskLocalRNG <: AbstractRNG end
+
+next_bits(::TaskLocalRNG) = random_bits()
+
+@primitive begin
+    """
+        rand([rng,] [source,] [dims...])
+
+    A random value, or an array of them. The source is a type of number, a range or any other collection. Without one,
+    the value is a `Float64` from 0 to below 1.
+    """
+    rand() = draw(TaskLocalRNG(), Float64)
+    rand(source::Union{Type{<:BitReal},UnitRange{Int}}) = draw(TaskLocalRNG(), source)
+
+    "`randn([rng,] [F,] [dims...])` is a float from the standard normal distribution, or an array of them."
+    randn() = draw(TaskLocalRNG(), Normal{Float64}())
+end
+
+rand(first, others...) = rand(TaskLocalRNG(), first, others...)
+rand(rng::AbstractRNG, dims::Integer...) = rand(rng, Float64, dims...)
+rand(rng::AbstractRNG, source::Union{Type,AbstractArray,AbstractString,AbstractSet,AbstractDict,Tuple}, dims...) = draw_many(rng, source, dims...)
+
+randn(first, others...) = randn(TaskLocalRNG(), first, others...)
+randn(rng::AbstractRNG, dims::Union{Integer,Tuple}...) = randn(rng, Float64, dims...)
+randn(rng::AbstractRNG, ::Type{F}, dims...) where {F<:IEEEFloat} = draw_many(rng, Normal{F}(), dims...)
+
+struct Normal{F} end
+
+drawn_type(source) = eltype(source)
+drawn_type(T::Type) = T
+drawn_type(::Normal{F}) where {F} = F
+
+draw_many(rng::AbstractRNG, source) = draw(rng, source)
+draw_many(rng::AbstractRNG, source, dims::Tuple) = draw_many(rng, source, dims...)
+function draw_many(rng::AbstractRNG, source, dims::Integer...)
+    values = Array{drawn_type(source)}(undef, dims...)
+    for i in eachindex(values)
+        values[i] = source isa Type ? rand(rng, source) : draw(rng, source)
+    end
+    return values
+end
+
+draw(rng::AbstractRNG, T::Type) = throw(MethodError(rand, (rng, T)))
+draw(rng::AbstractRNG, ::Type{Bool}) = signbit(next_bits(rng) % Int64)
+draw(rng::AbstractRNG, ::Type{T}) where {T<:BitInteger} = type_size(T) > 8 ? next_bits(rng) % T << 64 | next_bits(rng) % T : next_bits(rng) % T
+function draw(rng::AbstractRNG, ::Type{F}) where {F<:IEEEFloat}
+    return F((next_bits(rng) >> (64 - precision(F))) % Int64) / maxintfloat(F)
+end
+
+# Marsaglia's polar method.
+function draw(rng::AbstractRNG, ::Normal{F}) where {F}
+    while true
+        x, y = 2 * draw(rng, Float64) - 1, 2 * draw(rng, Float64) - 1
+        square = x * x + y * y
+        0 < square < 1 && return F(x * sqrt(-2 * log(square) / square))
+    end
+end
+
+function draw(rng::AbstractRNG, range::AbstractUnitRange{<:Union{Int64,UInt64}})
+    isempty(range) && throw(ArgumentError("collection must be non-empty"))
+    return first(range) + draw_below(rng, (last(range) - first(range)) % UInt64 + 1) % eltype(range)
+end
+
+function draw(rng::AbstractRNG, collection)
+    items = collection isa Union{AbstractArray,Tuple} ? collection : collect(collection)
+    return items[draw(rng, firstindex(items):lastindex(items))]
+end
+
+# Lemire's method, which rejects the few products that would bias the result. A limit of 0 stands for 2^64.
+function draw_below(rng::AbstractRNG, limit::UInt64)
+    while true
+        bits = next_bits(rng)
+        iszero(limit) && return bits
+        low = bits * limit
+        (low >= limit || low >= rem(-limit, limit)) && return mulhi_int(bits, limit)
+    end
+end

@@ -1,0 +1,177 @@
+# Exact fractions. They stay in lowest terms with a denominator that is not negative, and overflow throws.
+
+export Rational, //, numerator, denominator, rationalize
+
+"`a // b` is the exact fraction with that numerator and denominator."
+struct Rational{T<:Integer} <: Real
+    num::T
+    den::T
+
+    function Rational{T}(numerator::Integer, denominator::Integer) where {T<:Integer}
+        iszero(numerator) && iszero(denominator) && throw(ArgumentError("invalid rational: zero($T)//zero($T)"))
+        num, den = cancel(convert(T, numerator), convert(T, denominator))
+        return signbit(den) ? new{T}(checked_neg(num), checked_neg(den)) : new{T}(num, den)
+    end
+end
+
+function cancel(a::Integer, b::Integer)
+    divisor = gcd(a, b)
+    return iszero(divisor) ? (a, b) : (div(a, divisor), div(b, divisor))
+end
+
+Rational(num::Integer, den::Integer = one(num)) = Rational{promote_type(typeof(num), typeof(den))}(num, den)
+Rational(x::Rational) = x
+Rational(x::IEEEFloat) = Rational{Int}(x)
+Rational{T}(n::Integer) where {T<:Integer} = Rational{T}(n, one(T))
+Rational{T}(x::Rational{T}) where {T<:Integer} = x
+Rational{T}(x::Rational) where {T<:Integer} = Rational{T}(x.num, x.den)
+function Rational{T}(x::IEEEFloat) where {T<:Integer}
+    isinf(x) && return Rational{T}(T(sign(x)), zero(T))
+    scaled, den = x, one(T)
+    while !isinteger(scaled)
+        (isnan(x) || (T <: BitInteger && add_overflows(den, den))) && throw(InexactError(:Rational, Rational{T}, x))
+        scaled, den = 2scaled, den + den
+    end
+    return Rational{T}(T(scaled), den)
+end
+
+(::Type{T})(x::Rational) where {T<:Integer} = isinteger(x) ? convert(T, x.num) : throw(InexactError(nameof(T), T, x))
+(F::Type{<:IEEEFloat})(x::Rational) = F(x.num / x.den)
+widen(::Type{Rational{T}}) where {T} = Rational{widen(T)}
+
+promote_rule(::Type{Rational{T}}, ::Type{S}) where {T<:Integer,S<:Integer} = Rational{promote_type(T, S)}
+promote_rule(::Type{Rational{T}}, ::Type{Rational{S}}) where {T<:Integer,S<:Integer} = Rational{promote_type(T, S)}
+promote_rule(::Type{Rational{T}}, ::Type{F}) where {T<:Integer,F<:AbstractFloat} = promote_type(T, F)
+
+"`a // b` divides integers or fractions exactly."
+//(a::Integer, b::Integer) = Rational(a, b)
+//(a::Union{Integer,Rational}, b::Union{Integer,Rational}) = Rational(a) / Rational(b)
+
+"`numerator(x)` is the upper part of a fraction in lowest terms."
+numerator(x::Rational) = x.num
+numerator(n::Integer) = n
+
+"`denominator(x)` is the lower part of a fraction in lowest terms."
+denominator(x::Rational) = x.den
+denominator(n::Integer) = one(n)
+
++(x::Rational{T}, y::Rational{T}) where {T} = combine_fractions(checked_add, x, y)
+-(x::Rational{T}, y::Rational{T}) where {T} = combine_fractions(checked_sub, x, y)
+-(x::Rational{T}) where {T} = new_struct(Rational{T}, checked_neg(x.num), x.den)
+/(x::Rational{T}, y::Rational{T}) where {T} = x * inv(y)
+inv(x::Rational{T}) where {T} = Rational{T}(x.den, x.num)
+^(x::Rational, n::Integer) = n < 0 ? power_by_squaring(inv(x), -n) : power_by_squaring(x, n)
+^(x::Real, y::Rational) = x^(y.num / y.den)
+^(x::Irrational, y::Rational) = x^float(y)
+
+function *(x::Rational{T}, y::Rational{T}) where {T}
+    # Cancelling first avoids an overflow that the result doesn't have.
+    (a, d), (c, b) = cancel(x.num, y.den), cancel(y.num, x.den)
+    iszero(b) && iszero(c) || iszero(a) && iszero(d) ? throw(DivideError()) : Rational{T}(checked_mul(a, c), checked_mul(b, d))
+end
+
+# Applies `op` to the numerators over the least common denominator.
+function combine_fractions(op, x::Rational{T}, y::Rational{T}) where {T}
+    isinf(x) && isinf(y) && return iszero(op(x.num, y.num)) ? throw(DivideError()) : x
+    x_share, y_share = cancel(x.den, y.den)
+    return Rational(op(checked_mul(x.num, y_share), checked_mul(y.num, x_share)), checked_mul(x.den, y_share))
+end
+
+rem(x::Rational{T}, y::Rational{T}) where {T} = combine_fractions(rem, x, y)
+mod(x::Rational{T}, y::Rational{T}) where {T} = combine_fractions(mod, x, y)
+div(x::Rational{T}, y::Rational{T}) where {T} = trunc(T, x / y)
+fld(x::Rational{T}, y::Rational{T}) where {T} = floor(T, x / y)
+cld(x::Rational{T}, y::Rational{T}) where {T} = ceil(T, x / y)
+gcd(x::Rational, y::Rational) = gcd(x.num, y.num) // lcm(x.den, y.den)
+lcm(x::Rational, y::Rational) = lcm(x.num, y.num) // gcd(x.den, y.den)
+
+round(x::Rational{T}, mode::RoundingMode) where {T} = isinf(x) ? x : Rational{T}(div(x.num, x.den, mode))
+round(::Type{T}, x::Rational, mode::RoundingMode = RoundNearest) where {T} = convert(T, div(x.num, x.den, mode))
+
+==(x::Rational, y::Rational) = x.num == y.num && x.den == y.den
+==(x::Rational, n::Integer) = isinteger(x) && x.num == n
+==(n::Integer, x::Rational) = x == n
+==(x::Rational, y::IEEEFloat) = !isnan(y) && compare_to_float(x, y) == 0
+==(x::IEEEFloat, y::Rational) = y == x
+<(x::Rational, y::Rational) = compare_fractions(x.num, x.den, y.num, y.den) < 0
+<(x::Rational, y::IEEEFloat) = !isnan(y) && compare_to_float(x, y) < 0
+<(x::IEEEFloat, y::Rational) = !isnan(x) && compare_to_float(y, x) > 0
+<=(x::Rational, y::IEEEFloat) = !isnan(y) && compare_to_float(x, y) <= 0
+<=(x::IEEEFloat, y::Rational) = !isnan(x) && compare_to_float(y, x) >= 0
+
+# Compares `a/b` with `c/d` term by term of their continued fractions, which needs no larger integers.
+function compare_fractions(a::Integer, b::Integer, c::Integer, d::Integer)
+    (iszero(b) || iszero(d)) && return cmp(iszero(b) ? sign(a) : 0, iszero(d) ? sign(c) : 0)
+    (left, left_rest), (right, right_rest) = fldmod(a, b), fldmod(c, d)
+    left == right || return cmp(left, right)
+    (iszero(left_rest) || iszero(right_rest)) && return cmp(left_rest, right_rest)
+    return compare_fractions(d, right_rest, b, left_rest)
+end
+
+# Compares exactly, one binary digit after another.
+function compare_to_float(x::Rational, y::IEEEFloat)
+    isinf(x) && return isinf(y) && signbit(x) == signbit(y) ? 0 : Int(sign(x.num))
+    signbit(x) && return y < 0 ? -compare_to_float(-x, -y) : -1
+    whole, rest = divrem(x.num, x.den)
+    whole == floor(y) || return whole < y ? -1 : 1
+    fraction = y - floor(y)
+    while !iszero(fraction)
+        digit = rest >= x.den - rest
+        digit == (fraction >= 0.5) || return digit ? 1 : -1
+        rest = digit ? rest - (x.den - rest) : rest + rest
+        fraction = 2fraction - digit
+    end
+    return iszero(rest) ? 0 : 1
+end
+
+function hash(x::Rational, h::UInt)
+    isinteger(x) && return hash(x.num, h)
+    return x == Float64(x) ? hash(Float64(x), h) : hash(x.den, hash(x.num, h))
+end
+
+isinteger(x::Rational) = isone(x.den)
+isfinite(x::Rational) = !iszero(x.den)
+iszero(x::Rational) = iszero(x.num)
+signbit(x::Rational) = signbit(x.num)
+typemax(::Type{Rational{T}}) where {T} = Rational{T}(1, 0)
+typemin(::Type{Rational{T}}) where {T} = T <: Unsigned ? Rational{T}(0, 1) : Rational{T}(-1, 0)
+
+"`rationalize([T,] x; tol = eps(x))` is the simplest fraction of integers of type `T` that lies within `tol` of `x`."
+rationalize(x::Real; keywords...) = rationalize(Int, x; keywords...)
+function rationalize(::Type{T}, x::Real; tol::Real = eps(float(x))) where {T<:BitInteger}
+    target = Float64(x)
+    isfinite(target) || return Rational{T}(target)
+    target < 0 && return -rationalize(T, -target; tol)
+    is_near(num, den) = abs(fma(target, Float64(den), -Float64(num))) <= tol * den
+    # Euclid's algorithm is exact on floats. Its quotients are the terms of the continued fraction.
+    a, b = target, 1.0
+    num, den, older_num, older_den = one(T), zero(T), zero(T), one(T)
+    while !iszero(b)
+        term = div(a, b)
+        max(term * num + older_num, term * den + older_den) <= typemax(T) || break
+        if is_near(T(term) * num + older_num, T(term) * den + older_den)
+            low, high = iszero(den) ? T(term) : one(T), T(term)
+            while low < high
+                middle = low + (high - low) >> 1
+                is_near(middle * num + older_num, middle * den + older_den) ? (high = middle) : (low = middle + one(T))
+            end
+            return Rational{T}(high * num + older_num, high * den + older_den)
+        end
+        num, den, older_num, older_den = T(term) * num + older_num, T(term) * den + older_den, num, den
+        a, b = b, rem(a, b)
+    end
+    return Rational{T}(num, den)
+end
+
+function tryparse(::Type{Rational{T}}, text::AbstractString) where {T<:Integer}
+    parts = split(text, occursin("//", text) ? "//" : "/"; limit = 2)
+    num, den = tryparse(T, parts[1]), length(parts) == 2 ? tryparse(T, parts[2]) : one(T)
+    return num === nothing || den === nothing ? nothing : Rational{T}(num, den)
+end
+
+function show(io::IO, x::Rational)
+    show(io, x.num)
+    print(io, "//")
+    show(io, x.den)
+end
+show_element(io::IO, x::Rational, implied::Type{<:Rational}) = isinteger(x) ? show(io, x.num) : show(io, x)

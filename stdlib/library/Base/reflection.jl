@@ -1,0 +1,98 @@
+# Questions about types, functions and modules.
+
+export supertype, typejoin, >:, fieldnames, fieldname, fieldtype, fieldtypes, fieldcount, hasfield
+export isconcretetype, isabstracttype, isstructtype, isprimitivetype, ismutabletype, ismutable, isbitstype, isbits
+export sizeof, nameof, parentmodule, fullname
+
+"`A >: B` says whether `B` is a subtype of `A`."
+@primitive (>:)(A, B) = B <: A
+
+# Types have no real fields, so those that programs read are computed.
+function getproperty(T::Type, name::Symbol)
+    if T isa DataType
+        name === :parameters && return type_parameters(T)
+        name === :types && return fieldtypes(T)
+        name === :super && return supertype(T)
+        name === :name && return TypeName(type_name(T), type_module(T), type_wrapper(T))
+    elseif T isa UnionAll
+        name === :var && return type_parts(T)[1]
+        name === :body && return type_parts(T)[2]
+    elseif T isa Union
+        name === :a && return union_members(T)[1]
+        name === :b && return Union{tuple_tail(union_members(T))...}
+    end
+    throw(FieldError(typeof(T), name))
+end
+
+function getproperty(variable::TypeVar, name::Symbol)
+    name === :name && return type_parts(variable)[1]
+    name === :lb && return type_parts(variable)[2]
+    name === :ub && return type_parts(variable)[3]
+    throw(FieldError(TypeVar, name))
+end
+
+TypeVar(name::Symbol, upper = Any) = type_var(name, Union{}, upper)
+TypeVar(name::Symbol, lower, upper) = type_var(name, lower, upper)
+UnionAll(variable::TypeVar, body) = union_all(variable, body)
+
+struct TypeName
+    name::Symbol
+    var"module"::Module
+    wrapper::Type
+end
+
+show(io::IO, name::TypeName) = print(io, "typename(", name.wrapper, ')')
+
+typejoin() = Union{}
+typejoin(T::Type) = T
+typejoin(A::Type, B::Type, C::Type, others::Type...) = typejoin(typejoin(A, B), C, others...)
+
+"The type `T` without those members of its union that are subtypes of `Unwanted`."
+without_member(::Type{T}, ::Type{Unwanted}) where {T,Unwanted} = union_without(Unwanted, union_members(T)...)
+
+union_without(::Type) = Union{}
+function union_without(Unwanted::Type, member::Type, others::Type...)
+    kept = union_without(Unwanted, others...)
+    return member <: Unwanted ? kept : Union{member,kept}
+end
+
+"`fieldcount(T)` is the number of fields that an instance of `T` has."
+fieldcount(T::Type) = nfields(fieldnames(T))
+
+"`fieldname(T, i)` is the name of the `i`th field of `T`."
+fieldname(T::Type, i::Integer) = fieldnames(T)[i]
+
+"`fieldtypes(T)` is a tuple of the declared types of the fields of `T`."
+fieldtypes(T::Type) = ntuple(i -> fieldtype(T, i), fieldcount(T))
+
+"`hasfield(T, name)` says whether `T` has a field of that name."
+hasfield(T::Type, name::Symbol) = !isabstracttype(T) && name in fieldnames(T)
+
+"`isprimitivetype(T)` says whether `T` is a built-in number or `Char`."
+isprimitivetype(T) = T isa DataType && T <: Union{BitReal,Char}
+
+"`isstructtype(T)` says whether `T` is declared as a struct."
+isstructtype(T) = T isa Union{DataType,UnionAll} && !isabstracttype(T) && !isprimitivetype(T)
+
+"`ismutable(x)` says whether the type of `x` is mutable."
+ismutable(x) = ismutabletype(typeof(x))
+
+"`isbits(x)` says whether `x` is immutable and refers to no other value."
+isbits(x) = isbitstype(typeof(x))
+
+"`sizeof(x)` is the number of bytes in a value, or in an instance of a type."
+sizeof(x) = type_size(typeof(x))
+sizeof(T::Type) = type_size(T)
+
+"`nameof(x)` is the name of a type, a function or a module, as a `Symbol`."
+nameof(T::Union{DataType,UnionAll}) = type_name(T)
+nameof(f::Function) = function_name(f)
+nameof(m::Module) = module_name(m)
+
+"`parentmodule(x)` is the module in which a type, a function or a module was defined."
+parentmodule(T::Union{DataType,UnionAll}) = type_module(T)
+parentmodule(f::Function) = type_module(typeof(f))
+parentmodule(m::Module) = module_parent(m)
+
+"`fullname(m)` is a tuple of the names of the modules that lead to `m`, outermost first."
+fullname(m::Module) = module_parent(m) === m ? (nameof(m),) : (fullname(module_parent(m))..., nameof(m))

@@ -1,0 +1,97 @@
+# Rounding to whole numbers, to digits and to integer types.
+
+export round, floor, ceil, trunc, unsafe_trunc, RoundingMode
+export RoundNearest, RoundNearestTiesAway, RoundNearestTiesUp, RoundToZero, RoundFromZero, RoundUp, RoundDown
+
+"Names a way to round, for `round`, `div` and `rem`."
+struct RoundingMode{name} end
+
+"Rounds to the nearest, and a tie to the even neighbour."
+const RoundNearest = RoundingMode{:Nearest}()
+"Rounds to the nearest, and a tie away from zero."
+const RoundNearestTiesAway = RoundingMode{:NearestTiesAway}()
+"Rounds to the nearest, and a tie upward."
+const RoundNearestTiesUp = RoundingMode{:NearestTiesUp}()
+"Rounds as `trunc` does."
+const RoundToZero = RoundingMode{:ToZero}()
+"Rounds away from zero."
+const RoundFromZero = RoundingMode{:FromZero}()
+"Rounds as `ceil` does."
+const RoundUp = RoundingMode{:Up}()
+"Rounds as `floor` does."
+const RoundDown = RoundingMode{:Down}()
+
+round_whole(n::Integer, ::RoundingMode) = n
+round_whole(x::IEEEFloat, ::RoundingMode{:Nearest}) = round_float(x)
+round_whole(x::IEEEFloat, ::RoundingMode{:ToZero}) = trunc_float(x)
+round_whole(x::IEEEFloat, ::RoundingMode{:Up}) = ceil_float(x)
+round_whole(x::IEEEFloat, ::RoundingMode{:Down}) = floor_float(x)
+round_whole(x::IEEEFloat, ::RoundingMode{:FromZero}) = copysign(ceil_float(abs(x)), x)
+round_whole(x::IEEEFloat, ::RoundingMode{:NearestTiesAway}) = copysign(round_whole(abs(x), RoundNearestTiesUp), x)
+function round_whole(x::IEEEFloat, ::RoundingMode{:NearestTiesUp})
+    below = floor_float(x)
+    return copysign(x - below >= 0.5 ? below + 1 : below, x)
+end
+
+@primitive begin
+    """
+        round([T,] x, mode = RoundNearest; digits, sigdigits, base = 10)
+
+    Rounds to a whole number, to `digits` after the point, or to `sigdigits` significant digits. With a type `T`, it
+    converts the result, and throws `InexactError` if that doesn't fit.
+    """
+    function round(x::BitReal, mode::RoundingMode; digits = nothing, sigdigits = nothing, base = 10)
+        sigdigits === nothing && return digits === nothing ? round_whole(x, mode) : round_digits(float(x), mode, digits, base)
+        digits === nothing || throw(ArgumentError("`round` cannot use both `digits` and `sigdigits` arguments."))
+        (isfinite(x) && !iszero(x)) || return float(x)
+        whole_digits = 1 + floor(Int, base == 10 ? log10(abs(x)) : log2(abs(x)) / log2(base))
+        return round_digits(float(x), mode, sigdigits - whole_digits, base)
+    end
+
+    round(x::BitReal; keywords...) = round(x, RoundNearest; keywords...)
+    floor(x::BitReal; keywords...) = round(x, RoundDown; keywords...)
+    ceil(x::BitReal; keywords...) = round(x, RoundUp; keywords...)
+    trunc(x::BitReal; keywords...) = round(x, RoundToZero; keywords...)
+
+    round(::Type{T}, x::BitReal, mode::RoundingMode) where {T} = convert(T, round_whole(x, mode))
+    round(::Type{T}, x::BitReal) where {T} = convert(T, round_whole(x, RoundNearest))
+    floor(::Type{T}, x::BitReal) where {T} = convert(T, round_whole(x, RoundDown))
+    ceil(::Type{T}, x::BitReal) where {T} = convert(T, round_whole(x, RoundUp))
+    trunc(::Type{T}, x::BitReal) where {T} = convert(T, round_whole(x, RoundToZero))
+
+    "`unsafe_trunc(T, x)` is `trunc(T, x)` without the check. If `x` doesn't fit, the result is arbitrary."
+    unsafe_trunc(T::Type{<:BitInteger}, x::IEEEFloat) = float_to_int(T, x)
+    unsafe_trunc(T::Type{<:BitInteger}, x::BitInteger) = wrap_int(T, x)
+end
+
+round(x::Number; keywords...) = round(x, RoundNearest; keywords...)
+round(::Type{T}, x::Number, mode::RoundingMode = RoundNearest) where {T} = convert(T, round(x, mode))
+
+"`floor([T,] x; digits, sigdigits)` rounds down."
+floor(x::Number; keywords...) = round(x, RoundDown; keywords...)
+floor(::Type{T}, x::Number) where {T} = round(T, x, RoundDown)
+
+"`ceil([T,] x; digits, sigdigits)` rounds up."
+ceil(x::Number; keywords...) = round(x, RoundUp; keywords...)
+ceil(::Type{T}, x::Number) where {T} = round(T, x, RoundUp)
+
+"`trunc([T,] x; digits, sigdigits)` rounds toward zero."
+trunc(x::Number; keywords...) = round(x, RoundToZero; keywords...)
+trunc(::Type{T}, x::Number) where {T} = round(T, x, RoundToZero)
+
+function round_digits(x::F, mode::RoundingMode, digits::Integer, base::Integer) where {F<:IEEEFloat}
+    isfinite(x) || return x
+    scale = F(base)^abs(digits)
+    if digits < 0
+        steps = round_whole(x / scale, mode)
+        return iszero(steps) ? steps : steps * scale
+    end
+    if !isfinite(scale)
+        # Two smaller factors still reach the digits of a tiny number.
+        half = F(base)^(digits / 2)
+        rounded = F(round_whole(x * half * half, mode) / half / half)
+        return isfinite(rounded) ? rounded : x
+    end
+    rounded = round_whole(x * scale, mode) / scale
+    return isfinite(rounded) ? rounded : x
+end

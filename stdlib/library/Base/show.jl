@@ -1,0 +1,79 @@
+# `show` writes a value much as source code would spell it.
+
+export show
+
+"`show([io,] x)` writes a value as code would spell it. Add a method `show(io::IO, x::T)` to change how `T` prints."
+show(x) = show(stdout, x)
+show(io::IO, x) = show_default(io, x)
+
+"Shows an element of a container whose element type, `implied`, the reader already knows."
+show_element(io::IO, x, implied::Type) = show(io, x)
+show_element(io::IO, x::Bool, ::Type{Bool}) = print(io, x ? '1' : '0')
+show_element(io::IO, x::Float32, ::Type{Float32}) = print(io, isfinite(x) ? replace(repr(x; context = io), "f0" => "") : x)
+
+is_compact(io::IO) = io isa IOContext && get(io, :compact, false) === true
+
+function show_default(io::IO, x)
+    if ismutable(x)
+        # Only a mutable struct can lead back to itself.
+        depth = enclosing_depth(io, x)
+        depth > 0 && return print(io, typeof(x), "(#= circular reference @-", depth, " =#)")
+    end
+    show(io, typeof(x))
+    print(io, '(')
+    for i in 1:nfields(x)
+        i > 1 && print(io, ", ")
+        isdefined(x, i) ? show_field(io, x, getfield(x, i)) : print(io, "#undef")
+    end
+    print(io, ')')
+end
+
+show_field(io::IO, owner, field) = show(isbits(field) || field isa String ? io : showing(io, owner), field)
+
+"The stream for showing the parts of `x`, which remembers that they are inside it."
+showing(io::IO, x) = IOContext(bare_stream(io), StreamProperty(:SHOWN_SET, x, stream_properties(io)))
+
+"How many levels further out `x` is already being shown, or 0."
+function enclosing_depth(io::IO, x)
+    property, depth = stream_properties(io), 0
+    while property !== nothing
+        if property.key === :SHOWN_SET
+            depth += 1
+            property.value === x && return depth
+        end
+        property = property.older
+    end
+    return 0
+end
+
+show(io::IO, ::Nothing) = print(io, "nothing")
+show(io::IO, n::Union{Bool,BitSigned}) = print(io, n)
+show(io::IO, n::BitUnsigned) = print(io, "0x", integer_text(n, 16, 2 * type_size(typeof(n))))
+show(io::IO, x::Float64) = print(io, float_text(x, is_compact(io)))
+function show(io::IO, x::Float32)
+    text = float_text(x, is_compact(io))
+    is_compact(io) && return print(io, replace(text, 'e' => 'f'))
+    print(io, !isfinite(x) ? text * "32" : 'e' in text ? replace(text, 'e' => 'f') : text * "f0")
+end
+
+function show(io::IO, name::Symbol)
+    is_identifier(name) && name !== Symbol(true) && name !== Symbol(false) && return print(io, ':', name)
+    (is_operator(name) && name !== Symbol("'")) || return print(io, "Symbol(", repr(String(name)), ')')
+    needs_parentheses = name === :(:) || name === :(::) || name === :(==) || name === :(===) || name === :? ||
+                        operator_precedence(name) == operator_precedence(:(=)) && name !== :~ || name === :(=>) ||
+                        name === :(:=)
+    needs_parentheses ? print(io, ":(", name, ')') : print(io, ':', name)
+end
+
+show(io::IO, T::Union{Type,TypeVar,TypeofVararg}) = print(io, type_text(T))
+
+function show(io::IO, m::Module)
+    module_parent(m) === m || print(io, module_parent(m), '.')
+    print(io, module_name(m))
+end
+
+# A function that was declared with a name has the type `typeof(name)`. Closures and callable structs have their own.
+is_named_function(f::Function) = startswith(type_text(typeof(f)), "typeof(")
+
+show(io::IO, f::Function) = is_named_function(f) ? print(io, chop(type_text(typeof(f)); head = 7)) : show_default(io, f)
+print(io::IO, f::Function) = is_named_function(f) || startswith(String(nameof(f)), '#') ? print(io, nameof(f)) : show(io, f)

@@ -1,0 +1,204 @@
+# Strings and substrings. An index counts bytes of UTF-8, so not every index starts a character.
+
+export SubString, ncodeunits, codeunit, codeunits, thisind, nextind, prevind, repeat, textwidth
+
+"`SubString(s, i, j)` is like `s[i:j]`, but shares the bytes of `s`."
+struct SubString{T<:AbstractString} <: AbstractString
+    string::T
+    offset::Int
+    ncodeunits::Int
+end
+
+# The strings that the kernels in Rust read.
+const Utf8 = Union{String,SubString{String}}
+
+utf8(s::Utf8) = s
+utf8(s::AbstractString) = String(s)
+utf8(c::Char) = c
+
+# The bytes from `first` to `last`, which the caller has checked.
+byte_view(s::String, first::Int, last::Int) = new_struct(SubString{String}, s, first - 1, max(last - first + 1, 0))
+byte_view(s::SubString{String}, first::Int, last::Int) = byte_view(s.string, s.offset + first, s.offset + last)
+
+# The last byte of the characters from index `i` to index `j`.
+function last_byte(s::Utf8, i::Int, j::Int)
+    (1 <= i && j <= ncodeunits(s)) || throw(BoundsError(s, i:j))
+    isvalid(s, i) || throw(StringIndexError(s, i))
+    return j + ncodeunits(s[j]) - 1
+end
+
+SubString(s::AbstractString, i::Integer = 1) = SubString(s, i, lastindex(s))
+SubString(s::AbstractString, range::AbstractUnitRange{<:Integer}) = SubString(s, first(range), last(range))
+function SubString(s::AbstractString, i::Integer, j::Integer)
+    text = utf8(s)
+    return i > j ? byte_view(text, 1, 0) : byte_view(text, Int(i), last_byte(text, Int(i), Int(j)))
+end
+SubString{String}(s::AbstractString) = SubString(s)
+view(s::AbstractString, range::AbstractUnitRange{<:Integer}) = SubString(s, range)
+
+@primitive begin
+    String(s::String) = s
+    String(s::SubString{String}) = text_concat(s)
+    String(name::Symbol) = symbol_text(name)
+
+    "`ncodeunits(s)` is the number of bytes in a string or a character."
+    ncodeunits(s::String) = string_size(s)
+    ncodeunits(s::SubString{String}) = s.ncodeunits
+
+    "`codeunit(s, i)` is the `i`th byte of a string."
+    codeunit(s::String, i::Int) = string_byte(s, i)
+    codeunit(s::SubString{String}, i::Int) = 1 <= i <= s.ncodeunits ? string_byte(s.string, s.offset + i) : throw(BoundsError(s, i))
+
+    length(s::Utf8) = text_length(s)
+    isempty(s::Utf8) = ncodeunits(s) == 0
+
+    function getindex(s::Utf8, i::Int)
+        byte = codeunit(s, i)
+        return lt_int(byte, 0x80) ? wrap_int(Char, byte) : text_char(s, i)
+    end
+
+    function iterate(s::Utf8, i::Int = 1)
+        lt_int(ncodeunits(s), i) && return nothing
+        byte = codeunit(s, i)
+        lt_int(byte, 0x80) && return (wrap_int(Char, byte), add_int(i, 1))
+        c = text_char(s, i)
+        return (c, i + ncodeunits(c))
+    end
+
+    ==(a::Utf8, b::Utf8) = text_equal(a, b)
+    isequal(a::Utf8, b::Utf8) = text_equal(a, b)
+    cmp(a::Utf8, b::Utf8) = text_compare(a, b)
+    isless(a::Utf8, b::Utf8) = text_compare(a, b) < 0
+    *(a::Union{Utf8,Char}, b::Union{Utf8,Char}) = text_concat(a, b)
+
+    "`textwidth(s)` is the number of columns that a string or a character takes in a terminal."
+    textwidth(s::Union{Utf8,Char}) = text_width(s)
+end
+
+# Taking the bytes empties the vector, as in Julia.
+function String(bytes::Array{UInt8,1})
+    s = bytes_text(bytes, 1, array_length(bytes))
+    array_delete!(bytes, 1, array_length(bytes))
+    return s
+end
+String(bytes::AbstractArray{UInt8,1}) = String(collect(bytes))
+String(characters::Union{AbstractString,AbstractArray{Char,1}}) = sprint(join, characters)
+convert(::Type{T}, s::AbstractString) where {T<:AbstractString} = s isa T ? s : T(s)
+
+Symbol(name::Symbol) = name
+Symbol(parts...) = make_symbol(String(string(parts...)))
+
+==(a::AbstractString, b::AbstractString) = text_equal(utf8(a), utf8(b))
+cmp(a::AbstractString, b::AbstractString) = text_compare(utf8(a), utf8(b))
+isless(a::AbstractString, b::AbstractString) = cmp(a, b) < 0
+*(s::Union{AbstractString,Char}) = string(s)
+*(a::Union{AbstractString,Char}, b::Union{AbstractString,Char}) = string(a, b)
+^(s::Union{AbstractString,Char}, count::Integer) = repeat(s, count)
+one(::Union{AbstractString,Type{<:AbstractString}}) = ""
+
+"`repeat(s, n)`, or `s^n`, joins `n` copies of a string or a character."
+repeat(s::Union{AbstractString,Char}, count::Integer) = text_repeat(utf8(s), Int(count))
+
+reverse(s::AbstractString) = text_reverse(utf8(s))
+length(s::AbstractString) = length(String(s))
+length(s::AbstractString, i::Integer, j::Integer) = count(k -> isvalid(s, k), i:j)
+textwidth(s::AbstractString) = textwidth(String(s))
+sizeof(s::AbstractString) = ncodeunits(s)
+eltype(::Type{<:AbstractString}) = Char
+isascii(s::AbstractString) = all(isascii, s)
+codeunit(::Utf8) = UInt8
+codeunit(s::Utf8, i::Integer) = codeunit(s, Int(i))
+
+firstindex(::AbstractString) = 1
+lastindex(s::AbstractString) = thisind(s, ncodeunits(s))
+getindex(s::Utf8, i::Integer) = s[Int(i)]
+getindex(s::AbstractString, ::Colon) = s
+getindex(s::AbstractString, indices::AbstractArray{<:Integer,1}) = sprint(io -> foreach(i -> print(io, s[i]), indices))
+getindex(s::SubString{String}, range::AbstractUnitRange{<:Integer}) = SubString(s, range)
+function getindex(s::String, range::AbstractUnitRange{<:Integer})
+    i, j = Int(first(range)), Int(last(range))
+    return i > j ? "" : text_slice(s, i, last_byte(s, i, j))
+end
+get(s::AbstractString, i::Integer, default) = checkbounds(Bool, s, i) ? s[i] : default
+checkbounds(::Type{Bool}, s::AbstractString, i::Integer) = 1 <= i <= ncodeunits(s)
+isvalid(s::Utf8, i::Integer) = 1 <= i <= ncodeunits(s) && thisind(s, i) == i
+
+"`thisind(s, i)` is the index at which the character that holds byte `i` starts."
+function thisind(s::AbstractString, i::Integer)
+    (i == 0 || i == ncodeunits(s) + 1) && return Int(i)
+    return codeunit(s, i) < 0x80 ? Int(i) : text_char_start(utf8(s), Int(i))
+end
+
+"`nextind(s, i, n = 1)` is the index of the `n`th character that starts after index `i`."
+function nextind(s::AbstractString, i::Integer)
+    i == 0 && return 1
+    1 <= i <= ncodeunits(s) || throw(BoundsError(s, i))
+    start = thisind(s, i)
+    return start + ncodeunits(s[start])
+end
+function nextind(s::AbstractString, i::Integer, count::Integer)
+    count < 0 && throw(ArgumentError("n cannot be negative: $count"))
+    at = Int(i)
+    while count > 0 && at <= ncodeunits(s)
+        at = nextind(s, at)
+        count -= one(count)
+    end
+    return at + Int(count)
+end
+
+"`prevind(s, i, n = 1)` is the index of the `n`th character that starts before index `i`."
+prevind(s::AbstractString, i::Integer) = 1 <= i <= ncodeunits(s) + 1 ? thisind(s, i - 1) : throw(BoundsError(s, i))
+function prevind(s::AbstractString, i::Integer, count::Integer)
+    count < 0 && throw(ArgumentError("n cannot be negative: $count"))
+    at = Int(i)
+    while count > 0 && at >= 1
+        at = prevind(s, at)
+        count -= one(count)
+    end
+    return at - Int(count)
+end
+
+first(s::AbstractString, count::Integer) = s[1:min(lastindex(s), nextind(s, 0, count))]
+last(s::AbstractString, count::Integer) = s[max(1, prevind(s, ncodeunits(s) + 1, count)):end]
+last(s::AbstractString) = s[end]
+
+struct EachStringIndex{S<:AbstractString}
+    string::S
+end
+
+eachindex(s::AbstractString) = EachStringIndex(s)
+keys(s::AbstractString) = EachStringIndex(s)
+length(indices::EachStringIndex) = length(indices.string)
+last(indices::EachStringIndex) = lastindex(indices.string)
+eltype(::Type{<:EachStringIndex}) = Int
+iterate(indices::EachStringIndex, i::Int = 1) = i > ncodeunits(indices.string) ? nothing : (i, nextind(indices.string, i))
+
+struct CodeUnits{T,S<:AbstractString} <: DenseArray{T,1}
+    s::S
+end
+
+"`codeunits(s)` is the bytes of a string, as a vector that can't be changed."
+codeunits(s::AbstractString) = CodeUnits{UInt8,typeof(s)}(s)
+size(units::CodeUnits) = (ncodeunits(units.s),)
+getindex(units::CodeUnits, i::Int) = codeunit(units.s, i)
+Array{UInt8,1}(s::AbstractString) = collect(codeunits(s))
+
+function map(f, s::AbstractString)
+    io = IOBuffer()
+    for c in s
+        mapped = f(c)
+        mapped isa AbstractChar || throw(ArgumentError("`map` over a string needs a function that returns characters"))
+        print(io, mapped)
+    end
+    return take_string!(io)
+end
+
+function filter(keep, s::AbstractString)
+    io = IOBuffer()
+    for c in s
+        keep(c) && print(io, c)
+    end
+    return take_string!(io)
+end
+
+show(io::IO, s::AbstractString) = print(io, '"', text_escape(utf8(s), "\"\$"), '"')

@@ -1,0 +1,83 @@
+# Other forms of a string: its case, padding and escapes.
+
+export uppercase, lowercase, titlecase, uppercasefirst, lowercasefirst, lpad, rpad, escape_string, unescape_string
+export ascii, bytes2hex, hex2bytes, @raw_str, @b_str
+
+@primitive begin
+    "`uppercase(s)` is a string or a character in capital letters."
+    uppercase(s::Utf8) = text_upper(s)
+    uppercase(c::Char) = char_upper(c)
+
+    "`lowercase(s)` is a string or a character in small letters."
+    lowercase(s::Utf8) = text_lower(s)
+    lowercase(c::Char) = char_lower(c)
+end
+
+uppercase(s::AbstractString) = uppercase(String(s))
+lowercase(s::AbstractString) = lowercase(String(s))
+
+"`titlecase(s; wordsep, strict = true)` starts each word with a capital. If `strict`, its other letters become small."
+function titlecase(s::AbstractString; wordsep::Function = !isletter, strict::Bool = true)
+    io, starts_word = IOBuffer(), true
+    for c in s
+        separates = wordsep(c)
+        print(io, separates ? c : starts_word ? titlecase(c) : strict ? lowercase(c) : c)
+        starts_word = separates
+    end
+    return take_string!(io)
+end
+titlecase(c::Char) = uppercase(c)
+
+"`uppercasefirst(s)` makes the first character a capital."
+uppercasefirst(s::AbstractString) = isempty(s) ? "" : string(titlecase(s[1]), SubString(s, nextind(s, 1)))
+
+"`lowercasefirst(s)` makes the first character small."
+lowercasefirst(s::AbstractString) = isempty(s) ? "" : string(lowercase(s[1]), SubString(s, nextind(s, 1)))
+
+"`lpad(x, width, fill = ' ')` prints `x`, and fills it up to so many columns on the left."
+function lpad(x, width::Integer, fill::Union{AbstractString,Char} = ' ')
+    text = string(x)
+    return string(padding(fill, Int(width) - textwidth(text)), text)
+end
+
+"`rpad(x, width, fill = ' ')` prints `x`, and fills it up to so many columns on the right."
+function rpad(x, width::Integer, fill::Union{AbstractString,Char} = ' ')
+    text = string(x)
+    return string(text, padding(fill, Int(width) - textwidth(text)))
+end
+
+function padding(fill::Union{AbstractString,Char}, columns::Int)
+    columns <= 0 && return ""
+    textwidth(fill) == 0 && throw(ArgumentError("$(repr(fill)) has no width, so it can't pad"))
+    copies, rest = divrem(columns, textwidth(fill))
+    return rest == 0 ? repeat(fill, copies) : string(repeat(fill, copies), first(string(fill), rest))
+end
+
+"`escape_string([io,] s, special = \"\\\"\")` writes backslashes, unprintable and `special` characters as escapes."
+escape_string(s::AbstractString, special = '"') = text_escape(utf8(s), special isa Char ? special : join(special))
+escape_string(io::IO, s::AbstractString, special = "") = print(io, escape_string(s, special))
+
+"`unescape_string(s)` replaces the escapes in `s` with the characters that they stand for."
+unescape_string(s::AbstractString) = text_unescape(utf8(s))
+
+"`ascii(s)` is `String(s)`, but throws `ArgumentError` unless all of it is ASCII."
+ascii(s::AbstractString) = isascii(s) ? String(s) : throw(ArgumentError("invalid ASCII in $(repr(s))"))
+
+"`bytes2hex(bytes)` writes each byte as two hexadecimal digits."
+bytes2hex(bytes) = join(integer_text(UInt8(byte), 16, 2) for byte in bytes)
+
+"`hex2bytes(s)` reads each two hexadecimal digits as a byte."
+function hex2bytes(s::AbstractString)
+    iseven(ncodeunits(s)) || throw(ArgumentError("the number of hexadecimal digits must be even"))
+    return UInt8[parse(UInt8, s[i:i+1]; base = 16) for i in 1:2:ncodeunits(s)]
+end
+
+"`raw\"...\"` is a string without escapes or interpolation."
+macro raw_str(text)
+    return text
+end
+
+"`b\"...\"` is the bytes of a string."
+macro b_str(text)
+    return codeunits(unescape_string(text))
+end

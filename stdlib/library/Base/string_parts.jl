@@ -1,0 +1,156 @@
+# Taking strings apart, and putting them together.
+
+export split, rsplit, eachsplit, join, replace, strip, lstrip, rstrip, chop, chomp, chopprefix, chopsuffix
+
+"""
+    split(s, delimiter; limit = 0, keepempty = true)
+    split(s; limit = 0, keepempty = false)
+
+The substrings between the delimiters, or between white space. A positive `limit` bounds their number.
+"""
+function split(s::AbstractString; limit::Integer = 0, keepempty::Bool = false)
+    limit == 0 && !keepempty && return text_words(Array{SubString{String},1}, utf8(s))
+    return split(s, isspace; limit, keepempty)
+end
+function split(s::AbstractString, delimiter; limit::Integer = 0, keepempty::Bool = true)
+    text, parts = utf8(s), SubString{String}[]
+    start, from = 1, 1
+    while from <= ncodeunits(text) && length(parts) != limit - 1
+        found = next_match(delimiter, text, from)
+        (found === nothing || found[1] > ncodeunits(text)) && break
+        first, last = found
+        # An empty delimiter parts characters, and makes no empty part.
+        (first > start || (keepempty && last >= first)) && push!(parts, byte_view(text, start, first - 1))
+        start, from = last + 1, index_after_match(text, first, last)
+    end
+    (keepempty || start <= ncodeunits(text)) && push!(parts, byte_view(text, start, ncodeunits(text)))
+    return parts
+end
+
+"`rsplit(s, delimiter; limit, keepempty)` is like `split`, but works from the end, so a `limit` leaves the start whole."
+rsplit(s::AbstractString; limit::Integer = 0, keepempty::Bool = false) = rsplit(s, isspace; limit, keepempty)
+function rsplit(s::AbstractString, delimiter; limit::Integer = 0, keepempty::Bool = true)
+    delimiter == "" && return reverse!(map(part -> SubString(reverse(part)), split(reverse(s), ""; limit, keepempty)))
+    text, parts = utf8(s), SubString{String}[]
+    stop = ncodeunits(text)
+    while length(parts) != limit - 1
+        found = previous_match(delimiter, text, stop)
+        found === nothing && break
+        (keepempty || found[2] < stop) && push!(parts, byte_view(text, found[2] + 1, stop))
+        stop = found[1] - 1
+    end
+    (keepempty || stop >= 1) && push!(parts, byte_view(text, 1, stop))
+    return reverse!(parts)
+end
+
+"`eachsplit(s, delimiter; limit, keepempty)` iterates over the parts that `split` gives."
+eachsplit(s::AbstractString, delimiter...; keywords...) = split(s, delimiter...; keywords...)
+
+"`join([io,] items, delimiter = \"\", last = delimiter)` prints the items with delimiters between them."
+join(items, delimiter = "") = sprint(join, items, delimiter)
+join(items, delimiter, last) = sprint(join, items, delimiter, last)
+join(items::Array{<:Plain}, delimiter::Plain = "") = text_join(items, delimiter)
+function join(io::IO, items, delimiter = "")
+    is_first = true
+    for item in items
+        is_first || print(io, delimiter)
+        print(io, item)
+        is_first = false
+    end
+end
+function join(io::IO, items, delimiter, last)
+    all_items = collect(items)
+    for (i, item) in enumerate(all_items)
+        i > 1 && print(io, i == length(all_items) ? last : delimiter)
+        print(io, item)
+    end
+end
+
+"""
+    replace(s, pattern => replacement, ...; count)
+
+Replaces the matches in a string from left to right, and at most `count` of them. A replacement that is a function
+is called with the matched text.
+"""
+function replace(s::AbstractString, rules::Pair...; count::Integer = typemax(Int))
+    count < 0 && throw(DomainError(count, "`count` must not be negative."))
+    text, io = utf8(s), IOBuffer()
+    upcoming = Union{Nothing,Tuple{Int,Int}}[next_match(rule.first, text, 1) for rule in rules]
+    copied = 0
+    for _ in 1:count
+        chosen = earliest_match(upcoming)
+        chosen == 0 && break
+        first, last = upcoming[chosen]::Tuple{Int,Int}
+        print(io, byte_view(text, copied + 1, first - 1))
+        print_replacement(io, rules[chosen].second, rules[chosen].first, text, first, last)
+        copied, from = last, index_after_match(text, first, last)
+        from > ncodeunits(text) + 1 && break
+        for i in eachindex(upcoming)
+            found = upcoming[i]
+            found !== nothing && found[1] < from && (upcoming[i] = next_match(rules[i].first, text, from))
+        end
+    end
+    print(io, byte_view(text, copied + 1, ncodeunits(text)))
+    return take_string!(io)
+end
+
+function earliest_match(matches::Array{Union{Nothing,Tuple{Int,Int}},1})
+    chosen, start = 0, typemax(Int)
+    for i in eachindex(matches)
+        found = matches[i]
+        if found !== nothing && found[1] < start
+            chosen, start = i, found[1]
+        end
+    end
+    return chosen
+end
+
+print_replacement(io::IO, replacement, pattern, s::Utf8, first::Int, last::Int) = print(io, replacement)
+function print_replacement(io::IO, f::Function, pattern, s::Utf8, first::Int, last::Int)
+    print(io, f(pattern isa Union{AbstractString,AbstractPattern} ? byte_view(s, first, last) : s[first]))
+end
+
+"`lstrip([test,] s [, characters])` drops white space, or the given characters, from the start of a string."
+function lstrip(drop, s::AbstractString)
+    text = utf8(s)
+    kept = next_match(c -> !drop(c), text, 1)
+    return kept === nothing ? byte_view(text, 1, 0) : byte_view(text, kept[1], ncodeunits(text))
+end
+lstrip(s::AbstractString) = lstrip(isspace, s)
+lstrip(s::AbstractString, characters::Union{Char,CharacterSet}) = lstrip(membership(characters), s)
+
+"`rstrip([test,] s [, characters])` drops white space, or the given characters, from the end of a string."
+function rstrip(drop, s::AbstractString)
+    text = utf8(s)
+    kept = previous_match(c -> !drop(c), text, ncodeunits(text))
+    return byte_view(text, 1, kept === nothing ? 0 : kept[2])
+end
+rstrip(s::AbstractString) = rstrip(isspace, s)
+rstrip(s::AbstractString, characters::Union{Char,CharacterSet}) = rstrip(membership(characters), s)
+
+"`strip([test,] s [, characters])` drops white space, or the given characters, from both ends of a string."
+strip(drop, s::AbstractString) = lstrip(drop, rstrip(drop, s))
+strip(s::AbstractString) = strip(isspace, s)
+strip(s::AbstractString, characters::Union{Char,CharacterSet}) = strip(membership(characters), s)
+
+membership(wanted::Char) = ==(wanted)
+membership(set::CharacterSet) = c -> c in set
+
+"`chop(s; head = 0, tail = 1)` drops so many characters from the start and the end of a string."
+function chop(s::AbstractString; head::Integer = 0, tail::Integer = 1)
+    isempty(s) && return SubString(s)
+    return SubString(s, nextind(s, 1, head), prevind(s, lastindex(s), tail))
+end
+
+"`chomp(s)` drops one line ending from the end of a string."
+chomp(s::AbstractString) = chopsuffix(s, endswith(s, "\r\n") ? "\r\n" : "\n")
+
+"`chopprefix(s, prefix)` drops the prefix, if the string has it."
+function chopprefix(s::AbstractString, prefix::Union{AbstractString,Char})
+    return byte_view(utf8(s), startswith(s, prefix) ? ncodeunits(prefix) + 1 : 1, ncodeunits(s))
+end
+
+"`chopsuffix(s, suffix)` drops the suffix, if the string has it."
+function chopsuffix(s::AbstractString, suffix::Union{AbstractString,Char})
+    return byte_view(utf8(s), 1, ncodeunits(s) - (endswith(s, suffix) ? ncodeunits(suffix) : 0))
+end

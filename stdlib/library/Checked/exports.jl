@@ -1,0 +1,4 @@
+# `Base.Checked` offers Base's checked arithmetic to `using`.
+
+export checked_add, checked_sub, checked_mul, checked_neg, checked_abs
+export add_with_overflow, sub_with_overflow, mul_with_overflow

@@ -1,0 +1,151 @@
+//! What the program that embeds an engine gives its scripts: output, arguments and permissions.
+
+use std::cell::{Cell, Ref, RefCell};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use fourtrack_runtime::{Outcome, Runtime};
+
+/// Standard output is passed on when this many bytes wait.
+const BUFFER_SIZE: usize = 32 << 10;
+
+/// What scripts may do outside their engine. By default they may do none of it.
+#[derive(Clone, Default, Debug)]
+pub struct Permissions {
+    /// End the program with `exit`.
+    pub exit: bool,
+    /// Read standard input.
+    pub stdin: bool,
+    /// Read environment variables.
+    pub environment: bool,
+    /// Reach any file, also with `include`.
+    pub all_files: bool,
+    /// Reach the files under these folders, also with `include`.
+    pub folders: Vec<PathBuf>,
+}
+
+impl Permissions {
+    /// What a program run from the command line may do.
+    pub fn all() -> Permissions {
+        Permissions { exit: true, stdin: true, environment: true, all_files: true, folders: Vec::new() }
+    }
+
+    fn allow_path(&self, path: &Path) -> bool {
+        let within =
+            |real: PathBuf| self.folders.iter().flat_map(|it| it.canonicalize()).any(|it| real.starts_with(it));
+        self.all_files || real_path(path).is_some_and(within)
+    }
+}
+
+/// The path without links and `..`. Its last parts need not exist yet.
+fn real_path(path: &Path) -> Option<PathBuf> {
+    let path = std::path::absolute(path).ok()?;
+    let existing = path.ancestors().find(|ancestor| ancestor.symlink_metadata().is_ok())?;
+    let missing = path.strip_prefix(existing).ok()?;
+    let descends = missing.components().all(|part| matches!(part, std::path::Component::Normal(_)));
+    descends.then_some(existing.canonicalize().ok()?.join(missing))
+}
+
+/// One engine's link to the world outside.
+pub struct Host {
+    stdout: RefCell<Box<dyn Write + Send>>,
+    stderr: RefCell<Box<dyn Write + Send>>,
+    waiting: RefCell<Vec<u8>>,
+    line_buffered: Cell<bool>,
+    permissions: RefCell<Permissions>,
+    pub(crate) program_file: RefCell<String>,
+    pub(crate) arguments: RefCell<Vec<String>>,
+}
+
+impl Default for Host {
+    fn default() -> Host {
+        Host {
+            stdout: RefCell::new(Box::new(io::stdout())),
+            stderr: RefCell::new(Box::new(io::stderr())),
+            waiting: RefCell::default(),
+            line_buffered: Cell::new(false),
+            permissions: RefCell::default(),
+            program_file: RefCell::default(),
+            arguments: RefCell::default(),
+        }
+    }
+}
+
+impl Host {
+    pub fn of(rt: &Runtime) -> &Host {
+        rt.extension()
+    }
+
+    /// Sends later standard output to `writer`. What waits goes to the old one first.
+    pub fn redirect_stdout(&self, writer: impl Write + Send + 'static) -> io::Result<()> {
+        let flushed = self.flush();
+        self.stdout.replace(Box::new(writer));
+        flushed
+    }
+
+    pub fn redirect_stderr(&self, writer: impl Write + Send + 'static) {
+        self.stderr.replace(Box::new(writer));
+    }
+
+    /// Passes standard output on after each line, as suits a terminal, instead of in large blocks.
+    pub fn set_line_buffered(&self, line_buffered: bool) {
+        self.line_buffered.set(line_buffered);
+    }
+
+    /// Passes on the standard output that waits. Call this whenever control returns from a script.
+    pub fn flush(&self) -> io::Result<()> {
+        let (mut waiting, mut stdout) = (self.waiting.borrow_mut(), self.stdout.borrow_mut());
+        if waiting.is_empty() {
+            return Ok(());
+        }
+        let written = stdout.write_all(&waiting).and_then(|()| stdout.flush());
+        waiting.clear();
+        written
+    }
+
+    /// Sets `PROGRAM_FILE` and `ARGS`. They are constants, so do this before a script runs.
+    pub fn set_program(&self, file: impl Into<String>, arguments: Vec<String>) {
+        self.program_file.replace(file.into());
+        self.arguments.replace(arguments);
+    }
+
+    pub fn grant(&self, permissions: Permissions) {
+        self.permissions.replace(permissions);
+    }
+
+    pub fn permissions(&self) -> Ref<'_, Permissions> {
+        self.permissions.borrow()
+    }
+
+    /// Throws unless scripts may reach this file or folder.
+    pub fn check_path(rt: &Runtime, path: &Path) -> Outcome<()> {
+        let allowed = Host::of(rt).permissions().allow_path(path);
+        require(rt, allowed, format_args!("reach the file {path:?}"))
+    }
+
+    pub(crate) fn write_stdout(&self, bytes: &[u8]) -> io::Result<()> {
+        let waiting = {
+            let mut waiting = self.waiting.borrow_mut();
+            waiting.extend_from_slice(bytes);
+            waiting.len()
+        };
+        if waiting >= BUFFER_SIZE || self.line_buffered.get() && bytes.contains(&b'\n') { self.flush() } else { Ok(()) }
+    }
+
+    /// Standard output goes first, so that the two stay in order where they meet.
+    pub(crate) fn write_stderr(&self, bytes: &[u8]) -> io::Result<()> {
+        self.flush()?;
+        self.stderr.borrow_mut().write_all(bytes)
+    }
+}
+
+impl Drop for Host {
+    fn drop(&mut self) {
+        // Nobody is left to hear of a failure.
+        self.flush().ok();
+    }
+}
+
+pub(crate) fn require(rt: &Runtime, allowed: bool, action: impl std::fmt::Display) -> Outcome<()> {
+    if allowed { Ok(()) } else { Err(rt.error(format!("the host does not allow scripts to {action}"))) }
+}

@@ -1,0 +1,34 @@
+//! The index of the library's source, which the build script makes.
+
+use fourtrack_runtime::library::{Entry, EntryKind, Library, Text};
+
+use crate::{math, random, streams, syntax, system, text};
+
+include!(concat!(env!("OUT_DIR"), "/index.rs"));
+
+/// Every module of the library, and the primitives that they need besides the runtime's own.
+pub static LIBRARY: Library = Library {
+    files: FILES,
+    modules: MODULES,
+    entries: ENTRIES,
+    text: TEXT,
+    primitives: &[
+        streams::PRIMITIVES,
+        text::building::PRIMITIVES,
+        text::characters::PRIMITIVES,
+        text::escapes::PRIMITIVES,
+        text::numbers::PRIMITIVES,
+        text::search::PRIMITIVES,
+        math::PRIMITIVES,
+        random::PRIMITIVES,
+        syntax::PRIMITIVES,
+        system::PRIMITIVES,
+    ],
+};
+
+/// The docstring that stands before an entry of [`LIBRARY`].
+pub fn docstring(entry: &Entry) -> Option<&'static str> {
+    let index = LIBRARY.entries.element_offset(entry)?;
+    let (_, Text(start, end)) = DOCSTRINGS[DOCSTRINGS.binary_search_by_key(&index, |&(index, _)| index).ok()?];
+    Some(&DOCSTRING_TEXT[start as usize..end as usize])
+}

@@ -1,0 +1,88 @@
+//! Writing to the standard streams and to vectors of bytes, and reading standard input.
+
+use std::io::{self, Read};
+
+use fourtrack_runtime::primitives::int;
+use fourtrack_runtime::{Array, Halt, Outcome, Runtime, Thrown, Type, Value, primitives};
+
+use crate::Host;
+use crate::host::require;
+use crate::text::Piece;
+
+const STDERR: i64 = 2;
+
+primitives! {
+    pub(crate) static PRIMITIVES;
+    /// `(descriptor, pieces...)`: prints to standard output or error, and counts the bytes.
+    STREAM_WRITE "stream_write" [Is(Type::INT64), Rest(Type::ANY)] -> Is(Type::INT64), Any => write_stream;
+    STREAM_FLUSH "stream_flush" [] -> Is(Type::NOTHING), Any => |rt, _| flush(rt).map(|()| Value::NOTHING);
+    /// The next bytes of standard input, as a string that is empty at the end.
+    STDIN_READ "stdin_read" [] -> Is(Type::STRING), Any => read_stdin;
+    /// `(bytes, at, pieces...)`: prints into a vector from an index on, lengthens it as needed, and counts the bytes.
+    BYTES_WRITE "bytes_write!" [Is(Type::ARRAY), Is(Type::INT64), Rest(Type::ANY)] -> Is(Type::INT64), Any => write_bytes;
+    /// `(bytes, first, last)`: those bytes as a string.
+    BYTES_TEXT "bytes_text" [Is(Type::ARRAY), Is(Type::INT64), Is(Type::INT64)] -> Is(Type::STRING), Any => bytes_text;
+}
+
+fn stream_error(rt: &Runtime, error: io::Error) -> Thrown {
+    match error.kind() {
+        // Whoever read the output has seen enough.
+        io::ErrorKind::BrokenPipe => rt.halt(Halt::Exit(0)),
+        _ => rt.throw_message("IOError", error.to_string()),
+    }
+}
+
+fn flush(rt: &Runtime) -> Outcome<()> {
+    Host::of(rt).flush().map_err(|error| stream_error(rt, error))
+}
+
+fn write_stream(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+    let (host, mut count) = (Host::of(rt), 0);
+    for &value in &args[1..] {
+        let piece = Piece::of(rt, value)?;
+        let written = if int(args[0]) == STDERR { host.write_stderr(&piece) } else { host.write_stdout(&piece) };
+        written.map_err(|error| stream_error(rt, error))?;
+        count += piece.len();
+    }
+    Ok(Value::int(count as i64))
+}
+
+fn read_stdin(rt: &Runtime, _: &[Value]) -> Outcome<Value> {
+    let allowed = Host::of(rt).permissions().stdin;
+    require(rt, allowed, "read standard input")?;
+    // A prompt must appear before the program waits for its answer.
+    flush(rt)?;
+    let mut chunk = vec![0; 16 << 10];
+    let count = io::stdin().read(&mut chunk).map_err(|error| stream_error(rt, error))?;
+    Ok(rt.string_from_bytes(&chunk[..count]))
+}
+
+fn byte_vector(rt: &Runtime, value: Value) -> Outcome<Array<'_>> {
+    let vector = rt.as_array(value).filter(|array| array.element_type() == Type::UINT8 && array.dimensions() == 1);
+    vector.ok_or_else(|| rt.argument_error("expected a Vector{UInt8}"))
+}
+
+fn write_bytes(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+    let vector = byte_vector(rt, args[0])?;
+    let start = (int(args[1]) as usize).wrapping_sub(1);
+    if start > vector.len() {
+        return Err(rt.bounds_error(args[0], &args[1..2]));
+    }
+    let mut at = start;
+    for &value in &args[2..] {
+        let piece = Piece::of(rt, value)?;
+        let end = at + piece.len();
+        if end > vector.len() {
+            vector.grow(vector.len(), end - vector.len())?;
+        }
+        vector.with_bytes(|bytes| bytes[at..end].copy_from_slice(&piece));
+        at = end;
+    }
+    Ok(Value::int((at - start) as i64))
+}
+
+fn bytes_text(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+    let range = crate::text::byte_range(args[1], args[2]);
+    let text = byte_vector(rt, args[0])?.with_bytes(|bytes| bytes.get(range).map(|bytes| rt.string_from_bytes(bytes)));
+    text.flatten().ok_or_else(|| rt.bounds_error(args[0], &args[2..]))
+}

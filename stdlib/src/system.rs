@@ -1,0 +1,41 @@
+//! The clock, the program's arguments and its exit.
+
+use std::time::{Instant, SystemTime};
+
+use fourtrack_runtime::primitives::int;
+use fourtrack_runtime::{Halt, Outcome, Runtime, Type, Value, primitives};
+
+use crate::Host;
+use crate::host::require;
+
+primitives! {
+    pub(crate) static PRIMITIVES;
+    /// Seconds since 1970.
+    CLOCK_SECONDS "clock_seconds" [] -> Is(Type::FLOAT64), Any
+        => |_, _| Ok(Value::float(SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64()));
+    /// Nanoseconds on a clock that never goes back.
+    CLOCK_NANOSECONDS "clock_nanoseconds" [] -> Is(Type::UINT64), Any
+        => |rt, _| Ok(Value::uint(rt.extension::<Stopwatch>().0.elapsed().as_nanos() as u64));
+    PROGRAM_FILE "program_file" [] -> Is(Type::STRING), Reads => |rt, _| Ok(rt.string(&Host::of(rt).program_file.borrow()));
+    PROGRAM_ARGUMENTS "program_arguments" [] -> Is(Type::ARRAY), Any => arguments;
+    EXIT_PROGRAM "exit_program" [Is(Type::INT64)] -> Is(Type::BOTTOM), Any => exit;
+}
+
+struct Stopwatch(Instant);
+
+impl Default for Stopwatch {
+    fn default() -> Stopwatch {
+        Stopwatch(Instant::now())
+    }
+}
+
+fn arguments(rt: &Runtime, _: &[Value]) -> Outcome<Value> {
+    let strings: Vec<Value> = Host::of(rt).arguments.borrow().iter().map(|argument| rt.string(argument)).collect();
+    rt.vector(Type::STRING, &strings)
+}
+
+fn exit(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+    let allowed = Host::of(rt).permissions().exit;
+    require(rt, allowed, "call `exit`")?;
+    Err(rt.halt(Halt::Exit(int(args[0]) as i32)))
+}

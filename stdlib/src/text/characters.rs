@@ -1,0 +1,97 @@
+//! The characters of a text, and what Unicode says about them.
+
+use fourtrack_runtime::primitives::int;
+use fourtrack_runtime::{Outcome, Runtime, Type, Value, primitives};
+use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCategory};
+use unicode_width::UnicodeWidthChar;
+
+use super::{Piece, text, utf8};
+
+primitives! {
+    pub(crate) static PRIMITIVES;
+    /// The character that starts at an index.
+    TEXT_CHAR "text_char" [Any, Is(Type::INT64)] -> Is(Type::CHAR), Checked => char_at;
+    /// The index at which the character that holds a byte starts.
+    TEXT_CHAR_START "text_char_start" [Any, Is(Type::INT64)] -> Is(Type::INT64), Checked
+        => |rt, a| locate(rt, a).map(|(bytes, offset)| Value::int(utf8::start_of(bytes, offset) as i64 + 1));
+    TEXT_LENGTH "text_length" [Any] -> Is(Type::INT64), Checked => |rt, a| {
+        let bytes = text(rt, a[0])?;
+        Ok(Value::int(if bytes.is_ascii() { bytes.len() } else { utf8::characters(bytes).count() } as i64))
+    };
+    TEXT_IS_VALID "text_is_valid" [Any] -> Is(Type::BOOL), Checked
+        => |rt, a| Ok(Value::bool(std::str::from_utf8(&Piece::of(rt, a[0])?).is_ok()));
+    /// How many columns of a terminal a piece takes.
+    TEXT_WIDTH "text_width" [Any] -> Is(Type::INT64), Checked
+        => |rt, a| Ok(Value::int(utf8::characters(&Piece::of(rt, a[0])?).map(|(code, _)| width(code) as i64).sum()));
+    TEXT_UPPER "text_upper" [Any] -> Is(Type::STRING), Checked => |rt, a| recase(rt, a[0], u8::to_ascii_uppercase, upper);
+    TEXT_LOWER "text_lower" [Any] -> Is(Type::STRING), Checked => |rt, a| recase(rt, a[0], u8::to_ascii_lowercase, lower);
+    CHAR_UPPER "char_upper" [Is(Type::CHAR)] -> Is(Type::CHAR), Pure => |_, a| Ok(Value::char(upper(a[0].bits() as u32)));
+    CHAR_LOWER "char_lower" [Is(Type::CHAR)] -> Is(Type::CHAR), Pure => |_, a| Ok(Value::char(lower(a[0].bits() as u32)));
+    CHAR_IS_UPPER "char_is_upper" [Is(Type::CHAR)] -> Is(Type::BOOL), Pure
+        => |_, a| test(a, |c| c.is_uppercase() || c.general_category() == GeneralCategory::TitlecaseLetter);
+    CHAR_IS_LOWER "char_is_lower" [Is(Type::CHAR)] -> Is(Type::BOOL), Pure => |_, a| test(a, char::is_lowercase);
+    CHAR_IS_LETTER "char_is_letter" [Is(Type::CHAR)] -> Is(Type::BOOL), Pure
+        => |_, a| test(a, |c| c.general_category_group() == GeneralCategoryGroup::Letter);
+    CHAR_IS_PUNCTUATION "char_is_punctuation" [Is(Type::CHAR)] -> Is(Type::BOOL), Pure
+        => |_, a| test(a, |c| c.general_category_group() == GeneralCategoryGroup::Punctuation);
+    CHAR_IS_NUMERIC "char_is_numeric" [Is(Type::CHAR)] -> Is(Type::BOOL), Pure => |_, a| test(a, char::is_numeric);
+    CHAR_IS_SPACE "char_is_space" [Is(Type::CHAR)] -> Is(Type::BOOL), Pure => |_, a| Ok(Value::bool(is_space(a[0].bits() as u32)));
+    CHAR_IS_PRINTABLE "char_is_printable" [Is(Type::CHAR)] -> Is(Type::BOOL), Pure => |_, a| test(a, is_printable);
+}
+
+/// The bytes of the first argument, and the offset in them of the second.
+fn locate<'rt>(rt: &'rt Runtime, args: &[Value]) -> Outcome<(&'rt [u8], usize)> {
+    let (bytes, offset) = (text(rt, args[0])?, (int(args[1]) as usize).wrapping_sub(1));
+    if offset < bytes.len() { Ok((bytes, offset)) } else { Err(rt.throw_new("BoundsError", args)) }
+}
+
+fn char_at(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+    let (bytes, offset) = locate(rt, args)?;
+    let decoded = utf8::decode(&bytes[offset..]).filter(|_| utf8::start_of(bytes, offset) == offset);
+    decoded.map(|(code, _)| Value::char(code)).ok_or_else(|| rt.throw_new("StringIndexError", args))
+}
+
+fn test(args: &[Value], holds: impl Fn(char) -> bool) -> Outcome<Value> {
+    Ok(Value::bool(char::from_u32(args[0].bits() as u32).is_some_and(holds)))
+}
+
+/// Julia leaves out the line and paragraph separators.
+#[inline]
+pub(super) fn is_space(code: u32) -> bool {
+    char::from_u32(code).is_some_and(|c| c.is_whitespace() && !matches!(c, '\u{2028}' | '\u{2029}'))
+}
+
+pub(super) fn is_printable(c: char) -> bool {
+    if c.is_ascii() {
+        return !c.is_ascii_control();
+    }
+    c.general_category_group() != GeneralCategoryGroup::Other && !matches!(c, '\u{2028}' | '\u{2029}')
+}
+
+fn width(code: u32) -> usize {
+    char::from_u32(code).map_or(1, |c| c.width().unwrap_or(0))
+}
+
+/// Case maps one character to one. Where Unicode's full mapping gives several, the character mostly stays.
+fn upper(code: u32) -> u32 {
+    match char::from_u32(code) {
+        Some('ß') => 'ẞ'.into(),
+        Some(c) if c.to_uppercase().len() == 1 => c.to_uppercase().next().map_or(code, u32::from),
+        _ => code,
+    }
+}
+
+fn lower(code: u32) -> u32 {
+    char::from_u32(code).and_then(|c| c.to_lowercase().next()).map_or(code, u32::from)
+}
+
+fn recase(rt: &Runtime, value: Value, ascii: impl Fn(&u8) -> u8, unicode: fn(u32) -> u32) -> Outcome<Value> {
+    let bytes = text(rt, value)?;
+    if bytes.is_ascii() {
+        return rt
+            .build_string(bytes.len(), |room| room.iter_mut().zip(bytes).for_each(|(new, old)| *new = ascii(old)));
+    }
+    let mut changed = Vec::with_capacity(bytes.len());
+    utf8::characters(bytes).for_each(|(code, _)| utf8::push(&mut changed, unicode(code)));
+    Ok(rt.string_from_bytes(&changed))
+}

@@ -1,0 +1,76 @@
+//! Backslash escapes, as string literals have them.
+
+use fourtrack_runtime::{Outcome, Runtime, Type, Value, primitives};
+
+use super::characters::is_printable;
+use super::{Piece, text, utf8};
+
+/// Each control character that has a letter, after that letter.
+const LETTERS: [(u8, u8); 8] =
+    [(b'a', 7), (b'b', 8), (b't', 9), (b'n', 10), (b'v', 11), (b'f', 12), (b'r', 13), (b'e', 27)];
+
+primitives! {
+    pub(crate) static PRIMITIVES;
+    /// `(piece, special)`: escapes backslashes, what is not printable, and the characters of `special`.
+    TEXT_ESCAPE "text_escape" [Any, Any] -> Is(Type::STRING), Checked
+        => |rt, a| Ok(rt.string(&escape(&Piece::of(rt, a[0])?, &Piece::of(rt, a[1])?)));
+    TEXT_UNESCAPE "text_unescape" [Any] -> Is(Type::STRING), Checked => unescape;
+}
+
+fn escape(bytes: &[u8], special: &[u8]) -> String {
+    let mut escaped = String::with_capacity(bytes.len());
+    let mut characters = utf8::characters(bytes).peekable();
+    while let Some((code, own_bytes)) = characters.next() {
+        // An escape must not swallow a digit that follows it.
+        let next = characters.peek().map_or(b' ', |(_, bytes)| bytes[0]);
+        let is_special = code == u32::from(b'\\') || utf8::characters(special).any(|(other, _)| other == code);
+        if let Some(c) = char::from_u32(code).filter(|&c| is_printable(c)) {
+            escaped.extend(is_special.then_some('\\').into_iter().chain([c]));
+        } else if let Some(&(letter, _)) = LETTERS.iter().find(|&&(_, control)| u32::from(control) == code) {
+            escaped.extend(['\\', letter.into()]);
+        } else {
+            escaped += &match (code, next.is_ascii_hexdigit()) {
+                (0, _) if !(b'0'..=b'7').contains(&next) => "\\0".into(),
+                _ if code < 0x80 || utf8::malformed_byte(code).is_some() => format!("\\x{:02x}", own_bytes[0]),
+                (..=0xffff, true) => format!("\\u{code:04x}"),
+                (..=0xffff, false) => format!("\\u{code:x}"),
+                (_, true) => format!("\\U{code:08x}"),
+                (_, false) => format!("\\U{code:x}"),
+            };
+        }
+    }
+    escaped
+}
+
+fn unescape(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+    let (mut rest, mut plain) = (text(rt, args[0])?, Vec::new());
+    while let Some(&byte) = rest.split_off_first() {
+        if byte != b'\\' || rest.is_empty() {
+            plain.push(byte);
+        } else if read_escape(&mut rest, &mut plain).is_none() {
+            return Err(rt.argument_error("invalid escape sequence"));
+        }
+    }
+    Ok(rt.string_from_bytes(&plain))
+}
+
+/// Takes what follows a backslash from `rest`, and adds its meaning to `plain`.
+fn read_escape(rest: &mut &[u8], plain: &mut Vec<u8>) -> Option<()> {
+    if rest[0].is_ascii_digit() {
+        plain.push(read_number(rest, 8, 3)?.try_into().ok()?);
+        return Some(());
+    }
+    match *rest.split_off_first()? {
+        b'x' => plain.push(read_number(rest, 16, 2)? as u8),
+        b'u' => utf8::push(plain, read_number(rest, 16, 4)?),
+        b'U' => utf8::push(plain, read_number(rest, 16, 8).filter(|&code| code <= char::MAX.into())?),
+        quoted @ (b'\\' | b'"' | b'\'' | b'$') => plain.push(quoted),
+        other => plain.push(LETTERS.iter().find(|&&(letter, _)| letter == other)?.1),
+    }
+    Some(())
+}
+
+fn read_number(rest: &mut &[u8], radix: u32, most_digits: usize) -> Option<u32> {
+    let count = rest.iter().take(most_digits).take_while(|&&byte| char::from(byte).is_digit(radix)).count();
+    u32::from_str_radix(std::str::from_utf8(rest.split_off(..count)?).ok()?, radix).ok()
+}

@@ -1,0 +1,72 @@
+//! Comparing, hashing, searching and splitting texts.
+
+use std::hash::Hasher;
+
+use fourtrack_runtime::primitives::int;
+use fourtrack_runtime::{Outcome, Runtime, Type, Value, primitives};
+use memchr::memmem;
+use rustc_hash::FxHasher;
+
+use super::characters::is_space;
+use super::{Piece, View, text, utf8};
+
+primitives! {
+    pub(crate) static PRIMITIVES;
+    TEXT_EQUAL "text_equal" [Any, Any] -> Is(Type::BOOL), Checked => |rt, a| Ok(Value::bool(text(rt, a[0])? == text(rt, a[1])?));
+    /// -1, 0 or 1, by the bytes of two pieces.
+    TEXT_COMPARE "text_compare" [Any, Any] -> Is(Type::INT64), Checked
+        => |rt, a| Ok(Value::int(Piece::of(rt, a[0])?.cmp(&Piece::of(rt, a[1])?) as i64));
+    TEXT_HASH "text_hash" [Any, Is(Type::UINT64)] -> Is(Type::UINT64), Checked => |rt, a| {
+        let mut hasher = FxHasher::with_seed(a[1].bits() as usize);
+        hasher.write(text(rt, a[0])?);
+        Ok(Value::uint(hasher.finish()))
+    };
+    /// `(text, piece, from)`: the first index from that one on at which the piece stands, or 0.
+    TEXT_FIND "text_find" [Any, Any, Is(Type::INT64)] -> Is(Type::INT64), Checked => find;
+    /// `(text, piece, end)`: the last index at which the piece stands without reaching past that byte, or 0.
+    TEXT_FIND_LAST "text_find_last" [Any, Any, Is(Type::INT64)] -> Is(Type::INT64), Checked => find_last;
+    TEXT_STARTS_WITH "text_starts_with" [Any, Any] -> Is(Type::BOOL), Checked
+        => |rt, a| Ok(Value::bool(text(rt, a[0])?.starts_with(&Piece::of(rt, a[1])?)));
+    TEXT_ENDS_WITH "text_ends_with" [Any, Any] -> Is(Type::BOOL), Checked
+        => |rt, a| Ok(Value::bool(text(rt, a[0])?.ends_with(&Piece::of(rt, a[1])?)));
+    /// `(Vector{SubString{String}}, text)`: the runs of characters between white space.
+    TEXT_WORDS "text_words" [Is(Type::TYPE), Any] -> Instance, Any => words;
+}
+
+fn index_or_zero(offset: Option<usize>) -> Value {
+    Value::int(offset.map_or(0, |offset| offset as i64 + 1))
+}
+
+fn find(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+    let (needle, skipped) = (Piece::of(rt, args[1])?, (int(args[2]) as usize).wrapping_sub(1));
+    let rest = text(rt, args[0])?.get(skipped..).ok_or_else(|| rt.bounds_error(args[0], &args[2..]))?;
+    let found = if let [byte] = *needle { memchr::memchr(byte, rest) } else { memmem::find(rest, &needle) };
+    Ok(index_or_zero(found.map(|offset| skipped + offset)))
+}
+
+fn find_last(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+    let start = text(rt, args[0])?.get(..int(args[2]) as usize).ok_or_else(|| rt.bounds_error(args[0], &args[2..]))?;
+    Ok(index_or_zero(memmem::rfind(start, &Piece::of(rt, args[1])?)))
+}
+
+fn words(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+    let view = View::of(rt, args[1])?;
+    let mut runs = Vec::new();
+    let (mut start, mut at) = (view.offset, view.offset);
+    for (code, bytes) in utf8::characters(view.bytes).chain([(u32::from(b' '), &b" "[..])]) {
+        if is_space(code) {
+            if at > start {
+                runs.push((start, at - start));
+            }
+            start = at + bytes.len();
+        }
+        at += bytes.len();
+    }
+    let vector = rt.new_array(rt.type_argument(args[0]), &[runs.len()])?;
+    for (index, (offset, size)) in runs.into_iter().enumerate() {
+        let fields = [view.string, Value::int(offset as i64), Value::int(size as i64)];
+        let word = rt.new_struct(vector.element_type(), &fields);
+        vector.store(index, word.ok_or_else(|| rt.argument_error("expected a vector of substrings"))?);
+    }
+    Ok(vector.value())
+}

@@ -1,0 +1,87 @@
+//! UTF-8 as strings hold it: surrogates are characters, and so is each byte that belongs to no sequence.
+
+use fourtrack_lang::Literal;
+
+/// The byte that a malformed character stands for.
+pub fn malformed_byte(code: u32) -> Option<u8> {
+    (code & Literal::MALFORMED_CHAR != 0).then_some(code as u8)
+}
+
+fn is_continuation(byte: u8) -> bool {
+    byte & 0xc0 == 0x80
+}
+
+fn encoded_size(code: u32) -> usize {
+    match code {
+        ..0x80 | Literal::MALFORMED_CHAR.. => 1,
+        0x80..0x800 => 2,
+        0x800..0x1_0000 => 3,
+        _ => 4,
+    }
+}
+
+/// Writes a character at the start of `room`, and gives its size.
+pub fn encode(code: u32, room: &mut [u8]) -> usize {
+    let size = encoded_size(code);
+    room[0] = [0, 0xc0, 0xe0, 0xf0][size - 1] | (code >> (6 * (size - 1))) as u8;
+    for (at, byte) in room[..size].iter_mut().enumerate().skip(1) {
+        *byte = 0x80 | (code >> (6 * (size - 1 - at))) as u8 & 0x3f;
+    }
+    size
+}
+
+pub fn push(bytes: &mut Vec<u8>, code: u32) {
+    let mut room = [0; 4];
+    let size = encode(code, &mut room);
+    bytes.extend_from_slice(&room[..size]);
+}
+
+/// The first character of `bytes` and its size.
+#[inline]
+pub fn decode(bytes: &[u8]) -> Option<(u32, usize)> {
+    let lead = *bytes.first()?;
+    if lead.is_ascii() {
+        return Some((lead.into(), 1));
+    }
+    let size = lead.leading_ones() as usize;
+    let tail = bytes.get(1..size).filter(|tail| (2..=4).contains(&size) && tail.iter().all(|&it| is_continuation(it)));
+    let start = u32::from(lead) & (0x7f >> size);
+    let code = tail.map(|tail| tail.iter().fold(start, |code, byte| code << 6 | u32::from(byte & 0x3f)));
+    Some(match code {
+        Some(code) if encoded_size(code) == size => (code, size),
+        _ => (Literal::MALFORMED_CHAR | u32::from(lead), 1),
+    })
+}
+
+/// The offset at which the character that holds the byte at `offset` starts.
+pub fn start_of(bytes: &[u8], offset: usize) -> usize {
+    let lead = (offset.saturating_sub(3)..=offset).rfind(|&at| !is_continuation(bytes[at]));
+    lead.filter(|&at| decode(&bytes[at..]).is_some_and(|(_, size)| at + size > offset)).unwrap_or(offset)
+}
+
+/// Each character with its bytes.
+pub fn characters(mut bytes: &[u8]) -> impl Iterator<Item = (u32, &[u8])> {
+    std::iter::from_fn(move || {
+        let (code, size) = decode(bytes)?;
+        Some((code, bytes.split_off(..size)?))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_bytes_survive_decoding_and_encoding() {
+        let bytes = b"a\xc3\xb1\xe2\x82\xac\xf0\x9f\x8e\xb5\xed\xa0\x80\xff\xc0\x80\xe2\x82";
+        let mut again = Vec::new();
+        characters(bytes).for_each(|(code, _)| push(&mut again, code));
+        assert_eq!(again, bytes);
+    }
+
+    #[test]
+    fn a_stray_continuation_byte_starts_its_own_character() {
+        let bytes = b"\xc3\xb1\x80";
+        assert_eq!([0, 1, 2].map(|offset| start_of(bytes, offset)), [0, 0, 2]);
+    }
+}

@@ -75,13 +75,18 @@ pub enum LexemeKind {
 }
 
 impl Lexeme {
+    /// What a message marks. A newline counts as the end of its line, so that the mark stays on that line.
+    pub fn place(&self) -> Span {
+        if self.kind == LexemeKind::Newline { Span { end: self.span.start, ..self.span } } else { self.span }
+    }
+
     /// How a message names this lexeme.
     pub fn describe(&self, text: &str) -> String {
         match self.kind {
-            LexemeKind::Newline => "the end of the line".to_owned(),
-            LexemeKind::EndOfInput => "the end of the input".to_owned(),
+            LexemeKind::Newline => "end of line".to_owned(),
+            LexemeKind::EndOfInput => "end of input".to_owned(),
             LexemeKind::StringOpen | LexemeKind::StringText | LexemeKind::StringClose | LexemeKind::RawString => {
-                "a string".to_owned()
+                "string literal".to_owned()
             }
             _ => format!("`{}`", &text[self.span.range()]),
         }
@@ -310,7 +315,8 @@ impl<'a> Scanner<'a> {
         use LexemeKind::*;
         let after_value = self.touching(start).is_some_and(|last| match last.kind {
             Word => self.text[last.span.range()] == *"end" || !self.precedes_operand(last),
-            kind => matches!(kind, Number | Char | StringClose | Adjoint | CloseRound | CloseSquare | CloseCurly),
+            Number | Char | StringClose | RawString | StringFlags => true,
+            kind => matches!(kind, Adjoint | CloseRound | CloseSquare | CloseCurly),
         });
         if after_value {
             self.skip_while(is_operator_suffix);

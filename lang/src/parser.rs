@@ -71,14 +71,12 @@ fn explain(error: ParseError<u32, Token, Diagnostic>, text: &str, lexemes: &[Lex
     }
     let message = if expects("NUMBER") && !before.is_empty() && !expects("SEPARATOR") && !expects("end") {
         format!("expected an expression after {previous_text}, found {found_text}")
-    } else if expects("COMPARISON") || !expects("ASSIGN") {
-        format!("unexpected {found_text}")
     } else {
-        format!("expected `=` before {found_text}")
+        format!("unexpected {found_text}")
     };
-    let error = Diagnostic::syntax(message, found.span);
+    let error = Diagnostic::syntax(message, found.place());
     match token {
-        Some(Terminal::Assign) if found_text == "`=`" && expects("CLOSE") && expects("||") => {
+        Some(Terminal::Assign) if found_text == "`=`" && expects("CLOSE") => {
             error.with_hint("to compare two values, write `==`")
         }
         Some(Terminal::Comma) if expects("ROW") => {

@@ -1,7 +1,7 @@
 //! Sequences of statements, with their line numbers, and the control flow made of them.
 
 use super::{Builder, Phrase, is_name, nodes, span_of};
-use crate::ast::{Head, Literal, Node};
+use crate::ast::{Head, Kind, Literal, Node};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::token::Token;
@@ -95,8 +95,8 @@ impl Builder<'_> {
         self.enclosed(Head::While, keyword, vec![condition, body], end)
     }
 
-    pub fn for_loop(&self, keyword: Token, ranges: Vec<Phrase>, body: Statements, end: Token) -> Phrase {
-        let ranges = self.one_or_block(keyword, ranges);
+    pub fn for_loop(&self, keyword: Token, mut ranges: Vec<Phrase>, body: Statements, end: Token) -> Phrase {
+        let ranges = if ranges.len() == 1 { ranges.remove(0) } else { self.header_block(keyword, ranges) };
         let body = self.loop_body(ranges.span, body, end);
         self.enclosed(Head::For, keyword, vec![ranges, body], end)
     }
@@ -109,20 +109,21 @@ impl Builder<'_> {
     }
 
     pub fn let_block(&self, keyword: Token, bindings: Option<Vec<Phrase>>, body: Statements, end: Token) -> Phrase {
-        let bindings = self.one_or_block(keyword, bindings.unwrap_or_default());
+        let mut bindings = bindings.unwrap_or_default();
+        let is_plain =
+            |binding: &Node| matches!(binding.kind, Kind::Symbol(_) | Kind::Expr(Head::Assign | Head::Decl, _));
+        let bindings = match &bindings[..] {
+            [only] if is_plain(&only.node) => bindings.remove(0),
+            _ => self.header_block(keyword, bindings),
+        };
         let body = self.block(bindings.span, body);
         self.enclosed(Head::Let, keyword, vec![bindings, body.into()], end)
     }
 
-    fn one_or_block(&self, keyword: Token, mut items: Vec<Phrase>) -> Phrase {
-        match items.len() {
-            0 => self.phrase(Head::Block, Vec::new(), keyword.span),
-            1 => items.remove(0),
-            _ => {
-                let span = span_of(&items);
-                self.phrase(Head::Block, nodes(items), span)
-            }
-        }
+    /// The items after `for` or `let`, in a block without line numbers.
+    fn header_block(&self, keyword: Token, items: Vec<Phrase>) -> Phrase {
+        let span = if items.is_empty() { keyword.span } else { span_of(&items) };
+        self.phrase(Head::Block, nodes(items), span)
     }
 
     /// The arguments are the body, the variable, and the `catch`, `finally` and `else` blocks.
@@ -160,11 +161,7 @@ impl Builder<'_> {
         body: Statements,
         end: Token,
     ) -> Phrase {
-        let is_call = match call.node.as_expr() {
-            Some((Head::Dot, [_, arguments])) => arguments.is_expr(Head::Tuple),
-            other => matches!(other, Some((Head::Call | Head::MacroCall, _))),
-        };
-        if !is_call || call.is_parenthesized() {
+        if !call.is_bare(Head::Call) && !call.is_bare(Head::MacroCall) {
             self.reject("`do` must follow a call, as in `map(items) do item`", keyword.span);
         }
         let parameters = match parameters {

@@ -55,7 +55,7 @@ impl Builder<'_> {
             Some(Head::Block) if self.text[span.range()].starts_with('(') => {
                 let mut items = node.into_args().into_iter().filter(|item| !item.is_line());
                 let positional = items.next();
-                let keywords = self.expr(Head::Parameters, items.map(|item| self.keyword(item.into())).collect(), span);
+                let keywords = self.expr(Head::Parameters, items.map(|item| self.keyword(item)).collect(), span);
                 self.expr(Head::Tuple, std::iter::once(keywords).chain(positional).collect(), span)
             }
             _ if is_parenthesized => self.expr(Head::Tuple, vec![node], span),

@@ -1,7 +1,7 @@
 //! What commas and semicolons separate: tuples, arguments, parameters of types, and generators.
 
 use super::{Builder, Phrase, nodes, span_of};
-use crate::ast::{Head, Literal, Node};
+use crate::ast::{Head, Kind, Literal, Node};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::token::Token;
@@ -48,7 +48,7 @@ impl Builder<'_> {
         let has_comma = groups.iter().any(|group| group.has_comma);
         let is_tuple = has_comma
             || match groups[0].items.first() {
-                Some(first) => groups.len() > 1 && first.is_bare(Head::Splat),
+                Some(first) => groups.len() > 1 && first.node.is_expr(Head::Splat),
                 None => groups.len() <= 2 || groups.iter().any(|group| !group.items.is_empty()),
             };
         if is_tuple {
@@ -108,7 +108,7 @@ impl Builder<'_> {
             let mut args = Vec::with_capacity(group.items.len() + 2);
             args.extend(parameters.take());
             args.extend(
-                group.items.into_iter().map(|item| if takes_keywords { self.keyword(item) } else { item.node }),
+                group.items.into_iter().map(|item| if takes_keywords { self.keyword(item.node) } else { item.node }),
             );
             if index == 0 {
                 return args;
@@ -118,8 +118,11 @@ impl Builder<'_> {
         Vec::new()
     }
 
-    pub(super) fn keyword(&self, item: Phrase) -> Node {
-        if item.is_bare(Head::Assign) { self.expr(Head::Kw, item.node.into_args(), item.span) } else { item.node }
+    pub(super) fn keyword(&self, item: Node) -> Node {
+        match item.kind {
+            Kind::Expr(Head::Assign, args) => self.expr(Head::Kw, args, item.span),
+            _ => item,
+        }
     }
 
     /// The last `for` is the innermost generator, and each one around it is flattened.

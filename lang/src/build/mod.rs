@@ -19,7 +19,7 @@ use crate::source::Span;
 use crate::token::Token;
 
 /// A node as it was written. Trees keep no parentheses, yet these matter while building:
-/// `f(a = 1)` has a keyword argument, and `f((a = 1))` has none.
+/// `[x for x in xs]` is a comprehension, and `[(x for x in xs)]` holds one generator.
 pub struct Phrase {
     node: Node,
     /// Includes the parentheses around the node.

@@ -107,25 +107,42 @@ impl Builder<'_> {
         self.phrase(Head::Dot, nodes([object, name]), span)
     }
 
-    /// `x::Vector{T} where T` means `x::(Vector{T} where T)`.
+    /// After a `::`, the clause belongs to the type: `x::Vector{T} where T` is `x::(Vector{T} where T)`.
     pub fn where_clause(&self, subject: Phrase, variables: Phrase) -> Phrase {
-        let span = subject.span.to(variables.span);
-        let variables = if variables.is_bare(Head::Braces) { variables.node.into_args() } else { vec![variables.node] };
-        let quantify =
-            |body: Node, span: Span| self.expr(Head::Where, std::iter::once(body).chain(variables).collect(), span);
-        if !subject.is_bare(Head::Decl) {
-            return quantify(subject.node, span).into();
+        let whole = subject.span.to(variables.span);
+        let (mut body, mut start) = (subject.node, whole.start);
+        let mut enclosing = Vec::new();
+        for _ in 0..levels_to_final_type(&body, subject.span.end) {
+            let span = body.span.to(whole);
+            let head = body.head().cloned().unwrap_or(Head::Decl);
+            let mut args = body.into_args();
+            body = args.remove(args.len() - 1);
+            // Parentheses around the type belong to the clause.
+            let opening =
+                self.text[..body.span.start as usize].trim_end_matches(|it: char| it == '(' || it.is_whitespace());
+            start = opening.len() as u32;
+            enclosing.push((head, args, span));
         }
-        let mut args = subject.node.into_args();
-        if let Some(declared) = args.pop() {
-            // The clause starts right after the `::`, so it covers any parentheses around the type.
-            let colons = self.text[..declared.span.start as usize].rfind("::").map_or(0, |at| at as u32 + 2);
-            let inner = Span {
-                start: if declared.span.end == subject.span.end { declared.span.start } else { colons },
-                ..span
-            };
-            args.push(quantify(declared, inner));
+        let mut args =
+            if variables.node.is_expr(Head::Braces) { variables.node.into_args() } else { vec![variables.node] };
+        args.insert(0, body);
+        let clause = self.expr(Head::Where, args, Span { start, ..whole });
+        let enclose = |inner: Node, (head, mut args, span): (Head, Vec<Node>, Span)| {
+            args.push(inner);
+            self.expr(head, args, span)
+        };
+        enclosing.into_iter().rfold(clause, enclose).into()
+    }
+}
+
+/// How deep in `node` the type of a `::` lies that runs up to `end`, as in `-x::T`. It is 0 if there is none.
+fn levels_to_final_type(mut node: &Node, end: u32) -> usize {
+    let mut levels = 1;
+    loop {
+        match node.as_expr().filter(|_| node.span.end == end) {
+            Some((Head::Decl, _)) => return levels,
+            Some((Head::Call, [.., last])) => (node, levels) = (last, levels + 1),
+            _ => return 0,
         }
-        self.phrase(Head::Decl, args, span)
     }
 }

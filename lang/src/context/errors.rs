@@ -14,7 +14,7 @@ impl Pass<'_> {
     }
 
     fn error_here(&self, message: impl AsRef<str>) -> Diagnostic {
-        Diagnostic::syntax(message, self.peek(0).span)
+        Diagnostic::syntax(message, self.peek(0).place())
     }
 
     fn opener_span(&self, frame: &Frame) -> Span {
@@ -62,6 +62,7 @@ impl Pass<'_> {
             (Construct::List | Construct::Array, Some(closer)) => self
                 .error_here(format!("expected a comma or `{closer}` before {found}"))
                 .with_secondary(self.opener_span(&self.frame), "this bracket is still open"),
+            (Construct::Header, _) => self.error_here(format!("expected a comma or `;` before {found}")),
             _ => self.error_here(format!("unexpected {found} after a complete expression")),
         };
         // A string that lacks its closing quote runs on to the quote that was meant to open the next.

@@ -44,6 +44,8 @@ pub struct Frame {
     pub in_index: bool,
     /// A `for` after a value starts a generator.
     pub in_brackets: bool,
+    /// That `for` also ends a macro's arguments, rather than start a loop that is one of them.
+    pub for_ends_macro: bool,
     /// An `if` after a value is a generator's filter.
     pub in_generator: bool,
     /// A `:` after a value belongs to a `?`.
@@ -64,6 +66,7 @@ impl Frame {
             newlines_separate: true,
             in_index: false,
             in_brackets: false,
+            for_ends_macro: false,
             in_generator: false,
             in_choice: false,
             has_gap: false,
@@ -74,14 +77,22 @@ impl Frame {
     fn inner(&self, construct: Construct, opener: usize) -> Frame {
         let inherited = Frame { construct, opener, has_gap: false, has_row: false, ..*self };
         let fresh = Frame { construct, opener, depth: self.depth + 1, ..Frame::file() };
-        let bracketed = Frame { in_brackets: true, in_index: self.in_index, ..fresh };
+        let bracketed = Frame { in_brackets: true, ..fresh };
         match construct {
             Construct::File | Construct::Block => fresh,
             Construct::List => Frame { newlines_separate: false, ..bracketed },
             Construct::Array => Frame { spaces_separate: true, ..bracketed },
-            Construct::Macro => Frame { spaces_separate: true, newlines_separate: true, in_choice: false, ..inherited },
+            Construct::Macro => Frame {
+                spaces_separate: true,
+                newlines_separate: true,
+                in_brackets: self.for_ends_macro,
+                in_choice: false,
+                ..inherited
+            },
             Construct::Choice => Frame { in_choice: true, ..inherited },
-            Construct::Names | Construct::Statement => Frame { in_choice: false, ..inherited },
+            Construct::Names | Construct::Statement => {
+                Frame { spaces_separate: false, newlines_separate: true, in_choice: false, ..inherited }
+            }
             Construct::String | Construct::Header | Construct::Tail | Construct::Where => inherited,
         }
     }

@@ -146,14 +146,13 @@ impl<'a> Pass<'a> {
             return Ok(());
         }
         let is_bracket = matches!(next.kind, LexemeKind::OpenRound | LexemeKind::OpenSquare | LexemeKind::OpenCurly);
-        let ends_signature = self.in_signature() && self.follows(Terminal::CloseRound);
-        if is_bracket && !self.frame.spaces_separate && !ends_signature {
+        if is_bracket && !self.frame.spaces_separate {
             return Err(self.detached_bracket());
         }
         self.close_while(|frame| matches!(frame.construct, Construct::Statement | Construct::Tail | Construct::Where));
         match self.frame.construct {
             // The body may follow its header on the same line: `if ready go() end`.
-            Construct::Header => self.close_one(),
+            Construct::Header if !self.in_header_of(Terminal::Let) => self.close_one(),
             Construct::Macro | Construct::Array if self.frame.spaces_separate && next.spaced => {
                 self.frame.has_gap = true;
                 self.mark(Terminal::Gap, Position::Operand);
@@ -181,8 +180,11 @@ impl<'a> Pass<'a> {
 
     fn open_bracket(&mut self, construct: Construct, bracket: Terminal) -> Step {
         let in_index = bracket == Terminal::IndexSquare || self.frame.in_index && !self.follows(Terminal::QuoteMark);
+        let only_groups = bracket == Terminal::OpenRound
+            && !matches!(self.previous(0), Some(Terminal::BracketedMacro | Terminal::Dot));
+        let for_ends_macro = !only_groups || self.frame.for_ends_macro;
         self.push_frame(construct);
-        self.frame.in_index = in_index;
+        self.frame = Frame { in_index, for_ends_macro, ..self.frame };
         self.emit(bracket, Position::Operand)
     }
 

@@ -107,6 +107,10 @@ impl Pass<'_> {
         let count = 1 + (1..).take_while(touches).count();
         // `;;` at the end of a line continues a row that spaces began.
         if count == 2 && self.frame.has_gap && self.peek(count).kind == LexemeKind::Newline {
+            if self.ends_expression(self.past_newlines(count)) {
+                self.cursor += count;
+                return Ok(());
+            }
             return self.emit_joined(count, Terminal::Gap, Position::Operand);
         }
         self.frame.has_row = true;

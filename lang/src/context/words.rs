@@ -18,6 +18,7 @@ impl Pass<'_> {
             "quote" => self.open(Construct::Block, Terminal::Quote, Statement),
             "try" => self.open(Construct::Block, Terminal::Try, Statement),
             "if" => self.open_with_header(1, Terminal::If, Operand),
+            "for" if self.follows(Terminal::SpacedMacro) && self.frame.in_brackets => self.generator_for(),
             "for" => self.open_with_header(1, Terminal::For, Operand),
             "while" => self.open_with_header(1, Terminal::While, Operand),
             "let" => self.open_with_header(1, Terminal::Let, OptionalOperand),
@@ -50,18 +51,20 @@ impl Pass<'_> {
                 self.open(Construct::Where, Terminal::Where, Position::Operand)
             }
             "do" => self.open_with_header(1, Terminal::Do, Position::OptionalOperand),
-            "for" if self.frame.in_brackets => {
-                self.close_open_ended();
-                self.frame.stop_concatenating();
-                self.frame.in_generator = true;
-                self.emit(Terminal::GeneratorFor, Position::Operand)
-            }
+            "for" if self.frame.in_brackets => self.generator_for(),
             "if" if self.frame.in_generator => {
                 self.close_open_ended();
                 self.emit(Terminal::GeneratorIf, Position::Operand)
             }
             _ => return None,
         })
+    }
+
+    fn generator_for(&mut self) -> Step {
+        self.close_open_ended();
+        self.frame.stop_concatenating();
+        self.frame.in_generator = true;
+        self.emit(Terminal::GeneratorFor, Position::Operand)
     }
 
     /// Even a keyword is a name in `a.end` and `:end`.

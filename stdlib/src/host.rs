@@ -3,8 +3,11 @@
 use std::cell::{Cell, Ref, RefCell};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::rc::{Rc, Weak};
 
 use fourtrack_runtime::{Outcome, Runtime};
+
+use crate::files::OpenFile;
 
 /// Standard output is passed on when this many bytes wait.
 const BUFFER_SIZE: usize = 32 << 10;
@@ -52,6 +55,7 @@ pub struct Host {
     stderr: RefCell<Box<dyn Write + Send>>,
     waiting: RefCell<Vec<u8>>,
     line_buffered: Cell<bool>,
+    files: RefCell<Vec<Weak<OpenFile>>>,
     permissions: RefCell<Permissions>,
     pub(crate) program_file: RefCell<String>,
     pub(crate) arguments: RefCell<Vec<String>>,
@@ -64,6 +68,7 @@ impl Default for Host {
             stderr: RefCell::new(Box::new(io::stderr())),
             waiting: RefCell::default(),
             line_buffered: Cell::new(false),
+            files: RefCell::default(),
             permissions: RefCell::default(),
             program_file: RefCell::default(),
             arguments: RefCell::default(),
@@ -92,8 +97,23 @@ impl Host {
         self.line_buffered.set(line_buffered);
     }
 
-    /// Passes on the standard output that waits. Call this whenever control returns from a script.
+    /// Passes on what waits for standard output and open files. Call this whenever control returns from a script.
     pub fn flush(&self) -> io::Result<()> {
+        self.flush_stdout()?;
+        let files = self.files.borrow();
+        files
+            .iter()
+            .filter_map(Weak::upgrade)
+            .try_for_each(|file| file.borrow_mut().iter_mut().try_for_each(Write::flush))
+    }
+
+    pub(crate) fn track_file(&self, file: &Rc<OpenFile>) {
+        let mut files = self.files.borrow_mut();
+        files.retain(|file| file.upgrade().is_some_and(|file| file.borrow().is_some()));
+        files.push(Rc::downgrade(file));
+    }
+
+    fn flush_stdout(&self) -> io::Result<()> {
         let (mut waiting, mut stdout) = (self.waiting.borrow_mut(), self.stdout.borrow_mut());
         if waiting.is_empty() {
             return Ok(());
@@ -129,12 +149,16 @@ impl Host {
             waiting.extend_from_slice(bytes);
             waiting.len()
         };
-        if waiting >= BUFFER_SIZE || self.line_buffered.get() && bytes.contains(&b'\n') { self.flush() } else { Ok(()) }
+        if waiting >= BUFFER_SIZE || self.line_buffered.get() && bytes.contains(&b'\n') {
+            self.flush_stdout()
+        } else {
+            Ok(())
+        }
     }
 
     /// Standard output goes first, so that the two stay in order where they meet.
     pub(crate) fn write_stderr(&self, bytes: &[u8]) -> io::Result<()> {
-        self.flush()?;
+        self.flush_stdout()?;
         self.stderr.borrow_mut().write_all(bytes)
     }
 }

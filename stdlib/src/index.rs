@@ -2,7 +2,7 @@
 
 use fourtrack_runtime::library::{Entry, EntryKind, Library, Text};
 
-use crate::{math, random, streams, syntax, system, text};
+use crate::{files, math, random, reflection, streams, syntax, system, text};
 
 include!(concat!(env!("OUT_DIR"), "/index.rs"));
 
@@ -23,6 +23,8 @@ pub static LIBRARY: Library = Library {
         random::PRIMITIVES,
         syntax::PRIMITIVES,
         system::PRIMITIVES,
+        files::PRIMITIVES,
+        reflection::PRIMITIVES,
     ],
 };
 

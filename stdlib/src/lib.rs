@@ -3,10 +3,12 @@
 
 #![forbid(unsafe_code)]
 
+mod files;
 mod host;
 mod index;
 mod math;
 mod random;
+mod reflection;
 mod streams;
 mod syntax;
 mod system;

@@ -10,6 +10,8 @@ use crate::host::require;
 use crate::text::Piece;
 
 const STDERR: i64 = 2;
+/// The most bytes that one read fetches.
+pub(crate) const CHUNK_SIZE: usize = 16 << 10;
 
 primitives! {
     pub(crate) static PRIMITIVES;
@@ -24,7 +26,7 @@ primitives! {
     BYTES_TEXT "bytes_text" [Is(Type::ARRAY), Is(Type::INT64), Is(Type::INT64)] -> Is(Type::STRING), Any => bytes_text;
 }
 
-fn stream_error(rt: &Runtime, error: io::Error) -> Thrown {
+pub(crate) fn stream_error(rt: &Runtime, error: io::Error) -> Thrown {
     match error.kind() {
         // Whoever read the output has seen enough.
         io::ErrorKind::BrokenPipe => rt.halt(Halt::Exit(0)),
@@ -52,7 +54,7 @@ fn read_stdin(rt: &Runtime, _: &[Value]) -> Outcome<Value> {
     require(rt, allowed, "read standard input")?;
     // A prompt must appear before the program waits for its answer.
     flush(rt)?;
-    let mut chunk = vec![0; 16 << 10];
+    let mut chunk = vec![0; CHUNK_SIZE];
     let count = io::stdin().read(&mut chunk).map_err(|error| stream_error(rt, error))?;
     Ok(rt.string_from_bytes(&chunk[..count]))
 }

@@ -1,4 +1,4 @@
-//! The clock, the program's arguments and its exit.
+//! The clock, the program's arguments and environment, and its exit.
 
 use std::time::{Instant, SystemTime};
 
@@ -18,6 +18,8 @@ primitives! {
         => |rt, _| Ok(Value::uint(rt.extension::<Stopwatch>().0.elapsed().as_nanos() as u64));
     PROGRAM_FILE "program_file" [] -> Is(Type::STRING), Reads => |rt, _| Ok(rt.string(&Host::of(rt).program_file.borrow()));
     PROGRAM_ARGUMENTS "program_arguments" [] -> Is(Type::ARRAY), Any => arguments;
+    /// Each name and then its value. There are none unless the host allows it.
+    ENVIRONMENT "environment_variables" [] -> Is(Type::ARRAY), Any => environment;
     EXIT_PROGRAM "exit_program" [Is(Type::INT64)] -> Is(Type::BOTTOM), Any => exit;
 }
 
@@ -32,6 +34,12 @@ impl Default for Stopwatch {
 fn arguments(rt: &Runtime, _: &[Value]) -> Outcome<Value> {
     let strings: Vec<Value> = Host::of(rt).arguments.borrow().iter().map(|argument| rt.string(argument)).collect();
     rt.vector(Type::STRING, &strings)
+}
+
+fn environment(rt: &Runtime, _: &[Value]) -> Outcome<Value> {
+    let variables = Host::of(rt).permissions().environment.then(std::env::vars_os).into_iter().flatten();
+    let texts = variables.flat_map(|(name, value)| [name, value]).map(|text| rt.string(&text.to_string_lossy()));
+    rt.vector(Type::STRING, &texts.collect::<Vec<_>>())
 }
 
 fn exit(rt: &Runtime, args: &[Value]) -> Outcome<Value> {

@@ -55,6 +55,8 @@ function draw(rng::AbstractRNG, ::Type{F}) where {F<:IEEEFloat}
     return F((next_bits(rng) >> (64 - precision(F))) % Int64) / maxintfloat(F)
 end
 
+draw(rng::AbstractRNG, ::Type{Complex{T}}) where {T} = Complex(draw(rng, T), draw(rng, T))
+
 # Marsaglia's polar method.
 function draw(rng::AbstractRNG, ::Normal{F}) where {F}
     while true

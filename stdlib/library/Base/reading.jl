@@ -9,18 +9,18 @@ end
 "The standard input of the program."
 const stdin = StandardInput(IOBuffer(; append = true))
 
-const Readable = Union{IOBuffer,StandardInput}
+const Readable = Union{IOBuffer,StandardInput,IOStream}
 
 fetched(io::IOBuffer) = io.readable ? io : throw(ArgumentError("the IOBuffer is not readable"))
-fetched(io::StandardInput) = io.fetched
+fetched(io::Union{StandardInput,IOStream}) = io.fetched
 
 # Says whether there were more bytes.
 fetch_more!(::IOBuffer) = false
-function fetch_more!(io::StandardInput)
+function fetch_more!(io::Union{StandardInput,IOStream})
     buffer = io.fetched
     array_delete!(buffer.data, 1, buffer.position)
     buffer.position = 0
-    return emit(buffer, stdin_read()) > 0
+    return emit(buffer, io isa IOStream ? file_read(io.file) : stdin_read()) > 0
 end
 
 # Fetches until so many bytes wait, and says how many of them there are.
@@ -93,11 +93,20 @@ end
 struct EachLine{T<:IO}
     io::T
     keep::Bool
+    # The stream was opened for these lines, and is closed after the last.
+    owns_stream::Bool
 end
 
-"`eachline(io = stdin; keep = false)` iterates over the lines of a stream."
-eachline(io::IO = stdin; keep::Bool = false) = EachLine(io, keep)
-iterate(lines::EachLine, ::Nothing = nothing) = eof(lines.io) ? nothing : (readline(lines.io; lines.keep), nothing)
+"`eachline(io = stdin; keep = false)` iterates over the lines of a stream or a file."
+eachline(io::IO = stdin; keep::Bool = false) = EachLine(io, keep, false)
+eachline(path::AbstractString; keep::Bool = false) = EachLine(open(path), keep, true)
+
+function iterate(lines::EachLine, ::Nothing = nothing)
+    eof(lines.io) || return (readline(lines.io; lines.keep), nothing)
+    lines.owns_stream && close(lines.io)
+    return nothing
+end
+
 eltype(::Type{<:EachLine}) = String
 IteratorSize(::Type{<:EachLine}) = SizeUnknown()
 isempty(lines::EachLine) = eof(lines.io)

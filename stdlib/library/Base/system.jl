@@ -1,12 +1,32 @@
 # The running program: its arguments, its clock and its end.
 
-export ARGS, PROGRAM_FILE, GC, exit, time, time_ns
+export ARGS, PROGRAM_FILE, ENV, withenv, GC, exit, time, time_ns
 
 "The arguments that the script was given, as a vector of strings."
 const ARGS = program_arguments()::Array{String,1}
 
 "The path of the script, as it was given."
 const PROGRAM_FILE = program_file()
+
+"The environment variables. Changes are seen only by this engine."
+const ENV = read_environment()
+
+function read_environment()
+    texts = environment_variables()::Array{String,1}
+    return Dict{String,String}(texts[i] => texts[i+1] for i in 1:2:length(texts))
+end
+
+"`withenv(f, name => value, ...)` calls `f()` with those environment variables. A value of `nothing` unsets one."
+function withenv(f, settings::Pair...)
+    assign((name, value)) = value === nothing ? delete!(ENV, name) : ENV[name] = string(value)
+    before = map(setting -> setting.first => get(ENV, setting.first, nothing), settings)
+    foreach(assign, settings)
+    try
+        return f()
+    finally
+        foreach(assign, before)
+    end
+end
 
 "`exit(status = 0)` ends the program."
 exit(status::Integer = 0) = exit_program(Int(status))

@@ -16,6 +16,12 @@ primitives! {
     /// `(float, compact)`: the fewest digits that read back as the same float, and no more than six if compact.
     FLOAT_TEXT "float_text" [Float, Is(Type::BOOL)] -> Is(Type::STRING), Pure
         => |rt, a| Ok(rt.string(&float_text(a[0], a[1] == Value::bool(true))));
+    /// `(float, decimals, scientific)`: a finite float's magnitude, exactly rounded, as `1.50` or `1.50e3`.
+    FLOAT_DECIMALS "float_decimals" [Is(Type::FLOAT64), Is(Type::INT64), Is(Type::BOOL)] -> Is(Type::STRING), Checked => |rt, a| {
+        let magnitude = f64::from_bits(a[0].bits()).abs();
+        let decimals = i16::try_from(int(a[1]).max(0)).map_err(|_| rt.argument_error("the precision is too large"))? as usize;
+        Ok(rt.string(&if a[2] == Value::bool(true) { format!("{magnitude:.decimals$e}") } else { format!("{magnitude:.decimals$}") }))
+    };
     /// `(F, text)`: the nearest float of that type, or `nothing`.
     TEXT_TO_FLOAT "text_to_float" [Is(Type::TYPE), Any] -> Computed(float_or_nothing), Checked => |rt, a| {
         let written = std::str::from_utf8(text(rt, a[1])?).unwrap_or_default();

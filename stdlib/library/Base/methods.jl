@@ -1,0 +1,76 @@
+# Questions about methods and global names, and other ways to call.
+
+export Method, methods, hasmethod, which, applicable, typeintersect, isconst, names, @invoke, @invokelatest
+
+"One method of a function."
+struct Method
+    name::Symbol
+    var"module"::Module
+    file::Symbol
+    line::Int
+    sig::Type
+    keywords::Tuple{Vararg{Symbol}}
+    takes_any_keyword::Bool
+end
+
+function show(io::IO, method::Method)
+    parameters = join(("::" * type_text(T) for T in tuple_tail(type_parameters(method.sig))), ", ")
+    keywords = isempty(method.keywords) ? "" : "; " * join(method.keywords, ", ")
+    print(io, method.name, '(', parameters, keywords, ") @ ", getfield(method, 2), ' ', method.file, ':', method.line)
+end
+
+call_signature(f, types::Type{<:Tuple}) = call_signature(f, type_parameters(types))
+call_signature(f, types) = Tuple{argument_type(f),types...}
+
+"`methods(f, [types])` is a vector of the methods of `f`, or of those that may accept arguments of these types."
+methods(f) = Method[Method(facts...) for facts in method_facts(f)]
+methods(f, types) = filter(method -> typeintersect(method.sig, call_signature(f, types)) !== Union{}, methods(f))
+
+function covering_method(f, types)
+    fitting = filter(method -> call_signature(f, types) <: method.sig, methods(f))
+    best = filter(method -> !any(other -> other !== method && is_more_specific(other.sig, method.sig), fitting), fitting)
+    return length(best) == 1 ? best[1] : nothing
+end
+
+"`hasmethod(f, types, [keywords])` says whether one method of `f` accepts all arguments of these types, and these keywords."
+function hasmethod(f, types, keywords::Tuple{Vararg{Symbol}} = ())
+    method = covering_method(f, types)
+    return method !== nothing && (method.takes_any_keyword || all(in(method.keywords), keywords))
+end
+
+"`which(f, types)` is the method that a call with arguments of these types runs."
+which(f, types) = @something covering_method(f, types) error("no unique matching method found for the specified argument types")
+
+"`isconst(m, name)` says whether a global is a constant. `isconst(T, field)` says whether a field can't be assigned."
+isconst(m::Module, name::Symbol) = global_is_constant(m, name)
+isconst(T::Type, field::Union{Symbol,Int}) = !field_is_assignable(T, field)
+
+"`names(m; all = false)` lists, in order, the names that a module exports, or `all` that it defines."
+function names(m::Module; all::Bool = false, imported::Bool = false)
+    listed = filter(name -> all || m === Main || isexported(m, name), module_names(m)::Array{Symbol,1})
+    return sort!(unique(push!(listed, nameof(m))))
+end
+
+# The callee, the keywords and the positional arguments of a call.
+function call_parts(name::String, call)
+    isexpr(call, :call) || throw(ArgumentError("`$name` must be followed by a call"))
+    keywords, positional = Expr(:parameters), Any[]
+    for arg in call.args[2:end]
+        isexpr(arg, :parameters) ? append!(keywords.args, arg.args) : push!(isexpr(arg, :kw) ? keywords.args : positional, arg)
+    end
+    return call.args[1], isempty(keywords.args) ? () : (keywords,), positional
+end
+
+"`@invoke f(x::T, y)` calls the method for `Tuple{T, typeof(y)}`, even if a more specific one fits."
+macro invoke(call)
+    f, keywords, positional = call_parts("@invoke", call)
+    values = [isexpr(arg, :(::), 2) ? arg.args[1] : arg for arg in positional]
+    types = [isexpr(arg, :(::), 2) ? arg.args[2] : Expr(:call, argument_type, arg) for arg in positional]
+    return esc(Expr(:call, invoke, keywords..., f, Expr(:curly, Tuple, types...), values...))
+end
+
+"`@invokelatest f(xs...)` calls `f` with the methods that exist now, even those newer than the running code."
+macro invokelatest(call)
+    f, keywords, positional = call_parts("@invokelatest", call)
+    return esc(Expr(:call, invokelatest, keywords..., f, positional...))
+end

@@ -1,0 +1,76 @@
+# Generators with seeds, and random orders and strings. A seed gives other numbers than it does in Julia.
+
+import Base: next_bits, copy, ==
+
+export AbstractRNG, TaskLocalRNG, Xoshiro, MersenneTwister, rand!, randn!, randexp, shuffle, shuffle!, randperm, randstring
+
+"`Xoshiro([seed])` is a generator with a state of its own. Its algorithm is xoshiro256++."
+mutable struct Xoshiro <: AbstractRNG
+    state::NTuple{4,UInt64}
+end
+
+Xoshiro(seed::Union{Nothing,Integer,AbstractString} = nothing) = seed!(Xoshiro((0, 0, 0, 0)), seed)
+
+"`MersenneTwister([seed])` is another name for `Xoshiro`."
+const MersenneTwister = Xoshiro
+
+function next_bits(rng::Xoshiro)
+    a, b, c, d = rng.state
+    rng.state = (a ⊻ b ⊻ d, a ⊻ b ⊻ c, a ⊻ c ⊻ (b << 17), bitrotate(b ⊻ d, 45))
+    return bitrotate(a + d, 23) + a
+end
+
+copy(rng::Xoshiro) = Xoshiro(rng.state)
+==(a::Xoshiro, b::Xoshiro) = a.state == b.state
+
+"`Random.default_rng()` is the generator that is used when a call names none."
+default_rng() = TaskLocalRNG()
+
+"`Random.seed!([rng,] [seed])` restarts a generator, so that the same seed gives the same numbers again."
+seed!(seed = nothing) = seed!(default_rng(), seed)
+seed!(rng::AbstractRNG) = seed!(rng, nothing)
+seed!(rng::TaskLocalRNG, seed) = (random_seed!(seed_bits(seed)); rng)
+function seed!(rng::Xoshiro, seed)
+    bits = seed_bits(seed)
+    rng.state = ntuple(i -> hash(hash(i, bits)), 4)
+    return rng
+end
+
+seed_bits(seed) = seed === nothing ? rand(UInt64) ⊻ time_ns() : hash(seed)
+
+"`rand!([rng,] array, [source])` fills an array with random values."
+rand!(array::AbstractArray, source...) = rand!(default_rng(), array, source...)
+rand!(rng::AbstractRNG, array::AbstractArray, source = eltype(array)) = copyto!(array, rand(rng, source, length(array)))
+
+"`randn!([rng,] array)` fills an array from the standard normal distribution."
+randn!(array::AbstractArray) = randn!(default_rng(), array)
+randn!(rng::AbstractRNG, array::AbstractArray) = copyto!(array, randn(rng, length(array)))
+
+"`randexp([rng,] [dims...])` is a float from the exponential distribution with mean 1, or an array of them."
+randexp(dims::Integer...) = randexp(default_rng(), dims...)
+randexp(rng::AbstractRNG, dims::Integer...) = map(x -> -log1p(-x), rand(rng, dims...))
+
+"`shuffle!([rng,] array)` puts the elements in a random order."
+shuffle!(array::AbstractArray) = shuffle!(default_rng(), array)
+function shuffle!(rng::AbstractRNG, array::AbstractArray)
+    for i in firstindex(array)+1:lastindex(array)
+        j = rand(rng, firstindex(array):i)
+        array[i], array[j] = array[j], array[i]
+    end
+    return array
+end
+
+"`shuffle([rng,] array)` is a copy with the elements in a random order."
+shuffle(array::AbstractArray) = shuffle(default_rng(), array)
+shuffle(rng::AbstractRNG, array::AbstractArray) = shuffle!(rng, collect(array))
+
+"`randperm([rng,] n)` is the numbers from 1 to `n` in a random order."
+randperm(n::Integer) = randperm(default_rng(), n)
+randperm(rng::AbstractRNG, n::Integer) = shuffle(rng, one(n):n)
+
+const ALPHANUMERIC = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+
+"`randstring([rng,] [characters,] length = 8)` is a string of random characters, by default letters and digits."
+randstring(args...) = randstring(default_rng(), args...)
+randstring(rng::AbstractRNG, count::Integer = 8) = randstring(rng, ALPHANUMERIC, count)
+randstring(rng::AbstractRNG, characters, count::Integer = 8) = String(rand(rng, collect(characters), count))

@@ -1,0 +1,60 @@
+//! Questions about methods and the names of modules.
+
+use fourtrack_runtime::primitives::{module, symbol};
+use fourtrack_runtime::{Dispatch, MethodId, Outcome, Resolved, Runtime, Type, Value, primitives};
+
+use crate::LIBRARY;
+
+primitives! {
+    pub(crate) static PRIMITIVES;
+    /// `(f, args...)`: whether that call has a method.
+    APPLICABLE "applicable" [Any, Rest(Type::ANY)] -> Is(Type::BOOL), Any => |rt, a| {
+        let types: Vec<Type> = a.iter().map(|arg| arg.ty()).collect();
+        Ok(Value::bool(matches!(rt.dispatch(&types, false, rt.world())?, Dispatch::Found(_))))
+    };
+    /// For each method of a function: its name, module, file, line, signature, keywords, and if it takes any keyword.
+    METHOD_FACTS "method_facts" [Any] -> Is(Type::ARRAY), Any => |rt, a| {
+        let methods = rt.methods_of(a[0].ty(), rt.world())?;
+        rt.vector(Type::ANY, &methods.into_iter().map(|id| method_facts(rt, id)).collect::<Vec<_>>())
+    };
+    SIGNATURE_IS_MORE_SPECIFIC "is_more_specific" [Is(Type::TYPE), Is(Type::TYPE)] -> Is(Type::BOOL), Pure
+        => |rt, a| Ok(Value::bool(rt.types.is_more_specific(rt.type_argument(a[0]), rt.type_argument(a[1]))));
+    /// A type that holds every value that is of both types, and as few others as it can.
+    TYPE_INTERSECT "typeintersect" [Is(Type::TYPE), Is(Type::TYPE)] -> Is(Type::TYPE), Pure
+        => |rt, a| Ok(rt.type_value(rt.types.narrow(rt.type_argument(a[0]), rt.type_argument(a[1]))));
+    FIELD_IS_ASSIGNABLE "field_is_assignable" [Is(Type::TYPE), Any] -> Is(Type::BOOL), Pure => |rt, a| {
+        let ty = rt.types.body(rt.type_argument(a[0]));
+        Ok(Value::bool(rt.field_index(ty, a[1]).is_some_and(|index| rt.is_assignable(ty, index))))
+    };
+    GLOBAL_IS_CONSTANT "global_is_constant" [Is(Type::MODULE), Is(Type::SYMBOL)] -> Is(Type::BOOL), Any => |rt, a| {
+        let resolved = rt.resolve(rt.binding_of(module(a[0]), symbol(a[1])), rt.latest_world())?;
+        Ok(Value::bool(matches!(resolved, Resolved::Constant(_))))
+    };
+    GLOBAL_IS_EXPORTED "isexported" [Is(Type::MODULE), Is(Type::SYMBOL)] -> Is(Type::BOOL), Reads
+        => |rt, a| Ok(Value::bool(rt.is_exported(module(a[0]), symbol(a[1]))));
+    /// The names that a module defines or imports, in no order and perhaps repeated.
+    MODULE_NAMES "module_names" [Is(Type::MODULE)] -> Is(Type::ARRAY), Any => module_names;
+}
+
+fn method_facts(rt: &Runtime, id: MethodId) -> Value {
+    let (method, sources) = (rt.method(id), rt.sources.borrow());
+    let (file, line) =
+        if method.span.is_none() { ("none", 0) } else { (sources.name(method.span.file), sources.line(method.span)) };
+    let keywords: Vec<Value> = method.keywords.iter().flat_map(|it| &it.names).copied().map(Value::symbol).collect();
+    rt.tuple(&[
+        Value::symbol(method.name),
+        Value::module(method.module),
+        Value::symbol(rt.symbol(file)),
+        Value::int(line.into()),
+        rt.type_value(method.signature),
+        rt.tuple(&keywords),
+        Value::bool(method.keywords.as_ref().is_some_and(|keywords| keywords.accepts_others)),
+    ])
+}
+
+fn module_names(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+    let owner = module(args[0]);
+    let indexed = LIBRARY.entries.iter().filter(|entry| entry.module() == owner).map(|entry| LIBRARY.text(entry.name));
+    let names = indexed.filter(|name| !name.is_empty()).map(|name| rt.symbol(name)).chain(rt.names_in(owner));
+    rt.vector(Type::SYMBOL, &names.map(Value::symbol).collect::<Vec<_>>())
+}

@@ -2,7 +2,7 @@
 
 use fourtrack_runtime::library::{Entry, EntryKind, Library, Text};
 
-use crate::{files, math, random, reflection, streams, syntax, system, text};
+use crate::{big_integers, files, math, random, reflection, streams, syntax, system, text};
 
 include!(concat!(env!("OUT_DIR"), "/index.rs"));
 
@@ -20,6 +20,7 @@ pub static LIBRARY: Library = Library {
         text::numbers::PRIMITIVES,
         text::search::PRIMITIVES,
         math::PRIMITIVES,
+        big_integers::PRIMITIVES,
         random::PRIMITIVES,
         syntax::PRIMITIVES,
         system::PRIMITIVES,

@@ -3,6 +3,7 @@
 
 #![forbid(unsafe_code)]
 
+mod big_integers;
 mod files;
 mod host;
 mod index;

@@ -78,6 +78,10 @@ convert(::Type{Char}, code::Number) = Char(code)
 isvalid(::Type{Char}, code::Integer) = 0 <= code <= 0x10ffff && isvalid(Char(code))
 typemin(::Type{Char}) = '\0'
 
-function show(io::IO, c::Char)
-    print(io, '\'', text_escape(c, '\''), '\'')
+show(io::IO, c::Char) = print(io, '\'', text_escape(c, '\''), '\'')
+function show(io::IO, ::PlainText, c::Char)
+    show(io, c)
+    (is_compact(io) || !isvalid(c)) && return
+    print(io, isascii(c) ? ": ASCII/Unicode U+" : ": Unicode U+", uppercase(string(codepoint(c); base = 16, pad = 4)))
+    print(io, " (category ", char_category(c), ')')
 end

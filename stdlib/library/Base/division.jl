@@ -11,10 +11,7 @@ export div, ÷, rem, %, fld, mod, cld, divrem, fldmod, mod1, fld1, fldmod1
     rem(x::Union{Bool,BitInteger}, T::Type{<:Union{Bool,BitInteger}}) = wrap_int(T, x)
 
     "`fld(x, y)` is the quotient rounded down."
-    function fld(x::T, y::T) where {T<:BitInteger}
-        quotient = div_int(x, y)
-        return signbit(xor_int(x, y)) && quotient * y != x ? quotient - one(T) : quotient
-    end
+    fld(x::T, y::T) where {T<:BitInteger} = quotient_below(x, y)
 
     "`mod(x, y)` is the remainder of `fld`, with the sign of `y`."
     function mod(x::T, y::T) where {T<:BitInteger}
@@ -24,10 +21,7 @@ export div, ÷, rem, %, fld, mod, cld, divrem, fldmod, mod1, fld1, fldmod1
     mod(x::Union{Bool,BitInteger}, T::Type{<:Union{Bool,BitInteger}}) = wrap_int(T, x)
 
     "`cld(x, y)` is the quotient rounded up."
-    function cld(x::T, y::T) where {T<:BitInteger}
-        quotient = div_int(x, y)
-        return !signbit(xor_int(x, y)) && quotient * y != x ? quotient + one(T) : quotient
-    end
+    cld(x::T, y::T) where {T<:BitInteger} = quotient_above(x, y)
 
     # With mixed signedness, a quotient and `rem` have the signedness of `x`, and `mod` has that of `y`.
     div(x::BitSigned, y::BitUnsigned) = flipsign(signed(div(unsigned(abs(x)), y)), x)
@@ -73,6 +67,16 @@ end
 
 const ÷ = div
 const % = rem
+
+function quotient_below(x::T, y::T) where {T<:Integer}
+    quotient = div(x, y)
+    return signbit(x) !== signbit(y) && quotient * y != x ? quotient - one(T) : quotient
+end
+
+function quotient_above(x::T, y::T) where {T<:Integer}
+    quotient = div(x, y)
+    return signbit(x) === signbit(y) && quotient * y != x ? quotient + one(T) : quotient
+end
 
 whole_quotient(x::F, remainder::F, y::F) where {F<:IEEEFloat} = round_float((x - remainder) / y)
 

@@ -15,11 +15,7 @@ end
 @primitive begin
     hash(n::Union{Bool,Int8,Int16,Int32,Int64,UInt8,UInt16,UInt32}, h::UInt) = mix_hash(wrap_int(UInt64, n), h)
 
-    function hash(n::Union{UInt64,Int128,UInt128}, h::UInt)
-        typemin(Int64) <= n <= typemax(Int64) && return mix_hash(n % UInt64, h)
-        Float64(n) == n && return hash(Float64(n), h)
-        return mix_hash(n % UInt64, mix_hash((n >> 64) % UInt64, h))
-    end
+    hash(n::Union{UInt64,Int128,UInt128}, h::UInt) = hash_wide_integer(n, h)
 
     function hash(x::Float64, h::UInt)
         whole = float_to_int(Int64, x)
@@ -30,6 +26,12 @@ end
     hash(x::Float32, h::UInt) = hash(Float64(x), h)
     hash(c::Char, h::UInt) = mix_hash(or_int(wrap_int(UInt64, c), 0x6368617200000000), h)
     hash(s::Utf8, h::UInt) = mix_hash(text_hash(s, h), h)
+end
+
+function hash_wide_integer(n::Integer, h::UInt)
+    typemin(Int64) <= n <= typemax(Int64) && return mix_hash(n % UInt64, h)
+    Float64(n) == n && return hash(Float64(n), h)
+    return mix_hash(n % UInt64, mix_hash((n >> 64) % UInt64, h))
 end
 
 hash(s::AbstractString, h::UInt) = hash(String(s), h)

@@ -94,4 +94,4 @@ widen(::Type{Int8}) = Int16
 widen(::Type{Int16}) = Int32
 widen(::Type{Int32}) = Int64
 widen(::Type{Int64}) = Int128
-widen(::Type{T}) where {T<:BitUnsigned} = unsigned(widen(signed(T)))
+widen(::Type{T}) where {T<:Union{UInt8,UInt16,UInt32,UInt64}} = unsigned(widen(signed(T)))

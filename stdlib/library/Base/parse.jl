@@ -3,7 +3,7 @@
 export parse, tryparse
 
 "`parse(T, text; base)` reads a number of type `T`, and throws if the text is none."
-function parse(::Type{T}, text::AbstractString; base::Union{Nothing,Integer} = nothing) where {T<:BitInteger}
+function parse(::Type{T}, text::AbstractString; base::Union{Nothing,Integer} = nothing) where {T<:Union{BitInteger,BigInt}}
     result = read_integer(T, utf8(text), base)
     result isa T && return result
     result === :overflow && throw(OverflowError("overflow parsing $(repr(text))"))
@@ -24,7 +24,7 @@ function parse(::Type{T}, text::AbstractString) where {T<:Number}
 end
 
 "`tryparse(T, text; base)` reads a number of type `T`, and gives `nothing` if the text is none."
-function tryparse(::Type{T}, text::AbstractString; base::Union{Nothing,Integer} = nothing) where {T<:BitInteger}
+function tryparse(::Type{T}, text::AbstractString; base::Union{Nothing,Integer} = nothing) where {T<:Union{BitInteger,BigInt}}
     result = read_integer(T, utf8(text), base)
     return result isa T ? result : nothing
 end
@@ -47,7 +47,7 @@ function digit_value(c::Char, base::Int)
 end
 
 # The number, or else the character that is no digit, or a symbol for another fault.
-function read_integer(::Type{T}, text::Utf8, given_base::Union{Nothing,Integer}) where {T<:BitInteger}
+function read_integer(::Type{T}, text::Utf8, given_base::Union{Nothing,Integer}) where {T<:Integer}
     rest = strip(text)
     isempty(rest) && return :empty
     negative = T <: Signed && rest[1] == '-'
@@ -59,11 +59,15 @@ function read_integer(::Type{T}, text::Utf8, given_base::Union{Nothing,Integer})
         rest = byte_view(rest, 3, ncodeunits(rest))
     end
     isempty(rest) && return :unfinished
+    invalid = next_match(c -> digit_value(c, base) >= base, rest, 1)
+    invalid === nothing && return integer_from_digits(T, rest, base, negative)
+    return isspace(rest[invalid[1]]) ? :spaced : rest[invalid[1]]
+end
+
+function integer_from_digits(::Type{T}, digits::Utf8, base::Int, negative::Bool) where {T<:BitInteger}
     number, radix = zero(T), base % T
-    for c in rest
-        value = digit_value(c, base)
-        value < base || return isspace(c) ? :spaced : c
-        digit = negative ? -(value % T) : value % T
+    for c in digits
+        digit = (negative ? -digit_value(c, base) : digit_value(c, base)) % T
         (mul_overflows(number, radix) || add_overflows(number * radix, digit)) && return :overflow
         number = number * radix + digit
     end

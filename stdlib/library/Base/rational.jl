@@ -36,7 +36,8 @@ function Rational{T}(x::IEEEFloat) where {T<:Integer}
 end
 
 (::Type{T})(x::Rational) where {T<:Integer} = isinteger(x) ? convert(T, x.num) : throw(InexactError(nameof(T), T, x))
-(F::Type{<:IEEEFloat})(x::Rational) = F(x.num / x.den)
+(F::Type{<:IEEEFloat})(x::Rational) = F(fraction_to_float(x.num, x.den))
+fraction_to_float(num::Integer, den::Integer) = num / den
 widen(::Type{Rational{T}}) where {T} = Rational{widen(T)}
 
 promote_rule(::Type{Rational{T}}, ::Type{S}) where {T<:Integer,S<:Integer} = Rational{promote_type(T, S)}

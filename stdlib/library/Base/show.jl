@@ -59,9 +59,7 @@ end
 function show(io::IO, name::Symbol)
     is_identifier(name) && name !== Symbol(true) && name !== Symbol(false) && return print(io, ':', name)
     (is_operator(name) && name !== Symbol("'")) || return print(io, "Symbol(", repr(String(name)), ')')
-    needs_parentheses = name === :(:) || name === :(::) || name === :(==) || name === :(===) || name === :? ||
-                        operator_precedence(name) == operator_precedence(:(=)) && name !== :~ || name === :(=>) ||
-                        name === :(:=)
+    needs_parentheses = String(name) in (":", "::", ":=", "=", "==", "===", "=>")
     needs_parentheses ? print(io, ":(", name, ')') : print(io, ':', name)
 end
 

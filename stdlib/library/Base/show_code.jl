@@ -7,19 +7,23 @@ struct CodePlace{T<:IO}
     precedence::Int
 end
 
+# The precedence of a place where code stands alone.
+const STATEMENT = -1
+
 within(place::CodePlace, precedence::Int) = CodePlace(place.io, place.indent, precedence)
+deeper(place::CodePlace) = CodePlace(place.io, place.indent + 4, place.precedence)
 
-string_of_code(code) = sprint(io -> show_code(CodePlace(io, 0, 0), code))
+string_of_code(code) = sprint(io -> show_code(CodePlace(io, 0, STATEMENT), code))
 
-print(io::IO, code::Union{Expr,QuoteNode,GlobalRef}) = show_code(CodePlace(io, 0, 0), code)
-show(io::IO, code::Union{Expr,QuoteNode,GlobalRef}) = show_quoted(CodePlace(io, 0, 0), code)
+print(io::IO, code::Union{Expr,QuoteNode,GlobalRef}) = show_code(CodePlace(io, 0, STATEMENT), code)
+show(io::IO, code::Union{Expr,QuoteNode,GlobalRef}) = show_quoted(CodePlace(io, 0, STATEMENT), code)
 show(io::IO, line::LineNumberNode) = print(io, ":(", line, ')')
 print(io::IO, line::LineNumberNode) = print(io, "#= ", line.file === nothing ? "line " : "$(line.file):", line.line, " =#")
 
 function show_quoted(place::CodePlace, code)
     code isa Symbol && return show(place.io, code)
     isexpr(code, :block) && return (show_block(place, "quote", code); print(place.io, "end"))
-    write_code(CodePlace(place.io, place.indent + 2, 0), ":(", code, ")")
+    write_code(CodePlace(place.io, place.indent + 2, STATEMENT), ":(", code, ")")
 end
 
 # Writes strings as they are, and all else as code. A string in the code is passed as `Some(string)`.
@@ -44,6 +48,7 @@ function show_code(place::CodePlace, code::Expr)
     if 0 < precedence <= place.precedence
         return write_code(within(place, 0), "(", code, ")")
     end
+    isexpr(code, :macrocall) && length(code.args) >= 2 && return show_macro_call(place, code.args)
     shown = precedence > 0 ? show_operation(within(place, precedence), code) : show_form(within(place, 0), code)
     shown === false && print(place.io, "\$(Expr(", join(map(repr, Any[code.head, code.args...]), ", "), "))")
 end
@@ -51,7 +56,11 @@ end
 function show_list(place::CodePlace, items, separator::String)
     for (i, item) in enumerate(items)
         i > 1 && print(place.io, separator)
-        isexpr(item, :kw, 2) ? write_code(place, item.args[1], " = ", Some(item.args[2])) : show_code(place, item)
+        if isexpr(item, :kw, 2)
+            write_code(deeper(place), item.args[1], " = ", Some(item.args[2]))
+        else
+            show_operand(deeper(place), item, !isexpr(item, :->))
+        end
     end
 end
 
@@ -85,7 +94,7 @@ end
 function show_operation(place::CodePlace, code::Expr)
     head, args = code.head, code.args
     head === :comparison && return show_list(place, args, " ")
-    head === :-> && return write_code(within(place, 0), args[1], "->", Some(args[2]))
+    head === :-> && return write_code(deeper(within(place, 0)), args[1], "->", Some(args[2]))
     if head === :where
         write_code(within(place, 0), args[1], " where ")
         return length(args) == 2 ? show_code(place, args[2]) : show_bracketed(place, "{", args[2:end], "}")
@@ -99,7 +108,7 @@ function show_operation(place::CodePlace, code::Expr)
         i > 1 && print(place.io, operator === :(:) ? ":" : " $operator ")
         is_signed = is_unary_call(operand) || operand isa Real && operand < 0
         enclose = is_operator_name(operand) && head === :call || i == 1 && is_signed && place.precedence >= operator_precedence(:^)
-        enclose ? write_code(within(place, 0), "(", operand, ")") : show_code(place, operand)
+        show_operand(deeper(place), operand, !enclose)
     end
 end
 
@@ -107,7 +116,7 @@ function show_operand(place::CodePlace, code, is_bare::Bool)
     is_bare ? show_code(place, code) : write_code(within(place, 0), "(", Some(code), ")")
 end
 
-show_callee(place::CodePlace, f) = show_operand(place, f, is_leaf_code(f) || isexpr(f, (:., :curly, :ref, :$, :escape)))
+show_callee(place::CodePlace, f) = show_operand(place, f, is_leaf_code(f) && !(f isa Function) || isexpr(f, (:., :curly, :$, :escape)))
 
 # Gives `false` if the code has no syntax.
 function show_form(place::CodePlace, code::Expr)
@@ -125,7 +134,7 @@ function show_form(place::CodePlace, code::Expr)
 
     if is_unary_call(code) && !isexpr(args[2], :...)
         print(io, args[1])
-        return show_operand(place, args[2], is_leaf_code(args[2]) && !(args[2] isa Number))
+        return is_leaf_code(args[2]) ? show_code(place, args[2]) : write_code(within(place, operator_precedence(:+)), "(", args[2], ")")
     end
     head === :call && return (show_callee(place, args[1]); show_bracketed(place, "(", rest, ")"))
     head === :ref && return (show_callee(place, args[1]); show_bracketed(place, "[", rest, "]"))
@@ -135,12 +144,13 @@ function show_form(place::CodePlace, code::Expr)
     head === :typed_comprehension && return write_code(place, args[1], Expr(:comprehension, rest...))
     head === :comprehension && return (print(io, '['); show_generator(place, args[1]); print(io, ']'))
     head in (:generator, :flatten) && return (print(io, '('); show_generator(place, code); print(io, ')'))
-    head === :macrocall && count >= 2 && return show_macro_call(place, args)
     head === :. && count == 2 && return show_dot(place, args[1], args[2])
     head === :(::) && count == 2 && return show_list(within(place, operator_precedence(head)), args, "::")
     if count == 1
         head in (:(::), :<:, :>:, :&) && return write_code(within(place, operator_precedence(:(::))), String(head), Some(args[1]))
-        head in (:..., Symbol("'")) && return write_code(within(place, operator_precedence(head === :... ? :|| : :^)), Some(args[1]), String(head))
+        head === :... && return write_code(place, Some(args[1]), "...")
+        head === Symbol("'") && return (show_operand(place, args[1], is_leaf_code(args[1])); print(io, head))
+        head === :$ && return (print(io, head); show_operand(place, args[1], is_leaf_code(args[1])))
         head === :quote && return show_quoted(place, args[1])
     end
     return show_statement(place, code)
@@ -185,14 +195,19 @@ function generator_loop(generator::Expr)
 end
 
 function show_macro_call(place::CodePlace, args)
+    name, operands = string_of_code(args[1]), args[3:end]
+    if endswith(name, "_str") && !isempty(operands) && all(operand -> operand isa String, operands)
+        return print(place.io, replace(chopsuffix(name, "_str"), '@' => ""), '"', operands[1], '"', operands[2:end]...)
+    end
     args[2] isa LineNumberNode && print(place.io, args[2], ' ')
-    show_code(place, args[1])
-    show_bracketed(place, "(", args[3:end], ")")
+    print(place.io, name)
+    place.precedence == STATEMENT || return show_bracketed(place, "(", operands, ")")
+    foreach(operand -> write_code(deeper(within(place, 0)), " ", Some(operand)), operands)
 end
 
 # Writes the opening and the statements, and indents for the word that closes the block.
 function show_block(place::CodePlace, opening::String, body)
-    inner = CodePlace(place.io, place.indent + 4, 0)
+    inner = CodePlace(place.io, place.indent + 4, STATEMENT)
     print(place.io, opening)
     for statement in (isexpr(body, :block) ? body.args : Any[body])
         write_code(inner, "\n", " "^inner.indent, Some(statement))

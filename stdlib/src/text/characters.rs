@@ -27,6 +27,9 @@ primitives! {
     TEXT_LOWER "text_lower" [Any] -> Is(Type::STRING), Checked => |rt, a| recase(rt, a[0], u8::to_ascii_lowercase, lower);
     CHAR_UPPER "char_upper" [Is(Type::CHAR)] -> Is(Type::CHAR), Pure => |_, a| Ok(Value::char(upper(a[0].bits() as u32)));
     CHAR_LOWER "char_lower" [Is(Type::CHAR)] -> Is(Type::CHAR), Pure => |_, a| Ok(Value::char(lower(a[0].bits() as u32)));
+    /// Unicode's general category, as its abbreviation and its name.
+    CHAR_CATEGORY "char_category" [Is(Type::CHAR)] -> Is(Type::STRING), Pure
+        => |rt, a| Ok(rt.string(char::from_u32(a[0].bits() as u32).map_or("Cs: Other, surrogate", category)));
     CHAR_IS_UPPER "char_is_upper" [Is(Type::CHAR)] -> Is(Type::BOOL), Pure
         => |_, a| test(a, |c| c.is_uppercase() || c.general_category() == GeneralCategory::TitlecaseLetter);
     CHAR_IS_LOWER "char_is_lower" [Is(Type::CHAR)] -> Is(Type::BOOL), Pure => |_, a| test(a, char::is_lowercase);
@@ -94,4 +97,40 @@ fn recase(rt: &Runtime, value: Value, ascii: impl Fn(&u8) -> u8, unicode: fn(u32
     let mut changed = Vec::with_capacity(bytes.len());
     utf8::characters(bytes).for_each(|(code, _)| utf8::push(&mut changed, unicode(code)));
     Ok(rt.string_from_bytes(&changed))
+}
+
+fn category(c: char) -> &'static str {
+    use GeneralCategory::*;
+    match c.general_category() {
+        UppercaseLetter => "Lu: Letter, uppercase",
+        LowercaseLetter => "Ll: Letter, lowercase",
+        TitlecaseLetter => "Lt: Letter, titlecase",
+        ModifierLetter => "Lm: Letter, modifier",
+        OtherLetter => "Lo: Letter, other",
+        NonspacingMark => "Mn: Mark, nonspacing",
+        SpacingMark => "Mc: Mark, spacing combining",
+        EnclosingMark => "Me: Mark, enclosing",
+        DecimalNumber => "Nd: Number, decimal digit",
+        LetterNumber => "Nl: Number, letter",
+        OtherNumber => "No: Number, other",
+        ConnectorPunctuation => "Pc: Punctuation, connector",
+        DashPunctuation => "Pd: Punctuation, dash",
+        OpenPunctuation => "Ps: Punctuation, open",
+        ClosePunctuation => "Pe: Punctuation, close",
+        InitialPunctuation => "Pi: Punctuation, initial quote",
+        FinalPunctuation => "Pf: Punctuation, final quote",
+        OtherPunctuation => "Po: Punctuation, other",
+        MathSymbol => "Sm: Symbol, math",
+        CurrencySymbol => "Sc: Symbol, currency",
+        ModifierSymbol => "Sk: Symbol, modifier",
+        OtherSymbol => "So: Symbol, other",
+        SpaceSeparator => "Zs: Separator, space",
+        LineSeparator => "Zl: Separator, line",
+        ParagraphSeparator => "Zp: Separator, paragraph",
+        Control => "Cc: Other, control",
+        Format => "Cf: Other, format",
+        Surrogate => "Cs: Other, surrogate",
+        PrivateUse => "Co: Other, private use",
+        Unassigned => "Cn: Other, not assigned",
+    }
 }

@@ -29,18 +29,26 @@ primitives! {
     };
 }
 
-fn integer_text(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
-    let (number, base) = (rt.as_integer(args[0]).expect("the signature asks for an integer"), int(args[1]));
-    if !(2..=62).contains(&base) {
-        return Err(rt.throw_new("DomainError", &[args[1], rt.string("the base must be between 2 and 62")]));
+pub(crate) fn base(rt: &Runtime, value: Value) -> Outcome<u32> {
+    match int(value) {
+        base @ 2..=62 => Ok(base as u32),
+        _ => Err(rt.throw_new("DomainError", &[value, rt.string("the base must be between 2 and 62")])),
     }
+}
+
+pub(crate) fn digit_character(digit: u8, base: u32) -> u8 {
+    let character = DIGITS[usize::from(digit)];
+    if base <= 36 { character.to_ascii_lowercase() } else { character }
+}
+
+fn integer_text(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+    let (number, base) = (rt.as_integer(args[0]).expect("the signature asks for an integer"), base(rt, args[1])?);
     let negative = number < 0 && IntegerFormat::of(args[0].ty()).is_some_and(|format| format.signed);
     let mut rest = if negative { number.unsigned_abs() } else { number as u128 };
     let mut digits = Vec::new();
     while rest > 0 {
-        let digit = DIGITS[(rest % base as u128) as usize];
-        digits.push(if base <= 36 { digit.to_ascii_lowercase() } else { digit });
-        rest /= base as u128;
+        digits.push(digit_character((rest % u128::from(base)) as u8, base));
+        rest /= u128::from(base);
     }
     rt.build_string(digits.len().max(int(args[2]).max(0) as usize) + usize::from(negative), |room| {
         room.fill(b'0');

@@ -1,0 +1,119 @@
+# Integers of any size.
+
+export BigInt, big, @big_str
+
+"An integer that never overflows. `big(n)` makes one."
+struct BigInt <: Signed
+    # Two's complement, lowest byte first, in as few bytes as it takes.
+    bytes::String
+    BigInt(n::Union{Bool,BitInteger}) = new(big_from_integer(n))
+end
+
+big_integer(bytes::String) = new_struct(BigInt, bytes)
+
+BigInt(n::BigInt) = n
+BigInt(x::IEEEFloat) = isinteger(x) ? big_integer(big_from_float(Float64(x))) : throw(InexactError(:BigInt, x))
+Integer(n::BigInt) = n
+Signed(n::BigInt) = n
+(F::Type{<:IEEEFloat})(n::BigInt) = F(big_to_float(n.bytes))
+(::Type{T})(n::BigInt) where {T<:Union{Bool,BitInteger}} = n == n % T ? n % T : throw(InexactError(nameof(T), n))
+
+"`big(x)` converts an integer or a fraction, or such a type, to one that is made of `BigInt`s."
+big(x::Number) = convert(big(typeof(x)), x)
+big(::Type{<:Integer}) = BigInt
+big(::Type{<:Rational}) = Rational{BigInt}
+big(::Type{Complex{T}}) where {T} = Complex{big(T)}
+big(::Type{<:Union{AbstractFloat,AbstractIrrational}}) = throw(no_big_float())
+
+"`big\"123\"` is a `BigInt` literal."
+macro big_str(text)
+    return something(tryparse(BigInt, replace(text, '_' => "")), :(throw(no_big_float())))
+end
+
+no_big_float() = ArgumentError("this needs a BigFloat, which is not part of Fourtrack. Convert to Float64 first.")
+
+AbstractFloat(::Union{BigInt,Rational{BigInt}}) = throw(no_big_float())
+promote_rule(::Type{BigInt}, ::Type{<:AbstractFloat}) = throw(no_big_float())
+promote_rule(::Type{BigInt}, ::Type{<:BitInteger}) = BigInt
+widen(::Type{<:Union{Int128,UInt128,BigInt}}) = BigInt
+
+@primitive begin
+    +(a::BigInt, b::BigInt) = big_integer(big_add(a.bytes, b.bytes))
+    -(a::BigInt, b::BigInt) = big_integer(big_sub(a.bytes, b.bytes))
+    *(a::BigInt, b::BigInt) = big_integer(big_mul(a.bytes, b.bytes))
+    -(n::BigInt) = zero(n) - n
+    div(a::BigInt, b::BigInt) = big_integer(big_div(a.bytes, b.bytes))
+    rem(a::BigInt, b::BigInt) = big_integer(big_rem(a.bytes, b.bytes))
+    fld(a::BigInt, b::BigInt) = quotient_below(a, b)
+    cld(a::BigInt, b::BigInt) = quotient_above(a, b)
+    function mod(a::BigInt, b::BigInt)
+        remainder = rem(a, b)
+        return iszero(remainder) || signbit(remainder) == signbit(b) ? remainder : remainder + b
+    end
+    ^(a::BigInt, n::Integer) = 0 <= n <= typemax(Int) ? big_integer(big_pow(a.bytes, Int(n))) : power_by_squaring(a, n)
+    ^(a::BitInteger, n::BigInt) = BigInt(a)^n
+
+    (&)(a::BigInt, b::BigInt) = big_integer(big_and(a.bytes, b.bytes))
+    (|)(a::BigInt, b::BigInt) = big_integer(big_or(a.bytes, b.bytes))
+    xor(a::BigInt, b::BigInt) = big_integer(big_xor(a.bytes, b.bytes))
+    (~)(n::BigInt) = -1 - n
+    <<(a::BigInt, n::Integer) = big_integer(big_shift(a.bytes, Int(n)))
+    >>(a::BigInt, n::Integer) = a << -Int(n)
+    >>>(a::BigInt, n::Integer) = a >> n
+
+    ==(a::BigInt, b::BigInt) = a.bytes == b.bytes
+    <(a::BigInt, b::BigInt) = big_compare(a.bytes, b.bytes) < 0
+    <=(a::BigInt, b::BigInt) = big_compare(a.bytes, b.bytes) <= 0
+end
+
+==(n::BigInt, x::IEEEFloat) = isinteger(x) && n == BigInt(x)
+==(x::IEEEFloat, n::BigInt) = n == x
+<(n::BigInt, x::IEEEFloat) = isfinite(x) ? n < ceil(BigInt, x) : x > 0
+<(x::IEEEFloat, n::BigInt) = -n < -x
+<=(n::BigInt, x::IEEEFloat) = n < x || n == x
+<=(x::IEEEFloat, n::BigInt) = -n <= -x
+
+signbit(n::BigInt) = codeunit(n.bytes, ncodeunits(n.bytes)) >= 0x80
+iszero(n::BigInt) = n.bytes == "\0"
+isodd(n::BigInt) = isodd(codeunit(n.bytes, 1))
+iseven(n::BigInt) = !isodd(n)
+round(n::BigInt, ::RoundingMode) = n
+hash(n::BigInt, h::UInt) = hash_wide_integer(n, h)
+isqrt(n::BigInt) = signbit(n) ? throw(outside_domain(:isqrt, n, "not negative")) : big_integer(big_sqrt(n.bytes))
+
+rem(n::Integer, ::Type{BigInt}) = BigInt(n)
+function rem(n::BigInt, ::Type{T}) where {T<:Union{Bool,BitInteger}}
+    low = signbit(n) ? -one(Int128) : zero(Int128)
+    for i in min(ncodeunits(n.bytes), 16):-1:1
+        low = low << 8 | codeunit(n.bytes, i)
+    end
+    return low % T
+end
+
+count_ones(n::BigInt) = signbit(n) ? throw(outside_domain(:count_ones, n, "not negative")) : sum(count_ones, codeunits(n.bytes))
+function trailing_zeros(n::BigInt)
+    iszero(n) && throw(outside_domain(:trailing_zeros, n, "not zero"))
+    i = findfirst(!iszero, codeunits(n.bytes))
+    return 8 * (i - 1) + trailing_zeros(codeunit(n.bytes, i))
+end
+
+ndigits(n::BigInt; base::Integer = 10, pad::Integer = 1) = max(ncodeunits(big_text(n.bytes, Int(base))), Int(pad))
+
+function string(n::BigInt; base::Integer = 10, pad::Integer = 1)
+    return string(signbit(n) ? "-" : "", lpad(big_text(n.bytes, Int(base)), pad, '0'))
+end
+
+show(io::IO, n::BigInt) = print(io, string(n))
+
+function integer_from_digits(::Type{BigInt}, digits::Utf8, base::Int, negative::Bool)
+    magnitude = big_integer(big_from_digits(map(c -> Char(digit_value(c, base)), digits), base))
+    return negative ? -magnitude : magnitude
+end
+
+# A fraction of huge integers may be an ordinary float, though neither of them is.
+function fraction_to_float(num::BigInt, den::BigInt)
+    iszero(den) && return Float64(num) / 0
+    shift = 72 - 8 * (ncodeunits(num.bytes) - ncodeunits(den.bytes))
+    quotient, remainder = shift >= 0 ? divrem(abs(num) << shift, den) : divrem(abs(num), den << -shift)
+    return flipsign(ldexp(Float64(quotient | !iszero(remainder)), -shift), num)
+end

@@ -1,0 +1,85 @@
+//! Integers of any size. A script holds one as a `String` of its bytes in two's complement, lowest first, so the
+//! collector frees it and the memory limit counts it.
+
+use fourtrack_runtime::primitives::int;
+use fourtrack_runtime::{IntegerFormat, Outcome, Param, Runtime, Type, Value, primitives};
+use num_bigint::BigInt;
+use num_traits::{FromPrimitive, Pow, Signed, ToPrimitive, Zero};
+
+use crate::text::numbers::{base, digit_character};
+
+/// One operation can't be interrupted, so its result may have at most this many bits.
+const MOST_BITS: u64 = 1 << 26;
+
+const BIG: Param = Param::Is(Type::STRING);
+const INT: Param = Param::Is(Type::INT64);
+
+primitives! {
+    pub(crate) static PRIMITIVES;
+    BIG_FROM_INTEGER "big_from_integer" [Integer] -> Is(Type::STRING), Checked => |rt, a| {
+        let number = rt.as_integer(a[0]).expect("the signature asks for an integer");
+        let is_signed = IntegerFormat::of(a[0].ty()).is_some_and(|format| format.signed);
+        store(rt, if is_signed { number.into() } else { (number as u128).into() })
+    };
+    /// The float must be a whole number.
+    BIG_FROM_FLOAT "big_from_float" [Is(Type::FLOAT64)] -> Is(Type::STRING), Checked
+        => |rt, a| store(rt, a[0].as_float().and_then(BigInt::from_f64).unwrap_or_default());
+    /// `(digits, base)`: from a string with the value of one digit in each byte, highest first.
+    BIG_FROM_DIGITS "big_from_digits" [BIG, INT] -> Is(Type::STRING), Checked => |rt, a| {
+        let number = BigInt::from_radix_be(num_bigint::Sign::Plus, rt.bytes_argument(a[0]), base(rt, a[1])?);
+        store(rt, number.ok_or_else(|| rt.argument_error("a digit is too large for the base"))?)
+    };
+    BIG_TO_FLOAT "big_to_float" [BIG] -> Is(Type::FLOAT64), Pure
+        => |rt, a| Ok(Value::float(load(rt, a[0]).to_f64().unwrap_or(f64::NAN)));
+    /// `(number, base)`: the digits of its magnitude.
+    BIG_TEXT "big_text" [BIG, INT] -> Is(Type::STRING), Checked => |rt, a| {
+        let base = base(rt, a[1])?;
+        let digits = load(rt, a[0]).magnitude().to_radix_be(base);
+        Ok(rt.string_from_bytes(&digits.into_iter().map(|digit| digit_character(digit, base)).collect::<Vec<_>>()))
+    };
+    BIG_COMPARE "big_compare" [BIG, BIG] -> Is(Type::INT64), Pure => |rt, a| Ok(Value::int(load(rt, a[0]).cmp(&load(rt, a[1])) as i64));
+    BIG_ADD "big_add" [BIG, BIG] -> Is(Type::STRING), Checked => |rt, a| store(rt, load(rt, a[0]) + load(rt, a[1]));
+    BIG_SUB "big_sub" [BIG, BIG] -> Is(Type::STRING), Checked => |rt, a| store(rt, load(rt, a[0]) - load(rt, a[1]));
+    BIG_MUL "big_mul" [BIG, BIG] -> Is(Type::STRING), Checked => |rt, a| store(rt, load(rt, a[0]) * load(rt, a[1]));
+    BIG_DIV "big_div" [BIG, BIG] -> Is(Type::STRING), Checked => |rt, a| store(rt, load(rt, a[0]) / divisor(rt, a[1])?);
+    BIG_REM "big_rem" [BIG, BIG] -> Is(Type::STRING), Checked => |rt, a| store(rt, load(rt, a[0]) % divisor(rt, a[1])?);
+    BIG_AND "big_and" [BIG, BIG] -> Is(Type::STRING), Checked => |rt, a| store(rt, load(rt, a[0]) & load(rt, a[1]));
+    BIG_OR "big_or" [BIG, BIG] -> Is(Type::STRING), Checked => |rt, a| store(rt, load(rt, a[0]) | load(rt, a[1]));
+    BIG_XOR "big_xor" [BIG, BIG] -> Is(Type::STRING), Checked => |rt, a| store(rt, load(rt, a[0]) ^ load(rt, a[1]));
+    /// Left, or right for a negative count.
+    BIG_SHIFT "big_shift" [BIG, INT] -> Is(Type::STRING), Any => |rt, a| {
+        let (number, count) = (load(rt, a[0]), int(a[1]).unsigned_abs());
+        if int(a[1]) < 0 || number.is_zero() {
+            return store(rt, number >> count.min(MOST_BITS));
+        }
+        check_size(rt, count)?;
+        store(rt, number << count)
+    };
+    /// The exponent is read as unsigned.
+    BIG_POW "big_pow" [BIG, INT] -> Is(Type::STRING), Any => |rt, a| {
+        let (number, exponent) = (load(rt, a[0]), int(a[1]) as u64);
+        check_size(rt, number.bits().saturating_sub(1).saturating_mul(exponent))?;
+        store(rt, number.pow(exponent))
+    };
+    /// The whole part of the root of the magnitude.
+    BIG_SQRT "big_sqrt" [BIG] -> Is(Type::STRING), Checked => |rt, a| store(rt, load(rt, a[0]).abs().sqrt());
+}
+
+fn load(rt: &Runtime, value: Value) -> BigInt {
+    BigInt::from_signed_bytes_le(rt.bytes_argument(value))
+}
+
+fn store(rt: &Runtime, number: BigInt) -> Outcome<Value> {
+    check_size(rt, number.bits())?;
+    let bytes = number.to_signed_bytes_le();
+    rt.build_string(bytes.len(), |room| room.copy_from_slice(&bytes))
+}
+
+fn check_size(rt: &Runtime, bits: u64) -> Outcome<()> {
+    let refusal = || rt.throw_message("OverflowError", format!("a BigInt may have at most {MOST_BITS} bits"));
+    if bits <= MOST_BITS { Ok(()) } else { Err(refusal()) }
+}
+
+fn divisor(rt: &Runtime, value: Value) -> Outcome<BigInt> {
+    Some(load(rt, value)).filter(|number| !number.is_zero()).ok_or_else(|| rt.throw_new("DivideError", &[]))
+}

@@ -141,6 +141,22 @@ function ^(base::Complex{T}, exponent::Complex{T}) where {T}
     return size^p.re * exp(-p.im * direction) * cis(p.re * direction + p.im * log(size))
 end
 
+function tryparse(::Type{Complex{T}}, text::AbstractString) where {T<:Real}
+    body = strip(text)
+    unit = findfirst(suffix -> endswith(body, suffix), ("im", "i", "j"))
+    real_text, imaginary_text = unit === nothing ? (body, "0") : split_complex(chop(body; tail = unit == 1 ? 2 : 1))
+    re, im = tryparse(T, real_text), tryparse(T, imaginary_text)
+    return re === nothing || im === nothing ? nothing : Complex{T}(re, im)
+end
+
+# The parts meet at the last sign that starts neither the text nor an exponent.
+function split_complex(text::AbstractString)
+    for i in reverse(findall(in(('+', '-')), text))
+        i > 1 && !(text[prevind(text, i)] in "eE") && return (text[1:prevind(text, i)], text[i] * lstrip(text[i+1:end]))
+    end
+    return ("0", text)
+end
+
 function show(io::IO, z::Complex)
     show(io, z.re)
     negative = signbit(z.im) && !isnan(z.im)

@@ -1,1 +1,19 @@
-//! Fourtrack's lowering, overlays, interpreter, optimizer and JIT.
+//! Fourtrack's compiler: from a syntax tree to running code.
+//!
+//! `toplevel` evaluates statements, through `expand` and `lower`. `specialize` resolves a call to the code for its
+//! argument types, with `overlay` applied. `interp` runs that code while it is cold; `tiers` hands what gets hot
+//! to `infer`, `optimize` and `jit`.
+
+mod calls;
+mod interp;
+mod overlay;
+mod specialize;
+mod stats;
+mod tiers;
+pub mod toplevel;
+mod vm;
+
+pub use stats::{Stage, Stats};
+pub use tiers::Tier;
+pub(crate) use vm::run_top_level;
+pub use vm::{Options, Vm};

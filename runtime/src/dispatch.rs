@@ -48,7 +48,7 @@ impl Runtime {
         Ok(self.most_specific(fitting.into_iter().map(|(found, _)| found).collect()))
     }
 
-    fn most_specific(&self, mut fitting: Vec<Match>) -> Dispatch {
+    pub fn most_specific(&self, mut fitting: Vec<Match>) -> Dispatch {
         let beats = |a: &Match, b: &Match| {
             a.method != b.method
                 && self.types.is_more_specific(self.method(a.method).signature, self.method(b.method).signature)

@@ -59,7 +59,10 @@ impl Trace {
     const KEPT: usize = 50;
 
     fn push(&mut self, origin: Origin, span: Span) {
-        if origin.kind == OriginKind::Hidden || std::mem::replace(&mut self.in_block, origin.kind == OriginKind::Block)
+        // A statement without a place only lets an exception go on that this frame has already been noted for.
+        if span.is_none()
+            || origin.kind == OriginKind::Hidden
+            || std::mem::replace(&mut self.in_block, origin.kind == OriginKind::Block)
         {
             return;
         }

@@ -169,7 +169,7 @@ impl Runtime {
             (Type::DATATYPE | Type::UNION | Type::UNIONALL | Type::TYPEVAR | Type::TYPEOF_VARARG, _) => Some(4),
             (_, TypeName::TYPE) => Some(0),
             (_, name) => match self.types.declaration(name).category {
-                Category::Primitive { bytes } => Some(bytes as u32),
+                Category::Primitive { bytes } => Some(bytes),
                 _ => None,
             },
         }

@@ -117,7 +117,7 @@ impl PartialEq for Primitive {
 /// `, as intrinsic` and then `, contextual true`. The variants of [`Param`] need no prefix.
 #[macro_export]
 macro_rules! primitives {
-    ($visibility:vis static $list:ident; $(
+    ($(#[$attribute:meta])* $visibility:vis static $list:ident; $(
         $(#[$doc:meta])*
         $id:ident $name:literal [$($param:expr),*] -> $returns:ident $(($result:expr))?, $effects:ident
         $(, as $intrinsic:ident $(($op:expr))?)? $(, contextual $contextual:literal)? => $body:expr;
@@ -138,6 +138,7 @@ macro_rules! primitives {
                 body: $body,
             };
         )*
+        $(#[$attribute])*
         $visibility static $list: &[&$crate::Primitive] = &[$(&$id),*];
     };
 }

@@ -1,0 +1,142 @@
+//! The shape of an overlay context, and how entering, hooks and `recurse` change it.
+//!
+//! A context's type is `Context{n, Tuple{overlay types...}}`, where `n` numbers an interned [`Stack`].
+//! Its values are in the order of the stack: the active overlays from the outermost, then each waiting group.
+
+use std::cell::RefCell;
+
+use elsa::FrozenVec;
+use fourtrack_runtime::types::TypeName;
+use fourtrack_runtime::{Outcome, Type, Value};
+use rustc_hash::FxHashMap;
+
+use crate::Vm;
+
+const DEEPEST_STACK: usize = 32;
+
+/// What code is specialized on, for one overlay.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Layer {
+    pub ty: Type,
+    /// Set if a compile-time hook looks at the overlay's value.
+    pub value: Option<Value>,
+}
+
+/// The layers of a context, each with something that stands for its run-time value.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Stack<T = ()> {
+    pub active: Vec<(Layer, T)>,
+    /// For each hook that is running, from the outermost: the overlays inside it, which wait for its `recurse`.
+    waiting: Vec<Vec<(Layer, T)>>,
+}
+
+impl<T> Default for Stack<T> {
+    fn default() -> Stack<T> {
+        Stack { active: Vec::new(), waiting: Vec::new() }
+    }
+}
+
+impl<T: Copy> Stack<T> {
+    pub fn layers(&self) -> impl Iterator<Item = (Layer, T)> {
+        self.active.iter().chain(self.waiting.iter().flatten()).copied()
+    }
+
+    /// The same layers with other values, which `value` gives by position.
+    pub fn with_values<U>(&self, mut value: impl FnMut(usize) -> U) -> Stack<U> {
+        let mut position = 0..;
+        let mut group = |layers: &Vec<(Layer, T)>| {
+            layers.iter().zip(&mut position).map(|(&(layer, _), at)| (layer, value(at))).collect()
+        };
+        Stack { active: group(&self.active), waiting: self.waiting.iter().map(group).collect() }
+    }
+
+    /// Where a hook of the active overlay at `index` runs.
+    pub fn for_hook(&self, index: usize) -> Stack<T> {
+        let mut stack = self.clone();
+        let inner = stack.active.split_off(index + 1);
+        stack.active.pop();
+        // With nothing to wait, a lone overlay's hooks are ordinary code.
+        if !(inner.is_empty() && stack.waiting.is_empty()) {
+            stack.waiting.push(inner);
+        }
+        stack
+    }
+
+    /// Where `recurse` runs the method.
+    pub fn resumed(mut self, overlay: (Layer, T)) -> Stack<T> {
+        self.active.push(overlay);
+        self.active.extend(self.waiting.pop().unwrap_or_default());
+        self
+    }
+
+    /// Adds an innermost overlay, and takes away the active one that `is_same` picks.
+    pub fn entered(mut self, overlay: (Layer, T), is_same: impl Fn(&(Layer, T)) -> bool) -> Stack<T> {
+        self.active.retain(|active| !is_same(active));
+        self.active.push(overlay);
+        self
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Stacks {
+    all: FrozenVec<Box<Stack>>,
+    numbers: RefCell<FxHashMap<Stack, usize>>,
+    /// The overlays that code is cached for by value, by their `objectid`.
+    values: RefCell<FxHashMap<u64, Vec<Value>>>,
+}
+
+impl Vm {
+    /// The stack of a context's type.
+    pub(crate) fn stack_of(&self, context: Type) -> &Stack {
+        let number = self.types.as_int(self.types.params(context)[0]).expect("a context's type numbers its stack");
+        &self.overlays.stacks.all[number as usize]
+    }
+
+    /// The type of the context for a stack, or `None` if there is no overlay in it.
+    pub(super) fn context_type<T: Copy>(&self, stack: &Stack<T>) -> Outcome<Option<Type>> {
+        let types: Vec<Type> = stack.layers().map(|(layer, _)| layer.ty).collect();
+        if types.is_empty() {
+            return Ok(None);
+        }
+        if types.len().max(stack.waiting.len()) > DEEPEST_STACK {
+            return Err(
+                self.throw_message("OverlayError", format!("at most {DEEPEST_STACK} overlays can be active at once"))
+            );
+        }
+        let Stacks { all, numbers, .. } = &self.overlays.stacks;
+        let number = *numbers.borrow_mut().entry(stack.with_values(drop)).or_insert_with_key(|shape| {
+            all.push(Box::new(shape.clone()));
+            all.len() - 1
+        });
+        let params = [self.types.int_constant(number as i64), self.types.tuple(&types)];
+        Ok(Some(self.types.instance(TypeName::CONTEXT, &params)))
+    }
+
+    /// The stack of a context at run time.
+    pub(super) fn stack_in(&self, context: Option<Value>) -> Stack<Value> {
+        context.map_or_else(Stack::default, |context| {
+            let values = self.field(context, 0).expect("a context holds a tuple");
+            self.stack_of(context.ty())
+                .with_values(|at| self.field(values, at).expect("it holds a value for each layer"))
+        })
+    }
+
+    pub(super) fn context_for(&self, stack: &Stack<Value>) -> Outcome<Value> {
+        let ty = self.context_type(stack)?.expect("the stack has just been added to");
+        let values: Vec<Value> = stack.layers().map(|(_, value)| value).collect();
+        Ok(self.new_struct(ty, &[self.tuple(&values)]).expect("the type was made from the values"))
+    }
+
+    pub(super) fn layer_for(&self, overlay: Value) -> Outcome<Layer> {
+        if !self.is_cached_per_value(overlay.ty(), self.world())? {
+            return Ok(Layer { ty: overlay.ty(), value: None });
+        }
+        let mut values = self.overlays.stacks.values.borrow_mut();
+        let alike = values.entry(self.object_id(overlay)).or_default();
+        let value = alike.iter().copied().find(|&known| self.identical(known, overlay)).unwrap_or_else(|| {
+            alike.push(self.permanent.add(self, overlay));
+            overlay
+        });
+        Ok(Layer { ty: overlay.ty(), value: Some(value) })
+    }
+}

@@ -1,0 +1,138 @@
+//! Asks the method tables which hooks an overlay has, and which overlays see a call.
+
+use fourtrack_runtime::ir::Reach;
+use fourtrack_runtime::types::Role;
+use fourtrack_runtime::{Dispatch, MethodId, ModuleId, Outcome, Thrown, Type, Value, World};
+
+use crate::Vm;
+use crate::calls::Parts;
+use crate::specialize::SpecializationId;
+
+const CALL_HOOKS: [&str; 3] = ["prehook", "overdub", "posthook"];
+const COMPILE_TIME_HOOKS: [&str; 4] = ["transform", "allow_transform", "optimize", "tier"];
+
+/// Which of its call hooks an overlay has for one call.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct CallHooks {
+    pub prehook: bool,
+    pub overdub: bool,
+    pub posthook: bool,
+}
+
+impl Vm {
+    pub(super) fn hook(&self, name: &str) -> Outcome<Value> {
+        self.library_constant(ModuleId::OVERLAYS, name)
+    }
+
+    pub(crate) fn is_overdub(&self, callee: Type) -> Outcome<bool> {
+        Ok(self.hook("overdub")?.ty() == callee)
+    }
+
+    /// The plumbing that runs the hooks of the innermost overlay that has some for this call, if any has.
+    pub(crate) fn hooks_around(
+        &self,
+        types: &[Type],
+        reach: Reach,
+        method: Option<MethodId>,
+        world: World,
+    ) -> Outcome<Option<SpecializationId>> {
+        let parts = Parts::of_types(self, types);
+        let Some(&context) = parts.context else { return Ok(None) };
+        let active = &self.stack_of(context).active;
+        let from_library = method.is_none_or(|method| self.is_library(self.method(method).module));
+        let is_closure =
+            self.types.name_of(types[0]).is_some_and(|name| self.types.declaration(name).role == Role::Closure);
+        let watching = match reach {
+            Reach::Outer(count) => usize::from(count),
+            Reach::Hook => 0,
+            Reach::Quiet if from_library => 0,
+            _ if from_library && is_closure && method.is_some() || self.is_machinery(types[0])? => 0,
+            Reach::Seen | Reach::Quiet => active.len(),
+        };
+        for (index, (layer, ())) in active[..watching].iter().enumerate().rev() {
+            let hooks = self.call_hooks(layer.ty, parts.positional, world)?;
+            if hooks != CallHooks::default() {
+                return self.hooked_call(types, index, hooks, world).map(Some);
+            }
+        }
+        Ok(None)
+    }
+
+    /// No overlay sees the calls to hooks or to `recurse`.
+    fn is_machinery(&self, callee: Type) -> Outcome<bool> {
+        for name in CALL_HOOKS.into_iter().chain([super::RECURSE.name]) {
+            if self.hook(name)?.ty() == callee {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn call_hooks(&self, overlay: Type, call: &[Type], world: World) -> Outcome<CallHooks> {
+        let applies = |name: &str| {
+            Ok(match self.dispatch(&[&[self.hook(name)?.ty(), overlay], call].concat(), false, world)? {
+                Dispatch::Found(found) => !self.is_default_hook(found.method),
+                Dispatch::NoMethod => false,
+                Dispatch::Ambiguous(_) => true,
+            })
+        };
+        // The result's type isn't known yet, so any method that might fit counts. The default does nothing.
+        let after = self.types.tuple(&[&[self.hook("posthook")?.ty(), overlay, Type::ANY], call].concat());
+        let might_fit = |&method: &MethodId| self.types.may_overlap(after, self.method(method).signature);
+        let posthook = self.hook_methods("posthook", overlay, world)?.iter().any(might_fit);
+        Ok(CallHooks { prehook: applies("prehook")?, overdub: applies("overdub")?, posthook })
+    }
+
+    /// The declared type of a hook method's first parameter.
+    fn overlay_type_of(&self, method: MethodId) -> Type {
+        let (vars, params) = self.types.signature_params(self.method(method).signature);
+        params
+            .get(1)
+            .filter(|&&param| !self.types.is_vararg(param))
+            .map_or(Type::ANY, |&param| self.types.close(&vars, param))
+    }
+
+    pub(super) fn is_default_hook(&self, method: MethodId) -> bool {
+        self.method(method).module == ModuleId::OVERLAYS && self.overlay_type_of(method) == Type::OVERLAY
+    }
+
+    /// The methods of a hook that are for this type of overlay, without the defaults.
+    pub(super) fn hook_methods(&self, name: &str, overlay: Type, world: World) -> Outcome<Vec<MethodId>> {
+        let mut methods = self.methods_of(self.hook(name)?.ty(), world)?;
+        methods.retain(|&method| {
+            !self.is_default_hook(method) && self.types.is_subtype(overlay, self.overlay_type_of(method))
+        });
+        Ok(methods)
+    }
+
+    /// Whether a compile-time hook can tell one overlay of this type from another.
+    pub(super) fn is_cached_per_value(&self, overlay: Type, world: World) -> Outcome<bool> {
+        if self.singleton(overlay).is_some() {
+            return Ok(false);
+        }
+        for name in COMPILE_TIME_HOOKS {
+            for method in self.hook_methods(name, overlay, world)? {
+                if self.uses_argument(method, 1)? {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
+    }
+
+    /// Whether a method may look at the argument with this index. The callee has index 0.
+    pub(super) fn uses_argument(&self, method: MethodId, index: usize) -> Outcome<bool> {
+        let Some(ir) = self.method(method).ir(self)? else { return Ok(true) };
+        let packed = self.method(method).variadic && index + 1 >= ir.params().len();
+        Ok(packed || ir.use_counts()[ir.params()[index]] > 0)
+    }
+
+    #[cold]
+    pub(crate) fn hook_lacks_keywords(&self, args: &[Value]) -> Thrown {
+        let (overlay, callee) = (self.type_text(args[1].ty()), self.brief_text(args[2]));
+        let message = format!(
+            "`{callee}` was called with keywords, but the `overdub` of {overlay} for it declares none: add `; kw...` to it"
+        );
+        self.throw_message("OverlayError", message)
+    }
+}

@@ -1,0 +1,162 @@
+//! The IR that a hooked call, a `recurse` and a `@with` resolve to. Each builds a context and makes calls in it.
+
+use fourtrack_runtime::ir::{Block, Exit, Ir, Op, Operand, Operands, Origin, OriginKind, Place, Reach};
+use fourtrack_runtime::primitives::{GETFIELD, TUPLE, TYPEASSERT, split_context};
+use fourtrack_runtime::{Inlining, ModuleId, Outcome, Primitive, Runtime, Type, Value, World, primitives};
+
+use super::context::{Layer, Stack};
+use super::hooks::CallHooks;
+use crate::Vm;
+use crate::calls::Parts;
+use crate::specialize::{Assumptions, Fact, Specialization, SpecializationId};
+
+// These are no functions of `Core`: a context must never reach a script.
+primitives! {
+    #[expect(dead_code)] static UNLISTED;
+    NEW_CONTEXT "new_context" [Any, Any] -> Instance, Pure, as NewStruct
+        => |rt, a| Ok(rt.new_struct(rt.type_argument(a[0]), &a[1..]).expect("the type was made for the overlays"));
+    /// For an overlay whose place in the stack depends on its value.
+    ENTERED "entered_context" [Any] -> Is(Type::CONTEXT), Any, contextual true => |rt, a| {
+        change_context(rt, a, |stack, overlay| stack.entered(overlay, |active| rt.identical(active.1, overlay.1)))
+    };
+    RESUMED "resumed_context" [Any] -> Is(Type::CONTEXT), Any, contextual true => |rt, a| change_context(rt, a, Stack::resumed);
+}
+
+fn change_context(
+    rt: &Runtime,
+    args: &[Value],
+    change: impl FnOnce(Stack<Value>, (Layer, Value)) -> Stack<Value>,
+) -> Outcome<Value> {
+    let vm = Vm::of(rt);
+    let overlay = (vm.layer_for(args[0])?, args[0]);
+    vm.context_for(&change(vm.stack_in(split_context(rt, args).1), overlay))
+}
+
+impl Vm {
+    /// Runs the hooks that the active overlay at `index` has around a call, and the rest of the call between them.
+    pub(super) fn hooked_call(
+        &self,
+        types: &[Type],
+        index: usize,
+        hooks: CallHooks,
+        world: World,
+    ) -> Outcome<SpecializationId> {
+        let mut code = Plumbing::new(self, types);
+        let (stack, call) = (code.stack(), code.args.clone());
+        let (overlay, context) = (stack.active[index].1, code.context_for(&stack.for_hook(index))?);
+        let hook = |code: &mut Plumbing, name: &str, result: Option<Operand>| {
+            let head = [Operand::Const(self.hook(name)?), overlay].into_iter().chain(result);
+            Ok(code.call(Reach::Hook, &head.chain(call.iter().copied()).collect::<Operands>(), context))
+        };
+        if hooks.prehook {
+            hook(&mut code, "prehook", None)?;
+        }
+        let own_context = code.context;
+        let result = match hooks.overdub {
+            true => hook(&mut code, "overdub", None)?,
+            false => code.call(Reach::Outer(index as u8), &call, own_context),
+        };
+        if hooks.posthook {
+            hook(&mut code, "posthook", Some(result))?;
+        }
+        Ok(code.finish(result, world))
+    }
+
+    /// `recurse(o, f, args...)`.
+    pub(crate) fn recursion(&self, types: &[Type], world: World) -> Outcome<SpecializationId> {
+        let mut code = Plumbing::new(self, types);
+        let (stack, args) = (code.stack(), code.args.clone());
+        let outer = Reach::Outer(stack.active.len() as u8);
+        let context = match self.is_cached_per_value(types[1], world)? {
+            true => Some(code.context_at_run_time(&RESUMED, args[1])),
+            false => code.context_for(&stack.resumed((Layer { ty: types[1], value: None }, args[1])))?,
+        };
+        let result = code.call(outer, &args[2..], context);
+        Ok(code.finish(result, world))
+    }
+
+    /// `enter_overlay(o, block, args...)`.
+    pub(crate) fn entry(&self, types: &[Type], world: World) -> Outcome<SpecializationId> {
+        let mut code = Plumbing::new(self, types);
+        let (stack, args, ty) = (code.stack(), code.args.clone(), types[1]);
+        if !self.types.is_subtype(ty, Type::OVERLAY) {
+            let refused = code.primitive(&TYPEASSERT, &[args[1], Operand::Const(self.type_value(Type::OVERLAY))]);
+            return Ok(code.finish(refused, world));
+        }
+        let same_type = |active: &(Layer, Operand)| active.0.ty == ty;
+        let may_be_active = self.singleton(ty).is_none() && stack.active.iter().any(same_type);
+        let context = match may_be_active || self.is_cached_per_value(ty, world)? {
+            true => Some(code.context_at_run_time(&ENTERED, args[1])),
+            false => code.context_for(&stack.entered((Layer { ty, value: None }, args[1]), same_type))?,
+        };
+        let result = code.call(Reach::Outer(0), &args[2..], context);
+        Ok(code.finish(result, world))
+    }
+}
+
+struct Plumbing<'a> {
+    vm: &'a Vm,
+    types: &'a [Type],
+    ir: Ir,
+    /// The callee, the arguments and the keywords.
+    args: Vec<Operand>,
+    context: Option<Operand>,
+}
+
+impl<'a> Plumbing<'a> {
+    fn new(vm: &'a Vm, types: &'a [Type]) -> Plumbing<'a> {
+        let mut ir =
+            Ir::new(Origin { name: vm.symbol("overlay"), module: ModuleId::OVERLAYS, kind: OriginKind::Hidden });
+        let mut args: Vec<Operand> = types.iter().map(|_| ir.add_param(Block::ENTRY, None).into()).collect();
+        let context = Parts::of_types(vm, types).context.and_then(|_| args.pop());
+        Plumbing { vm, types, ir, args, context }
+    }
+
+    fn primitive(&mut self, primitive: &'static Primitive, args: &[Operand]) -> Operand {
+        self.ir.push(Block::ENTRY, Op::Primitive(primitive), args, Place::NONE).into()
+    }
+
+    fn call(&mut self, reach: Reach, args: &[Operand], context: Option<Operand>) -> Operand {
+        let args: Operands = args.iter().copied().chain(context).collect();
+        self.ir.push(Block::ENTRY, Op::call(reach), &args, Place::NONE).into()
+    }
+
+    fn field(&mut self, of: Operand, index: usize) -> Operand {
+        self.primitive(&GETFIELD, &[of, Operand::Const(Value::int(index as i64 + 1))])
+    }
+
+    /// The caller's stack, with the overlays' values taken out of its context.
+    fn stack(&mut self) -> Stack<Operand> {
+        let (Some(context), Some(&ty)) = (self.context, self.types.last()) else { return Stack::default() };
+        let (vm, mut values) = (self.vm, None);
+        let types = vm.types.params(vm.types.params(ty)[1]);
+        vm.stack_of(ty).with_values(|at| match vm.singleton(types[at]) {
+            Some(overlay) => Operand::Const(overlay),
+            None => {
+                let values = *values.get_or_insert_with(|| self.field(context, 0));
+                self.field(values, at)
+            }
+        })
+    }
+
+    fn context_for(&mut self, stack: &Stack<Operand>) -> Outcome<Option<Operand>> {
+        Ok(self.vm.context_type(stack)?.map(|ty| match self.vm.singleton(ty) {
+            Some(context) => Operand::Const(context),
+            None => {
+                let values = self.primitive(&TUPLE, &stack.layers().map(|(_, value)| value).collect::<Operands>());
+                self.primitive(&NEW_CONTEXT, &[Operand::Const(self.vm.type_value(ty)), values])
+            }
+        }))
+    }
+
+    fn context_at_run_time(&mut self, change: &'static Primitive, overlay: Operand) -> Operand {
+        self.primitive(change, &[overlay].into_iter().chain(self.context).collect::<Operands>())
+    }
+
+    fn finish(mut self, result: Operand, world: World) -> SpecializationId {
+        self.ir.finish(Block::ENTRY, Exit::Return(result), Place::NONE);
+        let assumptions = Assumptions::new(world);
+        assumptions.add(Fact::Undisturbed);
+        self.vm.add_specialization(Specialization::new(None, self.types, self.ir, Inlining::Always, assumptions))
+    }
+}

@@ -1,0 +1,111 @@
+//! What cached code relied on, and in which worlds that is known to hold.
+//!
+//! A definition invalidates nothing by itself. Code is checked when it is next entered in another world, and only
+//! if some definition has disturbed an earlier look-up since. Definitions are never undone, so what holds in two
+//! worlds holds between them.
+
+use std::cell::{Cell, RefCell};
+
+use fourtrack_runtime::ir::Reach;
+use fourtrack_runtime::{BindingId, MethodId, Outcome, Resolved, Runtime, Type, World};
+
+use super::Target;
+use crate::Vm;
+
+#[derive(Clone, PartialEq)]
+pub(crate) enum Fact {
+    Global(BindingId, Resolved),
+    Call(Box<[Type]>, Reach, Target),
+    /// The function has this method and no other.
+    SoleMethod(Type, MethodId),
+    /// No definition has changed the answer to any look-up.
+    Undisturbed,
+}
+
+/// The worlds in which something has been found to hold.
+#[derive(Clone, Copy)]
+pub(crate) struct Worlds {
+    from: World,
+    until: World,
+}
+
+impl Worlds {
+    pub fn only(world: World) -> Worlds {
+        Worlds { from: world, until: world }
+    }
+
+    /// Whether it holds in `world` too, without a new check.
+    pub fn reach(self, rt: &Runtime, world: World) -> bool {
+        self.from <= world && (world <= self.until || rt.last_disturbance() <= self.until)
+    }
+
+    pub fn including(self, world: World) -> Worlds {
+        Worlds { from: self.from.min(world), until: self.until.max(world) }
+    }
+}
+
+pub(crate) struct Assumptions {
+    facts: RefCell<Vec<Fact>>,
+    worlds: Cell<Worlds>,
+    /// The first later world in which a fact was found false.
+    ended: Cell<Option<World>>,
+}
+
+impl Assumptions {
+    pub fn new(world: World) -> Assumptions {
+        Assumptions { facts: RefCell::default(), worlds: Cell::new(Worlds::only(world)), ended: Cell::new(None) }
+    }
+
+    pub fn add(&self, fact: Fact) {
+        self.facts.borrow_mut().push(fact);
+    }
+
+    /// Facts that are added from now on were found in `world`, so the other worlds need a new check.
+    pub fn narrow_to(&self, world: World) {
+        self.worlds.set(Worlds::only(world));
+    }
+
+    pub fn are_known_in(&self, rt: &Runtime, world: World) -> bool {
+        self.worlds.get().reach(rt, world)
+    }
+
+    pub fn hold_in(&self, vm: &Vm, world: World) -> Outcome<bool> {
+        let hold = self.are_known_in(vm, world) || self.check(vm, world)?;
+        if hold {
+            self.confirm(world);
+        }
+        Ok(hold)
+    }
+
+    pub fn confirm(&self, world: World) {
+        self.worlds.update(|worlds| worlds.including(world));
+    }
+
+    /// Looks everything up again.
+    pub fn check(&self, vm: &Vm, world: World) -> Outcome<bool> {
+        if self.ended.get().is_some_and(|ended| ended <= world) {
+            return Ok(false);
+        }
+        vm.check_stack()?;
+        let facts = self.facts.borrow().clone();
+        for fact in facts {
+            let holds = match fact {
+                Fact::Global(binding, resolved) => vm.resolve_and_watch(binding, world)? == resolved,
+                // Resolving may run a transform that now throws. That is for the call to report.
+                Fact::Call(types, reach, target) => match vm.resolve_call(&types, reach, world) {
+                    Ok(found) => found == target,
+                    Err(thrown) => vm.discard_exception(thrown).map(|()| false)?,
+                },
+                Fact::SoleMethod(function, method) => vm.sole_method(function, world)? == Some(method),
+                Fact::Undisturbed => false,
+            };
+            if !holds {
+                if world > self.worlds.get().until {
+                    self.ended.set(Some(world));
+                }
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}

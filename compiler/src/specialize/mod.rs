@@ -1,0 +1,186 @@
+//! Specializations: a method's code for one list of argument types and one overlay context.
+//!
+//! The context's type ends the list, so the list is the whole key. Both tiers start from a specialization's IR.
+
+mod assumptions;
+mod bind;
+mod resolve;
+
+use std::cell::{Cell, OnceCell, RefCell};
+
+use cranelift_entity::{EntityRef, entity_impl};
+use elsa::FrozenVec;
+use fourtrack_runtime::ir::{Block, Exit, Ir, Op, Operand, Operands};
+use fourtrack_runtime::{Inlining, Match, MethodId, Outcome, Primitive, Type, Value, World};
+use rustc_hash::FxHashMap;
+
+pub(crate) use assumptions::{Assumptions, Fact};
+pub(crate) use bind::fold_globals;
+pub(crate) use resolve::Target;
+
+use crate::Vm;
+use crate::calls::{Parts, types_of};
+use crate::interp::Code;
+use crate::tiers::Warmth;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub(crate) struct SpecializationId(u32);
+entity_impl!(SpecializationId);
+
+pub(crate) struct Specialization {
+    /// `None` for top-level code, for the plumbing of overlays, and for the rest of a function from a loop on.
+    pub method: Option<MethodId>,
+    /// The type words of the arguments.
+    pub types: Box<[Type]>,
+    /// It has a parameter for each type, and no static parameters, keywords or `@with` statements.
+    pub ir: Ir,
+    pub inlining: Inlining,
+    /// The world changes while it runs, so nothing about its calls and globals can be settled ahead.
+    pub changes_world: bool,
+    pub assumptions: Assumptions,
+    pub forwarding: OnceCell<Forwarding>,
+    pub frame_size: usize,
+    pub code: OnceCell<Code>,
+    pub warmth: Warmth,
+    /// Top-level code gets none: it is dropped when it has run.
+    pub id: Cell<Option<SpecializationId>>,
+}
+
+/// The one primitive call that a library method comes down to. Its variables are the method's parameters.
+pub(crate) struct Forwarding {
+    pub primitive: &'static Primitive,
+    pub args: Operands,
+}
+
+type Key = (MethodId, Box<[Type]>);
+
+#[derive(Default)]
+pub(crate) struct Specializations {
+    all: FrozenVec<Box<Specialization>>,
+    /// Each key has one for each range of worlds.
+    by_key: RefCell<FxHashMap<Key, Vec<SpecializationId>>>,
+    resolved: resolve::Cache,
+}
+
+impl Specialization {
+    pub fn new(
+        method: Option<MethodId>,
+        types: &[Type],
+        mut ir: Ir,
+        inlining: Inlining,
+        assumptions: Assumptions,
+    ) -> Specialization {
+        ir.compact();
+        let changes_world = bind::changes_world(&ir);
+        let (frame_size, types) = (Code::frame_size(&ir), types.into());
+        let (forwarding, code, warmth, id) = Default::default();
+        Specialization {
+            method,
+            types,
+            ir,
+            inlining,
+            changes_world,
+            assumptions,
+            forwarding,
+            frame_size,
+            code,
+            warmth,
+            id,
+        }
+    }
+}
+
+impl Vm {
+    #[inline]
+    pub(crate) fn specialization(&self, id: SpecializationId) -> &Specialization {
+        &self.specializations.all[id.index()]
+    }
+
+    pub(crate) fn add_specialization(&self, specialization: Specialization) -> SpecializationId {
+        let id = SpecializationId::new(self.specializations.all.len());
+        specialization.id.set(Some(id));
+        self.specializations.all.push(Box::new(specialization));
+        id
+    }
+
+    /// The specialization of a method that is written in the language.
+    fn specialize(&self, found: &Match, lowered: &Ir, types: &[Type], world: World) -> Outcome<SpecializationId> {
+        let key: Key = (found.method, types.into());
+        let known = self.specializations.by_key.borrow().get(&key).cloned().unwrap_or_default();
+        for id in known.into_iter().rev() {
+            if self.specialization(id).assumptions.hold_in(self, world)? {
+                return Ok(id);
+            }
+        }
+        let (method, assumptions) = (self.method(found.method), Assumptions::new(world));
+        let ir = self.prepare(lowered.clone(), Some(found), types, &assumptions, world)?;
+        let id =
+            self.add_specialization(Specialization::new(Some(found.method), types, ir, method.inlining, assumptions));
+        self.specializations.by_key.borrow_mut().entry(key).or_default().push(id);
+        // No trace shows the library's frames, so nobody misses this one.
+        if self.is_library(method.module) {
+            self.find_forwarding(self.specialization(id), world)?;
+        }
+        Ok(id)
+    }
+
+    pub(crate) fn specialize_top_level(&self, ir: Ir, args: &[Value]) -> Outcome<Specialization> {
+        let (types, assumptions) = (types_of(args), Assumptions::new(self.world()));
+        let ir = self.prepare(ir, None, &types, &assumptions, self.world())?;
+        Ok(Specialization::new(None, &types, ir, Inlining::Never, assumptions))
+    }
+
+    fn prepare(
+        &self,
+        mut ir: Ir,
+        found: Option<&Match>,
+        types: &[Type],
+        assumptions: &Assumptions,
+        world: World,
+    ) -> Outcome<Ir> {
+        fold_globals(self, &mut ir, assumptions, world)?;
+        if Parts::of_types(self, types).context.is_some() {
+            // What compile-time hooks call isn't recorded, so any redefinition makes them run again.
+            assumptions.add(Fact::Undisturbed);
+            ir = self.in_world(world, || self.apply_transforms(ir, found.map(|found| found.method), types))?;
+        }
+        bind::bind(self, &mut ir, found, types)?;
+        Ok(ir)
+    }
+
+    fn find_forwarding(&self, specialization: &Specialization, world: World) -> Outcome<()> {
+        let (ir, entry) = (&specialization.ir, &specialization.ir.blocks[Block::ENTRY]);
+        let ([only], Exit::Return(Operand::Var(result))) = (&entry.statements[..], &entry.exit) else { return Ok(()) };
+        let statement = &ir.vars[*only];
+        let forwarding = match statement.op {
+            _ if only != result => return Ok(()),
+            Op::Primitive(primitive) => Forwarding { primitive, args: statement.args.clone() },
+            Op::Call { reach, passing: None } => {
+                let type_of = |&arg: &Operand| match arg {
+                    Operand::Var(param) => specialization.types[param.index()],
+                    Operand::Const(value) => value.ty(),
+                };
+                let types: Box<[Type]> = statement.args.iter().map(type_of).collect();
+                let target = self.resolve_call(&types, reach, world)?;
+                let Some(forwarding) = self.forwarding_of(target, &statement.args) else { return Ok(()) };
+                specialization.assumptions.add(Fact::Call(types, reach, target));
+                forwarding
+            }
+            _ => return Ok(()),
+        };
+        specialization.forwarding.get_or_init(|| forwarding);
+        Ok(())
+    }
+
+    /// The primitive call that calling `target` with `args` comes down to, if it does.
+    pub(crate) fn forwarding_of(&self, target: Target, args: &[Operand]) -> Option<Forwarding> {
+        match target {
+            Target::Primitive(primitive, count) => Some(Forwarding { primitive, args: args[1..count as usize].into() }),
+            Target::Script(id) => self.specialization(id).forwarding.get().map(|inner| {
+                let args = inner.args.iter().map(|&arg| arg.var().map_or(arg, |param| args[param.index()])).collect();
+                Forwarding { primitive: inner.primitive, args }
+            }),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! Finds what a call with known argument types runs: dispatch, the overlays' hooks, then the specialization.
+
+use std::cell::RefCell;
+
+use fourtrack_runtime::ir::Reach;
+use fourtrack_runtime::{Body, Dispatch, Intrinsic, Match, MethodId, Outcome, Primitive, Type, World};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::SpecializationId;
+use super::assumptions::Worlds;
+use crate::calls::Parts;
+use crate::{Stage, Vm};
+
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub(crate) enum Target {
+    /// It takes as many of the arguments as it has types, which leaves out a context that it has no use for.
+    Script(SpecializationId),
+    /// It takes the arguments after the callee, up to this count.
+    Primitive(&'static Primitive, u32),
+    Host(MethodId),
+    NoMethod,
+    /// An `overdub` that declares no keywords has met a keyword call.
+    HookLacksKeywords,
+}
+
+#[derive(Default)]
+pub(super) struct Cache(RefCell<FxHashMap<Box<[u32]>, (Target, Worlds)>>);
+
+impl Vm {
+    /// This may load library methods and run transforms, so it may collect garbage.
+    pub(crate) fn resolve_call(&self, types: &[Type], reach: Reach, world: World) -> Outcome<Target> {
+        let reach_number = match reach {
+            Reach::Outer(count) => u32::from(count),
+            Reach::Seen => 256,
+            Reach::Quiet => 257,
+            Reach::Hook => 258,
+        };
+        let key: SmallVec<[u32; 8]> = types.iter().map(|ty| ty.index()).chain([reach_number]).collect();
+        let cache = &self.specializations.resolved.0;
+        let cached = cache.borrow_mut().get_mut(&key[..]).map(|(target, worlds)| {
+            let valid = worlds.reach(self, world);
+            if valid {
+                *worlds = worlds.including(world);
+            }
+            (*target, *worlds, valid)
+        });
+        if let Some((target, _, true)) = cached {
+            return Ok(target);
+        }
+        self.check_stack()?;
+        let target = self.stats.time(Stage::Specialize, || self.resolve_afresh(types, reach, world))?;
+        let unchanged = cached.filter(|&(earlier, ..)| earlier == target);
+        let worlds = unchanged.map_or(Worlds::only(world), |(_, worlds, _)| worlds.including(world));
+        cache.borrow_mut().insert(key[..].into(), (target, worlds));
+        Ok(target)
+    }
+
+    fn resolve_afresh(&self, types: &[Type], reach: Reach, world: World) -> Outcome<Target> {
+        let parts = Parts::of_types(self, types);
+        let needs_keywords = parts.keywords.is_some() && reach != Reach::Hook;
+        let found = match self.dispatch(parts.positional, needs_keywords, world)? {
+            Dispatch::Found(found) => Some(found),
+            Dispatch::NoMethod | Dispatch::Ambiguous(_) => None,
+        };
+        if let Some(hooked) = self.hooks_around(types, reach, found.as_ref().map(|found| found.method), world)? {
+            return Ok(Target::Script(hooked));
+        }
+        match found {
+            None => Ok(Target::NoMethod),
+            Some(found)
+                if self.method(found.method).keywords.is_none()
+                    && parts.keywords.is_some()
+                    && self.is_overdub(types[0])? =>
+            {
+                Ok(Target::HookLacksKeywords)
+            }
+            Some(found) => self.target_for(&found, types, world),
+        }
+    }
+
+    /// What runs a method that has been picked. No hook sees this call any more.
+    pub(crate) fn target_for(&self, found: &Match, types: &[Type], world: World) -> Outcome<Target> {
+        let (method, parts) = (self.method(found.method), Parts::of_types(self, types));
+        if let Some(declared) = method.keywords.as_ref().filter(|declared| !declared.accepts_others)
+            && parts.keyword_names(self).iter().any(|name| !declared.names.contains(name))
+        {
+            return Ok(Target::NoMethod);
+        }
+        Ok(match method.body {
+            Body::Primitive(primitive) => match primitive.intrinsic {
+                Intrinsic::Recurse => Target::Script(self.recursion(types, world)?),
+                Intrinsic::Enter => Target::Script(self.entry(types, world)?),
+                _ if primitive.contextual => Target::Primitive(primitive, types.len() as u32),
+                _ => Target::Primitive(primitive, parts.positional.len() as u32),
+            },
+            Body::Host(_) => Target::Host(found.method),
+            _ => {
+                let lowered =
+                    self.stats.time(Stage::Lower, || method.ir(self))?.expect("the method isn't written in Rust");
+                let dropped = usize::from(method.primitive && parts.context.is_some());
+                Target::Script(self.specialize(found, lowered, &types[..types.len() - dropped], world)?)
+            }
+        })
+    }
+}

@@ -1,0 +1,82 @@
+//! One engine's runtime together with its compiler's caches.
+
+use std::any::Any;
+use std::ops::Deref;
+use std::rc::{Rc, Weak};
+
+use fourtrack_runtime::ir::Ir;
+use fourtrack_runtime::library::{Entry, Library};
+use fourtrack_runtime::{Executor, Outcome, Primitive, Runtime, Value};
+
+use crate::overlay::Overlays;
+use crate::specialize::Specializations;
+use crate::stats::{Stage, Stats};
+use crate::tiers::Tier;
+
+#[derive(Clone, Copy, Default, Debug)]
+pub struct Options {
+    pub tier: Tier,
+    /// Collects at every safepoint that follows an allocation.
+    pub gc_stress: bool,
+    /// Measures the time in each stage.
+    pub timing: bool,
+}
+
+pub struct Vm {
+    pub(crate) options: Options,
+    pub(crate) specializations: Specializations,
+    pub(crate) overlays: Overlays,
+    pub stats: Stats,
+    pub rt: Runtime,
+}
+
+impl Vm {
+    /// Machine code holds the address of the `Vm`, so it lives in an `Rc`.
+    pub fn new(library: &'static Library, options: Options) -> Rc<Vm> {
+        Rc::new_cyclic(|vm: &Weak<Vm>| {
+            let rt = Runtime::new(library, vm.clone());
+            rt.heap.set_stress(options.gc_stress);
+            let (specializations, overlays) = Default::default();
+            Vm { options, specializations, overlays, stats: Stats::new(options.timing), rt }
+        })
+    }
+
+    /// The `Vm` that owns a runtime.
+    pub(crate) fn of(rt: &Runtime) -> Rc<Vm> {
+        (rt.executor() as Rc<dyn Any>).downcast().unwrap_or_else(|_| unreachable!("every runtime belongs to a `Vm`"))
+    }
+}
+
+impl Deref for Vm {
+    type Target = Runtime;
+
+    #[inline]
+    fn deref(&self) -> &Runtime {
+        &self.rt
+    }
+}
+
+impl Executor for Vm {
+    fn call(&self, args: &[Value]) -> Outcome<Value> {
+        self.call_reaching(args, fourtrack_runtime::ir::Reach::Seen)
+    }
+
+    fn load(&self, entry: &'static Entry) -> Outcome<()> {
+        self.stats.time(Stage::Load, || crate::toplevel::load(self, entry))
+    }
+
+    fn primitives(&self) -> &'static [&'static [&'static Primitive]] {
+        static ALL: &[&[&Primitive]] =
+            &[crate::calls::PRIMITIVES, crate::overlay::PRIMITIVES, crate::toplevel::PRIMITIVES];
+        ALL
+    }
+}
+
+/// Runs top-level code, whose one parameter is unused, in the running world and under an overlay context.
+pub(crate) fn run_top_level(rt: &Runtime, ir: Ir, context: Option<Value>) -> Outcome<Value> {
+    let vm = Vm::of(rt);
+    let args: Vec<Value> = [Value::NOTHING].into_iter().chain(context).collect();
+    let _rooted = vm.frame_of(&args, 0)?;
+    let specialization = vm.specialize_top_level(ir, &args)?;
+    vm.stats.time(Stage::Run, || vm.interpret(&specialization, &vm.frame_of(&args, specialization.frame_size)?))
+}

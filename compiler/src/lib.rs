@@ -5,10 +5,13 @@
 //! to `infer`, `optimize` and `jit`.
 
 mod calls;
+mod expand;
 mod interp;
+mod lower;
 mod overlay;
 mod specialize;
 mod stats;
+mod syntax;
 mod tiers;
 pub mod toplevel;
 mod vm;

@@ -31,6 +31,8 @@ pub struct Module {
     pub name: Symbol,
     /// A module at the top is its own parent.
     pub parent: ModuleId,
+    /// A `baremodule` sees `Core`, and `Base` only if it says so.
+    pub is_bare: Cell<bool>,
     bindings: RefCell<FxHashMap<Symbol, BindingId>>,
     exports: RefCell<FxHashSet<Symbol>>,
     usings: RefCell<Vec<(ModuleId, World)>>,
@@ -95,9 +97,9 @@ impl Runtime {
     /// Makes a module that knows its own name. The caller binds it in its parent.
     pub fn new_module(&self, name: Symbol, parent: Option<ModuleId>) -> ModuleId {
         let id = ModuleId::new(self.modules.all.len());
-        let (bindings, exports, usings, imports_loaded) = Default::default();
+        let (is_bare, bindings, exports, usings, imports_loaded) = Default::default();
         let parent = parent.unwrap_or(id);
-        self.modules.all.push(Box::new(Module { name, parent, bindings, exports, usings, imports_loaded }));
+        self.modules.all.push(Box::new(Module { name, parent, is_bare, bindings, exports, usings, imports_loaded }));
         self.binding(self.binding_of(id, name)).mean(World(0), Meaning::Constant(Value::module(id)));
         id
     }
@@ -254,6 +256,7 @@ impl Runtime {
             _ if found != Resolved::Undefined => Ok(found),
             ModuleId::CORE => Ok(found),
             ModuleId::BASE => look_in(ModuleId::CORE),
+            _ if self.module(module).is_bare.get() && self.text(name) != "Core" => look_in(ModuleId::CORE),
             _ if self.is_library(module) || self.is_exported(ModuleId::BASE, name) => look_in(ModuleId::BASE),
             _ if self.is_exported(ModuleId::OVERLAYS, name) => look_in(ModuleId::OVERLAYS),
             _ => {

@@ -1,0 +1,95 @@
+//! The macros that lowering understands itself. Each gives way to a macro of its name that the module can see.
+
+use fourtrack_lang::{Head, Literal, Node, Span};
+use fourtrack_runtime::{ModuleId, Outcome, Runtime, Value};
+
+use crate::syntax::{embed, global_ref, lowering_error, lowering_error_with_hint, other};
+
+pub struct Call<'a> {
+    pub name: &'a str,
+    pub args: &'a [Node],
+    pub span: Span,
+    /// Where `__source__` points.
+    pub place: Span,
+}
+
+/// The code that a built-in macro stands for, or `None` if there is none of this name.
+pub fn expand(rt: &Runtime, module: ModuleId, call: &Call) -> Outcome<Option<Node>> {
+    let &Call { name, args, span, place } = call;
+    let word = name.trim_start_matches('@');
+    let form = |head: &str| other(head, args.to_vec(), span);
+    let nothing = || Node::literal(Literal::Nothing, span);
+    let this_module = || embed(rt, Value::module(module), span);
+    let core_call = |function: &str, args: Vec<Node>| {
+        let function = global_ref(rt, rt.binding_of(ModuleId::CORE, rt.symbol(function)), span);
+        Node::expr(Head::Call, std::iter::once(function).chain(args).collect(), span)
+    };
+    let quoted = |code: &Node| Node::expr(Head::Quote, vec![code.clone()], span);
+    let inert = |code: &Node| Node::quote_node(code.clone(), span);
+    let left_out = |what: &str, hint: &str| {
+        Err(lowering_error_with_hint(rt, span, format!("{what} are not part of Fourtrack, so `{name}` is not supported"), hint))
+    };
+    Ok(Some(match (word, args) {
+        ("with", [overlays @ .., body]) if !overlays.is_empty() => with(overlays, body, span),
+        ("without" | "shown" | "isdefined", [_]) => form(word),
+        ("goto", [_]) => form("symbolicgoto"),
+        ("label", [_]) => form("symboliclabel"),
+        ("doc", [_] | [_, _]) => form(word),
+        ("primitive" | "inline" | "noinline" | "generated", [code]) => {
+            other("annotated", vec![Node::quote_node(Node::symbol(word, span), span), code.clone()], span)
+        }
+        ("inline" | "noinline", []) => other("meta", vec![Node::quote_node(Node::symbol(word, span), span)], span),
+        ("inbounds" | "boundscheck" | "propagate_inbounds" | "nospecialize", [code]) => code.clone(),
+        ("simd" | "assume_effects" | "constprop", [.., code]) => code.clone(),
+        ("nospecialize" | "specialize", _) => nothing(),
+        ("__MODULE__", []) => this_module(),
+        ("__LINE__", []) => Node::literal(Literal::Int64(rt.sources.borrow().line(place).into()), span),
+        ("__FILE__" | "__DIR__", []) => Node::string(source_path(rt, place, word == "__DIR__"), span),
+        ("eval", [code]) => evaluation(core_call("eval", vec![this_module(), quoted(code)])),
+        ("eval", [module, code]) => evaluation(core_call("eval", vec![module.clone(), quoted(code)])),
+        ("macroexpand" | "macroexpand1", [code]) => {
+            let recursive = Node::literal(Literal::Bool(word == "macroexpand"), span);
+            core_call("expand_macros", vec![this_module(), inert(code), recursive])
+        }
+        ("async" | "spawn" | "task" | "sync", _) => return left_out("tasks", "call the function directly"),
+        ("threads", _) => return left_out("threads", "run the loop under `@with ParallelLoop()`"),
+        ("ccall" | "cfunction", _) => return left_out("calls into C", "register a Rust function with the engine"),
+        ("cmd", _) => return left_out("commands", "let the host run other programs"),
+        _ => return usage(word).map_or(Ok(None), |usage| Err(lowering_error(rt, span, format!("`{name}` takes {usage}")))),
+    }))
+}
+
+fn usage(word: &str) -> Option<&'static str> {
+    Some(match word {
+        "with" => "one or more overlays and then the code to run",
+        "goto" | "label" | "isdefined" => "one name",
+        "doc" => "a docstring and a definition, or a name",
+        "primitive" | "generated" | "propagate_inbounds" | "assume_effects" | "constprop" => "one definition",
+        "without" | "shown" | "inline" | "noinline" | "inbounds" | "boundscheck" | "simd" => "one expression",
+        "macroexpand" | "macroexpand1" => "one expression",
+        "eval" => "an expression, perhaps after a module",
+        "__MODULE__" | "__LINE__" | "__FILE__" | "__DIR__" => "no arguments",
+        _ => return None,
+    })
+}
+
+/// One `with` for each overlay, the last innermost.
+fn with(overlays: &[Node], body: &Node, span: Span) -> Node {
+    let listed = overlays.iter().flat_map(|overlay| overlay.args_of(Head::Tuple).unwrap_or(std::slice::from_ref(overlay)));
+    let listed: Vec<&Node> = listed.collect();
+    listed.into_iter().rev().fold(body.clone(), |body, overlay| other("with", vec![overlay.clone(), body], span))
+}
+
+/// Top-level code sees what its `@eval` has defined.
+fn evaluation(call: Node) -> Node {
+    let span = call.span;
+    other("defining", vec![call], span)
+}
+
+fn source_path(rt: &Runtime, place: Span, folder: bool) -> String {
+    let sources = rt.sources.borrow();
+    let name = sources.name(place.file);
+    let path = std::path::absolute(name).unwrap_or_else(|_| name.into());
+    let path = if folder { path.parent().unwrap_or(&path) } else { &path };
+    path.to_string_lossy().into_owned()
+}

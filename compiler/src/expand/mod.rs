@@ -1,0 +1,190 @@
+//! Macro expansion: replaces each macro call in a tree by the code that the macro returns, outermost first.
+
+mod builtin;
+mod hygiene;
+
+use std::borrow::Cow;
+
+use fourtrack_lang::{Head, Kind, Literal, MAX_HEIGHT, MAX_NESTING, Node, Span};
+use fourtrack_runtime::ir::{Origin, OriginKind};
+use fourtrack_runtime::{BindingId, ModuleId, Outcome, Runtime, Thrown, Value};
+
+use hygiene::Mark;
+pub use hygiene::{gensym, home_of, plain_name, show_hygiene, unique_number};
+
+use crate::syntax::{self, Courier, lowering_error, malformed, other, other_head};
+
+/// Expands the macros in code that stands in `module`. The statements of a `module` or a `toplevel` are left for later.
+pub fn expand<'a>(rt: &Runtime, module: ModuleId, node: &'a Node) -> Outcome<Cow<'a, Node>> {
+    if !needs_expansion(node) {
+        return Ok(Cow::Borrowed(node));
+    }
+    Expander { rt, module, recursive: true, nesting: 0, height: 0 }.expand(node, None).map(Cow::Owned)
+}
+
+/// Like [`expand`], but leaves the macro calls in what a macro returns.
+pub fn expand_once(rt: &Runtime, module: ModuleId, node: &Node) -> Outcome<Node> {
+    Expander { rt, module, recursive: false, nesting: 0, height: 0 }.expand(node, None)
+}
+
+/// Wraps code that is expanded later than the macro call that made it.
+const HYGIENIC_SCOPE: &str = "hygienic-scope";
+
+fn needs_expansion(node: &Node) -> bool {
+    let mut waiting = vec![node];
+    while let Some(node) = waiting.pop() {
+        match node.head() {
+            Some(Head::MacroCall) => return true,
+            Some(Head::Module | Head::Toplevel) => {}
+            _ if other_head(node) == Some(HYGIENIC_SCOPE) => return true,
+            _ => waiting.extend(node.args().iter().filter(|arg| arg.height() > 1)),
+        }
+    }
+    false
+}
+
+struct Expander<'a> {
+    rt: &'a Runtime,
+    module: ModuleId,
+    recursive: bool,
+    /// How many macros' results enclose the code at hand.
+    nesting: usize,
+    height: u32,
+}
+
+impl Expander<'_> {
+    /// `mark` is the expansion that wrote `node`, or `None` for the source's own code.
+    fn expand(&mut self, node: &Node, mark: Option<Mark>) -> Outcome<Node> {
+        self.rt.check_stack()?;
+        if self.height >= MAX_HEIGHT {
+            return Err(lowering_error(self.rt, node.span, "macros made this expression too deeply nested"));
+        }
+        self.height += 1;
+        let expanded = match (&node.kind, mark) {
+            (Kind::Symbol(name), Some(mark)) => Ok(mark.apply(name, node.span)),
+            (Kind::Expr(head, args), _) => self.expand_expr(node, head, args, mark),
+            _ => Ok(node.clone()),
+        };
+        self.height -= 1;
+        expanded
+    }
+
+    fn expand_expr(&mut self, node: &Node, head: &Head, args: &[Node], mark: Option<Mark>) -> Outcome<Node> {
+        let rt = self.rt;
+        let rebuilt = |args| Ok(Node::expr(head.clone(), args, node.span));
+        match (head, args, mark) {
+            (Head::MacroCall, ..) if !self.recursive && self.nesting > 0 => Ok(node.clone()),
+            (Head::MacroCall, ..) => self.expand_call(node, None, mark),
+            (Head::Do, [call, lambda], _) if call.is_expr(Head::MacroCall) => self.expand_call(call, Some(lambda), mark),
+            (Head::Escape, [inner], Some(mark)) => self.expand(inner, mark.caller(rt)),
+            (Head::Quote, [quoted], _) => rebuilt(vec![self.expand_quoted(quoted, 0, mark)?]),
+            (Head::Inert, ..) | (Head::Module | Head::Toplevel, _, None) => Ok(node.clone()),
+            (Head::Toplevel, _, Some(mark)) => rebuilt(args.iter().map(|arg| mark.defer(arg)).collect()),
+            (Head::Module | Head::Import | Head::Using | Head::Export | Head::Public, ..) => self.unescaped(node),
+            (Head::Dot, [object, field], _) if !field.is_expr(Head::Tuple) && !field.is_expr(Head::MacroCall) => {
+                rebuilt(vec![self.expand(object, mark)?, self.unescaped(field)?])
+            }
+            (Head::Other(name), [inner, number], _) if &**name == HYGIENIC_SCOPE => {
+                self.expand(inner, Some(Mark::from_node(rt, number).ok_or_else(|| malformed(rt, node))?))
+            }
+            _ => rebuilt(args.iter().map(|arg| self.expand(arg, mark)).collect::<Outcome<_>>()?),
+        }
+    }
+
+    /// Only the interpolations in a quote are code. `depth` counts the quotes within it.
+    fn expand_quoted(&mut self, node: &Node, depth: usize, mark: Option<Mark>) -> Outcome<Node> {
+        self.rt.check_stack()?;
+        let (head, args, depth) = match &node.kind {
+            Kind::QuoteNode(quoted) => return Ok(Node::quote_node(self.expand_quoted(quoted, depth, mark)?, node.span)),
+            Kind::Expr(Head::Interpolate, _) if depth == 0 => return self.expand(node, mark),
+            Kind::Expr(head @ Head::Interpolate, args) => (head, args, depth - 1),
+            Kind::Expr(head @ Head::Quote, args) => (head, args, depth + 1),
+            Kind::Expr(head, args) => (head, args, depth),
+            _ => return Ok(node.clone()),
+        };
+        let args = args.iter().map(|arg| self.expand_quoted(arg, depth, mark)).collect::<Outcome<_>>()?;
+        Ok(Node::expr(head.clone(), args, node.span))
+    }
+
+    /// For syntax whose names are no variables, so that `esc` makes no difference.
+    fn unescaped(&self, node: &Node) -> Outcome<Node> {
+        self.rt.check_stack()?;
+        Ok(match &node.kind {
+            Kind::QuoteNode(quoted) => Node::quote_node(self.unescaped(quoted)?, node.span),
+            Kind::Expr(Head::Escape, args) if args.len() == 1 => self.unescaped(&args[0])?,
+            Kind::Expr(head, args) => {
+                Node::expr(head.clone(), args.iter().map(|arg| self.unescaped(arg)).collect::<Outcome<_>>()?, node.span)
+            }
+            _ => node.clone(),
+        })
+    }
+
+    /// `block` is the function that a `do` passes.
+    fn expand_call(&mut self, call: &Node, block: Option<&Node>, mark: Option<Mark>) -> Outcome<Node> {
+        let rt = self.rt;
+        let [name, source, args @ ..] = call.args() else { return Err(malformed(rt, call)) };
+        if self.nesting >= MAX_NESTING {
+            let message = format!("macro expansions may be nested at most {MAX_NESTING} deep");
+            return Err(lowering_error(rt, call.span, message));
+        }
+        let place = if source.is_line() { source.span.or(call.span) } else { call.span };
+        let binding = self.macro_binding(name, mark).map_err(|thrown| self.at_call(call.span, thrown))?;
+        let Some(function) = rt.try_global(binding)? else {
+            let name = rt.text(rt.binding(binding).name);
+            let call = builtin::Call { name, args, span: call.span, place };
+            return match builtin::expand(rt, self.module, &call)? {
+                Some(result) => self.expand(&result, mark),
+                None => Err(self.at_call(call.span, rt.global(binding).err().unwrap_or_else(|| malformed(rt, source)))),
+            };
+        };
+        let mut courier = Courier::new(rt);
+        let mut values = vec![function, syntax::line_number_node(rt, place), Value::module(self.module)];
+        for arg in block.into_iter().chain(args) {
+            values.push(courier.send(arg)?);
+        }
+        let result = rt.in_world(rt.latest_world(), || rt.call(&values));
+        let result = courier.receive(result.map_err(|thrown| self.at_call(call.span, thrown))?, call.span)?;
+
+        let home = rt.types.name_of(function.ty()).map(|name| ModuleId::from_u32(rt.types.declaration(name).module));
+        let inner = Mark::new(rt, home.unwrap_or(self.module), mark);
+        self.nesting += 1;
+        let expanded = self.expand(&result, Some(inner));
+        self.nesting -= 1;
+        Ok(inner.settle_globals(rt, self.module, expanded?))
+    }
+
+    /// Puts the place of a macro call in the trace of an exception.
+    fn at_call(&self, span: Span, thrown: Thrown) -> Thrown {
+        let origin = Origin { name: self.rt.symbol("macro expansion"), module: self.module, kind: OriginKind::TopLevel };
+        self.rt.unwind_through([(origin, span)]);
+        thrown
+    }
+
+    /// The global that a macro's name, or a module on the path to it, stands for.
+    fn macro_binding(&self, name: &Node, mark: Option<Mark>) -> Outcome<BindingId> {
+        let rt = self.rt;
+        rt.check_stack()?;
+        let symbol = |name: &str| rt.symbol(if name == "@." { "@__dot__" } else { name });
+        let invalid = || lowering_error(rt, name.span, "this is not the name of a macro");
+        match (&name.kind, name.args(), mark) {
+            (Kind::Symbol(text), ..) => Ok(rt.binding_of(mark.map_or(self.module, |mark| mark.home(rt)), symbol(text))),
+            (Kind::Expr(Head::Escape, _), [inner], Some(mark)) => self.macro_binding(inner, mark.caller(rt)),
+            (Kind::Expr(Head::Dot, _), [path, Node { kind: Kind::QuoteNode(last), .. }], _) => {
+                let module = match syntax::embedded_value(path).and_then(Value::as_module) {
+                    Some(module) => module,
+                    None => rt.global(self.macro_binding(path, mark)?)?.as_module().ok_or_else(invalid)?,
+                };
+                Ok(rt.binding_of(module, symbol(last.as_symbol().ok_or_else(invalid)?)))
+            }
+            _ => syntax::as_global_ref(rt, name).ok_or_else(invalid),
+        }
+    }
+}
+
+impl Mark {
+    /// Wraps a statement that will be expanded when its turn comes.
+    fn defer(self, statement: &Node) -> Node {
+        let number = Node::literal(Literal::Int64(self.number().into()), statement.span);
+        other(HYGIENIC_SCOPE, vec![statement.clone(), number], statement.span)
+    }
+}

@@ -1,0 +1,214 @@
+//! Tuples, named tuples, array literals and generators.
+
+use fourtrack_lang::{Head, Node, Span};
+use fourtrack_runtime::primitives::{MERGE_NAMED, NAMED_TUPLE, TUPLE};
+use fourtrack_runtime::{Outcome, Symbol, Value};
+
+use super::assignment::Mode;
+use super::calls::{Arguments, Named};
+use super::{Builder, integer_literal};
+use crate::lower::tree::*;
+use crate::syntax::malformed;
+
+/// A list of so many constants of one type is copied from a finished vector, not passed as arguments.
+const LONG_LITERAL: usize = 32;
+
+/// No array has this many dimensions.
+const MAX_SEMICOLONS: i64 = 64;
+
+impl Builder<'_> {
+    pub(super) fn tuple(&mut self, items: &[Node], span: Span) -> Outcome<TermId> {
+        match items {
+            [fields] if fields.is_expr(Head::Parameters) => self.named_tuple(fields.args(), span),
+            [fields, ..] if fields.is_expr(Head::Parameters) => Err(self.error(span, "unexpected `;` in a tuple")),
+            _ if items.iter().any(|item| matches!(item.head(), Some(Head::Assign | Head::Kw))) => self.named_tuple(items, span),
+            [] => Ok(self.constant(Value::EMPTY_TUPLE)),
+            _ => self.positional(items).map(|items| self.primitive_with(&TUPLE, items, span)),
+        }
+    }
+
+    fn named_tuple(&mut self, fields: &[Node], span: Span) -> Outcome<TermId> {
+        let mut parts = Vec::new();
+        let mut run: Vec<(Symbol, TermId)> = Vec::new();
+        for field in self.named_values(&fields.iter().collect::<Vec<_>>(), "field of a named tuple")? {
+            match field {
+                Named::One(name, value) => run.push((name, value)),
+                Named::Several(fields) => {
+                    parts.extend(self.listed_fields(&std::mem::take(&mut run), span));
+                    parts.push(fields);
+                }
+            }
+        }
+        parts.extend(self.listed_fields(&run, span));
+        let merged = parts.into_iter().reduce(|earlier, later| self.primitive(&MERGE_NAMED, &[earlier, later], span));
+        Ok(merged.unwrap_or_else(|| self.constant(Value::EMPTY_NAMED_TUPLE)))
+    }
+
+    fn listed_fields(&mut self, fields: &[(Symbol, TermId)], span: Span) -> Option<TermId> {
+        let (names, values): (Vec<Value>, Terms) = fields.iter().map(|&(name, value)| (Value::symbol(name), value)).unzip();
+        (!fields.is_empty()).then(|| {
+            let args = [self.constant(self.rt.tuple(&names)), self.primitive(&TUPLE, &values, span)];
+            self.primitive(&NAMED_TUPLE, &args, span)
+        })
+    }
+
+    pub(super) fn vector(&mut self, items: &[Node], span: Span) -> Outcome<TermId> {
+        if let Some(assignment) = items.iter().find(|item| item.is_expr(Head::Assign)) {
+            return Err(self.error(assignment.span, "an assignment cannot be an element of an array"));
+        }
+        let items = self.positional(items)?;
+        if let Some(vector) = self.constant_vector(&items)? {
+            let vector = self.constant(vector);
+            return Ok(self.plumbing("copy", &[vector], span));
+        }
+        Ok(self.library_call(Sight::Plumbing, "vect", items, span))
+    }
+
+    fn constant_vector(&self, items: &Arguments) -> Outcome<Option<Value>> {
+        let constant = |term| if let Term::Const(value) = *self.unit.term(term) { Some(value) } else { None };
+        let values: Option<Vec<Value>> = items.0.iter().map(|&(term, _)| constant(term)).collect();
+        let uniform = |values: &Vec<Value>| values.iter().all(|value| value.ty() == values[0].ty());
+        let values = values.filter(|values| values.len() >= LONG_LITERAL && items.are_plain() && uniform(values));
+        values.map(|values| self.rt.vector(self.rt.types.widen_singleton(values[0].ty()), &values)).transpose()
+    }
+
+    /// `parts` are the arguments after the element type, if there is one.
+    pub(super) fn concatenation(&mut self, node: &Node, ty: Option<&Node>, parts: &[Node]) -> Outcome<TermId> {
+        let span = node.span;
+        let mut args = self.positional(ty)?;
+        let mut elements: Vec<&Node> = Vec::new();
+        let (plain, typed) = match node.head() {
+            Some(Head::Hcat | Head::TypedHcat) => {
+                elements.extend(parts);
+                ("hcat", "typed_hcat")
+            }
+            Some(Head::Ncat | Head::TypedNcat) => {
+                let layout = self.block_layout(node, parts, &mut elements)?;
+                layout.into_iter().for_each(|value| args.push(self.constant(value)));
+                ("hvncat", "typed_hvncat")
+            }
+            _ if parts.iter().any(|part| part.is_expr(Head::Row)) => return self.rows(args, parts, span),
+            _ => {
+                elements.extend(parts);
+                ("vcat", "typed_vcat")
+            }
+        };
+        args.0.extend(self.positional(elements)?.0);
+        Ok(self.library_call(Sight::Plumbing, if ty.is_some() { typed } else { plain }, args, span))
+    }
+
+    /// `hvcat` takes the length of each row, and then all the elements. `args` holds the element type, if any.
+    fn rows(&mut self, mut args: Arguments, rows: &[Node], span: Span) -> Outcome<TermId> {
+        let function = if args.0.is_empty() { "hvcat" } else { "typed_hvcat" };
+        let (mut steps, mut lengths, mut elements) = (Terms::new(), Terms::new(), Vec::new());
+        for row in rows {
+            let items = self.positional(row.args_of(Head::Row).unwrap_or(std::slice::from_ref(row)))?;
+            if items.are_plain() {
+                lengths.push(self.int(items.0.len()));
+                elements.extend(items.0.into_iter().map(|(item, passing)| (self.keep(&mut steps, item), passing)));
+            } else {
+                let items = self.primitive_with(&TUPLE, items, span);
+                let items = self.keep(&mut steps, items);
+                let row = self.load(items);
+                lengths.push(self.plumbing("length", &[row], span));
+                elements.push((items, fourtrack_runtime::ir::Passing::Splat));
+            }
+        }
+        args.push(self.primitive(&TUPLE, &lengths, span));
+        args.0.extend(self.indexing_arguments(&[], &elements).0);
+        let array = self.library_call(Sight::Plumbing, function, args, span);
+        Ok(self.after(steps, array))
+    }
+
+    /// The arguments that tell `hvncat` how the elements of `[a; b;; c; d]` are arranged.
+    fn block_layout<'n>(&self, node: &Node, parts: &'n [Node], elements: &mut Vec<&'n Node>) -> Outcome<Vec<Value>> {
+        let rt = self.rt;
+        let (dimension, parts) = self.semicolons(node, parts)?;
+        if !parts.iter().any(|part| matches!(part.head(), Some(Head::Row | Head::Nrow))) {
+            elements.extend(parts);
+            return Ok(vec![Value::int(dimension as i64)]);
+        }
+        // Spaces bind tightest, and have level 0. With them there is no `;;`, so `;` takes its level.
+        let mut separators = Vec::new();
+        self.separate(parts, dimension, elements, &mut separators)?;
+        let by_rows = separators.contains(&0);
+        let level = |separator: usize| if by_rows && separator < 2 { separator + 1 } else { separator };
+        let groups = |within: usize| -> Vec<i64> {
+            separators.split(|&separator| level(separator) > within).map(|group| group.len() as i64 + 1).collect()
+        };
+        let shape: Vec<Vec<i64>> = (1..=dimension.max(2)).map(groups).collect();
+        let tuple = |numbers: &[i64]| rt.tuple(&numbers.iter().copied().map(Value::int).collect::<Vec<_>>());
+        if !shape.iter().all(|sizes| sizes.iter().all(|&size| size == sizes[0])) {
+            return Ok(vec![rt.tuple(&shape.iter().map(|sizes| tuple(sizes)).collect::<Vec<_>>()), Value::bool(by_rows)]);
+        }
+        let mut extents: Vec<i64> = (0..shape.len()).map(|i| shape[i][0] / i.checked_sub(1).map_or(1, |i| shape[i][0])).collect();
+        if by_rows {
+            extents.swap(0, 1);
+        }
+        Ok(vec![tuple(&extents), Value::bool(by_rows)])
+    }
+
+    fn semicolons<'n>(&self, node: &Node, args: &'n [Node]) -> Outcome<(usize, &'n [Node])> {
+        let count = args.first().and_then(integer_literal).filter(|count| (1..=MAX_SEMICOLONS).contains(count));
+        count.map(|count| (count as usize, &args[1..])).ok_or_else(|| malformed(self.rt, node))
+    }
+
+    /// Lists the elements, and how many semicolons stand between each two.
+    fn separate<'n>(&self, parts: &'n [Node], separator: usize, elements: &mut Vec<&'n Node>, separators: &mut Vec<usize>) -> Outcome<()> {
+        self.rt.check_stack()?;
+        for (index, part) in parts.iter().enumerate() {
+            separators.extend((index > 0).then_some(separator));
+            match part.as_expr() {
+                Some((Head::Row, items)) => self.separate(items, 0, elements, separators)?,
+                Some((Head::Nrow, args)) => {
+                    let (count, items) = self.semicolons(part, args)?;
+                    self.separate(items, count, elements, separators)?;
+                }
+                Some((Head::Splat, _)) => return Err(self.error(part.span, "`...` cannot be used between several kinds of separator")),
+                _ => elements.push(part),
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn generator(&mut self, node: &Node) -> Outcome<TermId> {
+        let span = node.span;
+        let (element, clauses) = match node.as_expr() {
+            Some((Head::Flatten, [inner])) => return self.expr(inner).map(|inner| self.plumbing("Flatten", &[inner], span)),
+            Some((Head::Generator, [element, clauses @ ..])) if !clauses.is_empty() => (element, clauses),
+            _ => return Err(malformed(self.rt, node)),
+        };
+        let (condition, ranges) = match clauses[0].args_of(Head::Filter) {
+            Some([condition, ranges @ ..]) if clauses.len() == 1 => (Some(condition), ranges),
+            _ => (None, clauses),
+        };
+        let (mut targets, mut collections) = (Vec::new(), Terms::new());
+        for range in ranges {
+            let Some([target, collection]) = range.args_of(Head::Assign) else {
+                return Err(self.error(range.span, "expected `variable in collection`"));
+            };
+            targets.push(target.clone());
+            collections.push(self.expr(collection)?);
+        }
+        let (target, mut items) = match (&targets[..], &collections[..]) {
+            ([target], &[items]) => (target.clone(), items),
+            _ => (Node::expr(Head::Tuple, targets, span), self.plumbing("product", &collections, span)),
+        };
+        if let Some(condition) = condition {
+            let test = self.function_of_item(&target, condition)?;
+            items = self.plumbing("Filter", &[test, items], span);
+        }
+        let function = self.function_of_item(&target, element)?;
+        Ok(self.plumbing("Generator", &[function, items], span))
+    }
+
+    fn function_of_item(&mut self, target: &Node, body: &Node) -> Outcome<TermId> {
+        self.closure_of_one(false, body.span, |builder, item| {
+            builder.within().is_comprehension = true;
+            builder.declare_locals(target)?;
+            let item = builder.load(item);
+            let steps = [builder.store(target, item, Mode::Plain, target.span)?, builder.expr(body)?];
+            Ok(builder.sequence(&steps))
+        })
+    }
+}

@@ -1,0 +1,310 @@
+//! Definitions of methods, macros and anonymous functions, with their optional and keyword parameters.
+
+use fourtrack_lang::{Head, Node, Span};
+use fourtrack_runtime::ir::Passing;
+use fourtrack_runtime::primitives::{APPLY_TYPE, GETFIELD, IS_DEFINED, THROW, TUPLE};
+use fourtrack_runtime::{Inlining, Outcome, Symbol, Type, Value};
+
+use super::assignment::Mode;
+use super::declarations::quoted_name;
+use super::signatures::{Parameter, Signature, mentions};
+use super::{Builder, is_placeholder};
+use crate::expand::{plain_name, unique_number};
+use crate::lower::tree::*;
+use crate::syntax::defined_name;
+use crate::toplevel::{CALLEE_TYPE, CHECK_KEYWORD, OTHER_KEYWORDS};
+
+impl Builder<'_> {
+    pub(super) fn method_definition(&mut self, signature: &Node, body: &Node, span: Span) -> Outcome<TermId> {
+        let parts = Signature::of_method(self.rt, signature)?;
+        let callee = parts.callee.and_then(|callee| self.name(callee)).map_or(Callee::Computed, Callee::Named);
+        let last_name = |name: &Node| self.plain_symbol(name.args().last().map_or(name, quoted_name));
+        let name = parts.callee.and_then(|callee| defined_name(callee.args_of(Head::Decl).and_then(<[Node]>::last).unwrap_or(callee)));
+        let name = name.and_then(last_name).unwrap_or_else(|| self.rt.symbol("#callable"));
+        self.named_definition(name, callee, &parts, body, span)
+    }
+
+    fn named_definition(&mut self, name: Symbol, callee: Callee, parts: &Signature, body: &Node, span: Span) -> Outcome<TermId> {
+        if let Callee::Named(name) = callee {
+            self.note_assignment(name);
+        }
+        let definition = self.definition(name, callee, parts, body, span)?;
+        Ok(self.add(Term::Define(definition), span))
+    }
+
+    /// `function f end`, or `macro m end`.
+    pub(super) fn function_declaration(&mut self, name: &Node, is_macro: bool, span: Span) -> Outcome<TermId> {
+        let declared = match self.name(name) {
+            _ if is_macro => self.macro_name(name)?.1,
+            Some(declared) => declared,
+            None if name.is_expr(Head::Dot) => return self.expr(name),
+            None => return Err(self.error(name.span, "this is not a valid name for a function")),
+        };
+        self.note_assignment(declared);
+        Ok(self.add(Term::DeclareFunction(declared), span))
+    }
+
+    fn macro_name(&mut self, name: &Node) -> Outcome<(Symbol, Name)> {
+        self.require_top_level(name.span, "macro")?;
+        let plain = self.plain_symbol(name).ok_or_else(|| self.error(name.span, "this is not a valid name for a macro"))?;
+        let name = self.rt.symbol(&format!("@{}", self.rt.text(plain)));
+        Ok((name, Name::Global(self.rt.binding_of(self.unit.module, name))))
+    }
+
+    pub(super) fn macro_definition(&mut self, signature: &Node, body: &Node, span: Span) -> Outcome<TermId> {
+        let implicit = ["__source__", "__module__"].map(|name| Node::symbol(name, span));
+        let mut parts = Signature::of_method(self.rt, signature)?;
+        if let Some(keyword) = parts.keywords.first() {
+            return Err(self.error(keyword.span, "a macro cannot have keyword parameters"));
+        }
+        let (name, global) = self.macro_name(parts.callee.unwrap_or(signature))?;
+        let implicit = implicit.iter().map(|name| Parameter { target: Some(name), ty: None, default: None, slurps: false, span });
+        parts.positional.splice(0..0, implicit);
+        self.named_definition(name, Callee::Named(global), &parts, body, span)
+    }
+
+    pub(super) fn lambda(&mut self, signature: &Node, body: &Node, span: Span) -> Outcome<TermId> {
+        let (parts, name) = (Signature::of_lambda(self.rt, signature)?, self.anonymous_name());
+        let definition = self.definition(name, Callee::Anonymous, &parts, body, span)?;
+        Ok(self.closure(definition))
+    }
+
+    /// An anonymous function of one parameter, which may take all the arguments.
+    pub(super) fn closure_of_one(
+        &mut self,
+        variadic: bool,
+        span: Span,
+        body: impl FnOnce(&mut Self, VariableId) -> Outcome<TermId>,
+    ) -> Outcome<TermId> {
+        let name = self.anonymous_name();
+        let signature = self.function(name, ScopeKind::Hard, |builder| Ok(builder.nothing()))?;
+        let method = self.function(name, ScopeKind::Hard, |builder| {
+            let [_, param] = [(); 2].map(|()| builder.parameter(None));
+            body(builder, param)
+        })?;
+        let definition = Definition { variadic, ..Definition::untyped(name, span, Callee::Anonymous, signature, vec![method]) };
+        let definition = self.unit.definitions.push(definition);
+        Ok(self.closure(definition))
+    }
+
+    fn anonymous_name(&self) -> Symbol {
+        self.rt.symbol(&format!("#{}", unique_number(self.rt)))
+    }
+
+    fn closure(&mut self, definition: DefinitionId) -> TermId {
+        let Definition { name, span, .. } = self.unit.definitions[definition];
+        let closure = self.unit.add_closure(name);
+        self.unit.add_to_closure(closure, definition);
+        self.add(Term::Closure(closure), span)
+    }
+
+    fn definition(&mut self, name: Symbol, callee: Callee, parts: &Signature, body: &Node, span: Span) -> Outcome<DefinitionId> {
+        let outer = self.annotations;
+        let untyped = callee != Callee::Computed && parts.variables.is_empty() && parts.positional.iter().all(|param| param.ty.is_none());
+        let signature = self.function(name, ScopeKind::Hard, |builder| match untyped {
+            true => Ok(builder.nothing()),
+            false => builder.signature_types(parts, callee == Callee::Computed, span),
+        })?;
+        let optional = (0..parts.positional.len()).filter(|&given| parts.positional[given].default.is_some());
+        let mut methods = Vec::new();
+        for given in optional {
+            methods.push(self.function(name, ScopeKind::Hard, |builder| builder.forwarding_method(parts, given, span))?);
+        }
+        methods.push(self.function(name, ScopeKind::Hard, |builder| builder.full_method(parts, body))?);
+
+        let keyword_names = parts.keywords.iter().filter(|keyword| !keyword.slurps).filter_map(|keyword| self.plain_symbol(keyword.target?));
+        let definition = Definition {
+            untyped,
+            variadic: parts.positional.last().is_some_and(Parameter::is_variadic),
+            keywords: parts.keywords.last().map(|last| (keyword_names.collect(), last.slurps)),
+            annotations: std::mem::replace(&mut self.annotations, outer),
+            ..Definition::untyped(name, span, callee, signature, methods)
+        };
+        Ok(self.unit.definitions.push(definition))
+    }
+
+    /// The body of [`Definition::signature`].
+    fn signature_types(&mut self, parts: &Signature, computed_callee: bool, span: Span) -> Outcome<TermId> {
+        self.parameter(None);
+        self.with_type_variables(&parts.variables, Vec::new(), |builder, variables| {
+            let mut items: Terms = variables.iter().map(|&variable| builder.load(variable)).collect();
+            match parts.callee.filter(|_| computed_callee).map(|callee| (callee, callee.as_expr())) {
+                Some((_, Some((Head::Decl, [.., ty])))) => items.push(builder.expr(ty)?),
+                Some((callee, None | Some((Head::Dot | Head::Curly | Head::Call | Head::Where, _)))) if callee.as_literal().is_none() => {
+                    let value = builder.expr(callee)?;
+                    items.push(builder.primitive(&CALLEE_TYPE, &[value], callee.span));
+                }
+                Some((callee, _)) => return Err(builder.error(callee.span, "this is not a valid name for a function")),
+                None => {}
+            }
+            for param in &parts.positional {
+                let ty = match param.ty {
+                    Some(ty) => builder.expr(ty)?,
+                    None => builder.type_constant(Type::ANY),
+                };
+                let repeated = param.slurps.then(|| builder.type_constant(Type::VARARG));
+                items.push(repeated.map_or(ty, |vararg| builder.primitive(&APPLY_TYPE, &[vararg, ty], param.span)));
+            }
+            Ok(builder.primitive(&TUPLE, &items, span))
+        })
+    }
+
+    /// Declares the function itself, the first `count` positional parameters and the static parameters.
+    fn declare_parameters(&mut self, parts: &Signature, count: usize) -> Outcome<Vec<VariableId>> {
+        let own_name = parts.callee.and_then(|callee| callee.args_of(Head::Decl)).filter(|args| args.len() == 2).map(|args| &args[0]);
+        let mut params = Vec::new();
+        for target in std::iter::once(own_name).chain(parts.positional[..count].iter().map(|param| param.target)) {
+            let name = target.and_then(Node::as_symbol).filter(|name| !is_placeholder(plain_name(name)));
+            let param = self.parameter(name.map(|name| self.rt.symbol(name)));
+            self.name_parameter(param, target.map_or(Span::NONE, |target| target.span))?;
+            params.push(param);
+        }
+        for &variable in &parts.variables {
+            let (function, name) = (self.within().id, self.bounded_name(variable)?.0);
+            let param = self.unit.add_variable(Some(self.rt.symbol(name)), Role::StaticParameter);
+            self.unit.functions[function].static_params.push(param);
+            self.name_parameter(param, variable.span)?;
+        }
+        Ok(params)
+    }
+
+    fn name_parameter(&mut self, param: VariableId, span: Span) -> Outcome<()> {
+        let (scope, Some(name)) = (self.current_scope(), self.unit.variables[param].name) else { return Ok(()) };
+        match self.unit.scopes[scope].names.insert(name, Some(param)) {
+            Some(_) => Err(self.repeated_parameter(name, span)),
+            None => Ok(()),
+        }
+    }
+
+    fn repeated_parameter(&self, name: Symbol, span: Span) -> fourtrack_runtime::Thrown {
+        self.error(span, format!("the parameter name `{}` is used more than once", plain_name(self.rt.text(name))))
+    }
+
+    /// The method that takes `given` arguments and adds defaults. It adds only one if a later default needs an earlier.
+    fn forwarding_method(&mut self, parts: &Signature, given: usize, span: Span) -> Outcome<TermId> {
+        let params = self.declare_parameters(parts, given)?;
+        let mut args = self.indexing_arguments(&params[1..], &[]);
+        let missing = &parts.positional[given..];
+        let names = || missing.iter().filter_map(|param| param.target?.as_symbol());
+        let defaults = || missing.iter().filter_map(|param| param.default);
+        let depends = defaults().skip(1).any(|default| names().any(|name| mentions(default, name)));
+        for default in defaults().take(if depends { 1 } else { missing.len() }) {
+            args.push(self.expr(default)?);
+        }
+        if !parts.keywords.is_empty() {
+            args.0.push((self.add(Term::Keywords, span), Passing::KeywordSplat));
+        }
+        let (function, library) = (self.load(params[0]), self.rt.is_library(self.unit.module));
+        Ok(self.call(if library { Sight::Plumbing } else { Sight::Spelled }, function, args, span))
+    }
+
+    fn full_method(&mut self, parts: &Signature, body: &Node) -> Outcome<TermId> {
+        let params = self.declare_parameters(parts, parts.positional.len())?;
+        let mut steps = Terms::new();
+        for (param, &variable) in parts.positional.iter().zip(&params[1..]) {
+            if let Some(pattern) = param.target.filter(|target| target.is_expr(Head::Tuple)) {
+                self.declare_locals(pattern)?;
+                let value = self.load(variable);
+                steps.push(self.store(pattern, value, Mode::Plain, param.span)?);
+            }
+        }
+        let given = (!parts.keywords.is_empty()).then(|| {
+            let given = self.add(Term::Keywords, body.span);
+            self.keep(&mut steps, given)
+        });
+        let rest = self.keywords_then_body(parts, given, 0, body)?;
+        Ok(self.after(steps, rest))
+    }
+
+    /// Each keyword opens a scope, so its default sees only the earlier ones. `given` holds the call's keywords.
+    fn keywords_then_body(&mut self, parts: &Signature, given: Option<VariableId>, index: usize, body: &Node) -> Outcome<TermId> {
+        let mut steps = Terms::new();
+        let Some((keyword, given)) = parts.keywords.get(index).zip(given) else {
+            if let Some(ty) = parts.result_type.filter(|ty| !ty.is_symbol("Any")) {
+                self.within().result_type = Some(self.keep_expr(&mut steps, ty)?);
+            }
+            let value = self.scoped(ScopeKind::Hard, |builder| builder.expr(body))?;
+            let value = self.as_result(value, self.unit.span(value).or(body.span));
+            return Ok(self.after(steps, value));
+        };
+        let text = keyword.target.and_then(Node::as_symbol).map_or("", |text| text);
+        let earlier = parts.positional.iter().chain(&parts.keywords[..index]);
+        if earlier.filter_map(|param| param.target).any(|target| target.is_symbol(text) && !is_placeholder(text)) {
+            return Err(self.repeated_parameter(self.rt.symbol(text), keyword.span));
+        }
+        let value = match keyword.slurps {
+            true => self.other_keywords(&parts.keywords[..index], given, keyword.span),
+            false => self.keyword_value(keyword, self.rt.symbol(plain_name(text)), given)?,
+        };
+        let value = self.keep(&mut steps, value);
+        let scope = self.scoped(ScopeKind::Hard, |builder| {
+            let (variable, value) = (builder.declare_local(builder.rt.symbol(text), keyword.span)?, builder.load(value));
+            let bound = builder.add(Term::Set(Name::Local(variable), value), keyword.span);
+            let rest = builder.keywords_then_body(parts, Some(given), index + 1, body)?;
+            Ok(builder.sequence(&[bound, rest]))
+        })?;
+        Ok(self.after(steps, scope))
+    }
+
+    fn keyword_value(&mut self, keyword: &Parameter, name: Symbol, given: VariableId) -> Outcome<TermId> {
+        let span = keyword.span;
+        let [is_given, passed] = [&IS_DEFINED, &GETFIELD].map(|primitive| {
+            let args = [self.load(given), self.symbol(name)];
+            self.primitive(primitive, &args, span)
+        });
+        let default = match keyword.default {
+            Some(default) => self.expr(default)?,
+            None => {
+                let name = self.symbol(name);
+                let exception = self.plumbing("UndefKeywordError", &[name], span);
+                self.primitive(&THROW, &[exception], span)
+            }
+        };
+        let value = self.add(Term::If(is_given, passed, default), span);
+        let Some(ty) = keyword.ty else { return Ok(value) };
+        let args = [value, self.expr(ty)?, self.symbol(name)];
+        Ok(self.primitive(&CHECK_KEYWORD, &args, span))
+    }
+
+    /// The value of `rest...` after the keywords `named`.
+    fn other_keywords(&mut self, named: &[Parameter], given: VariableId, span: Span) -> TermId {
+        let names: Vec<Symbol> = named.iter().filter_map(|keyword| self.plain_symbol(keyword.target?)).collect();
+        let mut others = self.load(given);
+        if !names.is_empty() {
+            let named = self.constant(self.rt.named_tuple(&names, &vec![Value::NOTHING; names.len()]));
+            others = self.primitive(&OTHER_KEYWORDS, &[others, named], span);
+        }
+        self.plumbing("pairs", &[others], span)
+    }
+
+    /// `@inline`, `@noinline`, `@primitive` or `@generated` before some code.
+    pub(super) fn annotated(&mut self, annotation: &Node, code: &Node) -> Outcome<TermId> {
+        let outer = self.annotations;
+        self.annotations.inlining = inlining(annotation).unwrap_or(outer.inlining);
+        self.annotations.primitive |= quoted_name(annotation).is_symbol("primitive");
+        self.annotations.generated |= quoted_name(annotation).is_symbol("generated");
+        let definitions = self.unit.definitions.len();
+        let term = self.expr(code)?;
+        if self.unit.definitions.len() == definitions && inlining(annotation).is_none() && !code.is_expr(Head::Block) {
+            return Err(self.error(code.span, format!("`@{}` must stand before a method definition", quoted_name(annotation))));
+        }
+        self.annotations = outer;
+        Ok(term)
+    }
+
+    /// `@inline` or `@noinline` alone, within a function's body.
+    pub(super) fn meta(&mut self, args: &[Node]) -> TermId {
+        if let Some(inlining) = args.first().and_then(inlining) {
+            self.within().inlining = Some(inlining);
+        }
+        self.nothing()
+    }
+}
+
+fn inlining(annotation: &Node) -> Option<Inlining> {
+    match plain_name(quoted_name(annotation).as_symbol()?) {
+        "inline" => Some(Inlining::Always),
+        "noinline" => Some(Inlining::Never),
+        _ => None,
+    }
+}

@@ -1,0 +1,133 @@
+//! Takes the signature of a method or of an anonymous function apart.
+
+use fourtrack_lang::{Head, Node, Span};
+use fourtrack_runtime::{Outcome, Runtime};
+
+use crate::expand::plain_name;
+use crate::syntax::{lowering_error, malformed};
+
+#[derive(Default)]
+pub struct Signature<'a> {
+    /// An anonymous function has none.
+    pub callee: Option<&'a Node>,
+    pub positional: Vec<Parameter<'a>>,
+    pub keywords: Vec<Parameter<'a>>,
+    /// The `where` variables, outermost first.
+    pub variables: Vec<&'a Node>,
+    pub result_type: Option<&'a Node>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Parameter<'a> {
+    /// A name, or a tuple to destructure.
+    pub target: Option<&'a Node>,
+    pub ty: Option<&'a Node>,
+    pub default: Option<&'a Node>,
+    /// It is followed by `...`.
+    pub slurps: bool,
+    pub span: Span,
+}
+
+impl<'a> Signature<'a> {
+    pub fn of_method(rt: &Runtime, node: &'a Node) -> Outcome<Signature<'a>> {
+        let mut signature = Signature::default();
+        let call = signature.strip_types(node, |_| true);
+        let Some([callee, params @ ..]) = call.args_of(Head::Call) else { return Err(malformed(rt, call)) };
+        signature.callee = Some(callee);
+        signature.add_parameters(rt, params.iter()).map(|()| signature)
+    }
+
+    pub fn of_lambda(rt: &Runtime, node: &'a Node) -> Outcome<Signature<'a>> {
+        let mut signature = Signature::default();
+        let params = signature.strip_types(node, |params| params.is_expr(Head::Tuple));
+        match params.head() {
+            Some(Head::Tuple) => signature.add_parameters(rt, params.args().iter())?,
+            // `(x; k = 1) -> ...` reads as a block.
+            Some(Head::Block) => {
+                signature.keywords = params.statements().skip(1).map(|node| parameter(rt, node)).collect::<Outcome<_>>()?;
+                signature.add_parameters(rt, params.statements().take(1))?;
+            }
+            _ => signature.add_parameters(rt, std::iter::once(params))?,
+        }
+        Ok(signature)
+    }
+
+    fn strip_types(&mut self, mut node: &'a Node, may_have_result: impl Fn(&Node) -> bool) -> &'a Node {
+        loop {
+            node = match node.as_expr() {
+                Some((Head::Where, [inner, variables @ ..])) => {
+                    self.variables.extend(variables);
+                    inner
+                }
+                Some((Head::Decl, [inner, ty])) if may_have_result(inner) => {
+                    self.result_type = Some(ty);
+                    inner
+                }
+                _ => return node,
+            };
+        }
+    }
+
+    fn add_parameters(&mut self, rt: &Runtime, params: impl Iterator<Item = &'a Node>) -> Outcome<()> {
+        for node in params {
+            match node.args_of(Head::Parameters) {
+                Some(keywords) => self.keywords = keywords.iter().map(|node| parameter(rt, node)).collect::<Outcome<_>>()?,
+                None => self.positional.push(parameter(rt, node)?),
+            }
+        }
+        let fault = |param: &Parameter, message: &str| Err(lowering_error(rt, param.span, message));
+        for pair in self.positional.windows(2).chain(self.keywords.windows(2)) {
+            if pair[0].slurps {
+                return fault(&pair[0], "only the last parameter can have `...`");
+            }
+        }
+        for pair in self.positional.windows(2) {
+            if pair[0].default.is_some() && pair[1].default.is_none() && !pair[1].is_variadic() {
+                return fault(&pair[1], "optional positional parameters must come last");
+            }
+        }
+        match self.keywords.iter().find(|keyword| keyword.target.and_then(Node::as_symbol).is_none()) {
+            Some(keyword) => fault(keyword, "a keyword parameter needs a name"),
+            None => Ok(()),
+        }
+    }
+}
+
+impl Parameter<'_> {
+    pub fn is_variadic(&self) -> bool {
+        let applied = self.ty.map(|ty| ty.args_of(Head::Curly).and_then(<[Node]>::first).unwrap_or(ty));
+        self.slurps || applied.and_then(Node::as_symbol).is_some_and(|name| plain_name(name) == "Vararg")
+    }
+}
+
+fn parameter<'a>(rt: &Runtime, whole: &'a Node) -> Outcome<Parameter<'a>> {
+    let (node, default) = match whole.as_expr() {
+        Some((Head::Kw | Head::Assign, [node, default])) => (node, Some(default)),
+        _ => (whole, None),
+    };
+    let (node, slurps) = match node.args_of(Head::Splat) {
+        Some([node]) => (node, true),
+        _ => (node, false),
+    };
+    let (target, ty) = match node.args_of(Head::Decl) {
+        Some([target, ty]) => (Some(target), Some(ty)),
+        Some([ty]) => (None, Some(ty)),
+        _ => (Some(node), None),
+    };
+    if target.is_some_and(|target| target.as_symbol().is_none() && !target.is_expr(Head::Tuple)) {
+        return Err(lowering_error(rt, node.span, "this is not a valid name for a function's parameter"));
+    }
+    Ok(Parameter { target, ty, default, slurps, span: whole.span })
+}
+
+/// Whether `name` occurs anywhere in `node`.
+pub fn mentions(node: &Node, name: &str) -> bool {
+    let mut waiting = vec![node];
+    while let Some(node) = waiting.pop() {
+        if node.is_symbol(name) {
+            return true;
+        }
+        waiting.extend(node.args());
+    }
+    false
+}

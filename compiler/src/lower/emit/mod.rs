@@ -1,0 +1,279 @@
+//! Makes the IR of one function from its terms. Variables start out in slots, which [`finish`] turns into SSA values.
+
+mod control;
+mod exceptions;
+mod outlines;
+mod variables;
+
+use std::rc::Rc;
+
+use fourtrack_lang::Span;
+use fourtrack_runtime::ir::{self, Block, Edge, Exit, Ir, Op, Operand, Operands, Origin, OriginKind, Reach};
+use fourtrack_runtime::primitives::IS_DEFINED;
+use fourtrack_runtime::{BindingId, Effects, Outcome, Primitive, Runtime, Symbol, Value};
+use rustc_hash::FxHashMap;
+
+use super::tree::*;
+use crate::toplevel::{self, DECLARE_FUNCTION, DECLARE_GLOBAL, DEFINE_CONSTANT, DEFINE_METHODS};
+use control::{Destination, Enclosing};
+use variables::Location;
+
+/// Where a function finds the variables of the code around it.
+#[derive(Clone, Copy)]
+pub enum Environment<'a> {
+    /// In the fields of its first parameter.
+    Closure(ClosureId),
+    /// They had these values, or these boxes, when it was defined.
+    Values(&'a [(VariableId, Value)]),
+}
+
+const NOTHING: Operand = Operand::Const(Value::NOTHING);
+const UNSET: Operand = Operand::Const(Value::UNSET);
+
+pub fn emit(rt: &Runtime, unit: &Rc<Unit>, id: FunctionId, environment: Environment) -> Outcome<Ir> {
+    let function = &unit.functions[id];
+    let kind = if id == TOP_LEVEL { OriginKind::TopLevel } else { OriginKind::Method };
+    let mut emitter = Emitter::new(rt, unit, Origin { name: function.name, module: unit.module, kind });
+    emitter.is_top_level = id == TOP_LEVEL;
+    emitter.receive_parameters(function, environment);
+    emitter.lower(function.body, Want::Return)?;
+    finish(rt, emitter.ir)
+}
+
+/// Turns an IR's slots into SSA values.
+pub fn finish(rt: &Runtime, mut ir: Ir) -> Outcome<Ir> {
+    if ir.blocks.len() > 1 || !ir.slots.is_empty() {
+        ir::promote_slots(&mut ir, false);
+    }
+    if cfg!(debug_assertions)
+        && let Err(fault) = ir::verify(&ir)
+    {
+        return Err(rt.internal_error(format!("lowering made invalid IR: {fault}\n{}", ir::print(rt, &ir, &ir::Plain))));
+    }
+    Ok(ir)
+}
+
+/// What becomes of a term's value.
+#[derive(Clone, Copy, PartialEq)]
+enum Want {
+    Value,
+    Effect,
+    Return,
+}
+
+struct Emitter<'a> {
+    rt: &'a Runtime,
+    unit: &'a Rc<Unit>,
+    ir: Ir,
+    /// `None` in code that can't be reached, for which nothing is emitted.
+    block: Option<Block>,
+    handler: Option<Block>,
+    locations: FxHashMap<VariableId, Location>,
+    /// The loops and `try` blocks around the code at hand, innermost last.
+    enclosing: Vec<Enclosing>,
+    labels: FxHashMap<Symbol, Block>,
+    /// In an outlined block: the open blocks that leave it.
+    departures: Option<Vec<(Block, Destination, Operand)>>,
+    is_top_level: bool,
+    /// The function around this outlined block may catch what the block throws.
+    is_covered: bool,
+    changes_world: bool,
+}
+
+impl<'a> Emitter<'a> {
+    fn new(rt: &'a Runtime, unit: &'a Rc<Unit>, origin: Origin) -> Emitter<'a> {
+        Emitter {
+            rt,
+            unit,
+            ir: Ir::new(origin),
+            block: Some(Block::ENTRY),
+            handler: None,
+            locations: FxHashMap::default(),
+            enclosing: Vec::new(),
+            labels: FxHashMap::default(),
+            departures: None,
+            is_top_level: false,
+            is_covered: false,
+            changes_world: false,
+        }
+    }
+
+    fn value(&mut self, id: TermId) -> Outcome<Operand> {
+        self.lower(id, Want::Value)
+    }
+
+    fn values(&mut self, terms: &[TermId]) -> Outcome<Operands> {
+        terms.iter().map(|&term| self.value(term)).collect()
+    }
+
+    fn effects(&mut self, terms: &[TermId]) -> Outcome<()> {
+        terms.iter().try_for_each(|&term| self.lower(term, Want::Effect).map(drop))
+    }
+
+    fn lower(&mut self, id: TermId, want: Want) -> Outcome<Operand> {
+        self.rt.check_stack()?;
+        let (unit, span) = (self.unit, self.unit.span(id));
+        let value = match *unit.term(id) {
+            Term::Sequence(ref terms) => {
+                let (&last, earlier) = terms.split_last().expect("a sequence has terms");
+                self.effects(earlier)?;
+                return self.lower(last, want);
+            }
+            Term::Scope(scope, body) => {
+                unit.scopes[scope].locals.iter().for_each(|&local| self.create(local, UNSET));
+                return self.lower(body, want);
+            }
+            Term::If(condition, then, otherwise) => return self.conditional(condition, [then, otherwise], want, span),
+            Term::TryCatch { body, exception, handler, otherwise } => return self.try_catch(body, exception, handler, otherwise, want, span),
+            Term::TryFinally { body, cleanup } => self.try_finally(body, cleanup, span)?,
+            Term::Primitive(primitive, ref args) if want == Want::Effect && primitive.effects == Effects::Pure => {
+                self.effects(args).map(|()| NOTHING)?
+            }
+            Term::Get { sure: true, .. } if want == Want::Effect => NOTHING,
+            Term::While { id, condition, body } => self.while_loop(id, condition, body, span).map(|()| NOTHING)?,
+            Term::For { id, items, item, body } => self.for_loop(id, items, item, body, span).map(|()| NOTHING)?,
+            Term::Break(id) => self.leave(Destination::Break(id), NOTHING, span).map(|()| NOTHING)?,
+            Term::Continue(id) => self.leave(Destination::Continue(id), NOTHING, span).map(|()| NOTHING)?,
+            Term::Return(value) => return self.lower(value, Want::Return),
+            Term::Label(label) => self.label(label, span),
+            Term::Goto(label, tries) => self.goto(label, tries, span).map(|()| NOTHING)?,
+            Term::With { overlay, body, outline } => self.with_block(overlay, body, outline, span)?,
+            ref term => self.operation(term, span)?,
+        };
+        if want == Want::Return {
+            self.leave(Destination::Return, value, span)?;
+        }
+        Ok(value)
+    }
+
+    /// The terms that have no control flow of their own.
+    fn operation(&mut self, term: &Term, span: Span) -> Outcome<Operand> {
+        let rt = self.rt;
+        Ok(match *term {
+            Term::Const(value) => self.constant(value),
+            Term::Library(name) => Operand::Const(rt.base(name)?),
+            Term::Get { name: Name::Local(variable), sure } => self.read(variable, sure, span)?,
+            Term::Get { name: Name::Global(binding), .. } => self.push(Op::Global(binding), &[], span),
+            Term::Set(Name::Local(variable), value) => {
+                let value = self.value(value)?;
+                self.write(variable, value, span).map(|()| value)?
+            }
+            Term::Set(Name::Global(binding), value) => {
+                let value = self.value(value)?;
+                self.push(Op::SetGlobal(binding), &[value], span);
+                value
+            }
+            Term::IsDefined(Name::Local(variable)) => self.is_assigned(variable, span),
+            Term::IsDefined(Name::Global(binding)) => self.on_global(&IS_DEFINED, binding, None, span),
+            Term::Call { sight, ref args, ref passing } => {
+                let (reach, args) = (self.reach(sight, args[0]), self.values(args)?);
+                self.push(Op::Call { reach, passing: passing.clone() }, &args, span)
+            }
+            Term::Primitive(primitive, ref args) => self.values(args).map(|args| self.primitive(primitive, &args, span))?,
+            Term::Keywords => self.push(Op::Keywords, &[], span),
+            Term::Closure(closure) => self.closure(closure, span)?,
+            Term::Defining(inner) => self.value(inner).map(|value| self.in_latest_world(value))?,
+            Term::Define(definition) => {
+                let args = self.definition_arguments(definition, span)?;
+                let function = self.primitive(&DEFINE_METHODS, &args, span);
+                self.in_latest_world(function)
+            }
+            Term::DeclareFunction(Name::Global(binding)) => {
+                let function = self.on_global(&DECLARE_FUNCTION, binding, None, span);
+                self.in_latest_world(function)
+            }
+            Term::Constant(Name::Global(binding), value) => {
+                self.value(value).map(|value| self.on_global(&DEFINE_CONSTANT, binding, Some(value), span))?
+            }
+            Term::DeclareType(Name::Global(binding), ty) => {
+                let declared = self.value(ty).map(|ty| self.on_global(&DECLARE_GLOBAL, binding, Some(ty), span))?;
+                self.in_latest_world(declared)
+            }
+            _ => return Err(rt.internal_error("lowering has left a name unresolved".into())),
+        })
+    }
+
+    fn reach(&self, sight: Sight, callee: TermId) -> Reach {
+        match sight {
+            Sight::Plumbing => Reach::Quiet,
+            Sight::Spelled if self.rt.is_library(self.unit.module) && !self.was_passed_in(callee) => Reach::Quiet,
+            Sight::Spelled | Sight::Shown => Reach::Seen,
+        }
+    }
+
+    /// Whether a callee is held by a variable, or by a field or an element of one.
+    fn was_passed_in(&self, mut callee: TermId) -> bool {
+        loop {
+            callee = match *self.unit.term(callee) {
+                Term::Get { name: Name::Local(variable), .. } => {
+                    let variable = &self.unit.variables[variable];
+                    return variable.role != Role::StaticParameter && variable.closure.is_none();
+                }
+                Term::Sequence(ref terms) => terms[terms.len() - 1],
+                Term::Call { ref args, .. } => match args[..] {
+                    [function, holder, ..] if matches!(self.unit.term(function), Term::Library("getproperty" | "getindex")) => holder,
+                    _ => return false,
+                },
+                _ => return false,
+            };
+        }
+    }
+
+    fn definition_arguments(&mut self, id: DefinitionId, span: Span) -> Outcome<Operands> {
+        let definition = &self.unit.definitions[id];
+        let mut args = Operands::from_elem(self.constant(toplevel::methods_handle(self.rt, self.unit, id)), 1);
+        for &input in &definition.signature_inputs {
+            args.push(self.read(input, false, span)?);
+        }
+        args.extend(definition.captures.iter().map(|&variable| self.share(variable, span)));
+        Ok(args)
+    }
+
+    /// Runs a primitive that takes a module and a name.
+    fn on_global(&mut self, primitive: &'static Primitive, binding: BindingId, more: Option<Operand>, span: Span) -> Operand {
+        let binding = self.rt.binding(binding);
+        let global = [Value::module(binding.module), Value::symbol(binding.name)].map(Operand::Const);
+        self.primitive(primitive, &global.into_iter().chain(more).collect::<Operands>(), span)
+    }
+
+    fn in_latest_world(&mut self, value: Operand) -> Operand {
+        if self.is_top_level {
+            self.changes_world = true;
+            self.push(Op::LatestWorld, &[], Span::NONE);
+        }
+        value
+    }
+
+    fn constant(&self, value: Value) -> Operand {
+        self.ir.constant(self.rt, value)
+    }
+
+    fn push(&mut self, op: Op, args: &[Operand], span: Span) -> Operand {
+        self.block.map_or(NOTHING, |block| self.ir.push(block, op, args, span).into())
+    }
+
+    fn primitive(&mut self, primitive: &'static Primitive, args: &[Operand], span: Span) -> Operand {
+        self.push(Op::Primitive(primitive), args, span)
+    }
+
+    /// Calls a function of `Base` on lowering's own behalf.
+    fn library_call(&mut self, reach: Reach, function: &str, args: &[Operand], span: Span) -> Outcome<Operand> {
+        let args: Operands = [Operand::Const(self.rt.base(function)?)].into_iter().chain(args.iter().copied()).collect();
+        Ok(self.push(Op::call(reach), &args, span))
+    }
+
+    /// Ends the current block.
+    fn end(&mut self, exit: Exit, span: Span) {
+        if let Some(block) = self.block.take() {
+            self.ir.finish(block, exit, span);
+        }
+    }
+
+    /// Goes on in `block`, under the current handler. There is none if nothing has jumped there.
+    fn start(&mut self, block: Option<Block>) {
+        self.block = block;
+        if let Some(block) = block {
+            self.ir.blocks[block].handler = self.handler.map(Edge::to);
+        }
+    }
+}

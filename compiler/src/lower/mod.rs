@@ -1,0 +1,48 @@
+//! Lowering: from expanded syntax to the IR.
+//!
+//! 1. [`desugar`] reduces the syntax to the terms of [`tree`], and notes what each scope declares and assigns.
+//! 2. [`scopes`] decides what each name means, and which definitions are closures.
+//! 3. [`labels`] checks each `@goto`.
+//! 4. [`captures`] finds what closures and `@with` blocks share with the code around them, and what needs a box.
+//! 5. [`emit`] makes the IR of one function. Every fault in the code has been reported by then, so this can wait
+//!    for the function's first call.
+
+mod captures;
+mod desugar;
+mod emit;
+mod labels;
+mod scopes;
+pub mod tree;
+
+use fourtrack_lang::Node;
+use fourtrack_runtime::{ModuleId, Outcome, Runtime, Symbol};
+use rustc_hash::FxHashSet;
+
+pub use emit::{Environment, emit, finish};
+use tree::Unit;
+
+/// Prepares one top-level statement, whose macros have been expanded.
+pub fn analyze(rt: &Runtime, module: ModuleId, node: &Node, soft_scope: bool) -> Outcome<Unit> {
+    complete(rt, desugar::statement(rt, module, node)?, soft_scope)
+}
+
+/// Prepares the code that a generator has returned, as the body of a method with the parameters of `signature`.
+/// Its definition is the unit's last.
+pub fn analyze_generated(rt: &Runtime, module: ModuleId, signature: &Node, body: &Node) -> Outcome<Unit> {
+    complete(rt, desugar::generated_method(rt, module, signature, body)?, false)
+}
+
+fn complete(rt: &Runtime, mut unit: Unit, soft_scope: bool) -> Outcome<Unit> {
+    scopes::resolve(rt, &mut unit, soft_scope)?;
+    labels::check(rt, &mut unit)?;
+    captures::analyze(rt, &mut unit)?;
+    Ok(unit)
+}
+
+/// The names that `node` declares or assigns, in any of its scopes. Code that can't be lowered has none.
+pub fn bound_names(rt: &Runtime, module: ModuleId, node: &Node) -> Outcome<FxHashSet<Symbol>> {
+    match desugar::statement(rt, module, node) {
+        Ok(unit) => Ok(unit.scopes.values().flat_map(|scope| scope.names.keys().chain(&scope.assigned)).copied().collect()),
+        Err(thrown) => rt.discard_exception(thrown).map(|()| FxHashSet::default()),
+    }
+}

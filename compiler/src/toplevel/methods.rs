@@ -1,0 +1,168 @@
+//! Turns a definition into methods: evaluates its signature, finds its function, and adds one method for each arity.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use fourtrack_runtime::ir::Ir;
+use fourtrack_runtime::types::TypeKind;
+use fourtrack_runtime::{BindingId, Body, Keywords, Method, ModuleId, Outcome, RootSet, Runtime, Type, Value};
+
+use super::globals::declare_function;
+use crate::lower::tree::*;
+use crate::lower::{Environment, emit};
+
+/// The functions of `Overlays` that a method for an overlay extends without an import.
+const HOOKS: [&str; 10] = [
+    "overdub",
+    "prehook",
+    "posthook",
+    "transform",
+    "allow_transform",
+    "optimize",
+    "tier",
+    "show_after_inference",
+    "show_after_optimization",
+    "debug",
+];
+
+/// The evaluated signature of a definition's fullest method.
+pub struct Types {
+    pub variables: Vec<Type>,
+    /// The callee's type, and then those of the positional parameters.
+    pub params: Vec<Type>,
+}
+
+/// Makes the IR of the method with this index.
+pub type Emit = Rc<dyn Fn(&Runtime, usize) -> Outcome<Ir>>;
+
+struct Pending(Rc<Unit>, DefinitionId);
+
+/// The first argument of the primitive that carries out a definition.
+pub fn methods_handle(rt: &Runtime, unit: &Rc<Unit>, id: DefinitionId) -> Value {
+    rt.new_handle(Pending(unit.clone(), id))
+}
+
+pub fn define_pending(rt: &Runtime, handle: Value, values: &[Value]) -> Outcome<Value> {
+    let fits = |Pending(unit, id): &&Pending| {
+        values.len() == unit.definitions[*id].signature_inputs.len() + unit.definitions[*id].captures.len()
+    };
+    let Pending(unit, id) = rt.as_handle(handle).filter(fits).ok_or_else(|| rt.argument_error("this is no method definition"))?;
+    define(rt, unit, *id, values, None)
+}
+
+/// Defines global methods, and returns their function. `values` are the signature's inputs and then the captures.
+/// The bodies are the definition's own, unless `bodies` gives others.
+pub fn define(rt: &Runtime, unit: &Rc<Unit>, id: DefinitionId, values: &[Value], bodies: Option<Emit>) -> Outcome<Value> {
+    let definition = &unit.definitions[id];
+    let (inputs, captured) = values.split_at(definition.signature_inputs.len());
+    let named = if let Callee::Named(Name::Global(binding)) = definition.callee { Some(binding) } else { None };
+    // The signature may mention the function, but for a hook it decides which function that is.
+    let may_be_hook = HOOKS.contains(&rt.text(definition.name)) && !rt.is_library(unit.module);
+    let declared = named.filter(|_| !may_be_hook).map(|binding| declare_function(rt, binding)).transpose()?;
+    let mut types = signature(rt, unit, id, inputs)?;
+    let function = declared.map_or_else(|| named.map(|binding| hook_or_function(rt, binding, &types)).transpose(), |known| Ok(Some(known)))?;
+    if let Some(function) = function {
+        types.params[0] = function.ty();
+    }
+    refuse_primitive(rt, unit.module, types.params[0])?;
+
+    let bodies = bodies.unwrap_or_else(|| own_bodies(rt, unit, id, captured));
+    for method in make_methods(rt, unit, id, &types, bodies) {
+        match rt.is_library(unit.module) {
+            true => rt.add_ageless_method(method),
+            false => rt.define_method(method),
+        };
+    }
+    Ok(function.unwrap_or(Value::NOTHING))
+}
+
+fn own_bodies(rt: &Runtime, unit: &Rc<Unit>, id: DefinitionId, captured: &[Value]) -> Emit {
+    let (unit, roots) = (unit.clone(), RootSet::default());
+    let captured = captured.iter().map(|&value| roots.add(rt, value));
+    let captured = (unit.definitions[id].captures.iter().copied().zip(captured).collect::<Vec<_>>(), roots);
+    Rc::new(move |rt, index| {
+        let (values, _roots) = &captured;
+        emit(rt, &unit, unit.definitions[id].methods[index], Environment::Values(values))
+    })
+}
+
+fn hook_or_function(rt: &Runtime, binding: BindingId, types: &Types) -> Outcome<Value> {
+    let first = types.params.get(1).map(|&first| rt.types.close(&types.variables, first));
+    match first.is_some_and(|first| rt.types.is_type(first) && rt.types.is_subtype(first, Type::OVERLAY)) {
+        true => rt.library_constant(ModuleId::OVERLAYS, rt.text(rt.binding(binding).name)),
+        false => declare_function(rt, binding),
+    }
+}
+
+/// The compiler trusts what `Core`'s functions do, and every call would have to look at a method for any callee.
+fn refuse_primitive(rt: &Runtime, module: ModuleId, callee: Type) -> Outcome<()> {
+    let Some(name) = rt.types.name_of(callee).filter(|_| !rt.is_library(module)) else { return Ok(()) };
+    let declaration = rt.types.declaration(name);
+    let is_builtin = declaration.role == fourtrack_runtime::types::Role::Function && declaration.module == ModuleId::CORE.as_u32();
+    match callee {
+        Type::ANY | Type::FUNCTION => Err(rt.error(format!("cannot add methods for every `{}`", rt.type_text(callee)))),
+        _ if is_builtin && BUILTINS.contains(&rt.text(declaration.name)) => {
+            Err(rt.error(format!("cannot add methods to builtin function `{}`", rt.text(declaration.name))))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The functions that Julia lets no program extend.
+const BUILTINS: [&str; 14] = [
+    "===", "typeof", "isa", "<:", "typeassert", "throw", "tuple", "getfield", "setfield!", "isdefined", "nfields", "fieldtype",
+    "getglobal", "setglobal!",
+];
+
+/// Evaluates a signature. Unless the callee is computed, `Any` holds its place.
+pub fn signature(rt: &Runtime, unit: &Rc<Unit>, id: DefinitionId, inputs: &[Value]) -> Outcome<Types> {
+    let definition = &unit.definitions[id];
+    let full = &unit.functions[definition.methods[definition.methods.len() - 1]];
+    if definition.untyped {
+        let mut params = vec![Type::ANY; full.params.len()];
+        if definition.variadic {
+            params[full.params.len() - 1] = rt.types.vararg(Type::ANY, None);
+        }
+        return Ok(Types { variables: Vec::new(), params });
+    }
+    let inputs: Vec<_> = definition.signature_inputs.iter().copied().zip(inputs.iter().copied()).collect();
+    let values = rt.in_world(rt.latest_world(), || super::run(rt, unit, definition.signature, &inputs, None))?;
+    let values = rt.tuple_items(values).filter(|values| values.len() + 1 >= full.static_params.len() + full.params.len());
+    let values = values.ok_or_else(|| rt.error("a signature cannot use `return`"))?;
+    let (variables, params) = values.split_at(full.static_params.len());
+
+    let mut types = Types { variables: variables.iter().filter_map(|&variable| rt.as_type(variable)).collect(), params: Vec::new() };
+    types.params.extend((definition.callee != Callee::Computed).then_some(Type::ANY));
+    for (&value, &param) in params.iter().zip(&full.params[types.params.len()..]) {
+        let may_repeat = definition.variadic && types.params.len() + 1 == full.params.len();
+        let ty = rt.as_type(value).filter(|&ty| rt.types.is_vararg(ty) == may_repeat && *rt.types.kind(ty) != TypeKind::Bottom);
+        types.params.push(ty.ok_or_else(|| {
+            let param = unit.variables[param].name.map_or_else(|| format!("number {}", types.params.len()), |name| rt.text(name).into());
+            rt.argument_error(format!("invalid type for argument {param} in method definition for {}", rt.text(definition.name)))
+        })?);
+    }
+    // A bare `Vararg` still lacks its element type.
+    if let Some(last) = types.params.last_mut().filter(|last| **last == Type::VARARG) {
+        *last = rt.types.vararg(Type::ANY, None);
+    }
+    Ok(types)
+}
+
+pub fn make_methods(rt: &Runtime, unit: &Unit, id: DefinitionId, types: &Types, bodies: Emit) -> Vec<Method> {
+    let definition = &unit.definitions[id];
+    let method = |(index, &function): (usize, &FunctionId)| {
+        let (count, bodies) = (unit.functions[function].params.len(), bodies.clone());
+        Method {
+            name: definition.name,
+            module: unit.module,
+            span: definition.span,
+            signature: rt.types.signature(&types.variables, &types.params[..count]),
+            variadic: definition.variadic && count == types.params.len(),
+            keywords: definition.keywords.clone().map(|(names, accepts_others)| Keywords { names, accepts_others }),
+            primitive: definition.annotations.primitive,
+            inlining: definition.annotations.inlining,
+            body: Body::Lazy(Box::new(move |rt| bodies(rt, index)), OnceCell::new()),
+        }
+    };
+    definition.methods.iter().enumerate().map(method).collect()
+}

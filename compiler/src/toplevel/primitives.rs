@@ -1,0 +1,128 @@
+//! The primitives that define things, evaluate code or serve lowered code.
+
+use fourtrack_lang::{Node, parse};
+use fourtrack_runtime::primitives::{module, split_context, symbol};
+use fourtrack_runtime::{BindingId, Outcome, Param, Runtime, Symbol, Type, Value, primitives};
+
+use super::docstrings::{add_docstring, docstrings};
+use super::{Settings, globals, methods, types};
+use crate::expand::{expand, expand_once, gensym, show_hygiene};
+use crate::lower::bound_names;
+use crate::syntax::{copy_syntax, new_expr, to_node, to_value};
+
+const MODULE: Param = Param::Is(Type::MODULE);
+const SYMBOL: Param = Param::Is(Type::SYMBOL);
+const STRING: Param = Param::Is(Type::STRING);
+const HANDLE: Param = Param::Is(Type::HANDLE);
+
+primitives! {
+    pub(crate) static PRIMITIVES;
+    DEFINE_METHODS "define_methods" [HANDLE, Rest(Type::ANY)] -> Is(Type::ANY), Any
+        => |rt, a| methods::define_pending(rt, a[0], &a[1..]);
+    DECLARE_FUNCTION "declare_function" [MODULE, SYMBOL] -> Is(Type::ANY), Any
+        => |rt, a| globals::declare_function(rt, global(rt, a));
+    /// The type word of a value, which is what a signature starts with.
+    CALLEE_TYPE "callee_type" [Any] -> Is(Type::ANY), Checked => callee_type;
+    DEFINE_CONSTANT "define_constant" [MODULE, SYMBOL, Any] -> Is(Type::ANY), Any
+        => |rt, a| globals::define_constant(rt, global(rt, a), a[2]);
+    DECLARE_GLOBAL "declare_global" [MODULE, SYMBOL, Any] -> Is(Type::NOTHING), Any
+        => |rt, a| globals::declare_global(rt, global(rt, a), rt.closed_type("global", a[2])?).map(|()| Value::NOTHING);
+    BEGIN_TYPE "begin_type" [HANDLE, Rest(Type::TYPEVAR)] -> Is(Type::ANY), Any => |rt, a| types::begin(rt, a[0], &a[1..]);
+    SET_SUPERTYPE "set_supertype" [HANDLE, Any] -> Is(Type::NOTHING), Any => |rt, a| types::set_supertype(rt, a[0], a[1]);
+    FINISH_TYPE "finish_type" [HANDLE, Rest(Type::ANY)] -> Is(Type::NOTHING), Any => |rt, a| types::finish(rt, a[0], &a[1..]);
+
+    SET_DOCSTRING "set_docstring" [Any, SYMBOL, Any] -> Is(Type::NOTHING), Any => |rt, a| {
+        if let (Some(global), Some(text)) = (documented(rt, a), rt.as_str(a[2])) {
+            add_docstring(rt, global, text.to_owned());
+        }
+        Ok(Value::NOTHING)
+    };
+    /// All the docstrings of a name as one string, or `nothing`.
+    DOCSTRING "docstring" [Any, SYMBOL] -> Is(Type::ANY), Any => |rt, a| {
+        let texts = documented(rt, a).map_or(Vec::new(), |global| docstrings(rt, global));
+        Ok(if texts.is_empty() { Value::NOTHING } else { rt.string(&texts.join("\n\n")) })
+    };
+
+    /// A keyword argument, if it has its declared type. The last argument is its name.
+    CHECK_KEYWORD "check_keyword" [Any, Any, SYMBOL] -> First, Checked => |rt, a| {
+        let ty = rt.closed_type("keyword argument", a[1])?;
+        if rt.isa(a[0], ty) { Ok(a[0]) } else { Err(rt.throw_new("TypeError", &[Value::symbol(rt.symbol("keyword argument")), a[2], a[1], a[0]])) }
+    };
+    /// The first named tuple without the names of the second.
+    OTHER_KEYWORDS "other_keywords" [Is(Type::NAMED_TUPLE), Is(Type::NAMED_TUPLE)] -> Computed(other_keywords_type), Pure => |rt, a| {
+        let (names, values) = without_names(rt, a[0].ty(), rt.fields(a[0]).flatten(), a[1].ty());
+        Ok(rt.named_tuple(&names, &values))
+    };
+
+    NEW_EXPR "new_expr" [SYMBOL, Rest(Type::ANY)] -> Is(Type::EXPR), Any => |rt, a| new_expr(rt, symbol(a[0]), &a[1..]);
+    COPY_SYNTAX "copy_syntax" [Is(Type::EXPR)] -> Is(Type::EXPR), Any => |rt, a| copy_syntax(rt, a[0]);
+    /// A symbol that is new to the engine. It shows the string, if that isn't empty.
+    NEW_SYMBOL "new_symbol" [STRING] -> Is(Type::SYMBOL), Any
+        => |rt, a| Ok(Value::symbol(gensym(rt, rt.as_str(a[0]).filter(|tag| !tag.is_empty()))));
+    EVAL "eval" [MODULE, Any] -> Is(Type::ANY), Any, contextual true => eval;
+    /// Evaluates the text of a file, whose name is the last argument.
+    EVAL_TEXT "eval_text" [MODULE, STRING, STRING] -> Is(Type::ANY), Any, contextual true => |rt, a| {
+        let (a, context) = split_context(rt, a);
+        let code = parse_text(rt, a[1], a[2])?.map_err(|fault| rt.throw_diagnostic("ParseError", fault))?;
+        super::eval(rt, module(a[0]), &code, Settings { context, soft_scope: false })
+    };
+    /// The `toplevel` expression for a text and a file name, or else the message and whether more text could mend it.
+    PARSE_TEXT "parse_text" [STRING, STRING] -> Is(Type::ANY), Any => |rt, a| match parse_text(rt, a[0], a[1])? {
+        Ok(code) => to_value(rt, &code),
+        Err(fault) => Ok(rt.tuple(&[rt.string(fault.title.trim_start_matches("ParseError: ")), Value::bool(fault.incomplete)])),
+    };
+    /// The last argument says whether to expand the macros in what macros return.
+    EXPAND_MACROS "expand_macros" [MODULE, Any, Is(Type::BOOL)] -> Is(Type::ANY), Any => expand_macros;
+}
+
+fn global(rt: &Runtime, args: &[Value]) -> BindingId {
+    rt.binding_of(module(args[0]), symbol(args[1]))
+}
+
+fn documented(rt: &Runtime, args: &[Value]) -> Option<BindingId> {
+    Some(rt.binding_of(args[0].as_module()?, symbol(args[1])))
+}
+
+fn callee_type(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+    match rt.as_type(args[0]).filter(|&ty| rt.types.is_type(ty) || rt.types.is_var(ty)) {
+        Some(ty) => Ok(rt.type_value(rt.types.type_of_type(ty))),
+        None if rt.isa(args[0], Type::FUNCTION) || rt.singleton(args[0].ty()).is_some() => Ok(rt.type_value(args[0].ty())),
+        None => Err(rt.error(format!("cannot add methods to {}: it is no function or type", rt.brief_text(args[0])))),
+    }
+}
+
+fn without_names<T>(rt: &Runtime, all: Type, items: impl Iterator<Item = T>, dropped: Type) -> (Vec<Symbol>, Vec<T>) {
+    rt.types.field_names(all).iter().copied().zip(items).filter(|(name, _)| !rt.types.field_names(dropped).contains(name)).unzip()
+}
+
+fn other_keywords_type(rt: &Runtime, args: &[Type]) -> Type {
+    let is_known = |ty: Type| rt.types.is_leaf(ty) && rt.types.field_types(ty).iter().all(|&field| rt.types.is_concrete(field));
+    if !args.iter().all(|&arg| is_known(arg)) {
+        return Type::NAMED_TUPLE;
+    }
+    let (names, types) = without_names(rt, args[0], rt.types.field_types(args[0]).iter().copied(), args[1]);
+    rt.types.named_tuple(&names, rt.types.tuple(&types))
+}
+
+fn eval(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+    let (args, context) = split_context(rt, args);
+    let code = match rt.as_handle::<Node>(args[1]) {
+        Some(code) => code.clone(),
+        None => to_node(rt, args[1])?,
+    };
+    super::eval(rt, module(args[0]), &code, Settings { context, soft_scope: false })
+}
+
+fn parse_text(rt: &Runtime, text: Value, name: Value) -> Outcome<Result<Node, fourtrack_lang::Diagnostic>> {
+    let name = String::from_utf8_lossy(rt.bytes_argument(name)).into_owned();
+    let text = fourtrack_lang::decode(rt.bytes_argument(text).to_vec());
+    let text = text.map_err(|fault| rt.throw_message("ParseError", format!("{name}: {fault}")))?;
+    let file = rt.sources.borrow_mut().add(name, text.into());
+    Ok(parse(file, rt.sources.borrow().text(file)))
+}
+
+fn expand_macros(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+    let (module, code) = (module(args[0]), to_node(rt, args[1])?);
+    let expanded = if args[2] == Value::bool(true) { expand(rt, module, &code)?.into_owned() } else { expand_once(rt, module, &code)? };
+    to_value(rt, &show_hygiene(rt, &expanded, &bound_names(rt, module, &expanded)?)?)
+}

@@ -1,0 +1,122 @@
+# Turning iterators into arrays: `collect`, comprehensions, `map` and `filter`.
+#
+# Where the iterator names no element type, the array starts with the type of the first item, and is replaced by a
+# wider one whenever an item doesn't fit. Only an empty result asks inference.
+
+export collect, map, map!, filter, filter!
+
+"""
+    collect([T,] collection)
+
+An array of the items, in the collection's shape if it has one.
+"""
+collect(itr) = IteratorEltype(itr) isa HasEltype ? collect(eltype(itr), itr) : collect_by_value(itr)
+collect(a::Array) = copy(a)
+
+function collect(::Type{T}, itr) where {T}
+    dest = array_for(T, itr)
+    count = 0
+    for x in itr
+        store_item!(dest, convert(T, x), count += 1)
+    end
+    return trimmed!(dest, count)
+end
+
+function array_for(::Type{T}, itr) where {T}
+    trait = IteratorSize(itr)
+    trait isa IsInfinite && throw(ArgumentError("cannot collect the items of an infinite iterator"))
+    return trait isa SizeUnknown ? array_new(Vector{T}, 0) : Array{T}(undef, known_size(itr))
+end
+
+store_item!(dest::Array, x, i::Int) = array_set!(dest, x, i)
+store_item!(dest::Vector, x, i::Int) = i > array_length(dest) ? array_push!(dest, x) : array_set!(dest, x, i)
+
+# The source may have shrunk since it gave its length.
+trimmed!(dest::Vector, count::Int) = count < length(dest) ? resize!(dest, count) : dest
+trimmed!(dest::Array, ::Int) = dest
+
+function collect_by_value(itr)
+    next = iterate(itr)
+    next === nothing && return array_for(inferred_eltype(itr), itr)
+    dest = array_for(typeof(next[1]), itr)
+    store_item!(dest, next[1], 1)
+    return collect_remaining!(dest, 1, itr, next[2])
+end
+
+function collect_remaining!(dest::Array{T}, count::Int, itr, state) where {T}
+    next = iterate(itr, state)
+    while next !== nothing
+        x = next[1]
+        x isa T || return collect_remaining!(widened_with(dest, count, x), count + 1, itr, next[2])
+        store_item!(dest, x, count += 1)
+        next = iterate(itr, next[2])
+    end
+    return trimmed!(dest, count)
+end
+
+function widened_with(narrow::Array{T}, count::Int, x) where {T}
+    wide = similar(narrow, common_type(T, typeof(x)))
+    copyto!(wide, 1, narrow, 1, count)
+    return store_item!(wide, x, count + 1)
+end
+
+function inferred_eltype(itr)
+    T = return_type(first, Tuple{typeof(itr)})
+    return T isa Union ? joined_members(T) : T
+end
+
+@primitive joined_members(U::Type) = foldl(common_type, union_members(U))
+
+# The element type for values of both types. `Nothing` and `Missing` stay apart in a union.
+common_type(::Type{A}, ::Type{B}) where {A,B} = B <: A ? A : A <: B ? B : join_unrelated(A, B)
+
+@primitive function join_unrelated(A::Type, B::Type)
+    absent, present = Union{}, Union{}
+    for member in (members_of(A)..., members_of(B)...)
+        if member === Nothing || member === Missing
+            absent = Union{absent,member}
+        else
+            present = typejoin(present, member)
+        end
+    end
+    return Union{absent,present}
+end
+
+members_of(T::Type) = T isa Union ? union_members(T) : (T,)
+
+"The results of `f` on each item, or on the matching items of several collections."
+map(f, itr) = collect(Generator(f, itr))
+map(f, a, b, others...) = collect(Generator(f, a, b, others...))
+map(f, a::AbstractArray) = in_kind_of(a, collect(Generator(f, a)))
+map(f, x::Number, others::Number...) = f(x, others...)
+map(f, ::AbstractDict) = error("map is not defined on dictionaries")
+map(f, ::AbstractSet) = error("map is not defined on sets")
+
+# The items, in the kind of array that `similar` makes for `model`.
+in_kind_of(::Union{Array,AbstractRange}, items::Array) = items
+function in_kind_of(model::AbstractArray, items::Array)
+    dest = similar(model, eltype(items), size(items))
+    return dest isa Array ? items : copyto!(dest, items)
+end
+
+"Stores the results of `f` on the items of the sources in `dest`."
+function map!(f, dest::AbstractArray, source::AbstractArray, others::AbstractArray...)
+    for (i, items) in zip(eachindex(dest), zip(source, others...))
+        dest[i] = f(items...)
+    end
+    return dest
+end
+map!(f, a::AbstractArray) = map!(f, a, a)
+
+"The items for which `f` is true, in a collection of the same kind."
+filter(f, a::AbstractArray) = in_kind_of(a, collect(eltype(a), Filter(f, a)))
+filter(f) = Fix1(filter, f)
+
+"Removes the items for which `f` is false."
+function filter!(f, v::AbstractVector)
+    kept = 0
+    for x in v
+        f(x) && (v[kept+=1] = x)
+    end
+    return resize!(v, kept)
+end

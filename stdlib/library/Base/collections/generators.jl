@@ -1,0 +1,89 @@
+# The lazy iterators that generator expressions lower to.
+
+"The iterator behind `(f(x) for x in iter)`."
+struct Generator{I,F}
+    f::F
+    iter::I
+end
+
+Generator(f, a, b, others...) = Generator(Spreading(f), zip(a, b, others...))
+
+# Stands for the function that spreads a tuple over the arguments of `f`.
+struct Spreading{F}
+    f::F
+end
+
+# Stands for `identity`. Overlays see calls through variables, and so would see the real one.
+struct Unchanged end
+
+applied(f, x) = f(x)
+applied(spreading::Spreading, items) = spreading.f(items...)
+applied(::Unchanged, x) = x
+
+function iterate(g::Generator)
+    next = iterate(g.iter)
+    return next === nothing ? nothing : (applied(g.f, next[1]), next[2])
+end
+
+function iterate(g::Generator, state)
+    next = iterate(g.iter, state)
+    return next === nothing ? nothing : (applied(g.f, next[1]), next[2])
+end
+
+length(g::Generator) = length(g.iter)
+size(g::Generator) = size(g.iter)
+axes(g::Generator) = axes(g.iter)
+ndims(g::Generator) = ndims(g.iter)
+keys(g::Generator) = keys(g.iter)
+last(g::Generator) = applied(g.f, last(g.iter))
+isempty(g::Generator) = isempty(g.iter)
+IteratorSize(::Type{<:Generator{I}}) where {I} = IteratorSize(I)
+IteratorEltype(::Type{<:Generator}) = EltypeUnknown()
+
+"The iterator behind the `if` of a generator expression."
+struct Filter{F,I}
+    f::F
+    source::I
+end
+
+function iterate(filtered::Filter, state...)
+    next = iterate(filtered.source, state...)
+    while next !== nothing && !passes(filtered.f(next[1]))
+        next = iterate(filtered.source, next[2])
+    end
+    return next
+end
+
+passes(verdict) = verdict ? true : false
+
+eltype(::Type{Filter{F,I}}) where {F,I} = eltype(I)
+IteratorEltype(::Type{Filter{F,I}}) where {F,I} = IteratorEltype(I)
+IteratorSize(::Type{<:Filter}) = SizeUnknown()
+
+"The items of each of the collections that `parts` gives."
+struct Flatten{I}
+    parts::I
+end
+
+iterate(flat::Flatten) = enter_part(flat, iterate(flat.parts))
+
+function iterate(flat::Flatten, state::Tuple)
+    outer, part, inner = state
+    next = iterate(part, inner)
+    next === nothing && return enter_part(flat, iterate(flat.parts, outer))
+    return next[1], (outer, part, next[2])
+end
+
+function enter_part(flat::Flatten, outer)
+    while outer !== nothing
+        next = iterate(outer[1])
+        next === nothing || return next[1], (outer[2], outer[1], next[2])
+        outer = iterate(flat.parts, outer[2])
+    end
+    return nothing
+end
+
+eltype(::Type{Flatten{I}}) where {I} = eltype(eltype(I))
+IteratorSize(::Type{<:Flatten}) = SizeUnknown()
+IteratorEltype(::Type{Flatten{I}}) where {I} =
+    IteratorEltype(I) isa HasEltype && isconcretetype(eltype(I)) ? IteratorEltype(eltype(I)) : EltypeUnknown()

@@ -1,0 +1,170 @@
+# Folds, and the reductions made of them. An operation is a function, or one of the markers below, whose work
+# overlays see only where it is arithmetic.
+
+export reduce, foldl, foldr, mapreduce, mapfoldl, mapfoldr, sum, prod, maximum, minimum, extrema, count, any, all
+
+struct NoInit end
+struct Adding end
+struct Multiplying end
+struct Largest end
+struct Smallest end
+struct Bounding end
+struct Counting end
+
+struct Flipped{F}
+    op::F
+end
+
+combined(op, a, b) = op(a, b)
+combined(::Adding, a, b) = @shown a + widened_integer(b)
+combined(::Multiplying, a, b) = @shown a * widened_integer(b)
+combined(::Largest, a, b) = max(a, b)
+combined(::Smallest, a, b) = min(a, b)
+combined(::Bounding, bounds, x) = (min(bounds[1], x), max(bounds[2], x))
+combined(::Counting, n, verdict) = n + (verdict::Bool)
+combined(flipped::Flipped, a, b) = flipped.op(b, a)
+
+widened_integer(x) = x
+widened_integer(x::Union{Int8,Int16,Int32}) = Int(x)
+widened_integer(x::Union{UInt8,UInt16,UInt32}) = UInt(x)
+
+# The result for a single item.
+sole_result(op, x) = x
+sole_result(::Union{Adding,Multiplying}, x) = widened_integer(x)
+sole_result(::Union{Adding,typeof(+)}, x::Bool) = Int(x)
+sole_result(::Union{Multiplying,typeof(*)}, x::AbstractChar) = string(x)
+sole_result(::Bounding, x) = (x, x)
+
+# The result for no items of type `T`.
+neutral_element(op, ::Type) = no_neutral_element()
+neutral_element(op::Union{Adding,typeof(+)}, ::Type{T}) where {T} = sole_result(op, zero(T))
+neutral_element(op::Union{Multiplying,typeof(*)}, ::Type{T}) where {T} = T <: AbstractChar ? "" : sole_result(op, one(T))
+neutral_element(::typeof(&), ::Type{Bool}) = true
+neutral_element(::typeof(|), ::Type{Bool}) = false
+neutral_element(flipped::Flipped, T::Type) = neutral_element(flipped.op, T)
+
+no_neutral_element() =
+    throw(ArgumentError("reducing over an empty collection is not allowed; consider supplying `init` to the reducer"))
+
+empty_result(f, op, itr) = no_neutral_element()
+empty_result(f::Union{typeof(abs),typeof(abs2)}, op, itr) =
+    op isa Largest || op === max ? f(zero(eltype(itr))) : f(empty_result(Unchanged(), op, itr))
+
+function empty_result(::Union{Unchanged,typeof(identity)}, op, itr)
+    itr isa Generator && return passes_items_on(itr) ? empty_result(Unchanged(), op, itr.iter) : no_neutral_element()
+    known = IteratorEltype(itr) isa HasEltype && eltype(itr) !== Union{}
+    return known ? neutral_element(op, eltype(itr)) : no_neutral_element()
+end
+
+passes_items_on(g::Generator) = g.f === identity
+
+function fold_items(f, op, itr, init)
+    total = init
+    for x in itr
+        total = combined(op, total, applied(f, x))
+    end
+    return total
+end
+
+function fold_items(f, op, itr, ::NoInit)
+    next = iterate(itr)
+    next === nothing && return empty_result(f, op, itr)
+    total = sole_result(op, applied(f, next[1]))
+    next = iterate(itr, next[2])
+    while next !== nothing
+        total = combined(op, total, applied(f, next[1]))
+        next = iterate(itr, next[2])
+    end
+    return total
+end
+
+reduce_items(f, op, itr, init, ::Colon) = fold_items(f, op, itr, init)
+reduce_items(f, op, itr, init, dims) = reduce_along(f, op, itr, init, dims)
+
+# Adding in halves keeps the rounding error of a long sum small.
+const LONGEST_PLAIN_SUM = 1024
+
+reduce_items(f, op::Union{Adding,typeof(+)}, a::AbstractArray, init::NoInit, ::Colon) =
+    isempty(a) ? empty_result(f, op, a) : sum_in_halves(f, op, a, 1, length(a))
+
+function sum_in_halves(f, op, a::AbstractArray, from::Int, to::Int)
+    if to - from >= LONGEST_PLAIN_SUM
+        middle = (from + to) >>> 1
+        return combined(op, sum_in_halves(f, op, a, from, middle), sum_in_halves(f, op, a, middle + 1, to))
+    end
+    total = sole_result(op, applied(f, a[from]))
+    for i in from+1:to
+        total = combined(op, total, applied(f, a[i]))
+    end
+    return total
+end
+
+"Combines the items with `op` from the left, starting with `init` if it is given."
+foldl(op, itr; init = NoInit()) = fold_items(Unchanged(), op, itr, init)
+
+"Combines the items with `op` from the right, starting with `init` if it is given."
+foldr(op, itr; init = NoInit()) = fold_items(Unchanged(), Flipped(op), backwards(itr), init)
+
+"Like `foldl`, on the results of `f`."
+mapfoldl(f, op, itr; init = NoInit()) = fold_items(f, op, itr, init)
+
+"Like `foldr`, on the results of `f`."
+mapfoldr(f, op, itr; init = NoInit()) = fold_items(f, Flipped(op), backwards(itr), init)
+
+backwards(itr) = reverse!(vec(collect(itr)))
+backwards(t::Tuple) = reverse(t)
+backwards(g::Generator) = Generator(g.f, backwards(g.iter))
+
+"Combines the items with the associative operation `op`, or those along the dimensions `dims` of an array."
+reduce(op, itr; init = NoInit(), dims = :) = reduce_items(Unchanged(), op, itr, init, dims)
+
+"Like `reduce`, on the results of `f`."
+mapreduce(f, op, itr; init = NoInit(), dims = :) = reduce_items(f, op, itr, init, dims)
+mapreduce(f, op, a, b, others...; kw...) = reduce(op, map(f, a, b, others...); kw...)
+
+"The sum of the items, or of the results of `f`. Small integers are widened."
+sum(itr; init = NoInit(), dims = :) = reduce_items(Unchanged(), Adding(), itr, init, dims)
+sum(f, itr; init = NoInit(), dims = :) = reduce_items(f, Adding(), itr, init, dims)
+
+"The product of the items, or of the results of `f`. Small integers are widened."
+prod(itr; init = NoInit(), dims = :) = reduce_items(Unchanged(), Multiplying(), itr, init, dims)
+prod(f, itr; init = NoInit(), dims = :) = reduce_items(f, Multiplying(), itr, init, dims)
+
+"The largest item, or the largest result of `f`."
+maximum(itr; init = NoInit(), dims = :) = reduce_items(Unchanged(), Largest(), itr, init, dims)
+maximum(f, itr; init = NoInit(), dims = :) = reduce_items(f, Largest(), itr, init, dims)
+
+"The smallest item, or the smallest result of `f`."
+minimum(itr; init = NoInit(), dims = :) = reduce_items(Unchanged(), Smallest(), itr, init, dims)
+minimum(f, itr; init = NoInit(), dims = :) = reduce_items(f, Smallest(), itr, init, dims)
+
+"The minimum and the maximum, found in one pass."
+extrema(itr; init = NoInit(), dims = :) = reduce_items(Unchanged(), Bounding(), itr, init, dims)
+extrema(f, itr; init = NoInit(), dims = :) = reduce_items(f, Bounding(), itr, init, dims)
+
+"How many items are true, or make `f` true."
+count(itr; init = 0, dims = :) = reduce_items(Unchanged(), Counting(), itr, init, dims)
+count(f, itr; init = 0, dims = :) = reduce_items(f, Counting(), itr, init, dims)
+
+"Whether some item is true, or makes `f` true. Stops at the first that does."
+any(itr; dims = :) = search_verdict(Unchanged(), itr, true, dims)
+any(f, itr; dims = :) = search_verdict(f, itr, true, dims)
+
+"Whether every item is true, or makes `f` true. Stops at the first that doesn't."
+all(itr; dims = :) = search_verdict(Unchanged(), itr, false, dims)
+all(f, itr; dims = :) = search_verdict(f, itr, false, dims)
+
+search_verdict(f, itr, decisive::Bool, dims) = reduce_along(f, decisive ? (|) : (&), itr, !decisive, dims)
+
+function search_verdict(f, itr, decisive::Bool, ::Colon)
+    undecided = !decisive
+    for x in itr
+        verdict = applied(f, x)
+        if verdict isa Missing
+            undecided = verdict
+        elseif passes(verdict) == decisive
+            return decisive
+        end
+    end
+    return undecided
+end

@@ -1,0 +1,171 @@
+# Finding the keys of items: by a test, by their order, or in another collection.
+
+export findfirst, findlast, findnext, findprev, findall, findmax, findmin, argmax, argmin, indexin, replace, replace!
+
+"The key of the first item that makes `f` true (or is true), or `nothing`."
+findfirst(f::Function, collection) = first_match(f, collection)
+findfirst(collection) = first_match(Unchanged(), collection)
+
+function first_match(f, collection)
+    for (key, x) in zip(keys(collection), values(collection))
+        applied(f, x) && return key
+    end
+    return nothing
+end
+
+"The key of the last item that makes `f` true (or is true), or `nothing`."
+findlast(f::Function, collection) = match_among(f, collection, reverse(keys(collection)))
+findlast(collection) = match_among(Unchanged(), collection, reverse(keys(collection)))
+
+"Like `findfirst`, from the index `start` on."
+findnext(f::Function, items, start) = match_among(f, items, keys_from(items, start))
+findnext(items, start) = match_among(Unchanged(), items, keys_from(items, start))
+
+"Like `findlast`, from the index `start` back."
+findprev(f::Function, items, start) = match_among(f, items, keys_back_from(items, start))
+findprev(items, start) = match_among(Unchanged(), items, keys_back_from(items, start))
+
+keys_from(items, start::Integer) = Int(start):lastindex(items)
+keys_from(a::AbstractArray, start::CartesianIndex) = view(keys(a), LinearIndices(a)[start]:length(a))
+keys_back_from(items, start::Integer) = Int(start):-1:firstindex(items)
+keys_back_from(a::AbstractArray, start::CartesianIndex) = view(keys(a), LinearIndices(a)[start]:-1:1)
+
+function match_among(f, collection, candidates)
+    for key in candidates
+        applied(f, collection[key]) && return key
+    end
+    return nothing
+end
+
+"The keys of all items that make `f` true (or are true)."
+findall(f::Function, collection) = all_matches(f, collection)
+findall(collection) = all_matches(Unchanged(), collection)
+
+function all_matches(f, collection)
+    found = eltype(keys(collection))[]
+    for (key, x) in zip(keys(collection), values(collection))
+        applied(f, x) && push!(found, key)
+    end
+    return found
+end
+
+"The largest item, or the largest result of `f`, and its key. The first wins a tie."
+findmax(collection; dims = :) = find_extreme(Unchanged(), Largest(), collection, dims)
+findmax(f, collection; dims = :) = find_extreme(f, Largest(), collection, dims)
+
+"The smallest item, or the smallest result of `f`, and its key. The first wins a tie."
+findmin(collection; dims = :) = find_extreme(Unchanged(), Smallest(), collection, dims)
+findmin(f, collection; dims = :) = find_extreme(f, Smallest(), collection, dims)
+
+"The key of the largest item, or the item for which `f` is largest."
+argmax(collection; dims = :) = findmax(collection; dims)[2]
+argmax(f, itr) = best_labelled(f, Largest(), Generator(Doubled(), itr))[2]
+
+"The key of the smallest item, or the item for which `f` is smallest."
+argmin(collection; dims = :) = findmin(collection; dims)[2]
+argmin(f, itr) = best_labelled(f, Smallest(), Generator(Doubled(), itr))[2]
+
+struct Doubled end
+applied(::Doubled, x) = (x, x)
+
+find_extreme(f, goal, collection, ::Colon) = best_labelled(f, goal, zip(values(collection), keys(collection)))
+
+function find_extreme(f, goal, a::AbstractArray, dims)
+    found = reduce_along(Scoring(f), Choosing(goal), collect(zip(a, keys(a))), NoInit(), dims)
+    return map(first, found), map(last, found)
+end
+
+# The best score among `(item, label)` tuples, with its label.
+best_labelled(f, goal, labelled) = fold_items(Scoring(f), Choosing(goal), labelled, NoInit())
+
+struct Scoring{F}
+    f::F
+end
+
+struct Choosing{Goal}
+    goal::Goal
+end
+
+applied(scoring::Scoring, labelled) = (applied(scoring.f, labelled[1]), labelled[2])
+combined(choosing::Choosing, best, other) = outdoes(choosing.goal, other[1], best[1]) ? other : best
+
+# NaN and `missing` win both ways, as they do in `max` and `min`.
+outdoes(::Largest, x, best) = isless(best, x)
+outdoes(::Smallest, x, best) = has_no_order(x) || has_no_order(best) ? isless(best, x) : isless(x, best)
+
+has_no_order(x) = x isa Missing || (x isa AbstractFloat && isnan(x))
+
+"For each of `items`, the first index at which `a` holds it, or `nothing`."
+function indexin(items, a::AbstractArray)
+    places = Dict{eltype(a),keytype(a)}()
+    for (i, x) in zip(keys(a), a)
+        get!(places, x, i)
+    end
+    return Union{Nothing,keytype(a)}[get(places, x, nothing) for x in items]
+end
+
+const Replaceable = Union{AbstractArray,AbstractSet,AbstractDict,Tuple}
+
+"""
+    replace(collection, old => new...; count)
+    replace(f, collection; count)
+
+A copy in which up to `count` items are replaced.
+"""
+replace(items::Replaceable, rules::Pair...; count::Integer = typemax(Int)) =
+    replaced(Replacing(rules, count), items, replacement_type(eltype(items), rules))
+replace(f::Union{Function,Type}, items::Replaceable; count::Integer = typemax(Int)) =
+    replaced(Replacing(f, count), items, nothing)
+
+"Like `replace`, in place."
+replace!(items::Replaceable, rules::Pair...; count::Integer = typemax(Int)) = replace_in!(Replacing(rules, count), items)
+replace!(f::Union{Function,Type}, items::Replaceable; count::Integer = typemax(Int)) =
+    replace_in!(Replacing(f, count), items)
+
+mutable struct Replacing{Rules}
+    const rules::Rules
+    left::Int
+end
+
+function applied(replacing::Replacing, x)
+    replacing.left > 0 || return x
+    y = replacement(replacing.rules, x)
+    y === x || (replacing.left -= 1)
+    return y
+end
+
+replacement(f, x) = f(x)
+replacement(::Tuple{}, x) = x
+replacement(rules::Tuple, x) = isequal(rules[1].first, x) ? rules[1].second : replacement(tuple_tail(rules), x)
+
+# Replacing `nothing` or `missing` takes its type out of the union.
+function replacement_type(T::Type, rules::Tuple)
+    for rule in rules
+        if T isa Union && rule.first isa Union{Nothing,Missing}
+            T = Union{filter(!=(typeof(rule.first)), union_members(T))...}
+        end
+        T = promote_type(T, typeof(rule.second))
+    end
+    return T
+end
+
+replaced(replacing::Replacing, t::Tuple, T) = Tuple(Generator(replacing, t))
+replaced(replacing::Replacing, d::AbstractDict, T) = replace_in!(replacing, copy(d))
+replaced(replacing::Replacing, s::AbstractSet, T) = Set(replaced(replacing, collect(s), T))
+
+function replaced(replacing::Replacing, a::AbstractArray, T)
+    T === nothing || return collect(T, Generator(replacing, a))
+    items = collect(Generator(replacing, a))
+    return convert(Array{promote_type(eltype(a), eltype(items))}, items)
+end
+
+replace_in!(replacing::Replacing, a::AbstractArray) = copyto!(a, Generator(replacing, a))
+
+function replace_in!(replacing::Replacing, collection::Union{AbstractSet,AbstractDict})
+    items = collect(Generator(replacing, collection))
+    empty!(collection)
+    for x in items
+        push!(collection, x)
+    end
+    return collection
+end

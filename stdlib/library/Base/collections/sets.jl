@@ -1,0 +1,268 @@
+# `Set`, `BitSet`, and the set operations, which also work on vectors and keep their order.
+
+export AbstractSet, Set, BitSet, union, union!, intersect, intersect!, setdiff, setdiff!, symdiff, symdiff!, ∪, ∩
+export issubset, issetequal, isdisjoint, ⊆, ⊇, ⊈, ⊉, ⊊, ⊋, unique, unique!, allunique, allequal
+
+"A collection of distinct items of type `T`."
+abstract type AbstractSet{T} end
+
+"A set that compares items with `isequal`, and iterates in the order of insertion."
+struct Set{T} <: AbstractSet{T}
+    dict::Dict{T,Nothing}
+
+    Set{T}() where {T} = new{T}(Dict{T,Nothing}())
+    Set{T}(s::Set{T}) where {T} = new{T}(copy(s.dict))
+end
+
+Set{T}(itr) where {T} = union!(Set{T}(), itr)
+Set() = Set{Any}()
+Set(itr) = IteratorEltype(itr) isa HasEltype ? Set{eltype(itr)}(itr) : Set(collect(itr))
+
+length(s::Set) = length(s.dict)
+in(x, s::Set) = haskey(s.dict, x)
+iterate(s::Set, state...) = iterate(keys(s.dict), state...)
+copy(s::Set{T}) where {T} = Set{T}(s)
+pop!(s::Set) = isempty(s) ? throw(ArgumentError("set must be non-empty")) : pop!(s.dict).first
+
+function push!(s::Set, x)
+    s.dict[x] = nothing
+    return s
+end
+
+function delete!(s::Set, x)
+    delete!(s.dict, x)
+    return s
+end
+
+function empty!(s::Set)
+    empty!(s.dict)
+    return s
+end
+
+function sizehint!(s::Set, n::Integer)
+    sizehint!(s.dict, n)
+    return s
+end
+
+"A set of `Int`s that iterates in ascending order. It suits numbers that lie close together."
+mutable struct BitSet <: AbstractSet{Int}
+    const words::Vector{UInt}
+    # Bit `b` of word `w` stands for `64 * (skipped + w - 1) + b`.
+    skipped::Int
+
+    BitSet() = new(UInt[], 0)
+end
+
+BitSet(itr) = union!(BitSet(), itr)
+
+word_index(s::BitSet, n::Int) = n >> 6 - s.skipped + 1
+bit_for(n::Int) = UInt(1) << (n & 63)
+
+@primitive length(s::BitSet) = sum(count_ones, s.words; init = 0)
+in(n::Int, s::BitSet) = get(s.words, word_index(s, n), UInt(0)) & bit_for(n) != 0
+in(x, s::BitSet) = x isa Real && isinteger(x) && typemin(Int) <= x <= typemax(Int) && Int(x) in s
+empty(::BitSet, ::Type{T} = Int) where {T} = T === Int ? BitSet() : Set{T}()
+last(s::BitSet) = maximum(s)
+pop!(s::BitSet) = pop!(s, last(s))
+popfirst!(s::BitSet) = pop!(s, first(s))
+
+function push!(s::BitSet, x)
+    n = convert(Int, x)
+    isempty(s.words) && (s.skipped = n >> 6)
+    at = word_index(s, n)
+    if at < 1
+        array_grow!(s.words, 1, 1 - at)
+        s.skipped = n >> 6
+    elseif at > length(s.words)
+        resize!(s.words, at)
+    end
+    s.words[word_index(s, n)] |= bit_for(n)
+    return s
+end
+
+function delete!(s::BitSet, x)
+    x in s && (s.words[word_index(s, Int(x))] &= ~bit_for(Int(x)))
+    return s
+end
+
+function empty!(s::BitSet)
+    empty!(s.words)
+    return s
+end
+
+function iterate(s::BitSet, state::Tuple{Int,UInt} = (0, UInt(0)))
+    at, bits = state
+    while bits == 0
+        at >= length(s.words) && return nothing
+        bits = s.words[at+=1]
+    end
+    return 64 * (s.skipped + at - 1) + trailing_zeros(bits), (at, bits & (bits - 1))
+end
+
+eltype(::Type{<:AbstractSet{T}}) where {T} = T
+empty(s::AbstractSet, ::Type{T} = eltype(s)) where {T} = Set{T}()
+copy(s::AbstractSet) = union!(empty(s), s)
+sizehint!(s::AbstractSet, ::Integer) = s
+convert(::Type{S}, s::AbstractSet) where {S<:AbstractSet} = s isa S ? s : S(s)
+filter(f, s::AbstractSet) = union!(empty(s), Filter(f, s))
+pop!(s::AbstractSet, x, default) = x in s ? pop!(s, x) : default
+
+function pop!(s::AbstractSet{T}, x) where {T}
+    x in s || throw(KeyError(x))
+    delete!(s, x)
+    return convert(T, x)
+end
+
+function filter!(f, s::AbstractSet)
+    for x in collect(s)
+        f(x) || delete!(s, x)
+    end
+    return s
+end
+
+"Adds the items of the other collections to the first."
+function union!(s::AbstractSet, others...)
+    for other in others, x in other
+        push!(s, x)
+    end
+    return s
+end
+
+"Keeps only the items that all the other collections hold."
+function intersect!(s::AbstractSet, others...)
+    for other in others
+        setdiff!(s, setdiff(s, other))
+    end
+    return s
+end
+
+"Removes the items of the other collections from the first."
+function setdiff!(s::AbstractSet, others...)
+    for other in others, x in other
+        delete!(s, x)
+    end
+    return s
+end
+
+"Keeps the items that an odd number of the collections hold."
+function symdiff!(s::AbstractSet, others...)
+    for other in others, x in Set(other)
+        x in s ? delete!(s, x) : push!(s, x)
+    end
+    return s
+end
+
+union!(v::AbstractVector, others...) = refilled!(v, union(v, others...))
+intersect!(v::AbstractVector, others...) = refilled!(v, intersect(v, others...))
+setdiff!(v::AbstractVector, others...) = refilled!(v, setdiff(v, others...))
+symdiff!(v::AbstractVector, others...) = refilled!(v, symdiff(v, others...))
+
+refilled!(v::AbstractVector, items) = append!(empty!(v), items)
+
+"The items that any of the collections holds: a set if the first is one, or else a vector."
+union(a, others...) = set_result(a, union!(working_set(a, others...), others...))
+
+"The items that all of the collections hold: a set if the first is one, or else a vector."
+intersect(a, others...) = set_result(a, intersect!(working_set(a, others...), others...))
+
+"The items of the first collection that no other holds: a set if the first is one, or else a vector."
+setdiff(a, others...) = set_result(a, setdiff!(working_set(a), others...))
+
+"The items that an odd number of the collections hold: a set if the first is one, or else a vector."
+symdiff(a, others...) = set_result(a, symdiff!(working_set(a, others...), others...))
+
+"Another name for `union`."
+const ∪ = union
+"Another name for `intersect`."
+const ∩ = intersect
+
+working_set(a, others...) = Set{promoted_eltype(a, others...)}(a)
+working_set(s::AbstractSet, others...) = union!(empty(s, promoted_eltype(s, others...)), s)
+
+set_result(::AbstractSet, result::AbstractSet) = result
+set_result(model, result::AbstractSet) = collect(result)
+
+# Something with the same items in which `in` is quick.
+searchable(collection) = collection isa Union{AbstractSet,AbstractRange} || !is_many(collection) ? collection : Set(collection)
+
+is_many(collection) = haslength(collection) && length(collection) > 64
+
+"Whether every item of `a` is in `b`."
+function issubset(a, b)
+    candidates = searchable(b)
+    for x in a
+        x in candidates || return false
+    end
+    return true
+end
+issubset(b) = Fix2(issubset, b)
+
+"Whether `a` and `b` have no item in common."
+function isdisjoint(a, b)
+    candidates = searchable(b)
+    for x in a
+        x in candidates && return false
+    end
+    return true
+end
+
+"Whether `a` and `b` hold the same items, in any order and number."
+issetequal(a, b) = a ⊆ b && b ⊆ a
+
+"Another name for `issubset`."
+const ⊆ = issubset
+"Whether every item of `b` is in `a`."
+⊇(a, b) = b ⊆ a
+"Whether `b` lacks some item of `a`."
+⊈(a, b) = !(a ⊆ b)
+"Whether `a` lacks some item of `b`."
+⊉(a, b) = !(b ⊆ a)
+"Whether `b` has all items of `a`, and more."
+⊊(a, b) = a ⊆ b && b ⊈ a
+"Whether `a` has all items of `b`, and more."
+⊋(a, b) = b ⊊ a
+
+==(a::AbstractSet, b::AbstractSet) = length(a) == length(b) && a ⊆ b
+<(a::AbstractSet, b::AbstractSet) = a ⊊ b
+<=(a::AbstractSet, b::AbstractSet) = a ⊆ b
+
+"The items without repeats, or the first item for each result of `f`."
+unique(itr; dims = :) = dims isa Colon ? first_of_each(Unchanged(), itr) : distinct_slices(itr, dims)
+unique(f, itr) = first_of_each(f, itr)
+
+distinct_slices(a::AbstractArray, dims::Integer) = stack(unique(eachslice(a; dims)); dims)
+
+function first_of_each(f, itr)
+    IteratorEltype(itr) isa HasEltype || return first_of_each(f, collect(itr))
+    seen = f isa Unchanged ? Set{eltype(itr)}() : Set{Any}()
+    kept = eltype(itr)[]
+    for x in itr
+        length(push!(seen, applied(f, x))) > length(kept) && push!(kept, x)
+    end
+    return kept
+end
+
+"Like `unique`, in place."
+unique!(v::AbstractVector) = refilled!(v, unique(v))
+unique!(f, v::AbstractVector) = refilled!(v, unique(f, v))
+
+"Whether no two items, or results of `f`, are equal."
+function allunique(itr)
+    seen = Set{eltype(itr)}()
+    for (count, x) in enumerate(itr)
+        length(push!(seen, x)) == count || return false
+    end
+    return true
+end
+allunique(f, itr) = allunique(Generator(f, itr))
+
+"Whether all items, or results of `f`, are equal."
+function allequal(itr)
+    next = iterate(itr)
+    next === nothing && return true
+    for x in Rest(itr, next[2])
+        isequal(x, next[1]) || return false
+    end
+    return true
+end
+allequal(f, itr) = allequal(Generator(f, itr))

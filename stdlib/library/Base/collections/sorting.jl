@@ -1,0 +1,198 @@
+# Stable sorting, permutations, and binary search in what is sorted.
+
+export sort, sort!, sortperm, sortperm!, sortslices, issorted, partialsort, partialsort!, partialsortperm
+export searchsorted, searchsortedfirst, searchsortedlast, insorted, isperm, invperm, permute!, invpermute!
+export InsertionSort, MergeSort, QuickSort
+
+# A stable merge sort meets the promises of every algorithm that can be asked for.
+struct SortAlgorithm end
+
+"A choice for the `alg` keyword of `sort`. Every choice sorts stably in O(n log n)."
+const InsertionSort = SortAlgorithm()
+"A choice for the `alg` keyword of `sort`. Every choice sorts stably in O(n log n)."
+const MergeSort = SortAlgorithm()
+"A choice for the `alg` keyword of `sort`. Every choice sorts stably in O(n log n)."
+const QuickSort = SortAlgorithm()
+
+struct Ordering{Less,By}
+    lt::Less
+    by::By
+    reversed::Bool
+end
+
+# Orders indices by the items that they select.
+struct IndexOrdering{O,V}
+    order::O
+    items::V
+end
+
+ordering(; lt = nothing, by = Unchanged(), rev::Union{Bool,Nothing} = false, alg::SortAlgorithm = MergeSort) =
+    Ordering(lt, by, rev === true)
+
+function precedes(order::Ordering, a, b)
+    x, y = applied(order.by, a), applied(order.by, b)
+    return order.reversed ? is_before(order.lt, y, x) : is_before(order.lt, x, y)
+end
+precedes(order::Ordering{Nothing,Unchanged}, a, b) = order.reversed ? isless(b, a) : isless(a, b)
+precedes(order::IndexOrdering, i::Int, j::Int) = precedes(order.order, order.items[i], order.items[j])
+
+is_before(lt, x, y) = lt(x, y)
+is_before(::Nothing, x, y) = isless(x, y)
+
+"""
+    sort!(v; by, lt, rev)
+    sort!(a; dims, by, lt, rev)
+
+Sorts in place, comparing `by` of the items with `lt`. Equal items keep their order.
+"""
+sort!(v::AbstractVector; kw...) = sort_with!(v, ordering(; kw...))
+
+function sort!(a::AbstractArray; dims::Integer, kw...)
+    for lane in lanes(a, dims)
+        sort!(lane; kw...)
+    end
+    return a
+end
+
+"A sorted copy. It takes the keywords of `sort!`."
+sort(a::AbstractArray; kw...) = sort!(copyto!(similar(a), a); kw...)
+sort(t::NTuple{N,Any}; kw...) where {N} = Tuple(sort!(collect(t); kw...))::NTuple{N,eltype(t)}
+sort(r::AbstractRange; kw...) = !isempty(kw) ? sort!(collect(r); kw...) : is_descending(r) ? reverse(r) : r
+sort(r::AbstractUnitRange; kw...) = isempty(kw) ? r : sort!(collect(r); kw...)
+
+const LONGEST_INSERTION_SORT = 12
+
+function sort_with!(v::Vector, order)
+    n = length(v)
+    return n <= LONGEST_INSERTION_SORT ? insertion_sort!(v, 1, n, order) : merge_sort!(v, 1, n, order, similar(v, n - n >> 1))
+end
+sort_with!(v::AbstractVector, order) = copyto!(v, sort_with!(collect(v), order))
+
+function insertion_sort!(v::Vector, from::Int, to::Int, order)
+    for i in from+1:to
+        x = v[i]
+        hole = i
+        while hole > from && precedes(order, x, v[hole-1])
+            v[hole] = v[hole-1]
+            hole -= 1
+        end
+        v[hole] = x
+    end
+    return v
+end
+
+function merge_sort!(v::Vector, from::Int, to::Int, order, spare::Vector)
+    to - from < LONGEST_INSERTION_SORT && return insertion_sort!(v, from, to, order)
+    middle = (from + to) >>> 1
+    merge_sort!(v, from, middle, order, spare)
+    merge_sort!(v, middle + 1, to, order, spare)
+    precedes(order, v[middle+1], v[middle]) || return v
+
+    moved = middle - from + 1
+    array_copy!(spare, 1, v, from, moved)
+    left, right, at = 1, middle + 1, from
+    while left <= moved && right <= to
+        a, b = spare[left], v[right]
+        if precedes(order, b, a)
+            v[at] = b
+            right += 1
+        else
+            v[at] = a
+            left += 1
+        end
+        at += 1
+    end
+    return array_copy!(v, at, spare, left, moved - left + 1)
+end
+
+"The indices that would sort `v`. It takes the keywords of `sort!`."
+sortperm(v::AbstractVector; kw...) = sort_with!(collect(eachindex(v)), IndexOrdering(ordering(; kw...), v))
+
+"Stores `sortperm(v)` in `indices`."
+function sortperm!(indices::AbstractVector, v::AbstractVector; kw...)
+    common_size(indices, v)
+    return copyto!(indices, sortperm(v; kw...))
+end
+
+"A copy with the slices along `dims` sorted. It takes the keywords of `sort!`."
+sortslices(a::AbstractArray; dims::Integer, kw...) = copy(selectdim(a, dims, sortperm(eachslice(a; dims); kw...)))
+
+"Sorts `v` far enough to give the items that belong at the index or range `k`."
+partialsort!(v::AbstractVector, k::Union{Integer,OrdinalRange}; kw...) = maybe_view(sort!(v; kw...), k)
+
+"The items at the index or range `k` of the sorted `v`."
+partialsort(v::AbstractVector, k::Union{Integer,OrdinalRange}; kw...) = partialsort!(collect(v), k; kw...)
+
+"The entries at the index or range `k` of `sortperm(v)`."
+partialsortperm(v::AbstractVector, k::Union{Integer,OrdinalRange}; kw...) = maybe_view(sortperm(v; kw...), k)
+
+"Whether the items are in order. It takes the keywords of `sort!`."
+function issorted(itr; kw...)
+    order = ordering(; kw...)
+    next = iterate(itr)
+    while next !== nothing
+        previous = next[1]
+        next = iterate(itr, next[2])
+        next !== nothing && precedes(order, next[1], previous) && return false
+    end
+    return true
+end
+
+"The index of the first item of the sorted `v` that doesn't come before `x`, or one past the end."
+searchsortedfirst(v::AbstractVector, x; kw...) = count_leading(v, x, ordering(; kw...), false) + 1
+
+"The index of the last item of the sorted `v` that doesn't come after `x`, or 0."
+searchsortedlast(v::AbstractVector, x; kw...) = count_leading(v, x, ordering(; kw...), true)
+
+"The range of indices at which the sorted `v` holds `x`. An empty one starts where `x` would go."
+searchsorted(v::AbstractVector, x; kw...) = searchsortedfirst(v, x; kw...):searchsortedlast(v, x; kw...)
+
+"Whether the sorted `v` holds `x`."
+insorted(x, v::AbstractVector; kw...) = !isempty(searchsorted(v, x; kw...))
+
+function count_leading(v::AbstractVector, x, order::Ordering, with_equals::Bool)
+    low, high = 0, length(v)
+    while low < high
+        middle = (low + high + 1) >>> 1
+        if with_equals ? !precedes(order, x, v[middle]) : precedes(order, v[middle], x)
+            low = middle
+        else
+            high = middle - 1
+        end
+    end
+    return low
+end
+
+"Whether `p` holds each of `1:length(p)` once."
+function isperm(p)
+    seen = fill(false, length(p))
+    for i in p
+        (1 <= i <= length(seen) && !seen[i]) || return false
+        seen[i] = true
+    end
+    return true
+end
+
+"The permutation that undoes `p`."
+function invperm(p::AbstractVector)
+    isperm(p) || throw(ArgumentError("argument is not a permutation"))
+    return invpermute!(collect(eltype(p), eachindex(p)), p)
+end
+invperm(p::Tuple) = Tuple(invperm(collect(Int, p)))
+
+"Rearranges `v` into `v[p]`."
+permute!(v::AbstractVector, p::AbstractVector) = copyto!(v, v[p])
+
+"Undoes `permute!(v, p)`."
+function invpermute!(v::AbstractVector, p::AbstractVector)
+    v[p] = collect(v)
+    return v
+end
+
+function cmp(a::AbstractVector, b::AbstractVector)
+    for (x, y) in zip(a, b)
+        isequal(x, y) || return isless(x, y) ? -1 : 1
+    end
+    return cmp(length(a), length(b))
+end
+isless(a::AbstractVector, b::AbstractVector) = cmp(a, b) < 0

@@ -1,0 +1,183 @@
+# Tuples. Short ones are taken apart by recursion, so that the compiler knows the type of each item.
+
+export NTuple, ntuple
+
+"A tuple of `N` items of type `T`."
+const NTuple{N,T} = Tuple{Vararg{T,N}}
+
+# Beyond this length a loop is cheaper than a specialization for each tail.
+const LONGEST_UNROLLED_TUPLE = 32
+
+const Single = Tuple{Any}
+const Double = Tuple{Any,Any}
+
+@primitive begin
+    length(t::Tuple) = nfields(t)
+    getindex(t::Tuple, i::Int) = getfield(t, i)
+    getindex(t::Tuple, i::Integer) = getfield(t, index_number(i))
+    getindex(t::Tuple, ::Colon) = t
+    firstindex(::Tuple) = 1
+    lastindex(t::Tuple) = nfields(t)
+    keys(t::Tuple) = OneTo(nfields(t))
+    eachindex(t::Tuple) = OneTo(nfields(t))
+    axes(t::Tuple) = (OneTo(nfields(t)),)
+    isempty(t::Tuple) = eq_int(nfields(t), 0)
+    iterate(t::Tuple) = eq_int(nfields(t), 0) ? nothing : (getfield(t, 1), 2)
+    iterate(t::Tuple, i::Int) = lt_int(nfields(t), i) ? nothing : (getfield(t, i), add_int(i, 1))
+    first(t::Tuple) = getfield(t, 1)
+    first(::Tuple{}) = throw(ArgumentError("tuple must be non-empty"))
+    last(t::Tuple) = getfield(t, nfields(t))
+
+    "All but the first item of a tuple."
+    tail(t::Tuple) = tuple_tail(t)
+    tail(::Tuple{}) = throw(ArgumentError("Cannot call tail on an empty tuple."))
+
+    "All but the last item of a tuple."
+    front(t::Tuple) = is_long(t) ? t[1:end-1] : (t[1], front(tuple_tail(t))...)
+    front(::Single) = ()
+    front(::Tuple{}) = throw(ArgumentError("Cannot call front on an empty tuple."))
+
+    reverse(t::Tuple) = is_long(t) ? t[end:-1:1] : (reverse(tuple_tail(t))..., t[1])
+    reverse(::Tuple{}) = ()
+end
+
+is_long(t::Tuple) = nfields(t) > LONGEST_UNROLLED_TUPLE
+
+function without_first(t::Tuple, n::Int)
+    n < 1 && return t
+    n == 1 && return tuple_tail(t)
+    n == 2 && return tuple_tail(tuple_tail(t))
+    return t[n+1:end]
+end
+
+function getindex(t::Tuple, picks::AbstractVector)
+    items = Any[]
+    for i in resolve_index(picks, OneTo(length(t)), t)
+        push!(items, t[i])
+    end
+    return (items...,)
+end
+
+get(t::Tuple, i::Integer, default) = 1 <= i <= length(t) ? t[i] : default
+first(t::Tuple, n::Integer) = t[1:min(checked_count(n), end)]
+last(t::Tuple, n::Integer) = t[max(end - checked_count(n), 0)+1:end]
+
+"A copy of a tuple with another item at index `i`."
+function setindex(t::Tuple, x, i::Integer)
+    1 <= i <= length(t) || throw(BoundsError(t, i))
+    return replaced_item(t, x, i)
+end
+
+replaced_item(t::Tuple, x, i::Integer) = (i == 1 ? x : t[1], replaced_item(tuple_tail(t), x, i - 1)...)
+replaced_item(::Tuple{}, x, ::Integer) = ()
+
+"The tuple `(f(1), ..., f(n))`."
+function ntuple(f, n::Integer)
+    n == 0 && return ()
+    n == 1 && return (f(1),)
+    n == 2 && return (f(1), f(2))
+    n == 3 && return (f(1), f(2), f(3))
+    n == 4 && return (f(1), f(2), f(3), f(4))
+    return Tuple(Generator(f, 1:checked_count(n)))
+end
+ntuple(f, ::Val{N}) where {N} = 4 < N <= LONGEST_UNROLLED_TUPLE ? (ntuple(f, Val(N - 1))..., f(N)) : ntuple(f, N)
+
+(::Type{Tuple})(t::Tuple) = t
+(::Type{Tuple})(itr) = (itr...,)
+(::Type{T})(itr) where {T<:Tuple} = convert(T, leading_items(T, itr))
+
+# A tuple type of fixed length takes only as many items as it has room for.
+function leading_items(T::Type, itr)
+    (T isa DataType && !is_open_tuple_type(T)) || return Tuple(itr)
+    n = length(type_parameters(T))
+    items = Tuple(Take(itr, n))
+    length(items) == n || throw(ArgumentError("too few elements for tuple type $T"))
+    return items
+end
+
+function is_open_tuple_type(T::Type)
+    parameters = type_parameters(T)
+    return !isempty(parameters) && last(parameters) isa TypeofVararg
+end
+
+function convert(::Type{T}, t::Tuple) where {T<:Tuple}
+    t isa T && return t
+    shape = T isa UnionAll && t isa NTuple{length(t),Any} ? T{length(t)} : T
+    fits = shape isa DataType && (is_open_tuple_type(shape) || length(type_parameters(shape)) == length(t))
+    fits || throw(MethodError(convert, (T, t)))
+    return converted_items(shape, t, Val(1))::T
+end
+
+converted_items(::Type, ::Tuple{}, ::Val) = ()
+function converted_items(::Type{T}, t::Tuple, ::Val{i}) where {T,i}
+    is_long(t) && return Tuple(convert(fieldtype(T, k), t[k]) for k in eachindex(t))
+    return (convert(fieldtype(T, i), t[1]), converted_items(T, tuple_tail(t), Val(i + 1))...)
+end
+
+eltype(::Type{Tuple{}}) = Union{}
+eltype(::Type{Tuple{A}}) where {A} = A
+eltype(::Type{Tuple{A,B}}) where {A,B} = common_type(A, B)
+eltype(::Type{Tuple{A,B,C}}) where {A,B,C} = common_type(common_type(A, B), C)
+eltype(::Type{Tuple{A,B,C,D}}) where {A,B,C,D} = common_type(common_type(A, B), common_type(C, D))
+
+@primitive function eltype(::Type{T}) where {T<:Tuple}
+    T isa DataType || return Any
+    joined = Union{}
+    for i in 1:length(type_parameters(T))
+        joined = common_type(joined, fieldtype(T, i))
+    end
+    return joined
+end
+
+map(f, ::Tuple{}) = ()
+map(f, t::Single) = (f(t[1]),)
+map(f, t::Double) = (f(t[1]), f(t[2]))
+map(f, t::Tuple) = is_long(t) ? Tuple(Generator(f, t)) : (f(t[1]), map(f, tuple_tail(t))...)
+
+function map(f, a::Tuple, b::Tuple)
+    (isempty(a) || isempty(b)) && return ()
+    is_long(a) && return Tuple(Generator(f, a, b))
+    return (f(a[1], b[1]), map(f, tuple_tail(a), tuple_tail(b))...)
+end
+map(f, a::Tuple, b::Tuple, c::Tuple, others::Tuple...) = Tuple(Generator(f, a, b, c, others...))
+
+filter(f, t::Tuple) = Tuple(Filter(f, t))
+
+==(a::Tuple, b::Tuple) = length(a) == length(b) && (is_long(a) ? items_equal(a, b) : tuples_equal(a, b))
+
+tuples_equal(::Tuple{}, ::Tuple{}) = true
+function tuples_equal(a::Tuple, b::Tuple)
+    equal = a[1] == b[1]
+    equal === false && return false
+    others = tuples_equal(tuple_tail(a), tuple_tail(b))
+    return equal === true || others === false ? others : equal
+end
+
+isequal(::Tuple{}, ::Tuple{}) = true
+function isequal(a::Tuple, b::Tuple)
+    length(a) == length(b) || return false
+    is_long(a) && return items_isequal(a, b)
+    return isequal(a[1], b[1]) && isequal(tuple_tail(a), tuple_tail(b))
+end
+
+function isless(a::Tuple, b::Tuple)
+    (isempty(a) || isempty(b)) && return !isempty(b)
+    return isless(a[1], b[1]) || (isequal(a[1], b[1]) && isless(tuple_tail(a), tuple_tail(b)))
+end
+
+function <(a::Tuple, b::Tuple)
+    (isempty(a) || isempty(b)) && return !isempty(b)
+    equal = a[1] == b[1]
+    equal === true && return tuple_tail(a) < tuple_tail(b)
+    return equal === false ? a[1] < b[1] : equal
+end
+
+hash(::Tuple{}, h::UInt) = h + 0x6a09e667f3bcc909
+hash(t::Tuple, h::UInt) = is_long(t) ? hash_items(t, h) : hash(t[1], hash(tuple_tail(t), h))
+
+function hash_items(itr, h::UInt)
+    for x in itr
+        h = hash(x, h)
+    end
+    return h
+end

@@ -1,0 +1,262 @@
+# Ranges of integers, characters and other exact values.
+
+export AbstractRange, OrdinalRange, AbstractUnitRange, UnitRange, StepRange, Colon, (:), step, range
+
+"A vector of evenly spaced values, which are computed and not stored."
+abstract type AbstractRange{T} <: AbstractArray{T,1} end
+
+"A range whose values and whose step, of type `S`, are exact."
+abstract type OrdinalRange{T,S} <: AbstractRange{T} end
+
+"A range whose step is one."
+abstract type AbstractUnitRange{T} <: OrdinalRange{T,T} end
+
+"The range `start:stop`. An empty one stops just before its start."
+struct UnitRange{T<:Real} <: AbstractUnitRange{T}
+    start::T
+    stop::T
+
+    UnitRange{T}(start, stop) where {T<:Real} = new{T}(start, last_unit(convert(T, start), convert(T, stop)))
+end
+
+"The range `start:step:stop`. It stops at a value that it reaches, or just before its start."
+struct StepRange{T,S} <: OrdinalRange{T,S}
+    start::T
+    step::S
+    stop::T
+
+    StepRange{T,S}(start, step, stop) where {T,S} =
+        new{T,S}(start, step, last_step(convert(T, start), convert(S, step), convert(T, stop)))
+end
+
+"The range `1:stop`, as `axes` and `eachindex` give it."
+struct OneTo{T<:Integer} <: AbstractUnitRange{T}
+    stop::T
+
+    OneTo{T}(stop) where {T<:Integer} = new{T}(max(zero(T), stop))
+end
+
+"The type of `:`, which makes ranges and, as an index, selects a whole dimension."
+struct Colon <: Function end
+
+"Makes the range `start:stop` or `start:step:stop`."
+const (:) = Colon()
+
+UnitRange(start::Real, stop::Real) = UnitRange{promote_type(typeof(start), typeof(stop))}(start, stop)
+UnitRange(r::AbstractUnitRange) = first(r):last(r)
+UnitRange{T}(r::AbstractUnitRange) where {T<:Real} = UnitRange{T}(first(r), last(r))
+StepRange(start::T, step::S, stop::T) where {T,S} = StepRange{T,S}(start, step, stop)
+StepRange{T,S}(r::AbstractRange) where {T,S} = StepRange{T,S}(first(r), step(r), last(r))
+OneTo(stop::Integer) = OneTo{typeof(stop)}(stop)
+
+(::Colon)(start::Real, stop::Real) = unit_range(promote(start, stop)...)
+(::Colon)(start::Real, step::Real, stop::Real) = stepped_range(promote(start, step, stop)...)
+(::Colon)(start::T, stop::T) where {T<:AbstractChar} = StepRange(start, 1, stop)
+(::Colon)(start::T, step::Integer, stop::T) where {T<:AbstractChar} = StepRange(start, step, stop)
+
+unit_range(start::Real, stop::Real) = UnitRange(start, stop)
+stepped_range(start::Real, step::Real, stop::Real) = StepRange(start, step, stop)
+
+last_unit(start::Integer, stop::Integer) = stop >= start ? stop : oftype(start, start - one(start))
+last_unit(start::Real, stop::Real) = stop >= start ? start + floor(stop - start) : start - one(start)
+
+function last_step(start, step, stop)
+    iszero(step) && throw(ArgumentError("step cannot be zero"))
+    if step > zero(step)
+        stop < start && return start - one(step)
+        return isone(step) && step isa Integer ? stop : stop - oftype(step, rem(gap(start, stop), gap(zero(step), step)))
+    end
+    stop > start && return start + one(step)
+    return step === -1 ? stop : stop + oftype(step, rem(gap(stop, start), gap(step, zero(step))))
+end
+
+# The distance from `low` up to `high`, which may not fit their signed type.
+gap(low, high) = high - low
+gap(low::T, high::T) where {T<:Union{Int8,Int16,Int32}} = Int(high) - Int(low)
+gap(low::T, high::T) where {T<:Union{Int64,Int128}} = unsigned(high - low)
+
+# Loops over `Int`s are everywhere, so these reach the primitives without a further call.
+@primitive begin
+    (::Colon)(start::Int, stop::Int) =
+        new_struct(UnitRange{Int}, start, ifelse(le_int(start, stop), stop, sub_int(start, 1)))
+    (::Colon)(start::Int, step::Int, stop::Int) =
+        new_struct(StepRange{Int,Int}, start, step, last_step(start, step, stop))
+    OneTo(stop::Int) = new_struct(OneTo{Int}, ifelse(lt_int(stop, 0), 0, stop))
+
+    function iterate(r::UnitRange{Int})
+        start = getfield(r, :start)
+        return lt_int(getfield(r, :stop), start) ? nothing : (start, start)
+    end
+    iterate(r::OneTo{Int}) = eq_int(getfield(r, :stop), 0) ? nothing : (1, 1)
+
+    function iterate(r::Union{UnitRange{Int},OneTo{Int}}, previous::Int)
+        eq_int(previous, getfield(r, :stop)) && return nothing
+        next = add_int(previous, 1)
+        return next, next
+    end
+
+    function iterate(r::StepRange{Int,Int})
+        start, stop = getfield(r, :start), getfield(r, :stop)
+        return ifelse(lt_int(0, getfield(r, :step)), lt_int(stop, start), lt_int(start, stop)) ? nothing : (start, start)
+    end
+
+    function iterate(r::StepRange{Int,Int}, previous::Int)
+        eq_int(previous, getfield(r, :stop)) && return nothing
+        next = add_int(previous, getfield(r, :step))
+        return next, next
+    end
+
+    first(r::Union{UnitRange,StepRange}) = getfield(r, :start)
+    last(r::Union{UnitRange,StepRange,OneTo}) = getfield(r, :stop)
+    length(r::UnitRange{Int}) = add_int(sub_int(getfield(r, :stop), getfield(r, :start)), 1)
+    length(r::OneTo{Int}) = getfield(r, :stop)
+    in(x::Int, r::Union{UnitRange{Int},OneTo{Int}}) = le_int(first(r), x) & le_int(x, getfield(r, :stop))
+end
+
+iterate(r::OrdinalRange) = isempty(r) ? nothing : (first(r), first(r))
+
+function iterate(r::OrdinalRange{T}, previous) where {T}
+    previous == last(r) && return nothing
+    next = convert(T, previous + step(r))
+    return next, next
+end
+
+"The distance from each value of a range to the next."
+step(r::StepRange) = r.step
+step(::AbstractUnitRange{T}) where {T} = one(T)
+
+first(::OneTo{T}) where {T} = one(T)
+size(r::AbstractRange) = (Int(length(r)),)
+IndexStyle(::Type{<:AbstractRange}) = IndexLinear()
+copy(r::AbstractRange) = r
+
+is_descending(r::AbstractRange) = step(r) < zero(step(r))
+
+isempty(r::AbstractUnitRange) = first(r) > last(r)
+isempty(r::StepRange) = is_descending(r) ? first(r) < last(r) : first(r) > last(r)
+
+function length(r::OrdinalRange)
+    isempty(r) && return 0
+    nought = zero(step(r))
+    is_descending(r) && return Int(div(gap(last(r), first(r)), gap(step(r), nought))) + 1
+    return Int(div(gap(first(r), last(r)), gap(nought, step(r)))) + 1
+end
+
+function getindex(r::AbstractRange, i::Int)
+    1 <= i <= length(r) || throw(BoundsError(r, (i,)))
+    return value_at(r, i)
+end
+
+# The value that the range would have at any index, however far outside.
+value_at(r::OrdinalRange{T}, i::Integer) where {T} = convert(T, first(r) + (i - 1) * step(r))
+
+function getindex(r::AbstractRange, picks::OrdinalRange{Int})
+    checkbounds(r, picks)
+    return subrange(r, picks)
+end
+getindex(r::AbstractRange, ::Colon) = r
+
+subrange(r::AbstractUnitRange, picks::AbstractUnitRange) = value_at(r, first(picks)):value_at(r, last(picks))
+subrange(r::OrdinalRange, picks::OrdinalRange) = range_from(value_at(r, first(picks)), step(r) * step(picks), length(picks))
+
+reverse(r::OrdinalRange) = StepRange(last(r), -signed_step(step(r)), first(r))
+
+signed_step(step) = step
+signed_step(step::Unsigned) = signed(widened_integer(step))
+
+function in(x::Real, r::OrdinalRange{<:Real})
+    (isempty(r) || !(minimum(r) <= x <= maximum(r))) && return false
+    return iszero(rem(x - minimum(r), step(r)))
+end
+in(c::AbstractChar, r::StepRange{<:AbstractChar}) = Int(c) in Int(first(r)):step(r):Int(last(r))
+
+function ==(a::OrdinalRange, b::OrdinalRange)
+    length(a) == length(b) || return false
+    return isempty(a) || (first(a) == first(b) && last(a) == last(b))
+end
+
+function reduce_items(::Unchanged, op::Union{Largest,Smallest,Bounding}, r::AbstractRange, ::NoInit, ::Colon)
+    isempty(r) && throw(ArgumentError("range must be non-empty"))
+    return combined(op, sole_result(op, first(r)), last(r))
+end
+
+function reduce_items(::Unchanged, ::Adding, r::AbstractRange{<:Real}, ::NoInit, ::Colon)
+    n = length(r)
+    steps = iseven(n) ? (n >> 1) * (n - 1) : n * ((n - 1) >> 1)
+    return n * first(r) + steps * step(r)
+end
+
+intersect(a::AbstractUnitRange{<:Integer}, b::AbstractUnitRange{<:Integer}) = max(first(a), first(b)):min(last(a), last(b))
+
+function intersect(a::OrdinalRange{<:Integer}, b::OrdinalRange{<:Integer})
+    is_descending(a) && return reverse(intersect(reverse(a), b))
+    stride = lcm(step(a), step(b))
+    (isempty(a) || isempty(b)) && return range_from(first(a), stride, 0)
+    stop = min(last(a), maximum(b))
+    start = value_at(a, searchsortedfirst(a, minimum(b)))
+    for candidate in start:step(a):min(stop, start + stride)
+        candidate in b && return candidate:stride:stop
+    end
+    return range_from(first(a), stride, 0)
+end
+
+issubset(a::AbstractUnitRange{<:Integer}, b::AbstractUnitRange{<:Integer}) = isempty(a) || (first(a) in b && last(a) in b)
+
+convert(::Type{R}, r::AbstractRange) where {R<:AbstractRange} = r isa R ? r : R(r)
+promote_rule(::Type{UnitRange{A}}, ::Type{<:AbstractUnitRange{B}}) where {A,B} = UnitRange{promote_type(A, B)}
+promote_rule(::Type{StepRange{A,S}}, ::Type{<:OrdinalRange{B,U}}) where {A,S,B,U} =
+    StepRange{promote_type(A, B),promote_type(S, U)}
+
+"""
+    range(start, stop, length)
+    range(start, stop; length, step)
+    range(; start, stop, length, step)
+
+The range that has the given properties. The step is 1 unless it is given or follows from the others.
+"""
+range(; start = nothing, stop = nothing, length = nothing, step = nothing) = range_with(start, step, stop, length)
+range(start; stop = nothing, length = nothing, step = nothing) =
+    stop === nothing && length === nothing ? underspecified_range() : range_with(start, step, stop, length)
+range(start, stop; length = nothing, step = nothing) = range_with(start, step, stop, length)
+range(start, stop, length::Integer) = range_with(start, nothing, stop, length)
+
+function range_with(start, step, stop, count)
+    if count === nothing
+        stop === nothing && underspecified_range()
+        start === nothing && return step === nothing ? (one(stop):stop) : underspecified_range()
+        return step === nothing ? (start:stop) : (start:step:stop)
+    end
+    n = checked_count(count)
+    if start === nothing && stop === nothing
+        return step === nothing ? OneTo(n) : underspecified_range()
+    elseif start === nothing
+        return step === nothing ? range_from(stop - (n - 1), n) : reverse(range_from(stop, -step, n))
+    elseif stop === nothing
+        return step === nothing ? range_from(start, n) : range_from(start, step, n)
+    end
+    step === nothing || throw(ArgumentError("a range takes only three of `start`, `step`, `stop` and `length`"))
+    return range_between(start, stop, n)
+end
+
+underspecified_range() = throw(ArgumentError("too few of `start`, `step`, `stop` and `length` are given to make a range"))
+
+range_from(start, n::Int) = start isa Integer ? (start:start+(n-1)) : range_from(start, 1, n)
+
+function range_from(start, step, n::Int)
+    start isa AbstractFloat || step isa AbstractFloat || return exact_range_from(start, step, n)
+    return float_range_from(promote(start, step)..., n)
+end
+
+exact_range_from(start, step, n::Int) = StepRangeLen(start, step, n)
+function exact_range_from(start::Union{Integer,AbstractChar}, step::Integer, n::Int)
+    stop = start + (n - 1) * step
+    return StepRange{typeof(stop),typeof(step)}(start, step, stop)
+end
+
+function show(io::IO, r::AbstractRange)
+    r isa AbstractUnitRange && return print(io, repr(first(r)), ':', repr(last(r)))
+    iszero(step(r)) && return print(io, "StepRangeLen(", repr(first(r)), ", ", repr(step(r)), ", ", length(r), ")")
+    print(io, repr(first(r)), ':', repr(step(r)), ':', repr(last(r)))
+end
+show(io::IO, r::OneTo) = print(io, "Base.OneTo(", r.stop, ")")
+show(io::IO, ::Colon) = print(io, "Colon()")

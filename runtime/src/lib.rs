@@ -22,7 +22,9 @@ pub use dispatch::{Dispatch, Match};
 pub use exception::{Cause, Exception, Halt, Outcome, Thrown, Trace, TraceFrame};
 pub use heap::{Array, RootSet};
 pub use layout::{Layout, Member, Scalar, Shape, Storage};
-pub use method::{Body, Deferred, HostFunction, Inlining, Keywords, Lowering, Method, MethodId, TableKey, World};
+pub use method::{
+    Body, Deferred, Generated, Generator, HostFunction, Inlining, Keywords, Lowering, Method, MethodId, TableKey, World,
+};
 pub use module::{Binding, BindingId, Meaning, Module, ModuleId, Resolved};
 pub use primitives::{Effects, Intrinsic, Param, Primitive, Returns};
 pub use runtime::{Executor, Runtime};

@@ -93,7 +93,8 @@ impl Runtime {
     pub(crate) fn library_methods(&self, key: TableKey) -> Vec<&'static Entry> {
         let (TableKey::Instances(name) | TableKey::Constructors(name)) = key;
         let declaration = self.types.declaration(name);
-        if !self.is_library(ModuleId::from_u32(declaration.module)) {
+        let owner = ModuleId::from_u32(declaration.module);
+        if !self.is_library(owner) {
             return Vec::new();
         }
         let kinds: &[EntryKind] = match (key, declaration.role) {
@@ -103,7 +104,11 @@ impl Runtime {
             (TableKey::Instances(_), Role::Type) => &[EntryKind::Callable],
             _ => &[],
         };
-        self.library.named(self.text(declaration.name)).iter().filter(|entry| kinds.contains(&entry.kind)).collect()
+        // Modules may have functions of the same name, but any of them may add methods to what `Core` declares.
+        let is_namesake =
+            |entry: &Entry| entry.kind == EntryKind::Method && owner != ModuleId::CORE && entry.module() != owner;
+        let named = self.library.named(self.text(declaration.name)).iter();
+        named.filter(|entry| kinds.contains(&entry.kind) && !is_namesake(entry)).collect()
     }
 
     /// Loads the methods that might accept `args`, or all of them.

@@ -53,10 +53,20 @@ pub enum Inlining {
 pub type HostFunction = Box<dyn Fn(&Runtime, &[Value]) -> Outcome<Value>>;
 pub type Lowering = Box<dyn Fn(&Runtime) -> Outcome<Ir>>;
 
+/// Makes a method's body from the types of a call, the callee's first, and from the static parameters.
+pub type Generator = Box<dyn Fn(&Runtime, &Method, &[Type], &[Option<Type>]) -> Outcome<Generated>>;
+
+pub struct Generated {
+    pub ir: Ir,
+    /// The generator may have looked at methods, so its result ends with any redefinition.
+    pub is_volatile: bool,
+}
+
 pub enum Body {
     Lowered(Rc<Ir>),
     /// Lowered at the first call.
     Lazy(Lowering, OnceCell<Rc<Ir>>),
+    Generated(Generator),
     Primitive(&'static Primitive),
     /// It gets the arguments without the function itself.
     Host(HostFunction),
@@ -69,7 +79,7 @@ impl Method {
         Method { name, module, span, signature, variadic: false, keywords: None, primitive: true, inlining, body }
     }
 
-    /// The lowered code, unless the method is written in Rust.
+    /// The lowered code, unless the method is generated or written in Rust.
     pub fn ir(&self, rt: &Runtime) -> Outcome<Option<&Rc<Ir>>> {
         Ok(match &self.body {
             Body::Lowered(ir) => Some(ir),
@@ -80,8 +90,16 @@ impl Method {
                 }
                 ir.get()
             }
-            Body::Primitive(_) | Body::Host(_) => None,
+            Body::Generated(_) | Body::Primitive(_) | Body::Host(_) => None,
         })
+    }
+
+    /// The code for a call with these positional types, unless the method is written in Rust. It may run a generator.
+    pub fn ir_for(&self, rt: &Runtime, types: &[Type], static_params: &[Option<Type>]) -> Outcome<Option<Generated>> {
+        match &self.body {
+            Body::Generated(generate) => generate(rt, self, types, static_params).map(Some),
+            _ => Ok(self.ir(rt)?.map(|ir| Generated { ir: Ir::clone(ir), is_volatile: false })),
+        }
     }
 }
 

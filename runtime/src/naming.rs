@@ -1,7 +1,7 @@
 //! Text for types, modules and values, as far as Rust code needs it. The library's `show` does the rest.
 
 use crate::types::{Declaration, Naming, Role};
-use crate::{ModuleId, Resolved, Runtime, Type, Value};
+use crate::{Meaning, ModuleId, Resolved, Runtime, Symbol, Type, Value};
 
 impl Runtime {
     /// A type as Julia shows it.
@@ -58,11 +58,17 @@ impl Runtime {
 
     /// Whether the bare name means this declaration in `Main`.
     fn is_visible(&self, declaration: &Declaration) -> bool {
-        let resolved = self.resolve(self.binding_of(self.main, declaration.name), self.latest_world());
-        let Ok(Resolved::Constant(value)) = resolved.map_err(|thrown| drop(self.take_exception(thrown))) else {
-            return false;
-        };
-        value.ty() == declaration.wrapper || self.as_type(value) == Some(declaration.wrapper)
+        self.meaning_in_main(declaration.name)
+            .is_some_and(|value| value.ty() == declaration.wrapper || self.as_type(value) == Some(declaration.wrapper))
+    }
+
+    /// The constant that a bare name is in `Main`.
+    fn meaning_in_main(&self, name: Symbol) -> Option<Value> {
+        let resolved = self.resolve(self.binding_of(self.main, name), self.latest_world());
+        match resolved.map_err(|thrown| drop(self.take_exception(thrown))) {
+            Ok(Resolved::Constant(value)) => Some(value),
+            _ => None,
+        }
     }
 }
 
@@ -78,6 +84,19 @@ impl Naming for Runtime {
 
     fn module_name(&self, module: u32) -> String {
         self.text(self.module(ModuleId::from_u32(module)).name).to_owned()
+    }
+
+    fn aliases(&self, module: u32) -> Vec<(String, Type)> {
+        let module = ModuleId::from_u32(module);
+        let alias = |name: Symbol| {
+            let Meaning::Constant(value) = self.meaning(self.binding_of(module, name))? else { return None };
+            let ty = self.types.as_type_singleton(value.ty())?;
+            let is_visible = module == self.main || self.meaning_in_main(name) == Some(value);
+            let path = if is_visible { String::new() } else { self.module_path(module) + "." };
+            Some((path + self.text(name), ty))
+        };
+        let names = self.names_in(module).into_iter();
+        names.filter(|&name| module == self.main || self.is_exported(module, name)).filter_map(alias).collect()
     }
 
     fn constant_text(&self, ty: Type, bytes: &[u8]) -> String {

@@ -27,7 +27,12 @@ pub fn expand(rt: &Runtime, module: ModuleId, call: &Call) -> Outcome<Option<Nod
     let quoted = |code: &Node| Node::expr(Head::Quote, vec![code.clone()], span);
     let inert = |code: &Node| Node::quote_node(code.clone(), span);
     let left_out = |what: &str, hint: &str| {
-        Err(lowering_error_with_hint(rt, span, format!("{what} are not part of Fourtrack, so `{name}` is not supported"), hint))
+        Err(lowering_error_with_hint(
+            rt,
+            span,
+            format!("{what} are not part of Fourtrack, so `{name}` is not supported"),
+            hint,
+        ))
     };
     Ok(Some(match (word, args) {
         ("with", [overlays @ .., body]) if !overlays.is_empty() => with(overlays, body, span),
@@ -38,6 +43,8 @@ pub fn expand(rt: &Runtime, module: ModuleId, call: &Call) -> Outcome<Option<Nod
         ("primitive" | "inline" | "noinline" | "generated", [code]) => {
             other("annotated", vec![Node::quote_node(Node::symbol(word, span), span), code.clone()], span)
         }
+        // In `if @generated`, either branch may be taken.
+        ("generated", []) => Node::literal(Literal::Bool(false), span),
         ("inline" | "noinline", []) => other("meta", vec![Node::quote_node(Node::symbol(word, span), span)], span),
         ("inbounds" | "boundscheck" | "propagate_inbounds" | "nospecialize", [code]) => code.clone(),
         ("simd" | "assume_effects" | "constprop", [.., code]) => code.clone(),
@@ -55,7 +62,10 @@ pub fn expand(rt: &Runtime, module: ModuleId, call: &Call) -> Outcome<Option<Nod
         ("threads", _) => return left_out("threads", "run the loop under `@with ParallelLoop()`"),
         ("ccall" | "cfunction", _) => return left_out("calls into C", "register a Rust function with the engine"),
         ("cmd", _) => return left_out("commands", "let the host run other programs"),
-        _ => return usage(word).map_or(Ok(None), |usage| Err(lowering_error(rt, span, format!("`{name}` takes {usage}")))),
+        _ => {
+            return usage(word)
+                .map_or(Ok(None), |usage| Err(lowering_error(rt, span, format!("`{name}` takes {usage}"))));
+        }
     }))
 }
 
@@ -75,7 +85,8 @@ fn usage(word: &str) -> Option<&'static str> {
 
 /// One `with` for each overlay, the last innermost.
 fn with(overlays: &[Node], body: &Node, span: Span) -> Node {
-    let listed = overlays.iter().flat_map(|overlay| overlay.args_of(Head::Tuple).unwrap_or(std::slice::from_ref(overlay)));
+    let listed =
+        overlays.iter().flat_map(|overlay| overlay.args_of(Head::Tuple).unwrap_or(std::slice::from_ref(overlay)));
     let listed: Vec<&Node> = listed.collect();
     listed.into_iter().rev().fold(body.clone(), |body, overlay| other("with", vec![overlay.clone(), body], span))
 }

@@ -62,7 +62,8 @@ impl Mark {
     /// Replaces the names that the expansion treats as globals. As in Julia, one that it declares belongs to the calling
     /// module. One that it updates, or a function whose definition is the whole expansion, belongs to the macro's.
     pub fn settle_globals(self, rt: &Runtime, caller: ModuleId, mut result: Node) -> Node {
-        let own = |node: &Node| node.as_symbol().filter(|name| split(name).is_some_and(|(mark, _)| mark == self.0)).cloned();
+        let own =
+            |node: &Node| node.as_symbol().filter(|name| split(name).is_some_and(|(mark, _)| mark == self.0)).cloned();
         let mut owners: FxHashMap<Name, ModuleId> = FxHashMap::default();
         if is_method_definition(&result) {
             owners.extend(without_types(&result.args()[0]).args().first().and_then(own).zip(Some(self.home(rt))));

@@ -75,7 +75,9 @@ impl Expander<'_> {
         match (head, args, mark) {
             (Head::MacroCall, ..) if !self.recursive && self.nesting > 0 => Ok(node.clone()),
             (Head::MacroCall, ..) => self.expand_call(node, None, mark),
-            (Head::Do, [call, lambda], _) if call.is_expr(Head::MacroCall) => self.expand_call(call, Some(lambda), mark),
+            (Head::Do, [call, lambda], _) if call.is_expr(Head::MacroCall) => {
+                self.expand_call(call, Some(lambda), mark)
+            }
             (Head::Escape, [inner], Some(mark)) => self.expand(inner, mark.caller(rt)),
             (Head::Quote, [quoted], _) => rebuilt(vec![self.expand_quoted(quoted, 0, mark)?]),
             (Head::Inert, ..) | (Head::Module | Head::Toplevel, _, None) => Ok(node.clone()),
@@ -95,7 +97,9 @@ impl Expander<'_> {
     fn expand_quoted(&mut self, node: &Node, depth: usize, mark: Option<Mark>) -> Outcome<Node> {
         self.rt.check_stack()?;
         let (head, args, depth) = match &node.kind {
-            Kind::QuoteNode(quoted) => return Ok(Node::quote_node(self.expand_quoted(quoted, depth, mark)?, node.span)),
+            Kind::QuoteNode(quoted) => {
+                return Ok(Node::quote_node(self.expand_quoted(quoted, depth, mark)?, node.span));
+            }
             Kind::Expr(Head::Interpolate, _) if depth == 0 => return self.expand(node, mark),
             Kind::Expr(head @ Head::Interpolate, args) => (head, args, depth - 1),
             Kind::Expr(head @ Head::Quote, args) => (head, args, depth + 1),
@@ -155,7 +159,8 @@ impl Expander<'_> {
 
     /// Puts the place of a macro call in the trace of an exception.
     fn at_call(&self, span: Span, thrown: Thrown) -> Thrown {
-        let origin = Origin { name: self.rt.symbol("macro expansion"), module: self.module, kind: OriginKind::TopLevel };
+        let origin =
+            Origin { name: self.rt.symbol("macro expansion"), module: self.module, kind: OriginKind::TopLevel };
         self.rt.unwind_through([(origin, span)]);
         thrown
     }

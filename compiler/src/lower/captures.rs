@@ -15,8 +15,20 @@ use crate::syntax::lowering_error;
 
 pub fn analyze(rt: &Runtime, unit: &mut Unit) -> Outcome<()> {
     let (facts, frames, loops, assigned, unsure, outlines) = Default::default();
-    let mut walk =
-        Walk { rt, unit, facts, frames, loops, assigned, unsure, outlines, depth: 0, clock: 0, last_label: 0, ended: false };
+    let mut walk = Walk {
+        rt,
+        unit,
+        facts,
+        frames,
+        loops,
+        assigned,
+        unsure,
+        outlines,
+        depth: 0,
+        clock: 0,
+        last_label: 0,
+        ended: false,
+    };
     walk.function(TOP_LEVEL)?;
     walk.settle_outlines();
     Ok(())
@@ -175,7 +187,9 @@ impl Walk<'_> {
                 let otherwise = self.branch(|walk| walk.visit(otherwise))?;
                 self.join(then, otherwise);
             }
-            Term::While { condition, body, .. } => self.repeat(|walk| walk.visit(condition).and_then(|()| walk.visit(body)))?,
+            Term::While { condition, body, .. } => {
+                self.repeat(|walk| walk.visit(condition).and_then(|()| walk.visit(body)))?
+            }
             Term::For { items, item, body, .. } => {
                 self.visit(items)?;
                 self.repeat(|walk| walk.assign(item).and_then(|()| walk.visit(body)))?;
@@ -241,10 +255,14 @@ impl Walk<'_> {
     fn definition(&mut self, id: DefinitionId) -> Outcome<()> {
         let inputs = self.function(self.unit.definitions[id].signature)?;
         if inputs.iter().any(|input| input.assigns) {
-            return Err(lowering_error(self.rt, self.unit.definitions[id].span, "a signature cannot assign a variable"));
+            return Err(lowering_error(
+                self.rt,
+                self.unit.definitions[id].span,
+                "a signature cannot assign a variable",
+            ));
         }
         let mut captures = Vec::new();
-        for method in self.unit.definitions[id].methods.clone() {
+        for method in self.unit.definitions[id].functions().collect::<Vec<_>>() {
             extend_distinct(&mut captures, self.function(method)?.iter().map(|used| used.variable));
         }
         let definition = &mut self.unit.definitions[id];
@@ -262,7 +280,8 @@ impl Walk<'_> {
                 let variable = &self.unit.variables[input];
                 if variable.role != Role::StaticParameter && self.facts[input].depth > 1 {
                     let name = variable.name.map_or("", |name| plain_name(self.rt.text(name)));
-                    let message = format!("the local variable `{name}` cannot be used in the signature of a local function");
+                    let message =
+                        format!("the local variable `{name}` cannot be used in the signature of a local function");
                     return Err(lowering_error(self.rt, definition.span, message));
                 }
             }

@@ -16,7 +16,8 @@ pub fn check(rt: &Runtime, unit: &mut Unit) -> Outcome<()> {
         }
         let mut map = Map { rt, unit, regions: Vec::new(), labels: FxHashMap::default(), jumps: Vec::new() };
         map.visit(unit.functions[function].body, None)?;
-        let counted = map.jumps.iter().map(|&(jump, label, region)| Ok((jump, label, map.tries_left(jump, label, region)?)));
+        let counted =
+            map.jumps.iter().map(|&(jump, label, region)| Ok((jump, label, map.tries_left(jump, label, region)?)));
         for (jump, label, tries) in counted.collect::<Outcome<Vec<_>>>()? {
             unit.terms[jump].0 = Term::Goto(label, tries);
         }
@@ -69,7 +70,8 @@ impl Map<'_> {
     }
 
     fn tries_left(&self, jump: TermId, label: Symbol, mut region: Region) -> Outcome<usize> {
-        let target = *self.labels.get(&label).ok_or_else(|| self.error(jump, label, "is not defined in this function"))?;
+        let target =
+            *self.labels.get(&label).ok_or_else(|| self.error(jump, label, "is not defined in this function"))?;
         let mut tries = 0;
         while region != target {
             let inside = || self.error(jump, label, "is inside a scope or an expression that `@goto` cannot enter");

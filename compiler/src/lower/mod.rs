@@ -42,7 +42,9 @@ fn complete(rt: &Runtime, mut unit: Unit, soft_scope: bool) -> Outcome<Unit> {
 /// The names that `node` declares or assigns, in any of its scopes. Code that can't be lowered has none.
 pub fn bound_names(rt: &Runtime, module: ModuleId, node: &Node) -> Outcome<FxHashSet<Symbol>> {
     match desugar::statement(rt, module, node) {
-        Ok(unit) => Ok(unit.scopes.values().flat_map(|scope| scope.names.keys().chain(&scope.assigned)).copied().collect()),
+        Ok(unit) => {
+            Ok(unit.scopes.values().flat_map(|scope| scope.names.keys().chain(&scope.assigned)).copied().collect())
+        }
         Err(thrown) => rt.discard_exception(thrown).map(|()| FxHashSet::default()),
     }
 }

@@ -87,7 +87,9 @@ impl Resolver<'_> {
         self.unit.terms[id].0 = match *self.unit.term(id) {
             Term::Set(name, value) => Term::Set(self.assign(name), value),
             Term::Constant(name, value) => match self.meaning(name) {
-                Name::Local(_) => return Err(lowering_error(self.rt, span, "a local variable cannot be declared `const`")),
+                Name::Local(_) => {
+                    return Err(lowering_error(self.rt, span, "a local variable cannot be declared `const`"));
+                }
                 global => Term::Constant(global, value),
             },
             Term::DeclareType(name, ty) => self.declare_type(name, ty, span)?,
@@ -145,9 +147,18 @@ impl Resolver<'_> {
     }
 
     /// The first definition makes the closure, which has the methods of the later ones too.
-    fn local_function(&mut self, variable: VariableId, scope: ScopeId, id: Option<DefinitionId>, span: Span) -> Outcome<Term> {
+    fn local_function(
+        &mut self,
+        variable: VariableId,
+        scope: ScopeId,
+        id: Option<DefinitionId>,
+        span: Span,
+    ) -> Outcome<Term> {
         if self.unit.variables[variable].role == Role::Parameter {
             return Err(self.variable_error(variable, span, "is an argument, so it cannot be given methods"));
+        }
+        if id.is_some_and(|id| self.unit.definitions[id].generator.is_some()) {
+            return Err(self.variable_error(variable, span, "is a local function, so it cannot be `@generated`"));
         }
         let (closure, term) = match self.closures.get(&(variable, scope)) {
             Some(&closure) => (closure, Term::Get { name: Name::Local(variable), sure: false }),

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use cranelift_entity::{PrimaryMap, entity_impl};
-use fourtrack_lang::Span;
+use fourtrack_lang::{Node, Span};
 use fourtrack_runtime::ir::Passing;
 use fourtrack_runtime::{BindingId, Inlining, ModuleId, Primitive, RootSet, Symbol, Type, Value};
 use rustc_hash::FxHashMap;
@@ -49,11 +49,18 @@ pub enum Term {
     /// A constant of `Base` or `Core`, whatever the program means by that name.
     Library(&'static str),
     /// Reads a variable. It is `sure` if the variable has been assigned on every way here.
-    Get { name: Name, sure: bool },
+    Get {
+        name: Name,
+        sure: bool,
+    },
     /// It is worth the value as it was before any conversion.
     Set(Name, TermId),
     IsDefined(Name),
-    Call { sight: Sight, args: Terms, passing: Option<Rc<[Passing]>> },
+    Call {
+        sight: Sight,
+        args: Terms,
+        passing: Option<Rc<[Passing]>>,
+    },
     Primitive(&'static Primitive, Terms),
     Keywords,
     /// It is worth its last term.
@@ -61,9 +68,18 @@ pub enum Term {
     If(TermId, TermId, TermId),
     /// Makes the scope's variables afresh.
     Scope(ScopeId, TermId),
-    While { id: LoopId, condition: TermId, body: TermId },
+    While {
+        id: LoopId,
+        condition: TermId,
+        body: TermId,
+    },
     /// The temporary `item` holds each item in turn.
-    For { id: LoopId, items: TermId, item: VariableId, body: TermId },
+    For {
+        id: LoopId,
+        items: TermId,
+        item: VariableId,
+        body: TermId,
+    },
     Break(LoopId),
     Continue(LoopId),
     Return(TermId),
@@ -71,10 +87,22 @@ pub enum Term {
     /// It leaves so many `try` and `catch` blocks.
     Goto(Symbol, usize),
     /// The temporary `exception` holds what was thrown. `otherwise` runs uncovered if nothing was.
-    TryCatch { body: TermId, exception: VariableId, handler: TermId, otherwise: Option<TermId> },
-    TryFinally { body: TermId, cleanup: TermId },
+    TryCatch {
+        body: TermId,
+        exception: VariableId,
+        handler: TermId,
+        otherwise: Option<TermId>,
+    },
+    TryFinally {
+        body: TermId,
+        cleanup: TermId,
+    },
     /// `@with`, or `@without` if there is no overlay.
-    With { overlay: Option<TermId>, body: TermId, outline: OutlineId },
+    With {
+        overlay: Option<TermId>,
+        body: TermId,
+        outline: OutlineId,
+    },
     /// Adds a global method. Where the name turns out to be local, resolution makes this a closure.
     Define(DefinitionId),
     /// `function f end`.
@@ -170,6 +198,7 @@ pub struct Definition {
     pub variadic: bool,
     /// From the fewest parameters to all of them.
     pub methods: Vec<FunctionId>,
+    pub generator: Option<Generator>,
     /// The names, and whether others are accepted.
     pub keywords: Option<(Vec<Symbol>, bool)>,
     pub annotations: Annotations,
@@ -179,10 +208,44 @@ pub struct Definition {
     pub captures: Vec<VariableId>,
 }
 
+/// What makes the body of a `@generated` method.
+pub struct Generator {
+    pub function: FunctionId,
+    pub signature: Node,
+}
+
 impl Definition {
-    pub fn untyped(name: Symbol, span: Span, callee: Callee, signature: FunctionId, methods: Vec<FunctionId>) -> Definition {
+    /// The methods, and then the generator.
+    pub fn functions(&self) -> impl Iterator<Item = FunctionId> {
+        self.methods.iter().copied().chain(self.generator.as_ref().map(|generator| generator.function))
+    }
+
+    pub fn function(&self, index: usize) -> FunctionId {
+        self.functions().nth(index).expect("the definition has such a function")
+    }
+
+    pub fn untyped(
+        name: Symbol,
+        span: Span,
+        callee: Callee,
+        signature: FunctionId,
+        methods: Vec<FunctionId>,
+    ) -> Definition {
         let (annotations, keywords, signature_inputs, captures) = (Annotations::NONE, None, Vec::new(), Vec::new());
-        Definition { name, span, callee, signature, untyped: true, variadic: false, methods, keywords, annotations, signature_inputs, captures }
+        Definition {
+            name,
+            span,
+            callee,
+            signature,
+            untyped: true,
+            variadic: false,
+            methods,
+            generator: None,
+            keywords,
+            annotations,
+            signature_inputs,
+            captures,
+        }
     }
 }
 
@@ -272,7 +335,9 @@ impl Term {
     pub fn children(&self) -> Terms {
         match *self {
             Term::Call { ref args, .. } | Term::Primitive(_, ref args) | Term::Sequence(ref args) => args.clone(),
-            Term::Set(_, only) | Term::Scope(_, only) | Term::Return(only) | Term::Defining(only) => Terms::from_elem(only, 1),
+            Term::Set(_, only) | Term::Scope(_, only) | Term::Return(only) | Term::Defining(only) => {
+                Terms::from_elem(only, 1)
+            }
             Term::Constant(_, only) | Term::DeclareType(_, only) => Terms::from_elem(only, 1),
             Term::If(condition, then, otherwise) => Terms::from_slice(&[condition, then, otherwise]),
             Term::While { condition: first, body: second, .. }

@@ -18,10 +18,10 @@ pub(crate) use assumptions::{Assumptions, Fact};
 pub(crate) use bind::fold_globals;
 pub(crate) use resolve::Target;
 
-use crate::Vm;
 use crate::calls::{Parts, types_of};
 use crate::interp::Code;
 use crate::tiers::Warmth;
+use crate::{Stage, Vm};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub(crate) struct SpecializationId(u32);
@@ -104,7 +104,7 @@ impl Vm {
     }
 
     /// The specialization of a method that is written in the language.
-    fn specialize(&self, found: &Match, lowered: &Ir, types: &[Type], world: World) -> Outcome<SpecializationId> {
+    fn specialize(&self, found: &Match, types: &[Type], world: World) -> Outcome<SpecializationId> {
         let key: Key = (found.method, types.into());
         let known = self.specializations.by_key.borrow().get(&key).cloned().unwrap_or_default();
         for id in known.into_iter().rev() {
@@ -113,7 +113,13 @@ impl Vm {
             }
         }
         let (method, assumptions) = (self.method(found.method), Assumptions::new(world));
-        let ir = self.prepare(lowered.clone(), Some(found), types, &assumptions, world)?;
+        let lower = || method.ir_for(self, Parts::of_types(self, types).positional, &found.static_params);
+        let lowered = self.stats.time(Stage::Lower, || self.in_world(world, lower))?;
+        let lowered = lowered.expect("the method isn't written in Rust");
+        if lowered.is_volatile {
+            assumptions.add(Fact::Undisturbed);
+        }
+        let ir = self.prepare(lowered.ir, Some(found), types, &assumptions, world)?;
         let id =
             self.add_specialization(Specialization::new(Some(found.method), types, ir, method.inlining, assumptions));
         self.specializations.by_key.borrow_mut().entry(key).or_default().push(id);

@@ -96,10 +96,8 @@ impl Vm {
             },
             Body::Host(_) => Target::Host(found.method),
             _ => {
-                let lowered =
-                    self.stats.time(Stage::Lower, || method.ir(self))?.expect("the method isn't written in Rust");
                 let dropped = usize::from(method.primitive && parts.context.is_some());
-                Target::Script(self.specialize(found, lowered, &types[..types.len() - dropped], world)?)
+                Target::Script(self.specialize(found, &types[..types.len() - dropped], world)?)
             }
         })
     }

@@ -125,7 +125,8 @@ pub fn literal_value(rt: &Runtime, literal: &Literal) -> Outcome<Value> {
         Literal::String(ref bytes) => rt.string_from_bytes(bytes),
         Literal::BigInt(ref digits) => {
             let big = rt.try_global(rt.binding_of(fourtrack_runtime::ModuleId::BASE, rt.symbol("BigInt")))?;
-            let big = big.ok_or_else(|| rt.error(format!("the literal {digits} needs BigInt, which is not supported")))?;
+            let big =
+                big.ok_or_else(|| rt.error(format!("the literal {digits} needs BigInt, which is not supported")))?;
             rt.call(&[rt.base("parse")?, big, rt.string(digits)])?
         }
     })
@@ -214,7 +215,7 @@ pub fn to_value(rt: &Runtime, node: &Node) -> Outcome<Value> {
     Courier::new(rt).send(node)
 }
 
-/// The code that a script has built. Its places are those of its line numbers.
-pub fn to_node(rt: &Runtime, value: Value) -> Outcome<Node> {
-    Courier { follows_lines: true, ..Courier::new(rt) }.receive(value, Span::NONE)
+/// The code that a script has built. Its places are those of its line numbers, or else `span`.
+pub fn to_node(rt: &Runtime, value: Value, span: Span) -> Outcome<Node> {
+    Courier { follows_lines: true, ..Courier::new(rt) }.receive(value, span)
 }

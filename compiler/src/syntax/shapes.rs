@@ -19,6 +19,7 @@ pub fn without_types(mut signature: &Node) -> &Node {
     while let Kind::Expr(Head::Where, args) | Kind::Expr(Head::Decl, args) = &signature.kind {
         match &args[..] {
             [inner, _, ..] => signature = inner,
+            [inner] if signature.is_expr(Head::Where) => signature = inner,
             _ => break,
         }
     }

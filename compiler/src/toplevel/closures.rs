@@ -27,7 +27,9 @@ pub fn closure_type(rt: &Runtime, unit: &Rc<Unit>, id: ClosureId, at_top_level: 
         }
     } else {
         let unit = unit.clone();
-        let define = move |rt: &Runtime| methods(rt, &unit, id, name).map(|all| all.into_iter().for_each(|method| _ = rt.add_ageless_method(method)));
+        let define = move |rt: &Runtime| {
+            methods(rt, &unit, id, name).map(|all| all.into_iter().for_each(|method| _ = rt.add_ageless_method(method)))
+        };
         rt.defer_methods(name, Box::new(define));
     }
     Ok(*closure.wrapper.get_or_init(|| rt.types.declaration(name).wrapper))
@@ -52,20 +54,30 @@ fn methods(rt: &Runtime, unit: &Rc<Unit>, id: ClosureId, name: TypeName) -> Outc
     let (captured, carried) = declaration.params.split_at(closure.captures.len());
     let mut params = captured.to_vec();
     for &variable in carried {
-        let val = rt.types.apply(rt.type_argument(rt.base("Val")?), &[variable]).map_err(|fault| rt.throw_type_fault(fault))?;
+        let val = rt
+            .types
+            .apply(rt.type_argument(rt.base("Val")?), &[variable])
+            .map_err(|fault| rt.throw_type_fault(fault))?;
         params.push(rt.types.type_of_type(val));
     }
-    let callee = if carried.is_empty() { declaration.wrapper } else { rt.types.close(captured, rt.types.instance(name, &params)) };
+    let callee = if carried.is_empty() {
+        declaration.wrapper
+    } else {
+        rt.types.close(captured, rt.types.instance(name, &params))
+    };
 
     let mut methods = Vec::new();
     for &definition in &closure.definitions {
-        let stand_in = |input| closure.carried.iter().position(|other| other == input).map(|index| rt.type_value(carried[index]));
+        let stand_in =
+            |input| closure.carried.iter().position(|other| other == input).map(|index| rt.type_value(carried[index]));
         let inputs: Vec<Value> = unit.definitions[definition].signature_inputs.iter().filter_map(stand_in).collect();
         let mut types = signature(rt, unit, definition, &inputs)?;
         types.params[0] = callee;
         types.variables.splice(0..0, carried.iter().copied());
         let owner = unit.clone();
-        let bodies = move |rt: &Runtime, index: usize| emit(rt, &owner, owner.definitions[definition].methods[index], Environment::Closure(id));
+        let bodies = move |rt: &Runtime, index: usize| {
+            emit(rt, &owner, owner.definitions[definition].methods[index], Environment::Closure(id))
+        };
         methods.extend(make_methods(rt, unit, definition, &types, Rc::new(bodies)));
     }
     Ok(methods)

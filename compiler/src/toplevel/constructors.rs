@@ -44,7 +44,8 @@ pub fn add_default_constructors(rt: &Runtime, name: TypeName, span: Span) {
 /// Whether each parameter is mentioned by a field, or by the bounds of a later parameter.
 fn fields_tell_parameters(rt: &Runtime, declaration: &Declaration) -> bool {
     declaration.params.iter().enumerate().all(|(index, &param)| {
-        let bounds = declaration.params[index + 1..].iter().flat_map(|&later| <[Type; 2]>::from(rt.types.bounds(later)));
+        let bounds =
+            declaration.params[index + 1..].iter().flat_map(|&later| <[Type; 2]>::from(rt.types.bounds(later)));
         declaration.fields.iter().map(|field| field.ty).chain(bounds).any(|ty| rt.types.mentions(ty, param))
     })
 }

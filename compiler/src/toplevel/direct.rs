@@ -23,8 +23,15 @@ pub fn can_evaluate(unit: &Unit, function: FunctionId, may_call: bool) -> bool {
             }
             Term::Call { ref passing, .. } => may_call && passing.is_none(),
             Term::Primitive(primitive, _) => !primitive.contextual,
-            Term::Define(id) => unit.definitions[id].captures.is_empty() && unit.definitions[id].signature_inputs.is_empty(),
-            Term::Const(_) | Term::Library(_) | Term::Get { .. } | Term::Set(..) | Term::Sequence(_) | Term::Scope(..) => true,
+            Term::Define(id) => {
+                unit.definitions[id].captures.is_empty() && unit.definitions[id].signature_inputs.is_empty()
+            }
+            Term::Const(_)
+            | Term::Library(_)
+            | Term::Get { .. }
+            | Term::Set(..)
+            | Term::Sequence(_)
+            | Term::Scope(..) => true,
             Term::DeclareFunction(_) | Term::Constant(..) | Term::Defining(_) => true,
             _ => false,
         };
@@ -37,7 +44,8 @@ pub fn can_evaluate(unit: &Unit, function: FunctionId, may_call: bool) -> bool {
 }
 
 pub fn evaluate(rt: &Runtime, unit: &Rc<Unit>, function: FunctionId, inputs: &[(VariableId, Value)]) -> Outcome<Value> {
-    let mut evaluator = Evaluator { rt, unit, variables: inputs.iter().copied().collect(), roots: RootSet::default(), failed: None };
+    let mut evaluator =
+        Evaluator { rt, unit, variables: inputs.iter().copied().collect(), roots: RootSet::default(), failed: None };
     evaluator.value(unit.functions[function].body).map_err(|thrown| match evaluator.failed {
         // A signature is part of the statement that defines the method.
         Some(term) if function == TOP_LEVEL => note_place(rt, unit.module, unit.span(term), thrown),
@@ -80,14 +88,20 @@ impl Evaluator<'_> {
                 let unset = || rt.undefined_local(unit.variables[variable].name.unwrap_or_else(|| rt.symbol("")));
                 self.variables.get(&variable).copied().ok_or_else(unset)
             }
-            Term::Set(Name::Local(variable), value) => self.value(value).inspect(|&value| _ = self.variables.insert(variable, value)),
-            Term::Set(Name::Global(binding), value) => self.value(value).and_then(|value| rt.set_global(binding, value).map(|()| value)),
+            Term::Set(Name::Local(variable), value) => {
+                self.value(value).inspect(|&value| _ = self.variables.insert(variable, value))
+            }
+            Term::Set(Name::Global(binding), value) => {
+                self.value(value).and_then(|value| rt.set_global(binding, value).map(|()| value))
+            }
             Term::Sequence(ref terms) => terms.iter().try_fold(Value::NOTHING, |_, &term| self.value(term)),
             Term::Scope(_, body) => self.value(body),
             Term::Primitive(primitive, ref args) => (primitive.body)(rt, &self.values(args)?),
             Term::Call { ref args, .. } => self.call(args),
             Term::Constant(Name::Global(binding), value) => globals::define_constant(rt, binding, self.value(value)?),
-            Term::Define(definition) => methods::define(rt, unit, definition, &[], None).inspect(|_| rt.advance_to_latest_world()),
+            Term::Define(definition) => {
+                methods::define(rt, unit, definition, &[], None).inspect(|_| rt.advance_to_latest_world())
+            }
             Term::DeclareFunction(Name::Global(binding)) => {
                 globals::declare_function(rt, binding).inspect(|_| rt.advance_to_latest_world())
             }
@@ -100,7 +114,9 @@ impl Evaluator<'_> {
     fn call(&mut self, terms: &[TermId]) -> Outcome<Value> {
         let (rt, args) = (self.rt, self.values(terms)?);
         match (self.unit.term(terms[0]), &args[..]) {
-            (Term::Library("getproperty"), &[_, object, name]) if let Some(global) = qualified(rt, object, name) => rt.global(global),
+            (Term::Library("getproperty"), &[_, object, name]) if let Some(global) = qualified(rt, object, name) => {
+                rt.global(global)
+            }
             (_, &[function, value]) if function == rt.base(TYPE_OF.name)? => (TYPE_OF.body)(rt, &[value]),
             _ => rt.call(&args),
         }

@@ -18,7 +18,8 @@ fn already_declared(rt: &Runtime, binding: BindingId, wanted: &str, meaning: Mea
 
 /// What a name is declared to be. Lowering declares a variable ahead of its assignment, which binds nobody yet.
 fn firm_meaning(rt: &Runtime, binding: BindingId) -> Option<Meaning> {
-    rt.meaning(binding).filter(|&meaning| meaning != Meaning::Variable(Type::ANY) || !rt.binding(binding).value.get().is_unset())
+    rt.meaning(binding)
+        .filter(|&meaning| meaning != Meaning::Variable(Type::ANY) || !rt.binding(binding).value.get().is_unset())
 }
 
 pub fn define_constant(rt: &Runtime, binding: BindingId, value: Value) -> Outcome<Value> {
@@ -37,7 +38,9 @@ pub fn declare_global(rt: &Runtime, binding: BindingId, ty: Type) -> Outcome<()>
         Some(Meaning::Variable(old)) if rt.types.is_equal(old, ty) => {}
         Some(Meaning::Variable(_)) => {
             let name = qualified_name(rt, binding);
-            return Err(rt.error(format!("cannot set type for global {name}. It already has a value or is already set to a different type.")));
+            return Err(rt.error(format!(
+                "cannot set type for global {name}. It already has a value or is already set to a different type."
+            )));
         }
         Some(meaning) => return Err(already_declared(rt, binding, "global", meaning)),
     }
@@ -59,9 +62,13 @@ pub fn declare_function(rt: &Runtime, id: BindingId) -> Outcome<Value> {
         (_, Resolved::Constant(value)) if is_type(value) || is_library => Ok(value),
         (Some(Meaning::Import { from, extendable: false }), _) => {
             let function = qualified_name(rt, from);
-            Err(rt.error(format!("invalid method definition: function {function} must be explicitly imported to be extended")))
+            Err(rt.error(format!(
+                "invalid method definition: function {function} must be explicitly imported to be extended"
+            )))
         }
-        (Some(_), Resolved::Constant(value)) if rt.singleton(value.ty()).is_some() && value != Value::NOTHING => Ok(value),
+        (Some(_), Resolved::Constant(value)) if rt.singleton(value.ty()).is_some() && value != Value::NOTHING => {
+            Ok(value)
+        }
         (Some(_), _) => Err(rt.error(format!("cannot define function {name}; it already has a value"))),
         (None, _) => define_constant(rt, id, rt.new_function(binding.name, binding.module)),
     }

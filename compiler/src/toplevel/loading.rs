@@ -37,14 +37,15 @@ fn load_method(rt: &Runtime, module: ModuleId, node: Node) -> Outcome<()> {
             Some(whole) => whole,
             None => lowered(rt, module, &node).map(|lowered| whole.get_or_init(|| lowered))?,
         };
-        emit(rt, unit, unit.definitions[*id].methods[index], Environment::Values(&[]))
+        emit(rt, unit, unit.definitions[*id].function(index), Environment::Values(&[]))
     };
     methods::define(rt, &outline, id, &[], Some(Rc::new(bodies))).map(drop)
 }
 
 fn lowered(rt: &Runtime, module: ModuleId, definition: &Node) -> Outcome<(Rc<Unit>, DefinitionId)> {
     let unit = analyze(rt, module, &*expand(rt, module, definition)?, false)?;
-    let id = unit.definitions.keys().next_back().ok_or_else(|| rt.internal_error(format!("{definition} is no method")))?;
+    let id =
+        unit.definitions.keys().next_back().ok_or_else(|| rt.internal_error(format!("{definition} is no method")))?;
     Ok((Rc::new(unit), id))
 }
 

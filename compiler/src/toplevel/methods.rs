@@ -7,6 +7,7 @@ use fourtrack_runtime::ir::Ir;
 use fourtrack_runtime::types::TypeKind;
 use fourtrack_runtime::{BindingId, Body, Keywords, Method, ModuleId, Outcome, RootSet, Runtime, Type, Value};
 
+use super::generated;
 use super::globals::declare_function;
 use crate::lower::tree::*;
 use crate::lower::{Environment, emit};
@@ -32,7 +33,7 @@ pub struct Types {
     pub params: Vec<Type>,
 }
 
-/// Makes the IR of the method with this index.
+/// Makes the IR of the function with this index in [`Definition::functions`].
 pub type Emit = Rc<dyn Fn(&Runtime, usize) -> Outcome<Ir>>;
 
 struct Pending(Rc<Unit>, DefinitionId);
@@ -46,13 +47,20 @@ pub fn define_pending(rt: &Runtime, handle: Value, values: &[Value]) -> Outcome<
     let fits = |Pending(unit, id): &&Pending| {
         values.len() == unit.definitions[*id].signature_inputs.len() + unit.definitions[*id].captures.len()
     };
-    let Pending(unit, id) = rt.as_handle(handle).filter(fits).ok_or_else(|| rt.argument_error("this is no method definition"))?;
+    let Pending(unit, id) =
+        rt.as_handle(handle).filter(fits).ok_or_else(|| rt.argument_error("this is no method definition"))?;
     define(rt, unit, *id, values, None)
 }
 
 /// Defines global methods, and returns their function. `values` are the signature's inputs and then the captures.
 /// The bodies are the definition's own, unless `bodies` gives others.
-pub fn define(rt: &Runtime, unit: &Rc<Unit>, id: DefinitionId, values: &[Value], bodies: Option<Emit>) -> Outcome<Value> {
+pub fn define(
+    rt: &Runtime,
+    unit: &Rc<Unit>,
+    id: DefinitionId,
+    values: &[Value],
+    bodies: Option<Emit>,
+) -> Outcome<Value> {
     let definition = &unit.definitions[id];
     let (inputs, captured) = values.split_at(definition.signature_inputs.len());
     let named = if let Callee::Named(Name::Global(binding)) = definition.callee { Some(binding) } else { None };
@@ -60,7 +68,10 @@ pub fn define(rt: &Runtime, unit: &Rc<Unit>, id: DefinitionId, values: &[Value],
     let may_be_hook = HOOKS.contains(&rt.text(definition.name)) && !rt.is_library(unit.module);
     let declared = named.filter(|_| !may_be_hook).map(|binding| declare_function(rt, binding)).transpose()?;
     let mut types = signature(rt, unit, id, inputs)?;
-    let function = declared.map_or_else(|| named.map(|binding| hook_or_function(rt, binding, &types)).transpose(), |known| Ok(Some(known)))?;
+    let function = declared.map_or_else(
+        || named.map(|binding| hook_or_function(rt, binding, &types)).transpose(),
+        |known| Ok(Some(known)),
+    )?;
     if let Some(function) = function {
         types.params[0] = function.ty();
     }
@@ -82,7 +93,7 @@ fn own_bodies(rt: &Runtime, unit: &Rc<Unit>, id: DefinitionId, captured: &[Value
     let captured = (unit.definitions[id].captures.iter().copied().zip(captured).collect::<Vec<_>>(), roots);
     Rc::new(move |rt, index| {
         let (values, _roots) = &captured;
-        emit(rt, &unit, unit.definitions[id].methods[index], Environment::Values(values))
+        emit(rt, &unit, unit.definitions[id].function(index), Environment::Values(values))
     })
 }
 
@@ -98,7 +109,8 @@ fn hook_or_function(rt: &Runtime, binding: BindingId, types: &Types) -> Outcome<
 fn refuse_primitive(rt: &Runtime, module: ModuleId, callee: Type) -> Outcome<()> {
     let Some(name) = rt.types.name_of(callee).filter(|_| !rt.is_library(module)) else { return Ok(()) };
     let declaration = rt.types.declaration(name);
-    let is_builtin = declaration.role == fourtrack_runtime::types::Role::Function && declaration.module == ModuleId::CORE.as_u32();
+    let is_builtin =
+        declaration.role == fourtrack_runtime::types::Role::Function && declaration.module == ModuleId::CORE.as_u32();
     match callee {
         Type::ANY | Type::FUNCTION => Err(rt.error(format!("cannot add methods for every `{}`", rt.type_text(callee)))),
         _ if is_builtin && BUILTINS.contains(&rt.text(declaration.name)) => {
@@ -110,8 +122,20 @@ fn refuse_primitive(rt: &Runtime, module: ModuleId, callee: Type) -> Outcome<()>
 
 /// The functions that Julia lets no program extend.
 const BUILTINS: [&str; 14] = [
-    "===", "typeof", "isa", "<:", "typeassert", "throw", "tuple", "getfield", "setfield!", "isdefined", "nfields", "fieldtype",
-    "getglobal", "setglobal!",
+    "===",
+    "typeof",
+    "isa",
+    "<:",
+    "typeassert",
+    "throw",
+    "tuple",
+    "getfield",
+    "setfield!",
+    "isdefined",
+    "nfields",
+    "fieldtype",
+    "getglobal",
+    "setglobal!",
 ];
 
 /// Evaluates a signature. Unless the callee is computed, `Any` holds its place.
@@ -127,18 +151,29 @@ pub fn signature(rt: &Runtime, unit: &Rc<Unit>, id: DefinitionId, inputs: &[Valu
     }
     let inputs: Vec<_> = definition.signature_inputs.iter().copied().zip(inputs.iter().copied()).collect();
     let values = rt.in_world(rt.latest_world(), || super::run(rt, unit, definition.signature, &inputs, None))?;
-    let values = rt.tuple_items(values).filter(|values| values.len() + 1 >= full.static_params.len() + full.params.len());
+    let values =
+        rt.tuple_items(values).filter(|values| values.len() + 1 >= full.static_params.len() + full.params.len());
     let values = values.ok_or_else(|| rt.error("a signature cannot use `return`"))?;
     let (variables, params) = values.split_at(full.static_params.len());
 
-    let mut types = Types { variables: variables.iter().filter_map(|&variable| rt.as_type(variable)).collect(), params: Vec::new() };
+    let mut types = Types {
+        variables: variables.iter().filter_map(|&variable| rt.as_type(variable)).collect(),
+        params: Vec::new(),
+    };
     types.params.extend((definition.callee != Callee::Computed).then_some(Type::ANY));
     for (&value, &param) in params.iter().zip(&full.params[types.params.len()..]) {
         let may_repeat = definition.variadic && types.params.len() + 1 == full.params.len();
-        let ty = rt.as_type(value).filter(|&ty| rt.types.is_vararg(ty) == may_repeat && *rt.types.kind(ty) != TypeKind::Bottom);
+        let ty = rt
+            .as_type(value)
+            .filter(|&ty| rt.types.is_vararg(ty) == may_repeat && *rt.types.kind(ty) != TypeKind::Bottom);
         types.params.push(ty.ok_or_else(|| {
-            let param = unit.variables[param].name.map_or_else(|| format!("number {}", types.params.len()), |name| rt.text(name).into());
-            rt.argument_error(format!("invalid type for argument {param} in method definition for {}", rt.text(definition.name)))
+            let param = unit.variables[param]
+                .name
+                .map_or_else(|| format!("number {}", types.params.len()), |name| rt.text(name).into());
+            rt.argument_error(format!(
+                "invalid type for argument {param} in method definition for {}",
+                rt.text(definition.name)
+            ))
         })?);
     }
     // A bare `Vararg` still lacks its element type.
@@ -152,6 +187,12 @@ pub fn make_methods(rt: &Runtime, unit: &Unit, id: DefinitionId, types: &Types, 
     let definition = &unit.definitions[id];
     let method = |(index, &function): (usize, &FunctionId)| {
         let (count, bodies) = (unit.functions[function].params.len(), bodies.clone());
+        let body = match definition.generator.as_ref().filter(|_| index + 1 == definition.methods.len()) {
+            Some(generator) => {
+                generated::body(generator.signature.clone(), count, Box::new(move |rt| bodies(rt, index + 1)))
+            }
+            None => Body::Lazy(Box::new(move |rt| bodies(rt, index)), OnceCell::new()),
+        };
         Method {
             name: definition.name,
             module: unit.module,
@@ -161,7 +202,7 @@ pub fn make_methods(rt: &Runtime, unit: &Unit, id: DefinitionId, types: &Types, 
             keywords: definition.keywords.clone().map(|(names, accepts_others)| Keywords { names, accepts_others }),
             primitive: definition.annotations.primitive,
             inlining: definition.annotations.inlining,
-            body: Body::Lazy(Box::new(move |rt| bodies(rt, index)), OnceCell::new()),
+            body,
         }
     };
     definition.methods.iter().enumerate().map(method).collect()

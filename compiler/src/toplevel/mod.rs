@@ -4,6 +4,7 @@ mod closures;
 mod constructors;
 mod direct;
 mod docstrings;
+mod generated;
 mod globals;
 mod loading;
 mod methods;
@@ -65,7 +66,13 @@ fn statements(rt: &Runtime, module: ModuleId, block: &Node, settings: Settings) 
 }
 
 /// Runs a statement or a signature, which may read the variables in `inputs`.
-fn run(rt: &Runtime, unit: &Rc<Unit>, function: FunctionId, inputs: &[(VariableId, Value)], context: Option<Value>) -> Outcome<Value> {
+fn run(
+    rt: &Runtime,
+    unit: &Rc<Unit>,
+    function: FunctionId,
+    inputs: &[(VariableId, Value)],
+    context: Option<Value>,
+) -> Outcome<Value> {
     let may_call = context.is_none() && (function != TOP_LEVEL || rt.is_library(unit.module));
     if direct::can_evaluate(unit, function, may_call) {
         rt.advance_to_latest_world();

@@ -105,7 +105,9 @@ impl Importer<'_> {
 
     fn module_in(&self, binding: BindingId) -> Outcome<ModuleId> {
         let rt = self.rt;
-        rt.global(binding)?.as_module().ok_or_else(|| rt.error(format!("invalid import path: {} is not a module", qualified_name(rt, binding))))
+        rt.global(binding)?
+            .as_module()
+            .ok_or_else(|| rt.error(format!("invalid import path: {} is not a module", qualified_name(rt, binding))))
     }
 
     /// A module's own name for itself.
@@ -160,10 +162,15 @@ impl Importer<'_> {
                 let (source, target) = (qualified_name(rt, source), qualified_name(rt, target));
                 return Err(rt.error(format!("cannot import {source}: it conflicts with the existing {target}")));
             }
-            None if !rt.is_library(self.module) && rt.is_library(rt.binding(source).module) && resolved(source)? == Resolved::Undefined => {
+            None if !rt.is_library(self.module)
+                && rt.is_library(rt.binding(source).module)
+                && resolved(source)? == Resolved::Undefined =>
+            {
                 return rt.global(source).map(drop);
             }
-            None | Some(Meaning::Import { .. }) => rt.set_meaning(target, Meaning::Import { from: source, extendable: self.extendable }),
+            None | Some(Meaning::Import { .. }) => {
+                rt.set_meaning(target, Meaning::Import { from: source, extendable: self.extendable })
+            }
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! The primitives that define things, evaluate code or serve lowered code.
 
-use fourtrack_lang::{Node, parse};
+use fourtrack_lang::{Node, Span, parse};
 use fourtrack_runtime::primitives::{module, split_context, symbol};
 use fourtrack_runtime::{BindingId, Outcome, Param, Runtime, Symbol, Type, Value, primitives};
 
@@ -59,6 +59,12 @@ primitives! {
     /// A symbol that is new to the engine. It shows the string, if that isn't empty.
     NEW_SYMBOL "new_symbol" [STRING] -> Is(Type::SYMBOL), Any
         => |rt, a| Ok(Value::symbol(gensym(rt, rt.as_str(a[0]).filter(|tag| !tag.is_empty()))));
+    /// A module that no name leads to. The last argument says whether it sees `Base`.
+    NEW_MODULE "new_module" [SYMBOL, Is(Type::BOOL)] -> Is(Type::MODULE), Any => |rt, a| {
+        let module = rt.new_module(symbol(a[0]), Some(rt.main));
+        rt.module(module).is_bare.set(a[1] == Value::bool(false));
+        Ok(Value::module(module))
+    };
     EVAL "eval" [MODULE, Any] -> Is(Type::ANY), Any, contextual true => eval;
     /// Evaluates the text of a file, whose name is the last argument.
     EVAL_TEXT "eval_text" [MODULE, STRING, STRING] -> Is(Type::ANY), Any, contextual true => |rt, a| {
@@ -86,17 +92,26 @@ fn documented(rt: &Runtime, args: &[Value]) -> Option<BindingId> {
 fn callee_type(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
     match rt.as_type(args[0]).filter(|&ty| rt.types.is_type(ty) || rt.types.is_var(ty)) {
         Some(ty) => Ok(rt.type_value(rt.types.type_of_type(ty))),
-        None if rt.isa(args[0], Type::FUNCTION) || rt.singleton(args[0].ty()).is_some() => Ok(rt.type_value(args[0].ty())),
+        None if rt.isa(args[0], Type::FUNCTION) || rt.singleton(args[0].ty()).is_some() => {
+            Ok(rt.type_value(args[0].ty()))
+        }
         None => Err(rt.error(format!("cannot add methods to {}: it is no function or type", rt.brief_text(args[0])))),
     }
 }
 
 fn without_names<T>(rt: &Runtime, all: Type, items: impl Iterator<Item = T>, dropped: Type) -> (Vec<Symbol>, Vec<T>) {
-    rt.types.field_names(all).iter().copied().zip(items).filter(|(name, _)| !rt.types.field_names(dropped).contains(name)).unzip()
+    rt.types
+        .field_names(all)
+        .iter()
+        .copied()
+        .zip(items)
+        .filter(|(name, _)| !rt.types.field_names(dropped).contains(name))
+        .unzip()
 }
 
 fn other_keywords_type(rt: &Runtime, args: &[Type]) -> Type {
-    let is_known = |ty: Type| rt.types.is_leaf(ty) && rt.types.field_types(ty).iter().all(|&field| rt.types.is_concrete(field));
+    let is_known =
+        |ty: Type| rt.types.is_leaf(ty) && rt.types.field_types(ty).iter().all(|&field| rt.types.is_concrete(field));
     if !args.iter().all(|&arg| is_known(arg)) {
         return Type::NAMED_TUPLE;
     }
@@ -108,7 +123,7 @@ fn eval(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
     let (args, context) = split_context(rt, args);
     let code = match rt.as_handle::<Node>(args[1]) {
         Some(code) => code.clone(),
-        None => to_node(rt, args[1])?,
+        None => to_node(rt, args[1], Span::NONE)?,
     };
     super::eval(rt, module(args[0]), &code, Settings { context, soft_scope: false })
 }
@@ -122,7 +137,11 @@ fn parse_text(rt: &Runtime, text: Value, name: Value) -> Outcome<Result<Node, fo
 }
 
 fn expand_macros(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
-    let (module, code) = (module(args[0]), to_node(rt, args[1])?);
-    let expanded = if args[2] == Value::bool(true) { expand(rt, module, &code)?.into_owned() } else { expand_once(rt, module, &code)? };
+    let (module, code) = (module(args[0]), to_node(rt, args[1], Span::NONE)?);
+    let expanded = if args[2] == Value::bool(true) {
+        expand(rt, module, &code)?.into_owned()
+    } else {
+        expand_once(rt, module, &code)?
+    };
     to_value(rt, &show_hygiene(rt, &expanded, &bound_names(rt, module, &expanded)?)?)
 }

@@ -32,7 +32,8 @@ fn out_of_turn(rt: &Runtime) -> fourtrack_runtime::Thrown {
 
 pub fn begin(rt: &Runtime, handle: Value, params: &[Value]) -> Outcome<Value> {
     let plan = plan_of(rt, handle)?;
-    let (binding, params) = (rt.binding(plan.binding), params.iter().filter_map(|&param| rt.as_type(param)).collect::<Vec<_>>());
+    let (binding, params) =
+        (rt.binding(plan.binding), params.iter().filter_map(|&param| rt.as_type(param)).collect::<Vec<_>>());
     if let Some(index) = (0..params.len()).find(|&index| params[..index].contains(&params[index])) {
         return Err(rt.error(format!("the type parameter {} is repeated", rt.type_text(params[index]))));
     }
@@ -48,24 +49,32 @@ pub fn set_supertype(rt: &Runtime, handle: Value, supertype: Value) -> Outcome<V
     let Some((name, false)) = plan.progress.take() else { return Err(out_of_turn(rt)) };
     let own = rt.text(rt.binding(plan.binding).name);
     let no_type = || rt.error(format!("invalid subtyping in definition of {own}: the supertype must be a type"));
-    rt.types.set_supertype(name, rt.as_type(supertype).ok_or_else(no_type)?).map_err(|fault| rt.throw_type_fault(fault))?;
+    rt.types
+        .set_supertype(name, rt.as_type(supertype).ok_or_else(no_type)?)
+        .map_err(|fault| rt.throw_type_fault(fault))?;
     plan.progress.set(Some((name, true)));
     Ok(Value::NOTHING)
 }
 
 pub fn finish(rt: &Runtime, handle: Value, field_types: &[Value]) -> Outcome<Value> {
     let plan = plan_of(rt, handle)?;
-    let (Some((mut name, true)), true) = (plan.progress.take(), field_types.len() == plan.fields.len()) else { return Err(out_of_turn(rt)) };
+    let (Some((mut name, true)), true) = (plan.progress.take(), field_types.len() == plan.fields.len()) else {
+        return Err(out_of_turn(rt));
+    };
     let (own, params) = (rt.text(rt.binding(plan.binding).name), &rt.types.declaration(name).params);
     let field = |(&(name, constant), &value): (&(Symbol, bool), &Value)| {
-        let ty = rt.as_type(value).filter(|&ty| !rt.types.is_vararg(ty) && !rt.types.has_free_vars(rt.types.close(params, ty)));
+        let ty = rt
+            .as_type(value)
+            .filter(|&ty| !rt.types.is_vararg(ty) && !rt.types.has_free_vars(rt.types.close(params, ty)));
         Ok(Field { name, constant, ty: ty.ok_or_else(|| rt.type_error(own, "type definition", Type::TYPE, value))? })
     };
     rt.types.set_fields(name, plan.fields.iter().zip(field_types).map(field).collect::<Outcome<_>>()?, plan.always_set);
 
     // Running the same definition again keeps the type, and so its instances and its methods.
     if let Some(Meaning::Constant(old)) = rt.meaning(plan.binding)
-        && let Some(old) = rt.as_type(old).and_then(|old| rt.types.name_of(old).filter(|&name| rt.types.declaration(name).wrapper == old))
+        && let Some(old) = rt
+            .as_type(old)
+            .and_then(|old| rt.types.name_of(old).filter(|&name| rt.types.declaration(name).wrapper == old))
         && (Likeness { rt, old, new: name }).of_declarations()
     {
         name = old;
@@ -89,14 +98,17 @@ impl Likeness<'_> {
         let types = &self.rt.types;
         let [old, new] = [self.old, self.new].map(|name| types.declaration(name));
         let same_field = |(a, b): (&Field, &Field)| (a.name, a.constant) == (b.name, b.constant) && self.of(a.ty, b.ty);
-        (old.name, old.module, old.category, &old.params, old.always_set) == (new.name, new.module, new.category, &new.params, new.always_set)
+        (old.name, old.module, old.category, &old.params, old.always_set)
+            == (new.name, new.module, new.category, &new.params, new.always_set)
             && self.of(types.supertype(old.wrapper), types.supertype(new.wrapper))
             && old.fields.len() == new.fields.len()
             && old.fields.iter().zip(&new.fields).all(same_field)
     }
 
     fn of(&self, old: Type, new: Type) -> bool {
-        let all = |old: &[Type], new: &[Type]| old.len() == new.len() && old.iter().zip(new).all(|(&old, &new)| self.of(old, new));
+        let all = |old: &[Type], new: &[Type]| {
+            old.len() == new.len() && old.iter().zip(new).all(|(&old, &new)| self.of(old, new))
+        };
         match (self.rt.types.kind(old), self.rt.types.kind(new)) {
             _ if old == new => true,
             (TypeKind::Data { name: a, params: old }, TypeKind::Data { name: b, params: new }) => {
@@ -105,7 +117,9 @@ impl Likeness<'_> {
             (TypeKind::Union(old), TypeKind::Union(new)) => {
                 old.len() == new.len() && old.iter().all(|&old| new.iter().any(|&new| self.of(old, new)))
             }
-            (&TypeKind::UnionAll { var: a, body: old }, &TypeKind::UnionAll { var: b, body: new }) => all(&[a, old], &[b, new]),
+            (&TypeKind::UnionAll { var: a, body: old }, &TypeKind::UnionAll { var: b, body: new }) => {
+                all(&[a, old], &[b, new])
+            }
             _ => false,
         }
     }

@@ -14,7 +14,7 @@ use crate::{Halt, Outcome, Runtime, Thrown};
 /// Enough for recursion 100,000 deep in the interpreter, under overlays. Only the pages that get used take memory.
 const STACK_SIZE: usize = 256 << 20;
 /// What Rust code may use after a check has passed, and as much again for making the `StackOverflowError`.
-const RESERVE: usize = 2 << 20;
+const RESERVE: usize = 4 << 20;
 
 #[derive(Default)]
 pub struct NativeStack {

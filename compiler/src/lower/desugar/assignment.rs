@@ -1,9 +1,9 @@
 //! Assignment to names, fields and elements; destructuring; and the updating operators.
 
 use fourtrack_lang::{Head, Node, Span, undotted};
+use fourtrack_runtime::Outcome;
 use fourtrack_runtime::ir::Passing;
 use fourtrack_runtime::primitives::{GETFIELD, TUPLE, TYPEASSERT};
-use fourtrack_runtime::Outcome;
 
 use super::calls::Arguments;
 use super::{Builder, is_placeholder};
@@ -25,7 +25,8 @@ enum Place {
 
 /// The items of a tuple expression that is just a list of values.
 fn listed_items(node: &Node) -> Option<&[Node]> {
-    let is_special = |item: &Node| matches!(item.head(), Some(Head::Splat | Head::Parameters | Head::Assign | Head::Kw));
+    let is_special =
+        |item: &Node| matches!(item.head(), Some(Head::Splat | Head::Parameters | Head::Assign | Head::Kw));
     node.args_of(Head::Tuple).filter(|items| !items.iter().any(is_special))
 }
 
@@ -44,7 +45,8 @@ impl Builder<'_> {
                 Ok(self.write_place(steps, &place, value, span))
             }
             (_, Some((targets, values))) if targets.len() == values.len() => {
-                let values = values.iter().map(|value| self.keep_expr(&mut steps, value)).collect::<Outcome<Vec<_>>>()?;
+                let values =
+                    values.iter().map(|value| self.keep_expr(&mut steps, value)).collect::<Outcome<Vec<_>>>()?;
                 for (target, &value) in targets.iter().zip(&values) {
                     let value = self.load(value);
                     steps.push(self.store(target, value, mode, span)?);
@@ -75,7 +77,9 @@ impl Builder<'_> {
             Some((Head::Tuple, targets)) => {
                 let whole = self.keep(&mut steps, value);
                 match targets {
-                    [fields] if fields.is_expr(Head::Parameters) => self.take_properties(&mut steps, fields.args(), whole, mode)?,
+                    [fields] if fields.is_expr(Head::Parameters) => {
+                        self.take_properties(&mut steps, fields.args(), whole, mode)?
+                    }
                     _ => self.take_items(&mut steps, targets, whole, mode, target.span)?,
                 }
                 let whole = self.load(whole);
@@ -154,7 +158,9 @@ impl Builder<'_> {
     fn write_place(&mut self, mut steps: Terms, place: &Place, value: VariableId, span: Span) -> TermId {
         let (function, args) = match place {
             &Place::Property(object, field) => ("setproperty!", self.indexing_arguments(&[object, field, value], &[])),
-            Place::Element(collection, indices) => ("setindex!", self.indexing_arguments(&[*collection, value], indices)),
+            Place::Element(collection, indices) => {
+                ("setindex!", self.indexing_arguments(&[*collection, value], indices))
+            }
         };
         steps.push(self.library_call(Sight::Spelled, function, args, span));
         let value = self.load(value);
@@ -165,7 +171,8 @@ impl Builder<'_> {
     fn take_properties(&mut self, steps: &mut Terms, targets: &[Node], whole: VariableId, mode: Mode) -> Outcome<()> {
         for target in targets {
             let name = target.args_of(Head::Decl).and_then(|args| args.first()).unwrap_or(target);
-            let name = self.plain_symbol(name).ok_or_else(|| self.error(target.span, "expected the name of a property"))?;
+            let name =
+                self.plain_symbol(name).ok_or_else(|| self.error(target.span, "expected the name of a property"))?;
             let args = [self.load(whole), self.symbol(name)];
             let property = self.plumbing("getproperty", &args, target.span);
             steps.push(self.store(target, property, mode, target.span)?);
@@ -174,7 +181,14 @@ impl Builder<'_> {
     }
 
     /// `a, b..., c = whole`. Names get their items at once; fields and elements when all items are known.
-    fn take_items(&mut self, steps: &mut Terms, targets: &[Node], whole: VariableId, mode: Mode, span: Span) -> Outcome<()> {
+    fn take_items(
+        &mut self,
+        steps: &mut Terms,
+        targets: &[Node],
+        whole: VariableId,
+        mode: Mode,
+        span: Span,
+    ) -> Outcome<()> {
         let slurp = targets.iter().position(|target| target.is_expr(Head::Splat));
         let (leading, trailing) = targets.split_at(slurp.unwrap_or(targets.len()));
         let (mut state, mut later) = (None, Terms::new());
@@ -234,7 +248,8 @@ impl Builder<'_> {
             _ => (target, None),
         };
         let mut steps = Terms::new();
-        let place = matches!(target.head(), Some(Head::Dot | Head::Ref)).then(|| self.place(&mut steps, target)).transpose()?;
+        let place =
+            matches!(target.head(), Some(Head::Dot | Head::Ref)).then(|| self.place(&mut steps, target)).transpose()?;
         let mut current = match &place {
             Some(place) => self.read_place(place, target.span),
             None => self.expr(target)?,

@@ -21,7 +21,9 @@ pub fn is_dot_call(node: &Node) -> bool {
 pub fn is_dotted(node: &Node) -> bool {
     match node.as_expr() {
         Some((Head::Call, [callee, ..])) => dotted_operator(callee).is_some(),
-        Some((Head::Comparison, args)) => args.iter().skip(1).step_by(2).any(|operator| dotted_operator(operator).is_some()),
+        Some((Head::Comparison, args)) => {
+            args.iter().skip(1).step_by(2).any(|operator| dotted_operator(operator).is_some())
+        }
         Some((Head::DotAnd | Head::DotOr, _)) => true,
         _ => is_dot_call(node),
     }
@@ -42,7 +44,9 @@ impl Builder<'_> {
     /// An operand of a broadcast, which stays lazy if it is one itself.
     fn fused(&mut self, node: &Node) -> Outcome<TermId> {
         self.rt.check_stack()?;
-        let (Some((head, args)), span) = (node.as_expr().filter(|_| is_dotted(node)), node.span) else { return self.expr(node) };
+        let (Some((head, args)), span) = (node.as_expr().filter(|_| is_dotted(node)), node.span) else {
+            return self.expr(node);
+        };
         match (head, args) {
             (Head::Dot, [function, args]) => {
                 let function = self.expr(function)?;
@@ -51,15 +55,24 @@ impl Builder<'_> {
             (Head::Call, [operator, args @ ..]) => {
                 let operator = dotted_operator(operator).unwrap_or_default();
                 let function = self.read_symbol(operator, span)?;
-                let Some(exponent) = negative_exponent(operator, args) else { return self.fused_call(function, None, args, span) };
-                let args = [self.add(Term::Library("literal_pow"), span), function, self.fused(&args[0])?, self.val(exponent, span)];
+                let Some(exponent) = negative_exponent(operator, args) else {
+                    return self.fused_call(function, None, args, span);
+                };
+                let args = [
+                    self.add(Term::Library("literal_pow"), span),
+                    function,
+                    self.fused(&args[0])?,
+                    self.val(exponent, span),
+                ];
                 Ok(self.plumbing("broadcasted", &args, span))
             }
             (Head::DotAnd | Head::DotOr, [_, _]) => {
                 let function = self.add(Term::Library(if *head == Head::DotAnd { "andand" } else { "oror" }), span);
                 self.fused_call(function, None, args, span)
             }
-            (Head::Comparison, [first, links @ ..]) if links.len() % 2 == 0 => self.fused_comparison(first, links, span),
+            (Head::Comparison, [first, links @ ..]) if links.len() % 2 == 0 => {
+                self.fused_comparison(first, links, span)
+            }
             _ => Err(malformed(self.rt, node)),
         }
     }
@@ -79,7 +92,8 @@ impl Builder<'_> {
         let mut steps = Terms::new();
         let function = self.keep(&mut steps, function);
         let keywords = self.keyword_arguments(keywords)?.0;
-        let mut kept: Vec<_> = keywords.into_iter().map(|(value, passing)| (self.keep(&mut steps, value), passing)).collect();
+        let mut kept: Vec<_> =
+            keywords.into_iter().map(|(value, passing)| (self.keep(&mut steps, value), passing)).collect();
         let closure = self.closure_of_one(true, span, |builder, args| {
             kept.insert(0, (args, Passing::Splat));
             let (function, args) = (builder.load(function), builder.indexing_arguments(&[], &kept));
@@ -116,16 +130,23 @@ impl Builder<'_> {
     }
 
     /// `target .= value`, or `target .+= value` if there is an operator.
-    pub(super) fn broadcast_assignment(&mut self, target: &Node, operator: Option<&str>, value: &Node, span: Span) -> Outcome<TermId> {
+    pub(super) fn broadcast_assignment(
+        &mut self,
+        target: &Node,
+        operator: Option<&str>,
+        value: &Node,
+        span: Span,
+    ) -> Outcome<TermId> {
         let mut steps = Terms::new();
         let (destination, current) = match target.args_of(Head::Ref) {
             Some([collection, indices @ ..]) => {
                 let collection = self.keep_expr(&mut steps, collection)?;
                 let indices = self.indices(&mut steps, collection, indices)?;
-                let [view, item] = [(Sight::Plumbing, "dotview"), (Sight::Spelled, "getindex")].map(|(sight, function)| {
-                    let args = self.indexing_arguments(&[collection], &indices);
-                    self.library_call(sight, function, args, target.span)
-                });
+                let [view, item] =
+                    [(Sight::Plumbing, "dotview"), (Sight::Spelled, "getindex")].map(|(sight, function)| {
+                        let args = self.indexing_arguments(&[collection], &indices);
+                        self.library_call(sight, function, args, target.span)
+                    });
                 (self.keep(&mut steps, view), item)
             }
             _ => {

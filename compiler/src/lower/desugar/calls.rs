@@ -142,7 +142,8 @@ impl Builder<'_> {
     pub(super) fn named_values(&mut self, nodes: &[&Node], what: &str) -> Outcome<Vec<Named>> {
         let mut all: Vec<Named> = Vec::new();
         for &node in nodes {
-            let named = self.named_value(node)?.ok_or_else(|| self.error(node.span, format!("this is not a valid {what}")))?;
+            let named =
+                self.named_value(node)?.ok_or_else(|| self.error(node.span, format!("this is not a valid {what}")))?;
             if let Named::One(name, _) = named
                 && all.iter().any(|earlier| matches!(*earlier, Named::One(other, _) if other == name))
             {
@@ -211,10 +212,16 @@ impl Builder<'_> {
     }
 
     /// Adds steps that evaluate the indices into `collection`.
-    pub(super) fn indices(&mut self, steps: &mut Terms, collection: VariableId, nodes: &[Node]) -> Outcome<Vec<(VariableId, Passing)>> {
+    pub(super) fn indices(
+        &mut self,
+        steps: &mut Terms,
+        collection: VariableId,
+        nodes: &[Node],
+    ) -> Outcome<Vec<(VariableId, Passing)>> {
         let (positional, keywords) = split_keywords(nodes);
         let is_only_index = positional.len() == 1;
-        let outer = self.indexing.replace(Indexing { collection, is_only_index, plain_before: 0, splats_before: Vec::new() });
+        let outer =
+            self.indexing.replace(Indexing { collection, is_only_index, plain_before: 0, splats_before: Vec::new() });
         let mut indices = Vec::new();
         for node in positional {
             let (index, passing) = self.argument(node)?;
@@ -233,7 +240,11 @@ impl Builder<'_> {
         Ok(indices)
     }
 
-    pub(super) fn indexing_arguments(&mut self, leading: &[VariableId], indices: &[(VariableId, Passing)]) -> Arguments {
+    pub(super) fn indexing_arguments(
+        &mut self,
+        leading: &[VariableId],
+        indices: &[(VariableId, Passing)],
+    ) -> Arguments {
         let all = leading.iter().map(|&variable| (variable, Passing::Plain)).chain(indices.iter().copied());
         Arguments(all.map(|(variable, passing)| (self.load(variable), passing)).collect())
     }

@@ -21,7 +21,9 @@ impl Builder<'_> {
         match items {
             [fields] if fields.is_expr(Head::Parameters) => self.named_tuple(fields.args(), span),
             [fields, ..] if fields.is_expr(Head::Parameters) => Err(self.error(span, "unexpected `;` in a tuple")),
-            _ if items.iter().any(|item| matches!(item.head(), Some(Head::Assign | Head::Kw))) => self.named_tuple(items, span),
+            _ if items.iter().any(|item| matches!(item.head(), Some(Head::Assign | Head::Kw))) => {
+                self.named_tuple(items, span)
+            }
             [] => Ok(self.constant(Value::EMPTY_TUPLE)),
             _ => self.positional(items).map(|items| self.primitive_with(&TUPLE, items, span)),
         }
@@ -45,7 +47,8 @@ impl Builder<'_> {
     }
 
     fn listed_fields(&mut self, fields: &[(Symbol, TermId)], span: Span) -> Option<TermId> {
-        let (names, values): (Vec<Value>, Terms) = fields.iter().map(|&(name, value)| (Value::symbol(name), value)).unzip();
+        let (names, values): (Vec<Value>, Terms) =
+            fields.iter().map(|&(name, value)| (Value::symbol(name), value)).unzip();
         (!fields.is_empty()).then(|| {
             let args = [self.constant(self.rt.tuple(&names)), self.primitive(&TUPLE, &values, span)];
             self.primitive(&NAMED_TUPLE, &args, span)
@@ -139,9 +142,13 @@ impl Builder<'_> {
         let shape: Vec<Vec<i64>> = (1..=dimension.max(2)).map(groups).collect();
         let tuple = |numbers: &[i64]| rt.tuple(&numbers.iter().copied().map(Value::int).collect::<Vec<_>>());
         if !shape.iter().all(|sizes| sizes.iter().all(|&size| size == sizes[0])) {
-            return Ok(vec![rt.tuple(&shape.iter().map(|sizes| tuple(sizes)).collect::<Vec<_>>()), Value::bool(by_rows)]);
+            return Ok(vec![
+                rt.tuple(&shape.iter().map(|sizes| tuple(sizes)).collect::<Vec<_>>()),
+                Value::bool(by_rows),
+            ]);
         }
-        let mut extents: Vec<i64> = (0..shape.len()).map(|i| shape[i][0] / i.checked_sub(1).map_or(1, |i| shape[i][0])).collect();
+        let mut extents: Vec<i64> =
+            (0..shape.len()).map(|i| shape[i][0] / i.checked_sub(1).map_or(1, |i| shape[i][0])).collect();
         if by_rows {
             extents.swap(0, 1);
         }
@@ -154,7 +161,13 @@ impl Builder<'_> {
     }
 
     /// Lists the elements, and how many semicolons stand between each two.
-    fn separate<'n>(&self, parts: &'n [Node], separator: usize, elements: &mut Vec<&'n Node>, separators: &mut Vec<usize>) -> Outcome<()> {
+    fn separate<'n>(
+        &self,
+        parts: &'n [Node],
+        separator: usize,
+        elements: &mut Vec<&'n Node>,
+        separators: &mut Vec<usize>,
+    ) -> Outcome<()> {
         self.rt.check_stack()?;
         for (index, part) in parts.iter().enumerate() {
             separators.extend((index > 0).then_some(separator));
@@ -164,7 +177,9 @@ impl Builder<'_> {
                     let (count, items) = self.semicolons(part, args)?;
                     self.separate(items, count, elements, separators)?;
                 }
-                Some((Head::Splat, _)) => return Err(self.error(part.span, "`...` cannot be used between several kinds of separator")),
+                Some((Head::Splat, _)) => {
+                    return Err(self.error(part.span, "`...` cannot be used between several kinds of separator"));
+                }
                 _ => elements.push(part),
             }
         }
@@ -174,7 +189,9 @@ impl Builder<'_> {
     pub(super) fn generator(&mut self, node: &Node) -> Outcome<TermId> {
         let span = node.span;
         let (element, clauses) = match node.as_expr() {
-            Some((Head::Flatten, [inner])) => return self.expr(inner).map(|inner| self.plumbing("Flatten", &[inner], span)),
+            Some((Head::Flatten, [inner])) => {
+                return self.expr(inner).map(|inner| self.plumbing("Flatten", &[inner], span));
+            }
             Some((Head::Generator, [element, clauses @ ..])) if !clauses.is_empty() => (element, clauses),
             _ => return Err(malformed(self.rt, node)),
         };

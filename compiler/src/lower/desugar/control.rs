@@ -50,7 +50,12 @@ impl Builder<'_> {
         LoopId::from_u32(self.loop_count)
     }
 
-    fn in_loop(&mut self, broken: LoopId, continued: LoopId, build: impl FnOnce(&mut Self) -> Outcome<TermId>) -> Outcome<TermId> {
+    fn in_loop(
+        &mut self,
+        broken: LoopId,
+        continued: LoopId,
+        build: impl FnOnce(&mut Self) -> Outcome<TermId>,
+    ) -> Outcome<TermId> {
         let outer = self.within().innermost_loop.replace((broken, continued));
         let body = build(self)?;
         self.within().innermost_loop = outer;
@@ -59,7 +64,8 @@ impl Builder<'_> {
 
     pub(super) fn leave_loop(&mut self, head: &Head, span: Span) -> Outcome<TermId> {
         let innermost = self.within().innermost_loop;
-        let (broken, continued) = innermost.ok_or_else(|| self.error(span, format!("`{}` is outside a loop", head.name())))?;
+        let (broken, continued) =
+            innermost.ok_or_else(|| self.error(span, format!("`{}` is outside a loop", head.name())))?;
         Ok(self.add(if *head == Head::Break { Term::Break(broken) } else { Term::Continue(continued) }, span))
     }
 
@@ -134,7 +140,9 @@ impl Builder<'_> {
         let [binding, later @ ..] = bindings else { return self.scoped(ScopeKind::Hard, |builder| builder.expr(body)) };
         let mut steps = Terms::new();
         let assigned = match binding.args_of(Head::Assign) {
-            Some([target, value]) if !is_method_definition(binding) => Some((target, self.keep_expr(&mut steps, value)?)),
+            Some([target, value]) if !is_method_definition(binding) => {
+                Some((target, self.keep_expr(&mut steps, value)?))
+            }
             _ => None,
         };
         let scope = self.scoped(ScopeKind::Hard, |builder| {
@@ -153,7 +161,14 @@ impl Builder<'_> {
     }
 
     /// `rest` holds the `finally` block and then the `else` block. `false` stands for a part that is left out.
-    pub(super) fn try_block(&mut self, body: &Node, variable: &Node, handler: &Node, rest: &[Node], span: Span) -> Outcome<TermId> {
+    pub(super) fn try_block(
+        &mut self,
+        body: &Node,
+        variable: &Node,
+        handler: &Node,
+        rest: &[Node],
+        span: Span,
+    ) -> Outcome<TermId> {
         let mut term = self.scoped(ScopeKind::Soft, |builder| builder.expr(body))?;
         let otherwise = rest.get(1).filter(|part| !is_absent(part));
         if !is_absent(handler) {
@@ -167,14 +182,16 @@ impl Builder<'_> {
                 }
                 builder.expr(handler).map(|handler| builder.after(steps, handler))
             })?;
-            let otherwise = otherwise.map(|part| self.scoped(ScopeKind::Soft, |builder| builder.expr(part))).transpose()?;
+            let otherwise =
+                otherwise.map(|part| self.scoped(ScopeKind::Soft, |builder| builder.expr(part))).transpose()?;
             term = self.add(Term::TryCatch { body: term, exception, handler, otherwise }, span);
         } else if let Some(otherwise) = otherwise {
             return Err(self.error(otherwise.span, "a `try` with an `else` needs a `catch`"));
         }
         if let Some(cleanup) = rest.first().filter(|part| !is_absent(part)) {
             if self.finally_depth == MAX_NESTED_FINALLY {
-                return Err(self.error(cleanup.span, format!("`finally` blocks may be nested at most {MAX_NESTED_FINALLY} deep")));
+                return Err(self
+                    .error(cleanup.span, format!("`finally` blocks may be nested at most {MAX_NESTED_FINALLY} deep")));
             }
             self.finally_depth += 1;
             let cleanup = self.scoped(ScopeKind::Soft, |builder| builder.expr(cleanup))?;

@@ -21,7 +21,9 @@ pub fn bound_by(node: &Node) -> Vec<&Node> {
             Some((Head::Assign | Head::Function, [signature, _])) if is_method_definition(node) => {
                 waiting.extend(without_types(signature).args().first());
             }
-            Some((Head::Decl | Head::Splat | Head::Curly | Head::Const | Head::Function, [first, ..])) => waiting.push(first),
+            Some((Head::Decl | Head::Splat | Head::Curly | Head::Const | Head::Function, [first, ..])) => {
+                waiting.push(first)
+            }
             Some((Head::Assign | Head::Update(_), [target, _])) => waiting.push(target),
             Some((Head::Other(head), [_, inner])) if &**head == "annotated" => waiting.push(inner),
             Some(_) => {}
@@ -63,7 +65,9 @@ impl Builder<'_> {
         self.rt.check_stack()?;
         let span = item.span;
         match (item.as_expr(), self.name(item)) {
-            (Some((Head::Assign, [target, value])), _) if !is_method_definition(item) => self.assignment(target, value, mode, span),
+            (Some((Head::Assign, [target, value])), _) if !is_method_definition(item) => {
+                self.assignment(target, value, mode, span)
+            }
             (Some((Head::Assign | Head::Function, _)), _) => self.expr(item),
             (Some((Head::Block | Head::Tuple, _)), _) => {
                 let steps = item.statements().map(|item| self.declared_item(item, mode)).collect::<Outcome<Terms>>()?;
@@ -83,7 +87,8 @@ impl Builder<'_> {
 
     /// Makes a variable in the scope at hand for each name that `target` binds.
     pub(super) fn declare_locals(&mut self, target: &Node) -> Outcome<Vec<(Symbol, VariableId)>> {
-        let names = bound_by(target).into_iter().filter_map(|name| Some((self.rt.symbol(name.as_symbol()?), name.span)));
+        let names =
+            bound_by(target).into_iter().filter_map(|name| Some((self.rt.symbol(name.as_symbol()?), name.span)));
         let names: Vec<_> = names.collect();
         names.into_iter().map(|(name, span)| Ok((name, self.declare_local(name, span)?))).collect()
     }
@@ -165,7 +170,9 @@ impl Builder<'_> {
 
     /// `@doc name`.
     pub(super) fn documentation(&mut self, subject: &Node, span: Span) -> Outcome<TermId> {
-        let args = self.documented_global(subject)?.ok_or_else(|| syntax::lowering_error(self.rt, span, "`@doc` takes a name"))?;
+        let args = self
+            .documented_global(subject)?
+            .ok_or_else(|| syntax::lowering_error(self.rt, span, "`@doc` takes a name"))?;
         Ok(self.primitive(&DOCSTRING, &args, span))
     }
 }

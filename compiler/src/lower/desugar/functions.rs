@@ -1,6 +1,6 @@
 //! Definitions of methods, macros and anonymous functions, with their optional and keyword parameters.
 
-use fourtrack_lang::{Head, Node, Span};
+use fourtrack_lang::{Head, Literal, Node, Span};
 use fourtrack_runtime::ir::Passing;
 use fourtrack_runtime::primitives::{APPLY_TYPE, GETFIELD, IS_DEFINED, THROW, TUPLE};
 use fourtrack_runtime::{Inlining, Outcome, Symbol, Type, Value};
@@ -17,14 +17,26 @@ use crate::toplevel::{CALLEE_TYPE, CHECK_KEYWORD, OTHER_KEYWORDS};
 impl Builder<'_> {
     pub(super) fn method_definition(&mut self, signature: &Node, body: &Node, span: Span) -> Outcome<TermId> {
         let parts = Signature::of_method(self.rt, signature)?;
+        if self.annotations.generated && !parts.keywords.is_empty() {
+            return self.generated_with_keywords(&parts, body, span);
+        }
         let callee = parts.callee.and_then(|callee| self.name(callee)).map_or(Callee::Computed, Callee::Named);
         let last_name = |name: &Node| self.plain_symbol(name.args().last().map_or(name, quoted_name));
-        let name = parts.callee.and_then(|callee| defined_name(callee.args_of(Head::Decl).and_then(<[Node]>::last).unwrap_or(callee)));
+        let name = parts
+            .callee
+            .and_then(|callee| defined_name(callee.args_of(Head::Decl).and_then(<[Node]>::last).unwrap_or(callee)));
         let name = name.and_then(last_name).unwrap_or_else(|| self.rt.symbol("#callable"));
         self.named_definition(name, callee, &parts, body, span)
     }
 
-    fn named_definition(&mut self, name: Symbol, callee: Callee, parts: &Signature, body: &Node, span: Span) -> Outcome<TermId> {
+    fn named_definition(
+        &mut self,
+        name: Symbol,
+        callee: Callee,
+        parts: &Signature,
+        body: &Node,
+        span: Span,
+    ) -> Outcome<TermId> {
         if let Callee::Named(name) = callee {
             self.note_assignment(name);
         }
@@ -46,7 +58,8 @@ impl Builder<'_> {
 
     fn macro_name(&mut self, name: &Node) -> Outcome<(Symbol, Name)> {
         self.require_top_level(name.span, "macro")?;
-        let plain = self.plain_symbol(name).ok_or_else(|| self.error(name.span, "this is not a valid name for a macro"))?;
+        let plain =
+            self.plain_symbol(name).ok_or_else(|| self.error(name.span, "this is not a valid name for a macro"))?;
         let name = self.rt.symbol(&format!("@{}", self.rt.text(plain)));
         Ok((name, Name::Global(self.rt.binding_of(self.unit.module, name))))
     }
@@ -58,7 +71,8 @@ impl Builder<'_> {
             return Err(self.error(keyword.span, "a macro cannot have keyword parameters"));
         }
         let (name, global) = self.macro_name(parts.callee.unwrap_or(signature))?;
-        let implicit = implicit.iter().map(|name| Parameter { target: Some(name), ty: None, default: None, slurps: false, span });
+        let implicit =
+            implicit.iter().map(|name| Parameter { target: Some(name), ty: None, default: None, slurps: false, span });
         parts.positional.splice(0..0, implicit);
         self.named_definition(name, Callee::Named(global), &parts, body, span)
     }
@@ -82,7 +96,8 @@ impl Builder<'_> {
             let [_, param] = [(); 2].map(|()| builder.parameter(None));
             body(builder, param)
         })?;
-        let definition = Definition { variadic, ..Definition::untyped(name, span, Callee::Anonymous, signature, vec![method]) };
+        let definition =
+            Definition { variadic, ..Definition::untyped(name, span, Callee::Anonymous, signature, vec![method]) };
         let definition = self.unit.definitions.push(definition);
         Ok(self.closure(definition))
     }
@@ -98,9 +113,18 @@ impl Builder<'_> {
         self.add(Term::Closure(closure), span)
     }
 
-    fn definition(&mut self, name: Symbol, callee: Callee, parts: &Signature, body: &Node, span: Span) -> Outcome<DefinitionId> {
+    fn definition(
+        &mut self,
+        name: Symbol,
+        callee: Callee,
+        parts: &Signature,
+        body: &Node,
+        span: Span,
+    ) -> Outcome<DefinitionId> {
         let outer = self.annotations;
-        let untyped = callee != Callee::Computed && parts.variables.is_empty() && parts.positional.iter().all(|param| param.ty.is_none());
+        let untyped = callee != Callee::Computed
+            && parts.variables.is_empty()
+            && parts.positional.iter().all(|param| param.ty.is_none());
         let signature = self.function(name, ScopeKind::Hard, |builder| match untyped {
             true => Ok(builder.nothing()),
             false => builder.signature_types(parts, callee == Callee::Computed, span),
@@ -108,13 +132,24 @@ impl Builder<'_> {
         let optional = (0..parts.positional.len()).filter(|&given| parts.positional[given].default.is_some());
         let mut methods = Vec::new();
         for given in optional {
-            methods.push(self.function(name, ScopeKind::Hard, |builder| builder.forwarding_method(parts, given, span))?);
+            methods
+                .push(self.function(name, ScopeKind::Hard, |builder| builder.forwarding_method(parts, given, span))?);
         }
+        // A generated method is lowered for each specialization, so here it needs only its parameters.
+        let is_generated = outer.generated && callee != Callee::Anonymous;
+        let generator = is_generated.then(|| self.generator_of(name, parts, body)).transpose()?;
+        let no_body = Node::literal(Literal::Nothing, span);
+        let body = if is_generated { &no_body } else { body };
         methods.push(self.function(name, ScopeKind::Hard, |builder| builder.full_method(parts, body))?);
 
-        let keyword_names = parts.keywords.iter().filter(|keyword| !keyword.slurps).filter_map(|keyword| self.plain_symbol(keyword.target?));
+        let keyword_names = parts
+            .keywords
+            .iter()
+            .filter(|keyword| !keyword.slurps)
+            .filter_map(|keyword| self.plain_symbol(keyword.target?));
         let definition = Definition {
             untyped,
+            generator,
             variadic: parts.positional.last().is_some_and(Parameter::is_variadic),
             keywords: parts.keywords.last().map(|last| (keyword_names.collect(), last.slurps)),
             annotations: std::mem::replace(&mut self.annotations, outer),
@@ -130,7 +165,9 @@ impl Builder<'_> {
             let mut items: Terms = variables.iter().map(|&variable| builder.load(variable)).collect();
             match parts.callee.filter(|_| computed_callee).map(|callee| (callee, callee.as_expr())) {
                 Some((_, Some((Head::Decl, [.., ty])))) => items.push(builder.expr(ty)?),
-                Some((callee, None | Some((Head::Dot | Head::Curly | Head::Call | Head::Where, _)))) if callee.as_literal().is_none() => {
+                Some((callee, None | Some((Head::Dot | Head::Curly | Head::Call | Head::Where, _))))
+                    if callee.as_literal().is_none() =>
+                {
                     let value = builder.expr(callee)?;
                     items.push(builder.primitive(&CALLEE_TYPE, &[value], callee.span));
                 }
@@ -150,8 +187,12 @@ impl Builder<'_> {
     }
 
     /// Declares the function itself, the first `count` positional parameters and the static parameters.
-    fn declare_parameters(&mut self, parts: &Signature, count: usize) -> Outcome<Vec<VariableId>> {
-        let own_name = parts.callee.and_then(|callee| callee.args_of(Head::Decl)).filter(|args| args.len() == 2).map(|args| &args[0]);
+    pub(super) fn declare_parameters(&mut self, parts: &Signature, count: usize) -> Outcome<Vec<VariableId>> {
+        let own_name = parts
+            .callee
+            .and_then(|callee| callee.args_of(Head::Decl))
+            .filter(|args| args.len() == 2)
+            .map(|args| &args[0]);
         let mut params = Vec::new();
         for target in std::iter::once(own_name).chain(parts.positional[..count].iter().map(|param| param.target)) {
             let name = target.and_then(Node::as_symbol).filter(|name| !is_placeholder(plain_name(name)));
@@ -217,7 +258,13 @@ impl Builder<'_> {
     }
 
     /// Each keyword opens a scope, so its default sees only the earlier ones. `given` holds the call's keywords.
-    fn keywords_then_body(&mut self, parts: &Signature, given: Option<VariableId>, index: usize, body: &Node) -> Outcome<TermId> {
+    fn keywords_then_body(
+        &mut self,
+        parts: &Signature,
+        given: Option<VariableId>,
+        index: usize,
+        body: &Node,
+    ) -> Outcome<TermId> {
         let mut steps = Terms::new();
         let Some((keyword, given)) = parts.keywords.get(index).zip(given) else {
             if let Some(ty) = parts.result_type.filter(|ty| !ty.is_symbol("Any")) {
@@ -238,7 +285,8 @@ impl Builder<'_> {
         };
         let value = self.keep(&mut steps, value);
         let scope = self.scoped(ScopeKind::Hard, |builder| {
-            let (variable, value) = (builder.declare_local(builder.rt.symbol(text), keyword.span)?, builder.load(value));
+            let (variable, value) =
+                (builder.declare_local(builder.rt.symbol(text), keyword.span)?, builder.load(value));
             let bound = builder.add(Term::Set(Name::Local(variable), value), keyword.span);
             let rest = builder.keywords_then_body(parts, Some(given), index + 1, body)?;
             Ok(builder.sequence(&[bound, rest]))
@@ -286,7 +334,9 @@ impl Builder<'_> {
         let definitions = self.unit.definitions.len();
         let term = self.expr(code)?;
         if self.unit.definitions.len() == definitions && inlining(annotation).is_none() && !code.is_expr(Head::Block) {
-            return Err(self.error(code.span, format!("`@{}` must stand before a method definition", quoted_name(annotation))));
+            return Err(
+                self.error(code.span, format!("`@{}` must stand before a method definition", quoted_name(annotation)))
+            );
         }
         self.annotations = outer;
         Ok(term)

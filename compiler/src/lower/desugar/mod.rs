@@ -7,6 +7,7 @@ mod collections;
 mod control;
 mod declarations;
 mod functions;
+mod generated;
 mod quoting;
 mod signatures;
 mod types;
@@ -27,8 +28,21 @@ pub fn generated_method(rt: &Runtime, module: ModuleId, signature: &Node, body: 
 }
 
 fn build(rt: &Runtime, module: ModuleId, body: impl FnOnce(&mut Builder) -> Outcome<TermId>) -> Outcome<Unit> {
-    let (terms, variables, scopes, functions, definitions, closures, outlines, outer_variables, type_names, roots) = Default::default();
-    let unit = Unit { module, terms, variables, scopes, functions, definitions, closures, outlines, outer_variables, type_names, roots };
+    let (terms, variables, scopes, functions, definitions, closures, outlines, outer_variables, type_names, roots) =
+        Default::default();
+    let unit = Unit {
+        module,
+        terms,
+        variables,
+        scopes,
+        functions,
+        definitions,
+        closures,
+        outlines,
+        outer_variables,
+        type_names,
+        roots,
+    };
     let mut builder = Builder {
         rt,
         unit,
@@ -111,7 +125,9 @@ impl Builder<'_> {
             (Head::Update(operator), [target, value]) => self.update(operator, target, value, span),
             (Head::DotAssign, [target, value]) => self.broadcast_assignment(target, None, value, span),
             (Head::And | Head::Or, _) => self.short_circuit(*head == Head::And, args, span),
-            (Head::Comparison, [first, rest @ ..]) if !rest.is_empty() && rest.len() % 2 == 0 => self.comparison(first, rest, span),
+            (Head::Comparison, [first, rest @ ..]) if !rest.is_empty() && rest.len() % 2 == 0 => {
+                self.comparison(first, rest, span)
+            }
             (Head::Subtype | Head::Supertype, [_, _]) => self.operator_call(head.name(), args, span),
             (Head::Decl, [value, ty]) => {
                 let args = [self.expr(value)?, self.expr(ty)?];
@@ -137,7 +153,9 @@ impl Builder<'_> {
             (Head::Tuple, _) => self.tuple(args, span),
             (Head::Vect, _) => self.vector(args, span),
             (Head::Hcat | Head::Vcat | Head::Ncat, _) => self.concatenation(node, None, args),
-            (Head::TypedHcat | Head::TypedVcat | Head::TypedNcat, [ty, rest @ ..]) => self.concatenation(node, Some(ty), rest),
+            (Head::TypedHcat | Head::TypedVcat | Head::TypedNcat, [ty, rest @ ..]) => {
+                self.concatenation(node, Some(ty), rest)
+            }
             (Head::Generator | Head::Flatten, _) => self.generator(node),
             (Head::Comprehension, [_]) | (Head::TypedComprehension, [_, _]) => {
                 self.exprs(args).map(|args| self.plumbing("collect", &args, span))
@@ -150,7 +168,9 @@ impl Builder<'_> {
             (Head::For, [ranges, body]) => self.for_loop(ranges, body, span),
             (Head::While, [condition, body]) => self.while_loop(condition, body),
             (Head::Let, [bindings, body]) => self.let_block(bindings, body),
-            (Head::Try, [body, variable, handler, rest @ ..]) if rest.len() <= 2 => self.try_block(body, variable, handler, rest, span),
+            (Head::Try, [body, variable, handler, rest @ ..]) if rest.len() <= 2 => {
+                self.try_block(body, variable, handler, rest, span)
+            }
             (Head::Return, [] | [_]) => self.return_expr(args.first(), span),
             (Head::Break | Head::Continue, []) => self.leave_loop(head, span),
             (Head::Struct | Head::Abstract | Head::Primitive, _) => self.type_definition(node),
@@ -176,7 +196,8 @@ impl Builder<'_> {
                 term
             }
             ("isdefined", [name]) => {
-                let name = self.name(name).ok_or_else(|| self.error(span, "`@isdefined` takes the name of a variable"))?;
+                let name =
+                    self.name(name).ok_or_else(|| self.error(span, "`@isdefined` takes the name of a variable"))?;
                 Ok(self.add(Term::IsDefined(name), span))
             }
             ("symbolicgoto" | "symboliclabel", [label]) => self.jump_or_label(head == "symbolicgoto", label, span),
@@ -234,7 +255,9 @@ impl Builder<'_> {
                 let message = "calls into C are not part of Fourtrack, so `ccall` is not supported";
                 Err(lowering_error_with_hint(self.rt, span, message, "register a Rust function with the engine"))
             }
-            plain if is_placeholder(plain) => Err(self.error(span, format!("`{plain}` can be assigned to, but not read"))),
+            plain if is_placeholder(plain) => {
+                Err(self.error(span, format!("`{plain}` can be assigned to, but not read")))
+            }
             _ => Ok(self.get(self.written(text), span)),
         }
     }
@@ -327,7 +350,9 @@ impl Builder<'_> {
 
     /// The variable that a symbol or a `GlobalRef` stands for.
     fn name(&self, node: &Node) -> Option<Name> {
-        node.as_symbol().map(|text| self.written(text)).or_else(|| syntax::as_global_ref(self.rt, node).map(Name::Global))
+        node.as_symbol()
+            .map(|text| self.written(text))
+            .or_else(|| syntax::as_global_ref(self.rt, node).map(Name::Global))
     }
 
     /// The name of something that is no variable, such as a field or a keyword.
@@ -348,15 +373,29 @@ impl Builder<'_> {
     }
 
     /// Builds code that becomes an IR of its own. `build` adds the parameters, and returns the body.
-    fn function(&mut self, name: Symbol, kind: ScopeKind, build: impl FnOnce(&mut Self) -> Outcome<TermId>) -> Outcome<FunctionId> {
+    fn function(
+        &mut self,
+        name: Symbol,
+        kind: ScopeKind,
+        build: impl FnOnce(&mut Self) -> Outcome<TermId>,
+    ) -> Outcome<FunctionId> {
         let (parent, body) = (self.function.map(|outer| outer.id), self.nothing());
         let (params, static_params) = Default::default();
-        let id = self.unit.functions.push(Function { name, parent, params, static_params, body, has_labels: false, closure: None });
+        let id = self.unit.functions.push(Function {
+            name,
+            parent,
+            params,
+            static_params,
+            body,
+            has_labels: false,
+            closure: None,
+        });
         let within = Within { id, innermost_loop: None, result_type: None, is_comprehension: false, inlining: None };
         let outer = self.function.replace(within);
         let annotations = std::mem::replace(&mut self.annotations, Annotations::NONE);
         self.unit.functions[id].body = self.scoped(kind, build)?;
-        self.annotations = Annotations { inlining: self.within().inlining.unwrap_or(annotations.inlining), ..annotations };
+        self.annotations =
+            Annotations { inlining: self.within().inlining.unwrap_or(annotations.inlining), ..annotations };
         self.function = outer;
         Ok(id)
     }

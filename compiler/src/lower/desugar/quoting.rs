@@ -14,7 +14,9 @@ use crate::toplevel::{COPY_SYNTAX, NEW_EXPR};
 impl Builder<'_> {
     pub(super) fn quotation(&mut self, quoted: &Node) -> Outcome<TermId> {
         match self.interpolated(quoted, 0)? {
-            Some((_, Passing::Splat)) => Err(self.error(quoted.span, "`$(...)` with a splat needs an expression around it")),
+            Some((_, Passing::Splat)) => {
+                Err(self.error(quoted.span, "`$(...)` with a splat needs an expression around it"))
+            }
             Some((term, _)) => Ok(term),
             None => self.copy_of(quoted),
         }
@@ -29,7 +31,9 @@ impl Builder<'_> {
     fn interpolated(&mut self, node: &Node, depth: usize) -> Outcome<Option<(TermId, Passing)>> {
         self.rt.check_stack()?;
         let (head, args, depth) = match &node.kind {
-            Kind::Expr(Head::Interpolate, args) if depth == 0 && args.len() == 1 => return self.argument(&args[0]).map(Some),
+            Kind::Expr(Head::Interpolate, args) if depth == 0 && args.len() == 1 => {
+                return self.argument(&args[0]).map(Some);
+            }
             Kind::Expr(head @ Head::Interpolate, args) => (head, args, depth.saturating_sub(1)),
             Kind::Expr(head @ Head::Quote, args) => (head, args, depth + 1),
             Kind::Expr(head, args) => (head, args, depth),

@@ -6,8 +6,10 @@ use fourtrack_runtime::{Outcome, Runtime};
 use crate::expand::plain_name;
 use crate::syntax::{lowering_error, malformed};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Signature<'a> {
+    /// A method's signature as it is written.
+    pub whole: Option<&'a Node>,
     /// An anonymous function has none.
     pub callee: Option<&'a Node>,
     pub positional: Vec<Parameter<'a>>,
@@ -33,7 +35,7 @@ impl<'a> Signature<'a> {
         let mut signature = Signature::default();
         let call = signature.strip_types(node, |_| true);
         let Some([callee, params @ ..]) = call.args_of(Head::Call) else { return Err(malformed(rt, call)) };
-        signature.callee = Some(callee);
+        (signature.whole, signature.callee) = (Some(node), Some(callee));
         signature.add_parameters(rt, params.iter()).map(|()| signature)
     }
 
@@ -44,12 +46,23 @@ impl<'a> Signature<'a> {
             Some(Head::Tuple) => signature.add_parameters(rt, params.args().iter())?,
             // `(x; k = 1) -> ...` reads as a block.
             Some(Head::Block) => {
-                signature.keywords = params.statements().skip(1).map(|node| parameter(rt, node)).collect::<Outcome<_>>()?;
+                signature.keywords =
+                    params.statements().skip(1).map(|node| parameter(rt, node)).collect::<Outcome<_>>()?;
                 signature.add_parameters(rt, params.statements().take(1))?;
             }
             _ => signature.add_parameters(rt, std::iter::once(params))?,
         }
         Ok(signature)
+    }
+
+    /// The reverse of [`Signature::of_method`].
+    pub fn to_syntax(&self, span: Span) -> Node {
+        let keywords = Node::expr(Head::Parameters, self.keywords.iter().map(Parameter::to_syntax).collect(), span);
+        let params = [keywords].into_iter().chain(self.positional.iter().map(Parameter::to_syntax));
+        let call = Node::expr(Head::Call, self.callee.cloned().into_iter().chain(params).collect(), span);
+        let typed =
+            self.result_type.into_iter().fold(call, |call, ty| Node::expr(Head::Decl, vec![call, ty.clone()], span));
+        Node::expr(Head::Where, [typed].into_iter().chain(self.variables.iter().copied().cloned()).collect(), span)
     }
 
     fn strip_types(&mut self, mut node: &'a Node, may_have_result: impl Fn(&Node) -> bool) -> &'a Node {
@@ -71,7 +84,9 @@ impl<'a> Signature<'a> {
     fn add_parameters(&mut self, rt: &Runtime, params: impl Iterator<Item = &'a Node>) -> Outcome<()> {
         for node in params {
             match node.args_of(Head::Parameters) {
-                Some(keywords) => self.keywords = keywords.iter().map(|node| parameter(rt, node)).collect::<Outcome<_>>()?,
+                Some(keywords) => {
+                    self.keywords = keywords.iter().map(|node| parameter(rt, node)).collect::<Outcome<_>>()?
+                }
                 None => self.positional.push(parameter(rt, node)?),
             }
         }
@@ -94,6 +109,19 @@ impl<'a> Signature<'a> {
 }
 
 impl Parameter<'_> {
+    fn to_syntax(&self) -> Node {
+        let mut node = match (self.target, self.ty) {
+            (Some(target), None) => target.clone(),
+            (target, ty) => Node::expr(Head::Decl, target.into_iter().chain(ty).cloned().collect(), self.span),
+        };
+        if self.slurps {
+            node = Node::expr(Head::Splat, vec![node], self.span);
+        }
+        self.default
+            .into_iter()
+            .fold(node, |node, default| Node::expr(Head::Kw, vec![node, default.clone()], self.span))
+    }
+
     pub fn is_variadic(&self) -> bool {
         let applied = self.ty.map(|ty| ty.args_of(Head::Curly).and_then(<[Node]>::first).unwrap_or(ty));
         self.slurps || applied.and_then(Node::as_symbol).is_some_and(|name| plain_name(name) == "Vararg")

@@ -38,11 +38,16 @@ impl Builder<'_> {
         let (name, lower, upper) = match node.as_expr() {
             Some((Head::Subtype, [name, upper])) => (name, None, Some(upper)),
             Some((Head::Supertype, [name, lower])) => (name, Some(lower), None),
-            Some((Head::Comparison, [lower, a, name, b, upper])) if is(a, "<:") && is(b, "<:") => (name, Some(lower), Some(upper)),
-            Some((Head::Comparison, [upper, a, name, b, lower])) if is(a, ">:") && is(b, ">:") => (name, Some(lower), Some(upper)),
+            Some((Head::Comparison, [lower, a, name, b, upper])) if is(a, "<:") && is(b, "<:") => {
+                (name, Some(lower), Some(upper))
+            }
+            Some((Head::Comparison, [upper, a, name, b, lower])) if is(a, ">:") && is(b, ">:") => {
+                (name, Some(lower), Some(upper))
+            }
             _ => (node, None, None),
         };
-        let name = name.as_symbol().ok_or_else(|| self.error(node.span, "expected a type variable, perhaps with bounds"))?;
+        let name =
+            name.as_symbol().ok_or_else(|| self.error(node.span, "expected a type variable, perhaps with bounds"))?;
         Ok((name, lower, upper))
     }
 
@@ -69,12 +74,19 @@ impl Builder<'_> {
         let value = self.type_variable(bounded, node.span)?;
         let value = self.keep(&mut steps, value);
         made.push(value);
-        let scope = self.named_temporary(self.rt.symbol(bounded.0), value, |builder| builder.with_type_variables(later, made, build))?;
+        let scope = self.named_temporary(self.rt.symbol(bounded.0), value, |builder| {
+            builder.with_type_variables(later, made, build)
+        })?;
         Ok(self.after(steps, scope))
     }
 
     /// Opens a scope in which `name` is worth what a temporary holds.
-    fn named_temporary(&mut self, name: Symbol, value: VariableId, build: impl FnOnce(&mut Self) -> Outcome<TermId>) -> Outcome<TermId> {
+    fn named_temporary(
+        &mut self,
+        name: Symbol,
+        value: VariableId,
+        build: impl FnOnce(&mut Self) -> Outcome<TermId>,
+    ) -> Outcome<TermId> {
         self.scoped(ScopeKind::Hard, |builder| {
             let (variable, value) = (builder.declare_local(name, Span::NONE)?, builder.load(value));
             let steps = [builder.add(Term::Set(Name::Local(variable), value), Span::NONE), build(builder)?];
@@ -89,7 +101,12 @@ impl Builder<'_> {
         })
     }
 
-    pub(super) fn where_type(&mut self, variables: &[Node], span: Span, body: impl FnOnce(&mut Self) -> Outcome<TermId>) -> Outcome<TermId> {
+    pub(super) fn where_type(
+        &mut self,
+        variables: &[Node],
+        span: Span,
+        body: impl FnOnce(&mut Self) -> Outcome<TermId>,
+    ) -> Outcome<TermId> {
         self.with_type_variables(&variables.iter().collect::<Vec<_>>(), Vec::new(), |builder, variables| {
             body(builder).map(|body| builder.union_all(variables, body, span))
         })
@@ -109,7 +126,8 @@ impl Builder<'_> {
                 }
             };
             self.anonymous_variables += 1;
-            let variable = self.type_variable((&format!("#s{}", self.anonymous_variables), lower, upper), param.span)?;
+            let variable =
+                self.type_variable((&format!("#s{}", self.anonymous_variables), lower, upper), param.span)?;
             let variable = self.keep(&mut steps, variable);
             variables.push(variable);
             args.push(self.load(variable));
@@ -136,7 +154,8 @@ impl Builder<'_> {
             _ => (header, None),
         };
         let (name, params) = head.args_of(Head::Curly).and_then(<[Node]>::split_first).unwrap_or((head, &[]));
-        let plain = self.plain_symbol(name).ok_or_else(|| self.error(name.span, "this is not a valid name for a type"))?;
+        let plain =
+            self.plain_symbol(name).ok_or_else(|| self.error(name.span, "this is not a valid name for a type"))?;
         let binding = self.rt.binding_of(self.unit.module, plain);
         let spelled = name.as_symbol().map_or(plain, |text| self.rt.symbol(text));
 
@@ -149,16 +168,27 @@ impl Builder<'_> {
 
         let listed = fields.iter().map(|field| (field.name, field.constant)).collect();
         let default_constructors = body.is_some() && code.is_empty();
-        let plan = TypePlan { binding, category, fields: listed, always_set, default_constructors, span: node.span, progress: Default::default() };
+        let plan = TypePlan {
+            binding,
+            category,
+            fields: listed,
+            always_set,
+            default_constructors,
+            span: node.span,
+            progress: Default::default(),
+        };
         let plan = self.rt.new_handle(plan);
-        let defined = self.with_type_variables(&params.iter().collect::<Vec<_>>(), Vec::new(), |builder, variables| {
-            let (mut steps, mut args) = (Terms::new(), Terms::from_elem(builder.constant(plan), 1));
-            args.extend(variables.iter().map(|&variable| builder.load(variable)));
-            let begun = builder.primitive(&BEGIN_TYPE, &args, header.span);
-            let begun = builder.keep(&mut steps, begun);
-            let finished = builder.named_temporary(spelled, begun, |builder| builder.finish_type(plan, supertype, &fields, header.span))?;
-            Ok(builder.after(steps, finished))
-        })?;
+        let defined =
+            self.with_type_variables(&params.iter().collect::<Vec<_>>(), Vec::new(), |builder, variables| {
+                let (mut steps, mut args) = (Terms::new(), Terms::from_elem(builder.constant(plan), 1));
+                args.extend(variables.iter().map(|&variable| builder.load(variable)));
+                let begun = builder.primitive(&BEGIN_TYPE, &args, header.span);
+                let begun = builder.keep(&mut steps, begun);
+                let finished = builder.named_temporary(spelled, begun, |builder| {
+                    builder.finish_type(plan, supertype, &fields, header.span)
+                })?;
+                Ok(builder.after(steps, finished))
+            })?;
         let steps = [self.defining(defined), constructors, self.nothing()];
         Ok(self.sequence(&steps))
     }
@@ -174,7 +204,8 @@ impl Builder<'_> {
             Some(node) => self.expr(node),
             None => Ok(self.type_constant(Type::ANY)),
         };
-        let (supertype, field_types) = (type_of(supertype)?, fields.iter().map(|field| type_of(field.ty)).collect::<Outcome<Terms>>()?);
+        let (supertype, field_types) =
+            (type_of(supertype)?, fields.iter().map(|field| type_of(field.ty)).collect::<Outcome<Terms>>()?);
         let [first, second] = [&[supertype][..], &field_types].map(|rest| [&[self.constant(plan)], rest].concat());
         let steps = [self.primitive(&SET_SUPERTYPE, &first, span), self.primitive(&FINISH_TYPE, &second, span)];
         Ok(self.sequence(&steps))
@@ -201,7 +232,12 @@ impl Builder<'_> {
                 Some((Head::Decl, [name, ty])) => (name, Some(ty)),
                 Some((Head::Assign, [target, _])) if !crate::syntax::is_method_definition(field) => {
                     let message = "a field cannot have a default value here";
-                    return Err(crate::syntax::lowering_error_with_hint(self.rt, target.span, message, "use `@kwdef`, or a constructor"));
+                    return Err(crate::syntax::lowering_error_with_hint(
+                        self.rt,
+                        target.span,
+                        message,
+                        "use `@kwdef`, or a constructor",
+                    ));
                 }
                 _ => (field, None),
             };
@@ -237,14 +273,20 @@ impl Builder<'_> {
         let (name, params) = callee.args_of(Head::Curly).and_then(<[Node]>::split_first).unwrap_or((callee, &[]));
         let Some(structure) = self.structure.as_mut().filter(|_| name.is_symbol("new")) else { return Ok(None) };
         let has_splat = |nodes: &[Node]| nodes.iter().any(|node| node.is_expr(Head::Splat));
-        let (binding, wanted, typed_fields) = (structure.binding, structure.parameter_count, structure.typed_fields.clone());
+        let (binding, wanted, typed_fields) =
+            (structure.binding, structure.parameter_count, structure.typed_fields.clone());
         // A splat may turn out empty.
-        structure.always_set = structure.always_set.min(values.iter().filter(|value| !value.is_expr(Head::Splat)).count());
+        structure.always_set =
+            structure.always_set.min(values.iter().filter(|value| !value.is_expr(Head::Splat)).count());
         if params.len() != wanted && !has_splat(params) {
-            return Err(self.error(callee.span, format!("`new` needs {wanted} type parameters here, but has {}", params.len())));
+            return Err(
+                self.error(callee.span, format!("`new` needs {wanted} type parameters here, but has {}", params.len()))
+            );
         }
         if values.len() > typed_fields.len() && !has_splat(values) {
-            return Err(self.error(span, format!("`new` has {} values for {} fields", values.len(), typed_fields.len())));
+            return Err(
+                self.error(span, format!("`new` has {} values for {} fields", values.len(), typed_fields.len()))
+            );
         }
         let mut steps = Terms::new();
         let mut ty = self.get(Name::Global(binding), span);
@@ -271,7 +313,14 @@ impl Builder<'_> {
     }
 
     /// The values are converted if there is one for each field.
-    fn new_from_splat(&mut self, steps: &mut Terms, ty: VariableId, typed_fields: &[bool], values: Arguments, span: Span) -> TermId {
+    fn new_from_splat(
+        &mut self,
+        steps: &mut Terms,
+        ty: VariableId,
+        typed_fields: &[bool],
+        values: Arguments,
+        span: Span,
+    ) -> TermId {
         let values = self.primitive_with(&fourtrack_runtime::primitives::TUPLE, values, span);
         let values = self.keep(steps, values);
         let tuple = self.load(values);

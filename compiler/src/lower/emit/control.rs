@@ -24,11 +24,20 @@ pub enum Destination {
 
 #[derive(Clone, Copy)]
 pub enum Enclosing {
-    Loop { id: LoopId, next: Target, done: Target },
+    Loop {
+        id: LoopId,
+        next: Target,
+        done: Target,
+    },
     /// Leaving it restores the `outer` handler, and then runs its `finally` block.
-    Try { outer: Option<Block>, cleanup: Option<TermId> },
+    Try {
+        outer: Option<Block>,
+        cleanup: Option<TermId>,
+    },
     /// An exception is being handled, above so many others.
-    Catch { depth: Operand },
+    Catch {
+        depth: Operand,
+    },
 }
 
 /// Where the branches of a term come together.
@@ -86,8 +95,12 @@ impl Emitter<'_> {
         let is = |term: TermId, outcome: bool| matches!(*unit.term(term), Term::Const(value) if value == Value::bool(outcome));
         let (mut undecided, own_span) = (None, unit.span(condition).or(span));
         let rest = match *unit.term(condition) {
-            Term::If(first, rest, no) if is(no, false) => self.test(first, &mut undecided, otherwise, own_span).map(|()| rest)?,
-            Term::If(first, yes, rest) if is(yes, true) => self.test(first, then, &mut undecided, own_span).map(|()| rest)?,
+            Term::If(first, rest, no) if is(no, false) => {
+                self.test(first, &mut undecided, otherwise, own_span).map(|()| rest)?
+            }
+            Term::If(first, yes, rest) if is(yes, true) => {
+                self.test(first, then, &mut undecided, own_span).map(|()| rest)?
+            }
             Term::Sequence(ref terms) => {
                 self.effects(&terms[..terms.len() - 1])?;
                 return self.test(terms[terms.len() - 1], then, otherwise, span);
@@ -108,7 +121,13 @@ impl Emitter<'_> {
         join.target.and_then(|block| self.ir.blocks[block].params.first()).map_or(NOTHING, |&param| param.into())
     }
 
-    pub(super) fn conditional(&mut self, condition: TermId, arms: [TermId; 2], want: Want, span: Span) -> Outcome<Operand> {
+    pub(super) fn conditional(
+        &mut self,
+        condition: TermId,
+        arms: [TermId; 2],
+        want: Want,
+        span: Span,
+    ) -> Outcome<Operand> {
         let mut join = Join::new(want);
         self.arms_into(&mut join, condition, arms, span)?;
         Ok(self.go_on(join))
@@ -126,7 +145,9 @@ impl Emitter<'_> {
         for (block, arm) in [then, otherwise].into_iter().zip(arms) {
             self.start(block);
             match *self.unit.term(arm) {
-                Term::If(condition, then, otherwise) => self.arms_into(join, condition, [then, otherwise], self.unit.span(arm))?,
+                Term::If(condition, then, otherwise) => {
+                    self.arms_into(join, condition, [then, otherwise], self.unit.span(arm))?
+                }
                 _ => self.lower(arm, join.want).map(|value| self.arrive(join, value, span))?,
             }
         }
@@ -134,7 +155,11 @@ impl Emitter<'_> {
     }
 
     /// Emits the body of a loop, and returns where `continue` and `break` have gone.
-    fn within_loop(&mut self, entry: Enclosing, body: impl FnOnce(&mut Self) -> Outcome<()>) -> Outcome<(Target, Target)> {
+    fn within_loop(
+        &mut self,
+        entry: Enclosing,
+        body: impl FnOnce(&mut Self) -> Outcome<()>,
+    ) -> Outcome<(Target, Target)> {
         self.enclosing.push(entry);
         body(self)?;
         match self.enclosing.pop() {
@@ -154,20 +179,29 @@ impl Emitter<'_> {
             self.jump(&mut failed, &[], span);
         }
         self.start(entered);
-        let (_, done) = self.within_loop(Enclosing::Loop { id, next: header, done: failed }, |emitter| emitter.effects(&[body]))?;
+        let (_, done) =
+            self.within_loop(Enclosing::Loop { id, next: header, done: failed }, |emitter| emitter.effects(&[body]))?;
         self.jump(&mut header, &[], span);
         self.start(done);
         Ok(())
     }
 
     /// The item and the state are the parameters of the loop's header, so what `iterate` returns never crosses a join.
-    pub(super) fn for_loop(&mut self, id: LoopId, items: TermId, item: VariableId, body: TermId, span: Span) -> Outcome<()> {
+    pub(super) fn for_loop(
+        &mut self,
+        id: LoopId,
+        items: TermId,
+        item: VariableId,
+        body: TermId,
+        span: Span,
+    ) -> Outcome<()> {
         let (items, mut header, mut done) = (self.value(items)?, None, None);
         self.advance(&[items], &mut header, &mut done, span)?;
         self.start(header);
         let Some(&[current, state]) = header.map(|header| &self.ir.blocks[header].params[..]) else { return Ok(()) };
         self.create(item, current.into());
-        let (mut next, mut done) = self.within_loop(Enclosing::Loop { id, next: None, done }, |emitter| emitter.effects(&[body]))?;
+        let (mut next, mut done) =
+            self.within_loop(Enclosing::Loop { id, next: None, done }, |emitter| emitter.effects(&[body]))?;
         if next.is_some() {
             self.jump(&mut next, &[], span);
             self.start(next);
@@ -183,16 +217,15 @@ impl Emitter<'_> {
         let (is_over, mut more) = (self.primitive(&IDENTICAL, &[next, NOTHING], span), None);
         self.branch(is_over, done, &mut more, span);
         self.start(more);
-        let parts: Operands = (1..=2).map(|index| self.primitive(&GETFIELD, &[next, Operand::Const(Value::int(index))], span)).collect();
+        let parts: Operands =
+            (1..=2).map(|index| self.primitive(&GETFIELD, &[next, Operand::Const(Value::int(index))], span)).collect();
         self.jump(header, &parts, span);
         Ok(())
     }
 
     /// Leaves every construct between here and `destination`.
     pub(super) fn leave(&mut self, destination: Destination, value: Operand, span: Span) -> Outcome<()> {
-        let is_target = |enclosing: &Enclosing| {
-            matches!(*enclosing, Enclosing::Loop { id, .. } if [Destination::Break(id), Destination::Continue(id)].contains(&destination))
-        };
+        let is_target = |enclosing: &Enclosing| matches!(*enclosing, Enclosing::Loop { id, .. } if [Destination::Break(id), Destination::Continue(id)].contains(&destination));
         let found = self.enclosing.iter().rposition(is_target);
         self.unwind(found.map_or(0, |index| index + 1))?;
         if let Some(index) = found
@@ -243,7 +276,8 @@ impl Emitter<'_> {
     }
 
     pub(super) fn goto(&mut self, label: Symbol, tries: usize, span: Span) -> Outcome<()> {
-        let left = (0..self.enclosing.len()).rev().filter(|&index| !matches!(self.enclosing[index], Enclosing::Loop { .. }));
+        let left =
+            (0..self.enclosing.len()).rev().filter(|&index| !matches!(self.enclosing[index], Enclosing::Loop { .. }));
         self.unwind(left.take(tries).last().unwrap_or(self.enclosing.len()))?;
         if self.block.is_some() {
             let mut target = Some(self.label_block(label));

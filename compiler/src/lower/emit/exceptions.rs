@@ -18,7 +18,13 @@ pub struct Covered {
 
 impl Emitter<'_> {
     /// Afterwards the current block is the last of the body, and still has the handler.
-    pub(super) fn covered(&mut self, body: TermId, want: Want, cleanup: Option<TermId>, span: Span) -> Outcome<Covered> {
+    pub(super) fn covered(
+        &mut self,
+        body: TermId,
+        want: Want,
+        cleanup: Option<TermId>,
+        span: Span,
+    ) -> Outcome<Covered> {
         let (depth, outer) = (self.primitive(&HANDLING_DEPTH, &[], span), self.handler);
         let handler = self.block.map(|_| self.ir.add_block(None));
         self.handler = handler;

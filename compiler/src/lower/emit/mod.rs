@@ -124,7 +124,9 @@ impl<'a> Emitter<'a> {
                 return self.lower(body, want);
             }
             Term::If(condition, then, otherwise) => return self.conditional(condition, [then, otherwise], want, span),
-            Term::TryCatch { body, exception, handler, otherwise } => return self.try_catch(body, exception, handler, otherwise, want, span),
+            Term::TryCatch { body, exception, handler, otherwise } => {
+                return self.try_catch(body, exception, handler, otherwise, want, span);
+            }
             Term::TryFinally { body, cleanup } => self.try_finally(body, cleanup, span)?,
             Term::Primitive(primitive, ref args) if want == Want::Effect && primitive.effects == Effects::Pure => {
                 self.effects(args).map(|()| NOTHING)?
@@ -169,7 +171,9 @@ impl<'a> Emitter<'a> {
                 let (reach, args) = (self.reach(sight, args[0]), self.values(args)?);
                 self.push(Op::Call { reach, passing: passing.clone() }, &args, span)
             }
-            Term::Primitive(primitive, ref args) => self.values(args).map(|args| self.primitive(primitive, &args, span))?,
+            Term::Primitive(primitive, ref args) => {
+                self.values(args).map(|args| self.primitive(primitive, &args, span))?
+            }
             Term::Keywords => self.push(Op::Keywords, &[], span),
             Term::Closure(closure) => self.closure(closure, span)?,
             Term::Defining(inner) => self.value(inner).map(|value| self.in_latest_world(value))?,
@@ -211,7 +215,11 @@ impl<'a> Emitter<'a> {
                 }
                 Term::Sequence(ref terms) => terms[terms.len() - 1],
                 Term::Call { ref args, .. } => match args[..] {
-                    [function, holder, ..] if matches!(self.unit.term(function), Term::Library("getproperty" | "getindex")) => holder,
+                    [function, holder, ..]
+                        if matches!(self.unit.term(function), Term::Library("getproperty" | "getindex")) =>
+                    {
+                        holder
+                    }
                     _ => return false,
                 },
                 _ => return false,
@@ -230,7 +238,13 @@ impl<'a> Emitter<'a> {
     }
 
     /// Runs a primitive that takes a module and a name.
-    fn on_global(&mut self, primitive: &'static Primitive, binding: BindingId, more: Option<Operand>, span: Span) -> Operand {
+    fn on_global(
+        &mut self,
+        primitive: &'static Primitive,
+        binding: BindingId,
+        more: Option<Operand>,
+        span: Span,
+    ) -> Operand {
         let binding = self.rt.binding(binding);
         let global = [Value::module(binding.module), Value::symbol(binding.name)].map(Operand::Const);
         self.primitive(primitive, &global.into_iter().chain(more).collect::<Operands>(), span)
@@ -258,7 +272,8 @@ impl<'a> Emitter<'a> {
 
     /// Calls a function of `Base` on lowering's own behalf.
     fn library_call(&mut self, reach: Reach, function: &str, args: &[Operand], span: Span) -> Outcome<Operand> {
-        let args: Operands = [Operand::Const(self.rt.base(function)?)].into_iter().chain(args.iter().copied()).collect();
+        let args: Operands =
+            [Operand::Const(self.rt.base(function)?)].into_iter().chain(args.iter().copied()).collect();
         Ok(self.push(Op::call(reach), &args, span))
     }
 

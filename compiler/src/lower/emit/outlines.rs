@@ -20,7 +20,13 @@ fn number(index: usize) -> Operand {
 }
 
 impl Emitter<'_> {
-    pub(super) fn with_block(&mut self, overlay: Option<TermId>, body: TermId, id: OutlineId, span: Span) -> Outcome<Operand> {
+    pub(super) fn with_block(
+        &mut self,
+        overlay: Option<TermId>,
+        body: TermId,
+        id: OutlineId,
+        span: Span,
+    ) -> Outcome<Operand> {
         let (overlay, outline) = (overlay.map(|overlay| self.value(overlay)).transpose()?, &self.unit.outlines[id]);
         if self.block.is_none() {
             return Ok(NOTHING);
@@ -32,7 +38,8 @@ impl Emitter<'_> {
 
         let mut args: Operands = overlay.into_iter().chain([inner.into_function(span)?]).collect();
         args.extend(outline.inputs.iter().map(|&input| self.share(input, span)));
-        let depth = if ways_out.contains(&Destination::Handler) { self.primitive(&HANDLING_DEPTH, &[], span) } else { NOTHING };
+        let depth =
+            if ways_out.contains(&Destination::Handler) { self.primitive(&HANDLING_DEPTH, &[], span) } else { NOTHING };
         let result = self.push(if overlay.is_some() { Op::With } else { Op::Without }, &args, span);
         if changes_world {
             self.in_latest_world(result);
@@ -44,7 +51,11 @@ impl Emitter<'_> {
     fn outlined_body(&mut self, body: TermId, outline: &Outline, span: Span) -> Outcome<Vec<Destination>> {
         self.departures = Some(Vec::new());
         self.ir.add_param(Block::ENTRY, None);
-        let params: Operands = outline.inputs.iter().map(|&input| self.ir.add_param(Block::ENTRY, self.source_name(input)).into()).collect();
+        let params: Operands = outline
+            .inputs
+            .iter()
+            .map(|&input| self.ir.add_param(Block::ENTRY, self.source_name(input)).into())
+            .collect();
         outline.inputs.iter().zip(&params).for_each(|(&input, &param)| self.adopt(input, param));
         for &output in &outline.outputs {
             let value = self.share(output, span);
@@ -88,14 +99,25 @@ impl Emitter<'_> {
     }
 
     /// Takes over the block's assignments, and goes on where it meant to.
-    fn unpack(&mut self, result: Operand, ways_out: &[Destination], outline: &Outline, depth: Operand, span: Span) -> Outcome<Operand> {
+    fn unpack(
+        &mut self,
+        result: Operand,
+        ways_out: &[Destination],
+        outline: &Outline,
+        depth: Operand,
+        span: Span,
+    ) -> Outcome<Operand> {
         let numbered = usize::from(ways_out.len() > 1);
         let items: Operands = match numbered + 1 + outline.outputs.len() {
             1 => Operands::from_elem(result, 1),
             count => (1..=count).map(|index| self.primitive(&GETFIELD, &[result, number(index)], span)).collect(),
         };
         let value = items[numbered];
-        outline.outputs.iter().zip(&items[numbered + 1..]).for_each(|(&output, &item)| self.overwrite(output, item, span));
+        outline
+            .outputs
+            .iter()
+            .zip(&items[numbered + 1..])
+            .for_each(|(&output, &item)| self.overwrite(output, item, span));
 
         let mut jumps: Vec<_> = ways_out.iter().copied().enumerate().collect();
         jumps.sort_by_key(|&(_, way)| way == Destination::Onward);

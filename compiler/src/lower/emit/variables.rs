@@ -29,14 +29,22 @@ impl Emitter<'_> {
 
     pub(super) fn receive_parameters(&mut self, function: &Function, environment: Environment) {
         let unit = self.unit;
-        let params: Operands = function.params.iter().map(|&param| self.ir.add_param(Block::ENTRY, self.source_name(param)).into()).collect();
+        let params: Operands = function
+            .params
+            .iter()
+            .map(|&param| self.ir.add_param(Block::ENTRY, self.source_name(param)).into())
+            .collect();
         let mut outer_static_params = 0;
         match environment {
             Environment::Closure(closure) => {
                 let closure = &unit.closures[closure];
                 outer_static_params = closure.carried.len();
                 for (index, &variable) in closure.captures.iter().enumerate() {
-                    let field = self.primitive(&GETFIELD, &[params[0], Operand::Const(Value::int(index as i64 + 1))], Span::NONE);
+                    let field = self.primitive(
+                        &GETFIELD,
+                        &[params[0], Operand::Const(Value::int(index as i64 + 1))],
+                        Span::NONE,
+                    );
                     self.name_value(field, variable);
                     self.adopt(variable, field);
                 }
@@ -47,7 +55,9 @@ impl Emitter<'_> {
             }),
         }
         function.params.iter().zip(params).for_each(|(&variable, param)| self.create(variable, param));
-        for (index, &variable) in function.static_params.iter().enumerate().filter(|&(_, &variable)| unit.variables[variable].is_read) {
+        for (index, &variable) in
+            function.static_params.iter().enumerate().filter(|&(_, &variable)| unit.variables[variable].is_read)
+        {
             let value = self.push(Op::StaticParam((outer_static_params + index) as u32), &[], Span::NONE);
             self.name_value(value, variable);
             self.create(variable, value);

@@ -1,0 +1,38 @@
+# From text to code.
+
+"""
+    Meta.parse(text; raise = true)
+    Meta.parse(text, start; raise = true)
+
+The one expression in a text, or the one that begins at an index together with the index after it. Text that ends too soon
+gives an `Expr(:incomplete)`. Other bad syntax throws `ParseError`, or gives an `Expr(:error)` if `raise` is false.
+"""
+function parse(text::AbstractString; raise::Bool = true)
+    parsed = parse_text(String(text), "none")
+    parsed isa Expr || return parse_failure(parsed..., raise)
+    statements = filter(code -> !(code isa LineNumberNode), parsed.args)
+    length(statements) > 1 && return parse_failure("extra token after end of expression", false, raise)
+    return isempty(statements) ? nothing : statements[1]
+end
+
+function parse(text::AbstractString, start::Integer; raise::Bool = true)
+    stop = start - 1
+    while true
+        stop = something(findnext('\n', text, stop + 1), lastindex(text))
+        code = parse(SubString(text, start, stop); raise)
+        is_finished = code !== nothing && !isexpr(code, :incomplete)
+        (is_finished || stop >= lastindex(text)) && return code, nextind(text, stop)
+    end
+end
+
+"`Meta.parseall(text; filename)` is an `Expr(:toplevel)` of all the statements in a text. Bad syntax becomes one that throws."
+function parseall(text::AbstractString; filename::Union{AbstractString,Symbol} = "none")
+    parsed = parse_text(String(text), String(filename))
+    return parsed isa Expr ? parsed : Expr(:toplevel, parse_failure(parsed..., false))
+end
+
+function parse_failure(message::String, is_incomplete::Bool, raise::Bool)
+    failure = ParseError(message)
+    is_incomplete && return Expr(:incomplete, failure)
+    return raise ? throw(failure) : Expr(:error, failure)
+end

@@ -1,0 +1,45 @@
+# The hooks that an overlay may define, with their defaults. The compiler asks which methods an overlay adds to them,
+# and makes no call where it would only reach a default.
+
+export Overlay, CompilationContext, OverlayError, InvalidIRError
+export overdub, prehook, posthook, recurse, fallback, canrecurse
+export transform, allow_transform, optimize, tier, show_after_inference, show_after_optimization, debug
+
+"Another name for `Overlay`, the supertype of all overlays."
+const CompilationContext = Overlay
+
+"`overdub(o, f, args...)` runs in place of each call `f(args...)` under the overlay `o`. By default it is `recurse`."
+overdub(o::Overlay, f, args...; kw...) = recurse(o, f, args...; kw...)
+
+"`prehook(o, f, args...)` runs before each call `f(args...)` under the overlay `o`."
+prehook(::Overlay, f, args...; kw...) = nothing
+
+"`posthook(o, result, f, args...)` runs after each call `f(args...)` that returns under the overlay `o`."
+posthook(::Overlay, result, f, args...; kw...) = nothing
+
+"`fallback(o, f, args...)` makes a call from a hook without the overlay `o`. It is the same as a plain `f(args...)` there."
+fallback(::Overlay, f, args...; kw...) = f(args...; kw...)
+
+"`transform(o, ir)` gets a copy of a method's lowered IR, and returns the IR that runs under the overlay `o`."
+transform(::Overlay, ir) = ir
+
+"""
+`allow_transform(o, m::Module)` and `allow_transform(o, f, argtypes...)` pick the methods that `transform` gets.
+An overlay without a method of its own transforms everything.
+"""
+allow_transform(::Overlay, subject, argtypes...) = false
+
+"`optimize(o, ir)` gets a method's typed IR before inlining, and returns IR that means the same."
+optimize(::Overlay, ir) = ir
+
+"`tier(o)` is `:interp` or `:jit` if the overlay picks what runs the code under it, and otherwise `:auto`."
+tier(::Overlay) = :auto
+
+"If `show_after_inference(o)` is true, each method that is compiled under `o` prints its typed IR to `stderr`."
+show_after_inference(::Overlay) = false
+
+"If `show_after_optimization(o)` is true, each method that is compiled under `o` prints its optimized IR to `stderr`."
+show_after_optimization(::Overlay) = false
+
+"If `debug(o)` is true, each step that the overlay takes at compile time is noted on `stderr`."
+debug(::Overlay) = false

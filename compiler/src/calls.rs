@@ -103,7 +103,7 @@ impl Vm {
                     unreachable!("the target is a host function")
                 };
                 self.check_stack()?;
-                function(self, &Parts::of_values(self, args).positional[1..])?
+                (function.body)(self, &Parts::of_values(self, args).positional[1..])?
             }
             Target::NoMethod => return Err(self.no_method(args)),
             Target::HookLacksKeywords => return Err(self.hook_lacks_keywords(args)),

@@ -6,6 +6,7 @@
 
 mod calls;
 mod expand;
+mod host;
 mod interp;
 mod lower;
 mod overlay;
@@ -16,6 +17,7 @@ mod tiers;
 pub mod toplevel;
 mod vm;
 
+pub use host::CallCache;
 pub use stats::{Stage, Stats};
 pub use tiers::Tier;
 pub(crate) use vm::run_top_level;

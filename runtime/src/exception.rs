@@ -33,6 +33,9 @@ pub enum Cause {
 pub enum Halt {
     Exit(i32),
     Interrupted,
+    Timeout,
+    OutOfFuel,
+    OutOfMemory,
     /// A panic in Rust code, or a broken rule of Fourtrack's own.
     Panic(String),
 }
@@ -194,7 +197,10 @@ impl Runtime {
     }
 
     pub fn out_of_memory(&self) -> Thrown {
-        self.throw_new("OutOfMemoryError", &[])
+        match self.ledger.limit() {
+            Some(_) => self.halt(Halt::OutOfMemory),
+            None => self.throw_new("OutOfMemoryError", &[]),
+        }
     }
 
     pub fn assert_type(&self, function: &str, value: Value, ty: Type) -> Outcome<()> {

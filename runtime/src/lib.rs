@@ -8,6 +8,7 @@ pub mod heap;
 mod identity;
 pub mod ir;
 mod layout;
+mod ledger;
 pub mod library;
 mod method;
 mod module;
@@ -22,6 +23,7 @@ pub use dispatch::{Dispatch, Match};
 pub use exception::{Cause, Exception, Halt, Outcome, Thrown, Trace, TraceFrame};
 pub use heap::{Array, RootSet};
 pub use layout::{Layout, Member, Scalar, Shape, Storage};
+pub use ledger::Ledger;
 pub use method::{
     Body, Deferred, Generated, Generator, HostFunction, Inlining, Keywords, Lowering, Method, MethodId, TableKey, World,
 };

@@ -22,6 +22,10 @@ pub struct World(pub u64);
 pub struct MethodId(u32);
 entity_impl!(MethodId);
 
+/// What a method is charged, with the code that it holds.
+const METHOD_BYTES: usize = 2048;
+const BYTES_PER_SOURCE_BYTE: usize = 32;
+
 pub struct Method {
     pub name: Symbol,
     pub module: ModuleId,
@@ -50,7 +54,15 @@ pub enum Inlining {
     Never,
 }
 
-pub type HostFunction = Box<dyn Fn(&Runtime, &[Value]) -> Outcome<Value>>;
+/// A function of the program that embeds the engine.
+pub struct HostFunction {
+    /// It never unwinds. It may run scripts, so its caller keeps the arguments alive.
+    pub body: Box<HostBody>,
+    /// Every result is of this type.
+    pub returns: Type,
+}
+
+type HostBody = dyn Fn(&Runtime, &[Value]) -> Outcome<Value>;
 pub type Lowering = Box<dyn Fn(&Runtime) -> Outcome<Ir>>;
 
 /// Makes a method's body from the types of a call, the callee's first, and from the static parameters.
@@ -162,6 +174,7 @@ impl Runtime {
     fn insert_method(&self, method: Method, born: World) -> MethodId {
         let id = MethodId::new(self.methods.all.len());
         let table = self.table(self.table_key(self.types.signature_params(method.signature).1[0]));
+        self.ledger.charge(METHOD_BYTES + BYTES_PER_SOURCE_BYTE * method.span.range().len());
         self.methods.all.push(Box::new(method));
         table.methods.borrow_mut().push((id, born));
         if table.consulted.get() {

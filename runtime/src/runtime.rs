@@ -16,7 +16,7 @@ use crate::method::Methods;
 use crate::module::Modules;
 use crate::symbol::Symbols;
 use crate::types::Types;
-use crate::{ModuleId, Outcome, Primitive, RootSet, Symbol, Value, World};
+use crate::{Ledger, ModuleId, Outcome, Primitive, RootSet, Symbol, Value, World};
 
 /// What the runtime needs from the compiler.
 pub trait Executor: Any {
@@ -35,6 +35,7 @@ pub struct Runtime {
     pub types: Types,
     pub sources: RefCell<Sources>,
     pub library: &'static Library,
+    pub ledger: Rc<Ledger>,
     pub heap: Heap,
     pub stack: NativeStack,
     pub registers: Registers,
@@ -59,11 +60,12 @@ impl Runtime {
         let symbols = Rc::new(Symbols::default());
         let rt = Runtime {
             types: Types::new(symbols.clone()),
+            stack: NativeStack::new(symbols.ledger.interrupter.clone()),
+            heap: Heap::new(symbols.ledger.clone()),
+            ledger: symbols.ledger.clone(),
             symbols,
             sources: RefCell::default(),
             library,
-            heap: Heap::default(),
-            stack: NativeStack::default(),
             registers: Registers::default(),
             main: ModuleId::from_u32(library.modules.len() as u32 + 1),
             permanent: RootSet::default(),
@@ -98,6 +100,12 @@ impl Runtime {
         let key = TypeId::of::<T>();
         let found = self.extensions.get(&key).unwrap_or_else(|| self.extensions.insert(key, Box::<T>::default()));
         found.downcast_ref().expect("an extension is stored under its own type")
+    }
+
+    /// Keeps a text that spans will refer to.
+    pub fn add_source(&self, name: String, text: String) -> FileId {
+        self.ledger.charge(name.len() + text.len() + size_of::<[String; 4]>());
+        self.sources.borrow_mut().add(name, text.into())
     }
 
     pub fn symbol(&self, text: &str) -> Symbol {

@@ -6,6 +6,8 @@ use std::rc::Rc;
 use elsa::FrozenVec;
 use rustc_hash::FxHashMap;
 
+use crate::Ledger;
+
 /// A name. Two symbols of one [`Symbols`] table are equal exactly when their texts are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[repr(transparent)]
@@ -24,11 +26,16 @@ impl Symbol {
 /// The append-only table of all symbols.
 #[derive(Default)]
 pub struct Symbols {
+    /// The engine's one ledger. The table of types charges it through here.
+    pub(crate) ledger: Rc<Ledger>,
     texts: FrozenVec<Rc<str>>,
     by_text: RefCell<FxHashMap<Rc<str>, Symbol>>,
 }
 
 impl Symbols {
+    /// What a symbol takes besides its text.
+    const BYTES_EACH: usize = 96;
+
     pub fn new() -> Symbols {
         Symbols::default()
     }
@@ -38,6 +45,7 @@ impl Symbols {
             return symbol;
         }
         let symbol = Symbol(self.texts.len() as u32);
+        self.ledger.charge(text.len() + Symbols::BYTES_EACH);
         let text: Rc<str> = text.into();
         self.texts.push(text.clone());
         self.by_text.borrow_mut().insert(text, symbol);

@@ -6,6 +6,7 @@
 
 mod context;
 mod hooks;
+mod host;
 mod plumbing;
 mod transform;
 

@@ -99,6 +99,9 @@ impl Vm {
     pub(crate) fn add_specialization(&self, specialization: Specialization) -> SpecializationId {
         let id = SpecializationId::new(self.specializations.all.len());
         specialization.id.set(Some(id));
+        // Its bytecode and caches take about as much as its IR.
+        let statements = specialization.ir.vars.values().as_slice();
+        self.ledger.charge(2 * (size_of::<Specialization>() + size_of_val(statements)));
         self.specializations.all.push(Box::new(specialization));
         id
     }

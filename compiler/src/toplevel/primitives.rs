@@ -132,7 +132,7 @@ fn parse_text(rt: &Runtime, text: Value, name: Value) -> Outcome<Result<Node, fo
     let name = String::from_utf8_lossy(rt.bytes_argument(name)).into_owned();
     let text = fourtrack_lang::decode(rt.bytes_argument(text).to_vec());
     let text = text.map_err(|fault| rt.throw_message("ParseError", format!("{name}: {fault}")))?;
-    let file = rt.sources.borrow_mut().add(name, text.into());
+    let file = rt.add_source(name, text);
     Ok(parse(file, rt.sources.borrow().text(file)))
 }
 

@@ -49,6 +49,18 @@ impl Runtime {
         Ok(array)
     }
 
+    /// A vector whose elements lie outside the heap. It has no buffer.
+    ///
+    /// # Safety
+    /// `start` points to `length` elements of a type without references, which nothing else touches until
+    /// [`Array::detach`] has been called. That happens before they are freed.
+    pub unsafe fn vector_over(&self, element: Type, start: *mut u8, length: usize) -> Outcome<Array<'_>> {
+        let array = self.array_without_elements(self.array_type(element, 1), &[length])?;
+        array.set(offsets::ARRAY_DATA, start as usize);
+        array.set(offsets::ARRAY_LENGTH, length);
+        Ok(array)
+    }
+
     pub fn array_type(&self, element: Type, dimensions: usize) -> Type {
         self.types.instance(crate::types::TypeName::ARRAY, &[element, self.types.int_constant(dimensions as i64)])
     }
@@ -270,10 +282,21 @@ impl<'rt> Array<'rt> {
         allowed
     }
 
+    /// Empties a vector without touching its elements.
+    pub fn detach(self) {
+        assert_eq!(self.dimensions, 1, "only vectors change their length");
+        [offsets::ARRAY_DATA, offsets::ARRAY_LENGTH, offsets::ARRAY_BUFFER]
+            .into_iter()
+            .for_each(|offset| self.set(offset, 0));
+    }
+
     /// An array with other extents that shares these elements, if their number agrees.
     pub fn reshape(self, extents: &[usize]) -> Outcome<Option<Array<'rt>>> {
         if element_count(extents) != Some(self.len()) {
             return Ok(None);
+        }
+        if self.word(offsets::ARRAY_BUFFER) == 0 && !self.is_empty() {
+            return Err(self.rt.argument_error("a vector that the host has lent cannot share its elements"));
         }
         let array = self.rt.array_without_elements(self.rt.array_type(self.element.ty, extents.len()), extents)?;
         for offset in [offsets::ARRAY_DATA, offsets::ARRAY_LENGTH, offsets::ARRAY_BUFFER] {

@@ -6,23 +6,45 @@ use std::time::Instant;
 use super::{Object, SMALLEST_BUDGET, offsets};
 use crate::{Layout, Runtime, Shape, Type, Value};
 
+/// What a handle takes outside the heap, besides its content.
+const HANDLE_BYTES: usize = 64;
+
+/// The values that the host holds, some of them in objects that scripts own.
+pub trait HostRoots {
+    /// Runs when all else that lives has been marked. It must not allocate.
+    fn mark(&self, rt: &Runtime, marker: &mut Marker);
+}
+
 impl Runtime {
+    /// Visits what each `Handle` owns, if that is a `T`. `visit` must not make a handle.
+    pub fn for_each_handle<T: std::any::Any>(&self, visit: impl FnMut(&T)) {
+        self.heap.handles.borrow().iter().filter_map(|(_, content)| content.downcast_ref()).for_each(visit);
+    }
+
     /// Collects now. See the heap's rules 3 and 4.
     #[cold]
     pub fn collect_garbage(&self) {
         let (heap, started) = (&self.heap, Instant::now());
         let mut stats = heap.stats();
-        let mut marker = Marker { rt: self, unscanned: Vec::new() };
+        let mut marker = Marker { rt: self, unscanned: Vec::new(), handles: Vec::new() };
         let guessed = self.stack.scan(|native| heap.space.find_then_unmark(native.chain(self.registers.payloads())));
         guessed.into_iter().for_each(|object| marker.reach(object));
         marker.reach_precise_roots();
-        while let Some(object) = marker.unscanned.pop() {
-            marker.scan(object);
-        }
+        marker.finish();
+        heap.host_roots.get().inspect(|roots| roots.mark(self, &mut marker));
         let dead: Vec<_> =
             heap.handles.borrow_mut().extract_if(.., |(object, _)| !heap.space.is_marked(*object)).collect();
         // The stack is scanned each time too, so deep recursion must not make collections more frequent than it pays for.
-        heap.budget.set((heap.space.sweep() + self.stack.depth()).max(SMALLEST_BUDGET));
+        let live = heap.space.sweep();
+        heap.ledger.set_heap(
+            live + heap
+                .handles
+                .borrow()
+                .iter()
+                .map(|(_, content)| HANDLE_BYTES + size_of_val(&**content))
+                .sum::<usize>(),
+        );
+        heap.budget.set((live + self.stack.depth()).max(SMALLEST_BUDGET));
         heap.allocated.set(0);
         heap.wants_collection.set(false);
         drop(dead);
@@ -32,12 +54,31 @@ impl Runtime {
     }
 }
 
-struct Marker<'rt> {
+/// The marking phase of a collection.
+pub struct Marker<'rt> {
     rt: &'rt Runtime,
     unscanned: Vec<Object>,
+    handles: Vec<Object>,
 }
 
 impl Marker<'_> {
+    /// Marks a value and all that it reaches.
+    pub fn keep(&mut self, value: Value) {
+        self.reach_value(value);
+        self.finish();
+    }
+
+    /// A `Handle` that has been marked, and not given out yet.
+    pub fn next_handle(&mut self) -> Option<Value> {
+        self.handles.pop().map(|object| object.value(Type::HANDLE))
+    }
+
+    fn finish(&mut self) {
+        while let Some(object) = self.unscanned.pop() {
+            self.scan(object);
+        }
+    }
+
     fn reach_precise_roots(&mut self) {
         let rt = self.rt;
         rt.heap.root_sets.for_each(|value| self.reach_value(value));
@@ -76,7 +117,8 @@ impl Marker<'_> {
                         self.scan_members(address as *const u8, layout);
                     }
                 }
-                Shape::Array { .. } | Shape::String | Shape::Handle => {}
+                Shape::Handle => self.handles.push(object),
+                Shape::Array { .. } | Shape::String => {}
             }
         }
     }

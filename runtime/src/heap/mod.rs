@@ -23,17 +23,19 @@ mod roots;
 mod stack;
 
 use std::any::Any;
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::ptr::NonNull;
+use std::rc::Rc;
 use std::time::Duration;
 
 pub use arrays::Array;
 pub use blocks::{Run, size_class};
+pub use collect::{HostRoots, Marker};
 pub use registers::{Frame, Registers};
 pub use roots::RootSet;
-pub use stack::{Interrupter, NativeStack};
+pub use stack::{Interrupter, NativeStack, Stop};
 
-use crate::{Runtime, Type, Value};
+use crate::{Ledger, Runtime, Type, Value};
 
 /// Where the parts of objects lie, in bytes from an object's address.
 pub mod offsets {
@@ -110,13 +112,15 @@ pub struct Heap {
     root_sets: roots::Registry,
     /// The objects that own a Rust value, which is dropped when they die.
     handles: RefCell<Vec<(Object, Box<dyn Any>)>>,
+    host_roots: OnceCell<Rc<dyn HostRoots>>,
+    ledger: Rc<Ledger>,
     stats: Cell<HeapStats>,
 }
 
 const SMALLEST_BUDGET: usize = 4 << 20;
 
-impl Default for Heap {
-    fn default() -> Heap {
+impl Heap {
+    pub(crate) fn new(ledger: Rc<Ledger>) -> Heap {
         Heap {
             space: blocks::Space::default(),
             allocated: Cell::new(0),
@@ -125,12 +129,17 @@ impl Default for Heap {
             stress: Cell::new(false),
             root_sets: roots::Registry::default(),
             handles: RefCell::default(),
+            host_roots: OnceCell::new(),
+            ledger,
             stats: Cell::default(),
         }
     }
-}
 
-impl Heap {
+    /// Lets the host take part in every collection. Only the first call has an effect.
+    pub fn set_host_roots(&self, roots: Rc<dyn HostRoots>) {
+        self.host_roots.get_or_init(|| roots);
+    }
+
     /// Collects at every safepoint that follows an allocation.
     pub fn set_stress(&self, stress: bool) {
         self.stress.set(stress);
@@ -150,6 +159,15 @@ impl Heap {
     /// A zeroed object with room for `size` bytes, its header included.
     #[inline]
     fn try_allocate(&self, ty: Type, size: usize) -> Option<Object> {
+        // Allocating can't collect, so the heap may reach twice the limit before a collection tells what lives.
+        let room = |limit: usize| {
+            limit.saturating_mul(2).saturating_sub(self.ledger.total() + self.allocated.get()).min(limit)
+        };
+        self.ledger.limit().is_none_or(|limit| size <= room(limit)).then(|| self.take(ty, size))?
+    }
+
+    #[inline]
+    fn take(&self, ty: Type, size: usize) -> Option<Object> {
         let object = match size_class(size) {
             Some((class, cell_size)) => self.run(class).take(cell_size).or_else(|| self.refill(class, cell_size))?,
             None => self.space.allocate_large(size).inspect(|_| self.count(size))?,
@@ -162,8 +180,7 @@ impl Heap {
     /// For objects whose size no script chooses.
     #[inline]
     fn allocate(&self, ty: Type, size: usize) -> Object {
-        self.try_allocate(ty, size)
-            .unwrap_or_else(|| std::alloc::handle_alloc_error(std::alloc::Layout::new::<Value>()))
+        self.take(ty, size).unwrap_or_else(|| std::alloc::handle_alloc_error(std::alloc::Layout::new::<Value>()))
     }
 
     #[cold]
@@ -174,7 +191,12 @@ impl Heap {
 
     fn count(&self, bytes: usize) {
         self.allocated.set(self.allocated.get() + bytes);
-        if self.stress.get() || self.allocated.get() >= self.budget.get() {
+        // Just under the limit, collections stay a sixteenth of it apart. Over it, nothing more may be allocated.
+        let room = match (self.ledger.room(), self.ledger.limit()) {
+            (room @ 1.., Some(limit)) => room.max(limit / 16),
+            (room, _) => room,
+        };
+        if self.stress.get() || self.allocated.get() >= self.budget.get().min(room) {
             self.wants_collection.set(true);
         }
     }

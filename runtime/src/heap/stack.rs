@@ -16,7 +16,6 @@ const STACK_SIZE: usize = 256 << 20;
 /// What Rust code may use after a check has passed, and as much again for making the `StackOverflowError`.
 const RESERVE: usize = 4 << 20;
 
-#[derive(Default)]
 pub struct NativeStack {
     /// Taken while script code runs.
     memory: RefCell<Option<DefaultStack>>,
@@ -25,15 +24,28 @@ pub struct NativeStack {
     /// What the limit is when no interrupt is waiting.
     floor: Cell<usize>,
     limit: Arc<AtomicUsize>,
+    /// How many more checks may pass.
+    fuel: Cell<i64>,
+    /// The fuel that each call from the host gets.
+    allowance: Cell<Option<i64>>,
+}
+
+/// Why a script is stopped. Each is a limit above every address.
+#[derive(Clone, Copy)]
+#[repr(usize)]
+pub enum Stop {
+    Interrupted = usize::MAX,
+    Timeout = usize::MAX - 1,
+    OutOfMemory = usize::MAX - 2,
 }
 
 /// Stops an engine's running script, from any thread.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Interrupter(Arc<AtomicUsize>);
 
 impl Interrupter {
-    pub fn interrupt(&self) {
-        self.0.store(NativeStack::INTERRUPTED, Ordering::Relaxed);
+    pub fn stop(&self, reason: Stop) {
+        self.0.store(reason as usize, Ordering::Relaxed);
     }
 }
 
@@ -44,8 +56,33 @@ fn stack_pointer() -> usize {
 }
 
 impl NativeStack {
-    /// The limit while an interrupt is waiting.
-    pub const INTERRUPTED: usize = usize::MAX;
+    /// While an interrupt is waiting, the limit is at least this.
+    pub const INTERRUPTED: usize = Stop::OutOfMemory as usize;
+
+    pub(crate) fn new(Interrupter(limit): Interrupter) -> NativeStack {
+        let (memory, base, floor, allowance) = Default::default();
+        NativeStack { memory, base, floor, limit, fuel: Cell::new(i64::MAX), allowance }
+    }
+
+    /// Gives each call from the host so much fuel. Do this before any code is compiled.
+    pub fn set_fuel(&self, fuel: u64) {
+        self.allowance.set(Some(fuel.try_into().unwrap_or(i64::MAX)));
+    }
+
+    /// Whether machine code must take one from the fuel at each poll, and fail it if that leaves less than none.
+    pub fn is_metered(&self) -> bool {
+        self.allowance.get().is_some()
+    }
+
+    pub fn fuel_address(&self) -> *mut i64 {
+        self.fuel.as_ptr()
+    }
+
+    /// Whether a call from the host is in progress.
+    #[inline]
+    pub fn is_entered(&self) -> bool {
+        self.base.get() != 0
+    }
 
     pub fn interrupter(&self) -> Interrupter {
         Interrupter(self.limit.clone())
@@ -132,14 +169,17 @@ fn callee_saved_registers() -> [usize; 10] {
 impl Runtime {
     /// Runs `run` on the engine's stack. All script code must run inside this, and values must not outlive it
     /// unless they are rooted. An interrupt that came while nothing was running is forgotten.
+    #[inline]
     pub fn enter<T>(&self, run: impl FnOnce() -> T) -> std::io::Result<T> {
         let stack = &self.stack;
-        if stack.base.get() != 0 {
+        if stack.is_entered() {
             return Ok(run());
         }
         let mut memory = stack.memory.take().map_or_else(|| DefaultStack::new(STACK_SIZE), Ok)?;
         stack.base.set(memory.base().get());
-        stack.floor.set(memory.base().get() - STACK_SIZE + 2 * RESERVE);
+        let usable = self.ledger.limit().map_or(usize::MAX, |limit| limit.max(RESERVE)).min(STACK_SIZE - 2 * RESERVE);
+        stack.floor.set(memory.base().get() - usable);
+        stack.fuel.set(stack.allowance.get().unwrap_or(i64::MAX));
         stack.limit.store(stack.floor.get(), Ordering::Relaxed);
         let result = corosensei::on_stack(&mut memory, || std::panic::catch_unwind(std::panic::AssertUnwindSafe(run)));
         stack.base.set(0);
@@ -148,19 +188,40 @@ impl Runtime {
         Ok(result.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     }
 
-    /// Throws if the stack is nearly full or an interrupt is waiting.
+    /// Throws if the stack is nearly full, an interrupt is waiting or the fuel has run out.
     /// Each call, each back edge and each recursive Rust function does this.
     #[inline(always)]
     pub fn check_stack(&self) -> Outcome<()> {
-        if stack_pointer() < self.stack.limit.load(Ordering::Relaxed) { Err(self.stack_check_failed()) } else { Ok(()) }
+        let fuel = self.stack.fuel.get() - 1;
+        self.stack.fuel.set(fuel);
+        if fuel < 0 || stack_pointer() < self.stack.limit.load(Ordering::Relaxed) {
+            Err(self.stack_check_failed())
+        } else {
+            Ok(())
+        }
     }
 
     /// Throws what a failed stack check stands for. An interrupt keeps failing checks until the engine is left.
     #[cold]
     pub fn stack_check_failed(&self) -> Thrown {
-        match self.stack.limit.load(Ordering::Relaxed) {
-            NativeStack::INTERRUPTED => self.halt(Halt::Interrupted),
-            _ => self.throw_new("StackOverflowError", &[]),
-        }
+        self.check_limits().err().unwrap_or_else(|| self.throw_new("StackOverflowError", &[]))
+    }
+
+    /// Throws if the script has been stopped. It uses no fuel.
+    #[inline]
+    pub fn check_limits(&self) -> Outcome<()> {
+        Err(self.halt(match self.stack.limit.load(Ordering::Relaxed) {
+            ..NativeStack::INTERRUPTED if self.stack.fuel.get() >= 0 => return Ok(()),
+            ..NativeStack::INTERRUPTED => Halt::OutOfFuel,
+            limit if limit == Stop::Timeout as usize => Halt::Timeout,
+            limit if limit == Stop::OutOfMemory as usize => Halt::OutOfMemory,
+            _ => Halt::Interrupted,
+        }))
+    }
+
+    /// Takes fuel for a stretch of work that passes no check.
+    pub fn burn_fuel(&self, amount: u64) -> Outcome<()> {
+        self.stack.fuel.update(|fuel| fuel.saturating_sub_unsigned(amount).max(-1));
+        self.check_limits()
     }
 }

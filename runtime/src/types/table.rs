@@ -93,6 +93,8 @@ impl Types {
             | TypeKind::Var { upper: inner, .. }
             | TypeKind::Vararg { element: inner, .. } => entry.splits = self.entry(inner).splits,
         }
+        // Its key in a table, its layout and the answers that are cached about it take about as much again, twice.
+        self.symbols.ledger.charge(3 * (size_of_val(&entry) + size_of_val(&children[..])));
         self.entries.push(Box::new(entry));
         ty
     }

@@ -1,0 +1,68 @@
+//! Counts an engine's memory against its limit.
+//!
+//! Going over the limit fails no allocation: it stops the script at its next poll. So code that charges needs no
+//! error path.
+
+use std::cell::Cell;
+
+use crate::heap::{Interrupter, Stop};
+
+/// The memory that scripts have made an engine take.
+#[derive(Default)]
+pub struct Ledger {
+    limit: Cell<Option<usize>>,
+    /// What the last collection found alive.
+    heap: Cell<usize>,
+    /// Types, symbols, sources and code, which live as long as the engine.
+    kept: Cell<usize>,
+    pub(crate) interrupter: Interrupter,
+}
+
+impl Ledger {
+    pub fn limit(&self) -> Option<usize> {
+        self.limit.get()
+    }
+
+    pub fn set_limit(&self, bytes: usize) {
+        self.limit.set(Some(bytes));
+    }
+
+    /// Counts memory outside the heap that is never freed.
+    pub fn charge(&self, bytes: usize) {
+        self.kept.update(|kept| kept.saturating_add(bytes));
+        // The heap may be garbage by now. The next collection holds the sum against the limit.
+        self.enforce(self.kept());
+    }
+
+    /// All that has been charged.
+    #[inline]
+    pub fn kept(&self) -> usize {
+        self.kept.get()
+    }
+
+    /// Forgets the charges since [`Ledger::kept`] was `earlier`. Nothing can free that memory, so an engine that it
+    /// has stopped would otherwise never run again.
+    pub fn write_off(&self, earlier: usize) {
+        self.kept.set(earlier);
+    }
+
+    pub fn total(&self) -> usize {
+        self.heap.get().saturating_add(self.kept.get())
+    }
+
+    /// How much more would fit.
+    pub fn room(&self) -> usize {
+        self.limit().map_or(usize::MAX, |limit| limit.saturating_sub(self.total()))
+    }
+
+    pub(crate) fn set_heap(&self, live: usize) {
+        self.heap.set(live);
+        self.enforce(self.total());
+    }
+
+    fn enforce(&self, used: usize) {
+        if self.limit().is_some_and(|limit| used > limit) {
+            self.interrupter.stop(Stop::OutOfMemory);
+        }
+    }
+}

@@ -1,0 +1,142 @@
+# What every array can do, given `size` and `getindex`. The indices of each dimension start at 1.
+
+export AbstractVector, AbstractMatrix, AbstractVecOrMat, IndexStyle, IndexLinear, IndexCartesian
+export size, ndims, axes, eachindex, firstindex, lastindex, similar, empty, parent, stride, strides
+
+"An array of one dimension."
+const AbstractVector{T} = AbstractArray{T,1}
+
+"An array of two dimensions."
+const AbstractMatrix{T} = AbstractArray{T,2}
+
+"An array of one or two dimensions."
+const AbstractVecOrMat{T} = Union{AbstractArray{T,1},AbstractArray{T,2}}
+
+"How a type of array likes to be indexed: `IndexLinear()` or `IndexCartesian()`."
+abstract type IndexStyle end
+
+"The style of an array whose `getindex` takes one index, which counts through all elements."
+struct IndexLinear <: IndexStyle end
+
+"The style of an array whose `getindex` takes an index for each dimension. It is the default."
+struct IndexCartesian <: IndexStyle end
+
+IndexStyle(a::AbstractArray) = IndexStyle(typeof(a))
+IndexStyle(::Type{<:AbstractArray}) = IndexCartesian()
+
+is_linear(a::AbstractArray) = a isa AbstractVector || IndexStyle(a) isa IndexLinear
+
+eltype(::Type{<:AbstractArray{T}}) where {T} = T
+keytype(a::AbstractArray) = keytype(typeof(a))
+keytype(::Type{<:AbstractArray{<:Any,N}}) where {N} = N == 1 ? Int : CartesianIndex{N}
+valtype(a::Union{AbstractArray,Type{<:AbstractArray}}) = eltype(a)
+IteratorSize(::Type{<:AbstractArray{<:Any,N}}) where {N} = HasShape{N}()
+
+"The number of dimensions of an array."
+ndims(::AbstractArray{<:Any,N}) where {N} = N
+ndims(::Type{<:AbstractArray{<:Any,N}}) where {N} = N
+
+"`size(a[, d])` is a tuple of the lengths of an array's dimensions, or the length of one."
+size(a::AbstractArray, d) = d < 1 ? no_such_dimension(d) : d <= ndims(a) ? size(a)[d] : 1
+
+no_such_dimension(d) = throw(ArgumentError("dimension must be at least 1, got $d"))
+
+length(a::AbstractArray) = element_count(size(a))
+isempty(a::AbstractArray) = length(a) == 0
+
+element_count(::Tuple{}) = 1
+element_count(dims::Tuple) = dims[1] * element_count(tuple_tail(dims))
+
+"`axes(a[, d])` is a tuple of the valid indices of each dimension, or those of one."
+axes(a) = axes_of(size(a))
+axes(a, d::Integer) = d < 1 ? no_such_dimension(d) : d <= length(axes(a)) ? axes(a)[d] : OneTo(1)
+
+axes_of(::Tuple{}) = ()
+axes_of(dims::Tuple) = (OneTo(dims[1]), axes_of(tuple_tail(dims))...)
+
+lengths_of(::Tuple{}) = ()
+lengths_of(parts::Tuple) = (Int(length(parts[1])), lengths_of(tuple_tail(parts))...)
+
+"The first index of a collection, or of one of its dimensions. `begin` stands for it in brackets."
+firstindex(::AbstractArray) = 1
+firstindex(a, d::Integer) = first(axes(a, d))
+
+"The last index of a collection, or of one of its dimensions. `end` stands for it in brackets."
+lastindex(a::AbstractArray) = length(a)
+lastindex(a, d::Integer) = last(axes(a, d))
+
+"The indices of all elements, of the kind that is fastest for the arrays, which must agree in size."
+eachindex(a::AbstractArray) = is_linear(a) ? OneTo(length(a)) : CartesianIndices(a)
+eachindex(::IndexLinear, a::AbstractArray) = OneTo(length(a))
+eachindex(::IndexCartesian, a::AbstractArray) = CartesianIndices(a)
+eachindex(collection) = keys(collection)
+
+function eachindex(a::AbstractArray, b::AbstractArray, others::AbstractArray...)
+    mine, theirs = eachindex(a), eachindex(b, others...)
+    agree = mine isa OneTo && theirs isa OneTo ? length(a) == length(b) : size(a) == size(b)
+    agree || throw(DimensionMismatch("all inputs to eachindex must have the same indices"))
+    return mine isa OneTo ? theirs : mine
+end
+
+keys(a::AbstractArray) = a isa AbstractVector ? LinearIndices(a) : CartesianIndices(a)
+
+function iterate(a::AbstractArray, state...)
+    next = iterate(eachindex(a), state...)
+    return next === nothing ? nothing : (a[next[1]], next[2])
+end
+
+first(a::AbstractArray) = a[1]
+first(v::AbstractVector, n::Integer) = v[1:min(checked_count(n), length(v))]
+last(v::AbstractVector, n::Integer) = v[max(length(v) - checked_count(n), 0)+1:length(v)]
+
+"`similar(a, [T,] [dims...])` is a mutable array like `a` whose elements are yet to be set."
+similar(a::AbstractArray, ::Type{T}, dims::Dims) where {T} = Array{T}(undef, dims)
+similar(a::AbstractArray) = similar(a, eltype(a))
+similar(a::AbstractArray, ::Type{T}) where {T} = similar(a, T, as_size(size(a)))
+similar(a::AbstractArray, dim::Extent, dims::Extent...) = similar(a, eltype(a), as_size(dim, dims...))
+similar(a::AbstractArray, ::Type{T}, dim::Extent, dims::Extent...) where {T} = similar(a, T, as_size(dim, dims...))
+similar(::Type{A}, dims::Extent...) where {A<:AbstractArray} = A(undef, as_size(dims...))
+
+"An empty collection of the same kind, for the same or other types of items."
+empty(v::AbstractVector, ::Type{T} = eltype(v)) where {T} = similar(v, T, (0,))
+empty(::Tuple) = ()
+
+"The array that a view or another wrapper shows. Any other array is its own parent."
+parent(a::AbstractArray) = a
+
+"How many elements lie between neighbours in each dimension."
+strides(a::Array) = ntuple(d -> stride(a, d), Val(ndims(a)))
+
+"How many elements lie between neighbours in dimension `d`."
+stride(a::Array, d::Integer) = lane_stride(size(a), d)
+
+lane_stride(dims::Tuple, d::Integer) = d <= 1 || isempty(dims) ? 1 : dims[1] * lane_stride(tuple_tail(dims), d - 1)
+
+# The size of the first array. The others must agree with it, but for trailing dimensions of length 1.
+common_size(a) = size(a)
+function common_size(a, b, others...)
+    mine, theirs = size(a), common_size(b, others...)
+    sizes_agree(mine, theirs) || throw(DimensionMismatch("dimensions must match: a has size $mine, b has size $theirs"))
+    return length(mine) >= length(theirs) ? mine : theirs
+end
+
+function sizes_agree(a::Tuple, b::Tuple)
+    (isempty(a) || isempty(b)) && return element_count(a) == element_count(b)
+    return a[1] == b[1] && sizes_agree(tuple_tail(a), tuple_tail(b))
+end
+
+promoted_eltype() = Union{}
+promoted_eltype(a, others...) = promote_type(eltype(a), promoted_eltype(others...))
+
+==(a::AbstractArray, b::AbstractArray) = size(a) == size(b) && items_equal(a, b)
+isequal(a::AbstractArray, b::AbstractArray) = a === b || (size(a) == size(b) && items_isequal(a, b))
+hash(a::AbstractArray, h::UInt) = hash_items(a, hash(size(a), h))
+
+# The commonest comparison is spared the tuples of `zip`.
+function items_equal(a::Array{T}, b::Array{T}) where {T<:Union{BitInteger,Bool,Char}}
+    for i in eachindex(a)
+        a[i] == b[i] || return false
+    end
+    return true
+end
+items_isequal(a::Array{T}, b::Array{T}) where {T<:Union{BitInteger,Bool,Char}} = items_equal(a, b)

@@ -1,0 +1,248 @@
+# `Array`: making one, and reaching its elements. The hot methods only forward to a primitive, so they cost no call.
+
+export Vector, Matrix, VecOrMat, Dims, undef, UndefInitializer, getindex, setindex!, isassigned
+export zeros, ones, fill, fill!, copy, copy!, copyto!
+
+"An array of one dimension, which can grow and shrink."
+const Vector{T} = Array{T,1}
+
+"An array of two dimensions, stored column by column."
+const Matrix{T} = Array{T,2}
+
+"A `Vector` or a `Matrix`."
+const VecOrMat{T} = Union{Array{T,1},Array{T,2}}
+
+"The size of an array of `N` dimensions."
+const Dims{N} = Tuple{Vararg{Int,N}}
+
+"The type of `undef`."
+struct UndefInitializer end
+
+"`Array{T}(undef, dims...)` makes an array whose elements are yet to be set."
+const undef = UndefInitializer()
+
+"`collection[indices...]` calls `getindex(collection, indices...)`."
+function getindex end
+
+"`collection[indices...] = x` calls `setindex!(collection, x, indices...)`."
+function setindex! end
+
+@primitive begin
+    length(a::Array) = array_length(a)
+    lastindex(a::Array) = array_length(a)
+    isempty(a::Array) = eq_int(array_length(a), 0)
+    size(a::Vector) = (array_length(a),)
+    size(a::Matrix) = (array_size(a, 1), array_size(a, 2))
+    size(a::Array{T,N}) where {T,N} = ntuple(d -> array_size(a, d), Val(N))
+    size(a::Array, d::Int) = lt_int(d, 1) ? no_such_dimension(d) : array_size(a, d)
+    eachindex(a::Array) = new_struct(OneTo{Int}, array_length(a))
+
+    getindex(a::Array, i::Int) = array_get(a, i)
+    getindex(a::Array, i::Int, j::Int) = array_get(a, i, j)
+    getindex(a::Array, i::Int, j::Int, k::Int) = array_get(a, i, j, k)
+    setindex!(a::Array{T}, x::T, i::Int) where {T} = array_set!(a, x, i)
+    setindex!(a::Array{T}, x::T, i::Int, j::Int) where {T} = array_set!(a, x, i, j)
+    setindex!(a::Array{T}, x::T, i::Int, j::Int, k::Int) where {T} = array_set!(a, x, i, j, k)
+
+    iterate(a::Array) = eq_int(array_length(a), 0) ? nothing : (array_get(a, 1), 2)
+    iterate(a::Array, i::Int) = lt_int(array_length(a), i) ? nothing : (array_get(a, i), add_int(i, 1))
+end
+
+setindex!(a::Array{T}, x, i::Int) where {T} = array_set!(a, convert(T, x), i)
+setindex!(a::Array{T}, x, i::Int, j::Int) where {T} = array_set!(a, convert(T, x), i, j)
+setindex!(a::Array{T}, x, i::Int, j::Int, k::Int) where {T} = array_set!(a, convert(T, x), i, j, k)
+
+IndexStyle(::Type{<:Array}) = IndexLinear()
+
+isassigned(a::Array, i::Int) = array_assigned(a, i)
+sizeof(a::Array{T}) where {T} = length(a) * (isbitstype(T) ? sizeof(T) : sizeof(Int))
+
+@primitive begin
+    Array{T,1}() where {T} = array_new(Array{T,1}, 0)
+    Array{T,1}(::UndefInitializer, n::Int) where {T} = array_new(Array{T,1}, n)
+    Array{T,N}(::UndefInitializer, dims::Dims{N}) where {T,N} = array_new(Array{T,N}, dims...)
+    Array{T}(::UndefInitializer, dims::Dims{N}) where {T,N} = array_new(Array{T,N}, dims...)
+end
+
+const Filler = Union{Nothing,Missing}
+
+Array{T,N}(::UndefInitializer, dims...) where {T,N} = array_new(Array{T,N}, exactly(Val(N), as_size(dims...))...)
+Array{T}(::UndefInitializer, dims...) where {T} = Array{T}(undef, as_size(dims...))
+Array{T,N}(x::Filler, dims...) where {T,N} = fill!(Array{T,N}(undef, dims...), x)
+Array{T}(x::Filler, dims...) where {T} = fill!(Array{T}(undef, dims...), x)
+Vector() = Vector{Any}()
+Vector(::UndefInitializer, n::Integer) = Vector{Any}(undef, n)
+Matrix(::UndefInitializer, rows::Integer, columns::Integer) = Matrix{Any}(undef, rows, columns)
+
+Array{T,N}(a::AbstractArray{<:Any,N}) where {T,N} = copyto!(Array{T,N}(undef, size(a)), a)
+Array{T}(a::AbstractArray{<:Any,N}) where {T,N} = Array{T,N}(a)
+Array(a::AbstractArray{T,N}) where {T,N} = Array{T,N}(a)
+Vector(a::AbstractVector{T}) where {T} = Array{T,1}(a)
+Matrix(a::AbstractMatrix{T}) where {T} = Array{T,2}(a)
+
+exactly(::Val{N}, dims::Dims{N}) where {N} = dims
+exactly(::Val{N}, dims::Dims) where {N} = throw(MethodError(Array{<:Any,N}, (undef, dims...)))
+
+# A size, however it was written: as integers, as axes, or as a tuple of either.
+as_size(dims::Int...) = dims
+as_size(dims::Tuple) = as_size(dims...)
+as_size(n::Union{Integer,OneTo}, others::Union{Integer,OneTo}...) = (n isa OneTo ? length(n) : Int(n), as_size(others...)...)
+as_size(n::Int, others::Int...) = (n, others...)
+
+const Extent = Union{Integer,OneTo,Tuple}
+
+convert(::Type{A}, a::AbstractArray) where {A<:Array} = a isa A ? a : A(a)
+convert(::Type{AbstractArray{T}}, a::AbstractArray) where {T} = with_eltype(T, a)
+convert(::Type{AbstractArray{T,N}}, a::AbstractArray{<:Any,N}) where {T,N} = with_eltype(T, a)
+
+with_eltype(::Type{T}, a::AbstractArray) where {T} = eltype(a) === T ? a : copyto!(similar(a, T), a)
+
+function promote_rule(::Type{Array{A,N}}, ::Type{Array{B,N}}) where {A,B,N}
+    T = promote_type(A, B)
+    return T === A || T === B ? Array{T,N} : typejoin(Array{A,N}, Array{B,N})
+end
+
+# What `[items...]` and `T[items...]` call.
+@primitive begin
+    vect() = array_new(Vector{Any}, 0)
+    vect(items::T...) where {T} = vector_of(T, items)
+    getindex(::Type{T}) where {T} = array_new(Vector{T}, 0)
+end
+vect(items...) = vector_of(promoted_typeof(items), items)
+getindex(::Type{T}, items...) where {T} = vector_of(T, items)
+
+function vector_of(::Type{T}, items::Tuple) where {T}
+    v = array_new(Vector{T}, nfields(items))
+    i = 0
+    while lt_int(i, nfields(items))
+        i = add_int(i, 1)
+        x = getfield(items, i)
+        array_set!(v, x isa T ? x : convert(T, x), i)
+    end
+    return v
+end
+
+promoted_typeof(::Tuple{}) = Union{}
+promoted_typeof(::Tuple{T,Vararg{T}}) where {T} = T
+function promoted_typeof(items::Tuple)
+    nfields(items) <= 4 && return promote_type(typeof(items[1]), promoted_typeof(tuple_tail(items)))
+    T = Union{}
+    for x in items
+        T = promote_type(T, typeof(x))
+    end
+    return T
+end
+
+"`zeros([T,] dims...)` is an array of zeros, by default of type `Float64`."
+zeros(dims::Extent...) = zeros(Float64, dims...)
+function zeros(::Type{T}, dims::Extent...) where {T}
+    a = Array{T}(undef, as_size(dims...))
+    # New memory is cleared already.
+    return T <: Union{Bool,BitInteger,IEEEFloat} && isconcretetype(T) ? a : fill!(a, zero(T))
+end
+
+"`ones([T,] dims...)` is an array of ones, by default of type `Float64`."
+ones(dims::Extent...) = ones(Float64, dims...)
+ones(::Type{T}, dims::Extent...) where {T} = fill!(Array{T}(undef, as_size(dims...)), one(T))
+
+"`fill(x, dims...)` is an array whose every element is `x` itself, not a copy of it."
+fill(x, dims::Extent...) = fill!(Array{typeof(x)}(undef, as_size(dims...)), x)
+
+"Sets every element of an array to `x`."
+function fill!(a::AbstractArray, x)
+    for i in eachindex(a)
+        a[i] = x
+    end
+    return a
+end
+
+# Doubling what is filled takes few steps, so a large array needs no compiled loop.
+function fill!(a::Array{T}, x) where {T}
+    value = convert(T, x)
+    n = array_length(a)
+    done = min(n, 16)
+    for i in 1:done
+        array_set!(a, value, i)
+    end
+    while done < n
+        count = min(done, n - done, 4096)
+        array_copy!(a, done + 1, a, 1, count)
+        done += count
+    end
+    return a
+end
+
+"A new collection that holds the same items. The items themselves are not copied."
+copy(a::AbstractArray) = copyto!(similar(a), a)
+@primitive copy(a::Array) = array_copy!(array_new(typeof(a), size(a)...), 1, a, 1, array_length(a))
+
+"Makes `dest` hold just what `source` holds. A vector, a set or a dictionary changes its length for that."
+copy!(dest::AbstractVector, source::AbstractVector) =
+    copyto!(length(dest) == length(source) ? dest : resize!(dest, length(source)), source)
+copy!(dest::AbstractArray, source::AbstractArray) = (common_size(dest, source); copyto!(dest, source))
+copy!(dest::AbstractSet, source::AbstractSet) = dest === source ? dest : union!(empty!(dest), source)
+copy!(dest::AbstractDict, source::AbstractDict) = dest === source ? dest : merge!(empty!(dest), source)
+
+"""
+    copyto!(dest, [at,] source)
+    copyto!(dest, at, source, source_at[, count])
+
+Copies items into `dest`, from its linear index `at` on.
+"""
+copyto!(dest::AbstractArray, source) = copyto!(dest, 1, source)
+copyto!(dest::AbstractArray, at::Integer, source::AbstractArray) = copyto!(dest, at, source, 1, length(source))
+copyto!(dest::AbstractArray, at::Integer, source, source_at::Integer) =
+    copyto!(dest, at, source, source_at, length(source) - source_at + 1)
+copyto!(dest::AbstractArray, at::Integer, source, source_at::Integer, count::Integer) =
+    copyto!(dest, at, collect(Take(source, source_at + count - 1)), source_at, count)
+
+function copyto!(dest::AbstractArray, at::Integer, source)
+    i = Int(at)
+    for x in source
+        i > length(dest) && throw(ArgumentError("destination has fewer elements than required"))
+        dest[i] = x
+        i += 1
+    end
+    return dest
+end
+
+function copyto!(dest::AbstractArray, at::Integer, source::AbstractArray, source_at::Integer, count::Integer)
+    checked_count(count) == 0 && return dest
+    return copy_elements!(dest, Int(at), source, Int(source_at), Int(count))
+end
+
+function copyto!(dest::AbstractArray, into::CartesianIndices, source::AbstractArray, from::CartesianIndices)
+    size(into) == size(from) || throw(ArgumentError("source and destination must have same size"))
+    dest[into] = source[from]
+    return dest
+end
+
+copy_elements!(dest::Array{T}, at::Int, source::Array{T}, source_at::Int, count::Int) where {T} =
+    array_copy!(dest, at, source, source_at, count)
+
+function copy_elements!(dest::AbstractArray, at::Int, given::AbstractArray, source_at::Int, count::Int)
+    checkbounds(dest, at:at+count-1)
+    checkbounds(given, source_at:source_at+count-1)
+    source = unaliased(dest, given)
+    if count == length(source)
+        for x in source
+            dest[at] = x
+            at += 1
+        end
+    else
+        for i in 0:count-1
+            dest[at+i] = source[source_at+i]
+        end
+    end
+    return dest
+end
+
+# The array that holds the elements, beneath any views.
+storage_root(a) = a
+
+# `source`, or a copy of it if writing to `dest` could change it.
+unaliased(dest, source) = source
+unaliased(dest::AbstractArray, source::AbstractArray) =
+    ismutable(storage_root(dest)) && storage_root(dest) === storage_root(source) ? detached(source) : source
+
+detached(a::AbstractArray) = copy(a)

@@ -1,0 +1,182 @@
+# Broadcasting. Nested dot calls build one lazy tree of `Broadcasted`, which is then evaluated in a single pass.
+
+export broadcast, broadcast!, @__dot__, Broadcast
+
+"A call of `f` on matching elements of `args` that is yet to be made."
+struct Broadcasted{F,Args<:Tuple}
+    f::F
+    args::Args
+end
+
+"What `f.(args...)` calls to build its tree. A method can give another lazy or finished result, as those of ranges do."
+broadcasted(f, args...) = Broadcasted(f, operands(args))
+
+operands(::Tuple{}) = ()
+operands(args::Tuple) = (broadcastable(args[1]), operands(tuple_tail(args))...)
+
+"What stands for `x` in a broadcast. Give `Ref(x)` for a type whose values count as single elements."
+broadcastable(x) = collect(x)
+broadcastable(x::Union{AbstractArray,Tuple,Number,AbstractChar,Ref,Broadcasted,Scalar}) = x
+broadcastable(x::Union{AbstractString,Symbol,Function,Nothing,Missing,Val,Pair,CartesianIndex,IO,Module}) = Scalar(x)
+broadcastable(x::Union{AbstractPattern,RoundingMode,UndefInitializer,AbstractRNG}) = Scalar(x)
+broadcastable(::Type{T}) where {T} = ScalarType{T}()
+broadcastable(::Union{AbstractDict,NamedTuple}) = throw(ArgumentError("broadcasting over dictionaries and `NamedTuple`s is reserved"))
+
+# Like `Ref`, without an allocation. A type is held as a parameter, so that inference knows which it is.
+struct Scalar{T}
+    value::T
+end
+
+struct ScalarType{T} end
+
+operand_size(x) = ()
+operand_size(a::AbstractArray) = size(a)
+operand_size(t::Tuple) = (length(t),)
+operand_size(tree::Broadcasted) = joint_size(tree.args)
+
+joint_size(::Tuple{}) = ()
+joint_size(args::Tuple) = expanded_size(operand_size(args[1]), joint_size(tuple_tail(args)))
+
+function expanded_size(a::Tuple, b::Tuple)
+    isempty(a) && return b
+    isempty(b) && return a
+    m, n = a[1], b[1]
+    m == n || m == 1 || n == 1 || throw(DimensionMismatch("arrays could not be broadcast to a common size: a dimension has lengths $m and $n"))
+    return (m == 1 ? n : m, expanded_size(tuple_tail(a), tuple_tail(b))...)
+end
+
+has_array(x) = x isa AbstractArray && ndims(x) > 0
+has_array(tree::Broadcasted) = any_array(tree.args)
+any_array(args::Tuple) = !isempty(args) && (has_array(args[1]) || any_array(tuple_tail(args)))
+
+# Whether one linear index serves for all operands, because none needs to be expanded to `dims`.
+needs_no_expansion(x, dims::Tuple) = true
+needs_no_expansion(t::Tuple, dims::Tuple) = length(t) == 1 || dims == (length(t),)
+needs_no_expansion(a::AbstractArray, dims::Tuple) = ndims(a) == 0 || (is_linear(a) && size(a) == dims)
+needs_no_expansion(tree::Broadcasted, dims::Tuple) = none_need_expansion(tree.args, dims)
+none_need_expansion(args::Tuple, dims::Tuple) =
+    isempty(args) || (needs_no_expansion(args[1], dims) && none_need_expansion(tuple_tail(args), dims))
+
+# The element of an operand at a linear or a Cartesian index of the result.
+element_for(x::Union{Number,AbstractChar}, index) = x
+element_for(cell::Ref, index) = cell[]
+element_for(scalar::Scalar, index) = scalar.value
+element_for(::ScalarType{T}, index) where {T} = T
+element_for(t::Tuple, index) = length(t) == 1 ? t[1] : t[index[1]]
+element_for(a::AbstractArray, i::Int) = ndims(a) == 0 ? a[] : a[i]
+element_for(a::AbstractArray, index::CartesianIndex) = a[clamped_subscripts(size(a), index.I)...]
+element_for(tree::Broadcasted, index) = call_on_elements(tree.f, tree.args, index)
+
+clamped_subscripts(::Tuple{}, ::Tuple) = ()
+clamped_subscripts(dims::Tuple, subscripts::Tuple) =
+    (dims[1] == 1 ? 1 : subscripts[1], clamped_subscripts(tuple_tail(dims), later_dimensions(subscripts))...)
+
+call_on_elements(f, args::Tuple{Any}, index) = f(element_for(args[1], index))
+call_on_elements(f, args::Tuple{Any,Any}, index) = f(element_for(args[1], index), element_for(args[2], index))
+call_on_elements(f, args::Tuple, index) = f(elements_for(args, index)...)
+
+elements_for(::Tuple{}, index) = ()
+elements_for(args::Tuple, index) = (element_for(args[1], index), elements_for(tuple_tail(args), index)...)
+
+# `a .&& b` and `a .|| b`, which evaluate `b` only where they need it.
+struct ShortCircuit{decisive} end
+
+const andand = ShortCircuit{false}()
+const oror = ShortCircuit{true}()
+
+call_on_elements(::ShortCircuit{decisive}, args::Tuple{Any,Any}, index) where {decisive} =
+    passes(element_for(args[1], index)) == decisive ? decisive : element_for(args[2], index)
+
+applied(tree::Broadcasted, index) = element_for(tree, index)
+
+"Evaluates the tree that `broadcasted` has built."
+materialize(x) = x
+
+function materialize(tree::Broadcasted)
+    dims = operand_size(tree)
+    isempty(dims) && return element_for(tree, 1)
+    has_array(tree) || return tuple_elements(tree, Val(dims[1]))
+    linear = needs_no_expansion(tree, dims)
+    result = linear ? collect(Generator(tree, LinearIndices(dims))) : collect(Generator(tree, CartesianIndices(dims)))
+    return result isa Array{Bool} ? as_bits(result) : result
+end
+
+tuple_elements(tree::Broadcasted, ::Val{0}) = ()
+tuple_elements(tree::Broadcasted, ::Val{n}) where {n} =
+    n > LONGEST_UNROLLED_TUPLE ? Tuple(Generator(tree, 1:n)) : (tuple_elements(tree, Val(n - 1))..., element_for(tree, n))
+
+"What `dest .= source` calls."
+materialize!(dest, source) = materialize!(dest, broadcasted(identity, source))
+
+function materialize!(dest::AbstractArray, given::Broadcasted)
+    dims, source_dims = size(dest), operand_size(given)
+    sizes_agree(expanded_size(dims, source_dims), dims) ||
+        throw(DimensionMismatch("cannot broadcast an array of size $source_dims into one of size $dims"))
+    tree = unaliased(dest, given)
+    if is_linear(dest) && needs_no_expansion(tree, dims)
+        store_elements!(dest, tree, OneTo(length(dest)))
+    else
+        store_elements!(dest, tree, CartesianIndices(dest))
+    end
+    return dest
+end
+
+materialize!(dest, tree::Broadcasted) = throw(MethodError(copyto!, (dest, tree)))
+materialize!(cell::Ref, tree::Broadcasted) = setindex!(cell, only(materialize(tree)))
+
+function store_elements!(dest::AbstractArray, tree::Broadcasted, indices)
+    for index in indices
+        dest[index] = element_for(tree, index)
+    end
+end
+
+# The destination itself is safe to read, since each element is read before it is written.
+unaliased(dest::AbstractArray, tree::Broadcasted) = Broadcasted(tree.f, unaliased_operands(dest, tree.args))
+
+unaliased_operands(::AbstractArray, ::Tuple{}) = ()
+unaliased_operands(dest::AbstractArray, args::Tuple) =
+    (args[1] === dest ? args[1] : unaliased(dest, args[1]), unaliased_operands(dest, tuple_tail(args))...)
+
+"`broadcast(f, args...)` is `f.(args...)`: it calls `f` on matching elements, and expands dimensions of length 1."
+broadcast(f, args...) = materialize(broadcasted(f, args...))
+
+"`broadcast!(f, dest, args...)` is `dest .= f.(args...)`."
+broadcast!(f, dest, args...) = materialize!(dest, broadcasted(f, args...))
+
+"A dotted operator as a value, such as `.+`."
+struct BroadcastFunction{F} <: Function
+    f::F
+end
+
+(dotted::BroadcastFunction)(args...) = broadcast(dotted.f, args...)
+
+"`@. code` puts a dot on every call, operator and assignment, except on calls marked with `\$`."
+macro __dot__(code)
+    return esc(dotted(code))
+end
+
+function dotted(code)
+    code isa Expr || return code
+    head = code.head
+    head === :$ && return code.args[1]
+    args = Any[dotted(arg) for arg in code.args]
+    if head === :call
+        callee = code.args[1]
+        callee === :(:) && return Expr(:call, args...)
+        callee isa Symbol && isoperator(callee) && startswith(String(callee), '.') && return Expr(:call, args...)
+        return Expr(:., args[1], Expr(:tuple, args[2:end]...))
+    elseif head === :comparison
+        for i in 2:2:length(args)
+            args[i] = dotted_name(args[i])
+        end
+    elseif head === :let || head === :for
+        args[1] = code.args[1]
+    elseif head === :function || (head === :(=) && isexpr(code.args[1], :call))
+        args[1] = code.args[1]
+    elseif head === :&& || head === :|| || endswith(String(head), '=')
+        head = dotted_name(head)
+    end
+    return Expr(head, args...)
+end
+
+dotted_name(operator::Symbol) = startswith(String(operator), '.') ? operator : Symbol('.', operator)

@@ -1,0 +1,215 @@
+# Joining arrays: what `[a; b]`, `[a b]` and `[a;; b]` call, and `cat` and `stack`. Whatever is no array counts as one element.
+
+export vcat, hcat, hvcat, hvncat, cat, stack
+
+block_size(x) = ()
+block_size(a::AbstractArray) = size(a)
+block_extent(x, d::Int) = 1
+block_extent(a::AbstractArray, d::Int) = size(a, d)
+block_length(x) = x isa AbstractArray ? length(x) : 1
+block_eltype(x) = x isa AbstractArray ? eltype(x) : typeof(x)
+
+# Blocks come in a tuple, or in a vector when there may be many. Short tuples are unrolled for inference.
+is_short(blocks) = blocks isa Tuple && nfields(blocks) <= 8
+
+function joined_eltype(blocks)
+    blocks isa Tuple{} && return Union{}
+    is_short(blocks) && return promote_type(block_eltype(blocks[1]), joined_eltype(tuple_tail(blocks)))
+    is_uniform(blocks) && return block_eltype(blocks[1])
+    T = Union{}
+    for block in blocks
+        T = promote_type(T, block_eltype(block))
+    end
+    return T
+end
+
+function joined_ndims(blocks)
+    blocks isa Tuple{} && return 0
+    is_short(blocks) && return max(length(block_size(blocks[1])), joined_ndims(tuple_tail(blocks)))
+    is_uniform(blocks) && return length(block_size(blocks[1]))
+    n = 0
+    for block in blocks
+        n = max(n, length(block_size(block)))
+    end
+    return n
+end
+
+is_uniform(blocks) = false
+is_uniform(::Tuple{T,Vararg{T}}) where {T} = true
+is_uniform(::AbstractVector{T}) where {T} = isconcretetype(T)
+
+# The result is a `BitArray` if the first block is one and the elements allow it.
+joined_kind(blocks, a::Array) = a
+joined_kind(blocks, a::Array{Bool}) = !isempty(blocks) && blocks[1] isa BitArray ? as_bits(a) : a
+
+"Joins arrays and single elements along the first dimension, as `[a; b]` does."
+vcat(blocks...) = typed_vcat(joined_eltype(blocks), blocks...)
+vcat() = Any[]
+
+"Joins arrays and single elements along the second dimension, as `[a b]` does."
+hcat(blocks...) = typed_hcat(joined_eltype(blocks), blocks...)
+hcat() = Any[]
+
+typed_vcat(::Type{T}, blocks...) where {T} = concatenate(T, blocks, 1, Val(max(1, joined_ndims(blocks))))
+typed_hcat(::Type{T}, blocks...) where {T} = concatenate(T, blocks, 2, Val(max(2, joined_ndims(blocks))))
+
+# Joining all blocks at once copies each only once.
+function reduce_items(::Unchanged, op::Union{typeof(vcat),typeof(hcat)}, blocks::AbstractVector{<:AbstractVecOrMat}, ::NoInit, ::Colon)
+    isempty(blocks) && no_neutral_element()
+    d = op === vcat ? 1 : 2
+    return concatenate(joined_eltype(blocks), blocks, d, Val(max(d, joined_ndims(blocks))))
+end
+
+"Joins arrays along the dimension `dims`. With several dimensions, the blocks lie on a diagonal between zeros."
+cat(blocks...; dims) = concatenate_along(joined_eltype(blocks), blocks, dims)
+
+concatenate_along(::Type{T}, blocks, ::Val{d}) where {T,d} = concatenate_along(T, blocks, d)
+concatenate_along(::Type{T}, blocks, d::Integer) where {T} =
+    d < 1 ? no_such_dimension(d) : concatenate(T, blocks, Int(d), Val(max(Int(d), joined_ndims(blocks))))
+
+@primitive function concatenate_along(::Type{T}, blocks, dims) where {T}
+    n = max(maximum(dims), joined_ndims(blocks))
+    dest = zeros(T, ntuple(d -> d in dims ? sum(block -> block_extent(block, d), blocks) : shared_extent(blocks, d), n))
+    corner = zeros(Int, n)
+    for block in blocks
+        view(dest, ntuple(d -> corner[d] .+ (1:block_extent(block, d)), n)...) .= block
+        foreach(d -> corner[d] += block_extent(block, d), dims)
+    end
+    return dest
+end
+
+function concatenate(::Type{T}, blocks, along::Int, ::Val{N}) where {T,N}
+    dest = Array{T,N}(undef, joined_size(blocks, along, Val(N)))
+    isempty(dest) && return joined_kind(blocks, dest)
+    stride = lane_stride(size(dest), along)
+    period = stride * size(dest, along)
+    at = 1
+    for block in blocks
+        run = stride * block_extent(block, along)
+        place_block!(dest, at, block, run, period)
+        at += run
+    end
+    return joined_kind(blocks, dest)
+end
+
+# A block lands in the result as runs of equal length, one in each period.
+place_block!(dest::Array, at::Int, x, ::Int, ::Int) = setindex!(dest, x, at)
+function place_block!(dest::Array, at::Int, block::AbstractArray, run::Int, period::Int)
+    for k in 0:div(length(dest), period)-1
+        copyto!(dest, at + k * period, block, 1 + k * run, run)
+    end
+    return dest
+end
+
+joined_size(blocks, along::Int, ::Val{0}) = ()
+joined_size(blocks, along::Int, ::Val{d}) where {d} =
+    (joined_size(blocks, along, Val(d - 1))..., d == along ? total_extent(blocks, d) : shared_extent(blocks, d))
+
+function total_extent(blocks, d::Int)
+    total = 0
+    for block in blocks
+        total += block_extent(block, d)
+    end
+    return total
+end
+
+function shared_extent(blocks, d::Int)
+    extent = block_extent(blocks[1], d)
+    for block in blocks
+        other = block_extent(block, d)
+        other == extent || throw(DimensionMismatch("cannot join arrays whose sizes in dimension $d are $extent and $other"))
+    end
+    return extent
+end
+
+"Joins blocks row by row, as `[a b; c d]` does. `rows` holds the number of blocks in each."
+hvcat(rows::Union{Tuple,Integer}, blocks...) = typed_hvcat(joined_eltype(blocks), rows, blocks...)
+
+typed_hvcat(::Type{T}, width::Integer, blocks...) where {T} = typed_hvcat(T, repeated_tuple(width, Val(cld(length(blocks), width))), blocks...)
+
+function typed_hvcat(::Type{T}, rows::Tuple, blocks...) where {T}
+    sum(rows; init = 0) == length(blocks) || throw(ArgumentError("the rows need $(sum(rows)) blocks, but there are $(length(blocks))"))
+    joined_ndims(blocks) == 0 && return matrix_by_rows(T, rows, blocks)
+    return joined_groups(T, joined_groups(T, Any[blocks...], rows, 2), (length(rows),), 1)[1]
+end
+
+function matrix_by_rows(::Type{T}, rows::Tuple, items::Tuple) where {T}
+    width = rows[1]
+    dest = Matrix{T}(undef, length(rows), width)
+    for i in eachindex(rows)
+        rows[i] == width || throw(ArgumentError("row $i has $(rows[i]) elements, but the first has $width"))
+        for j in 1:width
+            dest[i, j] = items[(i-1)*width+j]
+        end
+    end
+    return dest
+end
+
+# Joins each run of blocks, of the given lengths, into one.
+function joined_groups(::Type{T}, blocks::Vector{Any}, lengths, along::Int) where {T}
+    joined, at = Any[], 0
+    for n in lengths
+        push!(joined, concatenate_along(T, blocks[at+1:at+n], along))
+        at += n
+    end
+    return joined
+end
+
+"Joins blocks along several dimensions, as `[a; b;; c; d]` does."
+hvncat(d::Integer, blocks...) = typed_hvncat(joined_eltype(blocks), d, blocks...)
+hvncat(shape::Tuple, by_rows::Bool, blocks...) = typed_hvncat(joined_eltype(blocks), shape, by_rows, blocks...)
+hvncat(d::Integer) = Array{Any}(undef, repeated_tuple(0, Val(d)))
+
+typed_hvncat(::Type{T}, d::Integer) where {T} = Array{T}(undef, repeated_tuple(0, Val(d)))
+typed_hvncat(::Type{T}, d::Integer, blocks...) where {T} = concatenate_along(T, blocks, d)
+
+# `shape` holds the number of blocks along each dimension, or for each level the number of blocks in each of its groups.
+function typed_hvncat(::Type{T}, shape::Tuple, by_rows::Bool, blocks...) where {T}
+    joined, held = Any[blocks...], fill(1, length(blocks))
+    for level in eachindex(shape)
+        along = by_rows && level <= 2 ? 3 - level : level
+        lengths = shape[along] isa Integer ? fill(shape[along], div(length(joined), shape[along])) : group_lengths(held, shape[level])
+        joined = joined_groups(T, joined, lengths, along)
+        held = shape[level]
+    end
+    return only(joined)
+end
+
+# How many of the smaller groups make up each larger one, given the number of blocks in each.
+function group_lengths(smaller, larger::Tuple)
+    lengths, at = Int[], 0
+    for wanted in larger
+        start = at
+        while wanted > 0
+            wanted -= smaller[at+=1]
+        end
+        push!(lengths, at - start)
+    end
+    return lengths
+end
+
+"`stack([f,] collections; dims)` makes collections of one size the slices of an array, along new last dimensions or `dims`."
+stack(collections; dims = :) = stacked(collections isa AbstractArray ? collections : collect(collections), dims)
+stack(f, collections...; dims = :) = stack(Generator(f, collections...); dims)
+
+function stacked(collections::AbstractArray, ::Colon)
+    isempty(collections) && throw(ArgumentError("`stack` on an empty collection is not allowed"))
+    slices = collect(Generator(Collecting(), collections))
+    inner = size(first(slices))
+    dest = Array{joined_eltype(vec(slices))}(undef, (inner..., size(slices)...))
+    for (i, slice) in enumerate(slices)
+        size(slice) == inner || throw(DimensionMismatch("stack expects uniform slices, got sizes $inner and $(size(slice))"))
+        copyto!(dest, (i - 1) * length(slice) + 1, slice)
+    end
+    return dest
+end
+
+function stacked(collections::AbstractArray, d::Integer)
+    dest = stacked(vec(collections), :)
+    n = ndims(dest)
+    1 <= d <= n || throw(ArgumentError("cannot stack slices of $(n - 1) dimensions along dimension $d"))
+    return d == n ? dest : permutedims(dest, (1:d-1..., n, d:n-1...))
+end
+
+struct Collecting end
+applied(::Collecting, items) = items isa Array ? items : collect(items)

@@ -1,0 +1,132 @@
+# Work along one dimension of an array: reductions with `dims`, running totals and differences.
+
+export accumulate, accumulate!, cumsum, cumsum!, cumprod, cumprod!, diff, sum!, prod!, maximum!, minimum!
+
+# The runs of elements along dimension `d`, as views, in the shape of `a` with that dimension reduced to length 1.
+function lanes(a::AbstractArray, d::Integer)
+    d < 1 && no_such_dimension(d)
+    return Generator(Lane(a, lane_stride(size(a), d), size(a, d)), CartesianIndices(reduced_size(size(a), d)))
+end
+
+struct Lane{A<:AbstractArray}
+    array::A
+    stride::Int
+    length::Int
+end
+
+function applied(lane::Lane, start::CartesianIndex)
+    from, stride = linear_index(size(lane.array), start.I), max(lane.stride, 1)
+    return new_view(lane.array, (from:stride:from+stride*(lane.length-1),))
+end
+
+@primitive reduced_size(extents::Tuple, dims) = ntuple(d -> d in dims ? 1 : extents[d], Val(length(extents)))
+
+# Like `lanes`, for several dimensions at once.
+struct Block{A<:AbstractArray,D}
+    array::A
+    dims::D
+end
+
+@primitive applied(block::Block, start::CartesianIndex{N}) where {N} =
+    view(block.array, ntuple(d -> d in block.dims ? (1:size(block.array, d)) : (start[d]:start[d]), Val(N))...)
+
+struct Folding{F,Op,Init}
+    f::F
+    op::Op
+    init::Init
+end
+
+applied(folding::Folding, part) = fold_items(folding.f, folding.op, part, folding.init)
+
+function reduce_along(f, op, a::AbstractArray, init, dims)
+    minimum(dims; init = 1) < 1 && no_such_dimension(minimum(dims))
+    parts = dims isa Integer ? lanes(a, dims) : Generator(Block(a, dims), CartesianIndices(reduced_size(size(a), dims)))
+    return in_kind_of(a, collect(Generator(Folding(f, op, init), parts)))
+end
+
+reduce_into!(op, dest::AbstractArray, a::AbstractArray) =
+    copyto!(dest, reduce_along(Unchanged(), op, a, NoInit(), [d for d in 1:ndims(a) if size(dest, d) == 1]))
+
+"Stores in `dest` the sums of `a` along the dimensions in which `dest` has length 1."
+sum!(dest::AbstractArray, a::AbstractArray) = reduce_into!(Adding(), dest, a)
+
+"Like `sum!`, for products."
+prod!(dest::AbstractArray, a::AbstractArray) = reduce_into!(Multiplying(), dest, a)
+
+"Like `sum!`, for the largest elements."
+maximum!(dest::AbstractArray, a::AbstractArray) = reduce_into!(Largest(), dest, a)
+
+"Like `sum!`, for the smallest elements."
+minimum!(dest::AbstractArray, a::AbstractArray) = reduce_into!(Smallest(), dest, a)
+
+# Gives the result of a fold after each item.
+struct Accumulate{Op,I,Init}
+    op::Op
+    source::I
+    init::Init
+end
+
+function iterate(running::Accumulate)
+    next = iterate(running.source)
+    next === nothing && return nothing
+    total = running.init isa NoInit ? sole_result(running.op, next[1]) : combined(running.op, running.init, next[1])
+    return total, (total, next[2])
+end
+
+function iterate(running::Accumulate, state::Tuple)
+    next = iterate(running.source, state[2])
+    next === nothing && return nothing
+    total = combined(running.op, state[1], next[1])
+    return total, (total, next[2])
+end
+
+length(running::Accumulate) = length(running.source)
+size(running::Accumulate) = size(running.source)
+IteratorSize(::Type{<:Accumulate{<:Any,I}}) where {I} = IteratorSize(I)
+IteratorEltype(::Type{<:Accumulate}) = EltypeUnknown()
+
+"The result of folding with `op` after each item, or after each element along the dimension `dims`."
+accumulate(op, items; init = NoInit(), dims = nothing) = accumulated(op, items, init, dims)
+
+"Like `accumulate`, storing the results in `dest`."
+accumulate!(op, dest::AbstractArray, a::AbstractArray; kw...) = (common_size(dest, a); copyto!(dest, accumulate(op, a; kw...)))
+
+accumulated(op, t::Tuple, init, ::Nothing) = Tuple(Accumulate(op, t, init))
+
+function accumulated(op, items, init, ::Nothing)
+    totals = collect(Accumulate(op, items, init))
+    # The first total is an item as it came, and may be of a narrower type of number than the others.
+    is_mixed = !isconcretetype(eltype(totals)) && eltype(totals) <: Number && isconcretetype(eltype(items))
+    return is_mixed && !isempty(totals) ? collect(joined_eltype(vec(totals)), totals) : totals
+end
+
+function accumulated(op, a::AbstractArray, init, d::Integer)
+    isempty(a) && return collect(a)
+    totals = [accumulated(op, lane, init, nothing) for lane in lanes(a, d)]
+    dest = Array{joined_eltype(vec(totals))}(undef, size(a))
+    for (lane, total) in zip(lanes(dest, d), totals)
+        copyto!(lane, total)
+    end
+    return dest
+end
+
+"The running sums of the items, or of the elements along the dimension `dims`."
+cumsum(items; dims = only_dimension(items)) = accumulated(Adding(), items, NoInit(), dims)
+
+"The running products of the items, or of the elements along the dimension `dims`."
+cumprod(items; dims = only_dimension(items)) = accumulated(Multiplying(), items, NoInit(), dims)
+
+"Like `cumsum`, storing the results in `dest`."
+cumsum!(dest::AbstractArray, a::AbstractArray; kw...) = (common_size(dest, a); copyto!(dest, cumsum(a; kw...)))
+
+"Like `cumprod`, storing the results in `dest`."
+cumprod!(dest::AbstractArray, a::AbstractArray; kw...) = (common_size(dest, a); copyto!(dest, cumprod(a; kw...)))
+
+only_dimension(items) = items isa AbstractArray && ndims(items) > 1 ? throw(UndefKeywordError(:dims)) : nothing
+
+"The differences between neighbours in a vector, or along the dimension `dims`."
+diff(v::AbstractVector; dims::Integer = 1) = dims == 1 ? collect(view(v, 2:length(v))) - view(v, 1:length(v)-1) : no_such_dimension(dims)
+function diff(a::AbstractArray; dims::Integer)
+    1 <= dims <= ndims(a) || throw(ArgumentError("dimension $dims out of range (1:$(ndims(a)))"))
+    return selectdim(a, dims, 2:size(a, dims)) - selectdim(a, dims, 1:size(a, dims)-1)
+end

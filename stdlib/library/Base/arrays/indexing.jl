@@ -1,0 +1,230 @@
+# Indexing any array with any kind of index.
+#
+# Indices are first resolved: each becomes an `Int` or an array of them, and is checked against its axis. A lone
+# index counts through all elements. There is one method of `getindex` for all arrays, so none that a program adds is
+# ambiguous with it.
+
+export checkbounds, checkindex, CanonicalIndexError
+
+"What `:` resolves to: all indices of a dimension."
+struct Slice{T<:AbstractUnitRange} <: AbstractUnitRange{Int}
+    indices::T
+end
+
+first(slice::Slice) = first(slice.indices)
+last(slice::Slice) = last(slice.indices)
+length(slice::Slice) = length(slice.indices)
+iterate(slice::Slice, state...) = iterate(slice.indices, state...)
+show(io::IO, slice::Slice) = print(io, "Base.Slice(", slice.indices, ')')
+
+"A type of array lacks the method of `getindex` or `setindex!` that all others lead to."
+struct CanonicalIndexError <: Exception
+    func::String
+    type::Any
+end
+
+showerror(io::IO, e::CanonicalIndexError) = print(io, "CanonicalIndexError: ", e.func, " not defined for ", e.type)
+
+index_number(i::Integer) = Int(i)
+index_number(i::Bool) = invalid_index(i)
+
+invalid_index(i) = throw(ArgumentError("invalid index: $(repr(i)) of type $(typeof(i))"))
+
+# Replaces each Cartesian index, and each box of them, by its parts.
+spread_indices(::Tuple{}) = ()
+spread_indices(indices::Tuple) = (index_parts(indices[1])..., spread_indices(tuple_tail(indices))...)
+
+index_parts(index) = (index,)
+index_parts(index::CartesianIndex) = index.I
+index_parts(box::CartesianIndices) = box.indices
+
+"Whether an index of one dimension lies within its `axis`."
+checkindex(::Type{Bool}, axis::AbstractUnitRange, i) = invalid_index(i)
+checkindex(::Type{Bool}, axis::AbstractUnitRange, i::Real) = (first(axis) <= i) & (i <= last(axis))
+checkindex(::Type{Bool}, ::AbstractUnitRange, ::Colon) = true
+checkindex(::Type{Bool}, axis::AbstractUnitRange, mask::AbstractArray{Bool}) = size(mask) == size(axis)
+function checkindex(::Type{Bool}, axis::AbstractUnitRange, picks::AbstractArray)
+    picks isa AbstractRange && return isempty(picks) || (checkindex(Bool, axis, first(picks)) && checkindex(Bool, axis, last(picks)))
+    for i in picks
+        checkindex(Bool, axis, i) || return false
+    end
+    return true
+end
+
+"""
+    checkbounds(Bool, a, indices...)
+    checkbounds(a, indices...)
+
+Whether the indices lie within `a`. The second form throws `BoundsError` if they don't.
+"""
+checkbounds(::Type{Bool}, a::AbstractArray, indices...) = within_array(a, spread_indices(indices))
+checkbounds(a::Union{AbstractArray,AbstractString}, indices...) = checkbounds(Bool, a, indices...) ? nothing : throw(BoundsError(a, indices))
+
+within_array(a::AbstractArray, indices::Tuple) = within_size(size(a), indices)
+within_array(a::AbstractArray, indices::Tuple{Any}) = within_elements(a, indices[1])
+
+within_elements(a::AbstractArray, index) = checkindex(Bool, OneTo(length(a)), index)
+function within_elements(a::AbstractArray, picks::AbstractArray)
+    eltype(picks) === Bool && ndims(picks) > 1 && return size(picks) == size(a)
+    holds_positions(picks) || return checkindex(Bool, OneTo(length(a)), picks)
+    for index in picks
+        checkbounds(Bool, a, index) || return false
+    end
+    return true
+end
+
+holds_positions(picks::AbstractArray) = eltype(picks) <: CartesianIndex || (eltype(picks) === Any && !isempty(picks) && first(picks) isa CartesianIndex)
+
+within_size(dims::Tuple, ::Tuple{}) = element_count(dims) == 1
+within_size(dims::Tuple, indices::Tuple) =
+    checkindex(Bool, leading_axis(dims), indices[1]) && within_size(later_dimensions(dims), tuple_tail(indices))
+
+leading_axis(dims::Tuple) = OneTo(isempty(dims) ? 1 : Int(dims[1]))
+later_dimensions(dims::Tuple) = isempty(dims) ? () : tuple_tail(dims)
+
+function resolve_indices(a::AbstractArray, given::Tuple)
+    indices = spread_indices(given)
+    within_array(a, indices) || throw(BoundsError(a, given))
+    return length(indices) == 1 ? (linear_picks(a, indices[1]),) : resolve_each(size(a), indices)
+end
+
+resolve_each(::Tuple, ::Tuple{}) = ()
+resolve_each(dims::Tuple, indices::Tuple) =
+    (resolved(indices[1], leading_axis(dims)), resolve_each(later_dimensions(dims), tuple_tail(indices))...)
+
+linear_picks(a::AbstractArray, index) = resolved(index, OneTo(length(a)))
+linear_picks(a::AbstractArray, picks::AbstractArray) =
+    holds_positions(picks) ? collect(Int, Generator(Linearizing(size(a)), picks)) : resolved(picks, OneTo(length(a)))
+
+struct Linearizing{D<:Tuple}
+    dims::D
+end
+
+applied(linearizing::Linearizing, index::CartesianIndex) = linear_index(linearizing.dims, index.I)
+
+# The indices that `picks` selects from a collection that is no array.
+resolve_index(picks, axis::OneTo, owner) = checkindex(Bool, axis, picks) ? resolved(picks, axis) : throw(BoundsError(owner, (picks,)))
+
+resolved(i, ::OneTo) = i isa Integer ? index_number(i) : invalid_index(i)
+resolved(::Colon, axis::OneTo) = Slice(axis)
+resolved(picks::AbstractArray{Int}, ::OneTo) = picks
+resolved(picks::AbstractArray, axis::OneTo) = picks isa OrdinalRange{<:Integer} ? as_axis(picks) : collect(Int, Generator(Resolving(), picks))
+
+function resolved(mask::AbstractArray{Bool}, ::OneTo)
+    picks = Int[]
+    i = 0
+    for chosen in mask
+        i += 1
+        chosen && push!(picks, i)
+    end
+    return picks
+end
+
+struct Resolving end
+applied(::Resolving, i) = i isa Integer ? index_number(i) : invalid_index(i)
+
+# The size of what resolved indices select.
+selected_size(::Tuple{}) = ()
+selected_size(indices::Tuple) = (size(indices[1])..., selected_size(tuple_tail(indices))...)
+
+# Whether these are the indices that the array's own methods must take.
+is_canonical(a::AbstractArray, indices::Tuple) = indices isa (IndexStyle(a) isa IndexLinear ? Dims{1} : Dims{ndims(a)})
+
+canonical(a::AbstractArray, subscripts::Dims) =
+    IndexStyle(a) isa IndexCartesian ? full_subscripts(size(a), subscripts) :
+    length(subscripts) == 1 ? subscripts : (linear_index(size(a), subscripts),)
+
+function getindex(a::AbstractArray, given...)
+    is_canonical(a, given) && throw(CanonicalIndexError("getindex", typeof(a)))
+    indices = resolve_indices(a, given)
+    indices isa Dims && return a[canonical(a, indices)...]
+    return gather!(similar(a, eltype(a), selected_size(indices)), a, indices...)
+end
+
+getindex(a::Array, index::CartesianIndex) = a[index.I...]
+
+function getindex(a::Array{T}, picks::UnitRange{Int}) where {T}
+    n = length(picks)
+    n == 0 || (1 <= first(picks) && last(picks) <= length(a)) || throw(BoundsError(a, (picks,)))
+    return array_copy!(array_new(Vector{T}, n), 1, a, first(picks), n)
+end
+
+function gather!(dest::AbstractArray, a::AbstractArray, picks)
+    at = 0
+    for i in picks
+        dest[at+=1] = a[i]
+    end
+    return dest
+end
+
+function gather!(dest::AbstractArray, a::AbstractArray, rows, columns, others...)
+    at = 0
+    for page in product(others...), j in columns, i in rows
+        dest[at+=1] = a[i, j, page...]
+    end
+    return dest
+end
+
+function setindex!(a::AbstractArray, x, given...)
+    is_canonical(a, given) && throw(CanonicalIndexError("setindex!", typeof(a)))
+    indices = resolve_indices(a, given)
+    if indices isa Dims
+        a[canonical(a, indices)...] = x
+    else
+        check_assignable(x, indices)
+        scatter!(a, unaliased(a, x), unaliased_each(a, indices)...)
+    end
+    return a
+end
+
+setindex!(a::Array, x, index::CartesianIndex) = setindex!(a, x, index.I...)
+
+unaliased_each(dest, ::Tuple{}) = ()
+unaliased_each(dest, sources::Tuple) = (unaliased(dest, sources[1]), unaliased_each(dest, tuple_tail(sources))...)
+
+check_assignable(x, ::Tuple) =
+    throw(ArgumentError("indexed assignment with a single value to possibly many locations is not supported; perhaps use broadcasting `.=` instead?"))
+
+function check_assignable(source::AbstractArray, indices::Tuple)
+    wanted = selected_size(indices)
+    length(source) == element_count(wanted) || mismatched_assignment(source, wanted)
+    length(indices) == 1 || ndims(source) == 1 || size(source) == wanted ||
+        without_ones(size(source)) == without_ones(wanted) || mismatched_assignment(source, wanted)
+    return nothing
+end
+
+@primitive without_ones(dims::Tuple) = filter(!=(1), dims)
+
+mismatched_assignment(source::AbstractArray, wanted::Tuple) =
+    throw(DimensionMismatch("tried to assign $(size_text(size(source))) array to $(size_text(wanted)) destination"))
+
+function scatter!(a::AbstractArray, source::AbstractArray, picks)
+    picks isa AbstractUnitRange && return copyto!(a, first(picks), source)
+    at = 0
+    for i in picks
+        a[i] = source[at+=1]
+    end
+    return a
+end
+
+function scatter!(a::AbstractArray, source::AbstractArray, rows, columns, others...)
+    at = 0
+    for page in product(others...), j in columns, i in rows
+        a[i, j, page...] = source[at+=1]
+    end
+    return a
+end
+
+get(a::AbstractArray, i::Union{Integer,CartesianIndex}, default) = checkbounds(Bool, a, i) ? a[i] : default
+get(a::AbstractArray, subscripts::Dims, default) = checkbounds(Bool, a, subscripts...) ? a[subscripts...] : default
+get(f::Union{Function,Type}, a::AbstractArray, i::Union{Integer,CartesianIndex}) = checkbounds(Bool, a, i) ? a[i] : f()
+get(f::Union{Function,Type}, a::AbstractArray, subscripts::Dims) = checkbounds(Bool, a, subscripts...) ? a[subscripts...] : f()
+
+"Whether an array has an element at the indices, and that element has been set."
+function isassigned(a::AbstractArray, indices::Union{Integer,CartesianIndex}...)
+    checkbounds(Bool, a, indices...) || return false
+    return is_set(a, canonical(a, resolve_indices(a, indices))...)
+end
+
+is_set(a::AbstractArray, subscripts::Int...) = true
+is_set(a::Array, i::Int) = array_assigned(a, i)

@@ -1,0 +1,164 @@
+# Arrays that hold the elements of another in a different shape or order.
+
+export reshape, vec, dropdims, permutedims, reverse, reverse!, circshift, circshift!, rotl90, rotr90, rot180, repeat
+
+"Shows the elements of an array that is no `Array` in another shape."
+struct ReshapedArray{T,N,P<:AbstractArray} <: AbstractArray{T,N}
+    parent::P
+    dims::NTuple{N,Int}
+end
+
+IndexStyle(::Type{<:ReshapedArray}) = IndexLinear()
+size(a::ReshapedArray) = a.dims
+parent(a::ReshapedArray) = a.parent
+storage_root(a::ReshapedArray) = storage_root(a.parent)
+similar(a::ReshapedArray, ::Type{T}, dims::Dims) where {T} = similar(a.parent, T, dims)
+getindex(a::ReshapedArray, i::Int) = (checkbounds(a, i); a.parent[i])
+setindex!(a::ReshapedArray, x, i::Int) = (checkbounds(a, i); a.parent[i] = x; a)
+
+"`reshape(a, dims...)` shows the same elements in another shape. One `:` stands for whatever length fits."
+reshape(a::AbstractArray, dims::Union{Integer,OneTo,Colon}...) = reshape(a, dims)
+
+function reshape(a::AbstractArray, given::Tuple)
+    dims = as_size(completed_size(given, length(a)))
+    element_count(dims) == length(a) || throw(DimensionMismatch("new dimensions $dims must be consistent with array length $(length(a))"))
+    return reshaped(a, dims)
+end
+
+@primitive function completed_size(given::Tuple, total::Int)
+    given isa Tuple{Vararg{Union{Integer,OneTo}}} && return given
+    count(n -> n isa Colon, given) == 1 || throw(DimensionMismatch("new dimensions may have at most one `:`"))
+    known = element_count(as_size(map(n -> n isa Colon ? 1 : n, given)))
+    return map(n -> n isa Colon ? (known == 0 ? 0 : div(total, known)) : n, given)
+end
+
+reshaped(a::Array, dims::Dims) = length(dims) == ndims(a) == 1 ? a : array_reshape(a, dims...)
+reshaped(a::ReshapedArray, dims::Dims) = reshaped(a.parent, dims)
+reshaped(a::AbstractArray{T}, dims::Dims{N}) where {T,N} = N == ndims(a) == 1 ? a : ReshapedArray{T,N,typeof(a)}(a, dims)
+
+"The same elements as a vector."
+vec(a::AbstractArray) = reshaped(a, (length(a),))
+
+"The same elements without the dimensions `dims`, each of which must have length 1."
+@primitive function dropdims(a::AbstractArray; dims)
+    for d in dims
+        1 <= d <= ndims(a) && size(a, d) == 1 || throw(ArgumentError("dropped dims must all be size 1"))
+    end
+    kept = filter(!in(dims), ntuple(identity, Val(ndims(a))))
+    return reshape(a, ntuple(d -> size(a, kept[d]), Val(ndims(a) - length(dims))))
+end
+
+"`permutedims(a[, order])` is a copy whose dimension `d` is dimension `order[d]` of `a`. A vector becomes a row."
+permutedims(v::AbstractVector) = reshape(v, 1, length(v))
+
+function permutedims(a::AbstractMatrix)
+    dest = similar(a, eltype(a), (size(a, 2), size(a, 1)))
+    for j in axes(a, 2), i in axes(a, 1)
+        dest[j, i] = a[i, j]
+    end
+    return dest
+end
+
+function permutedims(a::AbstractArray{T,N}, given) where {T,N}
+    length(given) == N && isperm(given) || throw(ArgumentError("no valid permutation of dimensions"))
+    order = NTuple{N,Int}(given)
+    dest = similar(a, T, picked(size(a), order))
+    for index in CartesianIndices(a)
+        dest[picked(index.I, order)...] = a[index]
+    end
+    return dest
+end
+
+picked(::Tuple, ::Tuple{}) = ()
+picked(items::Tuple, order::Tuple) = (items[order[1]], picked(items, tuple_tail(order))...)
+
+"""
+    reverse(v[, from, to])
+    reverse(a; dims)
+
+A copy in the opposite order: of all elements, of a part of a vector, or along some dimensions.
+"""
+reverse(a::AbstractArray; dims = :) = reverse!(copyto!(similar(a), a); dims)
+reverse(v::AbstractVector, from::Integer, to::Integer = length(v)) = reverse!(copyto!(similar(v), v), from, to)
+
+"Like `reverse`, in place."
+function reverse!(a::AbstractArray; dims = :)
+    dims isa Colon && return reverse_part!(a, 1, length(a))
+    for d in dims
+        1 <= d <= ndims(a) || throw(ArgumentError("invalid dimension $d in reverse"))
+        for lane in lanes(a, d)
+            reverse_part!(lane, 1, length(lane))
+        end
+    end
+    return a
+end
+
+function reverse!(v::AbstractVector, from::Integer, to::Integer = length(v))
+    from < to && checkbounds(v, from:to)
+    return reverse_part!(v, Int(from), Int(to))
+end
+
+function reverse_part!(a::AbstractArray, from::Int, to::Int)
+    while from < to
+        a[from], a[to] = a[to], a[from]
+        from += 1
+        to -= 1
+    end
+    return a
+end
+
+"A copy with the elements moved on by a number of places in each dimension. Those that fall off come back at the start."
+circshift(a::AbstractArray, shifts) = circshift!(similar(a), a, shifts)
+circshift(t::Tuple, shift::Integer) = Tuple(circshift(collect(t), shift))
+
+"`circshift!([dest,] a, shifts)` is like `circshift`, but stores the result in `dest`, or in the vector `a`."
+circshift!(v::AbstractVector, shift::Integer) = circshift!(v, copy(v), shift)
+
+function circshift!(dest::AbstractArray, a::AbstractArray, shifts)
+    common_size(dest, a)
+    dest === a && throw(ArgumentError("dest and src must be separate arrays"))
+    isempty(a) && return dest
+    dest[rotated_axes(size(a), Tuple(shifts))...] = a
+    return dest
+end
+
+rotated_axes(::Tuple{}, ::Tuple) = ()
+function rotated_axes(dims::Tuple, shifts::Tuple)
+    n = dims[1]
+    shift = isempty(shifts) ? 0 : Int(mod(shifts[1], n))
+    return (vcat(shift+1:n, 1:shift), rotated_axes(tuple_tail(dims), later_dimensions(shifts))...)
+end
+
+"`rotl90(a, turns = 1)` is a copy of a matrix, turned to the left."
+rotl90(a::AbstractMatrix) = reverse!(permutedims(a); dims = 1)
+rotl90(a::AbstractMatrix, turns::Integer) = rotr90(a, -turns)
+
+"`rotr90(a, turns = 1)` is a copy of a matrix, turned to the right."
+rotr90(a::AbstractMatrix) = reverse!(permutedims(a); dims = 2)
+function rotr90(a::AbstractMatrix, turns::Integer)
+    quarters = mod(turns, 4)
+    return quarters == 0 ? copy(a) : quarters == 1 ? rotr90(a) : quarters == 2 ? rot180(a) : rotl90(a)
+end
+
+"`rot180(a, turns = 1)` is a copy of a matrix, turned upside down."
+rot180(a::AbstractMatrix, turns::Integer = 1) = isodd(turns) ? reverse(a) : copy(a)
+
+"""
+    repeat(a, counts...)
+    repeat(a; inner, outer)
+
+An array in which each element is repeated `inner` times, and the whole `outer` times, in each dimension.
+"""
+repeat(a::AbstractArray, count::Integer, counts::Integer...) = repeat(a; outer = (count, counts...))
+repeat(a::AbstractArray; inner = (), outer = ()) = a[repeated_axes(size(a), Tuple(inner), Tuple(outer))...]
+
+repeated_axes(::Tuple{}, ::Tuple{}, ::Tuple{}) = ()
+function repeated_axes(dims::Tuple, inner::Tuple, outer::Tuple)
+    picks = Int[]
+    for _ in 1:repetitions(outer), i in leading_axis(dims), _ in 1:repetitions(inner)
+        push!(picks, i)
+    end
+    return (picks, repeated_axes(later_dimensions(dims), later_dimensions(inner), later_dimensions(outer))...)
+end
+
+repetitions(counts::Tuple) = isempty(counts) ? 1 : checked_count(counts[1])

@@ -1,0 +1,153 @@
+# Growing and shrinking vectors. Both ends take constant time, so a vector also serves as a queue.
+
+export push!, pop!, pushfirst!, popfirst!, append!, prepend!, insert!, deleteat!, keepat!, popat!, splice!
+export resize!, empty!, sizehint!
+
+const Growable = Union{Vector,BitVector}
+
+# The `Array` that holds the elements.
+elements(a::Array) = a
+
+"Adds items to a collection, at its end if it has one."
+@primitive push!(v::Vector{T}, x::T) where {T} = array_push!(v, x)
+push!(v::Vector{T}, x) where {T} = array_push!(v, convert(T, x))
+push!(v::AbstractVector, x) = (resize!(v, length(v) + 1); v[end] = x; v)
+
+function push!(collection, a, b, others...)
+    for x in (a, b, others...)
+        push!(collection, x)
+    end
+    return collection
+end
+
+"Adds items at the front of a vector, in the order given."
+pushfirst!(v::Growable, x) = insert!(v, 1, x)
+pushfirst!(v, a, b, others...) = pushfirst!(pushfirst!(v, b, others...), a)
+
+"Removes and gives the last item of a vector, or an item of a set or a dictionary."
+@primitive function pop!(v::Growable)
+    n = length(v)
+    n == 0 && throw(ArgumentError("array must be non-empty"))
+    x = v[n]
+    array_delete!(elements(v), n, 1)
+    return x
+end
+
+"Removes and gives the first item."
+@primitive function popfirst!(v::Growable)
+    isempty(v) && throw(ArgumentError("array must be non-empty"))
+    x = v[1]
+    array_delete!(elements(v), 1, 1)
+    return x
+end
+
+"Removes and gives the item at index `i`. If there is none, it gives `default` or throws."
+function popat!(v::Growable, i::Integer)
+    x = v[i]
+    deleteat!(v, i)
+    return x
+end
+popat!(v::Growable, i::Integer, default) = checkbounds(Bool, v, i) ? popat!(v, i) : default
+
+"Adds the items of other collections at the end of a vector."
+function append!(v::AbstractVector, items)
+    for x in unaliased(v, items)
+        push!(v, x)
+    end
+    return v
+end
+
+function append!(v::Vector{T}, items::Array{T}) where {T}
+    at, count = length(v) + 1, length(items)
+    return array_copy!(array_grow!(v, at, count), at, items, 1, count)
+end
+
+function append!(v::AbstractVector, collections...)
+    for items in collections
+        append!(v, items)
+    end
+    return v
+end
+
+"Adds the items of other collections at the front of a vector."
+prepend!(v::Growable, items) = (splice!(v, 1:0, items); v)
+prepend!(v::Growable, a, b, others...) = prepend!(prepend!(v, b, others...), a)
+
+"Puts `x` at index `i`, moving the later items up."
+function insert!(v::Growable, i::Integer, x)
+    item = convert(eltype(v), x)
+    array_set!(array_grow!(elements(v), Int(i), 1), item, Int(i))
+    return v
+end
+
+"Removes the items at an index, at ascending indices, or where a mask is true."
+deleteat!(v::Growable, i::Integer) = (array_delete!(elements(v), index_number(i), 1); v)
+
+function deleteat!(v::Growable, picks::AbstractUnitRange{<:Integer})
+    checkbounds(v, picks)
+    isempty(picks) || array_delete!(elements(v), Int(first(picks)), length(picks))
+    return v
+end
+
+function deleteat!(v::Growable, given)
+    picks = ascending_picks(v, given)
+    isempty(picks) && return v
+    kept, next = picks[1] - 1, 1
+    for i in picks[1]:length(v)
+        if next <= length(picks) && i == picks[next]
+            next += 1
+        else
+            array_copy!(elements(v), kept += 1, elements(v), i, 1)
+        end
+    end
+    return resize!(v, kept)
+end
+
+"Keeps only the items at an index, at ascending indices, or where a mask is true."
+function keepat!(v::Growable, given)
+    kept = 0
+    for i in ascending_picks(v, given)
+        v[kept+=1] = v[i]
+    end
+    return resize!(v, kept)
+end
+
+function ascending_picks(v::AbstractVector, given)
+    picks = resolve_index(given isa AbstractVector ? unaliased(v, given) : vec(collect(given)), OneTo(length(v)), v)
+    for i in 2:length(picks)
+        picks[i-1] < picks[i] || throw(ArgumentError("indices must be unique and sorted"))
+    end
+    return picks
+end
+
+"Removes and gives the items at an index or a range, and puts those of `replacement` in their place."
+splice!(v::Growable, i::Integer, replacement = ()) = splice!(v, i:i, replacement)[1]
+
+function splice!(v::Growable, picks::AbstractUnitRange{<:Integer}, replacement = ())
+    removed = v[picks]
+    added = collect(eltype(v), replacement)
+    at = Int(first(picks))
+    array_grow!(array_delete!(elements(v), at, length(picks)), at, length(added))
+    array_copy!(elements(v), at, added, 1, length(added))
+    return removed
+end
+
+function splice!(v::Growable, picks)
+    removed = v[collect(picks)]
+    deleteat!(v, picks)
+    return removed
+end
+
+"Changes the length of a vector. New elements are yet to be set."
+function resize!(v::Growable, count::Integer)
+    count < 0 && throw(ArgumentError("new length must be ≥ 0"))
+    old, n = length(v), Int(count)
+    n < old ? array_delete!(elements(v), n + 1, old - n) : array_grow!(elements(v), old + 1, n - old)
+    return v
+end
+
+"Removes all items from a collection."
+empty!(v::Growable) = resize!(v, 0)
+
+"Makes room for `n` items, so that a collection need not move while it grows to that size."
+sizehint!(v::Growable, n::Integer; first::Bool = false, shrink::Bool = true) = (array_reserve!(elements(v), Int(n)); v)

@@ -66,8 +66,13 @@ impl Executor for Vm {
     }
 
     fn primitives(&self) -> &'static [&'static [&'static Primitive]] {
-        static ALL: &[&[&Primitive]] =
-            &[crate::calls::PRIMITIVES, crate::overlay::PRIMITIVES, crate::toplevel::PRIMITIVES];
+        static ALL: &[&[&Primitive]] = &[
+            crate::calls::PRIMITIVES,
+            crate::overlay::PRIMITIVES,
+            crate::overlay::IR_PRIMITIVES,
+            crate::overlay::REFLECTION_PRIMITIVES,
+            crate::toplevel::PRIMITIVES,
+        ];
         ALL
     }
 }

@@ -1,15 +1,26 @@
 //! Asks the method tables which hooks an overlay has, and which overlays see a call.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use fourtrack_runtime::ir::Reach;
 use fourtrack_runtime::types::Role;
 use fourtrack_runtime::{Dispatch, MethodId, ModuleId, Outcome, Thrown, Type, Value, World};
+use rustc_hash::FxHashMap;
 
 use crate::Vm;
 use crate::calls::Parts;
-use crate::specialize::SpecializationId;
+use crate::specialize::{SpecializationId, Worlds};
 
 const CALL_HOOKS: [&str; 3] = ["prehook", "overdub", "posthook"];
-const COMPILE_TIME_HOOKS: [&str; 4] = ["transform", "allow_transform", "optimize", "tier"];
+const COMPILE_TIME_HOOKS: [&str; 7] =
+    ["transform", "allow_transform", "optimize", "tier", "show_after_inference", "show_after_optimization", "debug"];
+
+/// The methods that each hook has for each type of overlay.
+#[derive(Default)]
+pub(super) struct Cache(RefCell<FxHashMap<(&'static str, Type), KnownMethods>>);
+
+type KnownMethods = (Rc<[MethodId]>, Worlds);
 
 /// Which of its call hooks an overlay has for one call.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -60,16 +71,16 @@ impl Vm {
 
     /// No overlay sees the calls to hooks or to `recurse`.
     fn is_machinery(&self, callee: Type) -> Outcome<bool> {
-        for name in CALL_HOOKS.into_iter().chain([super::RECURSE.name]) {
-            if self.hook(name)?.ty() == callee {
-                return Ok(true);
-            }
-        }
-        Ok(false)
+        let name = self.types.name_of(callee).map(|name| self.text(self.types.declaration(name).name));
+        let name = name.filter(|name| CALL_HOOKS.contains(name) || ["recurse", "fallback"].contains(name));
+        Ok(name.map(|name| self.hook(name)).transpose()?.is_some_and(|function| function.ty() == callee))
     }
 
     fn call_hooks(&self, overlay: Type, call: &[Type], world: World) -> Outcome<CallHooks> {
-        let applies = |name: &str| {
+        let applies = |name: &'static str| {
+            if self.hook_methods(name, overlay, world)?.is_empty() {
+                return Ok(false);
+            }
             Ok(match self.dispatch(&[&[self.hook(name)?.ty(), overlay], call].concat(), false, world)? {
                 Dispatch::Found(found) => !self.is_default_hook(found.method),
                 Dispatch::NoMethod => false,
@@ -77,8 +88,9 @@ impl Vm {
             })
         };
         // The result's type isn't known yet, so any method that might fit counts. The default does nothing.
-        let after = self.types.tuple(&[&[self.hook("posthook")?.ty(), overlay, Type::ANY], call].concat());
-        let might_fit = |&method: &MethodId| self.types.may_overlap(after, self.method(method).signature);
+        let after = [&[self.hook("posthook")?.ty(), overlay, Type::ANY], call].concat();
+        let might_fit =
+            |&method: &MethodId| self.types.may_overlap(self.types.tuple(&after), self.method(method).signature);
         let posthook = self.hook_methods("posthook", overlay, world)?.iter().any(might_fit);
         Ok(CallHooks { prehook: applies("prehook")?, overdub: applies("overdub")?, posthook })
     }
@@ -97,11 +109,18 @@ impl Vm {
     }
 
     /// The methods of a hook that are for this type of overlay, without the defaults.
-    pub(super) fn hook_methods(&self, name: &str, overlay: Type, world: World) -> Outcome<Vec<MethodId>> {
+    pub(super) fn hook_methods(&self, name: &'static str, overlay: Type, world: World) -> Outcome<Rc<[MethodId]>> {
+        let cache = &self.overlays.hook_methods.0;
+        if let Some((methods, _)) = cache.borrow().get(&(name, overlay)).filter(|(_, worlds)| worlds.reach(self, world))
+        {
+            return Ok(methods.clone());
+        }
         let mut methods = self.methods_of(self.hook(name)?.ty(), world)?;
         methods.retain(|&method| {
             !self.is_default_hook(method) && self.types.is_subtype(overlay, self.overlay_type_of(method))
         });
+        let methods: Rc<[MethodId]> = methods.into();
+        cache.borrow_mut().insert((name, overlay), (methods.clone(), Worlds::only(world)));
         Ok(methods)
     }
 
@@ -111,7 +130,7 @@ impl Vm {
             return Ok(false);
         }
         for name in COMPILE_TIME_HOOKS {
-            for method in self.hook_methods(name, overlay, world)? {
+            for &method in self.hook_methods(name, overlay, world)?.iter() {
                 if self.uses_argument(method, 1)? {
                     return Ok(true);
                 }

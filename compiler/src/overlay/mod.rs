@@ -5,24 +5,21 @@
 //! small pieces of made-up IR, which no trace shows and the optimizer inlines. Nothing else knows about overlays.
 
 mod context;
+mod draft;
 mod hooks;
 mod host;
 mod plumbing;
+mod reflection;
 mod transform;
 
-use fourtrack_runtime::{Type, primitives};
+pub(crate) use draft::{PRIMITIVES as IR_PRIMITIVES, generated_body};
+pub(crate) use plumbing::{ENTER, PRIMITIVES};
+pub(crate) use reflection::PRIMITIVES as REFLECTION_PRIMITIVES;
+use transform::RunningHook;
+pub(crate) use transform::Subject;
 
 #[derive(Default)]
 pub(crate) struct Overlays {
     stacks: context::Stacks,
-}
-
-primitives! {
-    pub(crate) static PRIMITIVES;
-    /// `recurse(o, f, args...)` hands a call to the next overlay outward.
-    RECURSE "recurse" [Is(Type::OVERLAY), Any, Rest(Type::ANY)] -> Is(Type::ANY), Any, as Recurse, contextual true
-        => |_, _| unreachable!("`recurse` is resolved to plumbing");
-    /// `enter_overlay(o, block, args...)` is what `@with` comes to.
-    ENTER "enter_overlay" [Any, Any, Rest(Type::ANY)] -> Is(Type::ANY), Any, as Enter, contextual true
-        => |_, _| unreachable!("`@with` is resolved to plumbing");
+    hook_methods: hooks::Cache,
 }

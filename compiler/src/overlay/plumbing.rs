@@ -2,7 +2,7 @@
 
 use fourtrack_runtime::ir::{Block, Exit, Ir, Op, Operand, Operands, Origin, OriginKind, Place, Reach};
 use fourtrack_runtime::primitives::{GETFIELD, TUPLE, TYPEASSERT, split_context};
-use fourtrack_runtime::{Inlining, ModuleId, Outcome, Primitive, Runtime, Type, Value, World, primitives};
+use fourtrack_runtime::{Dispatch, Inlining, ModuleId, Outcome, Primitive, Runtime, Type, Value, World, primitives};
 
 use super::context::{Layer, Stack};
 use super::hooks::CallHooks;
@@ -10,9 +10,25 @@ use crate::Vm;
 use crate::calls::Parts;
 use crate::specialize::{Assumptions, Fact, Specialization, SpecializationId};
 
+primitives! {
+    pub(crate) static PRIMITIVES;
+    /// `recurse(o, f, args...)` hands a call to the next overlay outward.
+    RECURSE "recurse" [Is(Type::OVERLAY), Any, Rest(Type::ANY)] -> Is(Type::ANY), Any, as Plumbing, contextual true => resolved_away;
+    /// `enter_overlay(o, block, args...)` is what `@with` comes to.
+    ENTER "enter_overlay" [Any, Any, Rest(Type::ANY)] -> Is(Type::ANY), Any, as Plumbing, contextual true => resolved_away;
+    /// `call_hook(Val{position}, f, args...)` is what a `hookcall` comes to.
+    CALL_HOOK "call_hook" [Is(Type::TYPE), Any, Rest(Type::ANY)] -> Is(Type::ANY), Any, as Plumbing, contextual true => resolved_away;
+    /// `enters_overlays(f, args...)` says whether that call runs a method under its caller's overlays.
+    ENTERS "enters_overlays" [Any, Rest(Type::ANY)] -> Is(Type::BOOL), Any, as Plumbing => resolved_away;
+}
+
+fn resolved_away(_: &Runtime, _: &[Value]) -> Outcome<Value> {
+    unreachable!("a call of this primitive is resolved to plumbing")
+}
+
 // These are no functions of `Core`: a context must never reach a script.
 primitives! {
-    #[expect(dead_code)] static UNLISTED;
+    #[allow(dead_code)] static UNLISTED;
     NEW_CONTEXT "new_context" [Any, Any] -> Instance, Pure, as NewStruct
         => |rt, a| Ok(rt.new_struct(rt.type_argument(a[0]), &a[1..]).expect("the type was made for the overlays"));
     /// For an overlay whose place in the stack depends on its value.
@@ -62,8 +78,45 @@ impl Vm {
         Ok(code.finish(result, world))
     }
 
+    pub(crate) fn plumbing_for(
+        &self,
+        primitive: &Primitive,
+        types: &[Type],
+        world: World,
+    ) -> Outcome<SpecializationId> {
+        match primitive {
+            _ if *primitive == RECURSE => self.recursion(types, world),
+            _ if *primitive == ENTER => self.entry(types, world),
+            _ if *primitive == CALL_HOOK => self.hook_call(types, world),
+            _ => {
+                let found = self.dispatch(&Parts::of_types(self, types).positional[1..], false, world)?;
+                let enters = matches!(found, Dispatch::Found(found) if !self.method(found.method).primitive);
+                Ok(Plumbing::new(self, types).finish(Operand::Const(Value::bool(enters)), world))
+            }
+        }
+    }
+
+    /// What goes before the operands of a `hookcall` of the overlay at `index`, to make it a call.
+    pub(crate) fn hook_call_head(&self, index: u8) -> Outcome<[Value; 2]> {
+        let position =
+            self.types.apply(self.type_argument(self.base("Val")?), &[self.types.int_constant(index.into())]);
+        Ok([self.base(CALL_HOOK.name)?, self.type_value(position.expect("`Val` takes any parameter"))])
+    }
+
+    fn hook_call(&self, types: &[Type], world: World) -> Outcome<SpecializationId> {
+        let mut code = Plumbing::new(self, types);
+        let (stack, args) = (code.stack(), code.args.clone());
+        let position =
+            self.types.as_type_singleton(types[1]).and_then(|ty| self.types.as_int(*self.types.params(ty).first()?));
+        let index = position.and_then(|index| usize::try_from(index).ok()).filter(|&index| index < stack.active.len());
+        let index = index.ok_or_else(|| self.throw_message("OverlayError", "this hook's overlay isn't active"))?;
+        let context = code.context_for(&stack.for_hook(index))?;
+        let result = code.call(Reach::Outer(0), &[&[args[2], stack.active[index].1], &args[3..]].concat(), context);
+        Ok(code.finish(result, world))
+    }
+
     /// `recurse(o, f, args...)`.
-    pub(crate) fn recursion(&self, types: &[Type], world: World) -> Outcome<SpecializationId> {
+    fn recursion(&self, types: &[Type], world: World) -> Outcome<SpecializationId> {
         let mut code = Plumbing::new(self, types);
         let (stack, args) = (code.stack(), code.args.clone());
         let outer = Reach::Outer(stack.active.len() as u8);
@@ -76,7 +129,7 @@ impl Vm {
     }
 
     /// `enter_overlay(o, block, args...)`.
-    pub(crate) fn entry(&self, types: &[Type], world: World) -> Outcome<SpecializationId> {
+    fn entry(&self, types: &[Type], world: World) -> Outcome<SpecializationId> {
         let mut code = Plumbing::new(self, types);
         let (stack, args, ty) = (code.stack(), code.args.clone(), types[1]);
         if !self.types.is_subtype(ty, Type::OVERLAY) {

@@ -11,7 +11,7 @@ use super::{Assumptions, Fact};
 use crate::Vm;
 use crate::calls::Parts;
 
-pub(super) fn changes_world(ir: &Ir) -> bool {
+pub(crate) fn changes_world(ir: &Ir) -> bool {
     ir.statements().any(|(_, statement)| matches!(statement.op, Op::LatestWorld))
 }
 
@@ -63,13 +63,15 @@ pub(super) fn bind(vm: &Vm, ir: &mut Ir, found: Option<&Match>, types: &[Type]) 
     }
     let keywords = parts.keywords.map(|_| Operand::from(ir.add_param(Block::ENTRY, None)));
     let context = parts.context.map(|_| Operand::from(ir.add_param(Block::ENTRY, None)));
+    fill_static_params(vm, ir, found);
     for var in ir.vars.keys() {
+        // Before binding, this reach marks a `hookcall` of the overlay at that position.
+        if let Op::Call { reach: Reach::Outer(index), passing } = ir.vars[var].op.clone() {
+            let passing = passing.map(|passing| [&[Passing::Plain; 2], &passing[..]].concat().into());
+            ir.vars[var].op = Op::Call { reach: Reach::Outer(0), passing };
+            ir.vars[var].args.insert_from_slice(0, &vm.hook_call_head(index)?.map(Operand::Const));
+        }
         match ir.vars[var].op.clone() {
-            Op::StaticParam(index) => {
-                let ty = found.and_then(|found| *found.static_params.get(index as usize)?);
-                let value = ir.constant(vm, ty.map_or(Value::UNSET, |ty| vm.type_value(ty)));
-                ir.replace(var, Op::Copy, &[value]);
-            }
             Op::Keywords => match keywords {
                 Some(keywords) => ir.replace(var, Op::Primitive(&GETFIELD), &[keywords, Operand::Const(Value::int(1))]),
                 None => ir.replace(var, Op::Copy, &[Operand::Const(Value::EMPTY_NAMED_TUPLE)]),
@@ -101,6 +103,16 @@ pub(super) fn bind(vm: &Vm, ir: &mut Ir, found: Option<&Match>, types: &[Type]) 
         }
     }
     Ok(())
+}
+
+pub(crate) fn fill_static_params(vm: &Vm, ir: &mut Ir, found: Option<&Match>) {
+    for var in ir.vars.keys() {
+        if let Op::StaticParam(index) = ir.vars[var].op {
+            let ty = found.and_then(|found| *found.static_params.get(index as usize)?);
+            let value = ir.constant(vm, ty.map_or(Value::UNSET, |ty| vm.type_value(ty)));
+            ir.replace(var, Op::Copy, &[value]);
+        }
+    }
 }
 
 /// The last parameter becomes a tuple of as many new ones as bring the count to `count`.

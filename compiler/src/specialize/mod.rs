@@ -14,8 +14,8 @@ use fourtrack_runtime::ir::{Block, Exit, Ir, Op, Operand, Operands};
 use fourtrack_runtime::{Inlining, Match, MethodId, Outcome, Primitive, Type, Value, World};
 use rustc_hash::FxHashMap;
 
-pub(crate) use assumptions::{Assumptions, Fact};
-pub(crate) use bind::fold_globals;
+pub(crate) use assumptions::{Assumptions, Fact, Worlds};
+pub(crate) use bind::{changes_world, fill_static_params, fold_globals};
 pub(crate) use resolve::Target;
 
 use crate::calls::{Parts, types_of};
@@ -151,7 +151,8 @@ impl Vm {
         if Parts::of_types(self, types).context.is_some() {
             // What compile-time hooks call isn't recorded, so any redefinition makes them run again.
             assumptions.add(Fact::Undisturbed);
-            ir = self.in_world(world, || self.apply_transforms(ir, found.map(|found| found.method), types))?;
+            let subject = crate::overlay::Subject { found: found.cloned(), types: types.into() };
+            ir = self.in_world(world, || self.apply_transforms(ir, &subject, assumptions))?;
         }
         bind::bind(self, &mut ir, found, types)?;
         Ok(ir)

@@ -89,8 +89,7 @@ impl Vm {
         }
         Ok(match method.body {
             Body::Primitive(primitive) => match primitive.intrinsic {
-                Intrinsic::Recurse => Target::Script(self.recursion(types, world)?),
-                Intrinsic::Enter => Target::Script(self.entry(types, world)?),
+                Intrinsic::Plumbing => Target::Script(self.plumbing_for(primitive, types, world)?),
                 _ if primitive.contextual => Target::Primitive(primitive, types.len() as u32),
                 _ => Target::Primitive(primitive, parts.positional.len() as u32),
             },

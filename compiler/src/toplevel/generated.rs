@@ -5,9 +5,9 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use fourtrack_lang::Node;
-use fourtrack_runtime::ir::{Block, Exit, Ir, Op, Operand, Operands, Origin, OriginKind, Passing, Reach};
 use fourtrack_runtime::{Body, Generated, Lowering, Method, ModuleId, Outcome, Runtime, Type, Value};
 
+use crate::Vm;
 use crate::expand::expand;
 use crate::lower::{Environment, analyze_generated, emit};
 use crate::syntax::to_node;
@@ -20,10 +20,8 @@ pub fn body(signature: Node, parameter_count: usize, lower: Lowering) -> Body {
         let generator = *generator.get_or_init(|| generator_function(rt, method, lower.clone(), inputs.len()));
         let code = rt.call(&[&[generator], &inputs[..]].concat())?;
         if is_ir(rt, code) {
-            return Ok(Generated {
-                ir: calling_ir(rt, method, parameter_count, types.len(), code)?,
-                is_volatile: true,
-            });
+            let ir = crate::overlay::generated_body(&Vm::of(rt), code, method, parameter_count, types)?;
+            return Ok(Generated { ir, is_volatile: true });
         }
         let code = to_node(rt, code, method.span)?;
         let unit = Rc::new(analyze_generated(rt, method.module, &signature, &*expand(rt, method.module, &code)?)?);
@@ -62,18 +60,4 @@ fn generator_function(rt: &Runtime, method: &Method, lower: Rc<Lowering>, input_
 fn is_ir(rt: &Runtime, value: Value) -> bool {
     let declaration = rt.types.name_of(value.ty()).map(|name| rt.types.declaration(name));
     declaration.is_some_and(|it| it.module == ModuleId::OVERLAYS.as_u32() && rt.text(it.name) == "IR")
-}
-
-/// A body that runs the `IR` that a generator has returned, on the method's arguments.
-fn calling_ir(rt: &Runtime, method: &Method, parameter_count: usize, type_count: usize, code: Value) -> Outcome<Ir> {
-    let as_function = rt.library_constant(ModuleId::OVERLAYS, "generated_function")?;
-    let function = rt.call(&[as_function, code, Value::int(type_count as i64 - 1)])?;
-    let mut ir = Ir::new(Origin { name: method.name, module: method.module, kind: OriginKind::Method });
-    let mut args: Operands = (0..parameter_count).map(|_| Operand::from(ir.add_param(Block::ENTRY, None))).collect();
-    args[0] = ir.constant(rt, function);
-    let passing_of = |index| if index + 1 == parameter_count { Passing::Splat } else { Passing::Plain };
-    let passing = method.variadic.then(|| (0..parameter_count).map(passing_of).collect());
-    let result = ir.push(Block::ENTRY, Op::Call { reach: Reach::Outer(0), passing }, &args, method.span);
-    ir.finish(Block::ENTRY, Exit::Return(result.into()), method.span);
-    Ok(ir)
 }

@@ -92,10 +92,8 @@ pub enum Intrinsic {
     FieldCount,
     StringSize,
     StringByte,
-    /// `Overlays.recurse`, which is resolved like a call.
-    Recurse,
-    /// What a `@with` calls. It is resolved in the same way.
-    Enter,
+    /// A part of the overlays' machinery, such as `recurse`. Its body never runs: a call resolves to made-up IR.
+    Plumbing,
     ReturnType,
 }
 

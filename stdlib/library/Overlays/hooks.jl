@@ -20,6 +20,9 @@ posthook(::Overlay, result, f, args...; kw...) = nothing
 "`fallback(o, f, args...)` makes a call from a hook without the overlay `o`. It is the same as a plain `f(args...)` there."
 fallback(::Overlay, f, args...; kw...) = f(args...; kw...)
 
+"`canrecurse(o, f, args...)` says whether that call runs a method under the overlays, which a primitive doesn't."
+canrecurse(::Overlay, f, args...) = enters_overlays(f, args...)
+
 "`transform(o, ir)` gets a copy of a method's lowered IR, and returns the IR that runs under the overlay `o`."
 transform(::Overlay, ir) = ir
 

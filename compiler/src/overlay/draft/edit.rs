@@ -1,0 +1,154 @@
+//! The edits that scripts make. One that fails leaves the code as it was.
+
+use fourtrack_runtime::ir::{Block, Edge, Exit, Operand, Place, Var};
+use fourtrack_runtime::{Outcome, Runtime, Value};
+
+use super::syntax::Reader;
+use super::{Draft, Guard, invalid, number, numbered, starts_handler};
+
+impl Draft {
+    pub(super) fn block(&self, rt: &Runtime, number: Value) -> Outcome<Block> {
+        numbered(number, self.ir.blocks.len())
+            .ok_or_else(|| invalid(rt, format!("the IR has no block {}", rt.brief_text(number))))
+    }
+
+    pub(super) fn home(&self, rt: &Runtime, var: Var) -> Outcome<Block> {
+        self.homes[var].ok_or_else(|| invalid(rt, format!("%{} has been deleted", rt.brief_text(number(var)))))
+    }
+
+    /// The block of a variable, and its position among the statements there. An argument has none.
+    fn locate(&self, rt: &Runtime, var: Var) -> Outcome<(Block, Option<usize>)> {
+        let block = self.home(rt, var)?;
+        Ok((block, self.ir.blocks[block].statements.iter().position(|&other| other == var)))
+    }
+
+    fn locate_statement(&self, rt: &Runtime, var: Var) -> Outcome<(Block, usize)> {
+        let (block, position) = self.locate(rt, var)?;
+        let refusal = || invalid(rt, format!("%{} is an argument, not a statement", rt.brief_text(number(var))));
+        Ok((block, position.ok_or_else(refusal)?))
+    }
+
+    /// An argument has the place of its block's start.
+    pub(super) fn place_of(&self, var: Var) -> Place {
+        match self.homes[var].filter(|&block| self.ir.blocks[block].params.contains(&var)) {
+            Some(block) => self.place_near(block, 0),
+            None => self.ir.vars[var].place,
+        }
+    }
+
+    /// The place for code that goes in at a position: that of the nearest code that has one.
+    fn place_near(&self, block: Block, position: usize) -> Place {
+        let data = &self.ir.blocks[block];
+        let (earlier, later) = data.statements.split_at(position);
+        let place = |&var: &Var| self.ir.vars[var].place;
+        let mut places = later.iter().map(place).chain([data.exit_place]).chain(earlier.iter().rev().map(place));
+        places.find(|place| !place.span.is_none()).unwrap_or(Place::NONE)
+    }
+
+    /// Reads code, and puts what is nested in it at a position. Returns the position after that.
+    fn read_into<T>(
+        &mut self,
+        rt: &Runtime,
+        (block, position): (Block, usize),
+        place: Place,
+        read: impl FnOnce(&mut Reader) -> Outcome<T>,
+    ) -> Outcome<(T, usize)> {
+        let mut reader = Reader { rt, draft: self, place, nested: Vec::new() };
+        let (result, nested) = (read(&mut reader)?, reader.nested);
+        self.add_statements(block, position, &nested);
+        Ok((result, position + nested.len()))
+    }
+
+    fn add_statements(&mut self, block: Block, position: usize, vars: &[Var]) {
+        vars.iter().for_each(|&var| self.homes[var] = Some(block));
+        self.ir.blocks[block].statements.splice(position..position, vars.iter().copied());
+    }
+
+    pub(super) fn set(&mut self, rt: &Runtime, var: Var, code: Value) -> Outcome<()> {
+        let at = self.locate_statement(rt, var)?;
+        let ((op, args), _) = self.read_into(rt, at, self.ir.vars[var].place, |reader| reader.statement(code))?;
+        self.ir.replace(var, op, &args);
+        Ok(())
+    }
+
+    pub(super) fn insert_beside(&mut self, rt: &Runtime, anchor: Var, after: bool, code: Value) -> Outcome<Var> {
+        let (block, position) = self.locate(rt, anchor)?;
+        let place = self.place_near(block, position.unwrap_or(0));
+        self.insert(rt, (block, position.map_or(0, |position| position + usize::from(after))), place, code)
+    }
+
+    pub(super) fn push(&mut self, rt: &Runtime, block: Block, at_end: bool, code: Value) -> Outcome<Var> {
+        let position = if at_end { self.ir.blocks[block].statements.len() } else { 0 };
+        self.insert(rt, (block, position), self.place_near(block, position), code)
+    }
+
+    fn insert(&mut self, rt: &Runtime, (block, position): (Block, usize), place: Place, code: Value) -> Outcome<Var> {
+        // Nothing may come before a handler has caught its exception.
+        let catches = self.ir.blocks[block].statements.first().is_some_and(|&first| starts_handler(&self.ir, first));
+        let at = (block, position.max(catches.into()));
+        let ((op, args), position) = self.read_into(rt, at, place, |reader| reader.statement(code))?;
+        let var = self.ir.make(op, &args, place);
+        self.add_statements(block, position, &[var]);
+        Ok(var)
+    }
+
+    pub(super) fn delete(&mut self, rt: &Runtime, var: Var) -> Outcome<()> {
+        let (block, position) = self.locate_statement(rt, var)?;
+        self.ir.blocks[block].statements.remove(position);
+        self.homes[var] = None;
+        Ok(())
+    }
+
+    /// Changes every use of `old`, except those in the statement that `code` names.
+    pub(super) fn replace_uses(&mut self, rt: &Runtime, old: Var, code: Value) -> Outcome<()> {
+        let mut reader = Reader { rt, draft: self, place: Place::NONE, nested: Vec::new() };
+        let new = reader.operand(code)?;
+        if !reader.nested.is_empty() {
+            return Err(invalid(rt, "`replace!` takes a variable or a constant: insert the statement first"));
+        }
+        let spared = new.var().map(|var| (var, self.ir.vars[var].args.clone()));
+        let change = |operand: &mut Operand| *operand = if *operand == old.into() { new } else { *operand };
+        self.ir.for_each_operand(change);
+        for guard in self.guards.values_mut().flatten() {
+            std::iter::once(&mut guard.condition).chain(&mut guard.edge.args).for_each(change);
+        }
+        if let Some((var, args)) = spared {
+            self.ir.vars[var].args = args;
+        }
+        Ok(())
+    }
+
+    /// Reads operands of a block's exit.
+    fn exit_operands(&mut self, rt: &Runtime, block: Block, code: &[Value]) -> Outcome<(Vec<Operand>, Place)> {
+        let end = self.ir.blocks[block].statements.len();
+        let place = self.place_near(block, end);
+        Ok((self.read_into(rt, (block, end), place, |reader| reader.operands(code))?.0.into_vec(), place))
+    }
+
+    /// The target need not exist yet. `code` is the condition or `nothing`, and then the arguments.
+    pub(super) fn branch(&mut self, rt: &Runtime, block: Block, target: Value, code: &[Value]) -> Outcome<()> {
+        let refusal = || invalid(rt, format!("there can be no block {}", rt.brief_text(target)));
+        let target = numbered(target, i32::MAX as usize).ok_or_else(refusal)?;
+        let (mut args, place) = self.exit_operands(rt, block, code)?;
+        match args.remove(0) {
+            _ if code[0] == Value::NOTHING => self.ir.finish(block, Exit::Jump(Edge { target, args }), place),
+            condition => self.guards[block].push(Guard { condition, edge: Edge { target, args }, place }),
+        }
+        Ok(())
+    }
+
+    pub(super) fn set_return(&mut self, rt: &Runtime, block: Block, code: Value) -> Outcome<()> {
+        if self.is_block() {
+            return Err(invalid(rt, "the body of a `@with` cannot be given a return: test for it with `isblock`"));
+        }
+        let (value, place) = self.exit_operands(rt, block, &[code])?;
+        self.ir.finish(block, Exit::Return(value[0]), place);
+        Ok(())
+    }
+
+    pub(super) fn edges(&self, block: Block) -> impl Iterator<Item = (&Edge, Option<Operand>, Place)> {
+        let data = &self.ir.blocks[block];
+        let guarded = self.guards[block].iter().map(|guard| (&guard.edge, Some(guard.condition), guard.place));
+        guarded.chain(data.exit.edges().map(|edge| (edge, None, data.exit_place)))
+    }
+}

@@ -1,0 +1,257 @@
+//! An IR while a script holds it.
+//!
+//! Edits keep every index valid but may break the verifier's rules, so only [`Draft::finish`] gives code that may run.
+//! A script's view has no hidden arguments, and no statement that the compiler would have to trust.
+
+mod edit;
+mod function;
+mod primitives;
+mod syntax;
+
+use std::cell::{RefCell, RefMut};
+
+use cranelift_entity::{EntityRef, SecondaryMap};
+use fourtrack_runtime::ir::{
+    self, Annotations, Block, Edge, Exit, Fault, Ir, Op, Operand, OriginKind, Place, Reach, Var,
+};
+use fourtrack_runtime::primitives::CATCH;
+use fourtrack_runtime::{ModuleId, Outcome, Param, Primitive, Returns, Runtime, Thrown, Type, Value};
+
+pub(crate) use function::generated_body;
+pub(crate) use primitives::PRIMITIVES;
+
+use super::Subject;
+
+#[derive(Clone)]
+pub(crate) struct Draft {
+    /// No block ends in `Exit::Branch`: its conditional branches are its guards.
+    ir: Ir,
+    guards: SecondaryMap<Block, Vec<Guard>>,
+    /// The block that each variable stands in, unless it has been deleted.
+    homes: SecondaryMap<Var, Option<Block>>,
+    pub types: Typing,
+    /// The call that this is the code for, unless a script has made it from nothing.
+    pub subject: Option<Subject>,
+    /// The position in the stack of the overlay whose hook has it.
+    pub owner: Option<u8>,
+    /// It is the optimizer's output, which scripts can only look at.
+    pub is_optimized: bool,
+}
+
+/// A branch that is taken unless its condition holds.
+#[derive(Clone)]
+struct Guard {
+    condition: Operand,
+    edge: Edge,
+    place: Place,
+}
+
+/// What is known about the types in an IR. Nothing relies on it.
+#[derive(Clone, Default)]
+pub(crate) struct Typing {
+    pub vars: SecondaryMap<Var, Option<Type>>,
+    pub result: Option<Type>,
+}
+
+impl Annotations for Typing {
+    fn type_of(&self, var: Var) -> Option<Type> {
+        self.vars[var]
+    }
+}
+
+/// What the compiler allows in the code that it takes back from a script.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Allowed {
+    /// How many overlays are active, to whose hooks the code may make calls.
+    pub overlays: usize,
+    pub changing_world: bool,
+}
+
+impl Draft {
+    pub fn new(mut ir: Ir, subject: Option<Subject>) -> Draft {
+        let (mut guards, mut homes) = (SecondaryMap::<Block, Vec<Guard>>::new(), SecondaryMap::new());
+        for (block, data) in ir.blocks.iter_mut() {
+            data.params.iter().chain(&data.statements).for_each(|&var| homes[var] = Some(block));
+            if let Exit::Branch { condition, then, otherwise } = data.exit.clone() {
+                guards[block].push(Guard { condition, edge: otherwise, place: data.exit_place });
+                data.exit = Exit::Jump(then);
+            }
+        }
+        Draft { ir, guards, homes, types: Typing::default(), subject, owner: None, is_optimized: false }
+    }
+
+    /// The `IR` that a script gets.
+    pub fn into_value(self, rt: &Runtime) -> Outcome<Value> {
+        let ty = Names::of(rt)?.ir;
+        Ok(rt.new_struct(ty, &[rt.new_handle(RefCell::new(self))]).expect("an `IR` holds a handle"))
+    }
+
+    /// The draft in an `IR`, which the caller keeps alive.
+    pub fn of(rt: &Runtime, value: Value) -> Outcome<RefMut<'_, Draft>> {
+        let ty = Names::of(rt)?.ir;
+        let cell = rt.field(value, 0).filter(|_| value.ty() == ty).and_then(|it| rt.as_handle::<RefCell<Draft>>(it));
+        let cell = cell.ok_or_else(|| invalid(rt, format!("{} is no IR", rt.brief_text(value))))?;
+        cell.try_borrow_mut().map_err(|_| invalid(rt, "the IR is in use"))
+    }
+
+    pub fn origin(&self) -> ir::Origin {
+        self.ir.origin
+    }
+
+    pub fn code(&self) -> &Ir {
+        &self.ir
+    }
+
+    pub fn params(&self) -> &[Var] {
+        self.ir.params()
+    }
+
+    fn is_block(&self) -> bool {
+        matches!(self.ir.origin.kind, OriginKind::Block | OriginKind::TopLevel)
+    }
+
+    pub fn text(&self, rt: &Runtime) -> String {
+        ir::print(rt, &self.assemble().0, &self.types)
+    }
+
+    /// The plain IR, with the same numbers. A block that has more than one conditional branch, or a return after one,
+    /// goes on in new blocks; the list says for each of those which block it is a part of.
+    fn assemble(&self) -> (Ir, Vec<Block>) {
+        let (mut ir, mut wholes) = (self.ir.clone(), Vec::new());
+        for block in self.ir.blocks.keys() {
+            for guard in self.guards[block].iter().rev() {
+                let data = ir.blocks[block].clone();
+                let then = match data.exit {
+                    Exit::Jump(edge) => edge,
+                    exit => {
+                        let rest = ir.add_block(data.handler);
+                        ir.finish(rest, exit, data.exit_place);
+                        wholes.push(block);
+                        Edge::to(rest)
+                    }
+                };
+                let exit = Exit::Branch { condition: guard.condition, then, otherwise: guard.edge.clone() };
+                ir.finish(block, exit, guard.place);
+            }
+        }
+        (ir, wholes)
+    }
+
+    /// Code that is safe to run, with the draft's numbers, or else what is wrong.
+    pub fn finish(&self, rt: &Runtime, allowed: Allowed) -> Outcome<Result<Ir, String>> {
+        if self.is_optimized {
+            return Ok(Err("optimized IR can only be looked at".into()));
+        }
+        let (mut ir, wholes) = self.assemble();
+        if let Err(mut fault) = ir::verify(&ir).and_then(|()| check_statements(rt, &ir, allowed)) {
+            fault.block = fault.block.index().checked_sub(self.ir.blocks.len()).map_or(fault.block, |at| wholes[at]);
+            return Ok(Err(self.explain(rt, &ir, &fault)));
+        }
+        let unproved = |(var, statement): (Var, &ir::Statement)| match statement.op {
+            Op::Primitive(primitive) if !operands_fit(rt, &ir, primitive, &statement.args) => Some((var, primitive)),
+            _ => None,
+        };
+        // As a call, it has its signature checked by dispatch.
+        for (var, primitive) in ir.statements().filter_map(unproved).collect::<Vec<_>>() {
+            let function = rt.library_constant(ModuleId::CORE, primitive.name)?;
+            ir.vars[var].op = Op::call(Reach::Quiet);
+            ir.vars[var].args.insert(0, Operand::Const(function));
+        }
+        Ok(Ok(ir))
+    }
+
+    /// The fault, and under it the lines of the block that has it, with the faulty one marked.
+    fn explain(&self, rt: &Runtime, ir: &Ir, fault: &Fault) -> String {
+        let text = ir::print(rt, ir, &ir::Plain);
+        let label = format!("{}:", fault.block.index() + 1);
+        let mut lines = text.lines().skip_while(|line| !line.starts_with(&label));
+        let lines: Vec<&str> = lines.next().into_iter().chain(lines.take_while(|line| line.starts_with(' '))).collect();
+        let position =
+            fault.statement.and_then(|var| ir.blocks[fault.block].statements.iter().position(|&it| it == var));
+        let marked = position.map_or(lines.len().saturating_sub(1), |position| position + 1);
+        let mut message = fault.to_string();
+        for (index, line) in lines.iter().enumerate().filter(|&(index, _)| index == 0 || index.abs_diff(marked) <= 3) {
+            message += &format!("\n{} {line}", if index == marked { '>' } else { ' ' });
+        }
+        message
+    }
+}
+
+/// The rules beyond the verifier's, which the compiler's own code keeps by construction.
+fn check_statements(rt: &Runtime, ir: &Ir, allowed: Allowed) -> Result<(), Fault> {
+    for (block, data) in ir.blocks.iter() {
+        for &var in &data.statements {
+            let message = match ir.vars[var].op {
+                Op::Call { reach: Reach::Outer(index), .. } if usize::from(index) >= allowed.overlays => {
+                    "calls the hook of an overlay that isn't active"
+                }
+                Op::LatestWorld if !allowed.changing_world => "moves to the latest world, as only top-level code can",
+                _ => continue,
+            };
+            return Err(Fault { block, statement: Some(var), message: message.into() });
+        }
+        // Otherwise code could run while an exception is pending, and lose one that no script may catch.
+        let catches = |&var: &Var| starts_handler(ir, var) && operands_fit(rt, ir, &CATCH, &ir.vars[var].args);
+        if let Some(edge) =
+            data.handler.as_ref().filter(|it| !ir.blocks[it.target].statements.first().is_some_and(catches))
+        {
+            let message = "handles exceptions, but doesn't start with `catch_exception`".into();
+            return Err(Fault { block: edge.target, statement: None, message });
+        }
+    }
+    Ok(())
+}
+
+fn starts_handler(ir: &Ir, var: Var) -> bool {
+    matches!(ir.vars[var].op, Op::Primitive(primitive) if *primitive == CATCH)
+}
+
+/// Whether the operands are known to fit the primitive's signature, without inference.
+fn operands_fit(rt: &Runtime, ir: &Ir, primitive: &Primitive, args: &[Operand]) -> bool {
+    let type_of = |operand: Operand| match operand.var().map(|var| &ir.vars[var].op) {
+        Some(Op::Keywords) => Type::NAMED_TUPLE,
+        Some(&Op::Primitive(&Primitive { returns: Returns::Is(ty), .. })) => ty,
+        _ => operand.constant().map_or(Type::ANY, Value::ty),
+    };
+    let repeated = primitive.params.last().filter(|param| matches!(param, Param::Rest(_)));
+    args.iter().enumerate().all(|(index, &arg)| match primitive.params.get(index).or(repeated) {
+        Some(Param::Any) => true,
+        Some(&(Param::Is(ty) | Param::Rest(ty))) => rt.types.is_subtype(type_of(arg), ty),
+        _ => false,
+    })
+}
+
+pub(crate) fn invalid(rt: &Runtime, message: impl AsRef<str>) -> Thrown {
+    rt.throw_message("InvalidIRError", message)
+}
+
+/// The library's types that stand for the parts of an IR.
+#[derive(Clone, Copy)]
+struct Names {
+    ir: Type,
+    variable: Type,
+    statement: Type,
+}
+
+impl Names {
+    fn of(rt: &Runtime) -> Outcome<Names> {
+        let cached = rt.extension::<std::cell::Cell<Option<Names>>>();
+        if let Some(names) = cached.get() {
+            return Ok(names);
+        }
+        let named = |name| rt.library_constant(ModuleId::OVERLAYS, name).map(|ty| rt.type_argument(ty));
+        let names = Names { ir: named("IR")?, variable: named("Variable")?, statement: named("Statement")? };
+        cached.set(Some(names));
+        Ok(names)
+    }
+}
+
+/// The number by which a script knows a variable, a block or a slot.
+fn number(entity: impl EntityRef) -> Value {
+    Value::int(entity.index() as i64 + 1)
+}
+
+/// The reverse of [`number`], among `count` entities.
+fn numbered<T: EntityRef>(number: Value, count: usize) -> Option<T> {
+    usize::try_from(number.as_int()?).ok()?.checked_sub(1).filter(|&index| index < count).map(T::new)
+}

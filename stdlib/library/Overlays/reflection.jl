@@ -1,0 +1,65 @@
+# Looking at the code of methods. Inside a `@with`, it is the code as that overlay changes it.
+
+export code_lowered, code_typed, code_native, @code_lowered, @code_typed, @code_native
+
+call_type(f, types::Type{<:Tuple}) = call_type(f, type_parameters(types))
+call_type(f, types::Union{Tuple,AbstractVector}) = Tuple{argument_type(f),types...}
+
+"""
+`code_lowered(f, types)` is a vector of the IR of each method of `f` that fits these argument types. With
+`recursive = true` it goes on with each method outside the library that these can reach.
+"""
+function code_lowered(f, types; recursive::Bool = false)
+    call = call_type(f, types)
+    return Vector{IR}(recursive ? reachable_code(call) : lowered_code(call))
+end
+
+"`code_typed(f, types)` is like `code_lowered`, with the inferred types. `optimize = true` shows the optimizer's output."
+function code_typed(f, types; optimize::Bool = false)
+    call = call_type(f, types)
+    return Vector{IR}(optimize ? optimized_code(call) : typed_code(call))
+end
+
+"`code_native([io,] f, types)` prints the machine code for these argument types."
+code_native(io::IO, f, types) = foreach(text -> println(io, chomp(text)), machine_code(call_type(f, types)))
+code_native(f, types) = code_native(stdout, f, types)
+
+"`@code_lowered f(args...)` is the lowered IR of the method that this call would run. See `code_lowered` for the options."
+macro code_lowered(options_and_call...)
+    return inspection("@code_lowered", code_lowered, options_and_call)
+end
+
+"`@code_typed f(args...)` is the typed IR of the method that this call would run. See `code_typed` for the options."
+macro code_typed(options_and_call...)
+    return inspection("@code_typed", code_typed, options_and_call)
+end
+
+"`@code_native f(args...)` prints the machine code that this call would run."
+macro code_native(options_and_call...)
+    return inspection("@code_native", code_native, options_and_call)
+end
+
+function inspection(name::String, inspector, options_and_call::Tuple)
+    isempty(options_and_call) && throw(ArgumentError("`$name` must be followed by a call"))
+    f, _, args = call_parts(name, as_call(options_and_call[end]))
+    options = map(options_and_call[1:end-1]) do option
+        isexpr(option, :(=), 2) || throw(ArgumentError("the options of `$name` are written `name=value`"))
+        Expr(:kw, option.args...)
+    end
+    return esc(Expr(:call, inspect_call, inspector, f, args..., options...))
+end
+
+# The call that indexing or reading a field stands for.
+function as_call(code)
+    isexpr(code, :ref) && return Expr(:call, getindex, code.args...)
+    isexpr(code, :., 2) && code.args[2] isa QuoteNode && return Expr(:call, getproperty, code.args...)
+    return code
+end
+
+function inspect_call(inspector, f, args...; options...)
+    applicable(f, args...) || throw(MethodError(f, args))
+    found = inspector(f, map(argument_type, args); options...)
+    found === nothing && return nothing
+    isempty(found) && throw(ArgumentError("this method of `$f` is written in Rust, so it has no IR"))
+    return get(options, :recursive, false) ? found : found[1]
+end

@@ -1,157 +1,85 @@
-//! The interpreter's register form of the IR. Each value has a register of its own, numbered like the value.
+//! The interpreter's register form of the IR.
+//!
+//! A frame holds the IR's values, numbered as there, then its slots, one spare register, and the constants that
+//! quick instructions may need.
 
-use std::cell::Cell;
-use std::rc::Rc;
+use std::cell::{Cell, RefCell};
 
 use cranelift_entity::{EntityRef, SecondaryMap};
-use fourtrack_runtime::ir::{Block, Edge, Exit, Ir, Op, Operand, Passing, Place, Reach, Slot, Var};
-use fourtrack_runtime::primitives::{FloatOp, IntOp};
-use fourtrack_runtime::{BindingId, Intrinsic, Primitive, Symbol, Type, Value, World};
+use fourtrack_runtime::ir::{Block, Edge, Exit, Ir, Op, Operand, Place, Reach, Slot, Var};
+use fourtrack_runtime::{IntegerFormat, Type, Value, World};
+use rustc_hash::FxHashMap;
 
-use crate::specialize::Target;
-
-/// A register, or a constant if the top bit is set.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Source(u32);
-
-const CONSTANT: u32 = 1 << 31;
-
-#[derive(Clone, Copy)]
-pub(super) enum Instruction {
-    Move {
-        to: u32,
-        from: Source,
-    },
-    Call {
-        to: u32,
-        site: u32,
-    },
-    /// A call with splats or keywords.
-    Spread {
-        to: u32,
-        site: u32,
-    },
-    Primitive {
-        to: u32,
-        site: u32,
-        primitive: &'static Primitive,
-    },
-    Identical {
-        to: u32,
-        left: Source,
-        right: Source,
-    },
-    Global {
-        to: u32,
-        binding: BindingId,
-    },
-    SetGlobal {
-        to: u32,
-        binding: BindingId,
-        from: Source,
-    },
-    Defined {
-        to: u32,
-        from: Source,
-        name: Symbol,
-    },
-    LatestWorld {
-        to: u32,
-    },
-    Jump {
-        target: u32,
-    },
-    /// A back edge, which polls and counts.
-    Loop {
-        target: u32,
-        header: Block,
-    },
-    Unless {
-        condition: Source,
-        target: u32,
-    },
-    Return {
-        value: Source,
-    },
-    Unreachable,
-    // A call rewrites itself into one of these when it comes down to that primitive, and back if its guard fails.
-    Int {
-        op: IntOp,
-        to: u32,
-        left: Source,
-        right: Source,
-        site: u32,
-    },
-    Float {
-        op: FloatOp,
-        to: u32,
-        left: Source,
-        right: Source,
-        site: u32,
-    },
-    Field {
-        index: u16,
-        to: u32,
-        of: Source,
-        ty: Type,
-        site: u32,
-    },
-}
-
-/// A call's operands, and its inline cache.
-pub(super) struct Site {
-    pub args: Box<[(Source, Cell<Type>)]>,
-    pub reach: Reach,
-    pub passing: Option<Rc<[Passing]>>,
-    /// The world in which arguments of the cached types resolve to `target`.
-    pub world: Cell<World>,
-    pub target: Cell<Target>,
-}
+use super::instruction::{Instruction, Register};
+use super::sites::{Callee, Site, Source};
 
 #[derive(Default)]
 pub(crate) struct Code {
     pub(super) instructions: Vec<Cell<Instruction>>,
-    pub(super) constants: Vec<Cell<Value>>,
+    /// For each instruction.
+    pub(super) origins: Vec<Origin>,
     pub(super) sites: Vec<Site>,
-    /// For each instruction, where it comes from and where its exceptions go.
-    pub(super) origins: Vec<(Place, Option<u32>)>,
+    pub(super) constants: Vec<Value>,
+    pub(super) first_constant: usize,
+    /// The world in which the current cases of the sites hold.
+    pub(super) world: Cell<World>,
+    /// The sites that have a current case.
+    pub(super) resolved: RefCell<Vec<u32>>,
 }
 
-impl Source {
-    #[inline(always)]
-    pub fn read(self, registers: &[Cell<Value>], constants: &[Cell<Value>]) -> Value {
-        let values = if self.0 & CONSTANT == 0 { registers } else { constants };
-        values[(self.0 & !CONSTANT) as usize].get()
-    }
+#[derive(Clone, Copy)]
+pub(super) struct Origin {
+    pub place: Place,
+    /// Where an exception goes.
+    pub handler: Option<u32>,
+    /// It counts only for a call.
+    pub site: u32,
+}
 
-    pub fn is_constant(self) -> bool {
-        self.0 & CONSTANT != 0
+/// Every call copies these constants into its frame, so functions, types, names and texts stay out.
+fn gets_a_register(constant: Value) -> bool {
+    match constant.ty() {
+        Type::STRING | Type::SYMBOL | Type::MODULE => false,
+        Type::FLOAT64 | Type::NOTHING => true,
+        ty => constant.bits() != 0 || IntegerFormat::of(ty).is_some(),
     }
 }
 
 impl Code {
-    /// The slots come after the values, and last is one register for moves that go round in a circle.
     pub fn frame_size(ir: &Ir) -> usize {
-        ir.vars.len() + ir.slots.len() + 1
+        let constants = ir.statements().flat_map(|(_, statement)| &statement.args).filter_map(|arg| arg.constant());
+        Code::spare_register(ir) + 1 + constants.filter(|&constant| gets_a_register(constant)).count()
     }
 
     pub fn slot_register(ir: &Ir, slot: Slot) -> usize {
         ir.vars.len() + slot.index()
     }
 
+    fn spare_register(ir: &Ir) -> usize {
+        ir.vars.len() + ir.slots.len()
+    }
+
     /// The IR must be compact, so that its blocks are in reverse postorder.
     pub(super) fn new(ir: &Ir) -> Code {
-        let mut assembler = Assembler { ir, code: Code::default(), place: Place::NONE, handler: None };
+        let mut assembler = Assembler {
+            ir,
+            code: Code { first_constant: Code::spare_register(ir) + 1, ..Code::default() },
+            place: Place::NONE,
+            handler: None,
+            uses: ir.use_counts(),
+            shared: SecondaryMap::new(),
+            constants: FxHashMap::default(),
+        };
         let mut starts: SecondaryMap<Block, u32> = SecondaryMap::new();
         let mut jumps: Vec<(usize, Block)> = Vec::new();
         for slot in ir.slots.keys() {
-            let from = assembler.source(Operand::Const(Value::UNSET));
-            assembler.emit(Instruction::Move { to: Code::slot_register(ir, slot) as u32, from });
+            assembler.copy(Code::slot_register(ir, slot) as Register, Operand::Const(Value::UNSET));
         }
         let landings = assembler.reserve_landings();
         for (block, data) in ir.blocks.iter() {
             starts[block] = assembler.code.instructions.len() as u32;
             assembler.handler = landings[block];
+            assembler.share_registers(block);
             data.statements.iter().for_each(|&var| assembler.statement(var));
             assembler.exit(block, &mut jumps);
         }
@@ -160,9 +88,9 @@ impl Code {
             assembler.aim(at, starts[block]);
         }
         let mut code = assembler.code;
-        code.origins
-            .iter_mut()
-            .for_each(|(_, handler)| *handler = handler.map(|landing| landing_starts[landing as usize]));
+        for origin in &mut code.origins {
+            origin.handler = origin.handler.map(|landing| landing_starts[landing as usize]);
+        }
         code
     }
 }
@@ -173,12 +101,16 @@ struct Assembler<'a> {
     place: Place,
     /// Until the end, the number of a landing.
     handler: Option<u32>,
+    uses: SecondaryMap<Var, u32>,
+    /// The values that are computed right in the register of the parameter that they are passed to.
+    shared: SecondaryMap<Var, Option<Var>>,
+    constants: FxHashMap<Value, Register>,
 }
 
 impl Assembler<'_> {
     fn emit(&mut self, instruction: Instruction) -> usize {
         self.code.instructions.push(Cell::new(instruction));
-        self.code.origins.push((self.place, self.handler));
+        self.code.origins.push(Origin { place: self.place, handler: self.handler, site: self.code.sites.len() as u32 });
         self.code.instructions.len() - 1
     }
 
@@ -190,59 +122,103 @@ impl Assembler<'_> {
         }
     }
 
-    fn source(&mut self, operand: Operand) -> Source {
-        match operand {
-            Operand::Var(var) => Source(var.as_u32()),
-            Operand::Const(value) => {
-                self.code.constants.push(Cell::new(value));
-                Source((self.code.constants.len() as u32 - 1) | CONSTANT)
+    fn register(&self, var: Var) -> Register {
+        self.shared[var].unwrap_or(var).as_u32()
+    }
+
+    fn spare(&self) -> Register {
+        Code::spare_register(self.ir) as Register
+    }
+
+    /// Saves the move of a value that only this block's jump uses, if the parameter's old value is dead by then.
+    fn share_registers(&mut self, block: Block) {
+        const LOOKED_BACK: usize = 16;
+        let (ir, data) = (self.ir, &self.ir.blocks[block]);
+        let (Exit::Jump(edge), None) = (&data.exit, &data.handler) else { return };
+        for (&param, &arg) in ir.blocks[edge.target].params.iter().zip(&edge.args) {
+            let Some(var) = arg.var().filter(|&var| self.uses[var] == 1 && !edge.args.contains(&param.into())) else {
+                continue;
+            };
+            let mut latest_first = data.statements.iter().rev().take(LOOKED_BACK);
+            if latest_first.find(|&&other| other == var || ir.vars[other].args.contains(&param.into())) == Some(&var) {
+                self.shared[var] = Some(param);
             }
         }
     }
 
-    fn site(&mut self, args: &[Operand], reach: Reach, passing: Option<Rc<[Passing]>>) -> u32 {
-        let args = args.iter().map(|&arg| (self.source(arg), Cell::new(Type::BOTTOM))).collect();
-        self.code.sites.push(Site {
-            args,
-            reach,
-            passing,
-            world: Cell::new(World(u64::MAX)),
-            target: Cell::new(Target::NoMethod),
+    fn copy(&mut self, to: Register, from: Operand) {
+        self.emit(match from {
+            Operand::Var(var) => Instruction::Move { to, from: self.register(var) },
+            Operand::Const(value) => Instruction::Constant { to, value },
         });
-        self.code.sites.len() as u32 - 1
+    }
+
+    /// A register that holds the operand for the next instruction.
+    fn load(&mut self, operand: Operand) -> Register {
+        operand.var().map(|var| self.register(var)).unwrap_or_else(|| {
+            self.copy(self.spare(), operand);
+            self.spare()
+        })
+    }
+
+    fn source(&mut self, operand: Operand) -> Source {
+        match operand {
+            Operand::Var(var) => Source::Register(self.register(var)),
+            Operand::Const(value) if gets_a_register(value) => {
+                Source::Register(*self.constants.entry(value).or_insert_with(|| {
+                    self.code.constants.push(value);
+                    (self.code.first_constant + self.code.constants.len() - 1) as Register
+                }))
+            }
+            Operand::Const(value) => Source::Constant(value),
+        }
+    }
+
+    fn call(&mut self, var: Var, callee: Callee) {
+        let site = self.code.sites.len() as u32;
+        let args = self.ir.vars[var].args.iter().map(|&arg| self.source(arg)).collect();
+        let spreads = matches!(callee, Callee::Spreading(..));
+        let at = self.emit(if spreads { Instruction::Spread { site } } else { Instruction::Call { site } });
+        self.code.sites.push(Site::new(var, at, self.register(var), self.uses[var] > 0, callee, args));
     }
 
     fn statement(&mut self, var: Var) {
-        let (statement, to) = (&self.ir.vars[var], var.as_u32());
+        let (statement, to) = (&self.ir.vars[var], self.register(var));
         let args = &statement.args[..];
         self.place = statement.place;
         let instruction = match statement.op {
-            Op::Copy => Instruction::Move { to, from: self.source(args[0]) },
-            Op::Call { reach, passing: None } => Instruction::Call { to, site: self.site(args, reach, None) },
-            Op::Call { reach, ref passing } => {
-                Instruction::Spread { to, site: self.site(args, reach, passing.clone()) }
+            Op::Copy | Op::Narrow(_) => return self.copy(to, args[0]),
+            Op::Call { reach, passing: None } => return self.call(var, Callee::First(reach)),
+            Op::Call { reach, passing: Some(ref passing) } => {
+                return self.call(var, Callee::Spreading(reach, passing.clone()));
             }
-            Op::Primitive(primitive) if primitive.intrinsic == Intrinsic::Identical => {
-                Instruction::Identical { to, left: self.source(args[0]), right: self.source(args[1]) }
-            }
-            Op::Primitive(primitive) => {
-                Instruction::Primitive { to, primitive, site: self.site(args, Reach::Seen, None) }
-            }
+            Op::Invoke(_) => return self.call(var, Callee::First(Reach::Seen)),
+            Op::Primitive(primitive) => return self.call(var, Callee::Primitive(primitive)),
             Op::Global(binding) => Instruction::Global { to, binding },
-            Op::SetGlobal(binding) => Instruction::SetGlobal { to, binding, from: self.source(args[0]) },
-            Op::Load(slot) => Instruction::Move { to, from: Source(Code::slot_register(self.ir, slot) as u32) },
+            Op::SetGlobal(binding) => Instruction::SetGlobal { binding, from: self.load(args[0]) },
+            Op::Load(slot) => Instruction::Move { to, from: Code::slot_register(self.ir, slot) as Register },
             Op::Store(slot) => {
-                let from = self.source(args[0]);
-                self.emit(Instruction::Move { to: Code::slot_register(self.ir, slot) as u32, from });
-                Instruction::Move { to, from }
+                self.copy(Code::slot_register(self.ir, slot) as Register, args[0]);
+                return self.give_result(var, args[0]);
             }
-            Op::Defined(name) => Instruction::Defined { to, from: self.source(args[0]), name },
-            Op::LatestWorld => Instruction::LatestWorld { to },
-            Op::Param | Op::StaticParam(_) | Op::Keywords | Op::With | Op::Without | Op::Invoke(_) | Op::Narrow(_) => {
+            Op::Defined(name) => Instruction::Defined { to, from: self.load(args[0]), name },
+            Op::LatestWorld => Instruction::LatestWorld,
+            Op::Param | Op::StaticParam(_) | Op::Keywords | Op::With | Op::Without => {
                 unreachable!("a specialization's IR has no {:?} statement", statement.op)
             }
         };
         self.emit(instruction);
+        match statement.op {
+            Op::SetGlobal(_) => self.give_result(var, args[0]),
+            Op::LatestWorld => self.give_result(var, Operand::Const(Value::NOTHING)),
+            _ => {}
+        }
+    }
+
+    fn give_result(&mut self, var: Var, result: Operand) {
+        if self.uses[var] > 0 {
+            self.copy(self.register(var), result);
+        }
     }
 
     fn exit(&mut self, block: Block, jumps: &mut Vec<(usize, Block)>) {
@@ -252,7 +228,7 @@ impl Assembler<'_> {
         match &data.exit {
             Exit::Jump(edge) => self.edge(block, edge, Some(next), jumps),
             Exit::Branch { condition, then, otherwise } => {
-                let condition = self.source(*condition);
+                let condition = self.load(*condition);
                 let test = self.emit(Instruction::Unless { condition, target: 0 });
                 if otherwise.args.is_empty() && otherwise.target > block {
                     jumps.push((test, otherwise.target));
@@ -264,7 +240,7 @@ impl Assembler<'_> {
                 }
             }
             Exit::Return(value) => {
-                let value = self.source(*value);
+                let value = self.load(*value);
                 self.emit(Instruction::Return { value });
             }
             Exit::Unreachable | Exit::Open => _ = self.emit(Instruction::Unreachable),
@@ -283,25 +259,24 @@ impl Assembler<'_> {
 
     /// The moves take effect together: none overwrites a register that a later one reads.
     fn pass_arguments(&mut self, edge: &Edge) {
-        let params = self.ir.blocks[edge.target].params.iter().map(|param| param.as_u32());
-        let mut moves: Vec<(u32, Source)> = params.zip(&edge.args).map(|(to, &arg)| (to, self.source(arg))).collect();
-        moves.retain(|&(to, from)| Source(to) != from);
+        let passed = || self.ir.blocks[edge.target].params.iter().map(|param| param.as_u32()).zip(&edge.args);
+        let constants: Vec<_> = passed().filter(|(_, arg)| arg.var().is_none()).collect();
+        let mut moves: Vec<_> = passed().filter_map(|(to, arg)| Some((to, self.register(arg.var()?)))).collect();
+        moves.retain(|&(to, from)| to != from);
         while let Some(&(last, _)) = moves.last() {
-            match moves.iter().rposition(|&(to, _)| moves.iter().all(|&(_, from)| from != Source(to))) {
+            match moves.iter().rposition(|&(to, _)| moves.iter().all(|&(_, from)| from != to)) {
                 Some(free) => {
                     let (to, from) = moves.remove(free);
                     self.emit(Instruction::Move { to, from });
                 }
                 None => {
-                    let spare = Code::frame_size(self.ir) as u32 - 1;
-                    self.emit(Instruction::Move { to: spare, from: Source(last) });
-                    moves
-                        .iter_mut()
-                        .filter(|(_, from)| *from == Source(last))
-                        .for_each(|(_, from)| *from = Source(spare));
+                    let spare = self.spare();
+                    self.emit(Instruction::Move { to: spare, from: last });
+                    moves.iter_mut().filter(|(_, from)| *from == last).for_each(|(_, from)| *from = spare);
                 }
             }
         }
+        constants.into_iter().for_each(|(to, &constant)| self.copy(to, constant));
     }
 
     /// Numbers the blocks that have a handler.
@@ -324,10 +299,4 @@ impl Assembler<'_> {
         };
         edges.map(landing).collect()
     }
-}
-
-#[cfg(test)]
-#[test]
-fn an_instruction_takes_three_words() {
-    assert_eq!(size_of::<Instruction>(), 24);
 }

@@ -14,6 +14,7 @@
 //! 6. Rust code writes references into objects only through `write_member`.
 #![allow(unsafe_code)]
 
+mod access;
 mod arrays;
 mod blocks;
 mod collect;
@@ -28,6 +29,7 @@ use std::ptr::NonNull;
 use std::rc::Rc;
 use std::time::Duration;
 
+pub use access::{ElementAccess, FieldAccess, Writing};
 pub use arrays::Array;
 pub use blocks::{Run, size_class};
 pub use collect::{HostRoots, Marker};

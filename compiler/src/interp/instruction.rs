@@ -1,0 +1,92 @@
+//! The interpreter's instructions. Their operands are registers, and their targets are positions in the code.
+
+use fourtrack_runtime::heap::{ElementAccess, FieldAccess, Writing};
+use fourtrack_runtime::ir::Block;
+use fourtrack_runtime::primitives::IntOp;
+use fourtrack_runtime::{BindingId, Symbol, Type, Value};
+
+use crate::specialize::SpecializationId;
+
+pub(super) type Register = u32;
+
+#[derive(Clone, Copy)]
+#[repr(u8)]
+pub(super) enum Instruction {
+    Move { to: Register, from: Register },
+    Constant { to: Register, value: Value },
+    Global { to: Register, binding: BindingId },
+    SetGlobal { binding: BindingId, from: Register },
+    Defined { to: Register, from: Register, name: Symbol },
+    LatestWorld,
+    Jump { target: u32 },
+    // A back edge, which polls and counts.
+    Loop { target: u32, header: Block },
+    Unless { condition: Register, target: u32 },
+    Return { value: Register },
+    Unreachable,
+    // A call with splats or keywords.
+    Spread { site: u32 },
+    // A call or a primitive that looks up the case for its operands' types, and may then rewrite itself.
+    Call { site: u32 },
+
+    // What a `Call` rewrites itself into. When the operands don't fit, these do what it would have done.
+    Case { site: u32, case: u32 },
+    Script { to: Register, site: u32, callee: SpecializationId },
+    Add(Binary),
+    Subtract(Binary),
+    Multiply(Binary),
+    Int(IntOp, Binary),
+    UInt(IntOp, Binary),
+    AddFloat(Binary),
+    SubtractFloat(Binary),
+    MultiplyFloat(Binary),
+    DivideFloat(Binary),
+    SquareRoot(Unary),
+    IntToFloat(Unary),
+    Not(Unary),
+    // The payloads of two values of this type compare as signed words.
+    Less(Type, Test),
+    LessOrEqual(Type, Test),
+    Equal(Type, Test),
+    Unequal(Type, Test),
+    LessFloat(Test),
+    LessOrEqualFloat(Test),
+    // `===`, or `!==` if the flag is false.
+    Identical(bool, Test),
+    // The same, where the right operand is a singleton. It is held as its type.
+    HasType(bool, Type, Test),
+    Field(FieldAccess, Unary),
+    SetField { access: Writing<FieldAccess>, owner: Register, value: Register },
+    Length(ElementAccess, Unary),
+    Element(ElementAccess, Binary),
+    MatrixElement { access: ElementAccess, to: Register, array: Register, row: Register, column: Register },
+    SetElement { access: Writing<ElementAccess>, array: Register, value: Register, index: Register },
+    SetMatrixElement { access: Writing<ElementAccess>, array: Register, value: Register, row: Register, column: Register },
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Unary {
+    pub to: Register,
+    pub from: Register,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Binary {
+    pub to: Register,
+    pub left: Register,
+    pub right: Register,
+}
+
+/// A comparison that also takes the branch on its result, if one follows.
+#[derive(Clone, Copy)]
+pub(super) struct Test {
+    pub operands: Binary,
+    pub then: u32,
+    pub otherwise: u32,
+}
+
+#[cfg(test)]
+#[test]
+fn an_instruction_takes_four_words() {
+    assert_eq!(size_of::<Instruction>(), 32);
+}

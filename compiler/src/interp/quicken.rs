@@ -1,0 +1,172 @@
+//! Picks an instruction that does the work of a call or a primitive itself, for the types that it has just met.
+
+use fourtrack_runtime::primitives::{ArrayOp, FloatOp, IntOp};
+use fourtrack_runtime::{Intrinsic, Primitive, Type, Value};
+use smallvec::SmallVec;
+
+use super::bytecode::Code;
+use super::instruction::{Binary, Instruction, Register, Test, Unary};
+use super::sites::{Action, Case, Registers, Site, Source};
+use crate::Vm;
+use crate::calls::types_of;
+use crate::specialize::Target;
+
+impl Vm {
+    pub(super) fn quick_instruction(&self, code: &Code, number: u32, case: &Case, registers: &Registers) -> Option<Instruction> {
+        let site = &code.sites[number as usize];
+        match case.action {
+            Action::Call(Target::Script(callee)) => {
+                let types = site.args.iter().map(|arg| arg.read(registers).ty());
+                let is_guarded = types.eq(self.specialization(callee).types.iter().copied());
+                is_guarded.then_some(Instruction::Script { to: site.to, site: number, callee })
+            }
+            // An instruction checks only the operands that it reads.
+            Action::Primitive(primitive, ref args)
+                if case.guards.iter().all(|&(register, _)| args.contains(&Source::Register(register))) =>
+            {
+                let values: SmallVec<[Value; 8]> = args.iter().map(|arg| arg.read(registers)).collect();
+                Operation { vm: self, code, site, args, types: &types_of(&values) }.instruction(primitive)
+            }
+            _ => None,
+        }
+    }
+}
+
+struct Operation<'a> {
+    vm: &'a Vm,
+    code: &'a Code,
+    site: &'a Site,
+    args: &'a [Source],
+    types: &'a [Type],
+}
+
+impl Operation<'_> {
+    fn register(&self, index: usize) -> Option<Register> {
+        match self.args[index] {
+            Source::Register(register) => Some(register),
+            Source::Constant(_) => None,
+        }
+    }
+
+    fn constant(&self, index: usize) -> Option<Value> {
+        self.code.constant(self.args[index])
+    }
+
+    fn unary(&self, index: usize) -> Option<Unary> {
+        Some(Unary { to: self.site.to, from: self.register(index)? })
+    }
+
+    fn binary(&self) -> Option<Binary> {
+        Some(Binary { to: self.site.to, left: self.register(0)?, right: self.register(1)? })
+    }
+
+    fn test(&self, operands: Binary) -> Test {
+        let next = self.site.at as u32 + 1;
+        match self.code.instructions[next as usize].get() {
+            Instruction::Unless { condition, target } if condition == self.site.to => {
+                Test { operands, then: next + 1, otherwise: target }
+            }
+            _ => Test { operands, then: next, otherwise: next },
+        }
+    }
+
+    fn instruction(&self, primitive: &Primitive) -> Option<Instruction> {
+        match primitive.intrinsic {
+            Intrinsic::Int(op) => self.on_integers(op),
+            Intrinsic::Float(op) if self.types.iter().all(|&ty| ty == Type::FLOAT64) => self.on_floats(op),
+            Intrinsic::Array(op) => self.on_array(op),
+            Intrinsic::Identical => self.identity(true),
+            Intrinsic::NotIdentical => self.identity(false),
+            Intrinsic::GetField => {
+                let index = self.vm.field_index(self.types[0], self.constant(1)?)?;
+                Some(Instruction::Field(self.vm.field_access(self.types[0], index)?, self.unary(0)?))
+            }
+            Intrinsic::SetField if !self.site.result_is_used => {
+                let index = self.vm.field_index(self.types[0], self.constant(1)?)?;
+                let access = self.vm.field_writing(self.types[0], index, self.types[2])?;
+                Some(Instruction::SetField { access, owner: self.register(0)?, value: self.register(2)? })
+            }
+            _ => None,
+        }
+    }
+
+    /// These instructions take any types, so a call must be one of the primitive itself.
+    fn identity(&self, expected: bool) -> Option<Instruction> {
+        let is_direct = match &self.site.args[..] {
+            [_, _] if matches!(self.site.callee, super::sites::Callee::Primitive(_)) => true,
+            [Source::Constant(callee), _, _] => self.vm.is_identity_test(*callee),
+            _ => false,
+        };
+        let left = self.register(0).filter(|_| is_direct)?;
+        match self.constant(1).filter(|&right| self.vm.singleton(right.ty()).is_some()) {
+            Some(right) => {
+                let test = self.test(Binary { to: self.site.to, left, right: left });
+                Some(Instruction::HasType(expected, right.ty(), test))
+            }
+            None => Some(Instruction::Identical(expected, self.test(self.binary()?))),
+        }
+    }
+
+    fn on_integers(&self, op: IntOp) -> Option<Instruction> {
+        use IntOp::*;
+        let is_ordered_as_word = |ty| matches!(ty, Type::INT64 | Type::UINT8 | Type::UINT16 | Type::UINT32 | Type::CHAR);
+        let is_word = |ty| is_ordered_as_word(ty) || matches!(ty, Type::UINT64 | Type::INT32 | Type::BOOL);
+        Some(match (op, self.types) {
+            (Add, [Type::INT64, _]) => Instruction::Add(self.binary()?),
+            (Sub, [Type::INT64, _]) => Instruction::Subtract(self.binary()?),
+            (Mul, [Type::INT64, _]) => Instruction::Multiply(self.binary()?),
+            (Div | Rem | And | Or | Xor | Shl | LogicalShr | ArithmeticShr, [Type::INT64, Type::INT64]) => {
+                Instruction::Int(op, self.binary()?)
+            }
+            (Add | Sub | Mul | And | Or | Xor, [Type::UINT64, _]) => Instruction::UInt(op, self.binary()?),
+            (Lt, &[ty, _]) if is_ordered_as_word(ty) => Instruction::Less(ty, self.test(self.binary()?)),
+            (Le, &[ty, _]) if is_ordered_as_word(ty) => Instruction::LessOrEqual(ty, self.test(self.binary()?)),
+            (Eq, &[ty, _]) if is_word(ty) => Instruction::Equal(ty, self.test(self.binary()?)),
+            (Ne, &[ty, _]) if is_word(ty) => Instruction::Unequal(ty, self.test(self.binary()?)),
+            (Not, [Type::BOOL]) => Instruction::Not(self.unary(0)?),
+            (ToFloat, [_, Type::INT64]) if self.constant(0) == Some(self.vm.type_value(Type::FLOAT64)) => {
+                Instruction::IntToFloat(self.unary(1)?)
+            }
+            _ => return None,
+        })
+    }
+
+    fn on_floats(&self, op: FloatOp) -> Option<Instruction> {
+        Some(match op {
+            FloatOp::Add => Instruction::AddFloat(self.binary()?),
+            FloatOp::Sub => Instruction::SubtractFloat(self.binary()?),
+            FloatOp::Mul => Instruction::MultiplyFloat(self.binary()?),
+            FloatOp::Div => Instruction::DivideFloat(self.binary()?),
+            FloatOp::Sqrt => Instruction::SquareRoot(self.unary(0)?),
+            FloatOp::Lt => Instruction::LessFloat(self.test(self.binary()?)),
+            FloatOp::Le => Instruction::LessOrEqualFloat(self.test(self.binary()?)),
+            _ => return None,
+        })
+    }
+
+    fn on_array(&self, op: ArrayOp) -> Option<Instruction> {
+        let (access, array) = (self.vm.element_access(self.types[0])?, self.register(0)?);
+        let writing = || self.vm.element_writing(self.types[0], self.types[1]).filter(|_| !self.site.result_is_used);
+        let register = |index| self.register(index);
+        Some(match (op, self.types.len()) {
+            (ArrayOp::Length, _) => Instruction::Length(access, self.unary(0)?),
+            (ArrayOp::Get, 2) => Instruction::Element(access, self.binary()?),
+            (ArrayOp::Get, 3) if access.is_matrix() => {
+                Instruction::MatrixElement { access, to: self.site.to, array, row: register(1)?, column: register(2)? }
+            }
+            (ArrayOp::Set, 3) => Instruction::SetElement { access: writing()?, array, value: register(1)?, index: register(2)? },
+            (ArrayOp::Set, 4) if access.is_matrix() => {
+                let (value, row, column) = (register(1)?, register(2)?, register(3)?);
+                Instruction::SetMatrixElement { access: writing()?, array, value, row, column }
+            }
+            _ => return None,
+        })
+    }
+}
+
+impl Vm {
+    /// Whether this is `===` or `!==`, whose one method takes all values.
+    fn is_identity_test(&self, function: Value) -> bool {
+        ["===", "!=="].into_iter().any(|name| self.base(name).is_ok_and(|known| known == function))
+    }
+}

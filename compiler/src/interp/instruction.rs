@@ -12,26 +12,63 @@ pub(super) type Register = u32;
 #[derive(Clone, Copy)]
 #[repr(u8)]
 pub(super) enum Instruction {
-    Move { to: Register, from: Register },
-    Constant { to: Register, value: Value },
-    Global { to: Register, binding: BindingId },
-    SetGlobal { binding: BindingId, from: Register },
-    Defined { to: Register, from: Register, name: Symbol },
+    Move {
+        to: Register,
+        from: Register,
+    },
+    Constant {
+        to: Register,
+        value: Value,
+    },
+    Global {
+        to: Register,
+        binding: BindingId,
+    },
+    SetGlobal {
+        binding: BindingId,
+        from: Register,
+    },
+    Defined {
+        to: Register,
+        from: Register,
+        name: Symbol,
+    },
     LatestWorld,
-    Jump { target: u32 },
+    Jump {
+        target: u32,
+    },
     // A back edge, which polls and counts.
-    Loop { target: u32, header: Block },
-    Unless { condition: Register, target: u32 },
-    Return { value: Register },
+    Loop {
+        target: u32,
+        header: Block,
+    },
+    Unless {
+        condition: Register,
+        target: u32,
+    },
+    Return {
+        value: Register,
+    },
     Unreachable,
     // A call with splats or keywords.
-    Spread { site: u32 },
+    Spread {
+        site: u32,
+    },
     // A call or a primitive that looks up the case for its operands' types, and may then rewrite itself.
-    Call { site: u32 },
+    Call {
+        site: u32,
+    },
 
     // What a `Call` rewrites itself into. When the operands don't fit, these do what it would have done.
-    Case { site: u32, case: u32 },
-    Script { to: Register, site: u32, callee: SpecializationId },
+    Case {
+        site: u32,
+        case: u32,
+    },
+    Script {
+        to: Register,
+        site: u32,
+        callee: SpecializationId,
+    },
     Add(Binary),
     Subtract(Binary),
     Multiply(Binary),
@@ -56,12 +93,33 @@ pub(super) enum Instruction {
     // The same, where the right operand is a singleton. It is held as its type.
     HasType(bool, Type, Test),
     Field(FieldAccess, Unary),
-    SetField { access: Writing<FieldAccess>, owner: Register, value: Register },
+    SetField {
+        access: Writing<FieldAccess>,
+        owner: Register,
+        value: Register,
+    },
     Length(ElementAccess, Unary),
     Element(ElementAccess, Binary),
-    MatrixElement { access: ElementAccess, to: Register, array: Register, row: Register, column: Register },
-    SetElement { access: Writing<ElementAccess>, array: Register, value: Register, index: Register },
-    SetMatrixElement { access: Writing<ElementAccess>, array: Register, value: Register, row: Register, column: Register },
+    MatrixElement {
+        access: ElementAccess,
+        to: Register,
+        array: Register,
+        row: Register,
+        column: Register,
+    },
+    SetElement {
+        access: Writing<ElementAccess>,
+        array: Register,
+        value: Register,
+        index: Register,
+    },
+    SetMatrixElement {
+        access: Writing<ElementAccess>,
+        array: Register,
+        value: Register,
+        row: Register,
+        column: Register,
+    },
 }
 
 #[derive(Clone, Copy)]

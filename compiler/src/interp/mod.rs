@@ -116,11 +116,17 @@ impl Vm {
                     step!(frame.give(to, frame.get(from).as_bool().map(|x| Value::bool(!x))))
                 }
                 Instruction::Less(ty, it) => go!(frame.words(it.operands, ty).map(|(x, y)| frame.decide(it, x < y))),
-                Instruction::LessOrEqual(ty, it) => go!(frame.words(it.operands, ty).map(|(x, y)| frame.decide(it, x <= y))),
+                Instruction::LessOrEqual(ty, it) => {
+                    go!(frame.words(it.operands, ty).map(|(x, y)| frame.decide(it, x <= y)))
+                }
                 Instruction::Equal(ty, it) => go!(frame.words(it.operands, ty).map(|(x, y)| frame.decide(it, x == y))),
-                Instruction::Unequal(ty, it) => go!(frame.words(it.operands, ty).map(|(x, y)| frame.decide(it, x != y))),
+                Instruction::Unequal(ty, it) => {
+                    go!(frame.words(it.operands, ty).map(|(x, y)| frame.decide(it, x != y)))
+                }
                 Instruction::LessFloat(it) => go!(frame.floats(it.operands).map(|(x, y)| frame.decide(it, x < y))),
-                Instruction::LessOrEqualFloat(it) => go!(frame.floats(it.operands).map(|(x, y)| frame.decide(it, x <= y))),
+                Instruction::LessOrEqualFloat(it) => {
+                    go!(frame.floats(it.operands).map(|(x, y)| frame.decide(it, x <= y)))
+                }
                 Instruction::Identical(expected, it) => {
                     let identical = self.identical(frame.get(it.operands.left), frame.get(it.operands.right));
                     go!(Some(frame.decide(it, identical == expected)))
@@ -129,7 +135,9 @@ impl Vm {
                     go!(Some(frame.decide(it, (frame.get(it.operands.left).ty() == ty) == expected)))
                 }
                 Instruction::Field(access, Unary { to, from }) => step!(frame.give(to, access.read(frame.get(from)))),
-                Instruction::SetField { access, owner, value } => step!(access.write(self, frame.get(owner), frame.get(value))),
+                Instruction::SetField { access, owner, value } => {
+                    step!(access.write(self, frame.get(owner), frame.get(value)))
+                }
                 Instruction::Length(access, Unary { to, from }) => {
                     step!(frame.give(to, access.length(frame.get(from)).map(Value::int)))
                 }
@@ -142,7 +150,12 @@ impl Vm {
                     step!(frame.give(to, index.and_then(|index| access.read(array, index))))
                 }
                 Instruction::SetElement { access, array, value, index } => {
-                    step!(frame.int(index).and_then(|index| access.write(self, frame.get(array), index, frame.get(value))))
+                    step!(frame.int(index).and_then(|index| access.write(
+                        self,
+                        frame.get(array),
+                        index,
+                        frame.get(value)
+                    )))
                 }
                 Instruction::SetMatrixElement { access, array, value, row, column } => {
                     let (array, indices) = (frame.get(array), frame.int(row).zip(frame.int(column)));

@@ -6,13 +6,19 @@ use smallvec::SmallVec;
 
 use super::bytecode::Code;
 use super::instruction::{Binary, Instruction, Register, Test, Unary};
-use super::sites::{Action, Case, Registers, Site, Source};
+use super::sites::{Action, Callee, Case, Registers, Site, Source};
 use crate::Vm;
 use crate::calls::types_of;
 use crate::specialize::Target;
 
 impl Vm {
-    pub(super) fn quick_instruction(&self, code: &Code, number: u32, case: &Case, registers: &Registers) -> Option<Instruction> {
+    pub(super) fn quick_instruction(
+        &self,
+        code: &Code,
+        number: u32,
+        case: &Case,
+        registers: &Registers,
+    ) -> Option<Instruction> {
         let site = &code.sites[number as usize];
         match case.action {
             Action::Call(Target::Script(callee)) => {
@@ -75,8 +81,7 @@ impl Operation<'_> {
             Intrinsic::Int(op) => self.on_integers(op),
             Intrinsic::Float(op) if self.types.iter().all(|&ty| ty == Type::FLOAT64) => self.on_floats(op),
             Intrinsic::Array(op) => self.on_array(op),
-            Intrinsic::Identical => self.identity(true),
-            Intrinsic::NotIdentical => self.identity(false),
+            Intrinsic::Identical | Intrinsic::NotIdentical => self.identity(primitive),
             Intrinsic::GetField => {
                 let index = self.vm.field_index(self.types[0], self.constant(1)?)?;
                 Some(Instruction::Field(self.vm.field_access(self.types[0], index)?, self.unary(0)?))
@@ -91,12 +96,13 @@ impl Operation<'_> {
     }
 
     /// These instructions take any types, so a call must be one of the primitive itself.
-    fn identity(&self, expected: bool) -> Option<Instruction> {
+    fn identity(&self, primitive: &Primitive) -> Option<Instruction> {
         let is_direct = match &self.site.args[..] {
-            [_, _] if matches!(self.site.callee, super::sites::Callee::Primitive(_)) => true,
-            [Source::Constant(callee), _, _] => self.vm.is_identity_test(*callee),
+            [_, _] if matches!(self.site.callee, Callee::Primitive(_)) => true,
+            [Source::Constant(callee), _, _] => self.vm.base(primitive.name).is_ok_and(|function| function == *callee),
             _ => false,
         };
+        let expected = primitive.intrinsic == Intrinsic::Identical;
         let left = self.register(0).filter(|_| is_direct)?;
         match self.constant(1).filter(|&right| self.vm.singleton(right.ty()).is_some()) {
             Some(right) => {
@@ -109,7 +115,8 @@ impl Operation<'_> {
 
     fn on_integers(&self, op: IntOp) -> Option<Instruction> {
         use IntOp::*;
-        let is_ordered_as_word = |ty| matches!(ty, Type::INT64 | Type::UINT8 | Type::UINT16 | Type::UINT32 | Type::CHAR);
+        let is_ordered_as_word =
+            |ty| matches!(ty, Type::INT64 | Type::UINT8 | Type::UINT16 | Type::UINT32 | Type::CHAR);
         let is_word = |ty| is_ordered_as_word(ty) || matches!(ty, Type::UINT64 | Type::INT32 | Type::BOOL);
         Some(match (op, self.types) {
             (Add, [Type::INT64, _]) => Instruction::Add(self.binary()?),
@@ -154,19 +161,14 @@ impl Operation<'_> {
             (ArrayOp::Get, 3) if access.is_matrix() => {
                 Instruction::MatrixElement { access, to: self.site.to, array, row: register(1)?, column: register(2)? }
             }
-            (ArrayOp::Set, 3) => Instruction::SetElement { access: writing()?, array, value: register(1)?, index: register(2)? },
+            (ArrayOp::Set, 3) => {
+                Instruction::SetElement { access: writing()?, array, value: register(1)?, index: register(2)? }
+            }
             (ArrayOp::Set, 4) if access.is_matrix() => {
                 let (value, row, column) = (register(1)?, register(2)?, register(3)?);
                 Instruction::SetMatrixElement { access: writing()?, array, value, row, column }
             }
             _ => return None,
         })
-    }
-}
-
-impl Vm {
-    /// Whether this is `===` or `!==`, whose one method takes all values.
-    fn is_identity_test(&self, function: Value) -> bool {
-        ["===", "!=="].into_iter().any(|name| self.base(name).is_ok_and(|known| known == function))
     }
 }

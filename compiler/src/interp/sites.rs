@@ -77,6 +77,10 @@ impl Site {
         Site { var, at, to, result_is_used, callee, args, cases: FrozenVec::new(), rewrites: Cell::new(0) }
     }
 
+    fn is_full(&self) -> bool {
+        self.cases.iter().filter(|case| case.is_current.get()).count() >= MOST_CASES
+    }
+
     fn arguments(&self, registers: &Registers) -> Arguments {
         self.args.iter().map(|arg| arg.read(registers)).collect()
     }
@@ -103,7 +107,7 @@ impl Code {
             };
             site.args.iter().map(type_of).collect()
         };
-        (site.cases.len() < MOST_CASES).then(|| site.cases.iter().map(types_in).collect())
+        (!site.is_full()).then(|| site.cases.iter().map(types_in).collect())
     }
 
     /// The operand's value, if it never changes.
@@ -141,7 +145,12 @@ impl Vm {
 
     /// Calls a specialization, or gives `None` if the arguments are not of its types.
     #[inline(always)]
-    pub(super) fn call_script(&self, site: &Site, callee: &Specialization, registers: &Registers) -> Option<Outcome<Value>> {
+    pub(super) fn call_script(
+        &self,
+        site: &Site,
+        callee: &Specialization,
+        registers: &Registers,
+    ) -> Option<Outcome<Value>> {
         let frame = self.registers.push(callee.frame_size)?;
         for ((register, arg), &ty) in frame.iter().zip(&site.args).zip(&callee.types) {
             register.set(Some(arg.read(registers)).filter(|value| value.ty() == ty)?);
@@ -166,10 +175,8 @@ impl Vm {
         let known = site.cases.iter().position(|case| case.fits(registers) && case.is_current.get());
         let index = match known {
             Some(index) => index,
-            None => match self.add_case(code, number, registers)? {
-                Ok(index) => index,
-                Err(action) => return self.perform(site, &action, registers),
-            },
+            None if site.is_full() => return self.call_without_case(site, registers),
+            None => self.add_case(code, number, registers)?,
         };
         if site.rewrites.get() <= MOST_REWRITES {
             self.rewrite(code, number, index, registers);
@@ -189,9 +196,19 @@ impl Vm {
         });
     }
 
-    /// The index of a current case for the operands, or only its action if the site has no room for it.
+    fn call_without_case(&self, site: &Site, registers: &Registers) -> Outcome<()> {
+        let result = match site.callee {
+            Callee::Primitive(primitive) => {
+                self.with_values(&site.args, registers, |args| (primitive.body)(self, args))
+            }
+            Callee::First(reach) | Callee::Spreading(reach, _) => self.call_reaching(&site.arguments(registers), reach),
+        };
+        result.map(|value| registers[site.to as usize].set(value))
+    }
+
+    /// Gives the index of a current case for the operands.
     #[inline(never)]
-    fn add_case(&self, code: &Code, number: u32, registers: &Registers) -> Outcome<Result<usize, Action>> {
+    fn add_case(&self, code: &Code, number: u32, registers: &Registers) -> Outcome<usize> {
         let site = &code.sites[number as usize];
         let types = types_of(&site.arguments(registers));
         let action = match site.callee {
@@ -203,9 +220,6 @@ impl Vm {
             }
         };
         let earlier = site.cases.iter().position(|case| case.fits(registers) && case.action == action);
-        if earlier.is_none() && site.cases.iter().filter(|case| case.is_current.get()).count() >= MOST_CASES {
-            return Ok(Err(action));
-        }
         let index = earlier.unwrap_or_else(|| {
             let guard = |(&arg, &ty): (&Source, &Type)| match arg {
                 Source::Register(register) if code.constant(arg).is_none() => Some((register, ty)),
@@ -219,7 +233,7 @@ impl Vm {
         if !matches!(site.callee, Callee::Primitive(_)) {
             code.resolved.borrow_mut().push(number);
         }
-        Ok(Ok(index))
+        Ok(index)
     }
 
     fn call_action(&self, site: &Site, target: Target, registers: &Registers) -> Action {

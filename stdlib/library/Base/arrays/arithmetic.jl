@@ -1,6 +1,9 @@
 # Arithmetic on whole arrays that works element by element. Products of matrices are in `LinearAlgebra`.
 
-export clamp!
+export clamp!, kron
+
+"The Kronecker product: a copy of `b` for each element of `a`, multiplied by it."
+function kron end
 
 +(a::AbstractArray, b::AbstractArray) = (common_size(a, b); broadcast(+, a, b))
 -(a::AbstractArray, b::AbstractArray) = (common_size(a, b); broadcast(-, a, b))

@@ -1,6 +1,6 @@
 # The iteration protocol, its traits, and what can be asked of anything iterable.
 
-export iterate, length, eltype, isempty, first, last, only, foreach, in, ∈, ∉, ∋, ∌
+export Iterators, iterate, length, eltype, isempty, first, last, only, foreach, in, ∈, ∉, ∋, ∌
 
 """
     iterate(collection[, state])

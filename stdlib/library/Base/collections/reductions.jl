@@ -30,9 +30,10 @@ widened_integer(x::Union{UInt8,UInt16,UInt32}) = UInt(x)
 
 # The result for a single item.
 sole_result(op, x) = x
-sole_result(::Union{Adding,Multiplying}, x) = widened_integer(x)
-sole_result(::Union{Adding,typeof(+)}, x::Bool) = Int(x)
-sole_result(::Union{Multiplying,typeof(*)}, x::AbstractChar) = string(x)
+sole_result(::Adding, x) = x isa Bool ? Int(x) : widened_integer(x)
+sole_result(::Multiplying, x) = x isa AbstractChar ? string(x) : widened_integer(x)
+sole_result(::typeof(+), x::Bool) = Int(x)
+sole_result(::typeof(*), x::AbstractChar) = string(x)
 sole_result(::Bounding, x) = (x, x)
 
 # The result for no items of type `T`.

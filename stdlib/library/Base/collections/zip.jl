@@ -40,6 +40,7 @@ end
 
 size(z::Zip) = length(size(z.sources[1])) == 1 ? (length(z),) : common_size(z.sources...)
 axes(z::Zip) = axes_of(size(z))
+show(io::IO, z::Zip) = print(io, "zip", length(z.sources) == 1 ? "($(repr(z.sources[1])))" : z.sources)
 last(z::Zip) = last(collect(z))
 
 eltype(::Type{Zip{Sources}}) where {Sources} = tuple_of_eltypes(Sources)
@@ -80,6 +81,7 @@ numbered(i::Int, next) = next === nothing ? nothing : ((i, next[1]), (i + 1, nex
 
 length(e::Enumerate) = length(e.source)
 size(e::Enumerate) = size(e.source)
+show(io::IO, e::Enumerate) = print(io, "enumerate(", repr(e.source; context = io), ')')
 last(e::Enumerate) = (length(e), last(e.source))
 eltype(::Type{Enumerate{I}}) where {I} = Tuple{Int,eltype(I)}
 IteratorSize(::Type{Enumerate{I}}) where {I} = IteratorSize(I)

@@ -1,0 +1,159 @@
+# Products of vectors and matrices, and norms.
+
+export dot, ⋅, cross, ×, mul!, lmul!, rmul!, axpy!, axpby!, norm, opnorm, normalize, normalize!
+
+"The sum of the products of matching elements, of which those of `x` are conjugated. `dot(x, a, y)` is `dot(x, a * y)`."
+dot(x::Number, y::Number) = @shown conj_of(x) * y
+dot(x, a::AbstractMatrix, y) = dot(x, a * y)
+
+conj_of(x::Number) = x isa Real ? x : conj(x)
+
+function dot(x, y)
+    length(x) == length(y) || throw(DimensionMismatch("the lengths of the vectors, $(length(x)) and $(length(y)), must match"))
+    isempty(x) && return zero(eltype(x)) * zero(eltype(y))
+    return fold_items(Dotting(), Adding(), zip(x, y), NoInit())
+end
+
+struct Dotting end
+Base.applied(::Dotting, pair::Tuple) = dot(pair[1], pair[2])
+
+"Another name for `dot`."
+const ⋅ = dot
+
+"The cross product of two vectors of length 3."
+function cross(a::AbstractVector, b::AbstractVector)
+    length(a) == length(b) == 3 || throw(DimensionMismatch("cross product is only defined for vectors of length 3"))
+    a1, a2, a3 = a
+    b1, b2, b3 = b
+    return [@shown(a2 * b3 - a3 * b2), @shown(a3 * b1 - a1 * b3), @shown(a1 * b2 - a2 * b1)]
+end
+
+"Another name for `cross`."
+const × = cross
+
+*(a::AbstractMatrix, b::AbstractMatrix) = product_of(a, b, (size(a, 1), size(b, 2)))
+*(a::AbstractMatrix, v::AbstractVector) = product_of(a, v, (size(a, 1),))
+*(v::AbstractVector, b::AbstractMatrix) = product_of(v, b, (length(v), size(b, 2)))
+*(row::RowVector, v::AbstractVector) = product_of(row, v, (1,))[1]
+*(row::RowVector, b::AbstractMatrix) = swapped_like(row, swapped_like(row, b) * row.parent)
+
+function product_of(a::AbstractVecOrMat, b::AbstractVecOrMat, dims::Dims)
+    size(a, 2) == size(b, 1) || throw(DimensionMismatch("cannot multiply arrays of sizes $(size(a)) and $(size(b))"))
+    A, B = eltype(a), eltype(b)
+    if A <: Number && B <: Number && isconcretetype(A) && isconcretetype(B)
+        T = typeof(zero(A) * zero(B) + zero(A) * zero(B))
+        return multiply_into!(Array{T}(undef, dims), dense(a), dense(b))
+    end
+    return reshape([sum(a[i, k] * b[k, j] for k in axes(a, 2)) for i in axes(a, 1), j in axes(b, 2)], dims)
+end
+
+dense(a::AbstractArray) = a isa Array ? a : Array(a)
+
+# The innermost loop runs down columns, which lie together in memory.
+function multiply_into!(dest::Array{T}, a::Array, b::Array) where {T}
+    rows, inner = size(a, 1), size(a, 2)
+    inner == 0 && return fill!(dest, zero(T))
+    for j in 0:size(b, 2)-1
+        factor = b[j*inner+1]
+        for i in 1:rows
+            x = a[i]
+            dest[j*rows+i] = @shown x * factor
+        end
+        for k in 1:inner-1
+            factor = b[j*inner+k+1]
+            for i in 1:rows
+                total, x = dest[j*rows+i], a[k*rows+i]
+                dest[j*rows+i] = @shown total + x * factor
+            end
+        end
+    end
+    return dest
+end
+
+"`mul!(c, a, b, α = 1, β = 0)` stores `a * b * α + c * β` in `c`."
+mul!(dest::AbstractArray, a, b) = (result = a * b; common_size(dest, result); copyto!(dest, result))
+mul!(dest::AbstractArray, a, b, α::Number, β::Number) = iszero(β) ? mul!(dest, a * b, α) : axpby!(α, a * b, β, dest)
+
+"Replaces `b` by `a * b`."
+lmul!(a, b::AbstractArray) = mul!(b, a, b)
+
+"Replaces `a` by `a * b`."
+rmul!(a::AbstractArray, b) = mul!(a, a, b)
+
+"Replaces `y` by `α * x + y`."
+axpy!(α, x::AbstractArray, y::AbstractArray) = (common_size(x, y); y .+= α .* x)
+
+"Replaces `y` by `α * x + β * y`."
+axpby!(α, x::AbstractArray, β, y::AbstractArray) = (common_size(x, y); y .= α .* x .+ β .* y)
+
+function ^(a::AbstractMatrix, n::Integer)
+    checksquare(a)
+    n < 0 && return inv(a)^-n
+    n == 0 && return one(a)
+    n == 1 && return a isa Diagonal ? Diagonal(copy(a.diag)) : copy(a)
+    root = (a * a)^(n >> 1)
+    return isodd(n) ? a * root : root
+end
+
+Base.kron(x::Number, y) = x * y
+Base.kron(a::AbstractVecOrMat, x::Number) = a * x
+Base.kron(a::AbstractVector, b::AbstractVector) = vec([x * y for y in b, x in a])
+Base.kron(a, b, c, others...) = kron(kron(a, b), c, others...)
+
+function Base.kron(a::AbstractVecOrMat, b::AbstractVecOrMat)
+    terms = [a[i, j] * b[k, l] for k in axes(b, 1), i in axes(a, 1), l in axes(b, 2), j in axes(a, 2)]
+    return reshape(terms, size(a, 1) * size(b, 1), size(a, 2) * size(b, 2))
+end
+
+"`norm(items, p = 2)` is the `p`-norm of the items taken as one vector."
+norm(x::Number, p::Real = 2) = p == 0 ? float(!iszero(x)) : abs(float(x))
+norm(::Missing, p::Real = 2) = missing
+
+function norm(items, p::Real = 2)
+    isempty(items) && return eltype(items) <: Number ? norm(zero(eltype(items))) : 0.0
+    p == 2 && return euclidean_norm(items)
+    sizes = [norm(x) for x in items]
+    p == 1 && return sum(sizes)
+    isinf(p) && return p > 0 ? maximum(sizes) : minimum(sizes)
+    p == 0 && return sum(norm.(sizes, 0))
+    return sum(sizes .^ p)^inv(oftype(first(sizes), p))
+end
+
+struct Squaring end
+Base.applied(::Squaring, x) = x isa Number ? abs2(float(x)) : abs2(norm(x))
+
+function euclidean_norm(items)
+    squares = fold_items(Squaring(), Adding(), items, NoInit())
+    (squares isa IEEEFloat && !(floatmin(squares) / eps(typeof(squares)) < squares < Inf)) || return @shown sqrt(squares)
+    # The squares have overflowed or lost their digits, which scaling avoids.
+    scale = maximum([norm(x) for x in items])
+    return iszero(scale) || !isfinite(scale) ? scale : scale * sqrt(sum([abs2(norm(x) / scale) for x in items]))
+end
+
+"`opnorm(a, p = 2)` is the most by which a matrix stretches a vector in the `p`-norm, for `p` of 1, 2 or `Inf`."
+function opnorm(a::AbstractMatrix, p::Real = 2)
+    p == 2 && return maximum(singular_values(a); init = 0.0)
+    p == 1 || p == Inf || throw(ArgumentError("invalid p-norm p=$p. Valid: 1, 2, Inf"))
+    return maximum(sum(norm.(a); dims = p == 1 ? 1 : 2))
+end
+
+"`normalize(a, p = 2)` is `a` scaled to a norm of 1."
+normalize(a::AbstractArray, p::Real = 2) = normalize!(copyto!(similar(a, typeof(zero(eltype(a)) / norm(a, p))), a), p)
+normalize(x::Number) = x / abs(x)
+
+"Like `normalize`, in place."
+function normalize!(a::AbstractArray, p::Real = 2)
+    size = norm(a, p)
+    return isfinite(inv(size)) ? a .*= inv(size) : a ./= size
+end
+
+function isapprox(a::AbstractArray, b::AbstractArray; atol::Real = 0, rtol::Real = array_tolerance(a, b, atol), nans::Bool = false, norm = norm)
+    gap = norm(a - b)
+    isfinite(gap) && return gap <= max(atol, rtol * max(norm(a), norm(b)))
+    return all(isapprox.(a, b; atol, rtol, nans))
+end
+
+array_tolerance(a::AbstractArray, b::AbstractArray, atol::Real) = atol > 0 ? 0.0 : max(leaf_tolerance(a), leaf_tolerance(b))
+
+leaf_tolerance(x::Number) = relative_tolerance(real(x))
+leaf_tolerance(items) = isempty(items) ? 0.0 : isconcretetype(eltype(items)) ? leaf_tolerance(first(items)) : maximum(leaf_tolerance, items)

@@ -1,0 +1,179 @@
+# Linear systems, inverses, determinants and rank.
+
+export det, logdet, logabsdet, rank, cond, isposdef, SingularException
+
+"A matrix has no inverse. Elimination found no pivot in column `info`."
+struct SingularException <: Exception
+    info::Int
+end
+
+"The size of a square matrix. Any other throws `DimensionMismatch`."
+function checksquare(a::AbstractArray)
+    size(a, 1) == size(a, 2) || throw(DimensionMismatch("matrix is not square: dimensions are $(size(a))"))
+    return size(a, 1)
+end
+
+# The type that holds quotients of the elements.
+quotient_type(a::AbstractArray{T}) where {T} = (E = isconcretetype(T) ? T : joined_eltype(vec(Any[a...])); typeof(oneunit(E) / oneunit(E)))
+
+# Gaussian elimination with row swaps. `factors` holds U, and below it L without its diagonal of ones.
+struct Elimination{T}
+    factors::Matrix{T}
+    rows::Vector{Int}
+    is_odd::Bool
+end
+
+function eliminate(::Type{T}, given::AbstractMatrix) where {T}
+    n = checksquare(given)
+    a, rows, is_odd = Matrix{T}(given), collect(1:n), false
+    for k in 1:n
+        pivot = k
+        for i in k+1:n
+            abs(a[i, k]) > abs(a[pivot, k]) && (pivot = i)
+        end
+        iszero(a[pivot, k]) && continue
+        if pivot != k
+            for j in 1:n
+                a[k, j], a[pivot, j] = a[pivot, j], a[k, j]
+            end
+            rows[k], rows[pivot], is_odd = rows[pivot], rows[k], !is_odd
+        end
+        reciprocal = inv(a[k, k])
+        for i in k+1:n
+            a[i, k] *= reciprocal
+        end
+        for j in k+1:n
+            subtract_multiple!(a, j, a[k, j], a, k, k+1:n)
+        end
+    end
+    return Elimination{T}(a, rows, is_odd)
+end
+
+# Takes `factor` times column `k` of `source` from column `j` of `dest`.
+function subtract_multiple!(dest::Array, j::Int, factor, source::Matrix, k::Int, rows::UnitRange{Int})
+    for i in rows
+        x, y = dest[i, j], source[i, k]
+        dest[i, j] = @shown x - y * factor
+    end
+end
+
+function substitute_back!(x::Array, upper::Matrix)
+    for j in axes(x, 2), k in size(upper, 2):-1:1
+        iszero(upper[k, k]) && throw(SingularException(k))
+        x[k, j] /= upper[k, k]
+        subtract_multiple!(x, j, x[k, j], upper, k, 1:k-1)
+    end
+    return x
+end
+
+function \(a::AbstractMatrix, b::AbstractVecOrMat)
+    m, n = size(a)
+    m == size(b, 1) || throw(DimensionMismatch("the matrix has $m rows, but the right side has $(size(b, 1))"))
+    T = promote_type(quotient_type(a), quotient_type(b))
+    m == n || return m > n ? least_squares(Matrix{T}(a), Array{T}(b)) : a' * ((a * a') \ b)
+    eliminated = eliminate(T, a)
+    x = Array{T}(b isa AbstractVector ? b[eliminated.rows] : b[eliminated.rows, :])
+    for j in axes(x, 2), k in 1:n
+        subtract_multiple!(x, j, x[k, j], eliminated.factors, k, k+1:n)
+    end
+    return substitute_back!(x, eliminated.factors)
+end
+
+\(v::AbstractVector, b::AbstractVecOrMat) = (v' * b) / dot(v, v)
+/(b::AbstractVecOrMat, a::AbstractVecOrMat) = copy((a' \ b')')
+
+# Householder reflections make `a` triangular without squaring its condition number.
+function least_squares(a::Matrix, b::Array)
+    m, n = size(a)
+    negligible = m * eps(real(float(eltype(a)))) * norm(a)
+    for k in 1:n
+        normal = a[k:m, k]
+        norm(normal) > negligible || throw(ArgumentError("least squares with dependent columns needs a factorization that is not part of Fourtrack"))
+        normal[1] += (iszero(normal[1]) ? 1 : sign(normal[1])) * norm(normal)
+        normalize!(normal)
+        for target in (a, b), j in axes(target, 2)
+            column = view(target, k:m, j)
+            column .-= 2 * dot(normal, column) .* normal
+        end
+    end
+    return substitute_back!(b isa Vector ? b[1:n] : b[1:n, :], a[1:n, :])
+end
+
+inv(a::AbstractMatrix) = a \ Matrix{quotient_type(a)}(I, checksquare(a), size(a, 1))
+
+"The determinant of a square matrix."
+det(x::Number) = x
+
+function det(a::AbstractMatrix)
+    checksquare(a)
+    T = quotient_type(a)
+    (istriu(a) || istril(a)) && return prod(Vector{T}(diag(a)))
+    eliminated = eliminate(T, a)
+    volume = prod(diag(eliminated.factors))
+    return eliminated.is_odd && !iszero(volume) ? -volume : volume
+end
+
+det(a::AbstractMatrix{BigInt}) = numerator(det(Matrix{Rational{BigInt}}(a)))
+
+"The logarithm of the absolute value of the determinant, and its sign."
+function logabsdet(a::AbstractMatrix)
+    eliminated = eliminate(quotient_type(a), a)
+    pivots = diag(eliminated.factors)
+    return sum(log.(abs.(pivots))), prod(sign.(pivots)) * (eliminated.is_odd ? -1 : 1)
+end
+
+"The logarithm of the determinant, which doesn't overflow."
+function logdet(a::AbstractMatrix)
+    magnitude, sign = logabsdet(a)
+    return magnitude + log(sign)
+end
+
+"Whether a matrix is Hermitian and positive definite."
+function isposdef(given::AbstractMatrix)
+    ishermitian(given) || return false
+    a, n = Matrix{quotient_type(given)}(given), size(given, 1)
+    for k in 1:n
+        real(a[k, k]) > 0 || return false
+        for j in k+1:n
+            subtract_multiple!(a, j, a[k, j] / a[k, k], a, k, k+1:n)
+        end
+    end
+    return true
+end
+
+const MOST_JACOBI_SWEEPS = 60
+
+# Jacobi's method: rotates pairs of columns until all are orthogonal. Their lengths are then the singular values.
+function singular_values(given::AbstractMatrix)
+    columns = [float(collect(column)) for column in (size(given, 1) >= size(given, 2) ? eachcol(given) : eachrow(given))]
+    for _ in 1:MOST_JACOBI_SWEEPS
+        rotated = false
+        for q in eachindex(columns), p in 1:q-1
+            x, y = columns[p], columns[q]
+            overlap = dot(x, y)
+            abs(overlap) > eps(real(eltype(x))) * norm(x) * norm(y) || continue
+            y = y * conj(sign(overlap))
+            skew = real(dot(y, y) - dot(x, x)) / (2 * abs(overlap))
+            tangent = copysign(one(skew), skew) / (abs(skew) + hypot(one(skew), skew))
+            cosine = inv(hypot(one(tangent), tangent))
+            columns[p], columns[q] = cosine .* (x .- tangent .* y), cosine .* (tangent .* x .+ y)
+            rotated = true
+        end
+        rotated || break
+    end
+    return sort!([norm(column) for column in columns]; rev = true)
+end
+
+"`rank(a; atol, rtol)` is the number of independent columns: of singular values above both tolerances."
+function rank(a::AbstractVecOrMat; atol::Real = 0, rtol::Real = atol > 0 ? 0 : min(size(a, 1), size(a, 2)) * eps(real(float(eltype(a)))))
+    isempty(a) && return 0
+    values = singular_values(reshape(a, size(a, 1), size(a, 2)))
+    return count(values .> max(atol, rtol * values[1]))
+end
+
+"`cond(a, p = 2)` is the condition number of a matrix in the `p`-norm."
+function cond(a::AbstractMatrix, p::Real = 2)
+    p == 2 || return iszero(det(a)) ? Inf : opnorm(a, p) * opnorm(inv(a), p)
+    values = singular_values(a)
+    return iszero(values[1]) ? oftype(values[1], Inf) : values[1] / values[end]
+end

@@ -1,0 +1,227 @@
+# Diagonals and triangles of matrices, the types that stand for them, and the identity `I`.
+
+export diag, diagind, diagm, tr, triu, tril, triu!, tril!, istriu, istril, isdiag, issymmetric, ishermitian
+export Diagonal, Tridiagonal, UpperTriangular, LowerTriangular, Symmetric, UniformScaling, I
+
+"`diagind(a, k = 0)` is the range of the linear indices of a diagonal, which lies `k` places above the main one."
+function diagind(a::AbstractMatrix, k::Integer = 0)
+    m, n = size(a)
+    return range(k >= 0 ? k * m + 1 : 1 - k; step = m + 1, length = max(k >= 0 ? min(m, n - k) : min(m + k, n), 0))
+end
+
+"`diag(a, k = 0)` is a vector of the elements of a diagonal."
+diag(a::AbstractMatrix, k::Integer = 0) = a[diagind(a, k)]
+
+"`diagm([m, n,] k => v...)` is a matrix with each `v` on its diagonal `k`. `diagm(v)` has `v` on the main one."
+diagm(v::AbstractVector) = diagm(0 => v)
+function diagm(diagonals::Pair{<:Integer,<:AbstractVector}...)
+    n = maximum([length(v) + abs(k) for (k, v) in diagonals])
+    return diagm(n, n, diagonals...)
+end
+
+diagm(m::Integer, n::Integer, v::AbstractVector) = diagm(m, n, 0 => v)
+function diagm(m::Integer, n::Integer, diagonals::Pair{<:Integer,<:AbstractVector}...)
+    a = zeros(promoted_eltype(map(last, diagonals)...), m, n)
+    for (k, v) in diagonals
+        length(v) <= length(diagind(a, k)) || throw(DimensionMismatch("diagonal $k of a $m×$n matrix has no room for $(length(v)) elements"))
+        a[diagind(a, k)[1:length(v)]] += v
+    end
+    return a
+end
+
+"The sum of the main diagonal of a square matrix."
+tr(a::AbstractMatrix) = (checksquare(a); sum(diag(a)))
+tr(x::Number) = x
+
+# Sets to zero what lies outside the diagonals from `low` to `high`.
+function keep_band!(a::AbstractMatrix, low::Integer, high::Integer)
+    for j in axes(a, 2), i in axes(a, 1)
+        low <= j - i <= high || (a[i, j] = zero(a[i, j]))
+    end
+    return a
+end
+
+function is_banded(a::AbstractMatrix, low::Integer, high::Integer)
+    for j in axes(a, 2), i in axes(a, 1)
+        low <= j - i <= high || iszero(a[i, j]) || return false
+    end
+    return true
+end
+
+"`triu(a, k = 0)` is a copy with zeros below diagonal `k`."
+triu(a::AbstractMatrix, k::Integer = 0) = triu!(copyto!(similar(a), a), k)
+
+"`tril(a, k = 0)` is a copy with zeros above diagonal `k`."
+tril(a::AbstractMatrix, k::Integer = 0) = tril!(copyto!(similar(a), a), k)
+
+"Like `triu`, in place."
+triu!(a::AbstractMatrix, k::Integer = 0) = keep_band!(a, k, typemax(Int))
+
+"Like `tril`, in place."
+tril!(a::AbstractMatrix, k::Integer = 0) = keep_band!(a, typemin(Int), k)
+
+"`istriu(a, k = 0)` says whether all elements below diagonal `k` are zero."
+istriu(a::AbstractMatrix, k::Integer = 0) = is_banded(a, k, typemax(Int))
+
+"`istril(a, k = 0)` says whether all elements above diagonal `k` are zero."
+istril(a::AbstractMatrix, k::Integer = 0) = is_banded(a, typemin(Int), k)
+
+"Whether all elements off the main diagonal are zero."
+isdiag(a::AbstractMatrix) = is_banded(a, 0, 0)
+
+"Whether a matrix equals its transpose."
+issymmetric(a::AbstractMatrix) = a == transpose(a)
+
+"Whether a matrix equals its adjoint."
+ishermitian(a::AbstractMatrix) = a == a'
+
+"A square matrix that is zero but for the vector `diag` on its main diagonal."
+struct Diagonal{T,V<:AbstractVector{T}} <: AbstractArray{T,2}
+    diag::V
+end
+
+"A square matrix that is zero but for `d` on its main diagonal, `dl` below it and `du` above it."
+struct Tridiagonal{T,V<:AbstractVector{T}} <: AbstractArray{T,2}
+    dl::V
+    d::V
+    du::V
+
+    function Tridiagonal(dl::V, d::V, du::V) where {T,V<:AbstractVector{T}}
+        length(dl) == length(du) == max(length(d) - 1, 0) || throw(ArgumentError("the outer diagonals must be one shorter than the main one"))
+        return new{T,V}(dl, d, du)
+    end
+end
+
+"A view of a square matrix with zeros below its main diagonal."
+struct UpperTriangular{T,M<:AbstractMatrix{T}} <: AbstractArray{T,2}
+    data::M
+
+    UpperTriangular(a::AbstractMatrix{T}) where {T} = (checksquare(a); new{T,typeof(a)}(a))
+end
+
+"A view of a square matrix with zeros above its main diagonal."
+struct LowerTriangular{T,M<:AbstractMatrix{T}} <: AbstractArray{T,2}
+    data::M
+
+    LowerTriangular(a::AbstractMatrix{T}) where {T} = (checksquare(a); new{T,typeof(a)}(a))
+end
+
+"`Symmetric(a, uplo = :U)` is a view that mirrors the upper triangle of a square matrix, or with `:L` the lower one."
+struct Symmetric{T,M<:AbstractMatrix{T}} <: AbstractArray{T,2}
+    data::M
+    uplo::Char
+
+    function Symmetric(a::AbstractMatrix{T}, uplo::Symbol = :U) where {T}
+        checksquare(a)
+        uplo === :U || uplo === :L || throw(ArgumentError("uplo argument must be either :U (upper) or :L (lower)"))
+        return new{T,typeof(a)}(a, uplo === :U ? 'U' : 'L')
+    end
+end
+
+Diagonal(a::AbstractMatrix) = Diagonal(diag(a))
+Tridiagonal(a::AbstractMatrix) = (checksquare(a); Tridiagonal(diag(a, -1), diag(a), diag(a, 1)))
+function Tridiagonal(dl::AbstractVector, d::AbstractVector, du::AbstractVector)
+    V = Vector{promoted_eltype(dl, d, du)}
+    return Tridiagonal(V(dl), V(d), V(du))
+end
+
+const Structured = Union{Diagonal,Tridiagonal,UpperTriangular,LowerTriangular,Symmetric}
+
+size(a::Diagonal) = (length(a.diag), length(a.diag))
+size(a::Tridiagonal) = (length(a.d), length(a.d))
+size(a::Union{UpperTriangular,LowerTriangular,Symmetric}) = size(a.data)
+
+is_structural_zero(::Diagonal, i::Int, j::Int) = i != j
+is_structural_zero(::Tridiagonal, i::Int, j::Int) = abs(i - j) > 1
+is_structural_zero(::UpperTriangular, i::Int, j::Int) = i > j
+is_structural_zero(::LowerTriangular, i::Int, j::Int) = i < j
+
+# The array that stores an element, and its index there.
+place(a::Diagonal, i::Int, ::Int) = (a.diag, i)
+place(a::Tridiagonal, i::Int, j::Int) = (i == j ? a.d : i > j ? a.dl : a.du, min(i, j))
+place(a::Union{UpperTriangular,LowerTriangular}, i::Int, j::Int) = (a.data, CartesianIndex(i, j))
+place(a::Symmetric, i::Int, j::Int) = (a.data, (a.uplo == 'U') == (i <= j) ? CartesianIndex(i, j) : CartesianIndex(j, i))
+
+function getindex(a::Structured, i::Int, j::Int)
+    checkbounds(a, i, j)
+    is_structural_zero(a, i, j) && return zero(eltype(a))
+    store, index = place(a, i, j)
+    return store[index]
+end
+
+function setindex!(a::Structured, x, i::Int, j::Int)
+    checkbounds(a, i, j)
+    if is_structural_zero(a, i, j) || (a isa Symmetric && i != j)
+        x == a[i, j] || throw(ArgumentError("cannot set the element ($i, $j) of a $(nameof(typeof(a))) matrix to $x"))
+    else
+        store, index = place(a, i, j)
+        store[index] = x
+    end
+    return a
+end
+
+show(io::IO, a::Diagonal) = (print(io, "Diagonal("); show(io, a.diag); print(io, ')'))
+transpose(a::Diagonal) = a
+adjoint(a::Diagonal) = Diagonal(conj(a.diag))
+det(a::Diagonal) = prod(a.diag)
+inv(a::Diagonal) = 0 in a.diag ? throw(SingularException(findfirst(iszero, a.diag))) : Diagonal(inv.(a.diag))
++(a::Diagonal, b::Diagonal) = Diagonal(a.diag + b.diag)
+-(a::Diagonal, b::Diagonal) = Diagonal(a.diag - b.diag)
+-(a::Diagonal) = Diagonal(-a.diag)
+*(a::Diagonal, b::Diagonal) = (common_size(a, b); Diagonal(a.diag .* b.diag))
+*(x::Number, a::Diagonal) = Diagonal(x * a.diag)
+*(a::Diagonal, x::Number) = Diagonal(a.diag * x)
+/(a::Diagonal, x::Number) = Diagonal(a.diag / x)
+
+"A multiple `λ` of the identity matrix of whatever size is needed."
+struct UniformScaling{T<:Number}
+    λ::T
+end
+
+"The identity matrix of whatever size is needed. `I(n)` has size `n`."
+const I = UniformScaling(true)
+
+(u::UniformScaling)(n::Integer) = Diagonal(fill(u.λ, n))
+
+function Base.Array{T,2}(u::UniformScaling, dims::Extent...) where {T}
+    a = zeros(T, dims...)
+    a[diagind(a)] .= u.λ
+    return a
+end
+Base.Matrix(u::UniformScaling{T}, dims::Extent...) where {T} = Matrix{T}(u, dims...)
+Base.Array(u::UniformScaling{T}, dims::Extent...) where {T} = Matrix{T}(u, dims...)
+Base.Array{T}(u::UniformScaling, dims::Extent...) where {T} = Matrix{T}(u, dims...)
+
+sized_like(a::AbstractMatrix, u::UniformScaling) = u(checksquare(a))
+
+one(a::AbstractMatrix{T}) where {T} = Matrix{T}(I, checksquare(a), size(a, 1))
+isone(a::AbstractMatrix) = a == I
+getindex(u::UniformScaling, i::Integer, j::Integer) = i == j ? u.λ : zero(u.λ)
+adjoint(u::UniformScaling) = UniformScaling(conj(u.λ))
+transpose(u::UniformScaling) = u
+inv(u::UniformScaling) = UniformScaling(inv(u.λ))
+show(io::IO, ::PlainText, u::UniformScaling) = print(io, typeof(u), '\n', u.λ, "*I")
+
+-(u::UniformScaling) = UniformScaling(-u.λ)
++(u::UniformScaling, v::UniformScaling) = UniformScaling(u.λ + v.λ)
+-(u::UniformScaling, v::UniformScaling) = UniformScaling(u.λ - v.λ)
+*(u::UniformScaling, v::UniformScaling) = UniformScaling(u.λ * v.λ)
+*(x::Number, u::UniformScaling) = UniformScaling(x * u.λ)
+*(u::UniformScaling, x::Number) = UniformScaling(u.λ * x)
+/(u::UniformScaling, x::Number) = UniformScaling(u.λ / x)
++(a::AbstractMatrix, u::UniformScaling) = a + sized_like(a, u)
++(u::UniformScaling, a::AbstractMatrix) = sized_like(a, u) + a
+-(a::AbstractMatrix, u::UniformScaling) = a - sized_like(a, u)
+-(u::UniformScaling, a::AbstractMatrix) = sized_like(a, u) - a
+*(a::AbstractMatrix, u::UniformScaling) = a * u.λ
+*(u::UniformScaling, a::AbstractVecOrMat) = u.λ * a
+\(u::UniformScaling, a::AbstractVecOrMat) = u.λ \ a
+\(a::AbstractMatrix, u::UniformScaling) = inv(a) * u.λ
+/(a::AbstractMatrix, u::UniformScaling) = a / u.λ
+/(u::UniformScaling, a::AbstractMatrix) = u.λ * inv(a)
+
+Base.:(==)(u::UniformScaling, v::UniformScaling) = u.λ == v.λ
+Base.:(==)(a::AbstractMatrix, u::UniformScaling) = size(a, 1) == size(a, 2) && a == sized_like(a, u)
+Base.:(==)(u::UniformScaling, a::AbstractMatrix) = a == u
+isapprox(a::AbstractMatrix, u::UniformScaling; kw...) = isapprox(a, sized_like(a, u); kw...)
+isapprox(u::UniformScaling, a::AbstractMatrix; kw...) = isapprox(a, u; kw...)

@@ -1,0 +1,59 @@
+# Transposed views. Like the rest of this module's methods for `Base`, they work without `using LinearAlgebra`.
+
+import Base: size, getindex, setindex!, parent, similar, vec, show, adjoint, transpose, storage_root, show_origin
+import Base: *, /, \, ^, +, -, inv, one, isone, isapprox, is_structural_zero
+
+export Adjoint, Transpose, adjoint, transpose, transpose!, adjoint!
+
+"What `a'` gives: a view with rows and columns swapped, and elements conjugated."
+struct Adjoint{T,P<:AbstractVecOrMat} <: AbstractArray{T,2}
+    parent::P
+end
+
+"What `transpose(a)` gives: a view with rows and columns swapped."
+struct Transpose{T,P<:AbstractVecOrMat} <: AbstractArray{T,2}
+    parent::P
+end
+
+const Swapped{T,P} = Union{Adjoint{T,P},Transpose{T,P}}
+const RowVector = Union{Adjoint{<:Any,<:AbstractVector},Transpose{<:Any,<:AbstractVector}}
+
+swapped_eltype(f, a::AbstractArray{T}) where {T} = T <: Number ? T : isconcretetype(T) && T <: AbstractArray && !isempty(a) ? typeof(f(first(a))) : Any
+
+Adjoint(a::AbstractVecOrMat) = Adjoint{swapped_eltype(adjoint, a),typeof(a)}(a)
+Transpose(a::AbstractVecOrMat) = Transpose{swapped_eltype(transpose, a),typeof(a)}(a)
+
+adjoint(a::AbstractVecOrMat) = Adjoint(a)
+adjoint(a::Union{Adjoint,Transpose{<:Real}}) = a.parent
+transpose(a::AbstractVecOrMat) = Transpose(a)
+transpose(a::Union{Transpose,Adjoint{<:Real}}) = a.parent
+
+swapped_like(::Adjoint, x) = adjoint(x)
+swapped_like(::Transpose, x) = transpose(x)
+
+size(a::Swapped) = (size(a.parent, 2), size(a.parent, 1))
+parent(a::Swapped) = a.parent
+storage_root(a::Swapped) = storage_root(a.parent)
+similar(a::Swapped, ::Type{T}, dims::Dims) where {T} = similar(a.parent, T, dims)
+getindex(a::Swapped, i::Int, j::Int) = (checkbounds(a, i, j); swapped_like(a, a.parent[j, i]))
+setindex!(a::Swapped, x, i::Int, j::Int) = (checkbounds(a, i, j); a.parent[j, i] = swapped_like(a, x); a)
+vec(row::RowVector) = eltype(row) <: Real ? row.parent : vec(collect(row))
+Base.copy(row::RowVector) = swapped_like(row, copy(row.parent))
+
+maker_name(a::Swapped) = a isa Adjoint ? "adjoint" : "transpose"
+show_origin(io::IO, a::Swapped) = show_wrapped(io, maker_name(a), a.parent)
+show(io::IO, row::RowVector) = (print(io, maker_name(row), '('); show(io, row.parent); print(io, ')'))
+
+# Sums and multiples of rows stay rows, so that their product with a vector is a number.
++(a::RowVector, b::RowVector) = swapped_like(a, a.parent + swapped_like(a, b))
+-(a::RowVector, b::RowVector) = swapped_like(a, a.parent - swapped_like(a, b))
+-(row::RowVector) = swapped_like(row, -row.parent)
+*(x::Number, row::RowVector) = swapped_like(row, row.parent * swapped_like(row, x))
+*(row::RowVector, x::Number) = swapped_like(row, swapped_like(row, x) * row.parent)
+/(row::RowVector, x::Number) = swapped_like(row, row.parent / swapped_like(row, x))
+
+"Stores the transpose of `a` in `dest`."
+transpose!(dest::AbstractMatrix, a::AbstractVecOrMat) = copy!(dest, transpose(a))
+
+"Stores the adjoint of `a` in `dest`."
+adjoint!(dest::AbstractMatrix, a::AbstractVecOrMat) = copy!(dest, adjoint(a))

@@ -1,0 +1,123 @@
+# Averages, spread, quantiles and correlation.
+
+export mean, median, median!, middle, var, varm, std, stdm, quantile, quantile!, cov, cor
+
+"`mean([f,] items; dims)` is the average of the items, or of the results of `f`."
+mean(items; dims = :) = mean_of(Unchanged(), items, dims)
+mean(f, items; dims = :) = mean_of(f, items, dims)
+
+# Dividing by one turns integers into floats before their sum can overflow.
+struct Fractional{F}
+    f::F
+end
+
+Base.applied(fractional::Fractional, x) = as_fraction(applied(fractional.f, x))
+
+as_fraction(x) = x isa Integer && !(x isa BigInt) ? x / 1 : x
+
+function mean_of(f, a::AbstractArray, dims)
+    isempty(a) && f isa Unchanged && return sum(a; dims) / 0
+    total = reduce_items(Fractional(f), Adding(), a, NoInit(), dims)
+    return @shown total / (dims isa Colon ? length(a) : div(length(a), length(total)))
+end
+
+function mean_of(f, items, dims)
+    dims isa Colon || throw(ArgumentError("`dims` needs an array"))
+    next = iterate(items)
+    next === nothing && return empty_result(f, Adding(), items) / 0
+    total, n = as_fraction(applied(f, next[1])), 1
+    for x in Rest(items, next[2])
+        total = combined(Adding(), total, applied(f, x))
+        n += 1
+    end
+    return @shown total / n
+end
+
+"`var(items; corrected = true, mean, dims)` is the variance. Corrected, it divides by one less than the number of items."
+var(items; corrected::Bool = true, mean = nothing, dims = :) = variance(as_array(items), corrected, mean, dims)
+
+as_array(items) = items isa AbstractArray ? items : collect(items)
+
+function variance(a::AbstractArray, corrected::Bool, given_mean, dims)
+    isempty(a) && dims isa Colon && return abs2(zero(eltype(a))) / 0
+    center = given_mean === nothing ? mean(a; dims) : given_mean
+    squares = sum(abs2.(a .- center); dims)
+    return @shown squares / ((dims isa Colon ? length(a) : div(length(a), length(squares))) - corrected)
+end
+
+"The variance about a known mean."
+varm(items, mean; kw...) = var(items; mean, kw...)
+
+"The standard deviation, which is the square root of `var`. It takes the same keywords."
+std(items; kw...) = sqrt.(var(items; kw...))
+
+"The standard deviation about a known mean."
+stdm(items, mean; kw...) = std(items; mean, kw...)
+
+"The number halfway between two, or between the extremes of an array."
+middle(x::Number) = (x + zero(x)) / 1
+middle(x::Number, y::Number) = @shown x / 2 + y / 2
+middle(a::AbstractArray) = middle(extrema(a)...)
+
+"`median(items; dims)` is the middle item in sorted order, or halfway between the two middle ones."
+median(items; dims = :) = dims isa Colon ? median!(vec(collect(items))) : mapslices(median!, items; dims)
+median(f::Function, items) = median(Generator(f, items))
+
+"Like `median`, but may reorder the array."
+function median!(a::AbstractArray)
+    isempty(a) && throw(ArgumentError("median of an empty array is undefined, $(repr(a))"))
+    v = sort!(vec(a))
+    has_no_order(v[end]) && return v[end]
+    half = (length(v) + 1) >> 1
+    return isodd(length(v)) ? middle(v[half]) : middle(v[half], v[half+1])
+end
+
+"""
+    quantile(items, p; sorted = false, alpha = 1, beta = alpha)
+
+The value below which the share `p` of the items lies, interpolating between neighbours. `p` may be a collection.
+"""
+quantile(items, p; kw...) = quantile!(vec(collect(items)), p; kw...)
+
+"Like `quantile`, but may reorder the vector."
+function quantile!(v::AbstractVector, p; sorted::Bool = false, alpha::Real = 1.0, beta::Real = alpha)
+    isempty(v) && throw(ArgumentError("empty data vector"))
+    sorted || sort!(v)
+    has_no_order(v[end]) && throw(ArgumentError("quantiles are undefined in presence of NaNs or missing values"))
+    return map(share -> sorted_quantile(v, share, alpha, beta), p)
+end
+
+function sorted_quantile(v::AbstractVector, p::Real, alpha::Real, beta::Real)
+    0 <= p <= 1 || throw(ArgumentError("input probability out of [0,1] range"))
+    n = length(v)
+    position = fma(n, p, oftype(p, alpha + p * (1 - alpha - beta)))
+    below = clamp(trunc(Int, position), 1, max(n - 1, 1))
+    share, low, high = clamp(position - below, 0, 1), v[below], v[min(below + 1, n)]
+    return isfinite(low) && isfinite(high) ? low + share * (high - low) : (1 - share) * low + share * high
+end
+
+"`cov(x, y = x; corrected = true, dims = 1)` is the covariance of two vectors, or of each two columns of matrices."
+cov(x::AbstractVector; corrected::Bool = true) = var(x; corrected)
+cov(x::AbstractVector, y::AbstractVector; corrected::Bool = true) = co_moment(x, y) / (length(x) - corrected)
+cov(x::AbstractMatrix; kw...) = cov(x, x; kw...)
+cov(x::AbstractVecOrMat, y::AbstractVecOrMat; corrected::Bool = true, dims::Integer = 1) =
+    [cov(a, b; corrected) for a in variables(x, dims), b in variables(y, dims)]
+
+"`cor(x, y = x; dims = 1)` is Pearson's correlation of two vectors, or of each two columns of matrices."
+cor(x::AbstractVector) = one(float(eltype(x)))
+cor(x::AbstractMatrix; dims::Integer = 1) = [i == j ? cor(a) : cor(a, b) for (i, a) in enumerate(variables(x, dims)), (j, b) in enumerate(variables(x, dims))]
+cor(x::AbstractVecOrMat, y::AbstractVecOrMat; dims::Integer = 1) = [cor(a, b) for a in variables(x, dims), b in variables(y, dims)]
+
+function cor(x::AbstractVector, y::AbstractVector)
+    xx, yy = real(co_moment(x, x)), real(co_moment(y, y))
+    # Scaling by the larger moment avoids overflow, and gives exactly 1 for equal vectors.
+    r = co_moment(x, y) / max(xx, yy) / sqrt(min(xx, yy) / max(xx, yy))
+    return r isa Real ? clamp(r, -1, 1) : r
+end
+
+variables(a::AbstractVecOrMat, dims::Integer) = dims == 1 || a isa AbstractVector ? eachcol(a) : eachrow(a)
+
+function co_moment(x::AbstractVector, y::AbstractVector)
+    length(x) == length(y) || throw(DimensionMismatch("inconsistent lengths: $(length(x)) and $(length(y))"))
+    return sum((x .- mean(x)) .* conj.(y .- mean(y)))
+end

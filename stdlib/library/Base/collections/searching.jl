@@ -70,7 +70,7 @@ applied(::Doubled, x) = (x, x)
 
 find_extreme(f, goal, collection, ::Colon) = best_labelled(f, goal, zip(values(collection), keys(collection)))
 
-function find_extreme(f, goal, a::AbstractArray, dims)
+function find_extreme(f, goal, a, dims)
     found = reduce_along(Scoring(f), Choosing(goal), collect(zip(a, keys(a))), NoInit(), dims)
     return map(first, found), map(last, found)
 end

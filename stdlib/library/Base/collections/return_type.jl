@@ -1,0 +1,3 @@
+# Stands in until inference supplies the primitive of this name.
+
+return_type(f, ::Type) = Any

@@ -1,0 +1,41 @@
+# Sending standard output and error elsewhere.
+
+export redirect_stdout, redirect_stderr, redirect_stdio
+
+# Keeps what is written to it inside the engine, until `stream_captured` takes that.
+struct Capture <: IO end
+
+const Diversion = Union{StandardStream,DevNull,IOStream,Capture}
+
+# Where `stdout` and `stderr` lead now.
+const DIVERSIONS = Diversion[stdout, stderr]
+
+function divert!(stream::StandardStream, target::Diversion)
+    stream_divert!(stream.descriptor, target isa IOStream ? target.file : target isa StandardStream ? target.descriptor : target isa Capture)
+    return DIVERSIONS[stream.descriptor] = target
+end
+
+function diverting(f, stream::StandardStream, target::Union{Nothing,Diversion})
+    before = DIVERSIONS[stream.descriptor]
+    divert!(stream, something(target, before))
+    try
+        return f()
+    finally
+        divert!(stream, before)
+    end
+end
+
+"`redirect_stdout([f,] target)` sends standard output to a file, `stderr` or `devnull`: while `f()` runs, or from now on."
+redirect_stdout(target::Diversion) = divert!(stdout, target)
+redirect_stdout(f::Function, target::Diversion) = diverting(f, stdout, target)
+
+"`redirect_stderr([f,] target)` is like `redirect_stdout`, for standard error."
+redirect_stderr(target::Diversion) = divert!(stderr, target)
+redirect_stderr(f::Function, target::Diversion) = diverting(f, stderr, target)
+
+"`redirect_stdio(f; stdout, stderr)` calls `f()` with either stream or both redirected, to streams or to paths."
+function redirect_stdio(f; stdout = nothing, stderr = nothing)
+    stdout isa AbstractString && return open(io -> redirect_stdio(f; stdout = io, stderr = stderr == stdout ? io : stderr), stdout, "w")
+    stderr isa AbstractString && return open(io -> redirect_stdio(f; stdout, stderr = io), stderr, "w")
+    return diverting(() -> diverting(f, Base.stderr, stderr), Base.stdout, stdout)
+end

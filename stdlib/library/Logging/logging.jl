@@ -1,0 +1,21 @@
+# Choosing where log messages go. Base has the machinery, since its macros need it.
+
+export AbstractLogger, ConsoleLogger, SimpleLogger, NullLogger, LogLevel, Debug, Info, Warn, Error
+export current_logger, global_logger, with_logger, disable_logging, @logmsg
+
+"The level of `@debug`."
+const Debug = LogLevel(-1000)
+"The level of `@info`."
+const Info = LogLevel(0)
+"The level of `@warn`."
+const Warn = LogLevel(1000)
+"The level of `@error`."
+const Error = LogLevel(2000)
+
+"Another name for `ConsoleLogger`."
+const SimpleLogger = ConsoleLogger
+
+"`@logmsg level message [value | name = value]...` is like `@info`, for any `LogLevel`."
+macro logmsg(level, message, details...)
+    return log_call(esc(level), __module__, __source__, message, details)
+end

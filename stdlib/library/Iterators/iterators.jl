@@ -156,6 +156,12 @@ function iterate(p::PartitionIterator{<:AbstractVector}, from::Int = 1)
     return view(p.source, from:to), to + 1
 end
 
+function iterate(p::PartitionIterator{<:AbstractString}, from::Int = 1)
+    from > ncodeunits(p.source) && return nothing
+    to = min(nextind(p.source, from, p.size - 1), lastindex(p.source))
+    return SubString(p.source, from, to), nextind(p.source, to)
+end
+
 # The state is that of the source in a tuple, or `nothing` once it has ended.
 function iterate(p::PartitionIterator, state = ())
     state === nothing && return nothing

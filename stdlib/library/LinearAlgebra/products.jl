@@ -44,7 +44,8 @@ function product_of(a::AbstractVecOrMat, b::AbstractVecOrMat, dims::Dims)
         T = typeof(zero(A) * zero(B) + zero(A) * zero(B))
         return multiply_into!(Array{T}(undef, dims), dense(a), dense(b))
     end
-    return reshape([sum(a[i, k] * b[k, j] for k in axes(a, 2)) for i in axes(a, 1), j in axes(b, 2)], dims)
+    sums = [sum(a[i, k] * b[k, j] for k in axes(a, 2)) for i in axes(a, 1), j in axes(b, 2)]
+    return reshape(A === Any || B === Any ? Array{Any}(sums) : sums, dims)
 end
 
 dense(a::AbstractArray) = a isa Array ? a : Array(a)
@@ -93,6 +94,22 @@ function ^(a::AbstractMatrix, n::Integer)
     n == 1 && return a isa Diagonal ? Diagonal(copy(a.diag)) : copy(a)
     root = (a * a)^(n >> 1)
     return isodd(n) ? a * root : root
+end
+
+const TERMS_OF_EXPONENTIAL = 18
+
+# The series converges quickly for a matrix of norm below 1, and squaring undoes the scaling.
+function Base.exp(a::AbstractMatrix)
+    halvings = max(frexp(opnorm(a, 1))[2], 0)
+    small = float(a) / ldexp(one(real(float(eltype(a)))), halvings)
+    total = one(small)
+    for k in TERMS_OF_EXPONENTIAL:-1:1
+        total = small * total / k + I
+    end
+    for _ in 1:halvings
+        total *= total
+    end
+    return total
 end
 
 Base.kron(x::Number, y) = x * y

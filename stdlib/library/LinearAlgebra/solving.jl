@@ -1,6 +1,6 @@
 # Linear systems, inverses, determinants and rank.
 
-export det, logdet, logabsdet, rank, cond, isposdef, SingularException
+export ldiv!, pinv, det, logdet, logabsdet, rank, cond, isposdef, SingularException
 
 "A matrix has no inverse. Elimination found no pivot in column `info`."
 struct SingularException <: Exception
@@ -99,7 +99,30 @@ function least_squares(a::Matrix, b::Array)
     return substitute_back!(b isa Vector ? b[1:n] : b[1:n, :], a[1:n, :])
 end
 
-inv(a::AbstractMatrix) = a \ Matrix{quotient_type(a)}(I, checksquare(a), size(a, 1))
+# Inverts U, and then solves `X * L = inv(U)`. That is the order of LAPACK, so small results agree with it to the bit.
+function inv(a::AbstractMatrix)
+    eliminated = eliminate(quotient_type(a), a)
+    factors, n = eliminated.factors, size(a, 1)
+    x = zero(factors)
+    for j in 1:n
+        iszero(factors[j, j]) && throw(SingularException(j))
+        for k in 1:j-1
+            subtract_multiple!(x, j, factors[k, j], x, k, 1:k)
+        end
+        x[j, j] = inv(factors[j, j])
+        for i in 1:j-1
+            x[i, j] *= x[j, j]
+        end
+    end
+    for j in n:-1:1, k in j+1:n
+        subtract_multiple!(x, j, factors[k, j], x, k, 1:n)
+    end
+    return x[:, invperm(eliminated.rows)]
+end
+
+"Replaces `b` by `a \\ b`, or stores that in `dest`."
+ldiv!(a::AbstractMatrix, b::AbstractVecOrMat) = copy!(b, a \ b)
+ldiv!(dest::AbstractVecOrMat, a::AbstractMatrix, b::AbstractVecOrMat) = copy!(dest, a \ b)
 
 "The determinant of a square matrix."
 det(x::Number) = x
@@ -143,25 +166,45 @@ end
 
 const MOST_JACOBI_SWEEPS = 60
 
-# Jacobi's method: rotates pairs of columns until all are orthogonal. Their lengths are then the singular values.
-function singular_values(given::AbstractMatrix)
-    columns = [float(collect(column)) for column in (size(given, 1) >= size(given, 2) ? eachcol(given) : eachrow(given))]
+# Jacobi's method: rotates pairs of columns until their first `m` elements are orthogonal.
+function orthogonalize!(columns::Vector{<:Vector}, m::Int)
     for _ in 1:MOST_JACOBI_SWEEPS
         rotated = false
         for q in eachindex(columns), p in 1:q-1
-            x, y = columns[p], columns[q]
+            x, y = columns[p][1:m], columns[q][1:m]
             overlap = dot(x, y)
             abs(overlap) > eps(real(eltype(x))) * norm(x) * norm(y) || continue
-            y = y * conj(sign(overlap))
             skew = real(dot(y, y) - dot(x, x)) / (2 * abs(overlap))
             tangent = copysign(one(skew), skew) / (abs(skew) + hypot(one(skew), skew))
             cosine = inv(hypot(one(tangent), tangent))
+            x, y = columns[p], columns[q] * conj(sign(overlap))
             columns[p], columns[q] = cosine .* (x .- tangent .* y), cosine .* (tangent .* x .+ y)
             rotated = true
         end
         rotated || break
     end
-    return sort!([norm(column) for column in columns]; rev = true)
+    return columns
+end
+
+float_columns(a::AbstractMatrix) = Vector{float(eltype(a))}[column for column in eachcol(a)]
+
+function singular_values(a::AbstractMatrix)
+    size(a, 1) < size(a, 2) && return singular_values(a')
+    return sort!([norm(column) for column in orthogonalize!(float_columns(a), size(a, 1))]; rev = true)
+end
+
+"`pinv(a; atol, rtol)` is the pseudo-inverse. Singular values below either tolerance count as zero."
+function pinv(a::AbstractMatrix; atol::Real = 0, rtol::Real = atol > 0 ? 0 : minimum(size(a)) * eps(real(float(eltype(a)))))
+    m, n = size(a)
+    # The identity below the matrix records the rotations.
+    columns = orthogonalize!(float_columns([a; I(n)]), m)
+    negligible = max(atol, rtol * maximum([norm(column[1:m]) for column in columns]; init = 0))
+    inverse = zeros(eltype(eltype(columns)), n, m)
+    for column in columns
+        left, right = column[1:m], column[m+1:end]
+        norm(left) > negligible && (inverse .+= right .* left' ./ real(dot(left, left)))
+    end
+    return inverse
 end
 
 "`rank(a; atol, rtol)` is the number of independent columns: of singular values above both tolerances."

@@ -1,7 +1,7 @@
 # Diagonals and triangles of matrices, the types that stand for them, and the identity `I`.
 
 export diag, diagind, diagm, tr, triu, tril, triu!, tril!, istriu, istril, isdiag, issymmetric, ishermitian
-export Diagonal, Tridiagonal, UpperTriangular, LowerTriangular, Symmetric, UniformScaling, I
+export Diagonal, Tridiagonal, SymTridiagonal, UpperTriangular, LowerTriangular, Symmetric, UniformScaling, I
 
 "`diagind(a, k = 0)` is the range of the linear indices of a diagonal, which lies `k` places above the main one."
 function diagind(a::AbstractMatrix, k::Integer = 0)
@@ -92,6 +92,17 @@ struct Tridiagonal{T,V<:AbstractVector{T}} <: AbstractArray{T,2}
     end
 end
 
+"A square matrix that is zero but for `dv` on its main diagonal, and `ev` both below and above it."
+struct SymTridiagonal{T,V<:AbstractVector{T}} <: AbstractArray{T,2}
+    dv::V
+    ev::V
+
+    function SymTridiagonal(dv::AbstractVector, ev::AbstractVector)
+        checked = Tridiagonal(ev, dv, ev)
+        return new{eltype(checked),typeof(checked.d)}(checked.d, checked.du)
+    end
+end
+
 "A view of a square matrix with zeros below its main diagonal."
 struct UpperTriangular{T,M<:AbstractMatrix{T}} <: AbstractArray{T,2}
     data::M
@@ -125,20 +136,22 @@ function Tridiagonal(dl::AbstractVector, d::AbstractVector, du::AbstractVector)
     return Tridiagonal(V(dl), V(d), V(du))
 end
 
-const Structured = Union{Diagonal,Tridiagonal,UpperTriangular,LowerTriangular,Symmetric}
+const Structured = Union{Diagonal,Tridiagonal,SymTridiagonal,UpperTriangular,LowerTriangular,Symmetric}
 
 size(a::Diagonal) = (length(a.diag), length(a.diag))
+size(a::SymTridiagonal) = (length(a.dv), length(a.dv))
 size(a::Tridiagonal) = (length(a.d), length(a.d))
 size(a::Union{UpperTriangular,LowerTriangular,Symmetric}) = size(a.data)
 
 is_structural_zero(::Diagonal, i::Int, j::Int) = i != j
-is_structural_zero(::Tridiagonal, i::Int, j::Int) = abs(i - j) > 1
+is_structural_zero(::Union{Tridiagonal,SymTridiagonal}, i::Int, j::Int) = abs(i - j) > 1
 is_structural_zero(::UpperTriangular, i::Int, j::Int) = i > j
 is_structural_zero(::LowerTriangular, i::Int, j::Int) = i < j
 
 # The array that stores an element, and its index there.
 place(a::Diagonal, i::Int, ::Int) = (a.diag, i)
 place(a::Tridiagonal, i::Int, j::Int) = (i == j ? a.d : i > j ? a.dl : a.du, min(i, j))
+place(a::SymTridiagonal, i::Int, j::Int) = (i == j ? a.dv : a.ev, min(i, j))
 place(a::Union{UpperTriangular,LowerTriangular}, i::Int, j::Int) = (a.data, CartesianIndex(i, j))
 place(a::Symmetric, i::Int, j::Int) = (a.data, (a.uplo == 'U') == (i <= j) ? CartesianIndex(i, j) : CartesianIndex(j, i))
 
@@ -151,7 +164,7 @@ end
 
 function setindex!(a::Structured, x, i::Int, j::Int)
     checkbounds(a, i, j)
-    if is_structural_zero(a, i, j) || (a isa Symmetric && i != j)
+    if is_structural_zero(a, i, j) || (a isa Union{Symmetric,SymTridiagonal} && i != j)
         x == a[i, j] || throw(ArgumentError("cannot set the element ($i, $j) of a $(nameof(typeof(a))) matrix to $x"))
     else
         store, index = place(a, i, j)

@@ -1,7 +1,8 @@
 # What every array can do, given `size` and `getindex`. The indices of each dimension start at 1.
 
 export AbstractVector, AbstractMatrix, AbstractVecOrMat, IndexStyle, IndexLinear, IndexCartesian
-export size, ndims, axes, eachindex, firstindex, lastindex, similar, empty, parent, stride, strides
+export size, ndims, axes, eachindex, firstindex, lastindex, similar, empty, parent, stride, strides, promote_shape
+export DenseVector, DenseMatrix, StridedArray, StridedVector, StridedMatrix
 
 "An array of one dimension."
 const AbstractVector{T} = AbstractArray{T,1}
@@ -11,6 +12,21 @@ const AbstractMatrix{T} = AbstractArray{T,2}
 
 "An array of one or two dimensions."
 const AbstractVecOrMat{T} = Union{AbstractArray{T,1},AbstractArray{T,2}}
+
+"A vector whose elements lie together in memory."
+const DenseVector{T} = DenseArray{T,1}
+
+"A matrix whose elements lie together in memory."
+const DenseMatrix{T} = DenseArray{T,2}
+
+"A dense array, or a view of one through integers and ranges."
+const StridedArray{T,N} = Union{DenseArray{T,N},SubArray{T,N,<:DenseArray,<:Tuple{Vararg{Union{Int,AbstractRange{Int}}}}}}
+
+"A `StridedArray` of one dimension."
+const StridedVector{T} = StridedArray{T,1}
+
+"A `StridedArray` of two dimensions."
+const StridedMatrix{T} = StridedArray{T,2}
 
 "How a type of array likes to be indexed: `IndexLinear()` or `IndexCartesian()`."
 abstract type IndexStyle end
@@ -49,7 +65,7 @@ element_count(dims::Tuple) = dims[1] * element_count(tuple_tail(dims))
 
 "`axes(a[, d])` is a tuple of the valid indices of each dimension, or those of one."
 axes(a) = axes_of(size(a))
-axes(a, d::Integer) = d < 1 ? no_such_dimension(d) : d <= length(axes(a)) ? axes(a)[d] : OneTo(1)
+axes(a, d) = d < 1 ? no_such_dimension(d) : d <= length(axes(a)) ? axes(a)[d] : OneTo(1)
 
 axes_of(::Tuple{}) = ()
 axes_of(dims::Tuple) = (OneTo(dims[1]), axes_of(tuple_tail(dims))...)
@@ -59,11 +75,11 @@ lengths_of(parts::Tuple) = (Int(length(parts[1])), lengths_of(tuple_tail(parts))
 
 "The first index of a collection, or of one of its dimensions. `begin` stands for it in brackets."
 firstindex(::AbstractArray) = 1
-firstindex(a, d::Integer) = first(axes(a, d))
+firstindex(a, d) = first(axes(a, d))
 
 "The last index of a collection, or of one of its dimensions. `end` stands for it in brackets."
 lastindex(a::AbstractArray) = length(a)
-lastindex(a, d::Integer) = last(axes(a, d))
+lastindex(a, d) = last(axes(a, d))
 
 "The indices of all elements, of the kind that is fastest for the arrays, which must agree in size."
 eachindex(a::AbstractArray) = is_linear(a) ? OneTo(length(a)) : CartesianIndices(a)
@@ -84,6 +100,9 @@ function iterate(a::AbstractArray, state...)
     next = iterate(eachindex(a), state...)
     return next === nothing ? nothing : (a[next[1]], next[2])
 end
+
+nextind(::Union{AbstractArray,Tuple}, i::Integer) = Int(i) + 1
+prevind(::Union{AbstractArray,Tuple}, i::Integer) = Int(i) - 1
 
 first(a::AbstractArray) = a[1]
 first(v::AbstractVector, n::Integer) = v[1:min(checked_count(n), length(v))]
@@ -119,6 +138,10 @@ function common_size(a, b, others...)
     sizes_agree(mine, theirs) || throw(DimensionMismatch("dimensions must match: a has size $mine, b has size $theirs"))
     return length(mine) >= length(theirs) ? mine : theirs
 end
+
+"The axes of two arrays, or one of two sizes, which must agree but for trailing dimensions of length 1."
+promote_shape(a::AbstractArray, b::AbstractArray) = axes_of(common_size(a, b))
+promote_shape(a::Dims, b::Dims) = common_size(CartesianIndices(a), CartesianIndices(b))
 
 function sizes_agree(a::Tuple, b::Tuple)
     (isempty(a) || isempty(b)) && return element_count(a) == element_count(b)

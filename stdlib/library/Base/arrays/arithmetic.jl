@@ -1,6 +1,6 @@
 # Arithmetic on whole arrays that works element by element. Products of matrices are in `LinearAlgebra`.
 
-export clamp!, kron
+export clamp!, conj!, kron
 
 "The Kronecker product: a copy of `b` for each element of `a`, multiplied by it."
 function kron end
@@ -31,3 +31,6 @@ function clamp!(a::AbstractArray, low, high)
     end
     return a
 end
+
+"Conjugates each element of an array."
+conj!(a::AbstractArray) = a .= conj.(a)

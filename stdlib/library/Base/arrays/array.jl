@@ -77,6 +77,7 @@ Matrix(::UndefInitializer, rows::Integer, columns::Integer) = Matrix{Any}(undef,
 Array{T,N}(a::AbstractArray{<:Any,N}) where {T,N} = copyto!(Array{T,N}(undef, size(a)), a)
 Array{T}(a::AbstractArray{<:Any,N}) where {T,N} = Array{T,N}(a)
 Array(a::AbstractArray{T,N}) where {T,N} = Array{T,N}(a)
+Array{T,1}(s::AbstractString) where {T<:AbstractChar} = collect(T, s)
 Vector(a::AbstractVector{T}) where {T} = Array{T,1}(a)
 Matrix(a::AbstractMatrix{T}) where {T} = Array{T,2}(a)
 

@@ -34,6 +34,7 @@ CartesianIndex{N}(subscripts::Integer...) where {N} = CartesianIndex{N}(subscrip
 
 zero(::Union{CartesianIndex{N},Type{CartesianIndex{N}}}) where {N} = CartesianIndex(repeated_tuple(0, Val(N)))
 oneunit(::Union{CartesianIndex{N},Type{CartesianIndex{N}}}) where {N} = CartesianIndex(repeated_tuple(1, Val(N)))
+one(index::Union{CartesianIndex,Type{<:CartesianIndex}}) = oneunit(index)
 convert(::Type{T}, index::CartesianIndex) where {T<:Tuple} = convert(T, index.I)
 convert(::Type{T}, index::CartesianIndex{1}) where {T<:Number} = convert(T, index[1])
 iterate(::CartesianIndex) = error("a CartesianIndex `I` cannot be iterated: use `Tuple(I)`")
@@ -49,6 +50,8 @@ end
 CartesianIndices(a::AbstractArray) = CartesianIndices(axes(a))
 CartesianIndices(ranges::NTuple{N,OrdinalRange{Int}}) where {N} = CartesianIndices{N,typeof(ranges)}(ranges)
 @primitive CartesianIndices(extents::Tuple) = CartesianIndices(map(as_axis, extents))
+
+const Stride = Union{OrdinalRange{Int},Colon}
 
 as_axis(n::Integer) = OneTo(Int(n))
 as_axis(r::AbstractUnitRange{<:Integer}) = r isa AbstractUnitRange{Int} ? r : Int(first(r)):Int(last(r))
@@ -69,6 +72,13 @@ as_axis(r::OrdinalRange{<:Integer}) = Int(first(r)):Int(step(r)):Int(last(r))
     function getindex(box::CartesianIndices{N}, subscripts::Vararg{Int,N}) where {N}
         checkbounds(box, subscripts...)
         return CartesianIndex(map(value_at, box.indices, subscripts))
+    end
+
+    function getindex(box::CartesianIndices{N}, pick::Stride, others::Stride...) where {N}
+        picks = (pick, others...)
+        length(picks) == N || return invoke(getindex, Tuple{AbstractArray,Vararg}, box, picks...)
+        checkbounds(box, picks...)
+        return CartesianIndices(map(getindex, box.indices, picks))
     end
 
     iterate(box::CartesianIndices) = isempty(box) ? nothing : (first(box), first(box))
@@ -115,6 +125,7 @@ getindex(indices::LinearIndices, i::Int) = (checkbounds(indices, i); i)
 first(::LinearIndices) = 1
 last(indices::LinearIndices) = length(indices)
 iterate(indices::LinearIndices, i::Int = 1) = i > length(indices) ? nothing : (i, i + 1)
+show(io::IO, indices::LinearIndices) = print(io, "LinearIndices(", indices.indices, ')')
 reverse(indices::LinearIndices{1}) = length(indices):-1:1
 
 # The linear index for subscripts that lie within `dims`. Either may have further entries, which are 1.

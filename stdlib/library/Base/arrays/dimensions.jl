@@ -1,6 +1,6 @@
 # Work along one dimension of an array: reductions with `dims`, running totals and differences.
 
-export accumulate, accumulate!, cumsum, cumsum!, cumprod, cumprod!, diff, sum!, prod!, maximum!, minimum!
+export accumulate, accumulate!, cumsum, cumsum!, cumprod, cumprod!, diff, sum!, prod!, maximum!, minimum!, any!, all!, count!
 
 # The runs of elements along dimension `d`, as views, in the shape of `a` with that dimension reduced to length 1.
 function lanes(a::AbstractArray, d::Integer)
@@ -58,6 +58,16 @@ maximum!(dest::AbstractArray, a::AbstractArray) = reduce_into!(Largest(), dest, 
 
 "Like `sum!`, for the smallest elements."
 minimum!(dest::AbstractArray, a::AbstractArray) = reduce_into!(Smallest(), dest, a)
+
+"Like `sum!`, for whether some element is true."
+any!(dest::AbstractArray, a::AbstractArray) = reduce_into!(|, dest, a)
+
+"Like `sum!`, for whether every element is true."
+all!(dest::AbstractArray, a::AbstractArray) = reduce_into!(&, dest, a)
+
+"Like `sum!`, for the number of elements that are true, or make `f` true."
+count!(dest::AbstractArray, a::AbstractArray{Bool}) = sum!(dest, a)
+count!(f, dest::AbstractArray, a::AbstractArray) = count!(dest, f.(a))
 
 # Gives the result of a fold after each item.
 struct Accumulate{Op,I,Init}

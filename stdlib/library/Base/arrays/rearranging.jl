@@ -1,6 +1,7 @@
 # Arrays that hold the elements of another in a different shape or order.
 
 export reshape, vec, dropdims, permutedims, reverse, reverse!, circshift, circshift!, rotl90, rotr90, rot180, repeat
+export insertdims, permutedims!, PermutedDimsArray
 
 "Shows the elements of an array that is no `Array` in another shape."
 struct ReshapedArray{T,N,P<:AbstractArray} <: AbstractArray{T,N}
@@ -48,6 +49,13 @@ vec(a::AbstractArray) = reshaped(a, (length(a),))
     return reshape(a, ntuple(d -> size(a, kept[d]), Val(ndims(a) - length(dims))))
 end
 
+"The same elements with new dimensions of length 1 at the places `dims`."
+@primitive function insertdims(a::AbstractArray; dims)
+    n = ndims(a) + length(dims)
+    allunique(dims) && all(in(1:n), dims) || throw(ArgumentError("the new dimensions must be distinct, and at most $n"))
+    return reshape(a, ntuple(d -> d in dims ? 1 : size(a, d - count(<(d), dims)), n))
+end
+
 "`permutedims(a[, order])` is a copy whose dimension `d` is dimension `order[d]` of `a`. A vector becomes a row."
 permutedims(v::AbstractVector) = reshape(v, 1, length(v))
 
@@ -59,15 +67,30 @@ function permutedims(a::AbstractMatrix)
     return dest
 end
 
-function permutedims(a::AbstractArray{T,N}, given) where {T,N}
-    length(given) == N && isperm(given) || throw(ArgumentError("no valid permutation of dimensions"))
-    order = NTuple{N,Int}(given)
-    dest = similar(a, T, picked(size(a), order))
-    for index in CartesianIndices(a)
-        dest[picked(index.I, order)...] = a[index]
-    end
-    return dest
+permutedims(a::AbstractArray, order) = copy(PermutedDimsArray(a, order))
+
+"Stores `permutedims(a, order)` in `dest`."
+permutedims!(dest::AbstractArray, a::AbstractArray, order) = copy!(dest, PermutedDimsArray(a, order))
+
+"`PermutedDimsArray(a, order)` is like `permutedims`, but shares its elements with `a`."
+struct PermutedDimsArray{T,N,P<:AbstractArray{T,N}} <: AbstractArray{T,N}
+    parent::P
+    order::NTuple{N,Int}
+    inverse::NTuple{N,Int}
 end
+
+function PermutedDimsArray(a::AbstractArray{T,N}, order) where {T,N}
+    length(order) == N && isperm(order) || throw(ArgumentError("no valid permutation of dimensions"))
+    return PermutedDimsArray{T,N,typeof(a)}(a, NTuple{N,Int}(order), NTuple{N,Int}(invperm(order)))
+end
+
+size(a::PermutedDimsArray) = picked(size(a.parent), a.order)
+parent(a::PermutedDimsArray) = a.parent
+storage_root(a::PermutedDimsArray) = storage_root(a.parent)
+similar(a::PermutedDimsArray, ::Type{T}, dims::Dims) where {T} = similar(a.parent, T, dims)
+show_origin(io::IO, a::PermutedDimsArray) = show_wrapped(io, "PermutedDimsArray", a.parent, a.order)
+getindex(a::PermutedDimsArray{T,N}, subscripts::Vararg{Int,N}) where {T,N} = a.parent[picked(subscripts, a.inverse)...]
+setindex!(a::PermutedDimsArray{T,N}, x, subscripts::Vararg{Int,N}) where {T,N} = (a.parent[picked(subscripts, a.inverse)...] = x; a)
 
 picked(::Tuple, ::Tuple{}) = ()
 picked(items::Tuple, order::Tuple) = (items[order[1]], picked(items, tuple_tail(order))...)

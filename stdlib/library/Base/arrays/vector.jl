@@ -13,6 +13,8 @@ elements(a::Array) = a
 push!(v::Vector{T}, x) where {T} = array_push!(v, convert(T, x))
 push!(v::AbstractVector, x) = (resize!(v, length(v) + 1); v[end] = x; v)
 
+push!(v::Growable) = v
+
 function push!(collection, a, b, others...)
     for x in (a, b, others...)
         push!(collection, x)

@@ -1,6 +1,7 @@
 # Views, which show a part of an array without copying it, and the slices of an array as a collection of views.
 
-export SubArray, view, @view, @views, parentindices, selectdim, eachrow, eachcol, eachslice, Slices, mapslices
+export SubArray, view, @view, @views, parentindices, selectdim, eachrow, eachcol, eachslice, mapslices
+export Slices, RowSlices, ColumnSlices
 
 "A view of the elements that `indices` select from `parent`. `L` says whether they lie evenly spaced in it."
 struct SubArray{T,N,P,I,L} <: AbstractArray{T,N}
@@ -10,7 +11,7 @@ end
 
 "Like indexing, but the result shares its elements with `a`."
 view(a::AbstractArray, indices...) = view_of(a, resolve_indices(a, indices))
-view(r::AbstractRange, picks::Union{OrdinalRange{Int},Colon}) = r[picks]
+view(r::AbstractRange, picks::Stride) = r[picks]
 
 view_of(a::AbstractArray, indices::Tuple) = new_view(a, indices)
 
@@ -84,10 +85,10 @@ struct Viewing{F,A}
 end
 
 @primitive begin
-    firstindex(viewing::Viewing, d::Integer...) = firstindex(viewing.collection, d...)
-    lastindex(viewing::Viewing, d::Integer...) = lastindex(viewing.collection, d...)
-    firstindex(viewing::Viewing, d::Integer) = firstindex(viewing.collection, d)
-    lastindex(viewing::Viewing, d::Integer) = lastindex(viewing.collection, d)
+    firstindex(viewing::Viewing) = firstindex(viewing.collection)
+    lastindex(viewing::Viewing) = lastindex(viewing.collection)
+    firstindex(viewing::Viewing, d) = firstindex(viewing.collection, d)
+    lastindex(viewing::Viewing, d) = lastindex(viewing.collection, d)
 end
 getindex(viewing::Viewing, indices...) = viewing.select(viewing.collection, indices...)
 
@@ -133,7 +134,15 @@ struct Slices{P,M<:Tuple,A<:Tuple,S,N} <: AbstractArray{S,N}
     parent::P
     slicemap::M
     axes::A
+
+    Slices{P,M,A,S,N}(parent, slicemap, axes) where {P,M,A,S,N} = new{P,M,A,S,N}(parent, slicemap, axes)
 end
+
+"What `eachrow` gives."
+const RowSlices{P,A,S} = Slices{P,Tuple{Int,Colon},A,S,1}
+
+"What `eachcol` gives."
+const ColumnSlices{P,A,S} = Slices{P,Tuple{Colon,Int},A,S,1}
 
 function Slices(a::AbstractArray, slicemap::Tuple, axes::Tuple)
     sample = new_view(a, resolve_each(size(a), slice_indices(slicemap, padded_like(axes, ()))))

@@ -56,6 +56,7 @@ end
 
 passes(verdict) = verdict ? true : false
 
+last(filtered::Filter) = first(Iterators.reverse(filtered))
 eltype(::Type{Filter{F,I}}) where {F,I} = eltype(I)
 IteratorEltype(::Type{Filter{F,I}}) where {F,I} = IteratorEltype(I)
 IteratorSize(::Type{<:Filter}) = SizeUnknown()

@@ -88,7 +88,7 @@ first(itr, n::Integer) = collect(Take(itr, checked_count(n)))
 The last item, or the last `n`.
 """
 last(collection) = collection[end]
-last(itr, n::Integer) = last(collect(itr), n)
+last(itr, n::Integer) = last(vec(collect(itr)), n)
 
 checked_count(n::Integer) = n < 0 ? throw(ArgumentError("the number of items cannot be negative, got $n")) : Int(n)
 

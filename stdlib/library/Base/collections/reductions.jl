@@ -52,12 +52,13 @@ empty_result(f::Union{typeof(abs),typeof(abs2)}, op, itr) =
     op isa Largest || op === max ? f(zero(eltype(itr))) : f(empty_result(Unchanged(), op, itr))
 
 function empty_result(::Union{Unchanged,typeof(identity)}, op, itr)
+    itr isa Tuple{} && op isa Multiplying && return 1
     itr isa Generator && return passes_items_on(itr) ? empty_result(Unchanged(), op, itr.iter) : no_neutral_element()
     known = IteratorEltype(itr) isa HasEltype && eltype(itr) !== Union{}
     return known ? neutral_element(op, eltype(itr)) : no_neutral_element()
 end
 
-passes_items_on(g::Generator) = g.f === identity
+passes_items_on(g::Generator) = g.f isa Unchanged || g.f === identity
 
 function fold_items(f, op, itr, init)
     total = init

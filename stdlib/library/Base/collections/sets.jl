@@ -2,6 +2,7 @@
 
 export AbstractSet, Set, BitSet, union, union!, intersect, intersect!, setdiff, setdiff!, symdiff, symdiff!, ∪, ∩
 export issubset, issetequal, isdisjoint, ⊆, ⊇, ⊈, ⊉, ⊊, ⊋, unique, unique!, allunique, allequal
+export IdSet, in!
 
 "A collection of distinct items of type `T`."
 abstract type AbstractSet{T} end
@@ -18,23 +19,25 @@ Set{T}(itr) where {T} = union!(Set{T}(), itr)
 Set() = Set{Any}()
 Set(itr) = IteratorEltype(itr) isa HasEltype ? Set{eltype(itr)}(itr) : Set(collect(itr))
 
-length(s::Set) = length(s.dict)
-in(x, s::Set) = haskey(s.dict, x)
-iterate(s::Set, state...) = iterate(keys(s.dict), state...)
+const KeyedSet = Union{Set,IdSet}
+
+length(s::KeyedSet) = length(s.dict)
+in(x, s::KeyedSet) = haskey(s.dict, x)
+iterate(s::KeyedSet, state...) = iterate(keys(s.dict), state...)
 copy(s::Set{T}) where {T} = Set{T}(s)
 pop!(s::Set) = isempty(s) ? throw(ArgumentError("set must be non-empty")) : pop!(s.dict).first
 
-function push!(s::Set, x)
+function push!(s::KeyedSet, x)
     s.dict[x] = nothing
     return s
 end
 
-function delete!(s::Set, x)
+function delete!(s::KeyedSet, x)
     delete!(s.dict, x)
     return s
 end
 
-function empty!(s::Set)
+function empty!(s::KeyedSet)
     empty!(s.dict)
     return s
 end
@@ -43,6 +46,22 @@ function sizehint!(s::Set, n::Integer)
     sizehint!(s.dict, n)
     return s
 end
+
+"Whether a set holds `x`. If it doesn't, `x` is added."
+in!(x, s::AbstractSet) = length(s) == length(push!(s, x))
+
+"A set that compares items with `===`."
+struct IdSet{T} <: AbstractSet{T}
+    dict::IdDict{T,Nothing}
+
+    IdSet{T}() where {T} = new{T}(IdDict{T,Nothing}())
+end
+
+IdSet{T}(itr) where {T} = union!(IdSet{T}(), itr)
+IdSet() = IdSet{Any}()
+IdSet(itr) = IdSet{eltype(itr)}(itr)
+
+empty(s::IdSet, ::Type{T} = eltype(s)) where {T} = IdSet{T}()
 
 "A set of `Int`s that iterates in ascending order. It suits numbers that lie close together."
 mutable struct BitSet <: AbstractSet{Int}

@@ -26,15 +26,19 @@ end
     return isbitstype(T) && sizeof(T) == 0
 end
 
-is_implied(x, implied::Type) = implied <: Union{AbstractArray,AbstractSet,AbstractDict} && eltype(implied) === eltype(x)
+is_implied(x, implied::Type) =
+    implied <: Union{AbstractArray,AbstractSet,AbstractDict} && eltype(implied) === eltype(x) && (isconcretetype(implied) || eltype(x) !== Any)
 
 # Prints the element type if it is needed, and gives the type that is then implied for the elements.
 function show_eltype(io::IO, x, implied::Type)
-    is_implied(x, implied) && return eltype(x)
-    !isempty(x) && is_evident(eltype(x)) && return Any
-    show(io, eltype(x))
-    return eltype(x)
+    if !is_implied(x, implied)
+        !isempty(x) && is_evident(eltype(x)) && return Any
+        show(io, eltype(x))
+    end
+    return implied_for_elements(x)
 end
+
+implied_for_elements(x) = eltype(x) === Union{Missing,Bool} ? Bool : eltype(x)
 
 function show_circular(io::IO, x)
     depth = enclosing_depth(io, x)
@@ -79,7 +83,7 @@ function show_container(io::IO, a::AbstractArray{<:Any,0}, ::Type)
 end
 
 function show_container(io::IO, a::AbstractArray{E,N}, implied::Type) where {E,N}
-    isempty(a) && return print(io, a isa BitArray ? typeof(a) : Array{E,N}, "(undef, ", join(size(a), ", "), ')')
+    isempty(a) && return a isa BitArray ? summary(io, a) : print(io, Array{E,N}, "(undef, ", join(size(a), ", "), ')')
     T = show_eltype(io, a, implied)
     print(io, '[')
     if !show_circular(io, a)
@@ -128,7 +132,7 @@ function show_container(io::IO, d::AbstractDict, implied::Type)
         inner = inside(io, d)
         for (i, entry) in enumerate(d)
             i > 1 && print(io, ", ")
-            show_pair(inner, entry, is_evident(eltype(d)) && !is_implied(d, implied) ? Any : eltype(d))
+            show_pair(inner, entry, eltype(d))
             is_limited(io) && i >= 10 && length(d) > i && (print(io, '…'); break)
         end
     end

@@ -2,7 +2,7 @@
 
 export sort, sort!, sortperm, sortperm!, sortslices, issorted, partialsort, partialsort!, partialsortperm
 export searchsorted, searchsortedfirst, searchsortedlast, insorted, isperm, invperm, permute!, invpermute!
-export InsertionSort, MergeSort, QuickSort
+export InsertionSort, MergeSort, QuickSort, PartialQuickSort, partialsortperm!
 
 # A stable merge sort meets the promises of every algorithm that can be asked for.
 struct SortAlgorithm end
@@ -13,6 +13,9 @@ const InsertionSort = SortAlgorithm()
 const MergeSort = SortAlgorithm()
 "A choice for the `alg` keyword of `sort`. Every choice sorts stably in O(n log n)."
 const QuickSort = SortAlgorithm()
+
+"A choice for the `alg` keyword of `sort` that promises only the items at `k`. Here it sorts them all."
+PartialQuickSort(k::Union{Integer,OrdinalRange}) = SortAlgorithm()
 
 struct Ordering{Less,By}
     lt::Less
@@ -26,8 +29,14 @@ struct IndexOrdering{O,V}
     items::V
 end
 
-ordering(; lt = nothing, by = Unchanged(), rev::Union{Bool,Nothing} = false, alg::SortAlgorithm = MergeSort) =
-    Ordering(lt, by, rev === true)
+"The usual value of the `order` keyword of `sort`."
+const Forward = Ordering(nothing, Unchanged(), false)
+
+"The value of the `order` keyword of `sort` that does what `rev = true` does."
+const Reverse = Ordering(nothing, Unchanged(), true)
+
+ordering(; lt = nothing, by = Unchanged(), rev::Union{Bool,Nothing} = false, order::Ordering = Forward, alg::SortAlgorithm = MergeSort) =
+    Ordering(lt, by, (rev === true) != order.reversed)
 
 function precedes(order::Ordering, a, b)
     x, y = applied(order.by, a), applied(order.by, b)
@@ -108,6 +117,14 @@ end
 "The indices that would sort `v`. It takes the keywords of `sort!`."
 sortperm(v::AbstractVector; kw...) = sort_with!(collect(eachindex(v)), IndexOrdering(ordering(; kw...), v))
 
+function sortperm(a::AbstractArray; dims::Integer, kw...)
+    indices, order = collect(LinearIndices(a)), IndexOrdering(ordering(; kw...), a)
+    for lane in lanes(indices, dims)
+        sort_with!(lane, order)
+    end
+    return indices
+end
+
 "Stores `sortperm(v)` in `indices`."
 function sortperm!(indices::AbstractVector, v::AbstractVector; kw...)
     common_size(indices, v)
@@ -125,6 +142,10 @@ partialsort(v::AbstractVector, k::Union{Integer,OrdinalRange}; kw...) = partials
 
 "The entries at the index or range `k` of `sortperm(v)`."
 partialsortperm(v::AbstractVector, k::Union{Integer,OrdinalRange}; kw...) = maybe_view(sortperm(v; kw...), k)
+
+"Like `partialsortperm`, with `indices` as room for the permutation."
+partialsortperm!(indices::AbstractVector, v::AbstractVector, k::Union{Integer,OrdinalRange}; kw...) =
+    maybe_view(sortperm!(indices, v; kw...), k)
 
 "Whether the items are in order. It takes the keywords of `sort!`."
 function issorted(itr; kw...)

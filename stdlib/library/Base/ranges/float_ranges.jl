@@ -3,7 +3,7 @@
 # `0:0.1:1` must hold 0.3 and not 3 * 0.1. So where the ends and the step are roundings of simple fractions, the range
 # is made of those fractions, held to twice the precision of a float.
 
-export StepRangeLen, LinRange
+export StepRangeLen, LinRange, logrange
 
 # The unevaluated sum of a float and its rounding error.
 struct TwicePrecision{T}
@@ -59,6 +59,8 @@ struct LinRange{T,L<:Integer} <: AbstractRange{T}
     start::T
     stop::T
     len::L
+
+    LinRange{T,L}(start, stop, len) where {T,L<:Integer} = new{T,L}(start, stop, len)
 end
 
 function LinRange{T}(start, stop, len::Integer) where {T}
@@ -189,6 +191,16 @@ divided(r::OrdinalRange, x::Real) = range_from(first(r) / x, step(r) / x, length
 divided(r::LinRange, x::Real) = LinRange(r.start / x, r.stop / x, r.len)
 divided(r::StepRangeLen{T}, x::Real) where {T} = StepRangeLen{typeof(zero(T) / x)}(r.ref / x, r.step / x, r.len, r.offset)
 
+float(r::OrdinalRange{<:Real}) = range_from(float(first(r)), float(step(r)), length(r))
+
+"`logrange(start, stop, length)` is a vector of positive numbers, each a fixed multiple of the one before."
+logrange(start::Real, stop::Real; length::Integer) = logrange(start, stop, length)
+function logrange(start::Real, stop::Real, len::Integer)
+    start > 0 && stop > 0 || throw(DomainError((start, stop), "a logarithmic range needs positive ends"))
+    T = float(promote_type(typeof(start), typeof(stop)))
+    return T[i == 1 ? start : i == len ? stop : exp10(power) for (i, power) in enumerate(range(log10(start), log10(stop), len))]
+end
+
 const RealRange = AbstractRange{<:Real}
 
 -(r::OrdinalRange{<:Real}) = range_from(-first(r), -step(r), length(r))
@@ -211,3 +223,4 @@ broadcasted(::typeof(*), x::Real, r::RealRange) = scaled(r, x)
 broadcasted(::typeof(/), r::RealRange, x::Real) = divided(r, x)
 broadcasted(::typeof(+), a::RealRange, b::RealRange) = length(a) == length(b) ? a + b : Broadcasted(+, (a, b))
 broadcasted(::typeof(-), a::RealRange, b::RealRange) = length(a) == length(b) ? a - b : Broadcasted(-, (a, b))
+broadcasted(::typeof(+), r::StepRange{<:AbstractChar}, n::Integer) = first(r)+n:step(r):last(r)+n

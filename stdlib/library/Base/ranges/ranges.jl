@@ -200,6 +200,9 @@ function intersect(a::OrdinalRange{<:Integer}, b::OrdinalRange{<:Integer})
     return range_from(first(a), stride, 0)
 end
 
+mod(n::Integer, r::AbstractUnitRange{<:Integer}) = mod(n - first(r), length(r)) + first(r)
+clamp(n::Integer, r::AbstractUnitRange{<:Integer}) = clamp(n, first(r), last(r))
+
 issubset(a::AbstractUnitRange{<:Integer}, b::AbstractUnitRange{<:Integer}) = isempty(a) || (first(a) in b && last(a) in b)
 
 convert(::Type{R}, r::AbstractRange) where {R<:AbstractRange} = r isa R ? r : R(r)

@@ -48,6 +48,8 @@ pub struct Trace {
     pub dropped: usize,
     /// The last frame was an outlined block, which stands for the code around it too.
     in_block: bool,
+    /// The statements of included files and the macro calls that it has left. Each wraps it in a `LoadError`.
+    pub(crate) loading: Vec<Span>,
 }
 
 #[derive(Clone, Copy, PartialEq, Debug)]
@@ -60,6 +62,10 @@ pub struct TraceFrame {
 impl Trace {
     pub const KEPT_INNERMOST: usize = 40;
     const KEPT: usize = 50;
+
+    pub(crate) fn without_loading(&self) -> Trace {
+        Trace { loading: Vec::new(), ..self.clone() }
+    }
 
     fn push(&mut self, origin: Origin, span: Span) {
         // A statement without a place only lets an exception go on that this frame has already been noted for.
@@ -142,6 +148,27 @@ impl Runtime {
         if let Some(exception) = &mut *self.exceptions.pending.borrow_mut() {
             frames.into_iter().for_each(|(origin, span)| exception.trace.push(origin, span));
         }
+    }
+
+    /// Records that the pending exception leaves the code at `span` while that is being loaded.
+    /// A report shows the exception itself, and a script catches a `LoadError`.
+    pub fn unwind_through_loading(&self, span: Span) {
+        if let Some(exception) = &mut *self.exceptions.pending.borrow_mut() {
+            exception.trace.loading.push(span);
+        }
+    }
+
+    /// What a `catch` gets for an exception.
+    pub(crate) fn as_caught(&self, value: Value, trace: &Trace) -> Outcome<Value> {
+        trace.loading.iter().try_fold(value, |inner, &span| {
+            let (file, line) = self.file_and_line(span);
+            self.new_exception("LoadError", &[self.string(&file), Value::int(line.into()), inner])
+        })
+    }
+
+    pub(crate) fn file_and_line(&self, span: Span) -> (String, u32) {
+        let sources = self.sources.borrow();
+        if span.is_none() { ("none".to_owned(), 0) } else { (sources.name(span.file).to_owned(), sources.line(span)) }
     }
 
     /// Throws an instance of the library's exception type `name`, with these fields.

@@ -35,6 +35,8 @@ pub struct Module {
     pub is_bare: Cell<bool>,
     bindings: RefCell<FxHashMap<Symbol, BindingId>>,
     exports: RefCell<FxHashSet<Symbol>>,
+    /// The names declared `public`.
+    publics: RefCell<FxHashSet<Symbol>>,
     usings: RefCell<Vec<(ModuleId, World)>>,
     imports_loaded: Cell<bool>,
 }
@@ -85,6 +87,16 @@ struct Lookup {
 /// Imports that are followed further than this go round in a circle.
 const LONGEST_IMPORT_CHAIN: u32 = 64;
 
+/// What Julia defines in `Core`, and the library in `Base`.
+const CORE_NAMES_IN_BASE: &str = "ArgumentError AssertionError BoundsError Compiler DimensionMismatch DivideError \
+    DomainError ErrorException FieldError IO InexactError InterruptException LoadError Method MethodError \
+    OutOfMemoryError OverflowError Pair Ref SimpleVector StackOverflowError TypeError TypeName Typeof UndefInitializer \
+    UndefKeywordError UndefRefError UndefVarError kwcall svec undef";
+
+fn is_core_name_in_base(name: &str) -> bool {
+    CORE_NAMES_IN_BASE.split(' ').any(|listed| listed == name)
+}
+
 impl Runtime {
     pub fn module(&self, id: ModuleId) -> &Module {
         &self.modules.all[id.index()]
@@ -97,9 +109,18 @@ impl Runtime {
     /// Makes a module that knows its own name. The caller binds it in its parent.
     pub fn new_module(&self, name: Symbol, parent: Option<ModuleId>) -> ModuleId {
         let id = ModuleId::new(self.modules.all.len());
-        let (is_bare, bindings, exports, usings, imports_loaded) = Default::default();
+        let (is_bare, bindings, exports, publics, usings, imports_loaded) = Default::default();
         let parent = parent.unwrap_or(id);
-        self.modules.all.push(Box::new(Module { name, parent, is_bare, bindings, exports, usings, imports_loaded }));
+        self.modules.all.push(Box::new(Module {
+            name,
+            parent,
+            is_bare,
+            bindings,
+            exports,
+            publics,
+            usings,
+            imports_loaded,
+        }));
         self.binding(self.binding_of(id, name)).mean(World(0), Meaning::Constant(Value::module(id)));
         id
     }
@@ -165,7 +186,7 @@ impl Runtime {
         }
     }
 
-    fn not_assignable(&self, id: BindingId) -> Thrown {
+    pub(crate) fn not_assignable(&self, id: BindingId) -> Thrown {
         let binding = self.binding(id);
         let (module, name) = (self.text(self.module(binding.module).name), self.text(binding.name));
         self.error(match self.meaning(id) {
@@ -187,6 +208,14 @@ impl Runtime {
         if self.module(module).exports.borrow_mut().insert(name) {
             self.disturb(self.new_world());
         }
+    }
+
+    pub fn add_public(&self, module: ModuleId, name: Symbol) {
+        self.module(module).publics.borrow_mut().insert(name);
+    }
+
+    pub fn is_public(&self, module: ModuleId, name: Symbol) -> bool {
+        self.is_exported(module, name) || self.module(module).publics.borrow().contains(&name)
     }
 
     pub fn is_exported(&self, module: ModuleId, name: Symbol) -> bool {
@@ -254,6 +283,8 @@ impl Runtime {
         }
         match module {
             _ if found != Resolved::Undefined => Ok(found),
+            ModuleId::CORE if is_core_name_in_base(self.text(name)) => look_in(ModuleId::BASE),
+            ModuleId::CORE if self.module(self.main).name == name => Ok(Resolved::Constant(Value::module(self.main))),
             ModuleId::CORE => Ok(found),
             ModuleId::BASE => look_in(ModuleId::CORE),
             _ if self.module(module).is_bare.get() && self.text(name) != "Core" => look_in(ModuleId::CORE),
@@ -286,7 +317,8 @@ impl Runtime {
         }
         let declared = own(self.text(name)).any(|entry| matches!(entry.kind, EntryKind::Function | EntryKind::Method));
         // `Base` adds methods to what `Core` declares.
-        if declared && self.resolve(self.binding_of(ModuleId::CORE, name), World(0))? == Resolved::Undefined {
+        let in_core = || self.resolve(self.binding_of(ModuleId::CORE, name), World(0));
+        if declared && (is_core_name_in_base(self.text(name)) || in_core()? == Resolved::Undefined) {
             self.set_meaning(id, Meaning::Constant(self.new_function(name, module)));
         } else if let Some(other) = self.library_module(name).filter(|_| module == ModuleId::BASE) {
             self.set_meaning(id, Meaning::Constant(Value::module(other)));

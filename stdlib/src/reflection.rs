@@ -1,7 +1,9 @@
 //! Questions about methods and the names of modules.
 
+use fourtrack_runtime::library::EntryKind;
 use fourtrack_runtime::primitives::{module, symbol};
-use fourtrack_runtime::{Dispatch, MethodId, Outcome, Resolved, Runtime, Type, Value, primitives};
+use fourtrack_runtime::types::Role;
+use fourtrack_runtime::{Dispatch, MethodId, ModuleId, Outcome, Resolved, Runtime, Type, Value, primitives};
 
 use crate::LIBRARY;
 
@@ -32,6 +34,19 @@ primitives! {
     };
     GLOBAL_IS_EXPORTED "isexported" [Is(Type::MODULE), Is(Type::SYMBOL)] -> Is(Type::BOOL), Reads
         => |rt, a| Ok(Value::bool(rt.is_exported(module(a[0]), symbol(a[1]))));
+    GLOBAL_IS_PUBLIC "global_is_public" [Is(Type::MODULE), Is(Type::SYMBOL)] -> Is(Type::BOOL), Reads
+        => |rt, a| Ok(Value::bool(rt.is_public(module(a[0]), symbol(a[1]))));
+    /// Every type that a module has declared and still binds, without its parameters. This loads the library's.
+    DECLARED_TYPES "declared_types" [] -> Is(Type::ARRAY), Any => |rt, _| declared_types(rt);
+    /// Whether the library has a docstring for a name.
+    LIBRARY_HAS_DOCSTRING "library_has_docstring" [Is(Type::SYMBOL)] -> Is(Type::BOOL), Pure
+        => |rt, a| Ok(Value::bool(LIBRARY.named(rt.text(symbol(a[0]))).iter().any(|it| crate::docstring(it).is_some())));
+    /// The bytes before a field, by its number.
+    FIELD_OFFSET "fieldoffset" [Is(Type::TYPE), Is(Type::INT64)] -> Is(Type::UINT64), Checked => |rt, a| {
+        let ty = Some(rt.type_argument(a[0])).filter(|&ty| rt.types.is_leaf(ty));
+        let field = ty.and_then(|ty| rt.layout(ty).fields.get(rt.field_index(ty, a[1])?));
+        field.map(|field| Value::uint(field.offset.into())).ok_or_else(|| rt.throw_new("BoundsError", a))
+    };
     /// The names that a module defines or imports, in no order and perhaps repeated.
     MODULE_NAMES "module_names" [Is(Type::MODULE)] -> Is(Type::ARRAY), Any => module_names;
 }
@@ -57,4 +72,23 @@ fn module_names(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
     let indexed = LIBRARY.entries.iter().filter(|entry| entry.module() == owner).map(|entry| LIBRARY.text(entry.name));
     let names = indexed.filter(|name| !name.is_empty()).map(|name| rt.symbol(name)).chain(rt.names_in(owner));
     rt.vector(Type::SYMBOL, &names.map(Value::symbol).collect::<Vec<_>>())
+}
+
+fn declared_types(rt: &Runtime) -> Outcome<Value> {
+    let may_be_type = |name: &str| name.starts_with(char::is_uppercase);
+    for entry in LIBRARY.entries.iter().filter(|entry| entry.kind == EntryKind::Definition) {
+        let source = &LIBRARY.files[usize::from(entry.file)].1[entry.source.start as usize..];
+        if may_be_type(LIBRARY.text(entry.name)) && !source.starts_with("const") {
+            rt.library_constant(entry.module(), LIBRARY.text(entry.name))?;
+        }
+    }
+    let mut types = Vec::new();
+    for declaration in rt.types.declarations().filter(|declaration| declaration.role == Role::Type) {
+        let (binding, ty) =
+            (rt.binding_of(ModuleId::from_u32(declaration.module), declaration.name), declaration.wrapper);
+        if rt.resolve(binding, rt.latest_world())? == Resolved::Constant(rt.type_value(ty)) {
+            types.push(rt.type_value(ty));
+        }
+    }
+    rt.vector(Type::ANY, &types)
 }

@@ -13,6 +13,8 @@ primitives! {
         => |rt, a| test(rt, a, lang::is_unary_operator);
     IS_SYNTACTIC_OPERATOR "is_syntactic_operator" [Is(Type::SYMBOL)] -> Is(Type::BOOL), Pure
         => |rt, a| test(rt, a, lang::is_syntactic_operator);
+    IS_RIGHT_ASSOCIATIVE "is_right_associative" [Is(Type::SYMBOL)] -> Is(Type::BOOL), Pure
+        => |rt, a| test(rt, a, |name| lang::precedence(name).is_some_and(|tier| tier.is_right_associative()));
     /// How tightly a binary operator binds, from 1. Other symbols give 0.
     OPERATOR_PRECEDENCE "operator_precedence" [Is(Type::SYMBOL)] -> Is(Type::INT64), Pure
         => |rt, a| Ok(Value::int(lang::precedence(rt.text(symbol(a[0]))).map_or(0, |tier| tier as i64)));

@@ -36,7 +36,7 @@ pub fn expand(rt: &Runtime, module: ModuleId, call: &Call) -> Outcome<Option<Nod
     };
     Ok(Some(match (word, args) {
         ("with", [overlays @ .., body]) if !overlays.is_empty() => with(overlays, body, span),
-        ("without" | "shown" | "isdefined", [_]) => form(word),
+        ("without" | "shown" | "isdefined" | "__doc__", [_]) => form(word),
         ("goto", [_]) => form("symbolicgoto"),
         ("label", [_]) => form("symboliclabel"),
         ("doc", [_] | [_, _]) => form(word),
@@ -47,6 +47,7 @@ pub fn expand(rt: &Runtime, module: ModuleId, call: &Call) -> Outcome<Option<Nod
         ("generated", []) => Node::literal(Literal::Bool(false), span),
         ("inline" | "noinline", []) => other("meta", vec![Node::quote_node(Node::symbol(word, span), span)], span),
         ("inbounds" | "boundscheck" | "propagate_inbounds" | "nospecialize", [code]) => code.clone(),
+        ("pure" | "nospecializeinfer" | "fastmath" | "polly" | "specialize", [code]) => code.clone(),
         ("simd" | "assume_effects" | "constprop", [.., code]) => code.clone(),
         ("nospecialize" | "specialize", _) => nothing(),
         ("__MODULE__", []) => this_module(),
@@ -59,6 +60,10 @@ pub fn expand(rt: &Runtime, module: ModuleId, call: &Call) -> Outcome<Option<Nod
             core_call("expand_macros", vec![this_module(), inert(code), recursive])
         }
         ("async" | "spawn" | "task" | "sync", _) => return left_out("tasks", "call the function directly"),
+        ("atomic" | "atomicswap" | "atomicreplace" | "lock", _) => {
+            return left_out("threads", "use a plain field or call");
+        }
+        ("locals", _) => return left_out("dictionaries of local variables", "list the variables, as in `(; a, b)`"),
         ("threads", _) => return left_out("threads", "run the loop under `@with ParallelLoop()`"),
         ("ccall" | "cfunction", _) => return left_out("calls into C", "register a Rust function with the engine"),
         ("cmd", _) => return left_out("commands", "let the host run other programs"),
@@ -75,8 +80,9 @@ fn usage(word: &str) -> Option<&'static str> {
         "goto" | "label" | "isdefined" => "one name",
         "doc" => "a docstring and a definition, or a name",
         "primitive" | "generated" | "propagate_inbounds" | "assume_effects" | "constprop" => "one definition",
+        "__doc__" | "pure" | "nospecializeinfer" => "one definition",
         "without" | "shown" | "inline" | "noinline" | "inbounds" | "boundscheck" | "simd" => "one expression",
-        "macroexpand" | "macroexpand1" => "one expression",
+        "macroexpand" | "macroexpand1" | "fastmath" | "polly" => "one expression",
         "eval" => "an expression, perhaps after a module",
         "__MODULE__" | "__LINE__" | "__FILE__" | "__DIR__" => "no arguments",
         _ => return None,

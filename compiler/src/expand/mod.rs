@@ -19,12 +19,12 @@ pub fn expand<'a>(rt: &Runtime, module: ModuleId, node: &'a Node) -> Outcome<Cow
     if !needs_expansion(node) {
         return Ok(Cow::Borrowed(node));
     }
-    Expander { rt, module, recursive: true, nesting: 0, height: 0 }.expand(node, None).map(Cow::Owned)
+    Expander { rt, module, recursive: true, is_loading: true, nesting: 0, height: 0 }.expand(node, None).map(Cow::Owned)
 }
 
-/// Like [`expand`], but leaves the macro calls in what a macro returns.
-pub fn expand_once(rt: &Runtime, module: ModuleId, node: &Node) -> Outcome<Node> {
-    Expander { rt, module, recursive: false, nesting: 0, height: 0 }.expand(node, None)
+/// For `macroexpand`. Unless it is `recursive`, it leaves the macro calls in what a macro returns.
+pub fn expand_to_show(rt: &Runtime, module: ModuleId, node: &Node, recursive: bool) -> Outcome<Node> {
+    Expander { rt, module, recursive, is_loading: false, nesting: 0, height: 0 }.expand(node, None)
 }
 
 /// Wraps code that is expanded later than the macro call that made it.
@@ -47,6 +47,8 @@ struct Expander<'a> {
     rt: &'a Runtime,
     module: ModuleId,
     recursive: bool,
+    /// The code is about to run.
+    is_loading: bool,
     /// How many macros' results enclose the code at hand.
     nesting: usize,
     height: u32,
@@ -162,6 +164,9 @@ impl Expander<'_> {
         let origin =
             Origin { name: self.rt.symbol("macro expansion"), module: self.module, kind: OriginKind::TopLevel };
         self.rt.unwind_through([(origin, span)]);
+        if self.is_loading {
+            self.rt.unwind_through_loading(span);
+        }
         thrown
     }
 

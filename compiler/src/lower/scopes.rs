@@ -14,6 +14,7 @@ pub fn resolve(rt: &Runtime, unit: &mut Unit, soft_scope: bool) -> Outcome<()> {
     let globals = unit.scopes.values().take(1).flat_map(|top| &top.assigned).copied().collect();
     let mut resolver = Resolver { rt, unit, globals, closures: FxHashMap::default(), typed: FxHashSet::default() };
     resolver.declare_assigned(soft_scope);
+    resolver.declare_named_globals();
     let is_global = |&&(name, _): &&(Name, Span)| matches!(resolver.meaning(name), Name::Global(_));
     if let Some(&(_, span)) = resolver.unit.outer_variables.iter().find(is_global) {
         return Err(lowering_error(rt, span, "`outer` needs a local variable of this name around the loop"));
@@ -60,6 +61,13 @@ impl Resolver<'_> {
                 self.unit.add_local(scope, name);
             }
         }
+    }
+
+    /// `global x` at top level makes a variable that other modules may assign.
+    fn declare_named_globals(&self) {
+        let declared =
+            self.unit.scopes.values().take(1).flat_map(|top| &top.names).filter(|(_, local)| local.is_none());
+        declared.for_each(|(&name, _)| declare_global(self.rt, self.rt.binding_of(self.unit.module, name)));
     }
 
     fn is_global_variable(&self, name: Symbol) -> bool {

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use fourtrack_lang::Node;
-use fourtrack_runtime::{Body, Generated, Lowering, Method, ModuleId, Outcome, Runtime, Type, Value};
+use fourtrack_runtime::{Body, Generated, Lowering, Method, ModuleId, Runtime, Type, Value};
 
 use crate::Vm;
 use crate::expand::expand;

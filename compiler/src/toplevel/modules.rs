@@ -76,7 +76,7 @@ pub fn import_or_export(rt: &Runtime, module: ModuleId, node: &Node) -> Outcome<
     for item in node.args() {
         match (node.head(), item.head().map(Head::name), item.args()) {
             (Some(Head::Export), ..) => rt.add_export(module, importer.symbol(item)?),
-            (Some(Head::Public), ..) => importer.symbol(item).map(drop)?,
+            (Some(Head::Public), ..) => rt.add_public(module, importer.symbol(item)?),
             (_, Some(":"), [path, names @ ..]) => {
                 let from = importer.module_in(importer.follow(None, path)?)?;
                 names.iter().try_for_each(|name| importer.import(Some(from), name))?;

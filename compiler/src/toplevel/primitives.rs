@@ -2,11 +2,11 @@
 
 use fourtrack_lang::{Node, Span, parse};
 use fourtrack_runtime::primitives::{module, split_context, symbol};
-use fourtrack_runtime::{BindingId, Outcome, Param, Runtime, Symbol, Type, Value, primitives};
+use fourtrack_runtime::{BindingId, Outcome, Param, Runtime, Symbol, Thrown, Type, Value, primitives};
 
 use super::docstrings::{add_docstring, docstrings};
 use super::{Settings, globals, methods, types};
-use crate::expand::{expand, expand_once, gensym, show_hygiene};
+use crate::expand::{expand_to_show, gensym, show_hygiene};
 use crate::lower::bound_names;
 use crate::syntax::{copy_syntax, new_expr, to_node, to_value};
 
@@ -69,8 +69,15 @@ primitives! {
     /// Evaluates the text of a file, whose name is the last argument.
     EVAL_TEXT "eval_text" [MODULE, STRING, STRING] -> Is(Type::ANY), Any, contextual true => |rt, a| {
         let (a, context) = split_context(rt, a);
-        let code = parse_text(rt, a[1], a[2])?.map_err(|fault| rt.throw_diagnostic("ParseError", fault))?;
-        super::eval(rt, module(a[0]), &code, Settings { context, soft_scope: false })
+        let loading = |span| move |_: &Thrown| rt.unwind_through_loading(span);
+        let code = parse_text(rt, a[1], a[2])?.or_else(|fault| {
+            let span = fault.labels.first().map_or(Span::NONE, |label| label.span);
+            Err(rt.throw_diagnostic("ParseError", fault)).inspect_err(loading(span))
+        })?;
+        code.statements().try_fold(Value::NOTHING, |_, statement| {
+            let settings = Settings { context, soft_scope: false };
+            super::eval(rt, module(a[0]), statement, settings).inspect_err(loading(statement.span))
+        })
     };
     /// The `toplevel` expression for a text and a file name, or else the message and whether more text could mend it.
     PARSE_TEXT "parse_text" [STRING, STRING] -> Is(Type::ANY), Any => |rt, a| match parse_text(rt, a[0], a[1])? {
@@ -138,10 +145,6 @@ fn parse_text(rt: &Runtime, text: Value, name: Value) -> Outcome<Result<Node, fo
 
 fn expand_macros(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
     let (module, code) = (module(args[0]), to_node(rt, args[1], Span::NONE)?);
-    let expanded = if args[2] == Value::bool(true) {
-        expand(rt, module, &code)?.into_owned()
-    } else {
-        expand_once(rt, module, &code)?
-    };
+    let expanded = expand_to_show(rt, module, &code, args[2] == Value::bool(true))?;
     to_value(rt, &show_hygiene(rt, &expanded, &bound_names(rt, module, &expanded)?)?)
 }

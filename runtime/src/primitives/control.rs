@@ -35,6 +35,8 @@ primitives! {
         rethrow(rt, &[])
     };
 
+    /// For the exception at this handling depth, from 1: its value, and a name, a file and a line for each frame.
+    HANDLED_EXCEPTION "handled_exception" [Is(Type::INT64)] -> Is(Type::TUPLE), Any => handled_exception;
     COLLECT_GARBAGE "collect_garbage" [] -> Is(Type::NOTHING), Any => |rt, _| {
         rt.collect_garbage();
         Ok(Value::NOTHING)
@@ -53,17 +55,34 @@ impl Runtime {
 fn catch(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
     let exception = rt.exceptions.pending.take().ok_or_else(|| rt.error("there is no exception to catch"))?;
     let Some(value) = exception.cause.value() else { return Err(rt.resume(exception)) };
-    let mut handling = rt.exceptions.handling.borrow_mut();
-    handling.truncate(int(args[0]) as usize);
-    handling.push(exception);
-    Ok(value)
+    let trace = (!exception.trace.loading.is_empty()).then(|| exception.trace.clone());
+    {
+        let mut handling = rt.exceptions.handling.borrow_mut();
+        handling.truncate(int(args[0]) as usize);
+        handling.push(exception);
+    }
+    trace.map_or(Ok(value), |trace| rt.as_caught(value, &trace))
 }
 
 fn rethrow(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
     let current = rt.exceptions.handling.borrow().last().map(|handled| Exception {
         cause: args.first().map_or_else(|| handled.cause.clone(), |&other| Cause::Value(other)),
-        trace: handled.trace.clone(),
+        trace: if args.is_empty() { handled.trace.clone() } else { handled.trace.without_loading() },
     });
     Err(current
         .map_or_else(|| rt.error("rethrow() not allowed outside a catch block"), |exception| rt.resume(exception)))
+}
+
+fn handled_exception(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+    let handling = rt.exceptions.handling.borrow();
+    let handled = handling.get((int(args[0]) as usize).wrapping_sub(1));
+    let handled = handled.and_then(|handled| Some((handled.cause.value()?, handled.trace.clone())));
+    drop(handling);
+    let (value, trace) = handled.ok_or_else(|| rt.argument_error("no exception is being handled at this depth"))?;
+    let value = rt.as_caught(value, &trace)?;
+    let frames = trace.frames.iter().filter(|frame| !rt.is_library(frame.origin.module)).map(|frame| {
+        let (file, line) = rt.file_and_line(frame.span);
+        rt.tuple(&[Value::symbol(frame.origin.name), Value::symbol(rt.symbol(&file)), Value::int(line.into())])
+    });
+    Ok(rt.tuple(&[value, rt.vector(Type::ANY, &frames.collect::<Vec<_>>())?]))
 }

@@ -28,7 +28,11 @@ primitives! {
     GET_GLOBAL "getglobal" [Is(Type::MODULE), Is(Type::SYMBOL)] -> Is(Type::ANY), Any
         => |rt, a| rt.global(rt.binding_of(module(a[0]), symbol(a[1])));
     SET_GLOBAL "setglobal!" [Is(Type::MODULE), Is(Type::SYMBOL), Any] -> Is(Type::ANY), Any
-        => |rt, a| rt.set_global(rt.binding_of(module(a[0]), symbol(a[1])), a[2]).map(|()| a[2]);
+        => |rt, a| {
+        let binding = rt.binding_of(module(a[0]), symbol(a[1]));
+        rt.meaning(binding).ok_or_else(|| rt.not_assignable(binding))?;
+        rt.set_global(binding, a[2]).map(|()| a[2])
+    };
 }
 
 impl Runtime {

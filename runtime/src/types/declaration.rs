@@ -147,6 +147,11 @@ impl Types {
         })
     }
 
+    /// All that have been declared so far.
+    pub fn declarations(&self) -> impl Iterator<Item = &Declaration> {
+        (0..self.declarations.len() as u32).map(|index| self.declaration(TypeName::from_index(index)))
+    }
+
     /// The name of the declared supertype. `Any` has none.
     pub fn parent(&self, name: TypeName) -> Option<TypeName> {
         if name == TypeName::ANY { None } else { self.name_of(self.declared_supertype(name)) }

@@ -1,6 +1,6 @@
 # Macros for checking, showing and timing code.
 
-export @assert, @show, @elapsed, @time, @timed, @allocated, @something
+export @assert, @show, @elapsed, @time, @timed, @allocated, @something, @main, @deprecate
 
 "`@assert condition [message]` throws `AssertionError` if the condition is false."
 macro assert(condition, messages...)
@@ -76,4 +76,32 @@ macro something(candidates...)
         end)
     end
     return code
+end
+
+"""
+    function (@main)(args) ... end
+
+Defines `main`, and makes the `fourtrack` program call it with `ARGS` once the script has run. Its result is the exit status.
+"""
+macro main(parts...)
+    eval(__module__, :(const var"#has main" = true))
+    isempty(parts) && return esc(:main)
+    length(parts) == 1 && isexpr(parts[1], :function) && isexpr(parts[1].args[1], :tuple) || return esc(Expr(:call, :main, parts...))
+    return esc(Expr(:function, Expr(:call, :main, parts[1].args[1].args...), parts[1].args[2]))
+end
+
+# What the `fourtrack` program calls after a script that has used `@main`.
+function run_main()
+    status = Main.main(ARGS)
+    status === nothing || exit(status)
+end
+
+"`@deprecate old new [exported]` defines the function or the call `old` to do `new`. As in Julia by default, it gives no warning."
+macro deprecate(old, new, exported::Bool = true)
+    name = old
+    while isexpr(name, (:where, :call))
+        name = name.args[1]
+    end
+    definition = old isa Expr && old.head !== :. ? :($old = $new) : :($old(args...; keywords...) = $new(args...; keywords...))
+    return esc(Expr(:block, exported && name isa Symbol ? Expr(:export, name) : nothing, definition))
 end

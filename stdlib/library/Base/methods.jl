@@ -1,6 +1,6 @@
 # Questions about methods and global names, and other ways to call.
 
-export Method, methods, hasmethod, which, applicable, typeintersect, isconst, names, @invoke, @invokelatest
+export Method, methods, hasmethod, which, applicable, typeintersect, isconst, names, @invoke, @invokelatest, Docs
 
 "One method of a function."
 struct Method
@@ -12,6 +12,15 @@ struct Method
     keywords::Tuple{Vararg{Symbol}}
     takes_any_keyword::Bool
 end
+
+function getproperty(method::Method, name::Symbol)
+    name === :nargs && return length(type_parameters(getfield(method, :sig)))
+    name === :isva && return isvarargtype(last(type_parameters(getfield(method, :sig))))
+    return getfield(method, name)
+end
+
+"`kwarg_decl(method)` is a vector of the names of a method's keywords."
+kwarg_decl(method::Method) = Symbol[method.keywords...]
 
 function show(io::IO, method::Method)
     parameters = join(("::" * type_text(T) for T in tuple_tail(type_parameters(method.sig))), ", ")
@@ -47,9 +56,12 @@ isconst(T::Type, field::Union{Symbol,Int}) = !field_is_assignable(T, field)
 
 "`names(m; all = false)` lists, in order, the names that a module exports, or `all` that it defines."
 function names(m::Module; all::Bool = false, imported::Bool = false)
-    listed = filter(name -> all || m === Main || isexported(m, name), module_names(m)::Array{Symbol,1})
+    listed = filter(name -> all || m === Main || ispublic(m, name), module_names(m)::Array{Symbol,1})
     return sort!(unique(push!(listed, nameof(m))))
 end
+
+"`ispublic(m, name)` says whether a module exports a name or declares it `public`."
+ispublic(m::Module, name::Symbol) = global_is_public(m, name)
 
 # The callee, the keywords and the positional arguments of a call.
 function call_parts(name::String, call)

@@ -10,10 +10,11 @@ export sizeof, nameof, parentmodule, fullname
 # Types have no real fields, so those that programs read are computed.
 function getproperty(T::Type, name::Symbol)
     if T isa DataType
-        name === :parameters && return type_parameters(T)
-        name === :types && return fieldtypes(T)
+        name === :parameters && return SimpleVector(type_parameters(T))
+        name === :types && return SimpleVector(fieldtypes(T))
+        name === :instance && return issingletontype(T) ? only_instance(T) : throw(UndefRefError())
         name === :super && return supertype(T)
-        name === :name && return TypeName(type_name(T), type_module(T), type_wrapper(T))
+        name === :name && return typename(T)
     elseif T isa UnionAll
         name === :var && return type_parts(T)[1]
         name === :body && return type_parts(T)[2]
@@ -23,6 +24,8 @@ function getproperty(T::Type, name::Symbol)
     end
     throw(FieldError(typeof(T), name))
 end
+
+only_instance(T::DataType) = new_struct(T, map(only_instance, fieldtypes(T))...)
 
 function getproperty(variable::TypeVar, name::Symbol)
     name === :name && return type_parts(variable)[1]
@@ -68,8 +71,8 @@ fieldtypes(T::Type) = ntuple(i -> fieldtype(T, i), fieldcount(T))
 "`hasfield(T, name)` says whether `T` has a field of that name."
 hasfield(T::Type, name::Symbol) = !isabstracttype(T) && name in fieldnames(T)
 
-"`isprimitivetype(T)` says whether `T` is a built-in number or `Char`."
-isprimitivetype(T) = T isa DataType && T <: Union{BitReal,Char}
+"`isprimitivetype(T)` says whether `T` is plain bits without fields, as a built-in number or `Char` is."
+isprimitivetype(T) = isbitstype(T) && fieldcount(T) == 0 && sizeof(T) > 0
 
 "`isstructtype(T)` says whether `T` is declared as a struct."
 isstructtype(T) = T isa Union{DataType,UnionAll} && !isabstracttype(T) && !isprimitivetype(T)

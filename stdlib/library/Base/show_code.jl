@@ -16,7 +16,9 @@ deeper(place::CodePlace) = CodePlace(place.io, place.indent + 4, place.precedenc
 string_of_code(code) = sprint(io -> show_code(CodePlace(io, 0, STATEMENT), code))
 
 print(io::IO, code::Union{Expr,QuoteNode,GlobalRef}) = show_code(CodePlace(io, 0, STATEMENT), code)
-show(io::IO, code::Union{Expr,QuoteNode,GlobalRef}) = show_quoted(CodePlace(io, 0, STATEMENT), code)
+function show(io::IO, code::Union{Expr,QuoteNode,GlobalRef})
+    isexpr(code, (:quote, :$)) ? print(io, ":(", constructor_text(code), ')') : show_quoted(CodePlace(io, 0, STATEMENT), code)
+end
 show(io::IO, line::LineNumberNode) = print(io, ":(", line, ')')
 print(io::IO, line::LineNumberNode) = print(io, "#= ", line.file === nothing ? "line " : "$(line.file):", line.line, " =#")
 
@@ -50,8 +52,10 @@ function show_code(place::CodePlace, code::Expr)
     end
     isexpr(code, :macrocall) && length(code.args) >= 2 && return show_macro_call(place, code.args)
     shown = precedence > 0 ? show_operation(within(place, precedence), code) : show_form(within(place, 0), code)
-    shown === false && print(place.io, "\$(Expr(", join(map(repr, Any[code.head, code.args...]), ", "), "))")
+    shown === false && print(place.io, constructor_text(code))
 end
+
+constructor_text(code::Expr) = string("\$(Expr(", join(map(repr, Any[code.head, code.args...]), ", "), "))")
 
 function show_list(place::CodePlace, items, separator::String)
     for (i, item) in enumerate(items)
@@ -73,6 +77,8 @@ function show_bracketed(place::CodePlace, opening::String, items, closing::Strin
     print(place.io, closing)
 end
 
+operator_of(name::Symbol) = name
+operator_of(name::GlobalRef) = name.name
 is_operator_name(x) = x isa Symbol && is_operator(x)
 is_unary_call(x) = isexpr(x, :call, 2) && x.args[1] isa Symbol && is_unary_operator(x.args[1])
 is_leaf_code(x) = !(x isa Expr) && !is_operator_name(x)
@@ -80,13 +86,13 @@ is_leaf_code(x) = !(x isa Expr) && !is_operator_name(x)
 # The precedence with which code is written between its operands, or 0.
 function binary_precedence(code::Expr)
     head, args = code.head, code.args
-    if head === :call && length(args) >= 3 && args[1] isa Symbol
-        operator = args[1]
+    if head === :call && length(args) >= 3 && args[1] isa Union{Symbol,GlobalRef}
+        operator = operator_of(args[1])
         fits = length(args) == 3 || operator in (:+, :*, :++) || operator === :(:) && length(args) == 4
         return fits && !any(arg -> isexpr(arg, (:..., :kw, :parameters)), args) ? operator_precedence(operator) : 0
     end
     head === :comparison && return operator_precedence(:<)
-    head === :where && return operator_precedence(:(=)) + 1
+    head === :where && return operator_precedence(:(=))
     head === :-> && return operator_precedence(:(=))
     return length(args) == 2 && head !== :. && head !== :(::) && head !== :$ ? operator_precedence(head) : 0
 end
@@ -96,10 +102,10 @@ function show_operation(place::CodePlace, code::Expr)
     head === :comparison && return show_list(place, args, " ")
     head === :-> && return write_code(deeper(within(place, 0)), args[1], "->", Some(args[2]))
     if head === :where
-        write_code(within(place, 0), args[1], " where ")
+        write_code(place, args[1], " where ")
         return length(args) == 2 ? show_code(place, args[2]) : show_bracketed(place, "{", args[2:end], "}")
     end
-    operator, operands = head === :call ? (args[1], args[2:end]) : (head, args)
+    operator, operands = head === :call ? (operator_of(args[1]), args[2:end]) : (head, args)
     if operator === :* && length(operands) == 2 && operands[1] isa Union{Int,IEEEFloat} && operands[2] isa Symbol &&
        !startswith(String(operands[2]), ('e', 'E', 'f'))
         return write_code(place, operands[1], operands[2])
@@ -127,14 +133,17 @@ function show_form(place::CodePlace, code::Expr)
     head === :braces && return show_bracketed(place, "{", args, "}")
     head === :hcat && return show_bracketed(place, "[", args, "]", " ")
     head === :vcat && return show_bracketed(place, "[", args, count == 1 ? ";]" : "]", "; ")
+    head === :bracescat && return show_bracketed(place, "{", args, "}", "; ")
     head === :row && return show_list(place, args, " ")
+    head === :ncat && count > 0 && return show_bracketed(place, "[", rest, (count == 2 ? ";"^args[1] : "") * "]", ";"^args[1] * " ")
+    head === :nrow && count > 0 && return show_list(place, rest, ";"^args[1] * " ")
     head === :string && return show_interpolation(place, args)
     head in (:break, :continue) && return print(io, head)
     count == 0 && return show_statement(place, code)
 
     if is_unary_call(code) && !isexpr(args[2], :...)
         print(io, args[1])
-        return is_leaf_code(args[2]) ? show_code(place, args[2]) : write_code(within(place, operator_precedence(:+)), "(", args[2], ")")
+        return show_operand(place, args[2], is_leaf_code(args[2]) && !startswith(String(args[1]), '.'))
     end
     head === :call && return (show_callee(place, args[1]); show_bracketed(place, "(", rest, ")"))
     head === :ref && return (show_callee(place, args[1]); show_bracketed(place, "[", rest, "]"))
@@ -196,6 +205,7 @@ end
 
 function show_macro_call(place::CodePlace, args)
     name, operands = string_of_code(args[1]), args[3:end]
+    name == "@cmd" && length(operands) == 1 && return print(place.io, '`', operands[1], '`')
     if endswith(name, "_str") && !isempty(operands) && all(operand -> operand isa String, operands)
         return print(place.io, replace(chopsuffix(name, "_str"), '@' => ""), '"', operands[1], '"', operands[2:end]...)
     end
@@ -219,15 +229,16 @@ function show_statement(place::CodePlace, code::Expr)
     head, args, io = code.head, code.args, place.io
     count = length(args)
     head === :return && count == 1 && return args[1] === nothing ? print(io, "return") : write_code(place, "return ", Some(args[1]))
-    head in (:const, :global, :local, :export) && return show_bracketed(place, "$head ", args, "")
+    head in (:const, :global, :local, :export, :public) && return show_bracketed(place, "$head ", args, "")
     head in (:using, :import) && return print(io, head, ' ', join(map(import_text, args), ", "))
+    head === :primitive && count == 2 && return write_code(place, "primitive type ", args[1], " ", args[2], " end")
     head === :abstract && return write_code(place, "abstract type ", args[1], " end")
     head === :function && count == 1 && return write_code(place, "function ", args[1], " end")
 
     if head === :block
         show_block(place, "begin", code)
     elseif head in (:for, :while, :let, :function, :macro) && count == 2
-        print(io, head, ' ')
+        print(io, head, isexpr(args[1], :block, 0) ? "" : " ")
         show_list(place, isexpr(args[1], :block) && head !== :while ? args[1].args : args[1:1], ", ")
         show_block(place, "", args[2])
     elseif head in (:if, :elseif) && count >= 2
@@ -250,7 +261,7 @@ function show_statement(place::CodePlace, code::Expr)
         write_code(place, args[1] ? "mutable struct " : "struct ", args[2])
         show_block(place, "", args[3])
     elseif head === :module && count == 3
-        show_block(place, "module $(args[2])", args[3])
+        show_block(place, "$(args[1] ? "module" : "baremodule") $(args[2])", args[3])
     else
         return false
     end

@@ -44,3 +44,16 @@ isidentifier(name::Union{Symbol,AbstractString}) = is_identifier(Symbol(name)) &
 
 "`isoperator(name)` says whether a name is an operator."
 isoperator(name::Union{Symbol,AbstractString}) = is_operator(Symbol(name))
+
+"`isbinaryoperator(name)` says whether an operator can stand between two operands."
+isbinaryoperator(name::Symbol) = is_operator(name) && operator_precedence(name) > 0 && !is_syntactic_operator(name)
+
+"`isunaryoperator(name)` says whether an operator can stand before one operand."
+isunaryoperator(name::Symbol) = is_unary_operator(name)
+
+"`operator_associativity(name)` is `:left`, `:right` or `:none`."
+function operator_associativity(name::Symbol)
+    is_right_associative(name) && return :right
+    is_chained = name in (:+, :++, :*) || operator_precedence(name) in (0, operator_precedence(:<))
+    return is_chained ? :none : :left
+end

@@ -30,6 +30,13 @@ fn listed_items(node: &Node) -> Option<&[Node]> {
     node.args_of(Head::Tuple).filter(|items| !items.iter().any(is_special))
 }
 
+/// `a.b.c`. Julia reads its `a.b` twice in an update, which an overloaded `getproperty` can tell.
+fn is_field_of_field(target: &Node) -> bool {
+    let owner = target.args_of(Head::Dot).and_then(|parts| parts.first()?.args_of(Head::Dot));
+    matches!(owner, Some([name, field]) if name.as_symbol().is_some() && field.head().is_none())
+        && target.args().last().is_some_and(|field| field.head().is_none())
+}
+
 impl Builder<'_> {
     pub(super) fn assignment(&mut self, target: &Node, value: &Node, mode: Mode, span: Span) -> Outcome<TermId> {
         let mut steps = Terms::new();
@@ -251,8 +258,8 @@ impl Builder<'_> {
         let place =
             matches!(target.head(), Some(Head::Dot | Head::Ref)).then(|| self.place(&mut steps, target)).transpose()?;
         let mut current = match &place {
-            Some(place) => self.read_place(place, target.span),
-            None => self.expr(target)?,
+            Some(place) if !is_field_of_field(target) => self.read_place(place, target.span),
+            _ => self.expr(target)?,
         };
         if let Some(ty) = ty {
             let ty = self.expr(ty)?;

@@ -143,6 +143,7 @@ impl Builder<'_> {
     }
 
     fn documented_global(&mut self, subject: &Node) -> Outcome<Option<[TermId; 2]>> {
+        let subject = marked_for_docstring(subject).unwrap_or(subject);
         let Some(name) = defined_name(quoted_name(subject)) else { return Ok(None) };
         match name.as_symbol() {
             Some(text) if subject.is_expr(Head::Macro) => {
@@ -184,4 +185,17 @@ pub fn quoted_name(node: &Node) -> &Node {
         Kind::Expr(Head::Quote | Head::Inert, args) if args.len() == 1 => &args[0],
         _ => node,
     }
+}
+
+/// The definition that a macro has marked with `@__doc__`, among the statements that it returned.
+fn marked_for_docstring(subject: &Node) -> Option<&Node> {
+    let mut waiting = vec![subject];
+    while let Some(node) = waiting.pop() {
+        match node.as_expr() {
+            Some((Head::Block, statements)) => waiting.extend(statements.iter().rev()),
+            Some((_, [marked])) if syntax::other_head(node) == Some("__doc__") => return Some(marked),
+            _ => {}
+        }
+    }
+    None
 }

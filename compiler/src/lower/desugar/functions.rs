@@ -26,7 +26,7 @@ impl Builder<'_> {
             .callee
             .and_then(|callee| defined_name(callee.args_of(Head::Decl).and_then(<[Node]>::last).unwrap_or(callee)));
         let name = name.and_then(last_name).unwrap_or_else(|| self.rt.symbol("#callable"));
-        self.named_definition(name, callee, &parts, body, span)
+        self.as_constructor(parts.callee, |builder| builder.named_definition(name, callee, &parts, body, span))
     }
 
     fn named_definition(

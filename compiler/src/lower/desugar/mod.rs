@@ -202,6 +202,14 @@ impl Builder<'_> {
             }
             ("symbolicgoto" | "symboliclabel", [label]) => self.jump_or_label(head == "symbolicgoto", label, span),
             ("annotated", [annotation, code]) => self.annotated(annotation, code),
+            ("__doc__", [code]) => self.expr(code),
+            ("new" | "splatnew", [ty, values @ ..]) => {
+                let mut args = self.positional(std::iter::once(ty).chain(values))?;
+                if head == "splatnew" {
+                    args.0.iter_mut().skip(1).for_each(|(_, passing)| *passing = fourtrack_runtime::ir::Passing::Splat);
+                }
+                Ok(self.primitive_with(&fourtrack_runtime::primitives::NEW_STRUCT, args, span))
+            }
             ("meta", _) => Ok(self.meta(args)),
             ("inbounds" | "loopinfo", _) => Ok(self.nothing()),
             ("boundscheck", []) => Ok(self.constant(Value::bool(true))),

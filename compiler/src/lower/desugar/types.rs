@@ -21,6 +21,8 @@ pub struct Structure {
     typed_fields: Vec<bool>,
     /// The fewest fields that a `new` sets.
     always_set: usize,
+    /// The parameters in the name of the constructor at hand, which a bare `new` takes.
+    own_parameters: Vec<Node>,
 }
 
 struct Field<'a> {
@@ -161,7 +163,13 @@ impl Builder<'_> {
 
         let (fields, code) = self.members(body, category)?;
         let typed_fields = fields.iter().map(|field| field.ty.is_some()).collect();
-        let structure = Structure { binding, parameter_count: params.len(), typed_fields, always_set: fields.len() };
+        let structure = Structure {
+            binding,
+            parameter_count: params.len(),
+            typed_fields,
+            always_set: fields.len(),
+            own_parameters: Vec::new(),
+        };
         let outer = self.structure.replace(structure);
         let constructors = self.inner_constructors(spelled, binding, &code)?;
         let always_set = std::mem::replace(&mut self.structure, outer).map_or(0, |structure| structure.always_set);
@@ -194,8 +202,8 @@ impl Builder<'_> {
     }
 
     fn primitive_category(&self, bits: &Node) -> Outcome<Category> {
-        let bits_per_value = integer_literal(bits).filter(|bits| matches!(bits, 8 | 16 | 32 | 64 | 128));
-        let fault = || self.error(bits.span, "a primitive type must have 8, 16, 32, 64 or 128 bits");
+        let bits_per_value = integer_literal(bits).filter(|bits| (8..=512).contains(bits) && bits % 8 == 0);
+        let fault = || self.error(bits.span, "the bits of a primitive type must be a multiple of 8, from 8 to 512");
         Ok(Category::Primitive { bytes: bits_per_value.ok_or_else(fault)? as u32 / 8 })
     }
 
@@ -268,10 +276,27 @@ impl Builder<'_> {
         })
     }
 
+    /// Builds a method. If it is the inner constructor `Name{params...}`, a bare `new` in it makes that type.
+    pub(super) fn as_constructor<T>(&mut self, callee: Option<&Node>, build: impl FnOnce(&mut Self) -> T) -> T {
+        let applied = callee.and_then(|callee| callee.args_of(Head::Curly)?.split_first());
+        let name = applied.and_then(|(name, _)| self.plain_symbol(name));
+        let rt = self.rt;
+        let own = self.structure.as_mut().filter(|structure| Some(rt.binding(structure.binding).name) == name);
+        let Some((structure, (_, params))) = own.zip(applied) else { return build(self) };
+        let outer = std::mem::replace(&mut structure.own_parameters, params.to_vec());
+        let built = build(self);
+        if let Some(structure) = &mut self.structure {
+            structure.own_parameters = outer;
+        }
+        built
+    }
+
     /// `new(values...)` or `new{params...}(values...)`, if this is such a call within a struct.
     pub(super) fn new_instance(&mut self, callee: &Node, values: &[Node], span: Span) -> Outcome<Option<TermId>> {
         let (name, params) = callee.args_of(Head::Curly).and_then(<[Node]>::split_first).unwrap_or((callee, &[]));
         let Some(structure) = self.structure.as_mut().filter(|_| name.is_symbol("new")) else { return Ok(None) };
+        let own_parameters = structure.own_parameters.clone();
+        let params = if params.is_empty() { &own_parameters } else { params };
         let has_splat = |nodes: &[Node]| nodes.iter().any(|node| node.is_expr(Head::Splat));
         let (binding, wanted, typed_fields) =
             (structure.binding, structure.parameter_count, structure.typed_fields.clone());

@@ -1,0 +1,3 @@
+# What `Core.Compiler` offers to programs.
+
+export return_type

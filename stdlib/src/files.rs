@@ -119,7 +119,7 @@ fn open(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
     Ok(rt.new_handle(file))
 }
 
-fn open_file(rt: &Runtime, handle: Value) -> Outcome<&Rc<OpenFile>> {
+pub(crate) fn open_file(rt: &Runtime, handle: Value) -> Outcome<&Rc<OpenFile>> {
     rt.as_handle(handle).ok_or_else(|| rt.argument_error("expected the handle of a file"))
 }
 

@@ -12,6 +12,23 @@ use crate::files::OpenFile;
 /// Standard output is passed on when this many bytes wait.
 const BUFFER_SIZE: usize = 32 << 10;
 
+/// The most bytes that an engine keeps for a script that captures its own output.
+const MOST_CAPTURED: usize = 16 << 20;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Stream {
+    Output,
+    Error,
+}
+
+/// Where a script has sent one of its standard streams.
+pub(crate) enum Target {
+    Host(Stream),
+    File(Rc<OpenFile>),
+    Captured,
+    Nowhere,
+}
+
 /// What scripts may do outside their engine. By default they may do none of it.
 #[derive(Clone, Default, Debug)]
 pub struct Permissions {
@@ -55,6 +72,8 @@ pub struct Host {
     stderr: RefCell<Box<dyn Write + Send>>,
     waiting: RefCell<Vec<u8>>,
     line_buffered: Cell<bool>,
+    targets: RefCell<[Target; 2]>,
+    pub(crate) captured: RefCell<Vec<u8>>,
     files: RefCell<Vec<Weak<OpenFile>>>,
     permissions: RefCell<Permissions>,
     pub(crate) program_file: RefCell<String>,
@@ -68,6 +87,8 @@ impl Default for Host {
             stderr: RefCell::new(Box::new(io::stderr())),
             waiting: RefCell::default(),
             line_buffered: Cell::new(false),
+            targets: RefCell::new([Stream::Output, Stream::Error].map(Target::Host)),
+            captured: RefCell::default(),
             files: RefCell::default(),
             permissions: RefCell::default(),
             program_file: RefCell::default(),
@@ -143,7 +164,26 @@ impl Host {
         require(rt, allowed, format_args!("reach the file {path:?}"))
     }
 
-    pub(crate) fn write_stdout(&self, bytes: &[u8]) -> io::Result<()> {
+    pub(crate) fn divert(&self, stream: Stream, target: Target) {
+        self.targets.borrow_mut()[stream as usize] = target;
+    }
+
+    pub(crate) fn write(&self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
+        match &self.targets.borrow()[stream as usize] {
+            Target::Host(Stream::Output) => self.write_stdout(bytes),
+            Target::Host(Stream::Error) => self.write_stderr(bytes),
+            Target::File(file) => {
+                file.borrow_mut().as_mut().ok_or_else(|| io::Error::other("the file is closed"))?.write_all(bytes)
+            }
+            Target::Captured if self.captured.borrow().len() + bytes.len() > MOST_CAPTURED => {
+                Err(io::Error::other("there is too much output to capture"))
+            }
+            Target::Captured => self.captured.borrow_mut().write_all(bytes),
+            Target::Nowhere => Ok(()),
+        }
+    }
+
+    fn write_stdout(&self, bytes: &[u8]) -> io::Result<()> {
         let waiting = {
             let mut waiting = self.waiting.borrow_mut();
             waiting.extend_from_slice(bytes);
@@ -157,7 +197,7 @@ impl Host {
     }
 
     /// Standard output goes first, so that the two stay in order where they meet.
-    pub(crate) fn write_stderr(&self, bytes: &[u8]) -> io::Result<()> {
+    fn write_stderr(&self, bytes: &[u8]) -> io::Result<()> {
         self.flush_stdout()?;
         self.stderr.borrow_mut().write_all(bytes)
     }

@@ -2,7 +2,7 @@
 
 use fourtrack_runtime::library::{Entry, EntryKind, Library, Text};
 
-use crate::{big_integers, files, math, random, reflection, streams, syntax, system, text};
+use crate::{big_integers, files, math, random, reflection, regex, streams, syntax, system, text};
 
 include!(concat!(env!("OUT_DIR"), "/index.rs"));
 
@@ -19,6 +19,7 @@ pub static LIBRARY: Library = Library {
         text::escapes::PRIMITIVES,
         text::numbers::PRIMITIVES,
         text::search::PRIMITIVES,
+        regex::PRIMITIVES,
         math::PRIMITIVES,
         big_integers::PRIMITIVES,
         random::PRIMITIVES,

@@ -10,6 +10,7 @@ mod index;
 mod math;
 mod random;
 mod reflection;
+mod regex;
 mod streams;
 mod syntax;
 mod system;

@@ -6,7 +6,8 @@ use fourtrack_runtime::primitives::int;
 use fourtrack_runtime::{Array, Halt, Outcome, Runtime, Thrown, Type, Value, primitives};
 
 use crate::Host;
-use crate::host::require;
+use crate::files::open_file;
+use crate::host::{Stream, Target, require};
 use crate::text::Piece;
 
 const STDERR: i64 = 2;
@@ -18,6 +19,12 @@ primitives! {
     /// `(descriptor, pieces...)`: prints to standard output or error, and counts the bytes.
     STREAM_WRITE "stream_write" [Is(Type::INT64), Rest(Type::ANY)] -> Is(Type::INT64), Any => write_stream;
     STREAM_FLUSH "stream_flush" [] -> Is(Type::NOTHING), Any => |rt, _| flush(rt).map(|()| Value::NOTHING);
+    /// `(descriptor, target)`: sends a standard stream to the host's of that descriptor, or to a file. With `true` the
+    /// engine keeps the output, and with `false` it drops it.
+    STREAM_DIVERT "stream_divert!" [Is(Type::INT64), Any] -> Is(Type::NOTHING), Any => divert;
+    /// Takes the output that the engine has kept.
+    STREAM_CAPTURED "stream_captured" [] -> Is(Type::STRING), Any
+        => |rt, _| Ok(rt.string_from_bytes(&Host::of(rt).captured.take()));
     /// The next bytes of standard input, as a string that is empty at the end.
     STDIN_READ "stdin_read" [] -> Is(Type::STRING), Any => read_stdin;
     /// `(bytes, at, pieces...)`: prints into a vector from an index on, lengthens it as needed, and counts the bytes.
@@ -42,11 +49,25 @@ fn write_stream(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
     let (host, mut count) = (Host::of(rt), 0);
     for &value in &args[1..] {
         let piece = Piece::of(rt, value)?;
-        let written = if int(args[0]) == STDERR { host.write_stderr(&piece) } else { host.write_stdout(&piece) };
-        written.map_err(|error| stream_error(rt, error))?;
+        host.write(stream(int(args[0])), &piece).map_err(|error| stream_error(rt, error))?;
         count += piece.len();
     }
     Ok(Value::int(count as i64))
+}
+
+fn stream(descriptor: i64) -> Stream {
+    if descriptor == STDERR { Stream::Error } else { Stream::Output }
+}
+
+fn divert(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+    let target = match args[1].as_int() {
+        Some(descriptor) => Target::Host(stream(descriptor)),
+        None if args[1] == Value::bool(true) => Target::Captured,
+        None if args[1] == Value::bool(false) => Target::Nowhere,
+        None => Target::File(open_file(rt, args[1])?.clone()),
+    };
+    Host::of(rt).divert(stream(int(args[0])), target);
+    Ok(Value::NOTHING)
 }
 
 fn read_stdin(rt: &Runtime, _: &[Value]) -> Outcome<Value> {

@@ -5,7 +5,7 @@ export isuppercase, islowercase, isvalid
 
 @primitive begin
     Char(c::Char) = c
-    Char(code::BitInteger) = 0 <= code < 0x200000 ? wrap_int(Char, code) : throw(CodePointError(code))
+    Char(code::BitInteger) = 0 <= code < 0x200000 ? wrap_int(Char, code) : throw(CodePointError(UInt32(code)))
 
     "`codepoint(c)` is the number that Unicode gives a character."
     function codepoint(c::Char)

@@ -39,12 +39,12 @@ group_names(regex::Regex) = regex_group_names(regex.pattern, regex.flags)
 broadcastable(regex::Regex) = Ref(regex)
 show(io::IO, regex::Regex) = print(io, "r\"", escape_raw_string(regex.pattern), '"', flag_letters(regex))
 
-function *(first::Union{Regex,AbstractString,Char}, second::Union{Regex,AbstractString,Char})
-    shared = first isa Regex ? (second isa Regex ? filter(in(flag_letters(second)), flag_letters(first)) : flag_letters(first)) : flag_letters(second)
-    return Regex(subpattern(first, shared) * subpattern(second, shared), shared)
-end
+*(a::Regex, b::Regex) = sequence(a, b, filter(in(flag_letters(a)), flag_letters(b)))
+*(a::Regex, b::Union{AbstractString,Char}) = sequence(a, b, flag_letters(a))
+*(a::Union{AbstractString,Char}, b::Regex) = sequence(a, b, flag_letters(b))
 ^(regex::Regex, count::Integer) = Regex("(?:$(regex.pattern)){$count}", flag_letters(regex))
 
+sequence(a, b, shared::String) = Regex(subpattern(a, shared) * subpattern(b, shared), shared)
 subpattern(regex::Regex, shared::String) = "(?$(filter(!in(shared), flag_letters(regex))):$(regex.pattern))"
 subpattern(text::Union{AbstractString,Char}, ::String) = "\\Q" * replace(string(text), "\\E" => "\\\\E\\QE") * "\\E"
 

@@ -7,6 +7,11 @@ struct SubString{T<:AbstractString} <: AbstractString
     string::T
     offset::Int
     ncodeunits::Int
+
+    function SubString{String}(s::AbstractString, i::Integer = 1, j::Integer = lastindex(s))
+        text = utf8(s)
+        return i > j ? byte_view(text, 1, 0) : byte_view(text, Int(i), last_byte(text, Int(i), Int(j)))
+    end
 end
 
 # The strings that the kernels in Rust read.
@@ -27,13 +32,8 @@ function last_byte(s::Utf8, i::Int, j::Int)
     return j + ncodeunits(s[j]) - 1
 end
 
-SubString(s::AbstractString, i::Integer = 1) = SubString(s, i, lastindex(s))
+SubString(s::AbstractString, i::Integer = 1, j::Integer = lastindex(s)) = SubString{String}(s, i, j)
 SubString(s::AbstractString, range::AbstractUnitRange{<:Integer}) = SubString(s, first(range), last(range))
-function SubString(s::AbstractString, i::Integer, j::Integer)
-    text = utf8(s)
-    return i > j ? byte_view(text, 1, 0) : byte_view(text, Int(i), last_byte(text, Int(i), Int(j)))
-end
-SubString{String}(s::AbstractString) = SubString(s)
 view(s::AbstractString, range::AbstractUnitRange{<:Integer}) = SubString(s, range)
 
 @primitive begin
@@ -112,6 +112,7 @@ codeunit(s::Utf8, i::Integer) = codeunit(s, Int(i))
 firstindex(::AbstractString) = 1
 lastindex(s::AbstractString) = thisind(s, ncodeunits(s))
 getindex(s::Utf8, i::Integer) = s[Int(i)]
+getindex(s::AbstractString, i::Integer) = String(s)[i]
 getindex(s::AbstractString, ::Colon) = s
 getindex(s::AbstractString, indices::AbstractArray{<:Integer,1}) = sprint(io -> foreach(i -> print(io, s[i]), indices))
 getindex(s::SubString{String}, range::AbstractUnitRange{<:Integer}) = SubString(s, range)

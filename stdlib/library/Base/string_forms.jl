@@ -57,6 +57,16 @@ end
 escape_string(s::AbstractString, special = '"') = text_escape(utf8(s), special isa Char ? special : join(special))
 escape_string(io::IO, s::AbstractString, special = "") = print(io, escape_string(s, special))
 
+# The text of a raw literal. Only backslashes before a quote or at the end are doubled.
+function escape_raw_string(s::AbstractString)
+    io, backslashes = IOBuffer(), 0
+    for c in s
+        print(io, c == '"' ? '\\'^(backslashes + 1) : "", c)
+        backslashes = c == '\\' ? backslashes + 1 : 0
+    end
+    return take_string!(io) * '\\'^backslashes
+end
+
 "`unescape_string(s)` replaces the escapes in `s` with the characters that they stand for."
 unescape_string(s::AbstractString) = text_unescape(utf8(s))
 

@@ -76,13 +76,13 @@ function replace(s::AbstractString, rules::Pair...; count::Integer = typemax(Int
     count < 0 && throw(DomainError(count, "`count` must not be negative."))
     text, io = utf8(s), IOBuffer()
     upcoming = Union{Nothing,Tuple{Int,Int}}[next_match(rule.first, text, 1) for rule in rules]
-    copied = 0
+    copied, from = 0, 1
     for _ in 1:count
         chosen = earliest_match(upcoming)
         chosen == 0 && break
         first, last = upcoming[chosen]::Tuple{Int,Int}
         print(io, byte_view(text, copied + 1, first - 1))
-        print_replacement(io, rules[chosen].second, rules[chosen].first, text, first, last)
+        print_replacement(io, rules[chosen].second, rules[chosen].first, text, first, last, from)
         copied, from = last, index_after_match(text, first, last)
         from > ncodeunits(text) + 1 && break
         for i in eachindex(upcoming)
@@ -105,8 +105,9 @@ function earliest_match(matches::Array{Union{Nothing,Tuple{Int,Int}},1})
     return chosen
 end
 
-print_replacement(io::IO, replacement, pattern, s::Utf8, first::Int, last::Int) = print(io, replacement)
-function print_replacement(io::IO, f::Function, pattern, s::Utf8, first::Int, last::Int)
+# The bytes from `first` to `last` are what a search from the index `from` has found.
+print_replacement(io::IO, replacement, pattern, s::Utf8, first::Int, last::Int, from::Int) = print(io, replacement)
+function print_replacement(io::IO, f::Function, pattern, s::Utf8, first::Int, last::Int, from::Int)
     print(io, f(pattern isa Union{AbstractString,AbstractPattern} ? byte_view(s, first, last) : s[first]))
 end
 

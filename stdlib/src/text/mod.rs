@@ -40,7 +40,7 @@ impl<'rt> View<'rt> {
 }
 
 #[inline]
-fn text(rt: &Runtime, value: Value) -> Outcome<&[u8]> {
+pub(crate) fn text(rt: &Runtime, value: Value) -> Outcome<&[u8]> {
     View::of(rt, value).map(|view| view.bytes)
 }
 

@@ -79,9 +79,11 @@ fn float_text(value: Value, compact: bool) -> String {
         let padded = format!("{digits:0<width$}", width = whole + 1);
         format!("{sign}{}.{}", &padded[..whole], &padded[whole..])
     };
+    // A zero after the point must be a true digit, also when the others are rounded.
+    let hides_fraction = compact && exponent + 1 >= digits.len() as i32 && (x - x.round()).abs() > 0.05;
     match exponent {
         -4..0 => format!("{sign}0.{}{digits}", "0".repeat((-exponent - 1) as usize)),
-        0..6 => with_point(exponent as usize + 1),
+        0..6 if !hides_fraction => with_point(exponent as usize + 1),
         _ => format!("{}e{exponent}", with_point(1)),
     }
 }

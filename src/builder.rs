@@ -47,7 +47,14 @@ impl Builder {
 
     /// Makes the engine.
     pub fn build(self) -> Engine {
-        let vm = Vm::new(&LIBRARY, Options { gc_stress: crate::engine::is_set("FOURTRACK_GC_STRESS"), ..self.options });
+        let vm = Vm::new(
+            &LIBRARY,
+            Options {
+                gc_stress: crate::engine::is_set("FOURTRACK_GC_STRESS"),
+                verify: cfg!(debug_assertions),
+                ..self.options
+            },
+        );
         Host::of(&vm).grant(Permissions::all());
         Host::of(&vm).set_program(self.program.0, self.program.1);
         Engine { vm }

@@ -7,8 +7,11 @@
 mod calls;
 mod expand;
 mod host;
+mod infer;
 mod interp;
+mod jit;
 mod lower;
+mod optimize;
 mod overlay;
 mod specialize;
 mod stats;

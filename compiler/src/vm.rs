@@ -8,10 +8,12 @@ use fourtrack_runtime::ir::Ir;
 use fourtrack_runtime::library::{Entry, Library};
 use fourtrack_runtime::{Executor, Outcome, Primitive, Runtime, Value};
 
+use crate::infer::Versions;
+use crate::jit::Jit;
 use crate::overlay::Overlays;
 use crate::specialize::Specializations;
 use crate::stats::{Stage, Stats};
-use crate::tiers::Tier;
+use crate::tiers::{Tier, Tiers};
 
 #[derive(Clone, Copy, Default, Debug)]
 pub struct Options {
@@ -20,12 +22,17 @@ pub struct Options {
     pub gc_stress: bool,
     /// Measures the time in each stage.
     pub timing: bool,
+    /// Verifies the IR after each pass, and the input of the code generator.
+    pub verify: bool,
 }
 
 pub struct Vm {
     pub(crate) options: Options,
     pub(crate) specializations: Specializations,
     pub(crate) overlays: Overlays,
+    pub(crate) versions: Versions,
+    pub(crate) tiers: Tiers,
+    pub(crate) jit: Jit,
     pub stats: Stats,
     pub rt: Runtime,
 }
@@ -36,8 +43,8 @@ impl Vm {
         Rc::new_cyclic(|vm: &Weak<Vm>| {
             let rt = Runtime::new(library, vm.clone());
             rt.heap.set_stress(options.gc_stress);
-            let (specializations, overlays) = Default::default();
-            Vm { options, specializations, overlays, stats: Stats::new(options.timing), rt }
+            let (specializations, overlays, versions, tiers, jit) = Default::default();
+            Vm { options, specializations, overlays, versions, tiers, jit, stats: Stats::new(options.timing), rt }
         })
     }
 
@@ -68,6 +75,8 @@ impl Executor for Vm {
     fn primitives(&self) -> &'static [&'static [&'static Primitive]] {
         static ALL: &[&[&Primitive]] = &[
             crate::calls::PRIMITIVES,
+            crate::infer::PRIMITIVES,
+            crate::tiers::PRIMITIVES,
             crate::overlay::PRIMITIVES,
             crate::overlay::IR_PRIMITIVES,
             crate::overlay::REFLECTION_PRIMITIVES,

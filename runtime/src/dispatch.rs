@@ -94,6 +94,12 @@ impl Runtime {
         Ok(methods.first().copied().filter(|_| methods.len() == 1))
     }
 
+    /// Whether no program has given a function a method that `world` sees.
+    pub fn has_only_library_methods(&self, callee: Type, world: World) -> bool {
+        let mut methods = self.tables_for(callee).into_iter().flat_map(|table| self.consult(table, world));
+        methods.all(|(id, _)| self.is_library(self.method(id).module))
+    }
+
     /// The loaded methods that `world` sees.
     fn consult(&self, table: &Table, world: World) -> SmallVec<[(MethodId, World); 16]> {
         table.consulted.set(true);

@@ -210,6 +210,13 @@ impl<'a> Plumbing<'a> {
         self.ir.finish(Block::ENTRY, Exit::Return(result), Place::NONE);
         let assumptions = Assumptions::new(world);
         assumptions.add(Fact::Undisturbed);
-        self.vm.add_specialization(Specialization::new(None, self.types, self.ir, Inlining::Always, assumptions))
+        self.vm.add_specialization(Specialization::new(
+            self.vm,
+            None,
+            self.types,
+            self.ir,
+            Inlining::Always,
+            assumptions,
+        ))
     }
 }

@@ -22,7 +22,7 @@ primitives! {
     COMPILE "compile_call" [CALL] -> Is(Type::NOTHING), Any, contextual true => |rt, a| {
         let (vm, types) = (Vm::of(rt), call_types(rt, a)?);
         if types.iter().all(|&ty| rt.types.is_leaf(ty)) {
-            vm.resolve_call(&types, fourtrack_runtime::ir::Reach::Seen, rt.world())?;
+            vm.compile_now(&types)?;
         }
         Ok(Value::NOTHING)
     };

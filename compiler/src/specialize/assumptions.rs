@@ -18,6 +18,8 @@ pub(crate) enum Fact {
     Call(Box<[Type]>, Reach, Target),
     /// The function has this method and no other.
     SoleMethod(Type, MethodId),
+    /// No program has added a method to the function.
+    OnlyLibraryMethods(Type),
     /// No definition has changed the answer to any look-up.
     Undisturbed,
 }
@@ -60,9 +62,17 @@ impl Assumptions {
         self.facts.borrow_mut().push(fact);
     }
 
-    /// Facts that are added from now on were found in `world`, so the other worlds need a new check.
-    pub fn narrow_to(&self, world: World) {
+    /// Forgets the facts. Those that are added next were found in `world`.
+    pub fn start_over(&self, world: World) {
+        self.facts.take();
         self.worlds.set(Worlds::only(world));
+        self.ended.set(None);
+    }
+
+    /// The first and the last world in which they hold without a new check.
+    pub fn known_worlds(&self, rt: &Runtime) -> (World, World) {
+        let Worlds { from, until } = self.worlds.get();
+        (from, if self.are_known_in(rt, rt.latest_world()) { rt.latest_world() } else { until })
     }
 
     pub fn are_known_in(&self, rt: &Runtime, world: World) -> bool {
@@ -97,6 +107,7 @@ impl Assumptions {
                     Err(thrown) => vm.discard_exception(thrown).map(|()| false)?,
                 },
                 Fact::SoleMethod(function, method) => vm.sole_method(function, world)? == Some(method),
+                Fact::OnlyLibraryMethods(function) => vm.has_only_library_methods(function, world),
                 Fact::Undisturbed => false,
             };
             if !holds {

@@ -11,7 +11,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use cranelift_entity::{EntityRef, entity_impl};
 use elsa::FrozenVec;
 use fourtrack_runtime::ir::{Block, Exit, Ir, Op, Operand, Operands};
-use fourtrack_runtime::{Inlining, Match, MethodId, Outcome, Primitive, Type, Value, World};
+use fourtrack_runtime::{Inlining, Match, MethodId, Outcome, Primitive, Runtime, Type, Value, World};
 use rustc_hash::FxHashMap;
 
 pub(crate) use assumptions::{Assumptions, Fact, Worlds};
@@ -20,6 +20,7 @@ pub(crate) use resolve::Target;
 
 use crate::calls::{Parts, types_of};
 use crate::interp::Code;
+use crate::optimize::Hints;
 use crate::tiers::Warmth;
 use crate::{Stage, Vm};
 
@@ -42,6 +43,10 @@ pub(crate) struct Specialization {
     pub frame_size: usize,
     pub code: OnceCell<Code>,
     pub warmth: Warmth,
+    /// The type of the overlay context that it runs in.
+    pub context: Option<Type>,
+    /// For the rest of a function from some place on: the types that the function's calls had met.
+    pub inherited: Option<Hints>,
     /// Top-level code gets none: it is dropped when it has run.
     pub id: Cell<Option<SpecializationId>>,
 }
@@ -64,6 +69,7 @@ pub(crate) struct Specializations {
 
 impl Specialization {
     pub fn new(
+        rt: &Runtime,
         method: Option<MethodId>,
         types: &[Type],
         mut ir: Ir,
@@ -71,6 +77,7 @@ impl Specialization {
         assumptions: Assumptions,
     ) -> Specialization {
         ir.compact();
+        let context = Parts::of_types(rt, types).context.copied();
         let changes_world = bind::changes_world(&ir);
         let (frame_size, types) = (Code::frame_size(&ir), types.into());
         let (forwarding, code, warmth, id) = Default::default();
@@ -85,6 +92,8 @@ impl Specialization {
             frame_size,
             code,
             warmth,
+            context,
+            inherited: None,
             id,
         }
     }
@@ -123,8 +132,14 @@ impl Vm {
             assumptions.add(Fact::Undisturbed);
         }
         let ir = self.prepare(lowered.ir, Some(found), types, &assumptions, world)?;
-        let id =
-            self.add_specialization(Specialization::new(Some(found.method), types, ir, method.inlining, assumptions));
+        let id = self.add_specialization(Specialization::new(
+            self,
+            Some(found.method),
+            types,
+            ir,
+            method.inlining,
+            assumptions,
+        ));
         self.specializations.by_key.borrow_mut().entry(key).or_default().push(id);
         // No trace shows the library's frames, so nobody misses this one.
         if self.is_library(method.module) {
@@ -136,7 +151,7 @@ impl Vm {
     pub(crate) fn specialize_top_level(&self, ir: Ir, args: &[Value]) -> Outcome<Specialization> {
         let (types, assumptions) = (types_of(args), Assumptions::new(self.world()));
         let ir = self.prepare(ir, None, &types, &assumptions, self.world())?;
-        Ok(Specialization::new(None, &types, ir, Inlining::Never, assumptions))
+        Ok(Specialization::new(self, None, &types, ir, Inlining::Never, assumptions))
     }
 
     fn prepare(

@@ -95,6 +95,7 @@ pub enum Intrinsic {
     /// A part of the overlays' machinery, such as `recurse`. Its body never runs: a call resolves to made-up IR.
     Plumbing,
     ReturnType,
+    CurrentTier,
 }
 
 impl std::fmt::Debug for Primitive {

@@ -1,0 +1,269 @@
+//! What a call runs and returns, given what is known about its arguments.
+
+use std::rc::Rc;
+
+use cranelift_entity::EntityRef;
+use fourtrack_runtime::ir::{Operand, Operands, Passing, Reach, Var};
+use fourtrack_runtime::primitives::{IntOp, split_context};
+use fourtrack_runtime::types::TypeName;
+use fourtrack_runtime::{Body, Intrinsic, Outcome, Primitive, Runtime, Type, Value, primitives};
+use smallvec::SmallVec;
+
+use super::flow::Test;
+use super::spread::{Spread, spread};
+use super::{Inference, Lattice, Reliance, Version, VersionId, result_of};
+use crate::Vm;
+use crate::calls::Parts;
+use crate::specialize::{Fact, Forwarding, Target};
+
+/// A call is split on its arguments' unions into at most this many cases.
+const MOST_CASES: usize = 4;
+/// Constants aren't followed into a method with more statements.
+const LARGEST_FOR_CONSTANTS: usize = 120;
+
+primitives! {
+    pub(crate) static PRIMITIVES;
+    /// `return_type(f, Tuple{types...})`: a type that holds every result of such a call.
+    RETURN_TYPE "return_type" [Any, Is(Type::TYPE)] -> Is(Type::TYPE), Any, as ReturnType, contextual true => return_type;
+}
+
+#[derive(Clone)]
+pub(crate) enum Resolution {
+    /// Between them they cover all arguments that the call can get.
+    Cases(Rc<[Case]>),
+    Spread(Rc<Spread>),
+}
+
+pub(crate) struct Case {
+    pub types: Box<[Type]>,
+    pub callee: Callee,
+}
+
+pub(crate) enum Callee {
+    /// Its variables number the call's operands.
+    Primitive(Forwarding),
+    Version(VersionId),
+    Dynamic,
+}
+
+/// What is known about one statement.
+#[derive(Clone)]
+pub(super) struct Verdict {
+    pub result: Lattice,
+    /// Its variable numbers the statement's operands.
+    pub test: Option<Test>,
+    pub resolution: Option<Resolution>,
+}
+
+impl From<Lattice> for Verdict {
+    fn from(result: Lattice) -> Verdict {
+        Verdict { result, test: None, resolution: None }
+    }
+}
+
+fn positions(count: usize) -> Operands {
+    (0..count).map(|position| Var::new(position).into()).collect()
+}
+
+impl Inference<'_> {
+    pub(super) fn call(self, args: &[Lattice], reach: Reach, passing: Option<&[Passing]>) -> Outcome<Verdict> {
+        if let Some(passing) = passing {
+            let Some((plain, args)) = spread(self.vm, args, passing) else { return Ok(Lattice::ANY.into()) };
+            let result = self.call(&args, reach, None)?.result;
+            return Ok(Verdict { result, test: None, resolution: Some(Resolution::Spread(plain.into())) });
+        }
+        let exact = args.iter().all(|arg| arg.leaf(self.vm).is_some());
+        if !exact && let Some(verdict) = self.call_of_any_types(args)? {
+            return Ok(verdict);
+        }
+        let Some(lists) = type_lists(self.vm, args) else { return Ok(Lattice::ANY.into()) };
+        let (mut cases, mut results, mut test) = (Vec::new(), Vec::new(), None);
+        for types in lists {
+            let args: SmallVec<[Lattice; 4]> =
+                args.iter().zip(&types).map(|(arg, &ty)| arg.meet(self.vm, ty)).collect();
+            let (callee, verdict) = self.case(&types, &args, reach)?;
+            test = verdict.test;
+            cases.push(Case { types, callee });
+            results.push(verdict.result);
+        }
+        let result = results.iter().fold(Lattice::BOTTOM, |joined, result| joined.join(self.vm, result));
+        let test = if exact { test } else { split_test(self.vm, args, &cases, &results) };
+        let resolved = cases.iter().any(|case| !matches!(case.callee, Callee::Dynamic));
+        Ok(Verdict { result, test, resolution: resolved.then(|| Resolution::Cases(cases.into())) })
+    }
+
+    /// What arguments of exactly these types run.
+    pub(crate) fn callee_for(self, types: &[Type], reach: Reach) -> Outcome<Callee> {
+        let args: Vec<Lattice> = types.iter().map(|&ty| Lattice::of(self.vm, ty)).collect();
+        Ok(self.case(types, &args, reach)?.0)
+    }
+
+    fn case(self, types: &[Type], args: &[Lattice], reach: Reach) -> Outcome<(Callee, Verdict)> {
+        let (vm, unknown) = (self.vm, (Callee::Dynamic, Lattice::ANY.into()));
+        let target = match vm.resolve_call(types, reach, self.world) {
+            Ok(target) => target,
+            // A transform or a generator has thrown. That is for the call to report, if it is ever made.
+            Err(thrown) => return vm.discard_exception(thrown).map(|()| unknown),
+        };
+        self.reliance.assumptions.add(Fact::Call(types.into(), reach, target));
+        if let Some(forwarding) = vm.forwarding_of(target, &positions(args.len())) {
+            let verdict = self.forwarded(&forwarding, args)?;
+            return Ok((Callee::Primitive(forwarding), verdict));
+        }
+        match target {
+            Target::Script(id) if !vm.specialization(id).changes_world && vm.may_follow(vm.specialization(id)) => {
+                let version = vm.infer(id, self.world)?;
+                Ok((Callee::Version(version.id), self.invoke(version, args)?.into()))
+            }
+            Target::NoMethod | Target::HookLacksKeywords => Ok((Callee::Dynamic, Lattice::BOTTOM.into())),
+            Target::Host(method) if let Body::Host(function) = &vm.method(method).body => {
+                Ok((Callee::Dynamic, Lattice::of(vm, function.returns).into()))
+            }
+            _ => Ok(unknown),
+        }
+    }
+
+    /// The result of a version, made sharper by the constants among the arguments where that promises to pay.
+    pub(super) fn invoke(self, version: &Version, args: &[Lattice]) -> Outcome<Lattice> {
+        let (vm, general) = (self.vm, version.result());
+        self.reliance.callees.borrow_mut().push(version.id);
+        let args: Box<[Lattice]> =
+            args.iter().zip(&version.params).map(|(arg, param)| arg.meet(vm, param.ty())).collect();
+        let specialization = vm.specialization(version.specialization);
+        let promising =
+            general.leaf(vm).is_none_or(|ty| vm.types.field_types(ty).iter().any(|&ty| !vm.types.is_leaf(ty)))
+                || args.iter().all(|arg| !matches!(arg, Lattice::Type(_)));
+        let improvable = promising && general.as_const().is_none() && !general.is_bottom() && args != version.params;
+        if !improvable
+            || !version.is_inferred()
+            || args.iter().any(|arg| arg.leaf(vm).is_none())
+            || specialization.ir.vars.len() > LARGEST_FOR_CONSTANTS
+            || vm.is_being_inferred(version.specialization)
+            || !vm.may_follow(specialization)
+        {
+            return Ok(general);
+        }
+        let sharper = vm.infer_with(version.specialization, args, self.world)?;
+        self.reliance.callees.borrow_mut().push(sharper.id);
+        Ok(sharper.result().meet(vm, general.ty()))
+    }
+
+    /// A call whose outcome doesn't depend on dispatch. Under overlays there is none.
+    pub(super) fn call_of_any_types(self, args: &[Lattice]) -> Outcome<Option<Verdict>> {
+        let (vm, types) = (self.vm, args.iter().map(Lattice::ty).collect::<Box<[Type]>>());
+        let Some(callee) = args[0].as_const().filter(|_| Parts::of_types(vm, &types).positional.len() == args.len())
+        else {
+            return Ok(None);
+        };
+        if callee == vm.base("error")? && vm.has_only_library_methods(callee.ty(), self.world) {
+            self.reliance.assumptions.add(Fact::OnlyLibraryMethods(callee.ty()));
+            return Ok(Some(Lattice::BOTTOM.into()));
+        }
+        let Some(id) = vm.sole_method(callee.ty(), self.world)? else { return Ok(None) };
+        let Body::Primitive(primitive) = vm.method(id).body else { return Ok(None) };
+        if primitive.contextual || !vm.types.is_subtype(vm.types.tuple(&types), vm.method(id).signature) {
+            return Ok(None);
+        }
+        self.reliance.assumptions.add(Fact::SoleMethod(callee.ty(), id));
+        let forwarding = Forwarding { primitive, args: positions(args.len())[1..].into() };
+        let verdict = self.forwarded(&forwarding, args)?;
+        let case = Case { types, callee: Callee::Primitive(forwarding) };
+        Ok(Some(Verdict { resolution: Some(Resolution::Cases([case].into())), ..verdict }))
+    }
+
+    fn forwarded(self, forwarding: &Forwarding, args: &[Lattice]) -> Outcome<Verdict> {
+        let passed = |&operand: &Operand| match operand {
+            Operand::Var(position) => args[position.index()].clone(),
+            Operand::Const(value) => Lattice::Const(value),
+        };
+        let verdict =
+            self.primitive(forwarding.primitive, &forwarding.args.iter().map(passed).collect::<SmallVec<[_; 4]>>())?;
+        Ok(Verdict { test: verdict.test.and_then(|test| test.about(&forwarding.args)), ..verdict })
+    }
+
+    pub(super) fn primitive(self, primitive: &Primitive, args: &[Lattice]) -> Outcome<Verdict> {
+        let rt = &self.vm.rt;
+        if primitive.intrinsic == Intrinsic::ReturnType
+            && let Some(ty) = self.return_type(args)?
+        {
+            return Ok(Lattice::Const(rt.type_value(ty)).into());
+        }
+        let is_a = |position: usize, ty: Type| {
+            let known = args[position].ty();
+            Test::Type {
+                subject: Var::new(position),
+                then: rt.types.narrow(known, ty),
+                otherwise: rt.types.subtract(known, ty),
+            }
+        };
+        let is_singleton = || {
+            let singleton =
+                |position: usize| rt.singleton(args[position].ty()).map(|value| is_a(1 - position, value.ty()));
+            singleton(1).or_else(|| singleton(0))
+        };
+        let test = match primitive.intrinsic {
+            Intrinsic::Isa => args[1].as_type(rt).map(|ty| is_a(0, ty)),
+            Intrinsic::Identical => is_singleton(),
+            Intrinsic::NotIdentical => is_singleton().map(Test::negated),
+            Intrinsic::Int(IntOp::Not) if args[0].ty() == Type::BOOL => Some(Test::Not(Var::new(0))),
+            _ => None,
+        };
+        Ok(Verdict { result: result_of(rt, primitive, args)?, test, resolution: None })
+    }
+
+    /// What the primitive of this name gives, unless that rests on a guess, which a later run would not repeat.
+    fn return_type(self, args: &[Lattice]) -> Outcome<Option<Type>> {
+        let (vm, search) = (self.vm, &self.vm.versions.search);
+        let Some(signature) = args[1].as_type(vm).filter(|_| args.iter().all(|arg| arg.leaf(vm).is_some())) else {
+            return Ok(None);
+        };
+        let Some(items) =
+            Lattice::Type(signature).items(vm).filter(|_| vm.types.name_of(signature) == Some(TypeName::TUPLE))
+        else {
+            return Ok(Some(Type::ANY));
+        };
+        let plain = |arg: &Lattice| Lattice::of(vm, arg.ty());
+        let call: Vec<Lattice> =
+            [plain(&args[0])].into_iter().chain(items).chain(args[2..].iter().map(plain)).collect();
+        let outer_guess = search.earliest_guess.take();
+        let verdict = if call.iter().any(Lattice::is_bottom) {
+            Lattice::BOTTOM.into()
+        } else {
+            self.call(&call, Reach::Quiet, None)?
+        };
+        let is_certain = search.earliest_guess.get().is_none();
+        search.note_guess(outer_guess);
+        let members: Vec<Type> = vm.types.members(verdict.result.ty()).map(|ty| vm.types.widen_singleton(ty)).collect();
+        Ok(is_certain.then(|| vm.types.union(&members)))
+    }
+}
+
+fn return_type(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+    let (vm, (args, context)) = (Vm::of(rt), split_context(rt, args));
+    let args: Vec<Lattice> = args.iter().chain(&context).map(|arg| Lattice::of(rt, arg.ty())).collect();
+    let inference = Inference { vm: &vm, world: rt.world(), reliance: &Reliance::new(rt.world()) };
+    Ok(rt.type_value(inference.return_type(&args)?.unwrap_or(Type::ANY)))
+}
+
+/// Every list of type words that the arguments can have, if there are few.
+fn type_lists(rt: &Runtime, args: &[Lattice]) -> Option<Vec<Box<[Type]>>> {
+    let mut lists: Vec<Box<[Type]>> = vec![args.iter().map(Lattice::ty).collect()];
+    for (position, arg) in args.iter().enumerate().filter(|(_, arg)| arg.leaf(rt).is_none()) {
+        let leaves = arg.leaves(rt).filter(|leaves| leaves.len() * lists.len() <= MOST_CASES)?;
+        let with = |list: &[Type], leaf: Type| [&list[..position], &[leaf], &list[position + 1..]].concat().into();
+        lists = lists.iter().flat_map(|list| leaves.iter().map(|&leaf| with(list, leaf))).collect();
+    }
+    Some(lists)
+}
+
+/// A call such as `isnothing(x)`, which is split on one argument, may tell that argument's type by its answer.
+fn split_test(rt: &Runtime, args: &[Lattice], cases: &[Case], results: &[Lattice]) -> Option<Test> {
+    let position = args.iter().position(|arg| arg.leaf(rt).is_none())?;
+    let giving = |answer: bool| {
+        let may_give = |result: &Lattice| *result != Lattice::Const(Value::bool(!answer));
+        let possible = cases.iter().zip(results).filter(|(_, result)| may_give(result));
+        rt.types.union(&possible.map(|(case, _)| case.types[position]).collect::<Vec<_>>())
+    };
+    let telling = results.iter().any(|result| result.as_const().and_then(Value::as_bool).is_some());
+    telling.then(|| Test::Type { subject: Var::new(position), then: giving(true), otherwise: giving(false) })
+}

@@ -1,0 +1,314 @@
+//! Inference within one IR: follows the edges that can be taken until nothing more is learned.
+
+use cranelift_entity::{EntityRef, SecondaryMap};
+use fourtrack_runtime::ir::{Annotations, Block, Edge, Exit, Ir, Op, Operand, Var};
+use fourtrack_runtime::primitives::THROW;
+use fourtrack_runtime::types::TypeName;
+use fourtrack_runtime::{BindingId, Outcome, Resolved, Runtime, Type, Value};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::calls::Verdict;
+use super::lattice::join_types;
+use super::primitives::conduct_of;
+use super::{Conduct, Inference, Lattice, Resolution, VersionId};
+use crate::specialize::Fact;
+
+/// Only the latest tests are remembered, which keeps long chains of them linear.
+const MOST_REFINEMENTS: usize = 24;
+
+/// What the tests on the way to some place have shown.
+type Refinements = SmallVec<[(Var, Type); 2]>;
+type Arguments = SmallVec<[Lattice; 4]>;
+
+/// What a `Bool` tells about another value.
+#[derive(Clone, Copy)]
+pub(super) enum Test {
+    Type { subject: Var, then: Type, otherwise: Type },
+    Not(Var),
+}
+
+impl Test {
+    pub fn negated(self) -> Test {
+        match self {
+            Test::Type { subject, then, otherwise } => Test::Type { subject, then: otherwise, otherwise: then },
+            Test::Not(_) => unreachable!("only tests of types are negated"),
+        }
+    }
+
+    /// Replaces the position of an operand by that operand.
+    pub fn about(mut self, operands: &[Operand]) -> Option<Test> {
+        let (Test::Type { subject, .. } | Test::Not(subject)) = &mut self;
+        *subject = operands[subject.index()].var()?;
+        Some(self)
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Analysis {
+    values: SecondaryMap<Var, Lattice>,
+    /// `None` for a block that is never reached.
+    entries: SecondaryMap<Block, Option<Refinements>>,
+    /// The last verdict on each call, and the arguments that it was for.
+    verdicts: FxHashMap<Var, (Arguments, Verdict)>,
+    tests: FxHashMap<Var, Test>,
+    /// The blocks that can only end by throwing.
+    doomed: SecondaryMap<Block, bool>,
+    /// The statements that may run in a later world.
+    unsettled: SecondaryMap<Var, bool>,
+    pub result: Lattice,
+}
+
+impl Analysis {
+    /// What holds for a value wherever it is used.
+    pub fn of(&self, operand: Operand) -> Lattice {
+        match operand {
+            Operand::Var(var) => self.values[var].clone(),
+            Operand::Const(value) => Lattice::Const(value),
+        }
+    }
+
+    /// What holds for a value within a block.
+    pub fn at(&self, rt: &Runtime, block: Block, operand: Operand) -> Lattice {
+        self.refined(rt, self.entries[block].as_deref().unwrap_or_default(), operand)
+    }
+
+    pub fn all_at(&self, rt: &Runtime, block: Block, operands: &[Operand]) -> Arguments {
+        operands.iter().map(|&operand| self.at(rt, block, operand)).collect()
+    }
+
+    fn refined(&self, rt: &Runtime, refinements: &[(Var, Type)], operand: Operand) -> Lattice {
+        match refinements.iter().find(|(var, _)| operand.var() == Some(*var)) {
+            Some(&(var, ty)) => self.values[var].meet(rt, ty),
+            None => self.of(operand),
+        }
+    }
+
+    pub fn is_reached(&self, block: Block) -> bool {
+        self.entries[block].is_some()
+    }
+
+    pub fn is_doomed(&self, block: Block) -> bool {
+        self.doomed[block]
+    }
+
+    /// Whether a statement runs in the world that it was inferred for.
+    pub fn is_settled(&self, var: Var) -> bool {
+        !self.unsettled[var]
+    }
+
+    pub fn resolution(&self, var: Var) -> Option<&Resolution> {
+        self.verdicts.get(&var)?.1.resolution.as_ref()
+    }
+
+    pub fn conduct(&self, rt: &Runtime, ir: &Ir, block: Block, var: Var) -> Conduct {
+        match ir.vars[var].op {
+            Op::Param | Op::Copy | Op::Narrow(_) => Conduct::PURE,
+            Op::Defined(_) => Conduct::THROWS,
+            Op::Global(_) => Conduct { reads: true, ..Conduct::THROWS },
+            Op::Primitive(primitive) => conduct_of(rt, primitive, &self.all_at(rt, block, &ir.vars[var].args)),
+            _ => Conduct::ANYTHING,
+        }
+    }
+
+    /// What holds after a branch at the end of `block` has gone one way, unless it can't go that way.
+    fn after_branch(&self, rt: &Runtime, block: Block, condition: Operand, mut answer: bool) -> Option<Refinements> {
+        let known = self.at(rt, block, condition);
+        if known == Lattice::Const(Value::bool(!answer)) || known.meet(rt, Type::BOOL).is_bottom() {
+            return None;
+        }
+        let mut refinements = self.entries[block].clone()?;
+        let mut test = condition.var().and_then(|var| self.tests.get(&var));
+        while let Some(Test::Not(inner)) = test {
+            (test, answer) = (self.tests.get(inner), !answer);
+        }
+        if let Some(&Test::Type { subject, then, otherwise }) = test {
+            let ty = self.at(rt, block, subject.into()).meet(rt, if answer { then } else { otherwise }).ty();
+            refinements.retain(|(var, _)| *var != subject);
+            if ty == Type::BOTTOM {
+                return None;
+            } else if ty != self.values[subject].ty() {
+                refinements.truncate(MOST_REFINEMENTS);
+                refinements.insert(0, (subject, ty));
+            }
+        }
+        Some(refinements)
+    }
+
+    /// What holds for a value on one of the edges of a block's exit.
+    pub fn on_edge(&self, rt: &Runtime, ir: &Ir, block: Block, edge: usize, operand: Operand) -> Lattice {
+        match ir.blocks[block].exit {
+            Exit::Branch { condition, .. } if condition == operand => Lattice::Const(Value::bool(edge == 0)),
+            Exit::Branch { condition, .. } => {
+                let refinements = self.after_branch(rt, block, condition, edge == 0);
+                refinements.map_or(Lattice::BOTTOM, |refinements| self.refined(rt, &refinements, operand))
+            }
+            _ => self.at(rt, block, operand),
+        }
+    }
+
+    /// Whether a branch at the end of `block` can go one way.
+    pub fn may_branch(&self, rt: &Runtime, block: Block, condition: Operand, answer: bool) -> bool {
+        self.after_branch(rt, block, condition, answer).is_some()
+    }
+}
+
+impl Annotations for Analysis {
+    fn type_of(&self, var: Var) -> Option<Type> {
+        Some(self.values[var].ty())
+    }
+}
+
+struct Flow<'a> {
+    inference: Inference<'a>,
+    ir: &'a Ir,
+    analysis: Analysis,
+    changes: SecondaryMap<Var, u8>,
+    /// Something was learned that a block which has been passed needs to know.
+    is_stale: bool,
+}
+
+impl<'a> Inference<'a> {
+    /// The IR must be compact, and have no slots.
+    pub fn analyze(self, ir: &'a Ir, params: &[Lattice]) -> Outcome<Analysis> {
+        let mut analysis = Analysis { values: SecondaryMap::with_capacity(ir.vars.len()), ..Analysis::default() };
+        ir.params().iter().zip(params).for_each(|(&var, known)| analysis.values[var] = known.clone());
+        analysis.entries[Block::ENTRY] = Some(Refinements::new());
+        analysis.doomed = self.doomed_blocks(ir)?;
+        analysis.unsettled = unsettled_statements(ir);
+        let mut flow = Flow { inference: self, ir, analysis, changes: SecondaryMap::new(), is_stale: true };
+        while std::mem::take(&mut flow.is_stale) {
+            flow.analysis.result = Lattice::BOTTOM;
+            ir.blocks.keys().try_for_each(|block| flow.visit(block))?;
+        }
+        Ok(flow.analysis)
+    }
+
+    fn doomed_blocks(self, ir: &Ir) -> Outcome<SecondaryMap<Block, bool>> {
+        let throwers = [self.vm.base("throw")?, self.vm.base("error")?].map(Operand::Const);
+        let mut doomed = SecondaryMap::new();
+        for (block, data) in ir.blocks.iter().rev() {
+            let throws = data.statements.iter().map(|&var| &ir.vars[var]).any(|statement| match statement.op {
+                Op::Call { .. } => throwers.contains(&statement.args[0]),
+                Op::Primitive(primitive) => *primitive == THROW,
+                _ => false,
+            });
+            let leads_to_doom = data.exit.edges().count() > 0 && data.exit.edges().all(|edge| doomed[edge.target]);
+            doomed[block] = block != Block::ENTRY && (throws || leads_to_doom);
+        }
+        Ok(doomed)
+    }
+
+    fn global(self, binding: BindingId) -> Outcome<Lattice> {
+        let resolved = match self.vm.resolve_and_watch(binding, self.world) {
+            Ok(resolved) => resolved,
+            Err(thrown) => return self.vm.discard_exception(thrown).map(|()| Lattice::ANY),
+        };
+        self.reliance.assumptions.add(Fact::Global(binding, resolved));
+        Ok(match resolved {
+            Resolved::Constant(value) => Lattice::Const(value),
+            Resolved::Variable(_, ty) => Lattice::of(self.vm, ty),
+            Resolved::Undefined => Lattice::ANY,
+        })
+    }
+}
+
+fn unsettled_statements(ir: &Ir) -> SecondaryMap<Var, bool> {
+    let (mut unsettled, mut seen) = (SecondaryMap::new(), SecondaryMap::<Block, bool>::new());
+    let moves_on = |&var: &Var| matches!(ir.vars[var].op, Op::LatestWorld);
+    let starts = ir.blocks.iter().filter_map(|(block, data)| Some((block, data.statements.iter().position(moves_on)?)));
+    let mut waiting: Vec<(Block, usize)> = starts.collect();
+    while let Some((block, first)) = waiting.pop() {
+        ir.blocks[block].statements[first..].iter().for_each(|&var| unsettled[var] = true);
+        let fresh = ir.blocks[block].edges().filter(|edge| !std::mem::replace(&mut seen[edge.target], true));
+        waiting.extend(fresh.map(|edge| (edge.target, 0)));
+    }
+    unsettled
+}
+
+impl Flow<'_> {
+    fn visit(&mut self, block: Block) -> Outcome<()> {
+        let (rt, data) = (&self.inference.vm.rt, &self.ir.blocks[block]);
+        let Some(refinements) = self.analysis.entries[block].clone() else { return Ok(()) };
+        if let Some(handler) = &data.handler {
+            self.follow(block, handler, refinements.clone());
+        }
+        for &var in &data.statements {
+            self.analysis.values[var] = self.statement(block, var)?;
+            if self.analysis.values[var].is_bottom() {
+                return Ok(());
+            }
+        }
+        match &data.exit {
+            Exit::Jump(edge) => self.follow(block, edge, refinements),
+            Exit::Branch { condition, then, otherwise } => {
+                for (edge, answer) in [(then, true), (otherwise, false)] {
+                    if let Some(refinements) = self.analysis.after_branch(rt, block, *condition, answer) {
+                        self.follow(block, edge, refinements);
+                    }
+                }
+            }
+            Exit::Return(value) => {
+                self.analysis.result = self.analysis.result.join(rt, &self.analysis.at(rt, block, *value))
+            }
+            Exit::Unreachable | Exit::Open => {}
+        }
+        Ok(())
+    }
+
+    fn follow(&mut self, from: Block, edge: &Edge, refinements: Refinements) {
+        let (rt, analysis) = (&self.inference.vm.rt, &mut self.analysis);
+        let args: Arguments = edge.args.iter().map(|&arg| analysis.refined(rt, &refinements, arg)).collect();
+        let mut changed = false;
+        for (&param, arg) in self.ir.blocks[edge.target].params.iter().zip(&args) {
+            changed |= analysis.values[param].grow(rt, arg, &mut self.changes[param]);
+        }
+        let merged = match &analysis.entries[edge.target] {
+            None => refinements,
+            Some(earlier) => {
+                let in_both = |&(var, ty): &(Var, Type)| {
+                    let &(_, other) = refinements.iter().find(|(same, _)| *same == var)?;
+                    Some((var, join_types(rt, ty, other)))
+                };
+                earlier.iter().filter_map(in_both).collect()
+            }
+        };
+        changed |= analysis.entries[edge.target].as_ref() != Some(&merged);
+        analysis.entries[edge.target] = Some(merged);
+        self.is_stale |= changed && edge.target <= from;
+    }
+
+    fn statement(&mut self, block: Block, var: Var) -> Outcome<Lattice> {
+        let (inference, statement) = (self.inference, &self.ir.vars[var]);
+        let (vm, settled) = (inference.vm, self.analysis.is_settled(var));
+        let args = self.analysis.all_at(vm, block, &statement.args);
+        if let Some((_, verdict)) = self.analysis.verdicts.get(&var).filter(|(earlier, _)| *earlier == args) {
+            return Ok(verdict.result.clone());
+        }
+        let has_context = || args.last().is_some_and(|last| vm.types.name_of(last.ty()) == Some(TypeName::CONTEXT));
+        let verdict = match statement.op {
+            _ if args.iter().any(Lattice::is_bottom) => Lattice::BOTTOM.into(),
+            Op::Copy | Op::SetGlobal(_) => return Ok(args[0].clone()),
+            Op::Narrow(ty) => return Ok(args[0].meet(vm, ty)),
+            Op::Defined(_) => return Ok(args[0].meet(vm, vm.types.subtract(args[0].ty(), Type::UNSET))),
+            Op::LatestWorld => return Ok(Lattice::Const(Value::NOTHING)),
+            Op::Primitive(primitive) if settled || !primitive.contextual => inference.primitive(primitive, &args)?,
+            Op::Global(binding) if settled => inference.global(binding)?.into(),
+            Op::Invoke(id) => inference.invoke(vm.version(VersionId::from_u32(id)), &args)?.into(),
+            // Building an exception isn't worth loading and inferring all that prints its message.
+            Op::Call { ref passing, .. } if settled && self.analysis.doomed[block] && !has_context() => {
+                let known = if passing.is_none() { inference.call_of_any_types(&args)? } else { None };
+                known.unwrap_or(Lattice::ANY.into())
+            }
+            Op::Call { reach, ref passing } if settled => inference.call(&args, reach, passing.as_deref())?,
+            _ => return Ok(Lattice::ANY),
+        };
+        match verdict.test.and_then(|test| test.about(&statement.args)) {
+            Some(test) => self.analysis.tests.insert(var, test),
+            None => self.analysis.tests.remove(&var),
+        };
+        let result = verdict.result.clone();
+        self.analysis.verdicts.insert(var, (args, verdict));
+        Ok(result)
+    }
+}

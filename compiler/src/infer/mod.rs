@@ -1,0 +1,161 @@
+//! Type inference: abstract interpretation over constants, small unions and known fields.
+//!
+//! Only calls whose argument types are known exactly, or are small unions, are followed. This file finds the results
+//! of whole functions. Those that call each other form a group, found as in Tarjan's algorithm, which is run again
+//! until no result grows.
+
+mod calls;
+mod flow;
+mod lattice;
+mod primitives;
+mod spread;
+mod versions;
+
+use std::borrow::Cow;
+use std::cell::{Cell, RefCell};
+
+use fourtrack_runtime::ir::{Ir, promote_slots};
+use fourtrack_runtime::{Outcome, Type, World};
+
+pub(crate) use calls::{Callee, Case, PRIMITIVES, Resolution};
+pub(crate) use flow::Analysis;
+pub(crate) use lattice::Lattice;
+pub(crate) use primitives::{Conduct, assigned_field, constructed_type, evaluate, field_position, result_of};
+pub(crate) use spread::{Source, Spread};
+use versions::State;
+pub(crate) use versions::{Reliance, Version, VersionId, Versions};
+
+use crate::specialize::{Specialization, SpecializationId};
+use crate::{Stage, Vm};
+
+const DEEPEST_CHAIN: usize = 160;
+/// How often one method may be in a chain of calls, and how often with ever larger types.
+const MOST_REPEATS: usize = 36;
+const MOST_GROWING_REPEATS: usize = 4;
+/// How many bodies one search may analyse. Beyond that, calls stay dynamic.
+const BUDGET: usize = 6000;
+
+#[derive(Default)]
+struct Search {
+    /// The versions whose results are still guesses, in the order in which they were started.
+    open: RefCell<Vec<VersionId>>,
+    /// Those of them that are being analysed, outermost first.
+    chain: RefCell<Vec<VersionId>>,
+    /// The first place in `open` that the analysis at hand has taken a guess from.
+    earliest_guess: Cell<Option<usize>>,
+    guess_grew: Cell<bool>,
+    spent: Cell<usize>,
+}
+
+/// Inference in one world, which records what it relies on.
+#[derive(Clone, Copy)]
+pub(crate) struct Inference<'a> {
+    pub vm: &'a Vm,
+    pub world: World,
+    pub reliance: &'a Reliance,
+}
+
+/// A specialization's IR without slots.
+pub(crate) fn in_ssa(specialization: &Specialization) -> Cow<'_, Ir> {
+    let mut ir = Cow::Borrowed(&specialization.ir);
+    if !ir.slots.is_empty() {
+        promote_slots(ir.to_mut(), true);
+    }
+    ir
+}
+
+impl Vm {
+    pub(crate) fn is_inferring(&self) -> bool {
+        !self.versions.search.open.borrow().is_empty()
+    }
+
+    /// The version of a specialization for any arguments of its types. Its result is a guess only if inference
+    /// is under way. This may run transforms and generators, so it may collect garbage.
+    pub(crate) fn infer(&self, id: SpecializationId, world: World) -> Outcome<&Version> {
+        let params = self.specialization(id).types.iter().map(|&ty| Lattice::of(self, ty)).collect();
+        self.infer_with(id, params, world)
+    }
+
+    fn infer_with(&self, id: SpecializationId, params: Box<[Lattice]>, world: World) -> Outcome<&Version> {
+        let (version, search) = (self.find_version((id, params), world)?, &self.versions.search);
+        if version.state.get() == State::Waiting {
+            let place = search.open.borrow().len();
+            let outcome = self.stats.time(Stage::Infer, || self.settle(version, place, world));
+            if place == 0 {
+                search.spent.set(0);
+            }
+            outcome.inspect_err(|_| self.close_from(place, State::Waiting))?;
+        }
+        if let State::Open(place) = version.state.get() {
+            search.note_guess(Some(place));
+        }
+        Ok(version)
+    }
+
+    /// Analyses a version, and if it is the first of a group, does so until the whole group is settled.
+    fn settle(&self, version: &Version, place: usize, world: World) -> Outcome<()> {
+        self.check_stack()?;
+        let (search, ir) = (&self.versions.search, in_ssa(self.specialization(version.specialization)));
+        let (outer_guess, outer_grew) = (search.earliest_guess.take(), search.guess_grew.take());
+        loop {
+            version.state.set(State::Open(place));
+            version.reliance.assumptions.start_over(world);
+            version.reliance.callees.take();
+            search.open.borrow_mut().push(version.id);
+            search.chain.borrow_mut().push(version.id);
+            search.spent.update(|spent| spent + 1);
+            let analysis = Inference { vm: self, world, reliance: &version.reliance }.analyze(&ir, &version.params);
+            search.chain.borrow_mut().pop();
+            let (result, changes) = &mut *version.result.borrow_mut();
+            let grew = result.grow(self, &analysis?.result, changes) | search.guess_grew.take();
+            match search.earliest_guess.take() {
+                Some(earliest) if earliest < place => {
+                    search.earliest_guess.set(Some(earliest));
+                    search.guess_grew.set(grew);
+                    break;
+                }
+                Some(_) if grew => self.close_from(place, State::Waiting),
+                _ => break self.close_from(place, State::Done),
+            }
+        }
+        search.note_guess(outer_guess);
+        search.guess_grew.update(|grew| grew | outer_grew);
+        Ok(())
+    }
+
+    fn close_from(&self, place: usize, state: State) {
+        let mut open = self.versions.search.open.borrow_mut();
+        let start = place.min(open.len());
+        open.drain(start..).for_each(|id| self.version(id).state.set(state));
+    }
+
+    /// Whether inference should follow a call. Recursion can make new types without end.
+    fn may_follow(&self, callee: &Specialization) -> bool {
+        let (search, chain) = (&self.versions.search, self.versions.search.chain.borrow());
+        let size = |types: &[Type]| types.iter().map(|&ty| u64::from(self.types.size(ty))).sum::<u64>();
+        let (mut repeats, mut smaller) = (0, 0);
+        for caller in chain.iter().map(|&id| self.specialization(self.version(id).specialization)) {
+            if caller.id == callee.id {
+                return true;
+            }
+            if caller.method.is_some() && caller.method == callee.method {
+                repeats += 1;
+                smaller += usize::from(size(&caller.types) < size(&callee.types));
+            }
+        }
+        repeats < MOST_REPEATS
+            && smaller < MOST_GROWING_REPEATS
+            && chain.len() < DEEPEST_CHAIN
+            && search.spent.get() < BUDGET
+    }
+
+    fn is_being_inferred(&self, id: SpecializationId) -> bool {
+        self.versions.search.chain.borrow().iter().any(|&open| self.version(open).specialization == id)
+    }
+}
+
+impl Search {
+    fn note_guess(&self, place: Option<usize>) {
+        self.earliest_guess.set([self.earliest_guess.get(), place].into_iter().flatten().min());
+    }
+}

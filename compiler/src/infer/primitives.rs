@@ -1,0 +1,266 @@
+//! What a primitive returns and what else it may do, given what is known about its arguments.
+
+use fourtrack_runtime::primitives::{ArrayOp, FloatOp, IntOp, merge_by_name};
+use fourtrack_runtime::types::{Category, TypeName};
+use fourtrack_runtime::{Effects, IntegerFormat, Intrinsic, Outcome, Primitive, Returns, Runtime, Symbol, Type, Value};
+use smallvec::SmallVec;
+
+use super::lattice::{Lattice, join_types};
+
+/// Code that never runs must not cost much, and long strings make some primitives slow.
+const LONGEST_FOLDED_STRING: usize = 256;
+
+pub(crate) fn result_of(rt: &Runtime, primitive: &Primitive, args: &[Lattice]) -> Outcome<Lattice> {
+    if args.iter().any(Lattice::is_bottom) {
+        return Ok(Lattice::BOTTOM);
+    }
+    if let Some(known) = intrinsic_result(rt, primitive.intrinsic, args) {
+        return Ok(known);
+    }
+    if let Some(value) = evaluate(rt, primitive, args)? {
+        return Ok(Lattice::constant(rt, value));
+    }
+    let ty = match primitive.returns {
+        Returns::Is(ty) => ty,
+        Returns::First => args[0].ty(),
+        Returns::Instance => args[0].as_type(rt).unwrap_or(Type::ANY),
+        Returns::Computed(compute) => compute(rt, &args.iter().map(Lattice::ty).collect::<SmallVec<[Type; 4]>>()),
+    };
+    Ok(Lattice::of(rt, ty))
+}
+
+/// Runs a primitive at compile time, if that gives what every run would.
+pub(crate) fn evaluate(rt: &Runtime, primitive: &Primitive, args: &[Lattice]) -> Outcome<Option<Value>> {
+    let values: Option<SmallVec<[Value; 4]>> = args.iter().map(|arg| foldable(rt, arg)).collect();
+    let Some(values) = values.filter(|_| matches!(primitive.effects, Effects::Pure | Effects::Checked)) else {
+        return Ok(None);
+    };
+    match (primitive.body)(rt, &values) {
+        Ok(value) => Ok(Some(value).filter(|value| !rt.layout(value.ty()).is_mutable())),
+        // The exception may be one of the moment, such as a full stack, so it proves nothing.
+        Err(thrown) => rt.discard_exception(thrown).map(|()| None),
+    }
+}
+
+fn foldable(rt: &Runtime, arg: &Lattice) -> Option<Value> {
+    let is_short = |value: Value| rt.as_bytes(value).is_none_or(|bytes| bytes.len() <= LONGEST_FOLDED_STRING);
+    arg.as_const().filter(|&value| !rt.layout(value.ty()).is_mutable() && is_short(value))
+}
+
+fn truth(known: Option<bool>) -> Lattice {
+    known.map_or(Lattice::BOOL, |holds| Lattice::Const(Value::bool(holds)))
+}
+
+fn intrinsic_result(rt: &Runtime, intrinsic: Intrinsic, args: &[Lattice]) -> Option<Lattice> {
+    Some(match intrinsic {
+        Intrinsic::Identical => truth(are_identical(rt, &args[0], &args[1])),
+        Intrinsic::NotIdentical => truth(are_identical(rt, &args[0], &args[1]).map(|same| !same)),
+        Intrinsic::TypeOf => Lattice::Const(rt.type_value(rt.types.widen_singleton(args[0].leaf(rt)?))),
+        Intrinsic::Isa => {
+            let ty = args[1].as_type(rt)?;
+            truth(
+                args[0].is_within(rt, ty).then_some(true).or_else(|| args[0].meet(rt, ty).is_bottom().then_some(false)),
+            )
+        }
+        Intrinsic::TypeAssert => args[1].as_type(rt).map_or_else(|| args[0].clone(), |ty| args[0].meet(rt, ty)),
+        Intrinsic::IfElse => match args[0].as_const().and_then(Value::as_bool) {
+            Some(holds) => args[if holds { 1 } else { 2 }].clone(),
+            None => args[1].join(rt, &args[2]),
+        },
+        Intrinsic::Tuple => tuple(rt, args),
+        Intrinsic::TupleTail => tuple(rt, args[0].items(rt)?.get(1..).unwrap_or_default()),
+        Intrinsic::NamedTuple => {
+            let names =
+                args[0].items(rt)?.iter().map(|name| name.as_const()?.as_symbol()).collect::<Option<Vec<_>>>()?;
+            let (items, distinct) = (args[1].items(rt)?, merge_by_name(names.iter().map(|&name| (name, ()))).0);
+            (distinct.len() == items.len() && names.len() == items.len()).then(|| named_tuple(rt, &names, &items))??
+        }
+        Intrinsic::MergeNamed => {
+            let pairs = |arg: &Lattice| Some(rt.types.field_names(arg.leaf(rt)?).iter().copied().zip(arg.items(rt)?));
+            let (names, items) = merge_by_name(pairs(&args[0])?.chain(pairs(&args[1])?));
+            named_tuple(rt, &names, &items)?
+        }
+        Intrinsic::NewStruct => {
+            let ty = args[0].as_type(rt).filter(|&ty| rt.types.is_leaf(ty))?;
+            let declared = rt.types.field_types(ty);
+            if rt.layout(ty).is_mutable() || declared.len() != args.len() - 1 {
+                return None;
+            }
+            let fields: Vec<Lattice> = args[1..].iter().zip(declared).map(|(arg, &ty)| arg.meet(rt, ty)).collect();
+            if fields.iter().any(Lattice::is_bottom) { Lattice::BOTTOM } else { Lattice::aggregate(rt, ty, &fields) }
+        }
+        Intrinsic::Closure => {
+            let captured: SmallVec<[Type; 8]> = args[1..].iter().map(|arg| arg.leaf(rt)).collect::<Option<_>>()?;
+            Lattice::aggregate(rt, rt.closure_type(args[0].as_type(rt)?, &captured)?, &args[1..])
+        }
+        Intrinsic::GetField => field(rt, &args[0], &args[1]),
+        Intrinsic::SetField => args[2].clone(),
+        Intrinsic::IsDefined => {
+            let ty = args[0].leaf(rt).filter(|&ty| ty != Type::MODULE)?;
+            match rt.field_index(ty, args[1].as_const()?) {
+                Some(index) => truth((index < rt.always_set(ty)).then_some(true)),
+                None => truth(Some(false)),
+            }
+        }
+        Intrinsic::FieldCount => {
+            let count =
+                args[0].leaf(rt).map(|ty| rt.layout(ty).fields.len()).or_else(|| Some(args[0].items(rt)?.len()))?;
+            Lattice::Const(Value::int(count as i64))
+        }
+        _ => return None,
+    })
+}
+
+fn are_identical(rt: &Runtime, a: &Lattice, b: &Lattice) -> Option<bool> {
+    match (a.as_const(), b.as_const()) {
+        (Some(a), Some(b)) => Some(rt.identical(a, b)),
+        _ => (!rt.types.may_overlap(a.ty(), b.ty())).then_some(false),
+    }
+}
+
+/// A tuple's type names only the kinds of the types that it holds.
+fn as_tuple_item(rt: &Runtime, ty: Type) -> Type {
+    let widen = |ty: Type| match rt.types.name_of(ty) {
+        _ if rt.types.is_leaf(ty) => rt.types.widen_singleton(ty),
+        Some(TypeName::TYPE) => Type::TYPE,
+        _ => ty,
+    };
+    if rt.types.is_leaf(ty) { widen(ty) } else { rt.types.union(&rt.types.members(ty).map(widen).collect::<Vec<_>>()) }
+}
+
+fn tuple_type(rt: &Runtime, items: &[Lattice]) -> Type {
+    rt.types.tuple(&items.iter().map(|item| as_tuple_item(rt, item.ty())).collect::<SmallVec<[Type; 8]>>())
+}
+
+fn tuple(rt: &Runtime, items: &[Lattice]) -> Lattice {
+    Lattice::aggregate(rt, tuple_type(rt, items), items)
+}
+
+pub(super) fn named_tuple(rt: &Runtime, names: &[Symbol], items: &[Lattice]) -> Option<Lattice> {
+    let types = Some(tuple_type(rt, items)).filter(|&ty| rt.types.is_leaf(ty))?;
+    Some(Lattice::aggregate(rt, rt.types.named_tuple(names, types), items))
+}
+
+fn field(rt: &Runtime, target: &Lattice, selector: &Lattice) -> Lattice {
+    let index = selector.as_const().and_then(|selector| field_position(rt, target.ty(), selector));
+    match (target, index) {
+        (Lattice::Fields(_, fields), Some(index)) if index < fields.len() => return fields[index].clone(),
+        (&Lattice::Const(value), Some(index)) if !rt.is_assignable(value.ty(), index) => {
+            if let Some(field) = rt.field(value, index) {
+                return Lattice::constant(rt, field);
+            }
+        }
+        _ => {}
+    }
+    let types = rt.types.members(target.ty()).map(|ty| field_type(rt, ty, selector.as_const()));
+    Lattice::of(rt, types.fold(Type::BOTTOM, |a, b| join_types(rt, a, b)))
+}
+
+/// The types of the fields that every value of type `ty` has. They may have free variables.
+fn declared_fields(rt: &Runtime, ty: Type) -> Option<&[Type]> {
+    let (name, body) = (rt.types.name_of(ty)?, rt.types.body(ty));
+    match (name, rt.types.declaration(name).category) {
+        _ if ty == Type::MODULE => None,
+        _ if rt.types.is_leaf(ty) => Some(rt.types.field_types(ty)),
+        (TypeName::TUPLE, _) => {
+            Some(rt.types.params(body)).filter(|params| !params.iter().any(|&ty| rt.types.is_vararg(ty)))
+        }
+        (TypeName::NAMED_TUPLE, _) => None,
+        (_, Category::Struct | Category::Mutable) => Some(rt.types.field_types(body)),
+        _ => None,
+    }
+}
+
+/// The index of the field that `selector` picks in every value of type `ty`.
+pub(crate) fn field_position(rt: &Runtime, ty: Type, selector: Value) -> Option<usize> {
+    let count = declared_fields(rt, ty)?.len();
+    match selector.as_int() {
+        Some(number) => usize::try_from(number).ok()?.checked_sub(1).filter(|&index| index < count),
+        None => rt.field_index(rt.types.body(ty), selector),
+    }
+}
+
+fn field_type(rt: &Runtime, ty: Type, selector: Option<Value>) -> Type {
+    let Some(fields) = declared_fields(rt, ty) else { return Type::ANY };
+    let closed = |field: Type| if rt.types.has_free_vars(field) { Type::ANY } else { field };
+    match selector {
+        Some(selector) => field_position(rt, ty, selector).map_or(Type::BOTTOM, |index| closed(fields[index])),
+        None => fields.iter().fold(Type::BOTTOM, |joined, &field| join_types(rt, joined, closed(field))),
+    }
+}
+
+/// What running a statement may do besides giving its result.
+#[derive(Clone, Copy, PartialEq, Default, Debug)]
+pub(crate) struct Conduct {
+    /// Its result depends on what may change, or is a new mutable object.
+    pub reads: bool,
+    pub writes: bool,
+    pub throws: bool,
+}
+
+impl Conduct {
+    pub const PURE: Conduct = Conduct { reads: false, writes: false, throws: false };
+    pub const READS: Conduct = Conduct { reads: true, ..Conduct::PURE };
+    pub const THROWS: Conduct = Conduct { throws: true, ..Conduct::PURE };
+    pub const ANYTHING: Conduct = Conduct { reads: true, writes: true, throws: true };
+
+    pub fn is_removable(self) -> bool {
+        !self.writes && !self.throws
+    }
+}
+
+pub(crate) fn conduct_of(rt: &Runtime, primitive: &Primitive, args: &[Lattice]) -> Conduct {
+    proven_conduct(rt, primitive.intrinsic, args).unwrap_or(match primitive.effects {
+        Effects::Pure => Conduct::PURE,
+        Effects::Checked => Conduct::THROWS,
+        Effects::Reads => Conduct::READS,
+        Effects::Any => Conduct::ANYTHING,
+    })
+}
+
+fn proven_conduct(rt: &Runtime, intrinsic: Intrinsic, args: &[Lattice]) -> Option<Conduct> {
+    let is_float = |ty: Type| matches!(ty, Type::FLOAT32 | Type::FLOAT64);
+    let pure_if = |holds: bool| holds.then_some(Conduct::PURE);
+    match intrinsic {
+        Intrinsic::Isa => pure_if(args[1].as_type(rt).is_some()),
+        Intrinsic::Int(IntOp::Wrap) | Intrinsic::Float(FloatOp::ToInt) => {
+            pure_if(IntegerFormat::of(args[0].as_type(rt)?).is_some())
+        }
+        Intrinsic::Int(IntOp::ToFloat) | Intrinsic::Float(FloatOp::Convert) => pure_if(is_float(args[0].as_type(rt)?)),
+        Intrinsic::Int(IntOp::Div | IntOp::Rem) => pure_if(rt.as_integer(args[1].as_const()?)? > 0),
+        Intrinsic::Closure => pure_if(args[0].as_type(rt).is_some()),
+        Intrinsic::NewStruct => {
+            let ty = constructed_type(rt, args)?;
+            Some(Conduct { reads: rt.layout(ty).is_mutable(), ..Conduct::PURE })
+        }
+        Intrinsic::GetField => {
+            let ty = args[0].ty();
+            let fields = declared_fields(rt, ty)?;
+            let index = args[1].as_const().and_then(|selector| field_position(rt, ty, selector));
+            let is_tuple = rt.types.name_of(ty) == Some(TypeName::TUPLE);
+            let always_set = if is_tuple { fields.len() } else { rt.always_set(rt.types.body(ty)) };
+            let mutable = rt.types.declaration(rt.types.name_of(ty)?).category == Category::Mutable;
+            Some(Conduct { reads: mutable, writes: false, throws: index.is_none_or(|index| index >= always_set) })
+        }
+        Intrinsic::SetField => assigned_field(rt, args).map(|_| Conduct { writes: true, ..Conduct::PURE }),
+        Intrinsic::Array(ArrayOp::Get) => Some(Conduct { reads: true, ..Conduct::THROWS }),
+        _ => None,
+    }
+}
+
+/// The type that `new_struct` makes of these arguments, if it can't fail.
+pub(crate) fn constructed_type(rt: &Runtime, args: &[Lattice]) -> Option<Type> {
+    let ty = args[0].as_type(rt).filter(|&ty| rt.types.is_leaf(ty))?;
+    let (layout, values) = (rt.layout(ty), &args[1..]);
+    let enough =
+        values.len() == layout.fields.len() || (rt.always_set(ty)..layout.fields.len()).contains(&values.len());
+    let fit = layout.fields.iter().zip(values).all(|(member, value)| value.is_within(rt, member.ty));
+    (!layout.fields.is_empty() && enough && fit).then_some(ty)
+}
+
+/// The index of the field that `setfield!` assigns with these arguments, if it can't fail.
+pub(crate) fn assigned_field(rt: &Runtime, args: &[Lattice]) -> Option<usize> {
+    let ty = args[0].leaf(rt)?;
+    let index = rt.field_index(ty, args[1].as_const()?)?;
+    (rt.is_assignable(ty, index) && args[2].is_within(rt, rt.types.field_types(ty)[index])).then_some(index)
+}

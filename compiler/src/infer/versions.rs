@@ -1,0 +1,140 @@
+//! Versions: a specialization together with what inference has settled about it.
+//!
+//! A specialization stays valid when a method that it calls is redefined. Its result type and its machine code
+//! don't, so they belong to a version, which holds as long as its own facts and its callees' versions do.
+
+use std::cell::{Cell, RefCell};
+
+use cranelift_entity::{EntityRef, entity_impl};
+use elsa::FrozenVec;
+use fourtrack_runtime::{Outcome, World};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Lattice;
+use crate::Vm;
+use crate::jit::Native;
+use crate::optimize::Progress;
+use crate::specialize::{Assumptions, SpecializationId};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub(crate) struct VersionId(u32);
+entity_impl!(VersionId);
+
+pub(crate) struct Version {
+    pub id: VersionId,
+    pub specialization: SpecializationId,
+    /// More than the specialization's types only where a caller's constants were followed into it.
+    pub params: Box<[Lattice]>,
+    pub reliance: Reliance,
+    /// Callers that exist keep calling it, but no new ones do.
+    pub superseded: Cell<bool>,
+    pub(super) state: Cell<State>,
+    /// What it returns, and how often that has grown.
+    pub(super) result: RefCell<(Lattice, u8)>,
+    pub optimized: RefCell<Progress>,
+    pub native: Native,
+}
+
+/// All that some inferred code relies on.
+pub(crate) struct Reliance {
+    pub assumptions: Assumptions,
+    pub callees: RefCell<Vec<VersionId>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum State {
+    Waiting,
+    /// Its result is a guess so far. It has this place among the open versions.
+    Open(usize),
+    Done,
+}
+
+type Key = (SpecializationId, Box<[Lattice]>);
+
+#[derive(Default)]
+pub(crate) struct Versions {
+    all: FrozenVec<Box<Version>>,
+    by_key: RefCell<FxHashMap<Key, Vec<VersionId>>>,
+    pub(super) search: super::Search,
+}
+
+impl Reliance {
+    pub fn new(world: World) -> Reliance {
+        Reliance { assumptions: Assumptions::new(world), callees: RefCell::default() }
+    }
+}
+
+impl Version {
+    pub fn result(&self) -> Lattice {
+        self.result.borrow().0.clone()
+    }
+
+    pub fn is_inferred(&self) -> bool {
+        self.state.get() == State::Done
+    }
+}
+
+impl Vm {
+    pub(crate) fn version(&self, id: VersionId) -> &Version {
+        &self.versions.all[id.index()]
+    }
+
+    /// The version for `world`, which may not have been inferred yet.
+    pub(super) fn find_version(&self, key: Key, world: World) -> Outcome<&Version> {
+        let known = self.versions.by_key.borrow().get(&key).cloned().unwrap_or_default();
+        for version in known.into_iter().rev().map(|id| self.version(id)) {
+            let fits = match version.state.get() {
+                State::Waiting => true,
+                State::Open(_) => version.reliance.assumptions.are_known_in(self, world),
+                State::Done => self.version_holds(version, world)?,
+            };
+            if fits {
+                return Ok(version);
+            }
+        }
+        let id = VersionId::new(self.versions.all.len());
+        let (superseded, result, optimized, native) = Default::default();
+        let (specialization, params, state) = (key.0, key.1.clone(), Cell::new(State::Waiting));
+        self.versions.by_key.borrow_mut().entry(key).or_default().push(id);
+        let reliance = Reliance::new(world);
+        Ok(self.versions.all.push_get(Box::new(Version {
+            id,
+            specialization,
+            params,
+            reliance,
+            superseded,
+            state,
+            result,
+            optimized,
+            native,
+        })))
+    }
+
+    pub(crate) fn version_holds(&self, version: &Version, world: World) -> Outcome<bool> {
+        if !version.superseded.get() && version.reliance.assumptions.are_known_in(self, world) {
+            version.reliance.assumptions.confirm(world);
+            return Ok(true);
+        }
+        self.check_version(version, world)
+    }
+
+    /// Looks up again what a version relies on, and what its callees do unless that is known to hold.
+    pub(crate) fn check_version(&self, root: &Version, world: World) -> Outcome<bool> {
+        let (mut waiting, mut seen) = (vec![root], FxHashSet::from_iter([root.id]));
+        while let Some(version) = waiting.pop() {
+            let Reliance { assumptions, callees } = &version.reliance;
+            if version.superseded.get() {
+                return Ok(false);
+            }
+            if version.id != root.id && assumptions.are_known_in(self, world) {
+                continue;
+            }
+            if !assumptions.check(self, world)? {
+                return Ok(false);
+            }
+            waiting.extend(callees.borrow().iter().filter(|&&id| seen.insert(id)).map(|&id| self.version(id)));
+        }
+        seen.into_iter().for_each(|id| self.version(id).reliance.assumptions.confirm(world));
+        Ok(true)
+    }
+}

@@ -1,0 +1,129 @@
+//! Translates the primitives on arrays of known type. `None` leaves one to its Rust body.
+//!
+//! The address of an element is computed last and used at once, so that it is never held across a safepoint.
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::I64;
+use cranelift_codegen::ir::{self as clif, InstBuilder};
+use fourtrack_runtime::heap::offsets;
+use fourtrack_runtime::ir::Operand;
+use fourtrack_runtime::primitives::ArrayOp;
+use fourtrack_runtime::{Member, Primitive, Shape, Type};
+
+use super::emit::{Held, Region};
+use super::function::Function;
+use super::repr::Repr;
+use super::runtime::Action;
+
+impl Function<'_, '_> {
+    pub fn array_operation(&mut self, primitive: &'static Primitive, op: ArrayOp, args: &[Operand]) -> Option<Held> {
+        let vm = self.vm;
+        let Shape::Array { element, dimensions } = vm.layout(self.known(args[0]).leaf(vm)?).shape else { return None };
+        let (repr, dimensions) = (Repr::of_member(vm, &element), dimensions as usize);
+        let has_value = matches!(op, ArrayOp::Set | ArrayOp::Push);
+        let indices = &args[1 + usize::from(has_value)..];
+        let supported = match op {
+            ArrayOp::Length | ArrayOp::Size => true,
+            ArrayOp::Get | ArrayOp::Set => indices.len() == 1 || indices.len() == dimensions,
+            ArrayOp::Push => dimensions == 1 && element.size > 0,
+        };
+        if !supported
+            || has_value && !self.known(args[1]).is_within(vm, element.ty)
+            || indices.iter().any(|&index| self.known(index).ty() != Type::INT64)
+        {
+            return None;
+        }
+        let (value, array) = (has_value.then(|| self.held_as(args[1], repr)), self.scalar(args[0]));
+        match (op, value) {
+            (ArrayOp::Length, _) => {
+                let length = self.header(array, offsets::ARRAY_LENGTH);
+                return Some(self.number(Type::INT64, length));
+            }
+            (ArrayOp::Size, _) => return Some(self.size(array, dimensions, indices[0])),
+            (ArrayOp::Push, Some(value)) => self.push(primitive, args, array, &element, &value),
+            (_, value) => {
+                let position = self.position(primitive, args, array, indices);
+                let address = self.element_address(array, &element, position);
+                let Some(value) = value else {
+                    let held = self.code.load_held(repr, Region::Elements, address, 0);
+                    self.check_defined(&held, &element, primitive, args);
+                    return Some(held);
+                };
+                self.code.store_held(&value, Region::Elements, address, 0);
+            }
+        }
+        Some(self.held(args[0]))
+    }
+
+    fn header(&mut self, array: clif::Value, offset: usize) -> clif::Value {
+        self.code.load(I64, Region::ArrayHeaders, array, offset)
+    }
+
+    fn extent(&mut self, array: clif::Value, dimensions: usize, dimension: usize) -> clif::Value {
+        self.header(array, if dimensions == 1 { offsets::ARRAY_LENGTH } else { offsets::ARRAY_EXTENTS + 8 * dimension })
+    }
+
+    fn size(&mut self, array: clif::Value, dimensions: usize, wanted: Operand) -> Held {
+        let (constant, number) = (self.known(wanted).as_const().and_then(|value| value.as_int()), self.scalar(wanted));
+        let mut size = self.code.constant(I64, 1);
+        for dimension in
+            (0..dimensions).filter(|&dimension| constant.is_none_or(|number| number == dimension as i64 + 1))
+        {
+            let (extent, is_wanted) = (
+                self.extent(array, dimensions, dimension),
+                self.code.ins().icmp_imm_s(IntCC::Equal, number, dimension as i64 + 1),
+            );
+            size = if constant.is_some() { extent } else { self.code.ins().select(is_wanted, extent, size) };
+        }
+        self.number(Type::INT64, size)
+    }
+
+    fn position(
+        &mut self,
+        primitive: &'static Primitive,
+        args: &[Operand],
+        array: clif::Value,
+        indices: &[Operand],
+    ) -> clif::Value {
+        let mut position = None;
+        for (dimension, &index) in indices.iter().enumerate().rev() {
+            let extent = self.extent(array, indices.len(), dimension);
+            let offset = self.checked_offset(index, extent, primitive, args);
+            let skipped = position.map(|outer| self.code.ins().imul(outer, extent));
+            position = Some(skipped.map_or(offset, |skipped| self.code.ins().iadd(skipped, offset)));
+        }
+        position.unwrap_or_else(|| self.code.constant(I64, 0))
+    }
+
+    fn element_address(&mut self, array: clif::Value, element: &Member, position: clif::Value) -> clif::Value {
+        let (data, bytes) =
+            (self.header(array, offsets::ARRAY_DATA), self.code.ins().imul_imm_s(position, i64::from(element.size)));
+        self.code.ins().iadd(data, bytes)
+    }
+
+    fn push(
+        &mut self,
+        primitive: &'static Primitive,
+        args: &[Operand],
+        array: clif::Value,
+        element: &Member,
+        value: &Held,
+    ) {
+        let (grow, done) = (self.code.cold_block(), self.code.builder.create_block());
+        let buffer = self.header(array, offsets::ARRAY_BUFFER);
+        let has_none = self.code.ins().icmp_imm_u(IntCC::Equal, buffer, 0);
+        self.code.branch_off(has_none, grow, &[]);
+        let (length, end) = (self.header(array, offsets::ARRAY_LENGTH), self.header(buffer, offsets::BUFFER_END));
+        let address = self.element_address(array, element, length);
+        let is_full = self.code.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, address, end);
+        self.code.branch_off(is_full, grow, &[]);
+        self.code.store_held(value, Region::Elements, address, 0);
+        let longer = self.code.ins().iadd_imm_s(length, 1);
+        self.code.store(Region::ArrayHeaders, longer, array, offsets::ARRAY_LENGTH);
+        self.code.ins().jump(done, &[]);
+        self.code.builder.switch_to_block(grow);
+        self.errand(Action::Primitive(primitive), args, Repr::Tagged);
+        self.code.ins().jump(done, &[]);
+        self.code.builder.switch_to_block(done);
+    }
+}

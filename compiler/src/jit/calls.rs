@@ -1,0 +1,119 @@
+//! Translates calls, and the reading and writing of global variables.
+
+use std::mem::offset_of;
+use std::rc::Rc;
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::{I32, I64};
+use cranelift_codegen::ir::{self as clif, InstBuilder};
+use fourtrack_runtime::heap::offsets;
+use fourtrack_runtime::ir::{Operand, Passing, Reach, Var};
+use fourtrack_runtime::{BindingId, Meaning, Type, Value};
+use smallvec::smallvec;
+
+use super::caches::{CallCache, KEY_OF_NONE, Line, MOST_UNKNOWN, call_uncached};
+use super::emit::{Held, Region};
+use super::function::Function;
+use super::repr::Repr;
+use super::runtime::Action;
+use crate::infer::VersionId;
+
+impl Function<'_, '_> {
+    pub fn direct_call(&mut self, id: u32, args: &[Operand]) -> Held {
+        let args: Vec<Held> = args.iter().map(|&arg| self.held(arg)).collect();
+        let (status, result) = self.code.call_version(self.vm.version(VersionId::from_u32(id)), &args);
+        self.throw_if(status, Action::Unwind, &[]);
+        result
+    }
+
+    pub fn dynamic_call(&mut self, var: Var, reach: Reach, passing: Option<Rc<[Passing]>>, args: &[Operand]) -> Held {
+        let unknown: Vec<usize> =
+            (0..args.len()).filter(|&position| self.known(args[position]).leaf(self.vm).is_none()).collect();
+        if passing.is_some() || unknown.len() > MOST_UNKNOWN || !self.analysis.is_settled(var) {
+            return self.errand(Action::Call(reach, passing), args, self.repr_of(var));
+        }
+        let cache = self.vm.jit.caches.push_get(Box::new(CallCache::new(self.vm, reach, args.len(), &unknown)));
+        let passed: Vec<Held> = args.iter().map(|&arg| self.held_as(arg, Repr::Tagged)).collect();
+        let (values, cache) = (self.code.scratch(2 * args.len()), self.code.address(cache));
+        for (position, arg) in passed.iter().enumerate() {
+            self.code.store_held(arg, Region::Machinery, values, position * size_of::<Value>());
+        }
+        let entry =
+            self.look_up(cache, &unknown.iter().map(|&position| passed[position].registers[0]).collect::<Vec<_>>());
+        let tag = self.code.call_native(entry, &[cache, values], I32);
+        let has_failed = self.code.ins().icmp_imm_u(IntCC::Equal, tag, 0);
+        self.throw_if(has_failed, Action::Unwind, &[]);
+        Held {
+            repr: Repr::Tagged,
+            registers: smallvec![tag, self.code.load(I64, Region::Machinery, values, offsets::PAYLOAD)],
+        }
+    }
+
+    /// The code that a cache has for these type words, or the function that handles a miss.
+    fn look_up(&mut self, cache: clif::Value, tags: &[clif::Value]) -> clif::Value {
+        let code = &mut *self.code;
+        let mut key: Vec<clif::Value> = Vec::new();
+        for pair in tags.chunks(2) {
+            let low = code.resize(pair[0], I64, false);
+            key.push(pair.get(1).map_or(low, |&high| {
+                let high = code.resize(high, I64, false);
+                let high = code.ins().ishl_imm_u(high, 32);
+                code.ins().bor(low, high)
+            }));
+        }
+        if key.is_empty() {
+            key.push(code.constant(I64, KEY_OF_NONE));
+        }
+        let fields = [
+            offset_of!(CallCache, table),
+            offset_of!(CallCache, multiplier),
+            offset_of!(CallCache, mask),
+            offset_of!(CallCache, world),
+        ];
+        let [table, multiplier, mask, cached_world] =
+            fields.map(|offset| code.load(I64, Region::Machinery, cache, offset));
+        let sum = key.get(1).map_or(key[0], |&second| code.ins().iadd(key[0], second));
+        let product = code.ins().imul(sum, multiplier);
+        let hash = code.ins().ushr_imm_u(product, 32);
+        let offset = code.ins().band(hash, mask);
+        let line = code.ins().iadd(table, offset);
+        let world = code.address(self.vm.world_address());
+        let world = code.load(I64, Region::Machinery, world, 0);
+        let mut difference = code.ins().bxor(world, cached_world);
+        for (half, &wanted) in key.iter().enumerate() {
+            let found = code.load(I64, Region::Machinery, line, offset_of!(Line, key) + 8 * half);
+            let differing = code.ins().bxor(found, wanted);
+            difference = code.ins().bor(difference, differing);
+        }
+        let (hit, miss) =
+            (code.load(I64, Region::Machinery, line, offset_of!(Line, code)), code.address(call_uncached as *const ()));
+        code.ins().select(difference, miss, hit)
+    }
+
+    /// The address and the declared type of a variable. It stays one for good.
+    fn variable(&mut self, binding: BindingId) -> Option<(clif::Value, Type)> {
+        let Meaning::Variable(ty) = self.vm.meaning(binding)? else { return None };
+        Some((self.code.address(self.vm.binding(binding).value.as_ptr()), ty))
+    }
+
+    pub fn global(&mut self, var: Var, binding: BindingId) -> Held {
+        let Some((address, _)) = self.variable(binding) else {
+            return self.errand(Action::Global(binding), &[], self.repr_of(var));
+        };
+        let held = self.code.load_held(Repr::Tagged, Region::Fields, address, 0);
+        let is_unset = self.code.has_tag(&held, Type::UNSET);
+        self.throw_if(is_unset, Action::Global(binding), &[]);
+        held
+    }
+
+    pub fn set_global(&mut self, binding: BindingId, value: Operand) -> Held {
+        match self.variable(binding).filter(|&(_, ty)| self.known(value).is_within(self.vm, ty)) {
+            Some((address, _)) => {
+                let held = self.held_as(value, Repr::Tagged);
+                self.code.store_held(&held, Region::Fields, address, 0);
+            }
+            None => _ = self.errand(Action::SetGlobal(binding), &[value], Repr::Tagged),
+        }
+        self.held(value)
+    }
+}

@@ -1,0 +1,220 @@
+//! The JIT: turns optimized IR into machine code with Cranelift, and owns that code and what it points to.
+//!
+//! Every address that the code holds is that of something which lives as long as the [`Vm`]. The collector scans
+//! machine frames conservatively, and finds the objects in them, since no address within one crosses a safepoint.
+#![allow(unsafe_code)]
+
+mod arrays;
+mod caches;
+mod calls;
+mod convention;
+mod emit;
+mod function;
+mod numbers;
+mod objects;
+mod repr;
+mod runtime;
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use cranelift_codegen::Context;
+use cranelift_codegen::ir::Signature;
+use cranelift_codegen::isa::CallConv;
+use cranelift_codegen::settings::{self, Configurable};
+use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
+use cranelift_jit::{JITBuilder, JITModule};
+use cranelift_module::{Module, default_libcall_names};
+use elsa::FrozenVec;
+use fourtrack_runtime::ir::Op;
+use fourtrack_runtime::{Outcome, Value};
+use rustc_hash::FxHashMap;
+
+use crate::Vm;
+use crate::infer::{Version, VersionId};
+use crate::optimize::Optimized;
+use convention::{Convention, Shape};
+use emit::Emitter;
+
+/// The smallest amount that can be made executable.
+const PAGE_SIZE: usize = 4096;
+
+#[derive(Default)]
+pub(crate) struct Jit {
+    backend: RefCell<Option<Backend>>,
+    adapters: RefCell<FxHashMap<Shape, usize>>,
+    errands: FrozenVec<Box<runtime::Errand>>,
+    caches: FrozenVec<Box<caches::CallCache>>,
+}
+
+struct Backend {
+    module: JITModule,
+    context: Context,
+    builder: FunctionBuilderContext,
+}
+
+/// A version's machine code.
+#[derive(Default)]
+pub(crate) struct Native {
+    /// What a direct call runs.
+    code: Cell<usize>,
+    convention: OnceCell<Convention>,
+    entry: Cell<Option<Entry>>,
+}
+
+/// Calls a version with whole values. It ignores its first argument, and the second points to the values. It writes
+/// the result over the first of them, and answers the result's type word, or zero if it has thrown.
+#[derive(Clone, Copy)]
+pub(crate) struct Entry(unsafe extern "C" fn(*const (), *mut Value) -> u32);
+
+impl Entry {
+    fn address(self) -> usize {
+        self.0 as usize
+    }
+
+    /// `frame` is not empty, and starts with arguments of the types of the version's specialization.
+    #[inline]
+    pub fn call(self, vm: &Vm, frame: &[Cell<Value>]) -> Outcome<Value> {
+        // SAFETY: a specialization only ever runs with arguments of its types, and cells may be written through.
+        match unsafe { (self.0)(std::ptr::null(), frame.as_ptr().cast::<Value>().cast_mut()) } {
+            0 => Err(vm.already_thrown()),
+            _ => Ok(frame[0].get()),
+        }
+    }
+}
+
+impl Native {
+    pub fn entry(&self) -> Option<Entry> {
+        self.entry.get()
+    }
+}
+
+pub(crate) struct MachineCode {
+    address: usize,
+    pub bytes: usize,
+    pub listing: Option<String>,
+}
+
+/// Without them, Cranelift would call the C library.
+fn has_rounding_instructions() -> bool {
+    cfg_select! {
+        target_arch = "x86_64" => is_x86_feature_detected!("sse4.1"),
+        _ => true,
+    }
+}
+
+impl Backend {
+    fn new(verify: bool) -> Result<Backend, String> {
+        let mut flags = settings::builder();
+        let verify = if verify { "true" } else { "false" };
+        let chosen = [
+            ("opt_level", "speed"),
+            ("enable_verifier", verify),
+            ("enable_probestack", "true"),
+            ("probestack_strategy", "inline"),
+            ("unwind_info", "false"),
+        ];
+        chosen.into_iter().try_for_each(|(name, value)| flags.set(name, value)).map_err(|error| error.to_string())?;
+        let isa =
+            cranelift_native::builder()?.finish(settings::Flags::new(flags)).map_err(|error| error.to_string())?;
+        let module = JITModule::new(JITBuilder::with_isa(isa, default_libcall_names()));
+        Ok(Backend { context: module.make_context(), builder: FunctionBuilderContext::new(), module })
+    }
+
+    fn define(
+        &mut self,
+        vm: &Vm,
+        signature: Signature,
+        listing: bool,
+        body: impl FnOnce(&mut Emitter),
+    ) -> Result<MachineCode, String> {
+        let Backend { module, context, builder } = self;
+        context.clear();
+        context.set_disasm(listing);
+        let id = module.declare_anonymous_function(&signature).map_err(|error| error.to_string())?;
+        context.func.signature = signature;
+        let mut code =
+            Emitter::new(vm, FunctionBuilder::new(&mut context.func, builder), module.isa().default_call_conv());
+        body(&mut code);
+        code.builder.seal_all_blocks();
+        code.builder.finalize(module.isa().frontend_config());
+        module
+            .define_function(id, context)
+            .and_then(|()| module.finalize_definitions())
+            .map_err(|error| format!("{error:?}"))?;
+        let compiled = context.compiled_code().expect("it has just been compiled");
+        let bytes = compiled.code_buffer().len();
+        vm.ledger.charge(bytes.next_multiple_of(PAGE_SIZE));
+        Ok(MachineCode { address: module.get_finalized_function(id) as usize, bytes, listing: compiled.vcode.clone() })
+    }
+}
+
+impl Drop for Jit {
+    fn drop(&mut self) {
+        // SAFETY: machine code runs only while the `Vm` is borrowed, and the `Vm` is going away.
+        self.backend.take().into_iter().for_each(|backend| unsafe { backend.module.free_memory() });
+    }
+}
+
+impl Vm {
+    /// `signature` gets the convention of Rust's `extern "C"`. An error says why Cranelift has refused.
+    fn define_function(
+        &self,
+        signature: impl FnOnce(CallConv) -> Signature,
+        listing: bool,
+        body: impl FnOnce(&mut Emitter),
+    ) -> Result<MachineCode, String> {
+        let mut slot = self.jit.backend.borrow_mut();
+        let backend = match &mut *slot {
+            Some(backend) => backend,
+            None => slot.insert(Backend::new(self.options.verify)?),
+        };
+        let signature = signature(backend.module.isa().default_call_conv());
+        catch_unwind(AssertUnwindSafe(|| backend.define(self, signature, listing, body))).unwrap_or_else(|_| {
+            backend.builder = FunctionBuilderContext::new();
+            Err("the code generator has panicked".to_owned())
+        })
+    }
+
+    fn define_version(&self, version: &Version, optimized: &Optimized, listing: bool) -> Result<MachineCode, String> {
+        for (_, statement) in optimized.ir.statements() {
+            if let Op::Invoke(id) = statement.op {
+                self.make_callable(self.version(VersionId::from_u32(id)))?;
+            }
+        }
+        let signature = version.convention(self).shape.signature();
+        self.define_function(|_| signature, listing, |code| function::translate(code, version, optimized))
+    }
+
+    fn make_callable(&self, version: &Version) -> Result<(), String> {
+        if version.native.code.get() == 0 {
+            let shape = &version.convention(self).shape;
+            let known = self.jit.adapters.borrow().get(shape).copied();
+            let adapter = known.map_or_else(
+                || {
+                    self.define_function(|_| shape.signature(), false, |code| code.adapter(shape))
+                        .map(|code| code.address)
+                },
+                Ok,
+            )?;
+            self.jit.adapters.borrow_mut().insert(shape.clone(), adapter);
+            version.native.code.set(adapter);
+        }
+        Ok(())
+    }
+
+    /// Gives a version its machine code and its entry.
+    pub(crate) fn generate(&self, version: &Version, optimized: &Optimized) -> Result<MachineCode, String> {
+        let code = self.define_version(version, optimized, false)?;
+        let entry = self.define_function(convention::entry_signature, false, |code| code.entry(version))?;
+        version.native.code.set(code.address);
+        // SAFETY: the function at this address has just been compiled with an entry's signature.
+        version.native.entry.set(Some(unsafe { std::mem::transmute::<usize, Entry>(entry.address) }));
+        Ok(code)
+    }
+
+    /// The machine code for a version, as text.
+    pub(crate) fn listing(&self, version: &Version, optimized: &Optimized) -> Result<String, String> {
+        Ok(self.define_version(version, optimized, true)?.listing.unwrap_or_default())
+    }
+}

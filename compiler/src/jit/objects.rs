@@ -1,0 +1,206 @@
+//! Translates the primitives on structs, tuples and strings, and the tests of type and identity.
+//! `None` leaves one to its Rust body.
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::{I8, I64};
+use cranelift_codegen::ir::{self as clif, InstBuilder};
+use fourtrack_runtime::heap::offsets;
+use fourtrack_runtime::ir::{Operand, Var};
+use fourtrack_runtime::{Intrinsic, Member, Primitive, Scalar, Storage, Type, Value};
+
+use super::emit::{Held, Region};
+use super::function::Function;
+use super::repr::Repr;
+use super::runtime::Action;
+use crate::infer::{Lattice, assigned_field, constructed_type};
+
+/// A test against a wider union asks the type system.
+const MOST_TAGS_TESTED: usize = 8;
+
+impl Function<'_, '_> {
+    pub fn object_operation(&mut self, var: Var, primitive: &'static Primitive, args: &[Operand]) -> Option<Held> {
+        let (vm, known) = (self.vm, self.analysis.all_at(self.vm, self.block, args));
+        let result = || self.analysis.of(var.into()).leaf(vm);
+        let answer = match primitive.intrinsic {
+            Intrinsic::Tuple => return Some(self.construct(result()?, args)),
+            Intrinsic::Closure => return Some(self.construct(result()?, &args[1..])),
+            Intrinsic::NewStruct => return Some(self.construct(constructed_type(vm, &known)?, &args[1..])),
+            Intrinsic::GetField => return self.field(primitive, args, &known),
+            Intrinsic::SetField => {
+                let member = &vm.layout(known[0].leaf(vm)?).fields[assigned_field(vm, &known)?];
+                let (value, object) = (self.held_as(args[2], Repr::of_member(vm, member)), self.scalar(args[0]));
+                self.code.store_held(&value, Region::Fields, object, offsets::FIELDS + member.offset as usize);
+                return Some(self.held(args[2]));
+            }
+            Intrinsic::TypeAssert => {
+                let holds = self.is_a(args[0], known[1].as_type(vm)?)?;
+                let fails = self.code.ins().bxor_imm_u(holds, 1);
+                self.throw_if(fails, Action::Primitive(primitive), args);
+                return Some(self.held(args[0]));
+            }
+            Intrinsic::IfElse => {
+                let (repr, holds) = (self.repr_of(var), self.scalar(args[0]));
+                let (then, otherwise) = (self.held_as(args[1], repr), self.held_as(args[2], repr));
+                let pairs = then.registers.into_iter().zip(otherwise.registers);
+                return Some(Held {
+                    repr,
+                    registers: pairs.map(|(a, b)| self.code.ins().select(holds, a, b)).collect(),
+                });
+            }
+            Intrinsic::StringSize | Intrinsic::StringByte if known.iter().all(|arg| arg.leaf(vm).is_some()) => {
+                return Some(self.string_operation(primitive, args));
+            }
+            Intrinsic::CurrentTier => return Some(Held::constant(Value::symbol(vm.symbol("jit")))),
+            Intrinsic::Isa => self.is_a(args[0], known[1].as_type(vm)?)?,
+            Intrinsic::Identical => self.are_identical(args, &known)?,
+            Intrinsic::NotIdentical => {
+                let same = self.are_identical(args, &known)?;
+                self.code.ins().bxor_imm_u(same, 1)
+            }
+            _ => return None,
+        };
+        Some(self.number(Type::BOOL, answer))
+    }
+
+    fn construct(&mut self, ty: Type, values: &[Operand]) -> Held {
+        let (vm, layout, repr) = (self.vm, self.vm.layout(ty), Repr::of_leaf(self.vm, ty));
+        let fields: Vec<Held> = layout
+            .fields
+            .iter()
+            .zip(values)
+            .map(|(member, &value)| self.held_as(value, Repr::of_member(vm, member)))
+            .collect();
+        if layout.storage == Storage::Inline {
+            return Held { repr, registers: fields.into_iter().flat_map(|field| field.registers).collect() };
+        }
+        let object = self.code.allocate(ty);
+        for (member, field) in layout.fields.iter().zip(&fields) {
+            self.code.store_held(field, Region::Fields, object, offsets::FIELDS + member.offset as usize);
+        }
+        Held { repr, registers: [object][..].into() }
+    }
+
+    fn field(&mut self, primitive: &'static Primitive, args: &[Operand], known: &[Lattice]) -> Option<Held> {
+        let (vm, ty) = (self.vm, known[0].leaf(self.vm)?);
+        let Some(selector) = known[1].as_const() else { return self.item(primitive, args, ty) };
+        let (layout, index) = (vm.layout(ty), vm.field_index(ty, selector)?);
+        let (member, target) = (&layout.fields[index], self.held_as(args[0], Repr::of_leaf(vm, ty)));
+        let repr = Repr::of_member(vm, member);
+        if layout.storage == Storage::Inline {
+            let is_within = |offset: u32| (member.offset..member.offset + member.size).contains(&offset);
+            let pieces = layout.scalars.iter().zip(target.registers).filter(|((offset, _), _)| is_within(*offset));
+            return Some(Held { repr, registers: pieces.map(|(_, register)| register).collect() });
+        }
+        let held =
+            self.code.load_held(repr, Region::Fields, target.registers[0], offsets::FIELDS + member.offset as usize);
+        if index >= vm.always_set(ty) {
+            self.check_defined(&held, member, primitive, args);
+        }
+        Some(held)
+    }
+
+    /// Has the primitive throw if a field or an element that was just loaded is undefined.
+    pub fn check_defined(&mut self, held: &Held, member: &Member, primitive: &'static Primitive, args: &[Operand]) {
+        let kinds = held.repr.kinds(self.vm);
+        let witness = if member.storage == Storage::Dynamic {
+            Some(0)
+        } else {
+            kinds.iter().position(|&kind| kind == Scalar::Pointer)
+        };
+        if let Some(index) = witness {
+            let is_undefined = self.code.ins().icmp_imm_u(IntCC::Equal, held.registers[index], 0);
+            self.throw_if(is_undefined, Action::Primitive(primitive), args);
+        }
+    }
+
+    /// The index from 0, after a check against `count`.
+    pub fn checked_offset(
+        &mut self,
+        index: Operand,
+        count: clif::Value,
+        primitive: &'static Primitive,
+        args: &[Operand],
+    ) -> clif::Value {
+        let index = self.held_as(index, Repr::Scalar(Type::INT64, Scalar::I64)).registers[0];
+        let offset = self.code.ins().iadd_imm_s(index, -1);
+        let is_outside = self.code.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, offset, count);
+        self.throw_if(is_outside, Action::Primitive(primitive), args);
+        offset
+    }
+
+    /// A field whose number is known only at run time, among fields that are all of one type.
+    fn item(&mut self, primitive: &'static Primitive, args: &[Operand], ty: Type) -> Option<Held> {
+        let (vm, layout) = (self.vm, self.vm.layout(ty));
+        let first = layout.fields.first().filter(|first| layout.fields.iter().all(|field| field.ty == first.ty))?;
+        if self.known(args[1]).ty() != Type::INT64 || vm.always_set(ty) < layout.fields.len() {
+            return None;
+        }
+        let count = self.code.constant(I64, layout.fields.len() as u64);
+        let offset = self.checked_offset(args[1], count, primitive, args);
+        let (start, region, skipped) = match self.held(args[0]).repr {
+            _ if layout.storage != Storage::Inline => (self.scalar(args[0]), Region::Fields, offsets::FIELDS),
+            Repr::Const(value) if !layout.fits_payload() => {
+                (self.code.constant(I64, value.bits()), Region::Fields, offsets::FIELDS)
+            }
+            _ => {
+                let (whole, words) =
+                    (self.held_as(args[0], Repr::of_leaf(vm, ty)), self.code.scratch(layout.size.div_ceil(8) as usize));
+                self.code.store_held(&whole, Region::Machinery, words, 0);
+                (words, Region::Machinery, 0)
+            }
+        };
+        let bytes = self.code.ins().imul_imm_s(offset, i64::from(first.size));
+        let address = self.code.ins().iadd(start, bytes);
+        Some(self.code.load_held(Repr::of_member(vm, first), region, address, skipped))
+    }
+
+    fn string_operation(&mut self, primitive: &'static Primitive, args: &[Operand]) -> Held {
+        let string = self.scalar(args[0]);
+        let size = self.code.load(I64, Region::Fields, string, offsets::STRING_SIZE);
+        let Some(&index) = args.get(1) else { return self.number(Type::INT64, size) };
+        let offset = self.checked_offset(index, size, primitive, args);
+        let address = self.code.ins().iadd(string, offset);
+        let byte = self.code.load(I8, Region::Fields, address, offsets::STRING_BYTES);
+        self.number(Type::UINT8, byte)
+    }
+
+    fn is_a(&mut self, operand: Operand, ty: Type) -> Option<clif::Value> {
+        let types = &self.vm.types;
+        let candidates: Vec<Type> = match self.known(operand).leaves(self.vm) {
+            Some(leaves) => leaves.into_iter().filter(|&leaf| types.is_subtype(leaf, ty)).collect(),
+            None => types.members(ty).collect(),
+        };
+        if candidates.len() > MOST_TAGS_TESTED || !candidates.iter().all(|&candidate| types.is_leaf(candidate)) {
+            return None;
+        }
+        let tests: Vec<clif::Value> =
+            candidates.into_iter().map(|candidate| self.code.has_tag(&self.held(operand), candidate)).collect();
+        Some(tests.into_iter().reduce(|a, b| self.code.ins().bor(a, b)).unwrap_or_else(|| self.code.constant(I8, 0)))
+    }
+
+    /// Works where one side is known to be compared by its bits.
+    fn are_identical(&mut self, args: &[Operand], known: &[Lattice]) -> Option<clif::Value> {
+        let vm = self.vm;
+        let by_payload = |side: usize| {
+            known[side].leaves(vm).is_some_and(|leaves| leaves.iter().all(|&ty| vm.compares_by_payload(ty)))
+        };
+        if let Some(side) = (0..2).find(|&side| vm.singleton(known[side].ty()).is_some()) {
+            return Some(self.code.has_tag(&self.held(args[1 - side]), known[side].ty()));
+        }
+        let [left, right] = match known[0].leaf(vm).filter(|&ty| ty == known[1].ty()) {
+            Some(ty)
+                if by_payload(0) || vm.layout(ty).storage == Storage::Inline && vm.layout(ty).pointers.is_empty() =>
+            {
+                [0, 1].map(|side| {
+                    let held = self.held_as(args[side], Repr::of_leaf(vm, ty));
+                    self.code.pack(&held)
+                })
+            }
+            _ if by_payload(0) || by_payload(1) => [0, 1].map(|side| self.held_as(args[side], Repr::Tagged).registers),
+            _ => return None,
+        };
+        let tests: Vec<clif::Value> =
+            left.into_iter().zip(right).map(|(a, b)| self.code.ins().icmp(IntCC::Equal, a, b)).collect();
+        tests.into_iter().reduce(|a, b| self.code.ins().band(a, b))
+    }
+}

@@ -1,0 +1,129 @@
+//! The Rust functions that machine code calls. None of them unwinds: machine frames have no tables for that.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::rc::Rc;
+
+use fourtrack_lang::Span;
+use fourtrack_runtime::ir::{Origin, Passing, Reach};
+use fourtrack_runtime::{BindingId, Halt, Outcome, Primitive, Symbol, Type, Value};
+
+use super::repr::Repr;
+use crate::Vm;
+use crate::calls::Arguments;
+use crate::infer::Version;
+
+/// What a call to machine code, or from it, answers first.
+pub(super) const FAILED: u32 = 1;
+
+/// Work that machine code leaves to Rust. Describing the operands here keeps the code at the site short.
+pub(super) struct Errand {
+    pub action: Action,
+    pub args: Box<[Repr]>,
+    pub result: Repr,
+    /// What an exception passes through on its way out of the site.
+    pub frames: Box<[(Origin, Span)]>,
+}
+
+#[derive(Clone)]
+pub(super) enum Action {
+    Primitive(&'static Primitive),
+    Call(Reach, Option<Rc<[Passing]>>),
+    Global(BindingId),
+    SetGlobal(BindingId),
+    LatestWorld,
+    Undefined(Symbol),
+    NotACondition,
+    Unreachable,
+    FailedPoll,
+    /// Lets the exception of a callee go on.
+    Unwind,
+}
+
+/// A panic becomes an exception that no script can catch.
+#[inline]
+pub(super) fn guarded<T>(vm: &Vm, run: impl FnOnce() -> Outcome<T>) -> Outcome<T> {
+    catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|panic| {
+        let text = panic.downcast_ref::<&str>().copied().or_else(|| panic.downcast_ref::<String>().map(String::as_str));
+        Err(vm.halt(Halt::Panic(text.unwrap_or("a panic without a message").to_owned())))
+    })
+}
+
+/// # Safety
+/// `words` has room for a value that is held as `repr`.
+#[inline]
+unsafe fn store_result(vm: &Vm, repr: Repr, value: Value, mut words: *mut u64) -> Outcome<()> {
+    // SAFETY: as the caller promises.
+    let fits = repr.write(vm, value, |word| unsafe {
+        words.write(word);
+        words = words.add(1);
+    });
+    if fits {
+        Ok(())
+    } else {
+        Err(vm.internal_error(format!("inference did not expect a result of type {}", vm.type_text(value.ty()))))
+    }
+}
+
+/// # Safety
+/// `words` holds the errand's arguments, and has room for its result.
+pub(super) unsafe extern "C" fn run_errand(vm: &Vm, errand: &Errand, words: *mut u64) -> u32 {
+    let outcome = guarded(vm, || {
+        // The words lie on the stack, so they keep the arguments alive.
+        vm.safepoint();
+        let (mut args, mut next) = (Arguments::new(), words.cast_const());
+        // SAFETY: as the caller promises.
+        errand.args.iter().for_each(|repr| args.push(unsafe { repr.read(vm, &mut next) }));
+        let _rooted = args.spilled().then(|| vm.frame_of(&args, 0)).transpose()?;
+        let value = perform(vm, &errand.action, &args)?;
+        // SAFETY: as the caller promises.
+        unsafe { store_result(vm, errand.result, value, words) }
+    });
+    outcome.map_or_else(|_| (vm.unwind_through(errand.frames.iter().copied()), FAILED).1, |()| 0)
+}
+
+#[inline]
+fn perform(vm: &Vm, action: &Action, args: &[Value]) -> Outcome<Value> {
+    match *action {
+        Action::Primitive(primitive) => (primitive.body)(vm, args),
+        Action::Call(reach, None) => vm.call_reaching(args, reach),
+        Action::Call(reach, Some(ref passing)) => {
+            vm.frame_of(args, 0).and_then(|_rooted| vm.call_spreading(args, passing, reach))
+        }
+        Action::Global(binding) => vm.global(binding),
+        Action::SetGlobal(binding) => vm.set_global(binding, args[0]).map(|()| args[0]),
+        Action::LatestWorld => {
+            vm.advance_to_latest_world();
+            Ok(Value::NOTHING)
+        }
+        Action::Undefined(name) => Err(vm.undefined_local(name)),
+        Action::NotACondition => Err(vm.not_a_condition(args[0])),
+        Action::Unreachable => Err(vm.reached_unreachable()),
+        Action::FailedPoll => Err(vm.stack_check_failed()),
+        Action::Unwind => Err(vm.already_thrown()),
+    }
+}
+
+/// A direct call of a version that has no machine code yet.
+///
+/// # Safety
+/// `words` holds the version's arguments, and has room for its result.
+pub(super) unsafe extern "C" fn call_cold(vm: &Vm, version: &Version, words: *mut u64) -> u32 {
+    let outcome = guarded(vm, || {
+        let (specialization, convention) = (vm.specialization(version.specialization), version.convention(vm));
+        let (frame, mut next) = (vm.new_frame(specialization.frame_size)?, words.cast_const());
+        // SAFETY: as the caller promises.
+        frame
+            .iter()
+            .zip(&convention.params)
+            .for_each(|(register, repr)| register.set(unsafe { repr.read(vm, &mut next) }));
+        vm.safepoint();
+        let value = vm.run(specialization, &frame)?;
+        // SAFETY: as the caller promises.
+        unsafe { store_result(vm, convention.result, value, words) }
+    });
+    outcome.map_or(FAILED, |()| 0)
+}
+
+pub(super) extern "C" fn allocate(vm: &Vm, ty: Type) -> usize {
+    vm.allocate_for_machine_code(ty)
+}

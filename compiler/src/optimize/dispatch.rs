@@ -1,0 +1,177 @@
+//! Turns calls into primitives and direct calls. A call on a small union is split into a case for each type,
+//! and one on unknown types gets a guarded case for each list of types that the interpreter has met there.
+
+use cranelift_entity::EntityRef;
+use fourtrack_runtime::ir::{Block, Edge, Exit, Ir, Op, Operand, Operands, Place, Reach, Statement};
+use fourtrack_runtime::primitives::{ISA, NEW_STRUCT};
+use fourtrack_runtime::types::TypeName;
+use fourtrack_runtime::{Outcome, Type};
+use rustc_hash::FxHashMap;
+
+use super::edit::{Emitter, cut_out, jump};
+use crate::Vm;
+use crate::infer::{Analysis, Callee, Case, Inference, Lattice, Resolution, Source, Spread};
+use crate::specialize::Specialization;
+
+/// The argument types that calls have met. Passes renumber statements, so a call is known by its place and its length.
+/// Where two share these, a guard fails and nothing worse happens.
+#[derive(Clone, Default)]
+pub(crate) struct Hints(FxHashMap<(Place, usize), Vec<Vec<Type>>>);
+
+impl Hints {
+    pub fn of(specialization: &Specialization) -> Hints {
+        let mut hints = specialization.inherited.clone().unwrap_or_default();
+        for (var, call) in
+            specialization.ir.statements().filter(|(_, call)| matches!(call.op, Op::Call { passing: None, .. }))
+        {
+            for types in specialization.code.get().and_then(|code| code.seen_types(var)).unwrap_or_default() {
+                let lists = hints.0.entry((call.place, call.args.len())).or_default();
+                lists.extend((!lists.contains(&types)).then_some(types));
+            }
+        }
+        hints
+    }
+
+    /// Each hint is given once, so that the call behind the guards stays as it is.
+    fn take_cases(
+        &mut self,
+        inference: Inference,
+        call: &Statement,
+        known: &[Lattice],
+        reach: Reach,
+    ) -> Outcome<Vec<Case>> {
+        let (vm, mut cases) = (inference.vm, Vec::new());
+        let Some(lists) =
+            self.0.get_mut(&(call.place, call.args.len())).filter(|_| known.iter().any(|arg| arg.leaf(vm).is_none()))
+        else {
+            return Ok(cases);
+        };
+        let fits = |types: &mut Vec<Type>| {
+            types.iter().zip(known).all(|(&ty, arg)| vm.types.is_leaf(ty) && !arg.meet(vm, ty).is_bottom())
+        };
+        for types in lists.extract_if(.., fits).collect::<Vec<_>>() {
+            let callee = inference.callee_for(&types, reach)?;
+            cases.extend((!matches!(callee, Callee::Dynamic)).then_some(Case { types: types.into(), callee }));
+        }
+        Ok(cases)
+    }
+}
+
+pub(super) fn run(inference: Inference, ir: &mut Ir, analysis: &Analysis, hints: &mut Hints) -> Outcome<bool> {
+    let (vm, mut changed) = (inference.vm, false);
+    for block in ir.blocks.keys() {
+        // From the end, so that cutting the block leaves the indices that are still to come as they are.
+        for index in (0..ir.blocks[block].statements.len()).rev() {
+            let var = ir.blocks[block].statements[index];
+            let call = &ir.vars[var];
+            let Op::Call { reach, ref passing } = call.op else { continue };
+            let site = Site { vm, analysis, block, index, reach, known: &analysis.all_at(vm, block, &call.args) };
+            match analysis.resolution(var) {
+                _ if site.known.iter().any(Lattice::is_bottom) => continue,
+                Some(Resolution::Spread(spread)) => site.replace(ir, |code, args| site.plain_call(code, args, spread)),
+                Some(Resolution::Cases(cases)) if cases.len() == 1 => {
+                    site.replace(ir, |code, args| site.direct(code, args, &cases[0]))
+                }
+                Some(Resolution::Cases(cases)) => site.split(ir, cases, true),
+                None if passing.is_some() || analysis.is_doomed(block) || !analysis.is_settled(var) => continue,
+                None => match hints.take_cases(inference, call, site.known, reach)? {
+                    cases if cases.is_empty() => continue,
+                    cases => site.split(ir, &cases, false),
+                },
+            }
+            changed = true;
+        }
+    }
+    Ok(changed)
+}
+
+struct Site<'a> {
+    vm: &'a Vm,
+    analysis: &'a Analysis,
+    block: Block,
+    index: usize,
+    reach: Reach,
+    known: &'a [Lattice],
+}
+
+impl Site<'_> {
+    fn replace(&self, ir: &mut Ir, build: impl FnOnce(&mut Emitter, &[Operand]) -> (Op, Operands)) {
+        let (var, mut made) = (ir.blocks[self.block].statements[self.index], Vec::new());
+        let (args, place) = (ir.vars[var].args.clone(), ir.vars[var].place);
+        let (op, args) = build(&mut Emitter { ir, made: &mut made, place }, &args);
+        ir.replace(var, op, &args);
+        ir.blocks[self.block].statements.splice(self.index..self.index, made);
+    }
+
+    fn plain_call(&self, code: &mut Emitter, args: &[Operand], spread: &Spread) -> (Op, Operands) {
+        let fetch = |code: &mut Emitter, source: &Source| {
+            source.item.map_or(args[source.operand], |item| code.field(args[source.operand], item))
+        };
+        let mut plain: Operands = spread.positional.iter().map(|source| fetch(code, source)).collect();
+        if let Some((ty, sources)) = &spread.keywords {
+            let constant = |ty: Type| Operand::Const(self.vm.type_value(ty));
+            let items: Operands =
+                [constant(*ty)].into_iter().chain(sources.iter().map(|source| fetch(code, source))).collect();
+            let tuple = code.primitive(&NEW_STRUCT, &items);
+            plain.push(
+                code.primitive(&NEW_STRUCT, &[constant(self.vm.types.instance(TypeName::KEYWORDS, &[*ty])), tuple]),
+            );
+        }
+        plain.extend(spread.context.map(|source| args[source.operand]));
+        (Op::call(self.reach), plain)
+    }
+
+    /// The call for arguments that have been found to be of the case's types.
+    fn direct(&self, code: &mut Emitter, args: &[Operand], case: &Case) -> (Op, Operands) {
+        let narrowed = |(&arg, &ty): (&Operand, &Type)| match self.analysis.of(arg).is_within(self.vm, ty) {
+            true => arg,
+            false => code.emit(Op::Narrow(ty), &[arg]),
+        };
+        let args: Operands = args.iter().zip(&case.types).map(narrowed).collect();
+        match &case.callee {
+            Callee::Primitive(forwarding) => {
+                let passed =
+                    forwarding.args.iter().map(|&arg| arg.var().map_or(arg, |position| args[position.index()]));
+                (Op::Primitive(forwarding.primitive), passed.collect())
+            }
+            Callee::Version(id) => (Op::Invoke(id.as_u32()), args[..self.vm.version(*id).params.len()].into()),
+            Callee::Dynamic => (Op::call(self.reach), args),
+        }
+    }
+
+    /// Unless the cases are `complete`, the call itself follows them.
+    fn split(&self, ir: &mut Ir, cases: &[Case], complete: bool) {
+        let (call, rest) = cut_out(ir, self.block, self.index);
+        let new_block = |ir: &mut Ir| ir.add_block(ir.blocks[self.block].handler.clone());
+        let mut current = self.block;
+        for (number, case) in cases.iter().enumerate() {
+            let next = new_block(ir);
+            let is_last = complete && number + 1 == cases.len();
+            for (position, &ty) in
+                case.types.iter().enumerate().filter(|&(at, &ty)| !is_last && self.known[at].ty() != ty)
+            {
+                let test = [call.args[position], Operand::Const(self.vm.type_value(ty))];
+                let (condition, passed) =
+                    (ir.push(current, Op::Primitive(&ISA), &test, call.place).into(), new_block(ir));
+                ir.finish(
+                    current,
+                    Exit::Branch { condition, then: Edge::to(passed), otherwise: Edge::to(next) },
+                    call.place,
+                );
+                current = passed;
+            }
+            let mut made = Vec::new();
+            let mut code = Emitter { ir, made: &mut made, place: call.place };
+            let (op, args) = self.direct(&mut code, &call.args, case);
+            let result = code.emit(op, &args);
+            ir.blocks[current].statements.extend(made);
+            ir.finish(current, jump(rest, &[result]), call.place);
+            current = next;
+        }
+        if complete {
+            return ir.finish(current, Exit::Unreachable, call.place);
+        }
+        let result = ir.push(current, call.op, &call.args, call.place);
+        ir.finish(current, jump(rest, &[result.into()]), call.place);
+    }
+}

@@ -1,0 +1,61 @@
+//! Small edits that several passes make.
+
+use fourtrack_runtime::ir::{Block, Edge, Exit, Ir, Op, Operand, Operands, Place, Statement, Var};
+use fourtrack_runtime::primitives::GETFIELD;
+use fourtrack_runtime::{Primitive, Value};
+
+/// Takes out the statement at `index`, and moves those after it to a new block, whose parameter stands for its result.
+/// The old block is left open.
+pub(super) fn cut_out(ir: &mut Ir, block: Block, index: usize) -> (Statement, Block) {
+    let rest = ir.add_block(ir.blocks[block].handler.clone());
+    ir.blocks[rest].statements = ir.blocks[block].statements.split_off(index + 1);
+    let var = ir.blocks[block].statements.remove(index);
+    let exit = std::mem::replace(&mut ir.blocks[block].exit, Exit::Open);
+    ir.finish(rest, exit, ir.blocks[block].exit_place);
+    ir.blocks[rest].params.push(var);
+    let statement = ir.vars[var].clone();
+    ir.replace(var, Op::Param, &[]);
+    (statement, rest)
+}
+
+pub(super) fn jump(target: Block, args: &[Operand]) -> Exit {
+    Exit::Jump(Edge { target, args: args.to_vec() })
+}
+
+/// Makes statements, which the caller then puts into a block.
+pub(super) struct Emitter<'a> {
+    pub ir: &'a mut Ir,
+    pub made: &'a mut Vec<Var>,
+    pub place: Place,
+}
+
+impl Emitter<'_> {
+    pub fn emit(&mut self, op: Op, args: &[Operand]) -> Operand {
+        let var = self.ir.make(op, args, self.place);
+        self.made.push(var);
+        var.into()
+    }
+
+    pub fn primitive(&mut self, primitive: &'static Primitive, args: &[Operand]) -> Operand {
+        self.emit(Op::Primitive(primitive), args)
+    }
+
+    pub fn field(&mut self, of: Operand, index: usize) -> Operand {
+        self.primitive(&GETFIELD, &[of, Operand::Const(Value::int(index as i64 + 1))])
+    }
+
+    pub fn fields(&mut self, of: Operand, indices: std::ops::Range<usize>) -> Operands {
+        indices.map(|index| self.field(of, index)).collect()
+    }
+}
+
+/// The statement that made a value, looking through copies and narrowing.
+pub(super) fn definition(ir: &Ir, mut operand: Operand) -> Option<&Statement> {
+    loop {
+        let statement = &ir.vars[operand.var()?];
+        match statement.op {
+            Op::Copy | Op::Narrow(_) => operand = statement.args[0],
+            _ => return Some(statement),
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! Copies the optimized code of small callees into their callers.
+
+use cranelift_entity::EntityRef;
+use fourtrack_runtime::ir::{Block, Cfg, Exit, Inlined, Ir, Op, Operand, Place, Slot, Statement, Var};
+use fourtrack_runtime::{Inlining, Intrinsic, Outcome, Runtime};
+
+use super::edit::{cut_out, jump};
+use super::loops;
+use crate::infer::{Analysis, Inference, VersionId};
+use crate::tiers::Policy;
+
+/// What a callee may cost, outside loops and within them. Each constant argument raises that.
+const ALLOWANCE: u32 = 36;
+const ALLOWANCE_IN_LOOP: u32 = 90;
+const BONUS_FOR_CONSTANT: u32 = 16;
+const ALLOWANCE_ON_REQUEST: u32 = 600;
+/// Cranelift's time grows faster than a function's size, so a caller this large takes only what is smaller than a call.
+const LARGEST_CALLER: usize = 2500;
+const CALL_COST: u32 = 6;
+
+/// The code of a `continuation` runs once, apart from its loops.
+pub(super) fn run(inference: Inference, ir: &mut Ir, continuation: bool) -> Outcome<bool> {
+    let (vm, mut changed) = (inference.vm, false);
+    if !ir.statements().any(|(_, statement)| matches!(statement.op, Op::Invoke(_))) {
+        return Ok(false);
+    }
+    let depths = loops::depths(&Cfg::new(ir));
+    let mut blocks: Vec<Block> = ir.blocks.keys().filter(|&block| !continuation || depths[block] > 0).collect();
+    blocks.sort_by_key(|&block| std::cmp::Reverse(depths[block]));
+    for block in blocks {
+        for index in (0..ir.blocks[block].statements.len()).rev() {
+            let call = &ir.vars[ir.blocks[block].statements[index]];
+            let Op::Invoke(id) = call.op else { continue };
+            let version = vm.version(VersionId::from_u32(id));
+            let callee = vm.specialization(version.specialization);
+            let constants = call
+                .args
+                .iter()
+                .zip(&version.params)
+                .filter(|(arg, param)| arg.var().is_none() && param.as_const().is_none());
+            let allowance = match callee.inlining {
+                Inlining::Never => continue,
+                _ if vm.policy(callee)? == Policy::Never => continue,
+                _ if ir.vars.len() > LARGEST_CALLER => CALL_COST,
+                Inlining::Always => ALLOWANCE_ON_REQUEST,
+                Inlining::Auto if depths[block] > 0 => ALLOWANCE_IN_LOOP,
+                Inlining::Auto => ALLOWANCE,
+            } + BONUS_FOR_CONSTANT * constants.take(2).count() as u32;
+            // A handler within inlined code would put the callers' frames into the trace too early.
+            if callee.ir.vars.len() > 3 * allowance as usize
+                || callee.ir.blocks.values().any(|data| data.handler.is_some())
+            {
+                continue;
+            }
+            if let Some(optimized) =
+                vm.optimized(version, inference.world)?.filter(|optimized| optimized.cost <= allowance)
+            {
+                splice(vm, ir, block, index, &optimized.ir);
+                changed = true;
+            }
+        }
+    }
+    Ok(changed)
+}
+
+/// Roughly the number of machine instructions on the paths that return.
+pub(super) fn cost(ir: &Ir, analysis: &Analysis) -> u32 {
+    let of_statement = |&var: &Var| match ir.vars[var].op {
+        Op::Copy | Op::Narrow(_) => 0,
+        Op::Primitive(primitive) => match primitive.intrinsic {
+            Intrinsic::None => CALL_COST,
+            Intrinsic::Array(_) | Intrinsic::NewStruct => 2,
+            _ => 1,
+        },
+        Op::Call { .. } | Op::Invoke(_) => CALL_COST,
+        _ => 2,
+    };
+    let of_block = |block: Block| match (&ir.blocks[block], analysis.is_doomed(block)) {
+        (data, true) => data.statements.len() as u32,
+        (data, false) => {
+            data.statements.iter().map(of_statement).sum::<u32>() + u32::from(matches!(data.exit, Exit::Branch { .. }))
+        }
+    };
+    ir.blocks.keys().map(of_block).sum()
+}
+
+/// Replaces the call at `index` by the callee's code, whose parameters get the call's operands.
+pub(crate) fn splice(rt: &Runtime, ir: &mut Ir, block: Block, index: usize, callee: &Ir) {
+    let (call, rest) = cut_out(ir, block, index);
+    let frame = ir.inlined.push((callee.origin, call.place));
+    let place = |place: Place| Place {
+        inlined: Some(place.inlined.map_or(frame, |inner| Inlined::new(frame.index() + 1 + inner.index()))),
+        ..place
+    };
+    callee.inlined.values().for_each(|&(origin, at)| _ = ir.inlined.push((origin, place(at))));
+    let (first_var, first_block, first_slot) = (ir.vars.len(), ir.blocks.len(), ir.slots.len());
+    callee.slots.values().for_each(|&name| _ = ir.slots.push(name));
+    let (var, roots) = (|var: Var| Var::new(first_var + var.index()), ir.roots.clone());
+    let operand = |operand: &mut Operand| match operand {
+        Operand::Var(old) => *old = var(*old),
+        Operand::Const(value) => _ = roots.add(rt, *value),
+    };
+    for statement in callee.vars.values() {
+        let mut copy = Statement { place: place(statement.place), ..statement.clone() };
+        copy.args.iter_mut().for_each(operand);
+        if let Op::Load(slot) | Op::Store(slot) = &mut copy.op {
+            *slot = Slot::new(first_slot + slot.index());
+        }
+        ir.vars.push(copy);
+    }
+    for data in callee.blocks.values() {
+        let mut copy = data.clone();
+        copy.params.iter_mut().chain(&mut copy.statements).for_each(|old| *old = var(*old));
+        copy.exit.for_each_operand(operand);
+        copy.handler.iter_mut().flat_map(|edge| &mut edge.args).for_each(operand);
+        copy.edges_mut().for_each(|edge| edge.target = Block::new(first_block + edge.target.index()));
+        if let Exit::Return(result) = copy.exit {
+            copy.exit = jump(rest, &[result]);
+        }
+        copy.handler = copy.handler.or_else(|| ir.blocks[block].handler.clone());
+        copy.exit_place = place(copy.exit_place);
+        ir.blocks.push(copy);
+    }
+    ir.finish(block, jump(Block::new(first_block), &call.args), call.place);
+}

@@ -1,0 +1,127 @@
+//! The optimizer: rounds of inference and rewriting on one version's IR, until nothing changes.
+//!
+//! Callees are optimized before they are inlined, so each round has little left to do. A pass returns whether it
+//! changed anything, and may leave copies and unreachable blocks behind.
+
+mod blocks;
+mod dead;
+mod dispatch;
+mod edit;
+mod fold;
+mod inline;
+mod loops;
+mod scalars;
+mod threading;
+
+use std::rc::Rc;
+
+use fourtrack_runtime::ir::{Ir, verify};
+use fourtrack_runtime::{Outcome, World};
+
+pub(crate) use dispatch::Hints;
+pub(crate) use inline::splice;
+
+use crate::infer::{Analysis, Inference, Version, in_ssa};
+use crate::specialize::SpecializationId;
+use crate::{Stage, Vm};
+
+const MOST_ROUNDS: usize = 24;
+
+#[derive(Clone, Default)]
+pub(crate) enum Progress {
+    #[default]
+    Waiting,
+    Running,
+    Done(Rc<Optimized>),
+}
+
+pub(crate) struct Optimized {
+    /// It is compact, and has no slots.
+    pub ir: Ir,
+    pub analysis: Analysis,
+    /// What inlining it adds to a caller.
+    cost: u32,
+}
+
+impl Vm {
+    /// The version of a specialization that holds in `world`, and its optimized code.
+    pub(crate) fn optimize_specialization(
+        &self,
+        id: SpecializationId,
+        world: World,
+    ) -> Outcome<(&Version, Rc<Optimized>)> {
+        loop {
+            let version = self.infer(id, world)?;
+            match self.optimized(version, world)? {
+                Some(optimized) => return Ok((version, optimized)),
+                None if version.superseded.get() => {}
+                None => return Err(self.error("this code is being compiled, so its optimized form is not known yet")),
+            }
+        }
+    }
+
+    /// The optimized code of a version that holds in `world`. There is none while it is being made,
+    /// or if the version has been superseded.
+    pub(crate) fn optimized(&self, version: &Version, world: World) -> Outcome<Option<Rc<Optimized>>> {
+        match &*version.optimized.borrow() {
+            Progress::Done(optimized) => return Ok(Some(optimized.clone())),
+            Progress::Waiting if version.is_inferred() && !version.superseded.get() => {}
+            _ => return Ok(None),
+        }
+        version.optimized.replace(Progress::Running);
+        let outcome = self.stats.time(Stage::Optimize, || self.optimize_for_all_worlds(version, world));
+        version.optimized.replace(outcome.clone().ok().flatten().map_or(Progress::Waiting, Progress::Done));
+        outcome
+    }
+
+    /// Optimizing relies on more facts, found in `world`. Callers may count on the version in other worlds too.
+    fn optimize_for_all_worlds(&self, version: &Version, world: World) -> Outcome<Option<Rc<Optimized>>> {
+        self.check_stack()?;
+        let (first, last) = version.reliance.assumptions.known_worlds(self);
+        let optimized = optimize(Inference { vm: self, world, reliance: &version.reliance }, version)?;
+        for other in [first, last].into_iter().filter(|&other| other != world) {
+            if !self.check_version(version, other)? {
+                version.superseded.set(true);
+                return Ok(None);
+            }
+        }
+        Ok(Some(Rc::new(optimized)))
+    }
+}
+
+fn optimize(inference: Inference, version: &Version) -> Outcome<Optimized> {
+    let (vm, specialization) = (inference.vm, inference.vm.specialization(version.specialization));
+    let mut ir = in_ssa(specialization).into_owned();
+    let mut hints = dispatch::Hints::of(specialization);
+    let analyze = |ir: &Ir| vm.stats.time(Stage::Infer, || inference.analyze(ir, &version.params));
+    blocks::simplify(&mut ir);
+    let mut analysis = analyze(&ir)?;
+    for round in 0..MOST_ROUNDS {
+        let checked = |pass: &str, ir: &Ir, changed: bool| match changed && vm.options.verify {
+            true => verify(ir).map(|()| true).map_err(|fault| vm.internal_error(format!("after {pass}, {fault}"))),
+            false => Ok(changed),
+        };
+        let folded = fold::run(inference, &mut ir, &analysis)?;
+        let mut changed = checked("folding", &ir, folded)?;
+        let resolved = dispatch::run(inference, &mut ir, &analysis, &mut hints)?;
+        if checked("dispatch", &ir, resolved)? || round == 0 {
+            let inlined = inline::run(inference, &mut ir, specialization.inherited.is_some())?;
+            changed |= checked("inlining", &ir, inlined)? | resolved;
+        }
+        if !resolved {
+            let dropped = dead::run(vm, &mut ir, &analysis);
+            changed |= checked("dropping dead code", &ir, dropped)?;
+        }
+        if !changed {
+            let reshaped = threading::run(vm, &mut ir, &analysis)? || scalars::run(vm, &mut ir, &analysis);
+            changed = checked("threading or scalar replacement", &ir, reshaped)?;
+        }
+        if !changed {
+            break;
+        }
+        blocks::simplify(&mut ir);
+        checked("simplifying blocks", &ir, true)?;
+        analysis = analyze(&ir)?;
+    }
+    Ok(Optimized { cost: inline::cost(&ir, &analysis), ir, analysis })
+}

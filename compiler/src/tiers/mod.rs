@@ -1,0 +1,220 @@
+//! Picks the tier that runs a specialization, and moves code that gets hot to machine code.
+
+mod continuation;
+
+use std::cell::{Cell, RefCell};
+
+use fourtrack_runtime::ir::{Block, OriginKind};
+use fourtrack_runtime::{ModuleId, Outcome, Type, Value, World, primitives};
+use rustc_hash::FxHashSet;
+
+use crate::calls::Parts;
+use crate::infer::VersionId;
+use crate::jit::Entry;
+use crate::specialize::{Specialization, SpecializationId, Target};
+use crate::stats::Compiled;
+use crate::{Stage, Vm};
+
+/// A method is compiled when its calls, and twice the turns of its loops, add up to this. Compiling takes about as
+/// long as interpreting that many.
+const HOT: u64 = 2000;
+/// A running loop moves to machine code after so many turns. A method that is called often gets hot before that.
+const HOT_LOOP: u64 = 1500;
+/// The compiler recurses, and must not be what fills the stack.
+const STACK_FOR_COMPILING: usize = 2 << 20;
+
+primitives! {
+    pub(crate) static PRIMITIVES;
+    /// Machine code answers `:jit` in its place.
+    CURRENT_TIER "current_tier" [] -> Is(Type::SYMBOL), Reads, as CurrentTier => |rt, _| Ok(Value::symbol(rt.symbol("interp")));
+    /// Level 0 keeps a module's methods from being compiled because they are hot.
+    SET_OPTLEVEL "set_optlevel" [Is(Type::MODULE), Is(Type::INT64)] -> Is(Type::NOTHING), Any => |rt, a| {
+        let (vm, module) = (Vm::of(rt), fourtrack_runtime::primitives::module(a[0]));
+        let mut modules = vm.tiers.unoptimized.borrow_mut();
+        _ = if a[1] == Value::int(0) { modules.insert(module) } else { modules.remove(&module) };
+        Ok(Value::NOTHING)
+    };
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Default, Debug)]
+pub enum Tier {
+    /// Code starts in the interpreter, and is compiled when it gets hot.
+    #[default]
+    Auto,
+    /// Never makes machine code.
+    Interp,
+    /// Compiles each method at its first call.
+    Jit,
+    /// Compiles only what a script asks for.
+    Manual,
+}
+
+/// When one specialization is compiled.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Policy {
+    /// It isn't inlined into compiled code either.
+    Never,
+    OnRequest,
+    WhenHot,
+    AtOnce,
+}
+
+#[derive(Default)]
+pub(crate) struct Tiers {
+    /// Hooks and generators run scripts in the middle of a compilation. Those are interpreted.
+    is_compiling: Cell<bool>,
+    unoptimized: RefCell<FxHashSet<ModuleId>>,
+}
+
+#[derive(Default)]
+pub(crate) struct Warmth {
+    /// The machine code, and the last world in which it was found to hold.
+    compiled: Cell<Option<(World, Entry, VersionId)>>,
+    calls: Counter,
+    turns: Counter,
+    /// The rest of the code from a loop on, for each list of types that it was entered with.
+    continuations: RefCell<Vec<(Block, SpecializationId)>>,
+}
+
+/// It starts out due, so that the first event asks for the policy.
+#[derive(Default)]
+struct Counter {
+    count: Cell<u64>,
+    due: Cell<u64>,
+}
+
+impl Counter {
+    #[inline]
+    fn tick(&self) -> bool {
+        self.count.update(|count| count + 1);
+        self.count.get() >= self.due.get()
+    }
+
+    /// Whether it is time to compile. If not, the counter falls due when it may be.
+    fn has_reached(&self, hot: u64, policy: Policy) -> bool {
+        self.due.set(match policy {
+            Policy::Never | Policy::OnRequest => u64::MAX,
+            Policy::WhenHot => hot,
+            Policy::AtOnce => 0,
+        });
+        self.count.get() >= self.due.get()
+    }
+}
+
+impl Warmth {
+    /// Counts a turn of a loop, and says whether to try [`Vm::finish_in_machine_code`].
+    #[inline]
+    pub fn count_iteration(&self, _: &Vm) -> bool {
+        self.calls.count.update(|count| count + 2);
+        self.turns.tick()
+    }
+
+    #[inline]
+    pub fn entry_in(&self, world: World) -> Option<Entry> {
+        self.compiled.get().filter(|&(known, ..)| known == world).map(|(_, entry, _)| entry)
+    }
+}
+
+impl Vm {
+    /// `frame` is of the specialization's size, and starts with the arguments.
+    #[inline]
+    pub(crate) fn run(&self, specialization: &Specialization, frame: &[Cell<Value>]) -> Outcome<Value> {
+        let warmth = &specialization.warmth;
+        let entry = match warmth.entry_in(self.world()) {
+            None if warmth.calls.tick() => self.warm_up(specialization)?,
+            entry => entry,
+        };
+        entry.map_or_else(|| self.interpret(specialization, frame), |entry| entry.call(self, frame))
+    }
+
+    pub(crate) fn policy(&self, specialization: &Specialization) -> Outcome<Policy> {
+        Ok(match self.options.tier {
+            Tier::Interp => Policy::Never,
+            Tier::Manual => Policy::OnRequest,
+            _ if self.tiers.unoptimized.borrow().contains(&specialization.ir.origin.module) => Policy::Never,
+            Tier::Auto => Policy::WhenHot,
+            Tier::Jit => Policy::AtOnce,
+        })
+    }
+
+    #[cold]
+    fn warm_up(&self, specialization: &Specialization) -> Outcome<Option<Entry>> {
+        let warmth = &specialization.warmth;
+        if let Some((_, entry, version)) = warmth.compiled.get() {
+            if self.version_holds(self.version(version), self.world())? {
+                warmth.compiled.set(Some((self.world(), entry, version)));
+                return Ok(Some(entry));
+            }
+            // Code that is redefined again and again isn't worth compiling each time.
+            warmth.compiled.set(None);
+            warmth.calls.count.set(0);
+        }
+        if warmth.calls.has_reached(HOT, self.policy(specialization)?) {
+            self.compile(specialization)
+        } else {
+            Ok(None)
+        }
+    }
+
+    /// Compiles what a call with arguments of these types runs, unless that must stay in the interpreter.
+    pub(crate) fn compile_now(&self, types: &[Type]) -> Outcome<()> {
+        if let Target::Script(id) = self.resolve_call(types, fourtrack_runtime::ir::Reach::Seen, self.world())?
+            && self.policy(self.specialization(id))? != Policy::Never
+        {
+            self.compile(self.specialization(id))?;
+        }
+        Ok(())
+    }
+
+    fn may_compile(&self) -> bool {
+        !self.tiers.is_compiling.get() && !self.is_inferring() && self.stack.room() >= STACK_FOR_COMPILING
+    }
+
+    /// The machine code for the running world, unless it can't be made now.
+    fn compile(&self, specialization: &Specialization) -> Outcome<Option<Entry>> {
+        let Some(id) = specialization.id.get().filter(|_| self.may_compile()) else { return Ok(None) };
+        self.tiers.is_compiling.set(true);
+        let outcome = self.compile_version(id, self.world());
+        self.tiers.is_compiling.set(false);
+        let compiled = outcome?.map(|(entry, version)| (self.world(), entry, version));
+        specialization.warmth.compiled.set(compiled);
+        specialization.warmth.calls.due.set(if compiled.is_some() { 0 } else { u64::MAX });
+        Ok(compiled.map(|(_, entry, _)| entry))
+    }
+
+    fn compile_version(&self, id: SpecializationId, world: World) -> Outcome<Option<(Entry, VersionId)>> {
+        let (version, optimized) = self.optimize_specialization(id, world)?;
+        if version.native.entry().is_none() {
+            let specialization = self.specialization(id);
+            match self.stats.time(Stage::Codegen, || self.generate(version, &optimized)) {
+                Ok(code) => self.stats.compiled.borrow_mut().push(Compiled {
+                    description: self.description(specialization),
+                    from_loop: specialization.inherited.is_some(),
+                    bytes: code.bytes,
+                }),
+                Err(reason) => {
+                    self.stats.refused.borrow_mut().push(format!("{}: {reason}", self.description(specialization)))
+                }
+            }
+        }
+        Ok(version.native.entry().map(|entry| (entry, version.id)))
+    }
+
+    fn description(&self, specialization: &Specialization) -> String {
+        let (origin, parts) = (specialization.ir.origin, Parts::of_types(self, &specialization.types));
+        let list = |types: &[Type]| types.iter().map(|&ty| self.type_text(ty)).collect::<Vec<_>>();
+        let name = self.text(origin.name);
+        let subject = match origin.kind {
+            OriginKind::TopLevel => "top-level code".to_owned(),
+            OriginKind::Block => format!("a block in {name}"),
+            _ if specialization.inherited.is_some() => name.to_owned(),
+            _ => format!(
+                "{name}({})",
+                list(&parts.positional[1..]).iter().map(|ty| format!("::{ty}")).collect::<Vec<_>>().join(", ")
+            ),
+        };
+        let overlays =
+            specialization.context.map(|context| list(self.types.params(self.types.params(context)[1])).join(", "));
+        overlays.map_or_else(|| subject.clone(), |overlays| format!("{subject} with {overlays}"))
+    }
+}

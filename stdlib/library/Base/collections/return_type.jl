@@ -1,3 +1,0 @@
-# Stands in until inference supplies the primitive of this name.
-
-return_type(f, ::Type) = Any

@@ -199,21 +199,24 @@ fn invoke(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
     if rt.types.name_of(wanted) != Some(TypeName::TUPLE) {
         return Err(rt.type_error("invoke", "", Type::TUPLE, args[1]));
     }
-    let given = &call[1..parts.positional.len()];
-    if !rt.types.is_subtype(rt.types.tuple(&parts.positional[1..]), wanted) {
+    let (given, positional) = (&call[1..parts.positional.len()], vm.dispatch_types(&types, rt.world())?);
+    if !rt.types.is_subtype(rt.types.tuple(&positional[1..]), wanted) {
         return Err(rt.type_error("invoke", "argument type", wanted, rt.tuple(given)));
     }
     let (vars, params) = rt.types.open(wanted);
-    let declared = rt.types.signature(&vars, &[&types[..1], rt.types.params(params)].concat());
-    let covering = rt.methods_of(types[0], rt.world())?.into_iter().filter_map(|id| {
+    let declared = rt.types.signature(&vars, &[&positional[..1], rt.types.params(params)].concat());
+    let covering = rt.methods_of(positional[0], rt.world())?.into_iter().filter_map(|id| {
         let method = rt.method(id);
         let takes_part =
             rt.types.is_subtype(declared, method.signature) && (parts.keywords.is_none() || method.keywords.is_some());
-        let static_params = rt.types.match_signature(parts.positional, method.signature).filter(|_| takes_part)?;
+        let static_params = rt.types.match_signature(&positional, method.signature).filter(|_| takes_part)?;
         Some(Match { method: id, static_params })
     });
     let target = match rt.most_specific(covering.collect()) {
-        Dispatch::Found(found) => vm.target_for(&found, &types, rt.world())?,
+        Dispatch::Found(found) => match vm.interception(&types, Some(&found), rt.world())? {
+            Some(intercepted) => Target::Script(intercepted),
+            None => vm.target_for(&found, &types, rt.world())?,
+        },
         Dispatch::NoMethod | Dispatch::Ambiguous(_) => Target::NoMethod,
     };
     vm.call_target(target, &call)

@@ -12,9 +12,13 @@ use crate::Vm;
 use crate::calls::Parts;
 use crate::specialize::{SpecializationId, Worlds};
 
+/// Whether a method of this name extends a hook, if its first parameter is an overlay.
+pub(crate) fn is_hook(name: &str) -> bool {
+    CALL_HOOKS.contains(&name) || COMPILE_TIME_HOOKS.contains(&name)
+}
+
 const CALL_HOOKS: [&str; 3] = ["prehook", "overdub", "posthook"];
-const COMPILE_TIME_HOOKS: [&str; 7] =
-    ["transform", "allow_transform", "optimize", "tier", "show_after_inference", "show_after_optimization", "debug"];
+const COMPILE_TIME_HOOKS: [&str; 9] = ["transform", "allow_transform", "optimize", "tier", "show_after_inference", "show_after_optimization", "debug", "wrapper_type", "intercept_primitive"];
 
 /// The methods that each hook has for each type of overlay.
 #[derive(Default)]
@@ -61,7 +65,8 @@ impl Vm {
             Reach::Seen | Reach::Quiet => active.len(),
         };
         for (index, (layer, ())) in active[..watching].iter().enumerate().rev() {
-            let hooks = self.call_hooks(layer.ty, parts.positional, world)?;
+            // Its hooks run under the overlays further out, and so don't see their wrappers.
+            let hooks = self.call_hooks(layer.ty, &self.unwrapped(parts.positional, &active[..index], world)?, world)?;
             if hooks != CallHooks::default() {
                 return self.hooked_call(types, index, hooks, world).map(Some);
             }
@@ -130,13 +135,21 @@ impl Vm {
             return Ok(false);
         }
         for name in COMPILE_TIME_HOOKS {
-            for &method in self.hook_methods(name, overlay, world)?.iter() {
+            let methods = self.hook_methods(name, overlay, world)?;
+            for &method in methods.iter().filter(|&&method| !methods.iter().any(|&other| self.overrides(other, method))) {
                 if self.uses_argument(method, 1)? {
                     return Ok(true);
                 }
             }
         }
         Ok(false)
+    }
+
+    /// Whether one method of a hook is for a narrower type of overlay than another, and otherwise takes the same.
+    fn overrides(&self, method: MethodId, other: MethodId) -> bool {
+        let [narrow, wide] = [method, other].map(|method| self.overlay_type_of(method));
+        let rest = |method: MethodId| self.types.signature_params(self.method(method).signature).1.get(2..);
+        rest(method) == rest(other) && self.types.is_subtype(narrow, wide) && !self.types.is_subtype(wide, narrow)
     }
 
     /// Whether a method may look at the argument with this index. The callee has index 0.

@@ -11,8 +11,10 @@ mod host;
 mod plumbing;
 mod reflection;
 mod transform;
+mod wrappers;
 
 pub(crate) use draft::{PRIMITIVES as IR_PRIMITIVES, generated_body};
+pub(crate) use hooks::is_hook;
 pub(crate) use plumbing::{ENTER, PRIMITIVES};
 pub(crate) use reflection::PRIMITIVES as REFLECTION_PRIMITIVES;
 use transform::RunningHook;
@@ -22,4 +24,5 @@ pub(crate) use transform::Subject;
 pub(crate) struct Overlays {
     stacks: context::Stacks,
     hook_methods: hooks::Cache,
+    wrapper_types: wrappers::Cache,
 }

@@ -103,6 +103,15 @@ impl Vm {
         Ok([self.base(CALL_HOOK.name)?, self.type_value(position.expect("`Val` takes any parameter"))])
     }
 
+    /// Calls `hook(o, f, args...)` in place of `f(args...)`, as a hook of the active overlay at `index`.
+    pub(super) fn redirected_call(&self, types: &[Type], index: usize, hook: Value, world: World) -> Outcome<SpecializationId> {
+        let mut code = Plumbing::new(self, types);
+        let (stack, hook) = (code.stack(), code.ir.constant(self, hook));
+        let context = code.context_for(&stack.for_hook(index))?;
+        let result = code.call(Reach::Outer(0), &[&[hook, stack.active[index].1], &code.args[..]].concat(), context);
+        Ok(code.finish(result, world))
+    }
+
     fn hook_call(&self, types: &[Type], world: World) -> Outcome<SpecializationId> {
         let mut code = Plumbing::new(self, types);
         let (stack, args) = (code.stack(), code.args.clone());

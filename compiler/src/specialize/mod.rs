@@ -116,7 +116,7 @@ impl Vm {
     }
 
     /// The specialization of a method that is written in the language.
-    fn specialize(&self, found: &Match, types: &[Type], world: World) -> Outcome<SpecializationId> {
+    pub(crate) fn specialize(&self, found: &Match, types: &[Type], world: World) -> Outcome<SpecializationId> {
         let key: Key = (found.method, types.into());
         let known = self.specializations.by_key.borrow().get(&key).cloned().unwrap_or_default();
         for id in known.into_iter().rev() {
@@ -125,7 +125,8 @@ impl Vm {
             }
         }
         let (method, assumptions) = (self.method(found.method), Assumptions::new(world));
-        let lower = || method.ir_for(self, Parts::of_types(self, types).positional, &found.static_params);
+        let positional = self.dispatch_types(types, world)?;
+        let lower = || method.ir_for(self, &positional, &found.static_params);
         let lowered = self.stats.time(Stage::Lower, || self.in_world(world, lower))?;
         let lowered = lowered.expect("the method isn't written in Rust");
         if lowered.is_volatile {

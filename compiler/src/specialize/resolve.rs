@@ -59,12 +59,15 @@ impl Vm {
     fn resolve_afresh(&self, types: &[Type], reach: Reach, world: World) -> Outcome<Target> {
         let parts = Parts::of_types(self, types);
         let needs_keywords = parts.keywords.is_some() && reach != Reach::Hook;
-        let found = match self.dispatch(parts.positional, needs_keywords, world)? {
+        let found = match self.dispatch(&self.dispatch_types(types, world)?, needs_keywords, world)? {
             Dispatch::Found(found) => Some(found),
             Dispatch::NoMethod | Dispatch::Ambiguous(_) => None,
         };
         if let Some(hooked) = self.hooks_around(types, reach, found.as_ref().map(|found| found.method), world)? {
             return Ok(Target::Script(hooked));
+        }
+        if let Some(intercepted) = self.interception(types, found.as_ref(), world)? {
+            return Ok(Target::Script(intercepted));
         }
         match found {
             None => Ok(Target::NoMethod),

@@ -12,20 +12,6 @@ use super::globals::declare_function;
 use crate::lower::tree::*;
 use crate::lower::{Environment, emit};
 
-/// The functions of `Overlays` that a method for an overlay extends without an import.
-const HOOKS: [&str; 10] = [
-    "overdub",
-    "prehook",
-    "posthook",
-    "transform",
-    "allow_transform",
-    "optimize",
-    "tier",
-    "show_after_inference",
-    "show_after_optimization",
-    "debug",
-];
-
 /// The evaluated signature of a definition's fullest method.
 pub struct Types {
     pub variables: Vec<Type>,
@@ -65,7 +51,7 @@ pub fn define(
     let (inputs, captured) = values.split_at(definition.signature_inputs.len());
     let named = if let Callee::Named(Name::Global(binding)) = definition.callee { Some(binding) } else { None };
     // The signature may mention the function, but for a hook it decides which function that is.
-    let may_be_hook = HOOKS.contains(&rt.text(definition.name)) && !rt.is_library(unit.module);
+    let may_be_hook = crate::overlay::is_hook(rt.text(definition.name)) && !rt.is_library(unit.module);
     let declared = named.filter(|_| !may_be_hook).map(|binding| declare_function(rt, binding)).transpose()?;
     let mut types = signature(rt, unit, id, inputs)?;
     let function = declared.map_or_else(

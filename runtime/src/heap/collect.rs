@@ -31,7 +31,13 @@ impl Runtime {
         guessed.into_iter().for_each(|object| marker.reach(object));
         marker.reach_precise_roots();
         marker.finish();
-        heap.host_roots.get().inspect(|roots| roots.mark(self, &mut marker));
+        loop {
+            heap.host_roots.get().inspect(|roots| roots.mark(self, &mut marker));
+            if !self.mark_attachments(&mut marker) {
+                break;
+            }
+        }
+        self.sweep_attachments();
         let dead: Vec<_> =
             heap.handles.borrow_mut().extract_if(.., |(object, _)| !heap.space.is_marked(*object)).collect();
         // The stack is scanned each time too, so deep recursion must not make collections more frequent than it pays for.

@@ -16,6 +16,7 @@
 
 mod access;
 mod arrays;
+mod attachments;
 mod blocks;
 mod collect;
 mod objects;
@@ -112,6 +113,7 @@ pub struct Heap {
     wants_collection: Cell<bool>,
     stress: Cell<bool>,
     root_sets: roots::Registry,
+    attachments: attachments::Attachments,
     /// The objects that own a Rust value, which is dropped when they die.
     handles: RefCell<Vec<(Object, Box<dyn Any>)>>,
     host_roots: OnceCell<Rc<dyn HostRoots>>,
@@ -130,6 +132,7 @@ impl Heap {
             wants_collection: Cell::new(false),
             stress: Cell::new(false),
             root_sets: roots::Registry::default(),
+            attachments: attachments::Attachments::default(),
             handles: RefCell::default(),
             host_roots: OnceCell::new(),
             ledger,

@@ -24,7 +24,7 @@ primitives! {
     HANDLING_DEPTH "handling_depth" [] -> Is(Type::INT64), Reads
         => |rt, _| Ok(Value::int(rt.exceptions.handling.borrow().len() as i64));
     /// Starts to handle the pending exception, and returns its value. What no script may catch goes on.
-    CATCH "catch_exception" [Is(Type::INT64)] -> Is(Type::ANY), Any => catch;
+    CATCH "catch_exception" [Any] -> Is(Type::ANY), Any => catch;
     LEAVE_CATCH "leave_catch" [Is(Type::INT64)] -> Is(Type::NOTHING), Any => |rt, a| {
         rt.exceptions.handling.borrow_mut().truncate(int(a[0]) as usize);
         Ok(Value::NOTHING)
@@ -37,6 +37,14 @@ primitives! {
 
     /// For the exception at this handling depth, from 1: its value, and a name, a file and a line for each frame.
     HANDLED_EXCEPTION "handled_exception" [Is(Type::INT64)] -> Is(Type::TUPLE), Any => handled_exception;
+    /// `(object, key, value)`: see [`Runtime::attach`].
+    ATTACH "attach!" [Any, Any, Any] -> Is(Type::NOTHING), Any => |rt, a| {
+        rt.attach(a[0], a[1], a[2]);
+        Ok(Value::NOTHING)
+    };
+    /// What has been attached to an object under a key, or `nothing`.
+    ATTACHMENT "attachment" [Any, Any] -> Is(Type::ANY), Reads => |rt, a| Ok(rt.attachment(a[0], a[1]).unwrap_or(Value::NOTHING));
+
     COLLECT_GARBAGE "collect_garbage" [] -> Is(Type::NOTHING), Any => |rt, _| {
         rt.collect_garbage();
         Ok(Value::NOTHING)
@@ -58,7 +66,7 @@ fn catch(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
     let trace = (!exception.trace.loading.is_empty()).then(|| exception.trace.clone());
     {
         let mut handling = rt.exceptions.handling.borrow_mut();
-        handling.truncate(int(args[0]) as usize);
+        handling.truncate(args[0].as_int().unwrap_or(0) as usize);
         handling.push(exception);
     }
     trace.map_or(Ok(value), |trace| rt.as_caught(value, &trace))

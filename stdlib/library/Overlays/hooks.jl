@@ -4,6 +4,7 @@
 export Overlay, CompilationContext, OverlayError, InvalidIRError
 export overdub, prehook, posthook, recurse, fallback, canrecurse
 export transform, allow_transform, optimize, tier, show_after_inference, show_after_optimization, debug
+export wrapper_type, intercept_primitive
 
 "Another name for `Overlay`, the supertype of all overlays."
 const CompilationContext = Overlay
@@ -46,3 +47,16 @@ show_after_optimization(::Overlay) = false
 
 "If `debug(o)` is true, each step that the overlay takes at compile time is noted on `stderr`."
 debug(::Overlay) = false
+
+"""
+`wrapper_type(o)` is the type of the wrappers that the program can't see under `o`. Dispatch takes such a value for its
+first type parameter, and the method gets the wrapper itself.
+"""
+wrapper_type(::Overlay) = Union{}
+
+"""
+`intercept_primitive(o, call::Type{<:Tuple}, kind)` decides at compile time what runs for each call of a primitive, shown
+or quiet: `nothing` leaves it, `:enter` runs its body under the overlays, and a function `g` is called as the hook
+`g(o, f, args...)`. `kind` is `:library`, `:program`, `:native` (it has no body to enter) or `:missing` (no method fits).
+"""
+intercept_primitive(::Overlay, call, kind) = nothing

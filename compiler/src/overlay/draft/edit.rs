@@ -4,7 +4,7 @@ use fourtrack_runtime::ir::{Block, Edge, Exit, Operand, Place, Var};
 use fourtrack_runtime::{Outcome, Runtime, Value};
 
 use super::syntax::Reader;
-use super::{Draft, Guard, invalid, number, numbered, starts_handler};
+use super::{Draft, Guard, invalid, number, numbered, catch_position};
 
 impl Draft {
     pub(super) fn block(&self, rt: &Runtime, number: Value) -> Outcome<Block> {
@@ -84,8 +84,7 @@ impl Draft {
 
     fn insert(&mut self, rt: &Runtime, (block, position): (Block, usize), place: Place, code: Value) -> Outcome<Var> {
         // Nothing may come before a handler has caught its exception.
-        let catches = self.ir.blocks[block].statements.first().is_some_and(|&first| starts_handler(&self.ir, first));
-        let at = (block, position.max(catches.into()));
+        let at = (block, catch_position(&self.ir, block).map_or(position, |catch| position.max(catch + 1)));
         let ((op, args), position) = self.read_into(rt, at, place, |reader| reader.statement(code))?;
         let var = self.ir.make(op, &args, place);
         self.add_statements(block, position, &[var]);
@@ -144,6 +143,12 @@ impl Draft {
         let (value, place) = self.exit_operands(rt, block, &[code])?;
         self.ir.finish(block, Exit::Return(value[0]), place);
         Ok(())
+    }
+
+    /// Whether a statement, a branch or a return has the variable as an operand.
+    pub(super) fn is_used(&self, var: Var) -> bool {
+        let in_guard = |guard: &Guard| guard.condition == var.into() || guard.edge.args.contains(&var.into());
+        self.ir.use_counts()[var] > 0 || self.guards.values().flatten().any(in_guard)
     }
 
     pub(super) fn edges(&self, block: Block) -> impl Iterator<Item = (&Edge, Option<Operand>, Place)> {

@@ -6,6 +6,7 @@
 mod edit;
 mod function;
 mod primitives;
+mod structure;
 mod syntax;
 
 use std::cell::{RefCell, RefMut};
@@ -36,6 +37,8 @@ pub(crate) struct Draft {
     pub owner: Option<u8>,
     /// It is the optimizer's output, which scripts can only look at.
     pub is_optimized: bool,
+    /// What `remark` has recorded. The IR's roots keep it alive.
+    pub remarks: Vec<Value>,
 }
 
 /// A branch that is taken unless its condition holds.
@@ -77,7 +80,7 @@ impl Draft {
                 data.exit = Exit::Jump(then);
             }
         }
-        Draft { ir, guards, homes, types: Typing::default(), subject, owner: None, is_optimized: false }
+        Draft { ir, guards, homes, types: Typing::default(), subject, owner: None, is_optimized: false, remarks: Vec::new() }
     }
 
     /// The `IR` that a script gets.
@@ -143,7 +146,7 @@ impl Draft {
             return Ok(Err("optimized IR can only be looked at".into()));
         }
         let (mut ir, wholes) = self.assemble();
-        if let Err(mut fault) = ir::verify(&ir).and_then(|()| check_statements(rt, &ir, allowed)) {
+        if let Err(mut fault) = ir::verify(&ir).and_then(|()| check_statements(&ir, allowed)) {
             fault.block = fault.block.index().checked_sub(self.ir.blocks.len()).map_or(fault.block, |at| wholes[at]);
             return Ok(Err(self.explain(rt, &ir, &fault)));
         }
@@ -178,7 +181,7 @@ impl Draft {
 }
 
 /// The rules beyond the verifier's, which the compiler's own code keeps by construction.
-fn check_statements(rt: &Runtime, ir: &Ir, allowed: Allowed) -> Result<(), Fault> {
+fn check_statements(ir: &Ir, allowed: Allowed) -> Result<(), Fault> {
     for (block, data) in ir.blocks.iter() {
         for &var in &data.statements {
             let message = match ir.vars[var].op {
@@ -191,10 +194,7 @@ fn check_statements(rt: &Runtime, ir: &Ir, allowed: Allowed) -> Result<(), Fault
             return Err(Fault { block, statement: Some(var), message: message.into() });
         }
         // Otherwise code could run while an exception is pending, and lose one that no script may catch.
-        let catches = |&var: &Var| starts_handler(ir, var) && operands_fit(rt, ir, &CATCH, &ir.vars[var].args);
-        if let Some(edge) =
-            data.handler.as_ref().filter(|it| !ir.blocks[it.target].statements.first().is_some_and(catches))
-        {
+        if let Some(edge) = data.handler.as_ref().filter(|edge| catch_position(ir, edge.target).is_none()) {
             let message = "handles exceptions, but doesn't start with `catch_exception`".into();
             return Err(Fault { block: edge.target, statement: None, message });
         }
@@ -202,8 +202,11 @@ fn check_statements(rt: &Runtime, ir: &Ir, allowed: Allowed) -> Result<(), Fault
     Ok(())
 }
 
-fn starts_handler(ir: &Ir, var: Var) -> bool {
-    matches!(ir.vars[var].op, Op::Primitive(primitive) if *primitive == CATCH)
+/// Where a block catches an exception, if nothing that could run code comes before that.
+fn catch_position(ir: &Ir, block: Block) -> Option<usize> {
+    let mut ops = ir.blocks[block].statements.iter().map(|&var| &ir.vars[var].op).enumerate();
+    let (position, first) = ops.find(|(_, op)| !matches!(op, Op::Load(_) | Op::Store(_) | Op::Copy))?;
+    matches!(first, Op::Primitive(primitive) if **primitive == CATCH).then_some(position)
 }
 
 /// Whether the operands are known to fit the primitive's signature, without inference.

@@ -1,6 +1,6 @@
 //! The primitives under the library's IR functions. Each takes the `IR` first; blocks go by their numbers.
 
-use fourtrack_runtime::ir::{Block, Edge, Exit, Ir, Op, Origin, OriginKind, Var};
+use fourtrack_runtime::ir::{Block, Edge, Exit, Ir, Op, Origin, OriginKind, Place, Var};
 use fourtrack_runtime::primitives::int;
 use fourtrack_runtime::{Outcome, Param, Runtime, Type, Value, primitives};
 
@@ -51,6 +51,7 @@ primitives! {
     USES "ir_uses" [Any, Any] -> Is(Type::ARRAY), Any => |rt, a| on_var(rt, a, |draft, var| {
         variables(rt, draft.ir.statements().filter(|(_, user)| user.args.contains(&var.into())).map(|(user, _)| user))
     });
+    IS_USED "ir_is_used" [Any, Any] -> Is(Type::BOOL), Any => |rt, a| on_var(rt, a, |draft, var| Ok(Value::bool(draft.is_used(var))));
     BLOCK_OF "ir_block_of" [Any, Any] -> Is(Type::INT64), Any => |rt, a| on_var(rt, a, |draft, var| draft.home(rt, var).map(number));
 
     SET "ir_set!" [Any, Any, Any] -> Is(Type::NOTHING), Any => |rt, a| on_var(rt, a, |draft, var| draft.set(rt, var, a[2]).map(done));
@@ -105,8 +106,31 @@ primitives! {
     });
     PREDECESSORS "ir_predecessors" [Any, INT] -> Is(Type::ARRAY), Any => |rt, a| on_block(rt, a, |draft, block| {
         let sources = draft.ir.blocks.keys().filter(|&other| draft.edges(other).any(|(edge, ..)| edge.target == block));
-        rt.vector(Type::INT64, &sources.map(number).collect::<Vec<_>>())
+        block_numbers(rt, sources)
     });
+    /// The numbers of each loop's blocks.
+    LOOPS "ir_loops" [Any] -> Is(Type::VECTOR_ANY), Any => |rt, a| {
+        let loops = Draft::of(rt, a[0])?.loops(rt)?;
+        rt.vector(Type::ANY, &loops.into_iter().map(|blocks| block_numbers(rt, blocks)).collect::<Outcome<Vec<_>>>()?)
+    };
+    COPY_BLOCKS "ir_copy_blocks!" [Any, Rest(Type::INT64)] -> Is(Type::ARRAY), Any => |rt, a| {
+        let mut draft = Draft::of(rt, a[0])?;
+        let blocks = a[1..].iter().map(|&block| draft.block(rt, block)).collect::<Outcome<Vec<_>>>()?;
+        block_numbers(rt, draft.copy_blocks(rt, &blocks)?)
+    };
+    /// The name of the file that the code comes from.
+    FILE "ir_file" [Any] -> Is(Type::STRING), Any => |rt, a| {
+        let draft = Draft::of(rt, a[0])?;
+        let places = draft.ir.vars.values().map(|it| it.place).chain(draft.ir.blocks.values().map(|it| it.exit_place));
+        let own = places.into_iter().find(|place| place.inlined.is_none() && !place.span.is_none());
+        Ok(rt.string(rt.sources.borrow().name(own.unwrap_or(Place::NONE).span.file)))
+    };
+    REMARK "ir_remark!" [Any, Any] -> Is(Type::NOTHING), Any => |rt, a| {
+        let mut draft = Draft::of(rt, a[0])?;
+        let remark = draft.ir.roots.add(rt, a[1]);
+        draft.remarks.push(remark);
+        Ok(Value::NOTHING)
+    };
     /// Here and in the next, 0 stands for no handler.
     HANDLER "ir_handler" [Any, INT] -> Is(Type::INT64), Any
         => |rt, a| on_block(rt, a, |draft, block| Ok(draft.ir.blocks[block].handler.as_ref().map_or(Value::int(0), |edge| number(edge.target))));
@@ -139,6 +163,10 @@ fn on_block(rt: &Runtime, args: &[Value], act: impl FnOnce(&mut Draft, Block) ->
 
 fn variables(rt: &Runtime, vars: impl Iterator<Item = Var>) -> Outcome<Value> {
     rt.vector(Names::of(rt)?.variable, &vars.map(|var| variable(rt, var)).collect::<Outcome<Vec<_>>>()?)
+}
+
+fn block_numbers(rt: &Runtime, blocks: impl IntoIterator<Item = Block>) -> Outcome<Value> {
+    rt.vector(Type::INT64, &blocks.into_iter().map(number).collect::<Vec<_>>())
 }
 
 fn next(rt: &Runtime, args: &[Value]) -> Outcome<Value> {

@@ -1,7 +1,8 @@
 # The blocks of an IR, and the branches between them.
 
 export blocks, block, block!, arguments, argtypes, argument!, branches, branch!, clearbranches!, return!
-export isconditional, isreturn, returnvalue, successors, predecessors, handler, handler!
+export isconditional, isreturn, returnvalue, successors, predecessors, handler, handler!, blockresult
+export copyblocks!, retarget!
 
 "A basic block. Its `id` is the number that branches name it by. It iterates over its statements as an `IR` does."
 struct Block
@@ -87,6 +88,12 @@ isreturn(b::Block) = !isblock(b.ir) && ir_result(b.ir, b.id) !== nothing
 "`returnvalue(b)` is the operand that a block returns."
 returnvalue(b::Block) = isreturn(b) ? ir_result(b.ir, b.id)[1] : throw(ArgumentError("block $(b.id) does not return"))
 
+"`blockresult(b)` is `Some(operand)` if a block leaves the body of a `@with` and hands that on, and otherwise `nothing`."
+function blockresult(b::Block)
+    result = isblock(b.ir) ? ir_result(b.ir, b.id) : nothing
+    return result === nothing ? nothing : Some(result[1])
+end
+
 "`handler(b)` is the block that an exception in `b` goes to, or `nothing`."
 function handler(b::Block)
     id = ir_handler(b.ir, b.id)
@@ -102,3 +109,19 @@ successors(b::Block) = Block[block(b.ir, id) for id in unique(branch.block for b
 
 "`predecessors(b)` lists the blocks that branch to `b`."
 predecessors(b::Block) = Block[Block(b.ir, id) for id in ir_predecessors(b.ir, b.id)]
+
+"""
+`copyblocks!(ir, originals)` adds a copy of each block, and returns the copies. Branches among the originals stay among
+the copies. What they define for other blocks goes through slots from then on, so it may come from either.
+"""
+copyblocks!(ir::IR, originals) = Block[Block(ir, id) for id in ir_copy_blocks!(ir, (block_number(ir, b) for b in originals)...)]
+
+"`retarget!(b, old => new)` makes the branches from `b` to one block go to another."
+function retarget!(b::Block, change::Pair)
+    old, new = block_number(b.ir, change.first), block_number(b.ir, change.second)
+    ways, result = branches(b), isreturn(b) ? Some(returnvalue(b)) : nothing
+    any(way -> way.block == old, ways) || return b
+    clearbranches!(b)
+    foreach(way -> branch!(b, way.block == old ? new : way.block, way.args...; unless = way.condition), ways)
+    return result === nothing ? b : return!(b, something(result))
+end

@@ -1,7 +1,7 @@
 # Reading and editing the statements of an IR. The IR itself is the compiler's, and lies behind a handle.
 
 export IR, Variable, Statement, xcall, hookcall, iscall, isblock, exprtype, returntype, uses, varname
-export insertafter!, inherit!, slot!
+export isused, insertafter!, inherit!, slot!
 
 """
 The code of a method, in SSA form with block arguments. `IR()` is empty. Iterating gives a `(variable, statement)` pair
@@ -62,6 +62,9 @@ returntype(ir::IR) = ir_result_type(ir)
 
 "`uses(ir, v)` lists the statements that have `v` as an operand. Branches and returns are not among them."
 uses(ir::IR, v::Variable) = ir_uses(ir, v)
+
+"`isused(ir, v)` says whether any statement, branch or return has `v` as an operand."
+isused(ir::IR, v::Variable) = ir_is_used(ir, v)
 
 "`varname(ir, v)` is the name of the source variable that `v` is assigned to, or `nothing`."
 varname(ir::IR, v::Variable) = ir_name(ir, v)

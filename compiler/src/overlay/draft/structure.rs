@@ -1,0 +1,144 @@
+//! Finding loops, and the edits that move whole blocks: copying some, and inlining a call.
+
+use cranelift_entity::{EntityRef, SecondaryMap};
+use fourtrack_runtime::ir::{self, Block, Cfg, Edge, Exit, Ir, Op, Operand, Place, Slot, Statement, Var};
+use fourtrack_runtime::{Outcome, Runtime, Value};
+use rustc_hash::FxHashSet;
+
+use super::{Draft, invalid};
+
+impl Draft {
+    /// The assembled IR, which analyses can only take if it is valid.
+    fn verified(&self, rt: &Runtime) -> Outcome<(Ir, Vec<Block>)> {
+        let (ir, wholes) = self.assemble();
+        ir::verify(&ir).map_err(|fault| invalid(rt, fault.to_string()))?;
+        Ok((ir, wholes))
+    }
+
+    /// Goes on with other code, in which the numbers so far mean the same.
+    fn adopt(&mut self, ir: Ir) {
+        let Draft { ir, guards, homes, .. } = Draft::new(ir, None);
+        (self.ir, self.guards, self.homes) = (ir, guards, homes);
+    }
+
+    /// The blocks of each natural loop, its header first. A loop comes before those inside it.
+    pub(super) fn loops(&self, rt: &Runtime) -> Outcome<Vec<Vec<Block>>> {
+        let ir = self.verified(rt)?.0;
+        let (cfg, mut loops) = (Cfg::new(&ir), Vec::new());
+        for &header in &cfg.order {
+            let mut waiting: Vec<Block> = cfg.predecessors[header].iter().copied().filter(|&it| cfg.dominates(header, it)).collect();
+            if waiting.is_empty() {
+                continue;
+            }
+            let mut members = FxHashSet::from_iter([header]);
+            while let Some(block) = waiting.pop() {
+                if members.insert(block) {
+                    waiting.extend(&cfg.predecessors[block]);
+                }
+            }
+            loops.push(cfg.order.iter().copied().filter(|&it| members.contains(&it) && self.ir.blocks.is_valid(it)).collect());
+        }
+        Ok(loops)
+    }
+
+    /// Adds a copy of each block. Edges among them stay among the copies. What they define for other blocks goes
+    /// through slots, so that it can come from either.
+    pub(super) fn copy_blocks(&mut self, rt: &Runtime, originals: &[Block]) -> Outcome<Vec<Block>> {
+        let (mut ir, wholes) = self.verified(rt)?;
+        let mut members: FxHashSet<Block> = originals.iter().copied().collect();
+        if members.contains(&Block::ENTRY) || members.len() < originals.len() {
+            return Err(invalid(rt, "the entry block cannot be copied, and no block twice at once"));
+        }
+        let parts = (self.ir.blocks.len()..).map(Block::new).zip(wholes).filter(|(_, whole)| members.contains(whole));
+        let copied: Vec<Block> = originals.iter().copied().chain(parts.map(|(part, _)| part)).collect();
+        members.extend(&copied);
+
+        let mut escaping = Vec::new();
+        for (_, data) in ir.blocks.iter().filter(|(block, _)| !members.contains(block)) {
+            let in_statements = data.statements.iter().flat_map(|&var| &ir.vars[var].args);
+            let operands = in_statements.chain(data.handler.iter().flat_map(|edge| &edge.args)).copied().chain(data.exit.operands());
+            escaping.extend(operands.filter_map(Operand::var).filter(|&var| self.homes[var].is_some_and(|home| members.contains(&home))));
+        }
+        escaping.sort_unstable();
+        escaping.dedup();
+        ir::demote_to_slots(&mut ir, &escaping);
+
+        let source = ir.clone();
+        let renaming = copy_into(&mut ir, &source, &copied);
+        for (old, new) in renaming.vars.iter() {
+            new.inspect(|&new| self.types.vars[new] = self.types.vars[old]);
+        }
+        self.adopt(ir);
+        Ok(originals.iter().filter_map(|&block| renaming.blocks[block]).collect())
+    }
+
+    /// Puts the body of `callee`, which has a parameter for each operand, in place of a call.
+    /// The call's variable becomes the argument of the block in which the code goes on.
+    pub(crate) fn inline(&mut self, rt: &Runtime, call: Var, mut callee: Ir) -> Outcome<()> {
+        let (mut ir, block) = (self.verified(rt)?.0, self.home(rt, call)?);
+        let (Statement { args, place, .. }, handler) = (ir.vars[call].clone(), ir.blocks[block].handler.clone());
+        let (rest, position) = (ir.add_block(None), ir.blocks[block].statements.iter().position(|&var| var == call));
+        let later = ir.blocks[block].statements.split_off(position.expect("a call is a statement"));
+        ir.blocks[rest] = ir::BlockData { params: vec![call], statements: later[1..].to_vec(), ..ir.blocks[block].clone() };
+        ir.replace(call, Op::Param, &[]);
+
+        callee.compact();
+        let (frame, first_slot) = (ir.inlined.push((callee.origin, place)), ir.slots.len());
+        let within = |place: Place| Place { inlined: Some(place.inlined.map_or(frame, |it| ir::Inlined::new(frame.index() + 1 + it.index()))), ..place };
+        callee.inlined.values().for_each(|&(origin, place)| _ = ir.inlined.push((origin, within(place))));
+        for &name in callee.slots.values() {
+            // The call may run again, and must then find its variables unset.
+            let slot = ir.slots.push(name);
+            ir.push(block, Op::Store(slot), &[Operand::Const(Value::UNSET)], place);
+        }
+        for statement in callee.vars.values_mut() {
+            statement.place = within(statement.place);
+            if let Op::Load(slot) | Op::Store(slot) = &mut statement.op {
+                *slot = Slot::new(first_slot + slot.index());
+            }
+        }
+        callee.for_each_operand(|operand| _ = operand.constant().map(|value| ir.constant(rt, value)));
+
+        let renaming = copy_into(&mut ir, &callee, &callee.blocks.keys().collect::<Vec<_>>());
+        for &copy in renaming.blocks.values().flatten() {
+            let data = &mut ir.blocks[copy];
+            data.exit_place = within(data.exit_place);
+            data.handler = data.handler.take().or_else(|| handler.clone());
+            if let Exit::Return(result) = data.exit {
+                data.exit = Exit::Jump(Edge { target: rest, args: vec![result] });
+            }
+        }
+        let target = renaming.blocks[Block::ENTRY].expect("every block has been copied");
+        ir.finish(block, Exit::Jump(Edge { target, args: args.into_vec() }), place);
+        self.adopt(ir);
+        Ok(())
+    }
+}
+
+#[derive(Default)]
+struct Renaming {
+    blocks: SecondaryMap<Block, Option<Block>>,
+    vars: SecondaryMap<Var, Option<Var>>,
+}
+
+/// Copies blocks of `source` to the end of `ir`. References to other blocks, and to their variables, stay as they are.
+fn copy_into(ir: &mut Ir, source: &Ir, blocks: &[Block]) -> Renaming {
+    let mut renaming = Renaming::default();
+    for &block in blocks {
+        let mut data = source.blocks[block].clone();
+        for var in data.params.iter_mut().chain(&mut data.statements) {
+            let copy = ir.vars.push(source.vars[*var].clone());
+            renaming.vars[std::mem::replace(var, copy)] = Some(copy);
+        }
+        renaming.blocks[block] = Some(ir.blocks.push(data));
+    }
+    let rename = |operand: &mut Operand| *operand = operand.var().and_then(|var| renaming.vars[var]).map_or(*operand, Operand::Var);
+    for &copy in renaming.blocks.values().flatten() {
+        let data = &mut ir.blocks[copy];
+        data.statements.iter().for_each(|&var| ir.vars[var].args.iter_mut().for_each(rename));
+        data.exit.for_each_operand(rename);
+        data.handler.iter_mut().flat_map(|edge| &mut edge.args).for_each(rename);
+        data.edges_mut().for_each(|edge| edge.target = renaming.blocks[edge.target].unwrap_or(edge.target));
+    }
+    renaming
+}

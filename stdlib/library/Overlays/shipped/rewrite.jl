@@ -1,0 +1,40 @@
+# An optimization that is made of rules.
+
+export Rewrite
+
+"""
+`Rewrite(rules...; inline = false)` is an overlay that applies `@rule`s. With `inline = true` it first inlines the
+program's small methods that no pattern names, so that a pattern can span calls.
+"""
+struct Rewrite <: Overlay
+    rules::Tuple{Vararg{Rule}}
+    inline::Bool
+    Rewrite(rules::Rule...; inline::Bool = false) = new(rules, inline)
+end
+
+const INLINING_DEPTH = 3
+const MOST_INLINED_STATEMENTS = 30
+
+function optimize(o::Rewrite, ir)
+    for _ in 1:(o.inline ? INLINING_DEPTH : 0)
+        inline_small_methods!(ir, o.rules) || break
+    end
+    return rewrite!(ir, o.rules...)
+end
+
+function inline_small_methods!(ir::IR, rules::Tuple)
+    changed = false
+    for (v, st) in ir
+        iscall(st) && !any(rule -> names_callee(rule.pattern, st.expr.args[1]), rules) || continue
+        body = callee(ir, v)
+        is_small = body !== nothing && in_program(parentmodule(body)) && length(body) <= MOST_INLINED_STATEMENTS
+        changed |= is_small && inline!(ir, v)
+    end
+    return changed
+end
+
+names_callee(pattern, f) = pattern isa CallPattern && any(part -> part === f || names_callee(part, f), pattern.parts)
+
+in_program(m::Module) = m === Main || parentmodule(m) !== m && in_program(parentmodule(m))
+
+Base.show(io::IO, o::Rewrite) = print(io, "Rewrite(", join(o.rules, ", "), o.inline ? "; inline=true)" : ")")

@@ -1,0 +1,18 @@
+# Choosing what runs the code.
+
+export Compile, Interpret, current_tier, @optlevel
+
+"`Compile()` is an overlay under which each method becomes machine code at its first call."
+struct Compile <: Overlay end
+
+tier(::Compile) = :jit
+
+"`Interpret()` is an overlay under which all code stays in the interpreter."
+struct Interpret <: Overlay end
+
+tier(::Interpret) = :interp
+
+"`@optlevel 0` keeps the methods of its module from being compiled because they are hot. Any higher level allows it."
+macro optlevel(level)
+    return :(set_optlevel($__module__, $(esc(level))))
+end

@@ -18,7 +18,17 @@ pub(crate) fn is_hook(name: &str) -> bool {
 }
 
 const CALL_HOOKS: [&str; 3] = ["prehook", "overdub", "posthook"];
-const COMPILE_TIME_HOOKS: [&str; 9] = ["transform", "allow_transform", "optimize", "tier", "show_after_inference", "show_after_optimization", "debug", "wrapper_type", "intercept_primitive"];
+const COMPILE_TIME_HOOKS: [&str; 9] = [
+    "transform",
+    "allow_transform",
+    "optimize",
+    "tier",
+    "show_after_inference",
+    "show_after_optimization",
+    "debug",
+    "wrapper_type",
+    "intercept_primitive",
+];
 
 /// The methods that each hook has for each type of overlay.
 #[derive(Default)]
@@ -66,7 +76,8 @@ impl Vm {
         };
         for (index, (layer, ())) in active[..watching].iter().enumerate().rev() {
             // Its hooks run under the overlays further out, and so don't see their wrappers.
-            let hooks = self.call_hooks(layer.ty, &self.unwrapped(parts.positional, &active[..index], world)?, world)?;
+            let hooks =
+                self.call_hooks(layer.ty, &self.unwrapped(parts.positional, &active[..index], world)?, world)?;
             if hooks != CallHooks::default() {
                 return self.hooked_call(types, index, hooks, world).map(Some);
             }
@@ -136,7 +147,8 @@ impl Vm {
         }
         for name in COMPILE_TIME_HOOKS {
             let methods = self.hook_methods(name, overlay, world)?;
-            for &method in methods.iter().filter(|&&method| !methods.iter().any(|&other| self.overrides(other, method))) {
+            for &method in methods.iter().filter(|&&method| !methods.iter().any(|&other| self.overrides(other, method)))
+            {
                 if self.uses_argument(method, 1)? {
                     return Ok(true);
                 }

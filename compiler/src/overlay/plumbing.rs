@@ -104,7 +104,13 @@ impl Vm {
     }
 
     /// Calls `hook(o, f, args...)` in place of `f(args...)`, as a hook of the active overlay at `index`.
-    pub(super) fn redirected_call(&self, types: &[Type], index: usize, hook: Value, world: World) -> Outcome<SpecializationId> {
+    pub(super) fn redirected_call(
+        &self,
+        types: &[Type],
+        index: usize,
+        hook: Value,
+        world: World,
+    ) -> Outcome<SpecializationId> {
         let mut code = Plumbing::new(self, types);
         let (stack, hook) = (code.stack(), code.ir.constant(self, hook));
         let context = code.context_for(&stack.for_hook(index))?;

@@ -5,7 +5,7 @@
 
 use std::cell::RefCell;
 
-use fourtrack_runtime::{Body, Intrinsic, Match, Outcome, Type, World};
+use fourtrack_runtime::{Body, Intrinsic, Match, Method, Outcome, Type, Value, World};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -49,9 +49,15 @@ impl Vm {
     }
 
     /// What an overlay wants to run in place of a primitive, or of a call that has no method.
-    pub(crate) fn interception(&self, types: &[Type], found: Option<&Match>, world: World) -> Outcome<Option<SpecializationId>> {
+    pub(crate) fn interception(
+        &self,
+        types: &[Type],
+        found: Option<&Match>,
+        world: World,
+    ) -> Outcome<Option<SpecializationId>> {
         let method = found.map(|found| self.method(found.method));
-        let is_machinery = |body: &Body| matches!(body, Body::Primitive(it) if it.intrinsic == Intrinsic::Plumbing && it.contextual);
+        let is_machinery =
+            |body: &Body| matches!(body, Body::Primitive(it) if it.intrinsic == Intrinsic::Plumbing && it.contextual);
         if method.is_some_and(|method| !method.primitive || is_machinery(&method.body)) {
             return Ok(None);
         }
@@ -64,19 +70,23 @@ impl Vm {
             let is_written = |body: &Body| !matches!(body, Body::Primitive(_) | Body::Host(_));
             let kind = match method {
                 None => "missing",
+                Some(Method { body: Body::Host(_), .. }) => "host",
                 Some(method) if !is_written(&method.body) => "native",
                 Some(method) if self.is_library(method.module) => "library",
                 Some(_) => "program",
             };
-            let args = [call.into(), fourtrack_runtime::Value::symbol(self.symbol(kind)).into()];
+            let args = [call.into(), Value::symbol(self.symbol(kind)).into()];
             let answer = self.in_world(world, || self.call_compile_time_hook("intercept_primitive", layer, &args))?;
             let Some(answer) = answer.filter(|answer| answer.ty() != Type::NOTHING) else { continue };
             return match found.filter(|found| is_written(&self.method(found.method).body)) {
-                Some(found) if answer.as_symbol() == Some(self.symbol("enter")) => self.specialize(found, types, world).map(Some),
+                Some(found) if answer.as_symbol() == Some(self.symbol("enter")) => {
+                    self.specialize(found, types, world).map(Some)
+                }
                 _ if self.isa(answer, Type::FUNCTION) => self.redirected_call(types, index, answer, world).map(Some),
                 _ => {
                     let (overlay, answer) = (self.type_text(layer.ty), self.brief_text(answer));
-                    let message = format!("the `intercept_primitive` of {overlay} cannot answer {answer} for a {kind} primitive");
+                    let message =
+                        format!("the `intercept_primitive` of {overlay} cannot answer {answer} for a {kind} primitive");
                     Err(self.throw_message("OverlayError", message))
                 }
             };

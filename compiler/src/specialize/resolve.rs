@@ -90,6 +90,14 @@ impl Vm {
         {
             return Ok(Target::NoMethod);
         }
+        // Dispatch may have looked through wrappers, but Rust code relies on its signature.
+        let is_native = matches!(method.body, Body::Primitive(_) | Body::Host(_));
+        if is_native
+            && parts.context.is_some()
+            && self.types.match_signature(parts.positional, method.signature).is_none()
+        {
+            return Ok(Target::NoMethod);
+        }
         Ok(match method.body {
             Body::Primitive(primitive) => match primitive.intrinsic {
                 Intrinsic::Plumbing => Target::Script(self.plumbing_for(primitive, types, world)?),

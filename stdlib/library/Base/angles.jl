@@ -24,7 +24,7 @@ sincos(x::Number) = (sin(x), cos(x))
 
 # The sine of `x` plus some quarter turns, where a quarter turn is `quarter` and one unit is `unit + unit_remainder`
 # radians. Whole quarters come off exactly, so the zeros and the peaks are exact.
-function turned_sine(x::Float64, quarters::Int, quarter::Float64, unit::Float64, unit_remainder::Float64)
+@primitive function turned_sine(x::Float64, quarters::Int, quarter::Float64, unit::Float64, unit_remainder::Float64)
     isinf(x) && throw(DomainError(x, "An angle must be finite."))
     isnan(x) && return x
     within_turn = rem(x, 4quarter)

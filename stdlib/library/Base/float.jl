@@ -138,7 +138,7 @@ function eps(x::F) where {F<:IEEEFloat}
 end
 
 "`nextfloat(x, n = 1)` is the `n`th float above `x`."
-function nextfloat(x::F, n::Integer = 1) where {F<:IEEEFloat}
+@primitive function nextfloat(x::F, n::Integer = 1) where {F<:IEEEFloat}
     isnan(x) && return x
     limit = Int128(float_bits(typemax(F)))
     place = clamp(flipsign(Int128(float_bits(abs(x))), x) + n, -limit, limit)

@@ -57,6 +57,7 @@ wrapper_type(::Overlay) = Union{}
 """
 `intercept_primitive(o, call::Type{<:Tuple}, kind)` decides at compile time what runs for each call of a primitive, shown
 or quiet: `nothing` leaves it, `:enter` runs its body under the overlays, and a function `g` is called as the hook
-`g(o, f, args...)`. `kind` is `:library`, `:program`, `:native` (it has no body to enter) or `:missing` (no method fits).
+`g(o, f, args...)`. `kind` is `:library`, `:program`, `:native` or `:host` (these have no body to enter), or
+`:missing` (no method fits).
 """
 intercept_primitive(::Overlay, call, kind) = nothing

@@ -47,12 +47,12 @@ end
 # A global's wrapper is attached to its name, and that of an exception in flight to the function that throws it.
 function noted!(o::TaggingOverlay, place, x)
     x isa Wrapper{<:Any,key(o)} || attachment(place, heap_key(o)) !== nothing || return nothing
-    return attach!(place, heap_key(o), x isa Wrapper{<:Any,key(o)} ? x : nothing)
+    return attach!(place, heap_key(o), x isa Wrapper{<:Any,key(o)} ? Ref{Any}(x) : nothing)
 end
 
 function recalled(o::TaggingOverlay, place, x)
-    wrapper = attachment(place, heap_key(o))
-    return wrapper !== nothing && plain(key(o), wrapper) === x ? wrapper : x
+    cell = attachment(place, heap_key(o))
+    return cell !== nothing && plain(key(o), cell[]) === x ? cell[] : x
 end
 
 global_place(m::Module, name::Symbol) = Val{(m, name)}

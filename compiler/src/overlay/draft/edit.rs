@@ -4,7 +4,7 @@ use fourtrack_runtime::ir::{Block, Edge, Exit, Operand, Place, Var};
 use fourtrack_runtime::{Outcome, Runtime, Value};
 
 use super::syntax::Reader;
-use super::{Draft, Guard, invalid, number, numbered, catch_position};
+use super::{Draft, Guard, catch_position, invalid, number, numbered};
 
 impl Draft {
     pub(super) fn block(&self, rt: &Runtime, number: Value) -> Outcome<Block> {

@@ -80,7 +80,16 @@ impl Draft {
                 data.exit = Exit::Jump(then);
             }
         }
-        Draft { ir, guards, homes, types: Typing::default(), subject, owner: None, is_optimized: false, remarks: Vec::new() }
+        Draft {
+            ir,
+            guards,
+            homes,
+            types: Typing::default(),
+            subject,
+            owner: None,
+            is_optimized: false,
+            remarks: Vec::new(),
+        }
     }
 
     /// The `IR` that a script gets.

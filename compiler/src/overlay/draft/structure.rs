@@ -26,7 +26,8 @@ impl Draft {
         let ir = self.verified(rt)?.0;
         let (cfg, mut loops) = (Cfg::new(&ir), Vec::new());
         for &header in &cfg.order {
-            let mut waiting: Vec<Block> = cfg.predecessors[header].iter().copied().filter(|&it| cfg.dominates(header, it)).collect();
+            let mut waiting: Vec<Block> =
+                cfg.predecessors[header].iter().copied().filter(|&it| cfg.dominates(header, it)).collect();
             if waiting.is_empty() {
                 continue;
             }
@@ -36,7 +37,9 @@ impl Draft {
                     waiting.extend(&cfg.predecessors[block]);
                 }
             }
-            loops.push(cfg.order.iter().copied().filter(|&it| members.contains(&it) && self.ir.blocks.is_valid(it)).collect());
+            loops.push(
+                cfg.order.iter().copied().filter(|&it| members.contains(&it) && self.ir.blocks.is_valid(it)).collect(),
+            );
         }
         Ok(loops)
     }
@@ -56,8 +59,15 @@ impl Draft {
         let mut escaping = Vec::new();
         for (_, data) in ir.blocks.iter().filter(|(block, _)| !members.contains(block)) {
             let in_statements = data.statements.iter().flat_map(|&var| &ir.vars[var].args);
-            let operands = in_statements.chain(data.handler.iter().flat_map(|edge| &edge.args)).copied().chain(data.exit.operands());
-            escaping.extend(operands.filter_map(Operand::var).filter(|&var| self.homes[var].is_some_and(|home| members.contains(&home))));
+            let operands = in_statements
+                .chain(data.handler.iter().flat_map(|edge| &edge.args))
+                .copied()
+                .chain(data.exit.operands());
+            escaping.extend(
+                operands
+                    .filter_map(Operand::var)
+                    .filter(|&var| self.homes[var].is_some_and(|home| members.contains(&home))),
+            );
         }
         escaping.sort_unstable();
         escaping.dedup();
@@ -79,12 +89,16 @@ impl Draft {
         let (Statement { args, place, .. }, handler) = (ir.vars[call].clone(), ir.blocks[block].handler.clone());
         let (rest, position) = (ir.add_block(None), ir.blocks[block].statements.iter().position(|&var| var == call));
         let later = ir.blocks[block].statements.split_off(position.expect("a call is a statement"));
-        ir.blocks[rest] = ir::BlockData { params: vec![call], statements: later[1..].to_vec(), ..ir.blocks[block].clone() };
+        ir.blocks[rest] =
+            ir::BlockData { params: vec![call], statements: later[1..].to_vec(), ..ir.blocks[block].clone() };
         ir.replace(call, Op::Param, &[]);
 
         callee.compact();
         let (frame, first_slot) = (ir.inlined.push((callee.origin, place)), ir.slots.len());
-        let within = |place: Place| Place { inlined: Some(place.inlined.map_or(frame, |it| ir::Inlined::new(frame.index() + 1 + it.index()))), ..place };
+        let within = |place: Place| Place {
+            inlined: Some(place.inlined.map_or(frame, |it| ir::Inlined::new(frame.index() + 1 + it.index()))),
+            ..place
+        };
         callee.inlined.values().for_each(|&(origin, place)| _ = ir.inlined.push((origin, within(place))));
         for &name in callee.slots.values() {
             // The call may run again, and must then find its variables unset.
@@ -132,7 +146,9 @@ fn copy_into(ir: &mut Ir, source: &Ir, blocks: &[Block]) -> Renaming {
         }
         renaming.blocks[block] = Some(ir.blocks.push(data));
     }
-    let rename = |operand: &mut Operand| *operand = operand.var().and_then(|var| renaming.vars[var]).map_or(*operand, Operand::Var);
+    let rename = |operand: &mut Operand| {
+        *operand = operand.var().and_then(|var| renaming.vars[var]).map_or(*operand, Operand::Var)
+    };
     for &copy in renaming.blocks.values().flatten() {
         let data = &mut ir.blocks[copy];
         data.statements.iter().for_each(|&var| ir.vars[var].args.iter_mut().for_each(rename));

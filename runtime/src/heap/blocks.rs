@@ -205,8 +205,12 @@ impl Space {
         })
     }
 
-    /// Whether a small object has been marked.
     pub fn is_marked(&self, object: Object) -> bool {
+        // SAFETY: an object starts with its header.
+        let header = unsafe { &*object.header() };
+        if header.large {
+            return header.marked;
+        }
         Block::around(object.address()).with_header(|header| header.is_marked(object.address() % BLOCK_SIZE))
     }
 

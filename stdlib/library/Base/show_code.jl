@@ -143,7 +143,8 @@ function show_form(place::CodePlace, code::Expr)
 
     if is_unary_call(code) && !isexpr(args[2], :...)
         print(io, args[1])
-        return show_operand(place, args[2], is_leaf_code(args[2]) && !startswith(String(args[1]), '.'))
+        is_leaf_code(args[2]) && !startswith(String(args[1]), '.') && return show_code(place, args[2])
+        return write_code(within(place, operator_precedence(args[1])), "(", args[2], ")")
     end
     head === :call && return (show_callee(place, args[1]); show_bracketed(place, "(", rest, ")"))
     head === :ref && return (show_callee(place, args[1]); show_bracketed(place, "[", rest, "]"))

@@ -217,7 +217,8 @@ impl Builder<'_> {
         }
         // The sum of an empty `(x for x in xs)` is zero, so the library must be able to tell that it passes items on.
         let passes_on = element.as_symbol().is_some() && element.as_symbol() == target.as_symbol();
-        let function = if passes_on { self.plumbing("Unchanged", &[], span) } else { self.function_of_item(&target, element)? };
+        let function =
+            if passes_on { self.plumbing("Unchanged", &[], span) } else { self.function_of_item(&target, element)? };
         Ok(self.plumbing("Generator", &[function, items], span))
     }
 

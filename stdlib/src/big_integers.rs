@@ -1,9 +1,9 @@
-//! Integers of any size. A script holds one as a `String` of its bytes in two's complement, lowest first, so the
-//! collector frees it and the memory limit counts it.
+//! Integers of any size. A script holds one as a `String`, so the collector frees it and the memory limit counts it.
+//! The string has the 64-bit words of the magnitude, lowest first, and one more byte if the number is negative.
 
 use fourtrack_runtime::primitives::int;
 use fourtrack_runtime::{IntegerFormat, Outcome, Param, Runtime, Type, Value, primitives};
-use num_bigint::BigInt;
+use num_bigint::{BigInt, Sign};
 use num_traits::{FromPrimitive, Pow, Signed, ToPrimitive, Zero};
 
 use crate::text::numbers::{base, digit_character};
@@ -26,11 +26,16 @@ primitives! {
         => |rt, a| store(rt, a[0].as_float().and_then(BigInt::from_f64).unwrap_or_default());
     /// `(digits, base)`: from a string with the value of one digit in each byte, highest first.
     BIG_FROM_DIGITS "big_from_digits" [BIG, INT] -> Is(Type::STRING), Checked => |rt, a| {
-        let number = BigInt::from_radix_be(num_bigint::Sign::Plus, rt.bytes_argument(a[0]), base(rt, a[1])?);
+        let number = BigInt::from_radix_be(Sign::Plus, rt.bytes_argument(a[0]), base(rt, a[1])?);
         store(rt, number.ok_or_else(|| rt.argument_error("a digit is too large for the base"))?)
     };
     BIG_TO_FLOAT "big_to_float" [BIG] -> Is(Type::FLOAT64), Pure
         => |rt, a| Ok(Value::float(load(rt, a[0]).to_f64().unwrap_or(f64::NAN)));
+    /// `(number, i)`: the `i`th word of the magnitude, or zero.
+    BIG_WORD "big_word" [BIG, INT] -> Is(Type::UINT64), Pure => |rt, a| {
+        let word = rt.bytes_argument(a[0]).as_chunks().0.get((int(a[1]) as usize).wrapping_sub(1));
+        Ok(Value::uint(word.copied().map_or(0, u64::from_le_bytes)))
+    };
     /// `(number, base)`: the digits of its magnitude.
     BIG_TEXT "big_text" [BIG, INT] -> Is(Type::STRING), Checked => |rt, a| {
         let base = base(rt, a[1])?;
@@ -66,13 +71,17 @@ primitives! {
 }
 
 fn load(rt: &Runtime, value: Value) -> BigInt {
-    BigInt::from_signed_bytes_le(rt.bytes_argument(value))
+    let (halves, mark) = rt.bytes_argument(value).as_chunks();
+    let sign = if mark.is_empty() { Sign::Plus } else { Sign::Minus };
+    BigInt::new(sign, halves.iter().copied().map(u32::from_le_bytes).collect())
 }
 
 fn store(rt: &Runtime, number: BigInt) -> Outcome<Value> {
     check_size(rt, number.bits())?;
-    let bytes = number.to_signed_bytes_le();
-    rt.build_string(bytes.len(), |room| room.copy_from_slice(&bytes))
+    let words = number.iter_u64_digits();
+    rt.build_string(8 * words.len() + usize::from(number.is_negative()), |room| {
+        room.as_chunks_mut().0.iter_mut().zip(words).for_each(|(place, word)| *place = word.to_le_bytes());
+    })
 }
 
 fn check_size(rt: &Runtime, bits: u64) -> Outcome<()> {

@@ -5,6 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::rc::Rc;
+use std::time::UNIX_EPOCH;
 
 use fourtrack_runtime::primitives::int;
 use fourtrack_runtime::{Outcome, Param, Runtime, Type, Value, primitives};
@@ -60,6 +61,13 @@ primitives! {
     PATH_IS_LINK "path_is_link" [PATH] -> Is(Type::BOOL), Any => |rt, a| Ok(Value::bool(path(rt, a[0])?.is_symlink()));
     PATH_SIZE "path_size" [PATH] -> Is(Type::INT64), Any
         => |rt, a| Ok(Value::int(path(rt, a[0])?.metadata().map_or(0, |found| found.len() as i64)));
+    /// When a file was last changed, in seconds since 1970, or 0.
+    PATH_TIME "path_time" [PATH] -> Is(Type::FLOAT64), Any => |rt, a| {
+        let changed = path(rt, a[0])?.metadata().and_then(|found| found.modified()).unwrap_or(UNIX_EPOCH);
+        Ok(Value::float(changed.duration_since(UNIX_EPOCH).unwrap_or_default().as_secs_f64()))
+    };
+    PATH_RESOLVE "path_resolve" [PATH] -> Is(Type::STRING), Any
+        => |rt, a| at_path(rt, a[0], "resolve", fs::canonicalize).map(|real| rt.string(&real.to_string_lossy()));
     /// Removes a file, a link or an empty folder.
     PATH_REMOVE "path_remove" [PATH] -> Is(Type::NOTHING), Any => |rt, a| {
         let remove = |path: &Path| if path.symlink_metadata()?.is_dir() { fs::remove_dir(path) } else { fs::remove_file(path) };

@@ -19,6 +19,8 @@ pub static LIBRARY: Library = Library {
         text::escapes::PRIMITIVES,
         text::numbers::PRIMITIVES,
         text::search::PRIMITIVES,
+        text::splitting::PRIMITIVES,
+        text::unicode::PRIMITIVES,
         regex::PRIMITIVES,
         math::PRIMITIVES,
         big_integers::PRIMITIVES,

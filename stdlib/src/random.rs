@@ -10,6 +10,7 @@ use rand_xoshiro::rand_core::{RngCore, SeedableRng};
 primitives! {
     pub(crate) static PRIMITIVES;
     RANDOM_BITS "random_bits" [] -> Is(Type::UINT64), Any => |rt, _| Ok(Value::uint(generator(rt).borrow_mut().next_u64()));
+    RANDOM_ENTROPY "random_entropy" [] -> Is(Type::UINT64), Any => |_, _| Ok(Value::uint(entropy()));
     RANDOM_SEED "random_seed!" [Is(Type::UINT64)] -> Is(Type::NOTHING), Any => |rt, a| {
         generator(rt).replace(Xoshiro256PlusPlus::seed_from_u64(a[0].bits()));
         Ok(Value::NOTHING)
@@ -20,9 +21,13 @@ struct Generator(RefCell<Xoshiro256PlusPlus>);
 
 impl Default for Generator {
     fn default() -> Generator {
-        // The standard library keys each `RandomState` with entropy from the operating system.
-        Generator(RefCell::new(Xoshiro256PlusPlus::seed_from_u64(RandomState::new().hash_one(()))))
+        Generator(RefCell::new(Xoshiro256PlusPlus::seed_from_u64(entropy())))
     }
+}
+
+/// The standard library keys each `RandomState` with entropy from the operating system.
+fn entropy() -> u64 {
+    RandomState::new().hash_one(())
 }
 
 fn generator(rt: &Runtime) -> &RefCell<Xoshiro256PlusPlus> {

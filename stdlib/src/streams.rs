@@ -29,6 +29,11 @@ primitives! {
     STDIN_READ "stdin_read" [] -> Is(Type::STRING), Any => read_stdin;
     /// `(bytes, at, pieces...)`: prints into a vector from an index on, lengthens it as needed, and counts the bytes.
     BYTES_WRITE "bytes_write!" [Is(Type::ARRAY), Is(Type::INT64), Rest(Type::ANY)] -> Is(Type::INT64), Any => write_bytes;
+    /// `(bytes, byte, from)`: the first index from that one on at which a vector holds the byte, or 0.
+    BYTES_FIND "bytes_find" [Is(Type::ARRAY), Is(Type::UINT8), Is(Type::INT64)] -> Is(Type::INT64), Any => |rt, a| {
+        let find = |bytes: &mut [u8]| memchr::memchr(a[1].bits() as u8, bytes.get((int(a[2]) as usize).wrapping_sub(1)..)?);
+        Ok(Value::int(byte_vector(rt, a[0])?.with_bytes(find).flatten().map_or(0, |offset| int(a[2]) + offset as i64)))
+    };
     /// `(bytes, first, last)`: those bytes as a string.
     BYTES_TEXT "bytes_text" [Is(Type::ARRAY), Is(Type::INT64), Is(Type::INT64)] -> Is(Type::STRING), Any => bytes_text;
 }

@@ -1,12 +1,14 @@
 //! The clock, the program's arguments and environment, and its exit.
 
-use std::time::{Instant, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
 use fourtrack_runtime::primitives::int;
 use fourtrack_runtime::{Halt, Outcome, Runtime, Type, Value, primitives};
 
 use crate::Host;
 use crate::host::require;
+
+const LONGEST_PAUSE: Duration = Duration::from_millis(5);
 
 primitives! {
     pub(crate) static PRIMITIVES;
@@ -16,6 +18,12 @@ primitives! {
     /// Nanoseconds on a clock that never goes back.
     CLOCK_NANOSECONDS "clock_nanoseconds" [] -> Is(Type::UINT64), Any
         => |rt, _| Ok(Value::uint(rt.extension::<Stopwatch>().0.elapsed().as_nanos() as u64));
+    /// Waits for some nanoseconds, but no longer than a moment, so that a longer sleep can be interrupted.
+    CLOCK_PAUSE "clock_pause" [Is(Type::UINT64)] -> Is(Type::NOTHING), Any => |_, a| {
+        std::thread::sleep(Duration::from_nanos(a[0].bits()).min(LONGEST_PAUSE));
+        Ok(Value::NOTHING)
+    };
+    SYSTEM_NAME "system_name" [] -> Is(Type::SYMBOL), Pure => |rt, _| Ok(Value::symbol(rt.symbol(std::env::consts::OS)));
     PROGRAM_FILE "program_file" [] -> Is(Type::STRING), Reads => |rt, _| Ok(rt.string(&Host::of(rt).program_file.borrow()));
     PROGRAM_ARGUMENTS "program_arguments" [] -> Is(Type::ARRAY), Any => arguments;
     /// Each name and then its value. There are none unless the host allows it.

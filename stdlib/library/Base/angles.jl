@@ -1,7 +1,8 @@
 # Trigonometry in degrees and in half turns, and the reciprocal functions.
 
 export deg2rad, rad2deg, mod2pi, sincos, sinpi, cospi, sincospi, sinc, sind, cosd, tand, asind, acosd, atand
-export sec, csc, cot, asec, acsc, acot, sech, csch, coth
+export sec, csc, cot, asec, acsc, acot, sech, csch, coth, asech, acsch, acoth
+export rem2pi, tanpi, cosc, sincosd, secd, cscd, cotd, asecd, acscd, acotd
 
 # What `Float64(pi)` lacks of π.
 const PI_REMAINDER = 1.2246467991473532e-16
@@ -97,3 +98,49 @@ csch(x::Number) = inv(sinh(x))
 
 "`coth(x)` is `1 / tanh(x)`."
 coth(x::Number) = inv(tanh(x))
+
+"`asech(x)` is `acosh(1 / x)`."
+asech(x::Number) = acosh(inv(x))
+
+"`acsch(x)` is `asinh(1 / x)`."
+acsch(x::Number) = asinh(inv(x))
+
+"`acoth(x)` is `atanh(1 / x)`."
+acoth(x::Number) = atanh(inv(x))
+
+"`sincosd(x)` is `(sind(x), cosd(x))`."
+sincosd(x::Real) = (sind(x), cosd(x))
+
+"`secd(x)` is `1 / cosd(x)`."
+secd(x::Real) = inv(cosd(x))
+
+"`cscd(x)` is `1 / sind(x)`."
+cscd(x::Real) = inv(sind(x))
+
+"`cotd(x)` is `1 / tand(x)`."
+cotd(x::Real) = inv(tand(x))
+
+"`asecd(x)` is `acosd(1 / x)`."
+asecd(x::Real) = acosd(inv(x))
+
+"`acscd(x)` is `asind(1 / x)`."
+acscd(x::Real) = asind(inv(x))
+
+"`acotd(x)` is `atand(1 / x)`."
+acotd(x::Real) = atand(inv(x))
+
+"`tanpi(x)` is `sinpi(x) / cospi(x)`."
+tanpi(x::Real) = sinpi(x) / cospi(x)
+
+"`cosc(x)` is the derivative of `sinc`."
+function cosc(x::Real)
+    (iszero(x) || isinf(x)) && return zero(float(x))
+    # The two terms cancel near zero, where their series doesn't.
+    return abs(x) < 0.01 ? like(x, -pi^2 * x * evalpoly((pi * x)^2, (1 / 3, -1 / 30, 1 / 840, -1 / 45360))) : (cospi(x) - sinc(x)) / x
+end
+
+"`rem2pi(x, mode)` is the remainder of `x` by 2π, with the quotient rounded in that mode."
+rem2pi(x::Real, ::RoundingMode{:Nearest}) = abs(x) < pi ? float(x) : atan(sin(x), cos(x))
+rem2pi(x::Real, ::RoundingMode{:Down}) = mod2pi(x)
+rem2pi(x::Real, ::RoundingMode{:Up}) = -mod2pi(-x)
+rem2pi(x::Real, ::RoundingMode{:ToZero}) = copysign(mod2pi(abs(x)), x)

@@ -1,10 +1,10 @@
 # Integers of any size.
 
-export BigInt, big, @big_str
+export BigInt, big, @big_str, @int128_str, @uint128_str
 
 "An integer that never overflows. `big(n)` makes one."
 struct BigInt <: Signed
-    # Two's complement, lowest byte first, in as few bytes as it takes.
+    # The words of the magnitude, and one more byte if the number is negative.
     bytes::String
     BigInt(n::Union{Bool,BitInteger}) = new(big_from_integer(n))
 end
@@ -16,7 +16,7 @@ BigInt(x::IEEEFloat) = isinteger(x) ? big_integer(big_from_float(Float64(x))) : 
 Integer(n::BigInt) = n
 Signed(n::BigInt) = n
 (F::Type{<:IEEEFloat})(n::BigInt) = F(big_to_float(n.bytes))
-(::Type{T})(n::BigInt) where {T<:Union{Bool,BitInteger}} = n == n % T ? n % T : throw(InexactError(nameof(T), n))
+(::Type{T})(n::BigInt) where {T<:Union{Bool,BitInteger}} = n == n % T ? n % T : throw(InexactError(nameof(T), T, n))
 
 "`big(x)` converts an integer or a fraction, or such a type, to one that is made of `BigInt`s."
 big(x::Number) = convert(big(typeof(x)), x)
@@ -28,6 +28,16 @@ big(::Type{<:Union{AbstractFloat,AbstractIrrational}}) = throw(no_big_float())
 "`big\"123\"` is a `BigInt` literal."
 macro big_str(text)
     return something(tryparse(BigInt, replace(text, '_' => "")), :(throw(no_big_float())))
+end
+
+"`int128\"123\"` is an `Int128` literal."
+macro int128_str(text)
+    return parse(Int128, text)
+end
+
+"`uint128\"123\"` is a `UInt128` literal."
+macro uint128_str(text)
+    return parse(UInt128, text)
 end
 
 no_big_float() = ArgumentError("this needs a BigFloat, which is not part of Fourtrack. Convert to Float64 first.")
@@ -73,9 +83,13 @@ end
 <=(n::BigInt, x::IEEEFloat) = n < x || n == x
 <=(x::IEEEFloat, n::BigInt) = -n <= -x
 
-signbit(n::BigInt) = codeunit(n.bytes, ncodeunits(n.bytes)) >= 0x80
-iszero(n::BigInt) = n.bytes == "\0"
-isodd(n::BigInt) = isodd(codeunit(n.bytes, 1))
+word_count(n::BigInt) = ncodeunits(n.bytes) >> 3
+word(n::BigInt, i::Int) = big_word(n.bytes, i)
+top_set_bit(n::BigInt) = iszero(n) ? 0 : 64 * word_count(n) - leading_zeros(word(n, word_count(n)))
+
+signbit(n::BigInt) = isodd(ncodeunits(n.bytes))
+iszero(n::BigInt) = isempty(n.bytes)
+isodd(n::BigInt) = isodd(word(n, 1))
 iseven(n::BigInt) = !isodd(n)
 round(n::BigInt, ::RoundingMode) = n
 hash(n::BigInt, h::UInt) = hash_wide_integer(n, h)
@@ -83,21 +97,34 @@ isqrt(n::BigInt) = signbit(n) ? throw(outside_domain(:isqrt, n, "not negative"))
 
 rem(n::Integer, ::Type{BigInt}) = BigInt(n)
 function rem(n::BigInt, ::Type{T}) where {T<:Union{Bool,BitInteger}}
-    low = signbit(n) ? -one(Int128) : zero(Int128)
-    for i in min(ncodeunits(n.bytes), 16):-1:1
-        low = low << 8 | codeunit(n.bytes, i)
-    end
-    return low % T
+    low = type_size(T) > 8 ? word(n, 2) % T << 64 | word(n, 1) % T : word(n, 1) % T
+    return signbit(n) ? -low % T : low
 end
 
-count_ones(n::BigInt) = signbit(n) ? throw(outside_domain(:count_ones, n, "not negative")) : sum(count_ones, codeunits(n.bytes))
+function count_ones(n::BigInt)
+    signbit(n) && throw(outside_domain(:count_ones, n, "not negative"))
+    return sum(i -> count_ones(word(n, i)), 1:word_count(n); init = 0)
+end
+
 function trailing_zeros(n::BigInt)
     iszero(n) && throw(outside_domain(:trailing_zeros, n, "not zero"))
-    i = findfirst(!iszero, codeunits(n.bytes))
-    return 8 * (i - 1) + trailing_zeros(codeunit(n.bytes, i))
+    i = findfirst(i -> word(n, i) != 0, 1:word_count(n))
+    return 64 * (i - 1) + trailing_zeros(word(n, i))
 end
 
-ndigits(n::BigInt; base::Integer = 10, pad::Integer = 1) = max(ncodeunits(big_text(n.bytes, Int(base))), Int(pad))
+# Dividing off one digit at a time would take quadratic time.
+function digits!(v::AbstractArray{<:Integer,1}, n::BigInt; base::Integer = 10)
+    2 <= base <= 36 || return divide_into_digits!(v, n, base)
+    text = big_text(n.bytes, Int(base))
+    for (k, i) in enumerate(eachindex(v))
+        v[i] = k > ncodeunits(text) ? 0 : flipsign(digit_value(text[end+1-k], Int(base)), n)
+    end
+    return v
+end
+
+function ndigits(n::BigInt; base::Integer = 10, pad::Integer = 1)
+    return max(2 <= base <= 62 && !iszero(n) ? ncodeunits(big_text(n.bytes, Int(base))) : count_digits(n, base), Int(pad))
+end
 
 function string(n::BigInt; base::Integer = 10, pad::Integer = 1)
     return string(signbit(n) ? "-" : "", lpad(big_text(n.bytes, Int(base)), pad, '0'))
@@ -113,7 +140,7 @@ end
 # A fraction of huge integers may be an ordinary float, though neither of them is.
 function fraction_to_float(num::BigInt, den::BigInt)
     iszero(den) && return Float64(num) / 0
-    shift = 72 - 8 * (ncodeunits(num.bytes) - ncodeunits(den.bytes))
+    shift = 66 - (top_set_bit(num) - top_set_bit(den))
     quotient, remainder = shift >= 0 ? divrem(abs(num) << shift, den) : divrem(abs(num), den << -shift)
     return flipsign(ldexp(Float64(quotient | !iszero(remainder)), -shift), num)
 end

@@ -71,6 +71,7 @@ export isuppercase, islowercase, isvalid
 end
 
 (::Type{T})(c::Char) where {T<:Union{BitInteger,IEEEFloat}} = T(codepoint(c))
+isvalid(::Type{Char}, c::Char) = isvalid(c)
 Integer(c::Char) = codepoint(c)
 Char(code::Number) = Char(Int(code))
 convert(::Type{T}, c::Char) where {T<:Number} = T(codepoint(c))

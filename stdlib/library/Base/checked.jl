@@ -27,6 +27,22 @@ end
 checked_add(x::Integer, y::Integer) = x isa BitInteger && y isa BitInteger ? checked_add(promote(x, y)...) : x + y
 checked_sub(x::Integer, y::Integer) = x isa BitInteger && y isa BitInteger ? checked_sub(promote(x, y)...) : x - y
 checked_mul(x::Integer, y::Integer) = x isa BitInteger && y isa BitInteger ? checked_mul(promote(x, y)...) : x * y
+checked_add(x::Integer, y::Integer, z::Integer, others::Integer...) = checked_add(checked_add(x, y), z, others...)
+checked_mul(x::Integer, y::Integer, z::Integer, others::Integer...) = checked_mul(checked_mul(x, y), z, others...)
+
+# Division always throws where it would overflow.
+const checked_div = div
+const checked_rem = rem
+const checked_fld = fld
+const checked_mod = mod
+const checked_cld = cld
+
+"`checked_pow(x, n)` is `x^n`, but throws `OverflowError` if that doesn't fit."
+function checked_pow(x::Integer, n::Integer)
+    n <= 1 && return x^n
+    half = checked_pow(x, n >> 1)
+    return isodd(n) ? checked_mul(half, half, x) : checked_mul(half, half)
+end
 
 "`checked_neg(x)` is `-x`, but throws `OverflowError` if that doesn't fit."
 checked_neg(x::Integer) = checked_sub(zero(x), x)

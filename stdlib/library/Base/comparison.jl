@@ -1,6 +1,6 @@
 # Equality and order for any values. A type needs only `==` and `isless`, or `<`, to get the rest.
 
-export ==, !=, ≠, ≡, ≢, <, <=, ≤, >, >=, ≥, isequal, isless, cmp, min, max, minmax, clamp
+export ==, !=, ≠, ≡, ≢, <, <=, ≤, >, >=, ≥, isequal, isless, cmp, min, max, minmax, clamp, isunordered
 
 "`x == y` says whether two values are equal. Unless their type has a method, that means `x === y`."
 ==(x, y) = x === y
@@ -31,6 +31,9 @@ isequal(x, y) = x == y
 
 "`isless(x, y)` is the total order that sorting uses. `NaN` comes after all other numbers."
 function isless end
+
+"`isunordered(x)` says whether `x` is `NaN` or `missing`, which `<` doesn't order."
+isunordered(x) = x === missing || x isa AbstractFloat && isnan(x)
 
 "`cmp(x, y)` is -1, 0 or 1, as `x` comes before, with or after `y`."
 cmp(x, y) = isless(x, y) ? -1 : isless(y, x) ? 1 : 0

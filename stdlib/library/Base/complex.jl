@@ -129,6 +129,33 @@ tan(z::Complex) = sin(z) / cos(z)
 sinh(z::Complex) = Complex(sinh(z.re) * cos(z.im), cosh(z.re) * sin(z.im))
 cosh(z::Complex) = Complex(cosh(z.re) * cos(z.im), sinh(z.re) * sin(z.im))
 tanh(z::Complex) = sinh(z) / cosh(z)
+exp2(z::Complex) = exp2(z.re) * cis(z.im * log(oftype(float(z.im), 2)))
+exp10(z::Complex) = exp10(z.re) * cis(z.im * log(oftype(float(z.im), 10)))
+expm1(z::Complex) = Complex(expm1(z.re) * cos(z.im) - 2sin(z.im / 2)^2, exp(z.re) * sin(z.im))
+log1p(z::Complex) = abs(z) < 0.5 ? Complex(log1p(2z.re + abs2(z)) / 2, angle(1 + z)) : log(1 + z)
+
+# Kahan's formulas, which put the branch cuts where the signs of zeros say.
+function asin(z::Complex)
+    below, above = sqrt(1 - float(z)), sqrt(1 + float(z))
+    return Complex(atan(z.re, real(below * above)), asinh(imag(conj(below) * above)))
+end
+function acos(z::Complex)
+    below, above = sqrt(1 - float(z)), sqrt(1 + float(z))
+    return Complex(2atan(below.re, above.re), asinh(imag(conj(above) * below)))
+end
+function acosh(z::Complex)
+    below, above = sqrt(float(z) - 1), sqrt(float(z) + 1)
+    return Complex(asinh(real(conj(below) * above)), 2atan(below.im, above.re))
+end
+atanh(z::Complex) = (log1p(float(z)) - log1p(-float(z))) / 2
+asinh(z::Complex) = with_quarter_turn(asin, float(z))
+atan(z::Complex) = with_quarter_turn(atanh, float(z))
+
+# `f(im * z) / im`.
+function with_quarter_turn(f, z::Complex)
+    w = f(Complex(-z.im, z.re))
+    return Complex(w.im, -w.re)
+end
 
 ^(z::Complex{Bool}, n::Integer) = Complex{Int}(z)^n
 ^(z::Complex, n::Integer) = n < 0 && !(z.re isa Integer) ? power_by_squaring(inv(z), -n) : power_by_squaring(z, n)

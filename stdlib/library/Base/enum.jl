@@ -72,3 +72,8 @@ function show(io::IO, x::Enum)
     is_visible ? print(io, name) : print(io, home, '.', name)
 end
 show(io::IO, ::PlainText, x::Enum) = print(io, x, "::", typeof(x), " = ", repr(Integer(x)))
+function show(io::IO, ::PlainText, E::Type{<:Enum})
+    isconcretetype(E) || return show(io, E)
+    print(io, "Enum ", E, ':')
+    foreach(x -> print(io, '\n', x, " = ", repr(Integer(x))), instances(E))
+end

@@ -1,5 +1,6 @@
 # The library's exceptions, and their messages.
 
+export CompositeException, InvalidStateException
 export error, showerror, ErrorException, ArgumentError, AssertionError, BoundsError, DimensionMismatch, DivideError
 export DomainError, EOFError, FieldError, InexactError, InterruptException, MethodError, OutOfMemoryError
 export OverflowError, StackOverflowError, StringIndexError, TypeError, UndefKeywordError, UndefRefError, UndefVarError
@@ -199,6 +200,8 @@ function showerror(io::IO, e::UndefVarError)
     print(io, "UndefVarError: `", e.var, "` not defined")
     e.scope isa Module && print(io, " in `", e.scope, '`')
     e.scope isa Symbol && print(io, " in ", e.scope, " scope")
+    reason = e.scope isa Module ? absence(e.var) : nothing
+    reason === nothing || print(io, ", as ", reason)
 end
 
 "A field or an element was read before it was assigned."
@@ -230,3 +233,22 @@ showerror(io::IO, ::OutOfMemoryError) = print(io, "OutOfMemoryError: there is no
 
 "The user has interrupted the program."
 struct InterruptException <: Exception end
+
+"Something is in a `state` in which it can't do what was asked."
+struct InvalidStateException <: Exception
+    msg::String
+    state::Symbol
+end
+
+showerror(io::IO, e::InvalidStateException) = print(io, "InvalidStateException: ", e.msg)
+
+"Several `exceptions` as one."
+struct CompositeException <: Exception
+    exceptions::Array{Any,1}
+end
+
+CompositeException() = CompositeException(Any[])
+push!(e::CompositeException, exception) = push!(e.exceptions, exception)
+length(e::CompositeException) = length(e.exceptions)
+iterate(e::CompositeException, state...) = iterate(e.exceptions, state...)
+showerror(io::IO, e::CompositeException) = join(io, (sprint(showerror, exception) for exception in e), '\n')

@@ -10,6 +10,7 @@ mutable struct IOStream <: IO
     const fetched::IOBuffer
     const writable::Bool
     is_open::Bool
+    mark::Int
 end
 
 "The operating system refused what `prefix` describes."
@@ -18,6 +19,8 @@ struct SystemError <: Exception
     errnum::Int
     reason::String
 end
+
+SystemError(prefix::AbstractString, errnum::Integer = 0) = SystemError(prefix, errnum, "error $errnum")
 
 showerror(io::IO, e::SystemError) = print(io, "SystemError: ", e.prefix, ": ", e.reason)
 
@@ -39,7 +42,7 @@ function open(path::AbstractString; read = nothing, write = nothing, create = no
     overwrites = writes && read !== true && !append
     file = file_open(String(path), something(read, !writes), writes, something(create, overwrites || append || truncate === true),
                      something(truncate, overwrites), append)
-    return IOStream(file, path, IOBuffer(; append = true), writes, true)
+    return IOStream(file, path, IOBuffer(; append = true), writes, true, -1)
 end
 
 function open(f::Function, args...; keywords...)
@@ -61,6 +64,7 @@ write_byte(io::IOStream, byte::UInt8) = emit(io, byte_character(byte))
 flush(io::IOStream) = file_flush(io.file)
 close(io::IOStream) = (io.is_open = false; take!(io.fetched); file_close(io.file))
 isopen(io::IOStream) = io.is_open
+isreadable(io::IOStream) = io.is_open
 iswritable(io::IOStream) = io.writable
 bytesavailable(io::IOStream) = bytesavailable(io.fetched)
 position(io::IOStream) = file_seek(io.file, 0, 1) - bytesavailable(io)
@@ -70,4 +74,6 @@ show(io::IO, stream::IOStream) = print(io, "IOStream(<file ", stream.path, ">)")
 
 read(path::AbstractString, args...) = open(io -> read(io, args...), path)
 readline(path::AbstractString; keep::Bool = false) = open(io -> readline(io; keep), path)
+readuntil(path::AbstractString, delimiter; keep::Bool = false) = open(io -> readuntil(io, delimiter; keep), path)
+read!(path::AbstractString, array::AbstractArray) = open(io -> read!(io, array), path)
 write(path::AbstractString, x, others...) = open(io -> write(io, x, others...), path, "w")

@@ -19,7 +19,7 @@ const NaN32 = bitcast(Float32, 0x7fc00000)
     Float64(x::Float32) = convert_float(Float64, x)
     Float32(x::Float64) = convert_float(Float32, x)
     function (::Type{T})(x::IEEEFloat) where {T<:BitInteger}
-        return trunc_float(x) == x && holds(T, x) ? float_to_int(T, x) : throw(InexactError(nameof(T), x))
+        return trunc_float(x) == x && holds(T, x) ? float_to_int(T, x) : throw(InexactError(nameof(T), T, x))
     end
     float(x::IEEEFloat) = x
     float(x::Union{Bool,BitInteger}) = int_to_float(Float64, x)

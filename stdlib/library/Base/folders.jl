@@ -1,7 +1,7 @@
 # Listing, making, moving and removing files and folders.
 
 export ispath, isfile, isdir, islink, filesize, readdir, walkdir, mkdir, mkpath, touch, rm, cp, mv, pwd, cd
-export tempdir, tempname, mktempdir
+export tempdir, tempname, mktemp, mktempdir, stat, mtime, realpath, samefile, homedir, expanduser, contractuser
 
 "`ispath(path)` says whether anything exists at a path."
 ispath(parts::AbstractString...) = path_kind(joinpath(parts...)) !== :none
@@ -17,6 +17,34 @@ islink(parts::AbstractString...) = path_is_link(joinpath(parts...))
 
 "`filesize(path)` is the number of bytes in a file."
 filesize(parts::AbstractString...) = path_size(joinpath(parts...))
+
+"`mtime(path)` is when a file was last changed, in seconds since 1970."
+mtime(parts::AbstractString...) = path_time(joinpath(parts...))
+
+struct StatStruct
+    size::Int
+    mtime::Float64
+end
+
+"`stat(path)` has the `size` and the `mtime` of a file."
+stat(parts::AbstractString...) = StatStruct(filesize(parts...), mtime(parts...))
+
+"`realpath(path)` is the absolute path of a file, without links."
+realpath(path::AbstractString) = path_resolve(String(path))
+
+"`samefile(a, b)` says whether two paths lead to the same place, and something is there."
+samefile(a::AbstractString, b::AbstractString) = ispath(a) && ispath(b) && realpath(a) == realpath(b)
+
+isreadable(path::AbstractString) = isdir(path) || isfile(path) && try open(Returns(true), path) catch; false end
+
+"`homedir()` is the user's home folder, as `ENV` names it."
+homedir() = @something get(ENV, "HOME", nothing) get(ENV, "USERPROFILE", nothing) error("the environment names no home folder")
+
+"`expanduser(path)` replaces a `~` at the start of a path with the home folder."
+expanduser(path::AbstractString) = path == "~" || startswith(path, "~/") ? homedir() * path[2:end] : String(path)
+
+"`contractuser(path)` replaces the home folder at the start of a path with `~`."
+contractuser(path::AbstractString) = startswith(path * '/', homedir() * '/') ? '~' * chopprefix(path, homedir()) : String(path)
 
 "`readdir(folder = pwd(); join = false)` lists the names in a folder in order, with the folder's path if told to `join`."
 function readdir(folder::AbstractString = pwd(); join::Bool = false, sort::Bool = true)
@@ -106,7 +134,22 @@ end
 tempdir() = folder_temporary()
 
 "`tempname(parent = tempdir())` is a path at which nothing is likely to exist."
-tempname(parent::AbstractString = tempdir()) = joinpath(parent, "jl_" * string(rand(UInt64) ⊻ time_ns(); base = 62))
+tempname(parent::AbstractString = tempdir()) = joinpath(parent, "jl_" * string(random_entropy(); base = 62))
+
+"`mktemp([f,] parent = tempdir())` makes a new file, and gives its path and a stream, or calls `f` with them and removes it."
+function mktemp(parent::AbstractString = tempdir())
+    path = tempname(parent)
+    return (path, open(path, "w+"))
+end
+function mktemp(f::Function, parent::AbstractString = tempdir())
+    path, io = mktemp(parent)
+    try
+        return f(path, io)
+    finally
+        close(io)
+        rm(path; force = true)
+    end
+end
 
 "`mktempdir([f,] parent = tempdir())` makes a new folder. With a function, it gives `f(path)` and removes the folder."
 mktempdir(parent::AbstractString = tempdir()) = mkdir(tempname(parent))

@@ -28,20 +28,23 @@ function show(io::IO, f::ComposedFunction)
     show(io, f.inner)
 end
 
-"`Fix1(f, x)` is the function `y -> f(x, y)`."
-struct Fix1{F,T} <: Function
+"`Fix{N}(f, x)` is the function that calls `f` with its own arguments, and with `x` as the `N`th."
+struct Fix{N,F,T} <: Function
     f::F
     x::T
 end
+
+Fix{N}(f::F, x::T) where {N,F,T} = Fix{N,F,T}(f, x)
+
+"`Fix1(f, x)` is the function `y -> f(x, y)`."
+const Fix1{F,T} = Fix{1,F,T}
 
 "`Fix2(f, x)` is the function `y -> f(y, x)`."
-struct Fix2{F,T} <: Function
-    f::F
-    x::T
-end
+const Fix2{F,T} = Fix{2,F,T}
 
-(fixed::Fix1)(others...) = fixed.f(fixed.x, others...)
-(fixed::Fix2)(y, others...) = fixed.f(y, fixed.x, others...)
+(fixed::Fix{1})(others...) = fixed.f(fixed.x, others...)
+(fixed::Fix{2})(y, others...) = fixed.f(y, fixed.x, others...)
+(fixed::Fix{N})(others...) where {N} = fixed.f(others[1:N-1]..., fixed.x, others[N:end]...)
 
 ==(x) = Fix2(==, x)
 !=(x) = Fix2(!=, x)

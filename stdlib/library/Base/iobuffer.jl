@@ -1,6 +1,7 @@
 # Streams in memory.
 
 export IOBuffer, take!, position, seek, seekstart, seekend, skip, truncate, bytesavailable, isreadable, iswritable
+export PipeBuffer, isreadonly, mark, unmark, ismarked, reset
 
 "`IOBuffer()` collects what is written to it, until `take!` takes that. `IOBuffer(text)` is a stream that reads the text."
 mutable struct IOBuffer <: IO
@@ -11,19 +12,24 @@ mutable struct IOBuffer <: IO
     writable::Bool
     # Writing goes to the end, and leaves the cursor alone.
     append::Bool
+    # The position that `reset` goes back to, or -1.
+    mark::Int
 end
 
 function IOBuffer(; read::Bool = true, write::Bool = true, append::Bool = false, sizehint::Integer = 0)
-    return new_struct(IOBuffer, array_new(Array{UInt8,1}, 0), 0, read, write, append)
+    return new_struct(IOBuffer, array_new(Array{UInt8,1}, 0), 0, read, write, append, -1)
 end
 function IOBuffer(bytes::Array{UInt8,1}; read::Bool = true, write::Bool = false, append::Bool = false)
-    return IOBuffer(bytes, 0, read, write, append)
+    return IOBuffer(bytes, 0, read, write, append, -1)
 end
-function IOBuffer(text::AbstractString)
-    bytes = UInt8[]
-    bytes_write!(bytes, 1, utf8(text))
-    return IOBuffer(bytes)
-end
+IOBuffer(bytes::AbstractArray{UInt8,1}) = IOBuffer(collect(bytes))
+IOBuffer(text::AbstractString) = IOBuffer(Array{UInt8,1}(text))
+
+"`PipeBuffer()` is an `IOBuffer` that is written at its end and read from its start."
+PipeBuffer(bytes::Array{UInt8,1} = UInt8[]) = IOBuffer(bytes; write = true, append = true)
+
+copy(io::IOBuffer) = IOBuffer(copy(io.data), io.position, io.readable, io.writable, io.append, io.mark)
+show(io::IO, buffer::IOBuffer) = print(io, "IOBuffer(size=", length(buffer.data), ", position=", buffer.position, ')')
 
 @primitive function emit(io::IOBuffer, x::Plain)
     io.writable || throw(ArgumentError("the IOBuffer is not writable"))
@@ -38,7 +44,7 @@ write_byte(io::IOBuffer, byte::UInt8) = emit(io, byte_character(byte))
 "`take!(io)` gives all the bytes of an `IOBuffer`, and empties it if it is writable."
 function take!(io::IOBuffer)
     io.writable || return copy(io.data)
-    bytes = io.data
+    bytes = io.append ? io.data[io.position+1:end] : io.data
     io.data, io.position = UInt8[], 0
     return bytes
 end
@@ -78,6 +84,29 @@ isreadable(io::IOBuffer) = io.readable
 
 "`iswritable(io)` says whether a stream can be written."
 iswritable(io::IOBuffer) = io.writable
+
+"`isreadonly(io)` says whether a stream can be read and not written."
+isreadonly(io::IO) = isreadable(io) && !iswritable(io)
+
+"`mark(io)` notes the position of a buffer or a file for `reset`, and gives it."
+mark(io::Union{IOBuffer,IOStream}) = io.mark = position(io)
+
+"`ismarked(io)` says whether a stream has a mark."
+ismarked(io::Union{IOBuffer,IOStream}) = io.mark >= 0
+
+"`unmark(io)` removes the mark, and says whether there was one."
+function unmark(io::Union{IOBuffer,IOStream})
+    was_marked, io.mark = ismarked(io), -1
+    return was_marked
+end
+
+"`reset(io)` goes back to the mark, removes it, and gives the position."
+function reset(io::Union{IOBuffer,IOStream})
+    ismarked(io) || throw(ArgumentError("the stream is not marked"))
+    seek(io, io.mark)
+    unmark(io)
+    return position(io)
+end
 
 isopen(io::IOBuffer) = io.readable || io.writable
 

@@ -1,6 +1,6 @@
 # Powers, roots, logarithms and trigonometry. All is computed in `Float64`.
 
-export sqrt, √, cbrt, ∛, hypot, exp, exp2, exp10, expm1, log, log2, log10, log1p, evalpoly
+export sqrt, √, cbrt, ∛, fourthroot, ∜, hypot, exp, exp2, exp10, expm1, log, log2, log10, log1p, evalpoly, @evalpoly
 export sin, cos, tan, asin, acos, atan, sinh, cosh, tanh, asinh, acosh, atanh
 
 outside_domain(f::Symbol, x::Real, needs::String) = DomainError(x, "$f of a real number needs one that is $needs.")
@@ -90,6 +90,11 @@ end
 const √ = sqrt
 const ∛ = cbrt
 
+"`fourthroot(x)`, or `∜x`, is the square root of the square root."
+fourthroot(x::Number) = sqrt(sqrt(x))
+
+const ∜ = fourthroot
+
 # A result in the float type that goes with the argument.
 like(::Float32, result::Float64) = convert_float(Float32, result)
 like(::Real, result::Float64) = result
@@ -152,4 +157,9 @@ function evalpoly(x, coefficients)
         result = muladd(x, result, coefficients[i])
     end
     return result
+end
+
+"`@evalpoly(x, coefficients...)` is `evalpoly(x, coefficients)`."
+macro evalpoly(x, coefficients...)
+    return :(evalpoly($(esc(x)), ($(map(esc, coefficients)...),)))
 end

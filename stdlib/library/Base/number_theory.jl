@@ -1,6 +1,6 @@
 # Divisors, modular arithmetic, counting and digits.
 
-export gcd, lcm, gcdx, invmod, powermod, isqrt, factorial, binomial, ispow2, nextpow, prevpow, ndigits, digits, digits!
+export gcd, lcm, gcdx, invmod, powermod, isqrt, factorial, binomial, ispow2, nextpow, prevpow, nextprod, ndigits, digits, digits!
 
 "`gcd(xs...)` is the greatest common divisor. It also takes an array."
 function gcd(a::Integer, b::Integer)
@@ -36,6 +36,11 @@ function gcdx(a::Integer, b::Integer)
     end
     return signbit(x) ? (-x, -u, -v) : (x, u, v)
 end
+function gcdx(a::Integer, b::Integer, c::Integer, others::Integer...)
+    shared, u, v = gcdx(a, b)
+    divisor, scale, factors... = gcdx(shared, c, others...)
+    return (divisor, u * scale, v * scale, factors...)
+end
 
 "`invmod(n, m)` is the `x` for which `mod(n * x, m)` is `mod(1, m)`."
 function invmod(n::Integer, m::Integer)
@@ -44,6 +49,7 @@ function invmod(n::Integer, m::Integer)
     isone(divisor) || throw(DomainError((n, m), "Greatest common divisor is $divisor."))
     return convert(promote_type(typeof(n), typeof(m)), mod(inverse, m))
 end
+invmod(n::T) where {T<:BitInteger} = invmod(BigInt(n), BigInt(1) << bit_width(n)) % T
 
 "`powermod(x, n, m)` is `mod(x^n, m)`, without overflow."
 function powermod(x::Integer, n::Integer, m::Integer)
@@ -97,6 +103,13 @@ function binomial(n::Integer, k::Integer)
     end
     return result
 end
+function binomial(x::Number, k::Integer)
+    result = oftype(x / one(k), k >= 0)
+    for i in 1:k
+        result = result * (x - (i - 1)) / i
+    end
+    return result
+end
 
 "`ispow2(x)` says whether `x` is a power of two."
 ispow2(n::Integer) = n > 0 && count_ones(n) == 1
@@ -125,14 +138,22 @@ function prevpow(a::Real, x::Real)
 end
 
 "`ndigits(n; base = 10, pad = 1)` is the number of digits of `n`, and at least `pad`."
-function ndigits(n::Integer; base::Integer = 10, pad::Integer = 1)
-    base >= 2 || throw(DomainError(base, "`base` must be at least 2."))
+ndigits(n::Integer; base::Integer = 10, pad::Integer = 1) = max(count_digits(n, base), Int(pad))
+
+function count_digits(n::Integer, base::Integer)
     count, rest = 0, div(n, one(base))
     while !iszero(rest)
-        rest = div(rest, base)
+        rest = split_off_digit(rest, base)[1]
         count += 1
     end
-    return max(count, Int(pad))
+    return count
+end
+
+# In a negative base, no digit is negative.
+function split_off_digit(n::Integer, base::Integer)
+    base >= 2 && return divrem(n, base)
+    base <= -2 || throw(DomainError(base, "`base` must be at least 2 or at most -2."))
+    return (cld(n, base), mod(n, -base))
 end
 
 "`digits([T,] n; base = 10, pad = 1)` is a vector of the digits of `n`, least significant first."
@@ -142,11 +163,23 @@ function digits(::Type{T}, n::Integer; base::Integer = 10, pad::Integer = 1) whe
 end
 
 "`digits!(v, n; base = 10)` fills `v` with the digits of `n`, least significant first."
-function digits!(v::AbstractArray{<:Integer,1}, n::Integer; base::Integer = 10)
-    base >= 2 || throw(DomainError(base, "`base` must be at least 2."))
+digits!(v::AbstractArray{<:Integer,1}, n::Integer; base::Integer = 10) = divide_into_digits!(v, n, base)
+
+function divide_into_digits!(v::AbstractArray{<:Integer,1}, n::Integer, base::Integer)
     rest = div(n, one(base))
     for i in eachindex(v)
-        rest, v[i] = divrem(rest, base)
+        rest, v[i] = split_off_digit(rest, base)
     end
     return v
+end
+
+"`nextprod(factors, n)` is the least product of powers of the factors that is at least `n`."
+function nextprod(factors::Union{Tuple,AbstractArray}, n::Real)
+    n <= 1 && return 1
+    best, power = nextpow(first(factors), n), 1
+    while length(factors) > 1 && power < best
+        best = min(best, power * nextprod(factors[2:end], cld(n, power)))
+        power *= first(factors)
+    end
+    return best
 end

@@ -4,8 +4,12 @@ export parse, tryparse
 
 "`parse(T, text; base)` reads a number of type `T`, and throws if the text is none."
 function parse(::Type{T}, text::AbstractString; base::Union{Nothing,Integer} = nothing) where {T<:Union{BitInteger,BigInt}}
+    number = tryparse(T, text; base)
+    return number === nothing ? throw_unparsed(T, text, base) : number
+end
+
+function throw_unparsed(T::Type, text::AbstractString, base::Union{Nothing,Integer})
     result = read_integer(T, utf8(text), base)
-    result isa T && return result
     result === :overflow && throw(OverflowError("overflow parsing $(repr(text))"))
     result === :empty && throw(ArgumentError("input string is empty or only contains whitespace"))
     result === :unfinished && throw(ArgumentError("premature end of integer: $(repr(text))"))
@@ -25,6 +29,10 @@ end
 
 "`tryparse(T, text; base)` reads a number of type `T`, and gives `nothing` if the text is none."
 function tryparse(::Type{T}, text::AbstractString; base::Union{Nothing,Integer} = nothing) where {T<:Union{BitInteger,BigInt}}
+    if T === Int && base === nothing
+        plain = text_to_int(utf8(text))
+        plain === nothing || return plain
+    end
     result = read_integer(T, utf8(text), base)
     return result isa T ? result : nothing
 end

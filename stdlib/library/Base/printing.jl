@@ -1,6 +1,6 @@
 # `print` writes a value as plain text. Unless its type has a method, that is what `show` writes.
 
-export print, println, printstyled, string, sprint, repr, display, summary, MIME, @MIME_str
+export print, println, printstyled, string, sprint, repr, display, summary, showable, Text, @text_str, MIME, @MIME_str
 
 "`print([io,] xs...)` writes values as plain text: strings and characters have no quotes."
 print(io::IO, x) = (show(io, x); nothing)
@@ -38,10 +38,13 @@ end
 @primitive begin
     string(xs::Plain...) = text_concat(xs...)
     string(x::Plain) = text_concat(x)
-    string(s::Utf8) = s
-    string(n::Int64; base::Integer = 10, pad::Integer = 1) = base == 10 && pad == 1 ? text_concat(n) : integer_text(n, Int(base), Int(pad))
-    string(n::BitInteger; base::Integer = 10, pad::Integer = 1) = integer_text(n, Int(base), Int(pad))
+    string(s::String) = s
+    string(n::Int64; base::Integer = 10, pad::Integer = 1) = base == 10 && pad == 1 ? text_concat(n) : digit_text(n, Int(base), Int(pad))
+    string(n::BitInteger; base::Integer = 10, pad::Integer = 1) = digit_text(n, Int(base), Int(pad))
 end
+string(x::Bool; base = nothing, pad = nothing) = base === pad === nothing ? text_concat(x) : digit_text(Int(x), something(base, 10), something(pad, 1))
+
+digit_text(n::BitInteger, base::Int, pad::Int) = base < -1 ? join(integer_text(d, -base, 1) for d in reverse(digits(n; base, pad))) : integer_text(n, base, pad)
 
 "`sprint(f, args...; context)` calls `f(io, args...)`, and gives what that wrote as a string."
 function sprint(f, args...; context = nothing, sizehint::Integer = 0)
@@ -70,9 +73,25 @@ const PlainText = MIME{make_symbol("text/plain")}
 show(io::IO, ::PlainText, x) = show(io, x)
 show(io::IO, mime::AbstractString, x) = show(io, MIME(mime), x)
 
+"`showable(mime, x)` says whether `show` has a method for a value in that format."
+showable(mime::Union{MIME,AbstractString}, x) = applicable(show, stdout, mime isa MIME ? mime : MIME(mime), x)
+
+"`Text(content)` is shown as its content is printed."
+struct Text{T}
+    content::T
+end
+
+show(io::IO, text::Text) = text.content isa Function ? text.content(io) : print(io, text.content)
+
+"`text\"...\"` is a `Text`."
+macro text_str(content)
+    return Text(content)
+end
+
 "`display(x)` writes a value to standard output as the REPL shows it."
-function display(x)
-    show(stdout, PlainText(), x)
+display(x) = display(PlainText(), x)
+function display(mime::Union{MIME,AbstractString}, x)
+    show(stdout, mime, x)
     println()
 end
 

@@ -30,7 +30,7 @@ rand(rng::AbstractRNG, source::Union{Type,AbstractArray,AbstractString,AbstractS
 
 randn(first, others...) = randn(TaskLocalRNG(), first, others...)
 randn(rng::AbstractRNG, dims::Union{Integer,Tuple}...) = randn(rng, Float64, dims...)
-randn(rng::AbstractRNG, ::Type{F}, dims...) where {F<:IEEEFloat} = draw_many(rng, Normal{F}(), dims...)
+randn(rng::AbstractRNG, ::Type{F}, dims...) where {F<:Union{IEEEFloat,Complex}} = draw_many(rng, Normal{F}(), dims...)
 
 struct Normal{F} end
 
@@ -57,6 +57,14 @@ end
 
 draw(rng::AbstractRNG, ::Type{Complex{T}}) where {T} = Complex(draw(rng, T), draw(rng, T))
 
+draw(rng::AbstractRNG, ::Normal{Complex{F}}) where {F} = Complex(draw(rng, Normal{F}()), draw(rng, Normal{F}())) / sqrt(F(2))
+
+# The surrogates are no characters.
+function draw(rng::AbstractRNG, ::Type{Char})
+    code = draw(rng, 0:0x10f7ff)
+    return Char(code < 0xd800 ? code : code + 0x800)
+end
+
 # Marsaglia's polar method.
 function draw(rng::AbstractRNG, ::Normal{F}) where {F}
     while true
@@ -69,6 +77,16 @@ end
 function draw(rng::AbstractRNG, range::AbstractUnitRange{<:Union{Int64,UInt64}})
     isempty(range) && throw(ArgumentError("collection must be non-empty"))
     return first(range) + draw_below(rng, (last(range) - first(range)) % UInt64 + 1) % eltype(range)
+end
+
+function draw(rng::AbstractRNG, range::AbstractUnitRange{T}) where {T<:Union{Int128,UInt128,BigInt}}
+    isempty(range) && throw(ArgumentError("collection must be non-empty"))
+    span = BigInt(last(range)) - first(range)
+    while true
+        offset = foldl((high, _) -> high << 64 | next_bits(rng), 1:word_count(span); init = zero(span))
+        offset >>= 64 * word_count(span) - top_set_bit(span)
+        offset <= span && return T(first(range) + offset)
+    end
 end
 
 function draw(rng::AbstractRNG, collection)

@@ -9,12 +9,13 @@ struct Rational{T<:Integer} <: Real
 
     function Rational{T}(numerator::Integer, denominator::Integer) where {T<:Integer}
         iszero(numerator) && iszero(denominator) && throw(ArgumentError("invalid rational: zero($T)//zero($T)"))
-        num, den = cancel(convert(T, numerator), convert(T, denominator))
+        num, den = divgcd(convert(T, numerator), convert(T, denominator))
         return signbit(den) ? new{T}(checked_neg(num), checked_neg(den)) : new{T}(num, den)
     end
 end
 
-function cancel(a::Integer, b::Integer)
+"`divgcd(a, b)` is a tuple of both integers divided by their greatest common divisor."
+function divgcd(a::Integer, b::Integer)
     divisor = gcd(a, b)
     return iszero(divisor) ? (a, b) : (div(a, divisor), div(b, divisor))
 end
@@ -67,14 +68,14 @@ inv(x::Rational{T}) where {T} = Rational{T}(x.den, x.num)
 
 function *(x::Rational{T}, y::Rational{T}) where {T}
     # Cancelling first avoids an overflow that the result doesn't have.
-    (a, d), (c, b) = cancel(x.num, y.den), cancel(y.num, x.den)
+    (a, d), (c, b) = divgcd(x.num, y.den), divgcd(y.num, x.den)
     iszero(b) && iszero(c) || iszero(a) && iszero(d) ? throw(DivideError()) : Rational{T}(checked_mul(a, c), checked_mul(b, d))
 end
 
 # Applies `op` to the numerators over the least common denominator.
 function combine_fractions(op, x::Rational{T}, y::Rational{T}) where {T}
     isinf(x) && isinf(y) && return iszero(op(x.num, y.num)) ? throw(DivideError()) : x
-    x_share, y_share = cancel(x.den, y.den)
+    x_share, y_share = divgcd(x.den, y.den)
     return Rational(op(checked_mul(x.num, y_share), checked_mul(y.num, x_share)), checked_mul(x.den, y_share))
 end
 
@@ -86,7 +87,10 @@ cld(x::Rational{T}, y::Rational{T}) where {T} = ceil(T, x / y)
 gcd(x::Rational, y::Rational) = gcd(x.num, y.num) // lcm(x.den, y.den)
 lcm(x::Rational, y::Rational) = lcm(x.num, y.num) // gcd(x.den, y.den)
 
-round(x::Rational{T}, mode::RoundingMode) where {T} = isinf(x) ? x : Rational{T}(div(x.num, x.den, mode))
+function round(x::Rational{T}, mode::RoundingMode; keywords...) where {T}
+    isempty(keywords) || return round(float(x), mode; keywords...)
+    return isinf(x) ? x : Rational{T}(div(x.num, x.den, mode))
+end
 round(::Type{T}, x::Rational, mode::RoundingMode = RoundNearest) where {T} = convert(T, div(x.num, x.den, mode))
 
 ==(x::Rational, y::Rational) = x.num == y.num && x.den == y.den

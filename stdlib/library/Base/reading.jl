@@ -1,6 +1,7 @@
 # Reading streams. Each keeps the bytes that it has fetched in an `IOBuffer`.
 
 export stdin, read, peek, eof, readline, readlines, eachline, readuntil, readchomp, countlines
+export read!, readbytes!, readavailable, readeach, skipchars, copyline, copyuntil
 
 struct StandardInput <: IO
     fetched::IOBuffer
@@ -9,13 +10,16 @@ end
 "The standard input of the program."
 const stdin = StandardInput(IOBuffer(; append = true))
 
-const Readable = Union{IOBuffer,StandardInput,IOStream}
+const Readable = Union{IOBuffer,StandardInput,IOStream,DevNull}
+
+isopen(::StandardInput) = true
 
 fetched(io::IOBuffer) = io.readable ? io : throw(ArgumentError("the IOBuffer is not readable"))
+fetched(::DevNull) = IOBuffer()
 fetched(io::Union{StandardInput,IOStream}) = io.fetched
 
 # Says whether there were more bytes.
-fetch_more!(::IOBuffer) = false
+fetch_more!(::Union{IOBuffer,DevNull}) = false
 function fetch_more!(io::Union{StandardInput,IOStream})
     buffer = io.fetched
     array_delete!(buffer.data, 1, buffer.position)
@@ -65,30 +69,79 @@ function read(io::Readable, ::Type{T}) where {T<:Union{BitReal,Char}}
     return value
 end
 read(io::Readable, ::Type{String}) = read_text(io, typemax(Int))
-read(io::Readable, count::Integer = typemax(Int)) = IOBuffer(read_text(io, Int(count))).data
+read(io::Readable, count::Integer = typemax(Int)) = Array{UInt8,1}(read_text(io, Int(count)))
+
+"`read!(io, array)` fills an array with values from a stream."
+function read!(io::Readable, array::AbstractArray)
+    for i in eachindex(array)
+        array[i] = read(io, eltype(array))
+    end
+    return array
+end
+
+"`readbytes!(io, bytes, n = length(bytes))` reads up to `n` bytes into a vector, which may grow, and counts them."
+readbytes!(io::Readable, bytes::Array{UInt8,1}, count::Integer = length(bytes)) = bytes_write!(bytes, 1, read_text(io, Int(count)))
+
+"`readavailable(io)` reads the bytes that have arrived, and waits only if there are none."
+readavailable(io::Readable) = eof(io) ? UInt8[] : read(io, bytesavailable(fetched(io)))
+
+"`readeach(io, T)` iterates over what `read(io, T)` gives, up to the end of the stream."
+readeach(io::IO, T::Type) = (read(io, T) for _ in Iterators.takewhile(_ -> !eof(io), Iterators.repeated(nothing)))
+
+"`skipchars(test, io; linecomment)` skips the characters that pass a test, and the lines that start with `linecomment`."
+function skipchars(test, io::Readable; linecomment = nothing)
+    while !eof(io)
+        c = peek(io, Char)
+        c === linecomment ? readline(io) : test(c) ? read(io, Char) : break
+    end
+    return io
+end
+
+write(to::IO, from::Readable) = write(to, read(from, String))
+
+# How many bytes wait up to and with the next `byte` after the first `skipped`. If there is none, all that are left.
+function await_byte!(io::Readable, byte::UInt8, skipped::Int)
+    buffer = fetched(io)
+    while true
+        at = bytes_find(buffer.data, byte, buffer.position + skipped + 1)
+        at != 0 && return at - buffer.position
+        skipped = bytesavailable(buffer)
+        fetch_more!(io) || return skipped
+    end
+end
 
 "`readuntil(io, delimiter; keep = false)` reads up to and through a delimiter, which it leaves out unless told to `keep` it."
 function readuntil(io::Readable, delimiter::Union{AbstractString,Char}; keep::Bool = false)
     ending = string(delimiter)
     isempty(ending) && return ""
-    buffer, size, last_byte = fetched(io), 0, codeunit(ending, ncodeunits(ending))
-    while size < bytesavailable(buffer) || fetch_more!(io)
-        size += 1
-        stop = buffer.position + size
-        if buffer.data[stop] == last_byte && size >= ncodeunits(ending) &&
-           bytes_text(buffer.data, stop - ncodeunits(ending) + 1, stop) == ending
+    buffer, size = fetched(io), 0
+    while (longer = await_byte!(io, codeunit(ending, ncodeunits(ending)), size)) > size
+        size, stop = longer, buffer.position + longer
+        if size >= ncodeunits(ending) && bytes_text(buffer.data, stop - ncodeunits(ending) + 1, stop) == ending
             text = read_text(io, size)
             return keep ? text : text_slice(text, 1, size - ncodeunits(ending))
         end
     end
     return read_text(io, size)
 end
+readuntil(io::Readable, byte::UInt8; keep::Bool = false) = Array{UInt8,1}(readuntil(io, byte_character(byte); keep))
 
 "`readline(io = stdin; keep = false)` reads a line, without its ending unless told to `keep` that."
-function readline(io::IO = stdin; keep::Bool = false)
-    line = readuntil(io, '\n'; keep = true)
-    return keep ? line : String(chomp(line))
+function readline(io::Readable = stdin; keep::Bool = false)
+    size, buffer = await_byte!(io, 0x0a, 0), fetched(io)
+    first, last = buffer.position + 1, buffer.position + size
+    buffer.position = last
+    if !keep && size > 0 && buffer.data[last] == 0x0a
+        last -= size > 1 && buffer.data[last-1] == 0x0d ? 2 : 1
+    end
+    return bytes_text(buffer.data, first, last)
 end
+
+"`copyline(out, io; keep = false)` writes to `out` what `readline` reads."
+copyline(out::IO, source; keep::Bool = false) = (write(out, readline(source; keep)); out)
+
+"`copyuntil(out, io, delimiter; keep = false)` writes to `out` what `readuntil` reads."
+copyuntil(out::IO, source, delimiter; keep::Bool = false) = (write(out, readuntil(source, delimiter; keep)); out)
 
 struct EachLine{T<:IO}
     io::T

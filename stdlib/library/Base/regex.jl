@@ -53,6 +53,8 @@ function next_match(regex::Regex, s::Utf8, from::Int)
     return found[1] == 0 ? nothing : found
 end
 
+occursin(regex::Regex, s::AbstractString; offset::Integer = 0) = next_match(regex, utf8(s), offset + 1) !== nothing
+
 prefix_match(regex::Regex, s::AbstractString) = regex_find(regex.pattern, regex.flags | REGEX_ANCHORED, utf8(s), 1)
 # In an extended pattern, the newline ends any comment.
 suffix_match(regex::Regex, s::AbstractString) = regex_find("(?:$(regex.pattern)$('x' in flag_letters(regex) ? "\n" : ""))\\z", regex.flags, utf8(s), 1)

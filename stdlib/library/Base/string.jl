@@ -1,6 +1,6 @@
 # Strings and substrings. An index counts bytes of UTF-8, so not every index starts a character.
 
-export SubString, ncodeunits, codeunit, codeunits, thisind, nextind, prevind, repeat, textwidth
+export SubString, ncodeunits, codeunit, codeunits, thisind, nextind, prevind, reverseind, repeat, textwidth
 
 "`SubString(s, i, j)` is like `s[i:j]`, but shares the bytes of `s`."
 struct SubString{T<:AbstractString} <: AbstractString
@@ -82,6 +82,7 @@ function String(bytes::Array{UInt8,1})
     return s
 end
 String(bytes::AbstractArray{UInt8,1}) = String(collect(bytes))
+String(characters::Array{Char,1}) = text_join(characters, "")
 String(characters::Union{AbstractString,AbstractArray{Char,1}}) = sprint(join, characters)
 convert(::Type{T}, s::AbstractString) where {T<:AbstractString} = s isa T ? s : T(s)
 
@@ -115,6 +116,7 @@ getindex(s::Utf8, i::Integer) = s[Int(i)]
 getindex(s::AbstractString, i::Integer) = String(s)[i]
 getindex(s::AbstractString, ::Colon) = s
 getindex(s::AbstractString, indices::AbstractArray{<:Integer,1}) = sprint(io -> foreach(i -> print(io, s[i]), indices))
+getindex(::AbstractString, ::AbstractArray{Bool,1}) = throw(ArgumentError("logical indexing not supported for strings"))
 getindex(s::SubString{String}, range::AbstractUnitRange{<:Integer}) = SubString(s, range)
 function getindex(s::String, range::AbstractUnitRange{<:Integer})
     i, j = Int(first(range)), Int(last(range))
@@ -122,6 +124,9 @@ function getindex(s::String, range::AbstractUnitRange{<:Integer})
 end
 get(s::AbstractString, i::Integer, default) = checkbounds(Bool, s, i) ? s[i] : default
 checkbounds(::Type{Bool}, s::AbstractString, i::Integer) = 1 <= i <= ncodeunits(s)
+checkbounds(::Type{Bool}, s::AbstractString, indices::AbstractArray{<:Integer}) = all(i -> checkbounds(Bool, s, i), indices)
+checkbounds(s::AbstractString, i) = checkbounds(Bool, s, i) ? nothing : throw(BoundsError(s, i))
+isvalid(::Type{String}, text::Union{Utf8,AbstractArray{UInt8,1}}) = isvalid(sprint(write, text))
 isvalid(s::Utf8, i::Integer) = 1 <= i <= ncodeunits(s) && thisind(s, i) == i
 
 "`thisind(s, i)` is the index at which the character that holds byte `i` starts."
@@ -159,8 +164,12 @@ function prevind(s::AbstractString, i::Integer, count::Integer)
     return at - Int(count)
 end
 
+"`reverseind(s, i)` is the index in `s` of the character that `reverse(s)` has at index `i`."
+reverseind(s::AbstractString, i::Integer) = thisind(s, ncodeunits(s) - i + 1)
+
 first(s::AbstractString, count::Integer) = s[1:min(lastindex(s), nextind(s, 0, count))]
 last(s::AbstractString, count::Integer) = s[max(1, prevind(s, ncodeunits(s) + 1, count)):end]
+first(s::AbstractString) = s[1]
 last(s::AbstractString) = s[end]
 
 struct EachStringIndex{S<:AbstractString}
@@ -182,7 +191,12 @@ end
 codeunits(s::AbstractString) = CodeUnits{UInt8,typeof(s)}(s)
 size(units::CodeUnits) = (ncodeunits(units.s),)
 getindex(units::CodeUnits, i::Int) = codeunit(units.s, i)
-Array{UInt8,1}(s::AbstractString) = collect(codeunits(s))
+Array{Char,1}(s::AbstractString) = collect(s)
+function Array{UInt8,1}(s::AbstractString)
+    bytes = UInt8[]
+    bytes_write!(bytes, 1, utf8(s))
+    return bytes
+end
 
 function map(f, s::AbstractString)
     io = IOBuffer()

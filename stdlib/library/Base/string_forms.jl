@@ -1,7 +1,7 @@
 # Other forms of a string: its case, padding and escapes.
 
-export uppercase, lowercase, titlecase, uppercasefirst, lowercasefirst, lpad, rpad, escape_string, unescape_string
-export ascii, bytes2hex, hex2bytes, @raw_str, @b_str
+export uppercase, lowercase, titlecase, uppercasefirst, lowercasefirst, lpad, rpad, ltruncate, rtruncate, ctruncate
+export escape_string, unescape_string, ascii, bytes2hex, hex2bytes, @raw_str, @b_str
 
 @primitive begin
     "`uppercase(s)` is a string or a character in capital letters."
@@ -53,9 +53,36 @@ function padding(fill::Union{AbstractString,Char}, columns::Int)
     return rest == 0 ? repeat(fill, copies) : string(repeat(fill, copies), first(string(fill), rest))
 end
 
+"`rtruncate(s, width, mark = '…')` cuts a string at the right to so many columns, and marks the cut."
+rtruncate(s::AbstractString, width::Integer, mark = '…') = truncated(s, width, mark, Returns(true))
+
+"`ltruncate(s, width, mark = '…')` cuts a string at the left to so many columns, and marks the cut."
+ltruncate(s::AbstractString, width::Integer, mark = '…') = truncated(s, width, mark, Returns(false))
+
+"`ctruncate(s, width, mark = '…'; prefer_left = true)` cuts the middle out of a string, to leave so many columns."
+function ctruncate(s::AbstractString, width::Integer, mark = '…'; prefer_left::Bool = true)
+    return truncated(s, width, mark, step -> isodd(step) == prefer_left)
+end
+
+# Keeps one more character at each step while they fit: from the left if `from_left(step)`, or else from the right.
+function truncated(s::AbstractString, width::Integer, mark::Union{AbstractString,Char}, from_left)
+    width < 0 && throw(ArgumentError("the width must not be negative"))
+    textwidth(s) <= width && return String(s)
+    characters, left, right, room = collect(s), 0, 0, width - textwidth(mark)
+    while true
+        is_left = from_left(left + right + 1)
+        room -= textwidth(characters[is_left ? left + 1 : end - right])
+        room < 0 && return string(first(s, left), mark, last(s, right))
+        is_left ? (left += 1) : (right += 1)
+    end
+end
+
 "`escape_string([io,] s, special = \"\\\"\")` writes backslashes, unprintable and `special` characters as escapes."
-escape_string(s::AbstractString, special = '"') = text_escape(utf8(s), special isa Char ? special : join(special))
-escape_string(io::IO, s::AbstractString, special = "") = print(io, escape_string(s, special))
+function escape_string(s::AbstractString, special = '"'; keep = ())
+    isempty(keep) && return text_escape(utf8(s), join(special))
+    return join(c in keep && !(c in special) ? c : text_escape(c, join(special)) for c in s)
+end
+escape_string(io::IO, s::AbstractString, special = ""; keep = ()) = print(io, escape_string(s, special; keep))
 
 # The text of a raw literal. Only backslashes before a quote or at the end are doubled.
 function escape_raw_string(s::AbstractString)

@@ -1,6 +1,6 @@
 # Taking strings apart, and putting them together.
 
-export split, rsplit, eachsplit, join, replace, strip, lstrip, rstrip, chop, chomp, chopprefix, chopsuffix
+export split, rsplit, eachsplit, eachrsplit, join, replace, strip, lstrip, rstrip, chop, chomp, chopprefix, chopsuffix
 
 """
     split(s, delimiter; limit = 0, keepempty = true)
@@ -13,7 +13,9 @@ function split(s::AbstractString; limit::Integer = 0, keepempty::Bool = false)
     return split(s, isspace; limit, keepempty)
 end
 function split(s::AbstractString, delimiter; limit::Integer = 0, keepempty::Bool = true)
-    text, parts = utf8(s), SubString{String}[]
+    text = utf8(s)
+    limit == 0 && is_plain_pattern(delimiter) && return text_split(Array{SubString{String},1}, text, delimiter, keepempty)
+    parts = SubString{String}[]
     start, from = 1, 1
     while from <= ncodeunits(text) && length(parts) != limit - 1
         found = next_match(delimiter, text, from)
@@ -26,6 +28,9 @@ function split(s::AbstractString, delimiter; limit::Integer = 0, keepempty::Bool
     (keepempty || start <= ncodeunits(text)) && push!(parts, byte_view(text, start, ncodeunits(text)))
     return parts
 end
+
+# Whether the kernels can search for it.
+is_plain_pattern(pattern) = pattern isa Char || pattern isa Utf8 && !isempty(pattern)
 
 "`rsplit(s, delimiter; limit, keepempty)` is like `split`, but works from the end, so a `limit` leaves the start whole."
 rsplit(s::AbstractString; limit::Integer = 0, keepempty::Bool = false) = rsplit(s, isspace; limit, keepempty)
@@ -45,6 +50,9 @@ end
 
 "`eachsplit(s, delimiter; limit, keepempty)` iterates over the parts that `split` gives."
 eachsplit(s::AbstractString, delimiter...; keywords...) = split(s, delimiter...; keywords...)
+
+"`eachrsplit(s, delimiter; limit, keepempty)` iterates over the parts that `rsplit` gives, the last one first."
+eachrsplit(s::AbstractString, delimiter...; keywords...) = reverse!(rsplit(s, delimiter...; keywords...))
 
 "`join([io,] items, delimiter = \"\", last = delimiter)` prints the items with delimiters between them."
 join(items, delimiter = "") = sprint(join, items, delimiter)
@@ -67,22 +75,30 @@ function join(io::IO, items, delimiter, last)
 end
 
 """
-    replace(s, pattern => replacement, ...; count)
+    replace([io,] s, pattern => replacement, ...; count)
 
 Replaces the matches in a string from left to right, and at most `count` of them. A replacement that is a function
 is called with the matched text.
 """
-function replace(s::AbstractString, rules::Pair...; count::Integer = typemax(Int))
+replace(s::AbstractString, rules::Pair...; count::Integer = typemax(Int)) = take_string!(replace(IOBuffer(), s, rules...; count))
+function replace(s::AbstractString, rule::Pair; count::Integer = typemax(Int))
+    is_plain = count == typemax(Int) && is_plain_pattern(rule.first) && rule.second isa Plain
+    return is_plain ? text_replace(utf8(s), rule.first, rule.second) : take_string!(replace(IOBuffer(), s, rule; count))
+end
+function replace(io::IO, s::AbstractString, rules::Pair...; count::Integer = typemax(Int))
     count < 0 && throw(DomainError(count, "`count` must not be negative."))
-    text, io = utf8(s), IOBuffer()
+    text = utf8(s)
     upcoming = Union{Nothing,Tuple{Int,Int}}[next_match(rule.first, text, 1) for rule in rules]
     copied, from = 0, 1
     for _ in 1:count
         chosen = earliest_match(upcoming)
         chosen == 0 && break
         first, last = upcoming[chosen]::Tuple{Int,Int}
-        print(io, byte_view(text, copied + 1, first - 1))
-        print_replacement(io, rules[chosen].second, rules[chosen].first, text, first, last, from)
+        # An empty match doesn't count right after another match.
+        if first == 1 || last > copied
+            print(io, byte_view(text, copied + 1, first - 1))
+            print_replacement(io, rules[chosen].second, rules[chosen].first, text, first, last, from)
+        end
         copied, from = last, index_after_match(text, first, last)
         from > ncodeunits(text) + 1 && break
         for i in eachindex(upcoming)
@@ -91,7 +107,7 @@ function replace(s::AbstractString, rules::Pair...; count::Integer = typemax(Int
         end
     end
     print(io, byte_view(text, copied + 1, ncodeunits(text)))
-    return take_string!(io)
+    return io
 end
 
 function earliest_match(matches::Array{Union{Nothing,Tuple{Int,Int}},1})
@@ -117,8 +133,8 @@ function lstrip(drop, s::AbstractString)
     kept = next_match(c -> !drop(c), text, 1)
     return kept === nothing ? byte_view(text, 1, 0) : byte_view(text, kept[1], ncodeunits(text))
 end
-lstrip(s::AbstractString) = lstrip(isspace, s)
-lstrip(s::AbstractString, characters::Union{Char,CharacterSet}) = lstrip(membership(characters), s)
+lstrip(s::AbstractString) = byte_view(utf8(s), text_leading_space(utf8(s)) + 1, ncodeunits(s))
+lstrip(s::AbstractString, characters::Union{Char,CharacterSet,AbstractString}) = lstrip(membership(characters), s)
 
 "`rstrip([test,] s [, characters])` drops white space, or the given characters, from the end of a string."
 function rstrip(drop, s::AbstractString)
@@ -126,15 +142,16 @@ function rstrip(drop, s::AbstractString)
     kept = previous_match(c -> !drop(c), text, ncodeunits(text))
     return byte_view(text, 1, kept === nothing ? 0 : kept[2])
 end
-rstrip(s::AbstractString) = rstrip(isspace, s)
-rstrip(s::AbstractString, characters::Union{Char,CharacterSet}) = rstrip(membership(characters), s)
+rstrip(s::AbstractString) = byte_view(utf8(s), 1, ncodeunits(s) - text_trailing_space(utf8(s)))
+rstrip(s::AbstractString, characters::Union{Char,CharacterSet,AbstractString}) = rstrip(membership(characters), s)
 
 "`strip([test,] s [, characters])` drops white space, or the given characters, from both ends of a string."
 strip(drop, s::AbstractString) = lstrip(drop, rstrip(drop, s))
-strip(s::AbstractString) = strip(isspace, s)
-strip(s::AbstractString, characters::Union{Char,CharacterSet}) = strip(membership(characters), s)
+strip(s::AbstractString) = lstrip(rstrip(s))
+strip(s::AbstractString, characters::Union{Char,CharacterSet,AbstractString}) = strip(membership(characters), s)
 
 membership(wanted::Char) = ==(wanted)
+membership(::AbstractString) = throw(ArgumentError("the characters to strip must be a `Char` or a collection of them, not a string"))
 membership(set::CharacterSet) = c -> c in set
 
 "`chop(s; head = 0, tail = 1)` drops so many characters from the start and the end of a string."

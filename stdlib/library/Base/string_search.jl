@@ -73,6 +73,7 @@ function find_forward(pattern, s::Utf8, from::Int)
 end
 
 function find_backward(pattern, s::Utf8, from::Int)
+    pattern == "" && return from:from-1
     limit = from > ncodeunits(s) ? ncodeunits(s) : from < 1 ? 0 : nextind(s, from) - 1
     return match_position(pattern, s, previous_match(pattern, s, limit))
 end

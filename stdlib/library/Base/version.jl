@@ -12,11 +12,14 @@ struct VersionNumber
 end
 
 VersionNumber(major::Integer, minor::Integer = 0, patch::Integer = 0) = VersionNumber(major, minor, patch, (), ())
-function VersionNumber(text::AbstractString)
+VersionNumber(text::AbstractString) = @something tryparse(VersionNumber, text) throw(ArgumentError("invalid version string: $text"))
+
+parse(::Type{VersionNumber}, text::AbstractString) = VersionNumber(text)
+function tryparse(::Type{VersionNumber}, text::AbstractString)
     rest, build = split_version_suffix(chopprefix(strip(text), "v"), '+')
     rest, prerelease = split_version_suffix(rest, '-')
     numbers = map(part -> tryparse(UInt32, part), split(rest, '.'))
-    (length(numbers) > 3 || nothing in numbers) && throw(ArgumentError("invalid version string: $text"))
+    (length(numbers) > 3 || nothing in numbers) && return nothing
     return VersionNumber(numbers[1], get(numbers, 2, 0), get(numbers, 3, 0), prerelease, build)
 end
 

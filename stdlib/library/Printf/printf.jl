@@ -114,6 +114,11 @@ end
 
 literal_format(text) = text isa String ? Format(text) : throw(ArgumentError("the format must be a string literal"))
 
+"`Printf.format\"...\"` is a `Format`."
+macro format_str(text)
+    return Format(unescape_string(text))
+end
+
 "`@printf([io,] \"%-8s %6.2f\", args...)` prints the arguments by a C format."
 macro printf(first, others...)
     first isa String && return :(format(stdout, $(Format(first)), $(map(esc, others)...)))

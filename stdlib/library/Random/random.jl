@@ -2,7 +2,8 @@
 
 import Base: next_bits, copy, ==
 
-export AbstractRNG, TaskLocalRNG, Xoshiro, MersenneTwister, rand!, randn!, randexp, shuffle, shuffle!, randperm, randstring
+export AbstractRNG, TaskLocalRNG, Xoshiro, MersenneTwister, RandomDevice, rand!, randn!, randexp, bitrand
+export shuffle, shuffle!, randperm, randperm!, randcycle, randsubseq, randstring
 
 "`Xoshiro([seed])` is a generator with a state of its own. Its algorithm is xoshiro256++."
 mutable struct Xoshiro <: AbstractRNG
@@ -23,6 +24,11 @@ end
 copy(rng::Xoshiro) = Xoshiro(rng.state)
 ==(a::Xoshiro, b::Xoshiro) = a.state == b.state
 
+"`RandomDevice()` is a generator that no seed affects. It is not fit for secrets."
+struct RandomDevice <: AbstractRNG end
+
+next_bits(::RandomDevice) = random_entropy()
+
 "`Random.default_rng()` is the generator that is used when a call names none."
 default_rng() = TaskLocalRNG()
 
@@ -36,7 +42,7 @@ function seed!(rng::Xoshiro, seed)
     return rng
 end
 
-seed_bits(seed) = seed === nothing ? rand(UInt64) ⊻ time_ns() : hash(seed)
+seed_bits(seed) = seed === nothing ? random_entropy() : hash(seed)
 
 "`rand!([rng,] array, [source])` fills an array with random values."
 rand!(array::AbstractArray, source...) = rand!(default_rng(), array, source...)
@@ -67,6 +73,28 @@ shuffle(rng::AbstractRNG, array::AbstractArray) = shuffle!(rng, collect(array))
 "`randperm([rng,] n)` is the numbers from 1 to `n` in a random order."
 randperm(n::Integer) = randperm(default_rng(), n)
 randperm(rng::AbstractRNG, n::Integer) = shuffle(rng, one(n):n)
+
+"`randperm!([rng,] array)` fills an array with the numbers from 1 to its length, in a random order."
+randperm!(array::AbstractArray) = randperm!(default_rng(), array)
+randperm!(rng::AbstractRNG, array::AbstractArray) = shuffle!(rng, copyto!(array, 1:length(array)))
+
+"`randcycle([rng,] n)` is a random permutation that is one cycle of length `n`."
+randcycle(n::Integer) = randcycle(default_rng(), n)
+function randcycle(rng::AbstractRNG, n::Integer)
+    order = randperm(rng, n)
+    return setindex!(similar(order), circshift(order, -1), order)
+end
+
+"`randsubseq([rng,] array, p)` is a vector that has each element with the probability `p`, in order."
+randsubseq(array::AbstractArray, p::Real) = randsubseq(default_rng(), array, p)
+function randsubseq(rng::AbstractRNG, array::AbstractArray, p::Real)
+    0 <= p <= 1 || throw(ArgumentError("probability $p not in [0,1]"))
+    return eltype(array)[x for x in array if rand(rng) < p]
+end
+
+"`bitrand([rng,] dims...)` is a random `BitArray`."
+bitrand(dims::Union{Integer,Tuple}...) = bitrand(default_rng(), dims...)
+bitrand(rng::AbstractRNG, dims::Union{Integer,Tuple}...) = BitArray(rand(rng, Bool, dims...))
 
 const ALPHANUMERIC = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 

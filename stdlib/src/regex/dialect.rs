@@ -18,12 +18,25 @@ const POSIX_CLASSES: [(&str, &str); 9] = [
     ("[:punct:]", r"[:punct:]\p{P}"),
 ];
 
-pub(super) fn translate(pattern: &str, flags: Flags) -> String {
+/// Gives `None` for a pattern that calls a group, since `fancy-regex` misses the matches that nest deeply.
+pub(super) fn translate(pattern: &str, flags: Flags) -> Option<String> {
     let mut translator = Translator { rest: pattern, output: String::new(), flags, enclosing: Vec::new() };
     while let Some(c) = translator.next() {
+        if starts_call(c, translator.rest) {
+            return None;
+        }
         translator.item(c);
     }
-    translator.output
+    Some(translator.output)
+}
+
+fn starts_call(c: char, rest: &str) -> bool {
+    match (c, rest.as_bytes()) {
+        ('(', [b'?', b'+' | b'-', next, ..]) => next.is_ascii_digit(),
+        ('(', [b'?', b'R' | b'&' | b'0'..=b'9', ..] | [b'?', b'P', b'>', ..]) => true,
+        ('\\', [b'g', b'<' | b'\'', ..]) => true,
+        _ => false,
+    }
 }
 
 struct Translator<'a> {
@@ -198,7 +211,7 @@ mod tests {
     use super::*;
 
     fn plain(pattern: &str) -> String {
-        translate(pattern, Flags(0))
+        translate(pattern, Flags(0)).unwrap()
     }
 
     #[test]
@@ -218,6 +231,6 @@ mod tests {
 
     #[test]
     fn the_end_may_come_before_a_final_newline() {
-        assert_eq!(translate("a$", Flags(Flags::FINAL_NEWLINE)), r"a(?=\n?\z)");
+        assert_eq!(translate("a$", Flags(Flags::FINAL_NEWLINE)).unwrap(), r"a(?=\n?\z)");
     }
 }

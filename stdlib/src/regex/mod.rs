@@ -73,7 +73,9 @@ fn compiled(rt: &Runtime, pattern: Value, flags: Flags) -> Outcome<Compiled> {
         return Ok(known.clone());
     }
     let pattern = rt.as_str(pattern).ok_or_else(|| rt.error("a regular expression must be valid UTF-8"))?;
-    let regex = match compile(pattern, flags) {
+    let translated = dialect::translate(pattern, flags)
+        .ok_or_else(|| rt.error(format!("recursive patterns such as r\"{pattern}\" are not part of Fourtrack")))?;
+    let regex = match compile(&translated, flags) {
         Ok(regex) => Some(Rc::new(regex)),
         Err(Error::CompileError(fault)) if matches!(*fault, CompileError::PatternCanNeverMatch) => None,
         Err(fault) => return Err(invalid_pattern(rt, pattern, fault)),
@@ -88,7 +90,7 @@ fn compiled(rt: &Runtime, pattern: Value, flags: Flags) -> Outcome<Compiled> {
 }
 
 fn compile(pattern: &str, flags: Flags) -> Result<Regex, Error> {
-    RegexBuilder::new(&dialect::translate(pattern, flags))
+    RegexBuilder::new(pattern)
         .case_insensitive(flags.has(Flags::IGNORE_CASE))
         .dot_matches_new_line(flags.has(Flags::DOT_ALL))
         .bytes_mode(if flags.has(Flags::ASCII) { BytesMode::Ascii } else { BytesMode::UnicodeBytes })

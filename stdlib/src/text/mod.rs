@@ -6,9 +6,10 @@ pub(crate) mod characters;
 pub(crate) mod escapes;
 pub(crate) mod numbers;
 pub(crate) mod search;
+pub(crate) mod splitting;
+pub(crate) mod unicode;
 mod utf8;
 
-use std::io::Write;
 use std::ops::{Deref, Range};
 
 use fourtrack_runtime::primitives::int;
@@ -36,6 +37,17 @@ impl<'rt> View<'rt> {
         let count = |index| usize::try_from(rt.field(value, index)?.as_int()?).ok();
         let (string, offset) = (rt.field(value, 0)?, count(1)?);
         Some(View { string, offset, bytes: rt.as_bytes(string)?.get(offset..)?.get(..count(2)?)? })
+    }
+
+    /// Some ranges of the bytes, as an instance of the type `Vector{SubString{String}}`.
+    fn substrings(self, rt: &Runtime, vector_type: Value, parts: &[Range<usize>]) -> Outcome<Value> {
+        let vector = rt.new_array(rt.type_argument(vector_type), &[parts.len()])?;
+        for (index, part) in parts.iter().enumerate() {
+            let fields = [self.string, Value::int((self.offset + part.start) as i64), Value::int(part.len() as i64)];
+            let substring = rt.new_struct(vector.element_type(), &fields);
+            vector.store(index, substring.ok_or_else(|| rt.argument_error("expected a vector of substrings"))?);
+        }
+        Ok(vector.value())
     }
 }
 
@@ -75,11 +87,10 @@ impl<'rt> Piece<'rt> {
     }
 
     fn of_int(number: i64) -> Piece<'rt> {
-        let mut room = [0; 20];
-        let mut rest = &mut room[..];
-        write!(rest, "{number}").expect("an Int has at most 20 characters");
-        let size = 20 - rest.len();
-        Piece::Short(room, size as u8)
+        let (mut room, mut buffer) = ([0; 20], itoa::Buffer::new());
+        let digits = buffer.format(number).as_bytes();
+        room[..digits.len()].copy_from_slice(digits);
+        Piece::Short(room, digits.len() as u8)
     }
 }
 

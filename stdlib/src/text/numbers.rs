@@ -2,6 +2,7 @@
 
 use fourtrack_runtime::primitives::int;
 use fourtrack_runtime::{IntegerFormat, Outcome, Runtime, Type, Value, primitives};
+use smallvec::SmallVec;
 
 use super::text;
 
@@ -21,6 +22,11 @@ primitives! {
         let magnitude = f64::from_bits(a[0].bits()).abs();
         let decimals = i16::try_from(int(a[1]).max(0)).map_err(|_| rt.argument_error("the precision is too large"))? as usize;
         Ok(rt.string(&if a[2] == Value::bool(true) { format!("{magnitude:.decimals$e}") } else { format!("{magnitude:.decimals$}") }))
+    };
+    /// The `Int` that a text spells with decimal digits and perhaps a sign, or `nothing`.
+    TEXT_TO_INT "text_to_int" [Any] -> Computed(|rt, _| rt.types.union(&[Type::INT64, Type::NOTHING])), Checked => |rt, a| {
+        let written = std::str::from_utf8(text(rt, a[0])?).unwrap_or_default();
+        Ok(written.parse().map_or(Value::NOTHING, Value::int))
     };
     /// `(F, text)`: the nearest float of that type, or `nothing`.
     TEXT_TO_FLOAT "text_to_float" [Is(Type::TYPE), Any] -> Computed(float_or_nothing), Checked => |rt, a| {
@@ -45,7 +51,7 @@ fn integer_text(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
     let (number, base) = (rt.as_integer(args[0]).expect("the signature asks for an integer"), base(rt, args[1])?);
     let negative = number < 0 && IntegerFormat::of(args[0].ty()).is_some_and(|format| format.signed);
     let mut rest = if negative { number.unsigned_abs() } else { number as u128 };
-    let mut digits = Vec::new();
+    let mut digits = SmallVec::<[u8; 64]>::new();
     while rest > 0 {
         digits.push(digit_character((rest % u128::from(base)) as u8, base));
         rest /= u128::from(base);

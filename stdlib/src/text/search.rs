@@ -1,4 +1,4 @@
-//! Comparing, hashing, searching and splitting texts.
+//! Comparing, hashing and searching texts.
 
 use std::hash::Hasher;
 
@@ -7,8 +7,7 @@ use fourtrack_runtime::{Outcome, Runtime, Type, Value, primitives};
 use memchr::memmem;
 use rustc_hash::FxHasher;
 
-use super::characters::is_space;
-use super::{Piece, View, text, utf8};
+use super::{Piece, text};
 
 primitives! {
     pub(crate) static PRIMITIVES;
@@ -29,8 +28,6 @@ primitives! {
         => |rt, a| Ok(Value::bool(text(rt, a[0])?.starts_with(&Piece::of(rt, a[1])?)));
     TEXT_ENDS_WITH "text_ends_with" [Any, Any] -> Is(Type::BOOL), Checked
         => |rt, a| Ok(Value::bool(text(rt, a[0])?.ends_with(&Piece::of(rt, a[1])?)));
-    /// `(Vector{SubString{String}}, text)`: the runs of characters between white space.
-    TEXT_WORDS "text_words" [Is(Type::TYPE), Any] -> Instance, Any => words;
 }
 
 fn index_or_zero(offset: Option<usize>) -> Value {
@@ -47,26 +44,4 @@ fn find(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
 fn find_last(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
     let start = text(rt, args[0])?.get(..int(args[2]) as usize).ok_or_else(|| rt.bounds_error(args[0], &args[2..]))?;
     Ok(index_or_zero(memmem::rfind(start, &Piece::of(rt, args[1])?)))
-}
-
-fn words(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
-    let view = View::of(rt, args[1])?;
-    let mut runs = Vec::new();
-    let (mut start, mut at) = (view.offset, view.offset);
-    for (code, bytes) in utf8::characters(view.bytes).chain([(u32::from(b' '), &b" "[..])]) {
-        if is_space(code) {
-            if at > start {
-                runs.push((start, at - start));
-            }
-            start = at + bytes.len();
-        }
-        at += bytes.len();
-    }
-    let vector = rt.new_array(rt.type_argument(args[0]), &[runs.len()])?;
-    for (index, (offset, size)) in runs.into_iter().enumerate() {
-        let fields = [view.string, Value::int(offset as i64), Value::int(size as i64)];
-        let word = rt.new_struct(vector.element_type(), &fields);
-        vector.store(index, word.ok_or_else(|| rt.argument_error("expected a vector of substrings"))?);
-    }
-    Ok(vector.value())
 }

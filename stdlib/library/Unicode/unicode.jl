@@ -1,0 +1,42 @@
+# Graphemes, normal forms and categories.
+
+export graphemes, isequal_normalized
+
+"`graphemes(s)` lists what a reader sees as single characters. `graphemes(s, m:n)` is the substring with those."
+graphemes(s::AbstractString) = text_graphemes(Vector{SubString{String}}, utf8(s))
+function graphemes(s::AbstractString, range::AbstractUnitRange{<:Integer})
+    parts = graphemes(s)
+    start = sum(ncodeunits, parts[1:first(range)-1]; init = 0)
+    return byte_view(utf8(s), start + 1, start + sum(ncodeunits, parts[range]; init = 0))
+end
+
+"""
+    Unicode.normalize(s, form)
+    Unicode.normalize(s; decompose = false, compat = false, casefold = false, stripmark = false)
+
+A string in the normal form `:NFC`, `:NFD`, `:NFKC` or `:NFKD`. The keywords may also fold its case and drop its accents.
+"""
+function normalize(s::AbstractString, form::Symbol)
+    number = findfirst(==(form), (:NFD, :NFC, :NFKD, :NFKC))
+    number === nothing && throw(ArgumentError(":$form is not one of :NFC, :NFD, :NFKC, :NFKD"))
+    return text_normalize(utf8(s), number - 1)
+end
+function normalize(s::AbstractString; decompose::Bool = false, compose::Bool = true, compat::Bool = false,
+                   casefold::Bool = false, stripmark::Bool = false)
+    text = normalize(s, compat ? :NFKD : :NFD)
+    stripmark && (text = filter(c -> category_abbrev(c)[1] != 'M', text))
+    casefold && (text = replace(lowercase(uppercase(text)), 'ß' => "ss"))
+    return compose && !decompose ? normalize(text, :NFC) : text
+end
+
+"`isequal_normalized(a, b; casefold, stripmark)` says whether two strings have the same normal form."
+isequal_normalized(a::AbstractString, b::AbstractString; options...) = normalize(a; options...) == normalize(b; options...)
+
+"`Unicode.category_abbrev(c)` is the general category of a character, such as `\"Lu\"`."
+category_abbrev(c::Char) = char_category(c)[1:2]
+
+"`Unicode.category_string(c)` is the general category of a character, such as `\"Letter, uppercase\"`."
+category_string(c::Char) = char_category(c)[5:end]
+
+"`Unicode.isassigned(c)` says whether Unicode gives a character or a code point a meaning."
+isassigned(c::Union{Char,Integer}) = !(category_abbrev(Char(c)) in ("Cn", "Cs"))

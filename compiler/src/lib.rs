@@ -13,6 +13,7 @@ mod jit;
 mod lower;
 mod optimize;
 mod overlay;
+mod remarks;
 mod specialize;
 mod stats;
 mod syntax;

@@ -11,6 +11,7 @@ use fourtrack_runtime::{Executor, Outcome, Primitive, Runtime, Value};
 use crate::infer::Versions;
 use crate::jit::Jit;
 use crate::overlay::Overlays;
+use crate::remarks::Remarks;
 use crate::specialize::Specializations;
 use crate::stats::{Stage, Stats};
 use crate::tiers::{Tier, Tiers};
@@ -33,6 +34,7 @@ pub struct Vm {
     pub(crate) versions: Versions,
     pub(crate) tiers: Tiers,
     pub(crate) jit: Jit,
+    pub(crate) remarks: Remarks,
     pub stats: Stats,
     pub rt: Runtime,
 }
@@ -43,8 +45,8 @@ impl Vm {
         Rc::new_cyclic(|vm: &Weak<Vm>| {
             let rt = Runtime::new(library, vm.clone());
             rt.heap.set_stress(options.gc_stress);
-            let (specializations, overlays, versions, tiers, jit) = Default::default();
-            Vm { options, specializations, overlays, versions, tiers, jit, stats: Stats::new(options.timing), rt }
+            let (specializations, overlays, versions, tiers, jit, remarks) = Default::default();
+            Vm { options, specializations, overlays, versions, tiers, jit, remarks, stats: Stats::new(options.timing), rt }
         })
     }
 

@@ -96,6 +96,18 @@ pub enum Intrinsic {
     Plumbing,
     ReturnType,
     CurrentTier,
+    /// A function of one or two `Float64`s that never looks at the runtime, so any thread may call it.
+    Math,
+    Mark(Mark),
+}
+
+/// A statement that changes no result, and tells the compiler or `explain` something.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Mark {
+    Note,
+    Threads,
+    Lanes,
+    FastMath,
 }
 
 impl std::fmt::Debug for Primitive {

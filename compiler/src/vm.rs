@@ -81,6 +81,7 @@ impl Executor for Vm {
             crate::tiers::PRIMITIVES,
             crate::overlay::PRIMITIVES,
             crate::overlay::IR_PRIMITIVES,
+            crate::overlay::TYPING_PRIMITIVES,
             crate::overlay::REFLECTION_PRIMITIVES,
             crate::toplevel::PRIMITIVES,
         ];

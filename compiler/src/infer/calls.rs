@@ -73,7 +73,7 @@ impl Inference<'_> {
             return Ok(Verdict { result, test: None, resolution: Some(Resolution::Spread(plain.into())) });
         }
         let exact = args.iter().all(|arg| arg.leaf(self.vm).is_some());
-        if !exact && let Some(verdict) = self.call_of_any_types(args)? {
+        if !exact && let Some(verdict) = self.call_of_any_types(args, reach)? {
             return Ok(verdict);
         }
         let Some(lists) = type_lists(self.vm, args) else { return Ok(Lattice::ANY.into()) };
@@ -148,27 +148,36 @@ impl Inference<'_> {
         Ok(sharper.result().meet(vm, general.ty()))
     }
 
-    /// A call whose outcome doesn't depend on dispatch. Under overlays there is none.
-    pub(super) fn call_of_any_types(self, args: &[Lattice]) -> Outcome<Option<Verdict>> {
+    /// A call whose outcome doesn't depend on dispatch.
+    pub(super) fn call_of_any_types(self, args: &[Lattice], reach: Reach) -> Outcome<Option<Verdict>> {
         let (vm, types) = (self.vm, args.iter().map(Lattice::ty).collect::<Box<[Type]>>());
-        let Some(callee) = args[0].as_const().filter(|_| Parts::of_types(vm, &types).positional.len() == args.len())
-        else {
+        let parts = Parts::of_types(vm, &types);
+        let Some(callee) = args[0].as_const().filter(|_| parts.keywords.is_none()) else { return Ok(None) };
+        if !self.is_unobserved(callee.ty(), reach, args)? {
             return Ok(None);
-        };
+        }
         if callee == vm.base("error")? && vm.has_only_library_methods(callee.ty(), self.world) {
             self.reliance.assumptions.add(Fact::OnlyLibraryMethods(callee.ty()));
             return Ok(Some(Lattice::BOTTOM.into()));
         }
         let Some(id) = vm.sole_method(callee.ty(), self.world)? else { return Ok(None) };
         let Body::Primitive(primitive) = vm.method(id).body else { return Ok(None) };
-        if primitive.contextual || !vm.types.is_subtype(vm.types.tuple(&types), vm.method(id).signature) {
+        if primitive.contextual || !vm.types.is_subtype(vm.types.tuple(parts.positional), vm.method(id).signature) {
             return Ok(None);
         }
         self.reliance.assumptions.add(Fact::SoleMethod(callee.ty(), id));
-        let forwarding = Forwarding { primitive, args: positions(args.len())[1..].into() };
+        let forwarding = Forwarding { primitive, args: positions(parts.positional.len())[1..].into() };
         let verdict = self.forwarded(&forwarding, args)?;
         let case = Case { types, callee: Callee::Primitive(forwarding) };
         Ok(Some(Verdict { resolution: Some(Resolution::Cases([case].into())), ..verdict }))
+    }
+
+    /// Whether no overlay has a say in a call of a library function, whatever the types of its arguments.
+    pub(super) fn is_unobserved(self, callee: Type, reach: Reach, args: &[Lattice]) -> Outcome<bool> {
+        let context = args.last().map(Lattice::ty).filter(|&ty| self.vm.types.name_of(ty) == Some(TypeName::CONTEXT));
+        let Some(context) = context else { return Ok(true) };
+        self.reliance.assumptions.add(Fact::Undisturbed);
+        Ok(self.vm.types.is_leaf(context) && self.vm.is_unobserved(callee, reach, context, self.world)?)
     }
 
     fn forwarded(self, forwarding: &Forwarding, args: &[Lattice]) -> Outcome<Verdict> {

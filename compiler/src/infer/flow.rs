@@ -3,7 +3,6 @@
 use cranelift_entity::{EntityRef, SecondaryMap};
 use fourtrack_runtime::ir::{Annotations, Block, Edge, Exit, Ir, Op, Operand, Var};
 use fourtrack_runtime::primitives::THROW;
-use fourtrack_runtime::types::TypeName;
 use fourtrack_runtime::{BindingId, Outcome, Resolved, Runtime, Type, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -285,7 +284,6 @@ impl Flow<'_> {
         if let Some((_, verdict)) = self.analysis.verdicts.get(&var).filter(|(earlier, _)| *earlier == args) {
             return Ok(verdict.result.clone());
         }
-        let has_context = || args.last().is_some_and(|last| vm.types.name_of(last.ty()) == Some(TypeName::CONTEXT));
         let verdict = match statement.op {
             _ if args.iter().any(Lattice::is_bottom) => Lattice::BOTTOM.into(),
             Op::Copy | Op::SetGlobal(_) => return Ok(args[0].clone()),
@@ -296,8 +294,12 @@ impl Flow<'_> {
             Op::Global(binding) if settled => inference.global(binding)?.into(),
             Op::Invoke(id) => inference.invoke(vm.version(VersionId::from_u32(id)), &args)?.into(),
             // Building an exception isn't worth loading and inferring all that prints its message.
-            Op::Call { ref passing, .. } if settled && self.analysis.doomed[block] && !has_context() => {
-                let known = if passing.is_none() { inference.call_of_any_types(&args)? } else { None };
+            Op::Call { reach, ref passing }
+                if settled
+                    && self.analysis.doomed[block]
+                    && inference.is_unobserved(vm.base("throw")?.ty(), reach, &args)? =>
+            {
+                let known = if passing.is_none() { inference.call_of_any_types(&args, reach)? } else { None };
                 known.unwrap_or(Lattice::ANY.into())
             }
             Op::Call { reach, ref passing } if settled => inference.call(&args, reach, passing.as_deref())?,

@@ -20,7 +20,9 @@ use fourtrack_runtime::{Outcome, Type, World};
 pub(crate) use calls::{Callee, Case, PRIMITIVES, Resolution};
 pub(crate) use flow::Analysis;
 pub(crate) use lattice::Lattice;
-pub(crate) use primitives::{Conduct, assigned_field, constructed_type, evaluate, field_position, result_of};
+pub(crate) use primitives::{
+    Conduct, assigned_field, conduct_of, constructed_type, evaluate, field_position, result_of,
+};
 pub(crate) use spread::{Source, Spread};
 use versions::State;
 pub(crate) use versions::{Reliance, Version, VersionId, Versions};

@@ -96,6 +96,7 @@ fn optimize(inference: Inference, version: &Version) -> Outcome<Optimized> {
     let analyze = |ir: &Ir| vm.stats.time(Stage::Infer, || inference.analyze(ir, &version.params));
     blocks::simplify(&mut ir);
     let mut analysis = analyze(&ir)?;
+    vm.show_stage("show_after_inference", specialization, &ir, &analysis)?;
     for round in 0..MOST_ROUNDS {
         let checked = |pass: &str, ir: &Ir, changed: bool| match changed && vm.options.verify {
             true => verify(ir).map(|()| true).map_err(|fault| vm.internal_error(format!("after {pass}, {fault}"))),
@@ -123,5 +124,6 @@ fn optimize(inference: Inference, version: &Version) -> Outcome<Optimized> {
         checked("simplifying blocks", &ir, true)?;
         analysis = analyze(&ir)?;
     }
+    vm.show_stage("show_after_optimization", specialization, &ir, &analysis)?;
     Ok(Optimized { cost: inline::cost(&ir, &analysis), ir, analysis })
 }

@@ -28,11 +28,14 @@ pub(crate) struct Stack<T = ()> {
     pub active: Vec<(Layer, T)>,
     /// For each hook that is running, from the outermost: the overlays inside it, which wait for its `recurse`.
     waiting: Vec<Vec<(Layer, T)>>,
+    /// Code in this context is only inferred, to give an `optimize` hook its types. No such hook applies to it,
+    /// or a recursive method would need its own result.
+    pub is_for_typing: bool,
 }
 
 impl<T> Default for Stack<T> {
     fn default() -> Stack<T> {
-        Stack { active: Vec::new(), waiting: Vec::new() }
+        Stack { active: Vec::new(), waiting: Vec::new(), is_for_typing: false }
     }
 }
 
@@ -47,7 +50,11 @@ impl<T: Copy> Stack<T> {
         let mut group = |layers: &Vec<(Layer, T)>| {
             layers.iter().zip(&mut position).map(|(&(layer, _), at)| (layer, value(at))).collect()
         };
-        Stack { active: group(&self.active), waiting: self.waiting.iter().map(group).collect() }
+        Stack {
+            active: group(&self.active),
+            waiting: self.waiting.iter().map(group).collect(),
+            is_for_typing: self.is_for_typing,
+        }
     }
 
     /// Where a hook of the active overlay at `index` runs.
@@ -95,7 +102,7 @@ impl Vm {
     /// The type of the context for a stack, or `None` if there is no overlay in it.
     pub(super) fn context_type<T: Copy>(&self, stack: &Stack<T>) -> Outcome<Option<Type>> {
         let types: Vec<Type> = stack.layers().map(|(layer, _)| layer.ty).collect();
-        if types.is_empty() {
+        if types.is_empty() && !stack.is_for_typing {
             return Ok(None);
         }
         if types.len().max(stack.waiting.len()) > DEEPEST_STACK {
@@ -110,6 +117,11 @@ impl Vm {
         });
         let params = [self.types.int_constant(number as i64), self.types.tuple(&types)];
         Ok(Some(self.types.instance(TypeName::CONTEXT, &params)))
+    }
+
+    pub(super) fn context_for_typing(&self, context: Type) -> Outcome<Type> {
+        let stack = Stack { is_for_typing: true, ..self.stack_of(context).clone() };
+        Ok(self.context_type(&stack)?.expect("a context for typing always has a type"))
     }
 
     /// The stack of a context at run time.

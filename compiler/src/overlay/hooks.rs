@@ -85,6 +85,31 @@ impl Vm {
         Ok(None)
     }
 
+    /// Whether the overlays of a context leave a call of this primitive alone, whatever its arguments are.
+    pub(crate) fn is_unobserved(&self, callee: Type, reach: Reach, context: Type, world: World) -> Outcome<bool> {
+        for &(layer, ()) in &self.stack_of(context).active {
+            for name in ["wrapper_type", "intercept_primitive"] {
+                if !self.hook_methods(name, layer.ty, world)?.is_empty() {
+                    return Ok(false);
+                }
+            }
+            for name in CALL_HOOKS.into_iter().filter(|_| reach != Reach::Quiet) {
+                let head =
+                    [self.hook(name)?.ty(), layer.ty].into_iter().chain((name == "posthook").then_some(Type::ANY));
+                let calls =
+                    self.types.tuple(&head.chain([callee, self.types.vararg(Type::ANY, None)]).collect::<Vec<_>>());
+                if self
+                    .hook_methods(name, layer.ty, world)?
+                    .iter()
+                    .any(|&it| self.types.may_overlap(calls, self.method(it).signature))
+                {
+                    return Ok(false);
+                }
+            }
+        }
+        Ok(true)
+    }
+
     /// No overlay sees the calls to hooks or to `recurse`.
     fn is_machinery(&self, callee: Type) -> Outcome<bool> {
         let name = self.types.name_of(callee).map(|name| self.text(self.types.declaration(name).name));

@@ -8,9 +8,12 @@ mod context;
 mod draft;
 mod hooks;
 mod host;
+mod optimize;
 mod plumbing;
+mod reachable;
 mod reflection;
 mod transform;
+mod typing;
 mod wrappers;
 
 pub(crate) use draft::{PRIMITIVES as IR_PRIMITIVES, generated_body};
@@ -19,10 +22,12 @@ pub(crate) use plumbing::{ENTER, PRIMITIVES};
 pub(crate) use reflection::PRIMITIVES as REFLECTION_PRIMITIVES;
 use transform::RunningHook;
 pub(crate) use transform::Subject;
+pub(crate) use typing::PRIMITIVES as TYPING_PRIMITIVES;
 
 #[derive(Default)]
 pub(crate) struct Overlays {
     stacks: context::Stacks,
     hook_methods: hooks::Cache,
+    steering: optimize::State,
     wrapper_types: wrappers::Cache,
 }

@@ -1,23 +1,50 @@
 //! Shows scripts the code of methods, at each stage and under the caller's overlays.
 
+use std::rc::Rc;
+
 use fourtrack_runtime::ir::Ir;
 use fourtrack_runtime::primitives::split_context;
-use fourtrack_runtime::types::TypeName;
-use fourtrack_runtime::{Dispatch, Match, MethodId, Outcome, RootSet, Runtime, Type, Value, primitives};
+use fourtrack_runtime::types::{TypeKind, TypeName};
+use fourtrack_runtime::{Dispatch, Match, MethodId, Outcome, Param, RootSet, Runtime, Type, Value, primitives};
 
 use super::Subject;
 use super::draft::Draft;
-use crate::Vm;
 use crate::calls::Parts;
-use crate::specialize::{Assumptions, fold_globals};
+use crate::infer::Version;
+use crate::optimize::Optimized;
+use crate::specialize::{Assumptions, Target, fold_globals};
+use crate::{Tier, Vm};
 
-const CALL: fourtrack_runtime::Param = fourtrack_runtime::Param::Is(Type::TYPE);
+const CALL: Param = Param::Is(Type::TYPE);
 
 // Each takes `Tuple{typeof(f), argument types...}`.
 primitives! {
     pub(crate) static PRIMITIVES;
     LOWERED "lowered_code" [CALL] -> Is(Type::VECTOR_ANY), Any, contextual true
         => |rt, a| for_each_method(rt, a, |vm, subject| vm.lowered_draft(subject)?.map(|it| it.into_value(vm)).transpose());
+    TYPED "typed_code" [CALL] -> Is(Type::VECTOR_ANY), Any, contextual true => |rt, a| for_each_method(rt, a, |vm, subject| {
+        vm.lowered_draft(subject)?.map(|mut draft| draft.infer(vm).and_then(|()| draft.into_value(vm))).transpose()
+    });
+    REACHABLE "reachable_code" [CALL] -> Is(Type::VECTOR_ANY), Any, contextual true => |rt, a| {
+        let (drafts, roots) = (Vm::of(rt).reachable_code(&call_types(rt, a)?)?, RootSet::default());
+        let values = drafts.into_iter().map(|draft| Ok(roots.add(rt, draft.into_value(rt)?)));
+        rt.vector(Type::ANY, &values.collect::<Outcome<Vec<_>>>()?)
+    };
+    OPTIMIZED "optimized_code" [CALL] -> Is(Type::VECTOR_ANY), Any, contextual true => |rt, a| for_each_method(rt, a, |vm, subject| {
+        let Some((_, optimized)) = vm.optimized_for(subject)? else { return Ok(None) };
+        let mut draft = Draft::new(optimized.ir.clone(), None);
+        optimized.ir.vars.keys().for_each(|var| draft.types.vars[var] = Some(optimized.analysis.of(var.into()).ty()));
+        (draft.types.result, draft.is_optimized) = (Some(optimized.analysis.result.ty()), true);
+        draft.into_value(vm).map(Some)
+    });
+    MACHINE_CODE "machine_code" [CALL] -> Is(Type::VECTOR_ANY), Any, contextual true => |rt, a| for_each_method(rt, a, |vm, subject| {
+        if vm.options.tier == Tier::Interp {
+            return Err(vm.error("there is no machine code, since this engine only interprets"));
+        }
+        let Some((version, optimized)) = vm.optimized_for(subject)? else { return Ok(None) };
+        let listing = vm.listing(version, &optimized).map_err(|reason| vm.error(format!("this code cannot be compiled: {reason}")))?;
+        Ok(Some(vm.string(&listing)))
+    });
     /// Compiles the call, whose types are all concrete.
     COMPILE "compile_call" [CALL] -> Is(Type::NOTHING), Any, contextual true => |rt, a| {
         let (vm, types) = (Vm::of(rt), call_types(rt, a)?);
@@ -102,7 +129,7 @@ impl Vm {
         let narrow = |(index, &ty): (usize, &Type)| {
             let declared = *declared.get(index).or(declared.last())?;
             let declared = match *self.types.kind(declared) {
-                fourtrack_runtime::types::TypeKind::Vararg { element, .. } => element,
+                TypeKind::Vararg { element, .. } => element,
                 _ => declared,
             };
             Some(self.types.narrow(ty, self.types.close(&variables, declared))).filter(|&ty| ty != Type::BOTTOM)
@@ -122,6 +149,23 @@ impl Vm {
         let assumptions = Assumptions::new(self.world());
         fold_globals(self, &mut ir, &assumptions, self.world())?;
         self.apply_transforms(ir, subject, &assumptions).map(Some)
+    }
+
+    fn optimized_for(&self, subject: &Subject) -> Outcome<Option<(&Version, Rc<Optimized>)>> {
+        if let Some(&vague) = subject.types.iter().find(|&&ty| !self.types.is_leaf(ty)) {
+            return Err(self.argument_error(format!(
+                "code is only optimized for concrete types, and {} is none",
+                self.type_text(vague)
+            )));
+        }
+        match self.target_for(
+            subject.found.as_ref().expect("reflection looks at methods"),
+            &subject.types,
+            self.world(),
+        )? {
+            Target::Script(id) => self.optimize_specialization(id, self.world()).map(Some),
+            _ => Ok(None),
+        }
     }
 
     fn lowered_draft(&self, subject: &Subject) -> Outcome<Option<Draft>> {

@@ -56,7 +56,7 @@ fn global_read_by(vm: &Vm, ir: &Ir, var: Var) -> Outcome<Option<BindingId>> {
 
 /// Gives the IR a parameter for each type, fills in its static parameters and keywords,
 /// and passes the overlay context to all that it calls.
-pub(super) fn bind(vm: &Vm, ir: &mut Ir, found: Option<&Match>, types: &[Type]) -> Outcome<()> {
+pub(crate) fn bind(vm: &Vm, ir: &mut Ir, found: Option<&Match>, types: &[Type]) -> Outcome<()> {
     let parts = Parts::of_types(vm, types);
     if found.is_some_and(|found| vm.method(found.method).variadic) {
         pack_variable_arguments(ir, parts.positional.len());
@@ -116,7 +116,7 @@ pub(crate) fn fill_static_params(vm: &Vm, ir: &mut Ir, found: Option<&Match>) {
 }
 
 /// The last parameter becomes a tuple of as many new ones as bring the count to `count`.
-fn pack_variable_arguments(ir: &mut Ir, count: usize) {
+pub(crate) fn pack_variable_arguments(ir: &mut Ir, count: usize) {
     let rest = ir.blocks[Block::ENTRY].params.pop().expect("a variadic method has a parameter");
     let items: Operands = (ir.params().len()..count).map(|_| ir.add_param(Block::ENTRY, None).into()).collect();
     ir.replace(rest, Op::Primitive(&TUPLE), &items);

@@ -15,7 +15,7 @@ use fourtrack_runtime::{Inlining, Match, MethodId, Outcome, Primitive, Runtime, 
 use rustc_hash::FxHashMap;
 
 pub(crate) use assumptions::{Assumptions, Fact, Worlds};
-pub(crate) use bind::{changes_world, fill_static_params, fold_globals};
+pub(crate) use bind::{bind, changes_world, fill_static_params, fold_globals, pack_variable_arguments};
 pub(crate) use resolve::Target;
 
 use crate::calls::{Parts, types_of};
@@ -168,7 +168,9 @@ impl Vm {
             // What compile-time hooks call isn't recorded, so any redefinition makes them run again.
             assumptions.add(Fact::Undisturbed);
             let subject = crate::overlay::Subject { found: found.cloned(), types: types.into() };
-            ir = self.in_world(world, || self.apply_transforms(ir, &subject, assumptions))?;
+            ir = self.in_world(world, || {
+                self.apply_optimizations(self.apply_transforms(ir, &subject, assumptions)?, &subject, assumptions)
+            })?;
         }
         bind::bind(self, &mut ir, found, types)?;
         Ok(ir)

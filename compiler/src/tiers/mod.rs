@@ -128,8 +128,16 @@ impl Vm {
     }
 
     pub(crate) fn policy(&self, specialization: &Specialization) -> Outcome<Policy> {
+        let wish = specialization.context.map(|context| self.overlay_tier(context)).transpose()?.flatten();
         Ok(match self.options.tier {
             Tier::Interp => Policy::Never,
+            _ if let Some(wish) = wish => {
+                if wish == Tier::Jit {
+                    Policy::AtOnce
+                } else {
+                    Policy::Never
+                }
+            }
             Tier::Manual => Policy::OnRequest,
             _ if self.tiers.unoptimized.borrow().contains(&specialization.ir.origin.module) => Policy::Never,
             Tier::Auto => Policy::WhenHot,

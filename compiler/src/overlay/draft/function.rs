@@ -59,8 +59,7 @@ pub(crate) fn generated_body(
 impl Draft {
     /// The method that this is the code of, as long as it has that method's parameters.
     fn source_method<'rt>(&self, rt: &'rt Runtime) -> Option<&'rt Method> {
-        let method = rt.method(self.subject.as_ref()?.found.as_ref()?.method);
-        (rt.types.signature_params(method.signature).1.len() == self.params().len()).then_some(method)
+        self.fitting_subject(rt)?.method().map(|method| rt.method(method))
     }
 }
 

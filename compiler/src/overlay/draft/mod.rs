@@ -10,6 +10,7 @@ mod structure;
 mod syntax;
 
 use std::cell::{RefCell, RefMut};
+use std::rc::Rc;
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 use fourtrack_runtime::ir::{
@@ -21,7 +22,8 @@ use fourtrack_runtime::{ModuleId, Outcome, Param, Primitive, Returns, Runtime, T
 pub(crate) use function::generated_body;
 pub(crate) use primitives::PRIMITIVES;
 
-use super::Subject;
+use super::{RunningHook, Subject};
+use crate::Vm;
 
 #[derive(Clone)]
 pub(crate) struct Draft {
@@ -31,6 +33,8 @@ pub(crate) struct Draft {
     /// The block that each variable stands in, unless it has been deleted.
     homes: SecondaryMap<Var, Option<Block>>,
     pub types: Typing,
+    /// The code as it was handed out, while nobody has asked for its types. Many hooks never do.
+    untyped: Option<Rc<Ir>>,
     /// The call that this is the code for, unless a script has made it from nothing.
     pub subject: Option<Subject>,
     /// The position in the stack of the overlay whose hook has it.
@@ -85,6 +89,7 @@ impl Draft {
             guards,
             homes,
             types: Typing::default(),
+            untyped: None,
             subject,
             owner: None,
             is_optimized: false,
@@ -104,6 +109,42 @@ impl Draft {
         let cell = rt.field(value, 0).filter(|_| value.ty() == ty).and_then(|it| rt.as_handle::<RefCell<Draft>>(it));
         let cell = cell.ok_or_else(|| invalid(rt, format!("{} is no IR", rt.brief_text(value))))?;
         cell.try_borrow_mut().map_err(|_| invalid(rt, "the IR is in use"))
+    }
+
+    /// The draft in an `IR`, with all the types that it is meant to have.
+    fn typed(rt: &Runtime, value: Value) -> Outcome<RefMut<'_, Draft>> {
+        let mut draft = Draft::of(rt, value)?;
+        draft.settle_types(rt)?;
+        Ok(draft)
+    }
+
+    fn settle_types(&mut self, rt: &Runtime) -> Outcome<()> {
+        if let Some(ir) = self.untyped.take() {
+            self.types = Vm::of(rt).typing(Rc::unwrap_or_clone(ir), self.subject.as_ref())?;
+        }
+        Ok(())
+    }
+
+    pub fn inferred_on_demand(self) -> Draft {
+        Draft { untyped: Some(Rc::new(self.assemble().0)), ..self }
+    }
+
+    pub fn infer(&mut self, rt: &Runtime) -> Outcome<()> {
+        (self.types, self.untyped) = (Vm::of(rt).typing(self.checked(rt)?, self.fitting_subject(rt))?, None);
+        Ok(())
+    }
+
+    /// The code, if it is valid where it came from.
+    pub fn checked(&self, rt: &Runtime) -> Outcome<Ir> {
+        let in_hook = self.subject.is_some() || rt.extension::<RunningHook>().0.get().is_some();
+        let allowed = Allowed { overlays: if in_hook { usize::MAX } else { 0 }, changing_world: self.is_block() };
+        self.finish(rt, allowed)?.map_err(|fault| invalid(rt, fault))
+    }
+
+    /// The subject, as long as the code has the parameters for it.
+    pub fn fitting_subject(&self, rt: &Runtime) -> Option<&Subject> {
+        let count = |method| rt.types.signature_params(rt.method(method).signature).1.len();
+        self.subject.as_ref().filter(|subject| subject.method().map_or(1, count) == self.params().len())
     }
 
     pub fn origin(&self) -> ir::Origin {

@@ -1,12 +1,11 @@
 //! The primitives under the library's IR functions. Each takes the `IR` first; blocks go by their numbers.
 
-use fourtrack_runtime::ir::{Block, Edge, Exit, Ir, Op, Origin, OriginKind, Place, Var};
+use fourtrack_runtime::ir::{Block, Edge, Exit, Ir, Op, Operand, Origin, OriginKind, Place, Reach, Var};
 use fourtrack_runtime::primitives::int;
 use fourtrack_runtime::{Outcome, Param, Runtime, Type, Value, primitives};
 
 use super::syntax::{line, operand_value, variable};
-use super::{Allowed, Draft, Names, function, invalid, number};
-use crate::overlay::RunningHook;
+use super::{Draft, Names, function, invalid, number};
 
 const INT: Param = Param::Is(Type::INT64);
 const BOOL: Param = Param::Is(Type::BOOL);
@@ -17,35 +16,36 @@ primitives! {
         Draft::new(Ir::new(Origin { name: rt.symbol("ir"), module: rt.main, kind: OriginKind::Method }), None).into_value(rt)
     };
     COPY "ir_copy" [Any] -> First, Any => |rt, a| Draft::of(rt, a[0])?.clone().into_value(rt);
-    TEXT "ir_text" [Any] -> Is(Type::STRING), Any => |rt, a| Ok(rt.string(&Draft::of(rt, a[0])?.text(rt)));
+    TEXT "ir_text" [Any] -> Is(Type::STRING), Any => |rt, a| Ok(rt.string(&Draft::typed(rt, a[0])?.text(rt)));
     /// The name, the module, and whether it is a block.
     ORIGIN "ir_origin" [Any] -> Is(Type::TUPLE), Any => |rt, a| {
         let draft = Draft::of(rt, a[0])?;
         Ok(rt.tuple(&[Value::symbol(draft.origin().name), Value::module(draft.origin().module), Value::bool(draft.is_block())]))
     };
-    VERIFY "ir_verify" [Any] -> Is(Type::NOTHING), Any => |rt, a| {
-        let draft = Draft::of(rt, a[0])?;
-        let in_hook = draft.subject.is_some() || rt.extension::<RunningHook>().0.get().is_some();
-        let allowed = Allowed { overlays: if in_hook { usize::MAX } else { 0 }, changing_world: draft.is_block() };
-        draft.finish(rt, allowed)?.map(|_| Value::NOTHING).map_err(|fault| invalid(rt, fault))
-    };
+    VERIFY "ir_verify" [Any] -> Is(Type::NOTHING), Any => |rt, a| Draft::of(rt, a[0])?.checked(rt).map(|_| Value::NOTHING);
     FUNCTION "ir_function" [Any] -> Is(Type::FUNCTION), Any => |rt, a| function::new_function(rt, &*Draft::of(rt, a[0])?);
 
     STATEMENTS "ir_statements" [Any] -> Is(Type::ARRAY), Any
         => |rt, a| variables(rt, Draft::of(rt, a[0])?.ir.statements().map(|(var, _)| var));
     /// What `iterate` gives for a vector of variables, from an index on.
     NEXT "ir_next" [Any, Is(Type::ARRAY), INT] -> Is(Type::ANY), Any => next;
+    CALL_SITES "ir_call_sites" [Any, Any] -> Is(Type::ARRAY), Any => |rt, a| {
+        let is_callee = |callee: Operand| callee.constant().is_some_and(|callee| rt.identical(callee, a[1]));
+        let draft = Draft::of(rt, a[0])?;
+        let calls = draft.ir.statements().filter(|(_, it)| matches!(it.op, Op::Call { reach: Reach::Seen, .. }) && is_callee(it.args[0]));
+        variables(rt, calls.map(|(var, _)| var))
+    };
     HAS "ir_has" [Any, Any] -> Is(Type::BOOL), Any => |rt, a| {
         let draft = Draft::of(rt, a[0])?;
         let var = rt.field(a[1], 0).and_then(|id| super::numbered::<Var>(id, draft.ir.vars.len()));
         Ok(Value::bool(var.is_some_and(|var| draft.homes[var].is_some() && !matches!(draft.ir.vars[var].op, Op::Param))))
     };
     GET "ir_get" [Any, Any] -> Is(Type::ANY), Any
-        => |rt, a| on_var(rt, a, |draft, var| draft.home(rt, var).and_then(|_| draft.statement_value(rt, var)));
+        => |rt, a| on_typed_var(rt, a, |draft, var| draft.home(rt, var).and_then(|_| draft.statement_value(rt, var)));
     TYPE "ir_type" [Any, Any] -> Is(Type::TYPE), Any
-        => |rt, a| on_var(rt, a, |draft, var| Ok(rt.type_value(draft.types.vars[var].unwrap_or(Type::ANY))));
+        => |rt, a| on_typed_var(rt, a, |draft, var| Ok(rt.type_value(draft.types.vars[var].unwrap_or(Type::ANY))));
     RESULT_TYPE "ir_result_type" [Any] -> Is(Type::TYPE), Any
-        => |rt, a| Ok(rt.type_value(Draft::of(rt, a[0])?.types.result.unwrap_or(Type::ANY)));
+        => |rt, a| Ok(rt.type_value(Draft::typed(rt, a[0])?.types.result.unwrap_or(Type::ANY)));
     NAME "ir_name" [Any, Any] -> Is(Type::ANY), Any
         => |rt, a| on_var(rt, a, |draft, var| Ok(draft.ir.vars[var].name.map_or(Value::NOTHING, Value::symbol)));
     USES "ir_uses" [Any, Any] -> Is(Type::ARRAY), Any => |rt, a| on_var(rt, a, |draft, var| {
@@ -62,7 +62,7 @@ primitives! {
     REPLACE "ir_replace!" [Any, Any, Any] -> Is(Type::NOTHING), Any
         => |rt, a| on_var(rt, a, |draft, var| draft.replace_uses(rt, var, a[2]).map(done));
     /// Gives the first variable the place, the name and the type of the second.
-    INHERIT "ir_inherit!" [Any, Any, Any] -> Is(Type::NOTHING), Any => |rt, a| on_var(rt, a, |draft, var| {
+    INHERIT "ir_inherit!" [Any, Any, Any] -> Is(Type::NOTHING), Any => |rt, a| on_typed_var(rt, a, |draft, var| {
         let model = draft.var(rt, a[2])?;
         (draft.ir.vars[var].place, draft.ir.vars[var].name) = (draft.place_of(model), draft.ir.vars[model].name);
         draft.types.vars[var] = draft.types.vars[model];
@@ -114,7 +114,7 @@ primitives! {
         rt.vector(Type::ANY, &loops.into_iter().map(|blocks| block_numbers(rt, blocks)).collect::<Outcome<Vec<_>>>()?)
     };
     COPY_BLOCKS "ir_copy_blocks!" [Any, Rest(Type::INT64)] -> Is(Type::ARRAY), Any => |rt, a| {
-        let mut draft = Draft::of(rt, a[0])?;
+        let mut draft = Draft::typed(rt, a[0])?;
         let blocks = a[1..].iter().map(|&block| draft.block(rt, block)).collect::<Outcome<Vec<_>>>()?;
         block_numbers(rt, draft.copy_blocks(rt, &blocks)?)
     };
@@ -155,6 +155,11 @@ fn on_var(rt: &Runtime, args: &[Value], act: impl FnOnce(&mut Draft, Var) -> Out
     act(&mut draft, var)
 }
 
+fn on_typed_var(rt: &Runtime, args: &[Value], act: impl FnOnce(&mut Draft, Var) -> Outcome<Value>) -> Outcome<Value> {
+    drop(Draft::typed(rt, args[0])?);
+    on_var(rt, args, act)
+}
+
 fn on_block(rt: &Runtime, args: &[Value], act: impl FnOnce(&mut Draft, Block) -> Outcome<Value>) -> Outcome<Value> {
     let mut draft = Draft::of(rt, args[0])?;
     let block = draft.block(rt, args[1])?;
@@ -171,7 +176,7 @@ fn block_numbers(rt: &Runtime, blocks: impl IntoIterator<Item = Block>) -> Outco
 
 fn next(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
     let (draft, vars) =
-        (Draft::of(rt, args[0])?, rt.as_array(args[1]).expect("the signature says that it is an array"));
+        (Draft::typed(rt, args[0])?, rt.as_array(args[1]).expect("the signature says that it is an array"));
     let mut index = (int(args[2]) as usize).wrapping_sub(1);
     while let Some(value) = vars.get(index) {
         index += 1;

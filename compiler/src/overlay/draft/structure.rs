@@ -1,11 +1,12 @@
 //! Finding loops, and the edits that move whole blocks: copying some, and inlining a call.
 
 use cranelift_entity::{EntityRef, SecondaryMap};
-use fourtrack_runtime::ir::{self, Block, Cfg, Edge, Exit, Ir, Op, Operand, Place, Slot, Statement, Var};
+use fourtrack_runtime::ir::{self, Block, Cfg, Ir, Op, Operand, Var};
 use fourtrack_runtime::{Outcome, Runtime, Value};
 use rustc_hash::FxHashSet;
 
 use super::{Draft, invalid};
+use crate::optimize::splice;
 
 impl Draft {
     /// The assembled IR, which analyses can only take if it is valid.
@@ -73,8 +74,7 @@ impl Draft {
         escaping.dedup();
         ir::demote_to_slots(&mut ir, &escaping);
 
-        let source = ir.clone();
-        let renaming = copy_into(&mut ir, &source, &copied);
+        let renaming = duplicate(&mut ir, &copied);
         for (old, new) in renaming.vars.iter() {
             new.inspect(|&new| self.types.vars[new] = self.types.vars[old]);
         }
@@ -85,45 +85,14 @@ impl Draft {
     /// Puts the body of `callee`, which has a parameter for each operand, in place of a call.
     /// The call's variable becomes the argument of the block in which the code goes on.
     pub(crate) fn inline(&mut self, rt: &Runtime, call: Var, mut callee: Ir) -> Outcome<()> {
-        let (mut ir, block) = (self.verified(rt)?.0, self.home(rt, call)?);
-        let (Statement { args, place, .. }, handler) = (ir.vars[call].clone(), ir.blocks[block].handler.clone());
-        let (rest, position) = (ir.add_block(None), ir.blocks[block].statements.iter().position(|&var| var == call));
-        let later = ir.blocks[block].statements.split_off(position.expect("a call is a statement"));
-        ir.blocks[rest] =
-            ir::BlockData { params: vec![call], statements: later[1..].to_vec(), ..ir.blocks[block].clone() };
-        ir.replace(call, Op::Param, &[]);
-
+        let (mut ir, block, first_slot) = (self.verified(rt)?.0, self.home(rt, call)?, self.ir.slots.len());
+        let (position, place) = (ir.blocks[block].statements.iter().position(|&var| var == call), ir.vars[call].place);
         callee.compact();
-        let (frame, first_slot) = (ir.inlined.push((callee.origin, place)), ir.slots.len());
-        let within = |place: Place| Place {
-            inlined: Some(place.inlined.map_or(frame, |it| ir::Inlined::new(frame.index() + 1 + it.index()))),
-            ..place
-        };
-        callee.inlined.values().for_each(|&(origin, place)| _ = ir.inlined.push((origin, within(place))));
-        for &name in callee.slots.values() {
-            // The call may run again, and must then find its variables unset.
-            let slot = ir.slots.push(name);
+        splice(rt, &mut ir, block, position.expect("a call is a statement"), &callee);
+        // The call may run again, and must then find its variables unset.
+        for slot in ir.slots.keys().skip(first_slot) {
             ir.push(block, Op::Store(slot), &[Operand::Const(Value::UNSET)], place);
         }
-        for statement in callee.vars.values_mut() {
-            statement.place = within(statement.place);
-            if let Op::Load(slot) | Op::Store(slot) = &mut statement.op {
-                *slot = Slot::new(first_slot + slot.index());
-            }
-        }
-        callee.for_each_operand(|operand| _ = operand.constant().map(|value| ir.constant(rt, value)));
-
-        let renaming = copy_into(&mut ir, &callee, &callee.blocks.keys().collect::<Vec<_>>());
-        for &copy in renaming.blocks.values().flatten() {
-            let data = &mut ir.blocks[copy];
-            data.exit_place = within(data.exit_place);
-            data.handler = data.handler.take().or_else(|| handler.clone());
-            if let Exit::Return(result) = data.exit {
-                data.exit = Exit::Jump(Edge { target: rest, args: vec![result] });
-            }
-        }
-        let target = renaming.blocks[Block::ENTRY].expect("every block has been copied");
-        ir.finish(block, Exit::Jump(Edge { target, args: args.into_vec() }), place);
         self.adopt(ir);
         Ok(())
     }
@@ -135,13 +104,13 @@ struct Renaming {
     vars: SecondaryMap<Var, Option<Var>>,
 }
 
-/// Copies blocks of `source` to the end of `ir`. References to other blocks, and to their variables, stay as they are.
-fn copy_into(ir: &mut Ir, source: &Ir, blocks: &[Block]) -> Renaming {
+/// Adds copies of blocks. References to other blocks, and to their variables, stay as they are.
+fn duplicate(ir: &mut Ir, blocks: &[Block]) -> Renaming {
     let mut renaming = Renaming::default();
     for &block in blocks {
-        let mut data = source.blocks[block].clone();
+        let mut data = ir.blocks[block].clone();
         for var in data.params.iter_mut().chain(&mut data.statements) {
-            let copy = ir.vars.push(source.vars[*var].clone());
+            let copy = ir.vars.push(ir.vars[*var].clone());
             renaming.vars[std::mem::replace(var, copy)] = Some(copy);
         }
         renaming.blocks[block] = Some(ir.blocks.push(data));

@@ -96,7 +96,7 @@ impl Draft {
     }
 
     /// The variable that a script's `Variable` names. It may have been deleted.
-    pub(super) fn var(&self, rt: &Runtime, value: Value) -> Outcome<Var> {
+    pub(crate) fn var(&self, rt: &Runtime, value: Value) -> Outcome<Var> {
         let ty = Names::of(rt)?.variable;
         let id = rt.field(value, 0).filter(|_| value.ty() == ty).ok_or_else(|| rt.type_error("IR", "", ty, value))?;
         numbered(id, self.ir.vars.len())

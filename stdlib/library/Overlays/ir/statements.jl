@@ -1,7 +1,7 @@
 # Reading and editing the statements of an IR. The IR itself is the compiler's, and lies behind a handle.
 
 export IR, Variable, Statement, xcall, hookcall, iscall, isblock, exprtype, returntype, uses, varname
-export isused, insertafter!, inherit!, slot!
+export callsites, isused, insertafter!, inherit!, slot!
 
 """
 The code of a method, in SSA form with block arguments. `IR()` is empty. Iterating gives a `(variable, statement)` pair
@@ -36,6 +36,9 @@ iscall(st::Statement) = iscall(st.expr)
 iscall(st::Statement, f) = iscall(st.expr, f)
 iscall(expr) = expr isa Expr && expr.head === :call
 iscall(expr, f) = iscall(expr) && expr.args[1] === f
+
+"`callsites(ir, f)` lists the variables of the statements for which `iscall(st, f)` is true."
+callsites(ir::IR, f) = ir_call_sites(ir, f)
 
 "`isblock(ir)` says whether the IR is the body of a `@with` or other top-level code, and not that of a method."
 isblock(ir::IR) = ir_origin(ir)[3]::Bool

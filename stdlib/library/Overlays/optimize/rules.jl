@@ -101,6 +101,7 @@ asks_for_type(pattern) = pattern isa Wildcard && pattern.type !== Any
 that has no other use is deleted. Rules that never come to an end throw `OverlayError`.
 """
 function rewrite!(ir::IR, rules::Rule...)
+    any(rule -> !has_fixed_callee(rule.pattern) || !isempty(callsites(ir, rule.pattern.parts[1])), rules) || return ir
     most_passes, largest = 100 + length(ir), 1000 + 100 * length(ir)
     for _ in 1:most_passes
         changed = false
@@ -115,4 +116,5 @@ function rewrite!(ir::IR, rules::Rule...)
     throw(OverlayError("these rules keep rewriting `$(nameof(ir))`: " * join((rule.text for rule in rules), "; ")))
 end
 
-may_match(pattern::CallPattern, call::Expr) = pattern.parts[1] === call.args[1] || pattern.parts[1] isa Union{Wildcard,CallPattern}
+has_fixed_callee(pattern::CallPattern) = !(pattern.parts[1] isa Union{Wildcard,CallPattern})
+may_match(pattern::CallPattern, call::Expr) = pattern.parts[1] === call.args[1] || !has_fixed_callee(pattern)

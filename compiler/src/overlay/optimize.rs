@@ -1,0 +1,144 @@
+//! The hooks that steer the compiler: `optimize`, `tier`, and those that ask to see its stages.
+
+use std::cell::RefCell;
+
+use fourtrack_runtime::ir::{self, Annotations, Block, Ir, Op, Operand, OriginKind, Place, Reach};
+use fourtrack_runtime::{MethodId, ModuleId, Outcome, Type, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Subject;
+use crate::specialize::{Assumptions, Specialization, Worlds, fold_globals};
+use crate::{Tier, Vm};
+
+#[derive(Default)]
+pub(super) struct State {
+    /// The calls whose `optimize` hooks are running.
+    optimizing: RefCell<FxHashSet<(Option<MethodId>, Box<[Type]>)>>,
+    tiers: RefCell<FxHashMap<Type, (Option<Tier>, Worlds)>>,
+}
+
+impl Vm {
+    /// Whether an overlay that applies to a call's code has a method of this hook.
+    pub(super) fn has_hook(&self, types: &[Type], hook: &'static str) -> Outcome<bool> {
+        for &(layer, ()) in self.layers_of(types) {
+            if !self.hook_methods(hook, layer.ty, self.world())?.is_empty() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Applies the overlays' `optimize` hooks, in the running world. `subject` has a context.
+    pub(crate) fn apply_optimizations(&self, ir: Ir, subject: &Subject, assumptions: &Assumptions) -> Outcome<Ir> {
+        if self.stack_of(subject.types[subject.types.len() - 1]).is_for_typing
+            || !self.has_hook(&subject.types, "optimize")?
+        {
+            return Ok(ir);
+        }
+        let (key, origin) = ((subject.method(), subject.types.clone()), ir.origin);
+        // Inference can come back here through a `@without`. It takes an error to mean that it knows nothing.
+        if !self.overlays.steering.optimizing.borrow_mut().insert(key.clone()) {
+            return Err(self.throw_message(
+                "OverlayError",
+                format!("{} was called while it was being optimized", self.describe(origin, subject)),
+            ));
+        }
+        let outcome = self.run_optimize_hooks(ir, subject, assumptions);
+        self.overlays.steering.optimizing.borrow_mut().remove(&key);
+        outcome.map_err(|thrown| self.note_compiling(thrown, origin, subject))
+    }
+
+    fn run_optimize_hooks(&self, mut ir: Ir, subject: &Subject, assumptions: &Assumptions) -> Outcome<Ir> {
+        let mut remarks = Vec::new();
+        for (index, &(layer, ())) in self.layers_of(&subject.types).iter().enumerate().rev() {
+            if !self.hook_methods("optimize", layer.ty, self.world())?.is_empty() {
+                let draft = self.draft_with_argument_types(ir, subject).inferred_on_demand();
+                let (optimized, draft) = self.run_code_hook("optimize", index, draft)?;
+                ir = optimized;
+                fold_globals(self, &mut ir, assumptions, self.world())?;
+                remarks.extend((!draft.remarks.is_empty()).then_some((index, draft)));
+            }
+        }
+        for (index, draft) in remarks {
+            self.report_remarks(&mut ir, subject, index, &draft.remarks)?;
+        }
+        Ok(ir)
+    }
+
+    /// Under `explain`, makes the code start by reporting the remarks of the overlay at `index`. Other code pays nothing.
+    fn report_remarks(&self, ir: &mut Ir, subject: &Subject, index: usize, remarks: &[Value]) -> Outcome<()> {
+        let named = |name| self.library_constant(ModuleId::OVERLAYS, name);
+        let explanation = self.type_argument(named("Explanation")?);
+        let [own_overlay, tier, note] =
+            [named("own_overlay")?, named("current_tier")?, named("note_remarks")?].map(Operand::Const);
+        for (reader, _) in
+            self.layers_of(&subject.types).iter().enumerate().filter(|(_, (layer, ()))| layer.ty == explanation)
+        {
+            let remarks = ir.constant(self, self.vector(Type::ANY, remarks)?);
+            let overlay = ir.make(Op::call(Reach::Outer(index as u8)), &[own_overlay], Place::NONE);
+            let tier = ir.make(Op::call(Reach::Quiet), &[tier], Place::NONE);
+            let noted = ir.make(
+                Op::call(Reach::Outer(reader as u8)),
+                &[note, overlay.into(), remarks, tier.into()],
+                Place::NONE,
+            );
+            ir.blocks[Block::ENTRY].statements.splice(..0, [overlay, tier, noted]);
+        }
+        Ok(())
+    }
+
+    /// The tier that the overlays of a context insist on.
+    pub(crate) fn overlay_tier(&self, context: Type) -> Outcome<Option<Tier>> {
+        let (cache, world) = (&self.overlays.steering.tiers, self.world());
+        if let Some(&(tier, _)) = cache.borrow().get(&context).filter(|(_, worlds)| worlds.reach(self, world)) {
+            return Ok(tier);
+        }
+        let mut tier =
+            (self.options.tier == Tier::Manual && self.has_hook(&[context], "optimize")?).then_some(Tier::Jit);
+        for &(layer, ()) in self.layers_of(&[context]) {
+            let Some(answer) = self.call_compile_time_hook("tier", layer, &[])? else { continue };
+            tier = match answer.as_symbol().map(|name| self.text(name)) {
+                Some("auto") => tier,
+                Some("interp") => Some(Tier::Interp),
+                Some("jit") => Some(Tier::Jit),
+                _ => {
+                    let (overlay, answer) = (self.type_text(layer.ty), self.brief_text(answer));
+                    let message = format!("the `tier` of {overlay} must be `:auto`, `:interp` or `:jit`, not {answer}");
+                    return Err(self.throw_message("OverlayError", message));
+                }
+            };
+        }
+        cache.borrow_mut().insert(context, (tier, Worlds::only(world)));
+        Ok(tier)
+    }
+
+    /// Prints the program's code after `"inference"` or `"optimization"`, if an overlay asks for that.
+    pub(crate) fn show_stage(
+        &self,
+        hook: &'static str,
+        specialization: &Specialization,
+        ir: &Ir,
+        types: &dyn Annotations,
+    ) -> Outcome<()> {
+        let origin = specialization.ir.origin;
+        let Some(context) =
+            specialization.context.filter(|_| !self.is_library(origin.module) && origin.kind != OriginKind::Hidden)
+        else {
+            return Ok(());
+        };
+        for &(layer, ()) in self.layers_of(&[context]) {
+            if self.ask_hook(hook, layer, &[])? {
+                let (subject, stage) = (
+                    Subject { found: None, types: specialization.types.clone() },
+                    hook.trim_start_matches("show_after_"),
+                );
+                let name = match specialization.inherited {
+                    Some(_) => format!("a running loop in `{}`", self.text(origin.name)),
+                    None => self.describe(origin, &subject),
+                };
+                return self.print_note(&format!("{name} after {stage}:\n{}", ir::print(self, ir, types)));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,12 +1,27 @@
 //! The settings of a new engine.
 
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::time::Duration;
+
 use fourtrack_compiler::{self as compiler, Options, Vm};
-use fourtrack_stdlib::{Host, LIBRARY, Permissions};
+use fourtrack_stdlib::{Host, Includer, LIBRARY, Permissions};
 
 use crate::Engine;
+use crate::limits::{Capture, Watchdog};
+use crate::realm::Realm;
 
-/// When code is compiled to machine code.
-#[derive(Clone, Copy, PartialEq, Eq, Default, Debug)]
+/// When code is compiled to machine code. Results are the same in every tier. Without the cargo feature `jit`, all
+/// behave as [`Tier::Interp`].
+///
+/// ```
+/// # use fourtrack::{Engine, Tier};
+/// let mut engine = Engine::builder().tier(Tier::Interp).build();
+/// engine.run("sum(sqrt(n) for n in 1:100_000)")?;
+/// assert!(engine.stats().compiled.is_empty());
+/// # Ok::<(), fourtrack::Error>(())
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Default, Debug)]
 #[non_exhaustive]
 pub enum Tier {
     /// Code starts in the interpreter, and is compiled when it gets hot.
@@ -16,15 +31,40 @@ pub enum Tier {
     Interp,
     /// Each method is compiled at its first call.
     Jit,
-    /// Only what a script asks for with `jit` is compiled.
+    /// Only what an overlay or a call of `jit` asks for is compiled.
     Manual,
 }
 
-/// The settings of a new engine.
+/// The settings of a new engine. By default there are no limits, output goes to the process's own streams, and scripts
+/// have no files, environment, standard input or `exit`.
+///
+/// No script can catch a limit, and `finally` blocks don't run after one.
+///
+/// ```
+/// # use fourtrack::Engine;
+/// let mut sandbox = Engine::builder()
+///     .timeout(std::time::Duration::from_secs(5))
+///     .memory_limit(64 << 20)
+///     .capture_output()
+///     .build();
+/// sandbox.run("println(6 * 7)")?;
+/// assert_eq!(sandbox.take_output(), "42\n");
+/// # Ok::<(), fourtrack::Error>(())
+/// ```
 #[derive(Default)]
+#[must_use]
 pub struct Builder {
     options: Options,
+    fuel: Option<u64>,
+    timeout: Option<Duration>,
+    memory_limit: Option<usize>,
+    permissions: Permissions,
     program: (String, Vec<String>),
+    stdout: Option<Box<dyn Write + Send>>,
+    stderr: Option<Box<dyn Write + Send>>,
+    captures: bool,
+    is_line_buffered: bool,
+    includer: Option<Includer>,
 }
 
 impl Builder {
@@ -39,13 +79,160 @@ impl Builder {
         self
     }
 
+    /// Limits the work of each call from the host. A call of a method and a turn of a loop cost one unit. Compiling
+    /// costs fuel too, so allow about 100,000 for a script's first run. The tiers may count differently, but an equal
+    /// history of calls costs the same on every machine.
+    ///
+    /// ```
+    /// # use fourtrack::{Engine, ErrorKind};
+    /// let mut engine = Engine::builder().fuel(100_000).build();
+    /// assert_eq!(engine.run("while true end").unwrap_err().kind(), ErrorKind::OutOfFuel);
+    /// assert_eq!(engine.eval::<i64>("1 + 1")?, 2);
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
+    pub fn fuel(mut self, fuel: u64) -> Builder {
+        self.fuel = Some(fuel);
+        self
+    }
+
+    /// Limits the time of each call from the host. The engine then owns a thread that watches the clock. A host function
+    /// or a read that blocks is not cut short.
+    ///
+    /// ```
+    /// # use fourtrack::{Engine, ErrorKind};
+    /// let mut engine = Engine::builder().timeout(std::time::Duration::from_millis(20)).build();
+    /// assert_eq!(engine.run("while true end").unwrap_err().kind(), ErrorKind::Timeout);
+    /// ```
+    pub fn timeout(mut self, timeout: Duration) -> Builder {
+        self.timeout = Some(timeout);
+        self
+    }
+
+    /// Limits the bytes of live values, types, symbols, sources and code. Between two collections the heap may reach
+    /// twice the limit. The call stack and captured output may each take as much again.
+    ///
+    /// ```
+    /// # use fourtrack::{Engine, ErrorKind};
+    /// let mut engine = Engine::builder().memory_limit(16 << 20).build();
+    /// assert_eq!(engine.run("zeros(10^9)").unwrap_err().kind(), ErrorKind::OutOfMemory);
+    /// ```
+    pub fn memory_limit(mut self, bytes: usize) -> Builder {
+        self.memory_limit = Some(bytes);
+        self
+    }
+
+    /// Lets scripts read, write and `include` the files under a folder. Neither `..` nor a link leads out of it.
+    ///
+    /// ```
+    /// let mut engine = fourtrack::Engine::builder().allow_folder("examples").build();
+    /// assert!(engine.run(r#"readdir("examples")"#).is_ok());
+    /// assert!(engine.run(r#"read("examples/../Cargo.toml")"#).is_err());
+    /// ```
+    pub fn allow_folder(mut self, folder: impl Into<PathBuf>) -> Builder {
+        let folder = folder.into();
+        self.permissions.folders.push(std::path::absolute(&folder).unwrap_or(folder));
+        self
+    }
+
+    /// Lets scripts reach every file that the process can.
+    pub fn allow_all_files(mut self) -> Builder {
+        self.permissions.all_files = true;
+        self
+    }
+
+    /// Lets scripts read the environment variables in `ENV`, which is empty otherwise.
+    pub fn allow_environment(mut self) -> Builder {
+        self.permissions.environment = true;
+        self
+    }
+
+    /// Lets scripts read the process's standard input.
+    pub fn allow_stdin(mut self) -> Builder {
+        self.permissions.stdin = true;
+        self
+    }
+
+    /// Lets scripts call `exit`, which ends the call with [`ErrorKind::Exit`](crate::ErrorKind::Exit) and never the process.
+    pub fn allow_exit(mut self) -> Builder {
+        self.permissions.exit = true;
+        self
+    }
+
+    /// Supplies the source that `include` asks for, in place of the file system. The path starts at the folder of the
+    /// name of the script that asks.
+    ///
+    /// ```
+    /// let mut engine = fourtrack::Engine::builder()
+    ///     .include(|path| match path {
+    ///         "units.jl" => Ok("const KILO = 1000".to_owned()),
+    ///         _ => Err(std::io::ErrorKind::NotFound.into()),
+    ///     })
+    ///     .build();
+    /// assert_eq!(engine.eval::<i64>(r#"include("units.jl"); 3KILO"#)?, 3000);
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
+    pub fn include(mut self, source_of: impl Fn(&str) -> io::Result<String> + Send + 'static) -> Builder {
+        self.includer = Some(Box::new(source_of));
+        self
+    }
+
     /// Sets `PROGRAM_FILE` and `ARGS`.
+    ///
+    /// ```
+    /// let mut engine = fourtrack::Engine::builder().program("greet.jl", ["Ada"]).build();
+    /// assert_eq!(engine.eval::<String>("ARGS[1]")?, "Ada");
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
     pub fn program(mut self, file: impl Into<String>, args: impl IntoIterator<Item = impl Into<String>>) -> Builder {
         self.program = (file.into(), args.into_iter().map(Into::into).collect());
         self
     }
 
+    /// Keeps what scripts print for [`Engine::take_output`], from each stream that has no writer of its own.
+    pub fn capture_output(mut self) -> Builder {
+        self.captures = true;
+        self
+    }
+
+    /// Sends the scripts' standard output to `writer`, in blocks, and whenever a call returns to the host.
+    ///
+    /// ```
+    /// let mut quiet = fourtrack::Engine::builder().stdout(std::io::sink()).stderr(std::io::sink()).build();
+    /// quiet.run(r#"println("unheard")"#)?;
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
+    pub fn stdout(mut self, writer: impl Write + Send + 'static) -> Builder {
+        self.stdout = Some(Box::new(writer));
+        self
+    }
+
+    /// Sends the scripts' standard error to `writer`.
+    pub fn stderr(mut self, writer: impl Write + Send + 'static) -> Builder {
+        self.stderr = Some(Box::new(writer));
+        self
+    }
+
+    /// Passes standard output on after each line. This suits a terminal, and keeps it in order with what host functions print.
+    pub fn line_buffered(mut self, is_line_buffered: bool) -> Builder {
+        self.is_line_buffered = is_line_buffered;
+        self
+    }
+
+    /// Measures the time in each stage, for [`Engine::stats`].
+    pub fn timing(mut self, measures: bool) -> Builder {
+        self.options.timing = measures;
+        self
+    }
+
+    /// Collects garbage at every chance. This is very slow, and for tests only. `FOURTRACK_GC_STRESS=1` sets it too.
+    #[doc(hidden)]
+    pub fn gc_stress(mut self, stress: bool) -> Builder {
+        self.options.gc_stress = stress;
+        self
+    }
+
     /// Makes the engine.
+<<<<<<< HEAD
     pub fn build(self) -> Engine {
         let vm = Vm::new(
             &LIBRARY,
@@ -58,5 +245,27 @@ impl Builder {
         Host::of(&vm).grant(Permissions::all());
         Host::of(&vm).set_program(self.program.0, self.program.1);
         Engine { vm }
+=======
+    pub fn build(mut self) -> Engine {
+        self.options.gc_stress |= is_set("FOURTRACK_GC_STRESS");
+        let vm = Vm::new(&LIBRARY, self.options);
+        self.fuel.inspect(|&fuel| vm.stack.set_fuel(fuel));
+        self.memory_limit.inspect(|&bytes| vm.ledger.set_limit(bytes));
+
+        let (host, capture) = (Host::of(&vm), self.captures.then(|| Capture::new(self.memory_limit, vm.stack.interrupter())));
+        let or_capture = |writer: Option<Box<dyn Write + Send>>| writer.or_else(|| Some(Box::new(capture.clone()?)));
+        host.redirect(or_capture(self.stdout), or_capture(self.stderr));
+        host.set_line_buffered(self.is_line_buffered);
+        host.grant(self.permissions);
+        host.set_program(self.program.0, self.program.1);
+        host.set_includer(self.includer);
+
+        let watchdog = self.timeout.map(|timeout| Watchdog::new(timeout, vm.stack.interrupter()));
+        Engine { realm: Realm::new(vm, watchdog), capture }
+>>>>>>> 26e892e (Add the embedding API, error reports, the command line and the REPL)
     }
+}
+
+pub(crate) fn is_set(variable: &str) -> bool {
+    std::env::var_os(variable).is_some_and(|value| value == "1")
 }

@@ -1,39 +1,271 @@
-//! The engine.
+//! The engine, as the host sees it.
 
 use std::rc::Rc;
 
-use fourtrack_compiler::toplevel::{self, Settings};
-use fourtrack_compiler::{Stage, Vm};
-use fourtrack_stdlib::Host;
+use fourtrack_compiler::toplevel;
+use fourtrack_runtime::Meaning;
 
-use crate::{Builder, Result, Script, report};
+use crate::limits::Capture;
+use crate::realm::Realm;
+use crate::{Arguments, Builder, Error, FromValue, Function, HostFn, HostType, InterruptHandle, IntoValue, Overlay, Registration, Result, Script, Stats, Value, report};
 
-/// Runs scripts.
+/// Runs scripts, and keeps what they define.
+///
+/// An engine can move to another thread, shares nothing with other engines, and stays usable after any error.
+///
+/// ```
+/// let mut engine = fourtrack::Engine::new();
+/// engine.run("fib(n) = n < 2 ? n : fib(n - 1) + fib(n - 2)")?;
+/// let answer = std::thread::spawn(move || engine.eval::<i64>("fib(20)"));
+/// assert_eq!(answer.join().unwrap()?, 6765);
+/// # Ok::<(), fourtrack::Error>(())
+/// ```
 pub struct Engine {
-    pub(crate) vm: Rc<Vm>,
+    pub(crate) realm: Rc<Realm>,
+    pub(crate) capture: Option<Capture>,
+}
+
+// SAFETY: every `Rc` and pointer in the realm leads to something that the realm owns, and none is handed out, so they
+// all move together. What the host puts in must be `Send`, except for loans, which end before their call returns.
+#[allow(unsafe_code)]
+unsafe impl Send for Engine {}
+
+/// An [`Engine`], or the [`Caller`](crate::Caller) that stands in for it within a host function.
+///
+/// ```
+/// # use fourtrack::{Access, Engine, Result, Value};
+/// fn width(engine: &mut impl Access, shape: &Value) -> Result<f64> {
+///     shape.property(engine, "width")
+/// }
+/// # let mut engine = Engine::new();
+/// let shape = engine.eval("(width = 2.5,)")?;
+/// assert_eq!(width(&mut engine, &shape)?, 2.5);
+/// # Ok::<(), fourtrack::Error>(())
+/// ```
+pub trait Access: sealed::Sealed {}
+
+pub(crate) mod sealed {
+    pub trait Sealed {
+        fn realm(&self) -> &crate::realm::Realm;
+    }
+}
+
+impl Access for Engine {}
+
+impl sealed::Sealed for Engine {
+    #[inline]
+    fn realm(&self) -> &Realm {
+        &self.realm
+    }
+}
+
+impl Default for Engine {
+    fn default() -> Engine {
+        Engine::new()
+    }
+}
+
+impl std::fmt::Debug for Engine {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_struct("Engine").finish_non_exhaustive()
+    }
 }
 
 impl Engine {
+    /// An engine without limits, whose scripts can print but reach nothing else outside it.
+    pub fn new() -> Engine {
+        Builder::default().build()
+    }
+
     /// Starts the settings of a new engine.
     pub fn builder() -> Builder {
         Builder::default()
     }
 
-    /// Runs a script.
+    /// Runs a script. Running a changed one replaces its methods. After a syntax error, nothing has run.
+    ///
+    /// ```
+    /// # let mut engine = fourtrack::Engine::new();
+    /// engine.run("speed() = 1")?;
+    /// assert!(engine.run("speed() = 2; oops(").is_err());
+    /// assert_eq!(engine.eval::<i64>("speed()")?, 1);
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
     pub fn run(&mut self, script: impl Into<Script>) -> Result<()> {
-        let (vm, script) = (&*self.vm, script.into());
-        let run = || {
-            let file = vm.sources.borrow_mut().add(script.name, script.text.into());
-            let code = vm.stats.time(Stage::Parse, || fourtrack_lang::parse(file, vm.sources.borrow().text(file)));
-            let code = code.map_err(|fault| vm.throw_diagnostic("ParseError", fault))?;
-            vm.stats.time(Stage::Lower, || toplevel::eval(vm, vm.main, &code, Settings::default())).map(drop)
-        };
-        let result = vm.enter(|| run().map_err(|thrown| report::error_for(vm, thrown))).expect("there is a stack");
-        Host::of(vm).flush().ok();
-        result
+        self.eval(script)
+    }
+
+    /// Runs a script, and converts the value of its last statement.
+    ///
+    /// ```
+    /// assert_eq!(fourtrack::Engine::new().eval::<i64>("x = 6; 7x")?, 42);
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
+    pub fn eval<T: FromValue>(&mut self, script: impl Into<Script>) -> Result<T> {
+        self.realm.eval(script.into())
+    }
+
+    /// Runs a script, and lends `state` to the host functions that take a [`State`](crate::State) of its type.
+    pub fn eval_with<T: FromValue>(&mut self, state: &mut (impl Sized + 'static), script: impl Into<Script>) -> Result<T> {
+        let script = script.into();
+        self.realm.enter(|bridge| {
+            bridge.lend_state(state);
+            T::from_raw(bridge, bridge.eval(script)?)
+        })
+    }
+
+    /// Calls the function of this name, which may be qualified. [`Engine::function`] is faster for repeated calls.
+    ///
+    /// ```
+    /// # let mut engine = fourtrack::Engine::new();
+    /// engine.run("module Shapes area(r) = 3r^2 end")?;
+    /// assert_eq!(engine.call::<f64>("Shapes.area", (2.0,))?, 12.0);
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
+    pub fn call<T: FromValue>(&mut self, name: &str, args: impl Arguments) -> Result<T> {
+        self.realm.call(name, args)
+    }
+
+    /// Looks up a function once, for cheap calls. See [`Function`].
+    pub fn function<Args: Arguments, Return: FromValue>(&mut self, name: &str) -> Result<Function<Args, Return>> {
+        self.realm.enter(|bridge| Function::named(bridge, name))
+    }
+
+    /// Reads a global.
+    ///
+    /// ```
+    /// # let mut engine = fourtrack::Engine::new();
+    /// engine.set_global("lives", 3_i64)?;
+    /// engine.run("lives -= 1")?;
+    /// assert_eq!(engine.global::<i64>("lives")?, 2);
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
+    pub fn global<T: FromValue>(&mut self, name: &str) -> Result<T> {
+        self.realm.global(name)
+    }
+
+    /// Assigns a global variable. See [`Engine::global`].
+    pub fn set_global(&mut self, name: &str, value: impl IntoValue) -> Result<()> {
+        self.realm.enter(|bridge| {
+            let binding = bridge.binding(name)?;
+            if !matches!(bridge.vm.meaning(binding), Some(Meaning::Variable(_))) {
+                bridge.check_name(name.rsplit('.').next().unwrap_or(name))?;
+            }
+            bridge.vm.set_global(binding, value.into_raw(bridge)?)
+        })
+    }
+
+    /// Converts a Rust value once, to pass it many times.
+    ///
+    /// ```
+    /// # let mut engine = fourtrack::Engine::new();
+    /// let samples = engine.value(vec![1.0, 5.0, 3.0])?;
+    /// assert_eq!(engine.call::<f64>("maximum", (&samples,))?, 5.0);
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
+    pub fn value(&mut self, value: impl IntoValue) -> Result<Value> {
+        self.realm.value(value)
+    }
+
+    /// Adds a Rust function as a method of the function `name`. See [`HostFn`] for what it may take and return.
+    ///
+    /// A new function hides the library's of that name. But an operator, a function that takes a [`HostType`], and a
+    /// qualified name such as `Base.log` extend the library's.
+    ///
+    /// If the registration is wrong, the next call into the engine fails with an error that names it.
+    ///
+    /// ```
+    /// # let mut engine = fourtrack::Engine::new();
+    /// engine.register_fn("shout", |text: &str| text.to_uppercase());
+    /// assert_eq!(engine.eval::<String>(r#"shout("hey")"#)?, "HEY");
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
+    pub fn register_fn<Signature>(&mut self, name: &str, function: impl HostFn<Signature>) -> Registration<'_> {
+        Registration::of(&self.realm, name, function)
+    }
+
+    /// Defines a [`HostType`] with its fields, methods and operators. A type is also registered when a host function's
+    /// signature or a value first needs it.
+    pub fn register_type<T: HostType>(&mut self) -> Result<()> {
+        self.realm.define(|bridge| bridge.host_type::<T>().map(drop))
+    }
+
+    /// Defines an [`Overlay`], and gives its value for [`Function::under`] and [`Script::under`].
+    pub fn register_overlay(&mut self, overlay: Overlay) -> Result<Value> {
+        self.realm.define(|bridge| overlay.register(bridge).map(|instance| bridge.root(instance)))
+    }
+
+    /// Finds a script's syntax errors and the names that nothing defines, neither the script nor the engine.
+    /// It runs no statement.
+    ///
+    /// ```
+    /// # let mut engine = fourtrack::Engine::new();
+    /// engine.register_fn("tax", |price: f64| price * 0.2);
+    /// assert!(engine.check("total(p) = p + tax(p)").is_ok());
+    /// assert!(engine.check("total(p) = p + taxx(p)").unwrap_err().to_string().contains("did you mean `tax`"));
+    /// ```
+    pub fn check(&mut self, script: impl Into<Script>) -> Result<()> {
+        let script = script.into();
+        let faults = self.realm.enter(|bridge| {
+            let code = bridge.parse(script.name, script.text)?;
+            Ok(report::error_for_faults(bridge, toplevel::check(bridge.vm, bridge.vm.main, &code)?))
+        });
+        faults?.map_or(Ok(()), Err::<(), Error>)
+    }
+
+    /// The host's functions and types with their docs, as the text of a `.jl` file for editors.
+    /// See [`Registration`].
+    pub fn definitions(&mut self) -> String {
+        let (realm, vm) = (&self.realm, &self.realm.vm);
+        realm.define(|_| Ok(realm.registry.definitions(vm))).unwrap_or_else(|error| format!("#= {error} =#"))
+    }
+
+    /// A handle that stops the running call from any thread.
+    pub fn interrupt_handle(&self) -> InterruptHandle {
+        InterruptHandle(self.realm.vm.stack.interrupter())
+    }
+
+    /// What scripts have printed since the last time, if the engine [captures its output](Builder::capture_output).
+    pub fn take_output(&mut self) -> String {
+        self.capture.as_ref().map(Capture::take).unwrap_or_default()
+    }
+
+    /// Frees what scripts can no longer reach, and drops the host objects among it. This also happens by itself.
+    ///
+    /// ```
+    /// # let mut engine = fourtrack::Engine::new();
+    /// engine.run("data = zeros(10^6); data = nothing")?;
+    /// engine.collect_garbage();
+    /// assert!(engine.stats().memory < 8_000_000);
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
+    pub fn collect_garbage(&mut self) {
+        let vm = &self.realm.vm;
+        // Without a stack nothing can have run, so there is nothing to collect.
+        vm.enter(|| vm.collect_garbage()).ok();
+    }
+
+    /// What the compiler and the collector have done so far.
+    pub fn stats(&self) -> Stats {
+        Stats::of(&self.realm.vm)
     }
 }
 
-pub(crate) fn is_set(variable: &str) -> bool {
-    std::env::var_os(variable).is_some_and(|value| value == "1")
+/// What an engine and a [`Caller`](crate::Caller) can both do.
+impl Realm {
+    pub(crate) fn eval<T: FromValue>(&self, script: Script) -> Result<T> {
+        self.enter(|bridge| T::from_raw(bridge, bridge.eval(script)?))
+    }
+
+    pub(crate) fn call<T: FromValue>(&self, name: &str, args: impl Arguments) -> Result<T> {
+        self.enter(|bridge| bridge.call(bridge.vm.global(bridge.binding(name)?)?, args))
+    }
+
+    pub(crate) fn global<T: FromValue>(&self, name: &str) -> Result<T> {
+        self.enter(|bridge| T::from_raw(bridge, bridge.vm.global(bridge.binding(name)?)?))
+    }
+
+    pub(crate) fn value(&self, value: impl IntoValue) -> Result<Value> {
+        self.enter(|bridge| value.into_raw(bridge).map(|raw| bridge.root(raw)))
+    }
 }

@@ -1,37 +1,166 @@
-//! The `fourtrack` program.
+//! The `fourtrack` program: runs scripts and the REPL through the embedding API.
 
-use clap::{Arg, Command};
-use fourtrack::{Engine, Script, Tier};
+mod console;
+mod options;
+
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use fourtrack::{Engine, Error, ErrorKind, Script, Value};
+
+use crate::options::{Main, Options};
+
+const FAILURE: i32 = 1;
+const INTERRUPTED: i32 = 130;
+/// A script that waits for input doesn't notice Ctrl-C, so the process ends after this long in any case.
+const GRACE_AFTER_INTERRUPT: Duration = Duration::from_millis(500);
+
+/// How a program has ended early. The reason has been reported.
+struct Ended {
+    status: i32,
+    called_exit: bool,
+}
+
+/// An overlay, and the expression that gave it.
+struct ActiveOverlay {
+    source: String,
+    value: Value,
+}
+
+struct Program {
+    engine: Engine,
+    overlays: Vec<ActiveOverlay>,
+    color: bool,
+}
 
 fn main() {
-    let matches = Command::new("fourtrack")
-        .arg(Arg::new("eval").short('e').allow_hyphen_values(true))
-        .arg(Arg::new("tier").long("tier"))
-        .arg(Arg::new("program").num_args(1..).trailing_var_arg(true))
-        .get_matches();
-    let tier = match matches.get_one::<String>("tier").map(String::as_str) {
-        Some("interp") => Tier::Interp,
-        Some("jit") => Tier::Jit,
-        Some("manual") => Tier::Manual,
-        _ => Tier::Auto,
-    };
-    let mut words = matches.get_many::<String>("program").into_iter().flatten();
-    let file = words.next().cloned().unwrap_or_default();
-    let script = match matches.get_one::<String>("eval") {
-        Some(code) => Ok(Script::new("none", code)),
-        None if file.is_empty() || file == "-" => Script::from_reader("stdin", std::io::stdin()),
-        None => Script::from_file(&file),
-    };
-    let script = script.unwrap_or_else(|error| {
-        eprintln!("error: cannot read {file}: {error}");
-        std::process::exit(1)
-    });
-    let mut engine = Engine::builder().tier(tier).program(file, words).build();
-    let status = engine.run(script).err().map_or(0, |error| {
-        error.exit_status().unwrap_or_else(|| {
-            eprintln!("{error}");
-            1
-        })
-    });
+    let options = Options::from_command_line();
+    let mut program = Program { engine: engine_for(&options), overlays: Vec::new(), color: options.color };
+    let is_in_repl = forward_ctrl_c(&program.engine);
+    let Ended { mut status, called_exit } = program.run(&options).err().unwrap_or(Ended { status: 0, called_exit: false });
+    if options.is_interactive && !called_exit {
+        is_in_repl.store(true, Ordering::Relaxed);
+        (program, status) = console::run(program, matches!(options.main, Main::Nothing));
+    }
+    program.leave_overlays();
+    if options.stats {
+        report(program.engine.stats());
+    }
+    // Freeing the engine piece by piece would only take time.
     std::process::exit(status)
+}
+
+fn engine_for(options: &Options) -> Engine {
+    let file = if let Main::File(file) = &options.main { file } else { "" };
+    let mut builder = Engine::builder()
+        .tier(options.tier)
+        .timing(options.stats)
+        .program(file, &options.args)
+        .line_buffered(options.is_interactive || io::stdout().is_terminal())
+        .allow_all_files()
+        .allow_environment()
+        .allow_stdin()
+        .allow_exit();
+    if let Some(timeout) = options.timeout {
+        builder = builder.timeout(timeout);
+    }
+    if let Some(bytes) = options.memory_limit {
+        builder = builder.memory_limit(bytes);
+    }
+    if let Some(fuel) = options.fuel {
+        builder = builder.fuel(fuel);
+    }
+    builder.build()
+}
+
+/// Gives a flag that says that the process should outlive an interrupt.
+fn forward_ctrl_c(engine: &Engine) -> Arc<AtomicBool> {
+    let (handle, survives) = (engine.interrupt_handle(), Arc::new(AtomicBool::new(false)));
+    let flag = survives.clone();
+    let on_ctrl_c = move || {
+        handle.interrupt();
+        if !survives.load(Ordering::Relaxed) {
+            std::thread::sleep(GRACE_AFTER_INTERRUPT);
+            if !survives.load(Ordering::Relaxed) {
+                std::process::exit(INTERRUPTED);
+            }
+        }
+    };
+    // Without a handler, Ctrl-C still ends the process.
+    ctrlc::set_handler(on_ctrl_c).ok();
+    flag
+}
+
+/// Writes a line to standard error, which may be closed.
+fn report(text: impl Display) {
+    writeln!(io::stderr(), "{text}").ok();
+}
+
+fn read(name: &str, script: io::Result<Script>) -> Result<Script, Ended> {
+    script.map_err(|error| {
+        report(format_args!("error: cannot read {name}: {error}"));
+        Ended { status: FAILURE, called_exit: false }
+    })
+}
+
+impl Program {
+    fn run(&mut self, options: &Options) -> Result<(), Ended> {
+        let main = match &options.main {
+            Main::File(file) => Some(read(file, Script::from_file(file))?),
+            Main::Stdin => Some(read("standard input", Script::from_reader("stdin", io::stdin()))?),
+            Main::Code(code) => Some(Script::new("none", code)),
+            Main::Nothing => None,
+        };
+        let loaded: Vec<Script> = options.load.iter().map(|file| read(file, Script::from_file(file))).collect::<Result<_, _>>()?;
+        self.run_scripts(options, loaded, main).map_err(|error| {
+            self.report_error(&error);
+            let failure = if error.kind() == ErrorKind::Interrupted { INTERRUPTED } else { FAILURE };
+            Ended { status: error.exit_status().unwrap_or(failure), called_exit: error.kind() == ErrorKind::Exit }
+        })
+    }
+
+    fn run_scripts(&mut self, options: &Options, loaded: Vec<Script>, main: Option<Script>) -> fourtrack::Result<()> {
+        loaded.into_iter().try_for_each(|script| self.engine.run(script))?;
+        options.overlays.iter().try_for_each(|source| self.enter_overlay(source))?;
+        match main {
+            Some(script) if options.check => self.engine.check(script),
+            Some(script) => self.engine.run(self.under_overlays(script)),
+            None => Ok(()),
+        }
+    }
+
+    fn report_error(&self, error: &Error) {
+        match error.kind() {
+            ErrorKind::Exit => {}
+            _ if self.color => report(error.colored()),
+            _ => report(error),
+        }
+    }
+
+    fn enter_overlay(&mut self, source: &str) -> fourtrack::Result<()> {
+        let value: Value = self.engine.eval(Script::new("overlay", source))?;
+        // This fails now if it is no overlay, and not at each later input.
+        self.engine.run(self.under_overlays(Script::from("")).under(&value))?;
+        self.overlays.push(ActiveOverlay { source: source.trim().to_owned(), value });
+        Ok(())
+    }
+
+    fn under_overlays(&self, script: Script) -> Script {
+        self.overlays.iter().fold(script, |script, overlay| script.under(&overlay.value))
+    }
+
+    /// Shows what each overlay has gathered in its fields.
+    fn leave_overlays(&mut self) {
+        for ActiveOverlay { value, .. } in std::mem::take(&mut self.overlays) {
+            let has_fields = self.engine.call::<i64>("Base.nfields", (&value,)).is_ok_and(|count| count > 0);
+            match has_fields.then(|| self.engine.call::<String>("Base.repr", ("text/plain", &value))) {
+                Some(Ok(text)) => report(text.trim_end()),
+                Some(Err(error)) => self.report_error(&error),
+                None => {}
+            }
+        }
+    }
 }

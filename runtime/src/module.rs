@@ -204,6 +204,11 @@ impl Runtime {
         }
     }
 
+    /// The modules that a `using` in `module` has named.
+    pub fn usings(&self, module: ModuleId) -> Vec<ModuleId> {
+        self.module(module).usings.borrow().iter().map(|&(used, _)| used).collect()
+    }
+
     pub fn add_export(&self, module: ModuleId, name: Symbol) {
         if self.module(module).exports.borrow_mut().insert(name) {
             self.disturb(self.new_world());

@@ -66,6 +66,9 @@ fn real_path(path: &Path) -> Option<PathBuf> {
     descends.then_some(existing.canonicalize().ok()?.join(missing))
 }
 
+/// Gives the source that `include` asks for, in place of the file system.
+pub type Includer = Box<dyn Fn(&str) -> io::Result<String> + Send>;
+
 /// One engine's link to the world outside.
 pub struct Host {
     stdout: RefCell<Box<dyn Write + Send>>,
@@ -76,6 +79,8 @@ pub struct Host {
     pub(crate) captured: RefCell<Vec<u8>>,
     files: RefCell<Vec<Weak<OpenFile>>>,
     permissions: RefCell<Permissions>,
+    pub(crate) includer: RefCell<Option<Includer>>,
+    pub(crate) running_file: RefCell<String>,
     pub(crate) program_file: RefCell<String>,
     pub(crate) arguments: RefCell<Vec<String>>,
 }
@@ -91,6 +96,8 @@ impl Default for Host {
             captured: RefCell::default(),
             files: RefCell::default(),
             permissions: RefCell::default(),
+            includer: RefCell::default(),
+            running_file: RefCell::default(),
             program_file: RefCell::default(),
             arguments: RefCell::default(),
         }
@@ -102,15 +109,19 @@ impl Host {
         rt.extension()
     }
 
-    /// Sends later standard output to `writer`. What waits goes to the old one first.
-    pub fn redirect_stdout(&self, writer: impl Write + Send + 'static) -> io::Result<()> {
-        let flushed = self.flush();
-        self.stdout.replace(Box::new(writer));
-        flushed
+    /// Replaces the process's streams, where a writer is given. Do this before a script runs.
+    pub fn redirect(&self, stdout: Option<Box<dyn Write + Send>>, stderr: Option<Box<dyn Write + Send>>) {
+        stdout.map(|writer| self.stdout.replace(writer));
+        stderr.map(|writer| self.stderr.replace(writer));
     }
 
-    pub fn redirect_stderr(&self, writer: impl Write + Send + 'static) {
-        self.stderr.replace(Box::new(writer));
+    pub fn set_includer(&self, includer: Option<Includer>) {
+        self.includer.replace(includer);
+    }
+
+    /// Names the script that the host is running, and gives the name before it.
+    pub fn replace_running_file(&self, name: String) -> String {
+        self.running_file.replace(name)
     }
 
     /// Passes standard output on after each line, as suits a terminal, instead of in large blocks.

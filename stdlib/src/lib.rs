@@ -16,5 +16,5 @@ mod syntax;
 mod system;
 mod text;
 
-pub use host::{Host, Permissions};
+pub use host::{Host, Includer, Permissions};
 pub use index::{LIBRARY, docstring};

@@ -1,6 +1,7 @@
 //! The clock, the program's arguments and environment, and its exit.
 
 use std::time::{Duration, Instant, SystemTime};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use fourtrack_runtime::primitives::int;
 use fourtrack_runtime::{Halt, Outcome, Runtime, Type, Value, primitives};
@@ -25,6 +26,14 @@ primitives! {
     };
     SYSTEM_NAME "system_name" [] -> Is(Type::SYMBOL), Pure => |rt, _| Ok(Value::symbol(rt.symbol(std::env::consts::OS)));
     PROGRAM_FILE "program_file" [] -> Is(Type::STRING), Reads => |rt, _| Ok(rt.string(&Host::of(rt).program_file.borrow()));
+    RUNNING_FILE "running_file" [] -> Is(Type::STRING), Reads => |rt, _| Ok(rt.string(&Host::of(rt).running_file.borrow()));
+    /// Names the file that is running, which `include` starts from.
+    SET_RUNNING_FILE "set_running_file" [Is(Type::STRING)] -> Is(Type::NOTHING), Any => |rt, a| {
+        Host::of(rt).replace_running_file(String::from_utf8_lossy(rt.bytes_argument(a[0])).into_owned());
+        Ok(Value::NOTHING)
+    };
+    /// The source that the host supplies for a path, or `nothing` if it leaves that to the file system.
+    HOST_SOURCE "host_source" [Is(Type::STRING)] -> Is(Type::ANY), Any => host_source;
     PROGRAM_ARGUMENTS "program_arguments" [] -> Is(Type::ARRAY), Any => arguments;
     /// Each name and then its value. There are none unless the host allows it.
     ENVIRONMENT "environment_variables" [] -> Is(Type::ARRAY), Any => environment;
@@ -37,6 +46,14 @@ impl Default for Stopwatch {
     fn default() -> Stopwatch {
         Stopwatch(Instant::now())
     }
+}
+
+fn host_source(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+    let Some(includer) = &*Host::of(rt).includer.borrow() else { return Ok(Value::NOTHING) };
+    let path = String::from_utf8_lossy(rt.bytes_argument(args[0]));
+    let text = catch_unwind(AssertUnwindSafe(|| includer(&path)));
+    let text = text.map_err(|_| rt.halt(Halt::Panic(format!("the host panicked when it was asked for {path:?}"))))?;
+    text.map(|text| rt.string(&text)).map_err(|error| rt.throw_message("IOError", format!("cannot include {path:?}: {error}")))
 }
 
 fn arguments(rt: &Runtime, _: &[Value]) -> Outcome<Value> {

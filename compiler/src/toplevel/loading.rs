@@ -25,6 +25,10 @@ pub fn load(rt: &Runtime, entry: &'static Entry) -> Outcome<()> {
     }
     rt.in_world(rt.world(), || match entry.kind {
         EntryKind::Method | EntryKind::Extension | EntryKind::Callable => load_method(rt, module, node),
+        // These can't be taken up again half way, and run none of a program's methods.
+        _ if entry.kind == EntryKind::Import || matches!(node.head(), Some(Head::Struct | Head::Abstract)) => {
+            rt.stack.uninterrupted(|| super::statement(rt, module, &node, Settings::default()).map(drop))
+        }
         _ => super::statement(rt, module, &node, Settings::default()).map(drop),
     })
 }

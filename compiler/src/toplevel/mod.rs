@@ -1,5 +1,6 @@
 //! Top-level evaluation: runs a program's statements one by one, and loads the library's declarations.
 
+mod check;
 mod closures;
 mod constructors;
 mod direct;
@@ -19,7 +20,10 @@ use fourtrack_runtime::ir::{Origin, OriginKind};
 use fourtrack_runtime::{ModuleId, Outcome, Runtime, Thrown, Value};
 
 pub(crate) use closures::closure_type;
-pub use docstrings::docstrings;
+pub use check::{Fault, check};
+pub use constructors::add_default_constructors;
+pub use docstrings::{add_docstring, docstrings};
+pub use globals::declare_function;
 pub use loading::load;
 pub(crate) use methods::methods_handle;
 pub(crate) use primitives::*;

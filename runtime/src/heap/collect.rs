@@ -6,9 +6,6 @@ use std::time::Instant;
 use super::{Object, SMALLEST_BUDGET, offsets};
 use crate::{Layout, Runtime, Shape, Type, Value};
 
-/// What a handle takes outside the heap, besides its content.
-const HANDLE_BYTES: usize = 64;
-
 /// The values that the host holds, some of them in objects that scripts own.
 pub trait HostRoots {
     /// Runs when all else that lives has been marked. It must not allocate.
@@ -18,7 +15,7 @@ pub trait HostRoots {
 impl Runtime {
     /// Visits what each `Handle` owns, if that is a `T`. `visit` must not make a handle.
     pub fn for_each_handle<T: std::any::Any>(&self, visit: impl FnMut(&T)) {
-        self.heap.handles.borrow().iter().filter_map(|(_, content)| content.downcast_ref()).for_each(visit);
+        self.heap.handles.borrow().iter().filter_map(|owned| owned.content.downcast_ref()).for_each(visit);
     }
 
     /// Collects now. See the heap's rules 3 and 4.
@@ -39,17 +36,10 @@ impl Runtime {
         }
         self.sweep_attachments();
         let dead: Vec<_> =
-            heap.handles.borrow_mut().extract_if(.., |(object, _)| !heap.space.is_marked(*object)).collect();
+            heap.handles.borrow_mut().extract_if(.., |owned| !heap.space.is_marked(owned.object)).collect();
         // The stack is scanned each time too, so deep recursion must not make collections more frequent than it pays for.
-        let live = heap.space.sweep();
-        heap.ledger.set_heap(
-            live + heap
-                .handles
-                .borrow()
-                .iter()
-                .map(|(_, content)| HANDLE_BYTES + size_of_val(&**content))
-                .sum::<usize>(),
-        );
+        let live = heap.space.sweep() + heap.handles.borrow().iter().map(|owned| owned.size).sum::<usize>();
+        heap.ledger.set_heap(live);
         heap.budget.set((live + self.stack.depth()).max(SMALLEST_BUDGET));
         heap.allocated.set(0);
         heap.wants_collection.set(false);

@@ -105,6 +105,12 @@ pub struct HeapStats {
     pub allocated_bytes: u64,
 }
 
+struct Owned {
+    object: Object,
+    content: Box<dyn Any>,
+    size: usize,
+}
+
 pub struct Heap {
     space: blocks::Space,
     /// Bytes handed out since the last collection, and how many of them call for the next.
@@ -115,7 +121,7 @@ pub struct Heap {
     root_sets: roots::Registry,
     attachments: attachments::Attachments,
     /// The objects that own a Rust value, which is dropped when they die.
-    handles: RefCell<Vec<(Object, Box<dyn Any>)>>,
+    handles: RefCell<Vec<Owned>>,
     host_roots: OnceCell<Rc<dyn HostRoots>>,
     ledger: Rc<Ledger>,
     stats: Cell<HeapStats>,

@@ -5,9 +5,12 @@ use std::ptr::{NonNull, copy_nonoverlapping};
 
 use smallvec::SmallVec;
 
-use super::{Object, offsets};
+use super::{Object, Owned, offsets};
 use crate::types::TypeName;
 use crate::{Layout, Member, Outcome, Runtime, Shape, Storage, Type, Value};
+
+/// What a handle takes outside the heap, besides its content.
+const HANDLE_BYTES: usize = 64;
 
 impl Value {
     /// A value from the two words that machine code holds.
@@ -212,9 +215,16 @@ impl Runtime {
 
     /// A `Handle` that owns a Rust value, and drops it when it is collected.
     pub fn new_handle<T: Any>(&self, content: T) -> Value {
+        self.new_sized_handle(0, content)
+    }
+
+    /// The same, for a value that owns `more` bytes elsewhere. They count as part of the heap.
+    pub fn new_sized_handle<T: Any>(&self, more: usize, content: T) -> Value {
+        let size = HANDLE_BYTES + size_of::<T>() + more;
+        self.heap.count(size);
         let object = self.heap.allocate(Type::HANDLE, offsets::FIELDS + size_of::<*const dyn Any>());
         let mut handles = self.heap.handles.borrow_mut();
-        let (_, content) = handles.push_mut((object, Box::new(content)));
+        let Owned { content, .. } = handles.push_mut(Owned { object, content: Box::new(content), size });
         // SAFETY: the object has room for the pointer, and the box stays put until the object dies.
         unsafe { object.at::<*const dyn Any>(offsets::FIELDS).write(&raw const **content) };
         object.value(Type::HANDLE)

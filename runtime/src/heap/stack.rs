@@ -4,7 +4,8 @@
 //! an interrupt raises it above every address.
 
 use std::cell::{Cell, RefCell};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use corosensei::stack::{DefaultStack, Stack};
@@ -23,7 +24,7 @@ pub struct NativeStack {
     base: Cell<usize>,
     /// What the limit is when no interrupt is waiting.
     floor: Cell<usize>,
-    limit: Arc<AtomicUsize>,
+    signal: Arc<Signal>,
     /// How many more checks may pass.
     fuel: Cell<i64>,
     /// The fuel that each call from the host gets.
@@ -41,11 +42,27 @@ pub enum Stop {
 
 /// Stops an engine's running script, from any thread.
 #[derive(Clone, Default)]
-pub struct Interrupter(Arc<AtomicUsize>);
+pub struct Interrupter(Arc<Signal>);
+
+#[derive(Default)]
+struct Signal {
+    limit: AtomicUsize,
+    /// While stops are held back, the limit to set afterwards, or 0.
+    held_back: Mutex<Option<usize>>,
+}
+
+impl Signal {
+    fn held_back(&self) -> MutexGuard<'_, Option<usize>> {
+        self.held_back.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
 
 impl Interrupter {
     pub fn stop(&self, reason: Stop) {
-        self.0.store(reason as usize, Ordering::Relaxed);
+        match &mut *self.0.held_back() {
+            Some(later) => *later = reason as usize,
+            None => self.0.limit.store(reason as usize, Ordering::Relaxed),
+        }
     }
 }
 
@@ -59,9 +76,9 @@ impl NativeStack {
     /// While an interrupt is waiting, the limit is at least this.
     pub const INTERRUPTED: usize = Stop::OutOfMemory as usize;
 
-    pub(crate) fn new(Interrupter(limit): Interrupter) -> NativeStack {
+    pub(crate) fn new(Interrupter(signal): Interrupter) -> NativeStack {
         let (memory, base, floor, allowance) = Default::default();
-        NativeStack { memory, base, floor, limit, fuel: Cell::new(i64::MAX), allowance }
+        NativeStack { memory, base, floor, signal, fuel: Cell::new(i64::MAX), allowance }
     }
 
     /// Gives each call from the host so much fuel. Do this before any code is compiled.
@@ -85,11 +102,11 @@ impl NativeStack {
     }
 
     pub fn interrupter(&self) -> Interrupter {
-        Interrupter(self.limit.clone())
+        Interrupter(self.signal.clone())
     }
 
     pub fn limit_address(&self) -> *const usize {
-        self.limit.as_ptr()
+        self.signal.limit.as_ptr()
     }
 
     /// How many bytes are in use.
@@ -104,7 +121,7 @@ impl NativeStack {
 
     fn set_floor(&self, floor: usize) {
         // This fails only if an interrupt is waiting, and that must stay.
-        let _ = self.limit.compare_exchange(self.floor.replace(floor), floor, Ordering::Relaxed, Ordering::Relaxed);
+        let _ = self.signal.limit.compare_exchange(self.floor.replace(floor), floor, Ordering::Relaxed, Ordering::Relaxed);
     }
 
     /// Runs code that must work even though the stack has just overflowed.
@@ -114,6 +131,25 @@ impl NativeStack {
         let result = run();
         self.set_floor(floor);
         result
+    }
+
+    /// Runs code that would leave something half defined if it were stopped. No script may be able to prolong it.
+    pub fn uninterrupted<T>(&self, run: impl FnOnce() -> T) -> T {
+        let mut held_back = self.signal.held_back();
+        if held_back.is_some() {
+            drop(held_back);
+            return run();
+        }
+        let limit = self.signal.limit.swap(self.floor.get(), Ordering::Relaxed);
+        *held_back = Some(if limit >= NativeStack::INTERRUPTED { limit } else { 0 });
+        drop(held_back);
+        let fuel = self.fuel.replace(i64::MAX);
+        let result = catch_unwind(AssertUnwindSafe(|| self.with_reserve(run)));
+        self.fuel.set(fuel);
+        if let Some(limit @ 1..) = self.signal.held_back().take() {
+            self.signal.limit.store(limit, Ordering::Relaxed);
+        }
+        result.unwrap_or_else(|panic| resume_unwind(panic))
     }
 
     /// Gives `visit` every word that a frame or a callee-saved register holds.
@@ -180,12 +216,12 @@ impl Runtime {
         let usable = self.ledger.limit().map_or(usize::MAX, |limit| limit.max(RESERVE)).min(STACK_SIZE - 2 * RESERVE);
         stack.floor.set(memory.base().get() - usable);
         stack.fuel.set(stack.allowance.get().unwrap_or(i64::MAX));
-        stack.limit.store(stack.floor.get(), Ordering::Relaxed);
-        let result = corosensei::on_stack(&mut memory, || std::panic::catch_unwind(std::panic::AssertUnwindSafe(run)));
+        stack.signal.limit.store(stack.floor.get(), Ordering::Relaxed);
+        let result = corosensei::on_stack(&mut memory, || catch_unwind(AssertUnwindSafe(run)));
         stack.base.set(0);
         stack.memory.replace(Some(memory));
         self.exceptions.handling.borrow_mut().clear();
-        Ok(result.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        Ok(result.unwrap_or_else(|panic| resume_unwind(panic)))
     }
 
     /// Throws if the stack is nearly full, an interrupt is waiting or the fuel has run out.
@@ -194,7 +230,7 @@ impl Runtime {
     pub fn check_stack(&self) -> Outcome<()> {
         let fuel = self.stack.fuel.get() - 1;
         self.stack.fuel.set(fuel);
-        if fuel < 0 || stack_pointer() < self.stack.limit.load(Ordering::Relaxed) {
+        if fuel < 0 || stack_pointer() < self.stack.signal.limit.load(Ordering::Relaxed) {
             Err(self.stack_check_failed())
         } else {
             Ok(())
@@ -210,7 +246,7 @@ impl Runtime {
     /// Throws if the script has been stopped. It uses no fuel.
     #[inline]
     pub fn check_limits(&self) -> Outcome<()> {
-        Err(self.halt(match self.stack.limit.load(Ordering::Relaxed) {
+        Err(self.halt(match self.stack.signal.limit.load(Ordering::Relaxed) {
             ..NativeStack::INTERRUPTED if self.stack.fuel.get() >= 0 => return Ok(()),
             ..NativeStack::INTERRUPTED => Halt::OutOfFuel,
             limit if limit == Stop::Timeout as usize => Halt::Timeout,

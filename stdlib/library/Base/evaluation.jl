@@ -2,9 +2,6 @@
 
 export include_string, evalfile, macroexpand, gensym, @gensym, @static
 
-# The files that are being included, outermost first.
-const SOURCE_FILES = String[PROGRAM_FILE]
-
 """
     include(path)
     Base.include(m, path)
@@ -12,13 +9,15 @@ const SOURCE_FILES = String[PROGRAM_FILE]
 Evaluates a file in a module, and gives its last value. A relative path starts at the folder of the file that is running.
 """
 function include(m::Module, path::AbstractString)
-    file = normpath(dirname(SOURCE_FILES[end]), path)
-    text = read(file, String)
-    push!(SOURCE_FILES, file)
+    outer = running_file()
+    file = normpath(dirname(outer), path)
+    supplied = host_source(file)
+    text = supplied === nothing ? read(file, String) : supplied
+    set_running_file(file)
     try
         return eval_text(m, text, file)
     finally
-        pop!(SOURCE_FILES)
+        set_running_file(outer)
     end
 end
 

@@ -1,0 +1,110 @@
+//! Tab completion of names, fields, paths in strings and LaTeX symbols.
+
+use fourtrack::Engine;
+use fourtrack_lang::is_name_char;
+use rustyline::completion::Pair;
+
+use super::highlighting::open_string;
+
+const INDENT: &str = "    ";
+const COMMANDS: [&str; 3] = [":help", ":with", ":without"];
+
+/// The names that Julia adds to LaTeX's, or reads differently.
+const OWN_SYMBOLS: [(&str, &str); 10] = [
+    ("\\cbrt", "∛"),
+    ("\\epsilon", "ϵ"),
+    ("\\euler", "ℯ"),
+    ("\\nand", "⊼"),
+    ("\\nor", "⊽"),
+    ("\\phi", "ϕ"),
+    ("\\sqrt", "√"),
+    ("\\varepsilon", "ε"),
+    ("\\varphi", "φ"),
+    ("\\xor", "⊻"),
+];
+
+/// Gives where the completed word starts, and what could replace it. `before` is the text up to the cursor.
+pub fn complete(engine: &mut Engine, before: &str) -> (usize, Vec<Pair>) {
+    let start_of = |belongs: fn(char) -> bool| before.trim_end_matches(belongs).len();
+    let backslash = start_of(|character| character.is_ascii_alphanumeric() || "_^+-".contains(character)).checked_sub(1);
+    if let Some(start) = backslash.filter(|&at| before.as_bytes()[at] == b'\\') {
+        return (start, symbols(&before[start..]));
+    }
+    if let Some(start) = open_string(before) {
+        let (folder, name) = before[start..].split_at(before[start..].rfind('/').map_or(0, |slash| slash + 1));
+        return (start + folder.len(), plain(files(folder, name)));
+    }
+    if before.rsplit('\n').next().is_some_and(|line| line.trim().is_empty()) {
+        return (before.len(), plain([INDENT.to_owned()]));
+    }
+    if COMMANDS.iter().any(|command| command.starts_with(before)) {
+        return (0, plain(COMMANDS.into_iter().filter(|command| command.starts_with(before)).map(str::to_owned)));
+    }
+    // A leading digit is a coefficient, and a leading `!` or `.` an operator.
+    let path = before[start_of(|character| is_name_char(character) || "@.".contains(character))..].trim_start_matches(|character: char| character.is_ascii_digit() || "!.".contains(character));
+    let word = path.rsplit('.').next().unwrap_or(path);
+    (before.len() - word.len(), if path.is_empty() { Vec::new() } else { plain(engine.completions(path)) })
+}
+
+fn plain(words: impl IntoIterator<Item = String>) -> Vec<Pair> {
+    words.into_iter().map(|word| Pair { display: word.clone(), replacement: word }).collect()
+}
+
+/// The symbol of this name, or else the names that start with it.
+fn symbols(name: &str) -> Vec<Pair> {
+    let latex = unicodeit::data::REPLACEMENTS.iter().filter(|(name, _)| OWN_SYMBOLS.iter().all(|(own, _)| own != name));
+    let mut near: Vec<_> = OWN_SYMBOLS.iter().chain(latex).filter(|(known, _)| known.starts_with(name) && !known.contains('{')).collect();
+    near.sort_unstable();
+    let scripts = unicodeit::data::SUB_SUPER_SCRIPTS.iter().find(|(known, _)| *known == &name[1..]);
+    match scripts.or(near.iter().copied().find(|(known, _)| *known == name || near.len() == 1)) {
+        Some((_, symbol)) => plain([symbol.to_string()]),
+        None => near.iter().map(|(name, symbol)| Pair { display: format!("{name} {symbol}"), replacement: name.to_string() }).collect(),
+    }
+}
+
+fn files(folder: &str, start: &str) -> Vec<String> {
+    let entries = std::fs::read_dir(if folder.is_empty() { "." } else { folder }).into_iter().flatten().flatten();
+    let named = entries.filter_map(|entry| Some(entry.file_name().into_string().ok()? + if entry.path().is_dir() { "/" } else { "" }));
+    let mut names: Vec<String> = named.filter(|name| name.starts_with(start) && !(start.is_empty() && name.starts_with('.'))).collect();
+    names.sort_unstable();
+    names
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The text as each candidate would leave it.
+    fn completed(before: &str) -> Vec<String> {
+        let mut engine = Engine::new();
+        engine.run("struct Song; title; tempo; end; album = (opener = Song(1, 2),)").unwrap();
+        let (start, candidates) = complete(&mut engine, before);
+        candidates.into_iter().map(|pair| before[..start].to_owned() + &pair.replacement).collect()
+    }
+
+    #[test]
+    fn completes_names_and_fields() {
+        assert_eq!(completed("1 + 2alb"), ["1 + 2album"]);
+        assert_eq!(completed("f(album.opener.t"), ["f(album.opener.tempo", "f(album.opener.title"]);
+        assert_eq!(completed("@asse"), ["@assert"]);
+        assert_eq!(completed("?Base.uppercasef"), ["?Base.uppercasefirst"]);
+    }
+
+    #[test]
+    fn completes_symbols() {
+        assert_eq!(completed("2\\alpha"), ["2α"]);
+        assert_eq!(completed("x\\_1"), ["x₁"]);
+        assert_eq!(completed("a \\xor"), ["a ⊻"]);
+        assert_eq!(completed("é"), [] as [&str; 0]);
+    }
+
+    #[test]
+    fn completes_paths_in_strings() {
+        assert_eq!(completed("read(\"src/con"), ["read(\"src/console/"]);
+    }
+
+    #[test]
+    fn indents_an_empty_line() {
+        assert_eq!(completed("if x\n"), ["if x\n    "]);
+    }
+}

@@ -1,0 +1,162 @@
+//! The REPL: reads an input, runs it and shows its value.
+
+mod completion;
+mod editing;
+mod highlighting;
+mod transcript;
+
+use std::cell::RefCell;
+use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
+
+use fourtrack::{Result, Script, Value};
+use rustyline::error::ReadlineError;
+use rustyline::history::FileHistory;
+use rustyline::{Cmd, ColorMode, CompletionType, Config, Editor, KeyCode, KeyEvent, Modifiers};
+
+use self::editing::Assistant;
+use crate::{FAILURE, Program, report};
+
+const HISTORY_LENGTH: usize = 10_000;
+/// The rows and the columns when the output is no terminal.
+const DEFAULT_SCREEN: (i64, i64) = (24, 80);
+
+const HELP: &str = "\
+?name         show the docstring and the methods of a name
+:with EXPR    run later input under an overlay, e.g. `:with Trace()`
+:without      leave the overlays, and show what they have gathered
+:help         show this list
+
+ans           the last value; a `;` at the end of an input hides it
+Tab           complete a name, a field, a path in a string, or a symbol such as \\alpha
+Alt-Enter     start a new line without running the input
+Ctrl-R        search the history
+Ctrl-C        stop running code, or clear the input; all definitions stay
+Ctrl-D        leave";
+
+/// Gives a value's text, cut to a screen of this size.
+const SHOW: &str = r#"(x, size) -> Base.repr("text/plain", x; context = (:limit => true, :displaysize => size))"#;
+
+/// Runs until the input ends or a script exits, and gives the exit status.
+pub fn run(program: Program, greets: bool) -> (Program, i32) {
+    let program = RefCell::new(program);
+    let status = converse(&program, greets).unwrap_or_else(|error| {
+        report(format_args!("error: cannot read from the terminal: {error}"));
+        FAILURE
+    });
+    (program.into_inner(), status)
+}
+
+fn converse(program: &RefCell<Program>, greets: bool) -> rustyline::Result<i32> {
+    let (color, is_terminal) = (program.borrow().color, io::stdin().is_terminal());
+    let config = Config::builder()
+        .max_history_size(HISTORY_LENGTH)?
+        .completion_type(CompletionType::List)
+        .completion_show_all_if_ambiguous(true)
+        .color_mode(if color { ColorMode::Forced } else { ColorMode::Disabled })
+        .tab_stop(4);
+    let mut editor: Editor<Assistant, FileHistory> = Editor::with_config(config.build())?;
+    editor.set_helper(Some(Assistant::new(program)));
+    editor.bind_sequence(KeyEvent(KeyCode::Enter, Modifiers::ALT), Cmd::Newline);
+    // The REPL works as well without a history file, so failures to read or write one pass in silence.
+    let history = history_file().filter(|_| is_terminal);
+    history.as_ref().map(|file| editor.load_history(file));
+    if greets && is_terminal {
+        show(&format!("Fourtrack {}. Type :help for help, and Ctrl-D to leave.\n", env!("CARGO_PKG_VERSION")));
+    }
+
+    let mut console = Console { program, inputs: 0, show: None };
+    loop {
+        let prompt = console.prompt();
+        let text = match editor.readline(&prompt) {
+            Ok(text) => text,
+            Err(ReadlineError::Interrupted) => continue,
+            Err(ReadlineError::Eof) => return Ok(0),
+            Err(error) => return Err(error),
+        };
+        for input in transcript::inputs(&text).iter().filter(|input| !input.trim().is_empty()) {
+            editor.add_history_entry(input)?;
+            history.as_ref().map(|file| editor.append_history(file));
+            let screen = editor.dimensions().map_or(DEFAULT_SCREEN, |(columns, rows)| (rows.into(), columns.into()));
+            let outcome = console.respond(input, screen);
+            if let Err(error) = &outcome {
+                program.borrow().report_error(error);
+            }
+            match outcome.err().and_then(|error| error.exit_status()) {
+                Some(status) => return Ok(status),
+                None if is_terminal => show(""),
+                None => {}
+            }
+        }
+    }
+}
+
+fn history_file() -> Option<PathBuf> {
+    let chosen = std::env::var_os("FOURTRACK_HISTORY").map(PathBuf::from);
+    chosen.or_else(|| Some(std::env::home_dir()?.join(".fourtrack_history")))
+}
+
+/// Writes a line to standard output, which may be closed.
+fn show(text: &str) {
+    writeln!(io::stdout(), "{text}").ok();
+}
+
+enum Input<'a> {
+    Commands,
+    Help(&'a str),
+    With(&'a str),
+    Without,
+    Code(&'a str),
+}
+
+impl Input<'_> {
+    fn of(text: &str) -> Input<'_> {
+        let trimmed = text.trim();
+        match trimmed.split_once(char::is_whitespace).unwrap_or((trimmed, "")) {
+            (":help" | "?" | ":with", "") => Input::Commands,
+            (":without", "") => Input::Without,
+            (":with", overlay) => Input::With(overlay),
+            _ => trimmed.strip_prefix('?').map_or(Input::Code(text), |name| Input::Help(name.trim_start())),
+        }
+    }
+}
+
+struct Console<'a> {
+    program: &'a RefCell<Program>,
+    /// Numbers the inputs, which reports call `REPL[n]`.
+    inputs: usize,
+    show: Option<Value>,
+}
+
+impl Console<'_> {
+    fn prompt(&self) -> String {
+        let program = self.program.borrow();
+        let overlays: Vec<&str> = program.overlays.iter().map(|overlay| overlay.source.lines().next().unwrap_or_default()).collect();
+        if overlays.is_empty() { "fourtrack> ".to_owned() } else { format!("fourtrack ({})> ", overlays.join(", ")) }
+    }
+
+    fn respond(&mut self, text: &str, screen: (i64, i64)) -> Result<()> {
+        let program = &mut *self.program.borrow_mut();
+        match Input::of(text) {
+            Input::Commands => show(HELP),
+            Input::Help(name) => show(&program.engine.help(name)?),
+            Input::With(overlay) => program.enter_overlay(overlay)?,
+            Input::Without => program.leave_overlays(),
+            Input::Code(code) => {
+                self.inputs += 1;
+                let script = program.under_overlays(Script::new(format!("REPL[{}]", self.inputs), code).interactive());
+                let value: Value = program.engine.eval(script)?;
+                // This fails only if the user has made `ans` a constant, which is theirs to do.
+                program.engine.set_global("ans", &value).ok();
+                if !value.is_nothing() && !highlighting::ends_with_semicolon(code) {
+                    let text_of = match &self.show {
+                        Some(function) => function,
+                        None => self.show.insert(program.engine.eval(Script::new("REPL", SHOW))?),
+                    };
+                    show(&text_of.call::<String>(&mut program.engine, (&value, screen))?);
+                }
+            }
+        }
+        Ok(())
+    }
+}

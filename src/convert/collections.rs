@@ -1,0 +1,212 @@
+//! Tuples, vectors, maps and sets.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::hash::{BuildHasher, Hash};
+
+use fourtrack_runtime::{Outcome, Type, Value as Raw};
+
+use super::{Arguments, FromValue, IntoValue, Typed};
+use crate::realm::Bridge;
+
+impl<'call> Bridge<'call> {
+    fn vector_of<T: IntoValue + 'call>(self, items: impl ExactSizeIterator<Item = T>) -> Outcome<Raw> {
+        let (vm, element) = (self.vm, T::script_type(self)?);
+        let vector = vm.new_array(vm.array_type(element, 1), &[items.len()])?;
+        for (index, item) in items.enumerate() {
+            let item = item.into_raw(self)?;
+            if !vector.store(index, item) {
+                return Err(self.mismatch(&vm.type_text(element), item));
+            }
+        }
+        Ok(vector.value())
+    }
+
+    /// The items of a collection, which is first copied into an array unless it is one.
+    pub(crate) fn items(self, collection: Raw) -> Outcome<impl ExactSizeIterator<Item = Outcome<Raw>> + use<'call>> {
+        let vm = self.vm;
+        let copy = if vm.as_array(collection).is_some() { collection } else { self.call_base("collect", &[collection])? };
+        let array = vm.as_array(copy).ok_or_else(|| self.mismatch("a collection", collection))?;
+        // The iterator may be moved to the heap, where the collector doesn't look.
+        let rooted = self.root(copy);
+        Ok((0..array.len()).map(move |index| {
+            let _ = &rooted;
+            vm.check_stack()?;
+            array.get(index).ok_or_else(|| vm.throw_new("UndefRefError", &[]))
+        }))
+    }
+
+    pub(super) fn is_sequence(self, raw: Raw) -> Outcome<bool> {
+        match self.vm.as_array(raw) {
+            Some(array) => Ok(array.dimensions() == 1),
+            None => Ok(self.vm.is_tuple(raw) || self.is_library_instance(raw, "AbstractVector")?),
+        }
+    }
+
+    /// The key and the value of a dictionary's item.
+    pub(super) fn halves(self, pair: Raw) -> Outcome<(Raw, Raw)> {
+        self.vm.field(pair, 0).zip(self.vm.field(pair, 1)).ok_or_else(|| self.mismatch("a pair", pair))
+    }
+}
+
+macro_rules! vectors {
+    ($([$($generics:tt)*] $rust:ty, |$value:ident| $items:expr;)*) => {$(
+        impl<T: Typed + $($generics)*> Typed for $rust {
+            fn script_type(bridge: Bridge) -> Outcome<Type> {
+                Ok(bridge.vm.array_type(T::script_type(bridge)?, 1))
+            }
+
+            fn accepted_type(bridge: Bridge) -> Outcome<Type> {
+                bridge.library_type("AbstractVector", &[])
+            }
+        }
+
+        impl<T: IntoValue + $($generics)*> IntoValue for $rust {
+            fn into_raw<'call>(self, bridge: Bridge<'call>) -> Outcome<Raw> where Self: 'call {
+                let $value = self;
+                bridge.vector_of($items)
+            }
+        }
+    )*};
+}
+
+vectors! {
+    [] Vec<T>, |items| items.into_iter();
+    [, const N: usize] [T; N], |items| items.into_iter();
+    [Clone] &[T], |items| items.iter().cloned();
+}
+
+impl<T: FromValue> FromValue for Vec<T> {
+    fn from_raw(bridge: Bridge, raw: Raw) -> Outcome<Vec<T>> {
+        if !bridge.is_sequence(raw)? {
+            return Err(bridge.mismatch("a vector", raw));
+        }
+        bridge.items(raw)?.map(|item| T::from_raw(bridge, item?)).collect()
+    }
+}
+
+impl<T: FromValue, const N: usize> FromValue for [T; N] {
+    fn from_raw(bridge: Bridge, raw: Raw) -> Outcome<[T; N]> {
+        let wrong_length = |items: Vec<T>| bridge.conversion_error(format!("expected {N} elements, found {}", items.len()));
+        Vec::from_raw(bridge, raw)?.try_into().map_err(wrong_length)
+    }
+}
+
+macro_rules! maps_and_sets {
+    ($map:ident, $set:ident, [$($key:tt)*] $(, $hasher:ident)?) => {
+        impl<K: Typed, V: Typed $(, $hasher)?> Typed for $map<K, V $(, $hasher)?> {
+            fn script_type(bridge: Bridge) -> Outcome<Type> {
+                bridge.library_type("Dict", &[K::script_type(bridge)?, V::script_type(bridge)?])
+            }
+
+            fn accepted_type(bridge: Bridge) -> Outcome<Type> {
+                bridge.library_type("AbstractDict", &[])
+            }
+        }
+
+        impl<K: IntoValue, V: IntoValue $(, $hasher)?> IntoValue for $map<K, V $(, $hasher)?> {
+            fn into_raw<'call>(self, bridge: Bridge<'call>) -> Outcome<Raw> where Self: 'call {
+                let dict = bridge.vm.call(&[bridge.vm.type_value(Self::script_type(bridge)?)])?;
+                for (key, value) in self {
+                    bridge.call_base("setindex!", &[dict, value.into_raw(bridge)?, key.into_raw(bridge)?])?;
+                }
+                Ok(dict)
+            }
+        }
+
+        impl<K: FromValue + $($key)*, V: FromValue $(, $hasher: BuildHasher + Default)?> FromValue for $map<K, V $(, $hasher)?> {
+            fn from_raw(bridge: Bridge, raw: Raw) -> Outcome<Self> {
+                if !bridge.is_library_instance(raw, "AbstractDict")? {
+                    return Err(bridge.mismatch("a dictionary", raw));
+                }
+                let entry = |pair: Outcome<Raw>| {
+                    let (key, value) = bridge.halves(pair?)?;
+                    Ok((K::from_raw(bridge, key)?, V::from_raw(bridge, value)?))
+                };
+                bridge.items(raw)?.map(entry).collect()
+            }
+        }
+
+        impl<T: Typed $(, $hasher)?> Typed for $set<T $(, $hasher)?> {
+            fn script_type(bridge: Bridge) -> Outcome<Type> {
+                bridge.library_type("Set", &[T::script_type(bridge)?])
+            }
+
+            fn accepted_type(bridge: Bridge) -> Outcome<Type> {
+                bridge.library_type("AbstractSet", &[])
+            }
+        }
+
+        impl<T: IntoValue $(, $hasher)?> IntoValue for $set<T $(, $hasher)?> {
+            fn into_raw<'call>(self, bridge: Bridge<'call>) -> Outcome<Raw> where Self: 'call {
+                bridge.vm.call(&[bridge.vm.type_value(Self::script_type(bridge)?), bridge.vector_of(self.into_iter())?])
+            }
+        }
+
+        impl<T: FromValue + $($key)* $(, $hasher: BuildHasher + Default)?> FromValue for $set<T $(, $hasher)?> {
+            fn from_raw(bridge: Bridge, raw: Raw) -> Outcome<Self> {
+                if !bridge.is_library_instance(raw, "AbstractSet")? {
+                    return Err(bridge.mismatch("a set", raw));
+                }
+                bridge.items(raw)?.map(|item| T::from_raw(bridge, item?)).collect()
+            }
+        }
+    };
+}
+
+maps_and_sets!(HashMap, HashSet, [Eq + Hash], S);
+maps_and_sets!(BTreeMap, BTreeSet, [Ord]);
+
+macro_rules! arguments {
+    ($($item:ident $index:tt)*) => {
+        impl<$($item: IntoValue),*> Arguments for ($($item,)*) {
+            #[inline]
+            fn after<'call, T>(self, callee: Raw, _bridge: Bridge<'call>, call: impl FnOnce(&mut [Raw]) -> Outcome<T>) -> Outcome<T> where Self: 'call {
+                call(&mut [callee, $(self.$index.into_raw(_bridge)?,)* Raw::NOTHING])
+            }
+        }
+    };
+}
+
+macro_rules! tuples {
+    ([$($done:tt)*]) => {};
+    ([$($done:tt)*] $item:ident $index:tt $($later:tt)*) => {
+        arguments!($($done)* $item $index);
+        tuple!($($done)* $item $index);
+        tuples!([$($done)* $item $index] $($later)*);
+    };
+}
+
+macro_rules! tuple {
+    ($($item:ident $index:tt)*) => {
+        impl<$($item: Typed),*> Typed for ($($item,)*) {
+            fn script_type(bridge: Bridge) -> Outcome<Type> {
+                Ok(bridge.vm.types.tuple(&[$($item::script_type(bridge)?),*]))
+            }
+
+            fn accepted_type(bridge: Bridge) -> Outcome<Type> {
+                Ok(bridge.vm.types.tuple(&[$($item::accepted_type(bridge)?),*]))
+            }
+        }
+
+        impl<$($item: IntoValue),*> IntoValue for ($($item,)*) {
+            fn into_raw<'call>(self, bridge: Bridge<'call>) -> Outcome<Raw> where Self: 'call {
+                Ok(bridge.vm.tuple(&[$(self.$index.into_raw(bridge)?),*]))
+            }
+        }
+
+        impl<$($item: FromValue),*> FromValue for ($($item,)*) {
+            fn from_raw(bridge: Bridge, raw: Raw) -> Outcome<Self> {
+                const LENGTH: usize = [$($index),*].len();
+                let fits = bridge.vm.is_tuple(raw) && bridge.vm.fields(raw).len() == LENGTH;
+                let item = |index| {
+                    let item = fits.then(|| bridge.vm.field(raw, index)).flatten();
+                    item.ok_or_else(|| bridge.mismatch(&format!("a tuple of length {LENGTH}"), raw))
+                };
+                Ok(($($item::from_raw(bridge, item($index)?)?,)*))
+            }
+        }
+    };
+}
+
+arguments!();
+tuples!([] A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7 I 8 J 9 K 10 L 11);

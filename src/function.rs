@@ -1,0 +1,199 @@
+//! Typed handles to script functions.
+
+use std::cell::Cell;
+use std::fmt;
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use fourtrack_compiler::CallCache;
+use fourtrack_runtime::{BindingId, Outcome, Resolved, Type, Value as Raw, World};
+
+use crate::convert::Typed;
+use crate::realm::Bridge;
+use crate::value::{Holds, Identity};
+use crate::{Access, Arguments, FromValue, Result, Value};
+
+/// A script function that takes the tuple `Args` and gives a `Return`. It remembers the method that it last ran, so
+/// calls are cheap, and it follows redefinitions.
+///
+/// Get one from [`Engine::function`](crate::Engine::function), or convert any callable value to one.
+///
+/// ```
+/// # let mut engine = fourtrack::Engine::new();
+/// engine.run("area(w, h) = w * h")?;
+/// let area = engine.function::<(f64, f64), f64>("area")?;
+/// assert_eq!(area.call(&mut engine, (2.0, 3.5))?, 7.0);
+///
+/// engine.run("area(w, h) = w * h / 2")?;
+/// assert_eq!(area.call(&mut engine, (2.0, 3.5))?, 3.5);
+/// # Ok::<(), fourtrack::Error>(())
+/// ```
+pub struct Function<Args, Return> {
+    callee: Callee,
+    overlays: Vec<Value>,
+    cache: CallCache,
+    /// Covariant, so that one handle serves for loans of any lifetime.
+    signature: PhantomData<fn() -> (Args, Return)>,
+}
+
+#[derive(Clone)]
+enum Callee {
+    Value(Value),
+    Global {
+        engine: Arc<Identity>,
+        binding: BindingId,
+        /// What the name was in some world, if it was a constant. Constants are never collected.
+        known: Cell<Option<(World, Raw)>>,
+    },
+}
+
+impl<Args, Return> Function<Args, Return> {
+    fn new(callee: Callee) -> Self {
+        Function { callee, overlays: Vec::new(), cache: CallCache::default(), signature: PhantomData }
+    }
+
+    pub(crate) fn named(bridge: Bridge, name: &str) -> Outcome<Self> {
+        let binding = bridge.binding(name)?;
+        check_callable(bridge, bridge.vm.global(binding)?)?;
+        Ok(Function::new(Callee::Global { engine: bridge.realm.roots.identity.clone(), binding, known: Cell::new(None) }))
+    }
+
+    /// The same function, called as by `@with overlay f(args...)`. A later overlay is further inside.
+    ///
+    /// ```
+    /// # let mut engine = fourtrack::Engine::new();
+    /// engine.run("
+    ///     struct LoadedDice <: Overlay end
+    ///     overdub(::LoadedDice, ::typeof(rand), sides::UnitRange) = last(sides)
+    ///     roll() = rand(1:6) + rand(1:6)
+    /// ")?;
+    /// let loaded = engine.eval("LoadedDice()")?;
+    /// let roll = engine.function::<(), i64>("roll")?.under(&loaded);
+    /// assert_eq!(roll.call(&mut engine, ())?, 12);
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
+    #[must_use]
+    pub fn under(&self, overlay: &Value) -> Self {
+        let mut function = self.clone();
+        function.overlays.push(overlay.clone());
+        function
+    }
+}
+
+impl<Args: Arguments, Return: FromValue> Function<Args, Return> {
+    /// Calls the function. References among the arguments are lent to this one call.
+    #[inline]
+    pub fn call(&self, engine: &mut impl Access, args: Args) -> Result<Return> {
+        engine.realm().enter(|bridge| self.call_through(bridge, args))
+    }
+
+    /// Calls the function, and lends `state` to the host functions that take a [`State`](crate::State) of its type.
+    ///
+    /// ```
+    /// # use fourtrack::{Engine, State};
+    /// let mut engine = Engine::new();
+    /// engine.register_fn("emit", |mut events: State<Vec<i64>>, event: i64| events.push(event));
+    /// engine.run("tick(n) = foreach(emit, 1:n)")?;
+    ///
+    /// let mut events: Vec<i64> = Vec::new();
+    /// engine.function::<(i64,), ()>("tick")?.call_with(&mut engine, &mut events, (3,))?;
+    /// assert_eq!(events, [1, 2, 3]);
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
+    pub fn call_with<S: 'static>(&self, engine: &mut impl Access, state: &mut S, args: Args) -> Result<Return> {
+        engine.realm().enter(|bridge| {
+            bridge.lend_state(state);
+            self.call_through(bridge, args)
+        })
+    }
+
+    #[inline]
+    fn call_through<'call>(&self, bridge: Bridge<'call>, args: Args) -> Outcome<Return> where Args: 'call {
+        let result = args.after(self.callee.value(bridge)?, bridge, |call| {
+            // Converting the arguments may have registered a type.
+            bridge.vm.advance_to_latest_world();
+            let mut count = call.len() - 1;
+            if !self.overlays.is_empty() && let Some(context) = bridge.context_under(&self.overlays)? {
+                call[count] = context;
+                count += 1;
+            }
+            bridge.vm.call_cached(&self.cache, &call[..count])
+        })?;
+        Return::from_raw(bridge, result)
+    }
+}
+
+impl Callee {
+    #[inline]
+    fn value(&self, bridge: Bridge) -> Outcome<Raw> {
+        match self {
+            Callee::Value(value) => bridge.open(value),
+            Callee::Global { engine, binding, known } => {
+                bridge.check_owner(engine)?;
+                match known.get() {
+                    Some((world, value)) if world == bridge.vm.world() => Ok(value),
+                    _ => look_up(bridge, *binding, known),
+                }
+            }
+        }
+    }
+}
+
+fn look_up(bridge: Bridge, binding: BindingId, known: &Cell<Option<(World, Raw)>>) -> Outcome<Raw> {
+    let vm = bridge.vm;
+    if let Resolved::Constant(value) = vm.resolve(binding, vm.world())? {
+        known.set(Some((vm.world(), value)));
+    }
+    vm.global(binding)
+}
+
+fn check_callable(bridge: Bridge, raw: Raw) -> Outcome<()> {
+    let vm = bridge.vm;
+    let is_callable = vm.isa(raw, Type::FUNCTION) || vm.as_type(raw).is_some() || !vm.methods_of(raw.ty(), vm.world())?.is_empty();
+    if is_callable { Ok(()) } else { Err(bridge.mismatch("a function", raw)) }
+}
+
+impl<'call> Bridge<'call> {
+    /// Makes a call that is not worth remembering.
+    pub(crate) fn call<T: FromValue>(self, callee: Raw, args: impl Arguments + 'call) -> Outcome<T> {
+        let result = args.after(callee, self, |call| {
+            self.vm.advance_to_latest_world();
+            self.vm.call(&call[..call.len() - 1])
+        })?;
+        T::from_raw(self, result)
+    }
+}
+
+impl<Args, Return> Typed for Function<Args, Return> {
+    fn script_type(_: Bridge) -> Outcome<Type> {
+        Ok(Type::ANY)
+    }
+}
+
+impl<Args, Return> FromValue for Function<Args, Return> {
+    fn from_raw(bridge: Bridge, raw: Raw) -> Outcome<Self> {
+        check_callable(bridge, raw)?;
+        Ok(Function::new(Callee::Value(bridge.root(raw))))
+    }
+}
+
+impl<Args, Return> Holds for Function<Args, Return> {
+    fn visit_values(&self, visit: &mut dyn FnMut(&Value)) {
+        if let Callee::Value(value) = &self.callee {
+            visit(value);
+        }
+        self.overlays.visit_values(visit);
+    }
+}
+
+impl<Args, Return> Clone for Function<Args, Return> {
+    fn clone(&self) -> Self {
+        Function { overlays: self.overlays.clone(), ..Function::new(self.callee.clone()) }
+    }
+}
+
+impl<Args, Return> fmt::Debug for Function<Args, Return> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Function").finish_non_exhaustive()
+    }
+}

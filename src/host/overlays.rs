@@ -1,0 +1,110 @@
+//! Overlays whose hooks are Rust functions. Each hook is an ordinary method of the library's hook function.
+
+use fourtrack_runtime::{ModuleId, Outcome, Type, Value as Raw};
+
+use super::registry::{Placement, Shape};
+use super::{Caller, HostFn, Ir};
+use crate::realm::Bridge;
+use crate::{Result, Value};
+
+/// An overlay that the host defines, for [`Engine::register_overlay`](crate::Engine::register_overlay).
+///
+/// A hook is a [`HostFn`]. It runs for the calls whose arguments its parameters accept, and is resolved when the code is
+/// specialized, so other calls cost nothing. A hook that returns an error makes the call throw.
+///
+/// ```
+/// # use fourtrack::{Engine, Overlay, Script};
+/// let mut engine = Engine::new();
+/// engine.run("withdraw(amount) = -amount")?;
+/// let policy = Overlay::new("Policy")
+///     .prehook("withdraw", |amount: f64| if amount > 100.0 { Err("over the limit") } else { Ok(()) })
+///     .overdub("rand", || 0.5);
+/// let policy = engine.register_overlay(policy)?;
+///
+/// assert_eq!(engine.eval::<f64>(Script::from("withdraw(10rand())").under(&policy))?, -5.0);
+/// assert!(engine.run("@with Policy() withdraw(500)").is_err());
+/// # Ok::<(), fourtrack::Error>(())
+/// ```
+#[must_use]
+pub struct Overlay {
+    name: String,
+    hooks: Vec<Box<AddHook>>,
+}
+
+/// It gets the overlay's type.
+type AddHook = dyn FnOnce(Bridge, Type) -> Outcome<()> + Send;
+
+impl Overlay {
+    /// An overlay without hooks. Scripts know it as `name()`.
+    pub fn new(name: impl Into<String>) -> Overlay {
+        Overlay { name: name.into(), hooks: Vec::new() }
+    }
+
+    /// Runs `hook(args...)` before calls of the function of this name, which must be defined by the time of registration.
+    pub fn prehook<Signature>(self, function: &str, hook: impl HostFn<Signature>) -> Overlay {
+        self.hook("prehook", Some((1, function.to_owned())), hook)
+    }
+
+    /// Runs `hook(args...)` in place of calls of the function of this name.
+    pub fn overdub<Signature>(self, function: &str, hook: impl HostFn<Signature>) -> Overlay {
+        self.hook("overdub", Some((1, function.to_owned())), hook)
+    }
+
+    /// Runs `hook(result, args...)` after calls of the function of this name.
+    pub fn posthook<Signature>(self, function: &str, hook: impl HostFn<Signature>) -> Overlay {
+        self.hook("posthook", Some((2, function.to_owned())), hook)
+    }
+
+    /// Runs `hook(f, args...)` before calls of any function `f` that has no prehook of its own.
+    ///
+    /// ```
+    /// # use fourtrack::{Caller, Engine, Overlay, Rest, Script, State, Value};
+    /// let trace = Overlay::new("Log").prehook_all(
+    ///     |mut caller: Caller, mut log: State<Vec<String>>, f: Value, _: Rest<Value>| {
+    ///         f.repr(&mut caller).map(|name| log.push(name))
+    ///     },
+    /// );
+    /// let mut engine = Engine::new();
+    /// let trace = engine.register_overlay(trace)?;
+    /// let mut log: Vec<String> = Vec::new();
+    /// engine.eval_with::<()>(&mut log, Script::from("abs(1 - 3)").under(&trace))?;
+    /// assert_eq!(log, ["-", "abs"]);
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
+    pub fn prehook_all<Signature>(self, hook: impl HostFn<Signature>) -> Overlay {
+        self.hook("prehook", None, hook)
+    }
+
+    /// Runs `hook(result, f, args...)` after calls of any function `f` that has no posthook of its own.
+    pub fn posthook_all<Signature>(self, hook: impl HostFn<Signature>) -> Overlay {
+        self.hook("posthook", None, hook)
+    }
+
+    /// Lets `transform` edit the code of each method before it first runs under the overlay. See [`Ir`].
+    pub fn transform(self, transform: impl Fn(&mut Ir) -> Result<()> + Send + 'static) -> Overlay {
+        self.hook("transform", None, move |caller: Caller, ir: Value| transform(&mut Ir::new(caller, ir.clone())).map(|()| ir))
+    }
+
+    /// `function` is the hooked function's place among the hook's arguments, and its name.
+    fn hook<Signature>(mut self, hook: &'static str, function: Option<(usize, String)>, body: impl HostFn<Signature>) -> Overlay {
+        self.hooks.push(Box::new(move |bridge, overlay| {
+            let (vm, mut hidden) = (bridge.vm, vec![(0, overlay)]);
+            if let Some((at, name)) = function {
+                hidden.push((at, vm.global(bridge.binding(&name)?)?.ty()));
+            }
+            let callee = vm.library_constant(ModuleId::OVERLAYS, hook)?;
+            bridge.add_method(hook, Placement { callee, module: vm.main, hidden: &hidden }, body)
+        }));
+        self
+    }
+
+    /// Gives the one instance of the overlay's type.
+    pub(crate) fn register(self, bridge: Bridge) -> Outcome<Raw> {
+        let (binding, ty) = bridge.declare_struct(&self.name, Type::OVERLAY, Vec::new())?;
+        let (vm, instance) = (bridge.vm, bridge.vm.singleton(ty).expect("the type has no fields"));
+        fourtrack_compiler::toplevel::add_default_constructors(vm, vm.types.name_of(ty).expect("it is declared"), fourtrack_lang::Span::NONE);
+        bridge.add_stub(binding, "", Shape::Type { supertype: Some("Overlay"), fields: Vec::new() });
+        self.hooks.into_iter().try_for_each(|add| add(bridge, ty))?;
+        Ok(instance)
+    }
+}

@@ -1,0 +1,144 @@
+//! What a console or an editor asks about names: completions and help.
+
+use std::fmt::Write;
+
+use fourtrack_compiler::toplevel;
+use fourtrack_lang::KEYWORDS;
+use fourtrack_runtime::library::EntryKind;
+use fourtrack_runtime::types::Role;
+use fourtrack_runtime::{BindingId, ModuleId, Outcome, Resolved, Runtime, Type, Value as Raw};
+
+use crate::realm::Bridge;
+use crate::report::method_line;
+use crate::{Engine, Result};
+
+/// Help lists at most so many methods.
+const MOST_METHODS: usize = 20;
+
+impl Engine {
+    /// The names that could finish `start`, in order. After a dot, they are the names in a module or the properties of a
+    /// value, without what comes before the dot.
+    ///
+    /// ```
+    /// # let mut engine = fourtrack::Engine::new();
+    /// engine.run("track = (title = \"Intro\", tempo = 120)")?;
+    /// assert_eq!(engine.completions("track.t"), ["tempo", "title"]);
+    /// assert!(engine.completions("printl").contains(&"println".to_owned()));
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
+    pub fn completions(&mut self, start: &str) -> Vec<String> {
+        let (owner, start) = start.rsplit_once('.').map_or((None, start), |(owner, start)| (Some(owner), start));
+        let names = self.realm.enter(|bridge| match owner {
+            Some(owner) => bridge.members_of(owner),
+            None => Ok(visible_names(bridge.vm, bridge.vm.main).into_iter().chain(KEYWORDS.iter().copied()).map(str::to_owned).collect()),
+        });
+        let mut names: Vec<String> = names.unwrap_or_default();
+        names.retain(|name| name.starts_with(start));
+        names.sort_unstable();
+        names.dedup();
+        names
+    }
+
+    /// The docstrings of a name and the methods of its function, as the REPL shows them for `?name`.
+    ///
+    /// ```
+    /// # let mut engine = fourtrack::Engine::new();
+    /// engine.run("\"Twice as much.\"\ndouble(x::Int) = 2x")?;
+    /// assert_eq!(engine.help("double")?, "Twice as much.\n\n1 method:\n  double(::Int64) at script:2");
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
+    pub fn help(&mut self, name: &str) -> Result<String> {
+        self.realm.enter(|bridge| bridge.help(bridge.binding(name)?))
+    }
+}
+
+/// The names that code in `module` can use without qualifying them, with repeats.
+pub(crate) fn visible_names(rt: &Runtime, module: ModuleId) -> Vec<&str> {
+    let mut names = own_names(rt, module);
+    for used in rt.usings(module).into_iter().chain([ModuleId::BASE, ModuleId::OVERLAYS]) {
+        if rt.is_library(used) {
+            let exports = rt.library.entries.iter().filter(|entry| entry.kind == EntryKind::Export && entry.module() == used);
+            names.extend(exports.map(|entry| rt.library.text(entry.name)));
+        } else {
+            names.extend(rt.names_in(used).into_iter().filter(|&name| rt.is_exported(used, name)).map(|name| rt.text(name)));
+        }
+    }
+    names
+}
+
+fn own_names(rt: &Runtime, module: ModuleId) -> Vec<&str> {
+    let declared = rt.library.entries.iter().filter(|entry| entry.module() == module && entry.kind != EntryKind::Extension);
+    let declared = declared.map(|entry| rt.library.text(entry.name));
+    let all = rt.names_in(module).into_iter().map(|name| rt.text(name)).chain(declared);
+    all.filter(|name| !name.is_empty() && !name.contains('#')).collect()
+}
+
+impl Bridge<'_> {
+    fn members_of(self, path: &str) -> Outcome<Vec<String>> {
+        let (vm, mut owner) = (self.vm, Raw::module(self.vm.main));
+        for name in path.split('.') {
+            owner = self.call_base("getproperty", &[owner, Raw::symbol(vm.symbol(name))])?;
+        }
+        if let Some(module) = owner.as_module() {
+            return Ok(own_names(vm, module).into_iter().map(str::to_owned).collect());
+        }
+        let names = self.items(self.call_base("propertynames", &[owner])?)?.collect::<Outcome<Vec<_>>>()?;
+        Ok(names.into_iter().filter_map(Raw::as_symbol).map(|name| vm.text(name).to_owned()).collect())
+    }
+
+    /// The global under which a function or a type was declared.
+    pub(crate) fn home_of(self, value: Raw) -> Option<BindingId> {
+        let (vm, ty) = (self.vm, self.vm.as_type(value));
+        let declaration = vm.types.declaration(vm.types.name_of(ty.unwrap_or(value.ty()))?);
+        let module = Some(ModuleId::from_u32(declaration.module)).filter(|&module| module != ModuleId::CORE).unwrap_or(ModuleId::BASE);
+        (ty == Some(declaration.wrapper) || declaration.role == Role::Function).then(|| vm.binding_of(module, declaration.name))
+    }
+
+    fn help(self, binding: BindingId) -> Outcome<String> {
+        let vm = self.vm;
+        let name = vm.binding(binding).name;
+        let is_own = vm.meaning(binding).is_some() && !vm.is_library(vm.binding(binding).module);
+        let mut value = vm.try_global(binding)?;
+        if value.is_none() && let Some(entry) = vm.library.named(vm.text(name)).iter().find(|entry| entry.kind == EntryKind::Export) {
+            value = vm.try_global(vm.binding_of(entry.module(), name))?;
+        }
+        let mut parts = toplevel::docstrings(vm, binding);
+        let home = value.and_then(|value| self.home_of(value));
+        parts.extend(home.filter(|&home| home != binding).into_iter().flat_map(|home| toplevel::docstrings(vm, home)));
+        let library_home = home.map(|home| vm.binding(home)).filter(|home| vm.is_library(home.module)).map(|home| home.name);
+        for name in [(!is_own).then_some(name), library_home].into_iter().flatten() {
+            let entries = vm.library.named(vm.text(name)).iter();
+            let texts: Vec<String> = entries.filter_map(fourtrack_stdlib::docstring).map(str::to_owned).filter(|text| !parts.contains(text)).collect();
+            parts.extend(texts);
+        }
+        match value {
+            None if !parts.is_empty() => {}
+            None => parts.push(self.summary(binding, vm.global(binding)?)?),
+            Some(value) => parts.push(self.summary(binding, value)?),
+        }
+        Ok(parts.iter().map(|part| part.trim_end()).collect::<Vec<_>>().join("\n\n"))
+    }
+
+    fn summary(self, binding: BindingId, value: Raw) -> Outcome<String> {
+        let vm = self.vm;
+        let methods = vm.methods_of(value.ty(), vm.world())?;
+        let mut text = match vm.as_type(value) {
+            Some(ty) if vm.types.name_of(ty).is_some() => format!("{} <: {}\n\n", vm.type_text(ty), vm.type_text(vm.types.supertype(ty))),
+            Some(ty) => format!("{}\n\n", vm.type_text(ty)),
+            None if vm.isa(value, Type::FUNCTION) => String::new(),
+            None => {
+                let kind = if matches!(vm.resolve(binding, vm.world())?, Resolved::Constant(_)) { "constant" } else { "variable" };
+                return Ok(format!("`{}` is a {kind} of type {}.", vm.text(vm.binding(binding).name), vm.type_text(value.ty())));
+            }
+        };
+        write!(text, "{} method{}:", methods.len(), if methods.len() == 1 { "" } else { "s" }).ok();
+        // The program's own come last, and matter most.
+        for &id in &methods[methods.len().saturating_sub(MOST_METHODS)..] {
+            write!(text, "\n  {}", method_line(vm, vm.method(id), |_| false)).ok();
+        }
+        if methods.len() > MOST_METHODS {
+            write!(text, "\n  and {} more, which `methods` lists", methods.len() - MOST_METHODS).ok();
+        }
+        Ok(text)
+    }
+}

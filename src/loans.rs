@@ -1,0 +1,202 @@
+//! What the host lends to one call: objects, slices and its own state.
+//!
+//! A loan turns a reference into a pointer. The unsafe code here leans on these rules.
+//!
+//! 1. A loan starts through a [`Bridge<'call>`], from a reference that outlives `'call`.
+//! 2. [`Realm::enter`](crate::realm::Realm::enter) ends the loans that started in it before it returns, also after an
+//!    error or a panic. Ending a loan removes every copy of its pointer.
+//! 3. Rust code reaches a lent value only through the `RefCell` of its [`Slot`].
+#![allow(unsafe_code)]
+
+use std::any::Any;
+use std::cell::{Ref, RefCell, RefMut};
+use std::ptr::NonNull;
+use std::rc::Rc;
+
+use fourtrack_runtime::{Outcome, Type, Value as Raw};
+
+use crate::convert::Typed;
+use crate::realm::Bridge;
+use crate::{IntoValue, Value};
+
+/// A Rust value that an engine owns or borrows.
+pub struct Slot<T>(RefCell<Content<T>>);
+
+enum Content<T> {
+    Owned(T),
+    Exclusive(NonNull<T>),
+    Shared(NonNull<T>),
+    Returned,
+}
+
+/// Why a slot can't be borrowed.
+pub(crate) enum Refusal {
+    InUse,
+    ReadOnly,
+    Returned,
+}
+
+impl<T> Slot<T> {
+    pub(crate) fn owning(value: T) -> Rc<Slot<T>> {
+        Rc::new(Slot(RefCell::new(Content::Owned(value))))
+    }
+
+    /// Visits a value that is owned and not being changed.
+    pub(crate) fn with_owned(&self, visit: impl FnOnce(&T)) {
+        if let Ok(Content::Owned(value)) = self.0.try_borrow().as_deref() {
+            visit(value);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn borrow(&self) -> Result<Ref<'_, T>, Refusal> {
+        let borrowed = Ref::filter_map(self.0.try_borrow().map_err(|_| Refusal::InUse)?, |content| match content {
+            Content::Owned(value) => Some(value),
+            // SAFETY: by rules 1 and 2 the pointer is good, and by rule 3 nothing changes the value meanwhile.
+            Content::Exclusive(pointer) | Content::Shared(pointer) => Some(unsafe { pointer.as_ref() }),
+            Content::Returned => None,
+        });
+        borrowed.map_err(|_| Refusal::Returned)
+    }
+
+    #[inline]
+    pub(crate) fn borrow_mut(&self) -> Result<RefMut<'_, T>, Refusal> {
+        let borrowed = RefMut::filter_map(self.0.try_borrow_mut().map_err(|_| Refusal::InUse)?, |content| match content {
+            Content::Owned(value) => Some(value),
+            // SAFETY: by rules 1 and 2 the pointer is good, and by rule 3 nothing else reaches the value meanwhile.
+            Content::Exclusive(pointer) => Some(unsafe { pointer.as_mut() }),
+            Content::Shared(_) | Content::Returned => None,
+        });
+        borrowed.map_err(|content| if matches!(*content, Content::Returned) { Refusal::Returned } else { Refusal::ReadOnly })
+    }
+}
+
+trait Borrowed: Any {
+    fn give_back(&self);
+}
+
+impl<T: 'static> Borrowed for Slot<T> {
+    fn give_back(&self) {
+        // SAFETY: only host functions borrow a slot, and those that could see this one have returned. Its flag may
+        // still be set, by a guard that was leaked, and rule 2 must hold then too.
+        unsafe { *self.0.as_ptr() = Content::Returned };
+    }
+}
+
+enum Loan {
+    Object(Rc<dyn Borrowed>),
+    State(Rc<dyn Borrowed>),
+    /// The vector over the host's memory, and the `LentVector` that scripts hold.
+    Slice(Value, Value),
+}
+
+/// The loans of the calls that are running, oldest first.
+#[derive(Default)]
+pub(crate) struct Loans(RefCell<Vec<Loan>>);
+
+impl Loans {
+    #[inline]
+    pub fn count(&self) -> usize {
+        self.0.borrow().len()
+    }
+
+    #[inline]
+    pub fn end_since(&self, count: usize, bridge: Bridge) {
+        while self.count() > count {
+            self.end_last(bridge);
+        }
+    }
+
+    fn end_last(&self, bridge: Bridge) {
+        match self.0.borrow_mut().pop() {
+            Some(Loan::Object(slot) | Loan::State(slot)) => slot.give_back(),
+            Some(Loan::Slice(vector, lent)) => {
+                let [vector, lent] = [vector, lent].map(|value| bridge.open(&value).expect("the loan has kept it alive"));
+                bridge.vm.as_array(vector).expect("the loan made a vector").detach();
+                bridge.vm.set_field(lent, 1, Raw::bool(false));
+            }
+            None => {}
+        }
+    }
+
+    /// The newest state of this type.
+    pub fn state<T: 'static>(&self) -> Option<Rc<Slot<T>>> {
+        self.0.borrow().iter().rev().find_map(|loan| match loan {
+            Loan::State(slot) => (slot.clone() as Rc<dyn Any>).downcast().ok(),
+            _ => None,
+        })
+    }
+}
+
+impl<'call> Bridge<'call> {
+    pub(crate) fn lend_state<T: 'static>(self, state: &'call mut T) {
+        self.lend(Content::Exclusive(state.into()), Loan::State);
+    }
+
+    pub(crate) fn lend_exclusive<T: 'static>(self, value: &'call mut T) -> Rc<Slot<T>> {
+        self.lend(Content::Exclusive(value.into()), Loan::Object)
+    }
+
+    pub(crate) fn lend_shared<T: 'static>(self, value: &'call T) -> Rc<Slot<T>> {
+        self.lend(Content::Shared(value.into()), Loan::Object)
+    }
+
+    fn lend<T: 'static>(self, content: Content<T>, loan: fn(Rc<dyn Borrowed>) -> Loan) -> Rc<Slot<T>> {
+        let slot = Rc::new(Slot(RefCell::new(content)));
+        self.realm.loans.0.borrow_mut().push(loan(slot.clone()));
+        slot
+    }
+}
+
+/// A number whose slices can be lent to a call without a copy. The script gets an `AbstractVector` that it may read and
+/// write, but not resize.
+///
+/// ```
+/// # let mut engine = fourtrack::Engine::new();
+/// engine.run("function amplify!(samples, gain) for i in eachindex(samples) samples[i] *= gain end end")?;
+/// let mut samples = [0.5, -0.25];
+/// engine.call::<()>("amplify!", (&mut samples[..], 2.0))?;
+/// assert_eq!(samples, [1.0, -0.5]);
+/// # Ok::<(), fourtrack::Error>(())
+/// ```
+pub trait Element: Plain {}
+
+/// Every bit pattern is a value, and the script's type has the same layout.
+pub trait Plain: Copy + 'static {
+    const TYPE: Type;
+}
+
+macro_rules! elements {
+    ($($rust:ty, $script:ident;)*) => {$(
+        impl Element for $rust {}
+        impl Plain for $rust {
+            const TYPE: Type = Type::$script;
+        }
+    )*};
+}
+
+elements! {
+    f32, FLOAT32; f64, FLOAT64;
+    i8, INT8; i16, INT16; i32, INT32; i64, INT64;
+    u8, UINT8; u16, UINT16; u32, UINT32; u64, UINT64;
+}
+
+impl<T: Element> Typed for &mut [T] {
+    fn script_type(bridge: Bridge) -> Outcome<Type> {
+        bridge.library_type("LentVector", &[T::TYPE])
+    }
+}
+
+impl<T: Element> IntoValue for &mut [T] {
+    fn into_raw<'call>(self, bridge: Bridge<'call>) -> Outcome<Raw>
+    where
+        Self: 'call,
+    {
+        let (vm, ty) = (bridge.vm, Self::script_type(bridge)?);
+        // SAFETY: `Plain` promises the layout. By rules 1 and 2, the slice is ours alone until the vector is detached.
+        let vector = unsafe { vm.vector_over(T::TYPE, self.as_mut_ptr().cast(), self.len()) }?.value();
+        let lent = vm.new_struct(ty, &[vector, Raw::bool(true)]).expect("these are the fields of `LentVector`");
+        bridge.realm.loans.0.borrow_mut().push(Loan::Slice(bridge.root(vector), bridge.root(lent)));
+        Ok(lent)
+    }
+}

@@ -1,0 +1,160 @@
+//! All that one engine owns, and the one way in: every call from the host passes through [`Realm::enter`].
+
+use std::any::Any;
+use std::cell::{Cell, RefCell};
+use std::marker::PhantomData;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::rc::{Rc, Weak};
+
+use fourtrack_compiler::toplevel::{self, Settings};
+use fourtrack_compiler::{Stage, Vm};
+use fourtrack_lang::{Node, normalize};
+use fourtrack_runtime::{BindingId, Halt, Outcome, Thrown, Value as Raw};
+use fourtrack_stdlib::Host;
+
+use crate::host::Registry;
+use crate::limits::Watchdog;
+use crate::loans::Loans;
+use crate::value::Roots;
+use crate::{Error, ErrorKind, Result, Script, Value, report};
+
+pub struct Realm {
+    pub(crate) vm: Rc<Vm>,
+    pub(crate) roots: Rc<Roots>,
+    pub(crate) loans: Loans,
+    pub(crate) registry: Registry,
+    pub(crate) watchdog: Option<Watchdog>,
+    /// A mistake in a registration, which the next call reports.
+    mistake: RefCell<Option<Error>>,
+    has_mistake: Cell<bool>,
+    /// What host functions hold, since the realm owns them.
+    pub(crate) itself: Weak<Realm>,
+}
+
+/// An engine during one call from the host. What is lent through it must outlive `'call`.
+#[derive(Clone, Copy)]
+pub struct Bridge<'call> {
+    pub(crate) realm: &'call Realm,
+    pub(crate) vm: &'call Vm,
+    invariant: PhantomData<fn(&'call ()) -> &'call ()>,
+}
+
+impl Realm {
+    pub(crate) fn new(vm: Rc<Vm>, watchdog: Option<Watchdog>) -> Rc<Realm> {
+        let roots = Rc::new(Roots::default());
+        vm.heap.set_host_roots(roots.clone());
+        let (loans, registry, mistake, has_mistake) = Default::default();
+        Rc::new_cyclic(|itself| Realm { vm, roots, loans, registry, watchdog, mistake, has_mistake, itself: itself.clone() })
+    }
+
+    /// For code that a call from the host is running already.
+    #[inline]
+    pub(crate) fn bridge(&self) -> Bridge<'_> {
+        Bridge { realm: self, vm: &self.vm, invariant: PhantomData }
+    }
+
+    /// Runs one call from the host in the latest world. A call from within a host function shares the limits of the
+    /// call around it.
+    #[inline]
+    pub(crate) fn enter<'call, T>(&'call self, run: impl FnOnce(Bridge<'call>) -> Outcome<T>) -> Result<T> {
+        if self.has_mistake.replace(false) && let Some(mistake) = self.mistake.take() {
+            return Err(mistake);
+        }
+        let (vm, bridge) = (&*self.vm, self.bridge());
+        let (is_outermost, kept, loans) = (!vm.stack.is_entered(), vm.ledger.kept(), self.loans.count());
+        let attempt = || {
+            let _armed = self.watchdog.as_ref().filter(|_| is_outermost).map(Watchdog::arm).transpose().map_err(Error::no_resource)?;
+            let outcome = vm.in_world(vm.latest_world(), || bridge.contain_panic(|| run(bridge)));
+            self.loans.end_since(loans, bridge);
+            // A host function may have swallowed the error, or the script may have passed no poll since.
+            let outcome = outcome.and_then(|result| vm.check_limits().map(|()| result));
+            outcome.map_err(|thrown| report::error_for(bridge, thrown))
+        };
+        let result = vm.enter(attempt).unwrap_or_else(|error| Err(Error::no_resource(error)));
+        if !is_outermost {
+            return result;
+        }
+        if result.as_ref().is_err_and(|error| error.kind() == ErrorKind::OutOfMemory) {
+            vm.ledger.write_off(kept);
+        }
+        match Host::of(vm).flush() {
+            // Whoever read the output has seen enough.
+            Err(error) if result.is_ok() && error.kind() != std::io::ErrorKind::BrokenPipe => Err(Error::lost_output(error)),
+            _ => result,
+        }
+    }
+
+    /// Runs the host's own definitions, which no limit stops.
+    pub(crate) fn define<'call, T>(&'call self, run: impl FnOnce(Bridge<'call>) -> Outcome<T>) -> Result<T> {
+        let earlier = self.mistake.take();
+        let result = self.enter(|bridge| bridge.vm.stack.uninterrupted(|| run(bridge)));
+        if let Some(earlier) = earlier {
+            self.note_mistake(earlier);
+        }
+        result
+    }
+
+    pub(crate) fn note_mistake(&self, mistake: Error) {
+        self.mistake.borrow_mut().get_or_insert(mistake);
+        self.has_mistake.set(true);
+    }
+}
+
+impl Bridge<'_> {
+    /// Turns a panic into a halt, so that it never unwinds through machine code or into the host.
+    #[inline]
+    pub(crate) fn contain_panic<T>(self, run: impl FnOnce() -> Outcome<T>) -> Outcome<T> {
+        catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|payload| Err(self.panicked(payload)))
+    }
+
+    #[cold]
+    fn panicked(self, payload: Box<dyn Any + Send>) -> Thrown {
+        let text = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
+        self.vm.halt(Halt::Panic(text.unwrap_or("a panic without a message").to_owned()))
+    }
+
+    pub(crate) fn parse(self, name: String, text: String) -> Outcome<Node> {
+        let (vm, file) = (self.vm, self.vm.add_source(name, text));
+        let code = vm.stats.time(Stage::Parse, || fourtrack_lang::parse(file, vm.sources.borrow().text(file)));
+        code.map_err(|fault| vm.throw_diagnostic("ParseError", fault))
+    }
+
+    pub(crate) fn eval(self, script: Script) -> Outcome<Raw> {
+        let (vm, host) = (self.vm, Host::of(self.vm));
+        let code = self.parse(script.name.clone(), script.text)?;
+        let context = self.context_under(&script.overlays)?;
+        let settings = Settings { context, soft_scope: script.is_interactive };
+        let outer = host.replace_running_file(script.name);
+        let result = vm.stats.time(Stage::Lower, || toplevel::eval(vm, vm.main, &code, settings));
+        host.replace_running_file(outer);
+        vm.advance_to_latest_world();
+        result
+    }
+
+    pub(crate) fn context_under(self, overlays: &[Value]) -> Outcome<Option<Raw>> {
+        self.vm.context_under(&overlays.iter().map(|overlay| self.open(overlay)).collect::<Outcome<Vec<_>>>()?)
+    }
+
+    /// The global that a name such as `area` or `Shapes.area` stands for in `Main`.
+    pub(crate) fn binding(self, path: &str) -> Outcome<BindingId> {
+        let vm = self.vm;
+        let (module, name) = match path.split_once('.').filter(|(first, _)| fourtrack_lang::is_identifier(first)) {
+            None => (vm.main, path),
+            Some(_) => {
+                let (modules, name) = path.rsplit_once('.').unwrap_or_default();
+                let module = vm.global(self.binding(modules)?)?.as_module();
+                (module.ok_or_else(|| vm.argument_error(format!("`{modules}` is not a module")))?, name)
+            }
+        };
+        Ok(vm.binding_of(module, vm.symbol(&normalize(name))))
+    }
+
+    /// Calls a function of `Base`.
+    pub(crate) fn call_base(self, name: &str, args: &[Raw]) -> Outcome<Raw> {
+        // Finding the function may load it and collect, so the arguments stay where the collector looks.
+        let mut call = [Raw::NOTHING; 5];
+        call[1..=args.len()].copy_from_slice(args);
+        call[0] = self.vm.base(name)?;
+        self.vm.call(&call[..=args.len()])
+    }
+}

@@ -1,0 +1,165 @@
+//! Turns an exception that reached the host into an [`Error`] with its report.
+
+mod hints;
+mod methods;
+
+use fourtrack_compiler::toplevel::Fault;
+use fourtrack_lang::{Diagnostic, Span};
+use fourtrack_runtime::{Cause, Exception, Halt, Outcome, Runtime, Thrown, Trace, TraceFrame, Value as Raw};
+
+pub(crate) use methods::method_line;
+
+use crate::error::{Details, HostError, Origin};
+use crate::realm::Bridge;
+use crate::{Error, ErrorKind, Frame};
+
+/// A longer message is cut, since it may show a huge value.
+const LONGEST_MESSAGE: usize = 4000;
+/// Frames that repeat with a period of up to this many are folded.
+const LONGEST_CYCLE: usize = 8;
+
+#[cold]
+pub(crate) fn error_for(bridge: Bridge, thrown: Thrown) -> Error {
+    let vm = bridge.vm;
+    let Exception { cause, trace } = vm.take_exception(thrown);
+    let (kind, mut diagnostic, origin) = match cause {
+        Cause::Halt(halt) => {
+            let (kind, message) = describe_halt(bridge, &halt);
+            (kind, Diagnostic::new(message), Origin::Halt(halt, trace.clone(), bridge.realm.roots.identity.clone()))
+        }
+        Cause::Source(value, diagnostic) => {
+            (ErrorKind::Syntax, (*diagnostic).clone(), Origin::Exception(bridge.root(value), Some(diagnostic), trace.clone()))
+        }
+        Cause::Value(value) => {
+            let origin = Origin::Exception(bridge.root(value), None, trace.clone());
+            let place = trace.frames.front().map_or(Span::NONE, |frame| frame.span);
+            let kind = if library_name(vm, value) == Some("ConversionError") { ErrorKind::Conversion } else { ErrorKind::Script };
+            (kind, vm.in_world(vm.latest_world(), || describe_exception(bridge, value, place)), origin)
+        }
+    };
+    let shows_library = crate::builder::is_set("FOURTRACK_LIBRARY_FRAMES");
+    let is_shown = |frame: &&TraceFrame| shows_library || !vm.is_library(frame.origin.module);
+    let shown: Vec<&TraceFrame> = trace.frames.iter().filter(is_shown).collect();
+    let mut frames: Vec<Frame> = shown.iter().map(|it| frame(vm, vm.text(it.origin.name), it.span, it.repeats)).collect();
+    let listing = list_frames(&frames, trace.frames.iter().take(Trace::KEPT_INNERMOST).filter(is_shown).count(), trace.dropped);
+    match shown.first() {
+        _ if !diagnostic.span().is_none() => frames.insert(0, frame(vm, TOP_LEVEL, diagnostic.span(), 1)),
+        Some(innermost) => diagnostic = diagnostic.with_primary(first_line(vm, innermost.span), ""),
+        None => {}
+    }
+    let [report, colored_report] = [false, true].map(|color| (diagnostic.render(&vm.sources.borrow(), color) + &listing).trim_end().to_owned());
+    let host_error = host_error_in(bridge, &origin);
+    Error(Box::new(Details { kind, message: diagnostic.title, report, colored_report, frames, host_error, origin }))
+}
+
+const TOP_LEVEL: &str = "top-level scope";
+
+/// One error for all that a check has found, with a frame for each place.
+pub(crate) fn error_for_faults(bridge: Bridge, faults: Vec<Fault>) -> Option<Error> {
+    let vm = bridge.vm;
+    let kind = if faults.iter().any(|fault| matches!(fault, Fault::Syntax(_))) { ErrorKind::Syntax } else { ErrorKind::Script };
+    let diagnostic = |fault| match fault {
+        Fault::Syntax(diagnostic) => diagnostic,
+        Fault::Undefined { name, span, module, own_names } => {
+            let name = vm.text(name);
+            let diagnostic = Diagnostic::new(format!("UndefVarError: `{name}` is not defined")).with_primary(span, "");
+            hints::for_undefined(vm, module, name, own_names.iter().map(|&name| vm.text(name))).into_iter().fold(diagnostic, Diagnostic::with_hint)
+        }
+    };
+    let diagnostics: Vec<Diagnostic> = faults.into_iter().map(diagnostic).collect();
+    let [report, colored_report] = [false, true].map(|color| {
+        let each: Vec<String> = diagnostics.iter().map(|diagnostic| diagnostic.render(&vm.sources.borrow(), color)).collect();
+        each.join("\n").trim_end().to_owned()
+    });
+    let frames = diagnostics.iter().map(|diagnostic| frame(vm, TOP_LEVEL, diagnostic.span(), 1)).collect();
+    let message = diagnostics.into_iter().next()?.title;
+    Some(Error(Box::new(Details { kind, message, report, colored_report, frames, host_error: None, origin: Origin::Outside })))
+}
+
+fn describe_halt(bridge: Bridge, halt: &Halt) -> (ErrorKind, String) {
+    let vm = bridge.vm;
+    match halt {
+        Halt::Exit(status) => (ErrorKind::Exit, format!("the script exited with status {status}")),
+        Halt::Interrupted => (ErrorKind::Interrupted, "InterruptException: the script was interrupted".to_owned()),
+        Halt::Panic(message) => (ErrorKind::Panic, format!("Panic: {message}")),
+        Halt::OutOfFuel => (ErrorKind::OutOfFuel, "OutOfFuel: the script has used up its fuel".to_owned()),
+        Halt::Timeout => {
+            let timeout = bridge.realm.watchdog.as_ref().map(|watchdog| watchdog.timeout).unwrap_or_default();
+            (ErrorKind::Timeout, format!("Timeout: the script ran longer than its time limit of {timeout:?}"))
+        }
+        Halt::OutOfMemory => {
+            let limit = vm.ledger.limit().unwrap_or_default();
+            let limit = if limit >= 1 << 20 { format!("{} MiB", limit >> 20) } else { format!("{limit} bytes") };
+            (ErrorKind::OutOfMemory, format!("OutOfMemory: the script needs more than its memory limit of {limit}"))
+        }
+    }
+}
+
+/// The message is the script's own `showerror`, which runs under the limits of the call that failed.
+fn describe_exception(bridge: Bridge, exception: Raw, place: Span) -> Diagnostic {
+    let vm = bridge.vm;
+    let attempt = |run: &dyn Fn() -> Outcome<Vec<String>>| bridge.contain_panic(run).map_err(|thrown| vm.take_exception(thrown)).ok();
+    let shown = attempt(&|| {
+        let text = bridge.call_base("sprint", &[vm.base("showerror")?, exception])?;
+        Ok(vm.as_bytes(text).map(|text| String::from_utf8_lossy(text).into_owned()).into_iter().collect())
+    });
+    let mut message = shown.and_then(|mut shown| shown.pop()).unwrap_or_else(|| vm.brief_text(exception));
+    if message.len() > LONGEST_MESSAGE {
+        message.replace_range(message.floor_char_boundary(LONGEST_MESSAGE).., "…");
+    }
+    let ty = vm.types.widen_singleton(exception.ty());
+    let name = vm.types.name_of(ty).map_or("", |name| vm.text(vm.types.declaration(name).name));
+    let names_its_type = message.split([' ', ':', '(', '{']).next().is_some_and(|word| word.rsplit('.').next() == Some(name));
+    let title = if names_its_type { message } else { format!("{name}: {message}") };
+    let notes = attempt(&|| hints::for_exception(vm, exception, place)).unwrap_or_default();
+    notes.into_iter().fold(Diagnostic::new(title.replace(":\n", ": ").trim_end()), Diagnostic::with_note)
+}
+
+/// The name of an exception's type, if that is the library's.
+fn library_name(rt: &Runtime, exception: Raw) -> Option<&str> {
+    let declaration = rt.types.declaration(rt.types.name_of(exception.ty())?);
+    rt.is_library(fourtrack_runtime::ModuleId::from_u32(declaration.module)).then(|| rt.text(declaration.name))
+}
+
+fn host_error_in(bridge: Bridge, origin: &Origin) -> Option<HostError> {
+    let Origin::Exception(value, ..) = origin else { return None };
+    let exception = bridge.open(value).ok().filter(|&value| library_name(bridge.vm, value) == Some("HostError"))?;
+    bridge.vm.as_handle(bridge.vm.field(exception, 1)?).cloned()
+}
+
+fn frame(rt: &Runtime, function: &str, span: Span, repeats: usize) -> Frame {
+    let sources = rt.sources.borrow();
+    let function = if function.starts_with('#') { "anonymous function" } else { function.split('#').next().unwrap_or(function) };
+    Frame { function: function.to_owned(), file: sources.name(span.file).to_owned(), line: sources.line(span), column: sources.column(span), repeats }
+}
+
+/// A loop or a definition is marked by its first line.
+fn first_line(rt: &Runtime, span: Span) -> Span {
+    let length = rt.sources.borrow().slice(span).and_then(|text| text.lines().next()).map_or(0, |line| line.trim_end().len());
+    Span { end: span.start + length as u32, ..span }
+}
+
+/// `dropped` frames were left out after the first `innermost`.
+fn list_frames(frames: &[Frame], innermost: usize, dropped: usize) -> String {
+    let (inner, outer) = frames.split_at(innermost);
+    let gap = (dropped > 0).then(|| format!("  ... {dropped} more frames ...\n"));
+    match gap {
+        Some(gap) => folded(inner) + &gap + &folded(outer),
+        None => folded(frames),
+    }
+}
+
+fn folded(mut frames: &[Frame]) -> String {
+    let mut text = String::new();
+    while !frames.is_empty() {
+        let turns = |period: usize| frames.chunks(period).take_while(|&chunk| chunk == &frames[..period]).count();
+        let cycle = (2..=LONGEST_CYCLE.min(frames.len())).map(|period| (period, turns(period))).find(|&(_, turns)| turns > 2);
+        let (period, turns) = cycle.unwrap_or((1, 1));
+        frames[..period].iter().for_each(|frame| text += &format!("  in {frame}\n"));
+        if turns > 1 {
+            text += &format!("  (these {period} frames repeat {turns} times)\n");
+        }
+        frames = &frames[period * turns..];
+    }
+    text
+}

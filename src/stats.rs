@@ -1,0 +1,84 @@
+//! A snapshot of what an engine has done.
+
+use std::fmt;
+use std::time::Duration;
+
+use fourtrack_compiler::{Stage, Vm};
+
+/// What the compiler and the collector have done so far. It displays as the table of `--stats`.
+///
+/// ```
+/// let mut engine = fourtrack::Engine::builder().timing(true).build();
+/// engine.run("GC.gc()")?;
+/// assert!(engine.stats().collections > 0);
+/// println!("{}", engine.stats());
+/// # Ok::<(), fourtrack::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Stats {
+    /// Each stage's name and time. The times are zero without [`Builder::timing`](crate::Builder::timing).
+    pub stages: Vec<(&'static str, Duration)>,
+    /// How many methods have been defined, or loaded from the library.
+    pub methods: usize,
+    /// A line for each method or loop that became machine code.
+    pub compiled: Vec<String>,
+    /// A line for each that could not, with the reason. It runs in the interpreter.
+    pub refused: Vec<String>,
+    /// How often garbage has been collected.
+    pub collections: u64,
+    /// The time that took. It is also part of the stages' times.
+    pub collection_time: Duration,
+    /// All the bytes that have been allocated for values.
+    pub allocated: u64,
+    /// The bytes that counted against the memory limit at the last collection.
+    pub memory: usize,
+}
+
+impl Stats {
+    pub(crate) fn of(vm: &Vm) -> Stats {
+        let (heap, compiled) = (vm.heap.stats(), vm.stats.compiled.borrow());
+        let compiled = compiled.iter().map(|code| {
+            format!("{}{}, {} bytes", if code.from_loop { "a running loop of " } else { "" }, code.description, code.bytes)
+        });
+        Stats {
+            stages: Stage::ALL.map(|stage| (name_of(stage), vm.stats.time_in(stage))).into(),
+            methods: vm.method_count(),
+            compiled: compiled.collect(),
+            refused: vm.stats.refused.borrow().clone(),
+            collections: heap.collections,
+            collection_time: heap.time,
+            allocated: heap.allocated_bytes,
+            memory: vm.ledger.total(),
+        }
+    }
+}
+
+fn name_of(stage: Stage) -> &'static str {
+    match stage {
+        Stage::Parse => "parse",
+        Stage::Lower => "lower",
+        Stage::Load => "load library",
+        Stage::Specialize => "specialize",
+        Stage::Infer => "infer",
+        Stage::Optimize => "optimize",
+        Stage::Codegen => "generate code",
+        Stage::Run => "run",
+    }
+}
+
+impl fmt::Display for Stats {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let milliseconds = |time: Duration| time.as_secs_f64() * 1e3;
+        let total = ("total", self.stages.iter().map(|&(_, time)| time).sum());
+        for &(name, time) in self.stages.iter().chain([&total]) {
+            writeln!(out, "{name:<16}{:>10.2} ms", milliseconds(time))?;
+        }
+        writeln!(out, "{:<16}{:>10} ({:.2} ms)", "collections", self.collections, milliseconds(self.collection_time))?;
+        writeln!(out, "{:<16}{:>10.2} MiB", "allocated", self.allocated as f64 / f64::from(1 << 20))?;
+        writeln!(out, "{:<16}{:>10}", "methods loaded", self.methods)?;
+        write!(out, "{:<16}{:>10}", "compiled", self.compiled.len())?;
+        self.compiled.iter().try_for_each(|code| write!(out, "\n  machine code for {code}"))?;
+        self.refused.iter().try_for_each(|code| write!(out, "\n  left to the interpreter: {code}"))
+    }
+}

@@ -1,0 +1,245 @@
+//! Handles to script values, and how the collector treats them.
+//!
+//! A handle is a root, unless all of its clones lie in host objects that scripts own. Then it lives only if one of
+//! those does, which lets cycles through host objects die. The clones in objects are counted at each collection, and
+//! held against the handle's reference count.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+
+use fourtrack_runtime::heap::{HostRoots, Marker};
+use fourtrack_runtime::{Outcome, Runtime, Value as Raw};
+
+use crate::host::Object;
+use crate::realm::Bridge;
+use crate::{Access, Arguments, FromValue, Result};
+
+/// A handle to any script value. It keeps the value alive, and can be cloned, stored and sent to other threads.
+/// Giving it to another engine is an error.
+///
+/// ```
+/// # use fourtrack::{Engine, Value};
+/// let mut engine = Engine::new();
+/// let squares: Value = engine.eval("[n^2 for n in 1:3]")?;
+/// assert_eq!(squares.get::<Vec<i64>>(&mut engine)?, [1, 4, 9]);
+/// assert_eq!(engine.call::<i64>("sum", (&squares,))?, 14);
+/// # Ok::<(), fourtrack::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Value(Arc<Root>);
+
+/// Only the engine's thread uses the atomics. They are there so that a handle is `Sync`.
+struct Root {
+    engine: Arc<Identity>,
+    raw: Raw,
+    /// How many clones lie in host objects, during a collection.
+    in_objects: AtomicUsize,
+    /// A dying object's `Drop` may pass its handles on, so using one is checked.
+    is_alive: AtomicBool,
+}
+
+/// Its address tells engines apart for as long as any of their handles exists.
+#[derive(Default)]
+pub(crate) struct Identity;
+
+#[derive(Default)]
+pub(crate) struct Roots {
+    pub identity: Arc<Identity>,
+    all: RefCell<Vec<Arc<Root>>>,
+}
+
+impl Value {
+    /// Converts the value to a Rust type.
+    ///
+    /// ```
+    /// # let mut engine = fourtrack::Engine::new();
+    /// let number: fourtrack::Value = engine.eval("300")?;
+    /// assert_eq!(number.get::<u16>(&mut engine)?, 300);
+    /// assert!(number.get::<u8>(&mut engine).is_err());
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
+    pub fn get<T: FromValue>(&self, engine: &mut impl Access) -> Result<T> {
+        engine.realm().enter(|bridge| T::from_raw(bridge, bridge.open(self)?))
+    }
+
+    /// Calls the value. [`Function`](crate::Function) is faster for repeated calls.
+    ///
+    /// ```
+    /// # let mut engine = fourtrack::Engine::new();
+    /// let double: fourtrack::Value = engine.eval("x -> 2x")?;
+    /// assert_eq!(double.call::<f64>(&mut engine, (1.5,))?, 3.0);
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
+    pub fn call<T: FromValue>(&self, engine: &mut impl Access, args: impl Arguments) -> Result<T> {
+        engine.realm().enter(|bridge| bridge.call(bridge.open(self)?, args))
+    }
+
+    /// Reads a property, as `value.name` does.
+    ///
+    /// ```
+    /// # let mut engine = fourtrack::Engine::new();
+    /// let point: fourtrack::Value = engine.eval("(x = 3, y = 4)")?;
+    /// assert_eq!(point.property::<i64>(&mut engine, "y")?, 4);
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
+    pub fn property<T: FromValue>(&self, engine: &mut impl Access, name: &str) -> Result<T> {
+        engine.realm().enter(|bridge| {
+            let name = Raw::symbol(bridge.vm.symbol(name));
+            T::from_raw(bridge, bridge.call_base("getproperty", &[bridge.open(self)?, name])?)
+        })
+    }
+
+    /// The text that `repr` gives for the value.
+    ///
+    /// ```
+    /// # let mut engine = fourtrack::Engine::new();
+    /// let pair = engine.value(("a", 1.5))?;
+    /// assert_eq!(pair.repr(&mut engine)?, r#"("a", 1.5)"#);
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
+    pub fn repr(&self, engine: &mut impl Access) -> Result<String> {
+        engine.realm().enter(|bridge| String::from_raw(bridge, bridge.call_base("repr", &[bridge.open(self)?])?))
+    }
+
+    /// Whether the value is `nothing`.
+    ///
+    /// ```
+    /// # let mut engine = fourtrack::Engine::new();
+    /// assert!(engine.eval::<fourtrack::Value>("for _ in 1:3 end")?.is_nothing());
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
+    pub fn is_nothing(&self) -> bool {
+        self.0.raw == Raw::NOTHING
+    }
+}
+
+impl fmt::Debug for Value {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Value").finish_non_exhaustive()
+    }
+}
+
+impl Bridge<'_> {
+    pub(crate) fn root(self, raw: Raw) -> Value {
+        let Roots { identity, all } = &*self.realm.roots;
+        let root = Root { engine: identity.clone(), raw, in_objects: AtomicUsize::new(0), is_alive: AtomicBool::new(true) };
+        let mut all = all.borrow_mut();
+        // A host that makes scripts allocate nothing never causes a collection.
+        if all.len() == all.capacity() {
+            all.retain(|root| Arc::strong_count(root) > 1);
+            let room = all.len();
+            all.reserve(room);
+        }
+        Value(all.push_mut(Arc::new(root)).clone())
+    }
+
+    #[inline]
+    pub(crate) fn open(self, value: &Value) -> Outcome<Raw> {
+        self.check_owner(&value.0.engine)?;
+        match value.0.is_alive.load(Relaxed) {
+            true => Ok(value.0.raw),
+            false => Err(self.conversion_error("the value was collected with the host object that held it")),
+        }
+    }
+
+    pub(crate) fn owns(self, value: &Value) -> bool {
+        Arc::ptr_eq(&value.0.engine, &self.realm.roots.identity)
+    }
+
+    #[inline]
+    pub(crate) fn check_owner(self, engine: &Arc<Identity>) -> Outcome<()> {
+        match Arc::ptr_eq(engine, &self.realm.roots.identity) {
+            true => Ok(()),
+            false => Err(self.conversion_error("the handle belongs to another engine")),
+        }
+    }
+}
+
+impl HostRoots for Roots {
+    fn mark(&self, rt: &Runtime, marker: &mut Marker) {
+        let is_usable = |root: &Root| Arc::ptr_eq(&root.engine, &self.identity) && root.is_alive.load(Relaxed);
+        rt.for_each_handle(|object: &Object| {
+            object.visit_values(&mut |Value(root)| {
+                if is_usable(root) {
+                    root.in_objects.fetch_add(1, Relaxed);
+                }
+            });
+        });
+        // From here on, a count of zero means that the value has been marked.
+        let keep = |root: &Root, marker: &mut Marker| {
+            root.in_objects.store(0, Relaxed);
+            marker.keep(root.raw);
+        };
+        let mut all = self.all.borrow_mut();
+        all.retain(|root| {
+            let clones = Arc::strong_count(root) - 1;
+            if clones > root.in_objects.load(Relaxed) {
+                keep(root, marker);
+            }
+            clones > 0
+        });
+        while let Some(handle) = marker.next_handle() {
+            if let Some(object) = rt.as_handle::<Object>(handle) {
+                object.visit_values(&mut |Value(root)| {
+                    if is_usable(root) {
+                        keep(root, marker);
+                    }
+                });
+            }
+        }
+        all.extract_if(.., |root| root.in_objects.load(Relaxed) > 0).for_each(|root| root.is_alive.store(false, Relaxed));
+    }
+}
+
+/// A type that owns handles. Those that it doesn't visit stay roots.
+pub trait Holds {
+    fn visit_values(&self, visit: &mut dyn FnMut(&Value));
+}
+
+impl Holds for Value {
+    fn visit_values(&self, visit: &mut dyn FnMut(&Value)) {
+        visit(self);
+    }
+}
+
+impl<T: Holds> Holds for Box<T> {
+    fn visit_values(&self, visit: &mut dyn FnMut(&Value)) {
+        (**self).visit_values(visit);
+    }
+}
+
+macro_rules! holds_its_items {
+    ($($container:ident<$($other:ident,)* [T] $(, $last:ident)?> $items:ident;)*) => {$(
+        impl<$($other,)* T: Holds $(, $last)?> Holds for $container<$($other,)* T $(, $last)?> {
+            fn visit_values(&self, visit: &mut dyn FnMut(&Value)) {
+                self.$items().for_each(|item| item.visit_values(visit));
+            }
+        }
+    )*};
+}
+
+holds_its_items! {
+    Option<[T]> iter;
+    Vec<[T]> iter;
+    VecDeque<[T]> iter;
+    HashMap<K, [T], S> values;
+    BTreeMap<K, [T]> values;
+}
+
+/// Lets the derive visit a field of any type: the inherent method wins where it applies.
+pub struct Probe<'a, T>(pub &'a T);
+
+impl<T: Holds> Probe<'_, T> {
+    pub fn visit(&self, visit: &mut dyn FnMut(&Value)) {
+        self.0.visit_values(visit);
+    }
+}
+
+pub trait HoldsNothing {
+    fn visit(&self, _: &mut dyn FnMut(&Value)) {}
+}
+
+impl<T> HoldsNothing for Probe<'_, T> {}

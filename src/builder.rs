@@ -252,7 +252,8 @@ impl Builder {
         self.fuel.inspect(|&fuel| vm.stack.set_fuel(fuel));
         self.memory_limit.inspect(|&bytes| vm.ledger.set_limit(bytes));
 
-        let (host, capture) = (Host::of(&vm), self.captures.then(|| Capture::new(self.memory_limit, vm.stack.interrupter())));
+        let (host, capture) =
+            (Host::of(&vm), self.captures.then(|| Capture::new(self.memory_limit, vm.stack.interrupter())));
         let or_capture = |writer: Option<Box<dyn Write + Send>>| writer.or_else(|| Some(Box::new(capture.clone()?)));
         host.redirect(or_capture(self.stdout), or_capture(self.stderr));
         host.set_line_buffered(self.is_line_buffered);

@@ -7,7 +7,10 @@ use fourtrack_runtime::Meaning;
 
 use crate::limits::Capture;
 use crate::realm::Realm;
-use crate::{Arguments, Builder, Error, FromValue, Function, HostFn, HostType, InterruptHandle, IntoValue, Overlay, Registration, Result, Script, Stats, Value, report};
+use crate::{
+    Arguments, Builder, Error, FromValue, Function, HostFn, HostType, InterruptHandle, IntoValue, Overlay,
+    Registration, Result, Script, Stats, Value, report,
+};
 
 /// Runs scripts, and keeps what they define.
 ///
@@ -106,7 +109,11 @@ impl Engine {
     }
 
     /// Runs a script, and lends `state` to the host functions that take a [`State`](crate::State) of its type.
-    pub fn eval_with<T: FromValue>(&mut self, state: &mut (impl Sized + 'static), script: impl Into<Script>) -> Result<T> {
+    pub fn eval_with<T: FromValue>(
+        &mut self,
+        state: &mut (impl Sized + 'static),
+        script: impl Into<Script>,
+    ) -> Result<T> {
         let script = script.into();
         self.realm.enter(|bridge| {
             bridge.lend_state(state);

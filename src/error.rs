@@ -216,7 +216,10 @@ impl Bridge<'_> {
         let own = error.downcast_ref::<Error>();
         match own.map(|error| error.0.origin.clone()) {
             Some(Origin::Exception(value, diagnostic, trace)) if self.owns(&value) => match self.open(&value) {
-                Ok(value) => vm.resume(Exception { cause: diagnostic.map_or(Cause::Value(value), |it| Cause::Source(value, it)), trace }),
+                Ok(value) => vm.resume(Exception {
+                    cause: diagnostic.map_or(Cause::Value(value), |it| Cause::Source(value, it)),
+                    trace,
+                }),
                 Err(thrown) => thrown,
             },
             Some(Origin::Halt(halt, trace, engine)) if Arc::ptr_eq(&engine, &self.realm.roots.identity) => vm.resume(Exception { cause: Cause::Halt(halt), trace }),

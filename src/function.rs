@@ -55,7 +55,11 @@ impl<Args, Return> Function<Args, Return> {
     pub(crate) fn named(bridge: Bridge, name: &str) -> Outcome<Self> {
         let binding = bridge.binding(name)?;
         check_callable(bridge, bridge.vm.global(binding)?)?;
-        Ok(Function::new(Callee::Global { engine: bridge.realm.roots.identity.clone(), binding, known: Cell::new(None) }))
+        Ok(Function::new(Callee::Global {
+            engine: bridge.realm.roots.identity.clone(),
+            binding,
+            known: Cell::new(None),
+        }))
     }
 
     /// The same function, called as by `@with overlay f(args...)`. A later overlay is further inside.
@@ -108,12 +112,17 @@ impl<Args: Arguments, Return: FromValue> Function<Args, Return> {
     }
 
     #[inline]
-    fn call_through<'call>(&self, bridge: Bridge<'call>, args: Args) -> Outcome<Return> where Args: 'call {
+    fn call_through<'call>(&self, bridge: Bridge<'call>, args: Args) -> Outcome<Return>
+    where
+        Args: 'call,
+    {
         let result = args.after(self.callee.value(bridge)?, bridge, |call| {
             // Converting the arguments may have registered a type.
             bridge.vm.advance_to_latest_world();
             let mut count = call.len() - 1;
-            if !self.overlays.is_empty() && let Some(context) = bridge.context_under(&self.overlays)? {
+            if !self.overlays.is_empty()
+                && let Some(context) = bridge.context_under(&self.overlays)?
+            {
                 call[count] = context;
                 count += 1;
             }
@@ -149,7 +158,8 @@ fn look_up(bridge: Bridge, binding: BindingId, known: &Cell<Option<(World, Raw)>
 
 fn check_callable(bridge: Bridge, raw: Raw) -> Outcome<()> {
     let vm = bridge.vm;
-    let is_callable = vm.isa(raw, Type::FUNCTION) || vm.as_type(raw).is_some() || !vm.methods_of(raw.ty(), vm.world())?.is_empty();
+    let is_callable =
+        vm.isa(raw, Type::FUNCTION) || vm.as_type(raw).is_some() || !vm.methods_of(raw.ty(), vm.world())?.is_empty();
     if is_callable { Ok(()) } else { Err(bridge.mismatch("a function", raw)) }
 }
 

@@ -30,7 +30,11 @@ impl Engine {
         let (owner, start) = start.rsplit_once('.').map_or((None, start), |(owner, start)| (Some(owner), start));
         let names = self.realm.enter(|bridge| match owner {
             Some(owner) => bridge.members_of(owner),
-            None => Ok(visible_names(bridge.vm, bridge.vm.main).into_iter().chain(KEYWORDS.iter().copied()).map(str::to_owned).collect()),
+            None => Ok(visible_names(bridge.vm, bridge.vm.main)
+                .into_iter()
+                .chain(KEYWORDS.iter().copied())
+                .map(str::to_owned)
+                .collect()),
         });
         let mut names: Vec<String> = names.unwrap_or_default();
         names.retain(|name| name.starts_with(start));
@@ -57,17 +61,21 @@ pub(crate) fn visible_names(rt: &Runtime, module: ModuleId) -> Vec<&str> {
     let mut names = own_names(rt, module);
     for used in rt.usings(module).into_iter().chain([ModuleId::BASE, ModuleId::OVERLAYS]) {
         if rt.is_library(used) {
-            let exports = rt.library.entries.iter().filter(|entry| entry.kind == EntryKind::Export && entry.module() == used);
+            let exports =
+                rt.library.entries.iter().filter(|entry| entry.kind == EntryKind::Export && entry.module() == used);
             names.extend(exports.map(|entry| rt.library.text(entry.name)));
         } else {
-            names.extend(rt.names_in(used).into_iter().filter(|&name| rt.is_exported(used, name)).map(|name| rt.text(name)));
+            names.extend(
+                rt.names_in(used).into_iter().filter(|&name| rt.is_exported(used, name)).map(|name| rt.text(name)),
+            );
         }
     }
     names
 }
 
 fn own_names(rt: &Runtime, module: ModuleId) -> Vec<&str> {
-    let declared = rt.library.entries.iter().filter(|entry| entry.module() == module && entry.kind != EntryKind::Extension);
+    let declared =
+        rt.library.entries.iter().filter(|entry| entry.module() == module && entry.kind != EntryKind::Extension);
     let declared = declared.map(|entry| rt.library.text(entry.name));
     let all = rt.names_in(module).into_iter().map(|name| rt.text(name)).chain(declared);
     all.filter(|name| !name.is_empty() && !name.contains('#')).collect()
@@ -90,8 +98,11 @@ impl Bridge<'_> {
     pub(crate) fn home_of(self, value: Raw) -> Option<BindingId> {
         let (vm, ty) = (self.vm, self.vm.as_type(value));
         let declaration = vm.types.declaration(vm.types.name_of(ty.unwrap_or(value.ty()))?);
-        let module = Some(ModuleId::from_u32(declaration.module)).filter(|&module| module != ModuleId::CORE).unwrap_or(ModuleId::BASE);
-        (ty == Some(declaration.wrapper) || declaration.role == Role::Function).then(|| vm.binding_of(module, declaration.name))
+        let module = Some(ModuleId::from_u32(declaration.module))
+            .filter(|&module| module != ModuleId::CORE)
+            .unwrap_or(ModuleId::BASE);
+        (ty == Some(declaration.wrapper) || declaration.role == Role::Function)
+            .then(|| vm.binding_of(module, declaration.name))
     }
 
     fn help(self, binding: BindingId) -> Outcome<String> {
@@ -99,16 +110,23 @@ impl Bridge<'_> {
         let name = vm.binding(binding).name;
         let is_own = vm.meaning(binding).is_some() && !vm.is_library(vm.binding(binding).module);
         let mut value = vm.try_global(binding)?;
-        if value.is_none() && let Some(entry) = vm.library.named(vm.text(name)).iter().find(|entry| entry.kind == EntryKind::Export) {
+        if value.is_none()
+            && let Some(entry) = vm.library.named(vm.text(name)).iter().find(|entry| entry.kind == EntryKind::Export)
+        {
             value = vm.try_global(vm.binding_of(entry.module(), name))?;
         }
         let mut parts = toplevel::docstrings(vm, binding);
         let home = value.and_then(|value| self.home_of(value));
         parts.extend(home.filter(|&home| home != binding).into_iter().flat_map(|home| toplevel::docstrings(vm, home)));
-        let library_home = home.map(|home| vm.binding(home)).filter(|home| vm.is_library(home.module)).map(|home| home.name);
+        let library_home =
+            home.map(|home| vm.binding(home)).filter(|home| vm.is_library(home.module)).map(|home| home.name);
         for name in [(!is_own).then_some(name), library_home].into_iter().flatten() {
             let entries = vm.library.named(vm.text(name)).iter();
-            let texts: Vec<String> = entries.filter_map(fourtrack_stdlib::docstring).map(str::to_owned).filter(|text| !parts.contains(text)).collect();
+            let texts: Vec<String> = entries
+                .filter_map(fourtrack_stdlib::docstring)
+                .map(str::to_owned)
+                .filter(|text| !parts.contains(text))
+                .collect();
             parts.extend(texts);
         }
         match value {
@@ -123,12 +141,22 @@ impl Bridge<'_> {
         let vm = self.vm;
         let methods = vm.methods_of(value.ty(), vm.world())?;
         let mut text = match vm.as_type(value) {
-            Some(ty) if vm.types.name_of(ty).is_some() => format!("{} <: {}\n\n", vm.type_text(ty), vm.type_text(vm.types.supertype(ty))),
+            Some(ty) if vm.types.name_of(ty).is_some() => {
+                format!("{} <: {}\n\n", vm.type_text(ty), vm.type_text(vm.types.supertype(ty)))
+            }
             Some(ty) => format!("{}\n\n", vm.type_text(ty)),
             None if vm.isa(value, Type::FUNCTION) => String::new(),
             None => {
-                let kind = if matches!(vm.resolve(binding, vm.world())?, Resolved::Constant(_)) { "constant" } else { "variable" };
-                return Ok(format!("`{}` is a {kind} of type {}.", vm.text(vm.binding(binding).name), vm.type_text(value.ty())));
+                let kind = if matches!(vm.resolve(binding, vm.world())?, Resolved::Constant(_)) {
+                    "constant"
+                } else {
+                    "variable"
+                };
+                return Ok(format!(
+                    "`{}` is a {kind} of type {}.",
+                    vm.text(vm.binding(binding).name),
+                    vm.type_text(value.ty())
+                ));
             }
         };
         write!(text, "{} method{}:", methods.len(), if methods.len() == 1 { "" } else { "s" }).ok();

@@ -61,13 +61,16 @@ impl<T> Slot<T> {
 
     #[inline]
     pub(crate) fn borrow_mut(&self) -> Result<RefMut<'_, T>, Refusal> {
-        let borrowed = RefMut::filter_map(self.0.try_borrow_mut().map_err(|_| Refusal::InUse)?, |content| match content {
-            Content::Owned(value) => Some(value),
-            // SAFETY: by rules 1 and 2 the pointer is good, and by rule 3 nothing else reaches the value meanwhile.
-            Content::Exclusive(pointer) => Some(unsafe { pointer.as_mut() }),
-            Content::Shared(_) | Content::Returned => None,
-        });
-        borrowed.map_err(|content| if matches!(*content, Content::Returned) { Refusal::Returned } else { Refusal::ReadOnly })
+        let borrowed =
+            RefMut::filter_map(self.0.try_borrow_mut().map_err(|_| Refusal::InUse)?, |content| match content {
+                Content::Owned(value) => Some(value),
+                // SAFETY: by rules 1 and 2 the pointer is good, and by rule 3 nothing else reaches the value meanwhile.
+                Content::Exclusive(pointer) => Some(unsafe { pointer.as_mut() }),
+                Content::Shared(_) | Content::Returned => None,
+            });
+        borrowed.map_err(
+            |content| if matches!(*content, Content::Returned) { Refusal::Returned } else { Refusal::ReadOnly },
+        )
     }
 }
 
@@ -111,7 +114,8 @@ impl Loans {
         match self.0.borrow_mut().pop() {
             Some(Loan::Object(slot) | Loan::State(slot)) => slot.give_back(),
             Some(Loan::Slice(vector, lent)) => {
-                let [vector, lent] = [vector, lent].map(|value| bridge.open(&value).expect("the loan has kept it alive"));
+                let [vector, lent] =
+                    [vector, lent].map(|value| bridge.open(&value).expect("the loan has kept it alive"));
                 bridge.vm.as_array(vector).expect("the loan made a vector").detach();
                 bridge.vm.set_field(lent, 1, Raw::bool(false));
             }

@@ -44,7 +44,16 @@ impl Realm {
         let roots = Rc::new(Roots::default());
         vm.heap.set_host_roots(roots.clone());
         let (loans, registry, mistake, has_mistake) = Default::default();
-        Rc::new_cyclic(|itself| Realm { vm, roots, loans, registry, watchdog, mistake, has_mistake, itself: itself.clone() })
+        Rc::new_cyclic(|itself| Realm {
+            vm,
+            roots,
+            loans,
+            registry,
+            watchdog,
+            mistake,
+            has_mistake,
+            itself: itself.clone(),
+        })
     }
 
     /// For code that a call from the host is running already.
@@ -57,13 +66,21 @@ impl Realm {
     /// call around it.
     #[inline]
     pub(crate) fn enter<'call, T>(&'call self, run: impl FnOnce(Bridge<'call>) -> Outcome<T>) -> Result<T> {
-        if self.has_mistake.replace(false) && let Some(mistake) = self.mistake.take() {
+        if self.has_mistake.replace(false)
+            && let Some(mistake) = self.mistake.take()
+        {
             return Err(mistake);
         }
         let (vm, bridge) = (&*self.vm, self.bridge());
         let (is_outermost, kept, loans) = (!vm.stack.is_entered(), vm.ledger.kept(), self.loans.count());
         let attempt = || {
-            let _armed = self.watchdog.as_ref().filter(|_| is_outermost).map(Watchdog::arm).transpose().map_err(Error::no_resource)?;
+            let _armed = self
+                .watchdog
+                .as_ref()
+                .filter(|_| is_outermost)
+                .map(Watchdog::arm)
+                .transpose()
+                .map_err(Error::no_resource)?;
             let outcome = vm.in_world(vm.latest_world(), || bridge.contain_panic(|| run(bridge)));
             self.loans.end_since(loans, bridge);
             // A host function may have swallowed the error, or the script may have passed no poll since.
@@ -79,7 +96,9 @@ impl Realm {
         }
         match Host::of(vm).flush() {
             // Whoever read the output has seen enough.
-            Err(error) if result.is_ok() && error.kind() != std::io::ErrorKind::BrokenPipe => Err(Error::lost_output(error)),
+            Err(error) if result.is_ok() && error.kind() != std::io::ErrorKind::BrokenPipe => {
+                Err(Error::lost_output(error))
+            }
             _ => result,
         }
     }

@@ -39,7 +39,12 @@ impl Stats {
     pub(crate) fn of(vm: &Vm) -> Stats {
         let (heap, compiled) = (vm.heap.stats(), vm.stats.compiled.borrow());
         let compiled = compiled.iter().map(|code| {
-            format!("{}{}, {} bytes", if code.from_loop { "a running loop of " } else { "" }, code.description, code.bytes)
+            format!(
+                "{}{}, {} bytes",
+                if code.from_loop { "a running loop of " } else { "" },
+                code.description,
+                code.bytes
+            )
         });
         Stats {
             stages: Stage::ALL.map(|stage| (name_of(stage), vm.stats.time_in(stage))).into(),

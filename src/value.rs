@@ -125,7 +125,8 @@ impl fmt::Debug for Value {
 impl Bridge<'_> {
     pub(crate) fn root(self, raw: Raw) -> Value {
         let Roots { identity, all } = &*self.realm.roots;
-        let root = Root { engine: identity.clone(), raw, in_objects: AtomicUsize::new(0), is_alive: AtomicBool::new(true) };
+        let root =
+            Root { engine: identity.clone(), raw, in_objects: AtomicUsize::new(0), is_alive: AtomicBool::new(true) };
         let mut all = all.borrow_mut();
         // A host that makes scripts allocate nothing never causes a collection.
         if all.len() == all.capacity() {
@@ -190,12 +191,14 @@ impl HostRoots for Roots {
                 });
             }
         }
-        all.extract_if(.., |root| root.in_objects.load(Relaxed) > 0).for_each(|root| root.is_alive.store(false, Relaxed));
+        all.extract_if(.., |root| root.in_objects.load(Relaxed) > 0)
+            .for_each(|root| root.is_alive.store(false, Relaxed));
     }
 }
 
 /// A type that owns handles. Those that it doesn't visit stay roots.
 pub trait Holds {
+    /// Visits each handle that is owned, once.
     fn visit_values(&self, visit: &mut dyn FnMut(&Value));
 }
 
@@ -233,12 +236,15 @@ holds_its_items! {
 pub struct Probe<'a, T>(pub &'a T);
 
 impl<T: Holds> Probe<'_, T> {
+    /// Visits the handles of a field that holds some.
     pub fn visit(&self, visit: &mut dyn FnMut(&Value)) {
         self.0.visit_values(visit);
     }
 }
 
+/// What a [`Probe`] falls back on.
 pub trait HoldsNothing {
+    /// Visits nothing.
     fn visit(&self, _: &mut dyn FnMut(&Value)) {}
 }
 

@@ -42,7 +42,9 @@ impl Options {
 
 fn doc_comment(attributes: &[Attribute]) -> String {
     let lines = attributes.iter().filter(|attribute| attribute.path().is_ident("doc")).filter_map(|attribute| {
-        let Expr::Lit(ExprLit { lit: Lit::Str(line), .. }) = &attribute.meta.require_name_value().ok()?.value else { return None };
+        let Expr::Lit(ExprLit { lit: Lit::Str(line), .. }) = &attribute.meta.require_name_value().ok()?.value else {
+            return None;
+        };
         let line = line.value();
         Some(line.strip_prefix(' ').unwrap_or(&line).to_owned())
     });

@@ -10,14 +10,20 @@ use crate::attributes::Options;
 
 pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
     if !input.generics.params.is_empty() {
-        return Err(Error::new(input.generics.span(), "a `HostType` cannot be generic; wrap one instance of it in a new type"));
+        return Err(Error::new(
+            input.generics.span(),
+            "a `HostType` cannot be generic; wrap one instance of it in a new type",
+        ));
     }
     let (ty, options) = (&input.ident, Options::read(&input.attrs, &["name", "operators"])?);
     let (name, doc) = (options.name.unwrap_or_else(|| ty.unraw().to_string()), options.doc);
     let (fields, visits) = match &input.data {
-        Data::Struct(data) => (data.fields.iter().map(accessors).collect::<Result<_>>()?, visit(quote!(Self), &data.fields)),
+        Data::Struct(data) => {
+            (data.fields.iter().map(accessors).collect::<Result<_>>()?, visit(quote!(Self), &data.fields))
+        }
         Data::Enum(data) => {
-            let visits = data.variants.iter().map(|syn::Variant { ident, fields, .. }| visit(quote!(Self::#ident), fields));
+            let visits =
+                data.variants.iter().map(|syn::Variant { ident, fields, .. }| visit(quote!(Self::#ident), fields));
             (TokenStream::new(), visits.collect())
         }
         Data::Union(_) => return Err(Error::new(ty.span(), "a `HostType` must be a struct or an enum")),
@@ -70,18 +76,21 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
 
 fn accessors(field: &Field) -> Result<TokenStream> {
     let (options, ty) = (Options::read(&field.attrs, &["name", "skip", "readonly"])?, &field.ty);
-    let is_shown = !options.skip && (options.readonly || options.name.is_some() || !matches!(field.vis, Visibility::Inherited));
+    let is_shown =
+        !options.skip && (options.readonly || options.name.is_some() || !matches!(field.vis, Visibility::Inherited));
     let Some(member) = field.ident.as_ref().filter(|_| is_shown) else { return Ok(TokenStream::new()) };
     let name = options.name.unwrap_or_else(|| member.unraw().to_string());
     let description = format_ident!("description");
-    let getter = quote_spanned!(ty.span()=> #description.getter(#name, |this: &Self| <#ty as Clone>::clone(&this.#member))?;);
+    let getter =
+        quote_spanned!(ty.span()=> #description.getter(#name, |this: &Self| <#ty as Clone>::clone(&this.#member))?;);
     let setter = quote_spanned!(ty.span()=> #description.setter(|this: &mut Self, value: #ty| this.#member = value)?;);
     Ok(if options.readonly { getter } else { quote!(#getter #setter) })
 }
 
 /// The arm of a `match` that visits these fields.
 fn visit(path: TokenStream, fields: &Fields) -> TokenStream {
-    let (members, names) = (fields.members(), (0..fields.len()).map(|index| format_ident!("field{index}")).collect::<Vec<_>>());
+    let (members, names) =
+        (fields.members(), (0..fields.len()).map(|index| format_ident!("field{index}")).collect::<Vec<_>>());
     quote!(#path { #(#members: ref #names),* } => { #(Probe(#names).visit(visit);)* })
 }
 
@@ -102,11 +111,23 @@ fn operator(name: &PathSegment) -> Result<TokenStream> {
         "Rem" => binary(quote!(%)),
         "Neg" => add("-", quote!(|value: Self| -value)),
         "PartialEq" => comparison("==", quote!(==)),
-        "PartialOrd" => [comparison("<", quote!(<)), comparison("<=", quote!(<=)), comparison("Base.isless", quote!(<))].into_iter().collect(),
-        "Hash" => add("Base.hash", quote! {
-            |value: &Self, seed: u64| ::std::hash::BuildHasher::hash_one(&::std::hash::BuildHasherDefault::<::std::hash::DefaultHasher>::new(), (value, seed))
-        }),
+        "PartialOrd" => {
+            [comparison("<", quote!(<)), comparison("<=", quote!(<=)), comparison("Base.isless", quote!(<))]
+                .into_iter()
+                .collect()
+        }
+        "Hash" => add(
+            "Base.hash",
+            quote! {
+                |value: &Self, seed: u64| ::std::hash::BuildHasher::hash_one(&::std::hash::BuildHasherDefault::<::std::hash::DefaultHasher>::new(), (value, seed))
+            },
+        ),
         "Display" => quote!(description.text(|value: &Self| ::std::string::ToString::to_string(value))?;),
-        _ => return Err(Error::new(name.span(), "the operators are `Add`, `Sub`, `Mul`, `Div`, `Rem`, `Neg`, `PartialEq`, `PartialOrd`, `Hash` and `Display`")),
+        _ => {
+            return Err(Error::new(
+                name.span(),
+                "the operators are `Add`, `Sub`, `Mul`, `Div`, `Rem`, `Neg`, `PartialEq`, `PartialOrd`, `Hash` and `Display`",
+            ));
+        }
     })
 }

@@ -10,7 +10,10 @@ use crate::attributes::{Options, is_ours};
 
 pub fn expand(mut block: ItemImpl) -> Result<TokenStream> {
     if block.trait_.is_some() {
-        return Err(Error::new(block.self_ty.span(), "`#[methods]` goes on the type's own `impl` block, not on a trait's"));
+        return Err(Error::new(
+            block.self_ty.span(),
+            "`#[methods]` goes on the type's own `impl` block, not on a trait's",
+        ));
     }
     let mut registrations = TokenStream::new();
     for item in &mut block.items {
@@ -45,12 +48,20 @@ fn registration(function: &ImplItemFn) -> Result<TokenStream> {
     };
     let params = function.sig.inputs.iter().filter_map(parameter_name);
     let conditions = function.attrs.iter().filter(|attribute| attribute.path().is_ident("cfg"));
-    Ok(quote_spanned!(ident.span()=> #(#conditions)* #description.function(#name, #doc, &[#(#params),*], Self::#ident)?;))
+    Ok(
+        quote_spanned!(ident.span()=> #(#conditions)* #description.function(#name, #doc, &[#(#params),*], Self::#ident)?;),
+    )
 }
 
 /// A parameter's name, unless scripts pass no argument for it.
 fn parameter_name(param: &FnArg) -> Option<String> {
     let FnArg::Typed(param) = param else { return Some("self".to_owned()) };
     let is_hidden = matches!(&*param.ty, Type::Path(ty) if ty.path.segments.last().is_some_and(|last| last.ident == "Caller" || last.ident == "State"));
-    (!is_hidden).then(|| if let Pat::Ident(name) = &*param.pat { name.ident.unraw().to_token_stream().to_string() } else { String::new() })
+    (!is_hidden).then(|| {
+        if let Pat::Ident(name) = &*param.pat {
+            name.ident.unraw().to_token_stream().to_string()
+        } else {
+            String::new()
+        }
+    })
 }

@@ -40,7 +40,8 @@ fn main() {
     let options = Options::from_command_line();
     let mut program = Program { engine: engine_for(&options), overlays: Vec::new(), color: options.color };
     let is_in_repl = forward_ctrl_c(&program.engine);
-    let Ended { mut status, called_exit } = program.run(&options).err().unwrap_or(Ended { status: 0, called_exit: false });
+    let Ended { mut status, called_exit } =
+        program.run(&options).err().unwrap_or(Ended { status: 0, called_exit: false });
     if options.is_interactive && !called_exit {
         is_in_repl.store(true, Ordering::Relaxed);
         (program, status) = console::run(program, matches!(options.main, Main::Nothing));
@@ -114,7 +115,8 @@ impl Program {
             Main::Code(code) => Some(Script::new("none", code)),
             Main::Nothing => None,
         };
-        let loaded: Vec<Script> = options.load.iter().map(|file| read(file, Script::from_file(file))).collect::<Result<_, _>>()?;
+        let loaded: Vec<Script> =
+            options.load.iter().map(|file| read(file, Script::from_file(file))).collect::<Result<_, _>>()?;
         self.run_scripts(options, loaded, main).map_err(|error| {
             self.report_error(&error);
             let failure = if error.kind() == ErrorKind::Interrupted { INTERRUPTED } else { FAILURE };

@@ -86,7 +86,8 @@ impl Options {
 
 fn command() -> Command {
     let flag = |id: &'static str, help: &'static str| Arg::new(id).long(id).action(ArgAction::SetTrue).help(help);
-    let option = |id: &'static str, value: &'static str, help: &'static str| Arg::new(id).long(id).value_name(value).help(help);
+    let option =
+        |id: &'static str, value: &'static str, help: &'static str| Arg::new(id).long(id).value_name(value).help(help);
     let tiers = PossibleValuesParser::new(["auto", "interp", "jit", "manual"]).map(|name| match name.as_str() {
         "interp" => Tier::Interp,
         "jit" => Tier::Jit,
@@ -97,12 +98,16 @@ fn command() -> Command {
         Arg::new("program").num_args(1..).trailing_var_arg(true).hide(true),
         option("eval", "CODE", "Run CODE").short('e').allow_hyphen_values(true).action(ArgAction::Append),
         flag("interactive", "Then enter the REPL").short('i'),
-        option("with", "EXPR", "Run each top-level statement under this overlay, and show it afterwards; may repeat").action(ArgAction::Append),
-        option("load", "FILE", "Run FILE first, e.g. to define an overlay for --with; may repeat").action(ArgAction::Append),
+        option("with", "EXPR", "Run each top-level statement under this overlay, and show it afterwards; may repeat")
+            .action(ArgAction::Append),
+        option("load", "FILE", "Run FILE first, e.g. to define an overlay for --with; may repeat")
+            .action(ArgAction::Append),
         option("tier", "TIER", "When to compile: if hot, never, at the first call, or on request").value_parser(tiers),
-        flag("check", "Report syntax errors and undefined names; run no statement").conflicts_with_all(["interactive", "with"]),
+        flag("check", "Report syntax errors and undefined names; run no statement")
+            .conflicts_with_all(["interactive", "with"]),
         flag("stats", "Show the time in each stage, what was compiled, and collections"),
-        option("color", "WHEN", "Colour reports and the REPL; auto heeds NO_COLOR").value_parser(["auto", "always", "never"]),
+        option("color", "WHEN", "Colour reports and the REPL; auto heeds NO_COLOR")
+            .value_parser(["auto", "always", "never"]),
     ];
     let limits = [
         option("timeout", "SECONDS", "Stop after this long").value_parser(seconds),
@@ -120,7 +125,10 @@ fn command() -> Command {
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
-    text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()).ok_or("expected a number of seconds, such as 0.5")
+    text.parse()
+        .ok()
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+        .ok_or("expected a number of seconds, such as 0.5")
 }
 
 fn bytes(text: &str) -> Result<usize, &'static str> {

@@ -24,7 +24,8 @@ impl<'call> Bridge<'call> {
     /// The items of a collection, which is first copied into an array unless it is one.
     pub(crate) fn items(self, collection: Raw) -> Outcome<impl ExactSizeIterator<Item = Outcome<Raw>> + use<'call>> {
         let vm = self.vm;
-        let copy = if vm.as_array(collection).is_some() { collection } else { self.call_base("collect", &[collection])? };
+        let copy =
+            if vm.as_array(collection).is_some() { collection } else { self.call_base("collect", &[collection])? };
         let array = vm.as_array(copy).ok_or_else(|| self.mismatch("a collection", collection))?;
         // The iterator may be moved to the heap, where the collector doesn't look.
         let rooted = self.root(copy);
@@ -86,7 +87,8 @@ impl<T: FromValue> FromValue for Vec<T> {
 
 impl<T: FromValue, const N: usize> FromValue for [T; N] {
     fn from_raw(bridge: Bridge, raw: Raw) -> Outcome<[T; N]> {
-        let wrong_length = |items: Vec<T>| bridge.conversion_error(format!("expected {N} elements, found {}", items.len()));
+        let wrong_length =
+            |items: Vec<T>| bridge.conversion_error(format!("expected {N} elements, found {}", items.len()));
         Vec::from_raw(bridge, raw)?.try_into().map_err(wrong_length)
     }
 }

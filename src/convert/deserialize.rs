@@ -58,7 +58,8 @@ impl<'call> Deserializer<'call> {
     fn has_named_fields(self) -> bool {
         let (types, ty) = (&self.bridge.vm.types, self.raw.ty());
         let is_struct = |name| matches!(types.declaration(name).category, Category::Struct | Category::Mutable);
-        types.name_of(ty).is_some_and(|name| name == TypeName::NAMED_TUPLE || is_struct(name)) && !types.is_subtype(ty, Type::FUNCTION)
+        types.name_of(ty).is_some_and(|name| name == TypeName::NAMED_TUPLE || is_struct(name))
+            && !types.is_subtype(ty, Type::FUNCTION)
     }
 
     fn fields(self) -> Parts<'call, impl Iterator<Item = Outcome<(Raw, Raw)>>> {
@@ -145,9 +146,15 @@ impl<'de> de::Deserializer<'de> for Deserializer<'_> {
         let (bridge, vm, raw) = (self.bridge, self.bridge.vm, self.raw);
         match raw.as_symbol() {
             Some(name) => visitor.visit_enum(vm.text(name).into_deserializer()),
-            None if vm.isa(raw, Type::ABSTRACT_STRING) => visitor.visit_enum(String::from_raw(bridge, raw)?.into_deserializer()),
-            None if bridge.is_library_instance(raw, "AbstractDict")? => visitor.visit_enum(MapAccessDeserializer::new(self.entries()?)),
-            None if self.has_named_fields() && vm.fields(raw).len() == 1 => visitor.visit_enum(MapAccessDeserializer::new(self.fields())),
+            None if vm.isa(raw, Type::ABSTRACT_STRING) => {
+                visitor.visit_enum(String::from_raw(bridge, raw)?.into_deserializer())
+            }
+            None if bridge.is_library_instance(raw, "AbstractDict")? => {
+                visitor.visit_enum(MapAccessDeserializer::new(self.entries()?))
+            }
+            None if self.has_named_fields() && vm.fields(raw).len() == 1 => {
+                visitor.visit_enum(MapAccessDeserializer::new(self.fields()))
+            }
             None => Err(self.unexpected(&visitor)),
         }
     }

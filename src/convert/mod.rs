@@ -85,7 +85,12 @@ pub trait FromValue: Typed + Sized {
 pub trait Arguments {
     /// Gives `call` the callee, the arguments and one spare place.
     #[doc(hidden)]
-    fn after<'call, T>(self, callee: Raw, bridge: Bridge<'call>, call: impl FnOnce(&mut [Raw]) -> Outcome<T>) -> Outcome<T>
+    fn after<'call, T>(
+        self,
+        callee: Raw,
+        bridge: Bridge<'call>,
+        call: impl FnOnce(&mut [Raw]) -> Outcome<T>,
+    ) -> Outcome<T>
     where
         Self: 'call;
 }
@@ -128,13 +133,19 @@ impl Typed for &Value {
 }
 
 impl IntoValue for Value {
-    fn into_raw<'call>(self, bridge: Bridge<'call>) -> Outcome<Raw> where Self: 'call {
+    fn into_raw<'call>(self, bridge: Bridge<'call>) -> Outcome<Raw>
+    where
+        Self: 'call,
+    {
         bridge.open(&self)
     }
 }
 
 impl IntoValue for &Value {
-    fn into_raw<'call>(self, bridge: Bridge<'call>) -> Outcome<Raw> where Self: 'call {
+    fn into_raw<'call>(self, bridge: Bridge<'call>) -> Outcome<Raw>
+    where
+        Self: 'call,
+    {
         bridge.open(self)
     }
 }
@@ -153,7 +164,10 @@ impl<T: Typed, E> Typed for Result<T, E> {
 
 impl<T: IntoValue, E: Into<Box<dyn std::error::Error + Send + Sync>>> IntoValue for Result<T, E> {
     #[inline]
-    fn into_raw<'call>(self, bridge: Bridge<'call>) -> Outcome<Raw> where Self: 'call {
+    fn into_raw<'call>(self, bridge: Bridge<'call>) -> Outcome<Raw>
+    where
+        Self: 'call,
+    {
         self.map_err(|error| bridge.throw_host_error(error.into()))?.into_raw(bridge)
     }
 }

@@ -19,7 +19,10 @@ macro_rules! scalar {
 
         impl IntoValue for $rust {
             #[inline]
-            fn into_raw<'call>(self, $bridge: Bridge<'call>) -> Outcome<Raw> where Self: 'call {
+            fn into_raw<'call>(self, $bridge: Bridge<'call>) -> Outcome<Raw>
+            where
+                Self: 'call,
+            {
                 let $value = self;
                 $into
             }
@@ -75,7 +78,8 @@ pub(super) enum Whole {
 pub(super) fn whole_number(bridge: Bridge, raw: Raw) -> Outcome<Option<Whole>> {
     let vm = bridge.vm;
     let built_in = |raw: Raw| {
-        vm.as_integer(raw).map(|bits| if raw.ty() == Type::UINT128 { Whole::Unsigned(bits as u128) } else { Whole::Signed(bits) })
+        vm.as_integer(raw)
+            .map(|bits| if raw.ty() == Type::UINT128 { Whole::Unsigned(bits as u128) } else { Whole::Signed(bits) })
     };
     if raw.ty() == Type::BOOL || !vm.isa(raw, Type::REAL) {
         return Ok(None);
@@ -162,7 +166,10 @@ impl<T: Typed> Typed for Option<T> {
 
 impl<T: IntoValue> IntoValue for Option<T> {
     #[inline]
-    fn into_raw<'call>(self, bridge: Bridge<'call>) -> Outcome<Raw> where Self: 'call {
+    fn into_raw<'call>(self, bridge: Bridge<'call>) -> Outcome<Raw>
+    where
+        Self: 'call,
+    {
         self.map_or(Ok(Raw::NOTHING), |value| value.into_raw(bridge))
     }
 }

@@ -10,7 +10,10 @@ use crate::Value;
 use crate::realm::Bridge;
 
 impl<T: Serialize> IntoValue for Serde<T> {
-    fn into_raw<'call>(self, bridge: Bridge<'call>) -> Outcome<Raw> where Self: 'call {
+    fn into_raw<'call>(self, bridge: Bridge<'call>) -> Outcome<Raw>
+    where
+        Self: 'call,
+    {
         self.0.serialize(Serializer(bridge)).map_err(|fault| fault.throw(bridge))
     }
 }
@@ -110,7 +113,8 @@ impl Compound<'_> {
     }
 
     fn dict(&self, items: &[Raw]) -> Result<Raw, Fault> {
-        let (bridge, params) = (self.bridge, [0, 1].map(|half| common_type(items.iter().copied().skip(half).step_by(2))));
+        let (bridge, params) =
+            (self.bridge, [0, 1].map(|half| common_type(items.iter().copied().skip(half).step_by(2))));
         let dict = bridge.vm.call(&[bridge.vm.type_value(bridge.library_type("Dict", &params)?)])?;
         for &[key, value] in items.as_chunks().0 {
             bridge.call_base("setindex!", &[dict, value, key])?;
@@ -207,7 +211,13 @@ impl<'call> ser::Serializer for Serializer<'call> {
         Ok(Raw::symbol(self.0.vm.symbol(variant)))
     }
 
-    fn serialize_newtype_variant<T: Serialize + ?Sized>(self, _: &'static str, _: u32, variant: &'static str, value: &T) -> Result<Raw, Fault> {
+    fn serialize_newtype_variant<T: Serialize + ?Sized>(
+        self,
+        _: &'static str,
+        _: u32,
+        variant: &'static str,
+        value: &T,
+    ) -> Result<Raw, Fault> {
         let mut compound = self.begin(None)?;
         compound.add_named(variant, value)?;
         compound.finish(Compound::named_tuple)

@@ -108,7 +108,8 @@ impl<'a> Ir<'a> {
 
     fn new_call(&mut self, function: &str, args: &[Value]) -> Result<Value> {
         let function: Value = self.caller.global(function)?;
-        let spread: Value = self.caller.global::<Value>("Overlays.xcall").and_then(|xcall| self.caller.call("Base.splat", (xcall,)))?;
+        let spread: Value =
+            self.caller.global::<Value>("Overlays.xcall").and_then(|xcall| self.caller.call("Base.splat", (xcall,)))?;
         spread.call(&mut self.caller, ([&[function], args].concat(),))
     }
 }

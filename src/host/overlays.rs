@@ -82,11 +82,18 @@ impl Overlay {
 
     /// Lets `transform` edit the code of each method before it first runs under the overlay. See [`Ir`].
     pub fn transform(self, transform: impl Fn(&mut Ir) -> Result<()> + Send + 'static) -> Overlay {
-        self.hook("transform", None, move |caller: Caller, ir: Value| transform(&mut Ir::new(caller, ir.clone())).map(|()| ir))
+        self.hook("transform", None, move |caller: Caller, ir: Value| {
+            transform(&mut Ir::new(caller, ir.clone())).map(|()| ir)
+        })
     }
 
     /// `function` is the hooked function's place among the hook's arguments, and its name.
-    fn hook<Signature>(mut self, hook: &'static str, function: Option<(usize, String)>, body: impl HostFn<Signature>) -> Overlay {
+    fn hook<Signature>(
+        mut self,
+        hook: &'static str,
+        function: Option<(usize, String)>,
+        body: impl HostFn<Signature>,
+    ) -> Overlay {
         self.hooks.push(Box::new(move |bridge, overlay| {
             let (vm, mut hidden) = (bridge.vm, vec![(0, overlay)]);
             if let Some((at, name)) = function {
@@ -102,7 +109,11 @@ impl Overlay {
     pub(crate) fn register(self, bridge: Bridge) -> Outcome<Raw> {
         let (binding, ty) = bridge.declare_struct(&self.name, Type::OVERLAY, Vec::new())?;
         let (vm, instance) = (bridge.vm, bridge.vm.singleton(ty).expect("the type has no fields"));
-        fourtrack_compiler::toplevel::add_default_constructors(vm, vm.types.name_of(ty).expect("it is declared"), fourtrack_lang::Span::NONE);
+        fourtrack_compiler::toplevel::add_default_constructors(
+            vm,
+            vm.types.name_of(ty).expect("it is declared"),
+            fourtrack_lang::Span::NONE,
+        );
         bridge.add_stub(binding, "", Shape::Type { supertype: Some("Overlay"), fields: Vec::new() });
         self.hooks.into_iter().try_for_each(|add| add(bridge, ty))?;
         Ok(instance)

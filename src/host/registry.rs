@@ -7,7 +7,9 @@ use std::rc::Rc;
 
 use fourtrack_compiler::toplevel;
 use fourtrack_lang::{is_identifier, is_keyword, is_operator, is_syntactic_operator, normalize};
-use fourtrack_runtime::{BindingId, Body, HostFunction, Method, ModuleId, Outcome, Resolved, Runtime, Type, Value as Raw};
+use fourtrack_runtime::{
+    BindingId, Body, HostFunction, Method, ModuleId, Outcome, Resolved, Runtime, Type, Value as Raw,
+};
 use rustc_hash::FxHashMap;
 
 use super::HostFn;
@@ -52,7 +54,8 @@ pub struct Registration<'a> {
 
 impl<'a> Registration<'a> {
     pub(crate) fn of<Signature>(realm: &'a Realm, name: &str, function: impl HostFn<Signature>) -> Registration<'a> {
-        let stub = realm.define(|bridge| bridge.register_fn(name, function)).map_err(|mistake| realm.note_mistake(mistake));
+        let stub =
+            realm.define(|bridge| bridge.register_fn(name, function)).map_err(|mistake| realm.note_mistake(mistake));
         Registration { realm, stub: stub.ok() }
     }
 
@@ -127,9 +130,14 @@ impl Bridge<'_> {
         let binding = self.binding(name)?;
         if is_qualified && let Some(function) = vm.try_global(binding)? {
             let is_function = vm.isa(function, Type::FUNCTION) || vm.as_type(function).is_some();
-            return if is_function { Ok((binding, function)) } else { Err(self.cannot_register(name, "it is no function")) };
+            return if is_function {
+                Ok((binding, function))
+            } else {
+                Err(self.cannot_register(name, "it is no function"))
+            };
         }
-        if (is_operator || is_for_host_type) && vm.meaning(binding).is_none()
+        if (is_operator || is_for_host_type)
+            && vm.meaning(binding).is_none()
             && let Resolved::Constant(function) = vm.resolve(binding, vm.latest_world())?
             && vm.isa(function, Type::FUNCTION)
         {
@@ -150,7 +158,12 @@ impl Bridge<'_> {
         self.vm.argument_error(format!("cannot register `{name}`: {reason}"))
     }
 
-    pub(super) fn add_method<Signature, F: HostFn<Signature>>(self, name: &str, place: Placement, function: F) -> Outcome<()> {
+    pub(super) fn add_method<Signature, F: HostFn<Signature>>(
+        self,
+        name: &str,
+        place: Placement,
+        function: F,
+    ) -> Outcome<()> {
         let (params, returns) = F::signature(self)?;
         if params.iter().rev().skip(1).any(|param| param.repeats) {
             return Err(self.cannot_register(name, "only the last parameter can be a `Rest`"));
@@ -181,7 +194,8 @@ impl Bridge<'_> {
     fn add_overload(self, place: &Placement, params: &[Declared], define: DefineAgain) {
         let (vm, types) = (self.vm, &self.vm.types);
         let signature = |pick: fn(&Declared) -> Type| {
-            let mut all: Vec<Type> = params.iter().map(|it| if it.repeats { types.vararg(pick(it), None) } else { pick(it) }).collect();
+            let mut all: Vec<Type> =
+                params.iter().map(|it| if it.repeats { types.vararg(pick(it), None) } else { pick(it) }).collect();
             place.hidden.iter().for_each(|&(at, ty)| all.insert(at, ty));
             all.insert(0, place.callee.ty());
             types.signature(&[], &all)
@@ -202,7 +216,9 @@ fn without(hidden: &[usize], args: &[Raw]) -> smallvec::SmallVec<[Raw; 8]> {
 
 impl Registry {
     pub fn definitions(&self, rt: &Runtime) -> String {
-        let mut text = "# What the host defines. This file is for editors: running it would hide the real definitions.\n".to_owned();
+        let mut text =
+            "# What the host defines. This file is for editors: running it would hide the real definitions.\n"
+                .to_owned();
         for stub in self.stubs.borrow().iter() {
             stub.write(rt, &mut text).expect("a string takes any text");
         }
@@ -214,7 +230,11 @@ impl Stub {
     fn write(&self, rt: &Runtime, out: &mut String) -> std::fmt::Result {
         writeln!(out)?;
         if !self.doc.is_empty() {
-            writeln!(out, "\"\"\"\n{}\n\"\"\"", self.doc.replace('\\', "\\\\").replace('$', "\\$").replace("\"\"\"", "\\\"\"\""))?;
+            writeln!(
+                out,
+                "\"\"\"\n{}\n\"\"\"",
+                self.doc.replace('\\', "\\\\").replace('$', "\\$").replace("\"\"\"", "\\\"\"\"")
+            )?;
         }
         match &self.shape {
             Shape::Method { name, params, returns } => {

@@ -46,6 +46,7 @@ pub trait HostType: IntoValue + Holds + Send + Sized + 'static {
 
 /// What the derive calls when no `#[methods]` has made an inherent function of this name.
 pub trait NoMethods {
+    /// Registers nothing.
     fn __fourtrack_methods(_: &mut Description) -> Outcome<()> {
         Ok(())
     }
@@ -86,10 +87,12 @@ impl<'call> Bridge<'call> {
         known.map_or_else(|| self.vm.stack.uninterrupted(|| self.register_type::<T>()), Ok)
     }
 
+    /// An object that the collector will drop.
     pub fn own<T: HostType>(self, value: T) -> Outcome<Raw> {
         self.instance(Slot::owning(value))
     }
 
+    /// The Rust value in an object.
     pub fn borrow<T: HostType>(self, raw: Raw) -> Outcome<Ref<'call, T>> {
         self.slot(raw)?.borrow().map_err(|refusal| self.refuse(T::NAME, refusal))
     }
@@ -103,7 +106,8 @@ impl<'call> Bridge<'call> {
     fn slot<T: HostType>(self, raw: Raw) -> Outcome<&'call Slot<T>> {
         let handle = self.vm.field(raw, 0).filter(|_| self.vm.layout(raw.ty()).fits_payload());
         let slot = handle.and_then(|handle| self.vm.as_handle::<Object>(handle)?.0.as_deref());
-        slot.and_then(|slot| (slot as &dyn Any).downcast_ref()).ok_or_else(|| self.mismatch(&format!("a {}", T::NAME), raw))
+        slot.and_then(|slot| (slot as &dyn Any).downcast_ref())
+            .ok_or_else(|| self.mismatch(&format!("a {}", T::NAME), raw))
     }
 
     #[cold]
@@ -129,9 +133,14 @@ impl<'call> Bridge<'call> {
         let mut description = Description { bridge: self, name: T::NAME, fields: Vec::new() };
         T::describe(&mut description)?;
 
-        let (names, fields) = (description.fields.iter().map(|&(name, ..)| name).collect::<Vec<_>>(), description.fields);
+        let (names, fields) =
+            (description.fields.iter().map(|&(name, ..)| name).collect::<Vec<_>>(), description.fields);
         self.realm.registry.stubs.borrow_mut()[stub].shape = Shape::Type { supertype: None, fields };
-        let place = Placement { callee: self.vm.base("host_field_names")?, module: ModuleId::BASE, hidden: &[(0, self.vm.types.type_of_type(ty))] };
+        let place = Placement {
+            callee: self.vm.base("host_field_names")?,
+            module: ModuleId::BASE,
+            hidden: &[(0, self.vm.types.type_of_type(ty))],
+        };
         self.add_method("host_field_names", place, move || names.clone())?;
         Ok(ty)
     }
@@ -162,6 +171,7 @@ pub struct Description<'a> {
 }
 
 impl Description<'_> {
+    /// Adds a field that can be read.
     pub fn getter<Signature, F: HostFn<Signature>>(&mut self, name: &'static str, getter: F) -> Outcome<()> {
         if self.fields.iter().any(|field| field.0 == name) {
             return Err(self.bridge.cannot_register(self.name, &format!("two fields are named `{name}`")));
@@ -181,7 +191,11 @@ impl Description<'_> {
     fn accessor<Signature>(&self, function: &str, field: &str, body: impl HostFn<Signature>) -> Outcome<()> {
         let (bridge, vm) = (self.bridge, self.bridge.vm);
         let selector = bridge.library_type("Val", &[vm.types.symbol_constant(vm.symbol(field))])?;
-        bridge.add_method(function, Placement { callee: vm.base(function)?, module: ModuleId::BASE, hidden: &[(1, selector)] }, body)
+        bridge.add_method(
+            function,
+            Placement { callee: vm.base(function)?, module: ModuleId::BASE, hidden: &[(1, selector)] },
+            body,
+        )
     }
 
     /// Gives the text that `show` writes.
@@ -191,7 +205,13 @@ impl Description<'_> {
     }
 
     /// A function without a name is a constructor.
-    pub fn function<Signature>(&mut self, name: Option<&str>, doc: &str, params: &[&str], function: impl HostFn<Signature>) -> Outcome<()> {
+    pub fn function<Signature>(
+        &mut self,
+        name: Option<&str>,
+        doc: &str,
+        params: &[&str],
+        function: impl HostFn<Signature>,
+    ) -> Outcome<()> {
         let stub = self.bridge.register_fn(name.unwrap_or(self.name), function)?;
         Registration::of_stub(self.bridge.realm, stub).doc(doc).parameters(params.iter().copied());
         Ok(())
@@ -211,13 +231,19 @@ impl<T: HostType> Typed for &mut T {
 }
 
 impl<T: HostType> IntoValue for &T {
-    fn into_raw<'call>(self, bridge: Bridge<'call>) -> Outcome<Raw> where Self: 'call {
+    fn into_raw<'call>(self, bridge: Bridge<'call>) -> Outcome<Raw>
+    where
+        Self: 'call,
+    {
         bridge.instance(bridge.lend_shared(self))
     }
 }
 
 impl<T: HostType> IntoValue for &mut T {
-    fn into_raw<'call>(self, bridge: Bridge<'call>) -> Outcome<Raw> where Self: 'call {
+    fn into_raw<'call>(self, bridge: Bridge<'call>) -> Outcome<Raw>
+    where
+        Self: 'call,
+    {
         bridge.instance(bridge.lend_exclusive(self))
     }
 }

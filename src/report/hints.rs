@@ -11,7 +11,10 @@ const LINES_WITH_LOCALS: usize = 40;
 
 /// Parts of Julia that Fourtrack leaves out, by the names that lead to them.
 const LEFT_OUT: &[(&str, &[&str])] = &[
-    ("tasks and channels", &["@async", "@sync", "@task", "Task", "Channel", "schedule", "yield", "fetch", "wait", "Timer"]),
+    (
+        "tasks and channels",
+        &["@async", "@sync", "@task", "Task", "Channel", "schedule", "yield", "fetch", "wait", "Timer"],
+    ),
     ("threads", &["Threads", "@threads", "@spawn", "ReentrantLock"]),
     ("pointers and calls to C", &["ccall", "@ccall", "@cfunction", "Ptr", "pointer", "unsafe_load", "unsafe_store!"]),
     ("external commands", &["run", "Cmd", "pipeline", "@cmd"]),
@@ -22,14 +25,23 @@ const LEFT_OUT: &[(&str, &[&str])] = &[
 pub(super) fn for_exception(rt: &Runtime, exception: Raw, place: Span) -> Outcome<Vec<String>> {
     let hint = match (library_name(rt, exception), rt.field(exception, 0), rt.field(exception, 1)) {
         (Some("MethodError"), Some(function), Some(args)) => return methods::notes(rt, function, args),
-        (Some("UndefVarError"), Some(name), Some(scope)) if let Some(name) = name.as_symbol() => match scope.as_module() {
-            Some(module) => for_undefined(rt, module, rt.text(name), words_before(&rt.sources.borrow(), place).into_iter()),
-            None => rt.try_global(rt.binding_of(rt.main, name))?.filter(|_| rt.meaning(rt.binding_of(rt.main, name)).is_some()).map(|_| {
-                let name = rt.text(name);
-                format!("an assignment makes `{name}` local here; to use the global, write `global {name}`")
-            }),
-        },
-        (Some("FieldError"), Some(ty), Some(name)) if let (Some(ty), Some(name)) = (rt.as_type(ty), name.as_symbol()) => {
+        (Some("UndefVarError"), Some(name), Some(scope)) if let Some(name) = name.as_symbol() => {
+            match scope.as_module() {
+                Some(module) => {
+                    for_undefined(rt, module, rt.text(name), words_before(&rt.sources.borrow(), place).into_iter())
+                }
+                None => rt
+                    .try_global(rt.binding_of(rt.main, name))?
+                    .filter(|_| rt.meaning(rt.binding_of(rt.main, name)).is_some())
+                    .map(|_| {
+                        let name = rt.text(name);
+                        format!("an assignment makes `{name}` local here; to use the global, write `global {name}`")
+                    }),
+            }
+        }
+        (Some("FieldError"), Some(ty), Some(name))
+            if let (Some(ty), Some(name)) = (rt.as_type(ty), name.as_symbol()) =>
+        {
             let fields = rt.types.name_of(ty).map_or(&[][..], |_| rt.types.field_names(rt.types.body(ty)));
             nearest(rt.text(name), fields.iter().map(|&field| rt.text(field)))
         }
@@ -39,8 +51,17 @@ pub(super) fn for_exception(rt: &Runtime, exception: Raw, place: Span) -> Outcom
 }
 
 /// `others` are names near the place that the module doesn't know.
-pub(super) fn for_undefined<'a>(rt: &'a Runtime, module: ModuleId, name: &str, others: impl Iterator<Item = &'a str>) -> Option<String> {
-    let is_elsewhere = |entry: &&fourtrack_runtime::library::Entry| entry.kind == EntryKind::Export && entry.module() != module && ![ModuleId::BASE, ModuleId::OVERLAYS].contains(&entry.module());
+pub(super) fn for_undefined<'a>(
+    rt: &'a Runtime,
+    module: ModuleId,
+    name: &str,
+    others: impl Iterator<Item = &'a str>,
+) -> Option<String> {
+    let is_elsewhere = |entry: &&fourtrack_runtime::library::Entry| {
+        entry.kind == EntryKind::Export
+            && entry.module() != module
+            && ![ModuleId::BASE, ModuleId::OVERLAYS].contains(&entry.module())
+    };
     if let Some(entry) = rt.library.named(name).iter().find(is_elsewhere) {
         return Some(format!("`{name}` comes with `using {}`", rt.module_path(entry.module())));
     }
@@ -59,7 +80,9 @@ pub(super) fn for_undefined<'a>(rt: &'a Runtime, module: ModuleId, name: &str, o
 fn words_before(sources: &Sources, place: Span) -> Vec<&str> {
     let lines = sources.slice(Span { start: 0, ..place }).unwrap_or_default().lines().rev().take(LINES_WITH_LOCALS);
     let code = lines.flat_map(|line| line.split('#').next().unwrap_or_default().split('"').step_by(2));
-    code.flat_map(|code| code.split(|character| !is_name_char(character))).filter(|word| is_identifier(word) && !is_keyword(word)).collect()
+    code.flat_map(|code| code.split(|character| !is_name_char(character)))
+        .filter(|word| is_identifier(word) && !is_keyword(word))
+        .collect()
 }
 
 /// Of equally near names, the first wins.
@@ -70,6 +93,7 @@ fn nearest<'a>(wrong: &str, names: impl Iterator<Item = &'a str>) -> Option<Stri
         gap if gap > 4 * allowed || wrong.chars().count() < 3 => usize::MAX,
         _ => strsim::osa_distance(name, wrong),
     };
-    let (distance, name) = names.filter(|&name| name != wrong).map(|name| (distance(name), name)).min_by_key(|&(distance, _)| distance)?;
+    let (distance, name) =
+        names.filter(|&name| name != wrong).map(|name| (distance(name), name)).min_by_key(|&(distance, _)| distance)?;
     (distance <= allowed).then(|| format!("did you mean `{name}`?"))
 }

@@ -10,7 +10,9 @@ const MOST_CANDIDATES: usize = 3;
 pub(super) fn notes(rt: &Runtime, function: Raw, args: Raw) -> Outcome<Vec<String>> {
     let Some(args) = rt.tuple_items(args) else { return Ok(Vec::new()) };
     let (keywords, types): (Option<Raw>, Vec<Type>) = match &args[..] {
-        [keywords, call @ ..] if !call.is_empty() && function == rt.base("kwcall")? => (Some(*keywords), call.iter().map(|arg| arg.ty()).collect()),
+        [keywords, call @ ..] if !call.is_empty() && function == rt.base("kwcall")? => {
+            (Some(*keywords), call.iter().map(|arg| arg.ty()).collect())
+        }
         args => (None, [function].iter().chain(args).map(|arg| arg.ty()).collect()),
     };
     let listing = |title: &str, lines: Vec<String>| vec![format!("{title}\n  {}", lines.join("\n  "))];
@@ -20,15 +22,20 @@ pub(super) fn notes(rt: &Runtime, function: Raw, args: Raw) -> Outcome<Vec<Strin
         found => found,
     };
     Ok(match found {
-        Dispatch::Ambiguous(ids) => listing("the call is ambiguous, as none of these is the most specific:", ids.into_iter().map(plain).collect()),
-        Dispatch::Found(found) => match keywords.and_then(|keywords| unknown_keyword(rt, rt.method(found.method), keywords)) {
-            Some(name) => listing(&format!("this method has no keyword `{name}`:"), vec![plain(found.method)]),
-            None if rt.is_library(rt.method(found.method).module) => Vec::new(),
-            None => {
-                let title = "this method fits, but may be newer than the code that made the call; `invokelatest` reaches it:";
-                listing(title, vec![plain(found.method)])
+        Dispatch::Ambiguous(ids) => listing(
+            "the call is ambiguous, as none of these is the most specific:",
+            ids.into_iter().map(plain).collect(),
+        ),
+        Dispatch::Found(found) => {
+            match keywords.and_then(|keywords| unknown_keyword(rt, rt.method(found.method), keywords)) {
+                Some(name) => listing(&format!("this method has no keyword `{name}`:"), vec![plain(found.method)]),
+                None if rt.is_library(rt.method(found.method).module) => Vec::new(),
+                None => {
+                    let title = "this method fits, but may be newer than the code that made the call; `invokelatest` reaches it:";
+                    listing(title, vec![plain(found.method)])
+                }
             }
-        },
+        }
         Dispatch::NoMethod => match candidates(rt, &types)? {
             lines if lines.is_empty() && rt.as_type(function).is_none() && !rt.isa(function, Type::FUNCTION) => {
                 vec![format!("a value of type {} cannot be called", rt.type_text(types[0]))]
@@ -40,7 +47,8 @@ pub(super) fn notes(rt: &Runtime, function: Raw, args: Raw) -> Outcome<Vec<Strin
 }
 
 fn unknown_keyword<'rt>(rt: &'rt Runtime, method: &Method, keywords: Raw) -> Option<&'rt str> {
-    let is_known = |name| method.keywords.as_ref().is_some_and(|known| known.accepts_others || known.names.contains(name));
+    let is_known =
+        |name| method.keywords.as_ref().is_some_and(|known| known.accepts_others || known.names.contains(name));
     rt.types.field_names(keywords.ty()).iter().find(|name| !is_known(name)).map(|&name| rt.text(name))
 }
 
@@ -52,7 +60,8 @@ fn candidates(rt: &Runtime, types: &[Type]) -> Outcome<Vec<String>> {
         // An argument fits if it does so together with those before it that fit.
         let mut fits: Vec<bool> = Vec::new();
         for at in 0..params.len() {
-            let (mut declared, mut given): (Vec<Type>, Vec<Type>) = (0..at).filter(|&earlier| fits[earlier]).map(|earlier| (params[earlier], types[earlier])).unzip();
+            let (mut declared, mut given): (Vec<Type>, Vec<Type>) =
+                (0..at).filter(|&earlier| fits[earlier]).map(|earlier| (params[earlier], types[earlier])).unzip();
             declared.push(params[at]);
             given.extend(types.iter().skip(at).take(if rt.types.is_vararg(params[at]) { usize::MAX } else { 1 }));
             fits.push(rt.types.match_signature(&given, rt.types.signature(&vars, &declared)).is_some());
@@ -62,14 +71,19 @@ fn candidates(rt: &Runtime, types: &[Type]) -> Outcome<Vec<String>> {
         let misses = surplus + fits.iter().filter(|&&fits| !fits).count();
         let telling = params.iter().zip(&fits).filter(|&(&param, &fits)| fits && param != Type::ANY).count();
         if fits[0] {
-            ranked.push(((rt.is_library(method.module), misses, params.len().abs_diff(types.len()), Reverse(telling)), method, fits));
+            ranked.push((
+                (rt.is_library(method.module), misses, params.len().abs_diff(types.len()), Reverse(telling)),
+                method,
+                fits,
+            ));
         }
     }
     // The order in which the library's methods were loaded depends on the tier, but their places don't.
     let sources = rt.sources.borrow();
     ranked.sort_by_key(|(rank, method, _)| (*rank, sources.name(method.span.file), method.span.start));
     drop(sources);
-    let mut lines: Vec<String> = ranked.iter().take(MOST_CANDIDATES).map(|(_, method, fits)| method_line(rt, method, |at| !fits[at])).collect();
+    let mut lines: Vec<String> =
+        ranked.iter().take(MOST_CANDIDATES).map(|(_, method, fits)| method_line(rt, method, |at| !fits[at])).collect();
     if ranked.len() > MOST_CANDIDATES {
         lines.push(format!("and {} more", ranked.len() - MOST_CANDIDATES));
     }
@@ -93,9 +107,11 @@ pub(crate) fn method_line(rt: &Runtime, method: &Method, is_marked: impl Fn(usiz
     let name = rt.text(method.name);
     // A macro's first two parameters are not written.
     let hidden = if name.starts_with('@') { 3 } else { 1 };
-    let mut line = format!("{name}({}", params.iter().enumerate().skip(hidden).map(param).collect::<Vec<_>>().join(", "));
+    let mut line =
+        format!("{name}({}", params.iter().enumerate().skip(hidden).map(param).collect::<Vec<_>>().join(", "));
     if let Some(keywords) = &method.keywords {
-        let names = keywords.names.iter().map(|&name| rt.text(name)).chain(keywords.accepts_others.then_some("keywords..."));
+        let names =
+            keywords.names.iter().map(|&name| rt.text(name)).chain(keywords.accepts_others.then_some("keywords..."));
         line += &format!("; {}", names.collect::<Vec<_>>().join(", "));
     }
     line.push(')');

@@ -27,27 +27,36 @@ pub(crate) fn error_for(bridge: Bridge, thrown: Thrown) -> Error {
             let (kind, message) = describe_halt(bridge, &halt);
             (kind, Diagnostic::new(message), Origin::Halt(halt, trace.clone(), bridge.realm.roots.identity.clone()))
         }
-        Cause::Source(value, diagnostic) => {
-            (ErrorKind::Syntax, (*diagnostic).clone(), Origin::Exception(bridge.root(value), Some(diagnostic), trace.clone()))
-        }
+        Cause::Source(value, diagnostic) => (
+            ErrorKind::Syntax,
+            (*diagnostic).clone(),
+            Origin::Exception(bridge.root(value), Some(diagnostic), trace.clone()),
+        ),
         Cause::Value(value) => {
             let origin = Origin::Exception(bridge.root(value), None, trace.clone());
             let place = trace.frames.front().map_or(Span::NONE, |frame| frame.span);
-            let kind = if library_name(vm, value) == Some("ConversionError") { ErrorKind::Conversion } else { ErrorKind::Script };
+            let kind = if library_name(vm, value) == Some("ConversionError") {
+                ErrorKind::Conversion
+            } else {
+                ErrorKind::Script
+            };
             (kind, vm.in_world(vm.latest_world(), || describe_exception(bridge, value, place)), origin)
         }
     };
     let shows_library = crate::builder::is_set("FOURTRACK_LIBRARY_FRAMES");
     let is_shown = |frame: &&TraceFrame| shows_library || !vm.is_library(frame.origin.module);
     let shown: Vec<&TraceFrame> = trace.frames.iter().filter(is_shown).collect();
-    let mut frames: Vec<Frame> = shown.iter().map(|it| frame(vm, vm.text(it.origin.name), it.span, it.repeats)).collect();
-    let listing = list_frames(&frames, trace.frames.iter().take(Trace::KEPT_INNERMOST).filter(is_shown).count(), trace.dropped);
+    let mut frames: Vec<Frame> =
+        shown.iter().map(|it| frame(vm, vm.text(it.origin.name), it.span, it.repeats)).collect();
+    let listing =
+        list_frames(&frames, trace.frames.iter().take(Trace::KEPT_INNERMOST).filter(is_shown).count(), trace.dropped);
     match shown.first() {
         _ if !diagnostic.span().is_none() => frames.insert(0, frame(vm, TOP_LEVEL, diagnostic.span(), 1)),
         Some(innermost) => diagnostic = diagnostic.with_primary(first_line(vm, innermost.span), ""),
         None => {}
     }
-    let [report, colored_report] = [false, true].map(|color| (diagnostic.render(&vm.sources.borrow(), color) + &listing).trim_end().to_owned());
+    let [report, colored_report] =
+        [false, true].map(|color| (diagnostic.render(&vm.sources.borrow(), color) + &listing).trim_end().to_owned());
     let host_error = host_error_in(bridge, &origin);
     Error(Box::new(Details { kind, message: diagnostic.title, report, colored_report, frames, host_error, origin }))
 }
@@ -57,23 +66,38 @@ const TOP_LEVEL: &str = "top-level scope";
 /// One error for all that a check has found, with a frame for each place.
 pub(crate) fn error_for_faults(bridge: Bridge, faults: Vec<Fault>) -> Option<Error> {
     let vm = bridge.vm;
-    let kind = if faults.iter().any(|fault| matches!(fault, Fault::Syntax(_))) { ErrorKind::Syntax } else { ErrorKind::Script };
+    let kind = if faults.iter().any(|fault| matches!(fault, Fault::Syntax(_))) {
+        ErrorKind::Syntax
+    } else {
+        ErrorKind::Script
+    };
     let diagnostic = |fault| match fault {
         Fault::Syntax(diagnostic) => diagnostic,
         Fault::Undefined { name, span, module, own_names } => {
             let name = vm.text(name);
             let diagnostic = Diagnostic::new(format!("UndefVarError: `{name}` is not defined")).with_primary(span, "");
-            hints::for_undefined(vm, module, name, own_names.iter().map(|&name| vm.text(name))).into_iter().fold(diagnostic, Diagnostic::with_hint)
+            hints::for_undefined(vm, module, name, own_names.iter().map(|&name| vm.text(name)))
+                .into_iter()
+                .fold(diagnostic, Diagnostic::with_hint)
         }
     };
     let diagnostics: Vec<Diagnostic> = faults.into_iter().map(diagnostic).collect();
     let [report, colored_report] = [false, true].map(|color| {
-        let each: Vec<String> = diagnostics.iter().map(|diagnostic| diagnostic.render(&vm.sources.borrow(), color)).collect();
+        let each: Vec<String> =
+            diagnostics.iter().map(|diagnostic| diagnostic.render(&vm.sources.borrow(), color)).collect();
         each.join("\n").trim_end().to_owned()
     });
     let frames = diagnostics.iter().map(|diagnostic| frame(vm, TOP_LEVEL, diagnostic.span(), 1)).collect();
     let message = diagnostics.into_iter().next()?.title;
-    Some(Error(Box::new(Details { kind, message, report, colored_report, frames, host_error: None, origin: Origin::Outside })))
+    Some(Error(Box::new(Details {
+        kind,
+        message,
+        report,
+        colored_report,
+        frames,
+        host_error: None,
+        origin: Origin::Outside,
+    })))
 }
 
 fn describe_halt(bridge: Bridge, halt: &Halt) -> (ErrorKind, String) {
@@ -98,7 +122,9 @@ fn describe_halt(bridge: Bridge, halt: &Halt) -> (ErrorKind, String) {
 /// The message is the script's own `showerror`, which runs under the limits of the call that failed.
 fn describe_exception(bridge: Bridge, exception: Raw, place: Span) -> Diagnostic {
     let vm = bridge.vm;
-    let attempt = |run: &dyn Fn() -> Outcome<Vec<String>>| bridge.contain_panic(run).map_err(|thrown| vm.take_exception(thrown)).ok();
+    let attempt = |run: &dyn Fn() -> Outcome<Vec<String>>| {
+        bridge.contain_panic(run).map_err(|thrown| vm.take_exception(thrown)).ok()
+    };
     let shown = attempt(&|| {
         let text = bridge.call_base("sprint", &[vm.base("showerror")?, exception])?;
         Ok(vm.as_bytes(text).map(|text| String::from_utf8_lossy(text).into_owned()).into_iter().collect())
@@ -109,7 +135,8 @@ fn describe_exception(bridge: Bridge, exception: Raw, place: Span) -> Diagnostic
     }
     let ty = vm.types.widen_singleton(exception.ty());
     let name = vm.types.name_of(ty).map_or("", |name| vm.text(vm.types.declaration(name).name));
-    let names_its_type = message.split([' ', ':', '(', '{']).next().is_some_and(|word| word.rsplit('.').next() == Some(name));
+    let names_its_type =
+        message.split([' ', ':', '(', '{']).next().is_some_and(|word| word.rsplit('.').next() == Some(name));
     let title = if names_its_type { message } else { format!("{name}: {message}") };
     let notes = attempt(&|| hints::for_exception(vm, exception, place)).unwrap_or_default();
     notes.into_iter().fold(Diagnostic::new(title.replace(":\n", ": ").trim_end()), Diagnostic::with_note)
@@ -129,13 +156,21 @@ fn host_error_in(bridge: Bridge, origin: &Origin) -> Option<HostError> {
 
 fn frame(rt: &Runtime, function: &str, span: Span, repeats: usize) -> Frame {
     let sources = rt.sources.borrow();
-    let function = if function.starts_with('#') { "anonymous function" } else { function.split('#').next().unwrap_or(function) };
-    Frame { function: function.to_owned(), file: sources.name(span.file).to_owned(), line: sources.line(span), column: sources.column(span), repeats }
+    let function =
+        if function.starts_with('#') { "anonymous function" } else { function.split('#').next().unwrap_or(function) };
+    Frame {
+        function: function.to_owned(),
+        file: sources.name(span.file).to_owned(),
+        line: sources.line(span),
+        column: sources.column(span),
+        repeats,
+    }
 }
 
 /// A loop or a definition is marked by its first line.
 fn first_line(rt: &Runtime, span: Span) -> Span {
-    let length = rt.sources.borrow().slice(span).and_then(|text| text.lines().next()).map_or(0, |line| line.trim_end().len());
+    let length =
+        rt.sources.borrow().slice(span).and_then(|text| text.lines().next()).map_or(0, |line| line.trim_end().len());
     Span { end: span.start + length as u32, ..span }
 }
 
@@ -153,7 +188,8 @@ fn folded(mut frames: &[Frame]) -> String {
     let mut text = String::new();
     while !frames.is_empty() {
         let turns = |period: usize| frames.chunks(period).take_while(|&chunk| chunk == &frames[..period]).count();
-        let cycle = (2..=LONGEST_CYCLE.min(frames.len())).map(|period| (period, turns(period))).find(|&(_, turns)| turns > 2);
+        let cycle =
+            (2..=LONGEST_CYCLE.min(frames.len())).map(|period| (period, turns(period))).find(|&(_, turns)| turns > 2);
         let (period, turns) = cycle.unwrap_or((1, 1));
         frames[..period].iter().for_each(|frame| text += &format!("  in {frame}\n"));
         if turns > 1 {

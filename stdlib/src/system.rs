@@ -53,7 +53,8 @@ fn host_source(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
     let path = String::from_utf8_lossy(rt.bytes_argument(args[0]));
     let text = catch_unwind(AssertUnwindSafe(|| includer(&path)));
     let text = text.map_err(|_| rt.halt(Halt::Panic(format!("the host panicked when it was asked for {path:?}"))))?;
-    text.map(|text| rt.string(&text)).map_err(|error| rt.throw_message("IOError", format!("cannot include {path:?}: {error}")))
+    text.map(|text| rt.string(&text))
+        .map_err(|error| rt.throw_message("IOError", format!("cannot include {path:?}: {error}")))
 }
 
 fn arguments(rt: &Runtime, _: &[Value]) -> Outcome<Value> {

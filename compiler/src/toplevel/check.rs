@@ -19,7 +19,12 @@ const EVALUATORS: [&str; 3] = ["eval", "include", "include_string"];
 pub enum Fault {
     Syntax(Diagnostic),
     /// `own_names` are those that the program defines, as candidates for a hint.
-    Undefined { name: Symbol, span: Span, module: ModuleId, own_names: Rc<[Symbol]> },
+    Undefined {
+        name: Symbol,
+        span: Span,
+        module: ModuleId,
+        own_names: Rc<[Symbol]>,
+    },
 }
 
 /// The faults of code that would run in `module`, in the order of the source.
@@ -48,7 +53,10 @@ fn check_module(rt: &Runtime, existing: Option<ModuleId>, code: &Node, faults: &
     if let Some(module) = existing {
         rt.usings(module).into_iter().for_each(|used| rt.add_using(scratch, used));
         for name in rt.names_in(module) {
-            rt.set_meaning(rt.binding_of(scratch, name), Meaning::Import { from: rt.binding_of(module, name), extendable: true });
+            rt.set_meaning(
+                rt.binding_of(scratch, name),
+                Meaning::Import { from: rt.binding_of(module, name), extendable: true },
+            );
         }
     }
     let mut checker = Checker { rt, scratch, defined: FxHashSet::default(), read: Vec::new(), is_open: false, faults };
@@ -104,7 +112,10 @@ impl Checker<'_> {
         let Kind::Expr(head, args) = &node.kind else { return Ok(node.clone()) };
         match (head, args.first()) {
             (Head::Quote | Head::Module, _) => return Ok(node.clone()),
-            (Head::Do, Some(call)) | (Head::MacroCall, Some(call)) if let Some(name) = macro_name(node, call) && !self.is_library_macro(name)? => {
+            (Head::Do, Some(call)) | (Head::MacroCall, Some(call))
+                if let Some(name) = macro_name(node, call)
+                    && !self.is_library_macro(name)? =>
+            {
                 self.is_open |= name.is_symbol("@eval");
                 args.iter().filter(|arg| !std::ptr::eq(*arg, name)).for_each(|arg| self.define_all_in(arg));
                 return Ok(Node::literal(Literal::Nothing, node.span));
@@ -140,13 +151,31 @@ impl Checker<'_> {
         let (rt, scratch) = (self.rt, self.scratch);
         let own = |binding| Some(rt.binding(binding)).filter(|it| it.module == scratch).map(|it| it.name);
         self.defined.extend(unit.type_names.iter().filter_map(|&(_, binding)| own(binding)));
-        self.defined.extend(unit.scopes.values().flat_map(|scope| &scope.names).filter(|(_, local)| local.is_none()).map(|(&name, _)| name));
+        self.defined.extend(
+            unit.scopes
+                .values()
+                .flat_map(|scope| &scope.names)
+                .filter(|(_, local)| local.is_none())
+                .map(|(&name, _)| name),
+        );
         for (term, span) in unit.terms.values() {
             match *term {
-                Term::Get { name: Name::Global(binding), .. } if EVALUATORS.contains(&rt.text(rt.binding(binding).name)) => self.is_open = true,
-                Term::Get { name: Name::Global(binding), .. } => self.read.extend(own(binding).map(|name| (name, *span))),
-                Term::Set(Name::Global(binding), _) | Term::Constant(Name::Global(binding), _) | Term::DeclareType(Name::Global(binding), _) | Term::DeclareFunction(Name::Global(binding)) | Term::IsDefined(Name::Global(binding)) => self.defined.extend(own(binding)),
-                Term::Define(id) if let Callee::Named(Name::Global(binding)) = unit.definitions[id].callee => self.defined.extend(own(binding)),
+                Term::Get { name: Name::Global(binding), .. }
+                    if EVALUATORS.contains(&rt.text(rt.binding(binding).name)) =>
+                {
+                    self.is_open = true
+                }
+                Term::Get { name: Name::Global(binding), .. } => {
+                    self.read.extend(own(binding).map(|name| (name, *span)))
+                }
+                Term::Set(Name::Global(binding), _)
+                | Term::Constant(Name::Global(binding), _)
+                | Term::DeclareType(Name::Global(binding), _)
+                | Term::DeclareFunction(Name::Global(binding))
+                | Term::IsDefined(Name::Global(binding)) => self.defined.extend(own(binding)),
+                Term::Define(id) if let Callee::Named(Name::Global(binding)) = unit.definitions[id].callee => {
+                    self.defined.extend(own(binding))
+                }
                 _ => {}
             }
         }
@@ -177,7 +206,9 @@ impl Checker<'_> {
         let own_names: Rc<[Symbol]> = own_names.into();
         self.read.sort_by_key(|(_, span)| span.start);
         for (name, span) in self.read {
-            if self.defined.insert(name) && rt.resolve(rt.binding_of(self.scratch, name), rt.latest_world())? == Resolved::Undefined {
+            if self.defined.insert(name)
+                && rt.resolve(rt.binding_of(self.scratch, name), rt.latest_world())? == Resolved::Undefined
+            {
                 self.faults.push(Fault::Undefined { name, span, module: self.scratch, own_names: own_names.clone() });
             }
         }
@@ -191,5 +222,7 @@ fn macro_name<'a>(node: &Node, first: &'a Node) -> Option<&'a Node> {
 }
 
 fn is_from_library(rt: &Runtime, function: Value) -> bool {
-    rt.types.name_of(function.ty()).is_some_and(|name| rt.is_library(ModuleId::from_u32(rt.types.declaration(name).module)))
+    rt.types
+        .name_of(function.ty())
+        .is_some_and(|name| rt.is_library(ModuleId::from_u32(rt.types.declaration(name).module)))
 }

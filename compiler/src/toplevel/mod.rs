@@ -19,8 +19,8 @@ use fourtrack_lang::{Head, Node, Span};
 use fourtrack_runtime::ir::{Origin, OriginKind};
 use fourtrack_runtime::{ModuleId, Outcome, Runtime, Thrown, Value};
 
-pub(crate) use closures::closure_type;
 pub use check::{Fault, check};
+pub(crate) use closures::closure_type;
 pub use constructors::add_default_constructors;
 pub use docstrings::{add_docstring, docstrings};
 pub use globals::declare_function;

@@ -23,10 +23,16 @@ const OWN_SYMBOLS: [(&str, &str); 10] = [
     ("\\xor", "⊻"),
 ];
 
+/// The names that can be abbreviated. Any other of LaTeX's must be written out.
+const COMMON_SYMBOLS: &str = "alpha beta gamma delta zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon \
+    chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega approx cap cdot circ cup div equiv ge in infty le \
+    nabla ne ni notin otimes partial pm prime subseteq supseteq times";
+
 /// Gives where the completed word starts, and what could replace it. `before` is the text up to the cursor.
 pub fn complete(engine: &mut Engine, before: &str) -> (usize, Vec<Pair>) {
     let start_of = |belongs: fn(char) -> bool| before.trim_end_matches(belongs).len();
-    let backslash = start_of(|character| character.is_ascii_alphanumeric() || "_^+-".contains(character)).checked_sub(1);
+    let backslash =
+        start_of(|character| character.is_ascii_alphanumeric() || "_^+-".contains(character)).checked_sub(1);
     if let Some(start) = backslash.filter(|&at| before.as_bytes()[at] == b'\\') {
         return (start, symbols(&before[start..]));
     }
@@ -41,7 +47,8 @@ pub fn complete(engine: &mut Engine, before: &str) -> (usize, Vec<Pair>) {
         return (0, plain(COMMANDS.into_iter().filter(|command| command.starts_with(before)).map(str::to_owned)));
     }
     // A leading digit is a coefficient, and a leading `!` or `.` an operator.
-    let path = before[start_of(|character| is_name_char(character) || "@.".contains(character))..].trim_start_matches(|character: char| character.is_ascii_digit() || "!.".contains(character));
+    let path = before[start_of(|character| is_name_char(character) || "@.".contains(character))..]
+        .trim_start_matches(|character: char| character.is_ascii_digit() || "!.".contains(character));
     let word = path.rsplit('.').next().unwrap_or(path);
     (before.len() - word.len(), if path.is_empty() { Vec::new() } else { plain(engine.completions(path)) })
 }
@@ -50,22 +57,32 @@ fn plain(words: impl IntoIterator<Item = String>) -> Vec<Pair> {
     words.into_iter().map(|word| Pair { display: word.clone(), replacement: word }).collect()
 }
 
-/// The symbol of this name, or else the names that start with it.
-fn symbols(name: &str) -> Vec<Pair> {
-    let latex = unicodeit::data::REPLACEMENTS.iter().filter(|(name, _)| OWN_SYMBOLS.iter().all(|(own, _)| own != name));
-    let mut near: Vec<_> = OWN_SYMBOLS.iter().chain(latex).filter(|(known, _)| known.starts_with(name) && !known.contains('{')).collect();
+/// The symbol of this name, or else the common names that start with it.
+fn symbols(start: &str) -> Vec<Pair> {
+    let common = COMMON_SYMBOLS.split_whitespace().map(|name| format!("\\{name}")).chain(OWN_SYMBOLS.map(|(name, _)| name.to_owned()));
+    let mut near: Vec<String> = common.filter(|name| name.starts_with(start)).collect();
     near.sort_unstable();
-    let scripts = unicodeit::data::SUB_SUPER_SCRIPTS.iter().find(|(known, _)| *known == &name[1..]);
-    match scripts.or(near.iter().copied().find(|(known, _)| *known == name || near.len() == 1)) {
-        Some((_, symbol)) => plain([symbol.to_string()]),
-        None => near.iter().map(|(name, symbol)| Pair { display: format!("{name} {symbol}"), replacement: name.to_string() }).collect(),
+    match symbol(start).or_else(|| if let [only] = &near[..] { symbol(only) } else { None }) {
+        Some(symbol) => plain([symbol]),
+        None => near.into_iter().map(|name| Pair { display: format!("{name} {}", symbol(&name).unwrap_or_default()), replacement: name }).collect(),
     }
+}
+
+fn symbol(name: &str) -> Option<String> {
+    let symbol = match OWN_SYMBOLS.iter().find(|(own, _)| *own == name) {
+        Some((_, symbol)) => (*symbol).to_owned(),
+        None if name[1..].starts_with(['_', '^']) => unicodeit::replace(&name[1..]),
+        None => unicodeit::replace(name),
+    };
+    Some(symbol).filter(|symbol| !symbol.is_ascii() && symbol.chars().count() == 1)
 }
 
 fn files(folder: &str, start: &str) -> Vec<String> {
     let entries = std::fs::read_dir(if folder.is_empty() { "." } else { folder }).into_iter().flatten().flatten();
-    let named = entries.filter_map(|entry| Some(entry.file_name().into_string().ok()? + if entry.path().is_dir() { "/" } else { "" }));
-    let mut names: Vec<String> = named.filter(|name| name.starts_with(start) && !(start.is_empty() && name.starts_with('.'))).collect();
+    let named = entries
+        .filter_map(|entry| Some(entry.file_name().into_string().ok()? + if entry.path().is_dir() { "/" } else { "" }));
+    let mut names: Vec<String> =
+        named.filter(|name| name.starts_with(start) && !(start.is_empty() && name.starts_with('.'))).collect();
     names.sort_unstable();
     names
 }
@@ -93,6 +110,7 @@ mod tests {
     #[test]
     fn completes_symbols() {
         assert_eq!(completed("2\\alpha"), ["2α"]);
+        assert_eq!(completed("\\lamb"), ["λ"]);
         assert_eq!(completed("x\\_1"), ["x₁"]);
         assert_eq!(completed("a \\xor"), ["a ⊻"]);
         assert_eq!(completed("é"), [] as [&str; 0]);

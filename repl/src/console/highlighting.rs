@@ -49,10 +49,15 @@ pub fn highlight(text: &str, cursor: Option<usize>) -> String {
     let tokens = tokens(text);
     let marked = cursor.and_then(|cursor| {
         let pairs = bracket_pairs(&tokens);
-        [cursor, cursor.wrapping_sub(1)].into_iter().find_map(|at| pairs.iter().copied().find(|pair| pair.contains(&at)))
+        [cursor, cursor.wrapping_sub(1)]
+            .into_iter()
+            .find_map(|at| pairs.iter().copied().find(|pair| pair.contains(&at)))
     });
     let styled = |(token, range): (Token, Range<usize>)| {
-        let (piece, is_whole) = (&text[range.clone()], !text[range.end..].starts_with(is_name_char) && !text[..range.start].ends_with(is_name_char));
+        let (piece, is_whole) = (
+            &text[range.clone()],
+            !text[range.end..].starts_with(is_name_char) && !text[..range.start].ends_with(is_name_char),
+        );
         match token {
             Token::Comment => paint("90", piece),
             Token::Text | Token::OpenString => paint("32", piece),
@@ -80,7 +85,8 @@ fn bracket_pairs(tokens: &[(Token, Range<usize>)]) -> Vec<[usize; 2]> {
 }
 
 pub fn ends_with_semicolon(text: &str) -> bool {
-    tokens(text).iter().map(|(token, _)| token).rfind(|token| !matches!(token, Token::Space | Token::Comment)) == Some(&Token::Semicolon)
+    tokens(text).iter().map(|(token, _)| token).rfind(|token| !matches!(token, Token::Space | Token::Comment))
+        == Some(&Token::Semicolon)
 }
 
 /// Where the content of the string starts that `text` ends in.
@@ -98,7 +104,10 @@ mod tests {
 
     #[test]
     fn colours_each_kind_of_token() {
-        assert_eq!(readable("if αend @m 1.5 \"a # b\" # c", 0), "<1;33mif> αend <35m@m> <36m1.5> <32m\"a # b\"> <90m# c>");
+        assert_eq!(
+            readable("if αend @m 1.5 \"a # b\" # c", 0),
+            "<1;33mif> αend <35m@m> <36m1.5> <32m\"a # b\"> <90m# c>"
+        );
     }
 
     #[test]

@@ -131,7 +131,8 @@ struct Console<'a> {
 impl Console<'_> {
     fn prompt(&self) -> String {
         let program = self.program.borrow();
-        let overlays: Vec<&str> = program.overlays.iter().map(|overlay| overlay.source.lines().next().unwrap_or_default()).collect();
+        let overlays: Vec<&str> =
+            program.overlays.iter().map(|overlay| overlay.source.lines().next().unwrap_or_default()).collect();
         if overlays.is_empty() { "fourtrack> ".to_owned() } else { format!("fourtrack ({})> ", overlays.join(", ")) }
     }
 

@@ -31,7 +31,8 @@ mod tests {
 
     #[test]
     fn keeps_the_inputs_and_drops_the_output() {
-        let pasted = "julia> f(x) = begin\n           2x\n       end\nf (generic function)\n\nfourtrack (Trace())> f(2)\n4";
+        let pasted =
+            "julia> f(x) = begin\n           2x\n       end\nf (generic function)\n\nfourtrack (Trace())> f(2)\n4";
         assert_eq!(inputs(pasted), ["f(x) = begin\n           2x\n       end", "f(2)"]);
     }
 

@@ -4,9 +4,9 @@
 //! an interrupt raises it above every address.
 
 use std::cell::{Cell, RefCell};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use corosensei::stack::{DefaultStack, Stack};
 
@@ -121,7 +121,8 @@ impl NativeStack {
 
     fn set_floor(&self, floor: usize) {
         // This fails only if an interrupt is waiting, and that must stay.
-        let _ = self.signal.limit.compare_exchange(self.floor.replace(floor), floor, Ordering::Relaxed, Ordering::Relaxed);
+        let _ =
+            self.signal.limit.compare_exchange(self.floor.replace(floor), floor, Ordering::Relaxed, Ordering::Relaxed);
     }
 
     /// Runs code that must work even though the stack has just overflowed.

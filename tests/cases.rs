@@ -1,0 +1,136 @@
+//! Runs the scripts in `tests/cases`, as `FOLDER::NAME::TIER`.
+//!
+//! `NAME.jl` must print `NAME.out` exactly. If there is a `NAME.err`, it must fail, with each line of that file in its
+//! report. It runs in each tier, or in those that a `# tiers:` line at its top names. A script that allocates little
+//! runs once more with a collection at every chance, and a plain Julia program once more under an overlay that does nothing.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+use std::{env, fs};
+
+use fourtrack::{Engine, Script, Stats, Tier};
+use libtest_mimic::{Arguments, Failed, Trial};
+
+const TIERS: [(&str, Tier); 4] =
+    [("auto", Tier::Auto), ("interp", Tier::Interp), ("jit", Tier::Jit), ("manual", Tier::Manual)];
+const USUAL_TIERS: &str = "auto interp jit";
+/// The folders that also run under `passthrough.jl`.
+const PLAIN_FOLDERS: [&str; 3] = ["core", "language", "errors"];
+const MOST_BYTES_UNDER_STRESS: u64 = 48 << 10;
+/// Only ends a case that hangs.
+const PATIENCE: Duration = Duration::from_secs(300);
+
+#[derive(Clone, Copy, Default)]
+struct Setting {
+    tier: Tier,
+    gc_stress: bool,
+    passthrough: bool,
+}
+
+fn main() -> io::Result<()> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases");
+    let mut trials = Vec::new();
+    for folder in sorted_entries(&root)?.into_iter().filter(|path| path.is_dir()) {
+        for case in sorted_entries(&folder)?.into_iter().filter(|path| is_case(path)) {
+            trials.extend(trials_of(&case)?);
+        }
+    }
+    libtest_mimic::run(&Arguments::from_args(), trials).exit()
+}
+
+fn sorted_entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    paths.sort();
+    Ok(paths)
+}
+
+fn is_case(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "jl")
+}
+
+fn trials_of(case: &Path) -> io::Result<Vec<Trial>> {
+    let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let (folder, text) = (case.parent().map(stem).unwrap_or_default(), fs::read_to_string(case)?);
+    let wanted = text.lines().take(2).find_map(|line| line.strip_prefix("# tiers:")).unwrap_or(USUAL_TIERS);
+    let tiers = TIERS.into_iter().filter(|(name, _)| wanted.split_whitespace().any(|word| word == *name));
+    let mut settings: Vec<_> = tiers.map(|(name, tier)| (name, Setting { tier, ..Setting::default() })).collect();
+    if !cfg!(feature = "jit") {
+        settings.retain(|(_, setting)| setting.tier == Tier::Interp);
+    }
+    if PLAIN_FOLDERS.contains(&folder.as_str()) && cfg!(feature = "jit") {
+        settings.push(("passthrough", Setting { passthrough: true, ..Setting::default() }));
+    }
+    let trial = |(name, setting): (&str, Setting)| {
+        let path = case.to_owned();
+        Trial::test(format!("{folder}::{}::{name}", stem(case)), move || check_also_under_stress(&path, setting))
+    };
+    Ok(settings.into_iter().map(trial).collect())
+}
+
+fn check_also_under_stress(case: &Path, setting: Setting) -> Result<(), Failed> {
+    let stats = check(case, setting)?;
+    if stats.allocated <= MOST_BYTES_UNDER_STRESS && setting.tier != Tier::Auto {
+        let stressed = check(case, Setting { gc_stress: true, ..setting });
+        stressed.map_err(|failed| format!("with FOURTRACK_GC_STRESS=1: {}", failed.message().unwrap_or_default()))?;
+    }
+    Ok(())
+}
+
+fn check(case: &Path, setting: Setting) -> Result<Stats, Failed> {
+    let stderr = SharedBuffer::default();
+    let mut engine = Engine::builder()
+        .tier(setting.tier)
+        .gc_stress(setting.gc_stress)
+        .timeout(PATIENCE)
+        .program(case.to_string_lossy(), [""; 0])
+        .capture_output()
+        .stderr(stderr.clone())
+        .allow_all_files()
+        .allow_environment()
+        .allow_exit()
+        .build();
+    let mut script = Script::from_file(case)?;
+    if setting.passthrough {
+        engine.run(include_str!("cases/passthrough.jl"))?;
+        script = script.under(&engine.eval("Passthrough()")?);
+    }
+    let error = engine.run(script).err().filter(|error| error.exit_status() != Some(0));
+
+    match (error, fs::read_to_string(case.with_extension("err"))) {
+        (None, Err(_)) => {}
+        (None, Ok(_)) => return Err("it should have failed".into()),
+        (Some(error), Err(_)) => return Err(error.into()),
+        (Some(error), Ok(expected)) => {
+            let report = format!("{}{error}", String::from_utf8_lossy(&stderr.0.lock()?));
+            if let Some(line) = expected.lines().find(|&line| !report.contains(line)) {
+                return Err(format!("the report lacks {line:?}:\n{report}").into());
+            }
+        }
+    }
+    compare(&engine.take_output(), &String::from_utf8_lossy(&fs::read(case.with_extension("out"))?))?;
+    let stats = engine.stats();
+    if stats.refused.is_empty() { Ok(stats) } else { Err(format!("not compiled: {}", stats.refused.join("\n")).into()) }
+}
+
+fn compare(output: &str, expected: &str) -> Result<(), Failed> {
+    let same = output.split_inclusive('\n').zip(expected.split_inclusive('\n')).take_while(|(a, b)| a == b).count();
+    match [output, expected].map(|text| text.split_inclusive('\n').nth(same)) {
+        [None, None] => Ok(()),
+        [got, wanted] => Err(format!("line {} of the output\n      is {got:?}\nexpected {wanted:?}", same + 1).into()),
+    }
+}
+
+#[derive(Clone, Default)]
+struct SharedBuffer(Arc<Mutex<Vec<u8>>>);
+
+impl Write for SharedBuffer {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.lock().expect("no writer panics").write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

@@ -232,22 +232,9 @@ impl Builder {
     }
 
     /// Makes the engine.
-<<<<<<< HEAD
-    pub fn build(self) -> Engine {
-        let vm = Vm::new(
-            &LIBRARY,
-            Options {
-                gc_stress: crate::engine::is_set("FOURTRACK_GC_STRESS"),
-                verify: cfg!(debug_assertions),
-                ..self.options
-            },
-        );
-        Host::of(&vm).grant(Permissions::all());
-        Host::of(&vm).set_program(self.program.0, self.program.1);
-        Engine { vm }
-=======
     pub fn build(mut self) -> Engine {
         self.options.gc_stress |= is_set("FOURTRACK_GC_STRESS");
+        self.options.verify = cfg!(debug_assertions);
         let vm = Vm::new(&LIBRARY, self.options);
         self.fuel.inspect(|&fuel| vm.stack.set_fuel(fuel));
         self.memory_limit.inspect(|&bytes| vm.ledger.set_limit(bytes));
@@ -263,7 +250,6 @@ impl Builder {
 
         let watchdog = self.timeout.map(|timeout| Watchdog::new(timeout, vm.stack.interrupter()));
         Engine { realm: Realm::new(vm, watchdog), capture }
->>>>>>> 26e892e (Add the embedding API, error reports, the command line and the REPL)
     }
 }
 

@@ -215,7 +215,7 @@ impl Engine {
         let script = script.into();
         let faults = self.realm.enter(|bridge| {
             let code = bridge.parse(script.name, script.text)?;
-            Ok(report::error_for_faults(bridge, toplevel::check(bridge.vm, bridge.vm.main, &code)?))
+            report::error_for_faults(bridge, toplevel::check(bridge.vm, bridge.vm.main, &code)?)
         });
         faults?.map_or(Ok(()), Err::<(), Error>)
     }

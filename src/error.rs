@@ -222,7 +222,9 @@ impl Bridge<'_> {
                 }),
                 Err(thrown) => thrown,
             },
-            Some(Origin::Halt(halt, trace, engine)) if Arc::ptr_eq(&engine, &self.realm.roots.identity) => vm.resume(Exception { cause: Cause::Halt(halt), trace }),
+            Some(Origin::Halt(halt, trace, engine)) if Arc::ptr_eq(&engine, &self.realm.roots.identity) => {
+                vm.resume(Exception { cause: Cause::Halt(halt), trace })
+            }
             _ => {
                 let message = vm.string(&own.map_or_else(|| error.to_string(), |error| error.message().to_owned()));
                 let fields: [Raw; 2] = [message, vm.new_handle(HostError::from(error))];

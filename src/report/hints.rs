@@ -2,25 +2,12 @@
 
 use fourtrack_lang::{Sources, Span, is_identifier, is_keyword, is_name_char};
 use fourtrack_runtime::library::EntryKind;
-use fourtrack_runtime::{ModuleId, Outcome, Runtime, Value as Raw};
+use fourtrack_runtime::{ModuleId, Outcome, Runtime, Symbol, Value as Raw};
 
 use super::{library_name, methods};
 use crate::introspection::visible_names;
 
 const LINES_WITH_LOCALS: usize = 40;
-
-/// Parts of Julia that Fourtrack leaves out, by the names that lead to them.
-const LEFT_OUT: &[(&str, &[&str])] = &[
-    (
-        "tasks and channels",
-        &["@async", "@sync", "@task", "Task", "Channel", "schedule", "yield", "fetch", "wait", "Timer"],
-    ),
-    ("threads", &["Threads", "@threads", "@spawn", "ReentrantLock"]),
-    ("pointers and calls to C", &["ccall", "@ccall", "@cfunction", "Ptr", "pointer", "unsafe_load", "unsafe_store!"]),
-    ("external commands", &["run", "Cmd", "pipeline", "@cmd"]),
-    ("finalizers", &["finalizer", "WeakRef", "WeakKeyDict"]),
-    ("`BigFloat` and `Float16`", &["BigFloat", "Float16", "setprecision"]),
-];
 
 pub(super) fn for_exception(rt: &Runtime, exception: Raw, place: Span) -> Outcome<Vec<String>> {
     let hint = match (library_name(rt, exception), rt.field(exception, 0), rt.field(exception, 1)) {
@@ -50,6 +37,11 @@ pub(super) fn for_exception(rt: &Runtime, exception: Raw, place: Span) -> Outcom
     Ok(hint.map(|hint| format!("hint: {hint}")).into_iter().collect())
 }
 
+/// Why a name of Julia's is missing, if that is on purpose.
+pub(super) fn absence(rt: &Runtime, name: Symbol) -> Outcome<Option<String>> {
+    Ok(rt.as_str(rt.call(&[rt.base("absence")?, Raw::symbol(name)])?).map(str::to_owned))
+}
+
 /// `others` are names near the place that the module doesn't know.
 pub(super) fn for_undefined<'a>(
     rt: &'a Runtime,
@@ -67,9 +59,6 @@ pub(super) fn for_undefined<'a>(
     }
     if rt.library_module(rt.symbol(name)).is_some() {
         return Some(format!("`{name}` is a module; write `using {name}` first"));
-    }
-    if let Some((part, _)) = LEFT_OUT.iter().find(|(_, names)| names.contains(&name)) {
-        return Some(format!("{part} are not part of Fourtrack"));
     }
     let mut names = visible_names(rt, module);
     names.splice(0..0, others);

@@ -64,7 +64,7 @@ pub(crate) fn error_for(bridge: Bridge, thrown: Thrown) -> Error {
 const TOP_LEVEL: &str = "top-level scope";
 
 /// One error for all that a check has found, with a frame for each place.
-pub(crate) fn error_for_faults(bridge: Bridge, faults: Vec<Fault>) -> Option<Error> {
+pub(crate) fn error_for_faults(bridge: Bridge, faults: Vec<Fault>) -> Outcome<Option<Error>> {
     let vm = bridge.vm;
     let kind = if faults.iter().any(|fault| matches!(fault, Fault::Syntax(_))) {
         ErrorKind::Syntax
@@ -72,32 +72,33 @@ pub(crate) fn error_for_faults(bridge: Bridge, faults: Vec<Fault>) -> Option<Err
         ErrorKind::Script
     };
     let diagnostic = |fault| match fault {
-        Fault::Syntax(diagnostic) => diagnostic,
+        Fault::Syntax(diagnostic) => Ok(diagnostic),
         Fault::Undefined { name, span, module, own_names } => {
-            let name = vm.text(name);
+            let (absence, name) = (hints::absence(vm, name)?, vm.text(name));
+            let hint =
+                absence.or_else(|| hints::for_undefined(vm, module, name, own_names.iter().map(|&name| vm.text(name))));
             let diagnostic = Diagnostic::new(format!("UndefVarError: `{name}` is not defined")).with_primary(span, "");
-            hints::for_undefined(vm, module, name, own_names.iter().map(|&name| vm.text(name)))
-                .into_iter()
-                .fold(diagnostic, Diagnostic::with_hint)
+            Ok(hint.into_iter().fold(diagnostic, Diagnostic::with_hint))
         }
     };
-    let diagnostics: Vec<Diagnostic> = faults.into_iter().map(diagnostic).collect();
+    let diagnostics: Vec<Diagnostic> = faults.into_iter().map(diagnostic).collect::<Outcome<_>>()?;
     let [report, colored_report] = [false, true].map(|color| {
         let each: Vec<String> =
             diagnostics.iter().map(|diagnostic| diagnostic.render(&vm.sources.borrow(), color)).collect();
         each.join("\n").trim_end().to_owned()
     });
     let frames = diagnostics.iter().map(|diagnostic| frame(vm, TOP_LEVEL, diagnostic.span(), 1)).collect();
-    let message = diagnostics.into_iter().next()?.title;
-    Some(Error(Box::new(Details {
-        kind,
-        message,
-        report,
-        colored_report,
-        frames,
-        host_error: None,
-        origin: Origin::Outside,
-    })))
+    Ok(diagnostics.into_iter().next().map(|Diagnostic { title: message, .. }| {
+        Error(Box::new(Details {
+            kind,
+            message,
+            report,
+            colored_report,
+            frames,
+            host_error: None,
+            origin: Origin::Outside,
+        }))
+    }))
 }
 
 fn describe_halt(bridge: Bridge, halt: &Halt) -> (ErrorKind, String) {

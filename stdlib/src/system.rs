@@ -1,7 +1,7 @@
 //! The clock, the program's arguments and environment, and its exit.
 
-use std::time::{Duration, Instant, SystemTime};
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::{Duration, Instant, SystemTime};
 
 use fourtrack_runtime::primitives::int;
 use fourtrack_runtime::{Halt, Outcome, Runtime, Type, Value, primitives};

@@ -34,7 +34,8 @@ fn every_kind_of_definition_counts_wherever_it_stands() {
 
 #[test]
 fn all_faults_are_reported_in_order() {
-    let script = "area(r) = 2pie * r\nbreak\nmodule M\n  f() = area(1)\nend\n@sprintf(\"\")\nmean_of(xs) = lenght(xs) + pie";
+    let script =
+        "area(r) = 2pie * r\nbreak\nmodule M\n  f() = area(1)\nend\n@sprintf(\"\")\nmean_of(xs) = lenght(xs) + pie";
     let error = fails(Engine::new().check(script), ErrorKind::Syntax, "`pie` is not defined");
     assert_eq!(error.frames().iter().map(|frame| frame.line).collect::<Vec<_>>(), [1, 2, 4, 6, 7]);
     insta::assert_snapshot!(error);
@@ -42,7 +43,11 @@ fn all_faults_are_reported_in_order() {
 
 #[test]
 fn names_are_not_questioned_where_code_may_define_any() {
-    for script in ["include(\"lib.jl\"); from_lib()", "for op in (:a, :b) @eval $(Symbol(op, 1))() = 1 end; a1()", "module M export f; f() = 1 end; using .M; f()"] {
+    for script in [
+        "include(\"lib.jl\"); from_lib()",
+        "for op in (:a, :b) @eval $(Symbol(op, 1))() = 1 end; a1()",
+        "module M export f; f() = 1 end; using .M; f()",
+    ] {
         Engine::new().check(script).unwrap();
     }
 }
@@ -51,7 +56,13 @@ fn names_are_not_questioned_where_code_may_define_any() {
 fn help_covers_the_library_types_and_variables() {
     let mut engine = Engine::new();
     engine.run("\"A song.\"\nstruct Song title::String end\nvolume = 11").unwrap();
-    for (name, text) in [("sprint", "calls `f(io, args...)`"), ("@sprintf", "method"), ("Song", "A song.\n\nSong <: Any"), ("volume", "variable of type Int64"), ("+", "more, which `methods` lists")] {
+    for (name, text) in [
+        ("sprint", "calls `f(io, args...)`"),
+        ("@sprintf", "method"),
+        ("Song", "A song.\n\nSong <: Any"),
+        ("volume", "variable of type Int64"),
+        ("+", "more, which `methods` lists"),
+    ] {
         let help = engine.help(name).unwrap();
         assert!(help.contains(text), "{help}");
     }

@@ -72,7 +72,8 @@ fn a_mismatch_names_both_sides() {
 
 #[test]
 fn views_ranges_and_substrings_convert() {
-    let converted = Engine::new().eval::<(Vec<i64>, Vec<i64>, String)>(r#"2:2:6, view([1, 2, 3], 2:3), SubString("tape", 2)"#);
+    let converted =
+        Engine::new().eval::<(Vec<i64>, Vec<i64>, String)>(r#"2:2:6, view([1, 2, 3], 2:3), SubString("tape", 2)"#);
     assert_eq!(converted.unwrap(), (vec![2, 4, 6], vec![2, 3], "ape".to_owned()));
 }
 
@@ -98,7 +99,11 @@ fn serde_types_round_trip() {
     let song = Song { title: "Intro".into(), tempo: None, parts, levels: [("bass".into(), 0.5)].into() };
     let mut engine = Engine::builder().gc_stress(true).build();
     engine.set_global("song", Serde(&song)).unwrap();
-    assert!(engine.eval::<bool>(r#"song.parts[1] === :Rest && song.parts[4].Slide.to === 2 && song.levels["bass"] == 0.5"#).unwrap());
+    assert!(
+        engine
+            .eval::<bool>(r#"song.parts[1] === :Rest && song.parts[4].Slide.to === 2 && song.levels["bass"] == 0.5"#)
+            .unwrap()
+    );
     assert_eq!(engine.global::<Serde<Song>>("song").unwrap().0, song);
 }
 
@@ -106,11 +111,19 @@ fn serde_types_round_trip() {
 fn serde_reads_structs_and_dictionaries() {
     let mut engine = Engine::new();
     engine.run("struct Song; title; tempo; parts; levels; end").unwrap();
-    let expected = Song { title: "a".into(), tempo: Some(90), parts: vec![Part::Rest], levels: [("x".into(), 1.0)].into() };
-    for source in [r#"Song("a", 90, ["Rest"], (x = 1,))"#, r#"Dict("title" => "a", "tempo" => 90.0, "parts" => (:Rest,), "levels" => Dict(:x => 1))"#] {
+    let expected =
+        Song { title: "a".into(), tempo: Some(90), parts: vec![Part::Rest], levels: [("x".into(), 1.0)].into() };
+    for source in [
+        r#"Song("a", 90, ["Rest"], (x = 1,))"#,
+        r#"Dict("title" => "a", "tempo" => 90.0, "parts" => (:Rest,), "levels" => Dict(:x => 1))"#,
+    ] {
         assert_eq!(engine.eval::<Serde<Song>>(source).unwrap().0, expected);
     }
-    fails(engine.eval::<Serde<Song>>(r#"Song("a", 1, [:Rest, (Note = 300,)], Dict())"#), Conversion, "at `.parts[2].Note`");
+    fails(
+        engine.eval::<Serde<Song>>(r#"Song("a", 1, [:Rest, (Note = 300,)], Dict())"#),
+        Conversion,
+        "at `.parts[2].Note`",
+    );
     fails(engine.eval::<Serde<Song>>("(tempo = 1,)"), Conversion, "missing field `title`");
 }
 

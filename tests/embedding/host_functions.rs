@@ -38,7 +38,9 @@ fn a_name_hides_the_library_unless_it_is_qualified_or_an_operator() {
     engine.register_fn("max", |_: i64, _: i64| "mine");
     engine.register_fn("Base.log", |text: &str| text.len());
     engine.register_fn("+", |a: &str, b: &str| format!("{a}{b}"));
-    let results = engine.eval::<(String, i64, i64, f64, String, i64)>(r#"max(1, 2), maximum([1, 2]), log("abc"), log(1), "a" + "b", 1 + 1"#);
+    let results = engine.eval::<(String, i64, i64, f64, String, i64)>(
+        r#"max(1, 2), maximum([1, 2]), log("abc"), log(1), "a" + "b", 1 + 1"#,
+    );
     assert_eq!(results.unwrap(), ("mine".into(), 2, 3, 0.0, "ab".into(), 2));
 }
 
@@ -68,8 +70,15 @@ fn an_error_can_be_caught_and_keeps_its_rust_value() {
     for tier in TIERS {
         let mut engine = engine_in(tier);
         engine.register_fn("number", |text: &str| text.parse::<i64>());
-        assert_eq!(engine.eval::<String>(r#"try number("") catch e; e.msg end"#).unwrap(), "cannot parse integer from empty string");
-        let error = fails(engine.run("read_one() = try number(\"x\") finally GC.gc() end\nread_one()"), ErrorKind::Script, "HostError: invalid digit");
+        assert_eq!(
+            engine.eval::<String>(r#"try number("") catch e; e.msg end"#).unwrap(),
+            "cannot parse integer from empty string"
+        );
+        let error = fails(
+            engine.run("read_one() = try number(\"x\") finally GC.gc() end\nread_one()"),
+            ErrorKind::Script,
+            "HostError: invalid digit",
+        );
         assert!(error.downcast_ref::<ParseIntError>().is_some());
         assert_eq!(error.frames().iter().map(|frame| frame.line).collect::<Vec<_>>(), [1, 2]);
     }

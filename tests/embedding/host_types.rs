@@ -81,7 +81,10 @@ fn scripts_construct_dispatch_and_compute() {
         engine.register_type::<Point>().unwrap();
         engine.run("describe(p::Point) = \"$p of length $(length(p))\"; describe(x) = string(length(x))").unwrap();
         assert_eq!(engine.eval::<Point>("p = Point(1, 2); p.x += 2; -p + p * 3").unwrap(), Point::new(6, 4));
-        assert_eq!(engine.eval::<[String; 2]>("map(describe, [p, [1]])").unwrap(), ["Point(x = 3, y = 2) of length 5", "1"]);
+        assert_eq!(
+            engine.eval::<[String; 2]>("map(describe, [p, [1]])").unwrap(),
+            ["Point(x = 3, y = 2) of length 5", "1"]
+        );
         assert!(engine.eval::<bool>("p > Point(0, 0) && p != -p && Dict(p => true)[Point(3, 2)]").unwrap());
     }
 }
@@ -90,7 +93,10 @@ fn scripts_construct_dispatch_and_compute() {
 fn fields_are_as_open_as_the_type_says() {
     let mut engine = Engine::new();
     engine.set_global("account", BankAccount { owner: "Ada".into(), cents: 5, pin: 1234 }).unwrap();
-    assert_eq!(engine.eval::<(u32, String)>("account.balance *= 2; account.balance, string(account::Account)").unwrap(), (10, "Ada's account with a 4-digit PIN".into()));
+    assert_eq!(
+        engine.eval::<(u32, String)>("account.balance *= 2; account.balance, string(account::Account)").unwrap(),
+        (10, "Ada's account with a 4-digit PIN".into())
+    );
     fails(engine.run("account.owner = \"Eve\""), ErrorKind::Script, "read-only");
     fails(engine.run("account.pin"), ErrorKind::Script, "has no field `pin`, available fields: `owner`, `balance`");
     fails(engine.run("account.balance = -1"), ErrorKind::Conversion, "fits `u32`");
@@ -131,8 +137,12 @@ fn engine_with_widgets() -> (Engine, Arc<AtomicUsize>) {
     let counter = drops.clone();
     engine.register_fn("Widget", move || Widget { on_click: None, listeners: Vec::new(), drops: counter.clone() });
     engine.register_fn("listen!", |widget: &mut Widget, listener: Function<(), i64>| widget.listeners.push(listener));
-    engine.register_fn("notify", |mut caller: Caller, widget: &Widget| -> Result<i64> { widget.listeners.iter().map(|it| it.call(&mut caller, ())).sum() });
-    engine.run("function ring(n); a, b = Widget(), Widget(); a.on_click = () -> b; listen!(b, () -> (a; n[1])); a end").unwrap();
+    engine.register_fn("notify", |mut caller: Caller, widget: &Widget| -> Result<i64> {
+        widget.listeners.iter().map(|it| it.call(&mut caller, ())).sum()
+    });
+    engine
+        .run("function ring(n); a, b = Widget(), Widget(); a.on_click = () -> b; listen!(b, () -> (a; n[1])); a end")
+        .unwrap();
     (engine, drops)
 }
 
@@ -185,7 +195,10 @@ fn a_handle_that_a_dying_object_passes_on_is_an_error() {
 fn definitions_are_valid_source_with_docs() {
     let mut engine = Engine::new();
     engine.register_type::<Point>().unwrap();
-    engine.register_fn("price", |_: &str, _: Option<u8>| 1.5).parameters(["item", "count"]).doc("In $, not \"\"\"cents\"\"\".");
+    engine
+        .register_fn("price", |_: &str, _: Option<u8>| 1.5)
+        .parameters(["item", "count"])
+        .doc("In $, not \"\"\"cents\"\"\".");
     let definitions = engine.definitions();
     insta::assert_snapshot!(definitions);
     Engine::new().check(definitions).unwrap();

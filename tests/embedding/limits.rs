@@ -108,7 +108,9 @@ fn running_out_at_any_point_leaves_the_library_whole() {
     for fuel in (0..40).map(|step| 2_000 + 137 * step) {
         let mut engine = Engine::builder().tier(Tier::Interp).fuel(fuel).build();
         // Each attempt gets further with loading and compiling.
-        let outcome = std::iter::repeat_with(|| engine.eval::<String>(script)).take(200).find(|it| !it.as_ref().is_err_and(|it| it.kind() == ErrorKind::OutOfFuel));
+        let outcome = std::iter::repeat_with(|| engine.eval::<String>(script))
+            .take(200)
+            .find(|it| !it.as_ref().is_err_and(|it| it.kind() == ErrorKind::OutOfFuel));
         assert_eq!(outcome.expect("the attempts make progress").unwrap(), expected);
     }
 }
@@ -116,7 +118,11 @@ fn running_out_at_any_point_leaves_the_library_whole() {
 #[test]
 fn an_endless_message_does_not_outlast_the_limit() {
     let mut engine = Engine::builder().fuel(500_000).build();
-    fails(engine.run("struct Coy <: Exception end; Base.showerror(::IO, ::Coy) = while true end; throw(Coy())"), ErrorKind::Script, "Coy");
+    fails(
+        engine.run("struct Coy <: Exception end; Base.showerror(::IO, ::Coy) = while true end; throw(Coy())"),
+        ErrorKind::Script,
+        "Coy",
+    );
 }
 
 #[test]

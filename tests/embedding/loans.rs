@@ -43,7 +43,11 @@ fn a_loan_cannot_be_used_late() {
 fn a_lent_slice_keeps_its_length_and_its_memory() {
     let mut engine = Engine::new();
     let mut samples = [1_i32, 2, 3, 4];
-    for (misuse, text) in [("v -> push!(v, 5)", "MethodError"), ("v -> v[5]", "BoundsError"), ("v -> reshape(v.elements, 2, 2)", "cannot share")] {
+    for (misuse, text) in [
+        ("v -> push!(v, 5)", "MethodError"),
+        ("v -> v[5]", "BoundsError"),
+        ("v -> reshape(v.elements, 2, 2)", "cannot share"),
+    ] {
         let misuse: Function<(&mut [i32],), ()> = engine.eval(misuse).unwrap();
         fails(misuse.call(&mut engine, (&mut samples,)), ErrorKind::Script, text);
     }
@@ -63,8 +67,11 @@ fn a_shared_loan_is_read_only() {
 fn state_reaches_host_functions_only_during_its_call() {
     let mut engine = Engine::new();
     engine.register_fn("note", |mut notes: State<Vec<i64>>, n: i64| notes.push(n));
-    engine.register_fn("holding", |mut caller: Caller, _: State<Vec<i64>>, f: Function<(), ()>| f.call(&mut caller, ()));
-    engine.register_fn("passing", |mut caller: Caller, mut notes: State<Vec<i64>>, f: Function<(), ()>| f.call_with(&mut caller, &mut *notes, ()));
+    engine
+        .register_fn("holding", |mut caller: Caller, _: State<Vec<i64>>, f: Function<(), ()>| f.call(&mut caller, ()));
+    engine.register_fn("passing", |mut caller: Caller, mut notes: State<Vec<i64>>, f: Function<(), ()>| {
+        f.call_with(&mut caller, &mut *notes, ())
+    });
     let mut notes: Vec<i64> = Vec::new();
     engine.eval_with::<()>(&mut notes, "note(1); passing(() -> note(2)); note(3)").unwrap();
     fails(engine.eval_with::<()>(&mut notes, "holding(() -> note(4))"), ErrorKind::Script, "is in use");

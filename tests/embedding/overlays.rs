@@ -4,7 +4,8 @@ use fourtrack::{Caller, Engine, ErrorKind, Overlay, Rest, Script, State, Value};
 
 use crate::{TIERS, engine_in, fails};
 
-const BANK: &str = "fee(amount) = amount / 10; pay(amount) = amount + fee(amount); payroll() = sum(map(pay, [10.0, 20.0]))";
+const BANK: &str =
+    "fee(amount) = amount / 10; pay(amount) = amount + fee(amount); payroll() = sum(map(pay, [10.0, 20.0]))";
 
 #[test]
 fn hooks_see_calls_through_the_library_and_only_under_their_overlay() {
@@ -14,7 +15,9 @@ fn hooks_see_calls_through_the_library_and_only_under_their_overlay() {
         let audit = Overlay::new("Audit")
             .prehook("pay", |mut log: State<Vec<String>>, amount: f64| log.push(format!("pay {amount}")))
             .overdub("fee", |mut caller: Caller, amount: f64| caller.call::<f64>("fee", (amount,)).map(|fee| 2.0 * fee))
-            .posthook("pay", |mut log: State<Vec<String>>, total: f64, _: Rest<Value>| log.push(format!("paid {total}")));
+            .posthook("pay", |mut log: State<Vec<String>>, total: f64, _: Rest<Value>| {
+                log.push(format!("paid {total}"))
+            });
         let audit = engine.register_overlay(audit).unwrap();
         let (payroll, mut log) = (engine.function::<(), f64>("payroll").unwrap(), Vec::<String>::new());
         assert_eq!(payroll.under(&audit).call_with(&mut engine, &mut log, ()).unwrap(), 36.0);
@@ -38,7 +41,8 @@ fn a_later_overlay_is_further_inside() {
 fn a_transform_edits_the_ir() {
     for tier in TIERS {
         let mut engine = engine_in(tier);
-        engine.register_fn("record", |mut log: State<Vec<(String, f64)>>, method: String, x: f64| log.push((method, x)));
+        engine
+            .register_fn("record", |mut log: State<Vec<(String, f64)>>, method: String, x: f64| log.push((method, x)));
         engine.run(BANK).unwrap();
         let probe = Overlay::new("Probe").transform(|ir| {
             let name = ir.name()?;
@@ -60,11 +64,19 @@ fn a_transform_edits_the_ir() {
 fn mistakes_are_errors() {
     let mut engine = Engine::new();
     fails(engine.register_overlay(Overlay::new("Typo").prehook("pya", || ())), ErrorKind::Script, "`pya`");
-    fails(engine.register_overlay(Overlay::new("Short").posthook("sqrt", || ())), ErrorKind::Script, "too few parameters");
+    fails(
+        engine.register_overlay(Overlay::new("Short").posthook("sqrt", || ())),
+        ErrorKind::Script,
+        "too few parameters",
+    );
     let number = engine.value(1).unwrap();
     fails(engine.run(Script::from("1").under(&number)), ErrorKind::Script, "TypeError");
 
-    let early = Overlay::new("Early").transform(|ir| ir.calls()?.iter().try_for_each(|call| ir.insert_before(&call.variable, "identity", std::slice::from_ref(&call.variable)).map(drop)));
+    let early = Overlay::new("Early").transform(|ir| {
+        ir.calls()?.iter().try_for_each(|call| {
+            ir.insert_before(&call.variable, "identity", std::slice::from_ref(&call.variable)).map(drop)
+        })
+    });
     let early = engine.register_overlay(early).unwrap();
     fails(engine.run(Script::from("sqrt(2.0)").under(&early)), ErrorKind::Script, "InvalidIRError");
 }

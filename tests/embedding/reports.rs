@@ -7,7 +7,8 @@ use crate::{TIERS, engine_in};
 /// Each source, followed by its report.
 fn reports(sources: &[&str]) -> String {
     let report = |source: &&str| {
-        let [first, others @ ..] = TIERS.map(|tier| engine_in(tier).run(Script::new("song.jl", *source)).unwrap_err().to_string());
+        let [first, others @ ..] =
+            TIERS.map(|tier| engine_in(tier).run(Script::new("song.jl", *source)).unwrap_err().to_string());
         others.iter().for_each(|other| assert_eq!(*other, first));
         format!("{source}\n---\n{first}\n")
     };

@@ -13,7 +13,17 @@ fn by_default_scripts_reach_nothing() {
     let mut engine = Engine::new();
     engine.set_global("folder", folder.path().to_str().unwrap()).unwrap();
     engine.run(r#"file = joinpath(folder, "a.jl")"#).unwrap();
-    for script in ["read(file)", "write(file, 1)", "rm(file)", "isfile(file)", "include(file)", "readdir(folder)", "mkdir(file * \"2\")", "readline()", "exit()"] {
+    for script in [
+        "read(file)",
+        "write(file, 1)",
+        "rm(file)",
+        "isfile(file)",
+        "include(file)",
+        "readdir(folder)",
+        "mkdir(file * \"2\")",
+        "readline()",
+        "exit()",
+    ] {
         fails(engine.run(script), ErrorKind::Script, "the host does not allow");
     }
     assert!(engine.eval::<bool>("isempty(ENV) && isempty(ARGS)").unwrap());
@@ -34,7 +44,11 @@ fn a_granted_folder_cannot_be_left() {
     assert_eq!(engine.eval::<i64>(r#"write("$home/a.jl", "6 * 7"); include("$home/a.jl")"#).unwrap(), 42);
     for path in ["../private.txt", "up/private.txt", "alias", "dangling", "missing/../../private.txt", "../granted2"] {
         for action in ["read(path)", "write(path, 1)"] {
-            fails(engine.run(format!(r#"path = "$home/{path}"; {action}"#)), ErrorKind::Script, "the host does not allow");
+            fails(
+                engine.run(format!(r#"path = "$home/{path}"; {action}"#)),
+                ErrorKind::Script,
+                "the host does not allow",
+            );
         }
     }
     assert_eq!(fs::read_dir(root.path()).unwrap().count(), 2);
@@ -57,7 +71,10 @@ fn the_host_supplies_includes_relative_to_the_script() {
         _ => Err(io::ErrorKind::NotFound.into()),
     };
     let mut engine = Engine::builder().include(source_of).build();
-    assert_eq!(engine.eval::<i64>(Script::new("mods/main.jl", r#"include("lib/a.jl") + include("b.jl")"#)).unwrap(), 21);
+    assert_eq!(
+        engine.eval::<i64>(Script::new("mods/main.jl", r#"include("lib/a.jl") + include("b.jl")"#)).unwrap(),
+        21
+    );
     fails(engine.run(r#"include("broken.jl")"#), ErrorKind::Script, "broken.jl:2");
     fails(engine.run(r#"include("other.jl")"#), ErrorKind::Script, r#"cannot include "other.jl""#);
 }

@@ -17,7 +17,8 @@ fn the_types_cross_threads_as_promised() {
     engine.run("count = 0; bump() = (global count += 1)").unwrap();
     for expected in 1..=3 {
         let count;
-        (count, engine) = thread::spawn(move || (engine.eval::<i64>("GC.gc(); bump()").unwrap(), engine)).join().unwrap();
+        (count, engine) =
+            thread::spawn(move || (engine.eval::<i64>("GC.gc(); bump()").unwrap(), engine)).join().unwrap();
         assert_eq!(count, expected);
     }
 }
@@ -27,7 +28,10 @@ fn recursion_does_not_depend_on_the_hosts_stack() {
     let on_small_stack = || {
         for tier in TIERS {
             let mut engine = engine_in(tier);
-            assert_eq!(engine.eval::<i64>("depth(n) = n == 0 ? 0 : 1 + depth(n - 1); depth(100_000)").unwrap(), 100_000);
+            assert_eq!(
+                engine.eval::<i64>("depth(n) = n == 0 ? 0 : 1 + depth(n - 1); depth(100_000)").unwrap(),
+                100_000
+            );
             fails(engine.run("depth(-1)"), ErrorKind::Script, "StackOverflowError");
             let nested = |depth| format!("deep() = {}1{}", "[".repeat(depth), "]".repeat(depth));
             engine.run(nested(900)).unwrap();
@@ -45,7 +49,10 @@ fn sixteen_threads_make_and_drop_engines() {
                 for tier in TIERS {
                     let mut engine = engine_in(tier);
                     engine.set_global("id", id).unwrap();
-                    assert_eq!(engine.eval::<i64>("struct Own x end; sum(Own(id).x for _ in 1:5000)").unwrap(), 5000 * id);
+                    assert_eq!(
+                        engine.eval::<i64>("struct Own x end; sum(Own(id).x for _ in 1:5000)").unwrap(),
+                        5000 * id
+                    );
                 }
             });
         }

@@ -59,12 +59,18 @@ fn plain(words: impl IntoIterator<Item = String>) -> Vec<Pair> {
 
 /// The symbol of this name, or else the common names that start with it.
 fn symbols(start: &str) -> Vec<Pair> {
-    let common = COMMON_SYMBOLS.split_whitespace().map(|name| format!("\\{name}")).chain(OWN_SYMBOLS.map(|(name, _)| name.to_owned()));
+    let common = COMMON_SYMBOLS
+        .split_whitespace()
+        .map(|name| format!("\\{name}"))
+        .chain(OWN_SYMBOLS.map(|(name, _)| name.to_owned()));
     let mut near: Vec<String> = common.filter(|name| name.starts_with(start)).collect();
     near.sort_unstable();
     match symbol(start).or_else(|| if let [only] = &near[..] { symbol(only) } else { None }) {
         Some(symbol) => plain([symbol]),
-        None => near.into_iter().map(|name| Pair { display: format!("{name} {}", symbol(&name).unwrap_or_default()), replacement: name }).collect(),
+        None => near
+            .into_iter()
+            .map(|name| Pair { display: format!("{name} {}", symbol(&name).unwrap_or_default()), replacement: name })
+            .collect(),
     }
 }
 

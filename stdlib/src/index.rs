@@ -2,7 +2,7 @@
 
 use fourtrack_runtime::library::{Entry, EntryKind, Library, Text};
 
-use crate::{big_integers, files, math, random, reflection, regex, streams, syntax, system, text};
+use crate::{big_integers, files, math, random, reflection, regex, sorting, streams, syntax, system, text};
 
 include!(concat!(env!("OUT_DIR"), "/index.rs"));
 
@@ -25,6 +25,7 @@ pub static LIBRARY: Library = Library {
         math::PRIMITIVES,
         big_integers::PRIMITIVES,
         random::PRIMITIVES,
+        sorting::PRIMITIVES,
         syntax::PRIMITIVES,
         system::PRIMITIVES,
         files::PRIMITIVES,

@@ -11,6 +11,7 @@ mod math;
 mod random;
 mod reflection;
 mod regex;
+mod sorting;
 mod streams;
 mod syntax;
 mod system;

@@ -166,6 +166,15 @@ impl<'rt> Array<'rt> {
         (0..self.len()).map(|index| self.get(index).ok_or_else(|| self.rt.throw_new("UndefRefError", &[]))).collect()
     }
 
+    /// Lends the bits of an array of 64-bit numbers to `edit`, which must not reach any array.
+    pub fn with_words<T>(self, edit: impl FnOnce(&mut [u64]) -> T) -> Option<T> {
+        matches!(self.element.ty, Type::INT64 | Type::UINT64 | Type::FLOAT64).then(|| match self.len() {
+            0 => edit(&mut []),
+            // SAFETY: as in `with_bytes`. The elements are aligned words, and any bits are a valid number.
+            length => edit(unsafe { std::slice::from_raw_parts_mut(self.address(0).cast(), length) }),
+        })
+    }
+
     /// Lends the elements of an array of `UInt8` to `read`, which must not reach any array.
     pub fn with_bytes<T>(self, read: impl FnOnce(&mut [u8]) -> T) -> Option<T> {
         (self.element.ty == Type::UINT8).then(|| match self.len() {

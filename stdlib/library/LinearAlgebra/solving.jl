@@ -14,7 +14,12 @@ function checksquare(a::AbstractArray)
 end
 
 # The type that holds quotients of the elements.
-quotient_type(a::AbstractArray{T}) where {T} = (E = isconcretetype(T) ? T : joined_eltype(vec(Any[a...])); typeof(oneunit(E) / oneunit(E)))
+function quotient_type(a::AbstractArray, b::AbstractArray = a)
+    unit = oneunit(promote_type(number_type(a), number_type(b)))
+    return typeof(unit / unit)
+end
+
+number_type(a::AbstractArray) = isconcretetype(eltype(a)) ? eltype(a) : joined_eltype(vec(a))
 
 # Gaussian elimination with row swaps. `factors` holds U, and below it L without its diagonal of ones.
 struct Elimination{T}
@@ -69,7 +74,7 @@ end
 function \(a::AbstractMatrix, b::AbstractVecOrMat)
     m, n = size(a)
     m == size(b, 1) || throw(DimensionMismatch("the matrix has $m rows, but the right side has $(size(b, 1))"))
-    T = promote_type(quotient_type(a), quotient_type(b))
+    T = quotient_type(a, b)
     m == n || return m > n ? least_squares(Matrix{T}(a), Array{T}(b)) : a' * ((a * a') \ b)
     eliminated = eliminate(T, a)
     x = Array{T}(b isa AbstractVector ? b[eliminated.rows] : b[eliminated.rows, :])

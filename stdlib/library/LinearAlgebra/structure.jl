@@ -49,10 +49,10 @@ function is_banded(a::AbstractMatrix, low::Integer, high::Integer)
 end
 
 "`triu(a, k = 0)` is a copy with zeros below diagonal `k`."
-triu(a::AbstractMatrix, k::Integer = 0) = triu!(copyto!(similar(a), a), k)
+triu(a::AbstractMatrix, k::Integer = 0) = triu!(copymutable(a), k)
 
 "`tril(a, k = 0)` is a copy with zeros above diagonal `k`."
-tril(a::AbstractMatrix, k::Integer = 0) = tril!(copyto!(similar(a), a), k)
+tril(a::AbstractMatrix, k::Integer = 0) = tril!(copymutable(a), k)
 
 "Like `triu`, in place."
 triu!(a::AbstractMatrix, k::Integer = 0) = keep_band!(a, k, typemax(Int))

@@ -70,19 +70,30 @@ axes(a, d) = d < 1 ? no_such_dimension(d) : d <= length(axes(a)) ? axes(a)[d] : 
 axes_of(::Tuple{}) = ()
 axes_of(dims::Tuple) = (OneTo(dims[1]), axes_of(tuple_tail(dims))...)
 
+"Whether some dimension of one of the arrays has a first index other than 1."
+has_offset_axes() = false
+has_offset_axes(a, others...) = !starts_at_one(axes(a)) || has_offset_axes(others...)
+
+starts_at_one(ranges::Tuple) = ranges isa Tuple{Vararg{OneTo}} || (first(ranges[1]) == 1 && starts_at_one(tuple_tail(ranges)))
+
+"Throws if one of the arrays has offset axes."
+require_one_based_indexing(arrays...) =
+    !has_offset_axes(arrays...) || throw(ArgumentError("arrays whose indices don't start at 1 are not part of Fourtrack"))
+
 lengths_of(::Tuple{}) = ()
 lengths_of(parts::Tuple) = (Int(length(parts[1])), lengths_of(tuple_tail(parts))...)
 
 "The first index of a collection, or of one of its dimensions. `begin` stands for it in brackets."
-firstindex(::AbstractArray) = 1
+firstindex(a::AbstractArray) = (require_one_based_indexing(a); 1)
+@primitive firstindex(::Array) = 1
 firstindex(a, d) = first(axes(a, d))
 
 "The last index of a collection, or of one of its dimensions. `end` stands for it in brackets."
-lastindex(a::AbstractArray) = length(a)
+lastindex(a::AbstractArray) = (require_one_based_indexing(a); length(a))
 lastindex(a, d) = last(axes(a, d))
 
 "The indices of all elements, of the kind that is fastest for the arrays, which must agree in size."
-eachindex(a::AbstractArray) = is_linear(a) ? OneTo(length(a)) : CartesianIndices(a)
+eachindex(a::AbstractArray) = is_linear(a) ? OneTo(lastindex(a)) : CartesianIndices(a)
 eachindex(::IndexLinear, a::AbstractArray) = OneTo(length(a))
 eachindex(::IndexCartesian, a::AbstractArray) = CartesianIndices(a)
 eachindex(collection) = keys(collection)

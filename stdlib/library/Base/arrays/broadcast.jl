@@ -162,7 +162,7 @@ function dotted(code)
     args = Any[dotted(arg) for arg in code.args]
     if head === :call
         callee = code.args[1]
-        (callee === :(:) || isexpr(callee, :$)) && return Expr(:call, args...)
+        (callee === :(:) || callee === Viewing || isexpr(callee, :$)) && return Expr(:call, args...)
         callee isa Symbol && isoperator(callee) && startswith(String(callee), '.') && return Expr(:call, args...)
         return Expr(:., args[1], Expr(:tuple, args[2:end]...))
     elseif head === :comparison

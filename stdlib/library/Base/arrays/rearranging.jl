@@ -101,8 +101,8 @@ picked(items::Tuple, order::Tuple) = (items[order[1]], picked(items, tuple_tail(
 
 A copy in the opposite order: of all elements, of a part of a vector, or along some dimensions.
 """
-reverse(a::AbstractArray; dims = :) = reverse!(copyto!(similar(a), a); dims)
-reverse(v::AbstractVector, from::Integer, to::Integer = length(v)) = reverse!(copyto!(similar(v), v), from, to)
+reverse(a::AbstractArray; dims = :) = reverse!(copymutable(a); dims)
+reverse(v::AbstractVector, from::Integer, to::Integer = length(v)) = reverse!(copymutable(v), from, to)
 
 "Like `reverse`, in place."
 function reverse!(a::AbstractArray; dims = :)

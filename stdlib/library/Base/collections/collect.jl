@@ -65,6 +65,9 @@ function inferred_eltype(itr)
     return T isa Union ? joined_members(T) : T
 end
 
+"The type that `f` gives for arguments of these types, as far as inference can tell."
+promote_op(f, types::Type...) = return_type(f, Tuple{types...})
+
 @primitive joined_members(U::Type) = foldl(common_type, union_members(U))
 
 # The element type for values of both types. `Nothing` and `Missing` stay apart in a union.

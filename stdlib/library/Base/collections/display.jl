@@ -178,3 +178,9 @@ end
 summary(io::IO, p::Pairs) =
     values(p) isa NamedTuple ? print(io, "pairs(::NamedTuple) with ", length(p), length(p) == 1 ? " entry" : " entries") :
     print(io, "pairs(::", typeof(values(p)), ")(...)")
+
+"Prints the elements of a vector or a matrix as `display` does, without the summary."
+print_matrix(io::IO, a::AbstractVecOrMat) = isempty(a) ? nothing : print_table(io, a, ())
+
+"Like `print_matrix`, for any number of dimensions."
+print_array(io::IO, a::AbstractArray) = ndims(a) <= 2 ? print_matrix(io, a) : print_pages(io, a)

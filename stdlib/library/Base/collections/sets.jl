@@ -120,10 +120,10 @@ end
 
 eltype(::Type{<:AbstractSet{T}}) where {T} = T
 empty(s::AbstractSet, ::Type{T} = eltype(s)) where {T} = Set{T}()
-copy(s::AbstractSet) = union!(empty(s), s)
+copy(s::AbstractSet) = union!(emptymutable(s, eltype(s)), s)
 sizehint!(s::AbstractSet, ::Integer) = s
 convert(::Type{S}, s::AbstractSet) where {S<:AbstractSet} = s isa S ? s : S(s)
-filter(f, s::AbstractSet) = union!(empty(s), Filter(f, s))
+filter(f, s::AbstractSet) = union!(emptymutable(s, eltype(s)), Filter(f, s))
 pop!(s::AbstractSet, x, default) = x in s ? pop!(s, x) : default
 
 function pop!(s::AbstractSet{T}, x) where {T}
@@ -196,7 +196,16 @@ const ∪ = union
 const ∩ = intersect
 
 working_set(a, others...) = Set{promoted_eltype(a, others...)}(a)
-working_set(s::AbstractSet, others...) = union!(empty(s, promoted_eltype(s, others...)), s)
+working_set(s::AbstractSet) = copymutable(s)
+working_set(s::AbstractSet, others...) = union!(emptymutable(s, promoted_eltype(s, others...)), s)
+
+"A copy that can be changed. The set operations call it for their result."
+copymutable(s::AbstractSet) = s isa Set ? copy(s) : union!(emptymutable(s, eltype(s)), s)
+copymutable(a::AbstractArray) = copyto!(similar(a), a)
+copymutable(items) = collect(items)
+
+"An empty set like `s` that can be changed."
+emptymutable(s::AbstractSet, ::Type{T} = eltype(s)) where {T} = empty(s, T)
 
 set_result(::AbstractSet, result::AbstractSet) = result
 set_result(model, result::AbstractSet) = collect(result)

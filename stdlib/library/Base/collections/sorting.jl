@@ -64,17 +64,16 @@ function sort!(a::AbstractArray; dims::Integer, kw...)
 end
 
 "A sorted copy. It takes the keywords of `sort!`."
-sort(a::AbstractArray; kw...) = sort!(copyto!(similar(a), a); kw...)
+sort(a::AbstractArray; kw...) = sort!(copymutable(a); kw...)
 sort(t::NTuple{N,Any}; kw...) where {N} = Tuple(sort!(collect(t); kw...))::NTuple{N,eltype(t)}
 sort(r::AbstractRange; kw...) = !isempty(kw) ? sort!(collect(r); kw...) : is_descending(r) ? reverse(r) : r
 sort(r::AbstractUnitRange; kw...) = isempty(kw) ? r : sort!(collect(r); kw...)
 
 const LONGEST_INSERTION_SORT = 12
 
-function sort_with!(v::Vector, order)
-    n = length(v)
-    return n <= LONGEST_INSERTION_SORT ? insertion_sort!(v, 1, n, order) : merge_sort!(v, 1, n, order, similar(v, n - n >> 1))
-end
+sort_with!(v::Vector, order) = merge_sort!(v, order)
+sort_with!(v::Vector{T}, order::Ordering{Nothing,Unchanged}) where {T<:Union{Int,UInt,Float64,String}} =
+    !isconcretetype(T) ? merge_sort!(v, order) : order.reversed ? reverse!(sort_built_in!(v)) : sort_built_in!(v)
 sort_with!(v::AbstractVector, order) = copyto!(v, sort_with!(collect(v), order))
 
 function insertion_sort!(v::Vector, from::Int, to::Int, order)
@@ -88,6 +87,11 @@ function insertion_sort!(v::Vector, from::Int, to::Int, order)
         v[hole] = x
     end
     return v
+end
+
+function merge_sort!(v::Vector, order)
+    n = length(v)
+    return n <= LONGEST_INSERTION_SORT ? insertion_sort!(v, 1, n, order) : merge_sort!(v, 1, n, order, similar(v, n - n >> 1))
 end
 
 function merge_sort!(v::Vector, from::Int, to::Int, order, spare::Vector)

@@ -3,6 +3,7 @@
 //! Code raises a flag on each of its remarks as it runs. So `explain` lowers all flags, makes its call,
 //! and reports the remarks whose flags are up.
 
+use std::cell::RefCell;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use elsa::FrozenVec;
@@ -10,6 +11,7 @@ use fourtrack_lang::Span;
 use fourtrack_runtime::ir::Origin;
 use fourtrack_runtime::primitives::{Mark, int};
 use fourtrack_runtime::{Outcome, Runtime, Type, Value, primitives};
+use rustc_hash::FxHashSet;
 
 use crate::Vm;
 
@@ -35,10 +37,17 @@ pub(crate) struct Remark {
 }
 
 #[derive(Default)]
-pub(crate) struct Remarks(FrozenVec<Box<(Remark, AtomicBool)>>);
+pub(crate) struct Remarks(
+    FrozenVec<Box<(Remark, AtomicBool)>>,
+    /// Those that the interpreter has raised.
+    RefCell<FxHashSet<usize>>,
+);
 
 fn raise(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
-    Vm::of(rt).remark_flag(int(args[0]) as usize).store(true, Ordering::Relaxed);
+    let (vm, number) = (Vm::of(rt), int(args[0]) as usize);
+    if !vm.remark_flag(number).swap(true, Ordering::Relaxed) {
+        vm.remarks.1.borrow_mut().insert(number);
+    }
     Ok(Value::NOTHING)
 }
 
@@ -53,6 +62,15 @@ impl Vm {
 
     pub(crate) fn remark(&self, number: usize) -> &Remark {
         &self.remarks.0[number].0
+    }
+
+    pub(crate) fn remark_count(&self) -> usize {
+        self.remarks.0.len()
+    }
+
+    /// Whether it was the interpreter that first raised a remark, since this was last asked.
+    pub(crate) fn take_interpreted(&self, number: usize) -> bool {
+        self.remarks.1.borrow_mut().remove(&number)
     }
 
     pub(crate) fn remark_flag(&self, number: usize) -> &AtomicBool {

@@ -46,7 +46,17 @@ impl Vm {
             let rt = Runtime::new(library, vm.clone());
             rt.heap.set_stress(options.gc_stress);
             let (specializations, overlays, versions, tiers, jit, remarks) = Default::default();
-            Vm { options, specializations, overlays, versions, tiers, jit, remarks, stats: Stats::new(options.timing), rt }
+            Vm {
+                options,
+                specializations,
+                overlays,
+                versions,
+                tiers,
+                jit,
+                remarks,
+                stats: Stats::new(options.timing),
+                rt,
+            }
         })
     }
 
@@ -81,6 +91,7 @@ impl Executor for Vm {
             crate::tiers::PRIMITIVES,
             crate::overlay::PRIMITIVES,
             crate::overlay::IR_PRIMITIVES,
+            crate::overlay::REMARK_PRIMITIVES,
             crate::overlay::TYPING_PRIMITIVES,
             crate::overlay::REFLECTION_PRIMITIVES,
             crate::toplevel::PRIMITIVES,

@@ -2,8 +2,9 @@
 
 use std::cell::RefCell;
 
-use fourtrack_runtime::ir::{self, Annotations, Block, Ir, Op, Operand, OriginKind, Place, Reach};
-use fourtrack_runtime::{MethodId, ModuleId, Outcome, Type, Value};
+use fourtrack_runtime::ir::{self, Annotations, Ir, Op, OriginKind};
+use fourtrack_runtime::primitives::Mark;
+use fourtrack_runtime::{Intrinsic, MethodId, Outcome, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Subject;
@@ -49,42 +50,23 @@ impl Vm {
     }
 
     fn run_optimize_hooks(&self, mut ir: Ir, subject: &Subject, assumptions: &Assumptions) -> Outcome<Ir> {
-        let mut remarks = Vec::new();
         for (index, &(layer, ())) in self.layers_of(&subject.types).iter().enumerate().rev() {
             if !self.hook_methods("optimize", layer.ty, self.world())?.is_empty() {
-                let draft = self.draft_with_argument_types(ir, subject).inferred_on_demand();
-                let (optimized, draft) = self.run_code_hook("optimize", index, draft)?;
-                ir = optimized;
+                ir = self.run_code_hook(
+                    "optimize",
+                    index,
+                    self.draft_with_argument_types(ir, subject).inferred_on_demand(),
+                )?;
                 fold_globals(self, &mut ir, assumptions, self.world())?;
-                remarks.extend((!draft.remarks.is_empty()).then_some((index, draft)));
             }
-        }
-        for (index, draft) in remarks {
-            self.report_remarks(&mut ir, subject, index, &draft.remarks)?;
         }
         Ok(ir)
     }
 
-    /// Under `explain`, makes the code start by reporting the remarks of the overlay at `index`. Other code pays nothing.
-    fn report_remarks(&self, ir: &mut Ir, subject: &Subject, index: usize, remarks: &[Value]) -> Outcome<()> {
-        let named = |name| self.library_constant(ModuleId::OVERLAYS, name);
-        let explanation = self.type_argument(named("Explanation")?);
-        let [own_overlay, tier, note] =
-            [named("own_overlay")?, named("current_tier")?, named("note_remarks")?].map(Operand::Const);
-        for (reader, _) in
-            self.layers_of(&subject.types).iter().enumerate().filter(|(_, (layer, ()))| layer.ty == explanation)
-        {
-            let remarks = ir.constant(self, self.vector(Type::ANY, remarks)?);
-            let overlay = ir.make(Op::call(Reach::Outer(index as u8)), &[own_overlay], Place::NONE);
-            let tier = ir.make(Op::call(Reach::Quiet), &[tier], Place::NONE);
-            let noted = ir.make(
-                Op::call(Reach::Outer(reader as u8)),
-                &[note, overlay.into(), remarks, tier.into()],
-                Place::NONE,
-            );
-            ir.blocks[Block::ENTRY].statements.splice(..0, [overlay, tier, noted]);
-        }
-        Ok(())
+    /// Whether this is the program's code, and has a hint that only machine code can follow.
+    pub(crate) fn asks_for_machine_code(&self, Specialization { ir, .. }: &Specialization) -> bool {
+        let asks = |op: &Op| matches!(op, Op::Primitive(it) if matches!(it.intrinsic, Intrinsic::Mark(Mark::Threads | Mark::Lanes)));
+        !self.is_library(ir.origin.module) && ir.statements().any(|(_, statement)| asks(&statement.op))
     }
 
     /// The tier that the overlays of a context insist on.

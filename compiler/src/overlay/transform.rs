@@ -2,14 +2,15 @@
 
 use std::cell::Cell;
 
-use fourtrack_runtime::ir::{Ir, Origin, OriginKind};
-use fourtrack_runtime::{Dispatch, Match, Outcome, RootSet, Thrown, Type, Value};
+use fourtrack_runtime::ir::{Block, Ir, Op, Operand, Origin, OriginKind, Place, Reach, Var};
+use fourtrack_runtime::{Dispatch, Match, MethodId, ModuleId, Outcome, RootSet, Thrown, Type, Value};
 
 use super::context::Layer;
 use super::draft::{Allowed, Draft, invalid};
 use crate::Vm;
-use crate::calls::Parts;
-use crate::specialize::{Assumptions, changes_world, fold_globals};
+use crate::calls::{Parts, types_of};
+use crate::remarks::NOTE;
+use crate::specialize::{Assumptions, changes_world, fill_static_params, fold_globals};
 
 /// The call that some code is for.
 #[derive(Clone)]
@@ -40,7 +41,7 @@ impl Vm {
             let while_compiling = |thrown| self.note_compiling(thrown, origin, subject);
             if self.allows_transform(layer, origin, subject).map_err(while_compiling)? {
                 let draft = self.draft_with_argument_types(ir, subject);
-                ir = self.run_code_hook("transform", index, draft).map_err(while_compiling)?.0;
+                ir = self.run_code_hook("transform", index, draft).map_err(while_compiling)?;
                 fold_globals(self, &mut ir, assumptions, self.world())?;
             }
         }
@@ -74,8 +75,8 @@ impl Vm {
         draft
     }
 
-    /// Calls the `transform` or `optimize` of the overlay at `index`. Returns the checked code, and the draft of it.
-    pub(super) fn run_code_hook(&self, hook: &'static str, index: usize, mut draft: Draft) -> Outcome<(Ir, Draft)> {
+    /// Calls the `transform` or `optimize` of the overlay at `index`. Returns the checked code.
+    pub(super) fn run_code_hook(&self, hook: &'static str, index: usize, mut draft: Draft) -> Outcome<Ir> {
         let subject = draft.subject.clone().expect("a hook gets the code for some call");
         let (layers, origin, param_count) = (self.layers_of(&subject.types), draft.origin(), draft.params().len());
         let (layer, roots) = (layers[index].0, RootSet::default());
@@ -85,6 +86,7 @@ impl Vm {
             self.print_note(&format!("running {}", whose()))?;
         }
 
+        let earlier_remarks = self.remark_count();
         draft.owner = Some(index as u8);
         let given = roots.add(self, draft.into_value(self)?);
         let running = &self.extension::<RunningHook>().0;
@@ -104,15 +106,21 @@ impl Vm {
         let mut ir = finished.map_err(|fault| invalid(self, format!("{} returned invalid IR: {fault}", whose())))?;
         let is_foreign = draft.subject.as_ref().is_some_and(|it| it.method() != subject.method());
         if is_foreign {
-            crate::specialize::fill_static_params(
-                self,
-                &mut ir,
-                draft.subject.as_ref().and_then(|it| it.found.as_ref()),
-            );
+            fill_static_params(self, &mut ir, draft.subject.as_ref().and_then(|it| it.found.as_ref()));
         }
         ir.origin = origin;
+        let mut notes: Vec<Var> = draft
+            .remarks
+            .iter()
+            .map(|&number| ir.make(Op::Primitive(&NOTE), &[Operand::Const(number)], Place::NONE))
+            .collect();
+        if self.remark_count() > earlier_remarks && layer.value.is_none() && self.singleton(layer.ty).is_none() {
+            let note_overlay = Operand::Const(self.library_constant(ModuleId::OVERLAYS, "note_overlay")?);
+            notes.push(ir.make(Op::call(Reach::Outer(index as u8)), &[note_overlay], Place::NONE));
+        }
+        ir.blocks[Block::ENTRY].statements.splice(..0, notes);
         ir.compact();
-        Ok((ir, draft))
+        Ok(ir)
     }
 
     /// Calls a hook outside all overlays, unless the overlay has no method of its own for these arguments.
@@ -131,7 +139,7 @@ impl Vm {
         let _rooted = self.frame_of(&values, 0)?;
         let target = match self.dispatch(&declared, false, self.world())? {
             Dispatch::Found(found) if !self.is_default_hook(found.method) => {
-                self.target_for(&found, &crate::calls::types_of(&values), self.world())?
+                self.target_for(&found, &types_of(&values), self.world())?
             }
             Dispatch::Found(_) | Dispatch::NoMethod => return Ok(None),
             Dispatch::Ambiguous(_) => {
@@ -181,7 +189,7 @@ impl Vm {
 }
 
 impl Subject {
-    pub fn method(&self) -> Option<fourtrack_runtime::MethodId> {
+    pub fn method(&self) -> Option<MethodId> {
         self.found.as_ref().map(|found| found.method)
     }
 }

@@ -140,6 +140,9 @@ impl Vm {
             }
             Tier::Manual => Policy::OnRequest,
             _ if self.tiers.unoptimized.borrow().contains(&specialization.ir.origin.module) => Policy::Never,
+            Tier::Auto if specialization.context.is_some() && self.asks_for_machine_code(specialization) => {
+                Policy::AtOnce
+            }
             Tier::Auto => Policy::WhenHot,
             Tier::Jit => Policy::AtOnce,
         })

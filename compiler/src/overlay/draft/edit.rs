@@ -106,15 +106,19 @@ impl Draft {
             return Err(invalid(rt, "`replace!` takes a variable or a constant: insert the statement first"));
         }
         let spared = new.var().map(|var| (var, self.ir.vars[var].args.clone()));
+        self.substitute(old, new);
+        if let Some((var, args)) = spared {
+            self.ir.vars[var].args = args;
+        }
+        Ok(())
+    }
+
+    pub(super) fn substitute(&mut self, old: Var, new: Operand) {
         let change = |operand: &mut Operand| *operand = if *operand == old.into() { new } else { *operand };
         self.ir.for_each_operand(change);
         for guard in self.guards.values_mut().flatten() {
             std::iter::once(&mut guard.condition).chain(&mut guard.edge.args).for_each(change);
         }
-        if let Some((var, args)) = spared {
-            self.ir.vars[var].args = args;
-        }
-        Ok(())
     }
 
     /// Reads operands of a block's exit.

@@ -41,7 +41,7 @@ pub(crate) struct Draft {
     pub owner: Option<u8>,
     /// It is the optimizer's output, which scripts can only look at.
     pub is_optimized: bool,
-    /// What `remark` has recorded. The IR's roots keep it alive.
+    /// The numbers of the remarks that the code is to raise when it starts.
     pub remarks: Vec<Value>,
 }
 

@@ -1,6 +1,6 @@
 //! The primitives under the library's IR functions. Each takes the `IR` first; blocks go by their numbers.
 
-use fourtrack_runtime::ir::{Block, Edge, Exit, Ir, Op, Operand, Origin, OriginKind, Place, Reach, Var};
+use fourtrack_runtime::ir::{Block, Edge, Exit, Ir, Op, Operand, Origin, OriginKind, Reach, Var};
 use fourtrack_runtime::primitives::int;
 use fourtrack_runtime::{Outcome, Param, Runtime, Type, Value, primitives};
 
@@ -118,19 +118,8 @@ primitives! {
         let blocks = a[1..].iter().map(|&block| draft.block(rt, block)).collect::<Outcome<Vec<_>>>()?;
         block_numbers(rt, draft.copy_blocks(rt, &blocks)?)
     };
-    /// The name of the file that the code comes from.
-    FILE "ir_file" [Any] -> Is(Type::STRING), Any => |rt, a| {
-        let draft = Draft::of(rt, a[0])?;
-        let places = draft.ir.vars.values().map(|it| it.place).chain(draft.ir.blocks.values().map(|it| it.exit_place));
-        let own = places.into_iter().find(|place| place.inlined.is_none() && !place.span.is_none());
-        Ok(rt.string(rt.sources.borrow().name(own.unwrap_or(Place::NONE).span.file)))
-    };
-    REMARK "ir_remark!" [Any, Any] -> Is(Type::NOTHING), Any => |rt, a| {
-        let mut draft = Draft::of(rt, a[0])?;
-        let remark = draft.ir.roots.add(rt, a[1]);
-        draft.remarks.push(remark);
-        Ok(Value::NOTHING)
-    };
+    /// Whether it is the IR that a hook was given, or a copy of that.
+    IS_GIVEN "ir_is_given" [Any] -> Is(Type::BOOL), Any => |rt, a| Ok(Value::bool(Draft::of(rt, a[0])?.owner.is_some()));
     /// Here and in the next, 0 stands for no handler.
     HANDLER "ir_handler" [Any, INT] -> Is(Type::INT64), Any
         => |rt, a| on_block(rt, a, |draft, block| Ok(draft.ir.blocks[block].handler.as_ref().map_or(Value::int(0), |edge| number(edge.target))));

@@ -1,7 +1,7 @@
 //! Finding loops, and the edits that move whole blocks: copying some, and inlining a call.
 
 use cranelift_entity::{EntityRef, SecondaryMap};
-use fourtrack_runtime::ir::{self, Block, Cfg, Ir, Op, Operand, Var};
+use fourtrack_runtime::ir::{self, Block, Cfg, Exit, Ir, Op, Operand, Var};
 use fourtrack_runtime::{Outcome, Runtime, Value};
 use rustc_hash::FxHashSet;
 
@@ -83,10 +83,11 @@ impl Draft {
     }
 
     /// Puts the body of `callee`, which has a parameter for each operand, in place of a call.
-    /// The call's variable becomes the argument of the block in which the code goes on.
+    /// The call's variable goes on to stand for its result.
     pub(crate) fn inline(&mut self, rt: &Runtime, call: Var, mut callee: Ir) -> Outcome<()> {
         let (mut ir, block, first_slot) = (self.verified(rt)?.0, self.home(rt, call)?, self.ir.slots.len());
         let (position, place) = (ir.blocks[block].statements.iter().position(|&var| var == call), ir.vars[call].place);
+        let first_block = self.ir.blocks.len();
         callee.compact();
         splice(rt, &mut ir, block, position.expect("a call is a statement"), &callee);
         // The call may run again, and must then find its variables unset.
@@ -94,6 +95,26 @@ impl Draft {
             ir.push(block, Op::Store(slot), &[Operand::Const(Value::UNSET)], place);
         }
         self.adopt(ir);
+        // A pattern can't see through a block's argument, so those that only one value comes to go.
+        for added in self.ir.blocks.keys().skip(first_block) {
+            let mut entering = self
+                .ir
+                .blocks
+                .keys()
+                .flat_map(|from| self.edges(from).map(move |(edge, ..)| (from, edge)))
+                .filter(|(_, edge)| edge.target == added);
+            let (Some((from, _)), None) = (entering.next(), entering.next()) else { continue };
+            drop(entering);
+            let Exit::Jump(edge) = &mut self.ir.blocks[from].exit else { continue };
+            let args = if edge.target == added { std::mem::take(&mut edge.args) } else { continue };
+            for (param, arg) in std::mem::take(&mut self.ir.blocks[added].params).into_iter().zip(args) {
+                self.substitute(param, arg);
+                self.ir.replace(param, Op::Copy, &[arg]);
+                // The script may still hold the call's variable.
+                self.homes[param] = (param == call).then_some(added);
+                self.ir.blocks[added].statements.splice(..0, (param == call).then_some(call));
+            }
+        }
         Ok(())
     }
 }

@@ -6,6 +6,7 @@ use fourtrack_runtime::{Body, Intrinsic, ModuleId, Outcome, Primitive, Resolved,
 
 use super::{Draft, Names, invalid, number, numbered};
 use crate::overlay::RunningHook;
+use crate::overlay::remarks::mark;
 use crate::syntax::new_expr;
 
 fn expr(rt: &Runtime, head: &str, args: &[Value]) -> Outcome<Value> {
@@ -71,6 +72,9 @@ impl Draft {
                     Reach::Outer(index) if !self.is_optimized => ("otherhook", vec![Value::int(i64::from(index) + 1)]),
                     _ => ("call", vec![]),
                 }
+            }
+            Op::Primitive(primitive) if matches!(primitive.intrinsic, Intrinsic::Mark(_)) => {
+                ("mark", vec![Value::symbol(rt.symbol(primitive.name))])
             }
             Op::Primitive(primitive) => {
                 let name = rt.symbol(primitive.name);
@@ -163,6 +167,9 @@ impl Reader<'_> {
             }
             ("unset", []) => return Ok((Op::Copy, Operands::from_elem(Operand::Const(Value::UNSET), 1))),
             ("primitive", [function, operands @ ..]) => (primitive_of(rt, *function)?.map(Op::Primitive), operands),
+            ("mark", &[name, operand]) => {
+                (name.as_symbol().and_then(|name| mark(rt, name, Operand::Const(operand))), &args[1..])
+            }
             ("global", &[module, name]) => (global(module, name).map(Op::Global), &[][..]),
             ("setglobal", &[module, name, _]) => (global(module, name).map(Op::SetGlobal), &args[2..]),
             ("load", &[number]) => (slot(number).map(Op::Load), &[][..]),

@@ -80,7 +80,7 @@ instantiate(constant, ::Found) = QuoteNode(constant)
 function apply!(ir::IR, v::Variable, rule::Rule)
     found = Found(Dict{Symbol,Any}(), Variable[])
     matches!(found, ir, rule.pattern, v) || return false
-    remark(ir, "applied $(rule.text)"; line = ir[v].line)
+    ir_is_given(ir) && remark(ir, "applied $(rule.text)"; line = ir[v].line)
     replacement = instantiate(rule.replacement, found)
     if rule.replacement isa CallPattern
         ir[v] = replacement
@@ -88,7 +88,10 @@ function apply!(ir::IR, v::Variable, rule::Rule)
         delete!(replace!(ir, v => replacement), v)
     end
     for inner in found.calls[2:end]
-        haskey(ir, inner) && !isused(ir, inner) && delete!(ir, inner)
+        haskey(ir, inner) || continue
+        # Inlining leaves the variable of a call behind, as another name for its result.
+        foreach(user -> ir[user].expr === inner && !isused(ir, user) && delete!(ir, user), uses(ir, inner))
+        isused(ir, inner) || delete!(ir, inner)
     end
     return true
 end

@@ -35,6 +35,4 @@ end
 
 names_callee(pattern, f) = pattern isa CallPattern && any(part -> part === f || names_callee(part, f), pattern.parts)
 
-in_program(m::Module) = m === Main || parentmodule(m) !== m && in_program(parentmodule(m))
-
 Base.show(io::IO, o::Rewrite) = print(io, "Rewrite(", join(o.rules, ", "), o.inline ? "; inline=true)" : ")")

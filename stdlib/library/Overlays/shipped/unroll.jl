@@ -15,7 +15,7 @@ function optimize(o::UnrollLoop, ir)
     for loop in loops(ir)
         loop.innermost || continue
         if loop.range === nothing
-            in_program(parentmodule(ir)) && remark(ir, "the loop is no `for` over a range"; loop.line, applied = false)
+            remark(ir, "the loop is no `for` over a range"; loop.line, applied = false)
         else
             unroll!(ir, loop, o.n)
             remark(ir, "unrolled the loop $(o.n) times"; loop.line)

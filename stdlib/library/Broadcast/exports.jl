@@ -1,3 +1,3 @@
-# `Base.Broadcast` offers the functions through which a type takes part in broadcasting.
+# `Base.Broadcast` offers the names through which a type takes part in broadcasting.
 
-export broadcast, broadcast!, broadcastable, broadcasted, materialize, materialize!
+export broadcast, broadcast!, broadcastable, BroadcastStyle, BroadcastFunction, @__dot__

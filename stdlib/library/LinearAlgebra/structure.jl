@@ -187,7 +187,7 @@ inv(a::Diagonal) = 0 in a.diag ? throw(SingularException(findfirst(iszero, a.dia
 /(a::Diagonal, x::Number) = Diagonal(a.diag / x)
 
 "A multiple `λ` of the identity matrix of whatever size is needed."
-struct UniformScaling{T<:Number}
+struct UniformScaling{T<:Number} <: ElasticBlock
     λ::T
 end
 
@@ -208,6 +208,7 @@ Base.Array{T}(u::UniformScaling, dims::Extent...) where {T} = Matrix{T}(u, dims.
 sized_like(a::AbstractMatrix, u::UniformScaling) = u(checksquare(a))
 
 one(a::AbstractMatrix{T}) where {T} = Matrix{T}(I, checksquare(a), size(a, 1))
+Base.eltype(::Type{UniformScaling{T}}) where {T} = T
 isone(a::AbstractMatrix) = a == I
 getindex(u::UniformScaling, i::Integer, j::Integer) = i == j ? u.λ : zero(u.λ)
 adjoint(u::UniformScaling) = UniformScaling(conj(u.λ))

@@ -3,10 +3,12 @@
 export broadcast, broadcast!, @__dot__, Broadcast
 
 "A call of `f` on matching elements of `args` that is yet to be made."
-struct Broadcasted{F,Args<:Tuple}
+struct Broadcasted{Style,F,Args<:Tuple}
     f::F
     args::Args
 end
+
+Broadcasted(f, args::Tuple) = new_struct(Broadcasted{typeof(joint_style(args)),typeof(f),typeof(args)}, f, args)
 
 "What `f.(args...)` calls to build its tree. A method can give another lazy or finished result, as those of ranges do."
 broadcasted(f, args...) = Broadcasted(f, operands(args))
@@ -29,8 +31,8 @@ end
 
 struct ScalarType{T} end
 
-operand_size(x) = ()
-operand_size(a::AbstractArray) = size(a)
+operand_size(x) = size(x)
+operand_size(::Union{Ref,Scalar,ScalarType}) = ()
 operand_size(t::Tuple) = (length(t),)
 operand_size(tree::Broadcasted) = joint_size(tree.args)
 
@@ -45,12 +47,12 @@ function expanded_size(a::Tuple, b::Tuple)
     return (m == 1 ? n : m, expanded_size(tuple_tail(a), tuple_tail(b))...)
 end
 
-has_array(x) = x isa AbstractArray && ndims(x) > 0
+has_array(x) = !(x isa Tuple) && !isempty(operand_size(x))
 has_array(tree::Broadcasted) = any_array(tree.args)
 any_array(args::Tuple) = !isempty(args) && (has_array(args[1]) || any_array(tuple_tail(args)))
 
 # Whether one linear index serves for all operands, because none needs to be expanded to `dims`.
-needs_no_expansion(x, dims::Tuple) = true
+needs_no_expansion(x, dims::Tuple) = isempty(operand_size(x))
 needs_no_expansion(t::Tuple, dims::Tuple) = length(t) == 1 || dims == (length(t),)
 needs_no_expansion(a::AbstractArray, dims::Tuple) = ndims(a) == 0 || (is_linear(a) && size(a) == dims)
 needs_no_expansion(tree::Broadcasted, dims::Tuple) = none_need_expansion(tree.args, dims)
@@ -63,8 +65,7 @@ element_for(cell::Ref, index) = cell[]
 element_for(scalar::Scalar, index) = scalar.value
 element_for(::ScalarType{T}, index) where {T} = T
 element_for(t::Tuple, index) = length(t) == 1 ? t[1] : t[index[1]]
-element_for(a::AbstractArray, i::Int) = ndims(a) == 0 ? a[] : a[i]
-element_for(a::AbstractArray, index::CartesianIndex) = a[clamped_subscripts(size(a), index.I)...]
+element_for(a, index) = index isa CartesianIndex ? a[clamped_subscripts(size(a), index.I)...] : isempty(size(a)) ? a[] : a[index]
 element_for(tree::Broadcasted, index) = call_on_elements(tree.f, tree.args, index)
 
 clamped_subscripts(::Tuple{}, ::Tuple) = ()
@@ -91,8 +92,9 @@ applied(tree::Broadcasted, index) = element_for(tree, index)
 
 "Evaluates the tree that `broadcasted` has built."
 materialize(x) = x
+materialize(tree::Broadcasted) = copy(tree)
 
-function materialize(tree::Broadcasted)
+function copy(tree::Broadcasted{<:DefaultArrayStyle})
     dims = operand_size(tree)
     isempty(dims) && return element_for(tree, 1)
     has_array(tree) || return tuple_elements(tree, Val(dims[1]))
@@ -106,9 +108,10 @@ tuple_elements(tree::Broadcasted, ::Val{n}) where {n} =
     n > LONGEST_UNROLLED_TUPLE ? Tuple(Generator(tree, 1:n)) : (tuple_elements(tree, Val(n - 1))..., element_for(tree, n))
 
 "What `dest .= source` calls."
-materialize!(dest, source) = materialize!(dest, broadcasted(identity, source))
+materialize!(dest, source) = copyto!(dest, broadcasted(identity, source))
+materialize!(dest, tree::Broadcasted) = copyto!(dest, tree)
 
-function materialize!(dest::AbstractArray, given::Broadcasted)
+function copyto!(dest::AbstractArray, given::Broadcasted)
     dims, source_dims = size(dest), operand_size(given)
     sizes_agree(expanded_size(dims, source_dims), dims) ||
         throw(DimensionMismatch("cannot broadcast an array of size $source_dims into one of size $dims"))
@@ -121,8 +124,7 @@ function materialize!(dest::AbstractArray, given::Broadcasted)
     return dest
 end
 
-materialize!(dest, tree::Broadcasted) = throw(MethodError(copyto!, (dest, tree)))
-materialize!(cell::Ref, tree::Broadcasted) = setindex!(cell, only(materialize(tree)))
+copyto!(cell::Ref, tree::Broadcasted) = setindex!(cell, only(materialize(tree)))
 
 function store_elements!(dest::AbstractArray, tree::Broadcasted, indices)
     for index in indices

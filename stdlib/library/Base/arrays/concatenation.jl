@@ -6,8 +6,7 @@ block_size(x) = ()
 block_size(a::AbstractArray) = size(a)
 block_extent(x, d::Int) = 1
 block_extent(a::AbstractArray, d::Int) = size(a, d)
-block_length(x) = x isa AbstractArray ? length(x) : 1
-block_eltype(x) = x isa AbstractArray ? eltype(x) : typeof(x)
+block_eltype(x) = x isa Union{AbstractArray,ElasticBlock} ? eltype(x) : typeof(x)
 
 # Blocks come in a tuple, or in a vector when there may be many. Short tuples are unrolled for inference.
 is_short(blocks) = blocks isa Tuple && nfields(blocks) <= 8
@@ -78,7 +77,34 @@ concatenate_along(::Type{T}, blocks, d::Integer) where {T} =
     return dest
 end
 
+"A square block that takes its size from the blocks beside it, as `I` does. Calling it with a size gives a matrix."
+abstract type ElasticBlock end
+
+block_size(::ElasticBlock) = (0, 0)
+
+# The size in dimension `d` of the first block that has one.
+function firm_extent(blocks, d::Int)
+    for block in blocks
+        block isa ElasticBlock || return block_extent(block, d)
+    end
+    return nothing
+end
+
+function has_elastic(blocks)
+    blocks isa Tuple{Vararg{Union{AbstractArray,Number}}} && return false
+    for block in blocks
+        block isa ElasticBlock && return true
+    end
+    return false
+end
+
+function with_elastic_size(blocks, n::Union{Int,Nothing})
+    n === nothing && throw(ArgumentError("the size of `I` doesn't follow from the blocks beside it"))
+    return Any[block isa ElasticBlock ? block(n) : block for block in blocks]
+end
+
 function concatenate(::Type{T}, blocks, along::Int, ::Val{N}) where {T,N}
+    has_elastic(blocks) && return concatenate(T, with_elastic_size(blocks, firm_extent(blocks, 3 - along)), along, Val(N))
     dest = Array{T,N}(undef, joined_size(blocks, along, Val(N)))
     isempty(dest) && return joined_kind(blocks, dest)
     stride = lane_stride(size(dest), along)
@@ -130,7 +156,16 @@ typed_hvcat(::Type{T}, width::Integer, blocks...) where {T} = typed_hvcat(T, rep
 function typed_hvcat(::Type{T}, rows::Tuple, blocks...) where {T}
     sum(rows; init = 0) == length(blocks) || throw(ArgumentError("the rows need $(sum(rows)) blocks, but there are $(length(blocks))"))
     joined_ndims(blocks) == 0 && return matrix_by_rows(T, rows, blocks)
-    return joined_groups(T, joined_groups(T, Any[blocks...], rows, 2), (length(rows),), 1)[1]
+    ends = cumsum(collect(rows))
+    lines = [Any[blocks...][stop-n+1:stop] for (n, stop) in zip(rows, ends)]
+    joined = Any[firm_extent(line, 1) === nothing ? nothing : concatenate_along(T, line, 2) for line in lines]
+    for (i, line) in enumerate(lines)
+        joined[i] === nothing || continue
+        # A row of elastic blocks shares out the width of the other rows.
+        width = firm_extent(Filter(!isnothing, joined), 2)
+        joined[i] = concatenate(T, with_elastic_size(line, width === nothing ? nothing : div(width, length(line))), 2, Val(2))
+    end
+    return concatenate(T, joined, 1, Val(max(2, joined_ndims(blocks))))
 end
 
 function matrix_by_rows(::Type{T}, rows::Tuple, items::Tuple) where {T}

@@ -83,8 +83,8 @@ leading_axis(dims::Tuple) = OneTo(isempty(dims) ? 1 : Int(dims[1]))
 later_dimensions(dims::Tuple) = isempty(dims) ? () : tuple_tail(dims)
 
 function resolve_indices(a::AbstractArray, given::Tuple)
+    checkbounds(Bool, a, given...) || throw(BoundsError(a, given))
     indices = spread_indices(given)
-    within_array(a, indices) || throw(BoundsError(a, given))
     return length(indices) == 1 ? (linear_picks(a, indices[1]),) : resolve_each(size(a), indices)
 end
 
@@ -123,6 +123,27 @@ end
 struct Resolving end
 applied(::Resolving, i) = i isa Integer ? index_number(i) : invalid_index(i)
 
+# A mask or an array of positions may span several dimensions. Beside other indices, it becomes a linear index into
+# those dimensions merged into one.
+const Spanning = Union{AbstractArray{Bool,2},AbstractArray{Bool,3},Array{<:CartesianIndex}}
+
+needs_merging(indices::Tuple) = !(indices isa Tuple{Any}) && has_spanning(indices)
+has_spanning(indices::Tuple) = !isempty(indices) && (indices[1] isa Spanning || has_spanning(tuple_tail(indices)))
+
+@primitive function with_merged_dimensions(a::AbstractArray, given::Tuple)
+    extents, indices, d = Int[], Any[], 0
+    for index in spread_indices(given)
+        span = !(index isa Spanning) ? 1 : eltype(index) === Bool ? ndims(index) : length(zero(eltype(index)))
+        spanned = LinearIndices(ntuple(k -> size(a, d + k), span))
+        index isa Spanning && !checkbounds(Bool, spanned, index) && throw(BoundsError(a, given))
+        push!(indices, index isa Spanning ? spanned[index] : index)
+        push!(extents, length(spanned))
+        d += span
+    end
+    prod(extents) == length(a) || throw(BoundsError(a, given))
+    return (reshape(a, extents...), indices...)
+end
+
 # The size of what resolved indices select.
 selected_size(::Tuple{}) = ()
 selected_size(indices::Tuple) = (size(indices[1])..., selected_size(tuple_tail(indices))...)
@@ -136,6 +157,7 @@ canonical(a::AbstractArray, subscripts::Dims) =
 
 function getindex(a::AbstractArray, given...)
     is_canonical(a, given) && throw(CanonicalIndexError("getindex", typeof(a)))
+    needs_merging(given) && return getindex(with_merged_dimensions(a, given)...)
     indices = resolve_indices(a, given)
     indices isa Dims && return a[canonical(a, indices)...]
     return gather!(similar(a, eltype(a), selected_size(indices)), a, indices...)
@@ -167,6 +189,7 @@ end
 
 function setindex!(a::AbstractArray, x, given...)
     is_canonical(a, given) && throw(CanonicalIndexError("setindex!", typeof(a)))
+    needs_merging(given) && return (view(a, given...)[:] = x; a)
     indices = resolve_indices(a, given)
     if indices isa Dims
         a[canonical(a, indices)...] = x

@@ -10,7 +10,8 @@ struct SubArray{T,N,P,I,L} <: AbstractArray{T,N}
 end
 
 "Like indexing, but the result shares its elements with `a`."
-view(a::AbstractArray, indices...) = view_of(a, resolve_indices(a, indices))
+view(a::AbstractArray, indices...) =
+    needs_merging(indices) ? view(with_merged_dimensions(a, indices)...) : view_of(a, resolve_indices(a, indices))
 view(r::AbstractRange, picks::Stride) = r[picks]
 
 view_of(a::AbstractArray, indices::Tuple) = new_view(a, indices)

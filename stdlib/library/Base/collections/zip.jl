@@ -48,9 +48,14 @@ IteratorEltype(::Type{Zip{Sources}}) where {Sources} = joint_eltype_trait(traits
 IteratorSize(::Type{Zip{Sources}}) where {Sources} = zipped_size(traits_of(IteratorSize, Sources)...)
 
 # The short cases are spelled out so that inference can follow them.
-tuple_of_eltypes(::Type{Tuple{A,B}}) where {A,B} = Tuple{eltype(A),eltype(B)}
-tuple_of_eltypes(::Type{Tuple{A,B,C}}) where {A,B,C} = Tuple{eltype(A),eltype(B),eltype(C)}
-tuple_of_eltypes(Sources::Type) = Tuple{map(eltype, type_parameters(Sources))...}
+tuple_of_eltypes(::Type{Tuple{A,B}}) where {A,B} = tuple_type(eltype(A), eltype(B))
+tuple_of_eltypes(::Type{Tuple{A,B,C}}) where {A,B,C} = tuple_type(eltype(A), eltype(B), eltype(C))
+@primitive tuple_of_eltypes(Sources::Type) = tuple_type(map(eltype, type_parameters(Sources))...)
+
+# No tuple has an item of type `Union{}`.
+tuple_type(::Type{A}, ::Type{B}) where {A,B} = A === Union{} || B === Union{} ? Union{} : Tuple{A,B}
+tuple_type(::Type{A}, ::Type{B}, ::Type{C}) where {A,B,C} = tuple_type(A, B) === Union{} || C === Union{} ? Union{} : Tuple{A,B,C}
+tuple_type(types::Type...) = Union{} in types ? Union{} : Tuple{types...}
 
 traits_of(trait::Type, ::Type{Tuple{A,B}}) where {A,B} = (trait_of(trait, A), trait_of(trait, B))
 traits_of(trait::Type, ::Type{Tuple{A,B,C}}) where {A,B,C} = (trait_of(trait, A), traits_of(trait, Tuple{B,C})...)

@@ -3,8 +3,6 @@
 //! After a call's own arguments may come two more: its keywords in a `Keywords`, and then its overlay `Context`.
 //! Their types are part of every cache key, so little besides resolution has to know about them.
 
-use std::cell::Cell;
-
 use fourtrack_runtime::heap::Frame;
 use fourtrack_runtime::ir::{Passing, Reach};
 use fourtrack_runtime::primitives::{merge_by_name, split_context};
@@ -184,11 +182,6 @@ impl Vm {
             state = next;
         }
     }
-}
-
-/// The values in some registers.
-pub(crate) fn values_in(registers: &[Cell<Value>]) -> Arguments {
-    registers.iter().map(Cell::get).collect()
 }
 
 fn invoke(rt: &Runtime, args: &[Value]) -> Outcome<Value> {

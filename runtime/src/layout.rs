@@ -33,7 +33,7 @@ pub enum Scalar {
 }
 
 /// A field of a struct, or the element of an array.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, PartialEq, Debug)]
 pub struct Member {
     pub ty: Type,
     pub storage: Storage,

@@ -6,16 +6,18 @@
 use std::cell::{Cell, RefCell};
 
 use cranelift_entity::{EntityRef, SecondaryMap};
-use fourtrack_runtime::ir::{Block, Edge, Exit, Ir, Op, Operand, Place, Reach, Slot, Var};
+use fourtrack_runtime::ir::{Block, Edge, Exit, Ir, Op, Operand, Place, Slot, Var};
 use fourtrack_runtime::{IntegerFormat, Type, Value, World};
 use rustc_hash::FxHashMap;
 
 use super::instruction::{Instruction, Register};
 use super::sites::{Callee, Site, Source};
+use crate::infer::VersionId;
 
 #[derive(Default)]
 pub(crate) struct Code {
-    pub(super) instructions: Vec<Cell<Instruction>>,
+    /// Nothing that can run script code keeps them borrowed.
+    pub(super) instructions: RefCell<Vec<Instruction>>,
     /// For each instruction.
     pub(super) origins: Vec<Origin>,
     pub(super) sites: Vec<Site>,
@@ -77,7 +79,7 @@ impl Code {
         }
         let landings = assembler.reserve_landings();
         for (block, data) in ir.blocks.iter() {
-            starts[block] = assembler.code.instructions.len() as u32;
+            starts[block] = assembler.code.origins.len() as u32;
             assembler.handler = landings[block];
             assembler.share_registers(block);
             data.statements.iter().for_each(|&var| assembler.statement(var));
@@ -109,14 +111,14 @@ struct Assembler<'a> {
 
 impl Assembler<'_> {
     fn emit(&mut self, instruction: Instruction) -> usize {
-        self.code.instructions.push(Cell::new(instruction));
+        self.code.instructions.get_mut().push(instruction);
         self.code.origins.push(Origin { place: self.place, handler: self.handler, site: self.code.sites.len() as u32 });
-        self.code.instructions.len() - 1
+        self.code.origins.len() - 1
     }
 
     fn aim(&mut self, at: usize, start: u32) {
         if let Instruction::Jump { target } | Instruction::Loop { target, .. } | Instruction::Unless { target, .. } =
-            self.code.instructions[at].get_mut()
+            &mut self.code.instructions.get_mut()[at]
         {
             *target = start;
         }
@@ -192,7 +194,7 @@ impl Assembler<'_> {
             Op::Call { reach, passing: Some(ref passing) } => {
                 return self.call(var, Callee::Spreading(reach, passing.clone()));
             }
-            Op::Invoke(_) => return self.call(var, Callee::First(Reach::Seen)),
+            Op::Invoke(version) => return self.call(var, Callee::Version(VersionId::from_u32(version))),
             Op::Primitive(primitive) => return self.call(var, Callee::Primitive(primitive)),
             Op::Global(binding) => Instruction::Global { to, binding },
             Op::SetGlobal(binding) => Instruction::SetGlobal { binding, from: self.load(args[0]) },
@@ -235,7 +237,7 @@ impl Assembler<'_> {
                     self.edge(block, then, Some(next), jumps);
                 } else {
                     self.edge(block, then, None, jumps);
-                    self.aim(test, self.code.instructions.len() as u32);
+                    self.aim(test, self.code.origins.len() as u32);
                     self.edge(block, otherwise, Some(next), jumps);
                 }
             }
@@ -292,7 +294,7 @@ impl Assembler<'_> {
         self.handler = None;
         let edges = self.ir.blocks.values().filter_map(|data| data.handler.as_ref());
         let landing = |edge: &Edge| {
-            let start = self.code.instructions.len() as u32;
+            let start = self.code.origins.len() as u32;
             self.pass_arguments(edge);
             jumps.push((self.emit(Instruction::Jump { target: 0 }), edge.target));
             start

@@ -74,6 +74,11 @@ pub(super) enum Instruction {
     Multiply(Binary),
     Int(IntOp, Binary),
     UInt(IntOp, Binary),
+    ShiftUInt(IntOp, Binary),
+    Logic(IntOp, Binary),
+    // The payload of a value of this type as an `Int`, or as a `UInt` if the flag is false.
+    Widen(Type, bool, Unary),
+    NegateFloat(Unary),
     AddFloat(Binary),
     SubtractFloat(Binary),
     MultiplyFloat(Binary),
@@ -86,12 +91,20 @@ pub(super) enum Instruction {
     LessOrEqual(Type, Test),
     Equal(Type, Test),
     Unequal(Type, Test),
+    EqualFloat(Test),
     LessFloat(Test),
     LessOrEqualFloat(Test),
     // `===`, or `!==` if the flag is false.
     Identical(bool, Test),
-    // The same, where the right operand is a singleton. It is held as its type.
+    // Whether the left operand has this type word, or lacks it if the flag is false.
     HasType(bool, Type, Test),
+    Select {
+        to: Register,
+        condition: Register,
+        then: Register,
+        otherwise: Register,
+    },
+    StringByte(Binary),
     Field(FieldAccess, Unary),
     SetField {
         access: Writing<FieldAccess>,

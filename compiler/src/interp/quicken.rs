@@ -68,7 +68,7 @@ impl Operation<'_> {
 
     fn test(&self, operands: Binary) -> Test {
         let next = self.site.at as u32 + 1;
-        match self.code.instructions[next as usize].get() {
+        match self.code.instructions.borrow()[next as usize] {
             Instruction::Unless { condition, target } if condition == self.site.to => {
                 Test { operands, then: next + 1, otherwise: target }
             }
@@ -82,6 +82,19 @@ impl Operation<'_> {
             Intrinsic::Float(op) if self.types.iter().all(|&ty| ty == Type::FLOAT64) => self.on_floats(op),
             Intrinsic::Array(op) => self.on_array(op),
             Intrinsic::Identical | Intrinsic::NotIdentical => self.identity(primitive),
+            Intrinsic::Isa if self.is_direct(primitive) => {
+                let ty = self.vm.types.as_type_singleton(self.constant(1)?.ty());
+                let (ty, left) = (
+                    ty.filter(|&ty| self.vm.types.is_leaf(ty) && self.vm.types.as_type_singleton(ty).is_none())?,
+                    self.register(0)?,
+                );
+                Some(Instruction::HasType(true, ty, self.test(Binary { to: self.site.to, left, right: left })))
+            }
+            Intrinsic::IfElse if self.is_direct(primitive) => {
+                let (condition, then, otherwise) = (self.register(0)?, self.register(1)?, self.register(2)?);
+                Some(Instruction::Select { to: self.site.to, condition, then, otherwise })
+            }
+            Intrinsic::StringByte => Some(Instruction::StringByte(self.binary()?)),
             Intrinsic::GetField => {
                 let index = self.vm.field_index(self.types[0], self.constant(1)?)?;
                 Some(Instruction::Field(self.vm.field_access(self.types[0], index)?, self.unary(0)?))
@@ -95,15 +108,20 @@ impl Operation<'_> {
         }
     }
 
-    /// These instructions take any types, so a call must be one of the primitive itself.
-    fn identity(&self, primitive: &Primitive) -> Option<Instruction> {
-        let is_direct = match &self.site.args[..] {
-            [_, _] if matches!(self.site.callee, Callee::Primitive(_)) => true,
-            [Source::Constant(callee), _, _] => self.vm.base(primitive.name).is_ok_and(|function| function == *callee),
+    /// Whether the primitive itself is called, so that an instruction need not check the types for dispatch.
+    fn is_direct(&self, primitive: &Primitive) -> bool {
+        match (&self.site.callee, &self.site.args[..]) {
+            (Callee::Primitive(_), _) => true,
+            (_, [Source::Constant(callee), args @ ..]) => {
+                args == self.args && self.vm.base(primitive.name).is_ok_and(|function| function == *callee)
+            }
             _ => false,
-        };
+        }
+    }
+
+    fn identity(&self, primitive: &Primitive) -> Option<Instruction> {
         let expected = primitive.intrinsic == Intrinsic::Identical;
-        let left = self.register(0).filter(|_| is_direct)?;
+        let left = self.register(0).filter(|_| self.is_direct(primitive))?;
         match self.constant(1).filter(|&right| self.vm.singleton(right.ty()).is_some()) {
             Some(right) => {
                 let test = self.test(Binary { to: self.site.to, left, right: left });
@@ -125,7 +143,19 @@ impl Operation<'_> {
             (Div | Rem | And | Or | Xor | Shl | LogicalShr | ArithmeticShr, [Type::INT64, Type::INT64]) => {
                 Instruction::Int(op, self.binary()?)
             }
-            (Add | Sub | Mul | And | Or | Xor, [Type::UINT64, _]) => Instruction::UInt(op, self.binary()?),
+            (Add | Sub | Mul | And | Or | Xor | Shl | LogicalShr, [Type::UINT64, Type::UINT64]) => {
+                Instruction::UInt(op, self.binary()?)
+            }
+            (Shl | LogicalShr, [Type::UINT64, Type::INT64]) => Instruction::ShiftUInt(op, self.binary()?),
+            (And | Or, [Type::BOOL, _]) => Instruction::Logic(op, self.binary()?),
+            (Wrap, [_, Type::INT64 | Type::UINT64 | Type::UINT8 | Type::CHAR | Type::BOOL]) => {
+                let is_signed = match self.vm.as_type(self.constant(0)?)? {
+                    Type::INT64 => true,
+                    Type::UINT64 => false,
+                    _ => return None,
+                };
+                Instruction::Widen(self.types[1], is_signed, self.unary(1)?)
+            }
             (Lt, &[ty, _]) if is_ordered_as_word(ty) => Instruction::Less(ty, self.test(self.binary()?)),
             (Le, &[ty, _]) if is_ordered_as_word(ty) => Instruction::LessOrEqual(ty, self.test(self.binary()?)),
             (Eq, &[ty, _]) if is_word(ty) => Instruction::Equal(ty, self.test(self.binary()?)),
@@ -145,6 +175,8 @@ impl Operation<'_> {
             FloatOp::Mul => Instruction::MultiplyFloat(self.binary()?),
             FloatOp::Div => Instruction::DivideFloat(self.binary()?),
             FloatOp::Sqrt => Instruction::SquareRoot(self.unary(0)?),
+            FloatOp::Neg => Instruction::NegateFloat(self.unary(0)?),
+            FloatOp::Eq => Instruction::EqualFloat(self.test(self.binary()?)),
             FloatOp::Lt => Instruction::LessFloat(self.test(self.binary()?)),
             FloatOp::Le => Instruction::LessOrEqualFloat(self.test(self.binary()?)),
             _ => return None,

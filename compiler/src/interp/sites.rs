@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use cranelift_entity::EntityRef;
 use elsa::FrozenVec;
+use fourtrack_runtime::heap::Construction;
 use fourtrack_runtime::ir::{Operand, Operands, Passing, Reach, Var};
 use fourtrack_runtime::{Intrinsic, Outcome, Primitive, Type, Value};
 use smallvec::SmallVec;
@@ -13,6 +14,7 @@ use super::bytecode::Code;
 use super::instruction::{Instruction, Register};
 use crate::Vm;
 use crate::calls::{Arguments, types_of};
+use crate::infer::VersionId;
 use crate::specialize::{Specialization, Target};
 
 /// Beyond so many cases, a site asks the engine's one cache.
@@ -33,6 +35,8 @@ pub(super) enum Callee {
     First(Reach),
     Spreading(Reach, Rc<[Passing]>),
     Primitive(&'static Primitive),
+    /// The optimizer has resolved the call.
+    Version(VersionId),
 }
 
 pub(super) struct Site {
@@ -59,7 +63,7 @@ pub(super) enum Action {
     Call(Target),
     Primitive(&'static Primitive, Box<[Source]>),
     /// What a primitive comes to once the types are known.
-    New(Type, Box<[Source]>),
+    New(Construction, Box<[Source]>),
 }
 
 impl Source {
@@ -138,7 +142,7 @@ impl Vm {
         for site in code.resolved.take() {
             let Site { at, cases, rewrites, .. } = &code.sites[site as usize];
             cases.iter().for_each(|case| case.is_current.set(false));
-            code.instructions[*at].set(Instruction::Call { site });
+            code.instructions.borrow_mut()[*at] = Instruction::Call { site };
             rewrites.set(0);
         }
     }
@@ -151,6 +155,7 @@ impl Vm {
         callee: &Specialization,
         registers: &Registers,
     ) -> Option<Outcome<Value>> {
+        let callee = callee.warmth.substitute_in(self.world()).map_or(callee, |id| self.specialization(id));
         let frame = self.registers.push(callee.frame_size)?;
         for ((register, arg), &ty) in frame.iter().zip(&site.args).zip(&callee.types) {
             register.set(Some(arg.read(registers)).filter(|value| value.ty() == ty)?);
@@ -188,18 +193,22 @@ impl Vm {
     fn rewrite(&self, code: &Code, number: u32, case: usize, registers: &Registers) {
         let site = &code.sites[number as usize];
         site.rewrites.update(|count| count + 1);
-        code.instructions[site.at].set(match site.rewrites.get() {
+        let instruction = match site.rewrites.get() {
             ..=MOST_REWRITES => self
                 .quick_instruction(code, number, &site.cases[case], registers)
                 .unwrap_or(Instruction::Case { site: number, case: case as u32 }),
             _ => Instruction::Call { site: number },
-        });
+        };
+        code.instructions.borrow_mut()[site.at] = instruction;
     }
 
     fn call_without_case(&self, site: &Site, registers: &Registers) -> Outcome<()> {
         let result = match site.callee {
             Callee::Primitive(primitive) => {
                 self.with_values(&site.args, registers, |args| (primitive.body)(self, args))
+            }
+            Callee::Version(id) => {
+                self.call_elsewhere(site, Target::Script(self.version(id).specialization), registers)
             }
             Callee::First(reach) | Callee::Spreading(reach, _) => self.call_reaching(&site.arguments(registers), reach),
         };
@@ -213,6 +222,7 @@ impl Vm {
         let types = types_of(&site.arguments(registers));
         let action = match site.callee {
             Callee::Primitive(primitive) => self.primitive_action(primitive, site.args.clone(), registers),
+            Callee::Version(id) => Action::Call(Target::Script(self.version(id).specialization)),
             Callee::First(reach) | Callee::Spreading(reach, _) => {
                 let target = self.resolve_call(&types, reach, self.world())?;
                 self.keep_current(code);
@@ -230,7 +240,7 @@ impl Vm {
             site.cases.len() - 1
         });
         site.cases[index].is_current.set(true);
-        if !matches!(site.callee, Callee::Primitive(_)) {
+        if matches!(site.callee, Callee::First(_)) {
             code.resolved.borrow_mut().push(number);
         }
         Ok(index)
@@ -254,6 +264,10 @@ impl Vm {
                 let items: SmallVec<[Type; 8]> = types().map(|ty| self.types.widen_singleton(ty)).collect();
                 Some((self.types.tuple(&items), &args[..]))
             }
+            (Intrinsic::NewStruct, [ty, fields @ ..]) => {
+                let ty = self.types.as_type_singleton(ty.read(registers).ty());
+                ty.filter(|&ty| self.may_be_constructed(ty)).zip(Some(fields))
+            }
             (Intrinsic::Closure, [wrapper, captured @ ..]) => {
                 let wrapper = self.types.as_type_singleton(wrapper.read(registers).ty());
                 let types: SmallVec<[Type; 8]> = types().skip(1).collect();
@@ -261,11 +275,12 @@ impl Vm {
             }
             _ => None,
         };
-        let fits = |&(ty, fields): &(Type, &[Source])| {
-            self.new_struct(ty, &fields.iter().map(|field| field.read(registers)).collect::<Arguments>()).is_some()
+        let prepared = |(ty, fields): (Type, &[Source])| {
+            let types: SmallVec<[Type; 8]> = fields.iter().map(|field| field.read(registers).ty()).collect();
+            Some(Action::New(self.construction(ty, &types)?, fields.into()))
         };
-        match made.filter(fits) {
-            Some((ty, fields)) => Action::New(ty, fields.into()),
+        match made.and_then(prepared) {
+            Some(action) => action,
             None => Action::Primitive(primitive, args),
         }
     }
@@ -276,9 +291,10 @@ impl Vm {
             Action::Primitive(primitive, ref args) => {
                 self.with_values(args, registers, |args| (primitive.body)(self, args))?
             }
-            Action::New(ty, ref fields) => self
-                .with_values(fields, registers, |fields| self.new_struct(ty, fields))
-                .expect("values of these types have fitted the fields before"),
+            Action::New(ref construction, ref fields) => {
+                self.safepoint();
+                construction.run(self, |index| fields[index].read(registers)).expect("the case has checked the types")
+            }
             Action::Call(Target::Script(id)) => {
                 let callee = self.specialization(id);
                 let frame = self.new_frame(callee.frame_size)?;

@@ -49,8 +49,11 @@ impl Vm {
             live.vars.iter().map(|var| var.index()).chain(live.slots.iter().map(|&slot| Code::slot_register(ir, slot)));
         let args: Arguments = numbers.map(|number| registers[number].get()).collect();
         let Some(id) = self.continuation(running, header, &live, &types_of(&args))? else { return Ok(None) };
-        let Some(entry) = self.compile(self.specialization(id))? else { return Ok(None) };
-        entry.call(self, &self.frame_of(&args, 1)?).map(Some)
+        let (rest, frame) = (self.specialization(id), self.frame_of(&args, 1)?);
+        match self.compile(rest)? {
+            Some(entry) => entry.call(self, &frame).map(Some),
+            None => rest.warmth.substitute_in(self.world()).map(|id| self.run_substitute(id, &frame)).transpose(),
+        }
     }
 
     fn continuation(

@@ -1,6 +1,7 @@
 //! Picks the tier that runs a specialization, and moves code that gets hot to machine code.
 
 mod continuation;
+mod optimized;
 
 use std::cell::{Cell, RefCell};
 
@@ -41,7 +42,7 @@ pub enum Tier {
     /// Code starts in the interpreter, and is compiled when it gets hot.
     #[default]
     Auto,
-    /// Never makes machine code.
+    /// Never makes machine code. What gets hot is optimized, and still interpreted.
     Interp,
     /// Compiles each method at its first call.
     Jit,
@@ -70,6 +71,7 @@ pub(crate) struct Tiers {
 pub(crate) struct Warmth {
     /// The machine code, and the last world in which it was found to hold.
     compiled: Cell<Option<(World, Entry, VersionId)>>,
+    substitute: Cell<Option<optimized::Substitute>>,
     calls: Counter,
     turns: Counter,
     /// The rest of the code from a loop on, for each list of types that it was entered with.
@@ -121,6 +123,7 @@ impl Vm {
     pub(crate) fn run(&self, specialization: &Specialization, frame: &[Cell<Value>]) -> Outcome<Value> {
         let warmth = &specialization.warmth;
         let entry = match warmth.entry_in(self.world()) {
+            None if let Some(id) = warmth.substitute_in(self.world()) => return self.run_substitute(id, frame),
             None if warmth.calls.tick() => self.warm_up(specialization)?,
             entry => entry,
         };
@@ -130,7 +133,9 @@ impl Vm {
     pub(crate) fn policy(&self, specialization: &Specialization) -> Outcome<Policy> {
         let wish = specialization.context.map(|context| self.overlay_tier(context)).transpose()?.flatten();
         Ok(match self.options.tier {
-            Tier::Interp => Policy::Never,
+            // What overlays ask of the optimizer is meant for machine code.
+            Tier::Interp if specialization.context.is_some() => Policy::Never,
+            Tier::Interp => Policy::WhenHot,
             _ if let Some(wish) = wish => {
                 if wish == Tier::Jit {
                     Policy::AtOnce
@@ -185,11 +190,18 @@ impl Vm {
     fn compile(&self, specialization: &Specialization) -> Outcome<Option<Entry>> {
         let Some(id) = specialization.id.get().filter(|_| self.may_compile()) else { return Ok(None) };
         self.tiers.is_compiling.set(true);
-        let outcome = self.compile_version(id, self.world());
+        let outcome = match self.options.tier {
+            Tier::Interp => self.optimize_for_interpreter(id).map(|()| None),
+            _ => self.compile_version(id, self.world()),
+        };
         self.tiers.is_compiling.set(false);
         let compiled = outcome?.map(|(entry, version)| (self.world(), entry, version));
         specialization.warmth.compiled.set(compiled);
-        specialization.warmth.calls.due.set(if compiled.is_some() { 0 } else { u64::MAX });
+        specialization.warmth.calls.due.set(if compiled.is_some() || self.options.tier == Tier::Interp {
+            0
+        } else {
+            u64::MAX
+        });
         Ok(compiled.map(|(_, entry, _)| entry))
     }
 

@@ -44,7 +44,7 @@ primitives! {
     };
 
     /// A keyword argument, if it has its declared type. The last argument is its name.
-    CHECK_KEYWORD "check_keyword" [Any, Any, SYMBOL] -> First, Checked => |rt, a| {
+    CHECK_KEYWORD "check_keyword" [Any, Any, SYMBOL] -> First, Checked, as TypeAssert => |rt, a| {
         let ty = rt.closed_type("keyword argument", a[1])?;
         if rt.isa(a[0], ty) { Ok(a[0]) } else { Err(rt.throw_new("TypeError", &[Value::symbol(rt.symbol("keyword argument")), a[2], a[1], a[0]])) }
     };

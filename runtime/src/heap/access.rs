@@ -1,7 +1,8 @@
-//! Reads and writes of one field, or of the elements of one array type, with the layout looked up beforehand.
+//! Reads and writes of one field or of the elements of one array type, and the making of one struct type,
+//! with the layout looked up beforehand.
 //!
 //! Each operation checks the types that it was prepared for, and gives `None` for anything else: another type,
-//! an index out of bounds or an undefined reference. None of them allocates.
+//! an index out of bounds or an undefined reference. Only a construction allocates.
 
 use super::{Object, offsets};
 use crate::{Member, Runtime, Shape, Storage, Type, Value};
@@ -40,7 +41,28 @@ pub struct ElementAccess {
 #[derive(Clone, Copy)]
 pub struct Writing<Access>(Access);
 
+/// Makes instances of a struct from values of given types.
+#[derive(PartialEq)]
+pub struct Construction {
+    ty: Type,
+    /// The size of the fields, unless they lie in the payload.
+    size: Option<u32>,
+    /// Each member has the type of the value that it gets.
+    members: Box<[Member]>,
+}
+
 impl Runtime {
+    /// There is none unless values with these type words are what `new_struct` accepts.
+    pub fn construction(&self, ty: Type, values: &[Type]) -> Option<Construction> {
+        let layout = self.layout_to_construct(ty, values.len())?;
+        let member = |(member, &ty): (&Member, &Type)| {
+            let fits = ty == member.ty || member.storage == Storage::Dynamic && self.types.is_subtype(ty, member.ty);
+            fits.then_some(Member { ty, ..*member })
+        };
+        let members = layout.fields.iter().zip(values).map(member).collect::<Option<_>>()?;
+        Some(Construction { ty, size: (!layout.fits_payload()).then_some(layout.size), members })
+    }
+
     /// `owner` is a type word.
     pub fn field_access(&self, owner: Type, index: usize) -> Option<FieldAccess> {
         let layout = self.layout(owner);
@@ -209,5 +231,24 @@ impl Writing<ElementAccess> {
         // SAFETY: the slot is that of an element within bounds, which may hold values of this type.
         unsafe { self.0.width.write(rt, slot, value) };
         Some(())
+    }
+}
+
+impl Construction {
+    /// `value` gives the value for each field, by its index.
+    #[inline]
+    pub fn run(&self, rt: &Runtime, value: impl Fn(usize) -> Value) -> Option<Value> {
+        let mut made = Value { ty: self.ty, bits: 0 };
+        let mut fields = (&raw mut made.bits).cast();
+        if let Some(size) = self.size {
+            let object = rt.heap.allocate(self.ty, offsets::FIELDS + size as usize);
+            (made, fields) = (object.value(self.ty), object.at(offsets::FIELDS));
+        }
+        for (index, member) in self.members.iter().enumerate() {
+            let value = Some(value(index)).filter(|value| value.ty == member.ty)?;
+            // SAFETY: there is room for all the fields of the type, and this one may hold values of this type.
+            unsafe { rt.write_member(fields, member, value) };
+        }
+        Some(made)
     }
 }

@@ -30,7 +30,7 @@ use std::ptr::NonNull;
 use std::rc::Rc;
 use std::time::Duration;
 
-pub use access::{ElementAccess, FieldAccess, Writing};
+pub use access::{Construction, ElementAccess, FieldAccess, Writing};
 pub use arrays::Array;
 pub use blocks::{Run, size_class};
 pub use collect::{HostRoots, Marker};

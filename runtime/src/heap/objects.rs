@@ -93,13 +93,19 @@ impl Runtime {
     /// An instance of a struct or tuple type, if the values fit its fields. Later fields that
     /// the type allows to be left out stay undefined.
     pub fn new_struct(&self, ty: Type, values: &[Value]) -> Option<Value> {
+        let layout = self.layout_to_construct(ty, values.len())?;
+        let fit = layout.fields.iter().zip(values).all(|(member, &value)| self.fits_member(value, member));
+        fit.then(|| self.fill_fields(ty, layout, values))
+    }
+
+    /// The layout of a type whose instances can be made from so many values.
+    #[inline]
+    pub(super) fn layout_to_construct(&self, ty: Type, count: usize) -> Option<&Layout> {
         let layout = self.types.is_leaf(ty).then(|| self.layout(ty))?;
         let has_fields =
             matches!(layout.shape, Shape::Fields { .. }) && (layout.size == 0 || !layout.fields.is_empty());
-        let enough =
-            values.len() == layout.fields.len() || (self.always_set(ty)..layout.fields.len()).contains(&values.len());
-        let fit = layout.fields.iter().zip(values).all(|(member, &value)| self.fits_member(value, member));
-        (has_fields && enough && fit).then(|| self.fill_fields(ty, layout, values))
+        let enough = count == layout.fields.len() || (self.always_set(ty)..layout.fields.len()).contains(&count);
+        (has_fields && enough).then_some(layout)
     }
 
     #[inline]

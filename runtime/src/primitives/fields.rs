@@ -48,6 +48,11 @@ impl Runtime {
         }
     }
 
+    /// The compiler trusts what the other types hold, so no script may make one.
+    pub fn may_be_constructed(&self, ty: Type) -> bool {
+        !matches!(self.types.name_of(ty), Some(TypeName::CONTEXT | TypeName::TYPE))
+    }
+
     /// Whether `setfield!` may assign this field.
     pub fn is_assignable(&self, ty: Type, index: usize) -> bool {
         let constant = |name| self.types.declaration(name).fields[index].constant;
@@ -100,9 +105,7 @@ fn merge_named(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
 
 fn new_struct(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
     let (ty, values) = (rt.closed_type("new", args[0])?, &args[1..]);
-    // The compiler trusts what these hold.
-    let reserved = matches!(rt.types.name_of(ty), Some(TypeName::CONTEXT | TypeName::TYPE));
-    if let Some(value) = rt.new_struct(ty, values).filter(|_| !reserved) {
+    if let Some(value) = rt.new_struct(ty, values).filter(|_| rt.may_be_constructed(ty)) {
         return Ok(value);
     }
     let fields = if matches!(rt.types.kind(ty), TypeKind::Data { .. }) { rt.types.field_types(ty) } else { &[] };

@@ -1,6 +1,7 @@
 //! Checks that each `@goto` can reach its label, and counts the `try` and `catch` blocks that it leaves.
 //!
-//! A jump may enter only blocks and the branches of an `if`. Anything else has set up values that the label would lack.
+//! A jump may enter only blocks, the branches of an `if`, the body of a `while` and scopes that make no box.
+//! Anything else has set up values that the label would lack.
 
 use fourtrack_runtime::{Outcome, Runtime, Symbol};
 use rustc_hash::FxHashMap;
@@ -57,7 +58,8 @@ impl Map<'_> {
         }
         for (index, child) in term.children().into_iter().enumerate() {
             let border = match (term, index) {
-                (Term::Sequence(_), _) | (Term::If(..), 1..) => None,
+                (Term::Sequence(_), _) | (Term::If(..) | Term::While { .. }, 1..) => None,
+                (&Term::Scope(scope, _), _) if !self.has_boxes(scope) => None,
                 (Term::TryCatch { .. }, 0 | 1) => Some(Border::Try),
                 (Term::TryFinally { .. }, _) => Some(Border::Closed("is outside this `try` that has a `finally`")),
                 (&Term::With { body, .. }, _) if body == child => Some(Border::Closed("is outside this `@with` block")),
@@ -67,6 +69,10 @@ impl Map<'_> {
             self.visit(child, if border.is_some() { Some(self.regions.len() - 1) } else { region })?;
         }
         Ok(())
+    }
+
+    fn has_boxes(&self, scope: ScopeId) -> bool {
+        self.unit.scopes[scope].locals.iter().any(|&local| self.unit.variables[local].boxed)
     }
 
     fn tries_left(&self, jump: TermId, label: Symbol, mut region: Region) -> Outcome<usize> {

@@ -2,8 +2,8 @@
 //!
 //! 1. [`desugar`] reduces the syntax to the terms of [`tree`], and notes what each scope declares and assigns.
 //! 2. [`scopes`] decides what each name means, and which definitions are closures.
-//! 3. [`labels`] checks each `@goto`.
-//! 4. [`captures`] finds what closures and `@with` blocks share with the code around them, and what needs a box.
+//! 3. [`captures`] finds what closures and `@with` blocks share with the code around them, and what needs a box.
+//! 4. [`labels`] checks each `@goto`.
 //! 5. [`emit`] makes the IR of one function. Every fault in the code has been reported by then, so this can wait
 //!    for the function's first call.
 
@@ -34,8 +34,8 @@ pub fn analyze_generated(rt: &Runtime, module: ModuleId, signature: &Node, body:
 
 fn complete(rt: &Runtime, mut unit: Unit, soft_scope: bool) -> Outcome<Unit> {
     scopes::resolve(rt, &mut unit, soft_scope)?;
-    labels::check(rt, &mut unit)?;
     captures::analyze(rt, &mut unit)?;
+    labels::check(rt, &mut unit)?;
     Ok(unit)
 }
 

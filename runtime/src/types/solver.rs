@@ -419,7 +419,7 @@ impl<'a> Solver<'a> {
     /// Requires `var <: upper`.
     fn bound_above(&mut self, var: Type, mut upper: Type, position: Position) -> bool {
         self.meet(var, position);
-        if upper == Type::ANY || self.trail.contains(&(var, Fact::Upper(upper))) {
+        if self.trail.contains(&(var, Fact::Upper(upper))) {
             return true;
         }
         while let Some(inner) = self.inner_rigid_var(var, upper) {

@@ -30,11 +30,13 @@ fn listed_items(node: &Node) -> Option<&[Node]> {
     node.args_of(Head::Tuple).filter(|items| !items.iter().any(is_special))
 }
 
-/// `a.b.c`. Julia reads its `a.b` twice in an update, which an overloaded `getproperty` can tell.
-fn is_field_of_field(target: &Node) -> bool {
-    let owner = target.args_of(Head::Dot).and_then(|parts| parts.first()?.args_of(Head::Dot));
-    matches!(owner, Some([name, field]) if name.as_symbol().is_some() && field.head().is_none())
-        && target.args().last().is_some_and(|field| field.head().is_none())
+/// `a.b`. Julia reads that twice in `a.b.c += 1` and in `a.b .+= 1`, which an overloaded `getproperty` can tell.
+pub fn is_field_of_name(node: &Node) -> bool {
+    matches!(node.args_of(Head::Dot), Some([name, field]) if name.as_symbol().is_some() && field.head().is_none())
+}
+
+fn is_field_of_field(node: &Node) -> bool {
+    matches!(node.args_of(Head::Dot), Some([owner, field]) if is_field_of_name(owner) && field.head().is_none())
 }
 
 impl Builder<'_> {

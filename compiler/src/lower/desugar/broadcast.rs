@@ -5,6 +5,7 @@ use fourtrack_runtime::Outcome;
 use fourtrack_runtime::ir::Passing;
 
 use super::Builder;
+use super::assignment::is_field_of_name;
 use super::calls::{Arguments, negative_exponent, split_keywords};
 use crate::lower::tree::*;
 use crate::syntax::malformed;
@@ -151,7 +152,7 @@ impl Builder<'_> {
             }
             _ => {
                 let destination = self.keep_expr(&mut steps, target)?;
-                (destination, self.load(destination))
+                (destination, if is_field_of_name(target) { self.expr(target)? } else { self.load(destination) })
             }
         };
         let operand = self.fused(value)?;

@@ -169,6 +169,11 @@ impl Emitter<'_> {
     }
 
     pub(super) fn while_loop(&mut self, id: LoopId, condition: TermId, body: TermId, span: Span) -> Outcome<()> {
+        // A `@goto` may lead into a loop that nothing else reaches.
+        if self.block.is_none() && self.has_labels {
+            let unreached = self.ir.add_block(None);
+            self.start(Some(unreached));
+        }
         self.split();
         let (mut header, mut entered, mut failed) = (self.block, None, None);
         let (_, done) = self.within_loop(Enclosing::Loop { id, next: header, done: None }, |emitter| {

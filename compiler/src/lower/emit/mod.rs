@@ -34,7 +34,7 @@ pub fn emit(rt: &Runtime, unit: &Rc<Unit>, id: FunctionId, environment: Environm
     let function = &unit.functions[id];
     let kind = if id == TOP_LEVEL { OriginKind::TopLevel } else { OriginKind::Method };
     let mut emitter = Emitter::new(rt, unit, Origin { name: function.name, module: unit.module, kind });
-    emitter.is_top_level = id == TOP_LEVEL;
+    (emitter.is_top_level, emitter.has_labels) = (id == TOP_LEVEL, function.has_labels);
     emitter.receive_parameters(function, environment);
     emitter.lower(function.body, Want::Return)?;
     finish(rt, emitter.ir)
@@ -74,6 +74,7 @@ struct Emitter<'a> {
     labels: FxHashMap<Symbol, Block>,
     /// In an outlined block: the open blocks that leave it.
     departures: Option<Vec<(Block, Destination, Operand)>>,
+    has_labels: bool,
     is_top_level: bool,
     /// The function around this outlined block may catch what the block throws.
     is_covered: bool,
@@ -92,6 +93,7 @@ impl<'a> Emitter<'a> {
             enclosing: Vec::new(),
             labels: FxHashMap::default(),
             departures: None,
+            has_labels: false,
             is_top_level: false,
             is_covered: false,
             changes_world: false,

@@ -33,6 +33,7 @@ impl Emitter<'_> {
         }
         let mut inner = Emitter::new(self.rt, self.unit, Origin { kind: OriginKind::Block, ..self.ir.origin });
         (inner.is_top_level, inner.is_covered) = (self.is_top_level, self.is_covered || self.handler.is_some());
+        inner.has_labels = self.has_labels;
         let ways_out = inner.outlined_body(body, outline, span)?;
         let changes_world = inner.changes_world;
 

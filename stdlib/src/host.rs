@@ -81,6 +81,8 @@ pub struct Host {
     permissions: RefCell<Permissions>,
     pub(crate) includer: RefCell<Option<Includer>>,
     pub(crate) running_file: RefCell<String>,
+    pub(crate) interactive: Cell<bool>,
+    pub(crate) has_exit_hooks: Cell<bool>,
     pub(crate) program_file: RefCell<String>,
     pub(crate) arguments: RefCell<Vec<String>>,
 }
@@ -98,6 +100,8 @@ impl Default for Host {
             permissions: RefCell::default(),
             includer: RefCell::default(),
             running_file: RefCell::default(),
+            interactive: Cell::new(false),
+            has_exit_hooks: Cell::new(false),
             program_file: RefCell::default(),
             arguments: RefCell::default(),
         }
@@ -159,6 +163,16 @@ impl Host {
     pub fn set_program(&self, file: impl Into<String>, arguments: Vec<String>) {
         self.program_file.replace(file.into());
         self.arguments.replace(arguments);
+    }
+
+    /// Sets what `isinteractive()` gives.
+    pub fn set_interactive(&self, interactive: bool) {
+        self.interactive.set(interactive);
+    }
+
+    /// Whether a script has called `atexit`. If so, call `Base.run_exit_hooks()` when the program ends.
+    pub fn has_exit_hooks(&self) -> bool {
+        self.has_exit_hooks.get()
     }
 
     pub fn grant(&self, permissions: Permissions) {

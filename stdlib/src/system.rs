@@ -37,6 +37,11 @@ primitives! {
     PROGRAM_ARGUMENTS "program_arguments" [] -> Is(Type::ARRAY), Any => arguments;
     /// Each name and then its value. There are none unless the host allows it.
     ENVIRONMENT "environment_variables" [] -> Is(Type::ARRAY), Any => environment;
+    HOST_IS_INTERACTIVE "host_is_interactive" [] -> Is(Type::BOOL), Reads => |rt, _| Ok(Value::bool(Host::of(rt).interactive.get()));
+    NOTE_EXIT_HOOK "note_exit_hook" [] -> Is(Type::NOTHING), Any => |rt, _| {
+        Host::of(rt).has_exit_hooks.set(true);
+        Ok(Value::NOTHING)
+    };
     EXIT_PROGRAM "exit_program" [Is(Type::INT64)] -> Is(Type::BOTTOM), Any => exit;
 }
 

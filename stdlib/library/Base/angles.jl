@@ -52,7 +52,7 @@ cospi(x::Real) = half_turn_sine(x, 1)
 sincospi(x::Real) = (sinpi(x), cospi(x))
 
 "`sinc(x)` is `sinpi(x) / (pi * x)`, and 1 at zero."
-sinc(x::Real) = iszero(x) ? one(float(x)) : isinf(x) ? zero(x) : sinpi(x) / (pi * x)
+sinc(x::Real) = iszero(x) ? one(x) : isinf(x) || x isa Integer ? zero(x) : sinpi(x) / (pi * x)
 
 "`sind(x)` is the sine of an angle in degrees."
 sind(x::Real) = degree_sine(x, 0)
@@ -61,7 +61,7 @@ sind(x::Real) = degree_sine(x, 0)
 cosd(x::Real) = degree_sine(x, 1)
 
 "`tand(x)` is the tangent of an angle in degrees."
-tand(x::Real) = sind(x) / cosd(x)
+tand(x::Real) = abs(rem(x, 90)) == 45 ? sign(sind(x)) * sign(cosd(x)) : sind(x) / cosd(x)
 
 "`asind(x)` is the inverse sine, in degrees."
 asind(x::Real) = rad2deg(asin(x))
@@ -130,7 +130,7 @@ acscd(x::Real) = asind(inv(x))
 acotd(x::Real) = atand(inv(x))
 
 "`tanpi(x)` is `sinpi(x) / cospi(x)`."
-tanpi(x::Real) = sinpi(x) / cospi(x)
+tanpi(x::Real) = abs(rem(x, 0.5)) == 0.25 ? sign(sinpi(x)) * sign(cospi(x)) : sinpi(x) / cospi(x)
 
 "`cosc(x)` is the derivative of `sinc`."
 function cosc(x::Real)
@@ -142,5 +142,5 @@ end
 "`rem2pi(x, mode)` is the remainder of `x` by 2π, with the quotient rounded in that mode."
 rem2pi(x::Real, ::RoundingMode{:Nearest}) = abs(x) < pi ? float(x) : atan(sin(x), cos(x))
 rem2pi(x::Real, ::RoundingMode{:Down}) = mod2pi(x)
-rem2pi(x::Real, ::RoundingMode{:Up}) = -mod2pi(-x)
+rem2pi(x::Real, ::RoundingMode{:Up}) = 0 - mod2pi(-float(x))
 rem2pi(x::Real, ::RoundingMode{:ToZero}) = copysign(mod2pi(abs(x)), x)

@@ -15,6 +15,7 @@ BigInt(n::BigInt) = n
 BigInt(x::IEEEFloat) = isinteger(x) ? big_integer(big_from_float(Float64(x))) : throw(InexactError(:BigInt, x))
 Integer(n::BigInt) = n
 Signed(n::BigInt) = n
+signed(n::BigInt) = n
 (F::Type{<:IEEEFloat})(n::BigInt) = F(big_to_float(n.bytes))
 (::Type{T})(n::BigInt) where {T<:Union{Bool,BitInteger}} = n == n % T ? n % T : throw(InexactError(nameof(T), T, n))
 
@@ -96,8 +97,9 @@ hash(n::BigInt, h::UInt) = hash_wide_integer(n, h)
 isqrt(n::BigInt) = signbit(n) ? throw(outside_domain(:isqrt, n, "not negative")) : big_integer(big_sqrt(n.bytes))
 
 rem(n::Integer, ::Type{BigInt}) = BigInt(n)
+mod(n::Integer, ::Type{BigInt}) = BigInt(n)
 function rem(n::BigInt, ::Type{T}) where {T<:Union{Bool,BitInteger}}
-    low = type_size(T) > 8 ? word(n, 2) % T << 64 | word(n, 1) % T : word(n, 1) % T
+    low = type_size(T) > 8 ? (word(n, 2) % T) << 64 | word(n, 1) % T : word(n, 1) % T
     return signbit(n) ? -low % T : low
 end
 

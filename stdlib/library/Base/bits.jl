@@ -45,9 +45,19 @@ export count_ones, count_zeros, leading_zeros, leading_ones, trailing_zeros, tra
     reinterpret(::Type{T}, x::BitReal) where {T<:Union{BitInteger,IEEEFloat}} = bitcast(T, x)
 end
 
+reinterpret(::Type{Bool}, x::Union{Int8,UInt8}) = isodd(x)
+reinterpret(::Type{T}, x) where {T} = x isa T ? x : T === Char ? character_of_bits(reinterpret(UInt32, x)) : bitcast(T, x)
+
+# Julia keeps the UTF-8 of a character in its bits, from the highest byte down.
+function reinterpret(::Type{T}, c::Char) where {T<:Union{Int32,UInt32}}
+    return foldl((bits, byte) -> bits << 8 | byte % T, codeunits(string(c)); init = zero(T)) << (32 - 8 * ncodeunits(c))
+end
+character_of_bits(bits::UInt32) = String(UInt8[(bits >> shift) % UInt8 for shift in 24:-8:0])[1]
+
 shift_right(x::BitSigned, n::Int) = ashr_int(x, n)
 shift_right(x::BitUnsigned, n::Int) = lshr_int(x, n)
 shift_count(n::Integer) = n > 128 ? 128 : n < -128 ? -128 : Int(n)
+top_set_bit(x::BitInteger) = bit_width(x) - leading_zeros(x)
 bit_width(x::BitReal) = 8 * type_size(typeof(x))
 
 (&)(x::Integer, y::Integer) = (&)(promote_for(&, x, y)...)
@@ -102,4 +112,5 @@ end
 
 "`bitstring(x)` spells out the bits of a number."
 bitstring(x::Union{Bool,BitInteger}) = integer_text(x isa Bool ? x : unsigned(x), 2, bit_width(x))
+bitstring(c::Char) = bitstring(reinterpret(UInt32, c))
 bitstring(x::IEEEFloat) = bitstring(float_bits(x))

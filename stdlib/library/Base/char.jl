@@ -70,7 +70,8 @@ export isuppercase, islowercase, isvalid
     isvalid(x::Union{Char,Utf8}) = text_is_valid(x)
 end
 
-(::Type{T})(c::Char) where {T<:Union{BitInteger,IEEEFloat}} = T(codepoint(c))
+(::Type{T})(c::Char) where {T<:Union{BitReal,BigInt,Rational,Complex}} = T(codepoint(c))
+float(c::Char) = Float64(c)
 isvalid(::Type{Char}, c::Char) = isvalid(c)
 Integer(c::Char) = codepoint(c)
 Char(code::Number) = Char(Int(code))
@@ -78,6 +79,7 @@ convert(::Type{T}, c::Char) where {T<:Number} = T(codepoint(c))
 convert(::Type{Char}, code::Number) = Char(code)
 isvalid(::Type{Char}, code::Integer) = 0 <= code <= 0x10ffff && isvalid(Char(code))
 typemin(::Type{Char}) = '\0'
+typemax(::Type{Char}) = byte_character(0xff)
 
 show(io::IO, c::Char) = print(io, '\'', text_escape(c, '\''), '\'')
 function show(io::IO, ::PlainText, c::Char)

@@ -51,4 +51,4 @@ checked_neg(x::Integer) = checked_sub(zero(x), x)
 checked_abs(x::Integer) = signbit(x) ? checked_neg(x) : x
 
 "`widemul(x, y)` multiplies in a type that is large enough for the product."
-widemul(x::Number, y::Number) = widen(x) * widen(y)
+widemul(x::Number, y::Number) = x isa Bool || y isa Bool ? x * y : widen(x) * widen(y)

@@ -50,6 +50,7 @@ max(a, b, c, others...) = fold_arguments(max, max(max(a, b), c), others)
 
 "`minmax(x, y)` is `(min(x, y), max(x, y))`."
 minmax(x, y) = (min(x, y), max(x, y))
+minmax(x::Real) = (x, x)
 
 "`clamp(x, low, high)` is the value between `low` and `high` that is nearest to `x`."
 function clamp(x, low, high)

@@ -40,6 +40,8 @@ widen(::Type{Complex{T}}) where {T} = Complex{widen(T)}
 reim(z::Number) = (real(z), imag(z))
 
 isreal(z::Complex) = iszero(z.im)
+iseven(z::Complex) = isreal(z) && iseven(z.re)
+isodd(z::Complex) = isreal(z) && isodd(z.re)
 isinteger(z::Complex) = isreal(z) && isinteger(z.re)
 isfinite(z::Complex) = isfinite(z.re) && isfinite(z.im)
 isnan(z::Complex) = isnan(z.re) || isnan(z.im)
@@ -67,6 +69,7 @@ end
 *(x::Real, z::Complex) = Complex(@shown(x * z.re), @shown(x * z.im))
 /(z::Complex, x::Real) = Complex(@shown(z.re / x), @shown(z.im / x))
 /(x::Real, z::Complex) = x * inv(z)
+/(x::Rational, z::Complex{<:Integer}) = x // z
 
 # Smith's method: dividing by the larger part first avoids overflow.
 function /(z::Complex, w::Complex)
@@ -79,7 +82,7 @@ function /(z::Complex, w::Complex)
     end
     ratio = @shown c / d
     scale = @shown d + c * ratio
-    return Complex(@shown((a * ratio + b) / scale), @shown((b * ratio - a) / scale))
+    return Complex(@shown((a * ratio + b) / scale), @shown(-((a - b * ratio) / scale)))
 end
 
 function inv(z::Complex)
@@ -92,9 +95,9 @@ end
 //(z::Complex, x::Real) = Complex(z.re // x, z.im // x)
 //(x::Number, z::Complex) = (x * conj(z)) // abs2(z)
 
+flipsign(z::Complex, y::Real) = signbit(y) ? -z : z
 abs(z::Complex) = hypot(z.re, z.im)
 abs2(z::Complex) = @shown z.re * z.re + z.im * z.im
-sign(z::Complex) = iszero(z) ? z / one(z.re) : z / abs(z)
 
 function round(z::Complex, real_mode::RoundingMode, imaginary_mode::RoundingMode = real_mode; keywords...)
     return Complex(round(z.re, real_mode; keywords...), round(z.im, imaginary_mode; keywords...))
@@ -109,6 +112,7 @@ cis(z::Complex) = exp(im * z)
 
 "`cispi(x)` is `cis(pi * x)`, and more accurate."
 cispi(x::Real) = Complex(cospi(x), sinpi(x))
+cispi(z::Complex) = exp(-pi * z.im) * cispi(z.re)
 
 function sqrt(z::Complex)
     re, im = reim(float(z))
@@ -125,6 +129,8 @@ log2(z::Complex) = log(z) / log(oftype(float(z.re), 2))
 log10(z::Complex) = log(z) / log(oftype(float(z.re), 10))
 sin(z::Complex) = Complex(sin(z.re) * cosh(z.im), cos(z.re) * sinh(z.im))
 cos(z::Complex) = Complex(cos(z.re) * cosh(z.im), -sin(z.re) * sinh(z.im))
+sinpi(z::Complex) = Complex(sinpi(z.re) * cosh(pi * z.im), cospi(z.re) * sinh(pi * z.im))
+cospi(z::Complex) = Complex(cospi(z.re) * cosh(pi * z.im), -sinpi(z.re) * sinh(pi * z.im))
 tan(z::Complex) = sin(z) / cos(z)
 sinh(z::Complex) = Complex(sinh(z.re) * cos(z.im), cosh(z.re) * sin(z.im))
 cosh(z::Complex) = Complex(cosh(z.re) * cos(z.im), sinh(z.re) * sin(z.im))

@@ -158,7 +158,7 @@ function exponent(x::IEEEFloat)
     bits = float_bits(abs(Float64(x)))
     return issubnormal(Float64(x)) ? -1011 - leading_zeros(bits) : Int(bits >> 52) - 1023
 end
-exponent(n::BitInteger) = iszero(n) ? exponent(0.0) : bit_width(n) - 1 - leading_zeros(abs(n))
+exponent(n::Integer) = iszero(n) ? exponent(0.0) : top_set_bit(abs(+n)) - 1
 
 "`significand(x)` is `x` scaled by a power of two to a magnitude from 1 to below 2."
 significand(x::IEEEFloat) = isfinite(x) && !iszero(x) ? ldexp(x, -exponent(x)) : x

@@ -66,6 +66,7 @@ struct Splat{F} <: Function
 end
 
 (splatted::Splat)(args) = splatted.f(args...)
+show(io::IO, splatted::Splat) = print(io, "splat(", repr(splatted.f), ')')
 
 "`splat(f)` is the function `args -> f(args...)`."
 splat(f) = Splat(f)

@@ -42,25 +42,26 @@ end
 
 ^(x::Irrational{name}, y::AbstractIrrational) where {name} = name === :ℯ ? exp(y) : Float64(x)^Float64(y)
 ^(x::Irrational{name}, n::Integer) where {name} = name === :ℯ ? exp(n) : Float64(x)^n
-^(x::Irrational{name}, y::Union{AbstractFloat,Rational,Complex}) where {name} = name === :ℯ ? exp(y) : ^(promote(x, y)...)
+^(x::Irrational{name}, y::Number) where {name} = name === :ℯ ? exp(y) : ^(promote(x, y)...)
 literal_pow(::typeof(^), x::Irrational, ::Val{n}) where {n} = x^n
 inv(x::AbstractIrrational) = 1 / x
 
 ==(x::AbstractIrrational, y::AbstractIrrational) = x === y
-==(::AbstractIrrational, ::Union{BitReal,Rational}) = false
-==(::Union{BitReal,Rational}, ::AbstractIrrational) = false
+==(::AbstractIrrational, ::Union{BitReal,BigInt,Rational}) = false
+==(::Union{BitReal,BigInt,Rational}, ::AbstractIrrational) = false
 <(x::Irrational, y::Irrational) = Float64(x) < Float64(y)
-<(x::Irrational, y::BitReal) = !(y < x) && !isnan(y)
-function <(x::BitReal, y::Irrational)
+<(x::Irrational, y::Union{BitReal,BigInt}) = !(y < x) && !isnan(y)
+function <(x::Union{BitReal,BigInt}, y::Irrational)
     nearest, lies_below = nearest_float(y)
     return lies_below ? x <= nearest : x < nearest
 end
-<=(x::Irrational, y::BitReal) = x < y
-<=(x::BitReal, y::Irrational) = x < y
+<=(x::Irrational, y::Union{BitReal,BigInt}) = x < y
+<=(x::Union{BitReal,BigInt}, y::Irrational) = x < y
 
 zero(::Type{<:AbstractIrrational}) = false
 one(::Type{<:AbstractIrrational}) = true
 sign(x::AbstractIrrational) = sign(Float64(x))
+isfinite(::AbstractIrrational) = true
 isinteger(::AbstractIrrational) = false
 round(x::AbstractIrrational, mode::RoundingMode; keywords...) = round(Float64(x), mode; keywords...)
 

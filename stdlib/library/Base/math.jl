@@ -63,7 +63,7 @@ outside_domain(f::Symbol, x::Real, needs::String) = DomainError(x, "$f of a real
 
     "`atan(x)` is the inverse tangent, in radians. `atan(y, x)` is the angle of the point `(x, y)`."
     atan(x::BitReal) = like(x, atan_float(Float64(x)))
-    atan(y::BitReal, x::BitReal) = like(y + x, atan2_float(Float64(y), Float64(x)))
+    atan(y::BitReal, x::BitReal) = like(float(y) + float(x), atan2_float(Float64(y), Float64(x)))
 
     "`sinh(x)` is the hyperbolic sine."
     sinh(x::BitReal) = like(x, sinh_float(Float64(x)))
@@ -134,7 +134,10 @@ tanh(x::Real) = via_float(tanh, x)
 asinh(x::Real) = via_float(asinh, x)
 acosh(x::Real) = via_float(acosh, x)
 atanh(x::Real) = via_float(atanh, x)
-atan(y::Real, x::Real) = atan(promote_for(atan, float(y), x)...)
+function atan(y::Real, x::Real)
+    a, b = promote(float(y), float(x))
+    return typeof(a) === typeof(y) === typeof(x) ? throw(MethodError(atan, (y, x))) : atan(a, b)
+end
 
 function log(base::Number, x::Number)
     b, y = promote(base, x)
@@ -142,7 +145,10 @@ function log(base::Number, x::Number)
 end
 
 hypot(x::Number) = abs(float(x))
-hypot(x::Number, y::Number) = hypot(Float64(abs(x)), Float64(abs(y)))
+function hypot(x::Number, y::Number)
+    a, b = map(float, promote(abs(x), abs(y)))
+    return a isa IEEEFloat ? hypot(a, b) : sqrt(a * a + b * b)
+end
 function hypot(x::Number, y::Number, z::Number, others::Number...)
     sizes = map(n -> abs(float(n)), promote(x, y, z, others...))
     any(isinf, sizes) && return typemax(sizes[1])

@@ -119,6 +119,7 @@ isone(x) = x == one(x)
 signbit(x::Real) = x < zero(x)
 
 "`sign(x)` is -1, 0 or 1, in the type of `x`."
+sign(x::Number) = iszero(x) ? x / abs(oneunit(x)) : x / abs(x)
 sign(x::Real) = x < zero(x) ? -one(x) : x > zero(x) ? one(x) : x
 
 "`abs(x)` is the absolute value of `x`."
@@ -126,6 +127,7 @@ abs(x::Real) = signbit(x) ? -x : x
 
 "`abs2(x)` is the square of the absolute value of `x`."
 abs2(x::Real) = @shown x * x
+abs2(x::Number) = abs2(abs(x))
 
 "`inv(x)` is `1 / x`."
 inv(x::Number) = @shown one(x) / x
@@ -146,10 +148,11 @@ isinteger(::Integer) = true
 isnan(::Number) = false
 
 "`isfinite(x)` says whether `x` is neither infinite nor `NaN`."
-isfinite(::Real) = true
+isfinite(x::Number) = iszero(x - x)
+isfinite(::Integer) = true
 
 "`isinf(x)` says whether `x` is infinite."
-isinf(x::Real) = !isnan(x) && !isfinite(x)
+isinf(x::Number) = !isnan(x) && !isfinite(x)
 
 "`isreal(x)` says whether `x` has no imaginary part."
 isreal(::Real) = true
@@ -168,7 +171,7 @@ adjoint(x::Number) = conj(x)
 transpose(x::Number) = x
 
 "`float(x)` converts a number, or a type of number, to the float type that suits it."
-float(x::Real) = AbstractFloat(x)
+float(x::Number) = AbstractFloat(x)
 float(::Type{T}) where {T<:Number} = typeof(float(zero(T)))
 
 "`widen(x)` converts a number, or a type of number, to the next larger type."
@@ -177,7 +180,9 @@ widen(x::Number) = convert(widen(typeof(x)), x)
 "`isapprox(x, y; atol, rtol, nans)`, or `x ≈ y`, says whether two numbers differ by little more than rounding."
 function isapprox(x::Number, y::Number; atol::Real = 0, rtol::Real = default_tolerance(x, y, atol), nans::Bool = false)
     x == y && return true
-    isfinite(x) && isfinite(y) && return distance(x, y) <= max(atol, rtol * max(abs(x), abs(y)))
+    if isfinite(x) && isfinite(y)
+        return distance(x, y) <= (iszero(rtol) ? atol : max(atol, rtol * max(abs(x), abs(y))))
+    end
     return nans && isnan(x) && isnan(y)
 end
 isapprox(y; keywords...) = x -> isapprox(x, y; keywords...)
@@ -186,6 +191,7 @@ const ≈ = isapprox
 
 "`x ≉ y` is `!(x ≈ y)`."
 ≉(x, y; keywords...) = !isapprox(x, y; keywords...)
+≉(y; keywords...) = !isapprox(y; keywords...)
 
 distance(x::Number, y::Number) = abs(x - y)
 distance(x::Integer, y::Integer) = max(x, y) - min(x, y)

@@ -77,8 +77,10 @@ function isqrt(n::T) where {T<:BitInteger}
     root = (root + div(n, root)) >> 1
     return root > div(n, root) ? root - one(T) : root
 end
+isqrt(x::Bool) = x
 
 "`factorial(n)` is the product of the integers from 1 to `n`. It throws `OverflowError` if that doesn't fit."
+factorial(::Bool) = true
 function factorial(n::Integer)
     n < 0 && throw(DomainError(n, "`n` must not be negative."))
     result = one(n isa BitInteger && bit_width(n) < 64 ? Int : typeof(n))

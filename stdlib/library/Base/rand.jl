@@ -50,7 +50,7 @@ end
 
 draw(rng::AbstractRNG, T::Type) = throw(MethodError(rand, (rng, T)))
 draw(rng::AbstractRNG, ::Type{Bool}) = signbit(next_bits(rng) % Int64)
-draw(rng::AbstractRNG, ::Type{T}) where {T<:BitInteger} = type_size(T) > 8 ? next_bits(rng) % T << 64 | next_bits(rng) % T : next_bits(rng) % T
+draw(rng::AbstractRNG, ::Type{T}) where {T<:BitInteger} = type_size(T) > 8 ? (next_bits(rng) % T) << 64 | next_bits(rng) % T : next_bits(rng) % T
 function draw(rng::AbstractRNG, ::Type{F}) where {F<:IEEEFloat}
     return F((next_bits(rng) >> (64 - precision(F))) % Int64) / maxintfloat(F)
 end

@@ -14,6 +14,8 @@ struct Rational{T<:Integer} <: Real
     end
 end
 
+const Fraction = Union{Integer,Rational}
+
 "`divgcd(a, b)` is a tuple of both integers divided by their greatest common divisor."
 function divgcd(a::Integer, b::Integer)
     divisor = gcd(a, b)
@@ -47,7 +49,7 @@ promote_rule(::Type{Rational{T}}, ::Type{F}) where {T<:Integer,F<:AbstractFloat}
 
 "`a // b` divides integers or fractions exactly."
 //(a::Integer, b::Integer) = Rational(a, b)
-//(a::Union{Integer,Rational}, b::Union{Integer,Rational}) = Rational(a) / Rational(b)
+//(a::Fraction, b::Fraction) = Rational(a) / Rational(b)
 
 "`numerator(x)` is the upper part of a fraction in lowest terms."
 numerator(x::Rational) = x.num
@@ -84,8 +86,11 @@ mod(x::Rational{T}, y::Rational{T}) where {T} = combine_fractions(mod, x, y)
 div(x::Rational{T}, y::Rational{T}) where {T} = trunc(T, x / y)
 fld(x::Rational{T}, y::Rational{T}) where {T} = floor(T, x / y)
 cld(x::Rational{T}, y::Rational{T}) where {T} = ceil(T, x / y)
-gcd(x::Rational, y::Rational) = gcd(x.num, y.num) // lcm(x.den, y.den)
-lcm(x::Rational, y::Rational) = lcm(x.num, y.num) // gcd(x.den, y.den)
+gcd(x::Fraction, y::Fraction) = gcd(numerator(x), numerator(y)) // lcm(denominator(x), denominator(y))
+lcm(x::Fraction, y::Fraction) = lcm(numerator(x), numerator(y)) // gcd(denominator(x), denominator(y))
+gcd(x::Rational) = abs(x)
+lcm(x::Rational) = abs(x)
+ispow2(x::Rational) = ispow2(x.num) && ispow2(x.den)
 
 function round(x::Rational{T}, mode::RoundingMode; keywords...) where {T}
     isempty(keywords) || return round(float(x), mode; keywords...)
@@ -143,17 +148,17 @@ typemin(::Type{Rational{T}}) where {T} = T <: Unsigned ? Rational{T}(0, 1) : Rat
 
 "`rationalize([T,] x; tol = eps(x))` is the simplest fraction of integers of type `T` that lies within `tol` of `x`."
 rationalize(x::Real; keywords...) = rationalize(Int, x; keywords...)
-function rationalize(::Type{T}, x::Real; tol::Real = eps(float(x))) where {T<:BitInteger}
+function rationalize(::Type{T}, x::Real; tol::Real = eps(float(x))) where {T<:Integer}
     target = Float64(x)
     isfinite(target) || return Rational{T}(target)
     target < 0 && return -rationalize(T, -target; tol)
-    is_near(num, den) = abs(fma(target, Float64(den), -Float64(num))) <= tol * den
+    is_near(num, den) = abs(fma(target, Float64(den), -Float64(num))) <= tol * Float64(den)
     # Euclid's algorithm is exact on floats. Its quotients are the terms of the continued fraction.
     a, b = target, 1.0
     num, den, older_num, older_den = one(T), zero(T), zero(T), one(T)
     while !iszero(b)
         term = div(a, b)
-        max(term * num + older_num, term * den + older_den) <= typemax(T) || break
+        T === BigInt || max(term * num + older_num, term * den + older_den) <= typemax(T) || break
         if is_near(T(term) * num + older_num, T(term) * den + older_den)
             low, high = iszero(den) ? T(term) : one(T), T(term)
             while low < high

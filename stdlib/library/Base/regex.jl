@@ -39,6 +39,7 @@ group_names(regex::Regex) = regex_group_names(regex.pattern, regex.flags)
 broadcastable(regex::Regex) = Ref(regex)
 show(io::IO, regex::Regex) = print(io, "r\"", escape_raw_string(regex.pattern), '"', flag_letters(regex))
 
+*(regex::Regex) = regex
 *(a::Regex, b::Regex) = sequence(a, b, filter(in(flag_letters(a)), flag_letters(b)))
 *(a::Regex, b::Union{AbstractString,Char}) = sequence(a, b, flag_letters(a))
 *(a::Union{AbstractString,Char}, b::Regex) = sequence(a, b, flag_letters(b))

@@ -96,6 +96,7 @@ isless(a::AbstractString, b::AbstractString) = cmp(a, b) < 0
 *(a::Union{AbstractString,Char}, b::Union{AbstractString,Char}) = string(a, b)
 ^(s::Union{AbstractString,Char}, count::Integer) = repeat(s, count)
 one(::Union{AbstractString,Type{<:AbstractString}}) = ""
+typemin(::Union{String,Type{String}}) = ""
 
 "`repeat(s, n)`, or `s^n`, joins `n` copies of a string or a character."
 repeat(s::Union{AbstractString,Char}, count::Integer) = text_repeat(utf8(s), Int(count))
@@ -104,6 +105,7 @@ reverse(s::AbstractString) = text_reverse(utf8(s))
 length(s::AbstractString) = length(String(s))
 length(s::AbstractString, i::Integer, j::Integer) = count(k -> isvalid(s, k), i:j)
 textwidth(s::AbstractString) = textwidth(String(s))
+sizeof(name::Symbol) = ncodeunits(String(name))
 sizeof(s::AbstractString) = ncodeunits(s)
 eltype(::Type{<:AbstractString}) = Char
 isascii(s::AbstractString) = all(isascii, s)

@@ -104,9 +104,10 @@ ascii(s::AbstractString) = isascii(s) ? String(s) : throw(ArgumentError("invalid
 bytes2hex(bytes) = join(integer_text(UInt8(byte), 16, 2) for byte in bytes)
 
 "`hex2bytes(s)` reads each two hexadecimal digits as a byte."
-function hex2bytes(s::AbstractString)
-    iseven(ncodeunits(s)) || throw(ArgumentError("the number of hexadecimal digits must be even"))
-    return UInt8[parse(UInt8, s[i:i+1]; base = 16) for i in 1:2:ncodeunits(s)]
+function hex2bytes(text)
+    digits = UInt8[parse(UInt8, Char(c); base = 16) for c in text]
+    iseven(length(digits)) || throw(ArgumentError("the number of hexadecimal digits must be even"))
+    return UInt8[digits[i] << 4 | digits[i+1] for i in 1:2:length(digits)]
 end
 
 "`raw\"...\"` is a string without escapes or interpolation."

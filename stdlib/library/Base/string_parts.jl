@@ -133,8 +133,9 @@ function lstrip(drop, s::AbstractString)
     kept = next_match(c -> !drop(c), text, 1)
     return kept === nothing ? byte_view(text, 1, 0) : byte_view(text, kept[1], ncodeunits(text))
 end
+lstrip(::AbstractString, ::AbstractString) = throw(cannot_strip_string())
 lstrip(s::AbstractString) = byte_view(utf8(s), text_leading_space(utf8(s)) + 1, ncodeunits(s))
-lstrip(s::AbstractString, characters::Union{Char,CharacterSet,AbstractString}) = lstrip(membership(characters), s)
+lstrip(s::AbstractString, characters::Union{Char,CharacterSet}) = lstrip(membership(characters), s)
 
 "`rstrip([test,] s [, characters])` drops white space, or the given characters, from the end of a string."
 function rstrip(drop, s::AbstractString)
@@ -142,16 +143,19 @@ function rstrip(drop, s::AbstractString)
     kept = previous_match(c -> !drop(c), text, ncodeunits(text))
     return byte_view(text, 1, kept === nothing ? 0 : kept[2])
 end
+rstrip(::AbstractString, ::AbstractString) = throw(cannot_strip_string())
 rstrip(s::AbstractString) = byte_view(utf8(s), 1, ncodeunits(s) - text_trailing_space(utf8(s)))
-rstrip(s::AbstractString, characters::Union{Char,CharacterSet,AbstractString}) = rstrip(membership(characters), s)
+rstrip(s::AbstractString, characters::Union{Char,CharacterSet}) = rstrip(membership(characters), s)
 
 "`strip([test,] s [, characters])` drops white space, or the given characters, from both ends of a string."
 strip(drop, s::AbstractString) = lstrip(drop, rstrip(drop, s))
+strip(::AbstractString, ::AbstractString) = throw(cannot_strip_string())
 strip(s::AbstractString) = lstrip(rstrip(s))
-strip(s::AbstractString, characters::Union{Char,CharacterSet,AbstractString}) = strip(membership(characters), s)
+strip(s::AbstractString, characters::Union{Char,CharacterSet}) = strip(membership(characters), s)
+
+cannot_strip_string() = ArgumentError("the characters to strip must be a `Char` or a collection of them, not a string")
 
 membership(wanted::Char) = ==(wanted)
-membership(::AbstractString) = throw(ArgumentError("the characters to strip must be a `Char` or a collection of them, not a string"))
 membership(set::CharacterSet) = c -> c in set
 
 "`chop(s; head = 0, tail = 1)` drops so many characters from the start and the end of a string."

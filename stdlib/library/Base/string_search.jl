@@ -73,7 +73,7 @@ function find_forward(pattern, s::Utf8, from::Int)
 end
 
 function find_backward(pattern, s::Utf8, from::Int)
-    pattern == "" && return from:from-1
+    pattern == "" && return max(from, 1):max(from, 1)-1
     limit = from > ncodeunits(s) ? ncodeunits(s) : from < 1 ? 0 : nextind(s, from) - 1
     return match_position(pattern, s, previous_match(pattern, s, limit))
 end
@@ -99,7 +99,7 @@ end
 
 "`occursin(pattern, s)` says whether a string holds a substring, a character or a match."
 occursin(pattern::Union{AbstractString,Char,AbstractPattern}, s::AbstractString) = next_match(pattern, utf8(s), 1) !== nothing
-occursin(s::AbstractString) = Fix2(occursin, s)
+occursin(s) = Fix2(occursin, s)
 
 "`contains(s, pattern)` is `occursin(pattern, s)`."
 contains(s::AbstractString, pattern) = occursin(pattern, s)

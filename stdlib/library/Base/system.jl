@@ -1,6 +1,6 @@
 # The running program: its arguments, its clock and its end.
 
-export ARGS, PROGRAM_FILE, ENV, withenv, GC, exit, time, time_ns, sleep, Sys
+export ARGS, PROGRAM_FILE, ENV, withenv, GC, exit, atexit, isinteractive, time, time_ns, sleep, Sys
 
 "The arguments that the script was given, as a vector of strings."
 const ARGS = program_arguments()::Array{String,1}
@@ -30,6 +30,23 @@ end
 
 "`exit(status = 0)` ends the program."
 exit(status::Integer = 0) = exit_program(Int(status))
+
+const EXIT_HOOKS = Any[]
+
+"`atexit(f)` has `f()` called when the program ends, before the functions that were given earlier."
+function atexit(f)
+    push!(EXIT_HOOKS, f)
+    return note_exit_hook()
+end
+
+function run_exit_hooks()
+    while !isempty(EXIT_HOOKS)
+        invokelatest(pop!(EXIT_HOOKS))
+    end
+end
+
+"`isinteractive()` says whether the code was typed at a prompt."
+isinteractive() = host_is_interactive()
 
 "`time()` is the number of seconds since 1970."
 @primitive time() = clock_seconds()

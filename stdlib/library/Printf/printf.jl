@@ -47,7 +47,7 @@ function read_conversion(io::IO, before::String, text::AbstractString)
     precision = accept!(io, '.') ? read_count(io, 0) : ABSENT
     read_run(io, "hlLqjzt")
     letter = eof(io) ? '%' : read(io, Char)
-    letter in "diuxXofFeEgGsc" || throw(ArgumentError("the format $(repr(text)) has an unfinished or unsupported conversion"))
+    letter in "diuxXofFeEgGaAsc" || throw(ArgumentError("the format $(repr(text)) has an unfinished or unsupported conversion"))
     return Conversion(before, flags, width, precision, letter)
 end
 
@@ -82,6 +82,7 @@ function converted(conversion::Conversion, x)
         prefix = '#' in conversion.flags && base != 10 ? (base == 8 ? "0" : "0x") : ""
         return number_text(conversion, x < 0, prefix, digits, precision == ABSENT)
     end
+    letter in "aA" && return number_text(conversion, signbit(x), "0x", hexadecimal_digits(abs(Float64(x)), precision), true)
     return number_text(conversion, signbit(x), "", float_digits(conversion, Float64(x)), true)
 end
 
@@ -110,6 +111,14 @@ function float_digits(conversion::Conversion, x::Float64)
         digits = chopsuffix(rstrip(digits, '0'), ".")
     end
     return is_fixed ? String(digits) : string(digits, exponent < 0 ? "e-" : "e+", string(abs(exponent); pad = 2))
+end
+
+function hexadecimal_digits(x::Float64, precision::Int)
+    places = precision == ABSENT ? 13 : min(precision, 13)
+    digits = string(round(Int, ldexp(significand(x), 4places)); base = 16, pad = places + 1)
+    fraction = precision == ABSENT ? rstrip(digits[2:end], '0') : rpad(digits[2:end], precision, '0')
+    power = iszero(x) ? 0 : exponent(x)
+    return string(digits[1], isempty(fraction) ? "" : ".", fraction, power < 0 ? "p" : "p+", power)
 end
 
 literal_format(text) = text isa String ? Format(text) : throw(ArgumentError("the format must be a string literal"))

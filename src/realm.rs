@@ -143,6 +143,7 @@ impl Bridge<'_> {
         let code = self.parse(script.name.clone(), script.text)?;
         let context = self.context_under(&script.overlays)?;
         let settings = Settings { context, soft_scope: script.is_interactive };
+        host.set_interactive(script.is_interactive);
         let outer = host.replace_running_file(script.name);
         let result = vm.stats.time(Stage::Lower, || toplevel::eval(vm, vm.main, &code, settings));
         host.replace_running_file(outer);

@@ -2,7 +2,7 @@
 
 use fourtrack_runtime::library::{Entry, EntryKind, Library, Text};
 
-use crate::{big_integers, files, math, random, reflection, regex, sorting, streams, syntax, system, text};
+use crate::{big_integers, files, math, reflection, regex, sorting, streams, syntax, system, text};
 
 include!(concat!(env!("OUT_DIR"), "/index.rs"));
 
@@ -18,13 +18,13 @@ pub static LIBRARY: Library = Library {
         text::characters::PRIMITIVES,
         text::escapes::PRIMITIVES,
         text::numbers::PRIMITIVES,
+        text::printf::PRIMITIVES,
         text::search::PRIMITIVES,
         text::splitting::PRIMITIVES,
         text::unicode::PRIMITIVES,
         regex::PRIMITIVES,
         math::PRIMITIVES,
         big_integers::PRIMITIVES,
-        random::PRIMITIVES,
         sorting::PRIMITIVES,
         syntax::PRIMITIVES,
         system::PRIMITIVES,

@@ -8,7 +8,6 @@ mod files;
 mod host;
 mod index;
 mod math;
-mod random;
 mod reflection;
 mod regex;
 mod sorting;

@@ -1,5 +1,6 @@
 //! The clock, the program's arguments and environment, and its exit.
 
+use std::hash::{BuildHasher, RandomState};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant, SystemTime};
 
@@ -20,10 +21,13 @@ primitives! {
     CLOCK_NANOSECONDS "clock_nanoseconds" [] -> Is(Type::UINT64), Any
         => |rt, _| Ok(Value::uint(rt.extension::<Stopwatch>().0.elapsed().as_nanos() as u64));
     /// Waits for some nanoseconds, but no longer than a moment, so that a longer sleep can be interrupted.
-    CLOCK_PAUSE "clock_pause" [Is(Type::UINT64)] -> Is(Type::NOTHING), Any => |_, a| {
-        std::thread::sleep(Duration::from_nanos(a[0].bits()).min(LONGEST_PAUSE));
-        Ok(Value::NOTHING)
+    CLOCK_PAUSE "clock_pause" [Is(Type::UINT64)] -> Is(Type::NOTHING), Any => |rt, a| {
+        let pause = Duration::from_nanos(a[0].bits()).min(LONGEST_PAUSE);
+        std::thread::sleep(pause);
+        rt.burn_fuel(pause.as_micros() as u64).map(|()| Value::NOTHING)
     };
+    /// Bits that no seed affects. The standard library keys each `RandomState` with entropy from the operating system.
+    RANDOM_ENTROPY "random_entropy" [] -> Is(Type::UINT64), Any => |_, _| Ok(Value::uint(RandomState::new().hash_one(())));
     SYSTEM_NAME "system_name" [] -> Is(Type::SYMBOL), Pure => |rt, _| Ok(Value::symbol(rt.symbol(std::env::consts::OS)));
     PROGRAM_FILE "program_file" [] -> Is(Type::STRING), Reads => |rt, _| Ok(rt.string(&Host::of(rt).program_file.borrow()));
     RUNNING_FILE "running_file" [] -> Is(Type::STRING), Reads => |rt, _| Ok(rt.string(&Host::of(rt).running_file.borrow()));

@@ -20,9 +20,11 @@ fn listing() -> String {
     exports.sort_by_key(|entry| (entry.module, entry.file));
     let mut page = String::new();
     for module in exports.chunk_by(|a, b| a.module == b.module) {
-        write!(page, "\n## {}\n\n| Topic | Names |\n|---|---|\n", LIBRARY.modules[usize::from(module[0].module)]).unwrap();
+        write!(page, "\n## {}\n\n| Topic | Names |\n|---|---|\n", LIBRARY.modules[usize::from(module[0].module)])
+            .unwrap();
         for file in module.chunk_by(|a, b| a.file == b.file) {
-            let names: Vec<String> = file.iter().map(|it| format!("`{}`", LIBRARY.text(it.name).replace('|', "\\|"))).collect();
+            let names: Vec<String> =
+                file.iter().map(|it| format!("`{}`", LIBRARY.text(it.name).replace('|', "\\|"))).collect();
             writeln!(page, "| {} | {} |", topic(LIBRARY.files[usize::from(file[0].file)].1), names.join(" ")).unwrap();
         }
     }
@@ -37,12 +39,16 @@ fn the_manual_lists_every_exported_name() {
     if std::env::var_os("FOURTRACK_BLESS").is_some() {
         std::fs::write(&path, [introduction, MARKER, &listing()].concat()).unwrap();
     } else {
-        assert!(listed == listing(), "docs/library.md is stale: run `FOURTRACK_BLESS=1 cargo test -p fourtrack-stdlib`");
+        assert!(
+            listed == listing(),
+            "docs/library.md is stale: run `FOURTRACK_BLESS=1 cargo test -p fourtrack-stdlib`"
+        );
     }
 }
 
 #[test]
 fn every_file_opens_with_its_topic() {
-    let silent: Vec<_> = LIBRARY.files.iter().filter(|(_, source)| !source.starts_with("# ")).map(|file| file.0).collect();
+    let silent: Vec<_> =
+        LIBRARY.files.iter().filter(|(_, source)| !source.starts_with("# ")).map(|file| file.0).collect();
     assert_eq!(silent, [""; 0]);
 }

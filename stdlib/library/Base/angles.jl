@@ -34,9 +34,23 @@ sincos(x::Number) = (sin(x), cos(x))
     radians = rest * unit
     lost = fma(rest, unit, -radians) + rest * unit_remainder
     quadrant = mod(Int(nearest) + quarters, 4)
-    value = iseven(quadrant) ? sin(radians) + lost * cos(radians) : cos(radians) - lost * sin(radians)
+    value = iseven(quadrant) ? small_sine(radians, lost) : small_cosine(radians, lost)
     iszero(value) && return quarters == 0 ? copysign(0.0, x) : 0.0
     return quadrant < 2 ? value : -value
+end
+
+# The series for `x + lost` within an eighth of a turn. The largest term comes last, so there is only one rounding of note.
+function small_sine(x::Float64, lost::Float64)
+    square = x * x
+    tail = foldr((n, later) -> square / (n * (n + 1)) * (1 - later), 4:2:16; init = 0.0)
+    return x + (lost * cos(x) - x * square / 6 * (1 - tail))
+end
+
+function small_cosine(x::Float64, lost::Float64)
+    square = x * x
+    tail = foldr((n, later) -> square / (n * (n + 1)) * (1 - later), 3:2:17; init = 0.0)
+    head = 1 - square / 2
+    return head + (((1 - head) - square / 2) - fma(x, x, -square) / 2 + square / 2 * tail - lost * sin(x))
 end
 
 half_turn_sine(x::Real, quarters::Int) = like(x, turned_sine(Float64(x), quarters, 0.5, Float64(pi), PI_REMAINDER))
@@ -61,7 +75,7 @@ sind(x::Real) = degree_sine(x, 0)
 cosd(x::Real) = degree_sine(x, 1)
 
 "`tand(x)` is the tangent of an angle in degrees."
-tand(x::Real) = abs(rem(x, 90)) == 45 ? sign(sind(x)) * sign(cosd(x)) : sind(x) / cosd(x)
+tand(x::Real) = sind(x) / cosd(x)
 
 "`asind(x)` is the inverse sine, in degrees."
 asind(x::Real) = rad2deg(asin(x))
@@ -130,7 +144,7 @@ acscd(x::Real) = asind(inv(x))
 acotd(x::Real) = atand(inv(x))
 
 "`tanpi(x)` is `sinpi(x) / cospi(x)`."
-tanpi(x::Real) = abs(rem(x, 0.5)) == 0.25 ? sign(sinpi(x)) * sign(cospi(x)) : sinpi(x) / cospi(x)
+tanpi(x::Real) = sinpi(x) / cospi(x)
 
 "`cosc(x)` is the derivative of `sinc`."
 function cosc(x::Real)

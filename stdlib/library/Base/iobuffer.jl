@@ -39,7 +39,15 @@ show(io::IO, buffer::IOBuffer) = print(io, "IOBuffer(size=", length(buffer.data)
     return count
 end
 
-write_byte(io::IOBuffer, byte::UInt8) = emit(io, byte_character(byte))
+# Compiled code appends a byte without a call.
+@primitive function write_byte(io::IOBuffer, byte::UInt8)
+    is_at_end = io.writable && !io.append && io.position == array_length(io.data)
+    is_at_end || return emit(io, text_concat(byte_character(byte)))
+    array_push!(io.data, byte)
+    io.position += 1
+    return 1
+end
+@primitive emit(io::IOBuffer, c::Char) = isascii(c) ? write_byte(io, wrap_int(UInt8, c)) : emit(io, text_concat(c))
 
 "`take!(io)` gives all the bytes of an `IOBuffer`, and empties it if it is writable."
 function take!(io::IOBuffer)

@@ -167,6 +167,7 @@ imag(x::Real) = zero(x)
 "`conj(z)` is the complex conjugate of a number."
 conj(x::Real) = x
 
+copy(x::Number) = x
 adjoint(x::Number) = conj(x)
 transpose(x::Number) = x
 

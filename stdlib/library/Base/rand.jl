@@ -8,7 +8,31 @@ abstract type AbstractRNG end
 "The generator that each engine has, and that is used when a call names none."
 struct TaskLocalRNG <: AbstractRNG end
 
-next_bits(::TaskLocalRNG) = random_bits()
+"`Xoshiro([seed])` is a generator with a state of its own. Its algorithm is xoshiro256++."
+mutable struct Xoshiro <: AbstractRNG
+    s0::UInt64
+    s1::UInt64
+    s2::UInt64
+    s3::UInt64
+end
+
+Xoshiro(seed::Union{Nothing,Integer,AbstractString} = nothing) = reseed!(Xoshiro(0, 0, 0, 0), seed)
+
+function reseed!(rng::Xoshiro, seed)
+    bits = seed === nothing ? random_entropy() : hash(seed)
+    rng.s0, rng.s1, rng.s2, rng.s3 = hash(hash(0, bits)), hash(hash(1, bits)), hash(hash(2, bits)), hash(hash(3, bits))
+    return rng
+end
+
+function next_bits(rng::Xoshiro)
+    a, b, c, d = rng.s0, rng.s1, rng.s2, rng.s3
+    rng.s0, rng.s1, rng.s2, rng.s3 = a ⊻ b ⊻ d, a ⊻ b ⊻ c, a ⊻ c ⊻ (b << 17), bitrotate(b ⊻ d, 45)
+    return bitrotate(a + d, 23) + a
+end
+
+const DEFAULT_GENERATOR = Xoshiro()
+
+next_bits(::TaskLocalRNG) = next_bits(DEFAULT_GENERATOR)
 
 @primitive begin
     """
@@ -51,9 +75,8 @@ end
 draw(rng::AbstractRNG, T::Type) = throw(MethodError(rand, (rng, T)))
 draw(rng::AbstractRNG, ::Type{Bool}) = signbit(next_bits(rng) % Int64)
 draw(rng::AbstractRNG, ::Type{T}) where {T<:BitInteger} = type_size(T) > 8 ? (next_bits(rng) % T) << 64 | next_bits(rng) % T : next_bits(rng) % T
-function draw(rng::AbstractRNG, ::Type{F}) where {F<:IEEEFloat}
-    return F((next_bits(rng) >> (64 - precision(F))) % Int64) / maxintfloat(F)
-end
+draw(rng::AbstractRNG, ::Type{Float64}) = (next_bits(rng) >> 11) % Int64 * 0x1p-53
+draw(rng::AbstractRNG, ::Type{Float32}) = Float32((next_bits(rng) >> 40) % Int64 * 0x1p-24)
 
 draw(rng::AbstractRNG, ::Type{Complex{T}}) where {T} = Complex(draw(rng, T), draw(rng, T))
 

@@ -160,22 +160,30 @@ isvalid(s::SubstitutionString, i::Integer) = isvalid(s.string, i)
 iterate(s::SubstitutionString, i::Integer = 1) = iterate(s.string, Int(i))
 show(io::IO, s::SubstitutionString) = print(io, "s\"", escape_raw_string(s.string), '"')
 
-function print_replacement(io::IO, template::SubstitutionString, pattern, s::Utf8, first::Int, last::Int, from::Int)
-    m = pattern isa Regex ? match(pattern, s, from) : nothing
-    rest = SubString(template.string)
-    while (at = text_find(rest, '\\', 1)) != 0
-        print(io, byte_view(rest, 1, at - 1))
-        rest = byte_view(rest, at, ncodeunits(rest))
-        escape = match(r"^\\(?:(\d+)|g<(\w+)>|[uUx][[:xdigit:]]+|.)", rest)
-        escape === nothing && error("Bad replacement string: $template")
-        group = something(escape[1], escape[2], "")
-        print(io, isempty(group) ? unescape_string(escape.match) : group == "0" ? byte_view(s, first, last) : captured(m, group, template))
-        rest = chopprefix(rest, escape.match)
-    end
-    print(io, rest)
+# A substitution that has been read: text, and the numbers of groups.
+struct Template
+    parts::Array{Union{String,Int},1}
 end
 
-function captured(m::Union{Nothing,RegexMatch}, group::AbstractString, template::SubstitutionString)
-    key = something(tryparse(Int, group), group)
-    return m !== nothing && haskey(m, key) ? something(m[key], "") : error("Bad replacement string: $template has no group $group to refer to")
+function replacement_for(pattern, substitution::SubstitutionString)
+    names = pattern isa Regex ? group_names(pattern) : String[]
+    parts, rest = Union{String,Int}[], SubString(substitution.string)
+    while (at = text_find(rest, '\\', 1)) != 0
+        push!(parts, text_slice(rest, 1, at - 1))
+        escape = match(r"\\(?:(\d+)|g<(\w+)>|[uUx][0-9a-fA-F]+|.)"a, rest, at)
+        escape === nothing && error("Bad replacement string: $substitution")
+        group = something(escape[1], escape[2], "")
+        number = isempty(group) ? 0 : something(tryparse(Int, group), findfirst(==(group), names), typemax(Int))
+        number <= length(names) || error("Bad replacement string: $substitution has no group $group to refer to")
+        push!(parts, isempty(group) ? unescape_string(escape.match) : number)
+        rest = byte_view(rest, at + ncodeunits(escape.match), ncodeunits(rest))
+    end
+    return Template(push!(parts, String(rest)))
+end
+
+function print_replacement(io::IO, template::Template, pattern, s::Utf8, first::Int, last::Int, from::Int)
+    bounds = pattern isa Regex ? regex_groups(pattern.pattern, pattern.flags, s, from) : [first, last]
+    for part in template.parts
+        part isa String ? print(io, part) : bounds[2part+1] != 0 && print(io, byte_view(s, bounds[2part+1], bounds[2part+2]))
+    end
 end

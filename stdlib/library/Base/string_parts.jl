@@ -89,6 +89,7 @@ function replace(io::IO, s::AbstractString, rules::Pair...; count::Integer = typ
     count < 0 && throw(DomainError(count, "`count` must not be negative."))
     text = utf8(s)
     upcoming = Union{Nothing,Tuple{Int,Int}}[next_match(rule.first, text, 1) for rule in rules]
+    replacements = map(rule -> replacement_for(rule.first, rule.second), rules)
     copied, from = 0, 1
     for _ in 1:count
         chosen = earliest_match(upcoming)
@@ -97,7 +98,7 @@ function replace(io::IO, s::AbstractString, rules::Pair...; count::Integer = typ
         # An empty match doesn't count right after another match.
         if first == 1 || last > copied
             print(io, byte_view(text, copied + 1, first - 1))
-            print_replacement(io, rules[chosen].second, rules[chosen].first, text, first, last, from)
+            print_replacement(io, replacements[chosen], rules[chosen].first, text, first, last, from)
         end
         copied, from = last, index_after_match(text, first, last)
         from > ncodeunits(text) + 1 && break
@@ -120,6 +121,8 @@ function earliest_match(matches::Array{Union{Nothing,Tuple{Int,Int}},1})
     end
     return chosen
 end
+
+replacement_for(pattern, replacement) = replacement
 
 # The bytes from `first` to `last` are what a search from the index `from` has found.
 print_replacement(io::IO, replacement, pattern, s::Utf8, first::Int, last::Int, from::Int) = print(io, replacement)

@@ -5,24 +5,13 @@ import Base: next_bits, copy, ==
 export AbstractRNG, TaskLocalRNG, Xoshiro, MersenneTwister, RandomDevice, rand!, randn!, randexp, bitrand
 export shuffle, shuffle!, randperm, randperm!, randcycle, randsubseq, randstring
 
-"`Xoshiro([seed])` is a generator with a state of its own. Its algorithm is xoshiro256++."
-mutable struct Xoshiro <: AbstractRNG
-    state::NTuple{4,UInt64}
-end
-
-Xoshiro(seed::Union{Nothing,Integer,AbstractString} = nothing) = seed!(Xoshiro((0, 0, 0, 0)), seed)
-
 "`MersenneTwister([seed])` is another name for `Xoshiro`."
 const MersenneTwister = Xoshiro
 
-function next_bits(rng::Xoshiro)
-    a, b, c, d = rng.state
-    rng.state = (a ⊻ b ⊻ d, a ⊻ b ⊻ c, a ⊻ c ⊻ (b << 17), bitrotate(b ⊻ d, 45))
-    return bitrotate(a + d, 23) + a
-end
-
-copy(rng::Xoshiro) = Xoshiro(rng.state)
-==(a::Xoshiro, b::Xoshiro) = a.state == b.state
+state(rng::Xoshiro) = (rng.s0, rng.s1, rng.s2, rng.s3)
+state(::TaskLocalRNG) = state(DEFAULT_GENERATOR)
+copy(rng::Union{Xoshiro,TaskLocalRNG}) = Xoshiro(state(rng)...)
+==(a::Xoshiro, b::Xoshiro) = state(a) == state(b)
 
 "`RandomDevice()` is a generator that no seed affects. It is not fit for secrets."
 struct RandomDevice <: AbstractRNG end
@@ -35,14 +24,11 @@ default_rng() = TaskLocalRNG()
 "`Random.seed!([rng,] [seed])` restarts a generator, so that the same seed gives the same numbers again."
 seed!(seed = nothing) = seed!(default_rng(), seed)
 seed!(rng::AbstractRNG) = seed!(rng, nothing)
-seed!(rng::TaskLocalRNG, seed) = (random_seed!(seed_bits(seed)); rng)
-function seed!(rng::Xoshiro, seed)
-    bits = seed_bits(seed)
-    rng.state = ntuple(i -> hash(hash(i, bits)), 4)
-    return rng
-end
+seed!(rng::TaskLocalRNG, seed) = (reseed!(DEFAULT_GENERATOR, seed); rng)
+seed!(rng::Xoshiro, seed) = reseed!(rng, seed)
 
-seed_bits(seed) = seed === nothing ? random_entropy() : hash(seed)
+"The generator that `Random.default_rng()` gives."
+const GLOBAL_RNG = TaskLocalRNG()
 
 "`rand!([rng,] array, [source])` fills an array with random values."
 rand!(array::AbstractArray, source...) = rand!(default_rng(), array, source...)

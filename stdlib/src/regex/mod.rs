@@ -5,10 +5,11 @@ mod dialect;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use fancy_regex::{BytesMode, CompileError, Error, Regex, RegexBuilder, RegexInput};
+use fancy_regex::{BytesMode, CompileError, Error, MatchBytes, Regex, RegexBuilder, RegexInput};
 use fourtrack_runtime::primitives::int;
 use fourtrack_runtime::{Outcome, Param, Runtime, Thrown, Type, Value, primitives};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::text::text;
 
@@ -30,14 +31,11 @@ primitives! {
     };
     /// `(pattern, flags, text, from)`: the first and the last byte of the next match, or two zeros.
     REGEX_FIND "regex_find" [PATTERN, INT, Any, INT] -> Computed(|rt, _| rt.types.tuple(&[Type::INT64; 2])), Any => |rt, a| {
-        let found = search(rt, a, |regex, input| Ok(regex.find_input(input)?.map(|it| (it.start(), it.end()))))?;
-        Ok(rt.tuple(&bounds(found)))
+        Ok(rt.tuple(&bounds(search(rt, a, |regex, input| regex.find_input(input))?)))
     };
     /// Like `regex_find`, but a vector with those two numbers for the match and then for each group. It may be empty.
     REGEX_GROUPS "regex_groups" [PATTERN, INT, Any, INT] -> Computed(|rt, _| rt.array_type(Type::INT64, 1)), Any => |rt, a| {
-        let groups = search(rt, a, |regex, input| regex.captures_input(input))?;
-        let spans = groups.iter().flat_map(|groups| groups.iter()).map(|group| group.map(|it| (it.start(), it.end())));
-        rt.vector(Type::INT64, &spans.flat_map(bounds).collect::<Vec<_>>())
+        rt.vector(Type::INT64, &search(rt, a, group_bounds)?.unwrap_or_default())
     };
 }
 
@@ -122,6 +120,13 @@ fn search<'rt, T>(
     })
 }
 
-fn bounds(span: Option<(usize, usize)>) -> [Value; 2] {
-    span.map_or([0, 0], |(start, end)| [start + 1, end]).map(|index| Value::int(index as i64))
+fn group_bounds(regex: &Regex, input: RegexInput<[u8]>) -> Result<Option<SmallVec<[Value; 8]>>, Error> {
+    Ok(match regex.captures_len() {
+        1 => regex.find_input(input)?.map(|whole| bounds(Some(whole)).into_iter().collect()),
+        _ => regex.captures_input(input)?.map(|groups| groups.iter().flat_map(bounds).collect()),
+    })
+}
+
+fn bounds(found: Option<MatchBytes>) -> [Value; 2] {
+    found.map_or([0, 0], |it| [it.start() + 1, it.end()]).map(|index| Value::int(index as i64))
 }

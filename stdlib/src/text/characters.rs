@@ -22,7 +22,7 @@ primitives! {
         => |rt, a| Ok(Value::bool(std::str::from_utf8(&Piece::of(rt, a[0])?).is_ok()));
     /// How many columns of a terminal a piece takes.
     TEXT_WIDTH "text_width" [Any] -> Is(Type::INT64), Checked
-        => |rt, a| Ok(Value::int(utf8::characters(&Piece::of(rt, a[0])?).map(|(code, _)| width(code) as i64).sum()));
+        => |rt, a| Ok(Value::int(text_width(&Piece::of(rt, a[0])?) as i64));
     TEXT_UPPER "text_upper" [Any] -> Is(Type::STRING), Checked => |rt, a| recase(rt, a[0], u8::to_ascii_uppercase, upper);
     TEXT_LOWER "text_lower" [Any] -> Is(Type::STRING), Checked => |rt, a| recase(rt, a[0], u8::to_ascii_lowercase, lower);
     CHAR_UPPER "char_upper" [Is(Type::CHAR)] -> Is(Type::CHAR), Pure => |_, a| Ok(Value::char(upper(a[0].bits() as u32)));
@@ -71,8 +71,8 @@ pub(super) fn is_printable(c: char) -> bool {
     c.general_category_group() != GeneralCategoryGroup::Other && !matches!(c, '\u{2028}' | '\u{2029}')
 }
 
-fn width(code: u32) -> usize {
-    char::from_u32(code).map_or(1, |c| c.width().unwrap_or(0))
+pub(super) fn text_width(bytes: &[u8]) -> usize {
+    utf8::characters(bytes).map(|(code, _)| char::from_u32(code).map_or(1, |c| c.width().unwrap_or(0))).sum()
 }
 
 /// Case maps one character to one. Where Unicode's full mapping gives several, the character mostly stays.

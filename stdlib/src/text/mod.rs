@@ -5,6 +5,7 @@ pub(crate) mod building;
 pub(crate) mod characters;
 pub(crate) mod escapes;
 pub(crate) mod numbers;
+pub(crate) mod printf;
 pub(crate) mod search;
 pub(crate) mod splitting;
 pub(crate) mod unicode;

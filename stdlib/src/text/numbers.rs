@@ -17,12 +17,6 @@ primitives! {
     /// `(float, compact)`: the fewest digits that read back as the same float, and no more than six if compact.
     FLOAT_TEXT "float_text" [Float, Is(Type::BOOL)] -> Is(Type::STRING), Pure
         => |rt, a| Ok(rt.string(&float_text(a[0], a[1] == Value::bool(true))));
-    /// `(float, decimals, scientific)`: a finite float's magnitude, exactly rounded, as `1.50` or `1.50e3`.
-    FLOAT_DECIMALS "float_decimals" [Is(Type::FLOAT64), Is(Type::INT64), Is(Type::BOOL)] -> Is(Type::STRING), Checked => |rt, a| {
-        let magnitude = f64::from_bits(a[0].bits()).abs();
-        let decimals = i16::try_from(int(a[1]).max(0)).map_err(|_| rt.argument_error("the precision is too large"))? as usize;
-        Ok(rt.string(&if a[2] == Value::bool(true) { format!("{magnitude:.decimals$e}") } else { format!("{magnitude:.decimals$}") }))
-    };
     /// The `Int` that a text spells with decimal digits and perhaps a sign, or `nothing`.
     TEXT_TO_INT "text_to_int" [Any] -> Computed(|rt, _| rt.types.union(&[Type::INT64, Type::NOTHING])), Checked => |rt, a| {
         let written = std::str::from_utf8(text(rt, a[0])?).unwrap_or_default();
@@ -65,7 +59,7 @@ fn integer_text(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
     })
 }
 
-fn float_text(value: Value, compact: bool) -> String {
+pub(super) fn float_text(value: Value, compact: bool) -> String {
     let x = value.as_float().expect("the signature asks for a float");
     let sign = if x.is_sign_negative() { "-" } else { "" };
     match x.classify() {
@@ -77,6 +71,9 @@ fn float_text(value: Value, compact: bool) -> String {
     let mut buffer = ryu::Buffer::new();
     let is_single = value.ty() == Type::FLOAT32;
     let shortest = if is_single { buffer.format_finite(x.abs() as f32) } else { buffer.format_finite(x.abs()) };
+    if !compact && (0.001..1e5).contains(&x.abs()) {
+        return [sign, shortest].concat();
+    }
     let (mut digits, mut exponent) = decimal_parts(shortest);
     if compact && digits.len() > COMPACT_DIGITS {
         (digits, exponent) = decimal_parts(&format!("{:.*e}", COMPACT_DIGITS - 1, x.abs()));

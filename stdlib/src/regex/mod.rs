@@ -39,7 +39,7 @@ primitives! {
     };
 }
 
-/// The bits that `Base/regex.jl` sets, and one of our own.
+/// The bits that `Base/strings/regex.jl` sets, and one of our own.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Flags(u8);
 

@@ -60,7 +60,10 @@ function multiply_into!(dest::Array{T}, a::Array, b::Array) where {T}
             x = a[i]
             dest[j*rows+i] = @shown x * factor
         end
-        for k in 1:inner-1
+        for k in 1:4:inner-4
+            add_four_columns!(dest, j * rows, a, k * rows, rows, b, j * inner + k)
+        end
+        for k in inner-(inner-1)%4:inner-1
             factor = b[j*inner+k+1]
             for i in 1:rows
                 total, x = dest[j*rows+i], a[k*rows+i]
@@ -69,6 +72,15 @@ function multiply_into!(dest::Array{T}, a::Array, b::Array) where {T}
         end
     end
     return dest
+end
+
+# Taking several columns in one pass saves most of the loads and stores of `dest`.
+function add_four_columns!(dest::Array, at::Int, a::Array, from::Int, rows::Int, factors::Array, before::Int)
+    p, q, r, s = factors[before+1], factors[before+2], factors[before+3], factors[before+4]
+    for i in 1:rows
+        total, w, x, y, z = dest[at+i], a[from+i], a[from+rows+i], a[from+2rows+i], a[from+3rows+i]
+        dest[at+i] = @shown (((total + w * p) + x * q) + y * r) + z * s
+    end
 end
 
 "`mul!(c, a, b, α = 1, β = 0)` stores `a * b * α + c * β` in `c`."

@@ -76,6 +76,8 @@ function \(a::AbstractMatrix, b::AbstractVecOrMat)
     m == size(b, 1) || throw(DimensionMismatch("the matrix has $m rows, but the right side has $(size(b, 1))"))
     T = quotient_type(a, b)
     m == n || return m > n ? least_squares(Matrix{T}(a), Array{T}(b)) : a' * ((a * a') \ b)
+    # Turned around, a lower triangle is an upper one, which needs no elimination.
+    istril(a) && !istriu(a) && return reverse!(substitute_back!(reverse!(Array{T}(b); dims = 1), reverse!(Matrix{T}(a))); dims = 1)
     eliminated = eliminate(T, a)
     x = Array{T}(b isa AbstractVector ? b[eliminated.rows] : b[eliminated.rows, :])
     for j in axes(x, 2), k in 1:n

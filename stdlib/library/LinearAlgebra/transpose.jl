@@ -35,7 +35,7 @@ size(a::Swapped) = (size(a.parent, 2), size(a.parent, 1))
 parent(a::Swapped) = a.parent
 storage_root(a::Swapped) = storage_root(a.parent)
 similar(a::Swapped, ::Type{T}, dims::Dims) where {T} = similar(a.parent, T, dims)
-getindex(a::Swapped, i::Int, j::Int) = (checkbounds(a, i, j); swapped_like(a, a.parent[j, i]))
+@inline getindex(a::Swapped, i::Int, j::Int) = (checkbounds(a, i, j); swapped_like(a, a isa RowVector ? a.parent[j] : a.parent[j, i]))
 setindex!(a::Swapped, x, i::Int, j::Int) = (checkbounds(a, i, j); a.parent[j, i] = swapped_like(a, x); a)
 vec(row::RowVector) = eltype(row) <: Real ? row.parent : vec(collect(row))
 Base.copy(row::RowVector) = swapped_like(row, copy(row.parent))

@@ -17,7 +17,7 @@ as_fraction(x) = x isa Integer && !(x isa BigInt) ? x / 1 : x
 
 function mean_of(f, a::AbstractArray, dims)
     isempty(a) && f isa Unchanged && return sum(a; dims) / 0
-    total = reduce_items(Fractional(f), Adding(), a, NoInit(), dims)
+    total = reduce_items(f isa Unchanged && eltype(a) <: AbstractFloat ? f : Fractional(f), Adding(), a, NoInit(), dims)
     return @shown total / (dims isa Colon ? length(a) : div(length(a), length(total)))
 end
 

@@ -66,18 +66,18 @@ element_for(scalar::Scalar, index) = scalar.value
 element_for(::ScalarType{T}, index) where {T} = T
 element_for(t::Tuple, index) = length(t) == 1 ? t[1] : t[index[1]]
 element_for(a, index) = index isa CartesianIndex ? a[clamped_subscripts(size(a), index.I)...] : isempty(size(a)) ? a[] : a[index]
-element_for(tree::Broadcasted, index) = call_on_elements(tree.f, tree.args, index)
+@inline element_for(tree::Broadcasted, index) = call_on_elements(tree.f, tree.args, index)
 
 clamped_subscripts(::Tuple{}, ::Tuple) = ()
 clamped_subscripts(dims::Tuple, subscripts::Tuple) =
     (dims[1] == 1 ? 1 : subscripts[1], clamped_subscripts(tuple_tail(dims), later_dimensions(subscripts))...)
 
-call_on_elements(f, args::Tuple{Any}, index) = f(element_for(args[1], index))
-call_on_elements(f, args::Tuple{Any,Any}, index) = f(element_for(args[1], index), element_for(args[2], index))
-call_on_elements(f, args::Tuple, index) = f(elements_for(args, index)...)
+@inline call_on_elements(f, args::Tuple{Any}, index) = f(element_for(args[1], index))
+@inline call_on_elements(f, args::Tuple{Any,Any}, index) = f(element_for(args[1], index), element_for(args[2], index))
+@inline call_on_elements(f, args::Tuple, index) = f(elements_for(args, index)...)
 
 elements_for(::Tuple{}, index) = ()
-elements_for(args::Tuple, index) = (element_for(args[1], index), elements_for(tuple_tail(args), index)...)
+@inline elements_for(args::Tuple, index) = (element_for(args[1], index), elements_for(tuple_tail(args), index)...)
 
 # `a .&& b` and `a .|| b`, which evaluate `b` only where they need it.
 struct ShortCircuit{decisive} end
@@ -88,7 +88,7 @@ const oror = ShortCircuit{true}()
 call_on_elements(::ShortCircuit{decisive}, args::Tuple{Any,Any}, index) where {decisive} =
     passes(element_for(args[1], index)) == decisive ? decisive : element_for(args[2], index)
 
-applied(tree::Broadcasted, index) = element_for(tree, index)
+@inline applied(tree::Broadcasted, index) = element_for(tree, index)
 
 "Evaluates the tree that `broadcasted` has built."
 materialize(x) = x

@@ -111,13 +111,14 @@ resolved(picks::AbstractArray{Int}, ::OneTo) = picks
 resolved(picks::AbstractArray, axis::OneTo) = picks isa OrdinalRange{<:Integer} ? as_axis(picks) : collect(Int, Generator(Resolving(), picks))
 
 function resolved(mask::AbstractArray{Bool}, ::OneTo)
-    picks = Int[]
-    i = 0
+    # Storing every index, and moving on only past the chosen ones, needs no branch.
+    picks = Vector{Int}(undef, count(mask) + 1)
+    i, at = 0, 1
     for chosen in mask
-        i += 1
-        chosen && push!(picks, i)
+        picks[at] = i += 1
+        at += chosen
     end
-    return picks
+    return resize!(picks, at - 1)
 end
 
 struct Resolving end

@@ -7,6 +7,7 @@ export Slices, RowSlices, ColumnSlices
 struct SubArray{T,N,P,I,L} <: AbstractArray{T,N}
     parent::P
     indices::I
+    dims::NTuple{N,Int}
 end
 
 "Like indexing, but the result shares its elements with `a`."
@@ -22,8 +23,10 @@ function view_of(v::SubArray, indices::Tuple)
     return is_simple ? new_view(v.parent, indices_in_parent(v.indices, indices)) : new_view(v, indices)
 end
 
-new_view(a::AbstractArray{T}, indices::Tuple) where {T} =
-    SubArray{T,length(selected_size(indices)),typeof(a),typeof(indices),is_linear(a) && is_evenly_spaced(indices)}(a, indices)
+function new_view(a::AbstractArray{T}, indices::Tuple) where {T}
+    dims = selected_size(indices)
+    return new_struct(SubArray{T,length(dims),typeof(a),typeof(indices),is_linear(a) && is_evenly_spaced(indices)}, a, indices, dims)
+end
 
 function is_evenly_spaced(indices::Tuple)
     isempty(indices) && return true
@@ -47,10 +50,10 @@ narrowed(index::AbstractVector, pick) = pick isa Slice ? index : index isa Slice
 narrowed(index::OrdinalRange, i::Int) = value_at(index, i)
 
 IndexStyle(::Type{SubArray{T,N,P,I,true}}) where {T,N,P,I} = IndexLinear()
-size(v::SubArray) = selected_size(v.indices)
+size(v::SubArray) = v.dims
 parent(v::SubArray) = v.parent
 storage_root(v::SubArray) = storage_root(v.parent)
-detached(v::SubArray) = typeof(v)(detached(v.parent), v.indices)
+detached(v::SubArray) = typeof(v)(detached(v.parent), v.indices, v.dims)
 copy(v::SubArray) = ndims(v) == 0 ? fill(v[]) : v.parent[v.indices...]
 similar(v::SubArray, ::Type{T}, dims::Dims) where {T} = similar(v.parent, T, dims)
 show_origin(io::IO, v::SubArray) = show_wrapped(io, "view", v.parent, v.indices...)
@@ -59,15 +62,15 @@ show_origin(io::IO, v::SubArray) = show_wrapped(io, "view", v.parent, v.indices.
 parentindices(v::SubArray) = v.indices
 parentindices(a::AbstractArray) = axes(a)
 
-function position_in_parent(v::SubArray, subscripts::Dims)
+@inline function position_in_parent(v::SubArray, subscripts::Dims)
     within_array(v, subscripts) || throw(BoundsError(v, subscripts))
     return indices_in_parent(v.indices, full_subscripts(size(v), subscripts))
 end
 
-getindex(v::SubArray, subscripts::Int...) = v.parent[position_in_parent(v, subscripts)...]
+@inline getindex(v::SubArray, subscripts::Int...) = v.parent[position_in_parent(v, subscripts)...]
 is_set(v::SubArray, subscripts::Int...) = isassigned(v.parent, position_in_parent(v, subscripts)...)
 
-function setindex!(v::SubArray, x, subscripts::Int...)
+@inline function setindex!(v::SubArray, x, subscripts::Int...)
     v.parent[position_in_parent(v, subscripts)...] = x
     return v
 end

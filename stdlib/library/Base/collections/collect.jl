@@ -113,13 +113,15 @@ map!(f, a::AbstractArray) = map!(f, a, a)
 
 "The items for which `f` is true, in a collection of the same kind."
 filter(f, a::AbstractArray) = in_kind_of(a, collect(eltype(a), Filter(f, a)))
+filter(f, v::Vector{T}) where {T} = isbitstype(T) ? filter!(f, copy(v)) : collect(T, Filter(f, v))
 filter(f) = Fix1(filter, f)
 
 "Removes the items for which `f` is false."
 function filter!(f, v::AbstractVector)
     kept = 0
     for x in v
-        f(x) && (v[kept+=1] = x)
+        v[kept+1] = x
+        kept += passes(f(x))
     end
     return resize!(v, kept)
 end

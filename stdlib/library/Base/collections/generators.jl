@@ -25,7 +25,7 @@ function iterate(g::Generator)
     return next === nothing ? nothing : (applied(g.f, next[1]), next[2])
 end
 
-function iterate(g::Generator, state)
+@inline function iterate(g::Generator, state)
     next = iterate(g.iter, state)
     return next === nothing ? nothing : (applied(g.f, next[1]), next[2])
 end
@@ -55,6 +55,7 @@ function iterate(filtered::Filter, state...)
 end
 
 passes(verdict) = verdict ? true : false
+passes(verdict::Bool) = verdict
 
 last(filtered::Filter) = first(Iterators.reverse(filtered))
 eltype(::Type{Filter{F,I}}) where {F,I} = eltype(I)

@@ -95,10 +95,36 @@ function sum_in_halves(f, op, a::AbstractArray, from::Int, to::Int)
         return combined(op, sum_in_halves(f, op, a, from, middle), sum_in_halves(f, op, a, middle + 1, to))
     end
     total = sole_result(op, applied(f, a[from]))
+    if f isa Unchanged && a isa Array{<:IEEEFloat} && to - from > SUM_LANES
+        rounds = div(to - from - 1, SUM_LANES)
+        total = sum_in_lanes(op, a, combined(op, total, a[from+1]), from + 2, rounds)
+        from += 1 + rounds * SUM_LANES
+    end
     for i in from+1:to
         total = combined(op, total, applied(f, a[i]))
     end
     return total
+end
+
+# Independent sums keep the processor busy. They are grouped as Julia groups them on 512-bit vectors.
+const SUM_LANES = 32
+
+function sum_in_lanes(op, a::Array, start, from::Int, rounds::Int)
+    even = combined(op, eight_lanes(op, a, combined(op, start, a[from]), from, rounds), eight_lanes(op, a, a[from+2], from + 2, rounds))
+    odd = combined(op, eight_lanes(op, a, a[from+1], from + 1, rounds), eight_lanes(op, a, a[from+3], from + 3, rounds))
+    return combined(op, even, odd)
+end
+
+eight_lanes(op, a::Array, start, at::Int, rounds::Int) =
+    combined(op, four_lanes(op, a, start, at, rounds), four_lanes(op, a, a[at+4], at + 4, rounds))
+
+function four_lanes(op, a::Array, w, at::Int, rounds::Int)
+    x, y, z = a[at+8], a[at+16], a[at+24]
+    for _ in 2:rounds
+        at += SUM_LANES
+        w, x, y, z = combined(op, w, a[at]), combined(op, x, a[at+8]), combined(op, y, a[at+16]), combined(op, z, a[at+24])
+    end
+    return combined(op, combined(op, combined(op, w, x), y), z)
 end
 
 "Combines the items with `op` from the left, starting with `init` if it is given."

@@ -106,13 +106,11 @@ function merge_sort!(v::Vector, from::Int, to::Int, order, spare::Vector)
     left, right, at = 1, middle + 1, from
     while left <= moved && right <= to
         a, b = spare[left], v[right]
-        if precedes(order, b, a)
-            v[at] = b
-            right += 1
-        else
-            v[at] = a
-            left += 1
-        end
+        # Which side wins can't be predicted, so a branch would be slow.
+        takes_right = passes(precedes(order, b, a))
+        v[at] = ifelse(takes_right, b, a)
+        right += takes_right
+        left += !takes_right
         at += 1
     end
     return array_copy!(v, at, spare, left, moved - left + 1)

@@ -149,6 +149,7 @@ end
 
 # The value that the range would have at any index, however far outside.
 value_at(r::OrdinalRange{T}, i::Integer) where {T} = convert(T, first(r) + (i - 1) * step(r))
+value_at(r::AbstractUnitRange{Int}, i::Int) = first(r) + (i - 1)
 
 function getindex(r::AbstractRange, picks::OrdinalRange{Int})
     checkbounds(r, picks)

@@ -1,0 +1,25 @@
+# Ciphers made of shifts, reshapes and permutations.
+alphabet = 'a':'z'
+rot(n, s) = (table = Dict(alphabet .=> circshift(alphabet, -n)); map(c -> get(table, c, c), s))
+println(rot(13, "hello, world"), " ", replace("abc", (alphabet .=> reverse(alphabet))...))
+vigenere(s, key) = String([alphabet[mod1(c - 'a' + k - 'a' + 1, 26)] for (c, k) in zip(s, Iterators.cycle(key))])
+println(vigenere("attackatdawn", "lemon"))
+function crypto_square(s)
+    t = filter(isletter, lowercase(s))
+    c = ceil(Int, √length(t))
+    m = reshape(collect(rpad(t, c * cld(length(t), c))), c, :)
+    join(String.(eachrow(m)), " ")
+end
+println(repr(crypto_square("If man was meant to stay on the ground")))
+rails(n, len) = sortperm(collect(Iterators.take(Iterators.cycle([1:n; n-1:-1:2]), len)))
+encoded = "WEAREDISCOVERED"[rails(3, 15)]
+println(encoded, " ", encoded[invperm(rails(3, 15))])
+bytes = Vector{UInt8}("secret")
+masked = bytes .⊻ repeat(UInt8[0x01, 0x20], 3)
+println(masked, " ", String(copy(masked)), " ", reduce(xor, bytes), " ", sum(bytes), " ", reinterpret(UInt16, bytes)[1])
+hill(s, K) = join('a' .+ mod.(K * reshape(collect(s) .- 'a', 2, :), 26))
+println(hill(hill("help", [3 3; 2 5]), [15 17; 20 9]))
+bits = BitMatrix(reduce(hcat, [collect(l) .== '1' for l in ["00100", "11110", "10110"]])')
+common = vec(sum(bits, dims=1) .> size(bits, 1) / 2)
+println(common, " ", sum(common .* 2 .^ (4:-1:0)), " ", parse(Int, join(Int.(.~common)), base=2), " ", bits[bits[:, 1], :])
+println(join(join.(Iterators.partition(collect("gsvjfrxpyildm"), 5)), ' '))

@@ -17,7 +17,7 @@ use crate::Vm;
 
 // Only the compiler writes these statements.
 primitives! {
-    #[expect(dead_code)] static UNLISTED;
+    #[allow(dead_code)] static UNLISTED;
     /// Raises the flag of the remark with this number.
     NOTE "note" [Is(Type::INT64)] -> Is(Type::NOTHING), Any, as Mark(Mark::Note) => raise;
     /// Asks for the innermost loop around it to run on threads. The remark is for when the loop is interpreted.

@@ -155,6 +155,11 @@ impl Runtime {
         defined.map(|(name, _)| *name).collect()
     }
 
+    /// The declared type of a variable of the binding's own module. It stays one for good.
+    pub fn variable_type(&self, id: BindingId) -> Option<Type> {
+        if let Meaning::Variable(ty) = self.meaning(id)? { Some(ty) } else { None }
+    }
+
     /// What the binding's own module last said about it.
     pub fn meaning(&self, id: BindingId) -> Option<Meaning> {
         self.binding(id).meanings.borrow().last().map(|&(_, meaning)| meaning)

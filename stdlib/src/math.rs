@@ -14,7 +14,7 @@ macro_rules! float_functions {
     ($($id:ident $name:literal ($($argument:literal),*) => $function:path;)*) => {
         primitives! {
             pub(crate) static PRIMITIVES;
-            $($id $name [$([FLOAT; 3][$argument]),*] -> Is(Type::FLOAT64), Pure
+            $($id $name [$([FLOAT; 3][$argument]),*] -> Is(Type::FLOAT64), Pure, as Math
                 => |_, a| Ok(Value::float($function($(float(a[$argument])),*)));)*
         }
     };

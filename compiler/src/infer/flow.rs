@@ -117,7 +117,7 @@ impl Analysis {
             return None;
         }
         let mut refinements = self.entries[block].clone()?;
-        let mut test = condition.var().and_then(|var| self.tests.get(&var));
+        let mut test = condition.var().filter(|_| known.as_const().is_none()).and_then(|var| self.tests.get(&var));
         while let Some(Test::Not(inner)) = test {
             (test, answer) = (self.tests.get(inner), !answer);
         }

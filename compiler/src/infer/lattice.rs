@@ -155,8 +155,23 @@ impl Lattice {
     }
 }
 
+/// Equal types may have different type words, so a union must not let one stand for another.
+fn without_ambiguous_words(rt: &Runtime, ty: Type) -> Type {
+    let is_ambiguous = |member: Type| rt.types.as_type_singleton(member).is_some_and(|inner| !rt.types.is_plain(inner));
+    if !rt.types.members(ty).any(is_ambiguous) {
+        return ty;
+    }
+    rt.types.union(
+        &rt.types.members(ty).map(|member| if is_ambiguous(member) { Type::TYPE } else { member }).collect::<Vec<_>>(),
+    )
+}
+
 pub(super) fn join_types(rt: &Runtime, a: Type, b: Type) -> Type {
-    if a == b || rt.types.is_subtype(b, a) {
+    if a == b || a == Type::BOTTOM || b == Type::BOTTOM {
+        return if a == Type::BOTTOM { b } else { a };
+    }
+    let (a, b) = (without_ambiguous_words(rt, a), without_ambiguous_words(rt, b));
+    if rt.types.is_subtype(b, a) {
         return a;
     }
     if rt.types.is_subtype(a, b) {

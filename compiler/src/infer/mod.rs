@@ -21,7 +21,7 @@ pub(crate) use calls::{Callee, Case, PRIMITIVES, Resolution};
 pub(crate) use flow::Analysis;
 pub(crate) use lattice::Lattice;
 pub(crate) use primitives::{
-    Conduct, assigned_field, conduct_of, constructed_type, evaluate, field_position, result_of,
+    Conduct, assigned_field, conduct_of, constructed_type, evaluate, field_position, intrinsic_for, result_of,
 };
 pub(crate) use spread::{Source, Spread};
 use versions::State;

@@ -1,8 +1,10 @@
 //! What a primitive returns and what else it may do, given what is known about its arguments.
 
-use fourtrack_runtime::primitives::{ArrayOp, FloatOp, IntOp, merge_by_name};
+use fourtrack_runtime::primitives::{ArrayOp, FloatOp, IntOp, NEW_STRUCT, merge_by_name};
 use fourtrack_runtime::types::{Category, TypeName};
-use fourtrack_runtime::{Effects, IntegerFormat, Intrinsic, Outcome, Primitive, Returns, Runtime, Symbol, Type, Value};
+use fourtrack_runtime::{
+    Effects, IntegerFormat, Intrinsic, Outcome, Primitive, Returns, Runtime, Shape, Symbol, Type, Value,
+};
 use smallvec::SmallVec;
 
 use super::lattice::{Lattice, join_types};
@@ -14,7 +16,7 @@ pub(crate) fn result_of(rt: &Runtime, primitive: &Primitive, args: &[Lattice]) -
     if args.iter().any(Lattice::is_bottom) {
         return Ok(Lattice::BOTTOM);
     }
-    if let Some(known) = intrinsic_result(rt, primitive.intrinsic, args) {
+    if let Some(known) = intrinsic_result(rt, intrinsic_for(rt, primitive, args), args) {
         return Ok(known);
     }
     if let Some(value) = evaluate(rt, primitive, args)? {
@@ -40,6 +42,12 @@ pub(crate) fn evaluate(rt: &Runtime, primitive: &Primitive, args: &[Lattice]) ->
         // The exception may be one of the moment, such as a full stack, so it proves nothing.
         Err(thrown) => rt.discard_exception(thrown).map(|()| None),
     }
+}
+
+/// What the compiler may take a primitive for. A script can't make the types that the compiler trusts.
+pub(crate) fn intrinsic_for(rt: &Runtime, primitive: &Primitive, args: &[Lattice]) -> Intrinsic {
+    let is_refused = *primitive == NEW_STRUCT && args[0].as_type(rt).is_some_and(|ty| !rt.may_be_constructed(ty));
+    if is_refused { Intrinsic::None } else { primitive.intrinsic }
 }
 
 fn foldable(rt: &Runtime, arg: &Lattice) -> Option<Value> {
@@ -210,7 +218,7 @@ impl Conduct {
 }
 
 pub(crate) fn conduct_of(rt: &Runtime, primitive: &Primitive, args: &[Lattice]) -> Conduct {
-    proven_conduct(rt, primitive.intrinsic, args).unwrap_or(match primitive.effects {
+    proven_conduct(rt, intrinsic_for(rt, primitive, args), args).unwrap_or(match primitive.effects {
         Effects::Pure => Conduct::PURE,
         Effects::Checked => Conduct::THROWS,
         Effects::Reads => Conduct::READS,
@@ -255,7 +263,8 @@ pub(crate) fn constructed_type(rt: &Runtime, args: &[Lattice]) -> Option<Type> {
     let enough =
         values.len() == layout.fields.len() || (rt.always_set(ty)..layout.fields.len()).contains(&values.len());
     let fit = layout.fields.iter().zip(values).all(|(member, value)| value.is_within(rt, member.ty));
-    (!layout.fields.is_empty() && enough && fit).then_some(ty)
+    let is_struct = matches!(layout.shape, Shape::Fields { .. }) && (layout.size == 0 || !layout.fields.is_empty());
+    (is_struct && enough && fit).then_some(ty)
 }
 
 /// The index of the field that `setfield!` assigns with these arguments, if it can't fail.

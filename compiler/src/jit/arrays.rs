@@ -6,7 +6,7 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{self as clif, InstBuilder};
 use fourtrack_runtime::heap::offsets;
-use fourtrack_runtime::ir::Operand;
+use fourtrack_runtime::ir::{Operand, Var};
 use fourtrack_runtime::primitives::ArrayOp;
 use fourtrack_runtime::{Member, Primitive, Shape, Type};
 
@@ -16,7 +16,13 @@ use super::repr::Repr;
 use super::runtime::Action;
 
 impl Function<'_, '_> {
-    pub fn array_operation(&mut self, primitive: &'static Primitive, op: ArrayOp, args: &[Operand]) -> Option<Held> {
+    pub fn array_operation(
+        &mut self,
+        var: Var,
+        primitive: &'static Primitive,
+        op: ArrayOp,
+        args: &[Operand],
+    ) -> Option<Held> {
         let vm = self.vm;
         let Shape::Array { element, dimensions } = vm.layout(self.known(args[0]).leaf(vm)?).shape else { return None };
         let (repr, dimensions) = (Repr::of_member(vm, &element), dimensions as usize);
@@ -42,8 +48,16 @@ impl Function<'_, '_> {
             (ArrayOp::Size, _) => return Some(self.size(array, dimensions, indices[0])),
             (ArrayOp::Push, Some(value)) => self.push(primitive, args, array, &element, &value),
             (_, value) => {
-                let position = self.position(primitive, args, array, indices);
-                let address = self.element_address(array, &element, position);
+                let address = match self.streams.get(&var) {
+                    Some(&stream) => {
+                        let counter = self.scalar(stream.counter.into());
+                        self.stream_address(stream, counter)
+                    }
+                    None => {
+                        let position = self.position(primitive, args, array, indices);
+                        self.element_address(array, &element, position)
+                    }
+                };
                 let Some(value) = value else {
                     let held = self.code.load_held(repr, Region::Elements, address, 0);
                     self.check_defined(&held, &element, primitive, args);
@@ -55,11 +69,11 @@ impl Function<'_, '_> {
         Some(self.held(args[0]))
     }
 
-    fn header(&mut self, array: clif::Value, offset: usize) -> clif::Value {
+    pub fn header(&mut self, array: clif::Value, offset: usize) -> clif::Value {
         self.code.load(I64, Region::ArrayHeaders, array, offset)
     }
 
-    fn extent(&mut self, array: clif::Value, dimensions: usize, dimension: usize) -> clif::Value {
+    pub fn extent(&mut self, array: clif::Value, dimensions: usize, dimension: usize) -> clif::Value {
         self.header(array, if dimensions == 1 { offsets::ARRAY_LENGTH } else { offsets::ARRAY_EXTENTS + 8 * dimension })
     }
 

@@ -8,7 +8,7 @@ use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{self as clif, InstBuilder};
 use fourtrack_runtime::heap::offsets;
 use fourtrack_runtime::ir::{Operand, Passing, Reach, Var};
-use fourtrack_runtime::{BindingId, Meaning, Type, Value};
+use fourtrack_runtime::{BindingId, Type, Value};
 use smallvec::smallvec;
 
 use super::caches::{CallCache, KEY_OF_NONE, Line, MOST_UNKNOWN, call_uncached};
@@ -90,9 +90,9 @@ impl Function<'_, '_> {
         code.ins().select(difference, miss, hit)
     }
 
-    /// The address and the declared type of a variable. It stays one for good.
+    /// The address and the declared type of a variable.
     fn variable(&mut self, binding: BindingId) -> Option<(clif::Value, Type)> {
-        let Meaning::Variable(ty) = self.vm.meaning(binding)? else { return None };
+        let ty = self.vm.variable_type(binding)?;
         Some((self.code.address(self.vm.binding(binding).value.as_ptr()), ty))
     }
 

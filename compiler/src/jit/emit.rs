@@ -69,6 +69,11 @@ pub(super) struct Emitter<'a> {
     regions: [MemFlagsData; 4],
     /// Where arguments are passed in memory. It grows to fit the largest use.
     scratch: Option<clif::StackSlot>,
+    /// Memory of the caller's that stands in for that.
+    lent: Option<clif::Value>,
+    pub scratch_words: usize,
+    /// The code calls Rust in a way that only the engine's own thread may.
+    pub uses_runtime: bool,
 }
 
 impl<'a> Emitter<'a> {
@@ -77,7 +82,7 @@ impl<'a> Emitter<'a> {
             let region = builder.func.dfg.alias_regions.insert(AliasRegionData { user_id, description: "".into() });
             MemFlagsData::trusted().with_alias_region(Some(region))
         });
-        Emitter { vm, builder, native, regions, scratch: None }
+        Emitter { vm, builder, native, regions, scratch: None, lent: None, scratch_words: 0, uses_runtime: false }
     }
 
     pub fn ins(&mut self) -> FuncInstBuilder<'_, 'a> {
@@ -137,6 +142,10 @@ impl<'a> Emitter<'a> {
 
     /// The address of at least so many words of the frame. Any call may overwrite them.
     pub fn scratch(&mut self, words: usize) -> clif::Value {
+        self.scratch_words = self.scratch_words.max(words);
+        if let Some(lent) = self.lent {
+            return lent;
+        }
         let builder = &mut self.builder;
         let slot = *self.scratch.get_or_insert_with(|| {
             builder.create_sized_stack_slot(StackSlotData::new(StackSlotKind::ExplicitSlot, 8, 3))
@@ -144,6 +153,47 @@ impl<'a> Emitter<'a> {
         let size = &mut builder.func.sized_stack_slots[slot].size;
         *size = (*size).max(8 * words as u32);
         self.ins().stack_addr(I64, slot, 0)
+    }
+
+    pub fn lend_scratch(&mut self, address: clif::Value) {
+        self.lent = Some(address);
+    }
+
+    /// Stores a value to a word of its own in the frame. So it is computed here, and not where it is first used,
+    /// and the collector sees it from now on.
+    pub fn anchor(&mut self, register: clif::Value) -> clif::Value {
+        let size = self.type_of(register).bytes();
+        let slot = self.builder.create_sized_stack_slot(StackSlotData::new(
+            StackSlotKind::ExplicitSlot,
+            size,
+            size.ilog2() as u8,
+        ));
+        self.ins().stack_store(I64, register, slot, 0);
+        register
+    }
+
+    /// Elements are aligned only to their own size, however many are moved at once.
+    fn unaligned_elements(&self) -> MemFlagsData {
+        MemFlagsData::new().with_notrap().with_alias_region(self.regions[Region::Elements as usize].alias_region())
+    }
+
+    pub fn load_elements(&mut self, ty: clif::Type, address: clif::Value) -> clif::Value {
+        let flags = self.unaligned_elements();
+        self.ins().load(ty, flags, address, 0)
+    }
+
+    pub fn store_elements(&mut self, register: clif::Value, address: clif::Value) {
+        let flags = self.unaligned_elements();
+        self.ins().store(flags, register, address, 0);
+    }
+
+    /// A block with parameters of the same types as these registers.
+    pub fn block_like(&mut self, registers: &[clif::Value]) -> (clif::Block, Vec<clif::Value>) {
+        let block = self.builder.create_block();
+        (
+            block,
+            registers.iter().map(|&register| self.builder.append_block_param(block, self.type_of(register))).collect(),
+        )
     }
 
     pub fn store_words(&mut self, registers: &[clif::Value], address: clif::Value) {
@@ -173,6 +223,7 @@ impl<'a> Emitter<'a> {
 
     /// Calls one of [`super::runtime`]'s functions, which take the `Vm` first.
     pub fn call_runtime(&mut self, function: *const (), args: &[clif::Value], result: clif::Type) -> clif::Value {
+        self.uses_runtime = true;
         let (function, vm) = (self.address(function), self.address(self.vm));
         self.call_native(function, &[&[vm], args].concat(), result)
     }
@@ -248,7 +299,11 @@ impl<'a> Emitter<'a> {
 
     /// The same bits as another type of the same width.
     pub fn reinterpret(&mut self, register: clif::Value, ty: clif::Type) -> clif::Value {
-        if self.type_of(register) == ty { register } else { self.ins().bitcast(ty, MemFlagsData::new(), register) }
+        if self.type_of(register) == ty {
+            register
+        } else {
+            self.ins().bitcast(ty, MemFlagsData::new().with_endianness(clif::Endianness::Little), register)
+        }
     }
 
     /// The bytes of a value of known type, as words. For all but a wide one, that is its payload.

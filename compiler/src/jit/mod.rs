@@ -9,11 +9,16 @@ mod caches;
 mod calls;
 mod convention;
 mod emit;
+mod errands;
 mod function;
+mod lanes;
+mod loops;
 mod numbers;
 mod objects;
+mod pool;
 mod repr;
 mod runtime;
+mod threads;
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -24,7 +29,7 @@ use cranelift_codegen::isa::CallConv;
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use cranelift_jit::{JITBuilder, JITModule};
-use cranelift_module::{Module, default_libcall_names};
+use cranelift_module::{Linkage, Module, default_libcall_names};
 use elsa::FrozenVec;
 use fourtrack_runtime::ir::Op;
 use fourtrack_runtime::{Outcome, Value};
@@ -32,9 +37,10 @@ use rustc_hash::FxHashMap;
 
 use crate::Vm;
 use crate::infer::{Version, VersionId};
-use crate::optimize::Optimized;
+use crate::optimize::{Optimized, plan};
 use convention::{Convention, Shape};
 use emit::Emitter;
+use function::{Function, Source};
 
 /// The smallest amount that can be made executable.
 const PAGE_SIZE: usize = 4096;
@@ -45,6 +51,8 @@ pub(crate) struct Jit {
     adapters: RefCell<FxHashMap<Shape, usize>>,
     errands: FrozenVec<Box<runtime::Errand>>,
     caches: FrozenVec<Box<caches::CallCache>>,
+    jobs: FrozenVec<Box<pool::Job>>,
+    threads: OnceCell<Option<rayon_core::ThreadPool>>,
 }
 
 struct Backend {
@@ -121,9 +129,10 @@ impl Backend {
         Ok(Backend { context: module.make_context(), builder: FunctionBuilderContext::new(), module })
     }
 
-    fn define(
-        &mut self,
-        vm: &Vm,
+    fn define<'a>(
+        &'a mut self,
+        vm: &'a Vm,
+        name: &str,
         signature: Signature,
         listing: bool,
         body: impl FnOnce(&mut Emitter),
@@ -131,7 +140,9 @@ impl Backend {
         let Backend { module, context, builder } = self;
         context.clear();
         context.set_disasm(listing);
-        let id = module.declare_anonymous_function(&signature).map_err(|error| error.to_string())?;
+        // A profiler shows this name, which must be unique.
+        let name = format!("{name} #{}", module.declarations().get_functions().size_hint().0);
+        let id = module.declare_function(&name, Linkage::Local, &signature).map_err(|error| error.to_string())?;
         context.func.signature = signature;
         let mut code =
             Emitter::new(vm, FunctionBuilder::new(&mut context.func, builder), module.isa().default_call_conv());
@@ -160,6 +171,7 @@ impl Vm {
     /// `signature` gets the convention of Rust's `extern "C"`. An error says why Cranelift has refused.
     fn define_function(
         &self,
+        name: &str,
         signature: impl FnOnce(CallConv) -> Signature,
         listing: bool,
         body: impl FnOnce(&mut Emitter),
@@ -170,7 +182,7 @@ impl Vm {
             None => slot.insert(Backend::new(self.options.verify)?),
         };
         let signature = signature(backend.module.isa().default_call_conv());
-        catch_unwind(AssertUnwindSafe(|| backend.define(self, signature, listing, body))).unwrap_or_else(|_| {
+        catch_unwind(AssertUnwindSafe(|| backend.define(self, name, signature, listing, body))).unwrap_or_else(|_| {
             backend.builder = FunctionBuilderContext::new();
             Err("the code generator has panicked".to_owned())
         })
@@ -183,7 +195,18 @@ impl Vm {
             }
         }
         let signature = version.convention(self).shape.signature();
-        self.define_function(|_| signature, listing, |code| function::translate(code, version, optimized))
+        let mut plans = plan(self, optimized, true);
+        let workers = self.define_workers(version, optimized, &plans)?.unwrap_or_else(|| {
+            plans = plan(self, optimized, false);
+            Default::default()
+        });
+        let source = Source { version, optimized, plans: &plans, workers: &workers };
+        self.define_function(
+            self.text(optimized.ir.origin.name),
+            |_| signature,
+            listing,
+            |code| Function::new(code, source).translate(),
+        )
     }
 
     fn make_callable(&self, version: &Version) -> Result<(), String> {
@@ -192,7 +215,7 @@ impl Vm {
             let known = self.jit.adapters.borrow().get(shape).copied();
             let adapter = known.map_or_else(
                 || {
-                    self.define_function(|_| shape.signature(), false, |code| code.adapter(shape))
+                    self.define_function("an adapter", |_| shape.signature(), false, |code| code.adapter(shape))
                         .map(|code| code.address)
                 },
                 Ok,
@@ -206,7 +229,7 @@ impl Vm {
     /// Gives a version its machine code and its entry.
     pub(crate) fn generate(&self, version: &Version, optimized: &Optimized) -> Result<MachineCode, String> {
         let code = self.define_version(version, optimized, false)?;
-        let entry = self.define_function(convention::entry_signature, false, |code| code.entry(version))?;
+        let entry = self.define_function("an entry", convention::entry_signature, false, |code| code.entry(version))?;
         version.native.code.set(code.address);
         // SAFETY: the function at this address has just been compiled with an entry's signature.
         version.native.entry.set(Some(unsafe { std::mem::transmute::<usize, Entry>(entry.address) }));

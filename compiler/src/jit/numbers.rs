@@ -11,7 +11,7 @@ use smallvec::smallvec;
 use super::emit::Held;
 use super::function::Function;
 use super::repr::Repr;
-use super::runtime::Action;
+use super::runtime::{Action, math};
 
 fn register_type(format: IntegerFormat) -> clif::Type {
     clif::Type::int(format.bits.max(8) as u16).expect("an integer's width is a power of two")
@@ -202,6 +202,16 @@ impl Function<'_, '_> {
             }
         };
         Some(self.number(ty, result))
+    }
+
+    pub fn math(&mut self, primitive: &'static Primitive, args: &[Operand]) -> Held {
+        let mut passed = vec![self.code.address(self.vm), self.code.address(primitive)];
+        for &arg in args.iter().cycle().take(3) {
+            passed.extend(self.held_as(arg, Repr::of_leaf(self.vm, Type::FLOAT64)).registers);
+        }
+        let function = self.code.address(math as *const ());
+        let result = self.code.call_native(function, &passed, F64);
+        self.number(Type::FLOAT64, result)
     }
 
     pub fn float_operation(&mut self, var: Var, op: FloatOp, args: &[Operand]) -> Option<Held> {

@@ -12,7 +12,7 @@ use super::emit::{Held, Region};
 use super::function::Function;
 use super::repr::Repr;
 use super::runtime::Action;
-use crate::infer::{Lattice, assigned_field, constructed_type};
+use crate::infer::{Lattice, assigned_field, constructed_type, intrinsic_for};
 
 /// A test against a wider union asks the type system.
 const MOST_TAGS_TESTED: usize = 8;
@@ -21,7 +21,7 @@ impl Function<'_, '_> {
     pub fn object_operation(&mut self, var: Var, primitive: &'static Primitive, args: &[Operand]) -> Option<Held> {
         let (vm, known) = (self.vm, self.analysis.all_at(self.vm, self.block, args));
         let result = || self.analysis.of(var.into()).leaf(vm);
-        let answer = match primitive.intrinsic {
+        let answer = match intrinsic_for(vm, primitive, &known) {
             Intrinsic::Tuple => return Some(self.construct(result()?, args)),
             Intrinsic::Closure => return Some(self.construct(result()?, &args[1..])),
             Intrinsic::NewStruct => return Some(self.construct(constructed_type(vm, &known)?, &args[1..])),
@@ -174,7 +174,7 @@ impl Function<'_, '_> {
             return None;
         }
         let tests: Vec<clif::Value> =
-            candidates.into_iter().map(|candidate| self.code.has_tag(&self.held(operand), candidate)).collect();
+            candidates.into_iter().map(|candidate| self.has_tag(operand, candidate)).collect();
         Some(tests.into_iter().reduce(|a, b| self.code.ins().bor(a, b)).unwrap_or_else(|| self.code.constant(I8, 0)))
     }
 
@@ -185,7 +185,7 @@ impl Function<'_, '_> {
             known[side].leaves(vm).is_some_and(|leaves| leaves.iter().all(|&ty| vm.compares_by_payload(ty)))
         };
         if let Some(side) = (0..2).find(|&side| vm.singleton(known[side].ty()).is_some()) {
-            return Some(self.code.has_tag(&self.held(args[1 - side]), known[side].ty()));
+            return Some(self.has_tag(args[1 - side], known[side].ty()));
         }
         let [left, right] = match known[0].leaf(vm).filter(|&ty| ty == known[1].ty()) {
             Some(ty)

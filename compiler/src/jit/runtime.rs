@@ -127,3 +127,8 @@ pub(super) unsafe extern "C" fn call_cold(vm: &Vm, version: &Version, words: *mu
 pub(super) extern "C" fn allocate(vm: &Vm, ty: Type) -> usize {
     vm.allocate_for_machine_code(ty)
 }
+
+/// Runs a primitive that is declared as math, on any thread. It ignores the arguments that it doesn't take.
+pub(super) extern "C" fn math(vm: &Vm, primitive: &Primitive, x: f64, y: f64, z: f64) -> f64 {
+    (primitive.body)(vm, &[x, y, z].map(Value::float)).map_or(f64::NAN, |result| f64::from_bits(result.bits()))
+}

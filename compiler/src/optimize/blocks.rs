@@ -2,11 +2,12 @@
 
 use cranelift_entity::SecondaryMap;
 use fourtrack_runtime::ir::{Block, Edge, Exit, Ir, Op, Operand, Var};
+use rustc_hash::FxHashMap;
 
 /// Leaves the IR compact.
 pub(super) fn simplify(ir: &mut Ir) {
     ir.tidy();
-    if ir.blocks.len() > 1 && (merge_chains(ir) | skip_empty_blocks(ir)) {
+    if ir.blocks.len() > 1 && (merge_chains(ir) | skip_empty_blocks(ir) | merge_twin_params(ir)) {
         ir.tidy();
     }
 }
@@ -60,4 +61,28 @@ fn skip_empty_blocks(ir: &mut Ir) -> bool {
         ir.blocks[block].exit = exit;
     }
     changed
+}
+
+/// Two parameters that get the same value on every edge are one. A range's item and its state are such twins.
+fn merge_twin_params(ir: &mut Ir) -> bool {
+    let mut passed: SecondaryMap<Var, Vec<Operand>> = SecondaryMap::new();
+    for edge in ir.blocks.values().flat_map(|data| data.edges()).filter(|edge| edge.args.len() > 1) {
+        ir.blocks[edge.target]
+            .params
+            .iter()
+            .zip(&edge.args)
+            .for_each(|(&param, &arg)| passed[param].push(ir.source_of(arg)));
+    }
+    let mut twins = Vec::new();
+    for data in ir.blocks.values().skip(1) {
+        let mut firsts: FxHashMap<&[Operand], Var> = FxHashMap::default();
+        for &param in data.params.iter().filter(|&&param| !passed[param].is_empty()) {
+            twins.extend(
+                Some((param, *firsts.entry(&passed[param]).or_insert(param))).filter(|&(_, first)| first != param),
+            );
+        }
+    }
+    twins.iter().for_each(|&(twin, first)| ir.replace(twin, Op::Copy, &[first.into()]));
+    ir.retain_params(|ir, param| matches!(ir.vars[param].op, Op::Param));
+    !twins.is_empty()
 }

@@ -32,6 +32,16 @@ impl Hints {
         hints
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The types that a call has met, if they were always the same.
+    pub(super) fn only_list(&self, vm: &Vm, call: &Statement, known: &[Lattice]) -> Option<&[Type]> {
+        let mut lists = self.0.get(&(call.place, call.args.len()))?.iter().filter(|types| may_be(vm, types, known));
+        lists.next().filter(|_| lists.next().is_none()).map(Vec::as_slice)
+    }
+
     /// Each hint is given once, so that the call behind the guards stays as it is.
     fn take_cases(
         &mut self,
@@ -46,15 +56,16 @@ impl Hints {
         else {
             return Ok(cases);
         };
-        let fits = |types: &mut Vec<Type>| {
-            types.iter().zip(known).all(|(&ty, arg)| vm.types.is_leaf(ty) && !arg.meet(vm, ty).is_bottom())
-        };
-        for types in lists.extract_if(.., fits).collect::<Vec<_>>() {
+        for types in lists.extract_if(.., |types| may_be(vm, types, known)).collect::<Vec<_>>() {
             let callee = inference.callee_for(&types, reach)?;
             cases.extend((!matches!(callee, Callee::Dynamic)).then_some(Case { types: types.into(), callee }));
         }
         Ok(cases)
     }
+}
+
+fn may_be(vm: &Vm, types: &[Type], known: &[Lattice]) -> bool {
+    types.iter().zip(known).all(|(&ty, arg)| vm.types.is_leaf(ty) && !arg.meet(vm, ty).is_bottom())
 }
 
 pub(super) fn run(inference: Inference, ir: &mut Ir, analysis: &Analysis, hints: &mut Hints) -> Outcome<bool> {

@@ -1,8 +1,9 @@
 //! Small edits that several passes make.
 
-use fourtrack_runtime::ir::{Block, Edge, Exit, Ir, Op, Operand, Operands, Place, Statement, Var};
+use fourtrack_runtime::ir::{Block, Edge, Exit, Ir, Op, Operand, Operands, Place, Statement, Var, demote_to_slots};
 use fourtrack_runtime::primitives::GETFIELD;
 use fourtrack_runtime::{Primitive, Value};
+use rustc_hash::FxHashMap;
 
 /// Takes out the statement at `index`, and moves those after it to a new block, whose parameter stands for its result.
 /// The old block is left open.
@@ -58,4 +59,34 @@ pub(super) fn definition(ir: &Ir, mut operand: Operand) -> Option<&Statement> {
             _ => return Some(statement),
         }
     }
+}
+
+/// Passes what these blocks define through slots, so that they can be copied.
+pub(super) fn demote_blocks(ir: &mut Ir, blocks: &[Block]) {
+    let defined = blocks.iter().flat_map(|&block| ir.blocks[block].params.iter().chain(&ir.blocks[block].statements));
+    let defined: Vec<Var> = defined.copied().collect();
+    demote_to_slots(ir, &defined);
+}
+
+/// The block must have been demoted.
+pub(super) fn copy_block(ir: &mut Ir, block: Block) -> Block {
+    let mut data = ir.blocks[block].clone();
+    let mut renamed: FxHashMap<Var, Var> = FxHashMap::default();
+    let rename = |renamed: &FxHashMap<Var, Var>, operand: &mut Operand| {
+        *operand = operand.var().and_then(|var| renamed.get(&var)).map_or(*operand, |&new| new.into());
+    };
+    for var in data.params.iter_mut().chain(&mut data.statements) {
+        let mut statement = ir.vars[*var].clone();
+        statement.args.iter_mut().for_each(|arg| rename(&renamed, arg));
+        let new = ir.vars.push(statement);
+        renamed.insert(std::mem::replace(var, new), new);
+    }
+    data.exit.for_each_operand(|operand| rename(&renamed, operand));
+    data.handler.iter_mut().flat_map(|edge| &mut edge.args).for_each(|arg| rename(&renamed, arg));
+    ir.blocks.push(data)
+}
+
+pub(super) fn copy_blocks(ir: &mut Ir, blocks: &[Block]) -> Vec<Block> {
+    demote_blocks(ir, blocks);
+    blocks.iter().map(|&block| copy_block(ir, block)).collect()
 }

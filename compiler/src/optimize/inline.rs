@@ -4,6 +4,8 @@ use cranelift_entity::EntityRef;
 use fourtrack_runtime::ir::{Block, Cfg, Exit, Inlined, Ir, Op, Operand, Place, Slot, Statement, Var};
 use fourtrack_runtime::{Inlining, Intrinsic, Outcome, Runtime};
 
+use fourtrack_runtime::primitives::Mark;
+
 use super::edit::{cut_out, jump};
 use super::loops;
 use crate::infer::{Analysis, Inference, VersionId};
@@ -24,6 +26,10 @@ pub(super) fn run(inference: Inference, ir: &mut Ir, continuation: bool) -> Outc
     if !ir.statements().any(|(_, statement)| matches!(statement.op, Op::Invoke(_))) {
         return Ok(false);
     }
+    // Threads and lanes take no loop that has a call in it.
+    let is_marked = ir
+        .statements()
+        .any(|(_, statement)| matches!(loops::intrinsic_of(statement), Intrinsic::Mark(Mark::Threads | Mark::Lanes)));
     let depths = loops::depths(&Cfg::new(ir));
     let mut blocks: Vec<Block> = ir.blocks.keys().filter(|&block| !continuation || depths[block] > 0).collect();
     blocks.sort_by_key(|&block| std::cmp::Reverse(depths[block]));
@@ -43,6 +49,7 @@ pub(super) fn run(inference: Inference, ir: &mut Ir, continuation: bool) -> Outc
                 _ if vm.policy(callee)? == Policy::Never => continue,
                 _ if ir.vars.len() > LARGEST_CALLER => CALL_COST,
                 Inlining::Always => ALLOWANCE_ON_REQUEST,
+                Inlining::Auto if depths[block] > 0 && is_marked => ALLOWANCE_ON_REQUEST,
                 Inlining::Auto if depths[block] > 0 => ALLOWANCE_IN_LOOP,
                 Inlining::Auto => ALLOWANCE,
             } + BONUS_FOR_CONSTANT * constants.take(2).count() as u32;
@@ -68,7 +75,8 @@ pub(super) fn cost(ir: &Ir, analysis: &Analysis) -> u32 {
     let of_statement = |&var: &Var| match ir.vars[var].op {
         Op::Copy | Op::Narrow(_) => 0,
         Op::Primitive(primitive) => match primitive.intrinsic {
-            Intrinsic::None => CALL_COST,
+            Intrinsic::Mark(_) => 0,
+            Intrinsic::None | Intrinsic::Math => CALL_COST,
             Intrinsic::Array(_) | Intrinsic::NewStruct => 2,
             _ => 1,
         },

@@ -11,6 +11,7 @@ mod fold;
 mod inline;
 mod loops;
 mod scalars;
+mod speculate;
 mod threading;
 
 use std::rc::Rc;
@@ -20,6 +21,9 @@ use fourtrack_runtime::{Outcome, World};
 
 pub(crate) use dispatch::Hints;
 pub(crate) use inline::splice;
+pub(crate) use loops::{
+    Combine, Counted, Independence, Lanes, Linear, Notes, Plan, Plans, operands_of, plan, way_into,
+};
 
 use crate::infer::{Analysis, Inference, Version, in_ssa};
 use crate::specialize::SpecializationId;
@@ -97,11 +101,19 @@ fn optimize(inference: Inference, version: &Version) -> Outcome<Optimized> {
     blocks::simplify(&mut ir);
     let mut analysis = analyze(&ir)?;
     vm.show_stage("show_after_inference", specialization, &ir, &analysis)?;
+    let checked = |pass: &str, ir: &Ir, changed: bool| match changed && vm.options.verify {
+        true => verify(ir).map(|()| true).map_err(|fault| vm.internal_error(format!("after {pass}, {fault}"))),
+        false => Ok(changed),
+    };
+    let settle = |ir: &mut Ir| {
+        blocks::simplify(ir);
+        checked("simplifying blocks", ir, true).and_then(|_| analyze(ir))
+    };
+    let speculates = specialization.may_speculate && speculate::run(vm, &mut ir, &analysis, &hints, version);
+    if checked("speculating", &ir, speculates)? {
+        analysis = settle(&mut ir)?;
+    }
     for round in 0..MOST_ROUNDS {
-        let checked = |pass: &str, ir: &Ir, changed: bool| match changed && vm.options.verify {
-            true => verify(ir).map(|()| true).map_err(|fault| vm.internal_error(format!("after {pass}, {fault}"))),
-            false => Ok(changed),
-        };
         let folded = fold::run(inference, &mut ir, &analysis)?;
         let mut changed = checked("folding", &ir, folded)?;
         let resolved = dispatch::run(inference, &mut ir, &analysis, &mut hints)?;
@@ -120,10 +132,14 @@ fn optimize(inference: Inference, version: &Version) -> Outcome<Optimized> {
         if !changed {
             break;
         }
-        blocks::simplify(&mut ir);
-        checked("simplifying blocks", &ir, true)?;
-        analysis = analyze(&ir)?;
+        analysis = settle(&mut ir)?;
+    }
+    let hoisted = loops::hoist::run(vm, &mut ir, &analysis);
+    if checked("hoisting", &ir, hoisted)? {
+        analysis = settle(&mut ir)?;
     }
     vm.show_stage("show_after_optimization", specialization, &ir, &analysis)?;
-    Ok(Optimized { cost: inline::cost(&ir, &analysis), ir, analysis })
+    // A guard that suits the callers so far may fail on every call from a new one.
+    let cost = if speculates { u32::MAX } else { inline::cost(&ir, &analysis) };
+    Ok(Optimized { cost, ir, analysis })
 }

@@ -2,11 +2,12 @@
 //! the test. This is what turns `iterate` and the check of its result into a bare loop.
 
 use cranelift_entity::SecondaryMap;
-use fourtrack_runtime::ir::{Block, Edge, Exit, Ir, Op, Operand, Statement, Var, demote_to_slots, promote_slots};
+use fourtrack_runtime::ir::{Block, Edge, Exit, Ir, Op, Operand, Var, promote_slots};
 use fourtrack_runtime::primitives::IntOp;
 use fourtrack_runtime::{Intrinsic, Outcome, Runtime, Value};
 use rustc_hash::FxHashMap;
 
+use super::edit::{copy_block, demote_blocks};
 use crate::infer::{Analysis, Lattice, result_of};
 
 const LONGEST_COPIED_BLOCK: usize = 6;
@@ -38,9 +39,7 @@ pub(super) fn run(rt: &Runtime, ir: &mut Ir, analysis: &Analysis) -> Outcome<boo
     let mut copied: Vec<Block> = threads.iter().map(|thread| thread.through).collect();
     copied.sort_unstable();
     copied.dedup();
-    let defined = copied.iter().flat_map(|&block| ir.blocks[block].params.iter().chain(&ir.blocks[block].statements));
-    let defined: Vec<Var> = defined.copied().collect();
-    demote_to_slots(ir, &defined);
+    demote_blocks(ir, &copied);
     let mut copies: FxHashMap<(Block, bool), Block> = FxHashMap::default();
     for Thread { from, edge, through, answer } in threads {
         let copy = *copies.entry((through, answer)).or_insert_with(|| copy_without_test(ir, through, answer));
@@ -89,21 +88,11 @@ fn is_test(intrinsic: Intrinsic) -> bool {
     matches!(intrinsic, Intrinsic::Isa | Intrinsic::Identical | Intrinsic::NotIdentical | Intrinsic::Int(IntOp::Not))
 }
 
-/// What the block defines must reach other blocks through slots.
 fn copy_without_test(ir: &mut Ir, block: Block, answer: bool) -> Block {
-    let mut data = ir.blocks[block].clone();
-    let mut renamed: FxHashMap<Var, Var> = FxHashMap::default();
-    let rename = |renamed: &FxHashMap<Var, Var>, operand: &mut Operand| {
-        *operand = operand.var().and_then(|var| renamed.get(&var)).map_or(*operand, |&new| new.into());
+    let copy = copy_block(ir, block);
+    let Exit::Branch { then, otherwise, .. } = &ir.blocks[copy].exit else {
+        unreachable!("the block ends with a test")
     };
-    for var in data.params.iter_mut().chain(&mut data.statements) {
-        let mut statement: Statement = ir.vars[*var].clone();
-        statement.args.iter_mut().for_each(|arg| rename(&renamed, arg));
-        let new = ir.vars.push(statement);
-        renamed.insert(std::mem::replace(var, new), new);
-    }
-    let Exit::Branch { then, otherwise, .. } = data.exit else { unreachable!("the block ends with a test") };
-    data.exit = Exit::Jump(if answer { then } else { otherwise });
-    data.edges_mut().flat_map(|edge| &mut edge.args).for_each(|arg| rename(&renamed, arg));
-    ir.blocks.push(data)
+    ir.blocks[copy].exit = Exit::Jump(if answer { then.clone() } else { otherwise.clone() });
+    copy
 }

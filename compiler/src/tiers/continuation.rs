@@ -11,7 +11,7 @@ use super::HOT_LOOP;
 use crate::Vm;
 use crate::calls::{Arguments, types_of};
 use crate::interp::Code;
-use crate::optimize::Hints;
+use crate::optimize::{Hints, way_into};
 use crate::specialize::{Assumptions, Specialization, SpecializationId, fold_globals};
 
 /// A loop whose values keep changing their types isn't compiled for each combination.
@@ -80,6 +80,7 @@ impl Vm {
         let id = self.add_specialization(Specialization {
             inherited: Some(Hints::of(running)),
             context: running.context,
+            may_speculate: running.may_speculate,
             ..rest
         });
         running.warmth.continuations.borrow_mut().push((header, id));
@@ -88,9 +89,10 @@ impl Vm {
 }
 
 /// The code from `start` on. It takes the live values, and then the contents of the live slots.
-fn rest_from(whole: &Ir, start: Block, live: &Liveness) -> Ir {
+pub(super) fn rest_from(whole: &Ir, start: Block, live: &Liveness) -> Ir {
     let (mut ir, own) = (whole.clone(), whole.blocks[start].params.len());
     let slots = demote_to_slots(&mut ir, &live.vars[own..]);
+    let start = way_into(&mut ir, start);
     let entry = &mut ir.blocks[Block::ENTRY];
     (entry.params, entry.statements, entry.handler) = Default::default();
     let args: Vec<Operand> = (0..own).map(|_| ir.add_param(Block::ENTRY, None).into()).collect();

@@ -2,12 +2,15 @@
 
 mod continuation;
 mod optimized;
+mod side_exits;
 
 use std::cell::{Cell, RefCell};
 
 use fourtrack_runtime::ir::{Block, OriginKind};
 use fourtrack_runtime::{ModuleId, Outcome, Type, Value, World, primitives};
 use rustc_hash::FxHashSet;
+
+pub(crate) use side_exits::{CONTINUE_AT, SideExit};
 
 use crate::calls::Parts;
 use crate::infer::VersionId;
@@ -65,6 +68,7 @@ pub(crate) struct Tiers {
     /// Hooks and generators run scripts in the middle of a compilation. Those are interpreted.
     is_compiling: Cell<bool>,
     unoptimized: RefCell<FxHashSet<ModuleId>>,
+    side_exits: elsa::FrozenVec<Box<SideExit>>,
 }
 
 #[derive(Default)]

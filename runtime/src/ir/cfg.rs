@@ -128,33 +128,43 @@ pub struct Liveness {
 
 impl Liveness {
     pub fn at(ir: &Ir, cfg: &Cfg, start: Block) -> Liveness {
-        let mut home: SecondaryMap<Var, Option<Block>> = SecondaryMap::new();
-        for (block, data) in ir.blocks.iter() {
-            data.params.iter().chain(&data.statements).for_each(|&var| home[var] = Some(block));
-        }
-        // A value is needed if it is defined before `start`, and some path from there uses it. A path that passes
-        // its definition again makes this too cautious, never wrong.
-        let earlier = |var: Var| home[var].is_some_and(|home| home != start && cfg.dominates(home, start));
-        let mut live = Liveness { vars: Vec::new(), slots: Vec::new() };
-        let mut seen = vec![false; ir.blocks.len()];
-        let mut stack = vec![start];
-        while let Some(block) = stack.pop() {
-            if std::mem::replace(&mut seen[block.index()], true) {
-                continue;
-            }
+        let vars = ir.blocks[start].params.iter().chain(&Liveness::of_values(ir, cfg)[start]).copied().collect();
+        let loads = ir
+            .statements()
+            .filter_map(|(_, statement)| if let Op::Load(slot) = statement.op { Some(slot) } else { None });
+        let mut slots: Vec<Slot> = loads.collect();
+        slots.sort_unstable_by_key(|slot| slot.index());
+        slots.dedup();
+        Liveness { vars, slots }
+    }
+
+    /// For each block, the values from earlier blocks that some path from its start uses.
+    pub fn of_values(ir: &Ir, cfg: &Cfg) -> SecondaryMap<Block, Vec<Var>> {
+        let (mut home, mut used_in) =
+            (SecondaryMap::<Var, Option<Block>>::new(), SecondaryMap::<Var, Vec<Block>>::new());
+        for &block in &cfg.order {
             let data = &ir.blocks[block];
-            let statements = || data.statements.iter().map(|&var| &ir.vars[var]);
-            let in_handler = data.handler.iter().flat_map(|edge| &edge.args);
-            let operands = statements().flat_map(|st| &st.args).chain(in_handler).copied().chain(data.exit.operands());
-            live.vars.extend(operands.filter_map(Operand::var).filter(|&var| earlier(var)));
-            live.slots.extend(statements().filter_map(|st| if let Op::Load(slot) = st.op { Some(slot) } else { None }));
-            stack.extend(data.edges().map(|edge| edge.target));
+            data.params.iter().chain(&data.statements).for_each(|&var| home[var] = Some(block));
+            let listed = data
+                .statements
+                .iter()
+                .flat_map(|&var| &ir.vars[var].args)
+                .chain(data.handler.iter().flat_map(|edge| &edge.args));
+            listed
+                .copied()
+                .chain(data.exit.operands())
+                .filter_map(Operand::var)
+                .for_each(|var| used_in[var].push(block));
         }
-        live.vars.sort_unstable();
-        live.vars.dedup();
-        live.vars.splice(0..0, ir.blocks[start].params.iter().copied());
-        live.slots.sort_unstable_by_key(|slot| slot.index());
-        live.slots.dedup();
+        let mut live: SecondaryMap<Block, Vec<Var>> = SecondaryMap::new();
+        for (var, waiting) in used_in.iter_mut() {
+            while let Some(block) = waiting.pop() {
+                if home[var] != Some(block) && live[block].last() != Some(&var) {
+                    live[block].push(var);
+                    waiting.extend(&cfg.predecessors[block]);
+                }
+            }
+        }
         live
     }
 }

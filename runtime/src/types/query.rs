@@ -33,6 +33,11 @@ impl Types {
         self.entry(ty).leaf
     }
 
+    /// Whether no type with another index is equal to `ty`.
+    pub fn is_plain(&self, ty: Type) -> bool {
+        self.entry(ty).plain
+    }
+
     /// Julia's `isconcretetype`.
     #[inline]
     pub fn is_concrete(&self, ty: Type) -> bool {

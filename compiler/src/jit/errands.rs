@@ -1,0 +1,138 @@
+//! Translates what machine code leaves to Rust, the polls that may stop it, and the ways that its exceptions take.
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::{I32, I64};
+use cranelift_codegen::ir::{self as clif, InstBuilder, MemFlagsData};
+use fourtrack_runtime::ir::{Block, Op, Operand};
+
+use super::emit::{Held, Region, Registers};
+use super::function::Function;
+use super::repr::Repr;
+use super::runtime::{Action, Errand, FAILED, run_errand};
+
+#[derive(Clone, Copy)]
+pub(super) struct Escape {
+    /// Runs the errand that it gets, which throws.
+    pub throwing: clif::Block,
+    /// Goes to the handler, or returns.
+    thrown: clif::Block,
+}
+
+impl Function<'_, '_> {
+    /// A plain load would be merged with that of an earlier poll.
+    pub fn limit(&mut self) -> clif::Value {
+        let address = self.code.address(self.vm.stack.limit_address());
+        self.code.ins().atomic_load(I64, MemFlagsData::trusted(), address)
+    }
+
+    /// A function that calls no other can't be part of a recursion.
+    pub fn check_stack(&mut self) {
+        if self.vm.stack.is_metered()
+            || self.ir.statements().any(|(_, statement)| matches!(statement.op, Op::Call { .. } | Op::Invoke(_)))
+        {
+            let (limit, pointer) = (self.limit(), self.code.ins().get_stack_pointer(I64));
+            let is_full = self.code.ins().icmp(IntCC::UnsignedLessThan, pointer, limit);
+            // No handler of the function covers its start.
+            let outside = self.escape_of(None).throwing;
+            let errand = self.describe(Action::FailedPoll, &[], Repr::Never);
+            self.code.branch_off(is_full, outside, &[errand]);
+            if let Some(is_spent) = self.burn_fuel() {
+                self.code.branch_off(is_spent, outside, &[errand]);
+            }
+        }
+    }
+
+    pub fn poll(&mut self, is_stopped: clif::Value) {
+        self.throw_if(is_stopped, Action::FailedPoll, &[]);
+        if let Some(is_spent) = self.burn_fuel() {
+            self.throw_if(is_spent, Action::FailedPoll, &[]);
+        }
+    }
+
+    fn burn_fuel(&mut self) -> Option<clif::Value> {
+        let address = self.vm.stack.is_metered().then(|| self.code.address(self.vm.stack.fuel_address()))?;
+        let fuel = self.code.load(I64, Region::Machinery, address, 0);
+        let left = self.code.ins().iadd_imm_s(fuel, -1);
+        self.code.store(Region::Machinery, left, address, 0);
+        Some(self.code.ins().icmp_imm_s(IntCC::SignedLessThan, left, 0))
+    }
+
+    /// Stores the operands for an errand, and returns its address.
+    fn describe(&mut self, action: Action, operands: &[Operand], result: Repr) -> clif::Value {
+        let args: Vec<Held> = operands.iter().map(|&operand| self.held(operand)).collect();
+        let registers: Vec<clif::Value> = args.iter().flat_map(|arg| arg.registers.iter().copied()).collect();
+        if !registers.is_empty() {
+            let words = self.code.scratch(registers.len());
+            self.code.store_words(&registers, words);
+        }
+        let errand = Errand {
+            action,
+            args: args.iter().map(|arg| arg.repr).collect(),
+            result,
+            frames: self.ir.frames(self.place).collect(),
+        };
+        self.code.address(self.vm.jit.errands.push_get(Box::new(errand)))
+    }
+
+    pub fn errand(&mut self, action: Action, operands: &[Operand], result: Repr) -> Held {
+        let (errand, kinds) = (self.describe(action, operands, result), result.kinds(self.vm));
+        let (words, thrown) = (self.code.scratch(kinds.len()), self.escape().thrown);
+        let status = self.code.call_runtime(run_errand as *const (), &[errand, words], I32);
+        self.code.branch_off(status, thrown, &[]);
+        Held { repr: result, registers: self.code.load_words(&kinds, words) }
+    }
+
+    /// Ends the machine block with an errand that throws.
+    pub fn throw(&mut self, action: Action, operands: &[Operand]) {
+        let (errand, throwing) = (self.describe(action, operands, Repr::Never), self.escape().throwing);
+        self.code.ins().jump(throwing, &[errand.into()]);
+    }
+
+    pub fn throw_if(&mut self, condition: clif::Value, action: Action, operands: &[Operand]) {
+        self.aside_if(condition, |function| function.throw(action, operands));
+    }
+
+    /// `rare` must end its block.
+    pub fn aside_if(&mut self, condition: clif::Value, rare: impl FnOnce(&mut Self)) {
+        let (aside, next) = (self.code.cold_block(), self.code.builder.create_block());
+        self.code.ins().brif(condition, aside, &[], next, &[]);
+        self.code.builder.switch_to_block(aside);
+        rare(self);
+        self.code.builder.switch_to_block(next);
+    }
+
+    pub fn escape(&mut self) -> Escape {
+        self.escape_of(self.ir.blocks[self.block].handler.as_ref().map(|_| self.block))
+    }
+
+    fn escape_of(&mut self, covered: Option<Block>) -> Escape {
+        if let Some(&(_, escape)) = self.escapes.iter().rev().find(|(block, _)| *block == covered) {
+            return escape;
+        }
+        let escape = Escape { throwing: self.code.cold_block(), thrown: self.code.cold_block() };
+        self.code.builder.append_block_param(escape.throwing, I64);
+        self.escapes.push((covered, escape));
+        escape
+    }
+
+    pub fn finish_escapes(&mut self) {
+        for (covered, Escape { throwing, thrown }) in std::mem::take(&mut self.escapes) {
+            self.code.builder.switch_to_block(throwing);
+            let (errand, words) = (self.code.builder.block_params(throwing)[0], self.code.scratch(0));
+            if self.worker.is_some() {
+                return self.hand_back(errand);
+            }
+            self.code.call_runtime(run_errand as *const (), &[errand, words], I32);
+            self.code.ins().jump(thrown, &[]);
+            self.code.builder.switch_to_block(thrown);
+            if let Some(edge) = covered.and_then(|block| self.ir.blocks[block].handler.as_ref()) {
+                self.jump_along(edge);
+                continue;
+            }
+            let status = self.code.constant(I32, FAILED.into());
+            let nothing: Registers =
+                self.code.convert(&Held::never(), self.version.convention(self.vm).result).registers;
+            self.code.return_with(status, &nothing, self.memory);
+        }
+    }
+}

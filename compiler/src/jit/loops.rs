@@ -1,0 +1,204 @@
+//! Translates a loop that has a plan: the checks at its start, a copy for when they pass, and the loop as written.
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::{I8, I64};
+use cranelift_codegen::ir::{self as clif, InstBuilder};
+use fourtrack_runtime::Value;
+use fourtrack_runtime::heap::offsets;
+use fourtrack_runtime::ir::{Operand, Var};
+use fourtrack_runtime::primitives::Mark;
+use rustc_hash::FxHashMap;
+
+use super::emit::{Held, Region, block_args};
+use super::function::Function;
+use crate::optimize::{Counted, Independence, Linear, Plan};
+
+/// An element lies at `base + counter * stride + offset`.
+#[derive(Clone, Copy)]
+pub(super) struct Stream {
+    pub base: clif::Value,
+    pub stride: clif::Value,
+    pub offset: i32,
+    pub counter: Var,
+}
+
+impl<'e> Function<'_, 'e> {
+    /// Starts in the header's machine block, whose parameters hold the first values.
+    pub fn translate_loop(&mut self, plan: &'e Plan) {
+        if let Some((independence, notes)) = &plan.threads {
+            self.run_on_threads(plan, independence, *notes);
+        }
+        self.translate_versions(plan);
+    }
+
+    pub fn translate_versions(&mut self, plan: &'e Plan) {
+        if plan.regular.is_empty() && plan.lanes.is_none() {
+            return self.translate_copy(plan, false);
+        }
+        let params = &self.ir.blocks[plan.found.header].params;
+        let (firsts, unchecked): (Vec<_>, _) =
+            (params.iter().map(|&param| self.held(param.into())).collect(), self.code.cold_block());
+        let (last, mut fails) = self.check_range(&plan.counted);
+        self.streams = self.check_bounds(plan, last, &mut fails);
+        self.code.branch_off(fails, unchecked, &[]);
+        if let Some((lanes, notes)) = &plan.lanes {
+            let last = self.last_of_share(plan).unwrap_or(last);
+            self.run_on_lanes(plan, lanes, *notes, last);
+        }
+        // An array's length bounds the number of turns, so such a loop needs no poll.
+        let moves = |index: &Option<Linear>| index.as_ref().is_some_and(|index| index.slope(plan.counted.counter) != 0);
+        let is_short = plan.regular.iter().any(|access| access.element.size > 0 && access.indices.iter().any(moves));
+        self.unpolled = Some(plan.found.header).filter(|_| is_short && !self.vm.stack.is_metered());
+        self.translate_copy(plan, false);
+        (self.streams, self.unpolled) = Default::default();
+        self.code.builder.switch_to_block(unchecked);
+        self.block = plan.found.header;
+        params.iter().zip(firsts).for_each(|(&param, held)| self.define(param, held));
+        plan.lanes.iter().for_each(|(_, notes)| self.raise(notes.declined));
+        self.translate_copy(plan, true);
+    }
+
+    /// Jumps to a new copy of the loop, with the values that the header's parameters have now.
+    pub fn translate_copy(&mut self, plan: &'e Plan, is_rare: bool) {
+        let (header, blocks) = (plan.found.header, &plan.found.blocks);
+        let firsts: Vec<clif::Value> =
+            self.ir.blocks[header].params.iter().flat_map(|&param| self.held(param.into()).registers).collect();
+        blocks.iter().for_each(|&block| self.declare(block, is_rare));
+        let start = self.target(header);
+        self.code.ins().jump(start, &block_args(&firsts));
+        self.start_block(header);
+        self.translate_body(header);
+        self.translate_blocks(&blocks[1..]);
+    }
+
+    pub fn mark(&mut self, var: Var, mark: Mark, operand: Operand) -> Held {
+        let own =
+            operand.constant().and_then(Value::as_int).filter(|_| mark == Mark::Note).map(|number| number as usize);
+        own.or(self.plans.declined.get(&var).copied()).into_iter().for_each(|remark| self.raise(remark));
+        Held::constant(Value::NOTHING)
+    }
+
+    pub fn raise(&mut self, remark: usize) {
+        let (flag, up) = (self.code.address(self.vm.remark_flag(remark).as_ptr()), self.code.constant(I8, 1));
+        self.code.store(Region::Machinery, up, flag, 0);
+    }
+
+    /// The value of a sum for one value of the counter.
+    fn evaluate(&mut self, sum: &Linear, counter: Var, at: clif::Value) -> clif::Value {
+        let mut total = self.code.constant(I64, sum.constant as u64);
+        for &(var, factor) in &sum.terms {
+            let value = if var == counter { at } else { self.scalar(var.into()) };
+            let term = self.code.ins().imul_imm_s(value, factor);
+            total = self.code.ins().iadd(total, term);
+        }
+        total
+    }
+
+    /// The counter's last value, and whether it fails to get there in fewer than 2^32 turns.
+    pub fn check_range(&mut self, counted: &Counted) -> (clif::Value, clif::Value) {
+        let first = self.scalar(counted.counter.into());
+        let last = self.evaluate(&counted.last, counted.counter, first);
+        let span = if counted.step > 0 { self.code.ins().isub(last, first) } else { self.code.ins().isub(first, last) };
+        let mut excess = self.code.ins().ushr_imm_u(span, 32);
+        if counted.guard.is_some() {
+            // Near the ends of `Int`, the counter could wrap around before it passes the last value.
+            let centred = self.code.ins().iadd_imm_s(last, 1 << 62);
+            let is_extreme = self.code.ins().ushr_imm_u(centred, 63);
+            excess = self.code.ins().bor(excess, is_extreme);
+        } else if counted.step.abs() > 1 {
+            let rest = self.code.ins().urem_imm_u(span, counted.step.abs());
+            excess = self.code.ins().bor(excess, rest);
+        }
+        (last, self.code.ins().icmp_imm_u(IntCC::NotEqual, excess, 0))
+    }
+
+    /// Checks the regular accesses at both ends of the loop, and works out where their elements lie.
+    fn check_bounds(&mut self, plan: &Plan, last: clif::Value, fails: &mut clif::Value) -> FxHashMap<Var, Stream> {
+        let (counter, first) = (plan.counted.counter, self.scalar(plan.counted.counter.into()));
+        let (mut streams, mut bases) = (FxHashMap::default(), FxHashMap::default());
+        let (mut checked, mut kept) = (Vec::new(), Vec::new());
+        for access in &plan.regular {
+            let (array, mut indices) =
+                (self.scalar(access.array), access.indices.iter().flatten().cloned().collect::<Vec<Linear>>());
+            if !kept.contains(&access.array) {
+                // The loop holds addresses within the array's buffer, also across safepoints.
+                self.code.anchor(array);
+                kept.push(access.array);
+            }
+            let extents: Vec<clif::Value> =
+                (0..indices.len()).map(|dimension| self.extent(array, indices.len(), dimension)).collect();
+            for (dimension, (index, &extent)) in indices.iter().zip(&extents).enumerate() {
+                let key = (access.array, indices.len(), dimension, index.clone());
+                let ends = if checked.contains(&key) {
+                    &[][..]
+                } else if index.slope(counter) == 0 {
+                    &[first][..]
+                } else {
+                    &[first, last]
+                };
+                for &end in ends {
+                    let number = self.evaluate(index, counter, end);
+                    let offset = self.code.ins().iadd_imm_s(number, -1);
+                    let is_outside = self.code.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, offset, extent);
+                    *fails = self.code.ins().bor(*fails, is_outside);
+                }
+                checked.push(key);
+            }
+            // Neighbours in a column share a register.
+            let near = indices
+                .first_mut()
+                .filter(|index| index.constant.unsigned_abs() < 1 << 12)
+                .map_or(0, |index| std::mem::take(&mut index.constant));
+            let size = access.element.size;
+            let (base, stride) = *bases
+                .entry((access.array, indices.clone()))
+                .or_insert_with(|| self.locate(array, size, &indices, &extents, counter));
+            streams.insert(access.statement, Stream { base, stride, offset: near as i32 * size as i32, counter });
+        }
+        streams
+    }
+
+    /// The address of the element for a counter of zero, which may lie outside the array, and the stride.
+    fn locate(
+        &mut self,
+        array: clif::Value,
+        size: u32,
+        indices: &[Linear],
+        extents: &[clif::Value],
+        counter: Var,
+    ) -> (clif::Value, clif::Value) {
+        let (mut base, zero) = (self.header(array, offsets::ARRAY_DATA), self.code.constant(I64, 0));
+        let (mut stride, mut distance) = (zero, self.code.constant(I64, size.into()));
+        for (index, &extent) in indices.iter().zip(extents) {
+            let number = self.evaluate(index, counter, zero);
+            let offset = self.code.ins().iadd_imm_s(number, -1);
+            let (bytes, step) =
+                (self.code.ins().imul(offset, distance), self.code.ins().imul_imm_s(distance, index.slope(counter)));
+            (base, stride) = (self.code.ins().iadd(base, bytes), self.code.ins().iadd(stride, step));
+            distance = self.code.ins().imul(distance, extent);
+        }
+        (self.code.anchor(base), stride)
+    }
+
+    pub fn stream_address(&mut self, stream: Stream, counter: clif::Value) -> clif::Value {
+        let bytes = self.code.ins().imul(counter, stream.stride);
+        let address = self.code.ins().iadd(stream.base, bytes);
+        self.code.ins().iadd_imm_s(address, i64::from(stream.offset))
+    }
+
+    /// Whether some arrays that must be apart share a buffer.
+    pub fn share_memory(&mut self, independence: &Independence) -> clif::Value {
+        let mut shares = self.code.constant(I8, 0);
+        for &(a, b, may_be_same) in &independence.apart {
+            let arrays = [a, b].map(|array: Operand| self.scalar(array));
+            let buffers = arrays.map(|array| self.header(array, offsets::ARRAY_BUFFER));
+            let mut overlap = self.code.ins().icmp(IntCC::Equal, buffers[0], buffers[1]);
+            if may_be_same {
+                let differ = self.code.ins().icmp(IntCC::NotEqual, arrays[0], arrays[1]);
+                overlap = self.code.ins().band(overlap, differ);
+            }
+            shares = self.code.ins().bor(shares, overlap);
+        }
+        shares
+    }
+}

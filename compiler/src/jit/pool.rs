@@ -1,0 +1,129 @@
+//! Deals out the turns of a loop to the engine's threads.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, Instant};
+
+use rayon_core::{ThreadPool, ThreadPoolBuilder};
+
+use crate::Vm;
+use crate::optimize::Combine;
+
+/// The calling thread works alone for this long, and asks for help only if as much is left several times over.
+const TRIAL: Duration = Duration::from_micros(25);
+const WORTH_SHARING: u32 = 4;
+const SHARES_PER_THREAD: u64 = 8;
+
+/// Runs the turns from `first` up to, and without, `stop`. It answers zero and leaves its parts of the reductions in
+/// `record`, or answers how it has left the loop and leaves what is needed to go on from there.
+pub(super) type Worker = unsafe extern "C" fn(context: *const u64, first: i64, stop: i64, record: *mut u64) -> u32;
+
+pub(super) struct Job {
+    pub worker: Worker,
+    pub step: i64,
+    pub record_words: usize,
+    pub reductions: Vec<Combine>,
+}
+
+/// What some turns came to.
+struct Tally {
+    parts: Vec<u64>,
+    /// The first turn of the earliest share that has left the loop, with its answer and its record.
+    failure: Option<(u64, u32, Vec<u64>)>,
+}
+
+struct Run<'j> {
+    job: &'j Job,
+    /// An address, which the workers only read through.
+    context: usize,
+    first: i64,
+    tally: Mutex<Tally>,
+}
+
+impl Run<'_> {
+    /// Says whether all of these turns have finished.
+    fn share(&self, start: u64, end: u64, record: &mut [u64]) -> bool {
+        let counter = |turn: u64| self.first.wrapping_add(self.job.step.wrapping_mul(turn as i64));
+        // SAFETY: the worker was compiled for this context and this size of record. It calls nothing that touches the
+        // runtime, and the turns were proved not to share the elements that they write.
+        let answer =
+            unsafe { (self.job.worker)(self.context as *const u64, counter(start), counter(end), record.as_mut_ptr()) };
+        let tally = &mut *self.tally.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+        if answer != 0 && tally.failure.as_ref().is_none_or(|&(earlier, ..)| start < earlier) {
+            tally.failure = Some((start, answer, record.to_vec()));
+        }
+        for ((whole, &part), combine) in tally.parts.iter_mut().zip(&*record).zip(&self.job.reductions) {
+            *whole = match combine {
+                Combine::Add => whole.wrapping_add(part),
+                Combine::Multiply => whole.wrapping_mul(part),
+                Combine::And => *whole & part,
+                Combine::Or => *whole | part,
+                Combine::Xor => *whole ^ part,
+            };
+        }
+        answer == 0
+    }
+
+    fn all(&self, vm: &Vm, turns: u64) {
+        let (started, mut record, mut done) = (Instant::now(), vec![0; self.job.record_words], 0);
+        while done < turns && (done == 0 || started.elapsed() < TRIAL) {
+            let end = turns.min(4 * done + 1);
+            if !self.share(std::mem::replace(&mut done, end), end, &mut record) {
+                return;
+            }
+        }
+        let is_long = || started.elapsed().mul_f64((turns - done) as f64 / done as f64) >= TRIAL * WORTH_SHARING;
+        match (done < turns && is_long()).then(|| vm.jit.threads.get_or_init(start_threads).as_ref()).flatten() {
+            Some(helpers) => self.together(helpers, done, turns),
+            None if done < turns => _ = self.share(done, turns, &mut record),
+            None => {}
+        }
+    }
+
+    /// Shares are taken in order, so all that come before a failure get finished.
+    fn together(&self, helpers: &ThreadPool, done: u64, turns: u64) {
+        let size = (turns - done).div_ceil(SHARES_PER_THREAD * (helpers.current_num_threads() as u64 + 1));
+        let next = AtomicU64::new(done);
+        let work = || {
+            let mut record = vec![0; self.job.record_words];
+            while let Some(start) = Some(next.fetch_add(size, Ordering::Relaxed)).filter(|&start| start < turns) {
+                if !self.share(start, turns.min(start + size), &mut record) {
+                    next.fetch_max(turns, Ordering::Relaxed);
+                }
+            }
+        };
+        helpers.in_place_scope(|scope| {
+            (0..helpers.current_num_threads()).for_each(|_| scope.spawn(|_| work()));
+            work();
+        });
+    }
+}
+
+/// The calling thread works too. Without a second core, or if the system refuses, there are no helpers.
+fn start_threads() -> Option<ThreadPool> {
+    let helpers = Some(std::thread::available_parallelism().ok()?.get() - 1).filter(|&helpers| helpers > 0)?;
+    ThreadPoolBuilder::new().num_threads(helpers).thread_name(|number| format!("fourtrack-{number}")).build().ok()
+}
+
+/// Runs `turns` turns, and answers as a [`Worker`] does.
+///
+/// # Safety
+/// `context` is what the job's worker expects. `record` has the job's size, and starts with the reductions so far.
+pub(super) unsafe extern "C" fn run_job(
+    vm: &Vm,
+    job: &Job,
+    context: *const u64,
+    first: i64,
+    turns: u64,
+    record: *mut u64,
+) -> u32 {
+    // SAFETY: as the caller promises.
+    let parts = unsafe { std::slice::from_raw_parts(record, job.reductions.len()) }.to_vec();
+    let run = Run { job, context: context as usize, first, tally: Mutex::new(Tally { parts, failure: None }) };
+    run.all(vm, turns);
+    let Tally { parts, failure } = run.tally.into_inner().unwrap_or_else(std::sync::PoisonError::into_inner);
+    let (_, answer, words) = failure.unwrap_or((0, 0, parts));
+    // SAFETY: neither is longer than the job's size.
+    unsafe { std::ptr::copy_nonoverlapping(words.as_ptr(), record, words.len()) };
+    answer
+}

@@ -1,0 +1,248 @@
+//! Runs all turns of a loop but the last on threads. The loop is translated once more, as a worker of its own.
+//!
+//! A worker never touches the runtime. Where it would throw, it returns what it has, and the calling thread throws.
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::{I32, I64};
+use cranelift_codegen::ir::{self as clif, AbiParam, InstBuilder, Signature, StackSlotData, StackSlotKind};
+use fourtrack_runtime::Type;
+use fourtrack_runtime::ir::{Block, Edge, Operand, Var};
+use rustc_hash::FxHashMap;
+
+use super::emit::{Held, Region};
+use super::function::{Function, Source};
+use super::pool::{Job, run_job};
+use crate::Vm;
+use crate::infer::Version;
+use crate::optimize::{Independence, Notes, Optimized, Plan, Plans, operands_of};
+
+/// What a worker answers when an errand is to throw. Its record holds the errand's words, and last its address.
+const MUST_THROW: u64 = 1;
+/// The answers from this one on number the edges out of the loop.
+const FIRST_WAY_OUT: u64 = 2;
+/// An innermost loop with fewer turns is over before another thread would have started.
+const FEWEST_PLAIN_TURNS: i64 = 1024;
+
+/// By the loop's header.
+pub(super) type Workers<'a> = FxHashMap<Block, Compiled<'a>>;
+
+/// A loop's worker, once it has been compiled.
+pub(super) struct Compiled<'a> {
+    job: &'a Job,
+    ways_out: Vec<WayOut>,
+}
+
+/// An edge that leaves the loop, and the values that the record holds for it.
+pub(super) struct WayOut {
+    from: Block,
+    edge: Edge,
+    carried: Vec<Var>,
+}
+
+/// The state of a worker's translation.
+pub(super) struct Worker<'e> {
+    plan: &'e Plan,
+    stop: clif::Value,
+    ways_out: Vec<WayOut>,
+}
+
+impl Vm {
+    /// Compiles the worker of each loop that is to run on threads, unless one of them needs the runtime.
+    pub(super) fn define_workers(
+        &self,
+        version: &Version,
+        optimized: &Optimized,
+        plans: &Plans,
+    ) -> Result<Option<Workers<'_>>, String> {
+        let mut workers = Workers::default();
+        for (plan, (independence, _)) in
+            plans.by_header.values().filter_map(|plan| Some((plan, plan.threads.as_ref()?)))
+        {
+            let signature = |call_conv| Signature {
+                params: vec![AbiParam::new(I64); 4],
+                returns: vec![AbiParam::new(I32)],
+                call_conv,
+            };
+            let mut found = None;
+            let code = self.define_function("a loop's worker", signature, false, |code| {
+                let none = Workers::default();
+                let ways_out = Function::new(code, Source { version, optimized, plans, workers: &none })
+                    .translate_worker(plan, independence);
+                found = (!code.uses_runtime).then_some((ways_out, code.scratch_words));
+            })?;
+            let Some((ways_out, record_words)) = found else { return Ok(None) };
+            let reductions = independence.reductions.iter().map(|&(_, combine)| combine).collect();
+            // SAFETY: the function at this address has just been compiled with a worker's signature.
+            let worker = unsafe { std::mem::transmute::<usize, super::pool::Worker>(code.address) };
+            let job =
+                self.jit.jobs.push_get(Box::new(Job { worker, step: plan.counted.step, record_words, reductions }));
+            workers.insert(plan.found.header, Compiled { job, ways_out });
+        }
+        Ok(Some(workers))
+    }
+}
+
+impl<'e> Function<'_, 'e> {
+    /// What the loop uses from outside, in the order of its worker's context.
+    fn inputs(&self, plan: &Plan) -> Vec<Var> {
+        let used = plan.found.blocks.iter().flat_map(|&block| operands_of(self.ir, block)).filter_map(Operand::var);
+        let plans = self.plans.by_header.values().filter(|inner| plan.found.contains(inner.found.header));
+        let sums = plans.flat_map(|inner| {
+            inner.regular.iter().flat_map(|access| access.indices.iter().flatten()).chain([&inner.counted.last])
+        });
+        let mut inputs: Vec<Var> = used.chain(sums.flat_map(|sum| &sum.terms).map(|&(var, _)| var)).collect();
+        inputs.sort_unstable();
+        inputs.dedup();
+        inputs.retain(|&var| !plan.found.blocks.iter().any(|&block| self.defines(block, var)));
+        inputs
+    }
+
+    fn translate_worker(&mut self, plan: &'e Plan, independence: &Independence) -> Vec<WayOut> {
+        let [context, first, stop, record] = self.code.enter()[..] else {
+            unreachable!("a worker has four parameters")
+        };
+        self.worker = Some(Worker { plan, stop, ways_out: Vec::new() });
+        self.code.lend_scratch(record);
+        self.load_values(&self.inputs(plan), context);
+        for &(param, combine) in &independence.reductions {
+            let (repr, ty) = (self.repr_of(param), self.analysis.of(param.into()).ty());
+            let neutral = self.code.neutral(combine, super::emit::machine_type(repr.kinds(self.vm)[0]), ty);
+            self.define(param, Held { repr, registers: [neutral][..].into() });
+        }
+        let counter = self.number(Type::INT64, first);
+        self.define(plan.counted.counter, counter);
+        self.block = plan.found.header;
+        self.translate_versions(plan);
+        self.finish_escapes();
+        self.code.scratch_words = self.code.scratch_words.max(1);
+        self.worker.take().map(|worker| worker.ways_out).unwrap_or_default()
+    }
+
+    /// Ends a worker's way out for exceptions. This comes last, when the size of the record is known.
+    pub fn hand_back(&mut self, errand: clif::Value) {
+        let last = self.code.scratch_words;
+        let (record, answer) = (self.code.scratch(last + 1), self.code.constant(I32, MUST_THROW));
+        self.code.store(Region::Machinery, errand, record, 8 * last);
+        self.code.ins().return_(&[answer]);
+    }
+
+    /// The counter's last value, if this is the loop's own worker.
+    pub fn last_of_share(&mut self, plan: &Plan) -> Option<clif::Value> {
+        let stop = self.worker.as_ref().filter(|worker| worker.plan.found.header == plan.found.header)?.stop;
+        Some(self.code.ins().iadd_imm_s(stop, -plan.counted.step))
+    }
+
+    fn load_values(&mut self, vars: &[Var], address: clif::Value) {
+        let kinds: Vec<_> = vars.iter().flat_map(|&var| self.repr_of(var).kinds(self.vm)).collect();
+        let mut registers = self.code.load_words(&kinds, address).into_iter();
+        for &var in vars {
+            let repr = self.repr_of(var);
+            self.define(var, Held { repr, registers: registers.by_ref().take(repr.kinds(self.vm).len()).collect() });
+        }
+    }
+
+    fn registers_of(&mut self, vars: &[Var]) -> Vec<clif::Value> {
+        vars.iter().flat_map(|&var| self.held_as(var.into(), self.repr_of(var)).registers).collect()
+    }
+
+    /// In a worker, returns if the edge leaves the loop or the share is done. Says whether the block has ended.
+    pub fn leave_worker(&mut self, edge: &Edge) -> bool {
+        let Some(Worker { plan, stop, .. }) = self.worker else { return false };
+        let answer = |function: &mut Self, registers: &[clif::Value], answer: u64| {
+            let (record, answer) = (function.code.scratch(registers.len()), function.code.constant(I32, answer));
+            function.code.store_words(registers, record);
+            function.code.ins().return_(&[answer]);
+        };
+        if edge.target == plan.found.header {
+            let passed = self.ir.blocks[edge.target].params.iter().zip(&edge.args);
+            let (next, parts): (Vec<_>, Vec<_>) = passed
+                .map(|(&param, &arg)| (param, self.scalar(arg)))
+                .partition(|&(param, _)| param == plan.counted.counter);
+            let is_done = self.code.ins().icmp(IntCC::Equal, next[0].1, stop);
+            self.aside_if(is_done, |function| {
+                answer(function, &parts.iter().map(|&(_, part)| part).collect::<Vec<_>>(), 0)
+            });
+        }
+        if plan.found.contains(edge.target) {
+            return false;
+        }
+        let is_defined = |&var: &Var| {
+            plan.found.blocks.iter().any(|&home| self.defines(home, var) && self.plans.dominates(home, self.block))
+        };
+        let carried: Vec<Var> = plan
+            .escaping
+            .iter()
+            .copied()
+            .chain(edge.args.iter().filter_map(|arg| arg.var()))
+            .filter(is_defined)
+            .collect();
+        let registers = self.registers_of(&carried);
+        let ways_out = &mut self.worker.as_mut().expect("this is a worker").ways_out;
+        ways_out.push(WayOut { from: self.block, edge: edge.clone(), carried });
+        let number = FIRST_WAY_OUT + ways_out.len() as u64 - 1;
+        answer(self, &registers, number);
+        true
+    }
+
+    /// Moves the header's parameters on past the turns that it has run.
+    pub fn run_on_threads(&mut self, plan: &Plan, independence: &Independence, notes: Notes) {
+        let (counted, Compiled { job, ways_out }) = (&plan.counted, &self.workers[&plan.found.header]);
+        let params: Vec<Var> =
+            [counted.counter].into_iter().chain(independence.reductions.iter().map(|&(param, _)| param)).collect();
+        let firsts = self.registers_of(&params);
+        let (done, reached) = self.code.block_like(&firsts);
+        let ((last, is_irregular), shares_memory) = (self.check_range(counted), self.share_memory(independence));
+        let is_unsafe = self.code.ins().bor(is_irregular, shares_memory);
+        self.aside_if(is_unsafe, |function| {
+            function.raise(notes.declined);
+            function.code.ins().jump(done, &super::emit::block_args(&firsts));
+        });
+        self.raise(notes.applied);
+        let span = self.code.ins().isub(last, firsts[0]);
+        let turns = self.code.ins().sdiv_imm_s(span, counted.step);
+        let is_short = self.code.ins().icmp_imm_u(
+            IntCC::UnsignedLessThan,
+            turns,
+            if plan.is_innermost { FEWEST_PLAIN_TURNS } else { 2 },
+        );
+        self.code.branch_off(is_short, done, &firsts);
+
+        let inputs = self.registers_of(&self.inputs(plan));
+        let slot = self.code.builder.create_sized_stack_slot(StackSlotData::new(
+            StackSlotKind::ExplicitSlot,
+            8 * (1 + inputs.len() as u32),
+            3,
+        ));
+        let (context, record, address) =
+            (self.code.ins().stack_addr(I64, slot, 0), self.code.scratch(job.record_words), self.code.address(*job));
+        self.code.store_words(&inputs, context);
+        let so_far: Vec<clif::Value> = firsts[1..].iter().map(|&part| self.code.resize(part, I64, false)).collect();
+        self.code.store_words(&so_far, record);
+        let answer = self.code.call_runtime(run_job as *const (), &[address, context, firsts[0], turns, record], I32);
+        let (header, firsts) = (self.block, params.iter().map(|&param| self.held(param.into())).collect::<Vec<_>>());
+        self.aside_if(answer, |function| function.go_on_from_worker(answer, record, job, ways_out));
+        self.block = header;
+        let kinds: Vec<_> = firsts[1..].iter().flat_map(|held| held.repr.kinds(self.vm)).collect();
+        let results: Vec<clif::Value> = [last].into_iter().chain(self.code.load_words(&kinds, record)).collect();
+        self.code.ins().jump(done, &super::emit::block_args(&results));
+
+        self.code.builder.switch_to_block(done);
+        for ((param, first), register) in params.into_iter().zip(firsts).zip(reached) {
+            self.define(param, Held { repr: first.repr, registers: [register][..].into() });
+        }
+    }
+
+    fn go_on_from_worker(&mut self, answer: clif::Value, record: clif::Value, job: &Job, ways_out: &[WayOut]) {
+        for (number, way) in (FIRST_WAY_OUT..).zip(ways_out) {
+            let is_taken = self.code.ins().icmp_imm_u(IntCC::Equal, answer, number as i64);
+            self.aside_if(is_taken, |function| {
+                function.block = way.from;
+                function.load_values(&way.carried, record);
+                function.jump_along(&way.edge);
+            });
+        }
+        let (errand, throwing) =
+            (self.code.load(I64, Region::Machinery, record, 8 * (job.record_words - 1)), self.escape().throwing);
+        self.code.ins().jump(throwing, &[errand.into()]);
+    }
+}

@@ -1,0 +1,282 @@
+//! Proves that the turns of a counted loop don't depend on each other, so that threads or lanes may run them.
+//! Where that depends on which arrays share memory, it lists the checks to make when the loop starts.
+
+use fourtrack_runtime::ir::{Block, Exit, Op, Operand, OriginKind, Place, Var};
+use fourtrack_runtime::primitives::{ArrayOp, FloatOp, IntOp, Mark};
+use fourtrack_runtime::{IntegerFormat, Intrinsic, Storage, Type};
+use rustc_hash::FxHashSet;
+
+use super::counted::Study;
+use super::{Access, Counted, intrinsic_of, operands_of};
+use crate::Vm;
+use crate::infer::VersionId;
+
+/// Why a loop runs as written, in the user's terms.
+pub(super) type Verdict<T> = Result<T, String>;
+
+/// How the parts of a reduction are put together.
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub(crate) enum Combine {
+    Add,
+    Multiply,
+    And,
+    Or,
+    Xor,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Independence {
+    /// The header's parameters other than the counter.
+    pub reductions: Vec<(Var, Combine)>,
+    /// Pairs of arrays that must not share memory. With `true` they may also be one and the same.
+    pub apart: Vec<(Operand, Operand, bool)>,
+    /// The blocks that can leave the loop by throwing.
+    pub throwing: Vec<Block>,
+}
+
+impl Study<'_> {
+    /// The line of the program's own code that a statement belongs to, and the function that it calls there.
+    pub fn locate(self, place: Place) -> (u32, Option<String>) {
+        let frames: Vec<_> = self.ir.frames(place).filter(|(origin, _)| origin.kind != OriginKind::Hidden).collect();
+        let own = frames.iter().position(|(origin, _)| !self.rt.is_library(origin.module)).unwrap_or(0);
+        let span = frames.get(own).map_or(place.span, |&(_, span)| span);
+        (
+            self.rt.sources.borrow().line(span),
+            own.checked_sub(1).map(|inner| self.rt.text(frames[inner].0.name).to_owned()),
+        )
+    }
+
+    pub fn line_of(self, var: Var) -> u32 {
+        self.locate(self.ir.vars[var].place).0
+    }
+
+    fn name_of(self, operand: Operand, otherwise: &str) -> String {
+        operand
+            .var()
+            .and_then(|var| self.ir.vars[var].name)
+            .map_or_else(|| otherwise.to_owned(), |name| format!("`{}`", self.rt.text(name)))
+    }
+
+    /// The function that a statement stands for in the program's own code.
+    pub fn callee_of(self, vm: &Vm, var: Var) -> String {
+        let statement = &self.ir.vars[var];
+        self.locate(statement.place).1.unwrap_or_else(|| match statement.op {
+            Op::Invoke(id) => {
+                vm.text(vm.specialization(vm.version(VersionId::from_u32(id)).specialization).ir.origin.name).to_owned()
+            }
+            Op::Primitive(primitive) => primitive
+                .name
+                .trim_start_matches("array_")
+                .trim_end_matches("_float")
+                .trim_end_matches("_int")
+                .to_owned(),
+            _ => statement
+                .args
+                .first()
+                .and_then(|callee| callee.constant())
+                .map_or_else(|| "a function".to_owned(), |callee| vm.brief_text(callee)),
+        })
+    }
+
+    pub fn independence(
+        self,
+        vm: &Vm,
+        counted: &Counted,
+        accesses: &[Access],
+        floats_may_reorder: bool,
+    ) -> Verdict<Independence> {
+        if counted.guard.is_some() {
+            return Err("it is no `for` loop over a range of integers".to_owned());
+        }
+        self.found.statements(self.ir).try_for_each(|(block, var)| self.check_statement(vm, block, var, accesses))?;
+        let mut found = Independence { throwing: self.throwing_blocks(counted)?, ..Independence::default() };
+        for &param in self.ir.blocks[self.found.header].params.iter().filter(|&&param| param != counted.counter) {
+            found.reductions.push((param, self.reduction(param, counted, floats_may_reorder)?));
+        }
+        for store in accesses.iter().filter(|access| access.writes) {
+            for other in accesses.iter().filter(|other| other.element.ty == store.element.ty) {
+                let never_meet = never_meet(counted.counter, store, other);
+                if self.is_inside(store.array)
+                    || self.is_inside(other.array)
+                    || store.array == other.array && !never_meet
+                {
+                    let (array, line) = (self.name_of(store.array, "an array"), self.line_of(store.statement));
+                    return Err(format!("line {line} writes an element of {array} that another iteration may use"));
+                }
+                let pair = (store.array, other.array, never_meet);
+                found.apart.extend((store.array != other.array && !found.apart.contains(&pair)).then_some(pair));
+            }
+        }
+        Ok(found)
+    }
+
+    fn check_statement(self, vm: &Vm, block: Block, var: Var, accesses: &[Access]) -> Verdict<()> {
+        let (statement, line) = (&self.ir.vars[var], || self.line_of(var));
+        let is_inline = |operand: Operand| {
+            self.analysis.of(operand).leaf(vm).is_some_and(|ty| vm.layout(ty).storage == Storage::Inline)
+        };
+        let access = accesses.iter().find(|access| access.statement == var);
+        Err(match (&statement.op, intrinsic_of(statement)) {
+            (Op::Call { .. }, _) => {
+                format!("line {} calls `{}` on values of unknown type", line(), self.callee_of(vm, var))
+            }
+            (&Op::SetGlobal(binding), _) => {
+                format!("line {} assigns the global `{}`", line(), vm.text(vm.binding(binding).name))
+            }
+            (&Op::Global(binding), _) if self.analysis.of(var.into()).leaf(vm).is_none() => {
+                format!("line {} reads `{}`, a global without a type", line(), vm.text(vm.binding(binding).name))
+            }
+            (Op::Narrow(_) | Op::Defined(_) | Op::Global(_), _) => return Ok(()),
+            (_, Intrinsic::SetField) => format!("line {} assigns a field, which all iterations may share", line()),
+            (_, Intrinsic::Tuple | Intrinsic::NewStruct | Intrinsic::Closure) if !is_inline(var.into()) => {
+                format!("line {} allocates", line())
+            }
+            (_, Intrinsic::Array(ArrayOp::Get | ArrayOp::Set)) if access.is_none() => {
+                format!("line {} indexes an array of unknown type", line())
+            }
+            (_, Intrinsic::Array(ArrayOp::Set))
+                if access.is_some_and(|access| {
+                    access.element.storage != Storage::Inline || !vm.layout(access.element.ty).pointers.is_empty()
+                }) =>
+            {
+                format!("line {} stores references", line())
+            }
+            (_, Intrinsic::None | Intrinsic::Array(ArrayOp::Push)) => {
+                format!("line {} calls `{}`", line(), self.callee_of(vm, var))
+            }
+            _ if self.ir.blocks[block].handler.is_some() => format!("line {} is within a `try`", line()),
+            _ => return Ok(()),
+        })
+    }
+
+    /// Later turns may have run when one throws, but not when one breaks off.
+    fn throwing_blocks(self, counted: &Counted) -> Verdict<Vec<Block>> {
+        let mut throwing = Vec::new();
+        for &block in self.found.blocks.iter().filter(|&&block| block != counted.test) {
+            for edge in self.ir.blocks[block].exit.edges().filter(|edge| !self.found.contains(edge.target)) {
+                if !self.always_throws(edge.target) {
+                    return Err(format!(
+                        "line {} may leave the loop early",
+                        self.locate(self.ir.blocks[block].exit_place).0
+                    ));
+                }
+                throwing.push(block);
+            }
+        }
+        Ok(throwing)
+    }
+
+    fn reachable_from(self, start: Block) -> FxHashSet<Block> {
+        let (mut seen, mut waiting) = (FxHashSet::from_iter([start]), vec![start]);
+        while let Some(block) = waiting.pop() {
+            waiting.extend(self.ir.blocks[block].edges().map(|edge| edge.target).filter(|&target| seen.insert(target)));
+        }
+        seen
+    }
+
+    fn always_throws(self, start: Block) -> bool {
+        self.reachable_from(start)
+            .into_iter()
+            .all(|block| !self.found.contains(block) && !matches!(self.ir.blocks[block].exit, Exit::Return(_)))
+    }
+
+    /// A parameter is a reduction if all that the loop does with it is to combine it with other values, in one way.
+    fn reduction(self, param: Var, counted: &Counted, floats_may_reorder: bool) -> Verdict<Combine> {
+        let (ir, name) = (self.ir, self.name_of(param.into(), "a variable"));
+        let carried = || format!("{name} carries a value from one iteration to the next");
+        let family = self.derived_from(param);
+        let is_member = |operand: &Operand| operand.var().is_some_and(|var| family.contains(&var));
+        let mut combine = None;
+        for (_, var) in self.found.statements(ir).filter(|(_, var)| family.contains(var)) {
+            let (args, intrinsic) = (&ir.vars[var].args, intrinsic_of(&ir.vars[var]));
+            let way = match intrinsic {
+                _ if args.iter().filter(|arg| is_member(arg)).count() != 1 => None,
+                Intrinsic::Int(IntOp::Sub) | Intrinsic::Float(FloatOp::Sub) if is_member(&args[0]) => {
+                    Some(Combine::Add)
+                }
+                Intrinsic::Int(IntOp::Add) | Intrinsic::Float(FloatOp::Add) => Some(Combine::Add),
+                Intrinsic::Int(IntOp::Mul) | Intrinsic::Float(FloatOp::Mul) => Some(Combine::Multiply),
+                Intrinsic::Int(IntOp::And) => Some(Combine::And),
+                Intrinsic::Int(IntOp::Or) => Some(Combine::Or),
+                Intrinsic::Int(IntOp::Xor) => Some(Combine::Xor),
+                _ => None,
+            };
+            combine = Some(way.filter(|&way| combine.is_none_or(|earlier| earlier == way)).ok_or_else(carried)?);
+            if matches!(intrinsic, Intrinsic::Float(_)) && !(floats_may_reorder && self.is_fast(var)) {
+                let advice = if floats_may_reorder { ", which `FastMath()` would allow" } else { "" };
+                return Err(format!(
+                    "{name} is a float reduction, and another order would change its rounding{advice}"
+                ));
+            }
+        }
+        for &block in &self.found.blocks {
+            let exit = &ir.blocks[block].exit;
+            let is_tested = matches!(exit, Exit::Branch { condition, .. } if is_member(condition));
+            let is_mixed = exit.edges().filter(|edge| self.found.contains(edge.target)).any(|edge| {
+                let is_own =
+                    |&to: &Var| if edge.target == self.found.header { to == param } else { family.contains(&to) };
+                ir.blocks[edge.target].params.iter().zip(&edge.args).any(|(to, arg)| is_own(to) != is_member(arg))
+            });
+            // Where an exception leaves, the reduction is still in parts.
+            let mut ways_out = exit.edges().filter(|edge| block != counted.test && !self.found.contains(edge.target));
+            let is_seen = ways_out.any(|edge| {
+                edge.args.iter().any(is_member)
+                    || self
+                        .reachable_from(edge.target)
+                        .into_iter()
+                        .any(|later| operands_of(ir, later).any(|arg| is_member(&arg)))
+            });
+            if is_tested || is_mixed || is_seen {
+                return Err(carried());
+            }
+        }
+        let ty = self.type_of(param.into());
+        let is_number = IntegerFormat::of(ty).is_some_and(|format| format.bits <= 64)
+            || matches!(ty, Type::FLOAT32 | Type::FLOAT64);
+        combine
+            .filter(|&way| is_number && (ty != Type::BOOL || !matches!(way, Combine::Add | Combine::Multiply)))
+            .ok_or_else(carried)
+    }
+
+    /// The values of one turn that are computed from `param`.
+    fn derived_from(self, param: Var) -> FxHashSet<Var> {
+        let (ir, mut family, mut count) = (self.ir, FxHashSet::from_iter([param]), 0);
+        while std::mem::replace(&mut count, family.len()) < family.len() {
+            for data in self.found.blocks.iter().map(|&block| &ir.blocks[block]) {
+                let computed =
+                    data.statements.iter().filter(|&&var| !matches!(intrinsic_of(&ir.vars[var]), Intrinsic::Mark(_)));
+                let within = data
+                    .exit
+                    .edges()
+                    .filter(|edge| edge.target != self.found.header && self.found.contains(edge.target));
+                let passed = within.flat_map(|edge| ir.blocks[edge.target].params.iter().zip(&edge.args));
+                for (&var, arg) in
+                    computed.flat_map(|var| ir.vars[*var].args.iter().map(move |arg| (var, arg))).chain(passed)
+                {
+                    family.extend(arg.var().filter(|arg| family.contains(arg)).map(|_| var));
+                }
+            }
+        }
+        family
+    }
+
+    fn is_fast(self, var: Var) -> bool {
+        let marks = |(_, mark): (Block, Var)| {
+            intrinsic_of(&self.ir.vars[mark]) == Intrinsic::Mark(Mark::FastMath)
+                && self.ir.vars[mark].args[0] == var.into()
+        };
+        self.found.statements(self.ir).any(marks)
+    }
+}
+
+/// Whether two accesses, if they are to one array, touch different elements in different turns.
+fn never_meet(counter: Var, a: &Access, b: &Access) -> bool {
+    a.indices.len() == b.indices.len()
+        && a.indices.iter().zip(&b.indices).any(|pair| match pair {
+            (Some(a), Some(b)) if a.terms == b.terms => match (a.slope(counter), a.constant.wrapping_sub(b.constant)) {
+                (0, distance) => distance != 0,
+                (slope, distance) => distance == 0 || distance.unsigned_abs() < 1 << 32 && distance % slope != 0,
+            },
+            _ => false,
+        })
+}

@@ -1,0 +1,106 @@
+//! Loop-invariant code motion, for what can't throw: arithmetic, and reads that nothing in the loop can change.
+
+use fourtrack_runtime::ir::{Block, Cfg, Edge, Exit, Ir, Op, Operand, Var};
+use fourtrack_runtime::primitives::{ArrayOp, Mark};
+use fourtrack_runtime::{Intrinsic, Runtime, Type};
+
+use super::{Loop, find, homes, intrinsic_of};
+use crate::infer::Analysis;
+
+/// What the statements of a loop may change.
+#[derive(Default)]
+pub(super) struct Writes {
+    pub lengths: bool,
+    anything: bool,
+    fields: Vec<(Type, usize)>,
+}
+
+impl Writes {
+    pub fn of(rt: &Runtime, ir: &Ir, analysis: &Analysis, found: &Loop) -> Writes {
+        let mut writes = Writes::default();
+        for (block, var) in found.statements(ir).filter(|&(block, var)| analysis.conduct(rt, ir, block, var).writes) {
+            let statement = &ir.vars[var];
+            match (&statement.op, intrinsic_of(statement)) {
+                (
+                    _,
+                    Intrinsic::Array(ArrayOp::Set) | Intrinsic::Mark(_) | Intrinsic::NewStruct | Intrinsic::GetField,
+                ) => {}
+                (_, Intrinsic::Array(ArrayOp::Push)) => writes.lengths = true,
+                (_, Intrinsic::SetField) if let Some(field) = field_of(rt, ir, analysis, block, var) => {
+                    writes.fields.push(field)
+                }
+                (&Op::SetGlobal(binding), _)
+                    if rt
+                        .variable_type(binding)
+                        .is_some_and(|ty| analysis.at(rt, block, statement.args[0]).is_within(rt, ty)) => {}
+                _ => (writes.anything, writes.lengths) = (true, true),
+            }
+        }
+        writes
+    }
+}
+
+fn field_of(rt: &Runtime, ir: &Ir, analysis: &Analysis, block: Block, var: Var) -> Option<(Type, usize)> {
+    let args = &ir.vars[var].args;
+    let ty = analysis.at(rt, block, args[0]).leaf(rt)?;
+    Some((ty, rt.field_index(ty, args[1].constant()?)?))
+}
+
+/// The IR must be compact. An outer loop would only hold more registers, so it is left alone unless it is to run on threads.
+pub(in crate::optimize) fn run(rt: &Runtime, ir: &mut Ir, analysis: &Analysis) -> bool {
+    let cfg = Cfg::new(ir);
+    let (all, mut homes) = (find(&cfg), homes(ir));
+    let wants_threads = |found: &Loop| {
+        found.statements(ir).any(|(_, var)| intrinsic_of(&ir.vars[var]) == Intrinsic::Mark(Mark::Threads))
+    };
+    let chosen = all.iter().filter(|found| found.is_innermost(&all) || wants_threads(found));
+    let chosen: Vec<(&Loop, Writes)> = chosen.map(|found| (found, Writes::of(rt, ir, analysis, found))).collect();
+    let mut changed = false;
+    for (found, writes) in chosen {
+        let mut moved = Vec::new();
+        for (block, var) in found.statements(ir) {
+            // What is known only after a test in the loop doesn't hold before it.
+            let is_invariant = |&arg: &Operand| {
+                arg.var().is_none_or(|var| homes[var].is_none_or(|home| !found.contains(home)))
+                    && analysis.at(rt, block, arg) == analysis.of(arg)
+            };
+            if ir.vars[var].args.iter().all(is_invariant) && may_move(rt, ir, analysis, block, var, &writes) {
+                homes[var] = None;
+                moved.push(var);
+            }
+        }
+        if !moved.is_empty() {
+            found.blocks.iter().for_each(|&block| ir.blocks[block].statements.retain(|&var| homes[var].is_some()));
+            let before = add_preheader(ir, &cfg, found);
+            // Outer loops come first, so the new block is outside all loops that are still to come.
+            moved.iter().for_each(|&var| homes[var] = Some(before));
+            ir.blocks[before].statements = moved;
+            changed = true;
+        }
+    }
+    changed
+}
+
+fn may_move(rt: &Runtime, ir: &Ir, analysis: &Analysis, block: Block, var: Var, writes: &Writes) -> bool {
+    let conduct = analysis.conduct(rt, ir, block, var);
+    conduct.is_removable()
+        && match intrinsic_of(&ir.vars[var]) {
+            Intrinsic::None | Intrinsic::CurrentTier => false,
+            Intrinsic::Array(ArrayOp::Length | ArrayOp::Size) => !writes.lengths,
+            Intrinsic::GetField if conduct.reads => {
+                !writes.anything
+                    && field_of(rt, ir, analysis, block, var).is_some_and(|field| !writes.fields.contains(&field))
+            }
+            _ => !conduct.reads,
+        }
+}
+
+fn add_preheader(ir: &mut Ir, cfg: &Cfg, found: &Loop) -> Block {
+    let (header, before) = (found.header, ir.add_block(None));
+    let args = (0..ir.blocks[header].params.len()).map(|_| ir.add_param(before, None).into()).collect();
+    ir.finish(before, Exit::Jump(Edge { target: header, args }), ir.blocks[header].exit_place);
+    for &from in cfg.predecessors[header].iter().filter(|&&from| !found.contains(from)) {
+        ir.blocks[from].edges_mut().filter(|edge| edge.target == header).for_each(|edge| edge.target = before);
+    }
+    before
+}

@@ -1,0 +1,154 @@
+//! Plans how the JIT runs each counted loop: with its bounds checked ahead, on threads, or on SIMD lanes.
+//!
+//! Each of these rests on checks that are made when the loop starts, so the loop as written is always compiled too.
+
+use fourtrack_runtime::Intrinsic;
+use fourtrack_runtime::ir::{Block, Cfg, Operand, Var};
+use fourtrack_runtime::primitives::{Mark, int};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::counted::Study;
+use super::dependence::Verdict;
+use super::hoist::Writes;
+use super::{Access, Counted, Independence, Lanes, Loop, find, homes, intrinsic_of, operands_of};
+use crate::Vm;
+use crate::optimize::Optimized;
+use crate::remarks::Remark;
+
+/// A second copy of a longer loop costs more to compile than its checks cost to run.
+const LONGEST_COPIED_LOOP: usize = 400;
+
+pub(crate) struct Plan {
+    pub found: Loop,
+    pub counted: Counted,
+    pub is_innermost: bool,
+    /// What the loop defines and later code uses.
+    pub escaping: Vec<Var>,
+    /// The accesses whose bounds are checked ahead.
+    pub regular: Vec<Access>,
+    pub threads: Option<(Independence, Notes)>,
+    pub lanes: Option<(Lanes, Notes)>,
+}
+
+/// The remarks for when the checks at the start pass, and for when they fail.
+#[derive(Clone, Copy)]
+pub(crate) struct Notes {
+    pub applied: usize,
+    pub declined: usize,
+}
+
+#[derive(Default)]
+pub(crate) struct Plans {
+    pub by_header: FxHashMap<Block, Plan>,
+    /// The marks whose wish is declined, each with the remark that says why.
+    pub declined: FxHashMap<Var, usize>,
+    cfg: Option<Cfg>,
+}
+
+impl Plans {
+    pub fn dominates(&self, a: Block, b: Block) -> bool {
+        self.cfg.as_ref().is_some_and(|cfg| cfg.dominates(a, b))
+    }
+}
+
+pub(crate) fn plan(vm: &Vm, Optimized { ir, analysis, .. }: &Optimized, threads_allowed: bool) -> Plans {
+    let mut plans = Plans::default();
+    if ir.blocks.iter().all(|(block, data)| data.edges().all(|edge| edge.target > block)) {
+        return plans;
+    }
+    let (cfg, homes) = (Cfg::new(ir), homes(ir));
+    let all = find(&cfg);
+    for found in &all {
+        let study = Study { rt: vm, ir, analysis, cfg: &cfg, homes: &homes, found };
+        let is_within_threads =
+            plans.by_header.values().any(|outer| outer.threads.is_some() && outer.found.contains(found.header));
+        let obstacle = match () {
+            () if is_within_threads => Some("it is inside a loop that runs on threads"),
+            () if vm.stack.is_metered() => Some("the engine counts fuel"),
+            () if !threads_allowed => Some("it uses the runtime, which only one thread may do"),
+            () => None,
+        };
+        let plan = Planner { vm, study, all: &all, declined: &mut plans.declined }.plan(obstacle);
+        plans.by_header.extend(plan.map(|plan| (found.header, plan)));
+    }
+    Plans { cfg: Some(cfg), ..plans }
+}
+
+struct Planner<'a> {
+    vm: &'a Vm,
+    study: Study<'a>,
+    all: &'a [Loop],
+    declined: &'a mut FxHashMap<Var, usize>,
+}
+
+impl Planner<'_> {
+    fn plan(&mut self, obstacle_to_threads: Option<&str>) -> Option<Plan> {
+        let (vm, study, Study { ir, found, .. }) = (self.vm, self.study, self.study);
+        let is_covered = found.blocks.iter().any(|&block| ir.blocks[block].handler.is_some());
+        let (counted, is_innermost) = (study.counted().filter(|_| !is_covered), found.is_innermost(self.all));
+        let accesses = counted.as_ref().map(|counted| study.accesses(counted)).unwrap_or_default();
+        let countable = || {
+            counted.as_ref().ok_or(if is_covered {
+                "it is within a `try`"
+            } else {
+                "it is no `for` loop over a range of integers"
+            })
+        };
+        let threads = self.grant(Mark::Threads, "threads", || {
+            obstacle_to_threads.map_or(Ok(()), Err)?;
+            study.independence(vm, countable()?, &accesses, false)
+        });
+        let lanes = self.grant(Mark::Lanes, "SIMD lanes", || match () {
+            () if !is_innermost => Err("it holds another loop".to_owned()),
+            () if vm.stack.is_metered() => Err("the engine counts fuel".to_owned()),
+            () => study.lanes(vm, countable()?, &accesses),
+        });
+        let is_copied = lanes.is_some()
+            || is_innermost
+                && found.statements(ir).count() <= LONGEST_COPIED_LOOP
+                && !Writes::of(vm, ir, study.analysis, found).lengths;
+        let regular: Vec<Access> = accesses.into_iter().filter(|access| is_copied && access.is_regular).collect();
+        if regular.is_empty() && threads.is_none() && lanes.is_none() {
+            return None;
+        }
+        let outside = ir.blocks.keys().filter(|&block| !found.contains(block)).flat_map(|block| operands_of(ir, block));
+        let escaping: FxHashSet<Var> =
+            outside.filter(|&operand| study.is_inside(operand)).filter_map(Operand::var).collect();
+        Some(Plan {
+            found: found.clone(),
+            counted: counted?,
+            is_innermost,
+            escaping: escaping.into_iter().collect(),
+            regular,
+            threads,
+            lanes,
+        })
+    }
+
+    /// If the loop has such a mark, asks `decide`, and makes the remarks.
+    fn grant<T>(&mut self, mark: Mark, what: &str, decide: impl FnOnce() -> Verdict<T>) -> Option<(T, Notes)> {
+        let (vm, Study { ir, found, .. }) = (self.vm, self.study);
+        let is_in_inner_loop =
+            |block: Block| self.all.iter().any(|inner| inner.header > found.header && inner.contains(block));
+        let is_mark = |&(block, var): &(Block, Var)| {
+            intrinsic_of(&ir.vars[var]) == Intrinsic::Mark(mark) && !is_in_inner_loop(block)
+        };
+        let (_, var) = found.statements(ir).find(is_mark)?;
+        let wish = vm.remark(int(ir.vars[var].args[0].constant()?) as usize);
+        let remark = |applied: bool, text: String| vm.add_remark(Remark { applied, text, ..*wish });
+        match decide() {
+            Ok(granted) => {
+                let applied = remark(true, format!("the loop runs on {what} when it is long enough"));
+                let declined = remark(
+                    false,
+                    format!("the loop did not run on {what}: its arrays share memory, or an index is out of bounds"),
+                );
+                Some((granted, Notes { applied, declined }))
+            }
+            Err(reason) => {
+                self.declined.insert(var, remark(false, format!("the loop does not run on {what}: {reason}")));
+                None
+            }
+        }
+    }
+}

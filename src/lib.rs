@@ -124,6 +124,11 @@ pub use script::Script;
 pub use stats::Stats;
 pub use value::Value;
 
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/embedding.md")]
+struct Guides;
+
 /// What the code that the macros write refers to. It is no part of the API, and changes without notice.
 #[doc(hidden)]
 pub mod __derive {

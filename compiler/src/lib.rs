@@ -4,11 +4,15 @@
 //! argument types, with `overlay` applied. `interp` runs that code while it is cold; `tiers` hands what gets hot
 //! to `infer`, `optimize` and `jit`.
 
+// Much of what the optimizer finds out is read only by the JIT.
+#![cfg_attr(not(feature = "jit"), allow(dead_code, unused_imports))]
+
 mod calls;
 mod expand;
 mod host;
 mod infer;
 mod interp;
+#[cfg_attr(not(feature = "jit"), path = "jit/absent.rs")]
 mod jit;
 mod lower;
 mod optimize;

@@ -42,6 +42,7 @@ pub struct Vm {
 impl Vm {
     /// Machine code holds the address of the `Vm`, so it lives in an `Rc`.
     pub fn new(library: &'static Library, options: Options) -> Rc<Vm> {
+        let options = if cfg!(feature = "jit") { options } else { Options { tier: Tier::Interp, ..options } };
         Rc::new_cyclic(|vm: &Weak<Vm>| {
             let rt = Runtime::new(library, vm.clone());
             rt.heap.set_stress(options.gc_stress);

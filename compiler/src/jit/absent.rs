@@ -1,0 +1,46 @@
+//! Stands in for the JIT in a build without the feature `jit`. Nothing asks it for code, since the tier is then `Interp`.
+
+use std::cell::Cell;
+
+use fourtrack_runtime::{Outcome, Value};
+
+use crate::Vm;
+use crate::infer::Version;
+use crate::optimize::Optimized;
+
+const ABSENT: &str = "this build of Fourtrack has no JIT";
+
+#[derive(Default)]
+pub(crate) struct Jit {}
+
+#[derive(Default)]
+pub(crate) struct Native {}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Entry {}
+
+pub(crate) struct MachineCode {
+    pub bytes: usize,
+}
+
+impl Entry {
+    pub fn call(self, _: &Vm, _: &[Cell<Value>]) -> Outcome<Value> {
+        match self {}
+    }
+}
+
+impl Native {
+    pub fn entry(&self) -> Option<Entry> {
+        None
+    }
+}
+
+impl Vm {
+    pub(crate) fn generate(&self, _: &Version, _: &Optimized) -> Result<MachineCode, String> {
+        Err(ABSENT.to_owned())
+    }
+
+    pub(crate) fn listing(&self, _: &Version, _: &Optimized) -> Result<String, String> {
+        Err(ABSENT.to_owned())
+    }
+}

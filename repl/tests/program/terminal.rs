@@ -1,0 +1,158 @@
+//! The REPL, through a pseudo-terminal.
+
+use std::fs::File;
+use std::io::{Read, Write};
+use std::path::Path;
+use std::process::Child;
+use std::sync::mpsc::{Receiver, channel};
+use std::time::Duration;
+
+use nix::pty::{Winsize, openpty};
+use nix::sys::signal::{Signal, kill};
+use nix::unistd::Pid;
+
+use crate::fourtrack;
+
+/// Only ends a test that hangs.
+const PATIENCE: Duration = Duration::from_secs(120);
+/// The editor turns bracketed paste on when it starts to read, and off when it has an input.
+const READING: &str = "\x1b[?2004h";
+const DONE_READING: &str = "\x1b[?2004l";
+const UP: &str = "\x1b[A";
+
+pub fn interrupt(child: &Child) {
+    kill(Pid::from_raw(child.id().try_into().unwrap()), Signal::SIGINT).unwrap();
+}
+
+struct Terminal {
+    child: Child,
+    keyboard: File,
+    screen: Receiver<u8>,
+}
+
+impl Terminal {
+    fn start(home: &Path, args: &[&str]) -> Terminal {
+        let pty = openpty(&Winsize { ws_row: 20, ws_col: 100, ws_xpixel: 0, ws_ypixel: 0 }, None).unwrap();
+        let [stdin, stdout, stderr] = [(); 3].map(|()| pty.slave.try_clone().unwrap());
+        let mut command = fourtrack();
+        command.args(args).env("TERM", "xterm").env("FOURTRACK_HISTORY", home.join("history"));
+        let child = command.stdin(stdin).stdout(stdout).stderr(stderr).spawn().unwrap();
+        let (keyboard, (sender, screen)) = (File::from(pty.master), channel());
+        let output = std::io::BufReader::new(keyboard.try_clone().unwrap());
+        std::thread::spawn(move || output.bytes().map_while(Result::ok).try_for_each(|byte| sender.send(byte)));
+        let mut terminal = Terminal { child, keyboard, screen };
+        terminal.wait_for(READING);
+        terminal
+    }
+
+    fn plain(home: &Path) -> Terminal {
+        Terminal::start(home, &["--color", "never"])
+    }
+
+    /// Gives what came before `text`.
+    #[track_caller]
+    fn wait_for(&mut self, text: &str) -> String {
+        let mut seen = Vec::new();
+        while !seen.ends_with(text.as_bytes()) {
+            let Ok(byte) = self.screen.recv_timeout(PATIENCE) else { panic!("no {text:?} in {:?}", String::from_utf8_lossy(&seen)) };
+            seen.push(byte);
+        }
+        String::from_utf8_lossy(&seen[..seen.len() - text.len()]).replace('\r', "")
+    }
+
+    fn press(&mut self, keys: &str) {
+        self.keyboard.write_all(keys.as_bytes()).unwrap();
+    }
+
+    /// Types an input, and gives the response.
+    #[track_caller]
+    fn enter(&mut self, keys: &str) -> String {
+        self.press(&format!("{keys}\r"));
+        self.wait_for(DONE_READING);
+        self.wait_for(READING).trim().to_owned()
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        self.child.kill().and_then(|()| self.child.wait()).ok();
+    }
+}
+
+#[test]
+fn shows_values_and_survives_errors() {
+    let home = tempfile::tempdir().unwrap();
+    let mut repl = Terminal::plain(home.path());
+    assert_eq!(repl.enter("[1, 2]"), "2-element Vector{Int64}:\n 1\n 2");
+    assert_eq!(repl.enter("total = sum(ans); # hidden"), "");
+    assert!(repl.enter("totl").contains("did you mean `total`?"));
+    assert_eq!(repl.enter("for i in 1:3\rtotal += i\rend"), "");
+    assert_eq!(repl.enter("\"is $total\""), "\"is 9\"");
+    let long = repl.enter("collect(1:10_000)");
+    assert!(long.contains('⋮') && long.lines().count() <= 20, "{long}");
+    repl.press("\x04");
+    assert_eq!(repl.child.wait().unwrap().code(), Some(0));
+}
+
+#[test]
+fn history_persists_and_recalls_several_lines_as_one() {
+    let home = tempfile::tempdir().unwrap();
+    assert_eq!(Terminal::plain(home.path()).enter("(1 +\r2)"), "3");
+    assert_eq!(Terminal::plain(home.path()).enter(&format!("{UP} * 2")), "6");
+}
+
+#[test]
+fn completes_and_helps() {
+    let home = tempfile::tempdir().unwrap();
+    let mut repl = Terminal::plain(home.path());
+    repl.enter("\"The beat.\"\x1b\rtempo_of(song) = song.beats");
+    assert_eq!(repl.enter("\\alpha\t = (beats = 120,);"), "");
+    assert_eq!(repl.enter("tempo_\t(α) + α.be\t"), "240");
+    assert_eq!(repl.enter("?tempo_of"), "The beat.\n\n1 method:\n  tempo_of(::Any) at REPL[1]:2");
+    assert!(repl.enter(":help").contains(":without"));
+}
+
+#[test]
+fn redefines_and_applies_overlays() {
+    let home = tempfile::tempdir().unwrap();
+    let mut repl = Terminal::plain(home.path());
+    repl.enter("struct Fixed <: Overlay end");
+    repl.enter("struct Fixed <: Overlay x end; overdub(o::Fixed, ::typeof(rand)) = o.x; roll() = rand()");
+    repl.enter(":with Fixed(4)");
+    repl.wait_for("fourtrack (Fixed(4))> ");
+    assert_eq!(repl.enter("roll()"), "4");
+    assert_eq!(repl.enter("roll() = 2rand(); roll()"), "8");
+    assert_eq!(repl.enter(":without"), "Fixed(4)");
+    assert_eq!(repl.enter("roll() < 2"), "true");
+}
+
+#[test]
+fn a_pasted_transcript_loses_its_prompts() {
+    let home = tempfile::tempdir().unwrap();
+    let pasted = "\x1b[200~julia> x = 3\r3\r\rjulia> x^2\r9\x1b[201~";
+    assert_eq!(Terminal::plain(home.path()).enter(pasted), "3\n\n9");
+}
+
+#[test]
+fn highlights_input() {
+    let home = tempfile::tempdir().unwrap();
+    let mut repl = Terminal::start(home.path(), &[]);
+    repl.press("while (x)");
+    repl.wait_for("\x1b[1;33mwhile\x1b[0m \x1b[1;4m(\x1b[0mx\x1b[1;4m)");
+}
+
+#[test]
+fn ctrl_c_stops_a_loop_in_any_tier_and_keeps_the_state() {
+    let home = tempfile::tempdir().unwrap();
+    for tier in ["interp", "auto", "jit"] {
+        let mut repl = Terminal::start(home.path(), &["--color", "never", "--tier", tier]);
+        repl.enter("kept = 7; spin() = for i in 1:typemax(Int) i == 100_000 && println(-i) end");
+        repl.press("spin()\r");
+        repl.wait_for("-100000");
+        interrupt(&repl.child);
+        assert!(repl.wait_for(READING).contains("InterruptException"));
+        repl.press("half typed\x03");
+        repl.wait_for(READING);
+        assert_eq!(repl.enter("kept"), "7");
+    }
+}

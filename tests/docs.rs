@@ -1,0 +1,49 @@
+//! Runs the scripts in the manual and in `examples/`.
+//!
+//! The `julia` blocks of one page share an engine. An `output` block says what the block before it prints.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use fourtrack::{Engine, Script};
+
+fn files_in(folder: &str, extension: &str) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    paths.filter(|path| path.extension().is_some_and(|found| found == extension)).collect()
+}
+
+fn engine() -> Engine {
+    Engine::builder().capture_output().stderr(std::io::sink()).build()
+}
+
+fn faults_of(page: &Path) -> Vec<String> {
+    let (text, mut engine, mut faults) = (fs::read_to_string(page).unwrap(), engine(), Vec::new());
+    let blocks: Vec<(&str, &str)> = text.split("\n```").skip(1).step_by(2).filter_map(|block| block.split_once('\n')).collect();
+    for (index, &(_, code)) in blocks.iter().enumerate().filter(|(_, (language, _))| *language == "julia") {
+        let (result, output) = (engine.run(Script::new(page.to_string_lossy(), code)), engine.take_output());
+        match (result, blocks.get(index + 1)) {
+            (Err(error), _) => faults.push(error.to_string()),
+            (Ok(()), Some(("output", expected))) if output.trim_end() != expected.trim_end() => {
+                faults.push(format!("in {}:\n{code}\nprinted:\n{output}", page.display()));
+            }
+            _ => {}
+        }
+    }
+    faults
+}
+
+#[test]
+fn the_manuals_scripts_print_what_it_shows() {
+    let faults: Vec<String> = files_in("docs", "md").iter().chain([&"README.md".into()]).flat_map(|page| faults_of(page)).collect();
+    assert!(faults.is_empty(), "{}", faults.join("\n\n"));
+}
+
+#[test]
+fn the_example_scripts_print_what_their_last_comment_shows() {
+    for path in files_in("examples", "jl") {
+        let (text, mut engine) = (fs::read_to_string(&path).unwrap(), engine());
+        let Some((_, comment)) = text.split_once("#= prints\n") else { panic!("{path:?} doesn't say what it prints") };
+        engine.run(Script::from_file(&path).unwrap()).unwrap();
+        assert_eq!(format!("{}=#\n", engine.take_output()), comment, "{path:?}");
+    }
+}

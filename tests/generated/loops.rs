@@ -1,0 +1,215 @@
+//! Makes a loop over arrays from a seed, and the call that runs it with and without optimization scopes.
+//!
+//! Many of the loops can run on threads or lanes. The others have a dependence, arrays that share memory, an early exit
+//! or an exception, which the scopes must notice.
+
+use crate::random::Random;
+
+const ELEMENT_TYPES: &[&str] =
+    &["Float64", "Float64", "Float32", "Int64", "Int64", "Int32", "Int16", "UInt8", "UInt64"];
+/// Around the widths of lanes and of unrolled bodies, and past the fewest turns that threads take.
+const LENGTHS: &[usize] = &[0, 1, 2, 3, 7, 8, 9, 16, 17, 31, 33, 64, 65, 130, 257, 1100, 2051];
+/// Threads are only woken for a loop that takes a while.
+const LONG: usize = 60_000;
+
+#[rustfmt::skip]
+const SCOPES: &[&str] = &[
+    "ParallelLoop()", "ParallelLoop()", "Vectorize()", "Vectorize()", "UnrollLoop(; n=3)", "UnrollLoop()",
+    "ParallelLoop(), Vectorize()", "UnrollLoop(; n=2), ParallelLoop()", "Vectorize(), UnrollLoop(; n=2)", "Compile()",
+];
+
+/// `x`, `y` and `z` have `n + 4` elements each.
+#[rustfmt::skip]
+const SHARED_VECTORS: &[&str] = &[
+    "x, x, z", "x, y, x", "x, y, y", "x, x, x", "view(x, 2:n+4), view(x, 1:n+3), z", "view(x, 1:n+3), view(x, 2:n+4), z",
+    "view(x, 1:n+4), y, view(z, 2:n+4)", "x, view(x, n+4:-1:1), z", "x, vec(reshape(x, 1, :)), z",
+    "reshape(x, :, 1), y, x", "view(x, 1:2:n+4), y, z", "x, y[1:n÷2], z", "x[1:n-n÷3], y, z",
+];
+const SHARED_MATRICES: &[&str] = &[
+    "a, a, c",
+    "a, b, a",
+    "a, reshape(x, columns + 4, :), c",
+    "view(a, 2:rows+4, :), a, c",
+    "a, view(a, :, 2:columns+4), c",
+    "a, b[1:rows, :], c",
+];
+
+const RANGES: &[&str] =
+    &["3:n+2", "3:n+2", "3:n+2", "3:2:n+2", "n+2:-1:3", "3:3:n", "1:n", "eachindex(a)", "1:length(b)"];
+const PLAIN_STATEMENTS: &[&str] = &[
+    "@ = _",
+    "@ = _",
+    "@ += _",
+    "u = _; @ = u * u",
+    "s += _",
+    "s = max(s, _)",
+    "t = min(t, _)",
+    "t = _",
+    "@ = b[i + d]",
+];
+const ODD_INDICES: &[&str] =
+    &["i - 1", "i + 1", "i + 2", "i - 2", "i + d", "n + 5 - i", "2i", "3", "i ÷ 2 + 1", "i & 7 + 1"];
+const ODD_PLACES: &[&str] =
+    &["i - 1, j", "i + 1, j", "i, j - 1", "i, j + 1", "j, i", "i, 3", "3, j", "i + j", "i + d, j - d"];
+
+const OPERATIONS: &[&str] = &[
+    "(_ + _)",
+    "(_ - _)",
+    "(_ * _)",
+    "(_ + _)",
+    "min(_, _)",
+    "max(_, _)",
+    "abs(_)",
+    "(-_)",
+    "ifelse(_ < _, _, _)",
+    "(_ > _ ? _ : _)",
+    "blend(_, _)",
+];
+const INTEGER_OPERATIONS: &[&str] =
+    &["(_ & _)", "xor(_, _)", "(_ | _)", "(_ >> 2)", "(_ << 3)", "(_ >>> d)", "div(_, _)", "rem(_, k)"];
+const FLOAT_OPERATIONS: &[&str] = &["(_ / _)", "sqrt(abs(_))", "floor(_)", "sqrt(_ + 42)", "atan(_)", "(_^2)"];
+
+/// `@` is an element to store to, and `_` a value. `s` and `t` have the elements' type, and `count` is an `Int`.
+#[rustfmt::skip]
+const REDUCTIONS: &[&str] = &[
+    "s += _", "s -= _", "s *= _", "s = max(s, _)", "t = min(t, _)", "count += _ > _", "count = xor(count, i * i)",
+    "count += i", "_ > _ && (count += 1)", "t = _",
+];
+#[rustfmt::skip]
+const HAZARDS: &[&str] = &[
+    "s = s * k + _", "s += _; @ = s", "@ = t; t = _", "s = _ - s", "count += 1; a[count] = _", "_ == _ && break",
+    "i == stop && break", "i == stop && return (_, i)", "_ < _ && continue", "i >= stop && throw(Oops(i))",
+    "iszero(_) && throw(Oops(i))", "cell.value += _", "@ = cell.value", "count += Int8(i >> 3)", "s += _; s *= k",
+    "for r in 1:3; @ += _; end", "u = _; for r in 1:(i & 3); u += _; end; @ = u",
+];
+#[rustfmt::skip]
+const WHOLE_ARRAYS: &[&str] = &[
+    "a .= b .* k .+ c", "a .+= b", "map!(v -> v * k, a, b)", "t = sum(map(v -> v * v, b))", "a .= blend.(b, c)",
+    "count = Base.count(v -> v > k, b)",
+];
+
+struct Generator {
+    random: Random,
+    is_float: bool,
+    is_nested: bool,
+    /// A plain loop counts by one, has no branch and keeps to the turn's own elements, so that lanes may take it.
+    is_plain: bool,
+}
+
+pub fn program(seed: u64) -> String {
+    let mut random = Random(seed);
+    let element = random.pick(ELEMENT_TYPES);
+    let length = if random.one_in(12) { LONG } else { random.pick(LENGTHS) };
+    let (is_nested, is_plain) = (random.one_in(4), random.one_in(2));
+    let mut generator = Generator { random, is_float: element.starts_with("Float"), is_nested, is_plain };
+    let (body, arrays) = (generator.body(), generator.arrays(element, length));
+    let (distance, stop) = (generator.random.below(4), generator.random.below(length + 8));
+    let mut scope = || {
+        let overlays = generator.random.pick(SCOPES);
+        format!("\"{overlays}\" => (f, arguments...) -> @with({overlays}, f(arguments...))")
+    };
+    let scopes = [scope(), scope()].join(",\n");
+    format!(
+        "module Loop{seed}
+using ..Harness
+blend(x, y) = x + x - y
+function kernel(a, b, c, n, m, k, d, stop, cell)
+s = k
+t = k
+count = 0
+{body}
+return (s, t, count, cell)
+end
+function arguments()
+{arrays}, {element}(3), {distance}, {stop}, Cell({element}(1), Int8(0)))
+end
+compare_scopes({seed}, kernel, arguments,
+{scopes})
+end
+"
+    )
+}
+
+impl Generator {
+    /// Ends with the arrays to look at afterwards, and the start of the kernel's arguments.
+    fn arrays(&mut self, element: &str, length: usize) -> String {
+        let is_shared = self.random.one_in(3);
+        let vectors = format!(
+            "x, y, z = samples({element}, n + 4, 1), samples({element}, n + 4, 50), samples({element}, n + 4, 900)"
+        );
+        if !self.is_nested {
+            let passed = if is_shared { self.random.pick(SHARED_VECTORS) } else { "x, y, z" };
+            return format!("n = {length}\n{vectors}\nreturn (x, y, z), ({passed}, n, 1");
+        }
+        let columns = self.random.pick(&[1, 2, 5, 40]);
+        let passed = if is_shared { self.random.pick(SHARED_MATRICES) } else { "a, b, c" };
+        format!(
+            "rows, columns = {}, {columns}\nn = (rows + 4) * (columns + 4) - 4\n{vectors}
+a, b, c = reshape(x, rows + 4, :), reshape(y, rows + 4, :), reshape(z, rows + 4, :)
+return (x, y, z), ({passed}, rows, columns",
+            length / columns
+        )
+    }
+
+    fn body(&mut self) -> String {
+        if self.random.one_in(16) {
+            return self.random.pick(WHOLE_ARRAYS).to_owned();
+        }
+        let statements: Vec<_> = (0..=self.random.below(3)).map(|_| self.statement()).collect();
+        let statements = statements.join("\n");
+        let range = match self.random.pick(if self.is_nested { &RANGES[..7] } else { RANGES }) {
+            range if self.is_plain && range.matches(':').count() == 2 => RANGES[0],
+            range => range,
+        };
+        match self.random.below(3) {
+            _ if !self.is_nested => format!("for i in {range}\n{statements}\nend"),
+            0 => format!("for j in 3:m+2, i in {range}\n{statements}\nend"),
+            1 => format!("for i in {range}\nfor j in 3:m+2\n{statements}\nend\nend"),
+            _ => format!("for j in 3:m+2\nfor i in {range}\n{statements}\nend\nend"),
+        }
+    }
+
+    fn statement(&mut self) -> String {
+        let form = match self.random.below(8) {
+            _ if self.is_plain => self.random.pick(PLAIN_STATEMENTS),
+            0 | 3 => self.random.pick(HAZARDS),
+            1 | 2 => self.random.pick(REDUCTIONS),
+            _ => self.random.pick(&["@ = _", "@ = _", "@ = _", "@ += _", "u = _; @ = u * u", "if _ > _; @ = _; end"]),
+        };
+        self.fill(form, 2)
+    }
+
+    fn fill(&mut self, form: &str, depth: usize) -> String {
+        let fill_character = |character| match character {
+            '@' => self.element(&["a", "a", "a", "c"]),
+            '_' => self.value(depth),
+            _ => character.to_string(),
+        };
+        form.chars().map(fill_character).collect()
+    }
+
+    fn value(&mut self, depth: usize) -> String {
+        if depth == 0 || self.random.one_in(3) {
+            return match self.random.below(10) {
+                0 | 1 => "k".to_owned(),
+                2 => if self.is_float { "oftype(k, i)" } else { "(i % typeof(k))" }.to_owned(),
+                _ => self.element(&["a", "b", "b", "c"]),
+            };
+        }
+        let own = if self.is_float { FLOAT_OPERATIONS } else { INTEGER_OPERATIONS };
+        let operations = if self.random.one_in(3) { own } else { OPERATIONS };
+        let form = self.random.pick(operations);
+        let form = if self.is_plain && form.contains('?') { "(_ + _)" } else { form };
+        self.fill(form, depth - 1)
+    }
+
+    fn element(&mut self, arrays: &[&str]) -> String {
+        let index = match (self.is_plain || !self.random.one_in(3), self.is_nested) {
+            (true, false) => "i",
+            (true, true) => "i, j",
+            (false, false) => self.random.pick(ODD_INDICES),
+            (false, true) => self.random.pick(ODD_PLACES),
+        };
+        format!("{}[{index}]", self.random.pick(arrays))
+    }
+}

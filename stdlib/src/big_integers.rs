@@ -9,7 +9,7 @@ use num_traits::{FromPrimitive, Pow, Signed, ToPrimitive, Zero};
 use crate::text::numbers::{base, digit_character};
 
 /// One operation can't be interrupted, so its result may have at most this many bits.
-const MOST_BITS: u64 = 1 << 26;
+const MOST_BITS: u64 = 1 << 24;
 
 const BIG: Param = Param::Is(Type::STRING);
 const INT: Param = Param::Is(Type::INT64);
@@ -26,7 +26,9 @@ primitives! {
         => |rt, a| store(rt, a[0].as_float().and_then(BigInt::from_f64).unwrap_or_default());
     /// `(digits, base)`: from a string with the value of one digit in each byte, highest first.
     BIG_FROM_DIGITS "big_from_digits" [BIG, INT] -> Is(Type::STRING), Checked => |rt, a| {
-        let number = BigInt::from_radix_be(Sign::Plus, rt.bytes_argument(a[0]), base(rt, a[1])?);
+        let (digits, base) = (rt.bytes_argument(a[0]), base(rt, a[1])?);
+        check_size(rt, digits.len() as u64 * u64::from(base.ilog2()))?;
+        let number = BigInt::from_radix_be(Sign::Plus, digits, base);
         store(rt, number.ok_or_else(|| rt.argument_error("a digit is too large for the base"))?)
     };
     BIG_TO_FLOAT "big_to_float" [BIG] -> Is(Type::FLOAT64), Pure

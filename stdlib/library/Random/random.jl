@@ -2,8 +2,8 @@
 
 import Base: next_bits, copy, ==
 
-export AbstractRNG, TaskLocalRNG, Xoshiro, MersenneTwister, RandomDevice, rand!, randn!, randexp, bitrand
-export shuffle, shuffle!, randperm, randperm!, randcycle, randsubseq, randstring
+export AbstractRNG, TaskLocalRNG, Xoshiro, MersenneTwister, RandomDevice, rand!, randn!, randexp, randexp!, bitrand
+export shuffle, shuffle!, randperm, randperm!, randcycle, randcycle!, randsubseq, randsubseq!, randstring
 
 "`MersenneTwister([seed])` is another name for `Xoshiro`."
 const MersenneTwister = Xoshiro
@@ -42,6 +42,10 @@ randn!(rng::AbstractRNG, array::AbstractArray) = copyto!(array, randn(rng, lengt
 randexp(dims::Integer...) = randexp(default_rng(), dims...)
 randexp(rng::AbstractRNG, dims::Integer...) = map(x -> -log1p(-x), rand(rng, dims...))
 
+"`randexp!([rng,] array)` fills an array from the exponential distribution."
+randexp!(array::AbstractArray) = randexp!(default_rng(), array)
+randexp!(rng::AbstractRNG, array::AbstractArray) = copyto!(array, randexp(rng, length(array)))
+
 "`shuffle!([rng,] array)` puts the elements in a random order."
 shuffle!(array::AbstractArray) = shuffle!(default_rng(), array)
 function shuffle!(rng::AbstractRNG, array::AbstractArray)
@@ -71,12 +75,20 @@ function randcycle(rng::AbstractRNG, n::Integer)
     return setindex!(similar(order), circshift(order, -1), order)
 end
 
+"`randcycle!([rng,] array)` fills an array with a permutation that is one cycle."
+randcycle!(array::AbstractArray) = randcycle!(default_rng(), array)
+randcycle!(rng::AbstractRNG, array::AbstractArray) = copyto!(array, randcycle(rng, length(array)))
+
 "`randsubseq([rng,] array, p)` is a vector that has each element with the probability `p`, in order."
 randsubseq(array::AbstractArray, p::Real) = randsubseq(default_rng(), array, p)
 function randsubseq(rng::AbstractRNG, array::AbstractArray, p::Real)
     0 <= p <= 1 || throw(ArgumentError("probability $p not in [0,1]"))
     return eltype(array)[x for x in array if rand(rng) < p]
 end
+
+"`randsubseq!([rng,] vector, array, p)` replaces the elements of a vector with `randsubseq(array, p)`."
+randsubseq!(vector::AbstractVector, array::AbstractArray, p::Real) = randsubseq!(default_rng(), vector, array, p)
+randsubseq!(rng::AbstractRNG, vector::AbstractVector, array::AbstractArray, p::Real) = copy!(vector, randsubseq(rng, array, p))
 
 "`bitrand([rng,] dims...)` is a random `BitArray`."
 bitrand(dims::Union{Integer,Tuple}...) = bitrand(default_rng(), dims...)

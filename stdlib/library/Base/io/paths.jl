@@ -1,6 +1,6 @@
 # Paths as text, with `/` between their parts.
 
-export joinpath, splitdir, dirname, basename, splitext, splitpath, isabspath, isdirpath, normpath, abspath, relpath
+export joinpath, splitdrive, splitdir, dirname, basename, splitext, splitpath, isabspath, isdirpath, normpath, abspath, relpath
 
 "`isabspath(path)` says whether a path starts at the root."
 isabspath(path::AbstractString) = startswith(path, '/')
@@ -25,6 +25,9 @@ function splitdir(path::AbstractString)
     folder = rstrip(path[1:slash], '/')
     return (isempty(folder) ? "/" : String(folder), String(path[slash+1:end]))
 end
+
+"`splitdrive(path)` is `(\"\", path)`, since paths have no drives."
+splitdrive(path::AbstractString) = ("", String(path))
 
 "`dirname(path)` is the path without its last part."
 dirname(path::AbstractString) = splitdir(path)[1]

@@ -97,6 +97,13 @@ end
 "`unescape_string(s)` replaces the escapes in `s` with the characters that they stand for."
 unescape_string(s::AbstractString) = text_unescape(utf8(s))
 
+"`Base.format_bytes(n)` spells a number of bytes in the binary unit that suits it."
+function format_bytes(count::Real)
+    count < 1024 && return string(round(Int, count), count == 1 ? " byte" : " bytes")
+    unit = min(floor(Int, log2(count) / 10), 5)
+    return format_text("%.3f %s", count / 1024^unit, ("KiB", "MiB", "GiB", "TiB", "PiB")[unit])
+end
+
 "`ascii(s)` is `String(s)`, but throws `ArgumentError` unless all of it is ASCII."
 ascii(s::AbstractString) = isascii(s) ? String(s) : throw(ArgumentError("invalid ASCII in $(repr(s))"))
 

@@ -6,7 +6,7 @@ use cranelift_entity::EntityRef;
 use fourtrack_runtime::ir::{Operand, Operands, Passing, Reach, Var};
 use fourtrack_runtime::primitives::{IntOp, split_context};
 use fourtrack_runtime::types::TypeName;
-use fourtrack_runtime::{Body, Intrinsic, Outcome, Primitive, Runtime, Type, Value, primitives};
+use fourtrack_runtime::{Body, Intrinsic, MethodId, Outcome, Primitive, Runtime, Type, Value, primitives};
 use smallvec::SmallVec;
 
 use super::flow::Test;
@@ -43,6 +43,7 @@ pub(crate) enum Callee {
     /// Its variables number the call's operands.
     Primitive(Forwarding),
     Version(VersionId),
+    Host(MethodId),
     Dynamic,
 }
 
@@ -117,7 +118,7 @@ impl Inference<'_> {
             }
             Target::NoMethod | Target::HookLacksKeywords => Ok((Callee::Dynamic, Lattice::BOTTOM.into())),
             Target::Host(method) if let Body::Host(function) = &vm.method(method).body => {
-                Ok((Callee::Dynamic, Lattice::of(vm, function.returns).into()))
+                Ok((Callee::Host(method), Lattice::of(vm, function.returns).into()))
             }
             _ => Ok(unknown),
         }

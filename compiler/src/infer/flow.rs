@@ -3,14 +3,14 @@
 use cranelift_entity::{EntityRef, SecondaryMap};
 use fourtrack_runtime::ir::{Annotations, Block, Edge, Exit, Ir, Op, Operand, Var};
 use fourtrack_runtime::primitives::THROW;
-use fourtrack_runtime::{BindingId, Outcome, Resolved, Runtime, Type, Value};
+use fourtrack_runtime::{BindingId, MethodId, Outcome, Resolved, Runtime, Type, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::calls::Verdict;
 use super::lattice::join_types;
 use super::primitives::conduct_of;
-use super::{Conduct, Inference, Lattice, Resolution, VersionId};
+use super::{Callee, Case, Conduct, Inference, Lattice, Resolution, VersionId};
 use crate::specialize::Fact;
 
 /// Only the latest tests are remembered, which keeps long chains of them linear.
@@ -98,6 +98,12 @@ impl Analysis {
 
     pub fn resolution(&self, var: Var) -> Option<&Resolution> {
         self.verdicts.get(&var)?.1.resolution.as_ref()
+    }
+
+    /// The function of the host that a call is known to run.
+    pub fn host_function(&self, var: Var) -> Option<MethodId> {
+        let Resolution::Cases(cases) = self.resolution(var)? else { return None };
+        if let [Case { callee: Callee::Host(method), .. }] = cases[..] { Some(method) } else { None }
     }
 
     pub fn conduct(&self, rt: &Runtime, ir: &Ir, block: Block, var: Var) -> Conduct {

@@ -8,7 +8,7 @@ use cranelift_codegen::ir::{self as clif, InstBuilder};
 use fourtrack_runtime::heap::offsets;
 use fourtrack_runtime::ir::{Operand, Var};
 use fourtrack_runtime::primitives::ArrayOp;
-use fourtrack_runtime::{Member, Primitive, Shape, Type};
+use fourtrack_runtime::{Member, Primitive, Shape, Type, Value};
 
 use super::emit::{Held, Region};
 use super::function::Function;
@@ -31,6 +31,7 @@ impl Function<'_, '_> {
         let supported = match op {
             ArrayOp::Length | ArrayOp::Size => true,
             ArrayOp::Get | ArrayOp::Set => indices.len() == 1 || indices.len() == dimensions,
+            ArrayOp::Delete => dimensions == 1 && self.known(args[2]).as_const() == Some(Value::int(1)),
             ArrayOp::Push => dimensions == 1 && element.size > 0,
         };
         if !supported
@@ -46,6 +47,7 @@ impl Function<'_, '_> {
                 return Some(self.number(Type::INT64, length));
             }
             (ArrayOp::Size, _) => return Some(self.size(array, dimensions, indices[0])),
+            (ArrayOp::Delete, _) => self.delete_one(primitive, args, array, &element),
             (ArrayOp::Push, Some(value)) => self.push(primitive, args, array, &element, &value),
             (_, value) => {
                 let address = match self.streams.get(&var) {
@@ -136,7 +138,36 @@ impl Function<'_, '_> {
         self.code.store(Region::ArrayHeaders, longer, array, offsets::ARRAY_LENGTH);
         self.code.ins().jump(done, &[]);
         self.code.builder.switch_to_block(grow);
-        self.errand(Action::Primitive(primitive), args, Repr::Tagged);
+        self.rare_errand(Action::Primitive(primitive), args);
+        self.code.ins().jump(done, &[]);
+        self.code.builder.switch_to_block(done);
+    }
+
+    /// Takes an element off either end. It is cleared, so that what it held can die.
+    fn delete_one(&mut self, primitive: &'static Primitive, args: &[Operand], array: clif::Value, element: &Member) {
+        let (within, done) = (self.code.cold_block(), self.code.builder.create_block());
+        let length = self.header(array, offsets::ARRAY_LENGTH);
+        let (offset, shorter) =
+            (self.checked_offset(args[1], length, primitive, args), self.code.ins().iadd_imm_s(length, -1));
+        let (is_not_last, is_not_first) = (
+            self.code.ins().icmp(IntCC::NotEqual, offset, shorter),
+            self.code.ins().icmp_imm_u(IntCC::NotEqual, offset, 0),
+        );
+        let is_within = self.code.ins().band(is_not_last, is_not_first);
+        self.code.branch_off(is_within, within, &[]);
+        let (address, zeros) = (
+            self.element_address(array, element, offset),
+            self.code.convert(&Held::never(), Repr::of_member(self.vm, element)),
+        );
+        self.code.store_held(&zeros, Region::Elements, address, 0);
+        let (data, second) =
+            (self.header(array, offsets::ARRAY_DATA), self.code.ins().iadd_imm_s(address, i64::from(element.size)));
+        let first = self.code.ins().select(is_not_last, second, data);
+        self.code.store(Region::ArrayHeaders, first, array, offsets::ARRAY_DATA);
+        self.code.store(Region::ArrayHeaders, shorter, array, offsets::ARRAY_LENGTH);
+        self.code.ins().jump(done, &[]);
+        self.code.builder.switch_to_block(within);
+        self.rare_errand(Action::Primitive(primitive), args);
         self.code.ins().jump(done, &[]);
         self.code.builder.switch_to_block(done);
     }

@@ -27,6 +27,9 @@ impl Function<'_, '_> {
     }
 
     pub fn dynamic_call(&mut self, var: Var, reach: Reach, passing: Option<Rc<[Passing]>>, args: &[Operand]) -> Held {
+        if let Some(method) = self.analysis.host_function(var) {
+            return self.errand(Action::Host(method), args, self.repr_of(var));
+        }
         let unknown: Vec<usize> =
             (0..args.len()).filter(|&position| self.known(args[position]).leaf(self.vm).is_none()).collect();
         if passing.is_some() || unknown.len() > MOST_UNKNOWN || !self.analysis.is_settled(var) {

@@ -61,6 +61,10 @@ pub(super) fn block_args(registers: &[clif::Value]) -> SmallVec<[BlockArg; 4]> {
     registers.iter().map(|&register| register.into()).collect()
 }
 
+pub(super) fn saving_stub_signature() -> Signature {
+    Signature { params: vec![AbiParam::new(I64); 3], returns: Vec::new(), call_conv: CallConv::PreserveAll }
+}
+
 pub(super) struct Emitter<'a> {
     pub vm: &'a Vm,
     pub builder: FunctionBuilder<'a>,
@@ -228,6 +232,27 @@ impl<'a> Emitter<'a> {
         self.call_native(function, &[&[vm], args].concat(), result)
     }
 
+    /// The same for a function of two words, on a path that is seldom taken and rejoins. An ordinary call there would
+    /// make the usual path keep its floats in memory, so this one goes through a stub that saves all registers.
+    pub fn call_rarely(&mut self, function: *const (), args: [clif::Value; 2]) -> clif::Value {
+        self.uses_runtime = true;
+        let (stub, function) = (self.address(self.vm.jit.saving_stub.get() as *const ()), self.address(function));
+        let signature = self.builder.import_signature(saving_stub_signature());
+        self.ins().call_indirect(signature, stub, &[function, args[0], args[1]]);
+        let answer = self.address(self.vm.jit.stub_answer.as_ptr());
+        self.load(I64, Region::Machinery, answer, 0)
+    }
+
+    pub fn saving_stub(&mut self) {
+        let (params, vm) = (self.enter(), self.address(self.vm));
+        let (result, answer) = (
+            self.call_native(params[0], &[vm, params[1], params[2]], I64),
+            self.address(self.vm.jit.stub_answer.as_ptr()),
+        );
+        self.store(Region::Machinery, result, answer, 0);
+        self.ins().return_(&[]);
+    }
+
     pub fn new_block(&mut self, params: &[Scalar]) -> (clif::Block, Registers) {
         let block = self.builder.create_block();
         (block, params.iter().map(|&kind| self.builder.append_block_param(block, machine_type(kind))).collect())
@@ -268,8 +293,8 @@ impl<'a> Emitter<'a> {
     /// A zeroed object. This is a safepoint, so no address within another object may be held across it.
     pub fn allocate(&mut self, ty: Type) -> clif::Value {
         let slowly = |code: &mut Self| {
-            let tag = code.constant(I32, ty.index().into());
-            smallvec![code.call_runtime(allocate as *const (), &[tag], I64)]
+            let tag = code.constant(I64, ty.index().into());
+            smallvec![code.call_rarely(allocate as *const (), [tag; 2])]
         };
         let Some((class, cell_size)) = size_class(offsets::FIELDS + self.vm.layout(ty).size as usize) else {
             return slowly(self)[0];

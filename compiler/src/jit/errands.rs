@@ -82,6 +82,15 @@ impl Function<'_, '_> {
         Held { repr: result, registers: self.code.load_words(&kinds, words) }
     }
 
+    /// An errand whose result isn't needed, on a path that is seldom taken.
+    pub fn rare_errand(&mut self, action: Action, operands: &[Operand]) {
+        let (errand, words, thrown) =
+            (self.describe(action, operands, Repr::Tagged), self.code.scratch(2), self.escape().thrown);
+        let answer = self.code.call_rarely(run_errand as *const (), [errand, words]);
+        let status = self.code.ins().ireduce(I32, answer);
+        self.code.branch_off(status, thrown, &[]);
+    }
+
     /// Ends the machine block with an errand that throws.
     pub fn throw(&mut self, action: Action, operands: &[Operand]) {
         let (errand, throwing) = (self.describe(action, operands, Repr::Never), self.escape().throwing);

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::emit::{Emitter, Held, block_args, machine_type};
 use super::errands::Escape;
-use super::loops::Stream;
+use super::loops::{Checked, Stream};
 use super::repr::Repr;
 use super::runtime::Action;
 use super::threads::{Worker, Workers};
@@ -41,9 +41,9 @@ pub(super) struct Function<'a, 'e> {
     pub block: Block,
     pub place: Place,
     pub worker: Option<Worker<'e>>,
-    /// In the checked copy of a loop: where its regular accesses go, and its header if it needs no poll.
+    /// In the checked copy of a loop: where its regular accesses go.
     pub streams: FxHashMap<Var, Stream>,
-    pub unpolled: Option<Block>,
+    pub checked: Option<Checked<'e>>,
 }
 
 /// What a function and its workers are translated from.
@@ -58,7 +58,7 @@ pub(super) struct Source<'e> {
 impl<'a, 'e> Function<'a, 'e> {
     pub fn new(code: &'e mut Emitter<'a>, source: Source<'e>) -> Function<'a, 'e> {
         let Source { version, optimized: Optimized { ir, analysis, .. }, plans, workers } = source;
-        let (values, variables, blocks, memory, escapes, worker, streams, unpolled) = Default::default();
+        let (values, variables, blocks, memory, escapes, worker, streams, checked) = Default::default();
         let (vm, block, place) = (code.vm, Block::ENTRY, Place::NONE);
         let mut function = Function {
             vm,
@@ -77,7 +77,7 @@ impl<'a, 'e> Function<'a, 'e> {
             place,
             worker,
             streams,
-            unpolled,
+            checked,
         };
         for &var in plans.by_header.values().flat_map(|plan| &plan.escaping) {
             let kinds = function.repr_of(var).kinds(vm).into_iter();
@@ -217,6 +217,7 @@ impl<'a, 'e> Function<'a, 'e> {
         self.place = data.exit_place;
         match &data.exit {
             Exit::Jump(edge) => self.take_edge(edge),
+            _ if let Some(edge) = self.certain_edge() => self.take_edge(edge),
             Exit::Branch { condition, then, otherwise } => self.branch(*condition, [then, otherwise]),
             Exit::Return(value) => {
                 let (result, status) =
@@ -276,20 +277,23 @@ impl<'a, 'e> Function<'a, 'e> {
         if self.leave_worker(edge) {
             return;
         }
-        if edge.target <= self.block && Some(edge.target) != self.unpolled {
+        if edge.target <= self.block && !self.checked.is_some_and(|checked| checked.skips_poll(edge)) {
             // An interrupt raises the limit so far that it turns negative.
             let limit = self.limit();
             let is_stopped = self.code.ins().icmp_imm_s(IntCC::SignedLessThan, limit, 0);
             self.poll(is_stopped);
         }
+        self.leave_remainder(edge);
         self.jump_along(edge);
     }
 
-    pub fn jump_along(&mut self, edge: &Edge) {
+    pub fn registers_for(&mut self, edge: &Edge) -> Vec<clif::Value> {
         let pairs = self.ir.blocks[edge.target].params.iter().zip(&edge.args);
-        let passed: Vec<clif::Value> =
-            pairs.flat_map(|(&param, &arg)| self.held_as(arg, self.repr_of(param)).registers).collect();
-        let target = self.target(edge.target);
+        pairs.flat_map(|(&param, &arg)| self.held_as(arg, self.repr_of(param)).registers).collect()
+    }
+
+    pub fn jump_along(&mut self, edge: &Edge) {
+        let (passed, target) = (self.registers_for(edge), self.target(edge.target));
         self.code.ins().jump(target, &block_args(&passed));
     }
 }

@@ -5,7 +5,7 @@ use cranelift_codegen::ir::types::{I8, I64};
 use cranelift_codegen::ir::{self as clif, InstBuilder};
 use fourtrack_runtime::Value;
 use fourtrack_runtime::heap::offsets;
-use fourtrack_runtime::ir::{Operand, Var};
+use fourtrack_runtime::ir::{Edge, Operand, Var};
 use fourtrack_runtime::primitives::Mark;
 use rustc_hash::FxHashMap;
 
@@ -22,6 +22,21 @@ pub(super) struct Stream {
     pub counter: Var,
 }
 
+/// The copy of a loop that runs when the checks at its start have passed.
+#[derive(Clone, Copy)]
+pub(super) struct Checked<'e> {
+    plan: &'e Plan,
+    last: clif::Value,
+    as_written: clif::Block,
+    is_polled: bool,
+}
+
+impl Checked<'_> {
+    pub fn skips_poll(self, edge: &Edge) -> bool {
+        !self.is_polled && edge.target == self.plan.found.header
+    }
+}
+
 impl<'e> Function<'_, 'e> {
     /// Starts in the header's machine block, whose parameters hold the first values.
     pub fn translate_loop(&mut self, plan: &'e Plan) {
@@ -35,12 +50,12 @@ impl<'e> Function<'_, 'e> {
         if plan.regular.is_empty() && plan.lanes.is_none() {
             return self.translate_copy(plan, false);
         }
-        let params = &self.ir.blocks[plan.found.header].params;
-        let (firsts, unchecked): (Vec<_>, _) =
-            (params.iter().map(|&param| self.held(param.into())).collect(), self.code.cold_block());
-        let (last, mut fails) = self.check_range(&plan.counted);
+        let (counted, params) = (&plan.counted, &self.ir.blocks[plan.found.header].params);
+        let firsts: Vec<clif::Value> = params.iter().flat_map(|&param| self.held(param.into()).registers).collect();
+        let (as_written, passed) = self.code.block_like(&firsts);
+        let (last, mut fails) = self.check_range(counted);
         self.streams = self.check_bounds(plan, last, &mut fails);
-        self.code.branch_off(fails, unchecked, &[]);
+        self.code.branch_off(fails, as_written, &firsts);
         if let Some((lanes, notes)) = &plan.lanes {
             let last = self.last_of_share(plan).unwrap_or(last);
             self.run_on_lanes(plan, lanes, *notes, last);
@@ -48,14 +63,44 @@ impl<'e> Function<'_, 'e> {
         // An array's length bounds the number of turns, so such a loop needs no poll.
         let moves = |index: &Option<Linear>| index.as_ref().is_some_and(|index| index.slope(plan.counted.counter) != 0);
         let is_short = plan.regular.iter().any(|access| access.element.size > 0 && access.indices.iter().any(moves));
-        self.unpolled = Some(plan.found.header).filter(|_| is_short && !self.vm.stack.is_metered());
+        self.checked = Some(Checked { plan, last, as_written, is_polled: !is_short || self.vm.stack.is_metered() });
         self.translate_copy(plan, false);
-        (self.streams, self.unpolled) = Default::default();
-        self.code.builder.switch_to_block(unchecked);
+        (self.streams, self.checked) = Default::default();
+        self.code.builder.switch_to_block(as_written);
         self.block = plan.found.header;
-        params.iter().zip(firsts).for_each(|(&param, held)| self.define(param, held));
+        let mut passed = passed.into_iter();
+        for &param in params {
+            let repr = self.repr_of(param);
+            self.define(param, Held { repr, registers: passed.by_ref().take(repr.kinds(self.vm).len()).collect() });
+        }
         plan.lanes.iter().for_each(|(_, notes)| self.raise(notes.declined));
-        self.translate_copy(plan, true);
+        self.code.builder.set_cold_block(as_written);
+        self.translate_copy(plan, counted.earlier_tests.is_empty());
+    }
+
+    /// In a checked copy, the edge that stays in the loop, if the block ends with a test that can't leave it.
+    pub fn certain_edge(&self) -> Option<&'e Edge> {
+        let plan = self.checked?.plan;
+        self.ir.blocks[self.block]
+            .exit
+            .edges()
+            .find(|edge| plan.found.contains(edge.target) && plan.counted.earlier_tests.contains(&self.block))
+    }
+
+    /// On the back edge of an unrolled loop's checked copy, hands a last part of a turn to the loop as written.
+    pub fn leave_remainder(&mut self, edge: &Edge) {
+        let Some(Checked { plan, last, as_written, .. }) = self.checked else { return };
+        let (counted, params) = (&plan.counted, &self.ir.blocks[edge.target].params);
+        if edge.target == plan.found.header && !counted.earlier_tests.is_empty() {
+            let position =
+                params.iter().position(|&param| param == counted.counter).expect("the counter is a parameter");
+            let next = self.scalar(edge.args[position]);
+            let left =
+                if counted.step > 0 { self.code.ins().isub(last, next) } else { self.code.ins().isub(next, last) };
+            let (is_past, passed) =
+                (self.code.ins().icmp_imm_s(IntCC::SignedLessThan, left, 0), self.registers_for(edge));
+            self.code.branch_off(is_past, as_written, &passed);
+        }
     }
 
     /// Jumps to a new copy of the loop, with the values that the header's parameters have now.
@@ -105,7 +150,7 @@ impl<'e> Function<'_, 'e> {
             let centred = self.code.ins().iadd_imm_s(last, 1 << 62);
             let is_extreme = self.code.ins().ushr_imm_u(centred, 63);
             excess = self.code.ins().bor(excess, is_extreme);
-        } else if counted.step.abs() > 1 {
+        } else if counted.step.abs() > 1 && counted.earlier_tests.is_empty() {
             let rest = self.code.ins().urem_imm_u(span, counted.step.abs());
             excess = self.code.ins().bor(excess, rest);
         }

@@ -51,6 +51,10 @@ pub(crate) struct Jit {
     adapters: RefCell<FxHashMap<Shape, usize>>,
     errands: FrozenVec<Box<runtime::Errand>>,
     caches: FrozenVec<Box<caches::CallCache>>,
+    type_tests: FrozenVec<Box<runtime::TypeTest>>,
+    /// The address of the stub for rare calls, and what the last of them has returned.
+    saving_stub: Cell<usize>,
+    stub_answer: Cell<u64>,
     jobs: FrozenVec<Box<pool::Job>>,
     threads: OnceCell<Option<rayon_core::ThreadPool>>,
 }
@@ -189,6 +193,15 @@ impl Vm {
     }
 
     fn define_version(&self, version: &Version, optimized: &Optimized, listing: bool) -> Result<MachineCode, String> {
+        if self.jit.saving_stub.get() == 0 {
+            let stub = self.define_function(
+                "the saving stub",
+                |_| emit::saving_stub_signature(),
+                false,
+                |code| code.saving_stub(),
+            )?;
+            self.jit.saving_stub.set(stub.address);
+        }
         for (_, statement) in optimized.ir.statements() {
             if let Op::Invoke(id) = statement.op {
                 self.make_callable(self.version(VersionId::from_u32(id)))?;

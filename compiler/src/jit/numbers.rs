@@ -11,7 +11,7 @@ use smallvec::smallvec;
 use super::emit::Held;
 use super::function::Function;
 use super::repr::Repr;
-use super::runtime::{Action, math};
+use super::runtime::{Action, divide_wide, math};
 
 fn register_type(format: IntegerFormat) -> clif::Type {
     clif::Type::int(format.bits.max(8) as u16).expect("an integer's width is a power of two")
@@ -67,7 +67,7 @@ impl Function<'_, '_> {
             1 => is_plain,
             128 => {
                 is_plain
-                    || matches!(op, IntOp::Add | IntOp::Sub | IntOp::Mul | IntOp::Neg)
+                    || matches!(op, IntOp::Add | IntOp::Sub | IntOp::Mul | IntOp::Neg | IntOp::Div | IntOp::Rem)
                     || is_shift && self.constant_integer(args[1]).is_some()
             }
             _ => !is_shift || formats[1].bits <= 64,
@@ -116,6 +116,9 @@ impl Function<'_, '_> {
         args: &[Operand],
         [x, y]: [clif::Value; 2],
     ) -> clif::Value {
+        if format.bits == 128 {
+            return self.divide_wide(primitive, op, format, args);
+        }
         if self.constant_integer(args[1]).is_none_or(|divisor| divisor <= 0) {
             let mut is_undefined = self.code.ins().icmp_imm_u(IntCC::Equal, y, 0);
             if format.signed && op == IntOp::Div {
@@ -134,6 +137,37 @@ impl Function<'_, '_> {
             (_, true) => self.code.ins().srem(x, y),
             (_, false) => self.code.ins().urem(x, y),
         }
+    }
+
+    /// Cranelift has no division of this width.
+    fn divide_wide(
+        &mut self,
+        primitive: &'static Primitive,
+        op: IntOp,
+        format: IntegerFormat,
+        args: &[Operand],
+    ) -> clif::Value {
+        let repr = Repr::of_leaf(self.vm, self.known(args[0]).ty());
+        let halves: Vec<clif::Value> = args.iter().flat_map(|&arg| self.held_as(arg, repr).registers).collect();
+        let code = &mut *self.code;
+        let mut all_are = |halves: &[clif::Value], wanted: &[i64]| {
+            let tests: Vec<clif::Value> = halves
+                .iter()
+                .zip(wanted)
+                .map(|(&half, &bits)| code.ins().icmp_imm_s(IntCC::Equal, half, bits))
+                .collect();
+            tests.into_iter().reduce(|a, b| code.ins().band(a, b)).expect("there are halves")
+        };
+        let overflows = (format.signed && op == IntOp::Div).then(|| all_are(&halves, &[0, i64::MIN, -1, -1]));
+        for is_undefined in overflows.into_iter().chain([all_are(&halves[2..], &[0, 0])]) {
+            self.throw_if(is_undefined, Action::Primitive(primitive), args);
+        }
+        let (function, words) = (self.code.address(divide_wide as *const ()), self.code.scratch(halves.len()));
+        let [signed, remainder] = [format.signed, op == IntOp::Rem].map(|flag| self.code.constant(I32, flag.into()));
+        self.code.store_words(&halves, words);
+        self.code.call_native(function, &[words, signed, remainder], I32);
+        let result = self.code.load_words(&repr.kinds(self.vm), words);
+        self.code.ins().iconcat(result[0], result[1])
     }
 
     /// Cranelift takes the count modulo the width, where the primitives shift everything out.

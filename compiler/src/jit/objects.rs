@@ -2,16 +2,17 @@
 //! `None` leaves one to its Rust body.
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::{I8, I64};
+use cranelift_codegen::ir::types::{I8, I32, I64};
 use cranelift_codegen::ir::{self as clif, InstBuilder};
 use fourtrack_runtime::heap::offsets;
 use fourtrack_runtime::ir::{Operand, Var};
 use fourtrack_runtime::{Intrinsic, Member, Primitive, Scalar, Storage, Type, Value};
+use smallvec::smallvec;
 
-use super::emit::{Held, Region};
+use super::emit::{Emitter, Held, Region};
 use super::function::Function;
 use super::repr::Repr;
-use super::runtime::Action;
+use super::runtime::{Action, TypeTest, have_same_content, test_type};
 use crate::infer::{Lattice, assigned_field, constructed_type, intrinsic_for};
 
 /// A test against a wider union asks the type system.
@@ -33,7 +34,7 @@ impl Function<'_, '_> {
                 return Some(self.held(args[2]));
             }
             Intrinsic::TypeAssert => {
-                let holds = self.is_a(args[0], known[1].as_type(vm)?)?;
+                let holds = self.is_a(args[0], known[1].as_type(vm)?);
                 let fails = self.code.ins().bxor_imm_u(holds, 1);
                 self.throw_if(fails, Action::Primitive(primitive), args);
                 return Some(self.held(args[0]));
@@ -51,7 +52,7 @@ impl Function<'_, '_> {
                 return Some(self.string_operation(primitive, args));
             }
             Intrinsic::CurrentTier => return Some(Held::constant(Value::symbol(vm.symbol("jit")))),
-            Intrinsic::Isa => self.is_a(args[0], known[1].as_type(vm)?)?,
+            Intrinsic::Isa => self.is_a(args[0], known[1].as_type(vm)?),
             Intrinsic::Identical => self.are_identical(args, &known)?,
             Intrinsic::NotIdentical => {
                 let same = self.are_identical(args, &known)?;
@@ -164,21 +165,57 @@ impl Function<'_, '_> {
         self.number(Type::UINT8, byte)
     }
 
-    fn is_a(&mut self, operand: Operand, ty: Type) -> Option<clif::Value> {
+    fn is_a(&mut self, operand: Operand, ty: Type) -> clif::Value {
         let types = &self.vm.types;
         let candidates: Vec<Type> = match self.known(operand).leaves(self.vm) {
             Some(leaves) => leaves.into_iter().filter(|&leaf| types.is_subtype(leaf, ty)).collect(),
             None => types.members(ty).collect(),
         };
         if candidates.len() > MOST_TAGS_TESTED || !candidates.iter().all(|&candidate| types.is_leaf(candidate)) {
-            return None;
+            return self.is_a_by_cache(operand, ty);
         }
         let tests: Vec<clif::Value> =
             candidates.into_iter().map(|candidate| self.has_tag(operand, candidate)).collect();
-        Some(tests.into_iter().reduce(|a, b| self.code.ins().bor(a, b)).unwrap_or_else(|| self.code.constant(I8, 0)))
+        tests.into_iter().reduce(|a, b| self.code.ins().bor(a, b)).unwrap_or_else(|| self.code.constant(I8, 0))
     }
 
-    /// Works where one side is known to be compared by its bits.
+    fn is_a_by_cache(&mut self, operand: Operand, ty: Type) -> clif::Value {
+        let (test, held) = (
+            self.vm.jit.type_tests.push_get(Box::new(TypeTest { ty, answers: Default::default() })),
+            self.held(operand),
+        );
+        let code = &mut *self.code;
+        let (tag, answers) = (code.tag(&held), code.address(&test.answers));
+        let word = code.resize(tag, I64, false);
+        let index = code.ins().band_imm_u(word, TypeTest::SIZE as i64 - 1);
+        let bytes = code.ins().ishl_imm_u(index, 3);
+        let address = code.ins().iadd(answers, bytes);
+        let cached = code.load(I64, Region::Machinery, address, 0);
+        let cached_word = code.ins().ushr_imm_u(cached, 1);
+        let is_missing = code.ins().icmp(IntCC::NotEqual, cached_word, word);
+        let ask = |code: &mut Emitter| {
+            let test = code.address(test);
+            smallvec![code.call_rarely(test_type as *const (), [test, word])]
+        };
+        let answer = code.unless(is_missing, &[Scalar::I64], |_| smallvec![cached], ask)[0];
+        let low = code.ins().ireduce(I8, answer);
+        code.ins().band_imm_u(low, 1)
+    }
+
+    /// Only values of one type with different payloads need a closer look.
+    fn are_identical_by_content(&mut self, args: &[Operand]) -> clif::Value {
+        let [left, right] = [0, 1].map(|side| self.held_as(args[side], Repr::Tagged).registers);
+        let code = &mut *self.code;
+        let (same_type, differ) =
+            (code.ins().icmp(IntCC::Equal, left[0], right[0]), code.ins().icmp(IntCC::NotEqual, left[1], right[1]));
+        let is_open = code.ins().band(same_type, differ);
+        let look = |code: &mut Emitter| {
+            let answer = code.call_runtime(have_same_content as *const (), &[left[0], left[1], right[1]], I32);
+            smallvec![code.ins().ireduce(I8, answer)]
+        };
+        code.unless(is_open, &[Scalar::I8], |_| smallvec![same_type], look)[0]
+    }
+
     fn are_identical(&mut self, args: &[Operand], known: &[Lattice]) -> Option<clif::Value> {
         let vm = self.vm;
         let by_payload = |side: usize| {
@@ -197,7 +234,7 @@ impl Function<'_, '_> {
                 })
             }
             _ if by_payload(0) || by_payload(1) => [0, 1].map(|side| self.held_as(args[side], Repr::Tagged).registers),
-            _ => return None,
+            _ => return Some(self.are_identical_by_content(args)),
         };
         let tests: Vec<clif::Value> =
             left.into_iter().zip(right).map(|(a, b)| self.code.ins().icmp(IntCC::Equal, a, b)).collect();

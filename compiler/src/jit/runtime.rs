@@ -1,16 +1,18 @@
 //! The Rust functions that machine code calls. None of them unwinds: machine frames have no tables for that.
 
+use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 
 use fourtrack_lang::Span;
 use fourtrack_runtime::ir::{Origin, Passing, Reach};
-use fourtrack_runtime::{BindingId, Halt, Outcome, Primitive, Symbol, Type, Value};
+use fourtrack_runtime::{BindingId, Halt, MethodId, Outcome, Primitive, Symbol, Type, Value};
 
 use super::repr::Repr;
 use crate::Vm;
 use crate::calls::Arguments;
 use crate::infer::Version;
+use crate::specialize::Target;
 
 /// What a call to machine code, or from it, answers first.
 pub(super) const FAILED: u32 = 1;
@@ -28,6 +30,8 @@ pub(super) struct Errand {
 pub(super) enum Action {
     Primitive(&'static Primitive),
     Call(Reach, Option<Rc<[Passing]>>),
+    /// A function of the host, which inference has found.
+    Host(MethodId),
     Global(BindingId),
     SetGlobal(BindingId),
     LatestWorld,
@@ -89,6 +93,7 @@ fn perform(vm: &Vm, action: &Action, args: &[Value]) -> Outcome<Value> {
         Action::Call(reach, Some(ref passing)) => {
             vm.frame_of(args, 0).and_then(|_rooted| vm.call_spreading(args, passing, reach))
         }
+        Action::Host(method) => vm.call_target(Target::Host(method), args),
         Action::Global(binding) => vm.global(binding),
         Action::SetGlobal(binding) => vm.set_global(binding, args[0]).map(|()| args[0]),
         Action::LatestWorld => {
@@ -124,8 +129,48 @@ pub(super) unsafe extern "C" fn call_cold(vm: &Vm, version: &Version, words: *mu
     outcome.map_or(FAILED, |()| 0)
 }
 
-pub(super) extern "C" fn allocate(vm: &Vm, ty: Type) -> usize {
-    vm.allocate_for_machine_code(ty)
+pub(super) extern "C" fn allocate(vm: &Vm, ty: u64, _: u64) -> usize {
+    vm.allocate_for_machine_code(Type::from_index(ty as u32))
+}
+
+/// Remembers the answers of an `isa` with an abstract type, by the low bits of the type word.
+pub(super) struct TypeTest {
+    pub ty: Type,
+    /// Each is twice a type word, plus one if that passes the test.
+    pub answers: [Cell<u64>; TypeTest::SIZE],
+}
+
+impl TypeTest {
+    pub const SIZE: usize = 32;
+}
+
+pub(super) extern "C" fn test_type(vm: &Vm, test: &TypeTest, word: u64) -> u64 {
+    let answer = 2 * word + u64::from(vm.types.is_subtype(Type::from_index(word as u32), test.ty));
+    test.answers[word as usize % TypeTest::SIZE].set(answer);
+    answer
+}
+
+/// `===` for two values of one type whose payloads differ.
+///
+/// # Safety
+/// The words are those of two valid values.
+pub(super) unsafe extern "C" fn have_same_content(vm: &Vm, ty: Type, left: u64, right: u64) -> u32 {
+    // SAFETY: as the caller promises.
+    unsafe { vm.identical(Value::from_words(ty, left), Value::from_words(ty, right)).into() }
+}
+
+/// Replaces the first two words by a quotient or a remainder of the 128-bit integers in four. The caller has checked
+/// that there is one.
+pub(super) extern "C" fn divide_wide(words: &mut [u64; 4], is_signed: u32, wants_remainder: u32) -> u32 {
+    let [x, y] = [0, 2].map(|at| u128::from(words[at]) | u128::from(words[at + 1]) << 64);
+    let result = match (is_signed != 0, wants_remainder != 0) {
+        (true, true) => (x as i128).wrapping_rem(y as i128) as u128,
+        (true, false) => (x as i128).wrapping_div(y as i128) as u128,
+        (false, true) => x % y,
+        (false, false) => x / y,
+    };
+    (words[0], words[1]) = (result as u64, (result >> 64) as u64);
+    0
 }
 
 /// Runs a primitive that is declared as math, on any thread. It ignores the arguments that it doesn't take.

@@ -2,70 +2,30 @@
 //! and one on unknown types gets a guarded case for each list of types that the interpreter has met there.
 
 use cranelift_entity::EntityRef;
-use fourtrack_runtime::ir::{Block, Edge, Exit, Ir, Op, Operand, Operands, Place, Reach, Statement};
+use fourtrack_runtime::ir::{Block, Edge, Exit, Ir, Op, Operand, Operands, Reach, Statement};
 use fourtrack_runtime::primitives::{ISA, NEW_STRUCT};
 use fourtrack_runtime::types::TypeName;
 use fourtrack_runtime::{Outcome, Type};
-use rustc_hash::FxHashMap;
 
 use super::edit::{Emitter, cut_out, jump};
+use super::hints::Hints;
 use crate::Vm;
 use crate::infer::{Analysis, Callee, Case, Inference, Lattice, Resolution, Source, Spread};
-use crate::specialize::Specialization;
 
-/// The argument types that calls have met. Passes renumber statements, so a call is known by its place and its length.
-/// Where two share these, a guard fails and nothing worse happens.
-#[derive(Clone, Default)]
-pub(crate) struct Hints(FxHashMap<(Place, usize), Vec<Vec<Type>>>);
-
-impl Hints {
-    pub fn of(specialization: &Specialization) -> Hints {
-        let mut hints = specialization.inherited.clone().unwrap_or_default();
-        for (var, call) in
-            specialization.ir.statements().filter(|(_, call)| matches!(call.op, Op::Call { passing: None, .. }))
-        {
-            for types in specialization.code.get().and_then(|code| code.seen_types(var)).unwrap_or_default() {
-                let lists = hints.0.entry((call.place, call.args.len())).or_default();
-                lists.extend((!lists.contains(&types)).then_some(types));
-            }
-        }
-        hints
+/// A case for each list of types that a call has met. They are given once, so that the call behind them stays as it is.
+fn hinted_cases(
+    inference: Inference,
+    hints: &mut Hints,
+    call: &Statement,
+    known: &[Lattice],
+    reach: Reach,
+) -> Outcome<Vec<Case>> {
+    let mut cases = Vec::new();
+    for types in hints.take_lists(inference.vm, call, known) {
+        let callee = inference.callee_for(&types, reach)?;
+        cases.extend((!matches!(callee, Callee::Dynamic)).then_some(Case { types: types.into(), callee }));
     }
-
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    /// The types that a call has met, if they were always the same.
-    pub(super) fn only_list(&self, vm: &Vm, call: &Statement, known: &[Lattice]) -> Option<&[Type]> {
-        let mut lists = self.0.get(&(call.place, call.args.len()))?.iter().filter(|types| may_be(vm, types, known));
-        lists.next().filter(|_| lists.next().is_none()).map(Vec::as_slice)
-    }
-
-    /// Each hint is given once, so that the call behind the guards stays as it is.
-    fn take_cases(
-        &mut self,
-        inference: Inference,
-        call: &Statement,
-        known: &[Lattice],
-        reach: Reach,
-    ) -> Outcome<Vec<Case>> {
-        let (vm, mut cases) = (inference.vm, Vec::new());
-        let Some(lists) =
-            self.0.get_mut(&(call.place, call.args.len())).filter(|_| known.iter().any(|arg| arg.leaf(vm).is_none()))
-        else {
-            return Ok(cases);
-        };
-        for types in lists.extract_if(.., |types| may_be(vm, types, known)).collect::<Vec<_>>() {
-            let callee = inference.callee_for(&types, reach)?;
-            cases.extend((!matches!(callee, Callee::Dynamic)).then_some(Case { types: types.into(), callee }));
-        }
-        Ok(cases)
-    }
-}
-
-fn may_be(vm: &Vm, types: &[Type], known: &[Lattice]) -> bool {
-    types.iter().zip(known).all(|(&ty, arg)| vm.types.is_leaf(ty) && !arg.meet(vm, ty).is_bottom())
+    Ok(cases)
 }
 
 pub(super) fn run(inference: Inference, ir: &mut Ir, analysis: &Analysis, hints: &mut Hints) -> Outcome<bool> {
@@ -79,13 +39,14 @@ pub(super) fn run(inference: Inference, ir: &mut Ir, analysis: &Analysis, hints:
             let site = Site { vm, analysis, block, index, reach, known: &analysis.all_at(vm, block, &call.args) };
             match analysis.resolution(var) {
                 _ if site.known.iter().any(Lattice::is_bottom) => continue,
+                _ if analysis.host_function(var).is_some() => continue,
                 Some(Resolution::Spread(spread)) => site.replace(ir, |code, args| site.plain_call(code, args, spread)),
                 Some(Resolution::Cases(cases)) if cases.len() == 1 => {
                     site.replace(ir, |code, args| site.direct(code, args, &cases[0]))
                 }
                 Some(Resolution::Cases(cases)) => site.split(ir, cases, true),
                 None if passing.is_some() || analysis.is_doomed(block) || !analysis.is_settled(var) => continue,
-                None => match hints.take_cases(inference, call, site.known, reach)? {
+                None => match hinted_cases(inference, hints, call, site.known, reach)? {
                     cases if cases.is_empty() => continue,
                     cases => site.split(ir, &cases, false),
                 },
@@ -146,7 +107,7 @@ impl Site<'_> {
                 (Op::Primitive(forwarding.primitive), passed.collect())
             }
             Callee::Version(id) => (Op::Invoke(id.as_u32()), args[..self.vm.version(*id).params.len()].into()),
-            Callee::Dynamic => (Op::call(self.reach), args),
+            Callee::Host(_) | Callee::Dynamic => (Op::call(self.reach), args),
         }
     }
 

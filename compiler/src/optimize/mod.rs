@@ -8,6 +8,7 @@ mod dead;
 mod dispatch;
 mod edit;
 mod fold;
+mod hints;
 mod inline;
 mod loops;
 mod scalars;
@@ -19,7 +20,7 @@ use std::rc::Rc;
 use fourtrack_runtime::ir::{Ir, verify};
 use fourtrack_runtime::{Outcome, World};
 
-pub(crate) use dispatch::Hints;
+pub(crate) use hints::Hints;
 pub(crate) use inline::splice;
 pub(crate) use loops::{
     Combine, Counted, Independence, Lanes, Linear, Notes, Plan, Plans, operands_of, plan, way_into,
@@ -30,6 +31,8 @@ use crate::specialize::SpecializationId;
 use crate::{Stage, Vm};
 
 const MOST_ROUNDS: usize = 24;
+/// A side exit is a call, so only so many may follow one another.
+const MOST_SIDE_EXITS: u8 = 3;
 
 #[derive(Clone, Default)]
 pub(crate) enum Progress {
@@ -96,7 +99,7 @@ impl Vm {
 fn optimize(inference: Inference, version: &Version) -> Outcome<Optimized> {
     let (vm, specialization) = (inference.vm, inference.vm.specialization(version.specialization));
     let mut ir = in_ssa(specialization).into_owned();
-    let mut hints = dispatch::Hints::of(specialization);
+    let mut hints = Hints::of(specialization);
     let analyze = |ir: &Ir| vm.stats.time(Stage::Infer, || inference.analyze(ir, &version.params));
     blocks::simplify(&mut ir);
     let mut analysis = analyze(&ir)?;
@@ -109,7 +112,8 @@ fn optimize(inference: Inference, version: &Version) -> Outcome<Optimized> {
         blocks::simplify(ir);
         checked("simplifying blocks", ir, true).and_then(|_| analyze(ir))
     };
-    let speculates = specialization.may_speculate && speculate::run(vm, &mut ir, &analysis, &hints, version);
+    let speculates =
+        specialization.side_exits_taken < MOST_SIDE_EXITS && speculate::run(vm, &mut ir, &analysis, &hints, version);
     if checked("speculating", &ir, speculates)? {
         analysis = settle(&mut ir)?;
     }

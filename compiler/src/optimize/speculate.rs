@@ -1,5 +1,6 @@
 //! In a loop, a call on unknown types that has only ever met one list of them gets a guard that leaves the function
 //! when it fails: the rest then runs as a continuation. So the loop itself is compiled for exact types.
+//! A loop with such calls that hasn't run yet is left to a continuation as a whole, which will learn their types.
 
 use std::rc::Rc;
 
@@ -7,11 +8,11 @@ use fourtrack_runtime::ir::{Block, Cfg, Edge, Exit, Ir, Liveness, Op, Operand, O
 use fourtrack_runtime::primitives::ISA;
 use fourtrack_runtime::{Type, Value};
 
-use super::dispatch::Hints;
 use super::edit::cut_out;
-use super::loops;
+use super::hints::Hints;
+use super::loops::{self, Loop};
 use crate::Vm;
-use crate::infer::{Analysis, Version};
+use crate::infer::{Analysis, Lattice, Version};
 use crate::tiers::{CONTINUE_AT, SideExit};
 
 /// Each exit lists all live values, so their number is bounded.
@@ -22,7 +23,10 @@ pub(super) fn run(vm: &Vm, ir: &mut Ir, analysis: &Analysis, hints: &Hints, vers
     if hints.is_empty() {
         return false;
     }
-    let depths = loops::depths(&Cfg::new(ir));
+    let cfg = Cfg::new(ir);
+    let depths = loops::depths(&cfg);
+    let untried: Vec<Block> =
+        loops::find(&cfg).iter().filter_map(|found| untried_body(vm, ir, analysis, hints, found)).collect();
     let mut guards: Vec<(Block, Block, Vec<(Operand, Type)>)> = Vec::new();
     for block in
         ir.blocks.keys().filter(|&block| depths[block] > 0 && analysis.is_reached(block) && !analysis.is_doomed(block))
@@ -42,23 +46,25 @@ pub(super) fn run(vm: &Vm, ir: &mut Ir, analysis: &Analysis, hints: &Hints, vers
             guards.push((std::mem::replace(&mut before, start), start, tests));
         }
     }
-    if guards.is_empty() {
+    if guards.is_empty() && untried.is_empty() {
         return false;
     }
     let (whole, hints) = (Rc::new(ir.clone()), Rc::new(hints.clone()));
     let live = Liveness::of_values(ir, &Cfg::new(ir));
+    // Makes `block` the way out to the code from `start` on, which has the handlers and notes this frame in a trace.
+    let leave = |ir: &mut Ir, block: Block, start: Block| {
+        let vars: Vec<Var> = whole.blocks[start].params.iter().chain(&live[start]).copied().collect();
+        let number =
+            vm.add_side_exit(SideExit::new(version.specialization, whole.clone(), start, vars.clone(), hints.clone()));
+        let args: Operands =
+            [Operand::Const(Value::int(number))].into_iter().chain(vars.into_iter().map(Operand::Var)).collect();
+        let rest = ir.push(block, Op::Primitive(&CONTINUE_AT), &args, Place::NONE);
+        let result = ir.push(block, Op::Narrow(version.result().ty()), &[rest.into()], Place::NONE);
+        ir.finish(block, Exit::Return(result.into()), Place::NONE);
+    };
     for (mut block, start, tests) in guards {
-        let vars = live[start].clone();
-        let exit = SideExit::new(version.specialization, whole.clone(), start, vars.clone(), hints.clone());
-        let args: Operands = [Operand::Const(Value::int(vm.add_side_exit(exit)))]
-            .into_iter()
-            .chain(vars.into_iter().map(Operand::Var))
-            .collect();
-        // The continuation has the handlers, and notes this frame in a trace.
         let way_out = ir.add_block(None);
-        let rest = ir.push(way_out, Op::Primitive(&CONTINUE_AT), &args, Place::NONE);
-        let result = ir.push(way_out, Op::Narrow(version.result().ty()), &[rest.into()], Place::NONE);
-        ir.finish(way_out, Exit::Return(result.into()), Place::NONE);
+        leave(ir, way_out, start);
         for (operand, ty) in tests {
             let condition =
                 ir.push(block, Op::Primitive(&ISA), &[operand, Operand::Const(vm.type_value(ty))], Place::NONE).into();
@@ -72,7 +78,25 @@ pub(super) fn run(vm: &Vm, ir: &mut Ir, analysis: &Analysis, hints: &Hints, vers
         }
         ir.finish(block, Exit::Jump(Edge::to(start)), Place::NONE);
     }
+    for body in untried {
+        (ir.blocks[body].statements, ir.blocks[body].handler) = Default::default();
+        leave(ir, body, body);
+    }
     true
+}
+
+/// The first block with a call, in a loop that has made none. The header may well have run, over nothing.
+fn untried_body(vm: &Vm, ir: &Ir, analysis: &Analysis, hints: &Hints, found: &Loop) -> Option<Block> {
+    let calls = || found.statements(ir).filter(|&(_, var)| matches!(ir.vars[var].op, Op::Call { passing: None, .. }));
+    let is_dynamic = |(block, var): (Block, Var)| {
+        let is_unknown = |arg: &Lattice| !arg.is_bottom() && arg.leaves(vm).is_none();
+        analysis.is_reached(block)
+            && !analysis.is_doomed(block)
+            && analysis.resolution(var).is_none()
+            && analysis.all_at(vm, block, &ir.vars[var].args).iter().any(is_unknown)
+    };
+    let is_untried = !calls().any(|(_, var)| hints.has_run(&ir.vars[var])) && calls().any(is_dynamic);
+    calls().next().filter(|_| is_untried).map(|(block, _)| block)
 }
 
 fn tests_for(

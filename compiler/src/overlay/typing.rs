@@ -193,7 +193,7 @@ impl Vm {
                         self.conduct_of_version(version, followed)?
                     }
                     Callee::Version(_) => Conduct::PURE,
-                    Callee::Dynamic => Conduct::ANYTHING,
+                    Callee::Host(_) | Callee::Dynamic => Conduct::ANYTHING,
                 },
             );
         }

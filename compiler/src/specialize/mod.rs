@@ -47,8 +47,8 @@ pub(crate) struct Specialization {
     pub context: Option<Type>,
     /// For the rest of a function from some place on: the types that the function's calls had met.
     pub inherited: Option<Hints>,
-    /// False after a failed guard, so that side exits don't pile up on the stack.
-    pub may_speculate: bool,
+    /// How many side exits have led to it.
+    pub side_exits_taken: u8,
     /// Top-level code gets none: it is dropped when it has run.
     pub id: Cell<Option<SpecializationId>>,
 }
@@ -96,7 +96,7 @@ impl Specialization {
             warmth,
             context,
             inherited: None,
-            may_speculate: true,
+            side_exits_taken: 0,
             id,
         }
     }

@@ -80,7 +80,7 @@ impl Vm {
         let id = self.add_specialization(Specialization {
             inherited: Some(Hints::of(running)),
             context: running.context,
-            may_speculate: running.may_speculate,
+            side_exits_taken: running.side_exits_taken,
             ..rest
         });
         running.warmth.continuations.borrow_mut().push((header, id));

@@ -63,7 +63,7 @@ fn continue_at(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
         *exit.continuations.borrow_mut().push_mut(vm.add_specialization(Specialization {
             inherited,
             context,
-            may_speculate: false,
+            side_exits_taken: vm.specialization(exit.of).side_exits_taken + 1,
             ..rest
         }))
     });

@@ -13,6 +13,7 @@ pub enum ArrayOp {
     Get,
     Set,
     Push,
+    Delete,
 }
 
 const ARRAY: crate::Param = crate::Param::Is(Type::ARRAY);
@@ -37,7 +38,7 @@ primitives! {
     /// `(vector, at, count)`: opens zeroed elements before an index.
     ARRAY_GROW "array_grow!" [ARRAY, INT, INT] -> First, Any => grow;
     /// `(vector, at, count)`: removes elements from an index on.
-    ARRAY_DELETE "array_delete!" [ARRAY, INT, INT] -> First, Any => delete;
+    ARRAY_DELETE "array_delete!" [ARRAY, INT, INT] -> First, Any, as Array(ArrayOp::Delete) => delete;
     ARRAY_RESERVE "array_reserve!" [ARRAY, INT] -> First, Any
         => |rt, a| vector(rt, a[0])?.reserve(int(a[1]).max(0) as usize).map(|()| a[0]);
     /// `(destination, at, source, source_at, count)`, for arrays of one element type. They may overlap.

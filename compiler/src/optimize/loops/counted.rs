@@ -1,5 +1,7 @@
 //! Recognizes loops that count, and array indices that are linear in the counter.
 
+use std::cell::Cell;
+
 use cranelift_entity::SecondaryMap;
 use fourtrack_runtime::ir::{Block, Cfg, Exit, Ir, Operand, Var};
 use fourtrack_runtime::primitives::{ArrayOp, IntOp};
@@ -10,7 +12,8 @@ use crate::infer::Analysis;
 
 /// With steps and slopes below this, and fewer than 2^32 turns, no index can wrap around unnoticed.
 const STEEPEST_SLOPE: u64 = 1 << 24;
-const DEEPEST_EXPRESSION: usize = 8;
+/// An unrolled loop adds to its counter once for each copy.
+const LARGEST_EXPRESSION: usize = 600;
 
 /// A sum of `Int`s with constant factors, in wrapping arithmetic.
 #[derive(Clone, PartialEq, Eq, Hash, Default, Debug)]
@@ -50,6 +53,9 @@ pub(crate) struct Counted {
     pub test: Block,
     /// In a `while` loop the counter passes `last`, and is within it only in what this block dominates.
     pub guard: Option<Block>,
+    /// An unrolled loop has such tests in the middle of a turn. None of them ends it while the counter is within
+    /// `last`, but the counter may pass that without meeting it.
+    pub earlier_tests: Vec<Block>,
 }
 
 /// A read or a write of an array's element.
@@ -86,13 +92,18 @@ impl Study<'_> {
     }
 
     /// In terms of values from outside the loop, and the counter.
-    fn linear(self, operand: Operand, counter: Var, depth: usize) -> Option<Linear> {
+    fn linear(self, operand: Operand, counter: Var) -> Option<Linear> {
+        self.linear_within(operand, counter, &Cell::new(LARGEST_EXPRESSION))
+    }
+
+    fn linear_within(self, operand: Operand, counter: Var, budget: &Cell<usize>) -> Option<Linear> {
+        budget.set(budget.get().checked_sub(1)?);
         let var = match operand {
-            _ if self.type_of(operand) != Type::INT64 || depth > DEEPEST_EXPRESSION => return None,
+            _ if self.type_of(operand) != Type::INT64 => return None,
             Operand::Const(value) => return Some(Linear { constant: value.as_int()?, ..Linear::default() }),
             Operand::Var(var) => var,
         };
-        let side = |position: usize| self.linear(self.ir.vars[var].args[position], counter, depth + 1);
+        let side = |position: usize| self.linear_within(self.ir.vars[var].args[position], counter, budget);
         let parts = || match intrinsic_of(&self.ir.vars[var]) {
             Intrinsic::Int(IntOp::Add) => Some(side(0)?.plus(&side(1)?, 1)),
             Intrinsic::Int(IntOp::Sub) => Some(side(0)?.plus(&side(1)?, -1)),
@@ -116,16 +127,25 @@ impl Study<'_> {
         let (&latch, None) = (latches.next()?, latches.next()) else { return None };
         let back = blocks[latch].exit.edges().find(|edge| edge.target == header)?;
         blocks[header].params.iter().zip(&back.args).find_map(|(&counter, &next)| {
-            let step = self.linear(next, counter, 0).filter(|next| next.terms == [(counter, 1)])?.constant;
-            let mut tests = self.found.blocks.iter().filter(|&&block| self.cfg.dominates(block, latch));
-            let (test, (last, guard)) = tests.find_map(|&test| Some((test, self.limit(test, counter, step)?)))?;
-            (1..STEEPEST_SLOPE).contains(&step.unsigned_abs()).then_some(Counted {
+            let step = self.linear(next, counter).filter(|next| next.terms == [(counter, 1)])?.constant;
+            let tests = self.found.blocks.iter().filter(|&&block| self.cfg.dominates(block, latch));
+            let limits: Vec<_> = tests.filter_map(|&test| Some((test, self.limit(test, counter, step)?))).collect();
+            let (test, (last, guard)) =
+                limits.last().cloned().filter(|_| (1..STEEPEST_SLOPE).contains(&step.unsigned_abs()))?;
+            let lies_beyond = |other: &Linear| {
+                other.terms == last.terms
+                    && (1..step.abs()).contains(&other.constant.wrapping_sub(last.constant).wrapping_mul(step.signum()))
+            };
+            let earlier =
+                limits.iter().filter(|(_, (other, its_guard))| guard.or(*its_guard).is_none() && lies_beyond(other));
+            Some(Counted {
                 counter,
                 step,
-                last,
                 latch,
                 test,
                 guard,
+                earlier_tests: earlier.map(|&(block, _)| block).collect(),
+                last,
             })
         })
     }
@@ -137,22 +157,28 @@ impl Study<'_> {
         let (Intrinsic::Int(op), &[left, right]) = (intrinsic_of(comparison), &comparison.args[..]) else {
             return None;
         };
-        let counter_is_left = left == counter.into();
-        let other = if counter_is_left { right } else { Some(left).filter(|_| right == counter.into())? };
-        let mut last = self
-            .linear(other, counter, 0)
-            .filter(|last| last.slope(counter) == 0 && stays_if != self.found.contains(otherwise.target))?;
+        let (left, right) = (self.linear(left, counter)?, self.linear(right, counter)?);
+        let counter_is_left = left.slope(counter) != 0;
+        let (moving, mut last) = if counter_is_left { (left, right) } else { (right, left) };
+        if moving.terms != [(counter, 1)]
+            || last.slope(counter) != 0
+            || stays_if == self.found.contains(otherwise.target)
+        {
+            return None;
+        }
         let inside = if stays_if { then.target } else { otherwise.target };
-        match (op, stays_if) {
-            (IntOp::Eq, false) | (IntOp::Ne, true) => return Some((last, None)),
+        let stays_before = (counter_is_left == stays_if) == (step > 0);
+        let (shortfall, guard) = match (op, stays_if) {
+            (IntOp::Eq, false) | (IntOp::Ne, true) => (moving.constant, None),
             (IntOp::Lt | IntOp::Le, _)
-                if (counter_is_left == stays_if) == (step > 0) && self.cfg.predecessors[inside].len() == 1 => {}
+                if stays_before && moving.constant == 0 && self.cfg.predecessors[inside].len() == 1 =>
+            {
+                (if (op == IntOp::Lt) == stays_if { step.signum() } else { 0 }, Some(inside))
+            }
             _ => return None,
-        }
-        if (op == IntOp::Lt) == stays_if {
-            last.constant = last.constant.wrapping_sub(step.signum());
-        }
-        Some((last, Some(inside)))
+        };
+        last.constant = last.constant.wrapping_sub(shortfall);
+        Some((last, guard))
     }
 
     pub fn accesses(self, counted: &Counted) -> Vec<Access> {
@@ -167,7 +193,7 @@ impl Study<'_> {
             };
             let indices = args[1 + usize::from(writes)..]
                 .iter()
-                .map(|&index| self.linear(index, counted.counter, 0).filter(is_gentle));
+                .map(|&index| self.linear(index, counted.counter).filter(is_gentle));
             let indices: Vec<Option<Linear>> = indices.collect();
             let is_regular = !self.is_inside(array)
                 && (!writes || self.analysis.at(self.rt, block, args[1]).is_within(self.rt, element.ty))

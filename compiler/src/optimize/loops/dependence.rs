@@ -85,6 +85,9 @@ impl Study<'_> {
         accesses: &[Access],
         floats_may_reorder: bool,
     ) -> Verdict<Independence> {
+        if !counted.earlier_tests.is_empty() {
+            return Err("it has been unrolled".to_owned());
+        }
         if counted.guard.is_some() {
             return Err("it is no `for` loop over a range of integers".to_owned());
         }
@@ -141,7 +144,7 @@ impl Study<'_> {
             {
                 format!("line {} stores references", line())
             }
-            (_, Intrinsic::None | Intrinsic::Array(ArrayOp::Push)) => {
+            (_, Intrinsic::None | Intrinsic::Array(ArrayOp::Push | ArrayOp::Delete)) => {
                 format!("line {} calls `{}`", line(), self.callee_of(vm, var))
             }
             _ if self.ir.blocks[block].handler.is_some() => format!("line {} is within a `try`", line()),

@@ -25,7 +25,7 @@ impl Writes {
                     _,
                     Intrinsic::Array(ArrayOp::Set) | Intrinsic::Mark(_) | Intrinsic::NewStruct | Intrinsic::GetField,
                 ) => {}
-                (_, Intrinsic::Array(ArrayOp::Push)) => writes.lengths = true,
+                (_, Intrinsic::Array(ArrayOp::Push | ArrayOp::Delete)) => writes.lengths = true,
                 (_, Intrinsic::SetField) if let Some(field) = field_of(rt, ir, analysis, block, var) => {
                     writes.fields.push(field)
                 }

@@ -27,7 +27,7 @@ impl Loop {
         self.blocks.binary_search(&block).is_ok()
     }
 
-    fn statements<'a>(&'a self, ir: &'a Ir) -> impl Iterator<Item = (Block, Var)> {
+    pub(super) fn statements<'a>(&'a self, ir: &'a Ir) -> impl Iterator<Item = (Block, Var)> {
         self.blocks.iter().flat_map(|&block| ir.blocks[block].statements.iter().map(move |&var| (block, var)))
     }
 

@@ -151,6 +151,12 @@ impl Engine {
         self.realm.global(name)
     }
 
+    /// Whether scripts or the host have declared a global of this name.
+    pub fn has_global(&self, name: &str) -> bool {
+        let vm = &self.realm.vm;
+        vm.meaning(vm.binding_of(vm.main, vm.symbol(name))).is_some()
+    }
+
     /// Assigns a global variable. See [`Engine::global`].
     pub fn set_global(&mut self, name: &str, value: impl IntoValue) -> Result<()> {
         self.realm.enter(|bridge| {

@@ -81,6 +81,9 @@ macro_rules! heads {
         }
 
         impl Head {
+            /// Those that hold no name.
+            pub(crate) const PLAIN: &[Head] = &[$(Head::$head),*];
+
             /// The head that Julia calls `name`.
             pub fn from_name(name: &str) -> Head {
                 match name {

@@ -19,6 +19,7 @@ mod lexer;
 mod literal;
 mod names;
 mod operators;
+pub mod packed;
 mod parser;
 pub mod source;
 mod token;
@@ -34,5 +35,5 @@ pub use names::{KEYWORDS, is_identifier, is_keyword, is_name_char, is_name_start
 pub use operators::{
     Precedence, is_operator, is_syntactic_operator, is_unary_operator, is_updating, precedence, undotted,
 };
-pub use parser::{parse, parse_range};
+pub use parser::parse;
 pub use source::{DecodeError, FileId, MAX_SOURCE_SIZE, Sources, Span, decode};

@@ -3,8 +3,6 @@
 //! No stage recurses on its input. A stage that meets an error stops and hands the error on as its last
 //! item, so the first error in the text is the one reported, whichever stage finds it.
 
-use std::ops::Range;
-
 use lalrpop_util::ParseError;
 
 use crate::ast::Node;
@@ -20,19 +18,10 @@ use crate::{context, lexer};
 ///
 /// As in Julia, statements that share a line through `;` form a `toplevel` node of their own.
 pub fn parse(file: FileId, text: &str) -> Result<Node, Diagnostic> {
-    parse_range(file, text, 0..text.len())
-}
-
-/// Parses part of a file as [`parse`] does, reading nothing else. Spans count from the start of the file.
-///
-/// # Panics
-///
-/// If `range` is no slice of `text`.
-pub fn parse_range(file: FileId, text: &str, range: Range<usize>) -> Result<Node, Diagnostic> {
-    if range.end > MAX_SOURCE_SIZE {
+    if text.len() > MAX_SOURCE_SIZE {
         return Err(Diagnostic::syntax(DecodeError::TooLarge.to_string(), Span::new(file, 0..0)));
     }
-    let whole = Span::new(file, range);
+    let whole = Span::new(file, 0..text.len());
     let (lexemes, lexer_error) = lexer::scan(text, whole);
     let (tokens, context_error) = context::resolve(text, &lexemes, lexer_error);
     let located = tokens.iter().map(|&token| Ok((token.span.start, token, token.span.end)));

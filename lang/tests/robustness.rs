@@ -1,6 +1,6 @@
 //! The parser on input that is unfinished, damaged, very long or very deep.
 
-use fourtrack_lang::{Diagnostic, FileId, Head, MAX_HEIGHT, MAX_NESTING, Node, Sources, parse, parse_range};
+use fourtrack_lang::{Diagnostic, FileId, Head, MAX_HEIGHT, MAX_NESTING, Node, Sources, packed, parse};
 
 const SAMPLE: &str = include_str!("sample.jl");
 
@@ -17,11 +17,21 @@ fn sample_statements() -> Vec<Node> {
 }
 
 #[test]
-fn a_statement_parses_again_from_its_span() {
-    for statement in sample_statements() {
-        let again = parse_range(FileId(0), SAMPLE, statement.span.range()).unwrap().into_args().remove(1);
-        assert_eq!(format!("{again:?}"), format!("{statement:?}"));
+fn a_packed_tree_unpacks_to_the_same() {
+    let literals = "(-1, -170141183460469231731687303715884105728, 0x01, 0x0100, 0x1_0000, 1.5f0, -0.0, '\\xff', true)";
+    for statement in sample_statements().into_iter().chain(try_parse(literals)) {
+        let mut bytes = Vec::new();
+        packed::pack(&statement, &mut bytes);
+        assert_eq!(format!("{:?}", packed::unpack(&bytes, FileId(0))), format!("{statement:?}"));
     }
+}
+
+#[test]
+fn a_packed_definition_unpacks_without_its_body() {
+    let mut bytes = Vec::new();
+    packed::pack(&try_parse("@inline f(x = 1) = x + 1").unwrap(), &mut bytes);
+    let outline = packed::unpack_without_body(&bytes, FileId(0));
+    assert_eq!(outline.to_string(), "(toplevel # (macrocall @inline # (= (call f (kw x 1)) nothing)))");
 }
 
 #[test]

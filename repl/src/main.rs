@@ -129,7 +129,14 @@ impl Program {
         options.overlays.iter().try_for_each(|source| self.enter_overlay(source))?;
         match main {
             Some(script) if options.check => self.engine.check(script),
-            Some(script) => self.engine.run(self.under_overlays(script)),
+            Some(script) => {
+                self.engine.run(self.under_overlays(script))?;
+                // `@main` leaves this mark.
+                match self.engine.has_global("#has main") && !options.is_interactive {
+                    true => self.engine.run(self.under_overlays(Script::new("@main", "Base.run_main()"))),
+                    false => Ok(()),
+                }
+            }
             None => Ok(()),
         }
     }

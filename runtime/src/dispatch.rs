@@ -34,30 +34,30 @@ impl Runtime {
                     continue;
                 }
                 let Some(static_params) = self.types.match_signature(args, method.signature) else { continue };
-                let found = (Match { method: id, static_params }, born);
-                let same = |other: &&mut (Match, World)| {
-                    self.types.is_equal(self.method(other.0.method).signature, method.signature)
-                };
-                match fitting.iter_mut().find(same) {
-                    Some(earlier) if earlier.1 <= born => *earlier = found,
-                    Some(_) => {}
-                    None => fitting.push(found),
-                }
+                fitting.push((Match { method: id, static_params }, born));
             }
         }
+        fitting.sort_by_key(|&(_, born)| born);
         Ok(self.most_specific(fitting.into_iter().map(|(found, _)| found).collect()))
     }
 
+    /// A method replaces the earlier ones in the list that have an equal signature.
     pub fn most_specific(&self, mut fitting: Vec<Match>) -> Dispatch {
         let beats = |a: &Match, b: &Match| {
-            a.method != b.method
+            self.method(a.method).signature != self.method(b.method).signature
                 && self.types.is_more_specific(self.method(a.method).signature, self.method(b.method).signature)
         };
         if fitting.is_empty() {
             return Dispatch::NoMethod;
         }
-        let unbeaten: Vec<usize> =
-            (0..fitting.len()).filter(|&i| !fitting.iter().any(|other| beats(other, &fitting[i]))).collect();
+        // From the end, where a method that was defined again and again has the one that counts.
+        let mut unbeaten: Vec<usize> = Vec::new();
+        for (index, found) in fitting.iter().enumerate().rev() {
+            let is_replaced = |&later: &usize| self.have_equal_signatures(fitting[later].method, found.method);
+            if !unbeaten.iter().any(is_replaced) && !fitting.iter().any(|other| beats(other, found)) {
+                unbeaten.insert(0, index);
+            }
+        }
         match unbeaten[..] {
             [best] => Dispatch::Found(fitting.swap_remove(best)),
             [] => Dispatch::Ambiguous(fitting.iter().map(|found| found.method).collect()),
@@ -76,8 +76,7 @@ impl Runtime {
         all.sort_by_key(|&(id, born)| (born, id));
         let mut current: Vec<MethodId> = Vec::new();
         for (id, _) in all {
-            let signature = self.method(id).signature;
-            current.retain(|&older| !self.types.is_equal(self.method(older).signature, signature));
+            current.retain(|&older| !self.have_equal_signatures(older, id));
             current.push(id);
         }
         Ok(current)
@@ -98,6 +97,19 @@ impl Runtime {
     pub fn has_only_library_methods(&self, callee: Type, world: World) -> bool {
         let mut methods = self.tables_for(callee).into_iter().flat_map(|table| self.consult(table, world));
         methods.all(|(id, _)| self.is_library(self.method(id).module))
+    }
+
+    fn have_equal_signatures(&self, a: MethodId, b: MethodId) -> bool {
+        let (types, [a, b]) = (&self.types, [a, b].map(|id| self.method(id).signature));
+        // Most pairs differ in the name of a parameter's type, which takes no search to see.
+        let name = |&param: &Type| {
+            types
+                .name_of(types.bounds(param).1)
+                .filter(|&name| name != TypeName::TYPE && types.parent(name) != Some(TypeName::TYPE))
+        };
+        let differ = |(a, b)| name(a).zip(name(b)).is_some_and(|(a, b)| a != b);
+        a == b
+            || !types.params(types.body(a)).iter().zip(types.params(types.body(b))).any(differ) && types.is_equal(a, b)
     }
 
     /// The loaded methods that `world` sees.

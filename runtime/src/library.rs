@@ -5,6 +5,7 @@
 use std::ops::Range;
 
 use fourtrack_lang::FileId;
+use smallvec::SmallVec;
 
 use crate::method::{Table, TableKey};
 use crate::types::Role;
@@ -19,11 +20,13 @@ pub struct Library {
     pub entries: &'static [Entry],
     /// What each [`Text`] points into.
     pub text: &'static str,
+    /// The syntax tree of each entry, packed.
+    pub trees: &'static [u8],
     pub primitives: &'static [&'static [&'static Primitive]],
 }
 
-/// The start and the end of a piece of [`Library::text`].
-#[derive(Clone, Copy)]
+/// The start and the end of a piece of [`Library::text`]. Equal texts are the same piece.
+#[derive(Clone, Copy, PartialEq)]
 pub struct Text(pub u32, pub u32);
 
 /// One declaration.
@@ -37,6 +40,8 @@ pub struct Entry {
     pub file: u16,
     /// The bytes of the declaration, without its docstring.
     pub source: Range<u32>,
+    /// Where its tree starts in [`Library::trees`].
+    pub tree: u32,
     /// It stands in a `@primitive` group.
     pub primitive: bool,
     /// What a method's positional parameters might accept, separated by spaces. Each is `*` for anything, or
@@ -71,8 +76,11 @@ impl Library {
     }
 
     pub fn named(&self, name: &str) -> &'static [Entry] {
-        let later = &self.entries[self.entries.partition_point(|entry| self.text(entry.name) < name)..];
-        &later[..later.partition_point(|entry| self.text(entry.name) == name)]
+        let name_of = |entry: &Entry| &self.text.as_bytes()[entry.name.0 as usize..entry.name.1 as usize];
+        // Names are short and mostly differ at once, so comparing them in line beats a call of `memcmp`.
+        let later = &self.entries[self.entries.partition_point(|entry| name_of(entry).iter().lt(name.as_bytes()))..];
+        let Some(first) = later.first().filter(|first| name_of(first) == name.as_bytes()) else { return &[] };
+        &later[..later.iter().take_while(|entry| entry.name == first.name).count()]
     }
 }
 
@@ -84,10 +92,10 @@ impl Entry {
 
 impl Runtime {
     /// The source file of a library entry, which is registered when it is first asked for.
-    pub fn library_file(&self, entry: &Entry) -> (FileId, &'static str) {
+    pub fn library_file(&self, entry: &Entry) -> FileId {
         let (name, text) = self.library.files[usize::from(entry.file)];
         let mut files = self.library_files.borrow_mut();
-        (*files.entry(entry.file).or_insert_with(|| self.sources.borrow_mut().add(name, text.into())), text)
+        *files.entry(entry.file).or_insert_with(|| self.sources.borrow_mut().add(name, text.into()))
     }
 
     pub(crate) fn library_methods(&self, key: TableKey) -> Vec<&'static Entry> {
@@ -121,7 +129,9 @@ impl Runtime {
         if table.unloaded.borrow().is_empty() {
             return Ok(());
         }
-        let wanted = |entry: &&Entry| args.is_none_or(|args| self.might_accept(entry, &args[1..]));
+        let args: Option<Vec<Lineage>> =
+            args.map(|args| args[1..].iter().map(|&arg| self.lineage_by_name(arg)).collect());
+        let wanted = |entry: &&Entry| args.as_ref().is_none_or(|args| self.might_accept(entry, args));
         let wanted: Vec<&'static Entry> = table.unloaded.borrow().iter().copied().filter(wanted).collect();
         for entry in wanted {
             let Some(at) = table.unloaded.borrow().iter().position(|other| std::ptr::eq(*other, entry)) else {
@@ -133,28 +143,45 @@ impl Runtime {
         Ok(())
     }
 
-    fn might_accept(&self, entry: &Entry, args: &[Type]) -> bool {
-        let mut patterns = self.library.text(entry.parameters).split_ascii_whitespace();
-        let mut pattern = None;
+    fn might_accept(&self, entry: &Entry, args: &[Lineage]) -> bool {
+        let patterns = self.library.text(entry.parameters).as_bytes();
+        let (mut patterns, mut pattern) = (patterns.split(|&byte| byte == b' ').filter(|it| !it.is_empty()), None);
         args.len() >= usize::from(entry.required)
-            && args.iter().all(|&arg| {
+            && args.iter().all(|arg| {
                 pattern = patterns.next().or(pattern.filter(|_| entry.variadic));
-                pattern.is_some_and(|pattern| pattern == "*" || self.fits_pattern(arg, pattern))
+                pattern.is_some_and(|pattern| pattern.split(|&byte| byte == b'|').any(|choice| arg.fits(choice)))
             })
     }
 
-    fn fits_pattern(&self, arg: Type, pattern: &str) -> bool {
-        let descends = |ty: Type, prefix: &str| {
-            self.lineage(ty).any(|name| {
-                let name = self.text(self.types.declaration(name).name);
-                pattern.split('|').any(|choice| choice.strip_prefix(prefix) == Some(name))
-            })
-        };
+    fn lineage_by_name(&self, arg: Type) -> Lineage<'_> {
+        let names =
+            |ty: Type| self.lineage(ty).map(|name| self.text(self.types.declaration(name).name).as_bytes()).collect();
         match self.types.as_type_singleton(arg) {
-            // A union has no one name, but may well be a subtype of what the pattern names.
-            Some(ty) if self.types.name_of(ty).is_none() && pattern.contains(':') => true,
-            Some(ty) => descends(ty, ":") || descends(self.types.kind_of(ty), ""),
-            None => descends(arg, ""),
+            // A union has no one name, but may well be a subtype of what a pattern names.
+            Some(ty) => {
+                Lineage { of_value: names(self.types.kind_of(ty)), as_type: self.types.name_of(ty).map(|_| names(ty)) }
+            }
+            None => Lineage { of_value: names(arg), as_type: Some(Names::new()) },
+        }
+    }
+}
+
+type Names<'a> = SmallVec<[&'a [u8]; 6]>;
+
+/// An argument as the patterns of [`Entry::parameters`] see it.
+struct Lineage<'a> {
+    /// The names of its type and of the supertypes.
+    of_value: Names<'a>,
+    /// The same for the type that it is. `None` allows any name.
+    as_type: Option<Names<'a>>,
+}
+
+impl Lineage<'_> {
+    fn fits(&self, choice: &[u8]) -> bool {
+        match choice {
+            b"*" => true,
+            [b':', name @ ..] => self.as_type.as_ref().is_none_or(|names| names.contains(&name)),
+            name => self.of_value.contains(&name),
         }
     }
 }

@@ -192,6 +192,10 @@ impl Runtime {
     }
 
     pub(crate) fn not_assignable(&self, id: BindingId) -> Thrown {
+        // A name of the library has its meaning only once it is loaded.
+        if let Err(thrown) = self.resolve(id, self.world()) {
+            return thrown;
+        }
         let binding = self.binding(id);
         let (module, name) = (self.text(self.module(binding.module).name), self.text(binding.name));
         self.error(match self.meaning(id) {

@@ -26,7 +26,8 @@ impl Executor for NoScripts {
 }
 
 fn runtime() -> Runtime {
-    static EMPTY: Library = Library { files: &[], modules: &["Base"], entries: &[], text: "", primitives: &[] };
+    static EMPTY: Library =
+        Library { files: &[], modules: &["Base"], entries: &[], text: "", trees: &[], primitives: &[] };
     Runtime::new(&EMPTY, Weak::<NoScripts>::new())
 }
 

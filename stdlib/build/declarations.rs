@@ -6,6 +6,7 @@ use fourtrack_lang::{Diagnostic, Head, Literal, Node, Span};
 pub struct Place<'a> {
     pub file: usize,
     pub module: usize,
+    pub node: &'a Node,
     pub span: Span,
     pub primitive: bool,
     pub docstring: Option<&'a str>,
@@ -43,12 +44,12 @@ pub struct Signature<'a> {
 
 pub fn scan(tree: &Node, file: usize, module: usize) -> Result<Vec<Declaration<'_>>, Diagnostic> {
     let mut found = Vec::new();
-    add(tree, Place { file, module, span: tree.span, primitive: false, docstring: None }, &mut found)?;
+    add(tree, Place { file, module, node: tree, span: tree.span, primitive: false, docstring: None }, &mut found)?;
     Ok(found)
 }
 
 fn add<'a>(node: &'a Node, place: Place<'a>, found: &mut Vec<Declaration<'a>>) -> Result<(), Diagnostic> {
-    let place = Place { span: node.span, ..place };
+    let place = Place { node, span: node.span, ..place };
     match node.as_expr() {
         Some((Head::Toplevel | Head::Block, _)) => {
             return node.statements().try_for_each(|inner| add(inner, Place { docstring: None, ..place }, found));

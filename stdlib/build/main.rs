@@ -36,7 +36,9 @@ fn main() -> io::Result<()> {
     let names = signatures::Names::of(&declarations);
     let entries = all_or_exit(declarations.iter().map(|declaration| names.entry(declaration)), &sources);
 
-    fs::write(folder("OUT_DIR").join("index.rs"), output::rust_source(&modules, &files, entries))
+    let (source, trees) = output::rust_source(&modules, &files, entries);
+    fs::write(folder("OUT_DIR").join("trees.bin"), trees)?;
+    fs::write(folder("OUT_DIR").join("index.rs"), source)
 }
 
 /// Reports every fault, not only the first, before it fails the build.

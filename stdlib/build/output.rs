@@ -22,16 +22,21 @@ impl Pool {
     }
 }
 
-pub fn rust_source(modules: &[String], files: &[SourceFile], mut entries: Vec<Entry>) -> String {
+/// Also gives the packed trees, which the source includes from `trees.bin`.
+pub fn rust_source(modules: &[String], files: &[SourceFile], mut entries: Vec<Entry>) -> (String, Vec<u8>) {
     entries.sort_by(|a, b| a.name.cmp(&b.name));
     let (mut pool, mut doc_pool) = (Pool::default(), Pool::default());
     // Names lie together, so that searching for one touches few pages.
     let names: Vec<String> = entries.iter().map(|entry| pool.add(&entry.name)).collect();
 
-    let (mut rows, mut doc_rows) = (String::new(), String::new());
+    let (mut rows, mut doc_rows, mut trees) = (String::new(), String::new(), Vec::new());
     for (index, (Entry { kind, place, parameters, .. }, name)) in entries.iter().zip(names).enumerate() {
+        let tree = trees.len();
+        if *kind != "Export" {
+            fourtrack_lang::packed::pack(place.node, &mut trees);
+        }
         rows += &format!(
-            "Entry {{ name: {name}, kind: EntryKind::{kind}, module: {}, file: {}, source: {:?}, primitive: {}, \
+            "Entry {{ name: {name}, kind: EntryKind::{kind}, module: {}, file: {}, source: {:?}, tree: {tree}, primitive: {}, \
              parameters: {}, required: {}, variadic: {} }},\n",
             place.module,
             place.file,
@@ -47,13 +52,15 @@ pub fn rust_source(modules: &[String], files: &[SourceFile], mut entries: Vec<En
     }
     let files: String =
         files.iter().map(|file| format!("({:?}, include_str!({:?})),\n", file.name, file.path)).collect();
-    format!(
-        "const MODULES: &[&str] = &{modules:?};\n\
+    let source = format!(
+        "const TREES: &[u8] = include_bytes!(\"trees.bin\");\n\
+         const MODULES: &[&str] = &{modules:?};\n\
          const FILES: &[(&str, &str)] = &[\n{files}];\n\
          const ENTRIES: &[Entry] = &[\n{rows}];\n\
          const TEXT: &str = {:?};\n\
          const DOCSTRINGS: &[(usize, Text)] = &[\n{doc_rows}];\n\
          const DOCSTRING_TEXT: &str = {:?};\n",
         pool.text, doc_pool.text,
-    )
+    );
+    (source, trees)
 }

@@ -12,6 +12,7 @@ pub static LIBRARY: Library = Library {
     modules: MODULES,
     entries: ENTRIES,
     text: TEXT,
+    trees: TREES,
     primitives: &[
         streams::PRIMITIVES,
         text::building::PRIMITIVES,

@@ -14,6 +14,10 @@ primitives! {
         let types: Vec<Type> = a.iter().map(|arg| arg.ty()).collect();
         Ok(Value::bool(matches!(rt.dispatch(&types, false, rt.world())?, Dispatch::Found(_))))
     };
+    IS_AMBIGUOUS_CALL "is_ambiguous_call" [Any, Rest(Type::ANY)] -> Is(Type::BOOL), Any => |rt, a| {
+        let types: Vec<Type> = a.iter().map(|arg| arg.ty()).collect();
+        Ok(Value::bool(matches!(rt.dispatch(&types, false, rt.world())?, Dispatch::Ambiguous(_))))
+    };
     /// For each method of a function: its name, module, file, line, signature, keywords, and if it takes any keyword.
     METHOD_FACTS "method_facts" [Any] -> Is(Type::ARRAY), Any => |rt, a| {
         let methods = rt.methods_of(a[0].ty(), rt.world())?;

@@ -4,7 +4,8 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use fourtrack_lang::{Head, Literal, Node, parse_range};
+use fourtrack_lang::packed::{unpack, unpack_without_body};
+use fourtrack_lang::{FileId, Head, Node};
 use fourtrack_runtime::library::{Entry, EntryKind};
 use fourtrack_runtime::{ModuleId, Outcome, Runtime};
 
@@ -15,16 +16,11 @@ use crate::lower::{Environment, analyze, emit};
 use crate::syntax::other;
 
 pub fn load(rt: &Runtime, entry: &'static Entry) -> Outcome<()> {
-    let ((file, text), module) = (rt.library_file(entry), entry.module());
-    let parsed = parse_range(file, text, entry.source.start as usize..entry.source.end as usize);
-    let parsed = parsed.map_err(|diagnostic| rt.throw_diagnostic("ParseError", diagnostic))?;
-    let Some(mut node) = parsed.into_args().into_iter().find(|node| !node.is_line()) else { return Ok(()) };
-    if entry.primitive {
-        let span = node.span;
-        node = other("annotated", vec![Node::symbol("primitive", span), node], span);
+    if matches!(entry.kind, EntryKind::Method | EntryKind::Extension | EntryKind::Callable) {
+        return rt.in_world(rt.world(), || load_method(rt, entry));
     }
+    let (module, node) = (entry.module(), syntax_of(rt, entry, unpack));
     rt.in_world(rt.world(), || match entry.kind {
-        EntryKind::Method | EntryKind::Extension | EntryKind::Callable => load_method(rt, module, node),
         // These can't be taken up again half way, and run none of a program's methods.
         _ if entry.kind == EntryKind::Import || matches!(node.head(), Some(Head::Struct | Head::Abstract)) => {
             rt.stack.uninterrupted(|| super::statement(rt, module, &node, Settings::default()).map(drop))
@@ -33,13 +29,20 @@ pub fn load(rt: &Runtime, entry: &'static Entry) -> Outcome<()> {
     })
 }
 
-fn load_method(rt: &Runtime, module: ModuleId, node: Node) -> Outcome<()> {
-    let (outline, id) = lowered(rt, module, &without_body(&node))?;
+fn syntax_of(rt: &Runtime, entry: &Entry, unpack: fn(&[u8], FileId) -> Node) -> Node {
+    let node = unpack(&rt.library.trees[entry.tree as usize..], rt.library_file(entry));
+    let span = node.span;
+    if entry.primitive { other("annotated", vec![Node::symbol("primitive", span), node], span) } else { node }
+}
+
+fn load_method(rt: &Runtime, entry: &'static Entry) -> Outcome<()> {
+    let module = entry.module();
+    let (outline, id) = lowered(rt, module, &syntax_of(rt, entry, unpack_without_body))?;
     let whole = OnceCell::new();
     let bodies = move |rt: &Runtime, index: usize| {
         let (unit, id) = match whole.get() {
             Some(whole) => whole,
-            None => lowered(rt, module, &node).map(|lowered| whole.get_or_init(|| lowered))?,
+            None => lowered(rt, module, &syntax_of(rt, entry, unpack)).map(|lowered| whole.get_or_init(|| lowered))?,
         };
         emit(rt, unit, unit.definitions[*id].function(index), Environment::Values(&[]))
     };
@@ -51,14 +54,4 @@ fn lowered(rt: &Runtime, module: ModuleId, definition: &Node) -> Outcome<(Rc<Uni
     let id =
         unit.definitions.keys().next_back().ok_or_else(|| rt.internal_error(format!("{definition} is no method")))?;
     Ok((Rc::new(unit), id))
-}
-
-/// The body is the last part of a definition, and a definition that of its annotations.
-fn without_body(node: &Node) -> Node {
-    let Some((head, [leading @ .., last])) = node.as_expr() else { return node.clone() };
-    let last = match head {
-        Head::Assign | Head::Function | Head::Macro => Node::literal(Literal::Nothing, last.span),
-        _ => without_body(last),
-    };
-    Node::expr(head.clone(), leading.iter().cloned().chain([last]).collect(), node.span)
 }

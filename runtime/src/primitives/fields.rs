@@ -50,7 +50,7 @@ impl Runtime {
 
     /// The compiler trusts what the other types hold, so no script may make one.
     pub fn may_be_constructed(&self, ty: Type) -> bool {
-        !matches!(self.types.name_of(ty), Some(TypeName::CONTEXT | TypeName::TYPE))
+        ty != Type::UNSET && !matches!(self.types.name_of(ty), Some(TypeName::CONTEXT | TypeName::TYPE))
     }
 
     /// Whether `setfield!` may assign this field.

@@ -3,7 +3,7 @@
 const ABSENT_FEATURES = (
     "tasks and threads are" => """
         AbstractChannel Channel Condition ConcurrencyViolationError Lockable OncePerProcess OncePerTask OncePerThread
-        ReentrantLock Task TaskFailedException Threads Timer @atomic @atomiconce @atomicreplace @atomicswap @lock
+        ReentrantLock Task TaskFailedException Timer @atomic @atomiconce @atomicreplace @atomicswap @lock
         @lock_conflicts @threadcall asyncmap asyncmap! bind current_task errormonitor fetch isfull islocked isready
         istaskdone istaskfailed istaskstarted lock notify put! schedule task_local_storage timedwait trylock unlock wait
         waitall waitany yield yieldto modifyfield! modifyglobal! modifyproperty! replacefield! replaceglobal!
@@ -11,7 +11,7 @@ const ABSENT_FEATURES = (
         """,
     "pointers and raw memory are" => """
         AtomicMemory AtomicMemoryRef C_NULL Cstring Cwstring GenericMemory GenericMemoryRef Libc Memory MemoryRef Ptr
-        ReadOnlyMemoryError SegmentationFault VecElement cglobal fieldoffset memoryref pointer pointer_from_objref
+        ReadOnlyMemoryError SegmentationFault VecElement cglobal memoryref pointer pointer_from_objref
         unsafe_copyto! unsafe_load unsafe_modify! unsafe_pointer_to_objref unsafe_read unsafe_replace! unsafe_store!
         unsafe_string unsafe_swap! unsafe_wrap unsafe_write
         """,

@@ -152,10 +152,21 @@ function showerror(io::IO, e::MethodError)
     print(io, "MethodError: ")
     if e.f === convert && length(e.args) == 2
         print(io, "Cannot `convert` an object of type ", argument_type(e.args[2]), " to an object of type ", e.args[1])
+    elseif e.f === kwcall && length(e.args) >= 2 && e.args[1] isa NamedTuple
+        print(io, "no method matching ", call_text(e.args[2], e.args[3:end], e.args[1]))
+    elseif is_ambiguous_call(e.f, e.args...)
+        print(io, call_text(e.f, e.args, (;)), " is ambiguous")
+    elseif !(e.f isa Union{Function,Type}) && isempty(method_facts(e.f))
+        print(io, "objects of type ", typeof(e.f), " are not callable")
     else
-        callee = e.f isa Union{Function,Type} ? string(e.f) : "(::$(typeof(e.f)))"
-        print(io, "no method matching ", callee, '(', join(("::$(argument_type(x))" for x in e.args), ", "), ')')
+        print(io, "no method matching ", call_text(e.f, e.args, (;)))
     end
+end
+
+function call_text(f, args, keywords::NamedTuple)
+    callee = f isa Union{Function,Type} ? string(f) : "(::$(typeof(f)))"
+    named = isempty(keywords) ? "" : "; " * join(("$name::$(argument_type(x))" for (name, x) in pairs(keywords)), ", ")
+    return string(callee, '(', join(("::$(argument_type(x))" for x in args), ", "), named, ')')
 end
 
 "The value `got` is not of the type `expected`."

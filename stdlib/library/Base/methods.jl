@@ -1,6 +1,6 @@
 # Questions about methods and global names, and other ways to call.
 
-export Method, methods, hasmethod, which, applicable, typeintersect, isconst, names, @invoke, @invokelatest, Docs
+export Method, methods, hasmethod, which, applicable, typeintersect, isconst, names, @invoke, @invokelatest, Docs, Threads
 
 "One method of a function."
 struct Method

@@ -10,6 +10,9 @@ end
 # The precedence of a place where code stands alone.
 const STATEMENT = -1
 
+# Each level of nesting adds four.
+const DEEPEST_INDENT = 8000
+
 within(place::CodePlace, precedence::Int) = CodePlace(place.io, place.indent, precedence)
 deeper(place::CodePlace) = CodePlace(place.io, place.indent + 4, place.precedence)
 
@@ -46,6 +49,7 @@ function show_code(place::CodePlace, quoted::QuoteNode)
     quoted.value isa Symbol ? show(place.io, quoted.value) : print(place.io, "\$(QuoteNode(", repr(quoted.value), "))")
 end
 function show_code(place::CodePlace, code::Expr)
+    place.indent > DEEPEST_INDENT && throw(ArgumentError("this expression contains itself, or is nested too deep to show"))
     precedence = binary_precedence(code)
     if 0 < precedence <= place.precedence
         return write_code(within(place, 0), "(", code, ")")

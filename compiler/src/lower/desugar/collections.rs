@@ -32,7 +32,7 @@ impl Builder<'_> {
     fn named_tuple(&mut self, fields: &[Node], span: Span) -> Outcome<TermId> {
         let mut parts = Vec::new();
         let mut run: Vec<(Symbol, TermId)> = Vec::new();
-        for field in self.named_values(&fields.iter().collect::<Vec<_>>(), "field of a named tuple")? {
+        for field in self.named_values(&fields.iter().collect::<Vec<_>>(), "named tuple field")? {
             match field {
                 Named::One(name, value) => run.push((name, value)),
                 Named::Several(fields) => {

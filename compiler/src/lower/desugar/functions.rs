@@ -6,8 +6,9 @@ use fourtrack_runtime::primitives::{APPLY_TYPE, GETFIELD, IS_DEFINED, THROW, TUP
 use fourtrack_runtime::{Inlining, Outcome, Symbol, Type, Value};
 
 use super::assignment::Mode;
+use super::calls::Arguments;
 use super::declarations::quoted_name;
-use super::signatures::{Parameter, Signature, mentions};
+use super::signatures::{Parameter, Signature, is_mentioned, mentions};
 use super::{Builder, is_placeholder};
 use crate::expand::{plain_name, unique_number};
 use crate::lower::tree::*;
@@ -265,8 +266,11 @@ impl Builder<'_> {
         index: usize,
         body: &Node,
     ) -> Outcome<TermId> {
-        let mut steps = Terms::new();
+        let (mut steps, variables) = (Terms::new(), parts.keyword_variables());
         let Some((keyword, given)) = parts.keywords.get(index).zip(given) else {
+            if !variables.is_empty() {
+                return self.body_dispatching_on_keywords(parts, variables, body);
+            }
             if let Some(ty) = parts.result_type.filter(|ty| !ty.is_symbol("Any")) {
                 self.within().result_type = Some(self.keep_expr(&mut steps, ty)?);
             }
@@ -281,7 +285,14 @@ impl Builder<'_> {
         }
         let value = match keyword.slurps {
             true => self.other_keywords(&parts.keywords[..index], given, keyword.span),
-            false => self.keyword_value(keyword, self.rt.symbol(plain_name(text)), given)?,
+            false => self.keyword_value(
+                &Parameter {
+                    ty: keyword.ty.filter(|ty| !variables.iter().any(|it| is_mentioned(it, &[ty]))),
+                    ..*keyword
+                },
+                self.rt.symbol(plain_name(text)),
+                given,
+            )?,
         };
         let value = self.keep(&mut steps, value);
         let scope = self.scoped(ScopeKind::Hard, |builder| {
@@ -292,6 +303,40 @@ impl Builder<'_> {
             Ok(builder.sequence(&[bound, rest]))
         })?;
         Ok(self.after(steps, scope))
+    }
+
+    /// The body becomes a local function that takes the keywords by position, so that dispatch finds `variables`.
+    fn body_dispatching_on_keywords(
+        &mut self,
+        parts: &Signature,
+        variables: Vec<&Node>,
+        body: &Node,
+    ) -> Outcome<TermId> {
+        let is_named = |param: &Parameter| {
+            param.target.and_then(Node::as_symbol).is_some_and(|name| !is_placeholder(plain_name(name)))
+        };
+        let untyped = parts.positional.iter().map(|param| Parameter { ty: None, ..*param });
+        let typed =
+            parts.keywords.iter().map(|keyword| Parameter { ty: keyword.ty.filter(|_| !keyword.slurps), ..*keyword });
+        let positional =
+            untyped.chain(typed).filter(is_named).map(|param| Parameter { default: None, slurps: false, ..param });
+        let inner = Signature {
+            positional: positional.collect(),
+            variables,
+            result_type: parts.result_type,
+            ..Signature::default()
+        };
+        let within = self.within().id;
+        let definition =
+            self.definition(self.unit.functions[within].name, Callee::Anonymous, &inner, body, body.span)?;
+        let args = inner
+            .positional
+            .iter()
+            .filter_map(|param| param.target)
+            .map(|name| self.expr(name))
+            .collect::<Outcome<Terms>>()?;
+        let function = self.closure(definition);
+        Ok(self.call(Sight::Plumbing, function, Arguments::plain(&args), Span::NONE))
     }
 
     fn keyword_value(&mut self, keyword: &Parameter, name: Symbol, given: VariableId) -> Outcome<TermId> {

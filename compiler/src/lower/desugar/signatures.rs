@@ -55,6 +55,24 @@ impl<'a> Signature<'a> {
         Ok(signature)
     }
 
+    /// The `where` variables that only the types of keywords determine, as `F` in `f(; by::F) where F`.
+    pub fn keyword_variables(&self) -> Vec<&'a Node> {
+        let mut dispatched: Vec<&Node> =
+            self.positional.iter().filter_map(|param| param.ty).chain(self.callee).collect();
+        let mut by_keyword: Vec<&Node> = self.keywords.iter().filter_map(|param| param.ty).collect();
+        let mut found = Vec::new();
+        // A variable is also determined through the bounds of a later one.
+        for &variable in self.variables.iter().rev() {
+            if is_mentioned(variable, &dispatched) {
+                dispatched.push(variable);
+            } else if is_mentioned(variable, &by_keyword) {
+                by_keyword.push(variable);
+                found.insert(0, variable);
+            }
+        }
+        found
+    }
+
     /// The reverse of [`Signature::of_method`].
     pub fn to_syntax(&self, span: Span) -> Node {
         let keywords = Node::expr(Head::Parameters, self.keywords.iter().map(Parameter::to_syntax).collect(), span);
@@ -146,6 +164,15 @@ fn parameter<'a>(rt: &Runtime, whole: &'a Node) -> Outcome<Parameter<'a>> {
         return Err(lowering_error(rt, node.span, "this is not a valid name for a function's parameter"));
     }
     Ok(Parameter { target, ty, default, slurps, span: whole.span })
+}
+
+/// Whether some of these types mention a `where` variable, which may be written with its bounds.
+pub fn is_mentioned(variable: &Node, types: &[&Node]) -> bool {
+    let name = match variable.as_expr() {
+        Some((Head::Comparison, [_, _, name, ..]) | (Head::Subtype | Head::Supertype, [name, _])) => name,
+        _ => variable,
+    };
+    name.as_symbol().is_some_and(|name| types.iter().any(|ty| mentions(ty, name)))
 }
 
 /// Whether `name` occurs anywhere in `node`.

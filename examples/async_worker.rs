@@ -68,7 +68,9 @@ impl Worker {
 fn main() -> Result<()> {
     let (mut engine, (started, has_started)) = (Engine::new(), oneshot::channel());
     let started = Mutex::new(Some(started));
-    engine.register_fn("announce", move || started.lock().unwrap().take().is_some_and(|started| started.send(()).is_ok()));
+    engine.register_fn("announce", move || {
+        started.lock().unwrap().take().is_some_and(|started| started.send(()).is_ok())
+    });
     let (worker, thread) = Worker::start(engine);
 
     future::block_on(async {

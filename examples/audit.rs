@@ -17,7 +17,12 @@ fn main() -> Result<()> {
     let mut engine = Engine::new();
     engine.run(PAYROLL)?;
     let audit = Overlay::new("Audit")
-        .prehook("transfer", |to: &str, amount: f64| if amount > 5000.0 { Err(format!("{amount} to {to} needs approval")) } else { Ok(()) })
+        .prehook(
+            "transfer",
+            |to: &str, amount: f64| {
+                if amount > 5000.0 { Err(format!("{amount} to {to} needs approval")) } else { Ok(()) }
+            },
+        )
         .posthook("transfer", |mut log: State<Vec<String>>, balance: f64, to: &str, amount: f64| {
             log.push(format!("{amount} to {to}, who now has {balance}"));
         });

@@ -28,7 +28,12 @@ const RULES: [(&str, &str); 6] = [
 
 fn decide(name: &str, rule: &str, order: &Order) -> Result<Decision> {
     // An engine is cheap, so each author gets one, and can't redefine what the others use.
-    let mut engine = Engine::builder().fuel(1_000_000).timeout(Duration::from_secs(10)).memory_limit(32 << 20).capture_output().build();
+    let mut engine = Engine::builder()
+        .fuel(1_000_000)
+        .timeout(Duration::from_secs(10))
+        .memory_limit(32 << 20)
+        .capture_output()
+        .build();
     engine.register_fn("is_member", |country: &str| ["NO", "SE"].contains(&country));
     let script = Script::new(format!("{name}.jl"), rule);
     engine.check(script.clone())?;
@@ -47,7 +52,11 @@ fn main() {
         outcome.map_err(|error| error.kind())
     });
     assert_eq!(outcomes[0], Ok(Decision::Discount { percent: 10 }));
-    assert_eq!(outcomes[1..], [ErrorKind::Script, ErrorKind::Conversion, ErrorKind::OutOfFuel, ErrorKind::OutOfMemory, ErrorKind::Script].map(Err));
+    assert_eq!(
+        outcomes[1..],
+        [ErrorKind::Script, ErrorKind::Conversion, ErrorKind::OutOfFuel, ErrorKind::OutOfMemory, ErrorKind::Script]
+            .map(Err)
+    );
 }
 
 #[test]

@@ -18,7 +18,8 @@ fn engine() -> Engine {
 
 fn faults_of(page: &Path) -> Vec<String> {
     let (text, mut engine, mut faults) = (fs::read_to_string(page).unwrap(), engine(), Vec::new());
-    let blocks: Vec<(&str, &str)> = text.split("\n```").skip(1).step_by(2).filter_map(|block| block.split_once('\n')).collect();
+    let blocks: Vec<(&str, &str)> =
+        text.split("\n```").skip(1).step_by(2).filter_map(|block| block.split_once('\n')).collect();
     for (index, &(_, code)) in blocks.iter().enumerate().filter(|(_, (language, _))| *language == "julia") {
         let (result, output) = (engine.run(Script::new(page.to_string_lossy(), code)), engine.take_output());
         match (result, blocks.get(index + 1)) {
@@ -34,7 +35,8 @@ fn faults_of(page: &Path) -> Vec<String> {
 
 #[test]
 fn the_manuals_scripts_print_what_it_shows() {
-    let faults: Vec<String> = files_in("docs", "md").iter().chain([&"README.md".into()]).flat_map(|page| faults_of(page)).collect();
+    let faults: Vec<String> =
+        files_in("docs", "md").iter().chain([&"README.md".into()]).flat_map(|page| faults_of(page)).collect();
     assert!(faults.is_empty(), "{}", faults.join("\n\n"));
 }
 

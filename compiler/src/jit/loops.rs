@@ -18,7 +18,7 @@ use crate::optimize::{Counted, Independence, Linear, Plan};
 pub(super) struct Stream {
     pub base: clif::Value,
     pub stride: clif::Value,
-    pub offset: i32,
+    pub offset: i64,
     pub counter: Var,
 }
 
@@ -37,6 +37,10 @@ impl Checked<'_> {
     }
 }
 
+fn take_small_constant(index: &mut Linear) -> i64 {
+    if index.constant.unsigned_abs() < 1 << 12 { std::mem::take(&mut index.constant) } else { 0 }
+}
+
 impl<'e> Function<'_, 'e> {
     /// Starts in the header's machine block, whose parameters hold the first values.
     pub fn translate_loop(&mut self, plan: &'e Plan) {
@@ -53,9 +57,11 @@ impl<'e> Function<'_, 'e> {
         let (counted, params) = (&plan.counted, &self.ir.blocks[plan.found.header].params);
         let firsts: Vec<clif::Value> = params.iter().flat_map(|&param| self.held(param.into()).registers).collect();
         let (as_written, passed) = self.code.block_like(&firsts);
-        let (last, mut fails) = self.check_range(counted);
-        self.streams = self.check_bounds(plan, last, &mut fails);
+        let (last, is_irregular) = self.check_range(counted);
+        let exceeds = self.exceeds_bounds(plan, last);
+        let fails = self.code.ins().bor(is_irregular, exceeds);
         self.code.branch_off(fails, as_written, &firsts);
+        self.streams = self.find_streams(plan);
         if let Some((lanes, notes)) = &plan.lanes {
             let last = self.last_of_share(plan).unwrap_or(last);
             self.run_on_lanes(plan, lanes, *notes, last);
@@ -124,6 +130,10 @@ impl<'e> Function<'_, 'e> {
     }
 
     pub fn raise(&mut self, remark: usize) {
+        // Threads would fight over the flag, and the calling thread runs a turn of its own.
+        if self.worker.is_some() {
+            return;
+        }
         let (flag, up) = (self.code.address(self.vm.remark_flag(remark).as_ptr()), self.code.constant(I8, 1));
         self.code.store(Region::Machinery, up, flag, 0);
     }
@@ -157,48 +167,55 @@ impl<'e> Function<'_, 'e> {
         (last, self.code.ins().icmp_imm_u(IntCC::NotEqual, excess, 0))
     }
 
-    /// Checks the regular accesses at both ends of the loop, and works out where their elements lie.
-    fn check_bounds(&mut self, plan: &Plan, last: clif::Value, fails: &mut clif::Value) -> FxHashMap<Var, Stream> {
+    /// Whether a regular access is out of bounds at either end of the loop.
+    fn exceeds_bounds(&mut self, plan: &Plan, last: clif::Value) -> clif::Value {
         let (counter, first) = (plan.counted.counter, self.scalar(plan.counted.counter.into()));
-        let (mut streams, mut bases) = (FxHashMap::default(), FxHashMap::default());
-        let (mut checked, mut kept) = (Vec::new(), Vec::new());
+        // Indices that differ only by a small constant need a check of the lowest and the highest.
+        let mut groups: Vec<((Operand, usize, usize, Linear), [i64; 2])> = Vec::new();
         for access in &plan.regular {
-            let (array, mut indices) =
-                (self.scalar(access.array), access.indices.iter().flatten().cloned().collect::<Vec<Linear>>());
-            if !kept.contains(&access.array) {
-                // The loop holds addresses within the array's buffer, also across safepoints.
-                self.code.anchor(array);
-                kept.push(access.array);
-            }
-            let extents: Vec<clif::Value> =
-                (0..indices.len()).map(|dimension| self.extent(array, indices.len(), dimension)).collect();
-            for (dimension, (index, &extent)) in indices.iter().zip(&extents).enumerate() {
-                let key = (access.array, indices.len(), dimension, index.clone());
-                let ends = if checked.contains(&key) {
-                    &[][..]
-                } else if index.slope(counter) == 0 {
-                    &[first][..]
-                } else {
-                    &[first, last]
-                };
-                for &end in ends {
-                    let number = self.evaluate(index, counter, end);
-                    let offset = self.code.ins().iadd_imm_s(number, -1);
-                    let is_outside = self.code.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, offset, extent);
-                    *fails = self.code.ins().bor(*fails, is_outside);
+            for (dimension, mut index) in access.indices.iter().flatten().cloned().enumerate() {
+                let near = take_small_constant(&mut index);
+                let key = (access.array, access.indices.len(), dimension, index);
+                match groups.iter_mut().find(|(known, _)| *known == key) {
+                    Some((_, [lowest, highest])) => (*lowest, *highest) = (near.min(*lowest), near.max(*highest)),
+                    None => groups.push((key, [near; 2])),
                 }
-                checked.push(key);
             }
+        }
+        let mut exceeds = self.code.constant(I8, 0);
+        for ((array, dimensions, dimension, index), [lowest, highest]) in groups {
+            let (array, slope) = (self.scalar(array), index.slope(counter) * plan.counted.step);
+            let extent = self.extent(array, dimensions, dimension);
+            let mut ends = if slope < 0 {
+                vec![(last, lowest), (first, highest)]
+            } else {
+                vec![(first, lowest), (if slope == 0 { first } else { last }, highest)]
+            };
+            ends.dedup();
+            for (end, near) in ends {
+                let number = self.evaluate(&index, counter, end);
+                let offset = self.code.ins().iadd_imm_s(number, near - 1);
+                let is_outside = self.code.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, offset, extent);
+                exceeds = self.code.ins().bor(exceeds, is_outside);
+            }
+        }
+        exceeds
+    }
+
+    /// Works out where the elements of the regular accesses lie.
+    fn find_streams(&mut self, plan: &Plan) -> FxHashMap<Var, Stream> {
+        let (counter, mut streams, mut bases) = (plan.counted.counter, FxHashMap::default(), FxHashMap::default());
+        for access in &plan.regular {
+            let mut indices: Vec<Linear> = access.indices.iter().flatten().cloned().collect();
             // Neighbours in a column share a register.
-            let near = indices
-                .first_mut()
-                .filter(|index| index.constant.unsigned_abs() < 1 << 12)
-                .map_or(0, |index| std::mem::take(&mut index.constant));
-            let size = access.element.size;
-            let (base, stride) = *bases
-                .entry((access.array, indices.clone()))
-                .or_insert_with(|| self.locate(array, size, &indices, &extents, counter));
-            streams.insert(access.statement, Stream { base, stride, offset: near as i32 * size as i32, counter });
+            let (near, size) = (indices.first_mut().map_or(0, take_small_constant), access.element.size);
+            let (base, stride) = *bases.entry((access.array, indices.clone())).or_insert_with(|| {
+                // The loop holds addresses within the array's buffer, also across safepoints.
+                let array = self.scalar(access.array);
+                self.code.anchor(array);
+                self.locate(array, size, &indices, counter)
+            });
+            streams.insert(access.statement, Stream { base, stride, offset: near * i64::from(size), counter });
         }
         streams
     }
@@ -209,12 +226,12 @@ impl<'e> Function<'_, 'e> {
         array: clif::Value,
         size: u32,
         indices: &[Linear],
-        extents: &[clif::Value],
         counter: Var,
     ) -> (clif::Value, clif::Value) {
         let (mut base, zero) = (self.header(array, offsets::ARRAY_DATA), self.code.constant(I64, 0));
         let (mut stride, mut distance) = (zero, self.code.constant(I64, size.into()));
-        for (index, &extent) in indices.iter().zip(extents) {
+        for (dimension, index) in indices.iter().enumerate() {
+            let extent = self.extent(array, indices.len(), dimension);
             let number = self.evaluate(index, counter, zero);
             let offset = self.code.ins().iadd_imm_s(number, -1);
             let (bytes, step) =
@@ -228,7 +245,7 @@ impl<'e> Function<'_, 'e> {
     pub fn stream_address(&mut self, stream: Stream, counter: clif::Value) -> clif::Value {
         let bytes = self.code.ins().imul(counter, stream.stride);
         let address = self.code.ins().iadd(stream.base, bytes);
-        self.code.ins().iadd_imm_s(address, i64::from(stream.offset))
+        self.code.ins().iadd_imm_s(address, stream.offset)
     }
 
     /// Whether some arrays that must be apart share a buffer.

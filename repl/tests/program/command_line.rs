@@ -20,7 +20,14 @@ fn run_in(files: &[(&str, &[u8])], args: &[&str], stdin: &str) -> Run {
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, bytes).unwrap();
     }
-    let mut child = fourtrack().args(args).current_dir(&folder).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = fourtrack()
+        .args(args)
+        .current_dir(&folder)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     child.stdin.take().unwrap().write_all(stdin.as_bytes()).unwrap();
     let output = child.wait_with_output().unwrap();
     let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
@@ -52,7 +59,8 @@ impl Run {
 #[test]
 fn arguments_after_the_file_are_the_scripts() {
     let script = b"print(PROGRAM_FILE, ARGS, abspath(PROGRAM_FILE) == @__FILE__)";
-    run_in(&[("a.jl", script)], &["--tier=interp", "a.jl", "--stats", "-e", "x"], "").prints(r#"a.jl["--stats", "-e", "x"]true"#);
+    run_in(&[("a.jl", script)], &["--tier=interp", "a.jl", "--stats", "-e", "x"], "")
+        .prints(r#"a.jl["--stats", "-e", "x"]true"#);
     run(&["-e", "print(ARGS)", "one", "-2"]).prints(r#"["one", "-2"]"#);
 }
 
@@ -65,7 +73,12 @@ fn standard_input_is_a_script_or_its_data() {
 
 #[test]
 fn include_starts_at_the_folder_of_the_file() {
-    run_in(&[("app/main.jl", b"include(\"part.jl\")"), ("app/part.jl", b"print(1)")], &["--load", "app/main.jl", "app/main.jl"], "").prints("11");
+    run_in(
+        &[("app/main.jl", b"include(\"part.jl\")"), ("app/part.jl", b"print(1)")],
+        &["--load", "app/main.jl", "app/main.jl"],
+        "",
+    )
+    .prints("11");
 }
 
 #[test]
@@ -76,7 +89,14 @@ fn exit_statuses() {
     run(&["-e", "f() = 1 + f(); f()"]).fails(1, "StackOverflowError");
     run(&["missing.jl"]).fails(1, "cannot read missing.jl");
     run(&["."]).fails(1, "cannot read .");
-    for usage in [&["--tier", "fast"][..], &["--timeout", "soon"], &["--memory-limit", "1X"], &["--fuel", "x"], &["--stat"], &["-e"]] {
+    for usage in [
+        &["--tier", "fast"][..],
+        &["--timeout", "soon"],
+        &["--memory-limit", "1X"],
+        &["--fuel", "x"],
+        &["--stat"],
+        &["-e"],
+    ] {
         run(usage).fails(2, "--help");
     }
 }
@@ -106,7 +126,11 @@ fn colour_is_for_terminals_unless_asked_for() {
 fn with_applies_overlays_and_shows_those_with_fields() {
     let overlays = b"struct Two <: Overlay end; overdub(::Two, ::typeof(rand)) = 2
         mutable struct Tally <: Overlay n::Int end; prehook(o::Tally, ::typeof(print), x) = o.n += 1";
-    let run = run_in(&[("o.jl", overlays)], &["--load", "o.jl", "--with", "Two()", "--with", "Tally(0)", "-e", "f() = rand(); print(f()); print(f())"], "");
+    let run = run_in(
+        &[("o.jl", overlays)],
+        &["--load", "o.jl", "--with", "Two()", "--with", "Tally(0)", "-e", "f() = rand(); print(f()); print(f())"],
+        "",
+    );
     assert_eq!(run.prints("22").stderr, "Tally(2)\n");
     self::run(&["--with", "3", "-e", "1"]).fails(1, "expected Overlay");
 }
@@ -120,18 +144,29 @@ fn check_runs_nothing() {
 #[test]
 fn stats_name_what_was_compiled() {
     let script = "function total(n) s = 0; for i in 1:n s += i end; s end; print(total(10^5))";
-    assert_eq!(run(&["--stats", "-e", script]).prints("5000050000").stderr.contains("a running loop of total"), cfg!(feature = "jit"));
-    assert!(!run(&["--stats", "--tier", "interp", "-e", script]).fails(0, "collections").stderr.contains("machine code"));
+    assert_eq!(
+        run(&["--stats", "-e", script]).prints("5000050000").stderr.contains("a running loop of total"),
+        cfg!(feature = "jit")
+    );
+    assert!(
+        !run(&["--stats", "--tier", "interp", "-e", script]).fails(0, "collections").stderr.contains("machine code")
+    );
 }
 
 #[test]
 fn the_repl_can_follow_a_script_on_piped_input() {
-    run_in(&[], &["-i", "-e", "x = 20"], "x + 1\noops\nfunction f()\n2ans\nend;\n(x, isinteractive())\nexit()\n1").prints("21\n(20, true)\n");
+    run_in(&[], &["-i", "-e", "x = 20"], "x + 1\noops\nfunction f()\n2ans\nend;\n(x, isinteractive())\nexit()\n1")
+        .prints("21\n(20, true)\n");
 }
 
 #[test]
 fn a_closed_pipe_ends_the_program_quietly() {
-    let mut child = fourtrack().args(["-e", "while true try println(1) catch end end"]).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = fourtrack()
+        .args(["-e", "while true try println(1) catch end end"])
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     assert_eq!(BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap(), "1");
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &[][..]));
@@ -141,7 +176,13 @@ fn a_closed_pipe_ends_the_program_quietly() {
 #[test]
 fn ctrl_c_ends_a_loop_or_a_read() {
     for waiting in ["while true end", "readline()"] {
-        let mut child = fourtrack().args(["-e", "println(); flush(stdout)", "-e", waiting]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let mut child = fourtrack()
+            .args(["-e", "println(); flush(stdout)", "-e", waiting])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
         let _open = child.stdin.take();
         BufReader::new(child.stdout.as_mut().unwrap()).lines().next();
         crate::terminal::interrupt(&child);
@@ -173,7 +214,10 @@ fn long_flat_code_is_ordinary() {
     let lines = |count: usize, line: fn(usize) -> String| (1..=count).map(line).collect::<String>();
     for (source, output) in [
         (format!("print(sum([{}]))", lines(100_000, |n| format!("{n},"))), "5000050000"),
-        (format!("f(x) = if x == 0 0\n{}end; print(f(2000))", lines(2000, |n| format!("elseif x == {n} {n}\n"))), "2000"),
+        (
+            format!("f(x) = if x == 0 0\n{}end; print(f(2000))", lines(2000, |n| format!("elseif x == {n} {n}\n"))),
+            "2000",
+        ),
         (format!("function f(x)\n{}end; print(f(0))", lines(10_000, |n| format!("x += {n}\n"))), "50005000"),
         (format!("{}print(f20000())", lines(20_000, |n| format!("f{n}() = {n}\n"))), "20000"),
     ] {

@@ -7,7 +7,9 @@ use std::{env, fs};
 fn matches(pattern: &str, text: &str) -> bool {
     match pattern.split_once("...") {
         None => pattern == text,
-        Some((start, later)) => text.strip_prefix(start).is_some_and(|rest| (0..=rest.len()).filter_map(|at| rest.get(at..)).any(|rest| matches(later, rest))),
+        Some((start, later)) => text
+            .strip_prefix(start)
+            .is_some_and(|rest| (0..=rest.len()).filter_map(|at| rest.get(at..)).any(|rest| matches(later, rest))),
     }
 }
 

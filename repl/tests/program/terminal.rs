@@ -54,7 +54,9 @@ impl Terminal {
     fn wait_for(&mut self, text: &str) -> String {
         let mut seen = Vec::new();
         while !seen.ends_with(text.as_bytes()) {
-            let Ok(byte) = self.screen.recv_timeout(PATIENCE) else { panic!("no {text:?} in {:?}", String::from_utf8_lossy(&seen)) };
+            let Ok(byte) = self.screen.recv_timeout(PATIENCE) else {
+                panic!("no {text:?} in {:?}", String::from_utf8_lossy(&seen))
+            };
             seen.push(byte);
         }
         String::from_utf8_lossy(&seen[..seen.len() - text.len()]).replace('\r', "")

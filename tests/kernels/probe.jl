@@ -6,7 +6,7 @@ const SAMPLES = Any[
     TEXTS..., SubString("añ€", 2), SubString(""), 'a', '€', "\xff"[1], :a, Symbol(""), true, false, nothing, (1, 2),
     0, 1, 2, 3, -1, 62, 64, typemax(Int), typemin(Int), 0x0a, typemax(UInt64), typemin(Int128), typemax(UInt128),
     0.0, -1.5, 5e-324, 1e300, NaN, -Inf, 2.5f0, UInt8[], UInt8[0x61, 0x0a], ["a", "b"], Vector{String}(undef, 1), [1.5 2.5],
-    Int, Float64, Vector, Union{}, Vector{Int}, Vector{SubString{String}}, Main, sin,
+    Int, Float64, Vector, Union{}, Vector{Int}, Main, sin,
 ]
 
 function arguments(rng::AbstractRNG, parameters::Vector)

@@ -25,7 +25,7 @@ end
 
     hash(x::Float32, h::UInt) = hash(Float64(x), h)
     hash(c::Char, h::UInt) = mix_hash(or_int(wrap_int(UInt64, c), 0x6368617200000000), h)
-    hash(s::Utf8, h::UInt) = mix_hash(text_hash(s, h), h)
+    hash(s::Utf8, h::UInt) = mix_hash(text_hash(whole(s), byte_offset(s), ncodeunits(s), h), h)
 end
 
 function hash_wide_integer(n::Integer, h::UInt)

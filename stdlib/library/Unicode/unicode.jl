@@ -3,7 +3,7 @@
 export graphemes, isequal_normalized
 
 "`graphemes(s)` lists what a reader sees as single characters. `graphemes(s, m:n)` is the substring with those."
-graphemes(s::AbstractString) = text_graphemes(Vector{SubString{String}}, utf8(s))
+graphemes(s::AbstractString) = byte_views(utf8(s), text_graphemes(Vector{Int}, utf8(s)))
 function graphemes(s::AbstractString, range::AbstractUnitRange{<:Integer})
     parts = graphemes(s)
     start = sum(ncodeunits, parts[1:first(range)-1]; init = 0)

@@ -5,7 +5,7 @@ use fourtrack_runtime::{Outcome, Runtime, Type, Value, primitives};
 use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCategory};
 use unicode_width::UnicodeWidthChar;
 
-use super::{Piece, text, utf8};
+use super::{INT, Piece, STRING, span, text, utf8};
 
 primitives! {
     pub(crate) static PRIMITIVES;
@@ -14,8 +14,9 @@ primitives! {
     /// The index at which the character that holds a byte starts.
     TEXT_CHAR_START "text_char_start" [Any, Is(Type::INT64)] -> Is(Type::INT64), Checked
         => |rt, a| locate(rt, a).map(|(bytes, offset)| Value::int(utf8::start_of(bytes, offset) as i64 + 1));
-    TEXT_LENGTH "text_length" [Any] -> Is(Type::INT64), Checked => |rt, a| {
-        let bytes = text(rt, a[0])?;
+    /// The number of characters in a span.
+    TEXT_LENGTH "text_length" [STRING, INT, INT] -> Is(Type::INT64), Checked => |rt, a| {
+        let bytes = span(rt, a)?;
         Ok(Value::int(if bytes.is_ascii() { bytes.len() } else { utf8::characters(bytes).count() } as i64))
     };
     TEXT_IS_VALID "text_is_valid" [Any] -> Is(Type::BOOL), Checked

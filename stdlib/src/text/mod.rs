@@ -1,5 +1,7 @@
 //! Kernels for strings. A *text* is a `String` or a `SubString` of one, and its indices count bytes from 1.
 //! A *piece* is whatever prints without running script code: a text, a `Char`, a `Symbol`, a `Bool` or an `Int`.
+//! A *span* is three arguments: a `String`, an offset into it and a size. The busiest kernels take a text as a span,
+//! so that compiled code need not put a `SubString` on the heap to call them.
 
 pub(crate) mod building;
 pub(crate) mod characters;
@@ -14,47 +16,41 @@ mod utf8;
 use std::ops::{Deref, Range};
 
 use fourtrack_runtime::primitives::int;
-use fourtrack_runtime::{Outcome, Runtime, Type, Value};
+use fourtrack_runtime::{Outcome, Param, Runtime, Type, Value};
 
-/// A text: some bytes of a `String`.
-#[derive(Clone, Copy)]
-struct View<'rt> {
-    string: Value,
-    offset: usize,
-    bytes: &'rt [u8],
-}
-
-impl<'rt> View<'rt> {
-    #[inline]
-    fn of(rt: &'rt Runtime, value: Value) -> Outcome<View<'rt>> {
-        match rt.as_bytes(value) {
-            Some(bytes) => Ok(View { string: value, offset: 0, bytes }),
-            None => View::of_substring(rt, value).ok_or_else(|| rt.type_error("string", "", Type::STRING, value)),
-        }
-    }
-
-    /// The fields of a `SubString` are the string, an offset into it and a size.
-    fn of_substring(rt: &'rt Runtime, value: Value) -> Option<View<'rt>> {
-        let count = |index| usize::try_from(rt.field(value, index)?.as_int()?).ok();
-        let (string, offset) = (rt.field(value, 0)?, count(1)?);
-        Some(View { string, offset, bytes: rt.as_bytes(string)?.get(offset..)?.get(..count(2)?)? })
-    }
-
-    /// Some ranges of the bytes, as an instance of the type `Vector{SubString{String}}`.
-    fn substrings(self, rt: &Runtime, vector_type: Value, parts: &[Range<usize>]) -> Outcome<Value> {
-        let vector = rt.new_array(rt.type_argument(vector_type), &[parts.len()])?;
-        for (index, part) in parts.iter().enumerate() {
-            let fields = [self.string, Value::int((self.offset + part.start) as i64), Value::int(part.len() as i64)];
-            let substring = rt.new_struct(vector.element_type(), &fields);
-            vector.store(index, substring.ok_or_else(|| rt.argument_error("expected a vector of substrings"))?);
-        }
-        Ok(vector.value())
-    }
-}
+const STRING: Param = Param::Is(Type::STRING);
+const INT: Param = Param::Is(Type::INT64);
 
 #[inline]
 pub(crate) fn text(rt: &Runtime, value: Value) -> Outcome<&[u8]> {
-    View::of(rt, value).map(|view| view.bytes)
+    let bytes = rt.as_bytes(value).or_else(|| substring(rt, value));
+    bytes.ok_or_else(|| rt.type_error("string", "", Type::STRING, value))
+}
+
+/// The fields of a `SubString` are a span.
+fn substring(rt: &Runtime, value: Value) -> Option<&[u8]> {
+    span_bytes(rt, rt.field(value, 0)?, rt.field(value, 1)?, rt.field(value, 2)?)
+}
+
+/// The bytes of the span that the arguments start with.
+#[inline]
+fn span<'rt>(rt: &'rt Runtime, args: &[Value]) -> Outcome<&'rt [u8]> {
+    span_bytes(rt, args[0], args[1], args[2]).ok_or_else(|| rt.bounds_error(args[0], &args[1..3]))
+}
+
+#[inline]
+fn span_bytes(rt: &Runtime, string: Value, offset: Value, size: Value) -> Option<&[u8]> {
+    rt.as_bytes(string)?.get(offset.as_int()? as usize..)?.get(..size.as_int()? as usize)
+}
+
+/// An instance of the type `Vector{Int}`, with the first and the last index of each part.
+fn part_bounds(rt: &Runtime, vector_type: Value, parts: &[Range<usize>]) -> Outcome<Value> {
+    let vector = rt.new_array(rt.type_argument(vector_type), &[2 * parts.len()])?;
+    for (index, part) in parts.iter().enumerate() {
+        vector.store(2 * index, Value::int(part.start as i64 + 1));
+        vector.store(2 * index + 1, Value::int(part.end as i64));
+    }
+    Ok(vector.value())
 }
 
 /// The offsets of the bytes from one index to another, both included.

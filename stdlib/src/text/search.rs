@@ -7,17 +7,20 @@ use fourtrack_runtime::{Outcome, Runtime, Type, Value, primitives};
 use memchr::memmem;
 use rustc_hash::FxHasher;
 
-use super::{Piece, text};
+use super::{INT, Piece, STRING, span, text};
 
 primitives! {
     pub(crate) static PRIMITIVES;
-    TEXT_EQUAL "text_equal" [Any, Any] -> Is(Type::BOOL), Checked => |rt, a| Ok(Value::bool(text(rt, a[0])? == text(rt, a[1])?));
+    /// `(span, string, offset)`: whether the other string has the same bytes at that offset.
+    TEXT_EQUAL "text_equal" [STRING, INT, INT, STRING, INT] -> Is(Type::BOOL), Checked
+        => |rt, a| Ok(Value::bool(span(rt, a)? == span(rt, &[a[3], a[4], a[2]])?));
     /// -1, 0 or 1, by the bytes of two pieces.
     TEXT_COMPARE "text_compare" [Any, Any] -> Is(Type::INT64), Checked
         => |rt, a| Ok(Value::int(Piece::of(rt, a[0])?.cmp(&Piece::of(rt, a[1])?) as i64));
-    TEXT_HASH "text_hash" [Any, Is(Type::UINT64)] -> Is(Type::UINT64), Checked => |rt, a| {
-        let mut hasher = FxHasher::with_seed(a[1].bits() as usize);
-        hasher.write(text(rt, a[0])?);
+    /// `(span, seed)`.
+    TEXT_HASH "text_hash" [STRING, INT, INT, Is(Type::UINT64)] -> Is(Type::UINT64), Checked => |rt, a| {
+        let mut hasher = FxHasher::with_seed(a[3].bits() as usize);
+        hasher.write(span(rt, a)?);
         Ok(Value::uint(hasher.finish()))
     };
     /// `(text, piece, from)`: the first index from that one on at which the piece stands, or 0.

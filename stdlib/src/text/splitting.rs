@@ -7,20 +7,19 @@ use memchr::memmem;
 use smallvec::SmallVec;
 
 use super::characters::is_space;
-use super::{Piece, View, text, utf8};
+use super::{Piece, part_bounds, text, utf8};
 
 primitives! {
     pub(crate) static PRIMITIVES;
-    /// `(Vector{SubString{String}}, text)`: the runs of characters between white space.
+    /// `(Vector{Int}, text)`: the bounds of the runs of characters between white space.
     TEXT_WORDS "text_words" [Is(Type::TYPE), Any] -> Instance, Any => words;
-    /// `(Vector{SubString{String}}, text, delimiter, keep_empty)`, for a piece that is not empty.
+    /// `(Vector{Int}, text, delimiter, keep_empty)`: the bounds of the parts between a piece that is not empty.
     TEXT_SPLIT "text_split" [Is(Type::TYPE), Any, Any, Is(Type::BOOL)] -> Instance, Any => |rt, a| {
-        let view = View::of(rt, a[1])?;
-        let mut parts = between(view.bytes, &Piece::of(rt, a[2])?);
+        let mut parts = between(text(rt, a[1])?, &Piece::of(rt, a[2])?);
         if a[3] == Value::bool(false) {
             parts.retain(|part| part.start < part.end);
         }
-        view.substrings(rt, a[0], &parts)
+        part_bounds(rt, a[0], &parts)
     };
     /// `(text, old, new)`, for two pieces of which the first is not empty.
     TEXT_REPLACE "text_replace" [Any, Any, Any] -> Is(Type::STRING), Checked => replace;
@@ -36,9 +35,9 @@ primitives! {
 type Parts = SmallVec<[Range<usize>; 16]>;
 
 fn words(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
-    let view = View::of(rt, args[1])?;
+    let bytes = text(rt, args[1])?;
     let (mut parts, mut start, mut at) = (Parts::new(), 0, 0);
-    while let Some((code, size)) = utf8::decode(&view.bytes[at..]) {
+    while let Some((code, size)) = utf8::decode(&bytes[at..]) {
         if is_space(code) {
             if at > start {
                 parts.push(start..at);
@@ -50,7 +49,7 @@ fn words(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
     if at > start {
         parts.push(start..at);
     }
-    view.substrings(rt, args[0], &parts)
+    part_bounds(rt, args[0], &parts)
 }
 
 fn between(bytes: &[u8], delimiter: &[u8]) -> Parts {

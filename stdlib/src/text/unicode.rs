@@ -5,14 +5,14 @@ use fourtrack_runtime::{Outcome, Runtime, Type, Value, primitives};
 use unicode_normalization::UnicodeNormalization;
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::{View, text};
+use super::{part_bounds, text};
 
 primitives! {
     pub(crate) static PRIMITIVES;
-    /// `(Vector{SubString{String}}, text)`: what a reader sees as single characters.
+    /// `(Vector{Int}, text)`: the bounds of what a reader sees as single characters.
     TEXT_GRAPHEMES "text_graphemes" [Is(Type::TYPE), Any] -> Instance, Any => |rt, a| {
         let parts = valid(rt, a[1])?.grapheme_indices(true).map(|(start, grapheme)| start..start + grapheme.len());
-        View::of(rt, a[1])?.substrings(rt, a[0], &parts.collect::<Vec<_>>())
+        part_bounds(rt, a[0], &parts.collect::<Vec<_>>())
     };
     /// `(text, form)`: NFD (0), NFC (1), NFKD (2) or NFKC (3).
     TEXT_NORMALIZE "text_normalize" [Any, Is(Type::INT64)] -> Is(Type::STRING), Checked => |rt, a| {

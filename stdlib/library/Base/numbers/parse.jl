@@ -29,8 +29,8 @@ end
 
 "`tryparse(T, text; base)` reads a number of type `T`, and gives `nothing` if the text is none."
 function tryparse(::Type{T}, text::AbstractString; base::Union{Nothing,Integer} = nothing) where {T<:Union{BitInteger,BigInt}}
-    if T === Int && base === nothing
-        plain = text_to_int(utf8(text))
+    if T === Int && base === nothing && text isa Utf8
+        plain = text_to_int(whole(text), byte_offset(text), ncodeunits(text))
         plain === nothing || return plain
     end
     result = read_integer(T, utf8(text), base)

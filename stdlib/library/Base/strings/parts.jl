@@ -9,12 +9,12 @@ export split, rsplit, eachsplit, eachrsplit, join, replace, strip, lstrip, rstri
 The substrings between the delimiters, or between white space. A positive `limit` bounds their number.
 """
 function split(s::AbstractString; limit::Integer = 0, keepempty::Bool = false)
-    limit == 0 && !keepempty && return text_words(Array{SubString{String},1}, utf8(s))
+    limit == 0 && !keepempty && return byte_views(utf8(s), text_words(Array{Int,1}, utf8(s)))
     return split(s, isspace; limit, keepempty)
 end
 function split(s::AbstractString, delimiter; limit::Integer = 0, keepempty::Bool = true)
     text = utf8(s)
-    limit == 0 && is_plain_pattern(delimiter) && return text_split(Array{SubString{String},1}, text, delimiter, keepempty)
+    limit == 0 && is_plain_pattern(delimiter) && return byte_views(text, text_split(Array{Int,1}, text, delimiter, keepempty))
     parts = SubString{String}[]
     start, from = 1, 1
     while from <= ncodeunits(text) && length(parts) != limit - 1

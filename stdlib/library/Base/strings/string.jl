@@ -25,6 +25,21 @@ utf8(c::Char) = c
 byte_view(s::String, first::Int, last::Int) = new_struct(SubString{String}, s, first - 1, max(last - first + 1, 0))
 byte_view(s::SubString{String}, first::Int, last::Int) = byte_view(s.string, s.offset + first, s.offset + last)
 
+# The parts of a text whose first and last indices a kernel has listed.
+function byte_views(s::Utf8, bounds::Array{Int,1})
+    parts = array_new(Array{SubString{String},1}, array_length(bounds) >> 1)
+    for i in 1:array_length(parts)
+        parts[i] = byte_view(s, bounds[2i-1], bounds[2i])
+    end
+    return parts
+end
+
+# The string that holds the bytes of a text, and how many come before them.
+whole(s::String) = s
+whole(s::SubString{String}) = getfield(s, :string)
+byte_offset(::String) = 0
+byte_offset(s::SubString{String}) = getfield(s, :offset)
+
 # The last byte of the characters from index `i` to index `j`.
 function last_byte(s::Utf8, i::Int, j::Int)
     (1 <= i && j <= ncodeunits(s)) || throw(BoundsError(s, i:j))
@@ -38,7 +53,7 @@ view(s::AbstractString, range::AbstractUnitRange{<:Integer}) = SubString(s, rang
 
 @primitive begin
     String(s::String) = s
-    String(s::SubString{String}) = text_concat(s)
+    String(s::SubString{String}) = text_slice(s.string, s.offset + 1, s.offset + s.ncodeunits)
     String(name::Symbol) = symbol_text(name)
 
     "`ncodeunits(s)` is the number of bytes in a string or a character."
@@ -49,7 +64,7 @@ view(s::AbstractString, range::AbstractUnitRange{<:Integer}) = SubString(s, rang
     codeunit(s::String, i::Int) = string_byte(s, i)
     codeunit(s::SubString{String}, i::Int) = 1 <= i <= s.ncodeunits ? string_byte(s.string, s.offset + i) : throw(BoundsError(s, i))
 
-    length(s::Utf8) = text_length(s)
+    length(s::Utf8) = text_length(whole(s), byte_offset(s), ncodeunits(s))
     isempty(s::Utf8) = ncodeunits(s) == 0
 
     function getindex(s::Utf8, i::Int)
@@ -65,8 +80,11 @@ view(s::AbstractString, range::AbstractUnitRange{<:Integer}) = SubString(s, rang
         return (c, i + ncodeunits(c))
     end
 
-    ==(a::Utf8, b::Utf8) = text_equal(a, b)
-    isequal(a::Utf8, b::Utf8) = text_equal(a, b)
+    function ==(a::Utf8, b::Utf8)
+        size = ncodeunits(a)
+        return eq_int(size, ncodeunits(b)) && text_equal(whole(a), byte_offset(a), size, whole(b), byte_offset(b))
+    end
+    isequal(a::Utf8, b::Utf8) = a == b
     cmp(a::Utf8, b::Utf8) = text_compare(a, b)
     isless(a::Utf8, b::Utf8) = text_compare(a, b) < 0
     *(a::Union{Utf8,Char}, b::Union{Utf8,Char}) = text_concat(a, b)
@@ -89,7 +107,7 @@ convert(::Type{T}, s::AbstractString) where {T<:AbstractString} = s isa T ? s : 
 Symbol(name::Symbol) = name
 Symbol(parts...) = make_symbol(String(string(parts...)))
 
-==(a::AbstractString, b::AbstractString) = text_equal(utf8(a), utf8(b))
+==(a::AbstractString, b::AbstractString) = utf8(a) == utf8(b)
 cmp(a::AbstractString, b::AbstractString) = text_compare(utf8(a), utf8(b))
 isless(a::AbstractString, b::AbstractString) = cmp(a, b) < 0
 *(s::Union{AbstractString,Char}) = string(s)

@@ -8,7 +8,7 @@ struct Broadcasted{Style,F,Args<:Tuple}
     args::Args
 end
 
-Broadcasted(f, args::Tuple) = new_struct(Broadcasted{typeof(joint_style(args)),typeof(f),typeof(args)}, f, args)
+Broadcasted(f, args::Tuple) = new_struct(Broadcasted{typeof(joint_style(args)),callable_type(f),typeof(args)}, f, args)
 
 "What `f.(args...)` calls to build its tree. A method can give another lazy or finished result, as those of ranges do."
 broadcasted(f, args...) = Broadcasted(f, operands(args))

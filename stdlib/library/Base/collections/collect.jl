@@ -61,8 +61,15 @@ function widened_with(narrow::Array{T}, count::Int, x) where {T}
 end
 
 function inferred_eltype(itr)
-    T = return_type(first, Tuple{typeof(itr)})
+    T = item_type(itr)
     return T isa Union ? joined_members(T) : T
+end
+
+item_type(itr) = IteratorEltype(itr) isa HasEltype ? eltype(itr) : return_type(first, Tuple{typeof(itr)})
+
+function item_type(g::Generator{I,F}) where {I,F}
+    T = item_type(g.iter)
+    return T === Union{} ? T : return_type(applied, Tuple{F,T})
 end
 
 "The type that `f` gives for arguments of these types, as far as inference can tell."

@@ -54,9 +54,9 @@ is_structural_zero(::AbstractArray, subscripts::Int...) = false
 
 centered_dot(width::Int) = ' '^((width - 1) >> 1) * '⋅' * ' '^(width >> 1)
 
-fuller_text(io::IO, x::Union{Real,AbstractString,Tuple,NamedTuple,Pair,Array,AbstractDict,AbstractSet}, text::String) = text
+fuller_text(io::IO, x::Union{BitReal,Bool,Rational,AbstractString,Tuple,NamedTuple,Pair,Array,AbstractDict,AbstractSet}, text::String) = text
 function fuller_text(io::IO, x, text::String)
-    (x isa Union{Char,Enum} && is_compact(io)) && return text
+    x isa Char && is_compact(io) && return text
     fuller = sprint(show, PlainText(), x; context = io)
     return '\n' in fuller || (x isa AbstractArray && isempty(x)) ? text : fuller
 end
@@ -74,7 +74,7 @@ end
 
 function width_before_alignment(io::IO, p::Pair, text::String)
     startswith(text, "Pair{") && return 0
-    return textwidth(sprint(show_side, p.first, Any; context = io)) + (is_compact(io) ? 1 : 3)
+    return textwidth(sprint(show_side, p.first, Any; context = io)) + (is_compact(io) ? 1 : 2)
 end
 
 width_before(text::String, at::Union{Int,Nothing}) = textwidth(at === nothing ? text : SubString(text, 1, prevind(text, at)))

@@ -6,7 +6,12 @@ struct Generator{I,F}
     iter::I
 end
 
-Generator(f, a, b, others...) = Generator(Spreading(f), zip(a, b, others...))
+Generator(::Type{T}, iter) where {T} = new_struct(Generator{typeof(iter),Type{T}}, T, iter)
+Generator(f, a, b, others...) = Generator(new_struct(Spreading{callable_type(f)}, f), zip(a, b, others...))
+
+# The type for a field that holds `f`. Inference could not follow a call of something known only as a `DataType`.
+callable_type(f) = typeof(f)
+callable_type(::Type{T}) where {T} = Type{T}
 
 # Stands for the function that spreads a tuple over the arguments of `f`.
 struct Spreading{F}

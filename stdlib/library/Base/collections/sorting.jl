@@ -56,6 +56,8 @@ Sorts in place, comparing `by` of the items with `lt`. Equal items keep their or
 """
 sort!(v::AbstractVector; kw...) = sort_with!(v, ordering(; kw...))
 
+sort!(r::AbstractUnitRange) = r
+
 function sort!(a::AbstractArray; dims::Integer, kw...)
     for lane in lanes(a, dims)
         sort!(lane; kw...)

@@ -215,6 +215,7 @@ end
 
 broadcasted(::typeof(+), r::RealRange, x::Real) = shifted(r, x)
 broadcasted(::typeof(+), x::Real, r::RealRange) = shifted(r, x)
+broadcasted(::typeof(big), r::AbstractUnitRange{<:Integer}) = big(first(r)):big(last(r))
 broadcasted(::typeof(-), r::RealRange) = -r
 broadcasted(::typeof(-), r::RealRange, x::Union{Signed,AbstractFloat}) = shifted(r, -x)
 broadcasted(::typeof(-), x::Real, r::RealRange) = shifted(-r, x)

@@ -51,6 +51,10 @@ OneTo(stop::Integer) = OneTo{typeof(stop)}(stop)
 
 (::Colon)(start::Real, stop::Real) = unit_range(promote(start, stop)...)
 (::Colon)(start::Real, step::Real, stop::Real) = stepped_range(promote(start, step, stop)...)
+function (::Colon)(start::Integer, step::Integer, stop::Integer)
+    T = promote_type(typeof(start), typeof(step), typeof(stop))
+    return StepRange{T,typeof(step)}(start, step, stop)
+end
 (::Colon)(start::T, stop::T) where {T<:AbstractChar} = StepRange(start, 1, stop)
 (::Colon)(start::T, step::Integer, stop::T) where {T<:AbstractChar} = StepRange(start, step, stop)
 
@@ -227,7 +231,7 @@ range(start, stop, length::Integer) = range_with(start, nothing, stop, length)
 function range_with(start, step, stop, count)
     if count === nothing
         stop === nothing && underspecified_range()
-        start === nothing && return step === nothing ? (one(stop):stop) : underspecified_range()
+        start === nothing && return step === nothing ? (stop isa Integer ? OneTo(stop) : one(stop):stop) : underspecified_range()
         return step === nothing ? (start:stop) : (start:step:stop)
     end
     n = checked_count(count)

@@ -216,7 +216,7 @@ reverse(e::Enumerate) = zip(length(e):-1:1, reverse(e.source))
 reverse(p::ProductIterator) = product(Base.map(reverse, p.sources)...)
 reverse(f::Flatten) = Flatten(Generator(reverse, reverse(f.parts)))
 reverse(p::Pairs) = Generator(key -> key => p[key], reverse(keys(p)))
-reverse(p::PartitionIterator) = reverse(collect(p))
+reverse(p::Union{PartitionIterator,EachLine}) = reverse(collect(p))
 
 function reverse(z::Zip)
     allequal(length, z.sources) || throw(ArgumentError("cannot reverse zipped iterators of different lengths"))

@@ -21,7 +21,7 @@ end
 
 diagm(m::Integer, n::Integer, v::AbstractVector) = diagm(m, n, 0 => v)
 function diagm(m::Integer, n::Integer, diagonals::Pair{<:Integer,<:AbstractVector}...)
-    a = zeros(promoted_eltype(map(last, diagonals)...), m, n)
+    a = zeros(promote_eltype(map(last, diagonals)...), m, n)
     for (k, v) in diagonals
         length(v) <= length(diagind(a, k)) || throw(DimensionMismatch("diagonal $k of a $m×$n matrix has no room for $(length(v)) elements"))
         a[diagind(a, k)[1:length(v)]] += v
@@ -132,7 +132,7 @@ end
 Diagonal(a::AbstractMatrix) = Diagonal(diag(a))
 Tridiagonal(a::AbstractMatrix) = (checksquare(a); Tridiagonal(diag(a, -1), diag(a), diag(a, 1)))
 function Tridiagonal(dl::AbstractVector, d::AbstractVector, du::AbstractVector)
-    V = Vector{promoted_eltype(dl, d, du)}
+    V = Vector{promote_eltype(dl, d, du)}
     return Tridiagonal(V(dl), V(d), V(du))
 end
 

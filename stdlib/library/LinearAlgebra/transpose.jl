@@ -40,6 +40,12 @@ setindex!(a::Swapped, x, i::Int, j::Int) = (checkbounds(a, i, j); a.parent[j, i]
 vec(row::RowVector) = eltype(row) <: Real ? row.parent : vec(collect(row))
 Base.copy(row::RowVector) = swapped_like(row, copy(row.parent))
 
+Base.hcat(row::RowVector, others::Union{RowVector,Number}...) = as_row_like(row, typed_hcat(joined_eltype((row, others...)), row, others...))
+Base.in_kind_of(row::RowVector, items::Matrix{<:Number}) = as_row_like(row, items)
+Base.copymutable(row::RowVector) = swapped_like(row, copymutable(row.parent))
+
+as_row_like(model::RowVector, items::Matrix) = swapped_like(model, vec(collect(swapped_like(model, items))))
+
 maker_name(a::Swapped) = a isa Adjoint ? "adjoint" : "transpose"
 show_origin(io::IO, a::Swapped) = show_wrapped(io, maker_name(a), a.parent)
 show(io::IO, row::RowVector) = (print(io, maker_name(row), '('); show(io, row.parent); print(io, ')'))

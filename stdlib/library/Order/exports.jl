@@ -1,3 +1,3 @@
-# `Base.Order` offers the values for the `order` keyword of sorting functions.
+# `Base.Order` offers the orders that sorting functions take as their `order` keyword.
 
-export Ordering, Forward, Reverse
+export Ordering, Forward, Reverse, ForwardOrdering, ReverseOrdering, By, Lt, lt

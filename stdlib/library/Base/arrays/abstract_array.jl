@@ -114,6 +114,7 @@ end
 
 nextind(::Union{AbstractArray,Tuple}, i::Integer) = Int(i) + 1
 prevind(::Union{AbstractArray,Tuple}, i::Integer) = Int(i) - 1
+nextind(a::AbstractArray{<:Any,N}, index::CartesianIndex{N}) where {N} = CartesianIndex(subscripts_at(size(a), linear_index(size(a), index.I) + 1))
 
 first(a::AbstractArray) = a[1]
 first(v::AbstractVector, n::Integer) = v[1:min(checked_count(n), length(v))]
@@ -159,8 +160,8 @@ function sizes_agree(a::Tuple, b::Tuple)
     return a[1] == b[1] && sizes_agree(tuple_tail(a), tuple_tail(b))
 end
 
-promoted_eltype() = Union{}
-promoted_eltype(a, others...) = promote_type(eltype(a), promoted_eltype(others...))
+promote_eltype() = Union{}
+promote_eltype(a, others...) = promote_type(eltype(a), promote_eltype(others...))
 
 ==(a::AbstractArray, b::AbstractArray) = size(a) == size(b) && items_equal(a, b)
 isequal(a::AbstractArray, b::AbstractArray) = a === b || (size(a) == size(b) && items_isequal(a, b))

@@ -96,6 +96,9 @@ convert(::Type{A}, a::AbstractArray) where {A<:Array} = a isa A ? a : A(a)
 convert(::Type{AbstractArray{T}}, a::AbstractArray) where {T} = with_eltype(T, a)
 convert(::Type{AbstractArray{T,N}}, a::AbstractArray{<:Any,N}) where {T,N} = with_eltype(T, a)
 
+AbstractArray{T}(a::AbstractArray) where {T} = copyto!(similar(a, T), a)
+AbstractArray{T,N}(a::AbstractArray{<:Any,N}) where {T,N} = copyto!(similar(a, T), a)
+
 with_eltype(::Type{T}, a::AbstractArray) where {T} = eltype(a) === T ? a : copyto!(similar(a, T), a)
 
 function promote_rule(::Type{Array{A,N}}, ::Type{Array{B,N}}) where {A,B,N}

@@ -56,3 +56,8 @@ convert(::Type{B}, a::AbstractArray) where {B<:BitArray} = a isa B ? a : B(a)
 
 copy_elements!(dest::BitArray, at::Int, source::BitArray, source_at::Int, count::Int) =
     (array_copy!(elements(dest), at, elements(source), source_at, count); dest)
+
+# Shifting right moves the elements towards the end.
+>>(bits::BitVector, n::Int) = BitVector(Bool[get(bits, i - n, false) for i in eachindex(bits)])
+>>>(bits::BitVector, n::Int) = bits >> n
+<<(bits::BitVector, n::Int) = bits >> -n

@@ -32,7 +32,7 @@ end
 struct ScalarType{T} end
 
 operand_size(x) = size(x)
-operand_size(::Union{Ref,Scalar,ScalarType}) = ()
+operand_size(::Union{Scalar,ScalarType}) = ()
 operand_size(t::Tuple) = (length(t),)
 operand_size(tree::Broadcasted) = joint_size(tree.args)
 

@@ -105,6 +105,8 @@ accumulated(op, t::Tuple, init, ::Nothing) = Tuple(Accumulate(op, t, init))
 
 function accumulated(op, items, init, ::Nothing)
     totals = collect(Accumulate(op, items, init))
+    # Totals of a loosely typed array keep its type, so that an array with room for `missing` gives another.
+    items isa AbstractArray && eltype(totals) <: eltype(items) && return with_eltype(eltype(items), totals)
     # The first total is an item as it came, and may be of a narrower type of number than the others.
     is_mixed = !isconcretetype(eltype(totals)) && eltype(totals) <: Number && isconcretetype(eltype(items))
     return is_mixed && !isempty(totals) ? collect(joined_eltype(vec(totals)), totals) : totals

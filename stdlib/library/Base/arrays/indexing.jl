@@ -58,14 +58,16 @@ end
 Whether the indices lie within `a`. The second form throws `BoundsError` if they don't.
 """
 checkbounds(::Type{Bool}, a::AbstractArray, indices...) = within_array(a, spread_indices(indices))
-checkbounds(a::Union{AbstractArray,AbstractString}, indices...) = checkbounds(Bool, a, indices...) ? nothing : throw(BoundsError(a, indices))
+checkbounds(a::Union{AbstractArray,AbstractString}, indices...) = checkbounds(Bool, a, indices...) ? nothing : throw_boundserror(a, indices)
+
+throw_boundserror(a, indices) = throw(BoundsError(a, indices))
 
 within_array(a::AbstractArray, indices::Tuple) = within_size(size(a), indices)
 within_array(a::AbstractArray, indices::Tuple{Any}) = within_elements(a, indices[1])
 
 within_elements(a::AbstractArray, index) = checkindex(Bool, OneTo(length(a)), index)
 function within_elements(a::AbstractArray, picks::AbstractArray)
-    eltype(picks) === Bool && ndims(picks) > 1 && return size(picks) == size(a)
+    eltype(picks) === Bool && ndims(picks) > 1 && return sizes_agree(size(picks), size(a))
     holds_positions(picks) || return checkindex(Bool, OneTo(length(a)), picks)
     for index in picks
         checkbounds(Bool, a, index) || return false
@@ -241,8 +243,8 @@ end
 
 get(a::AbstractArray, i::Union{Integer,CartesianIndex}, default) = checkbounds(Bool, a, i) ? a[i] : default
 get(a::AbstractArray, subscripts::Dims, default) = checkbounds(Bool, a, subscripts...) ? a[subscripts...] : default
-get(f::Union{Function,Type}, a::AbstractArray, i::Union{Integer,CartesianIndex}) = checkbounds(Bool, a, i) ? a[i] : f()
-get(f::Union{Function,Type}, a::AbstractArray, subscripts::Dims) = checkbounds(Bool, a, subscripts...) ? a[subscripts...] : f()
+get(f::Callable, a::AbstractArray, i::Union{Integer,CartesianIndex}) = checkbounds(Bool, a, i) ? a[i] : f()
+get(f::Callable, a::AbstractArray, subscripts::Dims) = checkbounds(Bool, a, subscripts...) ? a[subscripts...] : f()
 
 "Whether an array has an element at the indices, and that element has been set."
 function isassigned(a::AbstractArray, indices::Union{Integer,CartesianIndex}...)

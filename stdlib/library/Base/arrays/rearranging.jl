@@ -20,6 +20,8 @@ setindex!(a::ReshapedArray, x, i::Int) = (checkbounds(a, i); a.parent[i] = x; a)
 "`reshape(a, dims...)` shows the same elements in another shape. One `:` stands for whatever length fits."
 reshape(a::AbstractArray, dims::Union{Integer,OneTo,Colon}...) = reshape(a, dims)
 
+@primitive reshape(a::AbstractArray, ::Val{N}) where {N} = reshape(a, ntuple(d -> d < N ? size(a, d) : (:), Val(N)))
+
 function reshape(a::AbstractArray, given::Tuple)
     dims = as_size(completed_size(given, length(a)))
     element_count(dims) == length(a) || throw(DimensionMismatch("new dimensions $dims must be consistent with array length $(length(a))"))

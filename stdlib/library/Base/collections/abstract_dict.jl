@@ -17,6 +17,9 @@ function showerror(io::IO, e::KeyError)
     print(io, " not found")
 end
 
+"What can be called to make a default: a function or a type."
+const Callable = Union{Function,Type}
+
 # The default that tells a missing key from every stored value.
 struct NoEntry end
 
@@ -55,7 +58,7 @@ function dictionary_of(Kind::Type, itr)
     for entry in entries
         entry isa SelfContained && throw(ArgumentError("a dictionary is made from pairs or tuples of two items"))
         key, value = entry
-        K, V = common_type(K, typeof(key)), common_type(V, typeof(value))
+        K, V = promote_typejoin(K, typeof(key)), promote_typejoin(V, typeof(value))
     end
     return add_entries!(Kind{K,V}(), entries)
 end
@@ -82,7 +85,7 @@ setindex!(d::AbstractDict, value, a, b, others...) = setindex!(d, value, (a, b, 
 
 The value under `key`, or else `default` or `f()`.
 """
-function get(f::Union{Function,Type}, d::AbstractDict, key)
+function get(f::Callable, d::AbstractDict, key)
     value = get(d, key, NoEntry())
     return value isa NoEntry ? f() : value
 end
@@ -93,7 +96,7 @@ function get!(d::AbstractDict, key, default)
     return value isa NoEntry ? stored!(d, key, default) : value
 end
 
-function get!(f::Union{Function,Type}, d::AbstractDict, key)
+function get!(f::Callable, d::AbstractDict, key)
     value = get(d, key, NoEntry())
     return value isa NoEntry ? stored!(d, key, f()) : value
 end
@@ -134,8 +137,8 @@ end
 
 "A new dictionary or named tuple with the entries of all. The last value of a key wins."
 merge(d::AbstractDict, others::AbstractDict...) = merge!(copy_for_merging(d, others...), others...)
-merge(f::Union{Function,Type}, d::AbstractDict, others::AbstractDict...) = mergewith(f, d, others...)
-merge!(f::Union{Function,Type}, d::AbstractDict, others::AbstractDict...) = mergewith!(f, d, others...)
+merge(f::Callable, d::AbstractDict, others::AbstractDict...) = mergewith(f, d, others...)
+merge!(f::Callable, d::AbstractDict, others::AbstractDict...) = mergewith!(f, d, others...)
 
 "Like `merge!`, combining the values of a shared key with `f`."
 function mergewith!(f, d::AbstractDict, others::AbstractDict...)
@@ -150,7 +153,7 @@ mergewith!(f) = (dictionaries...) -> mergewith!(f, dictionaries...)
 mergewith(f, d::AbstractDict, others::AbstractDict...) = mergewith!(f, copy_for_merging(d, others...), others...)
 mergewith(f) = (dictionaries...) -> mergewith(f, dictionaries...)
 
-copy_for_merging(d::AbstractDict, others...) = add_entries!(new_dictionary(Dict, promoted_eltype(d, others...)), d)
+copy_for_merging(d::AbstractDict, others...) = add_entries!(new_dictionary(Dict, promote_eltype(d, others...)), d)
 
 filter(f, d::AbstractDict) = add_entries!(empty(d), Filter(f, d))
 

@@ -55,7 +55,7 @@ function collect_remaining!(dest::Array{T}, count::Int, itr, state) where {T}
 end
 
 function widened_with(narrow::Array{T}, count::Int, x) where {T}
-    wide = similar(narrow, common_type(T, typeof(x)))
+    wide = similar(narrow, promote_typejoin(T, typeof(x)))
     copyto!(wide, 1, narrow, 1, count)
     return store_item!(wide, x, count + 1)
 end
@@ -75,10 +75,10 @@ end
 "The type that `f` gives for arguments of these types, as far as inference can tell."
 promote_op(f, types::Type...) = return_type(f, Tuple{types...})
 
-@primitive joined_members(U::Type) = foldl(common_type, union_members(U))
+@primitive joined_members(U::Type) = foldl(promote_typejoin, union_members(U))
 
 # The element type for values of both types. `Nothing` and `Missing` stay apart in a union.
-common_type(::Type{A}, ::Type{B}) where {A,B} = B <: A ? A : A <: B ? B : join_unrelated(A, B)
+promote_typejoin(::Type{A}, ::Type{B}) where {A,B} = B <: A ? A : A <: B ? B : join_unrelated(A, B)
 
 @primitive function join_unrelated(A::Type, B::Type)
     absent, present = Union{}, Union{}

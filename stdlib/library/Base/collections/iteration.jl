@@ -25,6 +25,9 @@ IteratorSize(::Type{Any}) = SizeUnknown()
 
 const SizeKnown = Union{HasLength,HasShape}
 
+"Whether values of a type can be iterated."
+isiterable(T::Type) = hasmethod(iterate, Tuple{T})
+
 haslength(itr) = IteratorSize(itr) isa SizeKnown
 
 "Whether `eltype` says anything about an iterator: `HasEltype()` or `EltypeUnknown()`."
@@ -60,6 +63,14 @@ end
 eltype(::Type{T}) where {T<:SelfContained} = T
 ndims(::Type{<:SelfContained}) = 0
 IteratorSize(::Type{<:SelfContained}) = HasShape{0}()
+
+# So is a cell of what it holds.
+iterate(cell::Ref) = (cell[], nothing)
+iterate(::Ref, state) = nothing
+length(::Ref) = 1
+size(::Ref) = ()
+eltype(::Type{<:Ref{T}}) where {T} = T
+IteratorSize(::Type{<:Ref}) = HasShape{0}()
 
 "Whether an iterator that consumes itself has ended, or `nothing` for one that can simply be asked for an item."
 isdone(itr, state...) = nothing

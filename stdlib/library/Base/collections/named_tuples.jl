@@ -39,7 +39,7 @@ convert(::Type{NamedTuple{names,T}}, nt::NamedTuple{names}) where {names,T} =
     nt isa NamedTuple{names,T} ? nt : NamedTuple{names,T}(nt)
 
 getindex(nt::NamedTuple, names::AbstractVector{Symbol}) = nt[Tuple(names)]
-get(f::Union{Function,Type}, nt::NamedTuple, key::Union{Int,Symbol}) = haskey(nt, key) ? nt[key] : f()
+get(f::Callable, nt::NamedTuple, key::Union{Int,Symbol}) = haskey(nt, key) ? nt[key] : f()
 eltype(::Type{NamedTuple{names,T}}) where {names,T} = eltype(T)
 keytype(::Union{NamedTuple,Type{<:NamedTuple}}) = Symbol
 valtype(nt::Union{NamedTuple,Type{<:NamedTuple}}) = eltype(nt)

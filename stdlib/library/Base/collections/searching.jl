@@ -6,6 +6,14 @@ export findfirst, findlast, findnext, findprev, findall, findmax, findmin, argma
 findfirst(f::Function, collection) = first_match(f, collection)
 findfirst(collection) = first_match(Unchanged(), collection)
 
+function findfirst(pattern::AbstractVector{<:Union{Int8,UInt8}}, bytes::AbstractVector{<:Union{Int8,UInt8}})
+    for start in 1:length(bytes)-length(pattern)+1
+        place = start:start+length(pattern)-1
+        view(bytes, place) == pattern && return place
+    end
+    return nothing
+end
+
 function first_match(f, collection)
     for (key, x) in zip(keys(collection), values(collection))
         applied(f, x) && return key
@@ -114,12 +122,12 @@ A copy in which up to `count` items are replaced.
 """
 replace(items::Replaceable, rules::Pair...; count::Integer = typemax(Int)) =
     replaced(Replacing(rules, count), items, replacement_type(eltype(items), rules))
-replace(f::Union{Function,Type}, items::Replaceable; count::Integer = typemax(Int)) =
+replace(f::Callable, items::Replaceable; count::Integer = typemax(Int)) =
     replaced(Replacing(f, count), items, nothing)
 
 "Like `replace`, in place."
 replace!(items::Replaceable, rules::Pair...; count::Integer = typemax(Int)) = replace_in!(Replacing(rules, count), items)
-replace!(f::Union{Function,Type}, items::Replaceable; count::Integer = typemax(Int)) =
+replace!(f::Callable, items::Replaceable; count::Integer = typemax(Int)) =
     replace_in!(Replacing(f, count), items)
 
 mutable struct Replacing{Rules}

@@ -195,9 +195,9 @@ const ∪ = union
 "Another name for `intersect`."
 const ∩ = intersect
 
-working_set(a, others...) = Set{promoted_eltype(a, others...)}(a)
+working_set(a, others...) = Set{promote_eltype(a, others...)}(a)
 working_set(s::AbstractSet) = copymutable(s)
-working_set(s::AbstractSet, others...) = union!(emptymutable(s, promoted_eltype(s, others...)), s)
+working_set(s::AbstractSet, others...) = union!(emptymutable(s, promote_eltype(s, others...)), s)
 
 "A copy that can be changed. The set operations call it for their result."
 copymutable(s::AbstractSet) = s isa Set ? copy(s) : union!(emptymutable(s, eltype(s)), s)

@@ -17,37 +17,6 @@ const QuickSort = SortAlgorithm()
 "A choice for the `alg` keyword of `sort` that promises only the items at `k`. Here it sorts them all."
 PartialQuickSort(k::Union{Integer,OrdinalRange}) = SortAlgorithm()
 
-struct Ordering{Less,By}
-    lt::Less
-    by::By
-    reversed::Bool
-end
-
-# Orders indices by the items that they select.
-struct IndexOrdering{O,V}
-    order::O
-    items::V
-end
-
-"The usual value of the `order` keyword of `sort`."
-const Forward = Ordering(nothing, Unchanged(), false)
-
-"The value of the `order` keyword of `sort` that does what `rev = true` does."
-const Reverse = Ordering(nothing, Unchanged(), true)
-
-ordering(; lt = nothing, by = Unchanged(), rev::Union{Bool,Nothing} = false, order::Ordering = Forward, alg::SortAlgorithm = MergeSort) =
-    Ordering(lt, by, (rev === true) != order.reversed)
-
-function precedes(order::Ordering, a, b)
-    x, y = applied(order.by, a), applied(order.by, b)
-    return order.reversed ? is_before(order.lt, y, x) : is_before(order.lt, x, y)
-end
-precedes(order::Ordering{Nothing,Unchanged}, a, b) = order.reversed ? isless(b, a) : isless(a, b)
-precedes(order::IndexOrdering, i::Int, j::Int) = precedes(order.order, order.items[i], order.items[j])
-
-is_before(lt, x, y) = lt(x, y)
-is_before(::Nothing, x, y) = isless(x, y)
-
 """
     sort!(v; by, lt, rev)
     sort!(a; dims, by, lt, rev)
@@ -74,7 +43,7 @@ sort(r::AbstractUnitRange; kw...) = isempty(kw) ? r : sort!(collect(r); kw...)
 const LONGEST_INSERTION_SORT = 12
 
 sort_with!(v::Vector, order) = merge_sort!(v, order)
-sort_with!(v::Vector{T}, order::Ordering{Nothing,Unchanged}) where {T<:Union{Int,UInt,Float64,String}} =
+sort_with!(v::Vector{T}, order::Directed{ForwardOrdering}) where {T<:Union{Int,UInt,Float64,String}} =
     !isconcretetype(T) ? merge_sort!(v, order) : order.reversed ? reverse!(sort_built_in!(v)) : sort_built_in!(v)
 sort_with!(v::AbstractVector, order) = copyto!(v, sort_with!(collect(v), order))
 
@@ -82,7 +51,7 @@ function insertion_sort!(v::Vector, from::Int, to::Int, order)
     for i in from+1:to
         x = v[i]
         hole = i
-        while hole > from && precedes(order, x, v[hole-1])
+        while hole > from && lt(order, x, v[hole-1])
             v[hole] = v[hole-1]
             hole -= 1
         end
@@ -101,7 +70,7 @@ function merge_sort!(v::Vector, from::Int, to::Int, order, spare::Vector)
     middle = (from + to) >>> 1
     merge_sort!(v, from, middle, order, spare)
     merge_sort!(v, middle + 1, to, order, spare)
-    precedes(order, v[middle+1], v[middle]) || return v
+    lt(order, v[middle+1], v[middle]) || return v
 
     moved = middle - from + 1
     array_copy!(spare, 1, v, from, moved)
@@ -109,7 +78,7 @@ function merge_sort!(v::Vector, from::Int, to::Int, order, spare::Vector)
     while left <= moved && right <= to
         a, b = spare[left], v[right]
         # Which side wins can't be predicted, so a branch would be slow.
-        takes_right = passes(precedes(order, b, a))
+        takes_right = lt(order, b, a)::Bool
         v[at] = ifelse(takes_right, b, a)
         right += takes_right
         left += !takes_right
@@ -130,7 +99,7 @@ function sortperm(a::AbstractArray; dims::Integer, kw...)
 end
 
 "Stores `sortperm(v)` in `indices`."
-function sortperm!(indices::AbstractVector, v::AbstractVector; kw...)
+function sortperm!(indices::AbstractVector, v::AbstractVector; initialized::Bool = false, kw...)
     common_size(indices, v)
     return copyto!(indices, sortperm(v; kw...))
 end
@@ -158,10 +127,11 @@ function issorted(itr; kw...)
     while next !== nothing
         previous = next[1]
         next = iterate(itr, next[2])
-        next !== nothing && precedes(order, next[1], previous) && return false
+        next !== nothing && lt(order, next[1], previous) && return false
     end
     return true
 end
+issorted(itr, order::Ordering) = issorted(itr; order)
 
 "The index of the first item of the sorted `v` that doesn't come before `x`, or one past the end."
 searchsortedfirst(v::AbstractVector, x; kw...) = count_leading(v, x, ordering(; kw...), false) + 1
@@ -179,7 +149,7 @@ function count_leading(v::AbstractVector, x, order::Ordering, with_equals::Bool)
     low, high = 0, length(v)
     while low < high
         middle = (low + high + 1) >>> 1
-        if with_equals ? !precedes(order, x, v[middle]) : precedes(order, v[middle], x)
+        if with_equals ? !lt(order, x, v[middle]) : lt(order, v[middle], x)
             low = middle
         else
             high = middle - 1

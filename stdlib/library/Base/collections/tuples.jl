@@ -117,15 +117,15 @@ end
 
 eltype(::Type{Tuple{}}) = Union{}
 eltype(::Type{Tuple{A}}) where {A} = A
-eltype(::Type{Tuple{A,B}}) where {A,B} = common_type(A, B)
-eltype(::Type{Tuple{A,B,C}}) where {A,B,C} = common_type(common_type(A, B), C)
-eltype(::Type{Tuple{A,B,C,D}}) where {A,B,C,D} = common_type(common_type(A, B), common_type(C, D))
+eltype(::Type{Tuple{A,B}}) where {A,B} = promote_typejoin(A, B)
+eltype(::Type{Tuple{A,B,C}}) where {A,B,C} = promote_typejoin(promote_typejoin(A, B), C)
+eltype(::Type{Tuple{A,B,C,D}}) where {A,B,C,D} = promote_typejoin(promote_typejoin(A, B), promote_typejoin(C, D))
 
 @primitive function eltype(::Type{T}) where {T<:Tuple}
     T isa DataType || return Any
     joined = Union{}
     for i in 1:length(type_parameters(T))
-        joined = common_type(joined, fieldtype(T, i))
+        joined = promote_typejoin(joined, fieldtype(T, i))
     end
     return joined
 end

@@ -47,6 +47,7 @@ UnitRange(r::AbstractUnitRange) = first(r):last(r)
 UnitRange{T}(r::AbstractUnitRange) where {T<:Real} = UnitRange{T}(first(r), last(r))
 StepRange(start::T, step::S, stop::T) where {T,S} = StepRange{T,S}(start, step, stop)
 StepRange{T,S}(r::AbstractRange) where {T,S} = StepRange{T,S}(first(r), step(r), last(r))
+oneto(stop::Integer) = OneTo(stop)
 OneTo(stop::Integer) = OneTo{typeof(stop)}(stop)
 
 (::Colon)(start::Real, stop::Real) = unit_range(promote(start, stop)...)

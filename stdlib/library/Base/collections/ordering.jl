@@ -1,0 +1,64 @@
+# Orders as values, and the one that the keywords of a sorting function describe.
+
+"The supertype of orders. Each has a method of `lt`."
+abstract type Ordering end
+
+"The order of `isless`."
+struct ForwardOrdering <: Ordering end
+
+"The opposite of the order `fwd`."
+struct ReverseOrdering{O<:Ordering} <: Ordering
+    fwd::O
+end
+
+ReverseOrdering() = ReverseOrdering(Forward)
+
+"The order of `isless`."
+const Forward = ForwardOrdering()
+
+"The opposite of the order of `isless`."
+const Reverse = ReverseOrdering(Forward)
+
+"`By(f, order = Forward)` orders items by the results of `f`."
+struct By{F,O<:Ordering} <: Ordering
+    by::F
+    order::O
+end
+
+By(f) = By(f, Forward)
+
+"`Lt(f)` puts `a` before `b` if `f(a, b)` is true."
+struct Lt{F} <: Ordering
+    lt::F
+end
+
+"Whether `a` comes before `b` in an order."
+lt(::ForwardOrdering, a, b) = isless(a, b)
+lt(order::ReverseOrdering, a, b) = lt(order.fwd, b, a)
+lt(order::By, a, b) = lt(order.order, applied(order.by, a), applied(order.by, b))
+lt(order::Lt, a, b) = passes(order.lt(a, b))
+
+# The direction is a field and not a type, so that the `rev` keyword leaves the sorting code type-stable.
+struct Directed{O<:Ordering} <: Ordering
+    order::O
+    reversed::Bool
+end
+
+lt(directed::Directed, a, b) = directed.reversed ? lt(directed.order, b, a) : lt(directed.order, a, b)
+
+# Orders indices by the items that they select.
+struct IndexOrdering{O<:Ordering,A<:AbstractArray} <: Ordering
+    order::O
+    items::A
+end
+
+lt(indexed::IndexOrdering, i::Int, j::Int) = lt(indexed.order, indexed.items[i], indexed.items[j])
+
+function ordering(; lt = nothing, by = nothing, rev::Union{Bool,Nothing} = false, order::Ordering = Forward, alg::SortAlgorithm = MergeSort, scratch = nothing)
+    compared = lt === nothing ? order : with_comparison(order, lt)
+    return Directed(by === nothing ? compared : new_struct(By{callable_type(by),typeof(compared)}, by, compared), rev === true)
+end
+
+with_comparison(::ForwardOrdering, f) = Lt(f)
+with_comparison(order::ReverseOrdering, f) = ReverseOrdering(with_comparison(order.fwd, f))
+with_comparison(::Ordering, f) = throw(ArgumentError("`lt` can be combined only with the orders `Forward` and `Reverse`"))

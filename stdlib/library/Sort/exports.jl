@@ -1,0 +1,3 @@
+# `Base.Sort` offers Base's sorting to code that names it by this module.
+
+export sort, sort!, sortperm, issorted, searchsortedfirst, searchsortedlast, InsertionSort, MergeSort, QuickSort

@@ -1,0 +1,85 @@
+# `map`, `filter`, `collect` and comprehensions.
+using LinearAlgebra
+include("support/outcome.jl")
+
+const v = [3, 1, 4, 1, 5]
+const A = [1 2 3; 4 5 6]
+
+@outcome map(sum, eachrow(A))
+@outcome sum.(eachcol(A))
+@outcome collect(eachrow(A))
+@outcome map(+, A, A)
+@outcome map(+, 1:3, 1:2)
+@outcome map(tuple, "ab", 1:2)
+@outcome map(uppercase, "ab")
+@outcome map(x->x>1, A)
+@outcome map(!, trues(2))
+@outcome map(identity, Any[1, 2])
+@outcome map(string, (1, 2))
+@outcome map(first, Dict(1=>2)|>collect)
+@outcome map(x->x+1, keys(Dict(1=>2)))
+@outcome map(x->x+1, values(Dict(1=>2)))
+@outcome map(Float64, [1])
+@outcome filter(isodd, A)
+@outcome filter(x->x, trues(2))
+@outcome filter(!isempty, ["", "a"])
+@outcome filter(isodd, (1, 2, 3))
+@outcome filter(p->p[2]>1, Dict(1=>2))
+@outcome filter(isodd, keys(Dict(1=>2)))
+@outcome [x for x in A if x>2]
+@outcome [x+y for x in 1:2, y in 1:2 if x!=y]
+@outcome [(i, c) for (i, c) in enumerate("ab")]
+@outcome [i for i in Set([1])]
+@outcome Any[i for i in 1:2, j in 1:1]
+@outcome [i>1 ? "a" : 1 for i in 1:2]
+@outcome [i>1 ? missing : 1 for i in 1:2]
+@outcome [i>1 ? [1] : [] for i in 1:2]
+@outcome [i>1 ? (1, 2) : (1, nothing) for i in 1:2]
+@outcome [i>1 ? (a=1,) : (a=nothing,) for i in 1:2]
+@outcome map(+, [1, 2], (1, 2))
+@outcome map(+, (1, 2), (1, 2, 3))
+@outcome map(+, A, 1:6)
+@outcome map(+, A, A')
+@outcome map(*, "ab", ["c", "d"])
+@outcome map(x->2x, A')
+@outcome map(x->2x, [1, 2]')
+@outcome map(x->2x, view(A, 1, :))
+@outcome map(x->x, fill(1))
+@outcome map(x->x, 3)
+@outcome map(()->1)
+@outcome map(length, Iterators.partition(1:3, 2))
+@outcome map(x->x, Iterators.product(1:2, 1:1))
+@outcome map(sum, zip([1, 2], [3, 4]))
+@outcome map(((a, b),)->a*b, enumerate([5, 6]))
+@outcome map(iseven, BitVector([1, 0]))
+@outcome map(Int, BitVector([1, 0]))
+@outcome map(String, split("a b"))
+@outcome map(String, SubString{String}[])
+@outcome map(Tuple, [[1, 2]])
+@outcome map(Set, [[1]])
+@outcome map(x->x, 1=>2)
+@outcome map(nothing, v)
+@outcome filter(>(1), A')
+@outcome filter(isodd, view(v, 1:2))
+@outcome filter(x->true, x for x in v)
+@outcome filter(isodd, enumerate(v))
+@outcome filter(isodd, values(Dict(1=>1)))
+@outcome filter(x->1, v)
+@outcome filter(!ismissing, [1, missing])
+@outcome filter(>(1), (a=1, b=2))
+@outcome filter(isodd)(v)
+@outcome filter!(isodd, copy(A))
+@outcome collect(Int, (1.0, 2.0))
+@outcome collect(Float64, A)
+@outcome collect(Any, "ab")
+@outcome collect(Tuple{Int, Int}, zip(1:1, 2:2))
+@outcome collect(1=>2)
+@outcome collect(Ref(1))
+@outcome collect(Some(1))
+@outcome collect(nothing)
+@outcome collect('a')
+@outcome collect(codeunits("a"))
+@outcome collect(eachindex("aé"))
+@outcome collect(keys((1, 2)))
+@outcome collect(pairs(A))
+@outcome collect(values(A))

@@ -24,7 +24,7 @@ macro enum(header, entries...)
     names, numbers = enum_members(__module__, name, T, entries)
     E = esc(name)
     values = [esc(member) for member in names]
-    return quote
+    definitions = quote
         struct $E <: Enum{$T}
             value::$T
             $E(number::Integer) = number in $(Tuple(numbers)) ? new(number) : throw(invalid_enum($E, number))
@@ -34,6 +34,7 @@ macro enum(header, entries...)
         Base.instance_names(::Type{$E}) = $(Tuple(names))
         nothing
     end
+    return Expr(:toplevel, definitions.args...)
 end
 
 function enum_members(m::Module, name::Symbol, ::Type{T}, entries::Tuple) where {T}
@@ -52,7 +53,7 @@ function enum_members(m::Module, name::Symbol, ::Type{T}, entries::Tuple) where 
         end
     end
     isempty(names) && throw(ArgumentError("the enum $name has no values"))
-    allunique(names) && allunique(numbers) || throw(ArgumentError("the names and values of the enum $name must be unique"))
+    allunique(names) && allunique(numbers) || throw(ArgumentError("the enum $name repeats a name or a value"))
     return names, numbers
 end
 

@@ -30,7 +30,9 @@ end
 
 type_variable_name(variable) = variable isa Symbol ? variable : variable.args[isexpr(variable, :comparison) ? 3 : 1]
 
-field_name(field) = field isa Symbol ? field : isexpr(field, :(::), 2) && field.args[1] isa Symbol ? field.args[1] : nothing
+function field_name(field)
+    return field isa Symbol ? field : isexpr(field, :(::), 2) && field.args[1] isa Symbol ? field.args[1] : nothing
+end
 
 # Notes the keyword for a member of the struct that is a field, and gives the member without its default.
 function take_default!(keywords::Array{Any,1}, names::Array{Symbol,1}, member)

@@ -9,7 +9,9 @@ show(io::IO, x) = show_default(io, x)
 "Shows an element of a container whose element type, `implied`, the reader already knows."
 show_element(io::IO, x, implied::Type) = show(io, x)
 show_element(io::IO, x::Bool, ::Type{Bool}) = print(io, x ? '1' : '0')
-show_element(io::IO, x::Float32, ::Type{Float32}) = print(io, isfinite(x) ? replace(repr(x; context = io), "f0" => "") : x)
+function show_element(io::IO, x::Float32, ::Type{Float32})
+    return print(io, isfinite(x) ? replace(repr(x; context = io), "f0" => "") : x)
+end
 
 is_compact(io::IO) = io isa IOContext && get(io, :compact, false) === true
 
@@ -74,4 +76,6 @@ end
 is_named_function(f::Function) = startswith(type_text(typeof(f)), "typeof(")
 
 show(io::IO, f::Function) = is_named_function(f) ? print(io, chop(type_text(typeof(f)); head = 7)) : show_default(io, f)
-print(io::IO, f::Function) = is_named_function(f) || startswith(String(nameof(f)), '#') ? print(io, nameof(f)) : show(io, f)
+function print(io::IO, f::Function)
+    return is_named_function(f) || startswith(String(nameof(f)), '#') ? print(io, nameof(f)) : show(io, f)
+end

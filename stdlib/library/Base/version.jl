@@ -12,7 +12,9 @@ struct VersionNumber
 end
 
 VersionNumber(major::Integer, minor::Integer = 0, patch::Integer = 0) = VersionNumber(major, minor, patch, (), ())
-VersionNumber(text::AbstractString) = @something tryparse(VersionNumber, text) throw(ArgumentError("invalid version string: $text"))
+function VersionNumber(text::AbstractString)
+    return @something tryparse(VersionNumber, text) throw(ArgumentError("invalid version string: $text"))
+end
 
 parse(::Type{VersionNumber}, text::AbstractString) = VersionNumber(text)
 function tryparse(::Type{VersionNumber}, text::AbstractString)

@@ -88,7 +88,9 @@ end
 
 "`randsubseq!([rng,] vector, array, p)` replaces the elements of a vector with `randsubseq(array, p)`."
 randsubseq!(vector::AbstractVector, array::AbstractArray, p::Real) = randsubseq!(default_rng(), vector, array, p)
-randsubseq!(rng::AbstractRNG, vector::AbstractVector, array::AbstractArray, p::Real) = copy!(vector, randsubseq(rng, array, p))
+function randsubseq!(rng::AbstractRNG, vector::AbstractVector, array::AbstractArray, p::Real)
+    return copy!(vector, randsubseq(rng, array, p))
+end
 
 "`bitrand([rng,] dims...)` is a random `BitArray`."
 bitrand(dims::Union{Integer,Tuple}...) = bitrand(default_rng(), dims...)

@@ -41,7 +41,13 @@ function test_code(code, options::Tuple, source::LineNumberNode)
     for option in options
         isexpr(option, :(=)) || error("invalid test macro call: $option is no `keyword = value`")
         name, value = option.args
-        name === :broken ? (broken = esc(value)) : name === :skip ? (skip = esc(value)) : (code = with_keyword(code, name, value))
+        if name === :broken
+            broken = esc(value)
+        elseif name === :skip
+            skip = esc(value)
+        else
+            code = with_keyword(code, name, value)
+        end
     end
     test = :(judge($(attempt(evaluation(code))), $(QuoteNode(code)), $(QuoteNode(source)), $broken))
     return skip === false ? test : :($skip ? submit(Broken(:skipped, $(QuoteNode(code)))) : $test)
@@ -49,14 +55,16 @@ end
 
 function with_keyword(code, name, value)
     isexpr(code, :call) || error("invalid test macro call: $code is no call, so it takes no keyword")
-    is_negation(code) && return Expr(:call, :!, with_keyword(code.args[2], name, value))
     return Expr(:call, code.args..., Expr(:kw, name, value))
 end
 
 attempt(code) = Expr(:try, Expr(:block, code), :exception, Expr(:block, :(Threw(exception))))
 
 is_negation(code) = isexpr(code, :call, 2) && code.args[1] === :!
-is_comparison(name) = name isa Symbol && Base.operator_precedence(name) == Base.operator_precedence(:<) && !startswith(String(name), '.')
+function is_comparison(name)
+    name isa Symbol || return false
+    return Base.operator_precedence(name) == Base.operator_precedence(:<) && !startswith(String(name), '.')
+end
 
 function evaluation(code)
     is_negation(code) && is_explained(code.args[2]) && return explained_call(code.args[2], true)
@@ -90,7 +98,8 @@ end
 function evaluate_chain(names::Tuple, terms...)
     for i in 2:2:length(terms)
         value = terms[i](terms[i-1], terms[i+1])
-        value === true || return Returned(value, join((isodd(k) ? repr(terms[k]) : names[k÷2] for k in eachindex(terms)), ' '))
+        value === true && continue
+        return Returned(value, join((isodd(k) ? repr(terms[k]) : names[k÷2] for k in eachindex(terms)), ' '))
     end
     return Returned(true, nothing)
 end
@@ -98,16 +107,18 @@ end
 function judge(outcome::Returned, code, source::LineNumberNode, broken::Bool)
     outcome.value === true && !broken && return submit(Pass(:test, true))
     outcome.value === false && broken && return submit(Broken(:test, code))
-    expression = detail("Expression", code)
-    outcome.value === true && return submit(Error(source, [" Unexpected Pass", expression, " The test holds, so use @test."]))
-    outcome.value === false || return submit(Error(source, ["  Expression evaluated to non-Boolean", expression, detail("Value", repr(outcome.value))]))
-    return submit(Fail(source, outcome.evaluated === nothing ? [expression] : [expression, detail("Evaluated", outcome.evaluated)]))
+    details = [detail("Expression", code)]
+    outcome.evaluated === nothing || push!(details, detail("Evaluated", outcome.evaluated))
+    outcome.value === false && return submit(Fail(source, details))
+    heading = outcome.value === true ? "  Unexpected Pass" : "  Expression evaluated to non-Boolean"
+    return submit(Error(source, [heading; details; detail("Value", repr(outcome.value))]))
 end
 
 function judge(outcome::Threw, code, source::LineNumberNode, broken::Bool)
     outcome.exception isa InterruptException && throw(outcome.exception)
     broken && return submit(Broken(:test, code))
-    return submit(Error(source, ["  Test threw exception", detail("Expression", code), indented(message_of(outcome.exception))]))
+    message = indented(message_of(outcome.exception))
+    return submit(Error(source, ["  Test threw exception", detail("Expression", code), message]))
 end
 
 """
@@ -139,7 +150,9 @@ is_expected(exception, expected::UndefVarError) = exception isa UndefVarError &&
 function is_expected(exception, expected)
     typeof(exception) === typeof(expected) || return false
     nfields(expected) == 0 && return isequal(exception, expected)
-    return all(i -> !isdefined(expected, i) || isequal(getfield(exception, i), getfield(expected, i)), 1:nfields(expected))
+    return all(1:nfields(expected)) do i
+        !isdefined(expected, i) || isdefined(exception, i) && isequal(getfield(exception, i), getfield(expected, i))
+    end
 end
 
 holds_message(message::String, pattern::Union{AbstractString,Regex}) = occursin(pattern, message)
@@ -162,7 +175,8 @@ end
 
 function check_inferred(Allowed::Type, f, args...; keywords...)
     value = f(args...; keywords...)
-    Inferred = Base.return_type(() -> f(args...; keywords...), Tuple{})
+    callee, operands = isempty(keywords) ? (f, args) : (Base.kwcall, (values(keywords), f, args...))
+    Inferred = Base.return_type(callee, Tuple{map(Base.argument_type, operands)...})
     Actual = Base.argument_type(value)
     is_known = Actual <: Allowed || Base.without_member(Inferred, Allowed) <: Union{Actual,typeof(value)}
     return is_known ? value : error("return type $Actual does not match inferred return type $Inferred")

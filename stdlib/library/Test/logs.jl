@@ -33,7 +33,7 @@ macro test_logs(args...)
     code, settings = args[end], args[1:end-1]
     options = [Expr(:kw, arg.args...) for arg in settings if isexpr(arg, :(=))]
     patterns = [arg for arg in settings if !isexpr(arg, :(=))]
-    return esc(Expr(:call, judge_logs, Expr(:parameters, options...), :(() -> $code), QuoteNode(code), QuoteNode(__source__), patterns...))
+    return esc(:($judge_logs(() -> $code, $(QuoteNode(code)), $(QuoteNode(__source__)), $(patterns...); $(options...))))
 end
 
 function judge_logs(f, code, source::LineNumberNode, patterns::Tuple...; match_mode::Symbol = :all, options...)
@@ -45,7 +45,8 @@ function judge_logs(f, code, source::LineNumberNode, patterns::Tuple...; match_m
         length(patterns) == length(logger.logs) && all(splat(fits_log), zip(patterns, logger.logs))
     end
     logged = [(log.level, log.message) for log in logger.logs]
-    submit(holds ? Pass(:test, value) : Fail(source, [detail("Expression", code), detail("Log Pattern", patterns), detail("Logged", logged)]))
+    details = [detail("Expression", code), detail("Log Pattern", patterns), detail("Logged", logged)]
+    submit(holds ? Pass(:test, value) : Fail(source, details))
     return value
 end
 
@@ -71,6 +72,7 @@ function judge_warnings(f, pattern::MessagePattern, code, source::LineNumberNode
     finally
         written = Base.stream_captured()
     end
-    submit(holds_message(written, pattern) ? Pass(:test, value) : Fail(source, [detail("Expression", code), detail("Written", repr(written))]))
+    details = [detail("Expression", code), detail("Written", repr(written))]
+    submit(holds_message(written, pattern) ? Pass(:test, value) : Fail(source, details))
     return value
 end

@@ -105,7 +105,7 @@ Runs tests as a set, or as one set for each turn of a loop, and goes on after fa
 macro testset(args...)
     body = isempty(args) ? nothing : args[end]
     isexpr(body, :let) && return context_code(body)
-    isexpr(body, (:block, :for, :call)) || error("`@testset` must end with a `begin` block, a `for` loop, a `let` or a call")
+    isexpr(body, (:block, :for, :call)) || error("`@testset` must end with `begin`, `for`, `let` or a call")
     description, Set, options = default_description(body), :(current_set_type()), Any[]
     for arg in args[1:end-1]
         if arg isa String || isexpr(arg, :string)
@@ -136,11 +136,22 @@ function default_description(body::Expr)
     return Expr(:string, parts...)
 end
 
+# At top level, each statement sees the methods that those before it have made with `include` or `eval`.
+function seeing_definitions(body::Expr)
+    body.head === :block || return body
+    statements = Any[]
+    for statement in body.args
+        push!(statements, statement)
+        statement isa LineNumberNode || push!(statements, Expr(:defining, nothing))
+    end
+    return Expr(:block, statements...)
+end
+
 # The `finally` closes the set also when `break`, `continue` or `return` leaves its body.
 function set_code(opening::Expr, body::Expr, deliver, source::LineNumberNode)
     return :(let finished = $opening
         try
-            $(esc(body))
+            $(esc(seeing_definitions(body)))
         catch exception
             record_escape(exception, $(QuoteNode(source)))
         finally
@@ -167,7 +178,7 @@ end
 current_set_type() = get_testset() isa Union{FallbackTestSet,ContextTestSet} ? DefaultTestSet : typeof(get_testset())
 
 function open_set(Set, description::AbstractString; options...)
-    Set isa Type{<:AbstractTestSet} || error("`@testset` needs a subtype of AbstractTestSet or a literal description, not $(repr(Set))")
+    Set isa Type{<:AbstractTestSet} || error("`@testset` needs a type of set or a string literal, not $(repr(Set))")
     push!(OPEN_SETS, Set(description; options...))
     return nothing
 end

@@ -14,7 +14,7 @@ end
     Unicode.normalize(s, form)
     Unicode.normalize(s; decompose = false, compat = false, casefold = false, stripmark = false)
 
-A string in the normal form `:NFC`, `:NFD`, `:NFKC` or `:NFKD`. The keywords may also fold its case and drop its accents.
+A string in the normal form `:NFC`, `:NFD`, `:NFKC` or `:NFKD`. Keywords may fold its case and drop its accents.
 """
 function normalize(s::AbstractString, form::Symbol)
     number = findfirst(==(form), (:NFD, :NFC, :NFKD, :NFKC))
@@ -30,7 +30,9 @@ function normalize(s::AbstractString; decompose::Bool = false, compose::Bool = t
 end
 
 "`isequal_normalized(a, b; casefold, stripmark)` says whether two strings have the same normal form."
-isequal_normalized(a::AbstractString, b::AbstractString; options...) = normalize(a; options...) == normalize(b; options...)
+function isequal_normalized(a::AbstractString, b::AbstractString; options...)
+    return normalize(a; options...) == normalize(b; options...)
+end
 
 "`Unicode.category_abbrev(c)` is the general category of a character, such as `\"Lu\"`."
 category_abbrev(c::Char) = char_category(c)[1:2]

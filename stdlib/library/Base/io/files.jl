@@ -37,11 +37,12 @@ function open(path::AbstractString, mode::AbstractString)
                 truncate = letter == 'w', append = letter == 'a')
 end
 
-function open(path::AbstractString; read = nothing, write = nothing, create = nothing, truncate = nothing, append = false)
+function open(path::AbstractString; read = nothing, write = nothing, create = nothing, truncate = nothing,
+              append::Bool = false)
     writes = something(write, append || truncate === true)
     overwrites = writes && read !== true && !append
-    file = file_open(String(path), something(read, !writes), writes, something(create, overwrites || append || truncate === true),
-                     something(truncate, overwrites), append)
+    creates = something(create, overwrites || append || truncate === true)
+    file = file_open(String(path), something(read, !writes), writes, creates, something(truncate, overwrites), append)
     return IOStream(file, path, IOBuffer(; append = true), writes, true, -1)
 end
 

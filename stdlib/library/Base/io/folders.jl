@@ -35,16 +35,26 @@ realpath(path::AbstractString) = path_resolve(String(path))
 "`samefile(a, b)` says whether two paths lead to the same place, and something is there."
 samefile(a::AbstractString, b::AbstractString) = ispath(a) && ispath(b) && realpath(a) == realpath(b)
 
-isreadable(path::AbstractString) = isdir(path) || isfile(path) && try open(Returns(true), path) catch; false end
+function isreadable(path::AbstractString)
+    try
+        return isdir(path) || open(Returns(true), path)
+    catch exception
+        return exception isa SystemError ? false : rethrow()
+    end
+end
 
 "`homedir()` is the user's home folder, as `ENV` names it."
-homedir() = @something get(ENV, "HOME", nothing) get(ENV, "USERPROFILE", nothing) error("the environment names no home folder")
+function homedir()
+    return @something get(ENV, "HOME", nothing) get(ENV, "USERPROFILE", nothing) error("ENV names no home folder")
+end
 
 "`expanduser(path)` replaces a `~` at the start of a path with the home folder."
 expanduser(path::AbstractString) = path == "~" || startswith(path, "~/") ? homedir() * path[2:end] : String(path)
 
 "`contractuser(path)` replaces the home folder at the start of a path with `~`."
-contractuser(path::AbstractString) = startswith(path * '/', homedir() * '/') ? '~' * chopprefix(path, homedir()) : String(path)
+function contractuser(path::AbstractString)
+    return startswith(path * '/', homedir() * '/') ? '~' * chopprefix(path, homedir()) : String(path)
+end
 
 "`readdir(folder = pwd(); join = false)` lists the names in a folder in order, with the folder's path if told to `join`."
 function readdir(folder::AbstractString = pwd(); join::Bool = false, sort::Bool = true)

@@ -91,12 +91,14 @@ function log_call(level, m::Module, source::LineNumberNode, message, details::Tu
 end
 
 function is_logged(level::LogLevel)
-    return level > HIGHEST_DISABLED_LEVEL[] && (level >= min_enabled_level(current_logger()) || level.level < 0 && haskey(ENV, "JULIA_DEBUG"))
+    level > HIGHEST_DISABLED_LEVEL[] || return false
+    return level >= min_enabled_level(current_logger()) || level.level < 0 && haskey(ENV, "JULIA_DEBUG")
 end
 
 function send_log(level::LogLevel, message, m::Module, source::LineNumberNode; maxlog = nothing, details...)
     maxlog === nothing || (LOG_COUNTS[source] = get(LOG_COUNTS, source, 0) + 1) <= maxlog || return nothing
-    handle_message(current_logger(), level, message, m, nameof(m), Symbol(source), string(source.file), source.line; details...)
+    place = (m, nameof(m), Symbol(source), string(source.file), source.line)
+    handle_message(current_logger(), level, message, place...; details...)
     return nothing
 end
 
@@ -109,6 +111,7 @@ function handle_message(logger::ConsoleLogger, level::LogLevel, message, m, grou
     end
     0 <= level.level < 1000 || push!(lines, "@ $m $file:$line")
     for (i, text) in enumerate(lines)
-        println(logger.stream, length(lines) == 1 ? '[' : i == 1 ? '┌' : i == length(lines) ? '└' : '│', ' ', text)
+        margin = length(lines) == 1 ? '[' : i == 1 ? '┌' : i == length(lines) ? '└' : '│'
+        println(logger.stream, margin, ' ', text)
     end
 end

@@ -1,6 +1,7 @@
 # Paths as text, with `/` between their parts.
 
-export joinpath, splitdrive, splitdir, dirname, basename, splitext, splitpath, isabspath, isdirpath, normpath, abspath, relpath
+export joinpath, splitdrive, splitdir, dirname, basename, splitext, splitpath
+export isabspath, isdirpath, normpath, abspath, relpath
 
 "`isabspath(path)` says whether a path starts at the root."
 isabspath(path::AbstractString) = startswith(path, '/')

@@ -39,12 +39,19 @@ end
     string(xs::Plain...) = text_concat(xs...)
     string(x::Plain) = text_concat(x)
     string(s::String) = s
-    string(n::Int64; base::Integer = 10, pad::Integer = 1) = base == 10 && pad == 1 ? text_concat(n) : digit_text(n, Int(base), Int(pad))
+    function string(n::Int64; base::Integer = 10, pad::Integer = 1)
+        return base == 10 && pad == 1 ? text_concat(n) : digit_text(n, Int(base), Int(pad))
+    end
     string(n::BitInteger; base::Integer = 10, pad::Integer = 1) = digit_text(n, Int(base), Int(pad))
 end
-string(x::Bool; base = nothing, pad = nothing) = base === pad === nothing ? text_concat(x) : digit_text(Int(x), something(base, 10), something(pad, 1))
+function string(x::Bool; base = nothing, pad = nothing)
+    return base === pad === nothing ? text_concat(x) : digit_text(Int(x), something(base, 10), something(pad, 1))
+end
 
-digit_text(n::BitInteger, base::Int, pad::Int) = base < -1 ? join(integer_text(d, -base, 1) for d in reverse(digits(n; base, pad))) : integer_text(n, base, pad)
+function digit_text(n::BitInteger, base::Int, pad::Int)
+    base < -1 || return integer_text(n, base, pad)
+    return join(integer_text(digit, -base, 1) for digit in reverse(digits(n; base, pad)))
+end
 
 "`sprint(f, args...; context)` calls `f(io, args...)`, and gives what that wrote as a string."
 function sprint(f, args...; context = nothing, sizehint::Integer = 0)

@@ -80,7 +80,9 @@ function read!(io::Readable, array::AbstractArray)
 end
 
 "`readbytes!(io, bytes, n = length(bytes))` reads up to `n` bytes into a vector, which may grow, and counts them."
-readbytes!(io::Readable, bytes::Array{UInt8,1}, count::Integer = length(bytes)) = bytes_write!(bytes, 1, read_text(io, Int(count)))
+function readbytes!(io::Readable, bytes::Array{UInt8,1}, count::Integer = length(bytes))
+    return bytes_write!(bytes, 1, read_text(io, Int(count)))
+end
 
 "`readavailable(io)` reads the bytes that have arrived, and waits only if there are none."
 readavailable(io::Readable) = eof(io) ? UInt8[] : read(io, bytesavailable(fetched(io)))

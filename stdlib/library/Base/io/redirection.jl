@@ -10,8 +10,14 @@ const Diversion = Union{StandardStream,DevNull,IOStream,Capture}
 # Where `stdout` and `stderr` lead now.
 const DIVERSIONS = Diversion[stdout, stderr]
 
+# How the kernel names a target.
+target_code(stream::StandardStream) = stream.descriptor
+target_code(stream::IOStream) = stream.file
+target_code(::DevNull) = false
+target_code(::Capture) = true
+
 function divert!(stream::StandardStream, target::Diversion)
-    stream_divert!(stream.descriptor, target isa IOStream ? target.file : target isa StandardStream ? target.descriptor : target isa Capture)
+    stream_divert!(stream.descriptor, target_code(target))
     return DIVERSIONS[stream.descriptor] = target
 end
 
@@ -35,7 +41,9 @@ redirect_stderr(f::Function, target::Diversion) = diverting(f, stderr, target)
 
 "`redirect_stdio(f; stdout, stderr)` calls `f()` with either stream or both redirected, to streams or to paths."
 function redirect_stdio(f; stdout = nothing, stderr = nothing)
-    stdout isa AbstractString && return open(io -> redirect_stdio(f; stdout = io, stderr = stderr == stdout ? io : stderr), stdout, "w")
+    if stdout isa AbstractString
+        return open(io -> redirect_stdio(f; stdout = io, stderr = stderr == stdout ? io : stderr), stdout, "w")
+    end
     stderr isa AbstractString && return open(io -> redirect_stdio(f; stdout, stderr = io), stderr, "w")
     return diverting(() -> diverting(f, Base.stderr, stderr), Base.stdout, stdout)
 end

@@ -39,7 +39,7 @@ sincos(x::Number) = (sin(x), cos(x))
     return quadrant < 2 ? value : -value
 end
 
-# The series for `x + lost` within an eighth of a turn. The largest term comes last, so there is only one rounding of note.
+# The series for `x + lost` within an eighth of a turn. The largest term comes last, so only one rounding counts.
 function small_sine(x::Float64, lost::Float64)
     square = x * x
     tail = foldr((n, later) -> square / (n * (n + 1)) * (1 - later), 4:2:16; init = 0.0)
@@ -150,7 +150,8 @@ tanpi(x::Real) = sinpi(x) / cospi(x)
 function cosc(x::Real)
     (iszero(x) || isinf(x)) && return zero(float(x))
     # The two terms cancel near zero, where their series doesn't.
-    return abs(x) < 0.01 ? like(x, -pi^2 * x * evalpoly((pi * x)^2, (1 / 3, -1 / 30, 1 / 840, -1 / 45360))) : (cospi(x) - sinc(x)) / x
+    abs(x) < 0.01 && return like(x, -pi^2 * x * evalpoly((pi * x)^2, (1 / 3, -1 / 30, 1 / 840, -1 / 45360)))
+    return (cospi(x) - sinc(x)) / x
 end
 
 "`rem2pi(x, mode)` is the remainder of `x` by 2π, with the quotient rounded in that mode."

@@ -125,7 +125,8 @@ function digits!(v::AbstractArray{<:Integer,1}, n::BigInt; base::Integer = 10)
 end
 
 function ndigits(n::BigInt; base::Integer = 10, pad::Integer = 1)
-    return max(2 <= base <= 62 && !iszero(n) ? ncodeunits(big_text(n.bytes, Int(base))) : count_digits(n, base), Int(pad))
+    count = 2 <= base <= 62 && !iszero(n) ? ncodeunits(big_text(n.bytes, Int(base))) : count_digits(n, base)
+    return max(count, Int(pad))
 end
 
 function string(n::BigInt; base::Integer = 10, pad::Integer = 1)

@@ -90,7 +90,9 @@ const NaN32 = bitcast(Float32, 0x7fc00000)
     ldexp(x::F, n::Integer) where {F<:IEEEFloat} = F(ldexp_float(Float64(x), Float64(n)))
 end
 
-fma(x::Real, y::Real, z::Real) = x isa Integer && y isa Integer && z isa Integer ? x * y + z : fma(float.(promote(x, y, z))...)
+function fma(x::Real, y::Real, z::Real)
+    return x isa Integer && y isa Integer && z isa Integer ? x * y + z : fma(float.(promote(x, y, z))...)
+end
 
 AbstractFloat(x::IEEEFloat) = x
 AbstractFloat(x::Real) = Float64(x)

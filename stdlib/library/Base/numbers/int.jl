@@ -29,7 +29,9 @@ export signed, unsigned, iseven, isodd
     -(x::T, y::T) where {T<:BitInteger} = sub_int(x, y)
     *(x::T, y::T) where {T<:BitInteger} = mul_int(x, y)
     -(x::BitInteger) = neg_int(x)
-    /(x::Union{Bool,BitInteger}, y::Union{Bool,BitInteger}) = div_float(int_to_float(Float64, x), int_to_float(Float64, y))
+    function /(x::Union{Bool,BitInteger}, y::Union{Bool,BitInteger})
+        return div_float(int_to_float(Float64, x), int_to_float(Float64, y))
+    end
     ^(x::BitInteger, n::BitInteger) = n == 2 ? mul_int(x, x) : power_by_squaring(x, n)
 
     # Mixed integers wrap into their common type, where `promote` would refuse a negative one.

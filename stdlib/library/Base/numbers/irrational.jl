@@ -71,4 +71,6 @@ log(::Irrational{:ℯ}) = 1
 log(::Irrational{:ℯ}, x::Number) = log(x)
 
 show(io::IO, ::Irrational{name}) where {name} = print(io, name)
-show(io::IO, ::PlainText, x::Irrational) = is_compact(io) ? show(io, x) : print(io, x, " = ", first(string(Float64(x)), 15), "...")
+function show(io::IO, ::PlainText, x::Irrational)
+    return is_compact(io) ? show(io, x) : print(io, x, " = ", first(string(Float64(x)), 15), "...")
+end

@@ -1,12 +1,15 @@
 # Powers, roots, logarithms and trigonometry. All is computed in `Float64`.
 
-export sqrt, √, cbrt, ∛, fourthroot, ∜, hypot, exp, exp2, exp10, expm1, log, log2, log10, log1p, evalpoly, @evalpoly
+export sqrt, √, cbrt, ∛, fourthroot, ∜, hypot, exp, exp2, exp10, expm1, log, log2, log10, log1p
+export evalpoly, @evalpoly
 export sin, cos, tan, asin, acos, atan, sinh, cosh, tanh, asinh, acosh, atanh
 
 outside_domain(f::Symbol, x::Real, needs::String) = DomainError(x, "$f of a real number needs one that is $needs.")
 
 @primitive begin
-    ^(x::IEEEFloat, n::BitInteger) = n == 2 ? mul_float(x, x) : n == 3 ? mul_float(mul_float(x, x), x) : whole_power(x, n)
+    function ^(x::IEEEFloat, n::BitInteger)
+        return n == 2 ? mul_float(x, x) : n == 3 ? mul_float(mul_float(x, x), x) : whole_power(x, n)
+    end
     ^(x::Union{Bool,BitInteger}, y::IEEEFloat) = oftype(y, x)^y
     function ^(x::F, y::F) where {F<:IEEEFloat}
         if x < 0 && isfinite(y) && !isinteger(y)
@@ -41,10 +44,14 @@ outside_domain(f::Symbol, x::Real, needs::String) = DomainError(x, "$f of a real
     log2(x::BitReal) = x < 0 ? throw(outside_domain(:log2, float(x), "not negative")) : like(x, log2_float(Float64(x)))
 
     "`log10(x)` is the logarithm to base 10."
-    log10(x::BitReal) = x < 0 ? throw(outside_domain(:log10, float(x), "not negative")) : like(x, log10_float(Float64(x)))
+    function log10(x::BitReal)
+        return x < 0 ? throw(outside_domain(:log10, float(x), "not negative")) : like(x, log10_float(Float64(x)))
+    end
 
     "`log1p(x)` is `log(1 + x)`, accurate near zero."
-    log1p(x::BitReal) = x < -1 ? throw(outside_domain(:log1p, float(x), "at least -1")) : like(x, log1p_float(Float64(x)))
+    function log1p(x::BitReal)
+        return x < -1 ? throw(outside_domain(:log1p, float(x), "at least -1")) : like(x, log1p_float(Float64(x)))
+    end
 
     "`sin(x)` is the sine of an angle in radians."
     sin(x::BitReal) = isinf(x) ? throw(outside_domain(:sin, float(x), "finite")) : like(x, sin_float(Float64(x)))
@@ -56,10 +63,14 @@ outside_domain(f::Symbol, x::Real, needs::String) = DomainError(x, "$f of a real
     tan(x::BitReal) = isinf(x) ? throw(outside_domain(:tan, float(x), "finite")) : like(x, tan_float(Float64(x)))
 
     "`asin(x)` is the inverse sine, in radians."
-    asin(x::BitReal) = abs(x) > 1 ? throw(outside_domain(:asin, float(x), "in [-1, 1]")) : like(x, asin_float(Float64(x)))
+    function asin(x::BitReal)
+        return abs(x) > 1 ? throw(outside_domain(:asin, float(x), "in [-1, 1]")) : like(x, asin_float(Float64(x)))
+    end
 
     "`acos(x)` is the inverse cosine, in radians."
-    acos(x::BitReal) = abs(x) > 1 ? throw(outside_domain(:acos, float(x), "in [-1, 1]")) : like(x, acos_float(Float64(x)))
+    function acos(x::BitReal)
+        return abs(x) > 1 ? throw(outside_domain(:acos, float(x), "in [-1, 1]")) : like(x, acos_float(Float64(x)))
+    end
 
     "`atan(x)` is the inverse tangent, in radians. `atan(y, x)` is the angle of the point `(x, y)`."
     atan(x::BitReal) = like(x, atan_float(Float64(x)))
@@ -81,7 +92,9 @@ outside_domain(f::Symbol, x::Real, needs::String) = DomainError(x, "$f of a real
     acosh(x::BitReal) = x < 1 ? throw(outside_domain(:acosh, float(x), "at least 1")) : like(x, acosh_float(Float64(x)))
 
     "`atanh(x)` is the inverse hyperbolic tangent."
-    atanh(x::BitReal) = abs(x) > 1 ? throw(outside_domain(:atanh, float(x), "in [-1, 1]")) : like(x, atanh_float(Float64(x)))
+    function atanh(x::BitReal)
+        return abs(x) > 1 ? throw(outside_domain(:atanh, float(x), "in [-1, 1]")) : like(x, atanh_float(Float64(x)))
+    end
 
     "`hypot(xs...)` is the root of the sum of squares, without overflow on the way."
     hypot(x::BitReal, y::BitReal) = like(x + y, hypot_float(Float64(x), Float64(y)))

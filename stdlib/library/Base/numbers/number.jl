@@ -197,6 +197,8 @@ const ≈ = isapprox
 distance(x::Number, y::Number) = abs(x - y)
 distance(x::Integer, y::Integer) = max(x, y) - min(x, y)
 
-default_tolerance(x::Number, y::Number, atol::Real) = atol > 0 ? 0.0 : max(relative_tolerance(real(x)), relative_tolerance(real(y)))
+function default_tolerance(x::Number, y::Number, atol::Real)
+    return atol > 0 ? 0.0 : max(relative_tolerance(real(x)), relative_tolerance(real(y)))
+end
 relative_tolerance(::Real) = 0.0
 relative_tolerance(x::AbstractFloat) = Float64(sqrt(eps(typeof(x))))

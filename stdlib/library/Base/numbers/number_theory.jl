@@ -1,6 +1,7 @@
 # Divisors, modular arithmetic, counting and digits.
 
-export gcd, lcm, gcdx, invmod, powermod, isqrt, factorial, binomial, ispow2, nextpow, prevpow, nextprod, ndigits, digits, digits!
+export gcd, lcm, gcdx, invmod, powermod, isqrt, factorial, binomial, ispow2, nextpow, prevpow, nextprod
+export ndigits, digits, digits!
 
 "`gcd(xs...)` is the greatest common divisor. It also takes an array."
 function gcd(a::Integer, b::Integer)

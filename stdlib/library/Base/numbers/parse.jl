@@ -2,13 +2,16 @@
 
 export parse, tryparse
 
+# Without a base, a prefix such as `0x` may name one.
+const GivenBase = Union{Nothing,Integer}
+
 "`parse(T, text; base)` reads a number of type `T`, and throws if the text is none."
-function parse(::Type{T}, text::AbstractString; base::Union{Nothing,Integer} = nothing) where {T<:Union{BitInteger,BigInt}}
+function parse(::Type{T}, text::AbstractString; base::GivenBase = nothing) where {T<:Union{BitInteger,BigInt}}
     number = tryparse(T, text; base)
     return number === nothing ? throw_unparsed(T, text, base) : number
 end
 
-function throw_unparsed(T::Type, text::AbstractString, base::Union{Nothing,Integer})
+function throw_unparsed(T::Type, text::AbstractString, base::GivenBase)
     result = read_integer(T, utf8(text), base)
     result === :overflow && throw(OverflowError("overflow parsing $(repr(text))"))
     result === :empty && throw(ArgumentError("input string is empty or only contains whitespace"))
@@ -28,7 +31,7 @@ function parse(::Type{T}, text::AbstractString) where {T<:Number}
 end
 
 "`tryparse(T, text; base)` reads a number of type `T`, and gives `nothing` if the text is none."
-function tryparse(::Type{T}, text::AbstractString; base::Union{Nothing,Integer} = nothing) where {T<:Union{BitInteger,BigInt}}
+function tryparse(::Type{T}, text::AbstractString; base::GivenBase = nothing) where {T<:Union{BitInteger,BigInt}}
     if T === Int && base === nothing && text isa Utf8
         plain = text_to_int(whole(text), byte_offset(text), ncodeunits(text))
         plain === nothing || return plain
@@ -44,7 +47,9 @@ function tryparse(::Type{Bool}, text::AbstractString)
     return word == "true" || word == "1" ? true : word == "false" || word == "0" ? false : nothing
 end
 
-checked_base(base::Integer) = 2 <= base <= 62 ? Int(base) : throw(ArgumentError("invalid base: base must be 2 ≤ base ≤ 62, got $base"))
+function checked_base(base::Integer)
+    return 2 <= base <= 62 ? Int(base) : throw(ArgumentError("invalid base: base must be 2 ≤ base ≤ 62, got $base"))
+end
 
 # Anything but a digit gives a value that is too large for every base.
 function digit_value(c::Char, base::Int)
@@ -55,7 +60,7 @@ function digit_value(c::Char, base::Int)
 end
 
 # The number, or else the character that is no digit, or a symbol for another fault.
-function read_integer(::Type{T}, text::Utf8, given_base::Union{Nothing,Integer}) where {T<:Integer}
+function read_integer(::Type{T}, text::Utf8, given_base::GivenBase) where {T<:Integer}
     rest = strip(text)
     isempty(rest) && return :empty
     negative = T <: Signed && rest[1] == '-'

@@ -22,7 +22,9 @@ promote_rule(::Type, ::Type) = Union{}
 "`promote_type(types...)` is the type to which `promote` converts values of these types."
 promote_type() = Union{}
 promote_type(T::Type) = T
-promote_type(A::Type, B::Type, C::Type, others::Type...) = fold_arguments(promote_type, promote_type(A, B), (C, others...))
+function promote_type(A::Type, B::Type, C::Type, others::Type...)
+    return fold_arguments(promote_type, promote_type(A, B), (C, others...))
+end
 function promote_type(::Type{A}, ::Type{B}) where {A,B}
     (A === B || B === Union{}) && return A
     A === Union{} && return B

@@ -48,9 +48,11 @@ next_bits(::TaskLocalRNG) = next_bits(DEFAULT_GENERATOR)
     randn() = draw(TaskLocalRNG(), Normal{Float64}())
 end
 
+const RandomSource = Union{Type,AbstractArray,AbstractString,AbstractSet,AbstractDict,Tuple}
+
 rand(first, others...) = rand(TaskLocalRNG(), first, others...)
 rand(rng::AbstractRNG, dims::Integer...) = rand(rng, Float64, dims...)
-rand(rng::AbstractRNG, source::Union{Type,AbstractArray,AbstractString,AbstractSet,AbstractDict,Tuple}, dims...) = draw_many(rng, source, dims...)
+rand(rng::AbstractRNG, source::RandomSource, dims...) = draw_many(rng, source, dims...)
 
 randn(first, others...) = randn(TaskLocalRNG(), first, others...)
 randn(rng::AbstractRNG, dims::Union{Integer,Tuple}...) = randn(rng, Float64, dims...)
@@ -74,13 +76,17 @@ end
 
 draw(rng::AbstractRNG, T::Type) = throw(MethodError(rand, (rng, T)))
 draw(rng::AbstractRNG, ::Type{Bool}) = signbit(next_bits(rng) % Int64)
-draw(rng::AbstractRNG, ::Type{T}) where {T<:BitInteger} = type_size(T) > 8 ? (next_bits(rng) % T) << 64 | next_bits(rng) % T : next_bits(rng) % T
+function draw(rng::AbstractRNG, ::Type{T}) where {T<:BitInteger}
+    return type_size(T) > 8 ? (next_bits(rng) % T) << 64 | next_bits(rng) % T : next_bits(rng) % T
+end
 draw(rng::AbstractRNG, ::Type{Float64}) = (next_bits(rng) >> 11) % Int64 * 0x1p-53
 draw(rng::AbstractRNG, ::Type{Float32}) = Float32((next_bits(rng) >> 40) % Int64 * 0x1p-24)
 
 draw(rng::AbstractRNG, ::Type{Complex{T}}) where {T} = Complex(draw(rng, T), draw(rng, T))
 
-draw(rng::AbstractRNG, ::Normal{Complex{F}}) where {F} = Complex(draw(rng, Normal{F}()), draw(rng, Normal{F}())) / sqrt(F(2))
+function draw(rng::AbstractRNG, ::Normal{Complex{F}}) where {F}
+    return Complex(draw(rng, Normal{F}()), draw(rng, Normal{F}())) / sqrt(F(2))
+end
 
 # The surrogates are no characters.
 function draw(rng::AbstractRNG, ::Type{Char})

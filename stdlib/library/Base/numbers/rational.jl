@@ -71,7 +71,8 @@ inv(x::Rational{T}) where {T} = Rational{T}(x.den, x.num)
 function *(x::Rational{T}, y::Rational{T}) where {T}
     # Cancelling first avoids an overflow that the result doesn't have.
     (a, d), (c, b) = divgcd(x.num, y.den), divgcd(y.num, x.den)
-    iszero(b) && iszero(c) || iszero(a) && iszero(d) ? throw(DivideError()) : Rational{T}(checked_mul(a, c), checked_mul(b, d))
+    (iszero(b) && iszero(c) || iszero(a) && iszero(d)) && throw(DivideError())
+    return Rational{T}(checked_mul(a, c), checked_mul(b, d))
 end
 
 # Applies `op` to the numerators over the least common denominator.

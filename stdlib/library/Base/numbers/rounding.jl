@@ -41,7 +41,8 @@ end
     converts the result, and throws `InexactError` if that doesn't fit.
     """
     function round(x::BitReal, mode::RoundingMode; digits = nothing, sigdigits = nothing, base = 10)
-        sigdigits === nothing && return digits === nothing ? round_whole(x, mode) : round_digits(float(x), mode, digits, base)
+        sigdigits === nothing && digits === nothing && return round_whole(x, mode)
+        sigdigits === nothing && return round_digits(float(x), mode, digits, base)
         digits === nothing || throw(ArgumentError("`round` cannot use both `digits` and `sigdigits` arguments."))
         (isfinite(x) && !iszero(x)) || return float(x)
         whole_digits = 1 + floor(Int, base == 10 ? log10(abs(x)) : log2(abs(x)) / log2(base))

@@ -8,7 +8,9 @@ const CodeUnit = Union{UInt8,UInt16,UInt32,Int32}
 transcode(::Type{String}, s::AbstractString) = String(s)
 transcode(::Type{UInt8}, s::AbstractString) = codeunits(s)
 transcode(::Type{T}, s::AbstractString) where {T<:Union{UInt32,Int32}} = T[codepoint(c) for c in s]
-transcode(::Type{T}, units::AbstractArray{<:CodeUnit,1}) where {T<:CodeUnit} = collect(transcode(T, transcode(String, units)))
+function transcode(::Type{T}, units::AbstractArray{<:CodeUnit,1}) where {T<:CodeUnit}
+    return collect(transcode(T, transcode(String, units)))
+end
 transcode(::Type{String}, units::AbstractArray{UInt8,1}) = String(collect(units))
 transcode(::Type{String}, units::AbstractArray{<:Union{UInt32,Int32},1}) = join(Char(unit) for unit in units)
 

@@ -14,7 +14,9 @@ function split(s::AbstractString; limit::Integer = 0, keepempty::Bool = false)
 end
 function split(s::AbstractString, delimiter; limit::Integer = 0, keepempty::Bool = true)
     text = utf8(s)
-    limit == 0 && is_plain_pattern(delimiter) && return byte_views(text, text_split(Array{Int,1}, text, delimiter, keepempty))
+    if limit == 0 && is_plain_pattern(delimiter)
+        return byte_views(text, text_split(Array{Int,1}, text, delimiter, keepempty))
+    end
     parts = SubString{String}[]
     start, from = 1, 1
     while from <= ncodeunits(text) && length(parts) != limit - 1
@@ -80,7 +82,9 @@ end
 Replaces the matches in a string from left to right, and at most `count` of them. A replacement that is a function
 is called with the matched text.
 """
-replace(s::AbstractString, rules::Pair...; count::Integer = typemax(Int)) = take_string!(replace(IOBuffer(), s, rules...; count))
+function replace(s::AbstractString, rules::Pair...; count::Integer = typemax(Int))
+    return take_string!(replace(IOBuffer(), s, rules...; count))
+end
 function replace(s::AbstractString, rule::Pair; count::Integer = typemax(Int))
     is_plain = count == typemax(Int) && is_plain_pattern(rule.first) && rule.second isa Plain
     return is_plain ? text_replace(utf8(s), rule.first, rule.second) : take_string!(replace(IOBuffer(), s, rule; count))

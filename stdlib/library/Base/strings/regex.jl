@@ -101,7 +101,9 @@ end
 group_number(m::RegexMatch, name::Union{AbstractString,Symbol}) = findfirst(==(String(name)), group_names(m.regex))
 
 getindex(m::RegexMatch, i::Integer) = m.captures[i]
-getindex(m::RegexMatch, name::Union{AbstractString,Symbol}) = m[@something group_number(m, name) error("no capture group named $name found in regex")]
+function getindex(m::RegexMatch, name::Union{AbstractString,Symbol})
+    return m[@something group_number(m, name) error("no capture group named $name found in regex")]
+end
 haskey(m::RegexMatch, i::Integer) = 1 <= i <= length(m)
 haskey(m::RegexMatch, name::Union{AbstractString,Symbol}) = group_number(m, name) !== nothing
 keys(m::RegexMatch) = [isempty(name) ? i : name for (i, name) in enumerate(group_names(m.regex))]
@@ -184,6 +186,10 @@ end
 function print_replacement(io::IO, template::Template, pattern, s::Utf8, first::Int, last::Int, from::Int)
     bounds = pattern isa Regex ? regex_groups(pattern.pattern, pattern.flags, s, from) : [first, last]
     for part in template.parts
-        part isa String ? print(io, part) : bounds[2part+1] != 0 && print(io, byte_view(s, bounds[2part+1], bounds[2part+2]))
+        if part isa String
+            print(io, part)
+        elseif bounds[2part+1] != 0
+            print(io, byte_view(s, bounds[2part+1], bounds[2part+2]))
+        end
     end
 end

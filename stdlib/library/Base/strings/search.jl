@@ -98,7 +98,9 @@ function count(pattern::Union{AbstractString,Char,AbstractPattern}, s::AbstractS
 end
 
 "`occursin(pattern, s)` says whether a string holds a substring, a character or a match."
-occursin(pattern::Union{AbstractString,Char,AbstractPattern}, s::AbstractString) = next_match(pattern, utf8(s), 1) !== nothing
+function occursin(pattern::Union{AbstractString,Char,AbstractPattern}, s::AbstractString)
+    return next_match(pattern, utf8(s), 1) !== nothing
+end
 occursin(s) = Fix2(occursin, s)
 
 "`contains(s, pattern)` is `occursin(pattern, s)`."

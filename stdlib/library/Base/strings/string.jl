@@ -62,7 +62,9 @@ view(s::AbstractString, range::AbstractUnitRange{<:Integer}) = SubString(s, rang
 
     "`codeunit(s, i)` is the `i`th byte of a string."
     codeunit(s::String, i::Int) = string_byte(s, i)
-    codeunit(s::SubString{String}, i::Int) = 1 <= i <= s.ncodeunits ? string_byte(s.string, s.offset + i) : throw(BoundsError(s, i))
+    function codeunit(s::SubString{String}, i::Int)
+        return 1 <= i <= s.ncodeunits ? string_byte(s.string, s.offset + i) : throw(BoundsError(s, i))
+    end
 
     length(s::Utf8) = text_length(whole(s), byte_offset(s), ncodeunits(s))
     isempty(s::Utf8) = ncodeunits(s) == 0
@@ -144,7 +146,9 @@ function getindex(s::String, range::AbstractUnitRange{<:Integer})
 end
 get(s::AbstractString, i::Integer, default) = checkbounds(Bool, s, i) ? s[i] : default
 checkbounds(::Type{Bool}, s::AbstractString, i::Integer) = 1 <= i <= ncodeunits(s)
-checkbounds(::Type{Bool}, s::AbstractString, indices::AbstractArray{<:Integer}) = all(i -> checkbounds(Bool, s, i), indices)
+function checkbounds(::Type{Bool}, s::AbstractString, indices::AbstractArray{<:Integer})
+    return all(i -> checkbounds(Bool, s, i), indices)
+end
 checkbounds(s::AbstractString, i) = checkbounds(Bool, s, i) ? nothing : throw(BoundsError(s, i))
 isvalid(::Type{String}, text::Union{Utf8,AbstractArray{UInt8,1}}) = isvalid(sprint(write, text))
 isvalid(s::Utf8, i::Integer) = 1 <= i <= ncodeunits(s) && thisind(s, i) == i
@@ -201,7 +205,9 @@ keys(s::AbstractString) = EachStringIndex(s)
 length(indices::EachStringIndex) = length(indices.string)
 last(indices::EachStringIndex) = lastindex(indices.string)
 eltype(::Type{<:EachStringIndex}) = Int
-iterate(indices::EachStringIndex, i::Int = 1) = i > ncodeunits(indices.string) ? nothing : (i, nextind(indices.string, i))
+function iterate(indices::EachStringIndex, i::Int = 1)
+    return i > ncodeunits(indices.string) ? nothing : (i, nextind(indices.string, i))
+end
 
 struct CodeUnits{T,S<:AbstractString} <: DenseArray{T,1}
     s::S

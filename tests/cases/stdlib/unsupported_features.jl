@@ -1,0 +1,8 @@
+# What the library leaves out says so.
+for attempt in (() -> Channel(1), () -> big(1) / 3, () -> Regex("a(?R)?b"), () -> big(2)^(2^30), () -> Regex("(a"))
+    try
+        attempt()
+    catch exception
+        println(sprint(showerror, exception))
+    end
+end

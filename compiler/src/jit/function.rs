@@ -215,6 +215,7 @@ impl<'a, 'e> Function<'a, 'e> {
             self.define(var, held);
         }
         self.place = data.exit_place;
+        self.anchor_results_of_copy();
         match &data.exit {
             Exit::Jump(edge) => self.take_edge(edge),
             _ if let Some(edge) = self.certain_edge() => self.take_edge(edge),

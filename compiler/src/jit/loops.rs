@@ -84,6 +84,16 @@ impl<'e> Function<'_, 'e> {
         self.translate_copy(plan, counted.earlier_tests.is_empty());
     }
 
+    /// Cranelift computes a value where it is first used. In an unrolled loop that would be after all the copies'
+    /// loads, with too few registers to hold them, so each copy's results are computed where it ends.
+    pub fn anchor_results_of_copy(&mut self) {
+        let Some(plan) = self.plans.by_header.values().find(|plan| plan.counted.earlier_tests.contains(&self.block)) else { return };
+        let leaving = self.ir.blocks[self.block].exit.edges().filter(|edge| !plan.found.contains(edge.target));
+        for &result in leaving.flat_map(|edge| &edge.args) {
+            self.held(result).registers.into_iter().for_each(|register| _ = self.code.anchor(register));
+        }
+    }
+
     /// In a checked copy, the edge that stays in the loop, if the block ends with a test that can't leave it.
     pub fn certain_edge(&self) -> Option<&'e Edge> {
         let plan = self.checked?.plan;

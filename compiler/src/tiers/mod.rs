@@ -24,6 +24,8 @@ use crate::{Stage, Vm};
 const HOT: u64 = 2000;
 /// A running loop moves to machine code after so many turns. A method that is called often gets hot before that.
 const HOT_LOOP: u64 = 1500;
+/// Nothing can interrupt Cranelift, which takes about a second for so many.
+const MOST_STATEMENTS: usize = 40_000;
 /// The compiler recurses, and must not be what fills the stack.
 const STACK_FOR_COMPILING: usize = 2 << 20;
 
@@ -193,6 +195,10 @@ impl Vm {
     /// The machine code for the running world, unless it can't be made now.
     fn compile(&self, specialization: &Specialization) -> Outcome<Option<Entry>> {
         let Some(id) = specialization.id.get().filter(|_| self.may_compile()) else { return Ok(None) };
+        if specialization.ir.vars.len() > MOST_STATEMENTS {
+            specialization.warmth.calls.due.set(u64::MAX);
+            return Ok(None);
+        }
         self.tiers.is_compiling.set(true);
         let outcome = match self.options.tier {
             Tier::Interp => self.optimize_for_interpreter(id).map(|()| None),

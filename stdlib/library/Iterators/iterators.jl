@@ -2,7 +2,8 @@
 
 import Base: iterate, length, eltype, isempty, last, isdone, popfirst!, peek, IteratorSize, IteratorEltype
 
-export enumerate, zip, rest, countfrom, take, drop, takewhile, dropwhile, cycle, repeated, product, flatten, flatmap, partition
+export enumerate, zip, rest, countfrom, take, drop, takewhile
+export dropwhile, cycle, repeated, product, flatten, flatmap, partition
 
 "`Iterators.map(f, iterators...)` gives the results of `f` as they are asked for."
 map(f, source, others...) = Generator(f, source, others...)
@@ -174,7 +175,9 @@ function iterate(p::PartitionIterator, state = ())
     return isempty(group) ? nothing : (group, nothing)
 end
 
-"`Iterators.Stateful(source)` remembers how far it has been iterated. `popfirst!` takes an item, and `peek` looks at it."
+"""
+`Iterators.Stateful(source)` remembers how far it has been iterated. `popfirst!` takes an item, and `peek` looks at it.
+"""
 mutable struct Stateful{I,Step} <: Selection{I}
     const source::I
     next::Union{Step,Nothing}

@@ -9,7 +9,8 @@ dot(x, a::AbstractMatrix, y) = dot(x, a * y)
 conj_of(x::Number) = x isa Real ? x : conj(x)
 
 function dot(x, y)
-    length(x) == length(y) || throw(DimensionMismatch("the lengths of the vectors, $(length(x)) and $(length(y)), must match"))
+    length(x) == length(y) ||
+        throw(DimensionMismatch("the lengths of the vectors, $(length(x)) and $(length(y)), must match"))
     isempty(x) && return zero(eltype(x)) * zero(eltype(y))
     return fold_items(Dotting(), Adding(), zip(x, y), NoInit())
 end
@@ -153,7 +154,8 @@ Base.applied(::Squaring, x) = x isa Number ? abs2(float(x)) : abs2(norm(x))
 
 function euclidean_norm(items)
     squares = fold_items(Squaring(), Adding(), items, NoInit())
-    (squares isa IEEEFloat && !(floatmin(squares) / eps(typeof(squares)) < squares < Inf)) || return @shown sqrt(squares)
+    (squares isa IEEEFloat && !(floatmin(squares) / eps(typeof(squares)) < squares < Inf)) ||
+        return @shown sqrt(squares)
     # The squares have overflowed or lost their digits, which scaling avoids.
     scale = maximum([norm(x) for x in items])
     return iszero(scale) || !isfinite(scale) ? scale : scale * sqrt(sum([abs2(norm(x) / scale) for x in items]))
@@ -176,13 +178,16 @@ function normalize!(a::AbstractArray, p::Real = 2)
     return isfinite(inv(size)) ? a .*= inv(size) : a ./= size
 end
 
-function isapprox(a::AbstractArray, b::AbstractArray; atol::Real = 0, rtol::Real = array_tolerance(a, b, atol), nans::Bool = false, norm = norm)
+function isapprox(a::AbstractArray, b::AbstractArray; atol::Real = 0, rtol::Real = array_tolerance(a, b, atol),
+    nans::Bool = false, norm = norm)
     gap = norm(a - b)
     isfinite(gap) && return gap <= max(atol, rtol * max(norm(a), norm(b)))
     return all(isapprox.(a, b; atol, rtol, nans))
 end
 
-array_tolerance(a::AbstractArray, b::AbstractArray, atol::Real) = atol > 0 ? 0.0 : max(leaf_tolerance(a), leaf_tolerance(b))
+array_tolerance(a::AbstractArray, b::AbstractArray, atol::Real) =
+    atol > 0 ? 0.0 : max(leaf_tolerance(a), leaf_tolerance(b))
 
 leaf_tolerance(x::Number) = relative_tolerance(real(x))
-leaf_tolerance(items) = isempty(items) ? 0.0 : isconcretetype(eltype(items)) ? leaf_tolerance(first(items)) : maximum(leaf_tolerance, items)
+leaf_tolerance(items) =
+    isempty(items) ? 0.0 : isconcretetype(eltype(items)) ? leaf_tolerance(first(items)) : maximum(leaf_tolerance, items)

@@ -77,7 +77,8 @@ function \(a::AbstractMatrix, b::AbstractVecOrMat)
     T = quotient_type(a, b)
     m == n || return m > n ? least_squares(Matrix{T}(a), Array{T}(b)) : a' * ((a * a') \ b)
     # Turned around, a lower triangle is an upper one, which needs no elimination.
-    istril(a) && !istriu(a) && return reverse!(substitute_back!(reverse!(Array{T}(b); dims = 1), reverse!(Matrix{T}(a))); dims = 1)
+    istril(a) && !istriu(a) &&
+        return reverse!(substitute_back!(reverse!(Array{T}(b); dims = 1), reverse!(Matrix{T}(a))); dims = 1)
     eliminated = eliminate(T, a)
     x = Array{T}(b isa AbstractVector ? b[eliminated.rows] : b[eliminated.rows, :])
     for j in axes(x, 2), k in 1:n
@@ -95,7 +96,8 @@ function least_squares(a::Matrix, b::Array)
     negligible = m * eps(real(float(eltype(a)))) * norm(a)
     for k in 1:n
         normal = a[k:m, k]
-        norm(normal) > negligible || throw(ArgumentError("least squares with dependent columns needs a factorization that is not part of Fourtrack"))
+        norm(normal) > negligible ||
+            throw(ArgumentError("the columns of the matrix are dependent; use `pinv(a) * b`"))
         normal[1] += (iszero(normal[1]) ? 1 : sign(normal[1])) * norm(normal)
         normalize!(normal)
         for target in (a, b), j in axes(target, 2)
@@ -201,7 +203,8 @@ function singular_values(a::AbstractMatrix)
 end
 
 "`pinv(a; atol, rtol)` is the pseudo-inverse. Singular values below either tolerance count as zero."
-function pinv(a::AbstractMatrix; atol::Real = 0, rtol::Real = atol > 0 ? 0 : minimum(size(a)) * eps(real(float(eltype(a)))))
+function pinv(a::AbstractMatrix; atol::Real = 0,
+    rtol::Real = atol > 0 ? 0 : minimum(size(a)) * eps(real(float(eltype(a)))))
     m, n = size(a)
     # The identity below the matrix records the rotations.
     columns = orthogonalize!(float_columns([a; I(n)]), m)
@@ -215,7 +218,8 @@ function pinv(a::AbstractMatrix; atol::Real = 0, rtol::Real = atol > 0 ? 0 : min
 end
 
 "`rank(a; atol, rtol)` is the number of independent columns: of singular values above both tolerances."
-function rank(a::AbstractVecOrMat; atol::Real = 0, rtol::Real = atol > 0 ? 0 : min(size(a, 1), size(a, 2)) * eps(real(float(eltype(a)))))
+function rank(a::AbstractVecOrMat; atol::Real = 0,
+    rtol::Real = atol > 0 ? 0 : min(size(a, 1), size(a, 2)) * eps(real(float(eltype(a)))))
     isempty(a) && return 0
     values = singular_values(reshape(a, size(a, 1), size(a, 2)))
     return count(values .> max(atol, rtol * values[1]))

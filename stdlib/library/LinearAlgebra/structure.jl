@@ -23,7 +23,8 @@ diagm(m::Integer, n::Integer, v::AbstractVector) = diagm(m, n, 0 => v)
 function diagm(m::Integer, n::Integer, diagonals::Pair{<:Integer,<:AbstractVector}...)
     a = zeros(promote_eltype(map(last, diagonals)...), m, n)
     for (k, v) in diagonals
-        length(v) <= length(diagind(a, k)) || throw(DimensionMismatch("diagonal $k of a $m×$n matrix has no room for $(length(v)) elements"))
+        length(v) <= length(diagind(a, k)) ||
+            throw(DimensionMismatch("diagonal $k of a $m×$n matrix has no room for $(length(v)) elements"))
         a[diagind(a, k)[1:length(v)]] += v
     end
     return a
@@ -87,7 +88,8 @@ struct Tridiagonal{T,V<:AbstractVector{T}} <: AbstractArray{T,2}
     du::V
 
     function Tridiagonal(dl::V, d::V, du::V) where {T,V<:AbstractVector{T}}
-        length(dl) == length(du) == max(length(d) - 1, 0) || throw(ArgumentError("the outer diagonals must be one shorter than the main one"))
+        length(dl) == length(du) == max(length(d) - 1, 0) ||
+            throw(ArgumentError("the outer diagonals must be one shorter than the main one"))
         return new{T,V}(dl, d, du)
     end
 end
@@ -153,7 +155,8 @@ place(a::Diagonal, i::Int, ::Int) = (a.diag, i)
 place(a::Tridiagonal, i::Int, j::Int) = (i == j ? a.d : i > j ? a.dl : a.du, min(i, j))
 place(a::SymTridiagonal, i::Int, j::Int) = (i == j ? a.dv : a.ev, min(i, j))
 place(a::Union{UpperTriangular,LowerTriangular}, i::Int, j::Int) = (a.data, CartesianIndex(i, j))
-place(a::Symmetric, i::Int, j::Int) = (a.data, (a.uplo == 'U') == (i <= j) ? CartesianIndex(i, j) : CartesianIndex(j, i))
+place(a::Symmetric, i::Int, j::Int) =
+    (a.data, (a.uplo == 'U') == (i <= j) ? CartesianIndex(i, j) : CartesianIndex(j, i))
 
 function getindex(a::Structured, i::Int, j::Int)
     checkbounds(a, i, j)

@@ -18,7 +18,8 @@ end
 const Swapped{T,P} = Union{Adjoint{T,P},Transpose{T,P}}
 const RowVector = Union{Adjoint{<:Any,<:AbstractVector},Transpose{<:Any,<:AbstractVector}}
 
-swapped_eltype(f, a::AbstractArray{T}) where {T} = T <: Number ? T : isconcretetype(T) && T <: AbstractArray && !isempty(a) ? typeof(f(first(a))) : Any
+swapped_eltype(f, a::AbstractArray{T}) where {T} =
+    T <: Number ? T : isconcretetype(T) && T <: AbstractArray && !isempty(a) ? typeof(f(first(a))) : Any
 
 Adjoint(a::AbstractVecOrMat) = Adjoint{swapped_eltype(adjoint, a),typeof(a)}(a)
 Transpose(a::AbstractVecOrMat) = Transpose{swapped_eltype(transpose, a),typeof(a)}(a)
@@ -35,12 +36,14 @@ size(a::Swapped) = (size(a.parent, 2), size(a.parent, 1))
 parent(a::Swapped) = a.parent
 storage_root(a::Swapped) = storage_root(a.parent)
 similar(a::Swapped, ::Type{T}, dims::Dims) where {T} = similar(a.parent, T, dims)
-@inline getindex(a::Swapped, i::Int, j::Int) = (checkbounds(a, i, j); swapped_like(a, a isa RowVector ? a.parent[j] : a.parent[j, i]))
+@inline getindex(a::Swapped, i::Int, j::Int) =
+    (checkbounds(a, i, j); swapped_like(a, a isa RowVector ? a.parent[j] : a.parent[j, i]))
 setindex!(a::Swapped, x, i::Int, j::Int) = (checkbounds(a, i, j); a.parent[j, i] = swapped_like(a, x); a)
 vec(row::RowVector) = eltype(row) <: Real ? row.parent : vec(collect(row))
 Base.copy(row::RowVector) = swapped_like(row, copy(row.parent))
 
-Base.hcat(row::RowVector, others::Union{RowVector,Number}...) = as_row_like(row, typed_hcat(joined_eltype((row, others...)), row, others...))
+Base.hcat(row::RowVector, others::Union{RowVector,Number}...) =
+    as_row_like(row, typed_hcat(joined_eltype((row, others...)), row, others...))
 Base.in_kind_of(row::RowVector, items::Matrix{<:Number}) = as_row_like(row, items)
 Base.copymutable(row::RowVector) = swapped_like(row, copymutable(row.parent))
 

@@ -33,7 +33,9 @@ function mean_of(f, items, dims)
     return @shown total / n
 end
 
-"`var(items; corrected = true, mean, dims)` is the variance. Corrected, it divides by one less than the number of items."
+"""
+`var(items; corrected = true, mean, dims)` is the variance. Corrected, it divides by one less than the number of items.
+"""
 var(items; corrected::Bool = true, mean = nothing, dims = :) = variance(as_array(items), corrected, mean, dims)
 
 as_array(items) = items isa AbstractArray ? items : collect(items)
@@ -105,8 +107,10 @@ cov(x::AbstractVecOrMat, y::AbstractVecOrMat; corrected::Bool = true, dims::Inte
 
 "`cor(x, y = x; dims = 1)` is Pearson's correlation of two vectors, or of each two columns of matrices."
 cor(x::AbstractVector) = one(float(eltype(x)))
-cor(x::AbstractMatrix; dims::Integer = 1) = [i == j ? cor(a) : cor(a, b) for (i, a) in enumerate(variables(x, dims)), (j, b) in enumerate(variables(x, dims))]
-cor(x::AbstractVecOrMat, y::AbstractVecOrMat; dims::Integer = 1) = [cor(a, b) for a in variables(x, dims), b in variables(y, dims)]
+cor(x::AbstractMatrix; dims::Integer = 1) =
+    [i == j ? cor(a) : cor(a, b) for (i, a) in enumerate(variables(x, dims)), (j, b) in enumerate(variables(x, dims))]
+cor(x::AbstractVecOrMat, y::AbstractVecOrMat; dims::Integer = 1) =
+    [cor(a, b) for a in variables(x, dims), b in variables(y, dims)]
 
 function cor(x::AbstractVector, y::AbstractVector)
     xx, yy = real(co_moment(x, x)), real(co_moment(y, y))

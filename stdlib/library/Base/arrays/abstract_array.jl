@@ -20,7 +20,8 @@ const DenseVector{T} = DenseArray{T,1}
 const DenseMatrix{T} = DenseArray{T,2}
 
 "A dense array, or a view of one through integers and ranges."
-const StridedArray{T,N} = Union{DenseArray{T,N},SubArray{T,N,<:DenseArray,<:Tuple{Vararg{Union{Int,AbstractRange{Int}}}}}}
+const StridedArray{T,N} =
+    Union{DenseArray{T,N},SubArray{T,N,<:DenseArray,<:Tuple{Vararg{Union{Int,AbstractRange{Int}}}}}}
 
 "A `StridedArray` of one dimension."
 const StridedVector{T} = StridedArray{T,1}
@@ -74,11 +75,13 @@ axes_of(dims::Tuple) = (OneTo(dims[1]), axes_of(tuple_tail(dims))...)
 has_offset_axes() = false
 has_offset_axes(a, others...) = !starts_at_one(axes(a)) || has_offset_axes(others...)
 
-starts_at_one(ranges::Tuple) = ranges isa Tuple{Vararg{OneTo}} || (first(ranges[1]) == 1 && starts_at_one(tuple_tail(ranges)))
+starts_at_one(ranges::Tuple) =
+    ranges isa Tuple{Vararg{OneTo}} || (first(ranges[1]) == 1 && starts_at_one(tuple_tail(ranges)))
 
 "Throws if one of the arrays has offset axes."
 require_one_based_indexing(arrays...) =
-    !has_offset_axes(arrays...) || throw(ArgumentError("arrays whose indices don't start at 1 are not part of Fourtrack"))
+    !has_offset_axes(arrays...) ||
+        throw(ArgumentError("arrays whose indices don't start at 1 are not part of Fourtrack"))
 
 lengths_of(::Tuple{}) = ()
 lengths_of(parts::Tuple) = (Int(length(parts[1])), lengths_of(tuple_tail(parts))...)
@@ -114,7 +117,8 @@ end
 
 nextind(::Union{AbstractArray,Tuple}, i::Integer) = Int(i) + 1
 prevind(::Union{AbstractArray,Tuple}, i::Integer) = Int(i) - 1
-nextind(a::AbstractArray{<:Any,N}, index::CartesianIndex{N}) where {N} = CartesianIndex(subscripts_at(size(a), linear_index(size(a), index.I) + 1))
+nextind(a::AbstractArray{<:Any,N}, index::CartesianIndex{N}) where {N} =
+    CartesianIndex(subscripts_at(size(a), linear_index(size(a), index.I) + 1))
 
 first(a::AbstractArray) = a[1]
 first(v::AbstractVector, n::Integer) = v[1:min(checked_count(n), length(v))]

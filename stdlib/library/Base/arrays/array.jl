@@ -87,7 +87,8 @@ exactly(::Val{N}, dims::Dims) where {N} = throw(MethodError(Array{<:Any,N}, (und
 # A size, however it was written: as integers, as axes, or as a tuple of either.
 as_size(dims::Int...) = dims
 as_size(dims::Tuple) = as_size(dims...)
-as_size(n::Union{Integer,OneTo}, others::Union{Integer,OneTo}...) = (n isa OneTo ? length(n) : Int(n), as_size(others...)...)
+as_size(n::Union{Integer,OneTo}, others::Union{Integer,OneTo}...) =
+    (n isa OneTo ? length(n) : Int(n), as_size(others...)...)
 as_size(n::Int, others::Int...) = (n, others...)
 
 const Extent = Union{Integer,OneTo,Tuple}

@@ -39,7 +39,8 @@ IndexStyle(::Type{<:BitArray}) = IndexLinear()
     length(bits::BitArray) = array_length(getfield(bits, :elements))
     iterate(bits::BitArray, i::Int = 1) = iterate(getfield(bits, :elements), i)
     copy(bits::BitArray) = as_bits(copy(elements(bits)))
-    getindex(bits::BitArray, i::Int) = 1 <= i <= length(bits) ? array_get(getfield(bits, :elements), i) : throw(BoundsError(bits, (i,)))
+    getindex(bits::BitArray, i::Int) =
+        1 <= i <= length(bits) ? array_get(getfield(bits, :elements), i) : throw(BoundsError(bits, (i,)))
 end
 
 function setindex!(bits::BitArray, x, i::Int)

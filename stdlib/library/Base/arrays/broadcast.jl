@@ -22,7 +22,8 @@ broadcastable(x::Union{AbstractArray,Tuple,Number,AbstractChar,Ref,Broadcasted,S
 broadcastable(x::Union{AbstractString,Symbol,Function,Nothing,Missing,Val,Pair,CartesianIndex,IO,Module}) = Scalar(x)
 broadcastable(x::Union{AbstractPattern,RoundingMode,UndefInitializer,AbstractRNG}) = Scalar(x)
 broadcastable(::Type{T}) where {T} = ScalarType{T}()
-broadcastable(::Union{AbstractDict,NamedTuple}) = throw(ArgumentError("broadcasting over dictionaries and `NamedTuple`s is reserved"))
+broadcastable(::Union{AbstractDict,NamedTuple}) =
+    throw(ArgumentError("broadcasting over dictionaries and `NamedTuple`s is reserved"))
 
 # Like `Ref`, without an allocation. A type is held as a parameter, so that inference knows which it is.
 struct Scalar{T}
@@ -43,7 +44,8 @@ function expanded_size(a::Tuple, b::Tuple)
     isempty(a) && return b
     isempty(b) && return a
     m, n = a[1], b[1]
-    m == n || m == 1 || n == 1 || throw(DimensionMismatch("arrays could not be broadcast to a common size: a dimension has lengths $m and $n"))
+    m == n || m == 1 || n == 1 ||
+        throw(DimensionMismatch("arrays could not be broadcast to a common size: a dimension has lengths $m and $n"))
     return (m == 1 ? n : m, expanded_size(tuple_tail(a), tuple_tail(b))...)
 end
 
@@ -65,7 +67,8 @@ element_for(cell::Ref, index) = cell[]
 element_for(scalar::Scalar, index) = scalar.value
 element_for(::ScalarType{T}, index) where {T} = T
 element_for(t::Tuple, index) = length(t) == 1 ? t[1] : t[index[1]]
-element_for(a, index) = index isa CartesianIndex ? a[clamped_subscripts(size(a), index.I)...] : isempty(size(a)) ? a[] : a[index]
+element_for(a, index) =
+    index isa CartesianIndex ? a[clamped_subscripts(size(a), index.I)...] : isempty(size(a)) ? a[] : a[index]
 @inline element_for(tree::Broadcasted, index) = call_on_elements(tree.f, tree.args, index)
 
 clamped_subscripts(::Tuple{}, ::Tuple) = ()
@@ -105,7 +108,8 @@ end
 
 tuple_elements(tree::Broadcasted, ::Val{0}) = ()
 tuple_elements(tree::Broadcasted, ::Val{n}) where {n} =
-    n > LONGEST_UNROLLED_TUPLE ? Tuple(Generator(tree, 1:n)) : (tuple_elements(tree, Val(n - 1))..., element_for(tree, n))
+    n > LONGEST_UNROLLED_TUPLE ? Tuple(Generator(tree, 1:n)) :
+        (tuple_elements(tree, Val(n - 1))..., element_for(tree, n))
 
 "What `dest .= source` calls."
 materialize!(dest, source) = copyto!(dest, broadcasted(identity, source))

@@ -44,7 +44,8 @@ ndims(tree::Broadcasted) = length(size(tree))
 length(tree::Broadcasted) = element_count(size(tree))
 eachindex(tree::Broadcasted) = ndims(tree) == 1 ? OneTo(length(tree)) : CartesianIndices(size(tree))
 IteratorEltype(::Type{<:Broadcasted}) = EltypeUnknown()
-getindex(tree::Broadcasted, indices::Union{Integer,CartesianIndex}...) = element_for(tree, CartesianIndices(size(tree))[indices...])
+getindex(tree::Broadcasted, indices::Union{Integer,CartesianIndex}...) =
+    element_for(tree, CartesianIndices(size(tree))[indices...])
 iterate(tree::Broadcasted, state...) = iterate(Generator(tree, CartesianIndices(size(tree))), state...)
 similar(tree::Broadcasted{<:DefaultArrayStyle}, ::Type{T}) where {T} = Array{T}(undef, size(tree))
 

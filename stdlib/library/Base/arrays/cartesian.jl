@@ -28,7 +28,8 @@ end
     hash(index::CartesianIndex, h::UInt) = hash(index.I, ~h)
 end
 
-CartesianIndex(subscripts::Tuple{Vararg{Union{Integer,CartesianIndex}}}) = CartesianIndex(as_size(spread_indices(subscripts)))
+CartesianIndex(subscripts::Tuple{Vararg{Union{Integer,CartesianIndex}}}) =
+    CartesianIndex(as_size(spread_indices(subscripts)))
 CartesianIndex(subscripts::Union{Integer,CartesianIndex}...) = CartesianIndex(subscripts)
 CartesianIndex{N}(subscripts::Integer...) where {N} = CartesianIndex{N}(subscripts)
 
@@ -67,7 +68,8 @@ as_axis(r::OrdinalRange{<:Integer}) = Int(first(r)):Int(step(r)):Int(last(r))
     last(box::CartesianIndices) = CartesianIndex(map(last, box.indices))
     reverse(box::CartesianIndices) = CartesianIndices(map(reverse, box.indices))
     in(index::CartesianIndex{N}, box::CartesianIndices{N}) where {N} = each_within(index.I, box.indices)
-    intersect(a::CartesianIndices{N}, b::CartesianIndices{N}) where {N} = CartesianIndices(map(intersect, a.indices, b.indices))
+    intersect(a::CartesianIndices{N}, b::CartesianIndices{N}) where {N} =
+        CartesianIndices(map(intersect, a.indices, b.indices))
 
     function getindex(box::CartesianIndices{N}, subscripts::Vararg{Int,N}) where {N}
         checkbounds(box, subscripts...)
@@ -89,11 +91,13 @@ as_axis(r::OrdinalRange{<:Integer}) = Int(first(r)):Int(step(r)):Int(last(r))
         return next, next
     end
 
-    shifted(box::CartesianIndices{N}, by::CartesianIndex{N}) where {N} = CartesianIndices(map(shifted, box.indices, by.I))
+    shifted(box::CartesianIndices{N}, by::CartesianIndex{N}) where {N} =
+        CartesianIndices(map(shifted, box.indices, by.I))
 end
 
 each_within(::Tuple{}, ::Tuple{}) = true
-each_within(subscripts::Tuple, ranges::Tuple) = subscripts[1] in ranges[1] && each_within(tuple_tail(subscripts), tuple_tail(ranges))
+each_within(subscripts::Tuple, ranges::Tuple) =
+    subscripts[1] in ranges[1] && each_within(tuple_tail(subscripts), tuple_tail(ranges))
 
 successor(::Tuple{}, ::Tuple{}) = ()
 function successor(subscripts::Tuple, ranges::Tuple)
@@ -105,7 +109,8 @@ broadcasted(::typeof(+), box::CartesianIndices{N}, by::CartesianIndex{N}) where 
 broadcasted(::typeof(+), by::CartesianIndex{N}, box::CartesianIndices{N}) where {N} = shifted(box, by)
 broadcasted(::typeof(-), box::CartesianIndices{N}, by::CartesianIndex{N}) where {N} = shifted(box, -by)
 
-@primitive show(io::IO, box::CartesianIndices) = print(io, "CartesianIndices(", map(r -> r isa OneTo ? length(r) : r, box.indices), ')')
+@primitive show(io::IO, box::CartesianIndices) =
+    print(io, "CartesianIndices(", map(r -> r isa OneTo ? length(r) : r, box.indices), ')')
 show(io::IO, ::PlainText, box::CartesianIndices) = show(io, box)
 
 "The linear index of each element of an array, in the array's shape."
@@ -130,12 +135,14 @@ reverse(indices::LinearIndices{1}) = length(indices):-1:1
 
 # The linear index for subscripts that lie within `dims`. Either may have further entries, which are 1.
 linear_index(dims::Tuple, subscripts::Tuple) =
-    isempty(dims) || isempty(subscripts) ? 1 : subscripts[1] + dims[1] * (linear_index(tuple_tail(dims), tuple_tail(subscripts)) - 1)
+    isempty(dims) || isempty(subscripts) ? 1 :
+        subscripts[1] + dims[1] * (linear_index(tuple_tail(dims), tuple_tail(subscripts)) - 1)
 
 # The inverse of `linear_index`.
 subscripts_at(::Tuple{}, ::Int) = ()
 subscripts_at(::Tuple{Any}, i::Int) = (i,)
-subscripts_at(dims::Tuple, i::Int) = (rem(i - 1, dims[1]) + 1, subscripts_at(tuple_tail(dims), div(i - 1, dims[1]) + 1)...)
+subscripts_at(dims::Tuple, i::Int) =
+    (rem(i - 1, dims[1]) + 1, subscripts_at(tuple_tail(dims), div(i - 1, dims[1]) + 1)...)
 
 # Exactly one subscript for each dimension, from a linear index or any number of valid subscripts.
 full_subscripts(dims::Tuple, subscripts::Tuple) =
@@ -143,4 +150,5 @@ full_subscripts(dims::Tuple, subscripts::Tuple) =
 
 padded_like(::Tuple{}, ::Tuple) = ()
 padded_like(model::Tuple, items::Tuple) =
-    isempty(items) ? (1, padded_like(tuple_tail(model), ())...) : (items[1], padded_like(tuple_tail(model), tuple_tail(items))...)
+    isempty(items) ? (1, padded_like(tuple_tail(model), ())...) :
+        (items[1], padded_like(tuple_tail(model), tuple_tail(items))...)

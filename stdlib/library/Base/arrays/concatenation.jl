@@ -1,4 +1,5 @@
-# Joining arrays: what `[a; b]`, `[a b]` and `[a;; b]` call, and `cat` and `stack`. Whatever is no array counts as one element.
+# Joining arrays: what `[a; b]`, `[a b]` and `[a;; b]` call, and `cat` and `stack`.
+# A block that is no array counts as one element.
 
 export vcat, hcat, hvcat, hvncat, cat, stack
 
@@ -53,7 +54,8 @@ typed_vcat(::Type{T}, blocks...) where {T} = concatenate(T, blocks, 1, Val(max(1
 typed_hcat(::Type{T}, blocks...) where {T} = concatenate(T, blocks, 2, Val(max(2, joined_ndims(blocks))))
 
 # Joining all blocks at once copies each only once.
-function reduce_items(::Unchanged, op::Union{typeof(vcat),typeof(hcat)}, blocks::AbstractVector{<:AbstractVecOrMat}, ::NoInit, ::Colon)
+function reduce_items(::Unchanged, op::Union{typeof(vcat),typeof(hcat)}, blocks::AbstractVector{<:AbstractVecOrMat},
+    ::NoInit, ::Colon)
     isempty(blocks) && no_neutral_element()
     d = op === vcat ? 1 : 2
     return concatenate(joined_eltype(blocks), blocks, d, Val(max(d, joined_ndims(blocks))))
@@ -104,7 +106,8 @@ function with_elastic_size(blocks, n::Union{Int,Nothing})
 end
 
 function concatenate(::Type{T}, blocks, along::Int, ::Val{N}) where {T,N}
-    has_elastic(blocks) && return concatenate(T, with_elastic_size(blocks, firm_extent(blocks, 3 - along)), along, Val(N))
+    has_elastic(blocks) &&
+        return concatenate(T, with_elastic_size(blocks, firm_extent(blocks, 3 - along)), along, Val(N))
     dest = Array{T,N}(undef, joined_size(blocks, along, Val(N)))
     isempty(dest) && return joined_kind(blocks, dest)
     stride = lane_stride(size(dest), along)
@@ -143,7 +146,8 @@ function shared_extent(blocks, d::Int)
     extent = block_extent(blocks[1], d)
     for block in blocks
         other = block_extent(block, d)
-        other == extent || throw(DimensionMismatch("cannot join arrays whose sizes in dimension $d are $extent and $other"))
+        other == extent ||
+            throw(DimensionMismatch("cannot join arrays whose sizes in dimension $d are $extent and $other"))
     end
     return extent
 end
@@ -151,10 +155,12 @@ end
 "Joins blocks row by row, as `[a b; c d]` does. `rows` holds the number of blocks in each."
 hvcat(rows::Union{Tuple,Integer}, blocks...) = typed_hvcat(joined_eltype(blocks), rows, blocks...)
 
-typed_hvcat(::Type{T}, width::Integer, blocks...) where {T} = typed_hvcat(T, repeated_tuple(width, Val(cld(length(blocks), width))), blocks...)
+typed_hvcat(::Type{T}, width::Integer, blocks...) where {T} =
+    typed_hvcat(T, repeated_tuple(width, Val(cld(length(blocks), width))), blocks...)
 
 function typed_hvcat(::Type{T}, rows::Tuple, blocks...) where {T}
-    sum(rows; init = 0) == length(blocks) || throw(ArgumentError("the rows need $(sum(rows)) blocks, but there are $(length(blocks))"))
+    sum(rows; init = 0) == length(blocks) ||
+        throw(ArgumentError("the rows need $(sum(rows)) blocks, but there are $(length(blocks))"))
     joined_ndims(blocks) == 0 && return matrix_by_rows(T, rows, blocks)
     ends = cumsum(collect(rows))
     lines = [Any[blocks...][stop-n+1:stop] for (n, stop) in zip(rows, ends)]
@@ -163,7 +169,8 @@ function typed_hvcat(::Type{T}, rows::Tuple, blocks...) where {T}
         joined[i] === nothing || continue
         # A row of elastic blocks shares out the width of the other rows.
         width = firm_extent(Filter(!isnothing, joined), 2)
-        joined[i] = concatenate(T, with_elastic_size(line, width === nothing ? nothing : div(width, length(line))), 2, Val(2))
+        joined[i] =
+            concatenate(T, with_elastic_size(line, width === nothing ? nothing : div(width, length(line))), 2, Val(2))
     end
     return concatenate(T, joined, 1, Val(max(2, joined_ndims(blocks))))
 end
@@ -203,7 +210,8 @@ function typed_hvncat(::Type{T}, shape::Tuple, by_rows::Bool, blocks...) where {
     joined, held = Any[blocks...], fill(1, length(blocks))
     for level in eachindex(shape)
         along = by_rows && level <= 2 ? 3 - level : level
-        lengths = shape[along] isa Integer ? fill(shape[along], div(length(joined), shape[along])) : group_lengths(held, shape[level])
+        lengths = shape[along] isa Integer ? fill(shape[along], div(length(joined), shape[along])) :
+            group_lengths(held, shape[level])
         joined = joined_groups(T, joined, lengths, along)
         held = shape[level]
     end
@@ -223,7 +231,10 @@ function group_lengths(smaller, larger::Tuple)
     return lengths
 end
 
-"`stack([f,] collections; dims)` makes collections of one size the slices of an array, along new last dimensions or `dims`."
+"""
+`stack([f,] collections; dims)` makes collections of one size the slices of an array, along new last dimensions or
+`dims`.
+"""
 stack(collections; dims = :) = stacked(collections isa AbstractArray ? collections : collect(collections), dims)
 stack(f, collections...; dims = :) = stack(Generator(f, collections...); dims)
 
@@ -233,7 +244,8 @@ function stacked(collections::AbstractArray, ::Colon)
     inner = size(first(slices))
     dest = Array{joined_eltype(vec(slices))}(undef, (inner..., size(slices)...))
     for (i, slice) in enumerate(slices)
-        size(slice) == inner || throw(DimensionMismatch("stack expects uniform slices, got sizes $inner and $(size(slice))"))
+        size(slice) == inner ||
+            throw(DimensionMismatch("stack expects uniform slices, got sizes $inner and $(size(slice))"))
         copyto!(dest, (i - 1) * length(slice) + 1, slice)
     end
     return dest

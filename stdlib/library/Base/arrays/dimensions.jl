@@ -1,6 +1,7 @@
 # Work along one dimension of an array: reductions with `dims`, running totals and differences.
 
-export accumulate, accumulate!, cumsum, cumsum!, cumprod, cumprod!, diff, sum!, prod!, maximum!, minimum!, any!, all!, count!
+export accumulate, accumulate!, cumsum, cumsum!, cumprod, cumprod!, diff
+export sum!, prod!, maximum!, minimum!, any!, all!, count!
 
 # The runs of elements along dimension `d`, as views, in the shape of `a` with that dimension reduced to length 1.
 function lanes(a::AbstractArray, d::Integer)
@@ -99,7 +100,8 @@ IteratorEltype(::Type{<:Accumulate}) = EltypeUnknown()
 accumulate(op, items; init = NoInit(), dims = nothing) = accumulated(op, items, init, dims)
 
 "Like `accumulate`, storing the results in `dest`."
-accumulate!(op, dest::AbstractArray, a::AbstractArray; kw...) = (common_size(dest, a); copyto!(dest, accumulate(op, a; kw...)))
+accumulate!(op, dest::AbstractArray, a::AbstractArray; kw...) =
+    (common_size(dest, a); copyto!(dest, accumulate(op, a; kw...)))
 
 accumulated(op, t::Tuple, init, ::Nothing) = Tuple(Accumulate(op, t, init))
 
@@ -137,7 +139,8 @@ cumprod!(dest::AbstractArray, a::AbstractArray; kw...) = (common_size(dest, a); 
 only_dimension(items) = items isa AbstractArray && ndims(items) > 1 ? throw(UndefKeywordError(:dims)) : nothing
 
 "The differences between neighbours in a vector, or along the dimension `dims`."
-diff(v::AbstractVector; dims::Integer = 1) = dims == 1 ? collect(view(v, 2:length(v))) - view(v, 1:length(v)-1) : no_such_dimension(dims)
+diff(v::AbstractVector; dims::Integer = 1) =
+    dims == 1 ? collect(view(v, 2:length(v))) - view(v, 1:length(v)-1) : no_such_dimension(dims)
 function diff(a::AbstractArray; dims::Integer)
     1 <= dims <= ndims(a) || throw(ArgumentError("dimension $dims out of range (1:$(ndims(a)))"))
     return selectdim(a, dims, 2:size(a, dims)) - selectdim(a, dims, 1:size(a, dims)-1)

@@ -44,7 +44,8 @@ checkindex(::Type{Bool}, axis::AbstractUnitRange, i::Real) = (first(axis) <= i) 
 checkindex(::Type{Bool}, ::AbstractUnitRange, ::Colon) = true
 checkindex(::Type{Bool}, axis::AbstractUnitRange, mask::AbstractArray{Bool}) = size(mask) == size(axis)
 function checkindex(::Type{Bool}, axis::AbstractUnitRange, picks::AbstractArray)
-    picks isa AbstractRange && return isempty(picks) || (checkindex(Bool, axis, first(picks)) && checkindex(Bool, axis, last(picks)))
+    picks isa AbstractRange &&
+        return isempty(picks) || (checkindex(Bool, axis, first(picks)) && checkindex(Bool, axis, last(picks)))
     for i in picks
         checkindex(Bool, axis, i) || return false
     end
@@ -58,7 +59,8 @@ end
 Whether the indices lie within `a`. The second form throws `BoundsError` if they don't.
 """
 checkbounds(::Type{Bool}, a::AbstractArray, indices...) = within_array(a, spread_indices(indices))
-checkbounds(a::Union{AbstractArray,AbstractString}, indices...) = checkbounds(Bool, a, indices...) ? nothing : throw_boundserror(a, indices)
+checkbounds(a::Union{AbstractArray,AbstractString}, indices...) =
+    checkbounds(Bool, a, indices...) ? nothing : throw_boundserror(a, indices)
 
 throw_boundserror(a, indices) = throw(BoundsError(a, indices))
 
@@ -75,7 +77,8 @@ function within_elements(a::AbstractArray, picks::AbstractArray)
     return true
 end
 
-holds_positions(picks::AbstractArray) = eltype(picks) <: CartesianIndex || (eltype(picks) === Any && !isempty(picks) && first(picks) isa CartesianIndex)
+holds_positions(picks::AbstractArray) =
+    eltype(picks) <: CartesianIndex || (eltype(picks) === Any && !isempty(picks) && first(picks) isa CartesianIndex)
 
 within_size(dims::Tuple, ::Tuple{}) = element_count(dims) == 1
 within_size(dims::Tuple, indices::Tuple) =
@@ -105,12 +108,14 @@ end
 applied(linearizing::Linearizing, index::CartesianIndex) = linear_index(linearizing.dims, index.I)
 
 # The indices that `picks` selects from a collection that is no array.
-resolve_index(picks, axis::OneTo, owner) = checkindex(Bool, axis, picks) ? resolved(picks, axis) : throw(BoundsError(owner, (picks,)))
+resolve_index(picks, axis::OneTo, owner) =
+    checkindex(Bool, axis, picks) ? resolved(picks, axis) : throw(BoundsError(owner, (picks,)))
 
 resolved(i, ::OneTo) = i isa Integer ? index_number(i) : invalid_index(i)
 resolved(::Colon, axis::OneTo) = Slice(axis)
 resolved(picks::AbstractArray{Int}, ::OneTo) = picks
-resolved(picks::AbstractArray, axis::OneTo) = picks isa OrdinalRange{<:Integer} ? as_axis(picks) : collect(Int, Generator(Resolving(), picks))
+resolved(picks::AbstractArray, axis::OneTo) =
+    picks isa OrdinalRange{<:Integer} ? as_axis(picks) : collect(Int, Generator(Resolving(), picks))
 
 function resolved(mask::AbstractArray{Bool}, ::OneTo)
     # Storing every index, and moving on only past the chosen ones, needs no branch.
@@ -209,7 +214,7 @@ unaliased_each(dest, ::Tuple{}) = ()
 unaliased_each(dest, sources::Tuple) = (unaliased(dest, sources[1]), unaliased_each(dest, tuple_tail(sources))...)
 
 check_assignable(x, ::Tuple) =
-    throw(ArgumentError("indexed assignment with a single value to possibly many locations is not supported; perhaps use broadcasting `.=` instead?"))
+    throw(ArgumentError("`=` cannot assign a single value to several elements; use `.=` for that"))
 
 function check_assignable(source::AbstractArray, indices::Tuple)
     wanted = selected_size(indices)

@@ -24,7 +24,8 @@ reshape(a::AbstractArray, dims::Union{Integer,OneTo,Colon}...) = reshape(a, dims
 
 function reshape(a::AbstractArray, given::Tuple)
     dims = as_size(completed_size(given, length(a)))
-    element_count(dims) == length(a) || throw(DimensionMismatch("new dimensions $dims must be consistent with array length $(length(a))"))
+    element_count(dims) == length(a) ||
+        throw(DimensionMismatch("new dimensions $dims must be consistent with array length $(length(a))"))
     return reshaped(a, dims)
 end
 
@@ -37,7 +38,8 @@ end
 
 reshaped(a::Array, dims::Dims) = length(dims) == ndims(a) == 1 ? a : array_reshape(a, dims...)
 reshaped(a::ReshapedArray, dims::Dims) = reshaped(a.parent, dims)
-reshaped(a::AbstractArray{T}, dims::Dims{N}) where {T,N} = N == ndims(a) == 1 ? a : ReshapedArray{T,N,typeof(a)}(a, dims)
+reshaped(a::AbstractArray{T}, dims::Dims{N}) where {T,N} =
+    N == ndims(a) == 1 ? a : ReshapedArray{T,N,typeof(a)}(a, dims)
 
 "The same elements as a vector."
 vec(a::AbstractArray) = reshaped(a, (length(a),))
@@ -92,7 +94,8 @@ storage_root(a::PermutedDimsArray) = storage_root(a.parent)
 similar(a::PermutedDimsArray, ::Type{T}, dims::Dims) where {T} = similar(a.parent, T, dims)
 show_origin(io::IO, a::PermutedDimsArray) = show_wrapped(io, "PermutedDimsArray", a.parent, a.order)
 getindex(a::PermutedDimsArray{T,N}, subscripts::Vararg{Int,N}) where {T,N} = a.parent[picked(subscripts, a.inverse)...]
-setindex!(a::PermutedDimsArray{T,N}, x, subscripts::Vararg{Int,N}) where {T,N} = (a.parent[picked(subscripts, a.inverse)...] = x; a)
+setindex!(a::PermutedDimsArray{T,N}, x, subscripts::Vararg{Int,N}) where {T,N} =
+    (a.parent[picked(subscripts, a.inverse)...] = x; a)
 
 picked(::Tuple, ::Tuple{}) = ()
 picked(items::Tuple, order::Tuple) = (items[order[1]], picked(items, tuple_tail(order))...)

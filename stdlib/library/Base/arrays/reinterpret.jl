@@ -16,7 +16,8 @@ end
 IndexStyle(::Type{<:ReinterpretArray}) = IndexLinear()
 parent(a::ReinterpretArray) = a.parent
 storage_root(a::ReinterpretArray) = storage_root(a.parent)
-show_origin(io::IO, a::ReinterpretArray{T}) where {T} = (print(io, "reinterpret(", T, ", ::", typeof(a.parent), ')'); true)
+show_origin(io::IO, a::ReinterpretArray{T}) where {T} =
+    (print(io, "reinterpret(", T, ", ::", typeof(a.parent), ')'); true)
 
 size(a::ReinterpretArray{T,N,S}) where {T,N,S} =
     N == 0 ? () : (div(size(a.parent, 1) * sizeof(S), sizeof(T)), tuple_tail(size(a.parent))...)
@@ -39,7 +40,8 @@ function setindex!(a::ReinterpretArray{T,N,S}, x, i::Int) where {T,N,S}
     changed = raw_bits(a[i]) ⊻ raw_bits(convert(T, x))
     at, skipped = divrem((i - 1) * sizeof(T), sizeof(S))
     for k in 1:cld(sizeof(T), sizeof(S))
-        a.parent[at+k] = from_raw_bits(S, raw_bits(a.parent[at+k]) ⊻ (changed << (8 * skipped)) >> (8 * sizeof(S) * (k - 1)))
+        a.parent[at+k] =
+            from_raw_bits(S, raw_bits(a.parent[at+k]) ⊻ (changed << (8 * skipped)) >> (8 * sizeof(S) * (k - 1)))
     end
     return a
 end

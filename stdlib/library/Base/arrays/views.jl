@@ -25,7 +25,8 @@ end
 
 function new_view(a::AbstractArray{T}, indices::Tuple) where {T}
     dims = selected_size(indices)
-    return new_struct(SubArray{T,length(dims),typeof(a),typeof(indices),is_linear(a) && is_evenly_spaced(indices)}, a, indices, dims)
+    return new_struct(SubArray{T,length(dims),typeof(a),typeof(indices),is_linear(a) && is_evenly_spaced(indices)}, a,
+        indices, dims)
 end
 
 function is_evenly_spaced(indices::Tuple)
@@ -77,7 +78,8 @@ end
 
 # A view if the indices select several elements of an array, and otherwise what indexing gives.
 maybe_view(collection, indices...) = collection[indices...]
-maybe_view(a::AbstractArray, indices...) = indices isa Tuple{Vararg{Union{Number,CartesianIndex}}} ? a[indices...] : view(a, indices...)
+maybe_view(a::AbstractArray, indices...) =
+    indices isa Tuple{Vararg{Union{Number,CartesianIndex}}} ? a[indices...] : view(a, indices...)
 
 # The target of `a[indices...] .= x`.
 dotview(collection, indices...) = maybe_view(collection, indices...)
@@ -100,7 +102,8 @@ viewing_code(select::Function, collection, indices) = Expr(:ref, Expr(:call, Vie
 
 "`@view a[indices...]` is `view(a, indices...)`, with `begin` and `end` allowed."
 macro view(code)
-    isexpr(code, :ref) || throw(ArgumentError("Invalid use of @view macro: argument must be a reference expression A[...]."))
+    isexpr(code, :ref) ||
+        throw(ArgumentError("Invalid use of @view macro: argument must be a reference expression A[...]."))
     return esc(viewing_code(view, code.args[1], code.args[2:end]))
 end
 
@@ -184,7 +187,8 @@ eachcol(v::AbstractVector) = eachcol(reshape(v, length(v), 1))
     chosen = Tuple(dims)
     all(in(1:ndims(a)), chosen) || throw(DimensionMismatch("Invalid dimension $dims"))
     slicemap = ntuple(d -> d in chosen ? (drop ? findfirst(==(d), chosen) : d) : (:), ndims(a))
-    return Slices(a, slicemap, drop ? picked(axes(a), chosen) : ntuple(d -> d in chosen ? axes(a, d) : OneTo(1), ndims(a)))
+    return Slices(a, slicemap,
+        drop ? picked(axes(a), chosen) : ntuple(d -> d in chosen ? axes(a, d) : OneTo(1), ndims(a)))
 end
 
 "Calls `f` on each slice of `a` that spans the dimensions `dims`, and joins the results in the places of the slices."

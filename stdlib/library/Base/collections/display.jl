@@ -15,7 +15,8 @@ show(io::IO, ::PlainText, r::AbstractRange) = show(io, r)
 
 function show(io::IO, ::PlainText, r::LinRange)
     isempty(r) && return show(io, r)
-    texts = [repr(r[i]; context = :compact => true) for i in (length(r) <= 8 ? eachindex(r) : [1:4; length(r)-3:length(r)])]
+    texts =
+        [repr(r[i]; context = :compact => true) for i in (length(r) <= 8 ? eachindex(r) : [1:4; length(r)-3:length(r)])]
     length(r) > 8 && insert!(texts, 5, "…")
     print(io, summary(r), ":\n ", join(texts, ", "))
 end
@@ -54,7 +55,8 @@ is_structural_zero(::AbstractArray, subscripts::Int...) = false
 
 centered_dot(width::Int) = ' '^((width - 1) >> 1) * '⋅' * ' '^(width >> 1)
 
-fuller_text(io::IO, x::Union{BitReal,Bool,Rational,AbstractString,Tuple,NamedTuple,Pair,Array,AbstractDict,AbstractSet}, text::String) = text
+fuller_text(io::IO, x::Union{BitReal,Bool,Rational,AbstractString,Tuple,NamedTuple,Pair,Array,AbstractDict,AbstractSet},
+    text::String) = text
 function fuller_text(io::IO, x, text::String)
     x isa Char && is_compact(io) && return text
     fuller = sprint(show, PlainText(), x; context = io)
@@ -77,7 +79,8 @@ function width_before_alignment(io::IO, p::Pair, text::String)
     return textwidth(sprint(show_side, p.first, Any; context = io)) + (is_compact(io) ? 1 : 2)
 end
 
-width_before(text::String, at::Union{Int,Nothing}) = textwidth(at === nothing ? text : SubString(text, 1, prevind(text, at)))
+width_before(text::String, at::Union{Int,Nothing}) =
+    textwidth(at === nothing ? text : SubString(text, 1, prevind(text, at)))
 
 struct Column
     cells::Vector{Cell}
@@ -144,9 +147,11 @@ function print_vertical_dots(io::IO, columns::Vector{Column}, first_index::Int, 
 end
 
 # How many of `count` lines to print under a summary.
-lines_that_fit(io::IO, count::Int) = is_limited(io) && count > displaysize(io)[1] - 4 ? max(displaysize(io)[1] - 5, 1) : count
+lines_that_fit(io::IO, count::Int) =
+    is_limited(io) && count > displaysize(io)[1] - 4 ? max(displaysize(io)[1] - 5, 1) : count
 
-cut_to_width(io::IO, text::String, width::Int) = is_limited(io) && textwidth(text) > width ? first(text, max(width - 1, 0)) * '…' : text
+cut_to_width(io::IO, text::String, width::Int) =
+    is_limited(io) && textwidth(text) > width ? first(text, max(width - 1, 0)) * '…' : text
 
 function show(io::IO, ::PlainText, d::AbstractDict{K,V}) where {K,V}
     isempty(d) && return show(io, d)
@@ -156,10 +161,12 @@ function show(io::IO, ::PlainText, d::AbstractDict{K,V}) where {K,V}
     inner = showing(haskey(io, :compact) ? io : IOContext(io, :compact => true), d)
     entries = first(d, lines_that_fit(io, length(d)))
     columns = displaysize(io)[2] - 6
-    labels = [cut_to_width(io, sprint(show_element, entry.first, K; context = inner), max(columns >> 1, 3)) for entry in entries]
+    labels = [cut_to_width(io, sprint(show_element, entry.first, K; context = inner), max(columns >> 1, 3))
+        for entry in entries]
     width = is_limited(io) ? maximum([textwidth(label) for label in labels]) : 0
     for (label, entry) in zip(labels, entries)
-        print(io, "\n  ", rpad(label, width), " => ", cut_to_width(io, sprint(show_element, entry.second, V; context = inner), columns - width))
+        print(io, "\n  ", rpad(label, width), " => ",
+            cut_to_width(io, sprint(show_element, entry.second, V; context = inner), columns - width))
     end
     length(entries) < length(d) && print(io, "\n  ", rpad('⋮', width), " => ⋮")
 end
@@ -176,7 +183,8 @@ function show(io::IO, ::PlainText, items::Union{AbstractSet,ValueIterator})
 end
 
 summary(io::IO, p::Pairs) =
-    values(p) isa NamedTuple ? print(io, "pairs(::NamedTuple) with ", length(p), length(p) == 1 ? " entry" : " entries") :
+    values(p) isa NamedTuple ?
+        print(io, "pairs(::NamedTuple) with ", length(p), length(p) == 1 ? " entry" : " entries") :
     print(io, "pairs(::", typeof(values(p)), ")(...)")
 
 "Prints the elements of a vector or a matrix as `display` does, without the summary."

@@ -4,7 +4,8 @@
     Base.ImmutableDict(pairs...)
     Base.ImmutableDict(dict, pairs...)
 
-A dictionary that shares the entries of an older one. The newest entry for a key hides the others. A look-up takes linear time.
+A dictionary that shares the entries of an older one. The newest entry for a key hides the others.
+A look-up takes linear time.
 """
 struct ImmutableDict{K,V} <: AbstractDict{K,V}
     parent::ImmutableDict{K,V}

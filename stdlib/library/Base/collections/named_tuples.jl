@@ -59,7 +59,8 @@ end
 filter(f, nt::NamedTuple) = nt[filter(name -> f(nt[name]), keys(nt))]
 
 "The fields of `a` whose names `b` lacks."
-@primitive structdiff(a::NamedTuple, ::Union{NamedTuple{names},Type{<:NamedTuple{names}}}) where {names} = a[filter(!in(names), keys(a))]
+@primitive structdiff(a::NamedTuple, ::Union{NamedTuple{names},Type{<:NamedTuple{names}}}) where {names} =
+    a[filter(!in(names), keys(a))]
 
 ==(a::NamedTuple, b::NamedTuple) = keys(a) === keys(b) && Tuple(a) == Tuple(b)
 isequal(a::NamedTuple, b::NamedTuple) = keys(a) === keys(b) && isequal(Tuple(a), Tuple(b))

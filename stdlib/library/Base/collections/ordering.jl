@@ -54,11 +54,14 @@ end
 
 lt(indexed::IndexOrdering, i::Int, j::Int) = lt(indexed.order, indexed.items[i], indexed.items[j])
 
-function ordering(; lt = nothing, by = nothing, rev::Union{Bool,Nothing} = false, order::Ordering = Forward, alg::SortAlgorithm = MergeSort, scratch = nothing)
+function ordering(; lt = nothing, by = nothing, rev::Union{Bool,Nothing} = false, order::Ordering = Forward,
+    alg::SortAlgorithm = MergeSort, scratch = nothing)
     compared = lt === nothing ? order : with_comparison(order, lt)
-    return Directed(by === nothing ? compared : new_struct(By{callable_type(by),typeof(compared)}, by, compared), rev === true)
+    return Directed(by === nothing ? compared : new_struct(By{callable_type(by),typeof(compared)}, by, compared),
+        rev === true)
 end
 
 with_comparison(::ForwardOrdering, f) = Lt(f)
 with_comparison(order::ReverseOrdering, f) = ReverseOrdering(with_comparison(order.fwd, f))
-with_comparison(::Ordering, f) = throw(ArgumentError("`lt` can be combined only with the orders `Forward` and `Reverse`"))
+with_comparison(::Ordering, f) =
+    throw(ArgumentError("`lt` can be combined only with the orders `Forward` and `Reverse`"))

@@ -39,7 +39,8 @@ sole_result(::Bounding, x) = (x, x)
 # The result for no items of type `T`.
 neutral_element(op, ::Type) = no_neutral_element()
 neutral_element(op::Union{Adding,typeof(+)}, ::Type{T}) where {T} = sole_result(op, zero(T))
-neutral_element(op::Union{Multiplying,typeof(*)}, ::Type{T}) where {T} = T <: AbstractChar ? "" : sole_result(op, one(T))
+neutral_element(op::Union{Multiplying,typeof(*)}, ::Type{T}) where {T} =
+    T <: AbstractChar ? "" : sole_result(op, one(T))
 neutral_element(::typeof(&), ::Type{Bool}) = true
 neutral_element(::typeof(|), ::Type{Bool}) = false
 neutral_element(flipped::Flipped, T::Type) = neutral_element(flipped.op, T)
@@ -110,7 +111,8 @@ end
 const SUM_LANES = 32
 
 function sum_in_lanes(op, a::Array, start, from::Int, rounds::Int)
-    even = combined(op, eight_lanes(op, a, combined(op, start, a[from]), from, rounds), eight_lanes(op, a, a[from+2], from + 2, rounds))
+    even = combined(op, eight_lanes(op, a, combined(op, start, a[from]), from, rounds),
+        eight_lanes(op, a, a[from+2], from + 2, rounds))
     odd = combined(op, eight_lanes(op, a, a[from+1], from + 1, rounds), eight_lanes(op, a, a[from+3], from + 3, rounds))
     return combined(op, even, odd)
 end
@@ -122,7 +124,8 @@ function four_lanes(op, a::Array, w, at::Int, rounds::Int)
     x, y, z = a[at+8], a[at+16], a[at+24]
     for _ in 2:rounds
         at += SUM_LANES
-        w, x, y, z = combined(op, w, a[at]), combined(op, x, a[at+8]), combined(op, y, a[at+16]), combined(op, z, a[at+24])
+        w, x, y, z =
+            combined(op, w, a[at]), combined(op, x, a[at+8]), combined(op, y, a[at+16]), combined(op, z, a[at+24])
     end
     return combined(op, combined(op, combined(op, w, x), y), z)
 end

@@ -126,7 +126,8 @@ replace(f::Callable, items::Replaceable; count::Integer = typemax(Int)) =
     replaced(Replacing(f, count), items, nothing)
 
 "Like `replace`, in place."
-replace!(items::Replaceable, rules::Pair...; count::Integer = typemax(Int)) = replace_in!(Replacing(rules, count), items)
+replace!(items::Replaceable, rules::Pair...; count::Integer = typemax(Int)) =
+    replace_in!(Replacing(rules, count), items)
 replace!(f::Callable, items::Replaceable; count::Integer = typemax(Int)) =
     replace_in!(Replacing(f, count), items)
 

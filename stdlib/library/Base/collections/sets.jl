@@ -211,7 +211,8 @@ set_result(::AbstractSet, result::AbstractSet) = result
 set_result(model, result::AbstractSet) = collect(result)
 
 # Something with the same items in which `in` is quick.
-searchable(collection) = collection isa Union{AbstractSet,AbstractRange} || !is_many(collection) ? collection : Set(collection)
+searchable(collection) =
+    collection isa Union{AbstractSet,AbstractRange} || !is_many(collection) ? collection : Set(collection)
 
 is_many(collection) = haslength(collection) && length(collection) > 64
 

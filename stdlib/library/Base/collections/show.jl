@@ -3,11 +3,13 @@
 # A container names its element type unless the elements spell it themselves (`[1, 2]`), or the container around it
 # has named it. What is named is `implied` for the elements, which may then be shorter: `Bool[1, 0]`.
 
-show(io::IO, x::Union{AbstractArray,AbstractDict,AbstractSet,Tuple,NamedTuple,Pair}) = show_container(io, x, implied_type(io))
+show(io::IO, x::Union{AbstractArray,AbstractDict,AbstractSet,Tuple,NamedTuple,Pair}) =
+    show_container(io, x, implied_type(io))
 
 # `show` stays the way in, since a program may have its own method for a container.
 show_element(io::IO, x::Union{AbstractArray,AbstractDict,AbstractSet,Tuple,NamedTuple,Pair}, implied::Type) =
-    show(implied === implied_type(io) ? io : IOContext(bare_stream(io), StreamProperty(:typeinfo, implied, stream_properties(io))), x)
+    show(implied === implied_type(io) ? io : IOContext(bare_stream(io),
+        StreamProperty(:typeinfo, implied, stream_properties(io))), x)
 
 implied_type(io::IO) = io isa IOContext ? get(io, :typeinfo, Any)::Type : Any
 
@@ -27,7 +29,8 @@ end
 end
 
 is_implied(x, implied::Type) =
-    implied <: Union{AbstractArray,AbstractSet,AbstractDict} && eltype(implied) === eltype(x) && (isconcretetype(implied) || eltype(x) !== Any)
+    implied <: Union{AbstractArray,AbstractSet,AbstractDict} && eltype(implied) === eltype(x) &&
+        (isconcretetype(implied) || eltype(x) !== Any)
 
 # Prints the element type if it is needed, and gives the type that is then implied for the elements.
 function show_eltype(io::IO, x, implied::Type)
@@ -139,7 +142,8 @@ function show_container(io::IO, d::AbstractDict, implied::Type)
     print(io, ')')
 end
 
-implied_field(implied::Type, x, i::Int) = implied isa DataType && x isa implied && implied !== Any && !isabstracttype(implied) ? fieldtype(implied, i) : Any
+implied_field(implied::Type, x, i::Int) =
+    implied isa DataType && x isa implied && implied !== Any && !isabstracttype(implied) ? fieldtype(implied, i) : Any
 
 function show_container(io::IO, t::Tuple, implied::Type)
     inner = inside(io, t)
@@ -183,7 +187,8 @@ function show_pair(io::IO, p::Pair, implied::Type)
 end
 
 function show_side(io::IO, x, implied::Type)
-    needs_parentheses = (x isa Pair && is_infix(x, implied)) || (x isa Function && is_named_function(x) && isoperator(nameof(x)))
+    needs_parentheses =
+        (x isa Pair && is_infix(x, implied)) || (x isa Function && is_named_function(x) && isoperator(nameof(x)))
     needs_parentheses && print(io, '(')
     show_element(io, x, implied)
     needs_parentheses && print(io, ')')

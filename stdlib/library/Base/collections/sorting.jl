@@ -62,7 +62,8 @@ end
 
 function merge_sort!(v::Vector, order)
     n = length(v)
-    return n <= LONGEST_INSERTION_SORT ? insertion_sort!(v, 1, n, order) : merge_sort!(v, 1, n, order, similar(v, n - n >> 1))
+    return n <= LONGEST_INSERTION_SORT ? insertion_sort!(v, 1, n, order) :
+        merge_sort!(v, 1, n, order, similar(v, n - n >> 1))
 end
 
 function merge_sort!(v::Vector, from::Int, to::Int, order, spare::Vector)

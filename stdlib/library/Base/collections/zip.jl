@@ -54,7 +54,8 @@ tuple_of_eltypes(::Type{Tuple{A,B,C}}) where {A,B,C} = tuple_type(eltype(A), elt
 
 # No tuple has an item of type `Union{}`.
 tuple_type(::Type{A}, ::Type{B}) where {A,B} = A === Union{} || B === Union{} ? Union{} : Tuple{A,B}
-tuple_type(::Type{A}, ::Type{B}, ::Type{C}) where {A,B,C} = tuple_type(A, B) === Union{} || C === Union{} ? Union{} : Tuple{A,B,C}
+tuple_type(::Type{A}, ::Type{B}, ::Type{C}) where {A,B,C} =
+    tuple_type(A, B) === Union{} || C === Union{} ? Union{} : Tuple{A,B,C}
 tuple_type(types::Type...) = Union{} in types ? Union{} : Tuple{types...}
 
 traits_of(trait::Type, ::Type{Tuple{A,B}}) where {A,B} = (trait_of(trait, A), trait_of(trait, B))

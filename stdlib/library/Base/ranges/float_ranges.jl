@@ -111,7 +111,8 @@ function in(x::Real, r::CountedRange)
     return x == (iszero(step(r)) ? first(r) : r[index_nearest(1 + (x - first(r)) / step(r), length(r))])
 end
 
-show(io::IO, r::LinRange{T}) where {T} = print(io, "LinRange{", T, "}(", repr(r.start), ", ", repr(r.stop), ", ", r.len, ")")
+show(io::IO, r::LinRange{T}) where {T} =
+    print(io, "LinRange{", T, "}(", repr(r.start), ", ", repr(r.stop), ", ", r.len, ")")
 
 # The numerator and the denominator of a fraction of small integers that rounds to `x`. The denominator is 0 if the
 # continued fraction of `x` yields none.
@@ -140,7 +141,8 @@ end
 
 # A `Float64` has precision enough for a range of narrower floats.
 float_range(::Type{Float64}, ref, step, n::Int, offset::Int) = StepRangeLen{Float64}(ref, step, n, offset)
-float_range(::Type{T}, ref, step, n::Int, offset::Int) where {T} = StepRangeLen{T}(rounded(ref), rounded(step), n, offset)
+float_range(::Type{T}, ref, step, n::Int, offset::Int) where {T} =
+    StepRangeLen{T}(rounded(ref), rounded(step), n, offset)
 
 unit_range(start::AbstractFloat, stop::AbstractFloat) = stepped_range(start, one(start), stop)
 
@@ -185,11 +187,13 @@ shifted(r::StepRangeLen{T}, x::Real) where {T} = StepRangeLen{typeof(zero(T) + x
 scaled(r::OrdinalRange, x::AbstractFloat) = range_from(first(r) * x, step(r) * x, length(r))
 scaled(r::OrdinalRange, x::Real) = StepRangeLen(first(r) * x, step(r) * x, length(r))
 scaled(r::LinRange, x::Real) = LinRange(r.start * x, r.stop * x, r.len)
-scaled(r::StepRangeLen{T}, x::Real) where {T} = StepRangeLen{typeof(zero(T) * x)}(r.ref * x, r.step * x, r.len, r.offset)
+scaled(r::StepRangeLen{T}, x::Real) where {T} =
+    StepRangeLen{typeof(zero(T) * x)}(r.ref * x, r.step * x, r.len, r.offset)
 
 divided(r::OrdinalRange, x::Real) = range_from(first(r) / x, step(r) / x, length(r))
 divided(r::LinRange, x::Real) = LinRange(r.start / x, r.stop / x, r.len)
-divided(r::StepRangeLen{T}, x::Real) where {T} = StepRangeLen{typeof(zero(T) / x)}(r.ref / x, r.step / x, r.len, r.offset)
+divided(r::StepRangeLen{T}, x::Real) where {T} =
+    StepRangeLen{typeof(zero(T) / x)}(r.ref / x, r.step / x, r.len, r.offset)
 
 float(r::OrdinalRange{<:Real}) = range_from(float(first(r)), float(step(r)), length(r))
 
@@ -198,7 +202,8 @@ logrange(start::Real, stop::Real; length::Integer) = logrange(start, stop, lengt
 function logrange(start::Real, stop::Real, len::Integer)
     start > 0 && stop > 0 || throw(DomainError((start, stop), "a logarithmic range needs positive ends"))
     T = float(promote_type(typeof(start), typeof(stop)))
-    return T[i == 1 ? start : i == len ? stop : exp10(power) for (i, power) in enumerate(range(log10(start), log10(stop), len))]
+    return T[i == 1 ? start : i == len ? stop : exp10(power)
+        for (i, power) in enumerate(range(log10(start), log10(stop), len))]
 end
 
 const RealRange = AbstractRange{<:Real}

@@ -69,7 +69,8 @@ function last_step(start, step, stop)
     iszero(step) && throw(ArgumentError("step cannot be zero"))
     if step > zero(step)
         stop < start && return start - one(step)
-        return isone(step) && step isa Integer ? stop : stop - oftype(step, rem(gap(start, stop), gap(zero(step), step)))
+        return isone(step) && step isa Integer ? stop :
+            stop - oftype(step, rem(gap(start, stop), gap(zero(step), step)))
     end
     stop > start && return start + one(step)
     return step === -1 ? stop : stop + oftype(step, rem(gap(stop, start), gap(step, zero(step))))
@@ -102,7 +103,8 @@ gap(low::T, high::T) where {T<:Union{Int64,Int128}} = unsigned(high - low)
 
     function iterate(r::StepRange{Int,Int})
         start, stop = getfield(r, :start), getfield(r, :stop)
-        return ifelse(lt_int(0, getfield(r, :step)), lt_int(stop, start), lt_int(start, stop)) ? nothing : (start, start)
+        return ifelse(lt_int(0, getfield(r, :step)), lt_int(stop, start), lt_int(start, stop)) ? nothing :
+            (start, start)
     end
 
     function iterate(r::StepRange{Int,Int}, previous::Int)
@@ -163,7 +165,8 @@ end
 getindex(r::AbstractRange, ::Colon) = r
 
 subrange(r::AbstractUnitRange, picks::AbstractUnitRange) = value_at(r, first(picks)):value_at(r, last(picks))
-subrange(r::OrdinalRange, picks::OrdinalRange) = range_from(value_at(r, first(picks)), step(r) * step(picks), length(picks))
+subrange(r::OrdinalRange, picks::OrdinalRange) =
+    range_from(value_at(r, first(picks)), step(r) * step(picks), length(picks))
 
 reverse(r::OrdinalRange) = StepRange(last(r), -signed_step(step(r)), first(r))
 
@@ -192,7 +195,8 @@ function reduce_items(::Unchanged, ::Adding, r::AbstractRange{<:Real}, ::NoInit,
     return n * first(r) + steps * step(r)
 end
 
-intersect(a::AbstractUnitRange{<:Integer}, b::AbstractUnitRange{<:Integer}) = max(first(a), first(b)):min(last(a), last(b))
+intersect(a::AbstractUnitRange{<:Integer}, b::AbstractUnitRange{<:Integer}) =
+    max(first(a), first(b)):min(last(a), last(b))
 
 function intersect(a::OrdinalRange{<:Integer}, b::OrdinalRange{<:Integer})
     is_descending(a) && return reverse(intersect(reverse(a), b))
@@ -209,7 +213,8 @@ end
 mod(n::Integer, r::AbstractUnitRange{<:Integer}) = mod(n - first(r), length(r)) + first(r)
 clamp(n::Integer, r::AbstractUnitRange{<:Integer}) = clamp(n, first(r), last(r))
 
-issubset(a::AbstractUnitRange{<:Integer}, b::AbstractUnitRange{<:Integer}) = isempty(a) || (first(a) in b && last(a) in b)
+issubset(a::AbstractUnitRange{<:Integer}, b::AbstractUnitRange{<:Integer}) =
+    isempty(a) || (first(a) in b && last(a) in b)
 
 convert(::Type{R}, r::AbstractRange) where {R<:AbstractRange} = r isa R ? r : R(r)
 promote_rule(::Type{UnitRange{A}}, ::Type{<:AbstractUnitRange{B}}) where {A,B} = UnitRange{promote_type(A, B)}
@@ -232,7 +237,8 @@ range(start, stop, length::Integer) = range_with(start, nothing, stop, length)
 function range_with(start, step, stop, count)
     if count === nothing
         stop === nothing && underspecified_range()
-        start === nothing && return step === nothing ? (stop isa Integer ? OneTo(stop) : one(stop):stop) : underspecified_range()
+        start === nothing &&
+            return step === nothing ? (stop isa Integer ? OneTo(stop) : one(stop):stop) : underspecified_range()
         return step === nothing ? (start:stop) : (start:step:stop)
     end
     n = checked_count(count)
@@ -247,7 +253,8 @@ function range_with(start, step, stop, count)
     return range_between(start, stop, n)
 end
 
-underspecified_range() = throw(ArgumentError("too few of `start`, `step`, `stop` and `length` are given to make a range"))
+underspecified_range() =
+    throw(ArgumentError("too few of `start`, `step`, `stop` and `length` are given to make a range"))
 
 range_from(start, n::Int) = start isa Integer ? (start:start+(n-1)) : range_from(start, 1, n)
 

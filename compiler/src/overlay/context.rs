@@ -86,17 +86,21 @@ impl<T: Copy> Stack<T> {
 
 #[derive(Default)]
 pub(super) struct Stacks {
-    all: FrozenVec<Box<Stack>>,
-    numbers: RefCell<FxHashMap<Stack, usize>>,
+    /// Each with the type of its context.
+    all: FrozenVec<Box<(Stack, Type)>>,
+    types: RefCell<FxHashMap<Stack, Type>>,
+    empty: Stack,
     /// The overlays that code is cached for by value, by their `objectid`.
     values: RefCell<FxHashMap<u64, Vec<Value>>>,
 }
 
 impl Vm {
-    /// The stack of a context's type.
+    /// The stack of a context's type. A type that the compiler didn't make has no overlays in it.
     pub(crate) fn stack_of(&self, context: Type) -> &Stack {
-        let number = self.types.as_int(self.types.params(context)[0]).expect("a context's type numbers its stack");
-        &self.overlays.stacks.all[number as usize]
+        let Stacks { all, empty, .. } = &self.overlays.stacks;
+        let number = self.types.params(context).first().and_then(|&number| self.types.as_int(number));
+        let known = number.and_then(|number| all.get(usize::try_from(number).ok()?));
+        known.filter(|(_, ty)| *ty == context).map_or(empty, |(stack, _)| stack)
     }
 
     /// The type of the context for a stack, or `None` if there is no overlay in it.
@@ -110,13 +114,11 @@ impl Vm {
                 self.throw_message("OverlayError", format!("at most {DEEPEST_STACK} overlays can be active at once"))
             );
         }
-        let Stacks { all, numbers, .. } = &self.overlays.stacks;
-        let number = *numbers.borrow_mut().entry(stack.with_values(drop)).or_insert_with_key(|shape| {
-            all.push(Box::new(shape.clone()));
-            all.len() - 1
-        });
-        let params = [self.types.int_constant(number as i64), self.types.tuple(&types)];
-        Ok(Some(self.types.instance(TypeName::CONTEXT, &params)))
+        let Stacks { all, types: known, .. } = &self.overlays.stacks;
+        Ok(Some(*known.borrow_mut().entry(stack.with_values(drop)).or_insert_with_key(|shape| {
+            let params = [self.types.int_constant(all.len() as i64), self.types.tuple(&types)];
+            all.push_get(Box::new((shape.clone(), self.types.instance(TypeName::CONTEXT, &params)))).1
+        })))
     }
 
     pub(super) fn context_for_typing(&self, context: Type) -> Outcome<Type> {

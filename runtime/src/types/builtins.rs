@@ -109,7 +109,7 @@ impl TypeName {
 }
 
 impl Types {
-    /// The built-in type with this name in Julia.
+    /// The built-in type with this name in Julia. Those of the hidden arguments have none.
     pub fn builtin_named(&self, name: &str) -> Option<Type> {
         match name {
             "Int" => Some(Type::INT64),
@@ -117,7 +117,7 @@ impl Types {
             "Vararg" => Some(Type::VARARG),
             _ => {
                 let symbol = self.symbols.lookup(name)?;
-                let mut builtins = (0..=TypeName::CONTEXT.0).map(|index| self.declaration(TypeName(index)));
+                let mut builtins = (0..TypeName::KEYWORDS.0).map(|index| self.declaration(TypeName(index)));
                 builtins.find(|declaration| declaration.name == symbol).map(|declaration| declaration.wrapper)
             }
         }

@@ -18,6 +18,12 @@ prehook(::Overlay, f, args...; kw...) = nothing
 "`posthook(o, result, f, args...)` runs after each call `f(args...)` that returns under the overlay `o`."
 posthook(::Overlay, result, f, args...; kw...) = nothing
 
+"""
+`recurse(o, f, args...)` hands a call on from a hook: to the next overlay outward, and after the last to the method,
+which runs under the overlays again. `o` takes the place of the hook's overlay, so it can carry new state.
+"""
+function recurse end
+
 "`fallback(o, f, args...)` makes a call from a hook without the overlay `o`. It is the same as a plain `f(args...)` there."
 fallback(::Overlay, f, args...; kw...) = f(args...; kw...)
 

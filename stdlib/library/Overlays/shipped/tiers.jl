@@ -2,6 +2,9 @@
 
 export Compile, Interpret, current_tier, @optlevel
 
+"`current_tier()` is `:interp` or `:jit`, whichever runs the code that calls it."
+function current_tier end
+
 "`Compile()` is an overlay under which each method becomes machine code at its first call."
 struct Compile <: Overlay end
 

@@ -19,3 +19,20 @@ function overdub(o::Tracer, f::Function, args...; kw...)
 end
 
 @with Tracer(Sorting, 0) Sorting.mergesort([3, 1, 2])
+
+#= prints
+mergesort [3, 1, 2]
+| mergesort [3]
+| = [3]
+| mergesort [1, 2]
+| | mergesort [1]
+| | = [1]
+| | mergesort [2]
+| | = [2]
+| | merged [1] [2]
+| | = [1, 2]
+| = [1, 2]
+| merged [3] [1, 2]
+| = [1, 2, 3]
+= [1, 2, 3]
+=#

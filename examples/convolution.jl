@@ -19,3 +19,13 @@ fast_conv2d(image, kernel) = @with UnrollLoop(; n = 16), ParallelLoop() conv2d(i
 image, kernel = rand(200, 200), rand(16, 16)
 println("same result: ", fast_conv2d(image, kernel) == conv2d(image, kernel))
 @explain fast_conv2d(image, kernel)
+
+#= prints
+same result: true
+conv2d (jit)
+  convolution.jl:8: UnrollLoop: unrolled the loop 16 times
+  convolution.jl:5: ParallelLoop: the loop runs on threads when it is long enough
+  convolution.jl:5: ParallelLoop declined: the loop does not run on threads: it is inside a loop that runs on threads
+  convolution.jl:7: ParallelLoop declined: the loop does not run on threads: it is inside a loop that runs on threads
+  convolution.jl:8: ParallelLoop declined: the loop does not run on threads: it is inside a loop that runs on threads
+=#

@@ -34,3 +34,8 @@ for weight in (3, 30)
     @with coverage Shipping.price(weight)
     println("after ", weight, " kg, lines missed: ", sort(collect(setdiff(coverable, coverage.lines))))
 end
+
+#= prints
+after 3 kg, lines missed: [4, 8]
+after 30 kg, lines missed: Int64[]
+=#

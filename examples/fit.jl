@@ -22,3 +22,7 @@ function fit(start, rate)
 end
 
 println(fit(1.0, 1.0))
+
+#= prints
+(3.0, 0.7)
+=#

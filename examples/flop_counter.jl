@@ -18,3 +18,8 @@ mean_square(xs) = sum(xs .* xs) / Float64(length(xs))
 
 println("mean square of 100: ", flops(mean_square, rand(100)))
 println("polynomial of degree 3: ", flops(evalpoly, 2.0, [1.0, 2.0, 3.0, 4.0]))
+
+#= prints
+mean square of 100: 200
+polynomial of degree 3: 6
+=#

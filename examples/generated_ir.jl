@@ -16,3 +16,9 @@ function mortgage(debt, rate)
 end
 
 println(verbose(mortgage, 1200, 0.25))
+
+#= prints
+interest = 300.0
+total = 1500.0
+125.0
+=#

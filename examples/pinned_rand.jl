@@ -18,3 +18,7 @@ end
 
 forecast = jit(Pinned(), Weather.forecast, Tuple{Float64})
 println(forecast(10.0), " ", forecast(20.0))
+
+#= prints
+10.75 20.75
+=#

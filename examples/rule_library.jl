@@ -21,3 +21,10 @@ fused(xs) = @with FUSE summarize(xs)
 
 println(fused([3, 1, 4, 1, 5]))
 foreach(r -> println("line ", r.line, ": ", r.text), explain(fused, [3, 1, 4, 1, 5]))
+
+#= prints
+(52, 4, 1)
+line 17: applied sum(map(~f, ~xs)) => sum(~f, ~xs)
+line 17: applied length(filter(~f, ~xs)) => count(~f, ~xs)
+line 17: applied first(sort(~(xs::Vector{Int}))) => minimum(~xs)
+=#

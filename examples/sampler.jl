@@ -36,3 +36,8 @@ end
 Random.seed!(1)
 println("rain, if the lawn is wet: ", probability(lawn, Dict(:wet => true)))
 println("and the sprinkler was off: ", probability(lawn, Dict(:wet => true, :sprinkler => false)))
+
+#= prints
+rain, if the lawn is wet: 0.4
+and the sprinkler was off: 0.9
+=#

@@ -20,3 +20,11 @@ for i in eachindex(out)
     found = inputs(@with o out[i])
     println(join(j in found ? "x" : "." for j in 1:5))
 end
+
+#= prints
+xx...
+xxx..
+.xxx.
+..xxx
+...xx
+=#

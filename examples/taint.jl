@@ -21,3 +21,8 @@ function sign_in(user)
 end
 
 @with Taint() sign_in(Dict("name" => "guest", "password" => "swordfish"))
+
+#= prints
+log: guest signed in
+refused a line that holds a secret
+=#

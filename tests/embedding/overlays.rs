@@ -80,3 +80,16 @@ fn mistakes_are_errors() {
     let early = engine.register_overlay(early).unwrap();
     fails(engine.run(Script::from("sqrt(2.0)").under(&early)), ErrorKind::Script, "InvalidIRError");
 }
+
+#[test]
+fn tags_keep_no_dead_array_alive() {
+    let mut engine = Engine::builder().memory_limit(48 << 20).build();
+    let script = "using Tagging
+        struct Label <: TaggingOverlay end
+        labelled(size) = @with Label() [tag(1.0, Label(), zeros(size))]
+        kept = labelled(3)
+        foreach(_ -> labelled(100_000), 1:200)
+        GC.gc()
+        metadata(@with(Label(), kept[1]), Label())";
+    assert_eq!(engine.eval::<Vec<f64>>(script).unwrap(), [0.0; 3]);
+}

@@ -12,6 +12,11 @@ pub trait Annotations {
     fn type_of(&self, _var: Var) -> Option<Type> {
         None
     }
+
+    /// Whether calls have their hidden arguments. Until they do, [`Reach::Outer`] marks a `hookcall`.
+    fn is_bound(&self) -> bool {
+        true
+    }
 }
 
 /// Nothing is known.
@@ -110,6 +115,7 @@ impl Printer<'_> {
                 match reach {
                     Reach::Seen => call,
                     Reach::Quiet => format!("quiet {call}"),
+                    Reach::Outer(_) if !self.annotations.is_bound() => format!("hookcall {call}"),
                     Reach::Outer(count) => format!("outer {count} {call}"),
                     Reach::Hook => format!("hook {call}"),
                 }

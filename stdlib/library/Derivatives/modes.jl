@@ -34,8 +34,12 @@ stored_type(o::Reverse, ::Type{Float64}) = Tagged{Float64,key(o),Int,Float64}
 @primitive nesting() = Val(1)
 nesting_inside(::Differentiating{N}, ::typeof(nesting)) where {N} = Val(N + 1)
 
+# A range turns its floats into fractions of integers if it can, which would lose their tags.
+no_fraction(::Differentiating, ::typeof(simple_fraction), x) = (0, 0)
+
 function intercept_primitive(::Differentiating{N}, call, kind) where {N}
     call === Tuple{typeof(nesting)} && return nesting_inside
+    call <: Tuple{typeof(simple_fraction),Wrapper{<:Any,Key{Differentiating,N}}} && return no_fraction
     answer = interception(Key{Differentiating,N}, call, kind, differentiate)
     # Code that can't be looked into may find active values in the heap.
     is_opaque = (kind === :program || kind === :host) && any(touches_heap, type_parameters(call))

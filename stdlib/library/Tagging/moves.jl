@@ -28,7 +28,7 @@ end
 const HeapMove = Union{
     typeof(getfield),typeof(setfield!),typeof(getglobal),typeof(setglobal!),typeof(throw),
     typeof(array_get),typeof(array_set!),typeof(array_push!),typeof(array_grow!),typeof(array_delete!),
-    typeof(array_copy!),typeof(array_reshape),
+    typeof(array_copy!),typeof(array_reshape),typeof(sort_built_in!),
 }
 
 const ValueMove = Union{
@@ -187,6 +187,14 @@ function move(o::TaggingOverlay, ::typeof(array_copy!), holder, others...)
     elseif shadow(o, a) !== nothing
         clear!(shadow!(o, a, array_length(a)), at, count)
     end
+    return holder
+end
+
+function move(o::TaggingOverlay, ::typeof(sort_built_in!), holder)
+    a = plain(key(o), holder)
+    items = shadow(o, a) === nothing ? Any[] : spread(o, a)[sortperm(a)]
+    sort_built_in!(a)
+    foreach(i -> stored!(o, a, i, items[i]), eachindex(items))
     return holder
 end
 

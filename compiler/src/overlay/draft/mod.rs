@@ -60,9 +60,13 @@ pub(crate) struct Typing {
     pub result: Option<Type>,
 }
 
-impl Annotations for Typing {
+impl Annotations for Draft {
     fn type_of(&self, var: Var) -> Option<Type> {
-        self.vars[var]
+        self.types.vars[var]
+    }
+
+    fn is_bound(&self) -> bool {
+        self.is_optimized
     }
 }
 
@@ -164,7 +168,7 @@ impl Draft {
     }
 
     pub fn text(&self, rt: &Runtime) -> String {
-        ir::print(rt, &self.assemble().0, &self.types)
+        ir::print(rt, &self.assemble().0, self)
     }
 
     /// The plain IR, with the same numbers. A block that has more than one conditional branch, or a return after one,
@@ -215,7 +219,7 @@ impl Draft {
 
     /// The fault, and under it the lines of the block that has it, with the faulty one marked.
     fn explain(&self, rt: &Runtime, ir: &Ir, fault: &Fault) -> String {
-        let text = ir::print(rt, ir, &ir::Plain);
+        let text = ir::print(rt, ir, self);
         let label = format!("{}:", fault.block.index() + 1);
         let mut lines = text.lines().skip_while(|line| !line.starts_with(&label));
         let lines: Vec<&str> = lines.next().into_iter().chain(lines.take_while(|line| line.starts_with(' '))).collect();

@@ -116,7 +116,7 @@ show(io::IO, r::LinRange{T}) where {T} =
 
 # The numerator and the denominator of a fraction of small integers that rounds to `x`. The denominator is 0 if the
 # continued fraction of `x` yields none.
-function simple_fraction(x::T) where {T<:AbstractFloat}
+@primitive function simple_fraction(x::T) where {T<:AbstractFloat}
     limit = T === Float64 ? 1 << 24 : 1 << 11
     numerator, denominator, earlier_numerator, earlier_denominator = 1, 0, 0, 1
     remainder = x

@@ -3,10 +3,9 @@
 export dot, ⋅, cross, ×, mul!, lmul!, rmul!, axpy!, axpby!, norm, opnorm, normalize, normalize!
 
 "The sum of the products of matching elements, of which those of `x` are conjugated. `dot(x, a, y)` is `dot(x, a * y)`."
-dot(x::Number, y::Number) = @shown conj_of(x) * y
+dot(x::Real, y::Number) = @shown x * y
+dot(x::Number, y::Number) = @shown conj(x) * y
 dot(x, a::AbstractMatrix, y) = dot(x, a * y)
-
-conj_of(x::Number) = x isa Real ? x : conj(x)
 
 function dot(x, y)
     length(x) == length(y) ||
@@ -65,7 +64,7 @@ function multiply_into!(dest::Array{T}, a::Array, b::Array) where {T}
             add_four_columns!(dest, j * rows, a, k * rows, rows, b, j * inner + k)
         end
         for k in inner-(inner-1)%4:inner-1
-            factor = b[j*inner+k+1]
+            factor = b[j*inner+(k+1)]
             for i in 1:rows
                 total, x = dest[j*rows+i], a[k*rows+i]
                 dest[j*rows+i] = @shown total + x * factor
@@ -78,8 +77,9 @@ end
 # Taking several columns in one pass saves most of the loads and stores of `dest`.
 function add_four_columns!(dest::Array, at::Int, a::Array, from::Int, rows::Int, factors::Array, before::Int)
     p, q, r, s = factors[before+1], factors[before+2], factors[before+3], factors[before+4]
+    second, third, fourth = from + rows, from + 2rows, from + 3rows
     for i in 1:rows
-        total, w, x, y, z = dest[at+i], a[from+i], a[from+rows+i], a[from+2rows+i], a[from+3rows+i]
+        total, w, x, y, z = dest[at+i], a[from+i], a[second+i], a[third+i], a[fourth+i]
         dest[at+i] = @shown (((total + w * p) + x * q) + y * r) + z * s
     end
 end

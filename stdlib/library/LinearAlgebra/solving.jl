@@ -14,7 +14,7 @@ function checksquare(a::AbstractArray)
 end
 
 # The type that holds quotients of the elements.
-function quotient_type(a::AbstractArray, b::AbstractArray = a)
+@primitive function quotient_type(a::AbstractArray, b::AbstractArray = a)
     unit = oneunit(promote_type(number_type(a), number_type(b)))
     return typeof(unit / unit)
 end

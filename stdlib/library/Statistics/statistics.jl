@@ -18,8 +18,12 @@ as_fraction(x) = x isa Integer && !(x isa BigInt) ? x / 1 : x
 function mean_of(f, a::AbstractArray, dims)
     isempty(a) && f isa Unchanged && return sum(a; dims) / 0
     total = reduce_items(f isa Unchanged && eltype(a) <: AbstractFloat ? f : Fractional(f), Adding(), a, NoInit(), dims)
-    return @shown total / (dims isa Colon ? length(a) : div(length(a), length(total)))
+    n = reduced_count(a, total, dims)
+    return @shown total / n
 end
+
+# How many elements of `a` went into each result of a reduction.
+reduced_count(a::AbstractArray, result, dims) = dims isa Colon ? length(a) : div(length(a), length(result))
 
 function mean_of(f, items, dims)
     dims isa Colon || throw(ArgumentError("`dims` needs an array"))
@@ -44,7 +48,8 @@ function variance(a::AbstractArray, corrected::Bool, given_mean, dims)
     isempty(a) && dims isa Colon && return abs2(zero(eltype(a))) / 0
     center = given_mean === nothing ? mean(a; dims) : given_mean
     squares = sum(abs2.(a .- center); dims)
-    return @shown squares / ((dims isa Colon ? length(a) : div(length(a), length(squares))) - corrected)
+    n = reduced_count(a, squares, dims) - corrected
+    return @shown squares / n
 end
 
 "The variance about a known mean."

@@ -159,10 +159,10 @@ typed_hvcat(::Type{T}, width::Integer, blocks...) where {T} =
     typed_hvcat(T, repeated_tuple(width, Val(cld(length(blocks), width))), blocks...)
 
 function typed_hvcat(::Type{T}, rows::Tuple, blocks...) where {T}
-    sum(rows; init = 0) == length(blocks) ||
-        throw(ArgumentError("the rows need $(sum(rows)) blocks, but there are $(length(blocks))"))
+    needed = @without sum(rows; init = 0)
+    needed == length(blocks) || throw(ArgumentError("the rows need $needed blocks, but there are $(length(blocks))"))
     joined_ndims(blocks) == 0 && return matrix_by_rows(T, rows, blocks)
-    ends = cumsum(collect(rows))
+    ends = @without cumsum(collect(rows))
     lines = [Any[blocks...][stop-n+1:stop] for (n, stop) in zip(rows, ends)]
     joined = Any[firm_extent(line, 1) === nothing ? nothing : concatenate_along(T, line, 2) for line in lines]
     for (i, line) in enumerate(lines)

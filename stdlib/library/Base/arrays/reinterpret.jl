@@ -31,7 +31,7 @@ function getindex(a::ReinterpretArray{T,N,S}, i::Int) where {T,N,S}
     at, skipped = divrem((i - 1) * sizeof(T), sizeof(S))
     bits = UInt128(0)
     for k in 1:cld(sizeof(T), sizeof(S))
-        bits |= raw_bits(a.parent[at+k]) << (8 * sizeof(S) * (k - 1))
+        bits |= raw_bits(a.parent[at+k]) << (8sizeof(S) * (k - 1))
     end
     return from_raw_bits(T, bits >> (8 * skipped))
 end
@@ -41,7 +41,7 @@ function setindex!(a::ReinterpretArray{T,N,S}, x, i::Int) where {T,N,S}
     at, skipped = divrem((i - 1) * sizeof(T), sizeof(S))
     for k in 1:cld(sizeof(T), sizeof(S))
         a.parent[at+k] =
-            from_raw_bits(S, raw_bits(a.parent[at+k]) ⊻ (changed << (8 * skipped)) >> (8 * sizeof(S) * (k - 1)))
+            from_raw_bits(S, raw_bits(a.parent[at+k]) ⊻ (changed << (8 * skipped)) >> (8sizeof(S) * (k - 1)))
     end
     return a
 end

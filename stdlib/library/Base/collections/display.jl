@@ -53,7 +53,7 @@ end
 # Whether the type of a matrix leaves no choice but zero for an element.
 is_structural_zero(::AbstractArray, subscripts::Int...) = false
 
-centered_dot(width::Int) = ' '^((width - 1) >> 1) * '⋅' * ' '^(width >> 1)
+centered_dot(width::Int) = string(' '^((width - 1) >> 1), '⋅', ' '^(width >> 1))
 
 fuller_text(io::IO, x::Union{BitReal,Bool,Rational,AbstractString,Tuple,NamedTuple,Pair,Array,AbstractDict,AbstractSet},
     text::String) = text
@@ -66,7 +66,7 @@ end
 width_before_alignment(::IO, x, text::String) = 0
 width_before_alignment(::IO, ::Number, text::String) = textwidth(text)
 width_before_alignment(::IO, ::Integer, text::String) = textwidth(text)
-width_before_alignment(::IO, ::Real, text::String) = width_before(text, findfirst(in(".eEfF"), text))
+@primitive width_before_alignment(::IO, ::Real, text::String) = width_before(text, findfirst(in(".eEfF"), text))
 width_before_alignment(::IO, ::Rational, text::String) = width_before(text, findlast('/', text))
 
 function width_before_alignment(::IO, ::Complex, text::String)
@@ -88,6 +88,8 @@ struct Column
     right::Int
 end
 
+spaced_width(column::Column) = (column.left + column.right) + 2
+
 function table_column(io::IO, a::AbstractArray, rows::Vector{Int}, j::Int, page::Tuple)
     cells = Cell[table_cell(io, a, i, j, page...) for i in rows]
     return Column(cells, maximum([cell.left for cell in cells]), maximum([cell.right for cell in cells]))
@@ -98,7 +100,7 @@ function fitting_columns(io::IO, a::AbstractArray, rows::Vector{Int}, candidates
     columns = Column[]
     for j in candidates
         column = table_column(io, a, rows, j, page)
-        room -= column.left + column.right + 2
+        room -= spaced_width(column)
         room <= 0 && !isempty(columns) && break
         push!(columns, column)
     end
@@ -113,7 +115,7 @@ function print_table(io::IO, a::AbstractArray, page::Tuple)
     leading, trailing = fitting_columns(io, a, rows, 1:n, page, width), Column[]
     if length(leading) < n
         trailing = reverse!(fitting_columns(io, a, rows, n:-1:2, page, (width - 4) >> 1 + 1))
-        taken = sum([column.left + column.right + 2 for column in trailing]) - 2
+        taken = @without sum([spaced_width(column) for column in trailing]) - 2
         leading = fitting_columns(io, a, rows, 1:n-length(trailing), page, width - taken - 5)
     end
     for k in eachindex(rows)

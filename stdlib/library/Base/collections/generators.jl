@@ -90,8 +90,11 @@ function enter_part(flat::Flatten, outer)
     return nothing
 end
 
-length(flat::Flatten) = eltype(flat.parts) <: Union{Tuple,Number} ? sum(length, flat.parts; init = 0) :
-    throw(ArgumentError("the length of a flattened iterator is not known before it has run"))
+function length(flat::Flatten)
+    eltype(flat.parts) <: Union{Tuple,Number} || throw(ArgumentError("the length of a flattened iterator is not known"))
+    return @without sum(length, flat.parts; init = 0)
+end
+
 eltype(::Type{Flatten{I}}) where {I} = eltype(eltype(I))
 IteratorSize(::Type{<:Flatten}) = SizeUnknown()
 IteratorEltype(::Type{Flatten{I}}) where {I} =

@@ -16,8 +16,8 @@ struct Flipped{F}
 end
 
 combined(op, a, b) = op(a, b)
-combined(::Adding, a, b) = @shown a + widened_integer(b)
-combined(::Multiplying, a, b) = @shown a * widened_integer(b)
+combined(::Adding, a, b) = (term = widened_integer(b); @shown a + term)
+combined(::Multiplying, a, b) = (factor = widened_integer(b); @shown a * factor)
 combined(::Largest, a, b) = max(a, b)
 combined(::Smallest, a, b) = min(a, b)
 combined(::Bounding, bounds, x) = (min(bounds[1], x), max(bounds[2], x))

@@ -149,7 +149,7 @@ insorted(x, v::AbstractVector; kw...) = !isempty(searchsorted(v, x; kw...))
 function count_leading(v::AbstractVector, x, order::Ordering, with_equals::Bool)
     low, high = 0, length(v)
     while low < high
-        middle = (low + high + 1) >>> 1
+        middle = high - (high - low) >> 1
         if with_equals ? !lt(order, x, v[middle]) : lt(order, v[middle], x)
             low = middle
         else

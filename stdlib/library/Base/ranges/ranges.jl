@@ -51,9 +51,12 @@ oneto(stop::Integer) = OneTo(stop)
 OneTo(stop::Integer) = OneTo{typeof(stop)}(stop)
 
 (::Colon)(start::Real, stop::Real) = unit_range(promote(start, stop)...)
-(::Colon)(start::Real, step::Real, stop::Real) = stepped_range(promote(start, step, stop)...)
+function (::Colon)(start::Real, step::Real, stop::Real)
+    T = promote_type(promote_type(typeof(start), typeof(step)), typeof(stop))
+    return stepped_range(convert(T, start), convert(T, step), convert(T, stop))
+end
 function (::Colon)(start::Integer, step::Integer, stop::Integer)
-    T = promote_type(typeof(start), typeof(step), typeof(stop))
+    T = promote_type(promote_type(typeof(start), typeof(step)), typeof(stop))
     return StepRange{T,typeof(step)}(start, step, stop)
 end
 (::Colon)(start::T, stop::T) where {T<:AbstractChar} = StepRange(start, 1, stop)

@@ -47,7 +47,7 @@ pub const NUMBERS: Forms = &[
     "$m.value", "$p.left", "$p.right", "$q[1]", "$q[mod1($i, 2)]", "$v[1]", "$v[end]", "get($v, $i, $t)",
     "something($u, $t)", "$c($t)", "countdown($c, $t, $i & 3)", "total($t, $q...)", "total($v...)",
     "scaled($t; by=$t)", "scaled($q...; plus=$t)", "scaled($t; (by=$t, plus=$t)...)", "foldl(+, $v)", "maximum($v)",
-    "($=t = $t)", "(let $+t = $t; $[$t$] end)", "(let $-u = $u; $. === nothing ? $t : $. end)",
+    "(note($b); $=t = $t)", "(let $+t = $t; $[$t$] end)", "(let $-u = $u; $. === nothing ? $t : $. end)",
     "(let $-d = $d; $. isa $T ? $. : $t end)",
     "!$v[$i & 3]", "!$q[$i & 3]", "!$T($o)", "!($d::$T)", "!($u + $t)", "!($b ? throw(Oops($d)) : $t)",
 ];

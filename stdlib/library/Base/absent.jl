@@ -29,6 +29,9 @@ const ABSENT_FEATURES = (
     "displays other than standard output are" => """
         AbstractDisplay HTML TextDisplay @html_str displayable istextmime popdisplay pushdisplay redisplay
         """,
+    "the workings of Julia's compiler and collector are" => """
+        InitError @allocations @polly @world __precompile__ precompile
+        """,
     "signals and the modes of the processor are" => """
         atreplinit disable_sigint get_zero_subnormals reenable_sigint rounding set_zero_subnormals systemerror
         """,

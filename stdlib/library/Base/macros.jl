@@ -1,6 +1,6 @@
 # Macros for checking, showing and timing code.
 
-export @assert, @show, @elapsed, @time, @timed, @allocated, @something, @main, @deprecate
+export @assert, @show, @elapsed, @time, @showtime, @timev, @timed, @allocated, @something, @main, @deprecate
 
 "`@assert condition [message]` throws `AssertionError` if the condition is false."
 macro assert(condition, messages...)
@@ -57,6 +57,16 @@ end
 
 macro time(code)
     return :(report_time(nothing, @timed $(esc(code))))
+end
+
+"`@showtime code` is `@time` with the code as its label."
+macro showtime(code)
+    return :(@time $(string_of_code(code)) $(esc(code)))
+end
+
+"`@timev [label] code` is `@time`, since Fourtrack has no more to tell."
+macro timev(parts...)
+    return :(@time $(map(esc, parts)...))
 end
 
 function report_time(label, measured::NamedTuple)

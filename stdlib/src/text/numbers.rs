@@ -4,7 +4,7 @@ use fourtrack_runtime::primitives::int;
 use fourtrack_runtime::{IntegerFormat, Outcome, Runtime, Type, Value, primitives};
 use smallvec::SmallVec;
 
-use super::{INT, STRING, span, text};
+use super::{INT, STRING, span};
 
 const DIGITS: &[u8; 62] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
 /// The significant digits of a float that is shown compactly.
@@ -17,14 +17,9 @@ primitives! {
     /// `(float, compact)`: the fewest digits that read back as the same float, and no more than six if compact.
     FLOAT_TEXT "float_text" [Float, Is(Type::BOOL)] -> Is(Type::STRING), Pure
         => |rt, a| Ok(rt.string(&float_text(a[0], a[1] == Value::bool(true))));
-    /// The `Int` that a span spells with decimal digits and perhaps a sign, or `nothing`.
-    TEXT_TO_INT "text_to_int" [STRING, INT, INT] -> Computed(|rt, _| rt.types.union(&[Type::INT64, Type::NOTHING])), Checked => |rt, a| {
-        let written = std::str::from_utf8(span(rt, a)?).unwrap_or_default();
-        Ok(written.parse().map_or(Value::NOTHING, Value::int))
-    };
-    /// `(F, text)`: the nearest float of that type, or `nothing`.
-    TEXT_TO_FLOAT "text_to_float" [Is(Type::TYPE), Any] -> Computed(float_or_nothing), Checked => |rt, a| {
-        let written = std::str::from_utf8(text(rt, a[1])?).unwrap_or_default();
+    /// `(F, span)`: the nearest float of that type, or `nothing`.
+    TEXT_TO_FLOAT "text_to_float" [Is(Type::TYPE), STRING, INT, INT] -> Computed(float_or_nothing), Checked => |rt, a| {
+        let written = std::str::from_utf8(span(rt, &a[1..])?).unwrap_or_default();
         Ok(parse_float(rt.type_argument(a[0]), written.trim()).unwrap_or(Value::NOTHING))
     };
 }

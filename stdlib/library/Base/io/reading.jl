@@ -13,6 +13,10 @@ const stdin = StandardInput(IOBuffer(; append = true))
 const Readable = Union{IOBuffer,StandardInput,IOStream,DevNull}
 
 isopen(::StandardInput) = true
+isreadable(io::Union{StandardInput,StandardStream,DevNull}) = !(io isa StandardStream)
+iswritable(io::Union{StandardInput,StandardStream,DevNull}) = !(io isa StandardInput)
+bytesavailable(io::StandardInput) = bytesavailable(io.fetched)
+close(::StandardInput) = nothing
 
 fetched(io::IOBuffer) = io.readable ? io : throw(ArgumentError("the IOBuffer is not readable"))
 fetched(::DevNull) = IOBuffer()

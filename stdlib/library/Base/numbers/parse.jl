@@ -22,7 +22,8 @@ end
 
 function parse(::Type{T}, c::Char; base::Integer = 10) where {T<:Integer}
     digit = digit_value(c, checked_base(base))
-    return digit < base ? convert(T, digit) : throw(ArgumentError("invalid base $base digit $(repr(c))"))
+    digit < base && return convert(T, digit)
+    throw(ArgumentError(digit == typemax(Int) ? "invalid digit: $(repr(c))" : "invalid base $base digit $(repr(c))"))
 end
 
 function parse(::Type{T}, text::AbstractString) where {T<:Number}
@@ -32,15 +33,18 @@ end
 
 "`tryparse(T, text; base)` reads a number of type `T`, and gives `nothing` if the text is none."
 function tryparse(::Type{T}, text::AbstractString; base::GivenBase = nothing) where {T<:Union{BitInteger,BigInt}}
-    if T === Int && base === nothing && text isa Utf8
-        plain = text_to_int(whole(text), byte_offset(text), ncodeunits(text))
+    if T === Int && base === nothing
+        plain = plain_decimal(utf8(text))
         plain === nothing || return plain
     end
     result = read_integer(T, utf8(text), base)
     return result isa T ? result : nothing
 end
 
-tryparse(::Type{F}, text::AbstractString) where {F<:IEEEFloat} = text_to_float(F, utf8(text))
+function tryparse(::Type{F}, text::AbstractString) where {F<:IEEEFloat}
+    s = utf8(text)
+    return text_to_float(F, whole(s), byte_offset(s), ncodeunits(s))
+end
 
 function tryparse(::Type{Bool}, text::AbstractString)
     word = strip(text)
@@ -57,6 +61,19 @@ function digit_value(c::Char, base::Int)
     'A' <= c <= 'Z' && return c - 'A' + 10
     'a' <= c <= 'z' && return c - 'a' + (base <= 36 ? 10 : 36)
     return typemax(Int)
+end
+
+# The usual case: a few digits, perhaps after a minus, that are too few to overflow. Anything else gives `nothing`.
+function plain_decimal(text::Utf8)
+    size = ncodeunits(text)
+    1 <= size <= 18 || return nothing
+    negative, number = size > 1 && codeunit(text, 1) == UInt8('-'), 0
+    for i in 1+negative:size
+        digit = codeunit(text, i) - UInt8('0')
+        digit <= 0x09 || return nothing
+        number = 10number + digit
+    end
+    return negative ? -number : number
 end
 
 # The number, or else the character that is no digit, or a symbol for another fault.

@@ -1,0 +1,10 @@
+# Translates through tables, and handles what they lack.
+const MORSE = Dict(zip(['A':'Z'; '0':'2'], split(".- -... -.-. -.. . ..-. --. .... .. .--- -.- .-.. -- -. --- .--. --.- .-. ... - ..- ...- .-- -..- -.-- --.. ----- .---- ..---")))
+const REVERSE = Dict(values(MORSE) .=> keys(MORSE))
+encode(s) = join((join((get(MORSE, c, '?') for c in word), ' ') for word in split(uppercase(s))), " / ")
+decode(s) = join(map(word -> String(get.(Ref(REVERSE), split(word), '¿')), split(s, '/')), ' ')
+println(encode("Sos at 12!"), " => ", decode(encode("Sos at 12!")))
+braille(dots...) = '⠀' + sum(d -> 1 << (d - 1), dots)
+println(braille(1), braille(1, 2), braille(1, 4), " ", repr(braille(1)), " ", textwidth(braille(1)))
+leet(s) = replace(s, (collect("aeiost") .=> collect("431057"))...)
+println(leet("leet speak is the best"), " ", replace("a-b", "a" => "b", "b" => "a"))

@@ -3,8 +3,11 @@
 use smallvec::SmallVec;
 
 use crate::method::{Table, TableKey};
-use crate::types::TypeName;
+use crate::types::{Category, TypeName};
 use crate::{MethodId, Outcome, Runtime, Type, World};
+
+/// With no argument to narrow the search, a function with more methods isn't worth loading whole.
+const FEW_METHODS: usize = 6;
 
 /// A method that fits a call.
 #[derive(Clone, Debug)]
@@ -42,6 +45,58 @@ impl Runtime {
     }
 
     /// A method replaces the earlier ones in the list that have an equal signature.
+    /// The method that every call with arguments of these types runs, though some of the types are abstract.
+    pub fn covering_method(&self, args: &[Type], world: World) -> Outcome<Option<Match>> {
+        let (tables, call) = (self.tables_for(args[0]), self.types.tuple(args));
+        let count = |table: &&Table| table.unloaded.borrow().len() + self.consult(table, world).len();
+        if args[1..].iter().all(|&arg| self.has_open_name(arg)) && tables.iter().map(count).sum::<usize>() > FEW_METHODS
+        {
+            return Ok(None);
+        }
+        let mut possible: Vec<(MethodId, World)> = Vec::new();
+        for table in tables {
+            self.load_methods(table, Some(args))?;
+            possible.extend(
+                self.consult(table, world)
+                    .into_iter()
+                    .filter(|&(id, _)| self.types.may_overlap(call, self.method(id).signature)),
+            );
+        }
+        let signature = |id: MethodId| self.method(id).signature;
+        let wins = |&&(id, born): &&(MethodId, World)| {
+            let beats =
+                |&(other, other_born): &(MethodId, World)| match self.types.is_equal(signature(id), signature(other)) {
+                    true => (born, id) >= (other_born, other),
+                    false => self.types.is_more_specific(signature(id), signature(other)),
+                };
+            self.types.is_subtype(call, signature(id)) && possible.iter().all(beats)
+        };
+        let winner = possible.iter().find(wins).filter(|&&(id, _)| self.fixes_static_params(args, signature(id)));
+        Ok(winner.and_then(|&(method, _)| {
+            Some(Match { method, static_params: self.types.match_signature(args, signature(method))? })
+        }))
+    }
+
+    /// Whether the values of a type may belong to several declared types.
+    pub(crate) fn has_open_name(&self, ty: Type) -> bool {
+        let is_open = |name| name == TypeName::TYPE || self.types.declaration(name).category == Category::Abstract;
+        !self.types.is_leaf(ty) && (ty.is_kind() || self.types.name_of(ty).is_none_or(is_open))
+    }
+
+    /// Whether a method's static parameters are the same for all calls with arguments of these types.
+    fn fixes_static_params(&self, args: &[Type], signature: Type) -> bool {
+        let (types, (vars, params)) = (&self.types, self.types.signature_params(signature));
+        let pairs =
+            || args.iter().enumerate().filter_map(|(index, &arg)| Some((arg, *params.get(index).or(params.last())?)));
+        let is_invariant_in = |var: Type, param: Type| {
+            types.name_of(param).is_some_and(|name| name != TypeName::TUPLE)
+                && types.params(types.body(param)).contains(&var)
+        };
+        let is_pinned = |var: Type| pairs().any(|(arg, param)| types.is_leaf(arg) && is_invariant_in(var, param));
+        let is_loose = |var: Type| pairs().any(|(arg, param)| !types.is_leaf(arg) && types.mentions(param, var));
+        vars.iter().all(|&var| !types.has_free_vars(types.bounds(var).1) && (is_pinned(var) || !is_loose(var)))
+    }
+
     pub fn most_specific(&self, mut fitting: Vec<Match>) -> Dispatch {
         let beats = |a: &Match, b: &Match| {
             self.method(a.method).signature != self.method(b.method).signature

@@ -129,8 +129,10 @@ impl Runtime {
         if table.unloaded.borrow().is_empty() {
             return Ok(());
         }
-        let args: Option<Vec<Lineage>> =
-            args.map(|args| args[1..].iter().map(|&arg| self.lineage_by_name(arg)).collect());
+        // An argument of an abstract type has no one lineage, and may fit any pattern.
+        let args: Option<Vec<Option<Lineage>>> = args.map(|args| {
+            args[1..].iter().map(|&arg| (!self.has_open_name(arg)).then(|| self.lineage_by_name(arg))).collect()
+        });
         let wanted = |entry: &&Entry| args.as_ref().is_none_or(|args| self.might_accept(entry, args));
         let wanted: Vec<&'static Entry> = table.unloaded.borrow().iter().copied().filter(wanted).collect();
         for entry in wanted {
@@ -143,13 +145,15 @@ impl Runtime {
         Ok(())
     }
 
-    fn might_accept(&self, entry: &Entry, args: &[Lineage]) -> bool {
+    fn might_accept(&self, entry: &Entry, args: &[Option<Lineage>]) -> bool {
         let patterns = self.library.text(entry.parameters).as_bytes();
         let (mut patterns, mut pattern) = (patterns.split(|&byte| byte == b' ').filter(|it| !it.is_empty()), None);
         args.len() >= usize::from(entry.required)
             && args.iter().all(|arg| {
                 pattern = patterns.next().or(pattern.filter(|_| entry.variadic));
-                pattern.is_some_and(|pattern| pattern.split(|&byte| byte == b'|').any(|choice| arg.fits(choice)))
+                pattern.is_some_and(|pattern| {
+                    pattern.split(|&byte| byte == b'|').any(|choice| arg.as_ref().is_none_or(|arg| arg.fits(choice)))
+                })
             })
     }
 

@@ -20,6 +20,7 @@ use crate::specialize::{Fact, Forwarding, Target};
 const MOST_CASES: usize = 4;
 /// Constants aren't followed into a method with more statements.
 const LARGEST_FOR_CONSTANTS: usize = 120;
+const LARGEST_FOR_ABSTRACT_TYPES: usize = 40;
 
 primitives! {
     pub(crate) static PRIMITIVES;
@@ -66,7 +67,7 @@ fn positions(count: usize) -> Operands {
     (0..count).map(|position| Var::new(position).into()).collect()
 }
 
-impl Inference<'_> {
+impl<'a> Inference<'a> {
     pub(super) fn call(self, args: &[Lattice], reach: Reach, passing: Option<&[Passing]>) -> Outcome<Verdict> {
         if let Some(passing) = passing {
             let Some((plain, args)) = spread(self.vm, args, passing) else { return Ok(Lattice::ANY.into()) };
@@ -77,7 +78,11 @@ impl Inference<'_> {
         if !exact && let Some(verdict) = self.call_of_any_types(args, reach)? {
             return Ok(verdict);
         }
-        let Some(lists) = type_lists(self.vm, args) else { return Ok(Lattice::ANY.into()) };
+        let Some(lists) = type_lists(self.vm, args) else {
+            return self
+                .abstract_call(args)
+                .or_else(|thrown| self.vm.discard_exception(thrown).map(|()| Lattice::ANY.into()));
+        };
         let (mut cases, mut results, mut test) = (Vec::new(), Vec::new(), None);
         for types in lists {
             let args: SmallVec<[Lattice; 4]> =
@@ -91,6 +96,30 @@ impl Inference<'_> {
         let test = if exact { test } else { split_test(self.vm, args, &cases, &results) };
         let resolved = cases.iter().any(|case| !matches!(case.callee, Callee::Dynamic));
         Ok(Verdict { result, test, resolution: resolved.then(|| Resolution::Cases(cases.into())) })
+    }
+
+    /// Follows a call on abstract types into a small method that covers them. The call becomes direct only if that
+    /// leaves no dynamic call behind: otherwise one dispatch at the start is better than several within.
+    fn abstract_call(self, args: &[Lattice]) -> Outcome<Verdict> {
+        let (vm, types) = (self.vm, args.iter().map(Lattice::ty).collect::<Box<[Type]>>());
+        let is_plain = vm.types.is_leaf(types[0]) && Parts::of_types(vm, &types).positional.len() == types.len();
+        let Some(found) = is_plain.then(|| vm.resolve_abstract_call(&types, self.world)).transpose()?.flatten() else {
+            return Ok(Lattice::ANY.into());
+        };
+        if vm.method(found.method).ir(vm)?.is_none_or(|ir| ir.vars.len() > LARGEST_FOR_ABSTRACT_TYPES) {
+            return Ok(Lattice::ANY.into());
+        }
+        let id = vm.specialize(&found, &types, self.world)?;
+        if vm.specialization(id).changes_world || !vm.may_follow(vm.specialization(id)) {
+            return Ok(Lattice::ANY.into());
+        }
+        self.reliance.assumptions.add(Fact::Covering(types.clone(), found.method));
+        self.reliance.assumptions.add(Fact::Specialization(id));
+        let general = vm.infer(id, self.world)?;
+        let sharpest = self.sharpest(general, args)?;
+        let resolution = (sharpest.is_inferred() && !sharpest.has_dynamic_calls.get())
+            .then(|| Resolution::Cases([Case { types, callee: Callee::Version(general.id) }].into()));
+        Ok(Verdict { result: sharpest.result().meet(vm, general.result().ty()), test: None, resolution })
     }
 
     /// What arguments of exactly these types run.
@@ -124,8 +153,15 @@ impl Inference<'_> {
         }
     }
 
-    /// The result of a version, made sharper by the constants among the arguments where that promises to pay.
     pub(super) fn invoke(self, version: &Version, args: &[Lattice]) -> Outcome<Lattice> {
+        Ok(self.sharpest(version, args)?.result().meet(self.vm, version.result().ty()))
+    }
+
+    /// The version for the constants among the arguments if that promises to pay, and else the one given.
+    fn sharpest<'v>(self, version: &'v Version, args: &[Lattice]) -> Outcome<&'v Version>
+    where
+        'a: 'v,
+    {
         let (vm, general) = (self.vm, version.result());
         self.reliance.callees.borrow_mut().push(version.id);
         let args: Box<[Lattice]> =
@@ -134,19 +170,21 @@ impl Inference<'_> {
         let promising =
             general.leaf(vm).is_none_or(|ty| vm.types.field_types(ty).iter().any(|&ty| !vm.types.is_leaf(ty)))
                 || args.iter().all(|arg| !matches!(arg, Lattice::Type(_)));
-        let improvable = promising && general.as_const().is_none() && !general.is_bottom() && args != version.params;
+        let improvable = (promising && general.as_const().is_none() && !general.is_bottom()
+            || version.has_dynamic_calls.get() && version.params.iter().any(|param| param.leaf(vm).is_none()))
+            && args != version.params;
         if !improvable
             || !version.is_inferred()
-            || args.iter().any(|arg| arg.leaf(vm).is_none())
+            || args.iter().any(Lattice::is_bottom)
             || specialization.ir.vars.len() > LARGEST_FOR_CONSTANTS
             || vm.is_being_inferred(version.specialization)
             || !vm.may_follow(specialization)
         {
-            return Ok(general);
+            return Ok(version);
         }
         let sharper = vm.infer_with(version.specialization, args, self.world)?;
         self.reliance.callees.borrow_mut().push(sharper.id);
-        Ok(sharper.result().meet(vm, general.ty()))
+        Ok(sharper)
     }
 
     /// A call whose outcome doesn't depend on dispatch.

@@ -100,6 +100,16 @@ impl Analysis {
         self.verdicts.get(&var)?.1.resolution.as_ref()
     }
 
+    pub(super) fn has_dynamic_calls(&self, ir: &Ir) -> bool {
+        let usual = ir.blocks.iter().filter(|&(block, _)| self.is_reached(block) && !self.is_doomed(block));
+        let is_dynamic = |&var: &Var| {
+            matches!(ir.vars[var].op, Op::Call { .. })
+                && !self.values[var].is_bottom()
+                && self.resolution(var).is_none()
+        };
+        usual.flat_map(|(_, data)| &data.statements).any(is_dynamic)
+    }
+
     /// The function of the host that a call is known to run.
     pub fn host_function(&self, var: Var) -> Option<MethodId> {
         let Resolution::Cases(cases) = self.resolution(var)? else { return None };

@@ -108,8 +108,10 @@ impl Vm {
             search.spent.update(|spent| spent + 1);
             let analysis = Inference { vm: self, world, reliance: &version.reliance }.analyze(&ir, &version.params);
             search.chain.borrow_mut().pop();
+            let analysis = analysis?;
+            version.has_dynamic_calls.set(analysis.has_dynamic_calls(&ir));
             let (result, changes) = &mut *version.result.borrow_mut();
-            let grew = result.grow(self, &analysis?.result, changes) | search.guess_grew.take();
+            let grew = result.grow(self, &analysis.result, changes) | search.guess_grew.take();
             match search.earliest_guess.take() {
                 Some(earliest) if earliest < place => {
                     search.earliest_guess.set(Some(earliest));

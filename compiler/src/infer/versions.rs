@@ -29,6 +29,8 @@ pub(crate) struct Version {
     /// Callers that exist keep calling it, but no new ones do.
     pub superseded: Cell<bool>,
     pub(super) state: Cell<State>,
+    /// Apart from those on the way to a `throw`.
+    pub(super) has_dynamic_calls: Cell<bool>,
     /// What it returns, and how often that has grown.
     pub(super) result: RefCell<(Lattice, u8)>,
     pub optimized: RefCell<Progress>,
@@ -93,7 +95,7 @@ impl Vm {
             }
         }
         let id = VersionId::new(self.versions.all.len());
-        let (superseded, result, optimized, native) = Default::default();
+        let (superseded, has_dynamic_calls, result, optimized, native) = Default::default();
         let (specialization, params, state) = (key.0, key.1.clone(), Cell::new(State::Waiting));
         self.versions.by_key.borrow_mut().entry(key).or_default().push(id);
         let reliance = Reliance::new(world);
@@ -104,6 +106,7 @@ impl Vm {
             reliance,
             superseded,
             state,
+            has_dynamic_calls,
             result,
             optimized,
             native,

@@ -3,13 +3,10 @@
 use std::mem::offset_of;
 use std::rc::Rc;
 
-use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{self as clif, InstBuilder};
-use fourtrack_runtime::heap::offsets;
 use fourtrack_runtime::ir::{Operand, Passing, Reach, Var};
-use fourtrack_runtime::{BindingId, Type, Value};
-use smallvec::smallvec;
+use fourtrack_runtime::{BindingId, Type};
 
 use super::caches::{CallCache, KEY_OF_NONE, Line, MOST_UNKNOWN, call_uncached};
 use super::emit::{Held, Region};
@@ -36,20 +33,11 @@ impl Function<'_, '_> {
             return self.errand(Action::Call(reach, passing), args, self.repr_of(var));
         }
         let cache = self.vm.jit.caches.push_get(Box::new(CallCache::new(self.vm, reach, args.len(), &unknown)));
-        let passed: Vec<Held> = args.iter().map(|&arg| self.held_as(arg, Repr::Tagged)).collect();
-        let (values, cache) = (self.code.scratch(2 * args.len()), self.code.address(cache));
-        for (position, arg) in passed.iter().enumerate() {
-            self.code.store_held(arg, Region::Machinery, values, position * size_of::<Value>());
-        }
+        let ((values, passed), cache) = (self.pass_values(args), self.code.address(cache));
         let entry =
             self.look_up(cache, &unknown.iter().map(|&position| passed[position].registers[0]).collect::<Vec<_>>());
         let tag = self.code.call_native(entry, &[cache, values], I32);
-        let has_failed = self.code.ins().icmp_imm_u(IntCC::Equal, tag, 0);
-        self.throw_if(has_failed, Action::Unwind, &[]);
-        Held {
-            repr: Repr::Tagged,
-            registers: smallvec![tag, self.code.load(I64, Region::Machinery, values, offsets::PAYLOAD)],
-        }
+        self.take_result(tag, values)
     }
 
     /// The code that a cache has for these type words, or the function that handles a miss.

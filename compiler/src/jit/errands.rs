@@ -3,12 +3,15 @@
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{self as clif, InstBuilder, MemFlagsData};
+use fourtrack_runtime::heap::offsets;
 use fourtrack_runtime::ir::{Block, Op, Operand};
+use fourtrack_runtime::{Primitive, Value};
 
 use super::emit::{Held, Region, Registers};
 use super::function::Function;
 use super::repr::Repr;
-use super::runtime::{Action, Errand, FAILED, run_errand};
+use super::runtime::{Action, Errand, FAILED, call_body, run_errand};
+use crate::tiers::CONTINUE_AT;
 
 #[derive(Clone, Copy)]
 pub(super) struct Escape {
@@ -72,6 +75,38 @@ impl Function<'_, '_> {
             frames: self.ir.frames(self.place).collect(),
         };
         self.code.address(self.vm.jit.errands.push_get(Box::new(errand)))
+    }
+
+    /// Stores whole values for a call that leaves its result in the first, and returns their address.
+    pub fn pass_values(&mut self, operands: &[Operand]) -> (clif::Value, Vec<Held>) {
+        let passed: Vec<Held> = operands.iter().map(|&operand| self.held_as(operand, Repr::Tagged)).collect();
+        let values = self.code.scratch(2 * operands.len().max(1));
+        for (position, arg) in passed.iter().enumerate() {
+            self.code.store_held(arg, Region::Machinery, values, position * size_of::<Value>());
+        }
+        (values, passed)
+    }
+
+    /// The result of such a call, which has answered its type word, or zero if it has thrown.
+    pub fn take_result(&mut self, tag: clif::Value, values: clif::Value) -> Held {
+        let has_failed = self.code.ins().icmp_imm_u(IntCC::Equal, tag, 0);
+        self.throw_if(has_failed, Action::Unwind, &[]);
+        Held {
+            repr: Repr::Tagged,
+            registers: [tag, self.code.load(I64, Region::Machinery, values, offsets::PAYLOAD)].into(),
+        }
+    }
+
+    /// Calls a primitive's body. That takes more code than an errand, and less time.
+    pub fn call_body(&mut self, primitive: &'static Primitive, operands: &[Operand], result: Repr) -> Held {
+        if self.analysis.is_doomed(self.block) || *primitive == CONTINUE_AT {
+            return self.errand(Action::Primitive(primitive), operands, result);
+        }
+        let (values, _) = self.pass_values(operands);
+        let (primitive, count) = (self.code.address(primitive), self.code.constant(I64, operands.len() as u64));
+        let expected = self.code.constant(I32, result.leaf().map_or(0, |ty| ty.index().into()));
+        let tag = self.code.call_runtime(call_body as *const (), &[primitive, values, count, expected], I32);
+        self.take_result(tag, values)
     }
 
     pub fn errand(&mut self, action: Action, operands: &[Operand], result: Repr) -> Held {

@@ -248,7 +248,7 @@ impl<'a, 'e> Function<'a, 'e> {
                     Intrinsic::Mark(mark) => Some(self.mark(var, mark, args[0])),
                     _ => self.object_operation(var, primitive, args),
                 };
-                inline.unwrap_or_else(|| self.errand(Action::Primitive(primitive), args, self.repr_of(var)))
+                inline.unwrap_or_else(|| self.call_body(primitive, args, self.repr_of(var)))
             }
             Op::Call { reach, ref passing } => self.dynamic_call(var, reach, passing.clone(), args),
             Op::Invoke(id) => self.direct_call(id, args),

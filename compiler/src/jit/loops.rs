@@ -87,7 +87,10 @@ impl<'e> Function<'_, 'e> {
     /// Cranelift computes a value where it is first used. In an unrolled loop that would be after all the copies'
     /// loads, with too few registers to hold them, so each copy's results are computed where it ends.
     pub fn anchor_results_of_copy(&mut self) {
-        let Some(plan) = self.plans.by_header.values().find(|plan| plan.counted.earlier_tests.contains(&self.block)) else { return };
+        let Some(plan) = self.plans.by_header.values().find(|plan| plan.counted.earlier_tests.contains(&self.block))
+        else {
+            return;
+        };
         let leaving = self.ir.blocks[self.block].exit.edges().filter(|edge| !plan.found.contains(edge.target));
         for &result in leaving.flat_map(|edge| &edge.args) {
             self.held(result).registers.into_iter().for_each(|register| _ = self.code.anchor(register));

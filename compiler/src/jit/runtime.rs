@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use fourtrack_lang::Span;
 use fourtrack_runtime::ir::{Origin, Passing, Reach};
-use fourtrack_runtime::{BindingId, Halt, MethodId, Outcome, Primitive, Symbol, Type, Value};
+use fourtrack_runtime::{BindingId, Halt, MethodId, Outcome, Primitive, Symbol, Thrown, Type, Value};
 
 use super::repr::Repr;
 use crate::Vm;
@@ -61,11 +61,7 @@ unsafe fn store_result(vm: &Vm, repr: Repr, value: Value, mut words: *mut u64) -
         words.write(word);
         words = words.add(1);
     });
-    if fits {
-        Ok(())
-    } else {
-        Err(vm.internal_error(format!("inference did not expect a result of type {}", vm.type_text(value.ty()))))
-    }
+    if fits { Ok(()) } else { Err(unexpected(vm, value)) }
 }
 
 /// # Safety
@@ -83,6 +79,37 @@ pub(super) unsafe extern "C" fn run_errand(vm: &Vm, errand: &Errand, words: *mut
         unsafe { store_result(vm, errand.result, value, words) }
     });
     outcome.map_or_else(|_| (vm.unwind_through(errand.frames.iter().copied()), FAILED).1, |()| 0)
+}
+
+/// Leaves the result in the first value, and answers its type word, or zero if the primitive has thrown.
+/// That word must be the one `expected`, unless that is zero.
+///
+/// # Safety
+/// `values` points to `count` values on the native stack, and to room for one at least.
+pub(super) unsafe extern "C" fn call_body(
+    vm: &Vm,
+    primitive: &Primitive,
+    values: *mut Value,
+    count: usize,
+    expected: u32,
+) -> u32 {
+    let outcome = guarded(vm, || {
+        vm.safepoint();
+        // SAFETY: as the caller promises.
+        let result = (primitive.body)(vm, unsafe { std::slice::from_raw_parts(values, count) })?;
+        if expected != 0 && expected != result.ty().index() {
+            return Err(unexpected(vm, result));
+        }
+        // SAFETY: as the caller promises.
+        unsafe { values.write(result) };
+        Ok(result.ty().index())
+    });
+    outcome.unwrap_or(0)
+}
+
+#[cold]
+fn unexpected(vm: &Vm, result: Value) -> Thrown {
+    vm.internal_error(format!("inference did not expect a result of type {}", vm.type_text(result.ty())))
 }
 
 #[inline]

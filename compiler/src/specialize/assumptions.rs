@@ -9,7 +9,7 @@ use std::cell::{Cell, RefCell};
 use fourtrack_runtime::ir::Reach;
 use fourtrack_runtime::{BindingId, MethodId, Outcome, Resolved, Runtime, Type, World};
 
-use super::Target;
+use super::{SpecializationId, Target};
 use crate::Vm;
 
 #[derive(Clone, PartialEq)]
@@ -18,6 +18,10 @@ pub(crate) enum Fact {
     Call(Box<[Type]>, Reach, Target),
     /// The function has this method and no other.
     SoleMethod(Type, MethodId),
+    /// Every call with arguments of these types, some of them abstract, runs this method.
+    Covering(Box<[Type]>, MethodId),
+    /// What a specialization relies on holds.
+    Specialization(SpecializationId),
     /// No program has added a method to the function.
     OnlyLibraryMethods(Type),
     /// No definition has changed the answer to any look-up.
@@ -107,6 +111,10 @@ impl Assumptions {
                     Err(thrown) => vm.discard_exception(thrown).map(|()| false)?,
                 },
                 Fact::SoleMethod(function, method) => vm.sole_method(function, world)? == Some(method),
+                Fact::Covering(types, method) => {
+                    vm.resolve_abstract_call(&types, world)?.is_some_and(|found| found.method == method)
+                }
+                Fact::Specialization(id) => vm.specialization(id).assumptions.hold_in(vm, world)?,
                 Fact::OnlyLibraryMethods(function) => vm.has_only_library_methods(function, world),
                 Fact::Undisturbed => false,
             };

@@ -31,7 +31,7 @@ entity_impl!(SpecializationId);
 pub(crate) struct Specialization {
     /// `None` for top-level code, for the plumbing of overlays, and for the rest of a function from a loop on.
     pub method: Option<MethodId>,
-    /// The type words of the arguments.
+    /// The type words of the arguments. Only inference asks for abstract types, for a small method that covers them.
     pub types: Box<[Type]>,
     /// It has a parameter for each type, and no static parameters, keywords or `@with` statements.
     pub ir: Ir,
@@ -67,6 +67,7 @@ pub(crate) struct Specializations {
     /// Each key has one for each range of worlds.
     by_key: RefCell<FxHashMap<Key, Vec<SpecializationId>>>,
     resolved: resolve::Cache,
+    covering: RefCell<FxHashMap<Box<[Type]>, (Option<Match>, Worlds)>>,
 }
 
 impl Specialization {
@@ -146,7 +147,7 @@ impl Vm {
         ));
         self.specializations.by_key.borrow_mut().entry(key).or_default().push(id);
         // No trace shows the library's frames, so nobody misses this one.
-        if self.is_library(method.module) {
+        if self.is_library(method.module) && types.iter().all(|&ty| self.types.is_leaf(ty)) {
             self.find_forwarding(self.specialization(id), world)?;
         }
         Ok(id)

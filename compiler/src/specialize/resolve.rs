@@ -56,6 +56,17 @@ impl Vm {
         Ok(target)
     }
 
+    /// The one method for all calls with arguments of these types, some of which are abstract.
+    pub(crate) fn resolve_abstract_call(&self, types: &[Type], world: World) -> Outcome<Option<Match>> {
+        let cache = &self.specializations.covering;
+        if let Some((found, _)) = cache.borrow().get(types).filter(|(_, worlds)| worlds.reach(self, world)) {
+            return Ok(found.clone());
+        }
+        let found = self.stats.time(Stage::Specialize, || self.covering_method(types, world))?;
+        cache.borrow_mut().insert(types.into(), (found.clone(), Worlds::only(world)));
+        Ok(found)
+    }
+
     fn resolve_afresh(&self, types: &[Type], reach: Reach, world: World) -> Outcome<Target> {
         let parts = Parts::of_types(self, types);
         let needs_keywords = parts.keywords.is_some() && reach != Reach::Hook;

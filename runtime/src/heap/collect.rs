@@ -6,6 +6,10 @@ use std::time::Instant;
 use super::{Object, SMALLEST_BUDGET, offsets};
 use crate::{Layout, Runtime, Shape, Type, Value};
 
+/// A heap may double between collections, and a small one may grow by up to this much more.
+const MOST_HEADROOM: usize = 8 << 20;
+const CACHED_LAYOUTS: usize = 64;
+
 /// The values that the host holds, some of them in objects that scripts own.
 pub trait HostRoots {
     /// Runs when all else that lives has been marked. It must not allocate.
@@ -23,7 +27,8 @@ impl Runtime {
     pub fn collect_garbage(&self) {
         let (heap, started) = (&self.heap, Instant::now());
         let mut stats = heap.stats();
-        let mut marker = Marker { rt: self, unscanned: Vec::new(), handles: Vec::new() };
+        let mut marker =
+            Marker { rt: self, unscanned: Vec::new(), handles: Vec::new(), layouts: [None; CACHED_LAYOUTS] };
         let guessed = self.stack.scan(|native| heap.space.find_then_unmark(native.chain(self.registers.payloads())));
         guessed.into_iter().for_each(|object| marker.reach(object));
         marker.reach_precise_roots();
@@ -40,7 +45,7 @@ impl Runtime {
         // The stack is scanned each time too, so deep recursion must not make collections more frequent than it pays for.
         let live = heap.space.sweep() + heap.handles.borrow().iter().map(|owned| owned.size).sum::<usize>();
         heap.ledger.set_heap(live);
-        heap.budget.set((live + self.stack.depth()).max(SMALLEST_BUDGET));
+        heap.budget.set((live + live.min(MOST_HEADROOM) + self.stack.depth()).max(SMALLEST_BUDGET));
         heap.allocated.set(0);
         heap.wants_collection.set(false);
         drop(dead);
@@ -55,9 +60,19 @@ pub struct Marker<'rt> {
     rt: &'rt Runtime,
     unscanned: Vec<Object>,
     handles: Vec<Object>,
+    /// By the low bits of the type word.
+    layouts: [Option<(Type, &'rt Layout)>; CACHED_LAYOUTS],
 }
 
-impl Marker<'_> {
+impl<'rt> Marker<'rt> {
+    #[inline]
+    fn layout(&mut self, ty: Type) -> &'rt Layout {
+        match &mut self.layouts[ty.index() as usize % CACHED_LAYOUTS] {
+            Some((known, layout)) if *known == ty => layout,
+            place => place.insert((ty, self.rt.layout(ty))).1,
+        }
+    }
+
     /// Marks a value and all that it reaches.
     pub fn keep(&mut self, value: Value) {
         self.reach_value(value);
@@ -93,7 +108,7 @@ impl Marker<'_> {
 
     #[inline]
     fn reach_value(&mut self, value: Value) {
-        if self.rt.layout(value.ty).payload_is_pointer() {
+        if self.layout(value.ty).payload_is_pointer() {
             self.reach(Object::of(value));
         }
     }
@@ -102,7 +117,7 @@ impl Marker<'_> {
         // SAFETY: only live objects are marked, and the offsets come from the layout of the type in the header.
         unsafe {
             let header = object.header().read();
-            let layout = self.rt.layout(header.ty.expect("a live object has a type"));
+            let layout = self.layout(header.ty.expect("a live object has a type"));
             match layout.shape {
                 Shape::Fields { .. } => self.scan_members(object.at(offsets::FIELDS), layout),
                 Shape::Array { .. } if !header.buffer => self.scan_pointer(object.at(offsets::ARRAY_BUFFER)),

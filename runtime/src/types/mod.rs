@@ -55,11 +55,13 @@ pub struct Type(NonZeroU32);
 
 impl Type {
     /// The type's number, which is never zero.
+    #[inline]
     pub const fn index(self) -> u32 {
         self.0.get()
     }
 
     /// The inverse of [`Type::index`].
+    #[inline]
     pub const fn from_index(index: u32) -> Type {
         Type(NonZeroU32::new(index).expect("no type has the index zero"))
     }

@@ -32,6 +32,10 @@ const ABSENT_FEATURES = (
     "the workings of Julia's compiler and collector are" => """
         InitError @allocations @polly @world __precompile__ precompile
         """,
+    "this name of Julia's is" => """
+        AbstractSlices CapturedException DenseVecOrMat StackTraces StridedVecOrMat circcopy! extrema! findmax! findmin!
+        functionloc hex2bytes! isdefinedglobal isimmutable kron! to_indices
+        """,
     "signals and the modes of the processor are" => """
         atreplinit disable_sigint get_zero_subnormals reenable_sigint rounding set_zero_subnormals systemerror
         """,

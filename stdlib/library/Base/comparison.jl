@@ -20,10 +20,15 @@ export ==, !=, ≠, ≡, ≢, <, <=, ≤, >, >=, ≥, isequal, isless, cmp, min,
 "`x >= y` is `y <= x`."
 >=(x, y) = y <= x
 
+"Another name for `!=`."
 const ≠ = (!=)
+"Another name for `<=`."
 const ≤ = (<=)
+"Another name for `>=`."
 const ≥ = (>=)
+"Another name for `===`."
 const ≡ = (===)
+"Another name for `!==`."
 const ≢ = (!==)
 
 "`isequal(x, y)` is the equality of keys. It is like `==`, but `NaN` equals itself and `-0.0` differs from `0.0`."

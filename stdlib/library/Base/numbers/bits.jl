@@ -76,8 +76,11 @@ nand(xs...) = ~(&)(xs...)
 "`nor(x, y)`, or `x ⊽ y`, is `~(x | y)`."
 nor(xs...) = ~(|)(xs...)
 
+"Another name for `xor`."
 const ⊻ = xor
+"Another name for `nand`."
 const ⊼ = nand
+"Another name for `nor`."
 const ⊽ = nor
 
 "`count_zeros(x)` is the number of bits that are 0."

@@ -8,7 +8,9 @@ struct Complex{T<:Real} <: Number
     im::T
 end
 
+"Another name for `Complex{Float32}`."
 const ComplexF32 = Complex{Float32}
+"Another name for `Complex{Float64}`."
 const ComplexF64 = Complex{Float64}
 
 "The imaginary unit."

@@ -65,7 +65,9 @@ export div, ÷, rem, %, fld, mod, cld, divrem, fldmod, mod1, fld1, fldmod1
     cld(x::BitReal, y::BitReal) = cld(promote(x, y)...)
 end
 
+"Another name for `div`."
 const ÷ = div
+"Another name for `rem`."
 const % = rem
 
 function quotient_below(x::T, y::T) where {T<:Integer}

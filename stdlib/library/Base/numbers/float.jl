@@ -7,9 +7,13 @@ export exponent, significand, frexp, ldexp, modf, issubnormal, fma
 const Inf = bitcast(Float64, 0x7ff0000000000000)
 "The `Float64` that is not a number. It equals nothing, not even itself."
 const NaN = bitcast(Float64, 0x7ff8000000000000)
+"Another name for `Inf`."
 const Inf64 = Inf
+"Another name for `NaN`."
 const NaN64 = NaN
+"Positive infinity as a `Float32`."
 const Inf32 = bitcast(Float32, 0x7f800000)
+"The `Float32` that is not a number."
 const NaN32 = bitcast(Float32, 0x7fc00000)
 
 @primitive begin

@@ -10,6 +10,7 @@ struct Irrational{name} <: AbstractIrrational end
 
 "The ratio of a circle's circumference to its diameter."
 const π = Irrational{:π}()
+"Another name for `π`."
 const pi = π
 
 "The base of natural logarithms."

@@ -100,12 +100,15 @@ outside_domain(f::Symbol, x::Real, needs::String) = DomainError(x, "$f of a real
     hypot(x::BitReal, y::BitReal) = like(x + y, hypot_float(Float64(x), Float64(y)))
 end
 
+"Another name for `sqrt`."
 const √ = sqrt
+"Another name for `cbrt`."
 const ∛ = cbrt
 
 "`fourthroot(x)`, or `∜x`, is the square root of the square root."
 fourthroot(x::Number) = sqrt(sqrt(x))
 
+"Another name for `fourthroot`."
 const ∜ = fourthroot
 
 # A result in the float type that goes with the argument.

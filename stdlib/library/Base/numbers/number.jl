@@ -168,7 +168,11 @@ imag(x::Real) = zero(x)
 conj(x::Real) = x
 
 copy(x::Number) = x
+
+"`adjoint(x)`, or `x'`, is the conjugate of a number, and the conjugate transpose of an array."
 adjoint(x::Number) = conj(x)
+
+"`transpose(x)` swaps the rows and the columns of an array. A number stays as it is."
 transpose(x::Number) = x
 
 "`float(x)` converts a number, or a type of number, to the float type that suits it."
@@ -188,6 +192,7 @@ function isapprox(x::Number, y::Number; atol::Real = 0, rtol::Real = default_tol
 end
 isapprox(y; keywords...) = x -> isapprox(x, y; keywords...)
 
+"Another name for `isapprox`."
 const ≈ = isapprox
 
 "`x ≉ y` is `!(x ≈ y)`."

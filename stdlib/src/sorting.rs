@@ -10,6 +10,7 @@ primitives! {
 
 fn sort(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
     let array = rt.as_array(args[0]).expect("the signature asks for an array");
+    rt.burn_fuel(array.len() as u64)?;
     let sorted = match array.element_type() {
         Type::INT64 => array.with_words(|words| words.sort_unstable_by_key(|&word| word as i64)),
         Type::UINT64 => array.with_words(<[u64]>::sort_unstable),

@@ -20,6 +20,9 @@ impl Runtime {
     }
 
     fn same_content(&self, a: Value, b: Value) -> bool {
+        if let Some(bytes) = self.as_bytes(a) {
+            return Some(bytes) == self.as_bytes(b);
+        }
         let (mut waiting, mut next) = (Vec::new(), Some((a, b)));
         while let Some((a, b)) = next.take().or_else(|| waiting.pop()) {
             if a == b {

@@ -182,7 +182,12 @@ impl<'a> Inference<'a> {
         {
             return Ok(version);
         }
-        let sharper = vm.infer_with(version.specialization, args, self.world)?;
+        self.version_for(version, args)
+    }
+
+    /// The version of the same specialization for arguments about which more is known.
+    pub(crate) fn version_for(self, general: &Version, args: Box<[Lattice]>) -> Outcome<&'a Version> {
+        let sharper = self.vm.infer_with(general.specialization, args, self.world)?;
         self.reliance.callees.borrow_mut().push(sharper.id);
         Ok(sharper)
     }

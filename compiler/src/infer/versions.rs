@@ -71,6 +71,14 @@ impl Version {
         self.result.borrow().0.clone()
     }
 
+    /// Whether it is for any arguments of the specialization's types.
+    pub fn is_general(&self, vm: &Vm) -> bool {
+        self.params
+            .iter()
+            .zip(&vm.specialization(self.specialization).types)
+            .all(|(param, &ty)| *param == Lattice::of(vm, ty))
+    }
+
     pub fn is_inferred(&self) -> bool {
         self.state.get() == State::Done
     }

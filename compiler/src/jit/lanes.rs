@@ -1,10 +1,10 @@
 //! Runs the first turns of a loop on SIMD lanes. The ordinary loop does the rest, which is at least one turn,
 //! and all from the first group of lanes in which one would throw.
 
-use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
+use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{self as clif, InstBuilder};
 use fourtrack_runtime::ir::{Block, Exit, Op, Operand, Var};
-use fourtrack_runtime::primitives::{ArrayOp, FloatOp, IntOp};
+use fourtrack_runtime::primitives::{ArrayOp, IntOp};
 use fourtrack_runtime::{IntegerFormat, Intrinsic, Type};
 use rustc_hash::FxHashMap;
 
@@ -231,7 +231,10 @@ impl Function<'_, '_> {
             }
             Intrinsic::IfElse => self.code.blend(Some(operands[0]), operands[1], operands[2]),
             Intrinsic::Int(op) => self.lane_integers(op, args, &operands, vector),
-            Intrinsic::Float(op) => lane_floats(self.code, op, operands[0], operands[operands.len() - 1]),
+            Intrinsic::Float(op) => self
+                .code
+                .float_instruction(op, operands[0], operands[operands.len() - 1])
+                .expect("lanes convert no floats"),
             other => unreachable!("lanes were planned for {other:?}"),
         };
         group.values.insert(var.into(), result);
@@ -247,21 +250,9 @@ impl Function<'_, '_> {
         let (x, y, last) = (operands[0], operands[operands.len() - 1], args[args.len() - 1]);
         let signed = IntegerFormat::of(self.analysis.of(last).ty()).is_some_and(|format| format.signed);
         let count = last.constant().and_then(|count| self.vm.as_integer(count)).unwrap_or(0) as i64;
-        let compare = |condition: IntCC| if signed { condition } else { condition.unsigned() };
-        let ins = self.code.ins();
+        let (plain, ins) = (self.code.integer_instruction(op, signed, x, y), self.code.ins());
         match op {
-            IntOp::Add => ins.iadd(x, y),
-            IntOp::Sub => ins.isub(x, y),
-            IntOp::Mul => ins.imul(x, y),
-            IntOp::Neg => ins.ineg(x),
-            IntOp::And => ins.band(x, y),
-            IntOp::Or => ins.bor(x, y),
-            IntOp::Xor => ins.bxor(x, y),
-            IntOp::Not => ins.bnot(x),
-            IntOp::Eq => ins.icmp(IntCC::Equal, x, y),
-            IntOp::Ne => ins.icmp(IntCC::NotEqual, x, y),
-            IntOp::Lt => ins.icmp(compare(IntCC::SignedLessThan), x, y),
-            IntOp::Le => ins.icmp(compare(IntCC::SignedLessThanOrEqual), x, y),
+            _ if let Some(result) = plain => result,
             IntOp::Shl => ins.ishl_imm_u(x, count),
             IntOp::LogicalShr => ins.ushr_imm_u(x, count),
             IntOp::ArithmeticShr => ins.sshr_imm_u(x, count),
@@ -270,25 +261,5 @@ impl Function<'_, '_> {
             IntOp::Wrap | IntOp::Bitcast => self.code.reinterpret(x, vector),
             other => unreachable!("lanes were planned for {other:?}"),
         }
-    }
-}
-
-fn lane_floats(code: &mut Emitter, op: FloatOp, x: clif::Value, y: clif::Value) -> clif::Value {
-    let ins = code.ins();
-    match op {
-        FloatOp::Add => ins.fadd(x, y),
-        FloatOp::Sub => ins.fsub(x, y),
-        FloatOp::Mul => ins.fmul(x, y),
-        FloatOp::Div => ins.fdiv(x, y),
-        FloatOp::Neg => ins.fneg(x),
-        FloatOp::Abs => ins.fabs(x),
-        FloatOp::Sqrt => ins.sqrt(x),
-        FloatOp::Min => ins.fmin(x, y),
-        FloatOp::Max => ins.fmax(x, y),
-        FloatOp::Eq => ins.fcmp(FloatCC::Equal, x, y),
-        FloatOp::Ne => ins.fcmp(FloatCC::NotEqual, x, y),
-        FloatOp::Lt => ins.fcmp(FloatCC::LessThan, x, y),
-        FloatOp::Le => ins.fcmp(FloatCC::LessThanOrEqual, x, y),
-        other => unreachable!("lanes were planned for {other:?}"),
     }
 }

@@ -8,7 +8,7 @@ use fourtrack_runtime::primitives::{FloatOp, IntOp, is_bit_pattern};
 use fourtrack_runtime::{IntegerFormat, Primitive, Storage, Type};
 use smallvec::smallvec;
 
-use super::emit::Held;
+use super::emit::{Emitter, Held};
 use super::function::Function;
 use super::repr::Repr;
 use super::runtime::{Action, divide_wide, math};
@@ -19,6 +19,59 @@ fn register_type(format: IntegerFormat) -> clif::Type {
 
 fn float_type(ty: Type) -> Option<clif::Type> {
     [(Type::FLOAT32, F32), (Type::FLOAT64, F64)].into_iter().find(|&(float, _)| float == ty).map(|(_, machine)| machine)
+}
+
+/// The operations that are one instruction, on scalars and on lanes alike. Those of one operand ignore `y`.
+impl Emitter<'_> {
+    pub fn integer_instruction(
+        &mut self,
+        op: IntOp,
+        signed: bool,
+        x: clif::Value,
+        y: clif::Value,
+    ) -> Option<clif::Value> {
+        let (compare, ins) = (|condition: IntCC| if signed { condition } else { condition.unsigned() }, self.ins());
+        Some(match op {
+            IntOp::Add => ins.iadd(x, y),
+            IntOp::Sub => ins.isub(x, y),
+            IntOp::Mul => ins.imul(x, y),
+            IntOp::Neg => ins.ineg(x),
+            IntOp::And => ins.band(x, y),
+            IntOp::Or => ins.bor(x, y),
+            IntOp::Xor => ins.bxor(x, y),
+            IntOp::Not => ins.bnot(x),
+            IntOp::Eq => ins.icmp(IntCC::Equal, x, y),
+            IntOp::Ne => ins.icmp(IntCC::NotEqual, x, y),
+            IntOp::Lt => ins.icmp(compare(IntCC::SignedLessThan), x, y),
+            IntOp::Le => ins.icmp(compare(IntCC::SignedLessThanOrEqual), x, y),
+            _ => return None,
+        })
+    }
+
+    pub fn float_instruction(&mut self, op: FloatOp, x: clif::Value, y: clif::Value) -> Option<clif::Value> {
+        let ins = self.ins();
+        Some(match op {
+            FloatOp::Add => ins.fadd(x, y),
+            FloatOp::Sub => ins.fsub(x, y),
+            FloatOp::Mul => ins.fmul(x, y),
+            FloatOp::Div => ins.fdiv(x, y),
+            FloatOp::Neg => ins.fneg(x),
+            FloatOp::Abs => ins.fabs(x),
+            FloatOp::Sqrt => ins.sqrt(x),
+            FloatOp::Floor => ins.floor(x),
+            FloatOp::Ceil => ins.ceil(x),
+            FloatOp::Trunc => ins.trunc(x),
+            FloatOp::Round => ins.nearest(x),
+            FloatOp::Min => ins.fmin(x, y),
+            FloatOp::Max => ins.fmax(x, y),
+            FloatOp::CopySign => ins.fcopysign(x, y),
+            FloatOp::Eq => ins.fcmp(FloatCC::Equal, x, y),
+            FloatOp::Ne => ins.fcmp(FloatCC::NotEqual, x, y),
+            FloatOp::Lt => ins.fcmp(FloatCC::LessThan, x, y),
+            FloatOp::Le => ins.fcmp(FloatCC::LessThanOrEqual, x, y),
+            FloatOp::Convert | FloatOp::ToInt => return None,
+        })
+    }
 }
 
 impl Function<'_, '_> {
@@ -76,23 +129,15 @@ impl Function<'_, '_> {
             return None;
         }
         let (x, y) = (self.integer(args[0]), self.integer(args[args.len() - 1]));
-        let compare = |signed: IntCC| if format.signed { signed } else { signed.unsigned() };
+        let plain = if format.bits == 1 && op == IntOp::Not {
+            Some(self.code.ins().bxor_imm_u(x, 1))
+        } else {
+            self.code.integer_instruction(op, format.signed, x, y)
+        };
         let ins = self.code.ins();
         let result = match op {
-            IntOp::Add => ins.iadd(x, y),
-            IntOp::Sub => ins.isub(x, y),
-            IntOp::Mul => ins.imul(x, y),
+            _ if let Some(result) = plain => result,
             IntOp::MulHigh => ins.umulhi(x, y),
-            IntOp::Neg => ins.ineg(x),
-            IntOp::And => ins.band(x, y),
-            IntOp::Or => ins.bor(x, y),
-            IntOp::Xor => ins.bxor(x, y),
-            IntOp::Not if format.bits == 1 => ins.bxor_imm_u(x, 1),
-            IntOp::Not => ins.bnot(x),
-            IntOp::Eq => ins.icmp(IntCC::Equal, x, y),
-            IntOp::Ne => ins.icmp(IntCC::NotEqual, x, y),
-            IntOp::Lt => ins.icmp(compare(IntCC::SignedLessThan), x, y),
-            IntOp::Le => ins.icmp(compare(IntCC::SignedLessThanOrEqual), x, y),
             IntOp::CountOnes => ins.popcnt(x),
             IntOp::LeadingZeros => ins.clz(x),
             IntOp::TrailingZeros => ins.ctz(x),
@@ -101,7 +146,7 @@ impl Function<'_, '_> {
             IntOp::MulOverflows => if format.signed { ins.smul_overflow(x, y) } else { ins.umul_overflow(x, y) }.1,
             IntOp::Div | IntOp::Rem => self.divide(primitive, op, format, args, [x, y]),
             IntOp::Shl | IntOp::LogicalShr | IntOp::ArithmeticShr => self.shift(op, machine, x, args[1], y),
-            IntOp::Wrap | IntOp::ToFloat | IntOp::Bitcast => unreachable!("conversions were handled above"),
+            _ => unreachable!("{op:?} was handled above"),
         };
         let result = self.code.resize(result, register_type(IntegerFormat::of(ty)?), false);
         Some(self.number(ty, result))
@@ -180,12 +225,12 @@ impl Function<'_, '_> {
         by: clif::Value,
     ) -> clif::Value {
         let width = i64::from(machine.bits());
-        let within = |code: &mut super::emit::Emitter| match op {
+        let within = |code: &mut Emitter| match op {
             IntOp::Shl => code.ins().ishl(x, by),
             IntOp::LogicalShr => code.ins().ushr(x, by),
             _ => code.ins().sshr(x, by),
         };
-        let beyond = |code: &mut super::emit::Emitter| match op {
+        let beyond = |code: &mut Emitter| match op {
             IntOp::ArithmeticShr => code.ins().sshr_imm_u(x, width - 1),
             _ => {
                 let zero = code.constant(I8, 0);
@@ -261,31 +306,14 @@ impl Function<'_, '_> {
             _ => machine,
         };
         let (x, y) = (self.scalar(floats[0]), self.scalar(floats[floats.len() - 1]));
-        let ins = self.code.ins();
+        let (plain, ins) = (self.code.float_instruction(op, x, y), self.code.ins());
         let result = match op {
-            FloatOp::Add => ins.fadd(x, y),
-            FloatOp::Sub => ins.fsub(x, y),
-            FloatOp::Mul => ins.fmul(x, y),
-            FloatOp::Div => ins.fdiv(x, y),
-            FloatOp::Neg => ins.fneg(x),
-            FloatOp::Abs => ins.fabs(x),
-            FloatOp::Sqrt => ins.sqrt(x),
-            FloatOp::Floor => ins.floor(x),
-            FloatOp::Ceil => ins.ceil(x),
-            FloatOp::Trunc => ins.trunc(x),
-            FloatOp::Round => ins.nearest(x),
-            FloatOp::Min => ins.fmin(x, y),
-            FloatOp::Max => ins.fmax(x, y),
-            FloatOp::CopySign => ins.fcopysign(x, y),
-            FloatOp::Eq => ins.fcmp(FloatCC::Equal, x, y),
-            FloatOp::Ne => ins.fcmp(FloatCC::NotEqual, x, y),
-            FloatOp::Lt => ins.fcmp(FloatCC::LessThan, x, y),
-            FloatOp::Le => ins.fcmp(FloatCC::LessThanOrEqual, x, y),
+            _ if let Some(result) = plain => result,
             FloatOp::Convert if target == machine => x,
             FloatOp::Convert if target == F64 => ins.fpromote(F64, x),
             FloatOp::Convert => ins.fdemote(F32, x),
-            FloatOp::ToInt if IntegerFormat::of(ty)?.signed => ins.fcvt_to_sint_sat(target, x),
-            FloatOp::ToInt => ins.fcvt_to_uint_sat(target, x),
+            _ if IntegerFormat::of(ty)?.signed => ins.fcvt_to_sint_sat(target, x),
+            _ => ins.fcvt_to_uint_sat(target, x),
         };
         Some(self.number(ty, result))
     }

@@ -8,7 +8,7 @@ use fourtrack_runtime::primitives::Mark;
 
 use super::edit::{cut_out, jump};
 use super::loops;
-use crate::infer::{Analysis, Inference, VersionId};
+use crate::infer::{Analysis, Inference, Lattice, Version, VersionId};
 use crate::tiers::Policy;
 
 /// What a callee may cost, outside loops and within them. Each constant argument raises that.
@@ -20,8 +20,7 @@ const ALLOWANCE_ON_REQUEST: u32 = 600;
 const LARGEST_CALLER: usize = 2500;
 const CALL_COST: u32 = 6;
 
-/// The code of a `continuation` runs once, apart from its loops.
-pub(super) fn run(inference: Inference, ir: &mut Ir, continuation: bool) -> Outcome<bool> {
+pub(super) fn run(inference: Inference, ir: &mut Ir, caller: &Version) -> Outcome<bool> {
     let (vm, mut changed) = (inference.vm, false);
     if !ir.statements().any(|(_, statement)| matches!(statement.op, Op::Invoke(_))) {
         return Ok(false);
@@ -31,6 +30,8 @@ pub(super) fn run(inference: Inference, ir: &mut Ir, continuation: bool) -> Outc
         .statements()
         .any(|(_, statement)| matches!(loops::intrinsic_of(statement), Intrinsic::Mark(Mark::Threads | Mark::Lanes)));
     let depths = loops::depths(&Cfg::new(ir));
+    // The code of a continuation runs once, apart from its loops.
+    let continuation = vm.specialization(caller.specialization).inherited.is_some();
     let mut blocks: Vec<Block> = ir.blocks.keys().filter(|&block| !continuation || depths[block] > 0).collect();
     blocks.sort_by_key(|&block| std::cmp::Reverse(depths[block]));
     for block in blocks {
@@ -39,11 +40,11 @@ pub(super) fn run(inference: Inference, ir: &mut Ir, continuation: bool) -> Outc
             let Op::Invoke(id) = call.op else { continue };
             let version = vm.version(VersionId::from_u32(id));
             let callee = vm.specialization(version.specialization);
-            let constants = call
-                .args
-                .iter()
-                .zip(&version.params)
-                .filter(|(arg, param)| arg.var().is_none() && param.as_const().is_none());
+            let known = |(arg, param): (&Operand, &Lattice)| {
+                arg.constant().map_or_else(|| param.clone(), |value| Lattice::constant(vm, value))
+            };
+            let args: Box<[Lattice]> = call.args.iter().zip(&version.params).map(known).collect();
+            let constants = args.iter().zip(&version.params).filter(|(arg, param)| arg != param).count();
             let allowance = match callee.inlining {
                 Inlining::Never => continue,
                 _ if vm.policy(callee)? == Policy::Never => continue,
@@ -52,16 +53,22 @@ pub(super) fn run(inference: Inference, ir: &mut Ir, continuation: bool) -> Outc
                 Inlining::Auto if depths[block] > 0 && is_marked => ALLOWANCE_ON_REQUEST,
                 Inlining::Auto if depths[block] > 0 => ALLOWANCE_IN_LOOP,
                 Inlining::Auto => ALLOWANCE,
-            } + BONUS_FOR_CONSTANT * constants.take(2).count() as u32;
+            } + BONUS_FOR_CONSTANT * constants.min(2) as u32;
             // A handler within inlined code would put the callers' frames into the trace too early.
             if callee.ir.vars.len() > 3 * allowance as usize
                 || callee.ir.blocks.values().any(|data| data.handler.is_some())
             {
                 continue;
             }
-            if let Some(optimized) =
-                vm.optimized(version, inference.world)?.filter(|optimized| optimized.cost <= allowance)
+            let mut optimized = vm.optimized(version, inference.world)?;
+            // Constants may decide most of a callee. Going only one level deep keeps recursion from unrolling.
+            if constants > 0
+                && caller.is_general(vm)
+                && optimized.as_ref().is_some_and(|general| general.cost > allowance)
             {
+                optimized = vm.optimized(inference.version_for(version, args)?, inference.world)?;
+            }
+            if let Some(optimized) = optimized.filter(|optimized| optimized.cost <= allowance) {
                 splice(vm, ir, block, index, &optimized.ir);
                 changed = true;
             }

@@ -122,7 +122,7 @@ fn optimize(inference: Inference, version: &Version) -> Outcome<Optimized> {
         let mut changed = checked("folding", &ir, folded)?;
         let resolved = dispatch::run(inference, &mut ir, &analysis, &mut hints)?;
         if checked("dispatch", &ir, resolved)? || round == 0 {
-            let inlined = inline::run(inference, &mut ir, specialization.inherited.is_some())?;
+            let inlined = inline::run(inference, &mut ir, version)?;
             changed |= checked("inlining", &ir, inlined)? | resolved;
         }
         if !resolved {

@@ -121,11 +121,11 @@ fn optimize(inference: Inference, version: &Version) -> Outcome<Optimized> {
         let folded = fold::run(inference, &mut ir, &analysis)?;
         let mut changed = checked("folding", &ir, folded)?;
         let resolved = dispatch::run(inference, &mut ir, &analysis, &mut hints)?;
-        if checked("dispatch", &ir, resolved)? || round == 0 {
-            let inlined = inline::run(inference, &mut ir, version)?;
-            changed |= checked("inlining", &ir, inlined)? | resolved;
-        }
-        if !resolved {
+        changed |= checked("dispatch", &ir, resolved)?;
+        let inlined = (changed || round == 0) && inline::run(inference, &mut ir, version)?;
+        changed |= checked("inlining", &ir, inlined)?;
+        // The analysis knows nothing of new statements.
+        if !resolved && !inlined {
             let dropped = dead::run(vm, &mut ir, &analysis);
             changed |= checked("dropping dead code", &ir, dropped)?;
         }

@@ -16,17 +16,29 @@ function format(form::Format, args...)
     needed = ncodeunits(form.letters)
     needed == length(args) || throw(ArgumentError("the format takes $needed arguments, but got $(length(args))"))
     args isa Tuple{Vararg{BitReal}} && return format_text(form.text, args...)
-    return format_text(form.text, ntuple(i -> prepared(form.letters[i], args[i]), length(args))...)
+    return format_text(form.text, all_prepared(form.letters, 1, args)...)
+end
+
+all_prepared(::String, ::Int, ::Tuple{}) = ()
+function all_prepared(letters::String, i::Int, args::Tuple)
+    return (prepared(letters[i], args[1]), all_prepared(letters, i + 1, Base.tail(args))...)
 end
 
 # What the kernel can format in place of `x`.
 prepared(::Char, x::BitReal) = x
+function prepared(letter::Char, x::Union{String,SubString{String},Char})
+    return letter == 's' || letter == 'c' ? x : throw_not_real(letter, x)
+end
 function prepared(letter::Char, x)
     letter == 's' && return String(string(x))
     letter == 'c' && return x isa Integer ? Char(x) : first(x)
-    x isa Real || throw(ArgumentError("`%$letter` needs a real number, not a value of type $(typeof(x))"))
+    x isa Real || throw_not_real(letter, x)
     x isa Integer && letter in "diuxXo" && return string(x; base = letter == 'o' ? 8 : letter in "xX" ? 16 : 10)
     return Float64(x)
+end
+
+function throw_not_real(letter::Char, x)
+    throw(ArgumentError("`%$letter` needs a real number, not a value of type $(typeof(x))"))
 end
 
 literal_format(text) = text isa String ? Format(text) : throw(ArgumentError("the format must be a string literal"))

@@ -46,6 +46,14 @@ function add_entries!(d::AbstractDict, entries)
     return d
 end
 
+# Pairs that are written out may differ in type, so each has a store of its own.
+add_entries!(d::AbstractDict, ::Tuple{}) = d
+function add_entries!(d::AbstractDict, entries::Tuple{Pair,Vararg{Pair}})
+    nfields(entries) > 8 && return add_entries!(d, Any[entries...])
+    d[entries[1].first] = entries[1].second
+    return add_entries!(d, tuple_tail(entries))
+end
+
 # A dictionary of the narrowest key and value types that hold the entries.
 dictionary_of(Kind::Type, d::AbstractDict{K,V}) where {K,V} = Kind{K,V}(d)
 

@@ -18,9 +18,15 @@ println(io::IO, xs...) = (print_each(io, xs); print(io, '\n'))
 println(xs...) = println(stdout, xs...)
 @primitive println(xs::Plain...) = (stream_write(1, xs..., '\n'); nothing)
 
+# The first values have a call each, so that compiled code knows their types and needs no tuple.
 function print_each(io::IO, xs::Tuple)
-    i = 1
-    while i <= nfields(xs)
+    count = nfields(xs)
+    count >= 1 && print(io, getfield(xs, 1))
+    count >= 2 && print(io, getfield(xs, 2))
+    count >= 3 && print(io, getfield(xs, 3))
+    count >= 4 && print(io, getfield(xs, 4))
+    i = 5
+    while i <= count
         print(io, getfield(xs, i))
         i += 1
     end

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use fourtrack_compiler::toplevel;
 use fourtrack_runtime::Meaning;
+use fourtrack_stdlib::Host;
 
 use crate::limits::Capture;
 use crate::realm::Realm;
@@ -253,9 +254,20 @@ impl Engine {
     /// # Ok::<(), fourtrack::Error>(())
     /// ```
     pub fn collect_garbage(&mut self) {
-        let vm = &self.realm.vm;
-        // Without a stack nothing can have run, so there is nothing to collect.
-        vm.enter(|| vm.collect_garbage()).ok();
+        self.realm.collect_garbage();
+    }
+
+    /// Calls what scripts have passed to `atexit`, newest first. Dropping an engine doesn't.
+    ///
+    /// ```
+    /// let mut engine = fourtrack::Engine::builder().capture_output().build();
+    /// engine.run(r#"atexit(() -> print("bye"))"#)?;
+    /// engine.run_exit_hooks()?;
+    /// assert_eq!(engine.take_output(), "bye");
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
+    pub fn run_exit_hooks(&mut self) -> Result<()> {
+        if Host::of(&self.realm.vm).has_exit_hooks() { self.call("Base.run_exit_hooks", ()) } else { Ok(()) }
     }
 
     /// What the compiler and the collector have done so far.

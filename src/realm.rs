@@ -26,7 +26,9 @@ pub struct Realm {
     pub(crate) watchdog: Option<Watchdog>,
     /// A mistake in a registration, which the next call reports.
     mistake: RefCell<Option<Error>>,
-    has_mistake: Cell<bool>,
+    /// There is a mistake, or the last call has run out of memory.
+    needs_attention: Cell<bool>,
+    has_output: Rc<Cell<bool>>,
     /// What host functions hold, since the realm owns them.
     pub(crate) itself: Weak<Realm>,
 }
@@ -43,7 +45,8 @@ impl Realm {
     pub(crate) fn new(vm: Rc<Vm>, watchdog: Option<Watchdog>) -> Rc<Realm> {
         let roots = Rc::new(Roots::default());
         vm.heap.set_host_roots(roots.clone());
-        let (loans, registry, mistake, has_mistake) = Default::default();
+        let (loans, registry, mistake, needs_attention) = Default::default();
+        let has_output = Host::of(&vm).has_output.clone();
         Rc::new_cyclic(|itself| Realm {
             vm,
             roots,
@@ -51,7 +54,8 @@ impl Realm {
             registry,
             watchdog,
             mistake,
-            has_mistake,
+            needs_attention,
+            has_output,
             itself: itself.clone(),
         })
     }
@@ -66,41 +70,66 @@ impl Realm {
     /// call around it.
     #[inline]
     pub(crate) fn enter<'call, T>(&'call self, run: impl FnOnce(Bridge<'call>) -> Outcome<T>) -> Result<T> {
-        if self.has_mistake.replace(false)
-            && let Some(mistake) = self.mistake.take()
-        {
-            return Err(mistake);
-        }
         let (vm, bridge) = (&*self.vm, self.bridge());
-        let (is_outermost, kept, loans) = (!vm.stack.is_entered(), vm.ledger.kept(), self.loans.count());
+        let is_outermost = !vm.stack.is_entered();
+        if is_outermost && self.needs_attention.get() {
+            self.attend()?;
+        }
+        let (kept, loans) = (vm.ledger.kept(), self.loans.count());
         let attempt = || {
-            let _armed = self
-                .watchdog
-                .as_ref()
-                .filter(|_| is_outermost)
-                .map(Watchdog::arm)
-                .transpose()
-                .map_err(Error::no_resource)?;
+            let _armed = match &self.watchdog {
+                Some(watchdog) if is_outermost => Some(watchdog.arm().map_err(Error::no_resource)?),
+                _ => None,
+            };
             let outcome = vm.in_world(vm.latest_world(), || bridge.contain_panic(|| run(bridge)));
             self.loans.end_since(loans, bridge);
             // A host function may have swallowed the error, or the script may have passed no poll since.
             let outcome = outcome.and_then(|result| vm.check_limits().map(|()| result));
             outcome.map_err(|thrown| report::error_for(bridge, thrown))
         };
-        let result = vm.enter(attempt).unwrap_or_else(|error| Err(Error::no_resource(error)));
-        if !is_outermost {
-            return result;
+        match vm.enter(attempt).unwrap_or_else(|error| Err(Error::no_resource(error))) {
+            Ok(result) if is_outermost && self.has_output.get() => self.flush().map(|()| result),
+            Err(error) if is_outermost => Err(self.recover(error, kept)),
+            result => result,
         }
-        if result.as_ref().is_err_and(|error| error.kind() == ErrorKind::OutOfMemory) {
-            vm.ledger.write_off(kept);
+    }
+
+    #[cold]
+    fn attend(&self) -> Result<()> {
+        self.needs_attention.set(false);
+        // What filled the heap may have been let go. Dead frames can hide that from a collection in the middle of a call.
+        if self.vm.ledger.room() == 0 {
+            self.collect_garbage();
+            self.needs_attention.set(self.vm.ledger.room() == 0);
         }
-        match Host::of(vm).flush() {
-            // Whoever read the output has seen enough.
-            Err(error) if result.is_ok() && error.kind() != std::io::ErrorKind::BrokenPipe => {
-                Err(Error::lost_output(error))
-            }
-            _ => result,
+        self.mistake.take().map_or(Ok(()), Err)
+    }
+
+    /// `kept` is what the ledger had been charged before the call.
+    #[cold]
+    fn recover(&self, error: Error, kept: usize) -> Error {
+        if error.kind() == ErrorKind::OutOfMemory {
+            self.vm.ledger.write_off(kept);
+            self.needs_attention.set(true);
         }
+        // The first failure is the one to report.
+        self.flush().ok();
+        error
+    }
+
+    fn flush(&self) -> Result<()> {
+        let host = Host::of(&self.vm);
+        // A closed pipe means that whoever read the output has seen enough.
+        match catch_unwind(AssertUnwindSafe(|| host.flush())) {
+            Ok(Err(error)) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(Error::lost_output(error)),
+            Ok(_) => Ok(()),
+            Err(_) => Err(Error::outside(ErrorKind::Panic, "Panic: the host's writer has panicked".to_owned())),
+        }
+    }
+
+    pub(crate) fn collect_garbage(&self) {
+        // Without a stack nothing can have run, so there is nothing to collect.
+        self.vm.enter(|| self.vm.collect_garbage()).ok();
     }
 
     /// Runs the host's own definitions, which no limit stops.
@@ -115,7 +144,7 @@ impl Realm {
 
     pub(crate) fn note_mistake(&self, mistake: Error) {
         self.mistake.borrow_mut().get_or_insert(mistake);
-        self.has_mistake.set(true);
+        self.needs_attention.set(true);
     }
 }
 

@@ -96,7 +96,7 @@ fn check(case: &Path, setting: Setting) -> Result<Stats, Failed> {
         engine.run(include_str!("cases/passthrough.jl"))?;
         script = script.under(&engine.eval("Passthrough()")?);
     }
-    let error = engine.run(script).err().filter(|error| error.exit_status() != Some(0));
+    let error = engine.run(script).and(engine.run_exit_hooks()).err().filter(|error| error.exit_status() != Some(0));
 
     match (error, fs::read_to_string(case.with_extension("err"))) {
         (None, Err(_)) => {}

@@ -46,6 +46,10 @@ fn main() {
         is_in_repl.store(true, Ordering::Relaxed);
         (program, status) = console::run(program, matches!(options.main, Main::Nothing));
     }
+    if let Err(error) = program.engine.run_exit_hooks() {
+        program.report_error(&error);
+        status = error.exit_status().unwrap_or(status);
+    }
     program.leave_overlays();
     if options.stats {
         report(program.engine.stats());

@@ -203,8 +203,11 @@ impl Bridge<'_> {
         let (accepted, exact) = (signature(|param| param.accepted), signature(|param| param.exact));
         define(vm, accepted);
         let earlier = self.realm.registry.overloads.borrow_mut().insert(accepted, (exact, define.clone()));
-        if let Some((earlier_exact, define_earlier)) = earlier.filter(|_| exact != accepted) {
-            define_earlier(vm, earlier_exact);
+        let earlier = earlier.filter(|_| exact != accepted).inspect(|(exact, define)| define(vm, *exact));
+        // The wider signature alone could be ambiguous with one of the library's.
+        let extends_library = place.hidden.is_empty()
+            && self.home_of(place.callee).is_some_and(|home| vm.is_library(vm.binding(home).module));
+        if earlier.is_some() || extends_library && exact != accepted {
             define(vm, exact);
         }
     }

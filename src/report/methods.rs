@@ -53,8 +53,8 @@ fn unknown_keyword<'rt>(rt: &'rt Runtime, method: &Method, keywords: Raw) -> Opt
 }
 
 fn candidates(rt: &Runtime, types: &[Type]) -> Outcome<Vec<String>> {
-    let mut ranked = Vec::new();
-    for id in rt.methods_of(types[0], rt.world())? {
+    let (methods, mut ranked) = (rt.methods_of(types[0], rt.world())?, Vec::new());
+    for &id in &methods {
         let method = rt.method(id);
         let (vars, params) = rt.types.signature_params(method.signature);
         // An argument fits if it does so together with those before it that fit.
@@ -69,8 +69,13 @@ fn candidates(rt: &Runtime, types: &[Type]) -> Outcome<Vec<String>> {
         let is_variadic = params.last().is_some_and(|&last| rt.types.is_vararg(last));
         let surplus = if is_variadic { 0 } else { types.len().saturating_sub(params.len()) };
         let misses = surplus + fits.iter().filter(|&&fits| !fits).count();
-        let telling = params.iter().zip(&fits).filter(|&(&param, &fits)| fits && param != Type::ANY).count();
-        if fits[0] {
+        let telling = params
+            .iter()
+            .zip(&fits)
+            .filter(|&(&param, &fits)| fits && param != Type::ANY && !rt.types.is_vararg(param))
+            .count();
+        // The library has many methods, and one that fits in nothing says nothing.
+        if fits[0] && (telling > 1 || !rt.is_library(method.module) || methods.len() <= MOST_CANDIDATES) {
             ranked.push((
                 (rt.is_library(method.module), misses, params.len().abs_diff(types.len()), Reverse(telling)),
                 method,
@@ -93,10 +98,12 @@ fn candidates(rt: &Runtime, types: &[Type]) -> Outcome<Vec<String>> {
 /// A method's signature and place. Parameters count from 1.
 pub(crate) fn method_line(rt: &Runtime, method: &Method, is_marked: impl Fn(usize) -> bool) -> String {
     let (vars, params) = rt.types.signature_params(method.signature);
-    let text = |ty: Type| match rt.types.kind(ty) {
-        TypeKind::Var { name, .. } => rt.text(*name).to_owned(),
-        _ => rt.type_text(ty),
+    // A free variable is shown with its bounds, which the `where` has already.
+    let shorten = |text: String, &var: &Type| match rt.types.kind(var) {
+        TypeKind::Var { name, .. } => text.replace(&rt.type_text(var), rt.text(*name)),
+        _ => text,
     };
+    let text = |ty: Type| vars.iter().rev().fold(rt.type_text(ty), shorten);
     let param = |(at, &ty): (usize, &Type)| {
         let mark = if is_marked(at) { "!" } else { "" };
         match *rt.types.kind(ty) {

@@ -21,7 +21,13 @@ const LONGEST_CYCLE: usize = 8;
 #[cold]
 pub(crate) fn error_for(bridge: Bridge, thrown: Thrown) -> Error {
     let vm = bridge.vm;
-    let Exception { cause, trace } = vm.take_exception(thrown);
+    let Exception { mut cause, trace } = vm.take_exception(thrown);
+    // A limit may be what has made a primitive or a host function throw.
+    if cause.value().is_some()
+        && let Err(stopped) = vm.check_limits()
+    {
+        cause = vm.take_exception(stopped).cause;
+    }
     let (kind, mut diagnostic, origin) = match cause {
         Cause::Halt(halt) => {
             let (kind, message) = describe_halt(bridge, &halt);

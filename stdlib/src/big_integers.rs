@@ -3,13 +3,16 @@
 
 use fourtrack_runtime::primitives::int;
 use fourtrack_runtime::{IntegerFormat, Outcome, Param, Runtime, Type, Value, primitives};
-use num_bigint::{BigInt, Sign};
-use num_traits::{FromPrimitive, Pow, Signed, ToPrimitive, Zero};
+use num_bigint::{BigInt, BigUint, Sign};
+use num_traits::{FromPrimitive, Signed, ToPrimitive, Zero};
 
+use crate::big_steps::{STEP, Stepper};
 use crate::text::numbers::{base, digit_character};
 
-/// One operation can't be interrupted, so its result may have at most this many bits.
+/// The operations that take linear time can't be interrupted, so a number may have at most this many bits.
 const MOST_BITS: u64 = 1 << 24;
+/// How many products of two words one unit of fuel pays for.
+const WORK_PER_FUEL: u64 = 128;
 
 const BIG: Param = Param::Is(Type::STRING);
 const INT: Param = Param::Is(Type::INT64);
@@ -28,7 +31,7 @@ primitives! {
     BIG_FROM_DIGITS "big_from_digits" [BIG, INT] -> Is(Type::STRING), Checked => |rt, a| {
         let (digits, base) = (rt.bytes_argument(a[0]), base(rt, a[1])?);
         check_size(rt, digits.len() as u64 * u64::from(base.ilog2()))?;
-        let number = BigInt::from_radix_be(Sign::Plus, digits, base);
+        let number = in_steps(rt, |steps| steps.number(digits, base))?.map(BigInt::from);
         store(rt, number.ok_or_else(|| rt.argument_error("a digit is too large for the base"))?)
     };
     BIG_TO_FLOAT "big_to_float" [BIG] -> Is(Type::FLOAT64), Pure
@@ -41,15 +44,24 @@ primitives! {
     /// `(number, base)`: the digits of its magnitude.
     BIG_TEXT "big_text" [BIG, INT] -> Is(Type::STRING), Checked => |rt, a| {
         let base = base(rt, a[1])?;
-        let digits = load(rt, a[0]).magnitude().to_radix_be(base);
+        let digits = in_steps(rt, |steps| steps.digits(load(rt, a[0]).magnitude(), base))?;
         Ok(rt.string_from_bytes(&digits.into_iter().map(|digit| digit_character(digit, base)).collect::<Vec<_>>()))
     };
     BIG_COMPARE "big_compare" [BIG, BIG] -> Is(Type::INT64), Pure => |rt, a| Ok(Value::int(load(rt, a[0]).cmp(&load(rt, a[1])) as i64));
     BIG_ADD "big_add" [BIG, BIG] -> Is(Type::STRING), Checked => |rt, a| store(rt, load(rt, a[0]) + load(rt, a[1]));
     BIG_SUB "big_sub" [BIG, BIG] -> Is(Type::STRING), Checked => |rt, a| store(rt, load(rt, a[0]) - load(rt, a[1]));
-    BIG_MUL "big_mul" [BIG, BIG] -> Is(Type::STRING), Checked => |rt, a| store(rt, load(rt, a[0]) * load(rt, a[1]));
-    BIG_DIV "big_div" [BIG, BIG] -> Is(Type::STRING), Checked => |rt, a| store(rt, load(rt, a[0]) / divisor(rt, a[1])?);
-    BIG_REM "big_rem" [BIG, BIG] -> Is(Type::STRING), Checked => |rt, a| store(rt, load(rt, a[0]) % divisor(rt, a[1])?);
+    BIG_MUL "big_mul" [BIG, BIG] -> Is(Type::STRING), Checked => |rt, a| {
+        let (x, y) = (load(rt, a[0]), load(rt, a[1]));
+        store_signed(rt, x.sign() * y.sign(), |steps| steps.product(x.magnitude(), y.magnitude()))
+    };
+    BIG_DIV "big_div" [BIG, BIG] -> Is(Type::STRING), Checked => |rt, a| {
+        let (x, y) = (load(rt, a[0]), divisor(rt, a[1])?);
+        store_signed(rt, x.sign() * y.sign(), |steps| steps.quotient(x.magnitude(), y.magnitude()))
+    };
+    BIG_REM "big_rem" [BIG, BIG] -> Is(Type::STRING), Checked => |rt, a| {
+        let (x, y) = (load(rt, a[0]), divisor(rt, a[1])?);
+        store_signed(rt, x.sign(), |steps| steps.remainder(x.magnitude(), y.magnitude()))
+    };
     BIG_AND "big_and" [BIG, BIG] -> Is(Type::STRING), Checked => |rt, a| store(rt, load(rt, a[0]) & load(rt, a[1]));
     BIG_OR "big_or" [BIG, BIG] -> Is(Type::STRING), Checked => |rt, a| store(rt, load(rt, a[0]) | load(rt, a[1]));
     BIG_XOR "big_xor" [BIG, BIG] -> Is(Type::STRING), Checked => |rt, a| store(rt, load(rt, a[0]) ^ load(rt, a[1]));
@@ -66,10 +78,11 @@ primitives! {
     BIG_POW "big_pow" [BIG, INT] -> Is(Type::STRING), Any => |rt, a| {
         let (number, exponent) = (load(rt, a[0]), int(a[1]) as u64);
         check_size(rt, number.bits().saturating_sub(1).saturating_mul(exponent))?;
-        store(rt, number.pow(exponent))
+        let sign = if exponent % 2 == 1 { number.sign() } else { Sign::Plus };
+        store_signed(rt, sign, |steps| steps.power(number.magnitude(), exponent))
     };
     /// The whole part of the root of the magnitude.
-    BIG_SQRT "big_sqrt" [BIG] -> Is(Type::STRING), Checked => |rt, a| store(rt, load(rt, a[0]).abs().sqrt());
+    BIG_SQRT "big_sqrt" [BIG] -> Is(Type::STRING), Checked => |rt, a| store_signed(rt, Sign::Plus, |steps| steps.root(load(rt, a[0]).magnitude()));
 }
 
 fn load(rt: &Runtime, value: Value) -> BigInt {
@@ -84,6 +97,14 @@ fn store(rt: &Runtime, number: BigInt) -> Outcome<Value> {
     rt.build_string(8 * words.len() + usize::from(number.is_negative()), |room| {
         room.as_chunks_mut().0.iter_mut().zip(words).for_each(|(place, word)| *place = word.to_le_bytes());
     })
+}
+
+fn in_steps<T>(rt: &Runtime, run: impl FnOnce(&Stepper) -> Outcome<T>) -> Outcome<T> {
+    run(&Stepper { step: STEP, pay: &|work| rt.burn_fuel(work / WORK_PER_FUEL) })
+}
+
+fn store_signed(rt: &Runtime, sign: Sign, magnitude: impl FnOnce(&Stepper) -> Outcome<BigUint>) -> Outcome<Value> {
+    store(rt, BigInt::from_biguint(sign, in_steps(rt, magnitude)?))
 }
 
 fn check_size(rt: &Runtime, bits: u64) -> Outcome<()> {

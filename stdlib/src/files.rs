@@ -136,6 +136,7 @@ fn with_file(
     handle: Value,
     action: impl FnOnce(&mut BufWriter<File>) -> io::Result<Value>,
 ) -> Outcome<Value> {
+    Host::of(rt).has_output.set(true);
     let result = open_file(rt, handle)?.borrow_mut().as_mut().map(action);
     result.ok_or_else(|| rt.argument_error("the file is closed"))?.map_err(|error| stream_error(rt, error))
 }

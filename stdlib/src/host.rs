@@ -74,6 +74,8 @@ pub struct Host {
     stdout: RefCell<Box<dyn Write + Send>>,
     stderr: RefCell<Box<dyn Write + Send>>,
     waiting: RefCell<Vec<u8>>,
+    /// Something may have been written since the last flush. It is shared so that a cheap call can ask cheaply.
+    pub has_output: Rc<Cell<bool>>,
     line_buffered: Cell<bool>,
     targets: RefCell<[Target; 2]>,
     pub(crate) captured: RefCell<Vec<u8>>,
@@ -93,6 +95,7 @@ impl Default for Host {
             stdout: RefCell::new(Box::new(io::stdout())),
             stderr: RefCell::new(Box::new(io::stderr())),
             waiting: RefCell::default(),
+            has_output: Rc::default(),
             line_buffered: Cell::new(false),
             targets: RefCell::new([Stream::Output, Stream::Error].map(Target::Host)),
             captured: RefCell::default(),
@@ -135,6 +138,7 @@ impl Host {
 
     /// Passes on what waits for standard output and open files. Call this whenever control returns from a script.
     pub fn flush(&self) -> io::Result<()> {
+        self.has_output.set(false);
         self.flush_stdout()?;
         let files = self.files.borrow();
         files
@@ -209,6 +213,7 @@ impl Host {
     }
 
     fn write_stdout(&self, bytes: &[u8]) -> io::Result<()> {
+        self.has_output.set(true);
         let waiting = {
             let mut waiting = self.waiting.borrow_mut();
             waiting.extend_from_slice(bytes);

@@ -4,6 +4,7 @@
 #![forbid(unsafe_code)]
 
 mod big_integers;
+mod big_steps;
 mod files;
 mod host;
 mod index;

@@ -149,12 +149,12 @@ fn engine_with_widgets() -> (Engine, Arc<AtomicUsize>) {
 #[test]
 fn cycles_through_host_objects_are_dropped_once() {
     let (mut engine, drops) = engine_with_widgets();
-    engine.run("kept = ring([7]); for i in 1:100 ring([i]) end").unwrap();
+    engine.run("kept = ring([7]); for i in 1:100; ring([i]) end").unwrap();
     engine.collect_garbage();
     engine.collect_garbage();
     // The stack is scanned conservatively, so one ring may linger.
     assert!((198..=200).contains(&drops.load(Ordering::Relaxed)), "{drops:?}");
-    assert_eq!(engine.eval::<i64>("for i in 1:1000 [i] end; notify(kept.on_click())").unwrap(), 7);
+    assert_eq!(engine.eval::<i64>("for i in 1:1000; [i] end; notify(kept.on_click())").unwrap(), 7);
     drop(engine);
     assert_eq!(drops.load(Ordering::Relaxed), 202);
 }

@@ -23,7 +23,8 @@ const ENDLESS: &[&str] = &[
     "while true; eval(:(1 + 1)); end",
     "foreach(identity, Iterators.repeated(1))",
     "sort!(rand(100); lt = (a, b) -> while true end)",
-    "while true; string(big(3)^5_000_000); end",
+    "v = rand(200_000); while true; sort(v); end",
+    "while true; string(big(3)^4_000_000); end",
     r#"while true; try occursin(r"^(a|aa)+(?=b)\1$", "a"^60) catch end; end"#,
 ];
 
@@ -33,7 +34,7 @@ const GROWING: &[&str] = &[
     "let all = []; while true push!(all, [1]) end end",
     "let all = Int[]; while true try push!(all, 1) catch end end end",
     r#"let text = "x"; while true text *= text end end"#,
-    "let chain = nothing; while true chain = Ref{Any}(chain) end end",
+    "let chain = nothing; while true; global last = chain = Ref{Any}(chain) end end",
     r#"for i in 1:typemax(Int) Symbol("a long name, so that there need be few: "^20, i) end"#,
     "for i in 1:typemax(Int) Val{i} end",
     "for i in 1:typemax(Int) @eval grow(::Val{$i}) = $i end",
@@ -57,12 +58,14 @@ fn stops_each(runaways: &[&str], kind: ErrorKind, limited: impl Fn(Builder) -> B
 
 #[test]
 fn fuel_stops_what_never_ends() {
-    stops_each(ENDLESS, ErrorKind::OutOfFuel, |builder| builder.fuel(500_000));
+    stops_each(ENDLESS, ErrorKind::OutOfFuel, |builder| builder.fuel(500_000).memory_limit(16 << 20));
 }
 
 #[test]
 fn a_timeout_stops_what_never_ends() {
-    stops_each(ENDLESS, ErrorKind::Timeout, |builder| builder.timeout(Duration::from_millis(100)));
+    stops_each(ENDLESS, ErrorKind::Timeout, |builder| {
+        builder.timeout(Duration::from_millis(50)).memory_limit(16 << 20)
+    });
 }
 
 #[test]

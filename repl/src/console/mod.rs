@@ -11,7 +11,7 @@ use std::path::PathBuf;
 
 use fourtrack::{Result, Script, Value};
 use rustyline::error::ReadlineError;
-use rustyline::history::FileHistory;
+use rustyline::history::{FileHistory, History};
 use rustyline::{Cmd, ColorMode, CompletionType, Config, Editor, KeyCode, KeyEvent, Modifiers};
 
 use self::editing::Assistant;
@@ -54,38 +54,34 @@ fn converse(program: &RefCell<Program>, greets: bool) -> rustyline::Result<i32> 
         .completion_type(CompletionType::List)
         .completion_show_all_if_ambiguous(true)
         .color_mode(if color { ColorMode::Forced } else { ColorMode::Disabled })
-        .tab_stop(4);
-    let mut editor: Editor<Assistant, FileHistory> = Editor::with_config(config.build())?;
-    editor.set_helper(Some(Assistant::new(program)));
-    editor.bind_sequence(KeyEvent(KeyCode::Enter, Modifiers::ALT), Cmd::Newline);
+        .tab_stop(4)
+        .build();
     // The REPL works as well without a history file, so failures to read or write one pass in silence.
-    let history = history_file().filter(|_| is_terminal);
-    history.as_ref().map(|file| editor.load_history(file));
+    let (mut history, file) = (FileHistory::with_config(&config), history_file().filter(|_| is_terminal));
+    file.as_ref().map(|file| history.load(file));
     if greets && is_terminal {
         show(&format!("Fourtrack {}. Type :help for help, and Ctrl-D to leave.\n", env!("CARGO_PKG_VERSION")));
     }
 
-    let mut console = Console { program, inputs: 0, show: None };
+    let mut console = Console { program, inputs: 0, show: None, screen: DEFAULT_SCREEN };
     loop {
-        let prompt = console.prompt();
-        let text = match editor.readline(&prompt) {
+        let text = match console.read(&config, &mut history) {
             Ok(text) => text,
             Err(ReadlineError::Interrupted) => continue,
             Err(ReadlineError::Eof) => return Ok(0),
             Err(error) => return Err(error),
         };
         for input in transcript::inputs(&text).iter().filter(|input| !input.trim().is_empty()) {
-            editor.add_history_entry(input)?;
-            history.as_ref().map(|file| editor.append_history(file));
-            let screen = editor.dimensions().map_or(DEFAULT_SCREEN, |(columns, rows)| (rows.into(), columns.into()));
-            let outcome = console.respond(input, screen);
-            if let Err(error) = &outcome {
-                program.borrow().report_error(error);
+            history.add(input)?;
+            file.as_ref().map(|file| history.append(file));
+            if let Err(error) = console.respond(input) {
+                program.borrow().report_error(&error);
+                if let Some(status) = error.exit_status() {
+                    return Ok(status);
+                }
             }
-            match outcome.err().and_then(|error| error.exit_status()) {
-                Some(status) => return Ok(status),
-                None if is_terminal => show(""),
-                None => {}
+            if is_terminal {
+                show("");
             }
         }
     }
@@ -126,9 +122,22 @@ struct Console<'a> {
     /// Numbers the inputs, which reports call `REPL[n]`.
     inputs: usize,
     show: Option<Value>,
+    screen: (i64, i64),
 }
 
 impl Console<'_> {
+    /// An editor takes Ctrl-C for itself as long as it exists, so each input gets a new one.
+    fn read(&mut self, config: &Config, history: &mut FileHistory) -> rustyline::Result<String> {
+        let mut editor = Editor::with_history(config.clone(), std::mem::take(history))?;
+        editor.set_helper(Some(Assistant::new(self.program)));
+        editor.bind_sequence(KeyEvent(KeyCode::Enter, Modifiers::ALT), Cmd::Newline);
+        let text = editor.readline(&self.prompt());
+        let size = editor.dimensions().filter(|&(_, rows)| rows > 0);
+        self.screen = size.map_or(DEFAULT_SCREEN, |(columns, rows)| (rows.into(), columns.into()));
+        *history = std::mem::take(editor.history_mut());
+        text
+    }
+
     fn prompt(&self) -> String {
         let program = self.program.borrow();
         let overlays: Vec<&str> =
@@ -136,7 +145,7 @@ impl Console<'_> {
         if overlays.is_empty() { "fourtrack> ".to_owned() } else { format!("fourtrack ({})> ", overlays.join(", ")) }
     }
 
-    fn respond(&mut self, text: &str, screen: (i64, i64)) -> Result<()> {
+    fn respond(&mut self, text: &str) -> Result<()> {
         let program = &mut *self.program.borrow_mut();
         match Input::of(text) {
             Input::Commands => show(HELP),
@@ -154,7 +163,7 @@ impl Console<'_> {
                         Some(function) => function,
                         None => self.show.insert(program.engine.eval(Script::new("REPL", SHOW))?),
                     };
-                    show(&text_of.call::<String>(&mut program.engine, (&value, screen))?);
+                    show(&text_of.call::<String>(&mut program.engine, (&value, self.screen))?);
                 }
             }
         }

@@ -13,10 +13,10 @@ use smallvec::SmallVec;
 
 use crate::text::text;
 
-/// A search can't be interrupted, so it fails after going back this many times.
-const MOST_BACKTRACKS: usize = 20_000_000;
-/// How many patterns stay compiled for each set of flags.
-const MOST_KEPT: usize = 256;
+/// A search can't be interrupted, so it is tried with each of these limits on going back, and pays for each failure.
+const BACKTRACK_LIMITS: [usize; 4] = [40_000, 320_000, 2_500_000, 20_000_000];
+/// How many patterns stay compiled, without a memory limit and with one. One may take megabytes.
+const MOST_KEPT: [usize; 2] = [256, 16];
 
 const PATTERN: Param = Param::Is(Type::STRING);
 const INT: Param = Param::Is(Type::INT64);
@@ -25,7 +25,7 @@ primitives! {
     pub(crate) static PRIMITIVES;
     /// `(pattern, flags)`: the name of each group, or an empty string. It throws if the pattern is not valid.
     REGEX_GROUP_NAMES "regex_group_names" [PATTERN, INT] -> Computed(|rt, _| rt.array_type(Type::STRING, 1)), Any => |rt, a| {
-        let regex = compiled(rt, a[0], Flags(int(a[1]) as u8))?;
+        let regex = compiled(rt, a[0], Flags(int(a[1]) as u8), BACKTRACK_LIMITS[0])?;
         let names = regex.iter().flat_map(|regex| regex.capture_names().skip(1));
         rt.vector(Type::STRING, &names.map(|name| rt.string(name.unwrap_or_default())).collect::<Vec<_>>())
     };
@@ -63,37 +63,36 @@ impl Flags {
 type Compiled = Option<Rc<Regex>>;
 
 #[derive(Default)]
-struct Cache(RefCell<FxHashMap<Flags, FxHashMap<Vec<u8>, Compiled>>>);
+struct Cache(RefCell<FxHashMap<(Flags, usize), FxHashMap<Vec<u8>, Compiled>>>);
 
-fn compiled(rt: &Runtime, pattern: Value, flags: Flags) -> Outcome<Compiled> {
+fn compiled(rt: &Runtime, pattern: Value, flags: Flags, backtracks: usize) -> Outcome<Compiled> {
     let (cache, source) = (&rt.extension::<Cache>().0, rt.bytes_argument(pattern));
-    if let Some(known) = cache.borrow().get(&flags).and_then(|kept| kept.get(source)) {
+    if let Some(known) = cache.borrow().get(&(flags, backtracks)).and_then(|kept| kept.get(source)) {
         return Ok(known.clone());
     }
     let pattern = rt.as_str(pattern).ok_or_else(|| rt.error("a regular expression must be valid UTF-8"))?;
     let translated = dialect::translate(pattern, flags)
         .ok_or_else(|| rt.error(format!("recursive patterns such as r\"{pattern}\" are not part of Fourtrack")))?;
-    let regex = match compile(&translated, flags) {
+    let regex = match compile(&translated, flags, backtracks) {
         Ok(regex) => Some(Rc::new(regex)),
         Err(Error::CompileError(fault)) if matches!(*fault, CompileError::PatternCanNeverMatch) => None,
         Err(fault) => return Err(invalid_pattern(rt, pattern, fault)),
     };
     let mut cache = cache.borrow_mut();
-    let kept = cache.entry(flags).or_default();
-    if kept.len() == MOST_KEPT {
-        kept.clear();
+    if cache.values().map(FxHashMap::len).sum::<usize>() >= MOST_KEPT[usize::from(rt.ledger.limit().is_some())] {
+        cache.clear();
     }
-    kept.insert(source.into(), regex.clone());
+    cache.entry((flags, backtracks)).or_default().insert(source.into(), regex.clone());
     Ok(regex)
 }
 
-fn compile(pattern: &str, flags: Flags) -> Result<Regex, Error> {
+fn compile(pattern: &str, flags: Flags, backtracks: usize) -> Result<Regex, Error> {
     RegexBuilder::new(pattern)
         .case_insensitive(flags.has(Flags::IGNORE_CASE))
         .dot_matches_new_line(flags.has(Flags::DOT_ALL))
         .bytes_mode(if flags.has(Flags::ASCII) { BytesMode::Ascii } else { BytesMode::UnicodeBytes })
         .find_not_empty(flags.has(Flags::NOT_EMPTY))
-        .backtrack_limit(MOST_BACKTRACKS)
+        .backtrack_limit(backtracks)
         .build()
 }
 
@@ -106,18 +105,22 @@ fn invalid_pattern(rt: &Runtime, pattern: &str, fault: Error) -> Thrown {
 fn search<'rt, T>(
     rt: &'rt Runtime,
     args: &[Value],
-    run: impl FnOnce(&Regex, RegexInput<'rt, [u8]>) -> Result<Option<T>, Error>,
+    run: impl Fn(&Regex, RegexInput<'rt, [u8]>) -> Result<Option<T>, Error>,
 ) -> Outcome<Option<T>> {
     let (bytes, skipped) = (text(rt, args[2])?, (int(args[3]) as usize).wrapping_sub(1));
     if skipped > bytes.len() {
         return Err(rt.bounds_error(args[2], &args[3..]));
     }
     let flags = Flags(int(args[1]) as u8 | if bytes.ends_with(b"\n") { Flags::FINAL_NEWLINE } else { 0 });
-    let Some(regex) = compiled(rt, args[0], flags)? else { return Ok(None) };
-    run(&regex, RegexInput::new(bytes).from_pos(skipped).anchored(flags.has(Flags::ANCHORED))).map_err(|_| {
-        let pattern = String::from_utf8_lossy(rt.bytes_argument(args[0]));
-        rt.error(format!("matching r\"{pattern}\" takes too much backtracking"))
-    })
+    for backtracks in BACKTRACK_LIMITS {
+        let Some(regex) = compiled(rt, args[0], flags, backtracks)? else { return Ok(None) };
+        match run(&regex, RegexInput::new(bytes).from_pos(skipped).anchored(flags.has(Flags::ANCHORED))) {
+            Ok(found) => return Ok(found),
+            Err(_) => rt.burn_fuel(backtracks as u64)?,
+        }
+    }
+    let pattern = String::from_utf8_lossy(rt.bytes_argument(args[0]));
+    Err(rt.error(format!("matching r\"{pattern}\" takes too much backtracking")))
 }
 
 fn group_bounds(regex: &Regex, input: RegexInput<[u8]>) -> Result<Option<SmallVec<[Value; 8]>>, Error> {

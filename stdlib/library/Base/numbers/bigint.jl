@@ -99,7 +99,7 @@ isqrt(n::BigInt) = signbit(n) ? throw(outside_domain(:isqrt, n, "not negative"))
 rem(n::Integer, ::Type{BigInt}) = BigInt(n)
 mod(n::Integer, ::Type{BigInt}) = BigInt(n)
 function rem(n::BigInt, ::Type{T}) where {T<:Union{Bool,BitInteger}}
-    low = type_size(T) > 8 ? (word(n, 2) % T) << 64 | word(n, 1) % T : word(n, 1) % T
+    low = type_size(T) > 8 ? (word(n, 2) % T) << 64 | (word(n, 1) % T) : word(n, 1) % T
     return signbit(n) ? -low % T : low
 end
 

@@ -1,0 +1,140 @@
+//! What embedding costs, beside Rhai and LuaJIT. It reads `/proc` for the figures on memory, and so needs Linux.
+//!
+//!     cargo run --release --manifest-path benches/embedding/Cargo.toml
+
+use std::error::Error;
+use std::hint::black_box;
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
+use std::{fs, thread};
+
+use fourtrack::{Engine, Tier};
+
+type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
+
+const CALLS: i64 = 10_000;
+const BATCHES: usize = 300;
+
+fn main() -> Result {
+    println!("{:<34}{:>12}{:>12}{:>12}", "ns", "Fourtrack", "LuaJIT", "Rhai");
+    calls()?;
+    start_up()?;
+    memory()?;
+    interrupts()
+}
+
+/// The least time of many short batches, for one of the `count` operations in each.
+fn nanoseconds<E: Error + 'static>(count: i64, mut batch: impl FnMut() -> std::result::Result<i64, E>) -> Result<f64> {
+    let mut best = Duration::MAX;
+    for _ in 0..BATCHES {
+        let start = Instant::now();
+        assert_eq!(black_box(batch()?), count);
+        best = best.min(start.elapsed());
+    }
+    Ok(best.as_secs_f64() * 1e9 / count as f64)
+}
+
+fn row(name: &str, [ours, lua, rhai]: [f64; 3]) {
+    println!("{name:<34}{ours:>12.1}{lua:>12.1}{rhai:>12.1}");
+}
+
+fn calls() -> Result {
+    let mut engine = Engine::new();
+    engine.register_fn("host_add", |a: i64, b: i64| a + b);
+    engine.run("add(a, b) = a + b; count_to(n) = (s = 0; for _ in 1:n; s = host_add(s, 1) end; s)")?;
+    let (add, count_to) = (engine.function::<(i64, i64), i64>("add")?, engine.function::<(i64,), i64>("count_to")?);
+
+    let lua = mlua::Lua::new();
+    lua.globals().set("host_add", lua.create_function(|_, (a, b): (i64, i64)| Ok(a + b))?)?;
+    let lua_add: mlua::Function = lua.load("function(a, b) return a + b end").eval()?;
+    let source = "function(n) local s = 0; for _ = 1, n do s = host_add(s, 1) end; return s end";
+    let lua_count_to: mlua::Function = lua.load(source).eval()?;
+
+    let (mut rhai, mut scope) = (rhai::Engine::new(), rhai::Scope::new());
+    rhai.register_fn("host_add", |a: i64, b: i64| a + b);
+    let ast =
+        rhai.compile("fn add(a, b) { a + b } fn count_to(n) { let s = 0; for i in 0..n { s = host_add(s, 1) } s }")?;
+
+    row(
+        "a call from host to script",
+        [
+            nanoseconds(CALLS, || (0..CALLS).try_fold(0, |sum, _| add.call(&mut engine, (sum, 1))))?,
+            nanoseconds(CALLS, || (0..CALLS).try_fold(0, |sum, _| lua_add.call((sum, 1))))?,
+            nanoseconds(CALLS, || {
+                (0..CALLS).try_fold(0, |sum, _| rhai.call_fn(&mut scope, &ast, "add", (sum, 1_i64)))
+            })?,
+        ],
+    );
+    row(
+        "a call from script to host",
+        [
+            nanoseconds(CALLS, || count_to.call(&mut engine, (CALLS,)))?,
+            nanoseconds(CALLS, || lua_count_to.call(CALLS))?,
+            nanoseconds(CALLS, || rhai.call_fn(&mut scope, &ast, "count_to", (CALLS,)))?,
+        ],
+    );
+    Ok(())
+}
+
+fn start_up() -> Result {
+    row(
+        "a new engine, and 1 + 1",
+        [
+            nanoseconds(1, || Engine::new().eval::<i64>("1 + 1").map(|two| two - 1))?,
+            nanoseconds(1, || mlua::Lua::new().load("1 + 1").eval::<i64>().map(|two| two - 1))?,
+            nanoseconds(1, || rhai::Engine::new().eval::<i64>("1 + 1").map(|two| two - 1))?,
+        ],
+    );
+    Ok(())
+}
+
+fn resident_mebibytes() -> Result<f64> {
+    let status = fs::read_to_string("/proc/self/status")?;
+    let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:")).ok_or("no VmRSS")?;
+    Ok(line.trim_end_matches("kB").trim().parse::<f64>()? / 1024.0)
+}
+
+fn growth(name: &str, times: usize, mut step: impl FnMut(usize) -> fourtrack::Result<()>) -> Result {
+    (0..10).try_for_each(&mut step)?;
+    let before = resident_mebibytes()?;
+    (0..times).try_for_each(step)?;
+    println!("{name:<34}{:>12.1} MiB more", resident_mebibytes()? - before);
+    Ok(())
+}
+
+fn memory() -> Result {
+    let script = |factor| format!("function total(n) s = 0; for i in 1:n; s += {factor}i end; s end; total(10_000)");
+    // Every tenth engine makes machine code.
+    growth("10,000 engines made and dropped", 10_000, |n| {
+        Engine::new().run(if n % 10 == 0 { script(n) } else { "1 + 1".into() })
+    })?;
+    let mut engine = Engine::new();
+    growth("1,000 reloads of a hot script", 1000, |n| engine.run(script(n)))
+}
+
+fn interrupts() -> Result {
+    let runaways = [
+        ("a loop", "started(); while true end"),
+        ("sorting", "v = rand(5_000_000); started(); while true sort(v) end"),
+        ("big integers", "started(); while true string(big(3)^10_000_000) end"),
+    ];
+    for (name, script) in runaways {
+        let mut slowest = Duration::ZERO;
+        for tier in [Tier::Interp, Tier::Auto, Tier::Jit] {
+            let (mut engine, (started, wait)) = (Engine::builder().tier(tier).build(), mpsc::channel());
+            engine.register_fn("started", move || started.send(()));
+            let handle = engine.interrupt_handle();
+            let other = thread::spawn(move || {
+                wait.recv().ok();
+                thread::sleep(Duration::from_millis(150));
+                let now = Instant::now();
+                handle.interrupt();
+                now
+            });
+            assert_eq!(engine.run(script).unwrap_err().kind(), fourtrack::ErrorKind::Interrupted);
+            slowest = slowest.max(other.join().expect("it doesn't panic").elapsed());
+        }
+        println!("{:<34}{:>12.1} ms", format!("an interrupt of {name}"), slowest.as_secs_f64() * 1e3);
+    }
+    Ok(())
+}

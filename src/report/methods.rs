@@ -22,10 +22,9 @@ pub(super) fn notes(rt: &Runtime, function: Raw, args: Raw) -> Outcome<Vec<Strin
         found => found,
     };
     Ok(match found {
-        Dispatch::Ambiguous(ids) => listing(
-            "the call is ambiguous, as none of these is the most specific:",
-            ids.into_iter().map(plain).collect(),
-        ),
+        Dispatch::Ambiguous(ids) => {
+            listing("none of these is the most specific:", ids.into_iter().map(plain).collect())
+        }
         Dispatch::Found(found) => {
             match keywords.and_then(|keywords| unknown_keyword(rt, rt.method(found.method), keywords)) {
                 Some(name) => listing(&format!("this method has no keyword `{name}`:"), vec![plain(found.method)]),
@@ -37,9 +36,6 @@ pub(super) fn notes(rt: &Runtime, function: Raw, args: Raw) -> Outcome<Vec<Strin
             }
         }
         Dispatch::NoMethod => match candidates(rt, &types)? {
-            lines if lines.is_empty() && rt.as_type(function).is_none() && !rt.isa(function, Type::FUNCTION) => {
-                vec![format!("a value of type {} cannot be called", rt.type_text(types[0]))]
-            }
             lines if lines.is_empty() => Vec::new(),
             lines => listing("the nearest methods, with `!` at each parameter that doesn't fit:", lines),
         },

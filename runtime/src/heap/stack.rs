@@ -33,11 +33,16 @@ pub struct NativeStack {
 
 /// Why a script is stopped. Each is a limit above every address.
 #[derive(Clone, Copy)]
-#[repr(usize)]
 pub enum Stop {
-    Interrupted = usize::MAX,
-    Timeout = usize::MAX - 1,
-    OutOfMemory = usize::MAX - 2,
+    Interrupted,
+    Timeout,
+    OutOfMemory,
+}
+
+impl Stop {
+    const fn limit(self) -> usize {
+        usize::MAX - self as usize
+    }
 }
 
 /// Stops an engine's running script, from any thread.
@@ -60,8 +65,8 @@ impl Signal {
 impl Interrupter {
     pub fn stop(&self, reason: Stop) {
         match &mut *self.0.held_back() {
-            Some(later) => *later = reason as usize,
-            None => self.0.limit.store(reason as usize, Ordering::Relaxed),
+            Some(later) => *later = reason.limit(),
+            None => self.0.limit.store(reason.limit(), Ordering::Relaxed),
         }
     }
 }
@@ -74,7 +79,7 @@ fn stack_pointer() -> usize {
 
 impl NativeStack {
     /// While an interrupt is waiting, the limit is at least this.
-    pub const INTERRUPTED: usize = Stop::OutOfMemory as usize;
+    pub const INTERRUPTED: usize = Stop::OutOfMemory.limit();
 
     pub(crate) fn new(Interrupter(signal): Interrupter) -> NativeStack {
         let (memory, base, floor, allowance) = Default::default();
@@ -250,8 +255,8 @@ impl Runtime {
         Err(self.halt(match self.stack.signal.limit.load(Ordering::Relaxed) {
             ..NativeStack::INTERRUPTED if self.stack.fuel.get() >= 0 => return Ok(()),
             ..NativeStack::INTERRUPTED => Halt::OutOfFuel,
-            limit if limit == Stop::Timeout as usize => Halt::Timeout,
-            limit if limit == Stop::OutOfMemory as usize => Halt::OutOfMemory,
+            limit if limit == Stop::Timeout.limit() => Halt::Timeout,
+            limit if limit == Stop::OutOfMemory.limit() => Halt::OutOfMemory,
             _ => Halt::Interrupted,
         }))
     }

@@ -50,6 +50,7 @@ pub struct Trace {
     in_block: bool,
     /// The statements of included files and the macro calls that it has left. Each wraps it in a `LoadError`.
     pub(crate) loading: Vec<Span>,
+    pub(crate) is_rethrown: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Debug)]
@@ -63,8 +64,10 @@ impl Trace {
     pub const KEPT_INNERMOST: usize = 40;
     const KEPT: usize = 50;
 
-    pub(crate) fn without_loading(&self) -> Trace {
-        Trace { loading: Vec::new(), ..self.clone() }
+    /// The trace for throwing the exception again, or another value in its place.
+    pub(crate) fn rethrown(&self, is_same_value: bool) -> Trace {
+        let loading = if is_same_value { self.loading.clone() } else { Vec::new() };
+        Trace { loading, is_rethrown: true, ..self.clone() }
     }
 
     fn push(&mut self, origin: Origin, span: Span) {

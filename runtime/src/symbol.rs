@@ -14,6 +14,9 @@ use crate::Ledger;
 pub struct Symbol(u32);
 
 impl Symbol {
+    /// What a field or an element of type `Symbol` holds until it is assigned.
+    pub const UNDEFINED: Symbol = Symbol(0);
+
     pub const fn index(self) -> u32 {
         self.0
     }

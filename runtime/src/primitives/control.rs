@@ -30,10 +30,7 @@ primitives! {
         Ok(Value::NOTHING)
     };
     /// Lets the exception that entered a `finally` block go on.
-    RESUME "resume_exception" [Is(Type::INT64)] -> Is(Type::BOTTOM), Any => |rt, a| {
-        rt.exceptions.handling.borrow_mut().truncate((int(a[0]) as usize).saturating_add(1));
-        rethrow(rt, &[])
-    };
+    RESUME "resume_exception" [Is(Type::INT64)] -> Is(Type::BOTTOM), Any => |rt, _| rethrow(rt, &[]);
 
     /// For the exception at this handling depth, from 1: its value, and a name, a file and a line for each frame.
     HANDLED_EXCEPTION "handled_exception" [Is(Type::INT64)] -> Is(Type::TUPLE), Any => handled_exception;
@@ -66,7 +63,11 @@ fn catch(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
     let trace = (!exception.trace.loading.is_empty()).then(|| exception.trace.clone());
     {
         let mut handling = rt.exceptions.handling.borrow_mut();
-        handling.truncate(args[0].as_int().unwrap_or(0) as usize);
+        // The exceptions of the handlers that it has left stay below it, unless it is one of them.
+        let depth = args[0].as_int().unwrap_or(0) as usize;
+        if exception.trace.is_rethrown && handling.len() > depth {
+            handling.pop();
+        }
         handling.push(exception);
     }
     trace.map_or(Ok(value), |trace| rt.as_caught(value, &trace))
@@ -75,7 +76,7 @@ fn catch(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
 fn rethrow(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
     let current = rt.exceptions.handling.borrow().last().map(|handled| Exception {
         cause: args.first().map_or_else(|| handled.cause.clone(), |&other| Cause::Value(other)),
-        trace: if args.is_empty() { handled.trace.clone() } else { handled.trace.without_loading() },
+        trace: handled.trace.rethrown(args.is_empty()),
     });
     Err(current
         .map_or_else(|| rt.error("rethrow() not allowed outside a catch block"), |exception| rt.resume(exception)))

@@ -48,7 +48,8 @@ impl Builder<'_> {
                 let at_top = self.unit.scopes[self.current_scope()].kind == ScopeKind::TopLevel;
                 self.store(name, ty, if at_top { Mode::Constant } else { mode }, span)
             }
-            (Some((Head::Dot | Head::Ref, _)), _) => {
+            // Julia evaluates an object before the value for its field, but an array and its indices after.
+            (Some((Head::Dot, _)), _) => {
                 let place = self.place(&mut steps, target)?;
                 let value = self.keep_expr(&mut steps, value)?;
                 Ok(self.write_place(steps, &place, value, span))

@@ -105,7 +105,33 @@ impl Builder<'_> {
         let (positional, keywords) = split_keywords(args);
         let mut arguments = self.positional(block.into_iter().chain(positional))?;
         arguments.0.extend(self.keyword_arguments(&keywords)?.0);
-        Ok(self.call(Sight::Spelled, function, arguments, span))
+        let written: Vec<&Node> = block.into_iter().chain(args).filter(|arg| !arg.is_expr(Head::Parameters)).collect();
+        if written.is_sorted_by_key(|arg| arg.is_expr(Head::Kw)) {
+            return Ok(self.call(Sight::Spelled, function, arguments, span));
+        }
+        Ok(self.call_in_written_order(function, arguments, &written, span))
+    }
+
+    /// Keywords are passed last, but one that stands among the positional arguments is evaluated in its turn.
+    fn call_in_written_order(
+        &mut self,
+        function: TermId,
+        mut arguments: Arguments,
+        written: &[&Node],
+        span: Span,
+    ) -> TermId {
+        let mut steps = Terms::new();
+        let function = self.keep(&mut steps, function);
+        let (mut positional, mut keywords) = (0.., written.iter().filter(|arg| !arg.is_expr(Head::Kw)).count()..);
+        for index in
+            written.iter().filter_map(|arg| if arg.is_expr(Head::Kw) { keywords.next() } else { positional.next() })
+        {
+            let kept = self.keep(&mut steps, arguments.0[index].0);
+            arguments.0[index].0 = self.load(kept);
+        }
+        let function = self.load(function);
+        let call = self.call(Sight::Spelled, function, arguments, span);
+        self.after(steps, call)
     }
 
     /// `Val{number}()`.
@@ -184,6 +210,10 @@ impl Builder<'_> {
         let mut tests = Vec::new();
         for link in links.chunks(2) {
             let right = self.keep_expr(&mut steps, &link[1])?;
+            // As in Julia, a computed second operand comes before the first.
+            if tests.is_empty() && links.len() > 2 && link[1].head().is_some() {
+                steps.reverse();
+            }
             let (operator, args) = (self.expr(&link[0])?, Arguments::plain(&[self.load(left), self.load(right)]));
             tests.push((std::mem::take(&mut steps), self.call(Sight::Spelled, operator, args, span)));
             left = right;

@@ -1,0 +1,5 @@
+const K = 1
+f() = K
+println(f())
+const K = "two"
+println(f())

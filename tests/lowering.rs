@@ -15,7 +15,7 @@ fn side_by_side(pieces: &[&str], run: impl Fn(&mut Engine, Script) -> String) ->
 fn lowered(pieces: &[&str]) -> String {
     side_by_side(pieces, |engine, script| {
         engine.run(script).unwrap();
-        engine.eval("string(last(code_lowered(f, Tuple)))").unwrap()
+        engine.eval("string(only(code_lowered(f, NTuple{only(methods(f)).nargs - 1,Int})))").unwrap()
     })
 }
 

@@ -31,7 +31,7 @@ fn a_packed_definition_unpacks_without_its_body() {
     let mut bytes = Vec::new();
     packed::pack(&try_parse("@inline f(x = 1) = x + 1").unwrap(), &mut bytes);
     let outline = packed::unpack_without_body(&bytes, FileId(0));
-    assert_eq!(outline.to_string(), "(toplevel # (macrocall @inline # (= (call f (kw x 1)) nothing)))");
+    assert_eq!(outline.to_string(), "(toplevel # (macrocall @inline # (= (call f (kw x 1)) <nothing>)))");
 }
 
 #[test]

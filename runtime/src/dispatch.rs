@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use crate::library::Calls;
 use crate::method::{Table, TableKey};
 use crate::types::{Category, TypeName};
 use crate::{MethodId, Outcome, Runtime, Type, World};
@@ -30,7 +31,7 @@ impl Runtime {
     pub fn dispatch(&self, args: &[Type], keywords: bool, world: World) -> Outcome<Dispatch> {
         let mut fitting: Vec<(Match, World)> = Vec::new();
         for table in self.tables_for(args[0]) {
-            self.load_methods(table, Some(args))?;
+            self.load_methods(table, Calls::With(args))?;
             for (id, born) in self.consult(table, world) {
                 let method = self.method(id);
                 if keywords && method.keywords.is_none() {
@@ -55,7 +56,7 @@ impl Runtime {
         }
         let mut possible: Vec<(MethodId, World)> = Vec::new();
         for table in tables {
-            self.load_methods(table, Some(args))?;
+            self.load_methods(table, Calls::With(args))?;
             possible.extend(
                 self.consult(table, world)
                     .into_iter()
@@ -123,9 +124,14 @@ impl Runtime {
     /// Every method that a call of a `callee` might run in `world`, without those that were replaced.
     /// This loads all of the function's library methods.
     pub fn methods_of(&self, callee: Type, world: World) -> Outcome<Vec<MethodId>> {
+        self.methods_starting_with(callee, &[], world)
+    }
+
+    /// The same, but it may leave out the library's methods whose first parameters don't take these types.
+    pub fn methods_starting_with(&self, callee: Type, leading: &[Type], world: World) -> Outcome<Vec<MethodId>> {
         let mut all: Vec<(MethodId, World)> = Vec::new();
         for table in self.tables_for(callee) {
-            self.load_methods(table, None)?;
+            self.load_methods(table, Calls::StartingWith(leading))?;
             all.extend(self.consult(table, world));
         }
         all.sort_by_key(|&(id, born)| (born, id));

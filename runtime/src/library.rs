@@ -70,6 +70,15 @@ pub enum EntryKind {
     Import,
 }
 
+/// The calls that methods are wanted for.
+#[derive(Clone, Copy)]
+pub(crate) enum Calls<'a> {
+    /// The callee's type, and those of all the arguments.
+    With(&'a [Type]),
+    /// The types of the first arguments.
+    StartingWith(&'a [Type]),
+}
+
 impl Library {
     pub fn text(&self, text: Text) -> &'static str {
         &self.text[text.0 as usize..text.1 as usize]
@@ -119,8 +128,8 @@ impl Runtime {
         named.filter(|entry| kinds.contains(&entry.kind) && !is_namesake(entry)).collect()
     }
 
-    /// Loads the methods that might accept `args`, or all of them.
-    pub(crate) fn load_methods(&self, table: &Table, args: Option<&[Type]>) -> Outcome<()> {
+    /// Loads the methods that these calls might run.
+    pub(crate) fn load_methods(&self, table: &Table, calls: Calls) -> Outcome<()> {
         // Each leaves its list only while it loads: loading may dispatch again, and it may be interrupted.
         loop {
             let Some(define) = table.deferred.borrow_mut().pop() else { break };
@@ -129,11 +138,16 @@ impl Runtime {
         if table.unloaded.borrow().is_empty() {
             return Ok(());
         }
+        let (args, is_whole) = match calls {
+            Calls::With(args) => (&args[1..], true),
+            Calls::StartingWith(args) => (args, false),
+        };
         // An argument of an abstract type has no one lineage, and may fit any pattern.
-        let args: Option<Vec<Option<Lineage>>> = args.map(|args| {
-            args[1..].iter().map(|&arg| (!self.has_open_name(arg)).then(|| self.lineage_by_name(arg))).collect()
-        });
-        let wanted = |entry: &&Entry| args.as_ref().is_none_or(|args| self.might_accept(entry, args));
+        let args: Vec<Option<Lineage>> =
+            args.iter().map(|&arg| (!self.has_open_name(arg)).then(|| self.lineage_by_name(arg))).collect();
+        let wanted = |entry: &&Entry| {
+            (!is_whole || args.len() >= usize::from(entry.required)) && self.might_accept(entry, &args)
+        };
         let wanted: Vec<&'static Entry> = table.unloaded.borrow().iter().copied().filter(wanted).collect();
         for entry in wanted {
             let Some(at) = table.unloaded.borrow().iter().position(|other| std::ptr::eq(*other, entry)) else {
@@ -148,13 +162,12 @@ impl Runtime {
     fn might_accept(&self, entry: &Entry, args: &[Option<Lineage>]) -> bool {
         let patterns = self.library.text(entry.parameters).as_bytes();
         let (mut patterns, mut pattern) = (patterns.split(|&byte| byte == b' ').filter(|it| !it.is_empty()), None);
-        args.len() >= usize::from(entry.required)
-            && args.iter().all(|arg| {
-                pattern = patterns.next().or(pattern.filter(|_| entry.variadic));
-                pattern.is_some_and(|pattern| {
-                    pattern.split(|&byte| byte == b'|').any(|choice| arg.as_ref().is_none_or(|arg| arg.fits(choice)))
-                })
+        args.iter().all(|arg| {
+            pattern = patterns.next().or(pattern.filter(|_| entry.variadic));
+            pattern.is_some_and(|pattern| {
+                pattern.split(|&byte| byte == b'|').any(|choice| arg.as_ref().is_none_or(|arg| arg.fits(choice)))
             })
+        })
     }
 
     fn lineage_by_name(&self, arg: Type) -> Lineage<'_> {

@@ -156,7 +156,7 @@ impl Vm {
         {
             return Ok(methods.clone());
         }
-        let mut methods = self.methods_of(self.hook(name)?.ty(), world)?;
+        let mut methods = self.methods_starting_with(self.hook(name)?.ty(), &[overlay], world)?;
         methods.retain(|&method| {
             !self.is_default_hook(method) && self.types.is_subtype(overlay, self.overlay_type_of(method))
         });

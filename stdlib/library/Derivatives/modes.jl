@@ -5,14 +5,22 @@ using Overlays
 using Tagging
 import Overlays: wrapper_type, intercept_primitive
 import Tagging: Wrapper, Key, key, heap_key, stored_type, plain, plain_items, on_plain, tagged, loaded, stored!, shadow
-import Tagging: interception, touches_heap, spread
+import Tagging: interception, touches_heap, spread, find_shadow
 
 export derivative, gradient
 
 # `N` counts the differentiations that are running, so nested ones keep their tags apart, and share code between calls.
 abstract type Differentiating{N} <: TaggingOverlay end
 
-mutable struct Forward{N} <: Differentiating{N} end
+# The object whose shadow was last found. A loop over one array then makes no look-ups.
+mutable struct Recent
+    object::Any
+    shadow::Any
+end
+
+struct Forward{N} <: Differentiating{N}
+    recent::Recent
+end
 
 struct Edge
     result::Int
@@ -21,15 +29,24 @@ struct Edge
 end
 
 mutable struct Reverse{N} <: Differentiating{N}
+    const recent::Recent
     const edges::Vector{Edge}
     nodes::Int
 end
 
 key(::Differentiating{N}) where {N} = Key{Differentiating,N}
 wrapper_type(::Differentiating{N}) where {N} = Wrapper{<:Any,Key{Differentiating,N}}
-heap_key(o::Differentiating) = o
+heap_key(o::Differentiating) = o.recent
 stored_type(o::Forward, ::Type{Float64}) = Tagged{Float64,key(o),Float64,Float64}
 stored_type(o::Reverse, ::Type{Float64}) = Tagged{Float64,key(o),Int,Float64}
+
+function find_shadow(o::Differentiating, object)
+    recent = o.recent
+    recent.object === object && return recent.shadow
+    found = attachment(object, recent)
+    found === nothing || ((recent.object, recent.shadow) = (object, found))
+    return found
+end
 
 @primitive nesting() = Val(1)
 nesting_inside(::Differentiating{N}, ::typeof(nesting)) where {N} = Val(N + 1)
@@ -53,7 +70,7 @@ a tuple of them. Calls may nest.
 derivative(f, x::Real) = forward(f, float(x), nesting())
 
 function forward(f, x::AbstractFloat, ::Val{N}) where {N}
-    o = Forward{N}()
+    o = Forward{N}(Recent(nothing, nothing))
     input = tagged(key(o), x, one(x))
     return slope_of(o, @with o f(input))
 end
@@ -73,7 +90,7 @@ each argument: a `Float64` or an array of them for one of these, and `nothing` f
 gradient(f, args...) = reverse_pass(f, args, nesting())
 
 function reverse_pass(f, args::Tuple, ::Val{N}) where {N}
-    o = Reverse{N}(Edge[], 0)
+    o = Reverse{N}(Recent(nothing, nothing), Edge[], 0)
     inputs = map(x -> activate!(o, x), args)
     nodes = map(x -> input_nodes(o, x), inputs)
     y = @with o f(inputs...)

@@ -10,7 +10,13 @@ stored_type(::TaggingOverlay, ::Type) = Any
 shadow_type(o::TaggingOverlay, ::Array{T}) where {T} = Vector{Union{Nothing,stored_type(o, T)}}
 shadow_type(::TaggingOverlay, object) = Vector{Any}
 
-shadow(o::TaggingOverlay, object) = attachment(object, heap_key(o))::Union{Nothing,shadow_type(o, object)}
+"`find_shadow(o, object)` is the object's shadow, or `nothing`. An overlay with state can remember the answer."
+find_shadow(o::TaggingOverlay, object) = attachment(object, heap_key(o))
+
+function shadow(o::TaggingOverlay, object)
+    wrappers = find_shadow(o, object)
+    return wrappers === nothing ? nothing : wrappers::shadow_type(o, object)
+end
 
 # The shadow, made if need be, with at least `count` places.
 function shadow!(o::TaggingOverlay, object, count::Int)

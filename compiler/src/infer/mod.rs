@@ -43,6 +43,8 @@ struct Search {
     open: RefCell<Vec<VersionId>>,
     /// Those of them that are being analysed, outermost first.
     chain: RefCell<Vec<VersionId>>,
+    /// The versions that are being optimized. Each infers its calls afresh, so they count as part of the chain.
+    optimizing: RefCell<Vec<VersionId>>,
     /// The first place in `open` that the analysis at hand has taken a guess from.
     earliest_guess: Cell<Option<usize>>,
     guess_grew: Cell<bool>,
@@ -83,9 +85,7 @@ impl Vm {
         if version.state.get() == State::Waiting {
             let place = search.open.borrow().len();
             let outcome = self.stats.time(Stage::Infer, || self.settle(version, place, world));
-            if place == 0 {
-                search.spent.set(0);
-            }
+            search.end_if_idle(place);
             outcome.inspect_err(|_| self.close_from(place, State::Waiting))?;
         }
         if let State::Open(place) = version.state.get() {
@@ -133,9 +133,21 @@ impl Vm {
         open.drain(start..).for_each(|id| self.version(id).state.set(state));
     }
 
+    /// Runs the optimization of a version under the same limits as inference.
+    pub(crate) fn within_search<T>(&self, version: &Version, optimize: impl FnOnce() -> T) -> T {
+        let search = &self.versions.search;
+        search.optimizing.borrow_mut().push(version.id);
+        search.spent.update(|spent| spent + 1);
+        let result = optimize();
+        search.optimizing.borrow_mut().pop();
+        search.end_if_idle(search.open.borrow().len());
+        result
+    }
+
     /// Whether inference should follow a call. Recursion can make new types without end.
     fn may_follow(&self, callee: &Specialization) -> bool {
-        let (search, chain) = (&self.versions.search, self.versions.search.chain.borrow());
+        let search = &self.versions.search;
+        let chain = [&search.optimizing.borrow()[..], &search.chain.borrow()].concat();
         let size = |types: &[Type]| types.iter().map(|&ty| u64::from(self.types.size(ty))).sum::<u64>();
         let (mut repeats, mut smaller) = (0, 0);
         for caller in chain.iter().map(|&id| self.specialization(self.version(id).specialization)) {
@@ -159,6 +171,12 @@ impl Vm {
 }
 
 impl Search {
+    fn end_if_idle(&self, open: usize) {
+        if open == 0 && self.optimizing.borrow().is_empty() {
+            self.spent.set(0);
+        }
+    }
+
     fn note_guess(&self, place: Option<usize>) {
         self.earliest_guess.set([self.earliest_guess.get(), place].into_iter().flatten().min());
     }

@@ -85,7 +85,8 @@ impl Vm {
     fn optimize_for_all_worlds(&self, version: &Version, world: World) -> Outcome<Option<Rc<Optimized>>> {
         self.check_stack()?;
         let (first, last) = version.reliance.assumptions.known_worlds(self);
-        let optimized = optimize(Inference { vm: self, world, reliance: &version.reliance }, version)?;
+        let inference = Inference { vm: self, world, reliance: &version.reliance };
+        let optimized = self.within_search(version, || optimize(inference, version))?;
         for other in [first, last].into_iter().filter(|&other| other != world) {
             if !self.check_version(version, other)? {
                 version.superseded.set(true);

@@ -107,7 +107,14 @@ occursin(s) = Fix2(occursin, s)
 contains(s::AbstractString, pattern) = occursin(pattern, s)
 contains(pattern) = Fix2(contains, pattern)
 
-in(c::Char, s::AbstractString) = occursin(c, s)
+function in(c::Char, s::AbstractString)
+    (s isa String && isascii(c) && ncodeunits(s) <= 12) || return occursin(c, s)
+    # For a few bytes, as in `c in "aeiou"`, a loop costs less than the call of a kernel.
+    for i in 1:ncodeunits(s)
+        codeunit(s, i) == wrap_int(UInt8, c) && return true
+    end
+    return false
+end
 in(::AbstractString, ::AbstractString) = error("use occursin(needle, haystack) for string containment")
 
 "`startswith(s, prefix)` says whether `s` starts with a string, a character, or one of a collection of characters."

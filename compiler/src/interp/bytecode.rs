@@ -180,7 +180,7 @@ impl Assembler<'_> {
         let site = self.code.sites.len() as u32;
         let args = self.ir.vars[var].args.iter().map(|&arg| self.source(arg)).collect();
         let spreads = matches!(callee, Callee::Spreading(..));
-        let at = self.emit(if spreads { Instruction::Spread { site } } else { Instruction::Call { site } });
+        let at = self.emit(if spreads { Instruction::Spread { site } } else { Instruction::Call });
         self.code.sites.push(Site::new(var, at, self.register(var), self.uses[var] > 0, callee, args));
     }
 

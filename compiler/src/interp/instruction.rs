@@ -55,9 +55,7 @@ pub(super) enum Instruction {
         site: u32,
     },
     // A call or a primitive that looks up the case for its operands' types, and may then rewrite itself.
-    Call {
-        site: u32,
-    },
+    Call,
 
     // What a `Call` rewrites itself into. When the operands don't fit, these do what it would have done.
     Case {

@@ -111,7 +111,7 @@ impl Vm {
             | Instruction::Return { .. }
             | Instruction::Unreachable
             | Instruction::Spread { .. }
-            | Instruction::Call { .. }
+            | Instruction::Call
             | Instruction::Case { .. }
             | Instruction::Script { .. } => return None,
         }

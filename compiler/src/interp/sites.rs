@@ -142,7 +142,7 @@ impl Vm {
         for site in code.resolved.take() {
             let Site { at, cases, rewrites, .. } = &code.sites[site as usize];
             cases.iter().for_each(|case| case.is_current.set(false));
-            code.instructions.borrow_mut()[*at] = Instruction::Call { site };
+            code.instructions.borrow_mut()[*at] = Instruction::Call;
             rewrites.set(0);
         }
     }
@@ -197,7 +197,7 @@ impl Vm {
             ..=MOST_REWRITES => self
                 .quick_instruction(code, number, &site.cases[case], registers)
                 .unwrap_or(Instruction::Case { site: number, case: case as u32 }),
-            _ => Instruction::Call { site: number },
+            _ => Instruction::Call,
         };
         code.instructions.borrow_mut()[site.at] = instruction;
     }

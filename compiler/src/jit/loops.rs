@@ -184,7 +184,8 @@ impl<'e> Function<'_, 'e> {
     fn exceeds_bounds(&mut self, plan: &Plan, last: clif::Value) -> clif::Value {
         let (counter, first) = (plan.counted.counter, self.scalar(plan.counted.counter.into()));
         // Indices that differ only by a small constant need a check of the lowest and the highest.
-        let mut groups: Vec<((Operand, usize, usize, Linear), [i64; 2])> = Vec::new();
+        type Place = (Operand, usize, usize, Linear);
+        let mut groups: Vec<(Place, [i64; 2])> = Vec::new();
         for access in &plan.regular {
             for (dimension, mut index) in access.indices.iter().flatten().cloned().enumerate() {
                 let near = take_small_constant(&mut index);

@@ -153,10 +153,8 @@ impl Backend {
         body(&mut code);
         code.builder.seal_all_blocks();
         code.builder.finalize(module.isa().frontend_config());
-        module
-            .define_function(id, context)
-            .and_then(|()| module.finalize_definitions())
-            .map_err(|error| format!("{error:?}"))?;
+        module.define_function(id, context).map_err(|error| format!("{error:?}"))?;
+        module.finalize_definitions().map_err(|error| format!("{error:?}"))?;
         let compiled = context.compiled_code().expect("it has just been compiled");
         let bytes = compiled.code_buffer().len();
         vm.ledger.charge(bytes.next_multiple_of(PAGE_SIZE));

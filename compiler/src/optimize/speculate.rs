@@ -27,7 +27,8 @@ pub(super) fn run(vm: &Vm, ir: &mut Ir, analysis: &Analysis, hints: &Hints, vers
     let depths = loops::depths(&cfg);
     let untried: Vec<Block> =
         loops::find(&cfg).iter().filter_map(|found| untried_body(vm, ir, analysis, hints, found)).collect();
-    let mut guards: Vec<(Block, Block, Vec<(Operand, Type)>)> = Vec::new();
+    type Guard = (Block, Block, Vec<(Operand, Type)>);
+    let mut guards: Vec<Guard> = Vec::new();
     for block in
         ir.blocks.keys().filter(|&block| depths[block] > 0 && analysis.is_reached(block) && !analysis.is_doomed(block))
     {

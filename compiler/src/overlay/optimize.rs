@@ -11,10 +11,12 @@ use super::Subject;
 use crate::specialize::{Assumptions, Specialization, Worlds, fold_globals};
 use crate::{Tier, Vm};
 
+type Call = (Option<MethodId>, Box<[Type]>);
+
 #[derive(Default)]
 pub(super) struct State {
     /// The calls whose `optimize` hooks are running.
-    optimizing: RefCell<FxHashSet<(Option<MethodId>, Box<[Type]>)>>,
+    optimizing: RefCell<FxHashSet<Call>>,
     tiers: RefCell<FxHashMap<Type, (Option<Tier>, Worlds)>>,
 }
 

@@ -60,6 +60,7 @@ pub(crate) struct Forwarding {
 }
 
 type Key = (MethodId, Box<[Type]>);
+type Covering = FxHashMap<Box<[Type]>, (Option<Match>, Worlds)>;
 
 #[derive(Default)]
 pub(crate) struct Specializations {
@@ -67,7 +68,7 @@ pub(crate) struct Specializations {
     /// Each key has one for each range of worlds.
     by_key: RefCell<FxHashMap<Key, Vec<SpecializationId>>>,
     resolved: resolve::Cache,
-    covering: RefCell<FxHashMap<Box<[Type]>, (Option<Match>, Worlds)>>,
+    covering: RefCell<Covering>,
 }
 
 impl Specialization {

@@ -24,8 +24,10 @@ pub(crate) enum Target {
     HookLacksKeywords,
 }
 
+type Answers = FxHashMap<Box<[u32]>, (Target, Worlds)>;
+
 #[derive(Default)]
-pub(super) struct Cache(RefCell<FxHashMap<Box<[u32]>, (Target, Worlds)>>);
+pub(super) struct Cache(RefCell<Answers>);
 
 impl Vm {
     /// This may load library methods and run transforms, so it may collect garbage.

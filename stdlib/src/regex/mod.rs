@@ -61,9 +61,10 @@ impl Flags {
 
 /// `None` stands for a pattern that can't match with its flags.
 type Compiled = Option<Rc<Regex>>;
+type ByPattern = FxHashMap<Vec<u8>, Compiled>;
 
 #[derive(Default)]
-struct Cache(RefCell<FxHashMap<(Flags, usize), FxHashMap<Vec<u8>, Compiled>>>);
+struct Cache(RefCell<FxHashMap<(Flags, usize), ByPattern>>);
 
 fn compiled(rt: &Runtime, pattern: Value, flags: Flags, backtracks: usize) -> Outcome<Compiled> {
     let (cache, source) = (&rt.extension::<Cache>().0, rt.bytes_argument(pattern));

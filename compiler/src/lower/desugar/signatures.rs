@@ -75,8 +75,8 @@ impl<'a> Signature<'a> {
 
     /// The reverse of [`Signature::of_method`].
     pub fn to_syntax(&self, span: Span) -> Node {
-        let keywords = Node::expr(Head::Parameters, self.keywords.iter().map(Parameter::to_syntax).collect(), span);
-        let params = [keywords].into_iter().chain(self.positional.iter().map(Parameter::to_syntax));
+        let keywords = Node::expr(Head::Parameters, self.keywords.iter().map(Parameter::syntax).collect(), span);
+        let params = [keywords].into_iter().chain(self.positional.iter().map(Parameter::syntax));
         let call = Node::expr(Head::Call, self.callee.cloned().into_iter().chain(params).collect(), span);
         let typed =
             self.result_type.into_iter().fold(call, |call, ty| Node::expr(Head::Decl, vec![call, ty.clone()], span));
@@ -127,7 +127,7 @@ impl<'a> Signature<'a> {
 }
 
 impl Parameter<'_> {
-    fn to_syntax(&self) -> Node {
+    fn syntax(&self) -> Node {
         let mut node = match (self.target, self.ty) {
             (Some(target), None) => target.clone(),
             (target, ty) => Node::expr(Head::Decl, target.into_iter().chain(ty).cloned().collect(), self.span),

@@ -236,6 +236,15 @@ impl Draft {
 
 /// The rules beyond the verifier's, which the compiler's own code keeps by construction.
 fn check_statements(ir: &Ir, allowed: Allowed) -> Result<(), Fault> {
+    // Only branches poll for limits, so a loop that is closed by the edge to a handler could never be stopped.
+    let mut passed: SecondaryMap<Block, bool> = SecondaryMap::new();
+    for block in ir::Cfg::new(ir).order {
+        passed[block] = true;
+        if ir.blocks[block].handler.as_ref().is_some_and(|edge| passed[edge.target]) {
+            let message = "sends its exceptions back to a handler that leads to it".into();
+            return Err(Fault { block, statement: None, message });
+        }
+    }
     for (block, data) in ir.blocks.iter() {
         for &var in &data.statements {
             let message = match ir.vars[var].op {

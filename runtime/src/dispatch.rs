@@ -157,7 +157,7 @@ impl Runtime {
     /// Whether no program has given a function a method that `world` sees.
     pub fn has_only_library_methods(&self, callee: Type, world: World) -> bool {
         let mut methods = self.tables_for(callee).into_iter().flat_map(|table| self.consult(table, world));
-        methods.all(|(id, _)| self.is_library(self.method(id).module))
+        methods.all(|(id, born)| born == World(0) && self.is_library(self.method(id).module))
     }
 
     fn have_equal_signatures(&self, a: MethodId, b: MethodId) -> bool {

@@ -17,7 +17,7 @@ const TIERS: [(&str, Tier); 4] =
     [("auto", Tier::Auto), ("interp", Tier::Interp), ("jit", Tier::Jit), ("manual", Tier::Manual)];
 const USUAL_TIERS: &str = "auto interp jit";
 /// The folders that also run under `passthrough.jl`.
-const PLAIN_FOLDERS: [&str; 3] = ["core", "language", "errors"];
+const PLAIN_FOLDERS: [&str; 4] = ["core", "language", "errors", "stdlib"];
 const MOST_BYTES_UNDER_STRESS: u64 = 48 << 10;
 /// Only ends a case that hangs.
 const PATIENCE: Duration = Duration::from_secs(300);

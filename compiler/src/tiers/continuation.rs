@@ -91,8 +91,9 @@ impl Vm {
 /// The code from `start` on. It takes the live values, and then the contents of the live slots.
 pub(super) fn rest_from(whole: &Ir, start: Block, live: &Liveness) -> Ir {
     let (mut ir, own) = (whole.clone(), whole.blocks[start].params.len());
-    let slots = demote_to_slots(&mut ir, &live.vars[own..]);
+    // In this order, no load that stands for a handler's argument is itself demoted.
     let start = way_into(&mut ir, start);
+    let slots = demote_to_slots(&mut ir, &live.vars[own..]);
     let entry = &mut ir.blocks[Block::ENTRY];
     (entry.params, entry.statements, entry.handler) = Default::default();
     let args: Vec<Operand> = (0..own).map(|_| ir.add_param(Block::ENTRY, None).into()).collect();

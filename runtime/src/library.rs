@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use fourtrack_lang::{FileId, Span};
+use fourtrack_lang::FileId;
 use smallvec::SmallVec;
 
 use crate::method::{Table, TableKey};
@@ -105,11 +105,6 @@ impl Runtime {
         let (name, text) = self.library.files[usize::from(entry.file)];
         let mut files = self.library_files.borrow_mut();
         *files.entry(entry.file).or_insert_with(|| self.sources.borrow_mut().add(name, text.into()))
-    }
-
-    /// Whether a program wrote this code. It may have evaluated it in a module of the library.
-    pub fn is_program_code(&self, span: Span) -> bool {
-        !span.is_none() && !self.library_files.borrow().values().any(|&file| file == span.file)
     }
 
     pub(crate) fn library_methods(&self, key: TableKey) -> Vec<&'static Entry> {

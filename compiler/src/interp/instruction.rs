@@ -154,8 +154,4 @@ pub(super) struct Test {
     pub otherwise: u32,
 }
 
-#[cfg(test)]
-#[test]
-fn an_instruction_takes_four_words() {
-    assert_eq!(size_of::<Instruction>(), 32);
-}
+const _: () = assert!(size_of::<Instruction>() == 32, "an instruction takes four words");

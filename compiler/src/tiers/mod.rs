@@ -26,6 +26,8 @@ const HOT: u64 = 2000;
 const HOT_LOOP: u64 = 1500;
 /// Nothing can interrupt Cranelift, which takes about a second for so many.
 const MOST_STATEMENTS: usize = 40_000;
+/// A long splat would take a register for each item.
+const MOST_ARGUMENTS: usize = 1000;
 /// The compiler recurses, and must not be what fills the stack.
 const STACK_FOR_COMPILING: usize = 2 << 20;
 
@@ -195,7 +197,7 @@ impl Vm {
     /// The machine code for the running world, unless it can't be made now.
     fn compile(&self, specialization: &Specialization) -> Outcome<Option<Entry>> {
         let Some(id) = specialization.id.get().filter(|_| self.may_compile()) else { return Ok(None) };
-        if specialization.ir.vars.len() > MOST_STATEMENTS {
+        if specialization.ir.vars.len() > MOST_STATEMENTS || specialization.types.len() > MOST_ARGUMENTS {
             specialization.warmth.calls.due.set(u64::MAX);
             return Ok(None);
         }

@@ -65,7 +65,7 @@ pub fn define(
 
     let bodies = bodies.unwrap_or_else(|| own_bodies(rt, unit, id, captured));
     for method in make_methods(rt, unit, id, &types, bodies) {
-        match rt.is_library(unit.module) && !rt.is_program_code(method.span) {
+        match rt.is_library(unit.module) && super::loading::is_loading(rt) {
             true => rt.add_ageless_method(method),
             false => rt.define_method(method),
         };

@@ -61,6 +61,10 @@ impl Registers {
         unsafe { std::slice::from_raw_parts(self.memory.cast().as_ptr(), self.initialized.get()) }
     }
 
+    pub(super) fn forget_stale_values(&self) {
+        self.initialized.set(self.top.get());
+    }
+
     pub(super) fn payloads(&self) -> impl Iterator<Item = usize> {
         self.initialized()[..self.top.get()].iter().map(|register| register.get().bits as usize)
     }

@@ -225,7 +225,12 @@ impl Runtime {
         stack.signal.limit.store(stack.floor.get(), Ordering::Relaxed);
         let result = corosensei::on_stack(&mut memory, || catch_unwind(AssertUnwindSafe(run)));
         stack.base.set(0);
-        stack.memory.replace(Some(memory));
+        // A stale pointer could keep alive what has filled the memory, so the next call then starts on fresh stacks.
+        if self.ledger.room() == 0 {
+            self.registers.forget_stale_values();
+        } else {
+            stack.memory.replace(Some(memory));
+        }
         self.exceptions.handling.borrow_mut().clear();
         Ok(result.unwrap_or_else(|panic| resume_unwind(panic)))
     }

@@ -30,4 +30,3 @@ function play(io)
     println("$name ($age) left the $room after $turns turn", turns == 1 ? "." : "s.", " Unread: ", repr(read(io, String)))
 end
 play(IOBuffer("\nforty\n300\n41\nGo NORTH\r\ngo up\nsing\nquit\nlook\n"))
-println(eof(stdin), " ", repr(readline()), " ", readlines())

@@ -19,10 +19,13 @@ fn constants_are_the_types_they_name() {
         (Type::ARRAY, "Array"),
         (Type::VECTOR_ANY, "Vector{Any}"),
         (Type::NAMED_TUPLE, "NamedTuple"),
-        (Type::KEYWORDS, "Keywords"),
-        (Type::CONTEXT, "Context"),
     ] {
         assert_eq!(world.ty(text), ty, "{text}");
+        assert_eq!(world.show(ty), text);
+    }
+    // Scripts must not make the hidden arguments, so their types have no names to be found by.
+    for (ty, text) in [(Type::KEYWORDS, "Keywords"), (Type::CONTEXT, "Context")] {
+        assert_eq!(world.types.builtin_named(text), None);
         assert_eq!(world.show(ty), text);
     }
     assert_eq!(world.show(Type::EMPTY_NAMED_TUPLE), "@NamedTuple{}");

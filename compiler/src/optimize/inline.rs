@@ -19,6 +19,8 @@ const ALLOWANCE_ON_REQUEST: u32 = 600;
 /// Cranelift's time grows faster than a function's size, so a caller this large takes only what is smaller than a call.
 const LARGEST_CALLER: usize = 2500;
 const CALL_COST: u32 = 6;
+/// Each round inlines the calls that the last has brought in, so functions that call each other need an end.
+const DEEPEST_NESTING: usize = 2;
 
 pub(super) fn run(inference: Inference, ir: &mut Ir, caller: &Version) -> Outcome<bool> {
     let (vm, mut changed) = (inference.vm, false);
@@ -45,7 +47,9 @@ pub(super) fn run(inference: Inference, ir: &mut Ir, caller: &Version) -> Outcom
             };
             let args: Box<[Lattice]> = call.args.iter().zip(&version.params).map(known).collect();
             let constants = args.iter().zip(&version.params).filter(|(arg, param)| arg != param).count();
+            let nesting = ir.frames(call.place).filter(|(origin, _)| *origin == callee.ir.origin).count();
             let allowance = match callee.inlining {
+                _ if nesting > DEEPEST_NESTING => continue,
                 Inlining::Never => continue,
                 _ if vm.policy(callee)? == Policy::Never => continue,
                 _ if ir.vars.len() > LARGEST_CALLER => CALL_COST,
@@ -64,7 +68,7 @@ pub(super) fn run(inference: Inference, ir: &mut Ir, caller: &Version) -> Outcom
             // Constants may decide most of a callee. Going only one level deep keeps recursion from unrolling.
             if constants > 0
                 && caller.is_general(vm)
-                && optimized.as_ref().is_some_and(|general| general.cost > allowance)
+                && optimized.as_ref().is_some_and(|general| (allowance + 1..u32::MAX).contains(&general.cost))
             {
                 optimized = vm.optimized(inference.version_for(version, args)?, inference.world)?;
             }

@@ -17,7 +17,7 @@ mod threading;
 
 use std::rc::Rc;
 
-use fourtrack_runtime::ir::{Ir, verify};
+use fourtrack_runtime::ir::{Ir, Op, verify};
 use fourtrack_runtime::{Outcome, World};
 
 pub(crate) use hints::Hints;
@@ -144,7 +144,8 @@ fn optimize(inference: Inference, version: &Version) -> Outcome<Optimized> {
         analysis = settle(&mut ir)?;
     }
     vm.show_stage("show_after_optimization", specialization, &ir, &analysis)?;
-    // A guard that suits the callers so far may fail on every call from a new one.
-    let cost = if speculates { u32::MAX } else { inline::cost(&ir, &analysis) };
+    // Neither is inlined: recursion would unroll, and a guard that suits the callers so far may fail for a new one.
+    let is_recursive = ir.statements().any(|(_, call)| matches!(call.op, Op::Invoke(id) if id == version.id.as_u32()));
+    let cost = if speculates || is_recursive { u32::MAX } else { inline::cost(&ir, &analysis) };
     Ok(Optimized { cost, ir, analysis })
 }

@@ -12,3 +12,7 @@ closure(k, x) = apply(y -> y + k, x)
 println(@code_typed optimize = true caller(1))
 println(@code_typed optimize = true closure(1, 2))
 println(@code_typed optimize = true fib(1))
+
+# A constant must not unroll a recursion, round after round.
+twentieth() = fib(20)
+println(@code_typed optimize = true twentieth())

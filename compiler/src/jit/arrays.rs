@@ -132,7 +132,10 @@ impl Function<'_, '_> {
         let (length, end) = (self.header(array, offsets::ARRAY_LENGTH), self.header(buffer, offsets::BUFFER_END));
         let address = self.element_address(array, element, length);
         let is_full = self.code.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, address, end);
-        self.code.branch_off(is_full, grow, &[]);
+        // Elements of no size, such as the values of a `Set`, never fill a buffer.
+        if element.size > 0 {
+            self.code.branch_off(is_full, grow, &[]);
+        }
         self.code.store_held(value, Region::Elements, address, 0);
         let longer = self.code.ins().iadd_imm_s(length, 1);
         self.code.store(Region::ArrayHeaders, longer, array, offsets::ARRAY_LENGTH);

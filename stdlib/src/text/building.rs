@@ -1,19 +1,23 @@
 //! Making strings from others.
 
+use std::ops::Deref;
+
 use fourtrack_runtime::primitives::int;
-use fourtrack_runtime::{Outcome, Runtime, Type, Value, primitives};
+use fourtrack_runtime::{Array, Outcome, Runtime, Type, Value, primitives};
 use smallvec::SmallVec;
 
 use super::{Piece, byte_range, text, utf8};
 
 primitives! {
     pub(crate) static PRIMITIVES;
-    TEXT_CONCAT "text_concat" [Rest(Type::ANY)] -> Is(Type::STRING), Checked => |rt, a| join(rt, a, &[]);
+    TEXT_CONCAT "text_concat" [Rest(Type::ANY)] -> Is(Type::STRING), Checked => concatenate;
     /// `(pieces::Array, delimiter)`.
     TEXT_JOIN "text_join" [Is(Type::ARRAY), Any] -> Is(Type::STRING), Any => |rt, a| {
-        let pieces = rt.as_array(a[0]).expect("the signature asks for an array").items()?;
-        join(rt, &pieces, &Piece::of(rt, a[1])?)
+        let pieces = array(rt, a[0]);
+        join(rt, pieces.len(), &Piece::of(rt, a[1])?, |index| Piece::of(rt, element(rt, pieces, index)?))
     };
+    /// `(strings::Array, spans::Array, delimiter)`, with an offset and a size in `spans` for each string.
+    TEXT_JOIN_SPANS "text_join_spans" [Is(Type::ARRAY), Is(Type::ARRAY), Any] -> Is(Type::STRING), Any => join_spans;
     /// `(text, first, last)`: a copy of those bytes.
     TEXT_SLICE "text_slice" [Any, Is(Type::INT64), Is(Type::INT64)] -> Is(Type::STRING), Checked => |rt, a| {
         let bytes = text(rt, a[0])?.get(byte_range(a[1], a[2]));
@@ -24,25 +28,61 @@ primitives! {
     TEXT_REVERSE "text_reverse" [Any] -> Is(Type::STRING), Checked => reverse;
 }
 
-fn join(rt: &Runtime, values: &[Value], delimiter: &[u8]) -> Outcome<Value> {
+fn array(rt: &Runtime, value: Value) -> Array<'_> {
+    rt.as_array(value).expect("the signature asks for an array")
+}
+
+#[inline]
+fn element(rt: &Runtime, array: Array, index: usize) -> Outcome<Value> {
+    array.get(index).ok_or_else(|| rt.throw_new("UndefRefError", &[]))
+}
+
+fn concatenate(rt: &Runtime, values: &[Value]) -> Outcome<Value> {
     let mut pieces = SmallVec::<[Piece; 8]>::with_capacity(values.len());
-    let mut size = delimiter.len().saturating_mul(values.len().saturating_sub(1));
     for &value in values {
-        let piece = Piece::of(rt, value)?;
-        size = size.saturating_add(piece.len());
-        pieces.push(piece);
+        pieces.push(Piece::of(rt, value)?);
+    }
+    join(rt, pieces.len(), &[], |index| Ok(&*pieces[index]))
+}
+
+fn join_spans(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+    let (strings, delimiter) = (array(rt, args[0]), Piece::of(rt, args[2])?);
+    let mismatch = || rt.argument_error("the spans don't fit the strings");
+    let spans = array(rt, args[1]).with_words(|words| words.to_vec()).ok_or_else(mismatch)?;
+    join(rt, spans.len() / 2, &delimiter, |index| {
+        let (offset, size) = (spans[2 * index] as usize, spans[2 * index + 1] as usize);
+        rt.as_bytes(element(rt, strings, index)?)
+            .and_then(|bytes| bytes.get(offset..)?.get(..size))
+            .ok_or_else(mismatch)
+    })
+}
+
+/// Reads each piece twice, to size the result and to fill it, which is quicker than keeping a long list of them.
+fn join<P: Deref<Target = [u8]>>(
+    rt: &Runtime,
+    count: usize,
+    delimiter: &[u8],
+    piece: impl Fn(usize) -> Outcome<P>,
+) -> Outcome<Value> {
+    let mut size = delimiter.len().saturating_mul(count.saturating_sub(1));
+    for index in 0..count {
+        size = size.saturating_add(piece(index)?.len());
     }
     rt.build_string(size, |room| {
         let mut at = 0;
         let mut append = |bytes: &[u8]| {
-            room[at..at + bytes.len()].copy_from_slice(bytes);
+            match *bytes {
+                [] => {}
+                [byte] => room[at] = byte,
+                _ => room[at..at + bytes.len()].copy_from_slice(bytes),
+            }
             at += bytes.len();
         };
-        for (index, piece) in pieces.iter().enumerate() {
-            if index > 0 && !delimiter.is_empty() {
+        for (index, piece) in (0..count).flat_map(piece).enumerate() {
+            if index > 0 {
                 append(delimiter);
             }
-            append(piece);
+            append(&piece);
         }
     })
 }

@@ -1,8 +1,8 @@
 # `Dict`: a hash table that keeps its entries in the order of their insertion.
 #
 # The entries lie in parallel vectors, where a deleted one leaves a gap until an insertion finds too many gaps.
-# `slots` is an open-addressing table with linear probing, at most half full. A slot is 0, or holds 31 bits of the
-# key's hash above the number of its entry. So a probe seldom compares keys in vain, and growing hashes nothing again.
+# `slots` is an open-addressing table with linear probing, at most half full. The low bits of a key's code choose its
+# slot. A slot is 0, or holds the code's other bits above the number of the entry, so a probe seldom compares keys in vain.
 
 export Dict
 
@@ -13,22 +13,22 @@ export Dict
 A hash table that compares keys with `isequal`, and iterates in the order of insertion.
 """
 mutable struct Dict{K,V} <: AbstractDict{K,V}
-    slots::Vector{Int}
+    slots::Vector{UInt32}
     const keys::Vector{K}
     const values::Vector{V}
-    const live::Vector{Bool}
+    # The code of each entry's key, or 0 for a gap.
+    const codes::Vector{UInt32}
     count::Int
     # No entry before this one is live, so that a dictionary used as a queue finds its front at once.
     oldest::Int
 
-    Dict{K,V}() where {K,V} = new{K,V}(array_new(Vector{Int}, FEWEST_SLOTS), K[], V[], Bool[], 0, 1)
+    Dict{K,V}() where {K,V} = new{K,V}(array_new(Vector{UInt32}, FEWEST_SLOTS), K[], V[], UInt32[], 0, 1)
     Dict{K,V}(d::Dict{K,V}) where {K,V} =
-        new{K,V}(copy(d.slots), copy(d.keys), copy(d.values), copy(d.live), d.count, d.oldest)
+        new{K,V}(copy(d.slots), copy(d.keys), copy(d.values), copy(d.codes), d.count, d.oldest)
 end
 
 const FEWEST_SLOTS = 8
-const ENTRY_BITS = 32
-const ENTRY_MASK = 4294967295
+const MOST_SLOTS = 2147483648
 
 Dict{K,V}(itr) where {K,V} = add_entries!(Dict{K,V}(), itr)
 Dict{K,V}(entries::Pair...) where {K,V} = add_entries!(Dict{K,V}(), entries)
@@ -38,26 +38,26 @@ Dict(entries::Pair...) = dictionary_of(Dict, entries)
 Dict(itr) = dictionary_of(Dict, itr)
 
 # The multiplication spreads the poor hashes that programs define.
-hash_code(key) = wrap_int(Int, lshr_int(mul_int(hash(key)::UInt, 0x9e3779b97f4a7c15), 33))
+hash_code(key) = wrap_int(Int, lshr_int(mul_int(hash(key)::UInt, 0x9e3779b97f4a7c15), 33)) | MOST_SLOTS
 
-# The index of the slot that holds `key`, or of the free one where it would go.
+# The index of the slot that holds `key` and the number of its entry, or the free slot where it would go and 0.
 function find_slot(d::Dict, key, code::Int)
     slots = d.slots
     mask = length(slots) - 1
     at = code & mask
     while true
-        slot = slots[at+1]
-        slot == 0 && return at + 1
-        if lshr_int(slot, ENTRY_BITS) == code
-            candidate = d.keys[slot&ENTRY_MASK]
-            (candidate === key || isequal(key, candidate)) && return at + 1
+        slot = wrap_int(Int, slots[at+1])
+        slot == 0 && return at + 1, 0
+        if xor_int(slot, code) <= mask
+            candidate = d.keys[slot&mask]
+            (candidate === key || isequal(key, candidate)) && return at + 1, slot & mask
         end
         at = (at + 1) & mask
     end
 end
 
-# The number of the entry for `key`, or 0.
-find_entry(d::Dict, key) = d.slots[find_slot(d, key, hash_code(key))] & ENTRY_MASK
+find_entry(d::Dict, key) = getfield(find_slot(d, key, hash_code(key)), 2)
+slot_for(code::Int, entry::Int, mask::Int) = wrap_int(UInt32, code & not_int(mask) | entry)
 
 length(d::Dict) = d.count
 haskey(d::Dict, key) = find_entry(d, key) != 0
@@ -81,8 +81,7 @@ function setindex!(d::Dict{K,V}, x, given_key) where {K,V}
     key = given_key isa K ? given_key : converted_key(K, given_key)
     value = x isa V ? x : convert(V, x)::V
     code = hash_code(key)
-    at = find_slot(d, key, code)
-    entry = d.slots[at] & ENTRY_MASK
+    at, entry = find_slot(d, key, code)
     if entry == 0
         add_entry!(d, at, code, key, value)
     else
@@ -100,43 +99,44 @@ end
 function add_entry!(d::Dict, at::Int, code::Int, key, value)
     array_push!(d.keys, key)
     array_push!(d.values, value)
-    entries = length(array_push!(d.live, true))
-    d.slots[at] = shl_int(code, ENTRY_BITS) | entries
+    entries, size = length(array_push!(d.codes, wrap_int(UInt32, code))), length(d.slots)
+    d.slots[at] = slot_for(code, entries, size - 1)
     d.count += 1
-    2 * d.count > length(d.slots) && resize_slots!(d, (d.count < 65536 ? 4 : 2) * length(d.slots))
-    entries > length(d.slots) && close_gaps!(d)
+    2 * d.count > size && return rebuild!(d, (d.count < 65536 ? 4 : 2) * size)
+    # The number of another entry would not fit in a slot.
+    return entries == size - 1 ? rebuild!(d, size) : d
+end
+
+@noinline function rebuild!(d::Dict, size::Int)
+    size > MOST_SLOTS && throw(OutOfMemoryError())
+    slots = array_new(Vector{UInt32}, size)
+    d.count < length(d.codes) && close_gaps!(d)
+    d.slots = fill_slots!(slots, d.codes)
     return d
 end
 
-@noinline function resize_slots!(d::Dict, size::Int)
-    slots = array_new(Vector{Int}, size)
-    mask = size - 1
-    for slot in d.slots
-        slot == 0 && continue
-        at = lshr_int(slot, ENTRY_BITS) & mask
-        while slots[at+1] != 0
+function fill_slots!(slots::Vector{UInt32}, codes::Vector{UInt32})
+    mask = length(slots) - 1
+    for entry in 1:length(codes)
+        code = wrap_int(Int, codes[entry])
+        at = code & mask
+        while wrap_int(Int, slots[at+1]) != 0
             at = (at + 1) & mask
         end
-        slots[at+1] = slot
+        slots[at+1] = slot_for(code, entry, mask)
     end
-    d.slots = slots
-    return d
+    return slots
 end
 
+is_gap(d::Dict, entry::Int) = wrap_int(Int, d.codes[entry]) == 0
+
 @noinline function close_gaps!(d::Dict)
-    moved_to = array_new(Vector{Int}, length(d.live))
     kept = 0
-    for entry in d.oldest:length(d.live)
-        d.live[entry] || continue
-        moved_to[entry] = kept += 1
-        d.keys[kept] = d.keys[entry]
-        d.values[kept] = d.values[entry]
+    for entry in d.oldest:length(d.codes)
+        is_gap(d, entry) && continue
+        kept += 1
+        d.keys[kept], d.values[kept], d.codes[kept] = d.keys[entry], d.values[entry], d.codes[entry]
     end
-    for at in eachindex(d.slots)
-        slot = d.slots[at]
-        slot == 0 || (d.slots[at] = slot & ~ENTRY_MASK | moved_to[slot&ENTRY_MASK])
-    end
-    fill!(d.live, true)
     d.oldest = 1
     return keep_entries!(d, kept)
 end
@@ -144,21 +144,20 @@ end
 function keep_entries!(d::Dict, count::Int)
     resize!(d.keys, count)
     resize!(d.values, count)
-    resize!(d.live, count)
+    resize!(d.codes, count)
     d.oldest = min(d.oldest, count + 1)
     return d
 end
 
 function delete!(d::Dict, key)
-    at = find_slot(d, key, hash_code(key))
-    entry = d.slots[at] & ENTRY_MASK
+    at, entry = find_slot(d, key, hash_code(key))
     entry == 0 && return d
-    free_slot!(d.slots, at - 1)
-    d.live[entry] = false
+    free_slot!(d.slots, d.codes, at - 1)
+    d.codes[entry] = 0x00000000
     d.count -= 1
     entry == d.oldest && (d.oldest = next_live(d, entry))
-    if entry == length(d.live)
-        while entry > 0 && !d.live[entry]
+    if entry == length(d.codes)
+        while entry > 0 && is_gap(d, entry)
             entry -= 1
         end
         keep_entries!(d, entry)
@@ -167,18 +166,18 @@ function delete!(d::Dict, key)
 end
 
 # Moves later slots of the same run back into the hole, so that no search ends at it too early.
-function free_slot!(slots::Vector{Int}, hole::Int)
+function free_slot!(slots::Vector{UInt32}, codes::Vector{UInt32}, hole::Int)
     mask = length(slots) - 1
     at = (hole + 1) & mask
-    while slots[at+1] != 0
-        displacement = (at - lshr_int(slots[at+1], ENTRY_BITS)) & mask
+    while (entry = wrap_int(Int, slots[at+1]) & mask) != 0
+        displacement = (at - wrap_int(Int, codes[entry])) & mask
         if displacement >= (at - hole) & mask
             slots[hole+1] = slots[at+1]
             hole = at
         end
         at = (at + 1) & mask
     end
-    slots[hole+1] = 0
+    slots[hole+1] = 0x00000000
     return slots
 end
 
@@ -190,23 +189,27 @@ function pop!(d::Dict{K,V}) where {K,V}
 end
 
 function empty!(d::Dict)
-    d.slots = array_new(Vector{Int}, FEWEST_SLOTS)
+    d.slots = array_new(Vector{UInt32}, FEWEST_SLOTS)
     d.count = 0
     return keep_entries!(d, 0)
 end
 
-function sizehint!(d::Dict, n::Integer)
-    size = length(d.slots)
-    while size >> 1 < min(n, ENTRY_MASK >> 2)
+function sizehint!(d::Dict, n::Integer; shrink::Bool = true)
+    size, wanted = length(d.slots), Int(min(n, MOST_SLOTS >> 1))
+    wanted <= size >> 1 && return d
+    while size >> 1 < wanted
         size *= 2
     end
-    return size > length(d.slots) ? resize_slots!(d, size) : d
+    array_reserve!(d.keys, wanted)
+    array_reserve!(d.values, wanted)
+    array_reserve!(d.codes, wanted)
+    return rebuild!(d, size)
 end
 
 copy(d::Dict{K,V}) where {K,V} = Dict{K,V}(d)
 
 function next_live(d::Dict, entry::Int)
-    while entry <= length(d.live) && !d.live[entry]
+    while entry <= length(d.codes) && is_gap(d, entry)
         entry += 1
     end
     return entry
@@ -214,5 +217,5 @@ end
 
 function iterate(d::Dict{K,V}, from::Int = d.oldest) where {K,V}
     entry = next_live(d, from)
-    return entry > length(d.live) ? nothing : (new_struct(Pair{K,V}, d.keys[entry], d.values[entry]), entry + 1)
+    return entry > length(d.codes) ? nothing : (new_struct(Pair{K,V}, d.keys[entry], d.values[entry]), entry + 1)
 end

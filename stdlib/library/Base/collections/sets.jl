@@ -16,6 +16,8 @@ struct Set{T} <: AbstractSet{T}
 end
 
 Set{T}(itr) where {T} = union!(Set{T}(), itr)
+# The items may be mostly repeats, so only so much room is made ahead.
+Set{T}(items::Array) where {T} = union!(sizehint!(Set{T}(), min(length(items), 65536)), items)
 Set() = Set{Any}()
 Set(itr) = IteratorEltype(itr) isa HasEltype ? Set{eltype(itr)}(itr) : Set(collect(itr))
 
@@ -42,7 +44,7 @@ function empty!(s::KeyedSet)
     return s
 end
 
-function sizehint!(s::Set, n::Integer)
+function sizehint!(s::Set, n::Integer; shrink::Bool = true)
     sizehint!(s.dict, n)
     return s
 end

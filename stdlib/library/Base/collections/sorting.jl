@@ -4,7 +4,7 @@ export sort, sort!, sortperm, sortperm!, sortslices, issorted, partialsort, part
 export searchsorted, searchsortedfirst, searchsortedlast, insorted, isperm, invperm, permute!, invpermute!
 export InsertionSort, MergeSort, QuickSort, PartialQuickSort, partialsortperm!
 
-# A stable merge sort meets the promises of every algorithm that can be asked for.
+# A stable sort in O(n log n) meets the promises of every algorithm that can be asked for.
 struct SortAlgorithm end
 
 "A choice for the `alg` keyword of `sort`. Every choice sorts stably in O(n log n)."
@@ -40,53 +40,10 @@ sort(t::NTuple{N,Any}; kw...) where {N} = Tuple(sort!(collect(t); kw...))::NTupl
 sort(r::AbstractRange; kw...) = !isempty(kw) ? sort!(collect(r); kw...) : is_descending(r) ? reverse(r) : r
 sort(r::AbstractUnitRange; kw...) = isempty(kw) ? r : sort!(collect(r); kw...)
 
-const LONGEST_INSERTION_SORT = 12
-
-sort_with!(v::Vector, order) = merge_sort!(v, order)
+sort_with!(v::Vector, order) = stable_sort!(v, order)
 sort_with!(v::Vector{T}, order::Directed{ForwardOrdering}) where {T<:Union{Int,UInt,Float64,String}} =
-    !isconcretetype(T) ? merge_sort!(v, order) : order.reversed ? reverse!(sort_built_in!(v)) : sort_built_in!(v)
+    !isconcretetype(T) ? stable_sort!(v, order) : order.reversed ? reverse!(sort_built_in!(v)) : sort_built_in!(v)
 sort_with!(v::AbstractVector, order) = copyto!(v, sort_with!(collect(v), order))
-
-function insertion_sort!(v::Vector, from::Int, to::Int, order)
-    for i in from+1:to
-        x = v[i]
-        hole = i
-        while hole > from && lt(order, x, v[hole-1])
-            v[hole] = v[hole-1]
-            hole -= 1
-        end
-        v[hole] = x
-    end
-    return v
-end
-
-function merge_sort!(v::Vector, order)
-    n = length(v)
-    return n <= LONGEST_INSERTION_SORT ? insertion_sort!(v, 1, n, order) :
-        merge_sort!(v, 1, n, order, similar(v, n - n >> 1))
-end
-
-function merge_sort!(v::Vector, from::Int, to::Int, order, spare::Vector)
-    to - from < LONGEST_INSERTION_SORT && return insertion_sort!(v, from, to, order)
-    middle = (from + to) >>> 1
-    merge_sort!(v, from, middle, order, spare)
-    merge_sort!(v, middle + 1, to, order, spare)
-    lt(order, v[middle+1], v[middle]) || return v
-
-    moved = middle - from + 1
-    array_copy!(spare, 1, v, from, moved)
-    left, right, at = 1, middle + 1, from
-    while left <= moved && right <= to
-        a, b = spare[left], v[right]
-        # Which side wins can't be predicted, so a branch would be slow.
-        takes_right = lt(order, b, a)::Bool
-        v[at] = ifelse(takes_right, b, a)
-        right += takes_right
-        left += !takes_right
-        at += 1
-    end
-    return array_copy!(v, at, spare, left, moved - left + 1)
-end
 
 "The indices that would sort `v`. It takes the keywords of `sort!`."
 sortperm(v::AbstractVector; kw...) = sort_with!(collect(eachindex(v)), IndexOrdering(ordering(; kw...), v))

@@ -60,6 +60,17 @@ eachrsplit(s::AbstractString, delimiter...; keywords...) = reverse!(rsplit(s, de
 join(items, delimiter = "") = sprint(join, items, delimiter)
 join(items, delimiter, last) = sprint(join, items, delimiter, last)
 join(items::Array{<:Plain}, delimiter::Plain = "") = text_join(items, delimiter)
+
+# An array holds substrings inline, and the kernel would have to put each on the heap to read it.
+function join(items::Array{SubString{String}}, delimiter::Plain = "")
+    count = length(items)
+    wholes, spans = array_new(Array{String,1}, count), array_new(Array{Int,1}, 2count)
+    for i in 1:count
+        item = items[i]
+        wholes[i], spans[2i-1], spans[2i] = whole(item), byte_offset(item), ncodeunits(item)
+    end
+    return text_join_spans(wholes, spans, delimiter)
+end
 function join(io::IO, items, delimiter = "")
     is_first = true
     for item in items

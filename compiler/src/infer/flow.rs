@@ -7,7 +7,6 @@ use fourtrack_runtime::{BindingId, MethodId, Outcome, Resolved, Runtime, Type, V
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::calls::Verdict;
 use super::lattice::join_types;
 use super::primitives::conduct_of;
 use super::{Callee, Case, Conduct, Inference, Lattice, Resolution, VersionId};
@@ -48,8 +47,7 @@ pub(crate) struct Analysis {
     values: SecondaryMap<Var, Lattice>,
     /// `None` for a block that is never reached.
     entries: SecondaryMap<Block, Option<Refinements>>,
-    /// The last verdict on each call, and the arguments that it was for.
-    verdicts: FxHashMap<Var, (Arguments, Verdict)>,
+    resolutions: FxHashMap<Var, Resolution>,
     tests: FxHashMap<Var, Test>,
     /// The blocks that can only end by throwing.
     doomed: SecondaryMap<Block, bool>,
@@ -97,7 +95,7 @@ impl Analysis {
     }
 
     pub fn resolution(&self, var: Var) -> Option<&Resolution> {
-        self.verdicts.get(&var)?.1.resolution.as_ref()
+        self.resolutions.get(&var)
     }
 
     pub(super) fn has_dynamic_calls(&self, ir: &Ir) -> bool {
@@ -179,6 +177,8 @@ struct Flow<'a> {
     ir: &'a Ir,
     analysis: Analysis,
     changes: SecondaryMap<Var, u8>,
+    /// The arguments that each call was last looked at with.
+    judged: SecondaryMap<Var, Option<Arguments>>,
     /// Something was learned that a block which has been passed needs to know.
     is_stale: bool,
 }
@@ -191,7 +191,8 @@ impl<'a> Inference<'a> {
         analysis.entries[Block::ENTRY] = Some(Refinements::new());
         analysis.doomed = self.doomed_blocks(ir)?;
         analysis.unsettled = unsettled_statements(ir);
-        let mut flow = Flow { inference: self, ir, analysis, changes: SecondaryMap::new(), is_stale: true };
+        let (changes, judged) = (SecondaryMap::new(), SecondaryMap::with_capacity(ir.vars.len()));
+        let mut flow = Flow { inference: self, ir, analysis, changes, judged, is_stale: true };
         while std::mem::take(&mut flow.is_stale) {
             flow.analysis.result = Lattice::BOTTOM;
             ir.blocks.keys().try_for_each(|block| flow.visit(block))?;
@@ -297,9 +298,10 @@ impl Flow<'_> {
         let (inference, statement) = (self.inference, &self.ir.vars[var]);
         let (vm, settled) = (inference.vm, self.analysis.is_settled(var));
         let args = self.analysis.all_at(vm, block, &statement.args);
-        if let Some((_, verdict)) = self.analysis.verdicts.get(&var).filter(|(earlier, _)| *earlier == args) {
-            return Ok(verdict.result.clone());
+        if self.judged[var].as_ref() == Some(&args) {
+            return Ok(self.analysis.values[var].clone());
         }
+        self.judged[var] = None;
         let verdict = match statement.op {
             _ if args.iter().any(Lattice::is_bottom) => Lattice::BOTTOM.into(),
             Op::Copy | Op::SetGlobal(_) => return Ok(args[0].clone()),
@@ -325,8 +327,11 @@ impl Flow<'_> {
             Some(test) => self.analysis.tests.insert(var, test),
             None => self.analysis.tests.remove(&var),
         };
-        let result = verdict.result.clone();
-        self.analysis.verdicts.insert(var, (args, verdict));
-        Ok(result)
+        match verdict.resolution {
+            Some(resolution) => self.analysis.resolutions.insert(var, resolution),
+            None => self.analysis.resolutions.remove(&var),
+        };
+        self.judged[var] = Some(args);
+        Ok(verdict.result)
     }
 }

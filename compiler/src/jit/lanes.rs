@@ -30,6 +30,8 @@ impl Emitter<'_> {
             Combine::And if ty != Type::BOOL => u64::MAX,
             Combine::Multiply | Combine::And => 1,
             Combine::Add | Combine::Or | Combine::Xor => 0,
+            Combine::Min(format) => u64::MAX >> (64 - format.bits + u32::from(format.signed)),
+            Combine::Max(format) => u64::from(format.signed) << (format.bits - 1),
         };
         self.constant(machine, bits)
     }
@@ -43,6 +45,10 @@ impl Emitter<'_> {
             (Combine::And, _) => self.ins().band(x, y),
             (Combine::Or, _) => self.ins().bor(x, y),
             (Combine::Xor, _) => self.ins().bxor(x, y),
+            (Combine::Min(format), _) if format.signed => self.ins().smin(x, y),
+            (Combine::Min(_), _) => self.ins().umin(x, y),
+            (Combine::Max(format), _) if format.signed => self.ins().smax(x, y),
+            (Combine::Max(_), _) => self.ins().umax(x, y),
         }
     }
 
@@ -81,7 +87,7 @@ impl Function<'_, '_> {
         let groups = if lanes.independence.throwing.is_empty() { GROUPS } else { 1 };
         let mut values = FxHashMap::default();
         for &operand in &lanes.needed {
-            if operand.var().is_none_or(|var| !plan.found.blocks.iter().any(|&block| self.defines(block, var))) {
+            if operand.var().is_none_or(|var| !self.plans.is_defined_in(plan, var)) {
                 let scalar = self.scalar(operand);
                 let vector = self.code.spread(scalar, integers);
                 values.insert(operand, self.code.anchor(vector));
@@ -100,8 +106,8 @@ impl Function<'_, '_> {
             let left = if stride > 0 { code.ins().isub(last, counter) } else { code.ins().isub(counter, last) };
             code.ins().icmp_imm_u(IntCC::UnsignedGreaterThanOrEqual, left, stride.abs())
         };
-        let shares_memory = self.share_memory(&lanes.independence);
-        self.aside_if(shares_memory, |function| {
+        let is_dependent = self.breaks_independence(counted, &lanes.independence, last);
+        self.aside_if(is_dependent, |function| {
             function.raise(notes.declined);
             function.code.ins().jump(done, &block_args(&state));
         });
@@ -143,10 +149,6 @@ impl Function<'_, '_> {
         self.define(counted.counter, counter);
     }
 
-    pub fn defines(&self, block: Block, var: Var) -> bool {
-        self.ir.blocks[block].params.contains(&var) || self.ir.blocks[block].statements.contains(&var)
-    }
-
     /// Runs every block for all lanes, and returns the new parts of the reductions.
     fn translate_group(&mut self, group: &mut Group, give_up: clif::Block, state: &[clif::Value]) -> Vec<clif::Value> {
         let (ir, found, counted) = (self.ir, &group.plan.found, &group.plan.counted);
@@ -164,7 +166,7 @@ impl Function<'_, '_> {
             ir.blocks[block].statements.iter().for_each(|&var| self.lane_statement(group, var, mask));
             for (number, edge) in ir.blocks[block].exit.edges().enumerate() {
                 let mask = match ir.blocks[block].exit {
-                    Exit::Branch { condition, .. } if block != counted.test => {
+                    Exit::Branch { condition, .. } if !counted.is_test(block) => {
                         let holds = if number == 0 {
                             group.values[&condition]
                         } else {
@@ -191,7 +193,7 @@ impl Function<'_, '_> {
                         .get(&edge.target)
                         .map_or(mask, |&earlier| earlier.zip(mask).map(|(a, b)| self.code.ins().bor(a, b)));
                     group.masks.insert(edge.target, joined);
-                } else if let Some(mask) = mask.filter(|_| block != counted.test) {
+                } else if let Some(mask) = mask.filter(|_| !counted.is_test(block)) {
                     let throws = self.code.ins().vany_true(mask);
                     self.code.branch_off(throws, give_up, state);
                 }

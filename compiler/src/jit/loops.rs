@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::emit::{Held, Region, block_args};
 use super::function::Function;
-use crate::optimize::{Counted, Independence, Linear, Plan};
+use crate::optimize::{Counted, Independence, Limit, Linear, Plan};
 
 /// An element lies at `base + counter * stride + offset`.
 #[derive(Clone, Copy)]
@@ -57,7 +57,7 @@ impl<'e> Function<'_, 'e> {
         let (counted, params) = (&plan.counted, &self.ir.blocks[plan.found.header].params);
         let firsts: Vec<clif::Value> = params.iter().flat_map(|&param| self.held(param.into()).registers).collect();
         let (as_written, passed) = self.code.block_like(&firsts);
-        let (last, is_irregular) = self.check_range(counted);
+        let (last, is_irregular) = self.check_range(counted, &counted.end);
         let exceeds = self.exceeds_bounds(plan, last);
         let fails = self.code.ins().bor(is_irregular, exceeds);
         self.code.branch_off(fails, as_written, &firsts);
@@ -114,8 +114,7 @@ impl<'e> Function<'_, 'e> {
             let position =
                 params.iter().position(|&param| param == counted.counter).expect("the counter is a parameter");
             let next = self.scalar(edge.args[position]);
-            let left =
-                if counted.step > 0 { self.code.ins().isub(last, next) } else { self.code.ins().isub(next, last) };
+            let left = self.span(counted, next, last);
             let (is_past, passed) =
                 (self.code.ins().icmp_imm_s(IntCC::SignedLessThan, left, 0), self.registers_for(edge));
             self.code.branch_off(is_past, as_written, &passed);
@@ -162,15 +161,21 @@ impl<'e> Function<'_, 'e> {
         total
     }
 
+    /// How far it is from one value of the counter to a later one.
+    fn span(&mut self, counted: &Counted, from: clif::Value, to: clif::Value) -> clif::Value {
+        if counted.step > 0 { self.code.ins().isub(to, from) } else { self.code.ins().isub(from, to) }
+    }
+
     /// The counter's last value, and whether it fails to get there in fewer than 2^32 turns.
-    pub fn check_range(&mut self, counted: &Counted) -> (clif::Value, clif::Value) {
+    pub fn check_range(&mut self, counted: &Counted, end: &Limit) -> (clif::Value, clif::Value) {
         let first = self.scalar(counted.counter.into());
-        let last = self.evaluate(&counted.last, counted.counter, first);
-        let span = if counted.step > 0 { self.code.ins().isub(last, first) } else { self.code.ins().isub(first, last) };
+        let last = self.evaluate(&end.last, counted.counter, first);
+        let span = self.span(counted, first, last);
         let mut excess = self.code.ins().ushr_imm_u(span, 32);
-        if counted.guard.is_some() {
-            // Near the ends of `Int`, the counter could wrap around before it passes the last value.
-            let centred = self.code.ins().iadd_imm_s(last, 1 << 62);
+        if let Some(bound) = &end.bound {
+            // Near the ends of `Int`, what is compared could wrap around on its way to the bound.
+            let bound = self.evaluate(bound, counted.counter, first);
+            let centred = self.code.ins().iadd_imm_s(bound, 1 << 62);
             let is_extreme = self.code.ins().ushr_imm_u(centred, 63);
             excess = self.code.ins().bor(excess, is_extreme);
         } else if counted.step.abs() > 1 && counted.earlier_tests.is_empty() {
@@ -184,12 +189,12 @@ impl<'e> Function<'_, 'e> {
     fn exceeds_bounds(&mut self, plan: &Plan, last: clif::Value) -> clif::Value {
         let (counter, first) = (plan.counted.counter, self.scalar(plan.counted.counter.into()));
         // Indices that differ only by a small constant need a check of the lowest and the highest.
-        type Place = (Operand, usize, usize, Linear);
+        type Place = (Operand, usize, usize, Linear, bool);
         let mut groups: Vec<(Place, [i64; 2])> = Vec::new();
         for access in &plan.regular {
             for (dimension, mut index) in access.indices.iter().flatten().cloned().enumerate() {
                 let near = take_small_constant(&mut index);
-                let key = (access.array, access.indices.len(), dimension, index);
+                let key = (access.array, access.indices.len(), dimension, index, access.skips_last);
                 match groups.iter_mut().find(|(known, _)| *known == key) {
                     Some((_, [lowest, highest])) => (*lowest, *highest) = (near.min(*lowest), near.max(*highest)),
                     None => groups.push((key, [near; 2])),
@@ -197,7 +202,8 @@ impl<'e> Function<'_, 'e> {
             }
         }
         let mut exceeds = self.code.constant(I8, 0);
-        for ((array, dimensions, dimension, index), [lowest, highest]) in groups {
+        for ((array, dimensions, dimension, index, skips_last), [lowest, highest]) in groups {
+            let last = if skips_last { self.code.ins().iadd_imm_s(last, -plan.counted.step) } else { last };
             let (array, slope) = (self.scalar(array), index.slope(counter) * plan.counted.step);
             let extent = self.extent(array, dimensions, dimension);
             let mut ends = if slope < 0 {
@@ -262,9 +268,21 @@ impl<'e> Function<'_, 'e> {
         self.code.ins().iadd_imm_s(address, stream.offset)
     }
 
-    /// Whether some arrays that must be apart share a buffer.
-    pub fn share_memory(&mut self, independence: &Independence) -> clif::Value {
-        let mut shares = self.code.constant(I8, 0);
+    /// Whether another test ends the loop before `last`, or some arrays that must be apart share a buffer.
+    pub fn breaks_independence(
+        &mut self,
+        counted: &Counted,
+        independence: &Independence,
+        last: clif::Value,
+    ) -> clif::Value {
+        let (mut breaks, first) = (self.code.constant(I8, 0), self.scalar(counted.counter.into()));
+        for end in &counted.other_ends {
+            let (its_last, is_irregular) = self.check_range(counted, end);
+            let (its_span, span) = (self.span(counted, first, its_last), self.span(counted, first, last));
+            let is_sooner = self.code.ins().icmp(IntCC::UnsignedLessThan, its_span, span);
+            let may_end = self.code.ins().bor(is_irregular, is_sooner);
+            breaks = self.code.ins().bor(breaks, may_end);
+        }
         for &(a, b, may_be_same) in &independence.apart {
             let arrays = [a, b].map(|array: Operand| self.scalar(array));
             let buffers = arrays.map(|array| self.header(array, offsets::ARRAY_BUFFER));
@@ -273,8 +291,8 @@ impl<'e> Function<'_, 'e> {
                 let differ = self.code.ins().icmp(IntCC::NotEqual, arrays[0], arrays[1]);
                 overlap = self.code.ins().band(overlap, differ);
             }
-            shares = self.code.ins().bor(shares, overlap);
+            breaks = self.code.ins().bor(breaks, overlap);
         }
-        shares
+        breaks
     }
 }

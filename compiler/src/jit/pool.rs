@@ -4,6 +4,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
+use fourtrack_runtime::IntegerFormat;
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
 use crate::Vm;
@@ -59,6 +60,8 @@ impl Run<'_> {
                 Combine::And => *whole & part,
                 Combine::Or => *whole | part,
                 Combine::Xor => *whole ^ part,
+                &Combine::Min(format) => std::cmp::min_by_key(*whole, part, |&word| rank(format, word)),
+                &Combine::Max(format) => std::cmp::max_by_key(*whole, part, |&word| rank(format, word)),
             };
         }
         answer == 0
@@ -97,6 +100,11 @@ impl Run<'_> {
             work();
         });
     }
+}
+
+/// Orders words as the integers in their low bits are ordered.
+fn rank(format: IntegerFormat, word: u64) -> u64 {
+    word << (64 - format.bits) ^ u64::from(format.signed) << 63
 }
 
 /// The calling thread works too. Without a second core, or if the system refuses, there are no helpers.

@@ -14,7 +14,7 @@ use super::function::{Function, Source};
 use super::pool::{Job, run_job};
 use crate::Vm;
 use crate::infer::Version;
-use crate::optimize::{Independence, Notes, Optimized, Plan, Plans, operands_of};
+use crate::optimize::{Independence, Notes, Optimized, Plan, Plans};
 
 /// What a worker answers when an errand is to throw. Its record holds the errand's words, and last its address.
 const MUST_THROW: u64 = 1;
@@ -85,15 +85,17 @@ impl Vm {
 impl<'e> Function<'_, 'e> {
     /// What the loop uses from outside, in the order of its worker's context.
     fn inputs(&self, plan: &Plan) -> Vec<Var> {
-        let used = plan.found.blocks.iter().flat_map(|&block| operands_of(self.ir, block)).filter_map(Operand::var);
+        let used = plan.found.blocks.iter().flat_map(|&block| self.ir.operands_of(block)).filter_map(Operand::var);
         let plans = self.plans.by_header.values().filter(|inner| plan.found.contains(inner.found.header));
         let sums = plans.flat_map(|inner| {
-            inner.regular.iter().flat_map(|access| access.indices.iter().flatten()).chain([&inner.counted.last])
+            let ends = inner.counted.other_ends.iter().chain([&inner.counted.end]);
+            let indices = inner.regular.iter().flat_map(|access| access.indices.iter().flatten());
+            indices.chain(ends.flat_map(|end| end.bound.iter().chain([&end.last])))
         });
         let mut inputs: Vec<Var> = used.chain(sums.flat_map(|sum| &sum.terms).map(|&(var, _)| var)).collect();
         inputs.sort_unstable();
         inputs.dedup();
-        inputs.retain(|&var| !plan.found.blocks.iter().any(|&block| self.defines(block, var)));
+        inputs.retain(|&var| !self.plans.is_defined_in(plan, var));
         inputs
     }
 
@@ -166,9 +168,7 @@ impl<'e> Function<'_, 'e> {
         if plan.found.contains(edge.target) {
             return false;
         }
-        let is_defined = |&var: &Var| {
-            plan.found.blocks.iter().any(|&home| self.defines(home, var) && self.plans.dominates(home, self.block))
-        };
+        let is_defined = |&var: &Var| self.plans.is_defined_in(plan, var) && self.plans.is_defined_by(self.block, var);
         let carried: Vec<Var> = plan
             .escaping
             .iter()
@@ -191,8 +191,9 @@ impl<'e> Function<'_, 'e> {
             [counted.counter].into_iter().chain(independence.reductions.iter().map(|&(param, _)| param)).collect();
         let firsts = self.registers_of(&params);
         let (done, reached) = self.code.block_like(&firsts);
-        let ((last, is_irregular), shares_memory) = (self.check_range(counted), self.share_memory(independence));
-        let is_unsafe = self.code.ins().bor(is_irregular, shares_memory);
+        let (last, is_irregular) = self.check_range(counted, &counted.end);
+        let is_dependent = self.breaks_independence(counted, independence, last);
+        let is_unsafe = self.code.ins().bor(is_irregular, is_dependent);
         self.aside_if(is_unsafe, |function| {
             function.raise(notes.declined);
             function.code.ins().jump(done, &super::emit::block_args(&firsts));

@@ -4,8 +4,6 @@ use cranelift_entity::EntityRef;
 use fourtrack_runtime::ir::{Block, Cfg, Exit, Inlined, Ir, Op, Operand, Place, Slot, Statement, Var};
 use fourtrack_runtime::{Inlining, Intrinsic, Outcome, Runtime};
 
-use fourtrack_runtime::primitives::Mark;
-
 use super::edit::{cut_out, jump};
 use super::loops;
 use crate::infer::{Analysis, Inference, Lattice, Version, VersionId};
@@ -28,9 +26,7 @@ pub(super) fn run(inference: Inference, ir: &mut Ir, caller: &Version) -> Outcom
         return Ok(false);
     }
     // Threads and lanes take no loop that has a call in it.
-    let is_marked = ir
-        .statements()
-        .any(|(_, statement)| matches!(loops::intrinsic_of(statement), Intrinsic::Mark(Mark::Threads | Mark::Lanes)));
+    let is_marked = ir.statements().any(|(_, statement)| loops::is_wish(statement));
     let depths = loops::depths(&Cfg::new(ir));
     // The code of a continuation runs once, apart from its loops.
     let continuation = vm.specialization(caller.specialization).inherited.is_some();

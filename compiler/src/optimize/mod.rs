@@ -23,7 +23,7 @@ use fourtrack_runtime::{Outcome, World};
 pub(crate) use hints::Hints;
 pub(crate) use inline::splice;
 pub(crate) use loops::{
-    Combine, Counted, Independence, Lanes, Linear, Notes, Plan, Plans, operands_of, plan, way_into,
+    Combine, Counted, Independence, Lanes, Limit, Linear, Notes, Plan, Plans, is_wish, plan, way_into,
 };
 
 use crate::infer::{Analysis, Inference, Version, in_ssa};
@@ -141,6 +141,16 @@ fn optimize(inference: Inference, version: &Version) -> Outcome<Optimized> {
     }
     let hoisted = loops::hoist::run(vm, &mut ir, &analysis);
     if checked("hoisting", &ir, hoisted)? {
+        analysis = settle(&mut ir)?;
+    }
+    let has_wish = ir.statements().any(|(_, statement)| is_wish(statement));
+    for _ in (0..MOST_ROUNDS).take_while(|_| has_wish) {
+        let reshaped = dead::run(vm, &mut ir, &analysis)
+            || loops::reshape::run(vm, &mut ir, &analysis)
+            || loops::hoist::run(vm, &mut ir, &analysis);
+        if !checked("reshaping loops", &ir, reshaped)? {
+            break;
+        }
         analysis = settle(&mut ir)?;
     }
     vm.show_stage("show_after_optimization", specialization, &ir, &analysis)?;

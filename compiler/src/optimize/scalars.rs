@@ -4,14 +4,14 @@
 use cranelift_entity::SecondaryMap;
 use fourtrack_runtime::ir::{Block, Ir, Op, Operand, Operands, Slot, Var, promote_slots};
 use fourtrack_runtime::primitives::TUPLE;
-use fourtrack_runtime::{Intrinsic, Runtime};
+use fourtrack_runtime::{Intrinsic, Runtime, Storage};
 use rustc_hash::FxHashMap;
 
-use super::edit::definition;
+use super::edit::{Emitter, definition};
 use crate::infer::{Analysis, assigned_field, constructed_type};
 
 pub(super) fn run(rt: &Runtime, ir: &mut Ir, analysis: &Analysis) -> bool {
-    dissolve_objects(rt, ir, analysis) || split_tuple_params(rt, ir)
+    dissolve_objects(rt, ir, analysis) || remake_first_tuples(rt, ir, analysis) | split_tuple_params(rt, ir)
 }
 
 fn items_in_sight(rt: &Runtime, ir: &Ir, operand: Operand) -> Option<Operands> {
@@ -21,6 +21,33 @@ fn items_in_sight(rt: &Runtime, ir: &Ir, operand: Operand) -> Option<Operands> {
     definition(ir, operand)
         .filter(|making| matches!(making.op, Op::Primitive(primitive) if *primitive == TUPLE))
         .map(|making| making.args.clone())
+}
+
+/// A loop that makes a small tuple for its next turn may get the first one whole, as an argument. That one is taken
+/// apart and made again, so that its items are in sight too.
+fn remake_first_tuples(rt: &Runtime, ir: &mut Ir, analysis: &Analysis) -> bool {
+    let count = ir.vars.len();
+    let mut is_made_in_loop: SecondaryMap<Var, bool> = SecondaryMap::new();
+    for block in ir.blocks.keys().rev() {
+        let (mut exit, mut made) = (ir.blocks[block].exit.clone(), Vec::new());
+        for edge in exit.edges_mut().filter(|edge| ir.blocks[edge.target].handler.is_none()).collect::<Vec<_>>() {
+            for (param, arg) in ir.blocks[edge.target].params.clone().into_iter().zip(&mut edge.args) {
+                let is_in_sight = items_in_sight(rt, ir, *arg).is_some();
+                is_made_in_loop[param] |= is_in_sight && edge.target <= block;
+                let ty = analysis.of(param.into()).leaf(rt).filter(|&ty| analysis.of(*arg).ty() == ty);
+                if let Some(ty) = ty.filter(|_| is_made_in_loop[param] && !is_in_sight && edge.target > block)
+                    && rt.layout(ty).storage == Storage::Inline
+                {
+                    let mut code = Emitter { place: ir.blocks[block].exit_place, ir, made: &mut made };
+                    let items = code.fields(*arg, 0..rt.types.field_types(ty).len());
+                    *arg = code.primitive(&TUPLE, &items);
+                }
+            }
+        }
+        ir.blocks[block].statements.extend(made);
+        ir.blocks[block].exit = exit;
+    }
+    ir.vars.len() > count
 }
 
 fn split_tuple_params(rt: &Runtime, ir: &mut Ir) -> bool {

@@ -2,12 +2,12 @@
 
 use std::cell::RefCell;
 
-use fourtrack_runtime::ir::{self, Annotations, Ir, Op, OriginKind};
-use fourtrack_runtime::primitives::Mark;
-use fourtrack_runtime::{Intrinsic, MethodId, Outcome, Type};
+use fourtrack_runtime::ir::{self, Annotations, Ir, OriginKind};
+use fourtrack_runtime::{MethodId, Outcome, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Subject;
+use crate::optimize::is_wish;
 use crate::specialize::{Assumptions, Specialization, Worlds, fold_globals};
 use crate::{Tier, Vm};
 
@@ -67,8 +67,7 @@ impl Vm {
 
     /// Whether this is the program's code, and has a hint that only machine code can follow.
     pub(crate) fn asks_for_machine_code(&self, Specialization { ir, .. }: &Specialization) -> bool {
-        let asks = |op: &Op| matches!(op, Op::Primitive(it) if matches!(it.intrinsic, Intrinsic::Mark(Mark::Threads | Mark::Lanes)));
-        !self.is_library(ir.origin.module) && ir.statements().any(|(_, statement)| asks(&statement.op))
+        !self.is_library(ir.origin.module) && ir.statements().any(|(_, statement)| is_wish(statement))
     }
 
     /// The tier that the overlays of a context insist on.

@@ -127,7 +127,7 @@ pub struct Heap {
     stats: Cell<HeapStats>,
 }
 
-const SMALLEST_BUDGET: usize = 4 << 20;
+const SMALLEST_BUDGET: usize = 2 << 20;
 
 impl Heap {
     pub(crate) fn new(ledger: Rc<Ledger>) -> Heap {

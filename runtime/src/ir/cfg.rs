@@ -145,16 +145,7 @@ impl Liveness {
         for &block in &cfg.order {
             let data = &ir.blocks[block];
             data.params.iter().chain(&data.statements).for_each(|&var| home[var] = Some(block));
-            let listed = data
-                .statements
-                .iter()
-                .flat_map(|&var| &ir.vars[var].args)
-                .chain(data.handler.iter().flat_map(|edge| &edge.args));
-            listed
-                .copied()
-                .chain(data.exit.operands())
-                .filter_map(Operand::var)
-                .for_each(|var| used_in[var].push(block));
+            ir.operands_of(block).filter_map(Operand::var).for_each(|var| used_in[var].push(block));
         }
         let mut live: SecondaryMap<Block, Vec<Var>> = SecondaryMap::new();
         for (var, waiting) in used_in.iter_mut() {

@@ -350,14 +350,18 @@ impl Ir {
         }
     }
 
+    /// All that a block uses.
+    pub fn operands_of(&self, block: Block) -> impl Iterator<Item = Operand> {
+        let data = &self.blocks[block];
+        let in_statements = data.statements.iter().flat_map(|&var| &self.vars[var].args);
+        let in_handler = data.handler.iter().flat_map(|edge| &edge.args);
+        in_statements.chain(in_handler).copied().chain(data.exit.operands())
+    }
+
     pub fn use_counts(&self) -> SecondaryMap<Var, u32> {
         let mut counts = SecondaryMap::with_capacity(self.vars.len());
-        for block in self.blocks.values() {
-            let in_statements = block.statements.iter().flat_map(|&var| &self.vars[var].args);
-            let in_handler = block.handler.iter().flat_map(|edge| &edge.args);
-            let operands = in_statements.chain(in_handler).copied().chain(block.exit.operands());
-            operands.filter_map(Operand::var).for_each(|var| counts[var] += 1);
-        }
+        let operands = self.blocks.keys().flat_map(|block| self.operands_of(block));
+        operands.filter_map(Operand::var).for_each(|var| counts[var] += 1);
         counts
     }
 

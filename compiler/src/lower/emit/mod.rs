@@ -170,8 +170,15 @@ impl<'a> Emitter<'a> {
             Term::IsDefined(Name::Local(variable)) => self.is_assigned(variable, span),
             Term::IsDefined(Name::Global(binding)) => self.on_global(&IS_DEFINED, binding, None, span),
             Term::Call { sight, ref args, ref passing } => {
-                let (reach, args) = (self.reach(sight, args[0]), self.values(args)?);
-                self.push(Op::Call { reach, passing: passing.clone() }, &args, span)
+                let (reach, is_chain) = (self.reach(sight, args[0]), passing.is_none() && self.is_chain(args));
+                let args = self.values(args)?;
+                match reach {
+                    // The methods for three and more terms show their arithmetic, which here is the library's own.
+                    Reach::Quiet if is_chain => args[2..]
+                        .iter()
+                        .fold(args[1], |so_far, &term| self.push(Op::call(reach), &[args[0], so_far, term], span)),
+                    _ => self.push(Op::Call { reach, passing: passing.clone() }, &args, span),
+                }
             }
             Term::Primitive(primitive, ref args) => {
                 self.values(args).map(|args| self.primitive(primitive, &args, span))?
@@ -205,6 +212,12 @@ impl<'a> Emitter<'a> {
             Sight::Spelled if self.rt.is_library(self.unit.module) && !self.was_passed_in(callee) => Reach::Quiet,
             Sight::Spelled | Sight::Shown => Reach::Seen,
         }
+    }
+
+    /// Whether a call is a sum or a product of three or more terms.
+    fn is_chain(&self, args: &[TermId]) -> bool {
+        let &Term::Get { name: Name::Global(binding), .. } = self.unit.term(args[0]) else { return false };
+        args.len() > 3 && matches!(self.rt.text(self.rt.binding(binding).name), "+" | "*")
     }
 
     /// Whether a callee is held by a variable, or by a field or an element of one.

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use cranelift_entity::SecondaryMap;
-use fourtrack_runtime::ir::{Block, Cfg, Exit, Ir, Operand, Var};
+use fourtrack_runtime::ir::{Block, Cfg, Edge, Exit, Ir, Operand, Var};
 use fourtrack_runtime::primitives::{ArrayOp, IntOp};
 use fourtrack_runtime::{Intrinsic, Member, Runtime, Shape, Type};
 
@@ -24,7 +24,11 @@ pub(crate) struct Linear {
 }
 
 impl Linear {
-    fn plus(mut self, other: &Linear, factor: i64) -> Linear {
+    pub(super) fn of(var: Var) -> Linear {
+        Linear { terms: vec![(var, 1)], constant: 0 }
+    }
+
+    pub(super) fn plus(mut self, other: &Linear, factor: i64) -> Linear {
         self.constant = self.constant.wrapping_add(other.constant.wrapping_mul(factor));
         for &(var, more) in &other.terms {
             match self.terms.binary_search_by_key(&var, |&(var, _)| var) {
@@ -47,15 +51,33 @@ pub(crate) struct Counted {
     /// A parameter of the header.
     pub counter: Var,
     pub step: i64,
-    pub last: Linear,
     pub latch: Block,
-    /// The block whose branch ends the loop.
-    pub test: Block,
-    /// In a `while` loop the counter passes `last`, and is within it only in what this block dominates.
-    pub guard: Option<Block>,
+    pub end: Limit,
     /// An unrolled loop has such tests in the middle of a turn. None of them ends it while the counter is within
-    /// `last`, but the counter may pass that without meeting it.
+    /// its last value, but the counter may pass that without meeting it.
     pub earlier_tests: Vec<Block>,
+    /// Other tests of the counter, as a loop over a `zip` has. Only the values at run time tell which comes first.
+    pub other_ends: Vec<Limit>,
+}
+
+/// A test of the counter that every turn makes, and that ends the loop.
+#[derive(Clone)]
+pub(crate) struct Limit {
+    pub test: Block,
+    /// The counter in the turn that the test ends. If it `is_passed`, the last value that the test lets through.
+    pub last: Linear,
+    /// What the test compares with, if it asks for the order and not for equality.
+    pub bound: Option<Linear>,
+    /// The steps are so long that the counter may go past `last` without meeting it.
+    pub is_passed: bool,
+    /// What this block dominates runs only after the test has let the turn go on.
+    guard: Option<Block>,
+}
+
+impl Counted {
+    pub fn is_test(&self, block: Block) -> bool {
+        block == self.end.test || self.other_ends.iter().any(|end| end.test == block)
+    }
 }
 
 /// A read or a write of an array's element.
@@ -69,6 +91,8 @@ pub(crate) struct Access {
     pub indices: Vec<Option<Linear>>,
     /// The array stays the same, and the indices at the two ends of the loop tell whether all are in bounds.
     pub is_regular: bool,
+    /// The loop's test keeps the last turn from getting here.
+    pub skips_last: bool,
 }
 
 /// One loop of a compact IR, with all that is needed to ask about it.
@@ -82,7 +106,7 @@ pub(super) struct Study<'a> {
     pub found: &'a Loop,
 }
 
-impl Study<'_> {
+impl<'a> Study<'a> {
     pub fn is_inside(self, operand: Operand) -> bool {
         operand.var().and_then(|var| self.homes[var]).is_some_and(|home| self.found.contains(home))
     }
@@ -92,7 +116,7 @@ impl Study<'_> {
     }
 
     /// In terms of values from outside the loop, and the counter.
-    fn linear(self, operand: Operand, counter: Var) -> Option<Linear> {
+    pub fn linear(self, operand: Operand, counter: Var) -> Option<Linear> {
         self.linear_within(operand, counter, &Cell::new(LARGEST_EXPRESSION))
     }
 
@@ -116,42 +140,48 @@ impl Study<'_> {
             },
             _ => None,
         };
-        parts().or_else(|| {
-            (var == counter || !self.is_inside(operand)).then(|| Linear { terms: vec![(var, 1)], constant: 0 })
-        })
+        parts().or_else(|| (var == counter || !self.is_inside(operand)).then(|| Linear::of(var)))
+    }
+
+    /// The one block that leads back to the header, and its edge.
+    pub fn back_edge(self) -> Option<(Block, &'a Edge)> {
+        let header = self.found.header;
+        let mut latches = self.cfg.predecessors[header].iter().filter(|&&from| self.found.contains(from));
+        let (&latch, None) = (latches.next()?, latches.next()) else { return None };
+        let mut edges = self.ir.blocks[latch].exit.edges().filter(|edge| edge.target == header);
+        edges.next().filter(|_| edges.next().is_none()).map(|edge| (latch, edge))
+    }
+
+    /// What each turn adds to a parameter of the header whose next value is `next`, if that is a constant.
+    pub fn step_of(self, param: Var, next: Operand) -> Option<i64> {
+        self.linear(next, param).filter(|next| next.terms == [(param, 1)]).map(|next| next.constant)
     }
 
     pub fn counted(self) -> Option<Counted> {
-        let (header, blocks) = (self.found.header, &self.ir.blocks);
-        let mut latches = self.cfg.predecessors[header].iter().filter(|&&from| self.found.contains(from));
-        let (&latch, None) = (latches.next()?, latches.next()) else { return None };
-        let back = blocks[latch].exit.edges().find(|edge| edge.target == header)?;
-        blocks[header].params.iter().zip(&back.args).find_map(|(&counter, &next)| {
-            let step = self.linear(next, counter).filter(|next| next.terms == [(counter, 1)])?.constant;
+        let (latch, back) = self.back_edge()?;
+        self.ir.blocks[self.found.header].params.iter().zip(&back.args).find_map(|(&counter, &next)| {
+            let step = self.step_of(counter, next).filter(|step| (1..STEEPEST_SLOPE).contains(&step.unsigned_abs()))?;
             let tests = self.found.blocks.iter().filter(|&&block| self.cfg.dominates(block, latch));
-            let limits: Vec<_> = tests.filter_map(|&test| Some((test, self.limit(test, counter, step)?))).collect();
-            let (test, (last, guard)) =
-                limits.last().cloned().filter(|_| (1..STEEPEST_SLOPE).contains(&step.unsigned_abs()))?;
-            let lies_beyond = |other: &Linear| {
-                other.terms == last.terms
-                    && (1..step.abs()).contains(&other.constant.wrapping_sub(last.constant).wrapping_mul(step.signum()))
+            let mut limits: Vec<Limit> = tests.filter_map(|&test| self.limit(test, counter, step)).collect();
+            let mut end = limits.pop()?;
+            let lies_beyond = |other: &&Limit| {
+                let distance = other.last.constant.wrapping_sub(end.last.constant).wrapping_mul(step.signum());
+                end.bound.is_none()
+                    && other.bound.is_none()
+                    && other.last.terms == end.last.terms
+                    && (1..step.abs()).contains(&distance)
             };
-            let earlier =
-                limits.iter().filter(|(_, (other, its_guard))| guard.or(*its_guard).is_none() && lies_beyond(other));
-            Some(Counted {
-                counter,
-                step,
-                latch,
-                test,
-                guard,
-                earlier_tests: earlier.map(|&(block, _)| block).collect(),
-                last,
-            })
+            let earlier_tests = limits.iter().filter(lies_beyond).map(|limit| limit.test).collect();
+            limits.retain(|_| step.abs() == 1);
+            // In a `zip` the first test guards all the reads, so it must be the one that bounds the indices.
+            if let Some(first) = limits.first_mut().filter(|first| first.bound.is_some() && end.bound.is_some()) {
+                std::mem::swap(first, &mut end);
+            }
+            Some(Counted { counter, step, latch, end, earlier_tests, other_ends: limits })
         })
     }
 
-    /// The counter's last value, if the branch at the end of `test` sets one, and the guard.
-    fn limit(self, test: Block, counter: Var, step: i64) -> Option<(Linear, Option<Block>)> {
+    fn limit(self, test: Block, counter: Var, step: i64) -> Option<Limit> {
         let Exit::Branch { condition, then, otherwise } = &self.ir.blocks[test].exit else { return None };
         let (comparison, stays_if) = (&self.ir.vars[condition.var()?], self.found.contains(then.target));
         let (Intrinsic::Int(op), &[left, right]) = (intrinsic_of(comparison), &comparison.args[..]) else {
@@ -159,26 +189,25 @@ impl Study<'_> {
         };
         let (left, right) = (self.linear(left, counter)?, self.linear(right, counter)?);
         let counter_is_left = left.slope(counter) != 0;
-        let (moving, mut last) = if counter_is_left { (left, right) } else { (right, left) };
-        if moving.terms != [(counter, 1)]
-            || last.slope(counter) != 0
-            || stays_if == self.found.contains(otherwise.target)
+        let (moving, bound) = if counter_is_left { (left, right) } else { (right, left) };
+        if moving.slope(counter) != 1 || bound.slope(counter) != 0 || stays_if == self.found.contains(otherwise.target)
         {
             return None;
         }
         let inside = if stays_if { then.target } else { otherwise.target };
-        let stays_before = (counter_is_left == stays_if) == (step > 0);
-        let (shortfall, guard) = match (op, stays_if) {
-            (IntOp::Eq, false) | (IntOp::Ne, true) => (moving.constant, None),
-            (IntOp::Lt | IntOp::Le, _)
-                if stays_before && moving.constant == 0 && self.cfg.predecessors[inside].len() == 1 =>
-            {
-                (if (op == IntOp::Lt) == stays_if { step.signum() } else { 0 }, Some(inside))
+        let guard = Some(inside).filter(|&it| it != self.found.header && self.cfg.predecessors[it].len() == 1);
+        // The counter's value when the two sides are equal.
+        let mut last = bound.clone().plus(&moving, -1).plus(&Linear::of(counter), 1);
+        match (op, stays_if) {
+            (IntOp::Eq, false) | (IntOp::Ne, true) => Some(Limit { test, last, bound: None, is_passed: false, guard }),
+            (IntOp::Lt | IntOp::Le, _) if (counter_is_left == stays_if) == (step > 0) => {
+                let (ends_at_bound, is_passed) = ((op == IntOp::Lt) == stays_if, step.abs() > 1);
+                let beyond = i64::from(!ends_at_bound) - i64::from(is_passed);
+                last.constant = last.constant.wrapping_add(beyond * step.signum());
+                Some(Limit { test, last, bound: Some(bound), is_passed, guard })
             }
-            _ => return None,
-        };
-        last.constant = last.constant.wrapping_sub(shortfall);
-        Some((last, guard))
+            _ => None,
+        }
     }
 
     pub fn accesses(self, counted: &Counted) -> Vec<Access> {
@@ -195,13 +224,15 @@ impl Study<'_> {
                 .iter()
                 .map(|&index| self.linear(index, counted.counter).filter(is_gentle));
             let indices: Vec<Option<Linear>> = indices.collect();
+            let is_guarded = counted.end.guard.is_some_and(|guard| self.cfg.dominates(guard, block));
+            let skips_last = is_guarded && !counted.end.is_passed && counted.earlier_tests.is_empty();
             let is_regular = !self.is_inside(array)
                 && (!writes || self.analysis.at(self.rt, block, args[1]).is_within(self.rt, element.ty))
                 && known == self.analysis.of(array)
                 && (indices.len() == 1 || indices.len() == dimensions as usize)
                 && indices.iter().all(Option::is_some)
-                && counted.guard.is_none_or(|guard| self.cfg.dominates(guard, block));
-            Some(Access { statement, array, element, writes, indices, is_regular })
+                && (is_guarded || !counted.end.is_passed);
+            Some(Access { statement, array, element, writes, indices, is_regular, skips_last })
         };
         self.found.statements(self.ir).filter_map(access).collect()
     }

@@ -2,27 +2,19 @@
 //! Where that depends on which arrays share memory, it lists the checks to make when the loop starts.
 
 use fourtrack_runtime::ir::{Block, Exit, Op, Operand, OriginKind, Place, Var};
-use fourtrack_runtime::primitives::{ArrayOp, FloatOp, IntOp, Mark};
-use fourtrack_runtime::{IntegerFormat, Intrinsic, Storage, Type};
+use fourtrack_runtime::primitives::ArrayOp;
+use fourtrack_runtime::{Intrinsic, Storage};
 use rustc_hash::FxHashSet;
 
 use super::counted::Study;
-use super::{Access, Counted, intrinsic_of, operands_of};
+use super::{Access, Combine, Counted, intrinsic_of};
 use crate::Vm;
 use crate::infer::VersionId;
 
 /// Why a loop runs as written, in the user's terms.
 pub(super) type Verdict<T> = Result<T, String>;
 
-/// How the parts of a reduction are put together.
-#[derive(Clone, Copy, PartialEq, Debug)]
-pub(crate) enum Combine {
-    Add,
-    Multiply,
-    And,
-    Or,
-    Xor,
-}
+pub(super) const UNCOUNTED: &str = "the number of its iterations is not known when it starts";
 
 #[derive(Clone, Default)]
 pub(crate) struct Independence {
@@ -50,7 +42,7 @@ impl Study<'_> {
         self.locate(self.ir.vars[var].place).0
     }
 
-    fn name_of(self, operand: Operand, otherwise: &str) -> String {
+    pub fn name_of(self, operand: Operand, otherwise: &str) -> String {
         operand
             .var()
             .and_then(|var| self.ir.vars[var].name)
@@ -88,16 +80,19 @@ impl Study<'_> {
         if !counted.earlier_tests.is_empty() {
             return Err("it has been unrolled".to_owned());
         }
-        if counted.guard.is_some() {
-            return Err("it is no `for` loop over a range of integers".to_owned());
+        if counted.end.is_passed {
+            return Err(UNCOUNTED.to_owned());
         }
         self.found.statements(self.ir).try_for_each(|(block, var)| self.check_statement(vm, block, var, accesses))?;
         let mut found = Independence { throwing: self.throwing_blocks(counted)?, ..Independence::default() };
         for &param in self.ir.blocks[self.found.header].params.iter().filter(|&&param| param != counted.counter) {
             found.reductions.push((param, self.reduction(param, counted, floats_may_reorder)?));
         }
+        // A read that is kept only for its bounds check gives the same answer whatever is stored.
+        let uses = self.ir.use_counts();
+        let matters = |access: &&Access| access.writes || uses[access.statement] > 0;
         for store in accesses.iter().filter(|access| access.writes) {
-            for other in accesses.iter().filter(|other| other.element.ty == store.element.ty) {
+            for other in accesses.iter().filter(matters).filter(|other| other.element.ty == store.element.ty) {
                 let never_meet = never_meet(counted.counter, store, other);
                 if self.is_inside(store.array)
                     || self.is_inside(other.array)
@@ -155,7 +150,7 @@ impl Study<'_> {
     /// Later turns may have run when one throws, but not when one breaks off.
     fn throwing_blocks(self, counted: &Counted) -> Verdict<Vec<Block>> {
         let mut throwing = Vec::new();
-        for &block in self.found.blocks.iter().filter(|&&block| block != counted.test) {
+        for &block in self.found.blocks.iter().filter(|&&block| !counted.is_test(block)) {
             for edge in self.ir.blocks[block].exit.edges().filter(|edge| !self.found.contains(edge.target)) {
                 if !self.always_throws(edge.target) {
                     return Err(format!(
@@ -169,7 +164,7 @@ impl Study<'_> {
         Ok(throwing)
     }
 
-    fn reachable_from(self, start: Block) -> FxHashSet<Block> {
+    pub fn reachable_from(self, start: Block) -> FxHashSet<Block> {
         let (mut seen, mut waiting) = (FxHashSet::from_iter([start]), vec![start]);
         while let Some(block) = waiting.pop() {
             waiting.extend(self.ir.blocks[block].edges().map(|edge| edge.target).filter(|&target| seen.insert(target)));
@@ -181,94 +176,6 @@ impl Study<'_> {
         self.reachable_from(start)
             .into_iter()
             .all(|block| !self.found.contains(block) && !matches!(self.ir.blocks[block].exit, Exit::Return(_)))
-    }
-
-    /// A parameter is a reduction if all that the loop does with it is to combine it with other values, in one way.
-    fn reduction(self, param: Var, counted: &Counted, floats_may_reorder: bool) -> Verdict<Combine> {
-        let (ir, name) = (self.ir, self.name_of(param.into(), "a variable"));
-        let carried = || format!("{name} carries a value from one iteration to the next");
-        let family = self.derived_from(param);
-        let is_member = |operand: &Operand| operand.var().is_some_and(|var| family.contains(&var));
-        let mut combine = None;
-        for (_, var) in self.found.statements(ir).filter(|(_, var)| family.contains(var)) {
-            let (args, intrinsic) = (&ir.vars[var].args, intrinsic_of(&ir.vars[var]));
-            let way = match intrinsic {
-                _ if args.iter().filter(|arg| is_member(arg)).count() != 1 => None,
-                Intrinsic::Int(IntOp::Sub) | Intrinsic::Float(FloatOp::Sub) if is_member(&args[0]) => {
-                    Some(Combine::Add)
-                }
-                Intrinsic::Int(IntOp::Add) | Intrinsic::Float(FloatOp::Add) => Some(Combine::Add),
-                Intrinsic::Int(IntOp::Mul) | Intrinsic::Float(FloatOp::Mul) => Some(Combine::Multiply),
-                Intrinsic::Int(IntOp::And) => Some(Combine::And),
-                Intrinsic::Int(IntOp::Or) => Some(Combine::Or),
-                Intrinsic::Int(IntOp::Xor) => Some(Combine::Xor),
-                _ => None,
-            };
-            combine = Some(way.filter(|&way| combine.is_none_or(|earlier| earlier == way)).ok_or_else(carried)?);
-            if matches!(intrinsic, Intrinsic::Float(_)) && !(floats_may_reorder && self.is_fast(var)) {
-                let advice = if floats_may_reorder { ", which `FastMath()` would allow" } else { "" };
-                return Err(format!(
-                    "{name} is a float reduction, and another order would change its rounding{advice}"
-                ));
-            }
-        }
-        for &block in &self.found.blocks {
-            let exit = &ir.blocks[block].exit;
-            let is_tested = matches!(exit, Exit::Branch { condition, .. } if is_member(condition));
-            let is_mixed = exit.edges().filter(|edge| self.found.contains(edge.target)).any(|edge| {
-                let is_own =
-                    |&to: &Var| if edge.target == self.found.header { to == param } else { family.contains(&to) };
-                ir.blocks[edge.target].params.iter().zip(&edge.args).any(|(to, arg)| is_own(to) != is_member(arg))
-            });
-            // Where an exception leaves, the reduction is still in parts.
-            let mut ways_out = exit.edges().filter(|edge| block != counted.test && !self.found.contains(edge.target));
-            let is_seen = ways_out.any(|edge| {
-                edge.args.iter().any(is_member)
-                    || self
-                        .reachable_from(edge.target)
-                        .into_iter()
-                        .any(|later| operands_of(ir, later).any(|arg| is_member(&arg)))
-            });
-            if is_tested || is_mixed || is_seen {
-                return Err(carried());
-            }
-        }
-        let ty = self.type_of(param.into());
-        let is_number = IntegerFormat::of(ty).is_some_and(|format| format.bits <= 64)
-            || matches!(ty, Type::FLOAT32 | Type::FLOAT64);
-        combine
-            .filter(|&way| is_number && (ty != Type::BOOL || !matches!(way, Combine::Add | Combine::Multiply)))
-            .ok_or_else(carried)
-    }
-
-    /// The values of one turn that are computed from `param`.
-    fn derived_from(self, param: Var) -> FxHashSet<Var> {
-        let (ir, mut family, mut count) = (self.ir, FxHashSet::from_iter([param]), 0);
-        while std::mem::replace(&mut count, family.len()) < family.len() {
-            for data in self.found.blocks.iter().map(|&block| &ir.blocks[block]) {
-                let computed =
-                    data.statements.iter().filter(|&&var| !matches!(intrinsic_of(&ir.vars[var]), Intrinsic::Mark(_)));
-                let within = data
-                    .exit
-                    .edges()
-                    .filter(|edge| edge.target != self.found.header && self.found.contains(edge.target));
-                let passed = within.flat_map(|edge| ir.blocks[edge.target].params.iter().zip(&edge.args));
-                for (&var, arg) in
-                    computed.flat_map(|var| ir.vars[*var].args.iter().map(move |arg| (var, arg))).chain(passed)
-                {
-                    family.extend(arg.var().filter(|arg| family.contains(arg)).map(|_| var));
-                }
-            }
-        }
-        family
-    }
-
-    fn is_fast(self, var: Var) -> bool {
-        let marks = |(_, mark): (Block, Var)| {
-            intrinsic_of(&self.ir.vars[mark]) == Intrinsic::Mark(Mark::FastMath)
-                && self.ir.vars[mark].args[0] == var.into()
-        };
-        self.found.statements(self.ir).any(marks)
     }
 }
 

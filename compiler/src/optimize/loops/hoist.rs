@@ -1,8 +1,9 @@
 //! Loop-invariant code motion, for what can't throw: arithmetic, and reads that nothing in the loop can change.
 
-use fourtrack_runtime::ir::{Block, Cfg, Edge, Exit, Ir, Op, Operand, Var};
+use fourtrack_runtime::ir::{Block, Cfg, Edge, Exit, Ir, Op, Operand, Operands, Var};
 use fourtrack_runtime::primitives::{ArrayOp, Mark};
 use fourtrack_runtime::{Intrinsic, Runtime, Type};
+use rustc_hash::FxHashMap;
 
 use super::{Loop, find, homes, intrinsic_of};
 use crate::infer::Analysis;
@@ -74,11 +75,25 @@ pub(in crate::optimize) fn run(rt: &Runtime, ir: &mut Ir, analysis: &Analysis) -
             let before = add_preheader(ir, &cfg, found);
             // Outer loops come first, so the new block is outside all loops that are still to come.
             moved.iter().for_each(|&var| homes[var] = Some(before));
+            merge_duplicates(ir, &moved);
             ir.blocks[before].statements = moved;
             changed = true;
         }
     }
     changed
+}
+
+/// Two reads of a view's parent must be seen to give one array. Nothing is written between these statements.
+fn merge_duplicates(ir: &mut Ir, moved: &[Var]) {
+    let mut firsts: FxHashMap<(&str, Operands), Var> = FxHashMap::default();
+    for &var in moved {
+        let Op::Primitive(primitive) = ir.vars[var].op else { continue };
+        let args = ir.vars[var].args.iter().map(|&arg| ir.source_of(arg)).collect();
+        let first = *firsts.entry((primitive.name, args)).or_insert(var);
+        if first != var {
+            ir.replace(var, Op::Copy, &[first.into()]);
+        }
+    }
 }
 
 fn may_move(rt: &Runtime, ir: &Ir, analysis: &Analysis, block: Block, var: Var, writes: &Writes) -> bool {

@@ -59,7 +59,7 @@ impl Study<'_> {
                 _ => waiting.push(var.into()),
             }
         }
-        for &block in self.found.blocks.iter().filter(|&&block| block != counted.test) {
+        for &block in self.found.blocks.iter().filter(|&&block| !counted.is_test(block)) {
             if let Exit::Branch { condition, .. } = ir.blocks[block].exit {
                 waiting.push(condition);
             }

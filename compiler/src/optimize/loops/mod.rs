@@ -5,15 +5,19 @@ mod dependence;
 pub(super) mod hoist;
 mod lanes;
 mod plan;
+mod reductions;
+pub(super) mod reshape;
 
 use cranelift_entity::SecondaryMap;
 use fourtrack_runtime::Intrinsic;
-use fourtrack_runtime::ir::{Block, Cfg, Ir, Op, Operand, Statement, Var};
+use fourtrack_runtime::ir::{Block, Cfg, Ir, Op, Statement, Var};
+use fourtrack_runtime::primitives::Mark;
 
-pub(crate) use counted::{Access, Counted, Linear};
-pub(crate) use dependence::{Combine, Independence};
+pub(crate) use counted::{Access, Counted, Limit, Linear};
+pub(crate) use dependence::Independence;
 pub(crate) use lanes::Lanes;
 pub(crate) use plan::{Notes, Plan, Plans, plan};
+pub(crate) use reductions::Combine;
 
 #[derive(Clone)]
 pub(crate) struct Loop {
@@ -31,6 +35,10 @@ impl Loop {
         self.blocks.iter().flat_map(|&block| ir.blocks[block].statements.iter().map(move |&var| (block, var)))
     }
 
+    fn has_wish(&self, ir: &Ir) -> bool {
+        self.statements(ir).any(|(_, var)| is_wish(&ir.vars[var]))
+    }
+
     fn is_innermost(&self, all: &[Loop]) -> bool {
         !all.iter().any(|other| other.header != self.header && self.contains(other.header))
     }
@@ -38,6 +46,11 @@ impl Loop {
 
 pub(super) fn intrinsic_of(statement: &Statement) -> Intrinsic {
     if let Op::Primitive(primitive) = statement.op { primitive.intrinsic } else { Intrinsic::None }
+}
+
+/// Whether a statement asks for threads or lanes.
+pub(crate) fn is_wish(statement: &Statement) -> bool {
+    matches!(intrinsic_of(statement), Intrinsic::Mark(Mark::Threads | Mark::Lanes))
 }
 
 /// The block that defines each value.
@@ -77,28 +90,18 @@ pub(super) fn depths(cfg: &Cfg) -> SecondaryMap<Block, u32> {
     depths
 }
 
-/// All that a block uses.
-pub(crate) fn operands_of(ir: &Ir, block: Block) -> impl Iterator<Item = Operand> {
-    let data = &ir.blocks[block];
-    let listed = data
-        .statements
-        .iter()
-        .flat_map(|&var| &ir.vars[var].args)
-        .chain(data.handler.iter().flat_map(|edge| &edge.args));
-    listed.copied().chain(data.exit.operands())
-}
-
-/// If a loop lies within another, gives it a copy that only the caller's edge will enter, and returns the header to
-/// go to. A way into the middle of the outer loop would otherwise make one loop of the two.
+/// The block at which to go on with a running loop. It may be the header of a copy that only this way leads to.
+///
+/// A way into the middle of an outer loop would make one loop of the two, so an inner loop is copied whole.
+/// A loop that asks for threads or lanes gets a copy for one turn, which shows how its values depend on its counter.
 pub(crate) fn way_into(ir: &mut Ir, header: Block) -> Block {
     let all = find(&Cfg::new(ir));
     let is_nested = all.iter().any(|outer| outer.header != header && outer.contains(header));
-    let Some(found) = all.iter().find(|found| found.header == header && is_nested && found.is_innermost(&all)) else {
-        return header;
-    };
+    let is_copied = |found: &&Loop| if is_nested { found.is_innermost(&all) } else { found.has_wish(ir) };
+    let Some(found) = all.iter().find(|found| found.header == header).filter(is_copied) else { return header };
     let copies = super::edit::copy_blocks(ir, &found.blocks);
     for &copy in &copies {
-        for edge in ir.blocks[copy].edges_mut() {
+        for edge in ir.blocks[copy].edges_mut().filter(|edge| is_nested || edge.target != header) {
             edge.target = found.blocks.binary_search(&edge.target).map_or(edge.target, |index| copies[index]);
         }
     }

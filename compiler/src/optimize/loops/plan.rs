@@ -2,15 +2,17 @@
 //!
 //! Each of these rests on checks that are made when the loop starts, so the loop as written is always compiled too.
 
+use cranelift_entity::SecondaryMap;
+use fourtrack_lang::Span;
 use fourtrack_runtime::Intrinsic;
-use fourtrack_runtime::ir::{Block, Cfg, Operand, Var};
+use fourtrack_runtime::ir::{Block, Cfg, Operand, Origin, Var};
 use fourtrack_runtime::primitives::{Mark, int};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::counted::Study;
-use super::dependence::Verdict;
+use super::dependence::{UNCOUNTED, Verdict};
 use super::hoist::Writes;
-use super::{Access, Counted, Independence, Lanes, Loop, find, homes, intrinsic_of, operands_of};
+use super::{Access, Counted, Independence, Lanes, Loop, find, homes, intrinsic_of};
 use crate::Vm;
 use crate::optimize::Optimized;
 use crate::remarks::Remark;
@@ -43,11 +45,17 @@ pub(crate) struct Plans {
     /// The marks whose wish is declined, each with the remark that says why.
     pub declined: FxHashMap<Var, usize>,
     cfg: Option<Cfg>,
+    homes: SecondaryMap<Var, Option<Block>>,
 }
 
 impl Plans {
-    pub fn dominates(&self, a: Block, b: Block) -> bool {
-        self.cfg.as_ref().is_some_and(|cfg| cfg.dominates(a, b))
+    pub fn is_defined_in(&self, plan: &Plan, var: Var) -> bool {
+        self.homes[var].is_some_and(|home| plan.found.contains(home))
+    }
+
+    /// Whether every way to the end of `block` defines the value.
+    pub fn is_defined_by(&self, block: Block, var: Var) -> bool {
+        self.cfg.as_ref().zip(self.homes[var]).is_some_and(|(cfg, home)| cfg.dominates(home, block))
     }
 }
 
@@ -71,7 +79,7 @@ pub(crate) fn plan(vm: &Vm, Optimized { ir, analysis, .. }: &Optimized, threads_
         let plan = Planner { vm, study, all: &all, declined: &mut plans.declined }.plan(obstacle);
         plans.by_header.extend(plan.map(|plan| (found.header, plan)));
     }
-    Plans { cfg: Some(cfg), ..plans }
+    Plans { cfg: Some(cfg), homes, ..plans }
 }
 
 struct Planner<'a> {
@@ -87,13 +95,7 @@ impl Planner<'_> {
         let is_covered = found.blocks.iter().any(|&block| ir.blocks[block].handler.is_some());
         let (counted, is_innermost) = (study.counted().filter(|_| !is_covered), found.is_innermost(self.all));
         let accesses = counted.as_ref().map(|counted| study.accesses(counted)).unwrap_or_default();
-        let countable = || {
-            counted.as_ref().ok_or(if is_covered {
-                "it is within a `try`"
-            } else {
-                "it is no `for` loop over a range of integers"
-            })
-        };
+        let countable = || counted.as_ref().ok_or(if is_covered { "it is within a `try`" } else { UNCOUNTED });
         let threads = self.grant(Mark::Threads, "threads", || {
             obstacle_to_threads.map_or(Ok(()), Err)?;
             study.independence(vm, countable()?, &accesses, false)
@@ -111,7 +113,7 @@ impl Planner<'_> {
         if regular.is_empty() && threads.is_none() && lanes.is_none() {
             return None;
         }
-        let outside = ir.blocks.keys().filter(|&block| !found.contains(block)).flat_map(|block| operands_of(ir, block));
+        let outside = ir.blocks.keys().filter(|&block| !found.contains(block)).flat_map(|block| ir.operands_of(block));
         let escaping: FxHashSet<Var> =
             outside.filter(|&operand| study.is_inside(operand)).filter_map(Operand::var).collect();
         Some(Plan {
@@ -125,6 +127,17 @@ impl Planner<'_> {
         })
     }
 
+    /// Where the program's code stands, if some has been inlined into a loop that counts, as by `map`.
+    fn program_code(&self) -> Option<(Origin, Span)> {
+        let Study { ir, found, .. } = self.study;
+        self.study.counted()?;
+        found.statements(ir).find_map(|(_, var)| {
+            let mut frames = ir.frames(ir.vars[var].place).collect::<Vec<_>>().into_iter().rev();
+            frames.by_ref().find(|(origin, _)| self.vm.is_library(origin.module))?;
+            frames.find(|(origin, _)| !self.vm.is_library(origin.module))
+        })
+    }
+
     /// If the loop has such a mark, asks `decide`, and makes the remarks.
     fn grant<T>(&mut self, mark: Mark, what: &str, decide: impl FnOnce() -> Verdict<T>) -> Option<(T, Notes)> {
         let (vm, Study { ir, found, .. }) = (self.vm, self.study);
@@ -135,18 +148,26 @@ impl Planner<'_> {
         };
         let (_, var) = found.statements(ir).find(is_mark)?;
         let wish = vm.remark(int(ir.vars[var].args[0].constant()?) as usize);
-        let remark = |applied: bool, text: String| vm.add_remark(Remark { applied, text, ..*wish });
+        let (origin, span, subject) = match self.program_code().filter(|_| vm.is_library(wish.origin.module)) {
+            Some((origin, span)) => (origin, span, "the library's loop around this"),
+            None => (wish.origin, wish.span, "the loop"),
+        };
+        let remark = |applied: bool, text: String| {
+            vm.add_remark(Remark { applied, text: format!("{subject} {text}"), origin, span, ..*wish })
+        };
         match decide() {
             Ok(granted) => {
-                let applied = remark(true, format!("the loop runs on {what} when it is long enough"));
+                let applied = remark(true, format!("runs on {what} when it is long enough"));
                 let declined = remark(
                     false,
-                    format!("the loop did not run on {what}: its arrays share memory, or an index is out of bounds"),
+                    format!(
+                        "did not run on {what}: its arrays share memory or differ in length, or an index is out of bounds"
+                    ),
                 );
                 Some((granted, Notes { applied, declined }))
             }
             Err(reason) => {
-                self.declined.insert(var, remark(false, format!("the loop does not run on {what}: {reason}")));
+                self.declined.insert(var, remark(false, format!("does not run on {what}: {reason}")));
                 None
             }
         }

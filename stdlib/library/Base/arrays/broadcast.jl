@@ -101,9 +101,44 @@ function copy(tree::Broadcasted{<:DefaultArrayStyle})
     dims = operand_size(tree)
     isempty(dims) && return element_for(tree, 1)
     has_array(tree) || return tuple_elements(tree, Val(dims[1]))
-    linear = needs_no_expansion(tree, dims)
-    result = linear ? collect(Generator(tree, LinearIndices(dims))) : collect(Generator(tree, CartesianIndices(dims)))
+    is_flat = 0 in dims || needs_no_expansion(tree, dims)
+    result = is_flat ? collect(Generator(tree, LinearIndices(dims))) : collect_expanded(tree, CartesianIndices(dims))
     return result isa Array{Bool} ? as_bits(result) : result
+end
+
+# As `collect` does it, but with a loop for each dimension. The box is not empty.
+function collect_expanded(tree::Broadcasted, box::CartesianIndices)
+    start = element_for(tree, first(box))
+    dest = Array{typeof(start)}(undef, size(box))
+    dest[1] = start
+    misfit = store_nested!(Fitting(), dest, tree, size(box), ())
+    misfit === nothing && return dest
+    x, index = misfit
+    return collect_wider(dest, LinearIndices(dest)[index] - 1, x, Generator(tree, box), index)
+end
+
+# The two ways to store an element. The first leaves out the first one, and returns one that doesn't fit.
+struct Fitting end
+struct Converting end
+
+@inline function store_element!(::Fitting, dest::Array{T}, tree::Broadcasted, index::CartesianIndex) where {T}
+    index === oneunit(index) && return nothing
+    x = element_for(tree, index)
+    x isa T || return (x, index)
+    dest[index] = x
+    return nothing
+end
+
+@inline store_element!(::Converting, dest::AbstractArray, tree::Broadcasted, index) =
+    (dest[index] = element_for(tree, index); nothing)
+
+# Stores each element whose last subscripts are `later`, until a store returns something.
+@inline function store_nested!(way, dest::AbstractArray, tree::Broadcasted, dims::Dims, later::Dims)
+    length(later) == length(dims) && return store_element!(way, dest, tree, CartesianIndex(later))
+    for i in 1:dims[length(dims)-length(later)]
+        found = store_nested!(way, dest, tree, dims, (i, later...))
+        found === nothing || return found
+    end
 end
 
 tuple_elements(tree::Broadcasted, ::Val{0}) = ()
@@ -121,17 +156,17 @@ function copyto!(dest::AbstractArray, given::Broadcasted)
         throw(DimensionMismatch("cannot broadcast an array of size $source_dims into one of size $dims"))
     tree = unaliased(dest, given)
     if is_linear(dest) && needs_no_expansion(tree, dims)
-        store_elements!(dest, tree, OneTo(length(dest)))
+        store_in_order!(dest, tree)
     else
-        store_elements!(dest, tree, CartesianIndices(dest))
+        store_nested!(Converting(), dest, tree, dims, ())
     end
     return dest
 end
 
 copyto!(cell::Ref, tree::Broadcasted) = setindex!(cell, only(materialize(tree)))
 
-function store_elements!(dest::AbstractArray, tree::Broadcasted, indices)
-    for index in indices
+function store_in_order!(dest::AbstractArray, tree::Broadcasted)
+    for index in 1:length(dest)
         dest[index] = element_for(tree, index)
     end
 end

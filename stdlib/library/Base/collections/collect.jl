@@ -13,11 +13,15 @@ An array of the items, in the collection's shape if it has one.
 collect(itr) = IteratorEltype(itr) isa HasEltype ? collect(eltype(itr), itr) : collect_by_value(itr)
 collect(a::Array) = copy(a)
 
+# Here and below, a turn stores the item that it has fetched, so that `ParallelLoop` finds the turns independent.
 function collect(::Type{T}, itr) where {T}
-    dest = array_for(T, itr)
-    count = 0
-    for x in itr
-        store_item!(dest, convert(T, x), count += 1)
+    dest, next = array_for(T, itr), iterate(itr)
+    next === nothing && return trimmed!(dest, 0)
+    count, state = 1, next[2]
+    store_item!(dest, convert(T, next[1]), 1, itr)
+    while (next = iterate(itr, state)) !== nothing
+        store_item!(dest, convert(T, next[1]), count += 1, itr)
+        state = next[2]
     end
     return trimmed!(dest, count)
 end
@@ -28,8 +32,8 @@ function array_for(::Type{T}, itr) where {T}
     return trait isa SizeUnknown ? array_new(Vector{T}, 0) : Array{T}(undef, known_size(itr))
 end
 
-store_item!(dest::Array, x, i::Int) = array_set!(dest, x, i)
-store_item!(dest::Vector, x, i::Int) = i > array_length(dest) ? array_push!(dest, x) : array_set!(dest, x, i)
+store_item!(dest::Array, x, i::Int, itr) =
+    IteratorSize(itr) isa SizeUnknown ? array_push!(dest, x) : array_set!(dest, x, i)
 
 # The source may have shrunk since it gave its length.
 trimmed!(dest::Vector, count::Int) = count < length(dest) ? resize!(dest, count) : dest
@@ -39,25 +43,24 @@ function collect_by_value(itr)
     next = iterate(itr)
     next === nothing && return array_for(inferred_eltype(itr), itr)
     dest = array_for(typeof(next[1]), itr)
-    store_item!(dest, next[1], 1)
+    store_item!(dest, next[1], 1, itr)
     return collect_remaining!(dest, 1, itr, next[2])
 end
 
 function collect_remaining!(dest::Array{T}, count::Int, itr, state) where {T}
-    next = iterate(itr, state)
-    while next !== nothing
-        x = next[1]
-        x isa T || return collect_remaining!(widened_with(dest, count, x), count + 1, itr, next[2])
-        store_item!(dest, x, count += 1)
-        next = iterate(itr, next[2])
+    while (next = iterate(itr, state)) !== nothing
+        x, state = next[1], next[2]
+        x isa T || return collect_wider(dest, count, x, itr, state)
+        store_item!(dest, x, count += 1, itr)
     end
     return trimmed!(dest, count)
 end
 
-function widened_with(narrow::Array{T}, count::Int, x) where {T}
+# Goes on in a copy that can hold `x` too.
+function collect_wider(narrow::Array{T}, count::Int, x, itr, state) where {T}
     wide = similar(narrow, promote_typejoin(T, typeof(x)))
     copyto!(wide, 1, narrow, 1, count)
-    return store_item!(wide, x, count + 1)
+    return collect_remaining!(store_item!(wide, x, count + 1, itr), count + 1, itr, state)
 end
 
 function inferred_eltype(itr)
@@ -111,12 +114,22 @@ end
 
 "Stores the results of `f` on the items of the sources in `dest`."
 function map!(f, dest::AbstractArray, source::AbstractArray, others::AbstractArray...)
-    for (i, items) in zip(eachindex(dest), zip(source, others...))
-        dest[i] = f(items...)
+    sources = zip(source, others...)
+    if is_linear(dest) && all(is_linear, sources.sources)
+        for i in 1:min(length(dest), length(sources))
+            dest[i] = f(items_at(sources.sources, i)...)
+        end
+    else
+        for (i, items) in zip(eachindex(dest), sources)
+            dest[i] = f(items...)
+        end
     end
     return dest
 end
 map!(f, a::AbstractArray) = map!(f, a, a)
+
+items_at(::Tuple{}, ::Int) = ()
+items_at(arrays::Tuple, i::Int) = (arrays[1][i], items_at(tuple_tail(arrays), i)...)
 
 "The items for which `f` is true, in a collection of the same kind."
 filter(f, a::AbstractArray) = in_kind_of(a, collect(eltype(a), Filter(f, a)))

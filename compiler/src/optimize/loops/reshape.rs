@@ -1,0 +1,211 @@
+//! Leaves a loop that asks for threads or lanes with as little as possible to carry from one turn to the next.
+//!
+//! `iterate` fetches an item at the end of one turn for the next, and `enumerate` and `zip` keep a count each.
+//! All of these can be worked out from one counter at the start of a turn.
+
+use fourtrack_runtime::ir::{Block, Cfg, Edge, Exit, Ir, Op, Operand, Operands, Var};
+use fourtrack_runtime::primitives::{ADD_INT, ArrayOp, IF_ELSE, MUL_INT, SUB_INT};
+use fourtrack_runtime::{IntegerFormat, Intrinsic, Runtime, Type, Value};
+
+use super::counted::Study;
+use super::{Counted, Linear, Loop, find, homes, intrinsic_of};
+use crate::infer::Analysis;
+use crate::optimize::edit::{Emitter, jump};
+
+/// A longer computation is carried, and the loop runs as written.
+const DEEPEST_RECIPE: usize = 8;
+
+/// How to compute a value at the start of a turn.
+enum Recipe {
+    Known(Operand),
+    Sum(Linear),
+    /// Does what this statement does, on other operands.
+    Repeat(Var, Vec<Recipe>),
+}
+
+enum Change {
+    /// The parameter moves so many times as far as the counter.
+    Follow {
+        param: Var,
+        factor: i64,
+    },
+    Recompute {
+        param: Var,
+        recipe: Recipe,
+    },
+}
+
+/// A loop's counter, and the values that its header gets from before the loop and from the turn before.
+struct Turns<'a> {
+    study: Study<'a>,
+    counted: Counted,
+    before: Block,
+    entry: &'a Edge,
+    back: &'a Edge,
+}
+
+/// The IR must be compact. This makes the changes of one loop, since they may open the way to others.
+pub(in crate::optimize) fn run(rt: &Runtime, ir: &mut Ir, analysis: &Analysis) -> bool {
+    let (cfg, homes) = (Cfg::new(ir), homes(ir));
+    let wishing: Vec<Loop> = find(&cfg).into_iter().filter(|found| found.has_wish(ir)).collect();
+    for found in &wishing {
+        if found.blocks.iter().filter(|&&block| choose_without_branch(analysis, ir, block)).count() > 0 {
+            return true;
+        }
+        let Some(turns) = Turns::of(Study { rt, ir, analysis, cfg: &cfg, homes: &homes, found }) else { continue };
+        let (changes, counter, before) = (turns.changes(), turns.counted.counter, turns.before);
+        if !changes.is_empty() {
+            changes.into_iter().for_each(|change| apply(ir, found.header, before, counter, change));
+            ir.retain_params(|ir, param| matches!(ir.vars[param].op, Op::Param));
+            return true;
+        }
+    }
+    false
+}
+
+/// A branch that only picks one of two integers becomes an `ifelse`, which may be a minimum or a maximum.
+fn choose_without_branch(analysis: &Analysis, ir: &mut Ir, block: Block) -> bool {
+    let Exit::Branch { condition, then, otherwise } = ir.blocks[block].exit.clone() else { return false };
+    let type_of = |operand: Operand| analysis.of(operand).ty();
+    let pairs = || then.args.iter().zip(&otherwise.args);
+    let is_choice = |(&a, &b): (&Operand, &Operand)| {
+        a == b || type_of(a) == type_of(b) && type_of(a) != Type::BOOL && IntegerFormat::of(type_of(a)).is_some()
+    };
+    if then.target != otherwise.target || type_of(condition) != Type::BOOL || !pairs().all(is_choice) {
+        return false;
+    }
+    let place = ir.blocks[block].exit_place;
+    let chosen = |(&a, &b): (&Operand, &Operand)| {
+        if a == b { a } else { ir.push(block, Op::Primitive(&IF_ELSE), &[condition, a, b], place).into() }
+    };
+    let args: Operands = pairs().map(chosen).collect();
+    ir.finish(block, jump(then.target, &args), place);
+    true
+}
+
+impl<'a> Turns<'a> {
+    fn of(study: Study<'a>) -> Option<Turns<'a>> {
+        let Study { ir, cfg, found, .. } = study;
+        let outside = cfg.predecessors[found.header].iter().filter(|&&from| !found.contains(from));
+        let mut entries = outside
+            .flat_map(|&from| ir.blocks[from].exit.edges().map(move |edge| (from, edge)))
+            .filter(|(_, edge)| edge.target == found.header);
+        let ((before, entry), None) = (entries.next()?, entries.next()) else { return None };
+        let is_covered = found.blocks.iter().any(|&block| ir.blocks[block].handler.is_some());
+        let counted = study.counted().filter(|counted| !is_covered && counted.earlier_tests.is_empty())?;
+        Some(Turns { study, counted, before, entry, back: study.back_edge()?.1 })
+    }
+
+    /// Each parameter of the header, with its first value and its next.
+    fn params(&self) -> impl Iterator<Item = (Var, Operand, Operand)> {
+        let params = self.study.ir.blocks[self.study.found.header].params.iter();
+        params.zip(&self.entry.args).zip(&self.back.args).map(|((&param, &first), &next)| (param, first, next))
+    }
+
+    fn changes(&self) -> Vec<Change> {
+        let change = |(param, first, next): (Var, Operand, Operand)| match self.study.step_of(param, next) {
+            Some(step) => (step.checked_rem(self.counted.step)? == 0)
+                .then(|| Change::Follow { param, factor: step / self.counted.step }),
+            None => Some(Change::Recompute { param, recipe: self.recipe(first, next, DEEPEST_RECIPE)? }),
+        };
+        self.params().filter(|&(param, ..)| param != self.counted.counter).filter_map(change).collect()
+    }
+
+    /// A recipe that gives `first` in the first turn, and in each other what `next` was in the turn before.
+    fn recipe(&self, first: Operand, next: Operand, depth: usize) -> Option<Recipe> {
+        let (study, ir) = (self.study, self.study.ir);
+        if first == next {
+            return Some(Recipe::Known(next));
+        }
+        if let Some(sum) = self.sum(first, next) {
+            return Some(Recipe::Sum(sum));
+        }
+        let (early, late) = (first.var()?, next.var()?);
+        let (Op::Primitive(done), Op::Primitive(again)) = (&ir.vars[early].op, &ir.vars[late].op) else { return None };
+        let may_repeat = match intrinsic_of(&ir.vars[late]) {
+            Intrinsic::Int(_) | Intrinsic::Float(_) | Intrinsic::Math | Intrinsic::IfElse => true,
+            Intrinsic::GetField => !study.analysis.conduct(study.rt, ir, study.homes[late]?, late).reads,
+            Intrinsic::Array(ArrayOp::Get) => {
+                study.is_inside(next) && self.is_fresh(early, self.before) && self.is_fresh(late, self.counted.latch)
+            }
+            _ => false,
+        };
+        let is_exact = |arg: &Operand| study.analysis.of(*arg).leaf(study.rt).is_some();
+        let (early_args, late_args) = (&ir.vars[early].args, &ir.vars[late].args);
+        if !may_repeat || done != again || early_args.len() != late_args.len() || !late_args.iter().all(is_exact) {
+            return None;
+        }
+        let parts = early_args.iter().zip(late_args).map(|(&a, &b)| self.recipe(a, b, depth.checked_sub(1)?));
+        let parts = parts.collect::<Option<Vec<Recipe>>>()?;
+        Some(if study.is_inside(next) { Recipe::Repeat(late, parts) } else { Recipe::Known(next) })
+    }
+
+    fn sum(&self, first: Operand, next: Operand) -> Option<Linear> {
+        let Counted { counter, step, .. } = self.counted;
+        let (mut sum, start) = (self.study.linear(next, counter)?, self.params().find(|it| it.0 == counter)?.1);
+        let slope = sum.slope(counter);
+        sum.constant = sum.constant.wrapping_sub(slope.wrapping_mul(step));
+        let at_start = sum.clone().plus(&Linear::of(counter), slope.wrapping_neg());
+        (at_start.plus(&self.study.linear(start, counter)?, slope) == self.study.linear(first, counter)?).then_some(sum)
+    }
+
+    /// Whether nothing is written between a read and the end of `last`, which has only one way to it from there.
+    fn is_fresh(&self, read: Var, last: Block) -> bool {
+        let (Study { rt, ir, analysis, cfg, .. }, mut block) = (self.study, last);
+        loop {
+            for &var in ir.blocks[block].statements.iter().rev() {
+                let is_mark = matches!(intrinsic_of(&ir.vars[var]), Intrinsic::Mark(_));
+                if var == read || !is_mark && analysis.conduct(rt, ir, block, var).writes {
+                    return var == read;
+                }
+            }
+            let [earlier] = cfg.predecessors[block][..] else { return false };
+            if ir.blocks[earlier].handler.is_some() {
+                return false;
+            }
+            block = earlier;
+        }
+    }
+}
+
+/// Turns a parameter into a copy of a value that the header starts by computing.
+fn apply(ir: &mut Ir, header: Block, before: Block, counter: Var, change: Change) {
+    let (place, mut made) = (ir.blocks[header].exit_place, Vec::new());
+    let (param, value) = match change {
+        Change::Follow { param, factor } => {
+            let entry = ir.blocks[before].exit.edges().find(|edge| edge.target == header).expect("it is the entry");
+            let position = |wanted: Var| ir.blocks[header].params.iter().position(|&it| it == wanted);
+            let [first, start] = [param, counter].map(|it| entry.args[position(it).expect("it is a parameter")]);
+            let mut ahead = Vec::new();
+            let mut code = Emitter { ir, made: &mut ahead, place };
+            let origin = scaled(&mut code, start, factor);
+            let offset = code.primitive(&SUB_INT, &[first, origin]);
+            ir.blocks[before].statements.extend(ahead);
+            let mut code = Emitter { ir, made: &mut made, place };
+            let distance = scaled(&mut code, counter.into(), factor);
+            (param, code.primitive(&ADD_INT, &[distance, offset]))
+        }
+        Change::Recompute { param, recipe } => (param, cook(&mut Emitter { ir, made: &mut made, place }, &recipe)),
+    };
+    ir.replace(param, Op::Copy, &[value]);
+    ir.blocks[header].statements.splice(0..0, made.into_iter().chain([param]));
+}
+
+fn scaled(code: &mut Emitter, value: Operand, factor: i64) -> Operand {
+    if factor == 1 { value } else { code.primitive(&MUL_INT, &[value, Operand::Const(Value::int(factor))]) }
+}
+
+fn cook(code: &mut Emitter, recipe: &Recipe) -> Operand {
+    match recipe {
+        Recipe::Known(operand) => *operand,
+        Recipe::Sum(sum) => sum.terms.iter().fold(Operand::Const(Value::int(sum.constant)), |total, &(var, factor)| {
+            let term = scaled(code, var.into(), factor);
+            code.primitive(&ADD_INT, &[term, total])
+        }),
+        Recipe::Repeat(model, parts) => {
+            let args: Operands = parts.iter().map(|part| cook(code, part)).collect();
+            code.place = code.ir.vars[*model].place;
+            code.emit(code.ir.vars[*model].op.clone(), &args)
+        }
+    }
+}

@@ -49,6 +49,7 @@ pub const NUMBERS: Forms = &[
     "scaled($t; by=$t)", "scaled($q...; plus=$t)", "scaled($t; (by=$t, plus=$t)...)", "foldl(+, $v)", "maximum($v)",
     "(note($b); $=t = $t)", "(let $+t = $t; $[$t$] end)", "(let $-u = $u; $. === nothing ? $t : $. end)",
     "(let $-d = $d; $. isa $T ? $. : $t end)",
+    "wrapped($t, $i & 7)", "wrapped($t, 5)", "branching($t, 5)", "branching($t, $i & 3)", "ping($t, 6)", "ping($t, $i & 7)",
     "!$v[$i & 3]", "!$q[$i & 3]", "!$T($o)", "!($d::$T)", "!($u + $t)", "!($b ? throw(Oops($d)) : $t)",
 ];
 

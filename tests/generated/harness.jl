@@ -2,7 +2,7 @@
 module Harness
 
 export note, report, Cell, Twin, Slot, Shape, Dot, Line, Group, measure, Oops, opaque, total, scaled, countdown, Steps
-export Idle, Watching, Swapping, samples, compare_scopes
+export wrapped, branching, ping, Idle, Watching, Swapping, samples, compare_scopes
 
 const DIGEST = Ref(UInt64(0))
 mix(bits::UInt64) = (DIGEST[] = (DIGEST[] ⊻ bits ⊻ (DIGEST[] >> 29)) * 0x9e3779b97f4a7c15 + 0x1; nothing)
@@ -55,6 +55,12 @@ total(x) = x
 total(x, rest...) = x + total(rest...)
 scaled(x, y=x; by=one(x), plus=zero(x)) = x * by + plus - y
 countdown(f, x, n) = n <= 0 ? x : countdown(f, f(x), n - 1)
+
+# Recursion that the compiler must not follow without end: on ever larger types, on constants, and through two methods.
+wrapped(x, n) = n <= 0 ? x : wrapped((x,), n - 1)[1]
+branching(x, n) = n < 2 ? x : branching(x, n - 1) + branching(x, n - 2)
+ping(x, n) = n <= 0 ? x : pong(Twin(x, true, x), n - 1)
+pong(twin, n) = isodd(n) ? ping(twin, n - 1).left : ping(twin.right, n - 1)
 
 # The type counts as well as the value. The bits of a NaN don't.
 note(x::Signed) = mix(x % UInt64 + (x >> 64) % UInt64 + sizeof(x) % UInt64)

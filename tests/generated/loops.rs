@@ -36,6 +36,15 @@ const SHARED_MATRICES: &[&str] = &[
 
 const RANGES: &[&str] =
     &["3:n+2", "3:n+2", "3:n+2", "3:2:n+2", "n+2:-1:3", "3:3:n", "1:n", "eachindex(a)", "1:length(b)"];
+/// Other ways to count `i`. They also set `e`, which is otherwise `k`.
+#[rustfmt::skip]
+const HEADERS: &[&str] = &[
+    "for (i, e) in enumerate(b)", "for (i, e) in enumerate(a)", "for (i, e) in zip(3:n+2, a)", "for e in b; i += 1",
+    "for (e, i) in zip(c, 3:n)", "for (e, u, i) in zip(a, b, 1:n+d)", "for e in view(b, 2:n); i += 1",
+    "for e in (v * k for v in a); i += 1", "for e in c; i += 2", "while i < n + 2; i += 1", "while i <= n; i += 1; e = a[i]",
+    "while i != n + 2; i += 1", "while (i += 1) + d <= n", "while i < n && i < stop; i += 1", "while i <= n; i += 2",
+    "i = n + 3; while i > 3; i -= 1", "i = n + 2; while (i -= 1) >= d",
+];
 const PLAIN_STATEMENTS: &[&str] = &[
     "@ = _",
     "@ = _",
@@ -73,7 +82,8 @@ const FLOAT_OPERATIONS: &[&str] = &["(_ / _)", "sqrt(abs(_))", "floor(_)", "sqrt
 #[rustfmt::skip]
 const REDUCTIONS: &[&str] = &[
     "s += _", "s -= _", "s *= _", "s = max(s, _)", "t = min(t, _)", "count += _ > _", "count = xor(count, i * i)",
-    "count += i", "_ > _ && (count += 1)", "t = _",
+    "count += i", "_ > _ && (count += 1)", "t = _", "u = _; u > s && (s = u)", "t = _ < t ? _ : t",
+    "u = _; if u <= t; t = u; count = i; end",
 ];
 #[rustfmt::skip]
 const HAZARDS: &[&str] = &[
@@ -85,7 +95,11 @@ const HAZARDS: &[&str] = &[
 #[rustfmt::skip]
 const WHOLE_ARRAYS: &[&str] = &[
     "a .= b .* k .+ c", "a .+= b", "map!(v -> v * k, a, b)", "t = sum(map(v -> v * v, b))", "a .= blend.(b, c)",
-    "count = Base.count(v -> v > k, b)",
+    "count = Base.count(v -> v > k, b)", "t = map(v -> v * k + v, b)", "t = map((v, w) -> v * w - k, a, b)", "t = b .* k .+ c",
+    "t = [v > k ? v : k for v in a]", "t = [v > k ? v : 0.5 for v in a]", "t = map(v -> iszero(v) ? throw(Oops(v)) : v, a)",
+    "t = map(i -> a[i] = a[i + d] + k, 1:n)", "t = typeof(k)[b[i] + c[i + 1] for i in 1:n]", "map!(blend, a, b, c)",
+    "t = a .+ [k -k k]", "t = ifelse.(a .> [k -k], a, 0.5)", "t = a .> b", "c .= a .- view(b, :, 1)",
+    "s, t = maximum(a), minimum(b; init = k)", "s = sum(v * v for v in a; init = k)", "foreach(i -> a[i] += b[i], 1:n)",
 ];
 
 struct Generator {
@@ -116,6 +130,8 @@ blend(x, y) = x + x - y
 function kernel(a, b, c, n, m, k, d, stop, cell)
 s = k
 t = k
+e = k
+i = 2
 count = 0
 {body}
 return (s, t, count, cell)
@@ -152,7 +168,7 @@ return (x, y, z), ({passed}, rows, columns",
     }
 
     fn body(&mut self) -> String {
-        if self.random.one_in(16) {
+        if self.random.one_in(6) {
             return self.random.pick(WHOLE_ARRAYS).to_owned();
         }
         let statements: Vec<_> = (0..=self.random.below(3)).map(|_| self.statement()).collect();
@@ -162,6 +178,7 @@ return (x, y, z), ({passed}, rows, columns",
             range => range,
         };
         match self.random.below(3) {
+            0 if !self.is_nested => format!("{}\n{statements}\nend", self.random.pick(HEADERS)),
             _ if !self.is_nested => format!("for i in {range}\n{statements}\nend"),
             0 => format!("for j in 3:m+2, i in {range}\n{statements}\nend"),
             1 => format!("for i in {range}\nfor j in 3:m+2\n{statements}\nend\nend"),
@@ -191,7 +208,8 @@ return (x, y, z), ({passed}, rows, columns",
     fn value(&mut self, depth: usize) -> String {
         if depth == 0 || self.random.one_in(3) {
             return match self.random.below(10) {
-                0 | 1 => "k".to_owned(),
+                0 => "k".to_owned(),
+                1 | 3 => "e".to_owned(),
                 2 => if self.is_float { "oftype(k, i)" } else { "(i % typeof(k))" }.to_owned(),
                 _ => self.element(&["a", "b", "b", "c"]),
             };

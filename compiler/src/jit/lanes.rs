@@ -260,6 +260,8 @@ impl Function<'_, '_> {
             IntOp::ArithmeticShr => ins.sshr_imm_u(x, count),
             IntOp::ToFloat if signed => ins.fcvt_from_sint(vector, x),
             IntOp::ToFloat => ins.fcvt_from_uint(vector, x),
+            // A mask's `true` has all bits set.
+            IntOp::Wrap if self.analysis.of(last).ty() == Type::BOOL => ins.ineg(x),
             IntOp::Wrap | IntOp::Bitcast => self.code.reinterpret(x, vector),
             other => unreachable!("lanes were planned for {other:?}"),
         }

@@ -28,9 +28,9 @@ pub(super) fn run(inference: Inference, ir: &mut Ir, caller: &Version) -> Outcom
     // Threads and lanes take no loop that has a call in it.
     let is_marked = ir.statements().any(|(_, statement)| loops::is_wish(statement));
     let depths = loops::depths(&Cfg::new(ir));
-    // The code of a continuation runs once, apart from its loops.
-    let continuation = vm.specialization(caller.specialization).inherited.is_some();
-    let mut blocks: Vec<Block> = ir.blocks.keys().filter(|&block| !continuation || depths[block] > 0).collect();
+    // The code of a continuation runs once, apart from its loops. But a marked loop must see how its values start.
+    let only_loops = vm.specialization(caller.specialization).inherited.is_some() && !is_marked;
+    let mut blocks: Vec<Block> = ir.blocks.keys().filter(|&block| !only_loops || depths[block] > 0).collect();
     blocks.sort_by_key(|&block| std::cmp::Reverse(depths[block]));
     for block in blocks {
         for index in (0..ir.blocks[block].statements.len()).rev() {

@@ -14,7 +14,7 @@ use crate::infer::VersionId;
 /// Why a loop runs as written, in the user's terms.
 pub(super) type Verdict<T> = Result<T, String>;
 
-pub(super) const UNCOUNTED: &str = "the number of its iterations is not known when it starts";
+const UNCOUNTED: &str = "the number of its iterations is not known when it starts";
 
 #[derive(Clone, Default)]
 pub(crate) struct Independence {
@@ -106,6 +106,14 @@ impl Study<'_> {
             }
         }
         Ok(found)
+    }
+
+    /// A call that may change a collection's length is a better reason than the count that it hides.
+    pub fn why_uncounted(self, vm: &Vm) -> String {
+        let is_access =
+            |var: Var| matches!(intrinsic_of(&self.ir.vars[var]), Intrinsic::Array(ArrayOp::Get | ArrayOp::Set));
+        let mut others = self.found.statements(self.ir).filter(|&(_, var)| !is_access(var));
+        others.find_map(|(block, var)| self.check_statement(vm, block, var, &[]).err()).unwrap_or(UNCOUNTED.to_owned())
     }
 
     fn check_statement(self, vm: &Vm, block: Block, var: Var, accesses: &[Access]) -> Verdict<()> {

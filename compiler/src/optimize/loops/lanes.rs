@@ -104,6 +104,9 @@ impl Study<'_> {
             {
                 vec![args[0]]
             }
+            Intrinsic::Int(IntOp::Wrap) if self.type_of(args[1]) == Type::BOOL && is_number(var.into()) => {
+                vec![args[1]]
+            }
             Intrinsic::Int(IntOp::Wrap | IntOp::ToFloat | IntOp::Bitcast)
                 if is_number(args[1]) && is_number(var.into()) =>
             {

@@ -10,7 +10,7 @@ use fourtrack_runtime::primitives::{Mark, int};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::counted::Study;
-use super::dependence::{UNCOUNTED, Verdict};
+use super::dependence::Verdict;
 use super::hoist::Writes;
 use super::{Access, Counted, Independence, Lanes, Loop, find, homes, intrinsic_of};
 use crate::Vm;
@@ -95,7 +95,7 @@ impl Planner<'_> {
         let is_covered = found.blocks.iter().any(|&block| ir.blocks[block].handler.is_some());
         let (counted, is_innermost) = (study.counted().filter(|_| !is_covered), found.is_innermost(self.all));
         let accesses = counted.as_ref().map(|counted| study.accesses(counted)).unwrap_or_default();
-        let countable = || counted.as_ref().ok_or(if is_covered { "it is within a `try`" } else { UNCOUNTED });
+        let countable = || counted.as_ref().ok_or_else(|| study.why_uncounted(vm));
         let threads = self.grant(Mark::Threads, "threads", || {
             obstacle_to_threads.map_or(Ok(()), Err)?;
             study.independence(vm, countable()?, &accesses, false)
@@ -127,10 +127,9 @@ impl Planner<'_> {
         })
     }
 
-    /// Where the program's code stands, if some has been inlined into a loop that counts, as by `map`.
+    /// Where the program's code stands, if some has been inlined into a loop of the library, as by `map`.
     fn program_code(&self) -> Option<(Origin, Span)> {
         let Study { ir, found, .. } = self.study;
-        self.study.counted()?;
         found.statements(ir).find_map(|(_, var)| {
             let mut frames = ir.frames(ir.vars[var].place).collect::<Vec<_>>().into_iter().rev();
             frames.by_ref().find(|(origin, _)| self.vm.is_library(origin.module))?;

@@ -18,7 +18,6 @@ use super::threads::{Worker, Workers};
 use crate::Vm;
 use crate::infer::{Analysis, Lattice, Version};
 use crate::optimize::{Optimized, Plan, Plans};
-use crate::tiers::CONTINUE_AT;
 
 pub(super) struct Function<'a, 'e> {
     pub vm: &'a Vm,
@@ -162,13 +161,7 @@ impl<'a, 'e> Function<'a, 'e> {
             }
         };
         let params = data.params.iter().map(held_in_params).collect();
-        let is_side_exit =
-            |&var: &Var| matches!(self.ir.vars[var].op, Op::Primitive(primitive) if *primitive == CONTINUE_AT);
-        if is_rare
-            || self.analysis.is_doomed(block)
-            || data.exit == Exit::Unreachable
-            || data.statements.iter().any(is_side_exit)
-        {
+        if is_rare || data.is_rare || self.analysis.is_doomed(block) || data.exit == Exit::Unreachable {
             self.code.builder.set_cold_block(target);
         }
         self.blocks[block] = Some((target, params));

@@ -158,7 +158,12 @@ impl Backend {
         let compiled = context.compiled_code().expect("it has just been compiled");
         let bytes = compiled.code_buffer().len();
         vm.ledger.charge(bytes.next_multiple_of(PAGE_SIZE));
-        Ok(MachineCode { address: module.get_finalized_function(id) as usize, bytes, listing: compiled.vcode.clone() })
+        let listing = compiled.vcode.clone();
+        if bytes > PAGE_SIZE {
+            // Cranelift keeps its working memory for the next function, and after a large one that is megabytes.
+            (*context, *builder) = (module.make_context(), FunctionBuilderContext::new());
+        }
+        Ok(MachineCode { address: module.get_finalized_function(id) as usize, bytes, listing })
     }
 }
 

@@ -143,6 +143,7 @@ impl Site<'_> {
         if complete {
             return ir.finish(current, Exit::Unreachable, call.place);
         }
+        ir.blocks[current].is_rare = true;
         let result = ir.push(current, call.op, &call.args, call.place);
         ir.finish(current, jump(rest, &[result.into()]), call.place);
     }

@@ -6,7 +6,7 @@ use std::time::Instant;
 use super::{Object, SMALLEST_BUDGET, offsets};
 use crate::{Layout, Runtime, Shape, Type, Value};
 
-/// A heap may double between collections, and a small one may grow by up to this much more.
+/// A heap may double between collections, and grow by half its size again, up to this much.
 const MOST_HEADROOM: usize = 8 << 20;
 const CACHED_LAYOUTS: usize = 64;
 
@@ -45,7 +45,7 @@ impl Runtime {
         // The stack is scanned each time too, so deep recursion must not make collections more frequent than it pays for.
         let live = heap.space.sweep() + heap.handles.borrow().iter().map(|owned| owned.size).sum::<usize>();
         heap.ledger.set_heap(live);
-        heap.budget.set((live + live.min(MOST_HEADROOM) + self.stack.depth()).max(SMALLEST_BUDGET));
+        heap.budget.set((live + (live / 2).min(MOST_HEADROOM) + self.stack.depth()).max(SMALLEST_BUDGET));
         heap.allocated.set(0);
         heap.wants_collection.set(false);
         drop(dead);

@@ -102,6 +102,8 @@ pub struct BlockData {
     /// Where an exception goes. The edge leaves from the block's start, so neither its arguments nor the handler
     /// can use the block's statements. Slots carry what was assigned since.
     pub handler: Option<Edge>,
+    /// The optimizer expects it to run seldom or never, so its machine code is kept out of the way.
+    pub is_rare: bool,
 }
 
 #[derive(Clone)]
@@ -305,8 +307,8 @@ impl Ir {
     }
 
     pub fn add_block(&mut self, handler: Option<Edge>) -> Block {
-        let (params, statements) = Default::default();
-        self.blocks.push(BlockData { params, statements, exit: Exit::Open, exit_place: Place::NONE, handler })
+        let (params, statements, is_rare) = Default::default();
+        self.blocks.push(BlockData { params, statements, exit: Exit::Open, exit_place: Place::NONE, handler, is_rare })
     }
 
     pub fn add_param(&mut self, block: Block, name: Option<Symbol>) -> Var {
@@ -397,7 +399,7 @@ impl Ir {
             statements.retain_mut(&mut renumber);
             let (exit, handler) = (std::mem::replace(&mut old.exit, Exit::Open), old.handler.take());
             new_blocks[block.index()] =
-                blocks.push(BlockData { params, statements, exit, exit_place: old.exit_place, handler });
+                blocks.push(BlockData { params, statements, exit, handler, ..*old });
         }
         let mut compacted = Ir {
             blocks,

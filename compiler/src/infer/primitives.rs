@@ -251,7 +251,7 @@ fn proven_conduct(rt: &Runtime, intrinsic: Intrinsic, args: &[Lattice]) -> Optio
             Some(Conduct { reads: mutable, writes: false, throws: index.is_none_or(|index| index >= always_set) })
         }
         Intrinsic::SetField => assigned_field(rt, args).map(|_| Conduct { writes: true, ..Conduct::PURE }),
-        Intrinsic::Array(ArrayOp::Get) => Some(Conduct { reads: true, ..Conduct::THROWS }),
+        Intrinsic::Array(ArrayOp::Get | ArrayOp::New) => Some(Conduct { reads: true, ..Conduct::THROWS }),
         _ => None,
     }
 }

@@ -3,12 +3,12 @@
 //! The address of an element is computed last and used at once, so that it is never held across a safepoint.
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::I64;
+use cranelift_codegen::ir::types::{I8, I64};
 use cranelift_codegen::ir::{self as clif, InstBuilder};
-use fourtrack_runtime::heap::offsets;
+use fourtrack_runtime::heap::{CELLS_BY_WORDS, offsets};
 use fourtrack_runtime::ir::{Operand, Var};
 use fourtrack_runtime::primitives::ArrayOp;
-use fourtrack_runtime::{Member, Primitive, Shape, Type, Value};
+use fourtrack_runtime::{Member, Primitive, Scalar, Shape, Type, Value};
 
 use super::emit::{Held, Region};
 use super::function::Function;
@@ -23,13 +23,16 @@ impl Function<'_, '_> {
         op: ArrayOp,
         args: &[Operand],
     ) -> Option<Held> {
+        if op == ArrayOp::New {
+            return self.new_vector(var, primitive, args);
+        }
         let vm = self.vm;
         let Shape::Array { element, dimensions } = vm.layout(self.known(args[0]).leaf(vm)?).shape else { return None };
         let (repr, dimensions) = (Repr::of_member(vm, &element), dimensions as usize);
         let has_value = matches!(op, ArrayOp::Set | ArrayOp::Push);
         let indices = &args[1 + usize::from(has_value)..];
         let supported = match op {
-            ArrayOp::Length | ArrayOp::Size => true,
+            ArrayOp::Length | ArrayOp::Size | ArrayOp::New => true,
             ArrayOp::Get | ArrayOp::Set => indices.len() == 1 || indices.len() == dimensions,
             ArrayOp::Delete => dimensions == 1 && self.known(args[2]).as_const() == Some(Value::int(1)),
             ArrayOp::Push => dimensions == 1 && element.size > 0,
@@ -69,6 +72,42 @@ impl Function<'_, '_> {
             }
         }
         Some(self.held(args[0]))
+    }
+
+    /// A short vector is taken from the free cells. The primitive makes the others, and finds more cells.
+    fn new_vector(&mut self, var: Var, primitive: &'static Primitive, args: &[Operand]) -> Option<Held> {
+        let (vm, &[_, length]) = (self.vm, args) else { return None };
+        let ty = self.analysis.of(var.into()).leaf(vm).filter(|_| !self.analysis.is_doomed(self.block))?;
+        let Shape::Array { element, dimensions: 1 } = vm.layout(ty).shape else { return None };
+        let largest = 8 * (CELLS_BY_WORDS.len() - 1) - offsets::BUFFER_ELEMENTS;
+        let longest = largest.checked_div(element.size as usize).filter(|_| self.known(length).ty() == Type::INT64)?;
+        let (repr, is_empty) = (Repr::of_leaf(vm, ty), self.known(length).as_const() == Some(Value::int(0)));
+        let (slowly, (done, made)) = (self.code.cold_block(), self.code.new_block(&[Scalar::Pointer]));
+        let (length, code) = (self.scalar(length), &mut *self.code);
+        let is_long = code.ins().icmp_imm_u(IntCC::UnsignedGreaterThan, length, longest as i64);
+        code.branch_off(is_long, slowly, &[]);
+        let buffer = (!is_empty).then(|| {
+            let bytes = code.ins().imul_imm_s(length, i64::from(element.size));
+            let size = code.ins().iadd_imm_s(bytes, offsets::BUFFER_ELEMENTS as i64);
+            let (buffer, yes) = (code.take_cell_for(ty, size, slowly), code.constant(I8, 1));
+            let end = code.ins().iadd(buffer, size);
+            code.store(Region::Fields, yes, buffer, offsets::IS_BUFFER);
+            code.store(Region::ArrayHeaders, end, buffer, offsets::BUFFER_END);
+            buffer
+        });
+        let vector = code.take_cell(ty, offsets::ARRAY_EXTENTS, slowly).expect("a vector is a small object");
+        if let Some(buffer) = buffer {
+            let data = code.ins().iadd_imm_s(buffer, offsets::BUFFER_ELEMENTS as i64);
+            let words = [(data, offsets::ARRAY_DATA), (length, offsets::ARRAY_LENGTH), (buffer, offsets::ARRAY_BUFFER)];
+            words.into_iter().for_each(|(word, offset)| code.store(Region::ArrayHeaders, word, vector, offset));
+        }
+        code.ins().jump(done, &[vector.into()]);
+        code.builder.switch_to_block(slowly);
+        let held = self.call_body(primitive, args, repr);
+        let vector = self.code.convert(&held, repr).registers[0];
+        self.code.ins().jump(done, &[vector.into()]);
+        self.code.builder.switch_to_block(done);
+        Some(Held { repr, registers: made })
     }
 
     pub fn header(&mut self, array: clif::Value, offset: usize) -> clif::Value {

@@ -8,12 +8,11 @@ use cranelift_codegen::ir::{
 };
 use cranelift_codegen::isa::CallConv;
 use cranelift_frontend::{FuncInstBuilder, FunctionBuilder};
-use fourtrack_runtime::heap::{Run, offsets, size_class};
+use fourtrack_runtime::heap::offsets;
 use fourtrack_runtime::{Scalar, Type};
 use smallvec::{SmallVec, smallvec};
 
 use super::repr::{Repr, is_wide, width};
-use super::runtime::allocate;
 use crate::Vm;
 
 pub(super) type Registers = SmallVec<[clif::Value; 2]>;
@@ -288,28 +287,6 @@ impl<'a> Emitter<'a> {
         self.ins().jump(join, &block_args(&registers));
         self.builder.switch_to_block(join);
         results
-    }
-
-    /// A zeroed object. This is a safepoint, so no address within another object may be held across it.
-    pub fn allocate(&mut self, ty: Type) -> clif::Value {
-        let slowly = |code: &mut Self| {
-            let tag = code.constant(I64, ty.index().into());
-            smallvec![code.call_rarely(allocate as *const (), [tag; 2])]
-        };
-        let Some((class, cell_size)) = size_class(offsets::FIELDS + self.vm.layout(ty).size as usize) else {
-            return slowly(self)[0];
-        };
-        let run = self.address(self.vm.heap.run(class));
-        let (cursor, limit) =
-            (self.load(I64, Region::Machinery, run, Run::CURSOR), self.load(I64, Region::Machinery, run, Run::LIMIT));
-        let is_full = self.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, cursor, limit);
-        let quickly = |code: &mut Self| {
-            let (next, tag) = (code.ins().iadd_imm_s(cursor, cell_size as i64), code.constant(I32, ty.index().into()));
-            code.store(Region::Machinery, next, run, Run::CURSOR);
-            code.store(Region::Fields, tag, cursor, 0);
-            smallvec![cursor]
-        };
-        self.unless(is_full, &[Scalar::Pointer], quickly, slowly)[0]
     }
 
     /// An integer of another width. It is extended with zeros unless it is `signed`.

@@ -4,6 +4,7 @@
 //! machine frames conservatively, and finds the objects in them, since no address within one crosses a safepoint.
 #![allow(unsafe_code)]
 
+mod allocation;
 mod arrays;
 mod caches;
 mod calls;

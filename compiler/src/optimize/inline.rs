@@ -2,6 +2,7 @@
 
 use cranelift_entity::EntityRef;
 use fourtrack_runtime::ir::{Block, Cfg, Exit, Inlined, Ir, Op, Operand, Place, Slot, Statement, Var};
+use fourtrack_runtime::primitives::ArrayOp;
 use fourtrack_runtime::{Inlining, Intrinsic, Outcome, Runtime};
 
 use super::edit::{cut_out, jump};
@@ -83,7 +84,7 @@ pub(super) fn cost(ir: &Ir, analysis: &Analysis) -> u32 {
         Op::Copy | Op::Narrow(_) => 0,
         Op::Primitive(primitive) => match primitive.intrinsic {
             Intrinsic::Mark(_) => 0,
-            Intrinsic::None | Intrinsic::Math => CALL_COST,
+            Intrinsic::None | Intrinsic::Math | Intrinsic::Array(ArrayOp::New) => CALL_COST,
             Intrinsic::Array(_) | Intrinsic::NewStruct => 2,
             _ => 1,
         },

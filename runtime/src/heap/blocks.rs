@@ -45,6 +45,17 @@ pub fn size_class(size: usize) -> Option<(usize, usize)> {
     Some((class, CELL_SIZES[class]))
 }
 
+/// For machine code, by an object's size in words: the offset of its class's run from the first, and the cell size.
+pub static CELLS_BY_WORDS: [[u32; 2]; CLASS_BY_GRANULES.len()] = {
+    let (mut table, mut words) = ([[0; 2]; CLASS_BY_GRANULES.len()], 0);
+    while words < table.len() {
+        let class = CLASS_BY_GRANULES[words] as usize;
+        table[words] = [(class * size_of::<Run>()) as u32, CELL_SIZES[class] as u32];
+        words += 1;
+    }
+    table
+};
+
 /// Zeroed, free cells from `cursor` up to `limit`.
 #[derive(Default)]
 #[repr(C)]
@@ -156,6 +167,10 @@ impl Space {
 
     pub fn unused_bytes(&self) -> usize {
         self.runs.iter().map(|run| run.limit.get() - run.cursor.get()).sum()
+    }
+
+    pub fn unused_cells(&self) -> usize {
+        self.runs.iter().zip(CELL_SIZES).map(|(run, size)| (run.limit.get() - run.cursor.get()) / size).sum()
     }
 
     #[cold]

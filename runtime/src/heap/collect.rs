@@ -51,6 +51,7 @@ impl Runtime {
         drop(dead);
         stats.collections += 1;
         stats.time += started.elapsed();
+        heap.objects.set(0);
         heap.stats.set(stats);
     }
 }

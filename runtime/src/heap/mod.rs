@@ -32,7 +32,7 @@ use std::time::Duration;
 
 pub use access::{Construction, ElementAccess, FieldAccess, Writing};
 pub use arrays::Array;
-pub use blocks::{Run, size_class};
+pub use blocks::{CELLS_BY_WORDS, Run, size_class};
 pub use collect::{HostRoots, Marker};
 pub use registers::{Frame, Registers};
 pub use roots::RootSet;
@@ -52,6 +52,8 @@ pub mod offsets {
     pub const ARRAY_BUFFER: usize = 24;
     /// The extent of each dimension. A vector has only its length.
     pub const ARRAY_EXTENTS: usize = 32;
+    /// A byte that is 1 in a buffer, which has its array's type word.
+    pub const IS_BUFFER: usize = std::mem::offset_of!(super::Header, buffer);
     /// The address just past the buffer's last element.
     pub const BUFFER_END: usize = 8;
     pub const BUFFER_ELEMENTS: usize = 16;
@@ -103,6 +105,7 @@ pub struct HeapStats {
     pub collections: u64,
     pub time: Duration,
     pub allocated_bytes: u64,
+    pub allocated_objects: u64,
 }
 
 struct Owned {
@@ -116,6 +119,8 @@ pub struct Heap {
     /// Bytes handed out since the last collection, and how many of them call for the next.
     allocated: Cell<usize>,
     budget: Cell<usize>,
+    /// How many objects those bytes have room for.
+    objects: Cell<usize>,
     wants_collection: Cell<bool>,
     stress: Cell<bool>,
     root_sets: roots::Registry,
@@ -134,6 +139,7 @@ impl Heap {
         Heap {
             space: blocks::Space::default(),
             allocated: Cell::new(0),
+            objects: Cell::new(0),
             budget: Cell::new(SMALLEST_BUDGET),
             wants_collection: Cell::new(false),
             stress: Cell::new(false),
@@ -159,6 +165,7 @@ impl Heap {
     pub fn stats(&self) -> HeapStats {
         let mut stats = self.stats.get();
         stats.allocated_bytes += self.allocated.get().saturating_sub(self.space.unused_bytes()) as u64;
+        stats.allocated_objects += self.objects.get().saturating_sub(self.space.unused_cells()) as u64;
         stats
     }
 
@@ -181,7 +188,10 @@ impl Heap {
     fn take(&self, ty: Type, size: usize) -> Option<Object> {
         let object = match size_class(size) {
             Some((class, cell_size)) => self.run(class).take(cell_size).or_else(|| self.refill(class, cell_size))?,
-            None => self.space.allocate_large(size).inspect(|_| self.count(size))?,
+            None => self.space.allocate_large(size).inspect(|_| {
+                self.objects.set(self.objects.get() + 1);
+                self.count(size);
+            })?,
         };
         // SAFETY: the cell is fresh, and at least as large as a header.
         unsafe { (*object.header()).ty = Some(ty) };
@@ -196,7 +206,9 @@ impl Heap {
 
     #[cold]
     fn refill(&self, class: usize, cell_size: usize) -> Option<Object> {
-        self.count(self.space.refill(class, self.stress.get())?);
+        let bytes = self.space.refill(class, self.stress.get())?;
+        self.objects.set(self.objects.get() + bytes / cell_size);
+        self.count(bytes);
         self.run(class).take(cell_size)
     }
 

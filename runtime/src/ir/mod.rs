@@ -398,8 +398,7 @@ impl Ir {
             params.retain_mut(&mut renumber);
             statements.retain_mut(&mut renumber);
             let (exit, handler) = (std::mem::replace(&mut old.exit, Exit::Open), old.handler.take());
-            new_blocks[block.index()] =
-                blocks.push(BlockData { params, statements, exit, handler, ..*old });
+            new_blocks[block.index()] = blocks.push(BlockData { params, statements, exit, handler, ..*old });
         }
         let mut compacted = Ir {
             blocks,

@@ -14,6 +14,7 @@ pub enum ArrayOp {
     Set,
     Push,
     Delete,
+    New,
 }
 
 const ARRAY: crate::Param = crate::Param::Is(Type::ARRAY);
@@ -22,7 +23,7 @@ const INT: crate::Param = crate::Param::Is(Type::INT64);
 primitives! {
     pub(super) static ARRAY_PRIMITIVES;
     /// Its elements are zero, or undefined if they hold references.
-    ARRAY_NEW "array_new" [Is(Type::TYPE), Rest(Type::INT64)] -> Instance, Any
+    ARRAY_NEW "array_new" [Is(Type::TYPE), Rest(Type::INT64)] -> Instance, Any, as Array(ArrayOp::New)
         => |rt, a| Ok(rt.new_array(rt.type_argument(a[0]), &extents(rt, &a[1..])?)?.value());
     ARRAY_LENGTH "array_length" [ARRAY] -> Is(Type::INT64), Reads, as Array(ArrayOp::Length)
         => |rt, a| Ok(Value::int(array(rt, a[0]).len() as i64));
@@ -71,11 +72,14 @@ fn offset(index: Value) -> usize {
     (int(index) as usize).wrapping_sub(1)
 }
 
+#[inline]
 fn extents(rt: &Runtime, sizes: &[Value]) -> Outcome<SmallVec<[usize; 4]>> {
-    let extent = |&size: &Value| {
-        usize::try_from(int(size)).map_err(|_| rt.argument_error("the size of an array cannot be negative"))
-    };
-    sizes.iter().map(extent).collect()
+    let mut extents = SmallVec::new();
+    for &size in sizes {
+        let negative = |_| rt.argument_error("the size of an array cannot be negative");
+        extents.push(usize::try_from(int(size)).map_err(negative)?);
+    }
+    Ok(extents)
 }
 
 fn element_type(rt: &Runtime, args: &[Type]) -> Type {

@@ -137,6 +137,7 @@ impl Study<'_> {
             (_, Intrinsic::Tuple | Intrinsic::NewStruct | Intrinsic::Closure) if !is_inline(var.into()) => {
                 format!("line {} allocates", line())
             }
+            (_, Intrinsic::Array(ArrayOp::New)) => format!("line {} allocates", line()),
             (_, Intrinsic::Array(ArrayOp::Get | ArrayOp::Set)) if access.is_none() => {
                 format!("line {} indexes an array of unknown type", line())
             }

@@ -106,41 +106,6 @@ function copy(tree::Broadcasted{<:DefaultArrayStyle})
     return result isa Array{Bool} ? as_bits(result) : result
 end
 
-# As `collect` does it, but with a loop for each dimension. The box is not empty.
-function collect_expanded(tree::Broadcasted, box::CartesianIndices)
-    start = element_for(tree, first(box))
-    dest = Array{typeof(start)}(undef, size(box))
-    dest[1] = start
-    misfit = store_nested!(Fitting(), dest, tree, size(box), ())
-    misfit === nothing && return dest
-    x, index = misfit
-    return collect_wider(dest, LinearIndices(dest)[index] - 1, x, Generator(tree, box), index)
-end
-
-# The two ways to store an element. The first leaves out the first one, and returns one that doesn't fit.
-struct Fitting end
-struct Converting end
-
-@inline function store_element!(::Fitting, dest::Array{T}, tree::Broadcasted, index::CartesianIndex) where {T}
-    index === oneunit(index) && return nothing
-    x = element_for(tree, index)
-    x isa T || return (x, index)
-    dest[index] = x
-    return nothing
-end
-
-@inline store_element!(::Converting, dest::AbstractArray, tree::Broadcasted, index) =
-    (dest[index] = element_for(tree, index); nothing)
-
-# Stores each element whose last subscripts are `later`, until a store returns something.
-@inline function store_nested!(way, dest::AbstractArray, tree::Broadcasted, dims::Dims, later::Dims)
-    length(later) == length(dims) && return store_element!(way, dest, tree, CartesianIndex(later))
-    for i in 1:dims[length(dims)-length(later)]
-        found = store_nested!(way, dest, tree, dims, (i, later...))
-        found === nothing || return found
-    end
-end
-
 tuple_elements(tree::Broadcasted, ::Val{0}) = ()
 tuple_elements(tree::Broadcasted, ::Val{n}) where {n} =
     n > LONGEST_UNROLLED_TUPLE ? Tuple(Generator(tree, 1:n)) :
@@ -155,10 +120,10 @@ function copyto!(dest::AbstractArray, given::Broadcasted)
     sizes_agree(expanded_size(dims, source_dims), dims) ||
         throw(DimensionMismatch("cannot broadcast an array of size $source_dims into one of size $dims"))
     tree = unaliased(dest, given)
-    if is_linear(dest) && needs_no_expansion(tree, dims)
+    if isempty(dims) || is_linear(dest) && needs_no_expansion(tree, dims)
         store_in_order!(dest, tree)
-    else
-        store_nested!(Converting(), dest, tree, dims, ())
+    elseif !(0 in dims)
+        store_columns!(Converting(), dest, tree, dims, ())
     end
     return dest
 end

@@ -68,16 +68,19 @@ const NaN32 = bitcast(Float32, 0x7fc00000)
     # An integer may round when it becomes a float, so a tie with the rounded one needs a second look.
     ==(x::IEEEFloat, n::BitInteger) = eq_float(x, int_to_float(typeof(x), n)) && break_tie(x, n) == 0
     ==(n::BitInteger, x::IEEEFloat) = x == n
-    function <(x::IEEEFloat, n::BitInteger)
+    <(x::IEEEFloat, n::BitInteger) = may_round(n, x) ? exact_order(x, n) < 0 : lt_float(x, int_to_float(typeof(x), n))
+    <(n::BitInteger, x::IEEEFloat) = may_round(n, x) ? exact_order(x, n) > 0 : lt_float(int_to_float(typeof(x), n), x)
+    <=(x::IEEEFloat, n::BitInteger) = may_round(n, x) ? exact_order(x, n) <= 0 : le_float(x, int_to_float(typeof(x), n))
+    <=(n::BitInteger, x::IEEEFloat) = may_round(n, x) ? exact_order(x, n) >= 0 : le_float(int_to_float(typeof(x), n), x)
+
+    may_round(n::BitInteger, ::Float64) = le_float(0x1p53, abs_float(int_to_float(Float64, n)))
+    may_round(n::BitInteger, ::Float32) = le_float(0x1p24, abs_float(int_to_float(Float64, n)))
+
+    # A number with the sign of `x - n`, or NaN.
+    function exact_order(x::IEEEFloat, n::BitInteger)
         rounded = int_to_float(typeof(x), n)
-        return lt_float(x, rounded) || (eq_float(x, rounded) && break_tie(x, n) < 0)
+        return eq_float(x, rounded) ? int_to_float(typeof(x), break_tie(x, n)) : x - rounded
     end
-    function <(n::BitInteger, x::IEEEFloat)
-        rounded = int_to_float(typeof(x), n)
-        return lt_float(rounded, x) || (eq_float(x, rounded) && break_tie(x, n) > 0)
-    end
-    <=(x::IEEEFloat, n::BitInteger) = !(n < x) && !isnan(x)
-    <=(n::BitInteger, x::IEEEFloat) = !(x < n) && !isnan(x)
 
     abs(x::IEEEFloat) = abs_float(x)
     signbit(x::IEEEFloat) = signbit(signed(float_bits(x)))

@@ -55,8 +55,8 @@ end
 
 function show_remarks(name, work)
     verdicts = map((ParallelLoop(), Vectorize())) do scope
-        @assert isequal(@with(scope, work()), work())
-        any(r -> r.applied, explain(() -> @with scope work()))
+        expected = work()
+        any(r -> r.applied, explain(() -> @assert isequal(@with(scope, work()), expected)))
     end
     println(name, ": ", verdicts)
 end

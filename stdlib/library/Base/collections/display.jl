@@ -88,7 +88,7 @@ struct Column
     right::Int
 end
 
-spaced_width(column::Column) = (column.left + column.right) + 2
+spaced_width(column::Column) = column.left + column.right + 2
 
 function table_column(io::IO, a::AbstractArray, rows::Vector{Int}, j::Int, page::Tuple)
     cells = Cell[table_cell(io, a, i, j, page...) for i in rows]

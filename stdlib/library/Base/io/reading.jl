@@ -109,7 +109,7 @@ write(to::IO, from::Readable) = write(to, read(from, String))
 function await_byte!(io::Readable, byte::UInt8, skipped::Int)
     buffer = fetched(io)
     while true
-        at = bytes_find(buffer.data, byte, (buffer.position + skipped) + 1)
+        at = bytes_find(buffer.data, byte, buffer.position + skipped + 1)
         at != 0 && return at - buffer.position
         skipped = bytesavailable(buffer)
         fetch_more!(io) || return skipped

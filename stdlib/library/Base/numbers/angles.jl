@@ -17,7 +17,7 @@ rad2deg(x::Real) = float(x) * (180 / oftype(float(x), pi))
 function mod2pi(x::Real)
     0 <= x < 2pi && return float(x)
     direction = atan(sin(x), cos(x))
-    return direction < 0 ? oftype(direction, (direction + 2PI_REMAINDER) + 2pi) : direction
+    return direction < 0 ? oftype(direction, direction + 2PI_REMAINDER + 2pi) : direction
 end
 
 "`sincos(x)` is `(sin(x), cos(x))`."

@@ -70,7 +70,7 @@ function truncated(s::AbstractString, width::Integer, mark::Union{AbstractString
     textwidth(s) <= width && return String(s)
     characters, left, right, room = collect(s), 0, 0, width - textwidth(mark)
     while true
-        is_left = from_left((left + right) + 1)
+        is_left = from_left(left + right + 1)
         room -= textwidth(characters[is_left ? left + 1 : end - right])
         room < 0 && return string(first(s, left), mark, last(s, right))
         is_left ? (left += 1) : (right += 1)

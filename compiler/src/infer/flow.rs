@@ -1,5 +1,7 @@
 //! Inference within one IR: follows the edges that can be taken until nothing more is learned.
 
+use std::collections::BTreeSet;
+
 use cranelift_entity::{EntityRef, SecondaryMap};
 use fourtrack_runtime::ir::{Annotations, Block, Edge, Exit, Ir, Op, Operand, Var};
 use fourtrack_runtime::primitives::THROW;
@@ -14,6 +16,8 @@ use crate::specialize::Fact;
 
 /// Only the latest tests are remembered, which keeps long chains of them linear.
 const MOST_REFINEMENTS: usize = 24;
+/// Nearly all code has settled after so many passes over its blocks.
+const USUAL_SWEEPS: usize = 4;
 
 /// What the tests on the way to some place have shown.
 type Refinements = SmallVec<[(Var, Type); 2]>;
@@ -179,8 +183,8 @@ struct Flow<'a> {
     changes: SecondaryMap<Var, u8>,
     /// The arguments that each call was last looked at with.
     judged: SecondaryMap<Var, Option<Arguments>>,
-    /// Something was learned that a block which has been passed needs to know.
-    is_stale: bool,
+    /// The blocks that had been passed when something was learned that they need to know.
+    stale: BTreeSet<Block>,
 }
 
 impl<'a> Inference<'a> {
@@ -192,10 +196,15 @@ impl<'a> Inference<'a> {
         analysis.doomed = self.doomed_blocks(ir)?;
         analysis.unsettled = unsettled_statements(ir);
         let (changes, judged) = (SecondaryMap::new(), SecondaryMap::with_capacity(ir.vars.len()));
-        let mut flow = Flow { inference: self, ir, analysis, changes, judged, is_stale: true };
-        while std::mem::take(&mut flow.is_stale) {
+        let mut flow = Flow { inference: self, ir, analysis, changes, judged, stale: BTreeSet::new() };
+        for sweep in 1.. {
             flow.analysis.result = Lattice::BOTTOM;
             ir.blocks.keys().try_for_each(|block| flow.visit(block))?;
+            match flow.stale.is_empty() {
+                true => break,
+                false if sweep < USUAL_SWEEPS => flow.stale.clear(),
+                false => flow.chase_stale_blocks()?,
+            }
         }
         Ok(flow.analysis)
     }
@@ -243,6 +252,21 @@ fn unsettled_statements(ir: &Ir) -> SecondaryMap<Var, bool> {
 }
 
 impl Flow<'_> {
+    /// Visits only what lies downstream of a change. Each of many loops in a row may have to settle before the next
+    /// is reached, and a whole sweep for each would take quadratic time.
+    fn chase_stale_blocks(&mut self) -> Outcome<()> {
+        let mut at = Block::ENTRY;
+        while let Some(&block) = self.stale.range(at..).next().or(self.stale.first()) {
+            self.inference.vm.check_stack()?;
+            self.stale.remove(&block);
+            self.visit(block)?;
+            let later = self.ir.blocks[block].edges().map(|edge| edge.target).filter(|&target| target > block);
+            self.stale.extend(later.filter(|&target| self.analysis.is_reached(target)));
+            at = block;
+        }
+        Ok(())
+    }
+
     fn visit(&mut self, block: Block) -> Outcome<()> {
         let (rt, data) = (&self.inference.vm.rt, &self.ir.blocks[block]);
         let Some(refinements) = self.analysis.entries[block].clone() else { return Ok(()) };
@@ -291,7 +315,7 @@ impl Flow<'_> {
         };
         changed |= analysis.entries[edge.target].as_ref() != Some(&merged);
         analysis.entries[edge.target] = Some(merged);
-        self.is_stale |= changed && edge.target <= from;
+        self.stale.extend((changed && edge.target <= from).then_some(edge.target));
     }
 
     fn statement(&mut self, block: Block, var: Var) -> Outcome<Lattice> {

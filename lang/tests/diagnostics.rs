@@ -126,6 +126,14 @@ fn other_encodings_are_named() {
 }
 
 #[test]
+fn what_other_encodings_are_told() {
+    let not_utf8 = DecodeError::NotUtf8 { line: 2, byte: 0xe9 };
+    let faults =
+        [DecodeError::Utf16, DecodeError::Utf32, not_utf8, DecodeError::CarriageReturnLineEnds, DecodeError::TooLarge];
+    assert_snapshot!(faults.map(|fault| fault.to_string()).join("\n"));
+}
+
+#[test]
 fn a_file_may_come_from_any_editor() {
     let text = decode("\u{feff}#!/usr/bin/env fourtrack\r\n\tx = \"\"\"\r\n  a\r\n  b\"\"\"\r\ny".into()).unwrap();
     let mut sources = Sources::new();

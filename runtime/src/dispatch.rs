@@ -160,6 +160,11 @@ impl Runtime {
         methods.all(|(id, born)| born == World(0) && self.is_library(self.method(id).module))
     }
 
+    /// Whether a program has given `Base.literal_pow` a method that the running code sees.
+    pub fn extends_literal_pow(&self) -> Outcome<bool> {
+        Ok(!self.has_only_library_methods(self.base("literal_pow")?.ty(), self.world()))
+    }
+
     fn have_equal_signatures(&self, a: MethodId, b: MethodId) -> bool {
         let (types, [a, b]) = (&self.types, [a, b].map(|id| self.method(id).signature));
         // Most pairs differ in the name of a parameter's type, which takes no search to see.

@@ -66,6 +66,9 @@ pub struct Layout {
     pub fields: Box<[Member]>,
     /// An inline value's pieces, with their offsets.
     pub scalars: Box<[(u32, Scalar)]>,
+    /// The piece of an inline value that is zero only while the value is undefined: a pointer, or an index such as a
+    /// symbol's. Plain data has none.
+    pub witness: Option<(u32, Scalar)>,
     /// The offsets of the pointers among the fields, or in one element of an array.
     pub pointers: Box<[u32]>,
     /// The same for whole values.
@@ -207,6 +210,7 @@ struct Builder {
     align: u32,
     fields: Vec<Member>,
     scalars: Vec<(u32, Scalar)>,
+    witness: Option<(u32, Scalar)>,
     dynamics: Vec<u32>,
 }
 
@@ -221,6 +225,8 @@ impl Builder {
             _ => (Scalar::I8, 1),
         };
         self.scalars.extend((0..size).step_by(width as usize).map(|offset| (offset, scalar)));
+        self.witness =
+            matches!(ty, Type::SYMBOL | Type::MODULE | Type::TYPEVAR | Type::TYPEOF_VARARG).then_some((0, scalar));
         (self.size, self.align) = (size, width.min(size));
     }
 
@@ -237,6 +243,11 @@ impl Builder {
             Storage::Reference => self.scalars.push((offset, Scalar::Pointer)),
             Storage::Dynamic => self.dynamics.push(offset),
         }
+        self.witness = self.witness.or(match storage {
+            Storage::Inline => rt.layout(ty).witness.map(|(at, kind)| (offset + at, kind)),
+            Storage::Reference => Some((offset, Scalar::Pointer)),
+            Storage::Dynamic => None,
+        });
         self.fields.push(Member { ty, storage, offset, size });
         (self.size, self.align) = (offset + size, self.align.max(align));
     }
@@ -246,6 +257,7 @@ impl Builder {
         let pointers = self.scalars.iter().filter(|(_, kind)| *kind == Scalar::Pointer).map(|&(at, _)| at).collect();
         let scalars = if storage == Storage::Inline { self.scalars.into() } else { Box::default() };
         let (size, fields, dynamics) = (self.size.next_multiple_of(align), self.fields.into(), self.dynamics.into());
-        Layout { shape, storage, size, align, fields, scalars, pointers, dynamics }
+        let witness = self.witness.filter(|_| storage == Storage::Inline);
+        Layout { shape, storage, size, align, fields, scalars, witness, pointers, dynamics }
     }
 }

@@ -110,6 +110,9 @@ impl Method {
     pub fn ir_for(&self, rt: &Runtime, types: &[Type], static_params: &[Option<Type>]) -> Outcome<Option<Generated>> {
         match &self.body {
             Body::Generated(generate) => generate(rt, self, types, static_params).map(Some),
+            Body::Lazy(lower, ir) if ir.get().is_some_and(|ir| ir.has_plain_powers) && rt.extends_literal_pow()? => {
+                Ok(Some(Generated { ir: lower(rt)?, is_volatile: false }))
+            }
             _ => Ok(self.ir(rt)?.map(|ir| Generated { ir: Ir::clone(ir), is_volatile: false })),
         }
     }

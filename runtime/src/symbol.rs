@@ -14,9 +14,6 @@ use crate::Ledger;
 pub struct Symbol(u32);
 
 impl Symbol {
-    /// What a field or an element of type `Symbol` holds until it is assigned.
-    pub const UNDEFINED: Symbol = Symbol(0);
-
     pub const fn index(self) -> u32 {
         self.0
     }
@@ -27,12 +24,18 @@ impl Symbol {
 }
 
 /// The append-only table of all symbols.
-#[derive(Default)]
 pub struct Symbols {
     /// The engine's one ledger. The table of types charges it through here.
     pub(crate) ledger: Rc<Ledger>,
     texts: FrozenVec<Rc<str>>,
     by_text: RefCell<FxHashMap<Rc<str>, Symbol>>,
+}
+
+impl Default for Symbols {
+    fn default() -> Symbols {
+        // No text has the index 0, which marks a field or an element that has not been assigned.
+        Symbols { ledger: Rc::default(), texts: vec![Rc::from("")].into(), by_text: RefCell::default() }
+    }
 }
 
 impl Symbols {

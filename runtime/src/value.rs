@@ -65,7 +65,8 @@ impl Value {
     }
 
     pub fn module(module: ModuleId) -> Value {
-        Value { ty: Type::MODULE, bits: u64::from(module.as_u32()) }
+        // Zero marks a field or an element that has not been assigned.
+        Value { ty: Type::MODULE, bits: u64::from(module.as_u32() + 1) }
     }
 
     /// The type word.
@@ -114,7 +115,7 @@ impl Value {
     }
 
     pub fn as_module(self) -> Option<ModuleId> {
-        (self.ty == Type::MODULE).then(|| ModuleId::from_u32(self.bits as u32))
+        (self.ty == Type::MODULE).then(|| ModuleId::from_u32(self.bits as u32 - 1))
     }
 }
 

@@ -102,11 +102,12 @@ impl Function<'_, '_> {
 
     /// Has the primitive throw if a field or an element that was just loaded is undefined.
     pub fn check_defined(&mut self, held: &Held, member: &Member, primitive: &'static Primitive, args: &[Operand]) {
-        let kinds = held.repr.kinds(self.vm);
-        let witness = if member.storage == Storage::Dynamic {
-            Some(0)
-        } else {
-            kinds.iter().position(|&kind| kind == Scalar::Pointer)
+        let witness = match member.storage {
+            Storage::Dynamic | Storage::Reference => Some(0),
+            Storage::Inline => {
+                let layout = self.vm.layout(member.ty);
+                layout.scalars.iter().position(|&piece| Some(piece) == layout.witness)
+            }
         };
         if let Some(index) = witness {
             let is_undefined = self.code.ins().icmp_imm_u(IntCC::Equal, held.registers[index], 0);

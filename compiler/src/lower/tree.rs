@@ -62,6 +62,8 @@ pub enum Term {
         passing: Option<Rc<[Passing]>>,
     },
     Primitive(&'static Primitive, Terms),
+    /// The callee of `x^2`: the term itself, or its detour through `Base.literal_pow` if a program has extended that.
+    Power(TermId, i64),
     Keywords,
     /// It is worth its last term.
     Sequence(Terms),
@@ -338,7 +340,7 @@ impl Term {
             Term::Set(_, only) | Term::Scope(_, only) | Term::Return(only) | Term::Defining(only) => {
                 Terms::from_elem(only, 1)
             }
-            Term::Constant(_, only) | Term::DeclareType(_, only) => Terms::from_elem(only, 1),
+            Term::Constant(_, only) | Term::DeclareType(_, only) | Term::Power(only, _) => Terms::from_elem(only, 1),
             Term::If(condition, then, otherwise) => Terms::from_slice(&[condition, then, otherwise]),
             Term::While { condition: first, body: second, .. }
             | Term::For { items: first, body: second, .. }

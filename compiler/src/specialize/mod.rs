@@ -137,6 +137,9 @@ impl Vm {
         if lowered.is_volatile {
             assumptions.add(Fact::Undisturbed);
         }
+        if lowered.ir.has_plain_powers {
+            assumptions.add(Fact::OnlyLibraryMethods(self.base("literal_pow")?.ty()));
+        }
         let ir = self.prepare(lowered.ir, Some(found), types, &assumptions, world)?;
         let id = self.add_specialization(Specialization::new(
             self,

@@ -13,6 +13,8 @@ enum Width {
     Byte,
     HalfWord,
     Word,
+    /// A half word that is zero while it is undefined, as a symbol is.
+    Index,
     /// Null while it is undefined.
     Pointer,
     Whole,
@@ -96,6 +98,7 @@ impl Runtime {
         Some(match (member.storage, member.size) {
             (Storage::Dynamic, _) => Width::Whole,
             (_, 8) if self.layout(member.ty).payload_is_pointer() => Width::Pointer,
+            (_, size) if self.layout(member.ty).witness.is_some() => (size == 4).then_some(Width::Index)?,
             (_, 8) => Width::Word,
             (_, 4) => Width::HalfWord,
             (_, 1) => Width::Byte,
@@ -116,6 +119,7 @@ impl Width {
                 Width::Pointer => Some(slot.cast::<u64>().read()).filter(|&address| address != 0)?,
                 Width::Whole => return slot.cast::<Option<Type>>().read().map(|_| slot.cast::<Value>().read()),
                 Width::HalfWord => slot.cast::<u32>().read_unaligned().into(),
+                Width::Index => Some(slot.cast::<u32>().read_unaligned()).filter(|&index| index != 0)?.into(),
                 Width::Byte => slot.read().into(),
             };
             Some(Value { ty, bits })
@@ -133,7 +137,7 @@ impl Width {
                 Width::Word => rt.write_member(slot, &member(Storage::Inline, 8), value),
                 Width::Pointer => rt.write_member(slot, &member(Storage::Reference, 8), value),
                 Width::Whole => rt.write_member(slot, &member(Storage::Dynamic, 16), value),
-                Width::HalfWord => rt.write_member(slot, &member(Storage::Inline, 4), value),
+                Width::HalfWord | Width::Index => rt.write_member(slot, &member(Storage::Inline, 4), value),
                 Width::Byte => rt.write_member(slot, &member(Storage::Inline, 1), value),
             }
         }
@@ -157,7 +161,7 @@ impl FieldAccess {
             let bits = owner.bits >> (8 * self.offset);
             let bits = match self.width {
                 Width::Byte => bits & 0xff,
-                Width::HalfWord => bits & 0xffff_ffff,
+                Width::HalfWord | Width::Index => bits & 0xffff_ffff,
                 _ => bits,
             };
             return Some(Value { ty: self.ty, bits });

@@ -274,7 +274,7 @@ impl<'rt> Array<'rt> {
             self.address(length - count)
         };
         self.set(offsets::ARRAY_LENGTH, length - count);
-        if self.element.storage != Storage::Inline || !self.rt.layout(self.ty).pointers.is_empty() {
+        if self.element.storage != Storage::Inline || self.rt.layout(self.element.ty).witness.is_some() {
             // SAFETY: the vector had these elements until now. Clearing them lets what they held die.
             unsafe { vacated.write_bytes(0, self.bytes(count)) };
         }

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::{Object, Owned, offsets};
 use crate::types::TypeName;
-use crate::{Layout, Member, Outcome, Runtime, Shape, Storage, Type, Value};
+use crate::{Layout, Member, Outcome, Runtime, Scalar, Shape, Storage, Type, Value};
 
 /// What a handle takes outside the heap, besides its content.
 const HANDLE_BYTES: usize = 64;
@@ -41,8 +41,11 @@ impl Runtime {
                 }
                 Storage::Inline => {
                     let layout = self.layout(member.ty);
-                    let undefined = |&offset: &u32| slot.add(offset as usize).cast::<usize>().read() == 0;
-                    if layout.pointers.first().is_some_and(undefined) {
+                    let undefined = |(offset, scalar): (u32, Scalar)| match scalar {
+                        Scalar::Pointer => slot.add(offset as usize).cast::<usize>().read() == 0,
+                        _ => slot.add(offset as usize).cast::<u32>().read() == 0,
+                    };
+                    if layout.witness.is_some_and(undefined) {
                         return None;
                     }
                     Some(

@@ -56,6 +56,8 @@ pub struct Ir {
     pub inlined: PrimaryMap<Inlined, (Origin, Place)>,
     /// Keeps the constants alive. Copies of an IR share it.
     pub roots: RootSet,
+    /// It has an `x^2` as a plain call of `^`, which is right only until a program extends `Base.literal_pow`.
+    pub has_plain_powers: bool,
 }
 
 /// Whose code an IR is. Stack traces are made from this.
@@ -291,7 +293,7 @@ impl Ir {
     /// An IR with an open entry block.
     pub fn new(origin: Origin) -> Ir {
         let (blocks, vars, slots, inlined) = Default::default();
-        let mut ir = Ir { origin, blocks, vars, slots, inlined, roots: RootSet::default() };
+        let mut ir = Ir { origin, blocks, vars, slots, inlined, roots: RootSet::default(), has_plain_powers: false };
         ir.add_block(None);
         ir
     }

@@ -34,7 +34,7 @@ primitives! {
     ARRAY_GET "array_get" [ARRAY, Rest(Type::INT64)] -> Computed(element_type), Any, as Array(ArrayOp::Get) => get;
     ARRAY_SET "array_set!" [ARRAY, Any, Rest(Type::INT64)] -> First, Any, as Array(ArrayOp::Set) => set;
     ARRAY_ASSIGNED "array_assigned" [ARRAY, INT] -> Is(Type::BOOL), Reads
-        => |rt, a| Ok(Value::bool(array(rt, a[0]).get(offset(a[1])).is_some_and(super::is_assigned)));
+        => |rt, a| Ok(Value::bool(array(rt, a[0]).get(offset(a[1])).is_some()));
     ARRAY_PUSH "array_push!" [ARRAY, Any] -> First, Any, as Array(ArrayOp::Push) => push;
     /// `(vector, at, count)`: opens zeroed elements before an index.
     ARRAY_GROW "array_grow!" [ARRAY, INT, INT] -> First, Any => grow;

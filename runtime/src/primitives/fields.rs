@@ -161,5 +161,5 @@ fn is_defined(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
         (Some(module), Some(name)) => rt.try_global(rt.binding_of(module, name))?,
         _ => rt.field_index(args[0].ty(), args[1]).and_then(|index| rt.field(args[0], index)),
     };
-    Ok(Value::bool(value.is_some_and(super::is_assigned)))
+    Ok(Value::bool(value.is_some()))
 }

@@ -170,11 +170,6 @@ pub fn int(value: Value) -> i64 {
     value.as_int().expect(CHECKED)
 }
 
-/// A symbol lies inline, so an undefined one can be read.
-fn is_assigned(value: Value) -> bool {
-    value.as_symbol() != Some(Symbol::UNDEFINED)
-}
-
 pub fn symbol(value: Value) -> Symbol {
     value.as_symbol().expect(CHECKED)
 }

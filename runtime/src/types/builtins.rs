@@ -124,7 +124,6 @@ impl Types {
     }
 
     pub(super) fn declare_builtins(&self) {
-        assert_eq!(self.symbols.intern("#undef"), crate::Symbol::UNDEFINED, "the types make the first symbols");
         self.add(TypeKind::Bottom);
         for &(name, category, supertype) in SIMPLE_TYPES {
             self.declare_builtin(name, category, &[], supertype);

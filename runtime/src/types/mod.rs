@@ -12,6 +12,7 @@ mod builtins;
 mod canonical;
 mod construct;
 mod declaration;
+mod intersect;
 mod lattice;
 mod query;
 mod show;

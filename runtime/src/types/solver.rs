@@ -349,7 +349,7 @@ impl<'a> Solver<'a> {
     fn bind_rigid(&mut self, var: Type, body: Type) {
         self.trail.push((var, Fact::Bound { flexible: false, depth: self.depth }));
         let uses = self.types.occurrences(var, body);
-        if uses.covariant > 1 && !uses.invariant && self.is_single(self.types.bounds(var).0) {
+        if uses.covariant > 1 && !uses.invariant && self.may_be_diagonal(var) {
             self.trail.push((var, Fact::Diagonal));
         }
     }
@@ -423,9 +423,9 @@ impl<'a> Solver<'a> {
             return true;
         }
         while let Some(inner) = self.inner_rigid_var(var, upper) {
-            // The bound must hold whatever the inner variable is.
-            let (least, greatest) = self.types.bounds(inner);
-            if least != greatest && upper != inner {
+            // The bound must hold whatever the inner variable is. If it grows with that, the least value decides.
+            let ((least, greatest), uses) = (self.types.bounds(inner), self.types.occurrences(inner, upper));
+            if least != greatest && (uses.invariant || uses.below) {
                 return false;
             }
             upper = self.types.substitute(upper, &[inner], &[least]);
@@ -458,7 +458,7 @@ impl<'a> Solver<'a> {
     fn obeys_diagonal_rule(&self, var: Type, scope: &[Type]) -> bool {
         let types = self.types;
         if self.times_met(var, Position::Covariant) < 2
-            || !self.is_single(types.bounds(var).0)
+            || !self.may_be_diagonal(var)
             || scope.iter().any(|&ty| types.occurrences(var, ty).invariant)
         {
             return true;
@@ -468,6 +468,12 @@ impl<'a> Solver<'a> {
             [only] => self.is_single(only),
             _ => false,
         }
+    }
+
+    /// A lower bound that is abstract, or another variable, exempts a variable from the diagonal rule.
+    fn may_be_diagonal(&self, var: Type) -> bool {
+        let lower = self.types.bounds(var).0;
+        !self.types.is_var(lower) && self.is_single(lower)
     }
 
     /// Whether `ty` stands for at most one concrete type.
@@ -510,7 +516,9 @@ impl<'a> Solver<'a> {
     fn value_of(&self, var: Type) -> Option<Type> {
         let types = self.types;
         let lowers = self.widened_lowers(var);
-        let pinned = lowers.iter().copied().find(|&lower| self.trail.contains(&(var, Fact::Upper(lower))));
+        // The declared bound pins nothing: as in Julia, `Vector{<:T} where T<:Real` leaves `T` open for a `Vector{Real}`.
+        let is_pinned = |&lower: &Type| lower != types.bounds(var).1 && self.trail.contains(&(var, Fact::Upper(lower)));
+        let pinned = lowers.iter().copied().find(is_pinned);
         let value = pinned.or_else(|| {
             let least = if let [only] = *lowers { only } else { types.union(&lowers) };
             let determined = self.times_met(var, Position::Invariant) > 0 || self.is_single(least);

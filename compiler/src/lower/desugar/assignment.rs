@@ -269,6 +269,7 @@ impl Builder<'_> {
             current = self.primitive(&TYPEASSERT, &[current, ty], span);
         }
         let (function, mut args) = (self.read_symbol(operator, span)?, Arguments::plain(&[current]));
+        let function = self.power(operator, function, std::slice::from_ref(value));
         args.0.push(self.argument(value)?);
         let updated = self.call(Sight::Spelled, function, args, span);
         let Some(place) = place else { return self.store(target, updated, Mode::Plain, span) };

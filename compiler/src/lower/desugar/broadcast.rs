@@ -57,6 +57,7 @@ impl Builder<'_> {
                 let operator = dotted_operator(operator).unwrap_or_default();
                 let function = self.read_symbol(operator, span)?;
                 let Some(exponent) = negative_exponent(operator, args) else {
+                    let function = self.power(operator, function, args.get(1..).unwrap_or_default());
                     return self.fused_call(function, None, args, span);
                 };
                 let args = [
@@ -158,8 +159,9 @@ impl Builder<'_> {
         let operand = self.fused(value)?;
         let lazy = match operator {
             Some(operator) => {
-                let operator = self.read_symbol(operator, span)?;
-                self.plumbing("broadcasted", &[operator, current, operand], span)
+                let function = self.read_symbol(operator, span)?;
+                let function = self.power(operator, function, std::slice::from_ref(value));
+                self.plumbing("broadcasted", &[function, current, operand], span)
             }
             None if is_dotted(value) => operand,
             None => {

@@ -102,6 +102,8 @@ impl Builder<'_> {
             let args = [function, self.expr(&args[0])?, self.val(exponent, span)];
             return Ok(self.spelled("literal_pow", &args, span));
         }
+        let function =
+            self.power(callee.as_symbol().map_or("", |name| name), function, args.get(1..).unwrap_or_default());
         let (positional, keywords) = split_keywords(args);
         let mut arguments = self.positional(block.into_iter().chain(positional))?;
         arguments.0.extend(self.keyword_arguments(&keywords)?.0);
@@ -110,6 +112,20 @@ impl Builder<'_> {
             return Ok(self.call(Sight::Spelled, function, arguments, span));
         }
         Ok(self.call_in_written_order(function, arguments, &written, span))
+    }
+
+    /// Marks the function of an operator if it is `^`, and what follows the base is one integer literal.
+    pub(super) fn power(&mut self, operator: &str, function: TermId, exponent: &[Node]) -> TermId {
+        match exponent {
+            [exponent]
+                if let Some(exponent) = integer_literal(exponent)
+                    && plain_name(operator) == "^"
+                    && !self.rt.is_library(self.unit.module) =>
+            {
+                self.add(Term::Power(function, exponent), self.unit.span(function))
+            }
+            _ => function,
+        }
     }
 
     /// Keywords are passed last, but one that stands among the positional arguments is evaluated in its turn.

@@ -183,6 +183,7 @@ impl<'a> Emitter<'a> {
             Term::Primitive(primitive, ref args) => {
                 self.values(args).map(|args| self.primitive(primitive, &args, span))?
             }
+            Term::Power(function, exponent) => self.power(function, exponent, span)?,
             Term::Keywords => self.push(Op::Keywords, &[], span),
             Term::Closure(closure) => self.closure(closure, span)?,
             Term::Defining(inner) => self.value(inner).map(|value| self.in_latest_world(value))?,
@@ -204,6 +205,17 @@ impl<'a> Emitter<'a> {
             }
             _ => return Err(rt.internal_error("lowering has left a name unresolved".into())),
         })
+    }
+
+    fn power(&mut self, function: TermId, exponent: i64, span: Span) -> Outcome<Operand> {
+        let function = self.value(function)?;
+        if !self.rt.extends_literal_pow()? {
+            self.ir.has_plain_powers = true;
+            return Ok(function);
+        }
+        let exponent = self.rt.call(&[self.rt.base("Val")?, Value::int(exponent)])?;
+        let [detour, exponent] = [self.rt.base("LiteralPower")?, exponent].map(Operand::Const);
+        Ok(self.push(Op::Call { reach: Reach::Quiet, passing: None }, &[detour, function, exponent], span))
     }
 
     fn reach(&self, sight: Sight, callee: TermId) -> Reach {

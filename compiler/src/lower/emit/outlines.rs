@@ -36,6 +36,7 @@ impl Emitter<'_> {
         inner.has_labels = self.has_labels;
         let ways_out = inner.outlined_body(body, outline, span)?;
         let changes_world = inner.changes_world;
+        self.ir.has_plain_powers |= inner.ir.has_plain_powers;
 
         let mut args: Operands = overlay.into_iter().chain([inner.into_function(span)?]).collect();
         args.extend(outline.inputs.iter().map(|&input| self.share(input, span)));

@@ -124,6 +124,19 @@ fn lattice_operations_lose_no_values() {
 }
 
 #[test]
+fn an_intersection_holds_the_values_of_both() {
+    let world = World::new();
+    let types = &world.types;
+    let (leaves, others) = samples(&world);
+    for (a, b) in pairs(&others) {
+        let common = types.intersect(a, b);
+        for &leaf in leaves.iter().filter(|&&leaf| types.is_subtype(leaf, a) && types.is_subtype(leaf, b)) {
+            assert!(types.is_subtype(leaf, common), "{:?}", [a, b, common, leaf].map(|ty| world.show(ty)));
+        }
+    }
+}
+
+#[test]
 fn equal_parameters_make_one_type() {
     let world = World::new();
     let cell = |ty| world.types.apply(world.ty("Cell"), &[ty]);

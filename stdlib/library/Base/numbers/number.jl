@@ -61,8 +61,15 @@ end
 
 # `x^-2` is a power of the inverse, so a literal negative exponent works for integers too.
 literal_pow(power, x, ::Val{n}) where {n} = power(x, n)
-literal_pow(::typeof(^), x::Number, ::Val{n}) where {n} = n < 0 ? inv(x)^(-n) : x^n
-literal_pow(::typeof(^), x::IEEEFloat, ::Val{n}) where {n} = n == -2 ? inv(x)^2 : x^n
+literal_pow(power::typeof(^), x::Number, ::Val{n}) where {n} = n < 0 ? inv(x)^(-n) : power(x, n)
+literal_pow(power::typeof(^), x::IEEEFloat, ::Val{n}) where {n} = n == -2 ? inv(x)^2 : n < 0 ? x^n : power(x, n)
+
+# What `x^2` calls in place of `^`, once a program has extended `literal_pow`.
+struct LiteralPower{n,F} <: Function
+    power::F
+end
+LiteralPower(power, ::Val{n}) where {n} = LiteralPower{n,typeof(power)}(power)
+(literal::LiteralPower{n})(x, _) where {n} = literal_pow(literal.power, x, Val{n}())
 
 ==(x::Number, y::Number) = typeof(x) === typeof(y) ? x === y : ==(promote(x, y)...)
 <(x::Real, y::Real) = <(promote_for(<, x, y)...)

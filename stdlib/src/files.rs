@@ -117,10 +117,9 @@ fn open(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
         File::options().read(flag(1)).write(flag(2)).create(flag(3)).truncate(flag(4)).append(flag(5)).open(path);
     let file = opened.map_err(|error| {
         let number = Value::int(error.raw_os_error().unwrap_or(0).into());
-        rt.throw_new(
-            "SystemError",
-            &[rt.string(&format!("opening file {path:?}")), number, rt.string(&error.to_string())],
-        )
+        let message = error.to_string();
+        let reason = message.split(" (os error").next().unwrap_or_default();
+        rt.throw_new("SystemError", &[rt.string(&format!("opening file {path:?}")), number, rt.string(reason)])
     })?;
     let file = Rc::new(OpenFile::new(Some(BufWriter::new(file))));
     Host::of(rt).track_file(&file);

@@ -29,6 +29,11 @@ primitives! {
     /// Bits that no seed affects. The standard library keys each `RandomState` with entropy from the operating system.
     RANDOM_ENTROPY "random_entropy" [] -> Is(Type::UINT64), Any => |_, _| Ok(Value::uint(RandomState::new().hash_one(())));
     SYSTEM_NAME "system_name" [] -> Is(Type::SYMBOL), Pure => |rt, _| Ok(Value::symbol(rt.symbol(std::env::consts::OS)));
+    PROCESSOR_NAME "processor_name" [] -> Is(Type::SYMBOL), Pure => |rt, _| Ok(Value::symbol(rt.symbol(std::env::consts::ARCH)));
+    PROCESSOR_COUNT "processor_count" [] -> Is(Type::INT64), Reads
+        => |_, _| Ok(Value::int(std::thread::available_parallelism().map_or(1, usize::from) as i64));
+    COLLECTION_SECONDS "collection_seconds" [] -> Is(Type::FLOAT64), Any => |rt, _| Ok(Value::float(rt.heap.stats().time.as_secs_f64()));
+    ALLOCATED_OBJECTS "allocated_objects" [] -> Is(Type::INT64), Any => |rt, _| Ok(Value::int(rt.heap.stats().allocated_objects as i64));
     PROGRAM_FILE "program_file" [] -> Is(Type::STRING), Reads => |rt, _| Ok(rt.string(&Host::of(rt).program_file.borrow()));
     RUNNING_FILE "running_file" [] -> Is(Type::STRING), Reads => |rt, _| Ok(rt.string(&Host::of(rt).running_file.borrow()));
     /// Names the file that is running, which `include` starts from.

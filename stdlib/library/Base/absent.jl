@@ -2,11 +2,10 @@
 
 const ABSENT_FEATURES = (
     "tasks and threads are" => """
-        AbstractChannel Channel Condition ConcurrencyViolationError Lockable OncePerProcess OncePerTask OncePerThread
-        ReentrantLock Task TaskFailedException Timer @atomic @atomiconce @atomicreplace @atomicswap @lock
-        @lock_conflicts @threadcall asyncmap asyncmap! bind current_task errormonitor fetch isfull islocked isready
-        istaskdone istaskfailed istaskstarted lock notify put! schedule task_local_storage timedwait trylock unlock wait
-        waitall waitany yield yieldto modifyfield! modifyglobal! modifyproperty! replacefield! replaceglobal!
+        AbstractChannel Atomic Channel Condition ConcurrencyViolationError Lockable OncePerProcess OncePerTask OncePerThread
+        SpinLock ReentrantLock Task TaskFailedException Timer @atomic @atomiconce @atomicreplace @atomicswap @lock
+        @lock_conflicts @threadcall asyncmap asyncmap! current_task errormonitor
+        istaskdone istaskfailed istaskstarted task_local_storage timedwait waitall waitany yield yieldto modifyfield! modifyglobal! modifyproperty! replacefield! replaceglobal!
         replaceproperty! setfieldonce! setglobalonce! setpropertyonce! swapfield! swapglobal! swapproperty!
         """,
     "pointers and raw memory are" => """
@@ -16,8 +15,8 @@ const ABSENT_FEATURES = (
         unsafe_string unsafe_swap! unsafe_wrap unsafe_write
         """,
     "commands and pipes are" => """
-        Cmd Pipe ProcessFailedException RawFD addenv closewrite detach download fd fdio gethostname getpid ignorestatus
-        kill pipeline process_exited process_running redirect_stdin run setcpuaffinity setenv success
+        Cmd Pipe ProcessFailedException RawFD addenv closewrite download fd fdio gethostname getpid ignorestatus
+        pipeline process_exited process_running setcpuaffinity setenv
         """,
     "floats other than Float32 and Float64 are" => "BigFloat ComplexF16 Float16 Inf16 NaN16 setprecision setrounding",
     "finalizers and weak references are" => "WeakKeyDict WeakRef finalize finalizer",
@@ -30,11 +29,23 @@ const ABSENT_FEATURES = (
         AbstractDisplay HTML TextDisplay @html_str displayable istextmime popdisplay pushdisplay redisplay
         """,
     "the workings of Julia's compiler and collector are" => """
-        InitError @allocations @polly @world __precompile__ precompile
+        InitError @polly @world __precompile__ code_llvm code_native code_warntype @code_llvm @code_warntype
+        @time_imports @trace_compile @trace_dispatch peakflops varinfo versioninfo
+        """,
+    "matrix factorizations are" => """
+        BLAS LAPACK LAPACKException BunchKaufman Cholesky CholeskyPivoted ColumnNorm Eigen Factorization GeneralizedEigen
+        GeneralizedSVD GeneralizedSchur Hessenberg LDLt LQ LU NoPivot PosDefException QR QRPivoted RankDeficientException
+        RowMaximum RowNonZero SVD Schur UpperHessenberg ZeroPivotException bunchkaufman bunchkaufman! cholesky cholesky!
+        condskeel eigen eigen! eigmax eigmin eigvals eigvals! eigvecs factorize givens hessenberg hessenberg! inertia
+        isposdef! issuccess ldlt ldlt! lowrankdowndate lowrankdowndate! lowrankupdate lowrankupdate! lq lq! lu lu! lyap
+        nullspace ordschur ordschur! qr qr! schur schur! svd svd! svdvals svdvals! sylvester
         """,
     "this name of Julia's is" => """
-        AbstractSlices CapturedException DenseVecOrMat StackTraces StridedVecOrMat circcopy! extrema! findmax! findmin!
-        functionloc hex2bytes! isdefinedglobal isimmutable kron! to_indices
+        AbstractSlices CapturedException StackTraces circcopy! functionloc isdefinedglobal isimmutable kron! arrayref
+        arrayset arraysize const_arrayref copy_adjoint! copy_transpose! copytrito! hermitianpart hermitianpart! reflect!
+        rotate! GenericArray GenericDict GenericOrder GenericSet GenericString @test_deprecated detect_ambiguities
+        detect_unbound_args @activate @edit @functionloc @less apropos clipboard methodswith ispostfixoperator
+        BINDIR CPU_NAME MACHINE cpu_info cpu_summary free_memory total_memory loadavg uptime
         """,
     "signals and the modes of the processor are" => """
         atreplinit disable_sigint get_zero_subnormals reenable_sigint rounding set_zero_subnormals systemerror

@@ -69,3 +69,6 @@ function show(io::IO, x::Some)
     show(io, x.value)
     print(io, ')')
 end
+
+"`x`, unless it is `nothing`."
+notnothing(x) = x === nothing ? throw(ArgumentError("nothing passed to notnothing")) : x

@@ -99,8 +99,9 @@ end
 
 function showerror(io::IO, e::StringIndexError)
     s = e.string
-    nearby = ("[$i]=>$(repr(s[i]))" for i in (thisind(s, e.index), nextind(s, e.index)) if i <= ncodeunits(s))
-    print(io, "StringIndexError: invalid index [", e.index, "], valid nearby indices ", join(nearby, ", "))
+    nearby = ["[$i]=>$(repr(s[i]))" for i in (thisind(s, e.index), nextind(s, e.index)) if i <= ncodeunits(s)]
+    print(io, "StringIndexError: invalid index [", e.index, "], valid nearby ", length(nearby) == 1 ? "index " : "indices ",
+        join(nearby, ", "))
 end
 
 "A malformed character has no code point."

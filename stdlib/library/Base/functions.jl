@@ -1,6 +1,6 @@
 # Functions that make or apply other functions.
 
-export identity, |>, ∘, ComposedFunction, Returns, splat
+export identity, |>, ∘, ComposedFunction, Returns, splat, precompile
 
 "`identity(x)` is `x`."
 identity(x) = x
@@ -84,3 +84,6 @@ function fold_arguments(op, result, xs::Tuple)
     end
     return result
 end
+
+"Reports whether `f` has a method for the types. Fourtrack compiles what gets hot, so there is nothing to do ahead."
+precompile(f, types::Tuple) = hasmethod(f, types)

@@ -1,6 +1,6 @@
 # Macros for checking, showing and timing code.
 
-export @assert, @show, @elapsed, @time, @showtime, @timev, @timed, @allocated, @something, @main, @deprecate
+export @assert, @show, @elapsed, @time, @showtime, @timev, @timed, @allocated, @allocations, @something, @main, @deprecate
 
 "`@assert condition [message]` throws `AssertionError` if the condition is false."
 macro assert(condition, messages...)
@@ -25,10 +25,10 @@ end
 "`@timed code` is a named tuple of the code's `value`, its `time` in seconds, and the `bytes` that it allocated."
 macro timed(code)
     return quote
-        local bytes, start = allocated_bytes(), time_ns()
+        local collecting, bytes, start = collection_seconds(), allocated_bytes(), time_ns()
         local value = $(esc(code))
         local seconds = (time_ns() - start) / 1e9
-        (value = value, time = seconds, bytes = allocated_bytes() - bytes)
+        (value = value, time = seconds, bytes = allocated_bytes() - bytes, gctime = collection_seconds() - collecting)
     end
 end
 
@@ -47,6 +47,15 @@ macro allocated(code)
         local bytes = allocated_bytes()
         $(esc(code))
         allocated_bytes() - bytes
+    end
+end
+
+"`@allocations code` runs the code, and gives the number of objects that it has put on the heap."
+macro allocations(code)
+    return quote
+        local count = allocated_objects()
+        $(esc(code))
+        allocated_objects() - count
     end
 end
 

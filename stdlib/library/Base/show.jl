@@ -79,3 +79,20 @@ show(io::IO, f::Function) = is_named_function(f) ? print(io, chop(type_text(type
 function print(io::IO, f::Function)
     return is_named_function(f) || startswith(String(nameof(f)), '#') ? print(io, nameof(f)) : show(io, f)
 end
+
+function show(io::IO, ::PlainText, f::Function)
+    is_closure = startswith(String(nameof(f)), '#')
+    (is_compact(io) || !(is_named_function(f) || is_closure)) && return show(io, f)
+    count = length(methods(f))
+    print(io, nameof(f), " (generic function with ", count, count == 1 ? " method)" : " methods)")
+end
+
+function show(io::IO, ::PlainText, T::DataType)
+    show(io, T)
+    (is_compact(io) || isempty(type_parameters(T)) || !is_shown_by_alias(T)) && return
+    print(io, " (alias for ", nameof(T), '{', join(map(repr, type_parameters(T)), ", "), "})")
+end
+
+# The alias of a tuple or a named tuple is syntax, and needs no explanation.
+is_shown_by_alias(T::DataType) =
+    !(T <: Union{Tuple,NamedTuple,Pairs}) && last(split(first(split(type_text(T), '{')), '.')) != String(nameof(T))

@@ -111,7 +111,8 @@ function show_operation(place::CodePlace, code::Expr)
     end
     operator, operands = head === :call ? (operator_of(args[1]), args[2:end]) : (head, args)
     if operator === :* && length(operands) == 2 && operands[1] isa Union{Int,IEEEFloat} && operands[2] isa Symbol &&
-       !startswith(String(operands[2]), ('e', 'E', 'f'))
+       !startswith(String(operands[2]), ('e', 'E', 'f')) &&
+       !(operands[1] === 0 && startswith(String(operands[2]), ('x', 'o', 'b')))
         return write_code(place, operands[1], operands[2])
     end
     for (i, operand) in enumerate(operands)

@@ -42,6 +42,12 @@ uniontypes(T::Type) = Any[union_members(T)...]
 "`nonnothingtype(T)` is `T` without `Nothing`."
 nonnothingtype(::Type{T}) where {T} = without_member(T, Nothing)
 
+"`T` without the members of its union that are subtypes of `Unwanted`."
+typesplit(T::Type, Unwanted::Type) = without_member(T, Unwanted)
+
+"The common type of the values."
+promote_typeof(values...) = promoted_typeof(values)
+
 "`isvarargtype(T)` says whether `T` is a `Vararg`."
 isvarargtype(T) = T isa TypeofVararg
 

@@ -153,7 +153,7 @@ IteratorEltype(::Type{<:PartitionIterator}) = EltypeUnknown()
 
 function iterate(p::PartitionIterator{<:AbstractVector}, from::Int = 1)
     from > length(p.source) && return nothing
-    to = from + min(p.size - 1, length(p.source) - from)
+    to = from + min(p.size - 1, size(p.source, 1) - from)
     return view(p.source, from:to), to + 1
 end
 
@@ -179,7 +179,7 @@ end
 `Iterators.Stateful(source)` remembers how far it has been iterated. `popfirst!` takes an item, and `peek` looks at it.
 """
 mutable struct Stateful{I,Step} <: Selection{I}
-    const source::I
+    source::I
     next::Union{Step,Nothing}
 end
 
@@ -203,6 +203,7 @@ end
 
 "`Iterators.reset!(s)` starts a `Stateful` iterator again."
 reset!(s::Stateful) = (s.next = iterate(s.source); s)
+reset!(s::Stateful{I}, source::I) where {I} = (s.source = source; reset!(s))
 
 "What `Iterators.reverse` gives. A type takes part by adding methods of `iterate` for `Reverse{T}`."
 struct Reverse{I} <: Selection{I}

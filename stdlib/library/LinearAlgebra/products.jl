@@ -42,7 +42,7 @@ function product_of(a::AbstractVecOrMat, b::AbstractVecOrMat, dims::Dims)
     A, B = eltype(a), eltype(b)
     if A <: Number && B <: Number && isconcretetype(A) && isconcretetype(B)
         T = typeof(zero(A) * zero(B) + zero(A) * zero(B))
-        return multiply_into!(Array{T}(undef, dims), dense(a), dense(b))
+        return made_like(b, multiply_into!(Array{T}(undef, dims), dense(a), dense(b)))
     end
     sums = [sum(a[i, k] * b[k, j] for k in axes(a, 2)) for i in axes(a, 1), j in axes(b, 2)]
     return reshape(A === Any || B === Any ? Array{Any}(sums) : sums, dims)
@@ -104,7 +104,7 @@ function ^(a::AbstractMatrix, n::Integer)
     checksquare(a)
     n < 0 && return inv(a)^-n
     n == 0 && return one(a)
-    n == 1 && return a isa Diagonal ? Diagonal(copy(a.diag)) : copy(a)
+    n == 1 && return copy(a)
     root = (a * a)^(n >> 1)
     return isodd(n) ? a * root : root
 end
@@ -124,6 +124,16 @@ function Base.exp(a::AbstractMatrix)
     end
     return total
 end
+
+Base.cis(a::AbstractMatrix) = exp(im * a)
+Base.cosh(a::AbstractMatrix) = (exp(a) + exp(-a)) / 2
+Base.sinh(a::AbstractMatrix) = (exp(a) - exp(-a)) / 2
+Base.tanh(a::AbstractMatrix) = sinh(a) / cosh(a)
+Base.cos(a::AbstractMatrix) = eltype(a) <: Real ? real(cis(a)) : cosh(im * a)
+Base.sin(a::AbstractMatrix) = eltype(a) <: Real ? imag(cis(a)) : -im * sinh(im * a)
+Base.tan(a::AbstractMatrix) = sin(a) / cos(a)
+^(x::Number, a::AbstractMatrix) = exp(log(x) * a)
+Base.muladd(a::AbstractMatrix, b::AbstractVecOrMat, z::Union{Number,AbstractArray}) = a * b .+ z
 
 Base.kron(x::Number, y) = x * y
 Base.kron(a::AbstractVecOrMat, x::Number) = a * x

@@ -1,6 +1,6 @@
 # Linear systems, inverses, determinants and rank.
 
-export ldiv!, pinv, det, logdet, logabsdet, rank, cond, isposdef, SingularException
+export ldiv!, rdiv!, pinv, det, logdet, logabsdet, rank, cond, isposdef, SingularException
 
 "A matrix has no inverse. Elimination found no pivot in column `info`."
 struct SingularException <: Exception
@@ -130,8 +130,11 @@ function inv(a::AbstractMatrix)
 end
 
 "Replaces `b` by `a \\ b`, or stores that in `dest`."
-ldiv!(a::AbstractMatrix, b::AbstractVecOrMat) = copy!(b, a \ b)
+ldiv!(a::Union{Number,AbstractMatrix}, b::AbstractVecOrMat) = copy!(b, a \ b)
 ldiv!(dest::AbstractVecOrMat, a::AbstractMatrix, b::AbstractVecOrMat) = copy!(dest, a \ b)
+
+"Stores `a / b` in `a`."
+rdiv!(a::AbstractVecOrMat, b::Union{Number,AbstractMatrix}) = copy!(a, a / b)
 
 "The determinant of a square matrix."
 det(x::Number) = x

@@ -1,7 +1,8 @@
-# Diagonals and triangles of matrices, the types that stand for them, and the identity `I`.
+# Diagonals and triangles of matrices, and the types that stand for them.
 
 export diag, diagind, diagm, tr, triu, tril, triu!, tril!, istriu, istril, isdiag, issymmetric, ishermitian
-export Diagonal, Tridiagonal, SymTridiagonal, UpperTriangular, LowerTriangular, Symmetric, UniformScaling, I
+export Diagonal, Tridiagonal, SymTridiagonal, UpperTriangular, LowerTriangular, Symmetric
+export Bidiagonal, UnitUpperTriangular, UnitLowerTriangular, Hermitian, diagview
 
 "`diagind(a, k = 0)` is the range of the linear indices of a diagonal, which lies `k` places above the main one."
 function diagind(a::AbstractMatrix, k::Integer = 0)
@@ -11,6 +12,9 @@ end
 
 "`diag(a, k = 0)` is a vector of the elements of a diagonal."
 diag(a::AbstractMatrix, k::Integer = 0) = a[diagind(a, k)]
+
+"Like `diag`, as a view."
+diagview(a::AbstractMatrix, k::Integer = 0) = view(a, diagind(a, k))
 
 "`diagm([m, n,] k => v...)` is a matrix with each `v` on its diagonal `k`. `diagm(v)` has `v` on the main one."
 diagm(v::AbstractVector) = diagm(0 => v)
@@ -124,13 +128,49 @@ struct Symmetric{T,M<:AbstractMatrix{T}} <: AbstractArray{T,2}
     data::M
     uplo::Char
 
-    function Symmetric(a::AbstractMatrix{T}, uplo::Symbol = :U) where {T}
-        checksquare(a)
-        uplo === :U || uplo === :L || throw(ArgumentError("uplo argument must be either :U (upper) or :L (lower)"))
-        return new{T,typeof(a)}(a, uplo === :U ? 'U' : 'L')
+    Symmetric(a::AbstractMatrix{T}, uplo::Symbol = :U) where {T} = (checksquare(a); new{T,typeof(a)}(a, side_letter(uplo)))
+end
+
+"Like `Symmetric`, but the mirrored elements are conjugated."
+struct Hermitian{T,M<:AbstractMatrix{T}} <: AbstractArray{T,2}
+    data::M
+    uplo::Char
+
+    Hermitian(a::AbstractMatrix{T}, uplo::Symbol = :U) where {T} = (checksquare(a); new{T,typeof(a)}(a, side_letter(uplo)))
+end
+
+"A view of a square matrix with ones on its main diagonal, and zeros below it."
+struct UnitUpperTriangular{T,M<:AbstractMatrix{T}} <: AbstractArray{T,2}
+    data::M
+
+    UnitUpperTriangular(a::AbstractMatrix{T}) where {T} = (checksquare(a); new{T,typeof(a)}(a))
+end
+
+"A view of a square matrix with ones on its main diagonal, and zeros above it."
+struct UnitLowerTriangular{T,M<:AbstractMatrix{T}} <: AbstractArray{T,2}
+    data::M
+
+    UnitLowerTriangular(a::AbstractMatrix{T}) where {T} = (checksquare(a); new{T,typeof(a)}(a))
+end
+
+"`Bidiagonal(dv, ev, uplo)` is zero but for `dv` on its main diagonal, and `ev` above it for `:U` or below it for `:L`."
+struct Bidiagonal{T,V<:AbstractVector{T}} <: AbstractArray{T,2}
+    dv::V
+    ev::V
+    uplo::Char
+
+    function Bidiagonal(dv::AbstractVector, ev::AbstractVector, uplo::Symbol)
+        checked = Tridiagonal(ev, dv, ev)
+        return new{eltype(checked),typeof(checked.d)}(checked.d, checked.du, side_letter(uplo))
     end
 end
 
+side_letter(uplo::Symbol) =
+    uplo === :U ? 'U' : uplo === :L ? 'L' : throw(ArgumentError("uplo argument must be either :U (upper) or :L (lower)"))
+
+Bidiagonal(a::AbstractMatrix, uplo::Symbol) = Bidiagonal(diag(a), diag(a, uplo === :U ? 1 : -1), uplo)
+SymTridiagonal(a::AbstractMatrix) =
+    diag(a, 1) == diag(a, -1) ? SymTridiagonal(diag(a), diag(a, 1)) : throw(ArgumentError("the matrix is not symmetric"))
 Diagonal(a::AbstractMatrix) = Diagonal(diag(a))
 Tridiagonal(a::AbstractMatrix) = (checksquare(a); Tridiagonal(diag(a, -1), diag(a), diag(a, 1)))
 function Tridiagonal(dl::AbstractVector, d::AbstractVector, du::AbstractVector)
@@ -138,36 +178,42 @@ function Tridiagonal(dl::AbstractVector, d::AbstractVector, du::AbstractVector)
     return Tridiagonal(V(dl), V(d), V(du))
 end
 
-const Structured = Union{Diagonal,Tridiagonal,SymTridiagonal,UpperTriangular,LowerTriangular,Symmetric}
+const UnitTriangular = Union{UnitUpperTriangular,UnitLowerTriangular}
+const AbstractTriangular = Union{UpperTriangular,LowerTriangular,UnitTriangular}
+const Mirrored = Union{Symmetric,Hermitian}
+const Structured = Union{Diagonal,Bidiagonal,Tridiagonal,SymTridiagonal,AbstractTriangular,Mirrored}
 
 size(a::Diagonal) = (length(a.diag), length(a.diag))
-size(a::SymTridiagonal) = (length(a.dv), length(a.dv))
+size(a::Union{Bidiagonal,SymTridiagonal}) = (length(a.dv), length(a.dv))
 size(a::Tridiagonal) = (length(a.d), length(a.d))
-size(a::Union{UpperTriangular,LowerTriangular,Symmetric}) = size(a.data)
+size(a::Union{AbstractTriangular,Mirrored}) = size(a.data)
 
 is_structural_zero(::Diagonal, i::Int, j::Int) = i != j
 is_structural_zero(::Union{Tridiagonal,SymTridiagonal}, i::Int, j::Int) = abs(i - j) > 1
-is_structural_zero(::UpperTriangular, i::Int, j::Int) = i > j
-is_structural_zero(::LowerTriangular, i::Int, j::Int) = i < j
+is_structural_zero(a::Bidiagonal, i::Int, j::Int) = i != j && j - i != (a.uplo == 'U' ? 1 : -1)
+is_structural_zero(::Union{UpperTriangular,UnitUpperTriangular}, i::Int, j::Int) = i > j
+is_structural_zero(::Union{LowerTriangular,UnitLowerTriangular}, i::Int, j::Int) = i < j
 
 # The array that stores an element, and its index there.
 place(a::Diagonal, i::Int, ::Int) = (a.diag, i)
 place(a::Tridiagonal, i::Int, j::Int) = (i == j ? a.d : i > j ? a.dl : a.du, min(i, j))
-place(a::SymTridiagonal, i::Int, j::Int) = (i == j ? a.dv : a.ev, min(i, j))
-place(a::Union{UpperTriangular,LowerTriangular}, i::Int, j::Int) = (a.data, CartesianIndex(i, j))
-place(a::Symmetric, i::Int, j::Int) =
+place(a::Union{Bidiagonal,SymTridiagonal}, i::Int, j::Int) = (i == j ? a.dv : a.ev, min(i, j))
+place(a::AbstractTriangular, i::Int, j::Int) = (a.data, CartesianIndex(i, j))
+place(a::Mirrored, i::Int, j::Int) =
     (a.data, (a.uplo == 'U') == (i <= j) ? CartesianIndex(i, j) : CartesianIndex(j, i))
 
 function getindex(a::Structured, i::Int, j::Int)
     checkbounds(a, i, j)
     is_structural_zero(a, i, j) && return zero(eltype(a))
+    a isa UnitTriangular && i == j && return oneunit(eltype(a))
     store, index = place(a, i, j)
-    return store[index]
+    a isa Hermitian || return store[index]
+    return i == j ? convert(eltype(a), real(store[index])) : index[1] == i ? store[index] : conj(store[index])
 end
 
 function setindex!(a::Structured, x, i::Int, j::Int)
     checkbounds(a, i, j)
-    if is_structural_zero(a, i, j) || (a isa Union{Symmetric,SymTridiagonal} && i != j)
+    if is_structural_zero(a, i, j) || (i == j ? a isa UnitTriangular : a isa Union{Mirrored,SymTridiagonal})
         x == a[i, j] || throw(ArgumentError("cannot set the element ($i, $j) of a $(nameof(typeof(a))) matrix to $x"))
     else
         store, index = place(a, i, j)
@@ -176,69 +222,9 @@ function setindex!(a::Structured, x, i::Int, j::Int)
     return a
 end
 
-show(io::IO, a::Diagonal) = (print(io, "Diagonal("); show(io, a.diag); print(io, ')'))
-transpose(a::Diagonal) = a
-adjoint(a::Diagonal) = Diagonal(conj(a.diag))
 det(a::Diagonal) = prod(a.diag)
-inv(a::Diagonal) = 0 in a.diag ? throw(SingularException(findfirst(iszero, a.diag))) : Diagonal(inv.(a.diag))
-+(a::Diagonal, b::Diagonal) = Diagonal(a.diag + b.diag)
--(a::Diagonal, b::Diagonal) = Diagonal(a.diag - b.diag)
--(a::Diagonal) = Diagonal(-a.diag)
-*(a::Diagonal, b::Diagonal) = (common_size(a, b); Diagonal(a.diag .* b.diag))
-*(x::Number, a::Diagonal) = Diagonal(x * a.diag)
-*(a::Diagonal, x::Number) = Diagonal(a.diag * x)
-/(a::Diagonal, x::Number) = Diagonal(a.diag / x)
 
-"A multiple `λ` of the identity matrix of whatever size is needed."
-struct UniformScaling{T<:Number} <: ElasticBlock
-    λ::T
+function show(io::IO, a::Banded)
+    parts = a isa Bidiagonal ? (a.dv, a.ev, Symbol(a.uplo)) : ntuple(i -> getfield(a, i), nfields(a))
+    print(io, nameof(typeof(a)), '(', join(map(part -> repr(part; context = io), parts), ", "), ')')
 end
-
-"The identity matrix of whatever size is needed. `I(n)` has size `n`."
-const I = UniformScaling(true)
-
-(u::UniformScaling)(n::Integer) = Diagonal(fill(u.λ, n))
-
-function Base.Array{T,2}(u::UniformScaling, dims::Extent...) where {T}
-    a = zeros(T, dims...)
-    a[diagind(a)] .= u.λ
-    return a
-end
-Base.Matrix(u::UniformScaling{T}, dims::Extent...) where {T} = Matrix{T}(u, dims...)
-Base.Array(u::UniformScaling{T}, dims::Extent...) where {T} = Matrix{T}(u, dims...)
-Base.Array{T}(u::UniformScaling, dims::Extent...) where {T} = Matrix{T}(u, dims...)
-
-sized_like(a::AbstractMatrix, u::UniformScaling) = u(checksquare(a))
-
-one(a::AbstractMatrix{T}) where {T} = Matrix{T}(I, checksquare(a), size(a, 1))
-Base.eltype(::Type{UniformScaling{T}}) where {T} = T
-isone(a::AbstractMatrix) = a == I
-getindex(u::UniformScaling, i::Integer, j::Integer) = i == j ? u.λ : zero(u.λ)
-adjoint(u::UniformScaling) = UniformScaling(conj(u.λ))
-transpose(u::UniformScaling) = u
-inv(u::UniformScaling) = UniformScaling(inv(u.λ))
-show(io::IO, ::PlainText, u::UniformScaling) = print(io, typeof(u), '\n', u.λ, "*I")
-
--(u::UniformScaling) = UniformScaling(-u.λ)
-+(u::UniformScaling, v::UniformScaling) = UniformScaling(u.λ + v.λ)
--(u::UniformScaling, v::UniformScaling) = UniformScaling(u.λ - v.λ)
-*(u::UniformScaling, v::UniformScaling) = UniformScaling(u.λ * v.λ)
-*(x::Number, u::UniformScaling) = UniformScaling(x * u.λ)
-*(u::UniformScaling, x::Number) = UniformScaling(u.λ * x)
-/(u::UniformScaling, x::Number) = UniformScaling(u.λ / x)
-+(a::AbstractMatrix, u::UniformScaling) = a + sized_like(a, u)
-+(u::UniformScaling, a::AbstractMatrix) = sized_like(a, u) + a
--(a::AbstractMatrix, u::UniformScaling) = a - sized_like(a, u)
--(u::UniformScaling, a::AbstractMatrix) = sized_like(a, u) - a
-*(a::AbstractMatrix, u::UniformScaling) = a * u.λ
-*(u::UniformScaling, a::AbstractVecOrMat) = u.λ * a
-\(u::UniformScaling, a::AbstractVecOrMat) = u.λ \ a
-\(a::AbstractMatrix, u::UniformScaling) = inv(a) * u.λ
-/(a::AbstractMatrix, u::UniformScaling) = a / u.λ
-/(u::UniformScaling, a::AbstractMatrix) = u.λ * inv(a)
-
-Base.:(==)(u::UniformScaling, v::UniformScaling) = u.λ == v.λ
-Base.:(==)(a::AbstractMatrix, u::UniformScaling) = size(a, 1) == size(a, 2) && a == sized_like(a, u)
-Base.:(==)(u::UniformScaling, a::AbstractMatrix) = a == u
-isapprox(a::AbstractMatrix, u::UniformScaling; kw...) = isapprox(a, sized_like(a, u); kw...)
-isapprox(u::UniformScaling, a::AbstractMatrix; kw...) = isapprox(a, u; kw...)

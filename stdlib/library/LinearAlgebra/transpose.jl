@@ -48,6 +48,7 @@ Base.in_kind_of(row::RowVector, items::Matrix{<:Number}) = as_row_like(row, item
 Base.copymutable(row::RowVector) = swapped_like(row, copymutable(row.parent))
 
 as_row_like(model::RowVector, items::Matrix) = swapped_like(model, vec(collect(swapped_like(model, items))))
+as_row_like(model::RowVector, items::BitMatrix) = swapped_like(model, vec(items))
 
 maker_name(a::Swapped) = a isa Adjoint ? "adjoint" : "transpose"
 show_origin(io::IO, a::Swapped) = show_wrapped(io, maker_name(a), a.parent)

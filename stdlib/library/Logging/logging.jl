@@ -1,7 +1,7 @@
 # Choosing where log messages go. Base has the machinery, since its macros need it.
 
 export AbstractLogger, ConsoleLogger, SimpleLogger, NullLogger, LogLevel, Debug, Info, Warn, Error
-export current_logger, global_logger, with_logger, disable_logging, @logmsg
+export current_logger, global_logger, with_logger, disable_logging, @logmsg, BelowMinLevel, AboveMaxLevel
 
 "The level of `@debug`."
 const Debug = LogLevel(-1000)
@@ -11,6 +11,11 @@ const Info = LogLevel(0)
 const Warn = LogLevel(1000)
 "The level of `@error`."
 const Error = LogLevel(2000)
+
+"A level below every other."
+const BelowMinLevel = LogLevel(-1000001)
+"A level above every other."
+const AboveMaxLevel = LogLevel(1000001)
 
 "Another name for `ConsoleLogger`."
 const SimpleLogger = ConsoleLogger

@@ -5,12 +5,21 @@ import Base: next_bits, copy, ==
 export AbstractRNG, TaskLocalRNG, Xoshiro, MersenneTwister, RandomDevice, rand!, randn!, randexp, randexp!, bitrand
 export shuffle, shuffle!, randperm, randperm!, randcycle, randcycle!, randsubseq, randsubseq!, randstring
 
-"`MersenneTwister([seed])` is another name for `Xoshiro`."
-const MersenneTwister = Xoshiro
+"`MersenneTwister([seed])` is a generator with a state of its own. Here its algorithm is that of `Xoshiro`."
+struct MersenneTwister <: AbstractRNG
+    generator::Xoshiro
+end
+
+MersenneTwister(seed::Union{Nothing,Integer,AbstractString} = nothing) = MersenneTwister(Xoshiro(seed))
+next_bits(rng::MersenneTwister) = next_bits(rng.generator)
+copy(rng::MersenneTwister) = MersenneTwister(copy(rng.generator))
+Base.copy!(rng::MersenneTwister, source::MersenneTwister) = (copy!(rng.generator, source.generator); rng)
+==(a::MersenneTwister, b::MersenneTwister) = a.generator == b.generator
 
 state(rng::Xoshiro) = (rng.s0, rng.s1, rng.s2, rng.s3)
-state(::TaskLocalRNG) = state(DEFAULT_GENERATOR)
-copy(rng::Union{Xoshiro,TaskLocalRNG}) = Xoshiro(state(rng)...)
+copy(::TaskLocalRNG) = copy(DEFAULT_GENERATOR)
+Base.copy!(rng::TaskLocalRNG, source::Xoshiro) = (copy!(DEFAULT_GENERATOR, source); rng)
+Base.copy!(rng::Xoshiro, ::TaskLocalRNG) = copy!(rng, DEFAULT_GENERATOR)
 ==(a::Xoshiro, b::Xoshiro) = state(a) == state(b)
 
 "`RandomDevice()` is a generator that no seed affects. It is not fit for secrets."
@@ -24,7 +33,8 @@ default_rng() = TaskLocalRNG()
 "`Random.seed!([rng,] [seed])` restarts a generator, so that the same seed gives the same numbers again."
 seed!(seed = nothing) = seed!(default_rng(), seed)
 seed!(rng::AbstractRNG) = seed!(rng, nothing)
-seed!(rng::TaskLocalRNG, seed) = (reseed!(DEFAULT_GENERATOR, seed); rng)
+seed!(rng::TaskLocalRNG, seed) = (copy!(SEEDED_GENERATOR, reseed!(DEFAULT_GENERATOR, seed)); rng)
+seed!(rng::MersenneTwister, seed) = (reseed!(rng.generator, seed); rng)
 seed!(rng::Xoshiro, seed) = reseed!(rng, seed)
 
 "The generator that `Random.default_rng()` gives."
@@ -39,8 +49,8 @@ randn!(array::AbstractArray) = randn!(default_rng(), array)
 randn!(rng::AbstractRNG, array::AbstractArray) = copyto!(array, randn(rng, length(array)))
 
 "`randexp([rng,] [dims...])` is a float from the exponential distribution with mean 1, or an array of them."
-randexp(dims::Integer...) = randexp(default_rng(), dims...)
-randexp(rng::AbstractRNG, dims::Integer...) = map(x -> -log1p(-x), rand(rng, dims...))
+randexp(args...) = randexp(default_rng(), args...)
+randexp(rng::AbstractRNG, args...) = map(x -> -log1p(-x), rand(rng, args...))
 
 "`randexp!([rng,] array)` fills an array from the exponential distribution."
 randexp!(array::AbstractArray) = randexp!(default_rng(), array)

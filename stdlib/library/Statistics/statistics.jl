@@ -1,10 +1,13 @@
 # Averages, spread, quantiles and correlation.
 
-export mean, median, median!, middle, var, varm, std, stdm, quantile, quantile!, cov, cor
+export mean, mean!, median, median!, middle, var, varm, std, stdm, quantile, quantile!, cov, cor
 
 "`mean([f,] items; dims)` is the average of the items, or of the results of `f`."
 mean(items; dims = :) = mean_of(Unchanged(), items, dims)
 mean(f, items; dims = :) = mean_of(f, items, dims)
+
+"Stores the means of `a` along the dimensions in which `dest` has length 1."
+mean!(dest::AbstractArray, a::AbstractArray) = copyto!(dest, mean(a; dims = flat_dimensions(dest, a)))
 
 # Dividing by one turns integers into floats before their sum can overflow.
 struct Fractional{F}
@@ -47,7 +50,7 @@ as_array(items) = items isa AbstractArray ? items : collect(items)
 function variance(a::AbstractArray, corrected::Bool, given_mean, dims)
     isempty(a) && dims isa Colon && return abs2(zero(eltype(a))) / 0
     center = given_mean === nothing ? mean(a; dims) : given_mean
-    squares = sum(abs2.(a .- center); dims)
+    squares = eltype(a) <: AbstractArray && dims isa Colon ? sum(x -> abs2.(x - center), a) : sum(abs2.(a .- center); dims)
     n = reduced_count(a, squares, dims) - corrected
     return @shown squares / n
 end
@@ -94,13 +97,15 @@ function quantile!(v::AbstractVector, p; sorted::Bool = false, alpha::Real = 1.0
     return map(share -> sorted_quantile(v, share, alpha, beta), p)
 end
 
+quantile!(dest::AbstractArray, v::AbstractVector, p::AbstractArray; kw...) = copy!(dest, quantile!(v, p; kw...))
+
 function sorted_quantile(v::AbstractVector, p::Real, alpha::Real, beta::Real)
     0 <= p <= 1 || throw(ArgumentError("input probability out of [0,1] range"))
     n = length(v)
     position = fma(n, p, oftype(p, alpha + p * (1 - alpha - beta)))
     below = clamp(trunc(Int, position), 1, max(n - 1, 1))
     share, low, high = clamp(position - below, 0, 1), v[below], v[min(below + 1, n)]
-    return isfinite(low) && isfinite(high) ? low + share * (high - low) : (1 - share) * low + share * high
+    return isfinite(low) && isfinite(high) && low ≈ high ? low + share * (high - low) : (1 - share) * low + share * high
 end
 
 "`cov(x, y = x; corrected = true, dims = 1)` is the covariance of two vectors, or of each two columns of matrices."

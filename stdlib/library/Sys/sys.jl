@@ -14,3 +14,15 @@ islinux() = system_name() === :linux
 
 "`Sys.isunix()` says whether the operating system is like Unix."
 isunix() = !iswindows()
+
+"`Sys.isbsd()` says whether the operating system descends from BSD, as macOS does."
+isbsd() = system_name() in (:macos, :freebsd, :openbsd, :netbsd, :dragonfly)
+
+"The name of the operating system's kernel, such as `:Linux`."
+const KERNEL = iswindows() ? :NT : isapple() ? :Darwin : Symbol(replace(titlecase(String(system_name())), "bsd" => "BSD"))
+
+"The name of the processor's architecture, such as `:x86_64`."
+const ARCH = processor_name()
+
+"The number of threads that the machine runs at once."
+const CPU_THREADS = processor_count()

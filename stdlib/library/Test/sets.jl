@@ -56,6 +56,9 @@ struct FailFastError <: Exception end
 # The sets that are running, outermost first.
 const OPEN_SETS = AbstractTestSet[]
 
+# A set draws the same random numbers wherever it stands, and the code after it goes on as if it had drawn none.
+const SAVED_GENERATORS = Tuple{Xoshiro,Xoshiro}[]
+
 "`Test.get_testset()` is the innermost set that is running."
 get_testset() = isempty(OPEN_SETS) ? FallbackTestSet() : OPEN_SETS[end]
 
@@ -100,7 +103,7 @@ end
     @testset let x = value ... end
 
 Runs tests as a set, or as one set for each turn of a loop, and goes on after failures. The options are `verbose`,
-`showtiming` and `failfast`. A `let` makes no set of its own, but names its variables when a test fails.
+`showtiming`, `failfast` and `rng`. A `let` makes no set of its own, but names its variables when a test fails.
 """
 macro testset(args...)
     body = isempty(args) ? nothing : args[end]
@@ -177,13 +180,20 @@ end
 
 current_set_type() = get_testset() isa Union{FallbackTestSet,ContextTestSet} ? DefaultTestSet : typeof(get_testset())
 
-function open_set(Set, description::AbstractString; options...)
+function open_set(Set, description::AbstractString; rng::Union{Nothing,Xoshiro} = nothing, options...)
     Set isa Type{<:AbstractTestSet} || error("`@testset` needs a type of set or a string literal, not $(repr(Set))")
     push!(OPEN_SETS, Set(description; options...))
+    push!(SAVED_GENERATORS, (copy(DEFAULT_GENERATOR), copy(SEEDED_GENERATOR)))
+    copy!(DEFAULT_GENERATOR, rng === nothing ? SEEDED_GENERATOR : copy!(SEEDED_GENERATOR, rng))
     return nothing
 end
 
-close_set() = finish(pop!(OPEN_SETS))
+function close_set()
+    current, seeded = pop!(SAVED_GENERATORS)
+    copy!(DEFAULT_GENERATOR, current)
+    copy!(SEEDED_GENERATOR, seeded)
+    return finish(pop!(OPEN_SETS))
+end
 
 function record_escape(exception, source::LineNumberNode)
     exception isa Union{InterruptException,FailFastError} && throw(exception)

@@ -2,7 +2,7 @@
 
 export AbstractVector, AbstractMatrix, AbstractVecOrMat, IndexStyle, IndexLinear, IndexCartesian
 export size, ndims, axes, eachindex, firstindex, lastindex, similar, empty, parent, stride, strides, promote_shape
-export DenseVector, DenseMatrix, StridedArray, StridedVector, StridedMatrix
+export DenseVector, DenseMatrix, DenseVecOrMat, StridedArray, StridedVector, StridedMatrix, StridedVecOrMat
 
 "An array of one dimension."
 const AbstractVector{T} = AbstractArray{T,1}
@@ -28,6 +28,10 @@ const StridedVector{T} = StridedArray{T,1}
 
 "A `StridedArray` of two dimensions."
 const StridedMatrix{T} = StridedArray{T,2}
+"A `DenseVector` or a `DenseMatrix`."
+const DenseVecOrMat{T} = Union{DenseArray{T,1},DenseArray{T,2}}
+"A `StridedVector` or a `StridedMatrix`."
+const StridedVecOrMat{T} = Union{StridedArray{T,1},StridedArray{T,2}}
 
 "How a type of array likes to be indexed: `IndexLinear()` or `IndexCartesian()`."
 abstract type IndexStyle end
@@ -119,10 +123,12 @@ nextind(::Union{AbstractArray,Tuple}, i::Integer) = Int(i) + 1
 prevind(::Union{AbstractArray,Tuple}, i::Integer) = Int(i) - 1
 nextind(a::AbstractArray{<:Any,N}, index::CartesianIndex{N}) where {N} =
     CartesianIndex(subscripts_at(size(a), linear_index(size(a), index.I) + 1))
+prevind(a::AbstractArray{<:Any,N}, index::CartesianIndex{N}) where {N} =
+    CartesianIndex(subscripts_at(size(a), linear_index(size(a), index.I) - 1))
 
 first(a::AbstractArray) = a[1]
-first(v::AbstractVector, n::Integer) = v[1:min(checked_count(n), length(v))]
-last(v::AbstractVector, n::Integer) = v[max(length(v) - checked_count(n), 0)+1:length(v)]
+first(v::AbstractVector, n::Integer) = v[1:Int(min(checked_count(n), length(v)))]
+last(v::AbstractVector, n::Integer) = v[max(size(v, 1) - checked_count(n), 0)+1:size(v, 1)]
 
 "`similar(a, [T,] [dims...])` is a mutable array like `a` whose elements are yet to be set."
 similar(a::AbstractArray, ::Type{T}, dims::Dims) where {T} = Array{T}(undef, dims)
@@ -136,6 +142,13 @@ similar(::Type{A}, dims::Extent...) where {A<:AbstractArray} = A(undef, as_size(
 empty(v::AbstractVector, ::Type{T} = eltype(v)) where {T} = similar(v, T, (0,))
 empty(::Tuple) = ()
 
+# The items, in the kind of array that `similar` makes for `model`.
+function made_like(model::AbstractArray, items::Array)
+    (model isa Array || (eltype(items) !== Bool && storage_root(model) isa Union{Array,AbstractRange})) && return items
+    dest = similar(model, eltype(items), size(items))
+    return dest isa Array ? items : copyto!(dest, items)
+end
+
 "The array that a view or another wrapper shows. Any other array is its own parent."
 parent(a::AbstractArray) = a
 
@@ -144,6 +157,9 @@ strides(a::Array) = ntuple(d -> stride(a, d), Val(ndims(a)))
 
 "How many elements lie between neighbours in dimension `d`."
 stride(a::Array, d::Integer) = lane_stride(size(a), d)
+strides(v::SubArray{T,N,<:Array}) where {T,N} =
+    Tuple(step(index) * lane_stride(size(v.parent), d) for (d, index) in enumerate(v.indices) if !(index isa Int))
+stride(v::SubArray, d::Integer) = strides(v)[d]
 
 lane_stride(dims::Tuple, d::Integer) = d <= 1 || isempty(dims) ? 1 : dims[1] * lane_stride(tuple_tail(dims), d - 1)
 

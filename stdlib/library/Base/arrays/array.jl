@@ -55,7 +55,13 @@ setindex!(a::Array{T}, x, i::Int, j::Int, k::Int) where {T} = array_set!(a, conv
 IndexStyle(::Type{<:Array}) = IndexLinear()
 
 isassigned(a::Array, i::Int) = array_assigned(a, i)
-sizeof(a::Array{T}) where {T} = length(a) * (isbitstype(T) ? sizeof(T) : sizeof(Int))
+sizeof(a::Array) = length(a) * elsize(a)
+
+"The number of bytes that each element takes in an array."
+elsize(a::AbstractArray) = elsize(typeof(a))
+elsize(::Type{<:AbstractArray{T}}) where {T} = lies_inline(T) ? sizeof(T) : sizeof(Int)
+
+lies_inline(T::Type) = isconcretetype(T) && !ismutabletype(T) && !(T <: Union{String,Symbol,Type,BigInt})
 
 @primitive begin
     Array{T,1}() where {T} = array_new(Array{T,1}, 0)

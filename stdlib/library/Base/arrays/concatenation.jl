@@ -38,9 +38,12 @@ is_uniform(blocks) = false
 is_uniform(::Tuple{T,Vararg{T}}) where {T} = true
 is_uniform(::AbstractVector{T}) where {T} = isconcretetype(T)
 
-# The result is a `BitArray` if the first block is one and the elements allow it.
-joined_kind(blocks, a::Array) = a
-joined_kind(blocks, a::Array{Bool}) = !isempty(blocks) && blocks[1] isa BitArray ? as_bits(a) : a
+# The result is the kind of array that `similar` makes for the first block, such as a `BitArray`.
+joined_kind(blocks, a::Array) = isempty(blocks) ? a : like_block(first(blocks), a)
+
+like_block(block, a::Array) = a
+like_block(::BitArray, a::Array{Bool}) = as_bits(a)
+like_block(block::AbstractArray, a::Array) = made_like(block, a)
 
 "Joins arrays and single elements along the first dimension, as `[a; b]` does."
 vcat(blocks...) = typed_vcat(joined_eltype(blocks), blocks...)
@@ -248,7 +251,7 @@ function stacked(collections::AbstractArray, ::Colon)
             throw(DimensionMismatch("stack expects uniform slices, got sizes $inner and $(size(slice))"))
         copyto!(dest, (i - 1) * length(slice) + 1, slice)
     end
-    return dest
+    return joined_kind(collections, dest)
 end
 
 function stacked(collections::AbstractArray, d::Integer)

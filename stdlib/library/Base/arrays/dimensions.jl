@@ -1,7 +1,7 @@
 # Work along one dimension of an array: reductions with `dims`, running totals and differences.
 
 export accumulate, accumulate!, cumsum, cumsum!, cumprod, cumprod!, diff
-export sum!, prod!, maximum!, minimum!, any!, all!, count!
+export sum!, prod!, maximum!, minimum!, extrema!, any!, all!, count!
 
 # The runs of elements along dimension `d`, as views, in the shape of `a` with that dimension reduced to length 1.
 function lanes(a::AbstractArray, d::Integer)
@@ -45,30 +45,51 @@ function reduce_along(f, op, a::AbstractArray, init, dims)
     return in_kind_of(a, collect(Generator(Folding(f, op, init), parts)))
 end
 
-reduce_into!(op, dest::AbstractArray, a::AbstractArray) =
-    copyto!(dest, reduce_along(Unchanged(), op, a, NoInit(), [d for d in 1:ndims(a) if size(dest, d) == 1]))
+flat_dimensions(dest::AbstractArray, a::AbstractArray) = [d for d in 1:ndims(a) if size(dest, d) == 1]
+
+# Unless `init` is true, what `dest` holds takes part.
+function reduce_into!(f, op, dest::AbstractArray, a::AbstractArray, init::Bool)
+    results = reduce_along(f, op, a, NoInit(), flat_dimensions(dest, a))
+    length(results) == length(dest) ||
+        throw(DimensionMismatch("cannot reduce an array of size $(size(a)) into one of size $(size(dest))"))
+    for (i, result) in zip(eachindex(dest), results)
+        dest[i] = init ? result : op isa Bounding ? combined(op, combined(op, dest[i], result[1]), result[2]) :
+            combined(op, dest[i], result)
+    end
+    return dest
+end
 
 "Stores in `dest` the sums of `a` along the dimensions in which `dest` has length 1."
-sum!(dest::AbstractArray, a::AbstractArray) = reduce_into!(Adding(), dest, a)
+sum!(dest::AbstractArray, a::AbstractArray; init::Bool = true) = reduce_into!(Unchanged(), Adding(), dest, a, init)
+sum!(f, dest::AbstractArray, a::AbstractArray; init::Bool = true) = reduce_into!(f, Adding(), dest, a, init)
 
 "Like `sum!`, for products."
-prod!(dest::AbstractArray, a::AbstractArray) = reduce_into!(Multiplying(), dest, a)
+prod!(dest::AbstractArray, a::AbstractArray; init::Bool = true) = reduce_into!(Unchanged(), Multiplying(), dest, a, init)
+prod!(f, dest::AbstractArray, a::AbstractArray; init::Bool = true) = reduce_into!(f, Multiplying(), dest, a, init)
 
 "Like `sum!`, for the largest elements."
-maximum!(dest::AbstractArray, a::AbstractArray) = reduce_into!(Largest(), dest, a)
+maximum!(dest::AbstractArray, a::AbstractArray; init::Bool = true) = reduce_into!(Unchanged(), Largest(), dest, a, init)
+maximum!(f, dest::AbstractArray, a::AbstractArray; init::Bool = true) = reduce_into!(f, Largest(), dest, a, init)
 
 "Like `sum!`, for the smallest elements."
-minimum!(dest::AbstractArray, a::AbstractArray) = reduce_into!(Smallest(), dest, a)
+minimum!(dest::AbstractArray, a::AbstractArray; init::Bool = true) = reduce_into!(Unchanged(), Smallest(), dest, a, init)
+minimum!(f, dest::AbstractArray, a::AbstractArray; init::Bool = true) = reduce_into!(f, Smallest(), dest, a, init)
 
 "Like `sum!`, for whether some element is true."
-any!(dest::AbstractArray, a::AbstractArray) = reduce_into!(|, dest, a)
+any!(dest::AbstractArray, a::AbstractArray; init::Bool = true) = reduce_into!(Unchanged(), |, dest, a, init)
+any!(f, dest::AbstractArray, a::AbstractArray; init::Bool = true) = reduce_into!(f, |, dest, a, init)
 
 "Like `sum!`, for whether every element is true."
-all!(dest::AbstractArray, a::AbstractArray) = reduce_into!(&, dest, a)
+all!(dest::AbstractArray, a::AbstractArray; init::Bool = true) = reduce_into!(Unchanged(), &, dest, a, init)
+all!(f, dest::AbstractArray, a::AbstractArray; init::Bool = true) = reduce_into!(f, &, dest, a, init)
 
 "Like `sum!`, for the number of elements that are true, or make `f` true."
-count!(dest::AbstractArray, a::AbstractArray{Bool}) = sum!(dest, a)
-count!(f, dest::AbstractArray, a::AbstractArray) = count!(dest, f.(a))
+count!(dest::AbstractArray, a::AbstractArray{Bool}; init::Bool = true) = sum!(dest, a; init)
+count!(f, dest::AbstractArray, a::AbstractArray; init::Bool = true) = count!(dest, f.(a); init)
+
+"Like `sum!`, for the least and the greatest element."
+extrema!(dest::AbstractArray, a::AbstractArray; init::Bool = true) = reduce_into!(Unchanged(), Bounding(), dest, a, init)
+extrema!(f, dest::AbstractArray, a::AbstractArray; init::Bool = true) = reduce_into!(f, Bounding(), dest, a, init)
 
 # Gives the result of a fold after each item.
 struct Accumulate{Op,I,Init}

@@ -4,7 +4,7 @@
 # index counts through all elements. There is one method of `getindex` for all arrays, so none that a program adds is
 # ambiguous with it.
 
-export checkbounds, checkindex, CanonicalIndexError
+export checkbounds, checkindex, to_indices, CanonicalIndexError
 
 "What `:` resolves to: all indices of a dimension."
 struct Slice{T<:AbstractUnitRange} <: AbstractUnitRange{Int}
@@ -30,11 +30,15 @@ index_number(i::Bool) = invalid_index(i)
 
 invalid_index(i) = throw(ArgumentError("invalid index: $(repr(i)) of type $(typeof(i))"))
 
+"`Base.to_index(i)` is the integer or the array that `i` stands for as an index. A type can index with a method of it."
+to_index(i) = i isa Integer ? index_number(i) : i isa AbstractArray ? i : invalid_index(i)
+
 # Replaces each Cartesian index, and each box of them, by its parts.
 spread_indices(::Tuple{}) = ()
 spread_indices(indices::Tuple) = (index_parts(indices[1])..., spread_indices(tuple_tail(indices))...)
 
-index_parts(index) = (index,)
+index_parts(index::Union{Real,AbstractArray,Colon}) = (index,)
+index_parts(index) = (to_index(index),)
 index_parts(index::CartesianIndex) = index.I
 index_parts(box::CartesianIndices) = box.indices
 
@@ -89,6 +93,11 @@ later_dimensions(dims::Tuple) = isempty(dims) ? () : tuple_tail(dims)
 
 function resolve_indices(a::AbstractArray, given::Tuple)
     checkbounds(Bool, a, given...) || throw(BoundsError(a, given))
+    return to_indices(a, given)
+end
+
+"`to_indices(a, indices)` turns a tuple of any indices into integers and arrays of them."
+function to_indices(a::AbstractArray, given::Tuple)
     indices = spread_indices(given)
     return length(indices) == 1 ? (linear_picks(a, indices[1]),) : resolve_each(size(a), indices)
 end

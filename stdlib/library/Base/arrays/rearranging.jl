@@ -23,7 +23,7 @@ reshape(a::AbstractArray, dims::Union{Integer,OneTo,Colon}...) = reshape(a, dims
 @primitive reshape(a::AbstractArray, ::Val{N}) where {N} = reshape(a, ntuple(d -> d < N ? size(a, d) : (:), Val(N)))
 
 function reshape(a::AbstractArray, given::Tuple)
-    dims = as_size(completed_size(given, length(a)))
+    dims = as_size(completed_size(given, Int(length(a))))
     element_count(dims) == length(a) ||
         throw(DimensionMismatch("new dimensions $dims must be consistent with array length $(length(a))"))
     return reshaped(a, dims)
@@ -42,7 +42,7 @@ reshaped(a::AbstractArray{T}, dims::Dims{N}) where {T,N} =
     N == ndims(a) == 1 ? a : ReshapedArray{T,N,typeof(a)}(a, dims)
 
 "The same elements as a vector."
-vec(a::AbstractArray) = reshaped(a, (length(a),))
+vec(a::AbstractArray) = reshaped(a, (Int(length(a)),))
 
 "The same elements without the dimensions `dims`, each of which must have length 1."
 @primitive function dropdims(a::AbstractArray; dims)

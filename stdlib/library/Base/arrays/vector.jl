@@ -24,6 +24,7 @@ end
 
 "Adds items at the front of a vector, in the order given."
 pushfirst!(v::Growable, x) = insert!(v, 1, x)
+pushfirst!(v::Growable) = v
 pushfirst!(v, a, b, others...) = pushfirst!(pushfirst!(v, b, others...), a)
 
 "Removes and gives the last item of a vector, or an item of a set or a dictionary."

@@ -36,7 +36,7 @@ isempty(d::AbstractDict) = length(d) == 0
 empty(d::AbstractDict, ::Type{K}, ::Type{V}) where {K,V} = Dict{K,V}()
 empty(d::AbstractDict, ::Type{V} = valtype(d)) where {V} = empty(d, keytype(d), V)
 copy(d::AbstractDict) = add_entries!(empty(d), d)
-sizehint!(d::AbstractDict, ::Integer) = d
+sizehint!(d::AbstractDict, ::Integer; shrink::Bool = true) = d
 convert(::Type{D}, d::AbstractDict) where {D<:AbstractDict} = d isa D ? d : D(d)
 
 function add_entries!(d::AbstractDict, entries)
@@ -78,7 +78,7 @@ entry_types(::Type{Tuple{K,V}}) where {K,V} = Pair{K,V}
 new_dictionary(Kind::Type, ::Type{Pair{K,V}}) where {K,V} = Kind{K,V}()
 
 "Whether a collection has a value under `key`."
-haskey(d::AbstractDict, key) = get(d, key, NoEntry()) !== NoEntry()
+haskey(d::AbstractDict, key) = key in keys(d)
 
 function getindex(d::AbstractDict, key)
     value = get(d, key, NoEntry())
@@ -212,7 +212,8 @@ values(d::AbstractDict) = ValueIterator(d)
 eachindex(d::AbstractDict) = keys(d)
 length(part::Union{KeySet,ValueIterator}) = length(part.dict)
 eltype(::Type{ValueIterator{D}}) where {D} = valtype(D)
-in(key, set::KeySet) = haskey(set.dict, key)
+in(key, set::KeySet) = get(set.dict, key, NoEntry()) !== NoEntry()
+in(key, set::KeySet{<:Any,<:Dict}) = haskey(set.dict, key)
 
 function iterate(part::Union{KeySet,ValueIterator}, state...)
     next = iterate(part.dict, state...)

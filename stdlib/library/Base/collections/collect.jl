@@ -105,12 +105,9 @@ map(f, x::Number, others::Number...) = f(x, others...)
 map(f, ::AbstractDict) = error("map is not defined on dictionaries")
 map(f, ::AbstractSet) = error("map is not defined on sets")
 
-# The items, in the kind of array that `similar` makes for `model`.
+# The result of mapping or filtering `model`, given its items.
 in_kind_of(::Union{Array,AbstractRange}, items::Array) = items
-function in_kind_of(model::AbstractArray, items::Array)
-    dest = similar(model, eltype(items), size(items))
-    return dest isa Array ? items : copyto!(dest, items)
-end
+in_kind_of(model::AbstractArray, items::Array) = made_like(model, items)
 
 "Stores the results of `f` on the items of the sources in `dest`."
 function map!(f, dest::AbstractArray, source::AbstractArray, others::AbstractArray...)

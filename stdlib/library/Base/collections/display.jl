@@ -15,9 +15,21 @@ show(io::IO, ::PlainText, r::AbstractRange) = show(io, r)
 
 function show(io::IO, ::PlainText, r::LinRange)
     isempty(r) && return show(io, r)
-    texts =
-        [repr(r[i]; context = :compact => true) for i in (length(r) <= 8 ? eachindex(r) : [1:4; length(r)-3:length(r)])]
-    length(r) > 8 && insert!(texts, 5, "…")
+    room = displaysize(io)[2] - 1
+    text_at(i) = repr(r[i]; context = :compact => true)
+    function fitting(indices, width)
+        texts = String[]
+        for i in indices
+            (width -= textwidth(text_at(i)) + 2) < 0 && break
+            push!(texts, text_at(i))
+        end
+        return texts
+    end
+    texts = fitting(eachindex(r), room)
+    if length(texts) < length(r)
+        trailing = reverse!(fitting(length(r):-1:1, room >> 1))
+        texts = [fitting(eachindex(r), room - textwidth(join(trailing, ", ")) - 2); "…"; trailing]
+    end
     print(io, summary(r), ":\n ", join(texts, ", "))
 end
 

@@ -73,7 +73,7 @@ eltype(::Type{<:Ref{T}}) where {T} = T
 IteratorSize(::Type{<:Ref}) = HasShape{0}()
 
 "Whether an iterator that consumes itself has ended, or `nothing` for one that can simply be asked for an item."
-isdone(itr, state...) = nothing
+isdone(itr, state...) = missing
 
 "Whether a collection has no items."
 function isempty(itr)

@@ -46,22 +46,30 @@ end
 
 lt(directed::Directed, a, b) = directed.reversed ? lt(directed.order, b, a) : lt(directed.order, a, b)
 
-# Orders indices by the items that they select.
-struct IndexOrdering{O<:Ordering,A<:AbstractArray} <: Ordering
+"`Perm(order, data)` orders indices by the items that they select."
+struct Perm{O<:Ordering,A<:AbstractArray} <: Ordering
     order::O
-    items::A
+    data::A
 end
 
-lt(indexed::IndexOrdering, i::Int, j::Int) = lt(indexed.order, indexed.items[i], indexed.items[j])
+lt(indexed::Perm, i::Int, j::Int) = lt(indexed.order, indexed.data[i], indexed.data[j])
 
 function ordering(; lt = nothing, by = nothing, rev::Union{Bool,Nothing} = false, order::Ordering = Forward,
     alg::SortAlgorithm = MergeSort, scratch = nothing)
-    compared = lt === nothing ? order : with_comparison(order, lt)
-    return Directed(by === nothing ? compared : new_struct(By{callable_type(by),typeof(compared)}, by, compared),
-        rev === true)
+    return Directed(with_key(with_comparison(order, lt), by), rev === true)
 end
 
-with_comparison(::ForwardOrdering, f) = Lt(f)
-with_comparison(order::ReverseOrdering, f) = ReverseOrdering(with_comparison(order.fwd, f))
-with_comparison(::Ordering, f) =
+"`ord(lt, by, rev, order = Forward)` is the order that these keywords of `sort` describe."
+function ord(lt, by, rev::Union{Bool,Nothing}, order::Ordering = Forward)
+    ascending = with_key(with_comparison(order, lt), by)
+    return rev === true ? ReverseOrdering(ascending) : ascending
+end
+
+with_key(order::Ordering, by) =
+    by === nothing || by === identity ? order : new_struct(By{callable_type(by),typeof(order)}, by, order)
+
+with_comparison(order::Ordering, f) = f === nothing || f === isless ? order : replace_comparison(order, f)
+replace_comparison(::ForwardOrdering, f) = Lt(f)
+replace_comparison(order::ReverseOrdering, f) = ReverseOrdering(replace_comparison(order.fwd, f))
+replace_comparison(::Ordering, f) =
     throw(ArgumentError("`lt` can be combined only with the orders `Forward` and `Reverse`"))

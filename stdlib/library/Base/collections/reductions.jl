@@ -88,7 +88,7 @@ reduce_items(f, op, itr, init, dims) = reduce_along(f, op, itr, init, dims)
 const LONGEST_PLAIN_SUM = 1024
 
 reduce_items(f, op::Union{Adding,typeof(+)}, a::AbstractArray, init::NoInit, ::Colon) =
-    isempty(a) ? empty_result(f, op, a) : sum_in_halves(f, op, a, 1, length(a))
+    isempty(a) ? empty_result(f, op, a) : sum_in_halves(f, op, a, 1, Int(length(a)))
 
 function sum_in_halves(f, op, a::AbstractArray, from::Int, to::Int)
     if to - from >= LONGEST_PLAIN_SUM
@@ -199,3 +199,9 @@ function search_verdict(f, itr, decisive::Bool, ::Colon)
     end
     return undecided
 end
+
+"The addition of `sum`, which widens small integers."
+add_sum(a, b) = combined(Adding(), widened_integer(a), b)
+
+"The multiplication of `prod`, which widens small integers."
+mul_prod(a, b) = combined(Multiplying(), widened_integer(a), b)

@@ -1,18 +1,11 @@
 # Finding the keys of items: by a test, by their order, or in another collection.
 
+export findmax!, findmin!
 export findfirst, findlast, findnext, findprev, findall, findmax, findmin, argmax, argmin, indexin, replace, replace!
 
 "The key of the first item that makes `f` true (or is true), or `nothing`."
 findfirst(f::Function, collection) = first_match(f, collection)
 findfirst(collection) = first_match(Unchanged(), collection)
-
-function findfirst(pattern::AbstractVector{<:Union{Int8,UInt8}}, bytes::AbstractVector{<:Union{Int8,UInt8}})
-    for start in 1:length(bytes)-length(pattern)+1
-        place = start:start+length(pattern)-1
-        view(bytes, place) == pattern && return place
-    end
-    return nothing
-end
 
 function first_match(f, collection)
     for (key, x) in zip(keys(collection), values(collection))
@@ -178,3 +171,37 @@ function replace_in!(replacing::Replacing, collection::Union{AbstractSet,Abstrac
     end
     return collection
 end
+
+const Bytes = AbstractVector{<:Union{Int8,UInt8}}
+
+# A run of bytes is found at a range of indices, as a string is.
+findfirst(pattern::Bytes, bytes::Bytes) = findnext(pattern, bytes, 1)
+findlast(pattern::Bytes, bytes::Bytes) = findprev(pattern, bytes, length(bytes))
+findnext(pattern::Bytes, bytes::Bytes, from::Integer) = run_among(pattern, bytes, from:length(bytes)-length(pattern)+1)
+findprev(pattern::Bytes, bytes::Bytes, to::Integer) =
+    run_among(pattern, bytes, min(to, length(bytes))-length(pattern)+1:-1:1)
+
+function findall(pattern::Bytes, bytes::Bytes; overlap::Bool = false)
+    places, from = UnitRange{Int}[], 1
+    while (place = findnext(pattern, bytes, from)) !== nothing
+        push!(places, place)
+        from = overlap || isempty(place) ? first(place) + 1 : last(place) + 1
+    end
+    return places
+end
+
+function run_among(pattern::Bytes, bytes::Bytes, starts::AbstractRange)
+    for start in starts
+        place = start:start+length(pattern)-1
+        view(bytes, place) == pattern && return place
+    end
+    return nothing
+end
+
+"Stores the largest elements of `a` along the dimensions in which `best` has length 1, and their indices in `places`."
+findmax!(best::AbstractArray, places::AbstractArray, a::AbstractArray) =
+    map(copyto!, (best, places), findmax(a; dims = flat_dimensions(best, a)))
+
+"Like `findmax!`, for the smallest elements."
+findmin!(best::AbstractArray, places::AbstractArray, a::AbstractArray) =
+    map(copyto!, (best, places), findmin(a; dims = flat_dimensions(best, a)))

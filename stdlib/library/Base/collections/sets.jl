@@ -123,7 +123,7 @@ end
 eltype(::Type{<:AbstractSet{T}}) where {T} = T
 empty(s::AbstractSet, ::Type{T} = eltype(s)) where {T} = Set{T}()
 copy(s::AbstractSet) = union!(emptymutable(s, eltype(s)), s)
-sizehint!(s::AbstractSet, ::Integer) = s
+sizehint!(s::AbstractSet, ::Integer; shrink::Bool = true) = s
 convert(::Type{S}, s::AbstractSet) where {S<:AbstractSet} = s isa S ? s : S(s)
 filter(f, s::AbstractSet) = union!(emptymutable(s, eltype(s)), Filter(f, s))
 pop!(s::AbstractSet, x, default) = x in s ? pop!(s, x) : default
@@ -178,7 +178,7 @@ intersect!(v::AbstractVector, others...) = refilled!(v, intersect(v, others...))
 setdiff!(v::AbstractVector, others...) = refilled!(v, setdiff(v, others...))
 symdiff!(v::AbstractVector, others...) = refilled!(v, symdiff(v, others...))
 
-refilled!(v::AbstractVector, items) = append!(empty!(v), items)
+refilled!(v::AbstractVector, items) = append!(resize!(v, 0), items)
 
 "The items that any of the collections holds: a set if the first is one, or else a vector."
 union(a, others...) = set_result(a, union!(working_set(a, others...), others...))
@@ -214,9 +214,12 @@ set_result(model, result::AbstractSet) = collect(result)
 
 # Something with the same items in which `in` is quick.
 searchable(collection) =
-    collection isa Union{AbstractSet,AbstractRange} || !is_many(collection) ? collection : Set(collection)
+    hasfastin(typeof(collection)) || !is_many(collection) ? collection : Set(collection)
 
 is_many(collection) = haslength(collection) && length(collection) > 64
+
+"Whether `in` is quick for a type of collection, so that set operations need not copy one into a `Set`."
+hasfastin(T::Type) = T <: Union{AbstractSet,AbstractDict,AbstractRange}
 
 "Whether every item of `a` is in `b`."
 function issubset(a, b)
@@ -236,22 +239,29 @@ function isdisjoint(a, b)
     end
     return true
 end
+isdisjoint(b) = Fix2(isdisjoint, b)
 
 "Whether `a` and `b` hold the same items, in any order and number."
 issetequal(a, b) = a ⊆ b && b ⊆ a
+issetequal(b) = Fix2(issetequal, b)
 
 "Another name for `issubset`."
 const ⊆ = issubset
 "Whether every item of `b` is in `a`."
 ⊇(a, b) = b ⊆ a
+⊇(b) = Fix2(⊇, b)
 "Whether `b` lacks some item of `a`."
 ⊈(a, b) = !(a ⊆ b)
+⊈(b) = Fix2(⊈, b)
 "Whether `a` lacks some item of `b`."
 ⊉(a, b) = !(b ⊆ a)
+⊉(b) = Fix2(⊉, b)
 "Whether `b` has all items of `a`, and more."
 ⊊(a, b) = a ⊆ b && b ⊈ a
+⊊(b) = Fix2(⊊, b)
 "Whether `a` has all items of `b`, and more."
 ⊋(a, b) = b ⊊ a
+⊋(b) = Fix2(⊋, b)
 
 ==(a::AbstractSet, b::AbstractSet) = length(a) == length(b) && a ⊆ b
 <(a::AbstractSet, b::AbstractSet) = a ⊊ b

@@ -200,7 +200,14 @@ size_text(dims::Tuple) = isempty(dims) ? "0-dimensional" : length(dims) == 1 ? "
 
 function summary(io::IO, a::AbstractArray)
     print(io, size_text(size(a)), ' ')
-    show_origin(io, a) ? print(io, " with eltype ", eltype(a)) : print(io, typeof(a))
+    showarg(io, a, true)
+end
+
+"`Base.showarg(io, a, toplevel)` writes how `summary` names an array, alone or as the parent of a view."
+function showarg(io::IO, a, toplevel::Bool)
+    a isa AbstractArray && show_origin(io, a) || return print(io, toplevel ? "" : "::", typeof(a))
+    toplevel && !(a isa ReinterpretArray) && print(io, " with eltype ", eltype(a))
+    return nothing
 end
 
 # A wrapper prints the call that makes it, which is easier to read than its type. Says whether `a` is one.
@@ -208,7 +215,7 @@ show_origin(::IO, a::AbstractArray) = false
 
 function show_wrapped(io::IO, maker::String, wrapped::AbstractArray, arguments...)
     print(io, maker, '(')
-    show_origin(io, wrapped) || print(io, "::", typeof(wrapped))
+    showarg(io, wrapped, false)
     for argument in arguments
         print(io, ", ", argument isa Slice ? ":" : argument)
     end

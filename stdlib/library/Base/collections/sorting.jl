@@ -4,8 +4,14 @@ export sort, sort!, sortperm, sortperm!, sortslices, issorted, partialsort, part
 export searchsorted, searchsortedfirst, searchsortedlast, insorted, isperm, invperm, permute!, invpermute!
 export InsertionSort, MergeSort, QuickSort, PartialQuickSort, partialsortperm!
 
+"The supertype of the choices for the `alg` keyword of `sort`."
+abstract type Algorithm end
+
 # A stable sort in O(n log n) meets the promises of every algorithm that can be asked for.
-struct SortAlgorithm end
+struct SortAlgorithm <: Algorithm end
+
+const DEFAULT_STABLE = SortAlgorithm()
+const DEFAULT_UNSTABLE = SortAlgorithm()
 
 "A choice for the `alg` keyword of `sort`. Every choice sorts stably in O(n log n)."
 const InsertionSort = SortAlgorithm()
@@ -26,6 +32,9 @@ Sorts in place, comparing `by` of the items with `lt`. Equal items keep their or
 sort!(v::AbstractVector; kw...) = sort_with!(v, ordering(; kw...))
 
 sort!(r::AbstractUnitRange) = r
+sort!(v::AbstractVector, alg::SortAlgorithm, order::Ordering) = sort!(v; alg, order)
+sort!(v::AbstractVector, from::Integer, to::Integer, alg::SortAlgorithm, order::Ordering) =
+    (sort!(view(v, from:to); alg, order); v)
 
 function sort!(a::AbstractArray; dims::Integer, kw...)
     for lane in lanes(a, dims)
@@ -46,10 +55,10 @@ sort_with!(v::Vector{T}, order::Directed{ForwardOrdering}) where {T<:Union{Int,U
 sort_with!(v::AbstractVector, order) = copyto!(v, sort_with!(collect(v), order))
 
 "The indices that would sort `v`. It takes the keywords of `sort!`."
-sortperm(v::AbstractVector; kw...) = sort_with!(collect(eachindex(v)), IndexOrdering(ordering(; kw...), v))
+sortperm(v::AbstractVector; kw...) = sort_with!(collect(eachindex(v)), Perm(ordering(; kw...), v))
 
 function sortperm(a::AbstractArray; dims::Integer, kw...)
-    indices, order = collect(LinearIndices(a)), IndexOrdering(ordering(; kw...), a)
+    indices, order = collect(LinearIndices(a)), Perm(ordering(; kw...), a)
     for lane in lanes(indices, dims)
         sort_with!(lane, order)
     end
@@ -57,7 +66,7 @@ function sortperm(a::AbstractArray; dims::Integer, kw...)
 end
 
 "Stores `sortperm(v)` in `indices`."
-function sortperm!(indices::AbstractVector, v::AbstractVector; initialized::Bool = false, kw...)
+function sortperm!(indices::AbstractArray, v::AbstractArray; initialized::Bool = false, kw...)
     common_size(indices, v)
     return copyto!(indices, sortperm(v; kw...))
 end
@@ -93,12 +102,21 @@ issorted(itr, order::Ordering) = issorted(itr; order)
 
 "The index of the first item of the sorted `v` that doesn't come before `x`, or one past the end."
 searchsortedfirst(v::AbstractVector, x; kw...) = count_leading(v, x, ordering(; kw...), false) + 1
+searchsortedfirst(v::AbstractVector, x, order::Ordering) = searchsortedfirst(v, x; order)
+searchsortedfirst(v::AbstractVector, x, from::Integer, to::Integer, order::Ordering) =
+    searchsortedfirst(view(v, from:to), x; order) + (from - 1)
 
 "The index of the last item of the sorted `v` that doesn't come after `x`, or 0."
 searchsortedlast(v::AbstractVector, x; kw...) = count_leading(v, x, ordering(; kw...), true)
+searchsortedlast(v::AbstractVector, x, order::Ordering) = searchsortedlast(v, x; order)
+searchsortedlast(v::AbstractVector, x, from::Integer, to::Integer, order::Ordering) =
+    searchsortedlast(view(v, from:to), x; order) + (from - 1)
 
 "The range of indices at which the sorted `v` holds `x`. An empty one starts where `x` would go."
 searchsorted(v::AbstractVector, x; kw...) = searchsortedfirst(v, x; kw...):searchsortedlast(v, x; kw...)
+searchsorted(v::AbstractVector, x, order::Ordering) = searchsorted(v, x; order)
+searchsorted(v::AbstractVector, x, from::Integer, to::Integer, order::Ordering) =
+    searchsortedfirst(v, x, from, to, order):searchsortedlast(v, x, from, to, order)
 
 "Whether the sorted `v` holds `x`."
 insorted(x, v::AbstractVector; kw...) = !isempty(searchsorted(v, x; kw...))

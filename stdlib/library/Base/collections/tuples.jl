@@ -60,6 +60,7 @@ end
 
 size(t::Tuple, d::Integer) = d == 1 ? length(t) : throw(ArgumentError("invalid tuple dimension $d"))
 get(t::Tuple, i::Integer, default) = 1 <= i <= length(t) ? t[i] : default
+get(f::Callable, t::Tuple, i::Integer) = 1 <= i <= length(t) ? t[i] : f()
 first(t::Tuple, n::Integer) = t[1:min(checked_count(n), end)]
 last(t::Tuple, n::Integer) = t[max(end - checked_count(n), 0)+1:end]
 

@@ -144,7 +144,9 @@ end
 tempdir() = folder_temporary()
 
 "`tempname(parent = tempdir())` is a path at which nothing is likely to exist."
-tempname(parent::AbstractString = tempdir()) = joinpath(parent, "jl_" * string(random_entropy(); base = 62))
+tempname(parent::AbstractString = tempdir(); suffix::AbstractString = "") = unused_path(parent, "jl_") * suffix
+
+unused_path(parent::AbstractString, prefix::AbstractString) = joinpath(parent, prefix * string(random_entropy(); base = 62))
 
 "`mktemp([f,] parent = tempdir())` makes a new file, and gives its path and a stream, or calls `f` with them and removes it."
 function mktemp(parent::AbstractString = tempdir())
@@ -162,9 +164,9 @@ function mktemp(f::Function, parent::AbstractString = tempdir())
 end
 
 "`mktempdir([f,] parent = tempdir())` makes a new folder. With a function, it gives `f(path)` and removes the folder."
-mktempdir(parent::AbstractString = tempdir()) = mkdir(tempname(parent))
-function mktempdir(f::Function, parent::AbstractString = tempdir())
-    path = mktempdir(parent)
+mktempdir(parent::AbstractString = tempdir(); prefix::AbstractString = "jl_") = mkdir(unused_path(parent, prefix))
+function mktempdir(f::Function, parent::AbstractString = tempdir(); prefix::AbstractString = "jl_")
+    path = mktempdir(parent; prefix)
     try
         return f(path)
     finally

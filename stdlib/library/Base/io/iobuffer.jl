@@ -19,8 +19,8 @@ end
 function IOBuffer(; read::Bool = true, write::Bool = true, append::Bool = false, sizehint::Integer = 0)
     return new_struct(IOBuffer, array_new(Array{UInt8,1}, 0), 0, read, write, append, -1)
 end
-function IOBuffer(bytes::Array{UInt8,1}; read::Bool = true, write::Bool = false, append::Bool = false)
-    return IOBuffer(bytes, 0, read, write, append, -1)
+function IOBuffer(bytes::Array{UInt8,1}; read::Bool = true, write::Bool = false, append::Bool = false, truncate::Bool = false)
+    return IOBuffer(truncate ? empty!(bytes) : bytes, 0, read, write, append, -1)
 end
 IOBuffer(bytes::AbstractArray{UInt8,1}) = IOBuffer(collect(bytes))
 IOBuffer(text::AbstractString) = IOBuffer(Array{UInt8,1}(text))

@@ -107,7 +107,9 @@ handle_message(::NullLogger, parts...; details...) = nothing
 function handle_message(logger::ConsoleLogger, level::LogLevel, message, m, group, id, file, line; details...)
     lines = map(String, split(chomp("$(level.level == 1000 ? "Warning" : level): $message"), '\n'))
     for (label, value) in details
-        push!(lines, string("  ", label, " = ", sprint(value isa Exception ? showerror : show, value)))
+        rows = split(logged_text(value), '\n')
+        push!(lines, length(rows) == 1 ? "  $label = $(rows[1])" : "  $label =")
+        length(rows) == 1 || append!(lines, "   " .* rows)
     end
     0 <= level.level < 1000 || push!(lines, "@ $m $file:$line")
     for (i, text) in enumerate(lines)
@@ -115,3 +117,7 @@ function handle_message(logger::ConsoleLogger, level::LogLevel, message, m, grou
         println(logger.stream, margin, ' ', text)
     end
 end
+
+logged_text(value) = repr(PlainText(), value; context = :limit => true)
+logged_text(exception::Exception) = sprint(showerror, exception)
+logged_text(caught::Tuple{Exception,Any}) = logged_text(caught[1])

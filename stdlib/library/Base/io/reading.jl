@@ -3,28 +3,32 @@
 export stdin, read, peek, eof, readline, readlines, eachline, readuntil, readchomp, countlines
 export read!, readbytes!, readavailable, readeach, skipchars, copyline, copyuntil
 
-struct StandardInput <: IO
-    fetched::IOBuffer
+mutable struct StandardInput <: IO
+    const fetched::IOBuffer
+    # What `redirect_stdin` has put in its place.
+    source::Union{Nothing,IOStream,DevNull}
 end
 
 "The standard input of the program."
-const stdin = StandardInput(IOBuffer(; append = true))
+const stdin = StandardInput(IOBuffer(; append = true), nothing)
 
 const Readable = Union{IOBuffer,StandardInput,IOStream,DevNull}
 
 isopen(::StandardInput) = true
 isreadable(io::Union{StandardInput,StandardStream,DevNull}) = !(io isa StandardStream)
 iswritable(io::Union{StandardInput,StandardStream,DevNull}) = !(io isa StandardInput)
-bytesavailable(io::StandardInput) = bytesavailable(io.fetched)
+bytesavailable(io::StandardInput) = bytesavailable(fetched(io))
 close(::StandardInput) = nothing
 
 fetched(io::IOBuffer) = io.readable ? io : throw(ArgumentError("the IOBuffer is not readable"))
 fetched(::DevNull) = IOBuffer()
-fetched(io::Union{StandardInput,IOStream}) = io.fetched
+fetched(io::IOStream) = io.fetched
+fetched(io::StandardInput) = io.source === nothing ? io.fetched : fetched(io.source)
 
 # Says whether there were more bytes.
 fetch_more!(::Union{IOBuffer,DevNull}) = false
 function fetch_more!(io::Union{StandardInput,IOStream})
+    io isa StandardInput && io.source !== nothing && return fetch_more!(io.source)
     buffer = io.fetched
     array_delete!(buffer.data, 1, buffer.position)
     buffer.position = 0
@@ -169,12 +173,21 @@ end
 eltype(::Type{<:EachLine}) = String
 IteratorSize(::Type{<:EachLine}) = SizeUnknown()
 isempty(lines::EachLine) = eof(lines.io)
+last(lines::EachLine) = last(collect(lines))
 
 "`readlines(io = stdin; keep = false)` is a vector of all the remaining lines."
 readlines(source = stdin; keep::Bool = false) = collect(eachline(source; keep))
 
 "`countlines(io)` reads all the remaining lines, and counts them."
-countlines(source) = count(Returns(true), eachline(source))
+countlines(path::AbstractString; eol::AbstractChar = '\n') = open(io -> countlines(io; eol), path)
+function countlines(io::IO; eol::AbstractChar = '\n')
+    count = 0
+    while !eof(io)
+        readuntil(io, eol)
+        count += 1
+    end
+    return count
+end
 
 "`readchomp(io)` reads all the rest, and drops one line ending."
 readchomp(source) = chomp(read(source, String))

@@ -1,6 +1,6 @@
-# Sending standard output and error elsewhere.
+# Sending standard output and error elsewhere, and taking standard input from elsewhere.
 
-export redirect_stdout, redirect_stderr, redirect_stdio
+export redirect_stdin, redirect_stdout, redirect_stderr, redirect_stdio
 
 # Keeps what is written to it inside the engine, until `stream_captured` takes that.
 struct Capture <: IO end
@@ -46,4 +46,17 @@ function redirect_stdio(f; stdout = nothing, stderr = nothing)
     end
     stderr isa AbstractString && return open(io -> redirect_stdio(f; stdout, stderr = io), stderr, "w")
     return diverting(() -> diverting(f, Base.stderr, stderr), Base.stdout, stdout)
+end
+
+"`redirect_stdin([f,] stream)` takes standard input from a file or `devnull`: from now on, or while `f()` runs."
+redirect_stdin(source::Union{StandardInput,IOStream,DevNull}) = (stdin.source = source === stdin ? nothing : source; source)
+
+function redirect_stdin(f::Function, source::Union{IOStream,DevNull})
+    before = stdin.source
+    stdin.source = source
+    try
+        return f()
+    finally
+        stdin.source = before
+    end
 end

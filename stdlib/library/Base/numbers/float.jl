@@ -122,9 +122,11 @@ float_bits(x::Float64) = bitcast(UInt64, x)
 float_bits(x::Float32) = bitcast(UInt32, x)
 
 "`precision(F)` is the number of bits in the significand of a float type."
-precision(::Type{Float64}) = 53
-precision(::Type{Float32}) = 24
-precision(x::AbstractFloat) = precision(typeof(x))
+function precision(::Type{F}; base::Integer = 2) where {F<:IEEEFloat}
+    bits = F === Float64 ? 53 : 24
+    return base == 2 ? bits : floor(Int, bits / log2(base))
+end
+precision(x::AbstractFloat; options...) = precision(typeof(x); options...)
 
 "`floatmin(F)` is the least positive normal number of a float type."
 floatmin(::Type{Float64} = Float64) = 2.2250738585072014e-308

@@ -212,5 +212,8 @@ distance(x::Integer, y::Integer) = max(x, y) - min(x, y)
 function default_tolerance(x::Number, y::Number, atol::Real)
     return atol > 0 ? 0.0 : max(relative_tolerance(real(x)), relative_tolerance(real(y)))
 end
-relative_tolerance(::Real) = 0.0
-relative_tolerance(x::AbstractFloat) = Float64(sqrt(eps(typeof(x))))
+relative_tolerance(x::Number) = Float64(rtoldefault(typeof(x)))
+
+"The relative tolerance that `isapprox` has for a type, unless it is given another."
+rtoldefault(::Type{<:Real}) = 0
+rtoldefault(::Type{F}) where {F<:AbstractFloat} = sqrt(eps(F))

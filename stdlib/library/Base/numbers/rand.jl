@@ -2,8 +2,44 @@
 
 export rand, randn
 
-"The supertype of random number generators. Each has a method `next_bits(rng)::UInt64`."
+"The supertype of random number generators. Each has a method `rand(rng, ::SamplerType{UInt64})`."
 abstract type AbstractRNG end
+
+"""
+    Random.Sampler(rng, source[, repetition])
+
+A source of values of type `T`, prepared for `rand`. A program makes its own types random with a method of `rand` for
+`SamplerType{T}` or `SamplerTrivial{T}`, or with one of `Sampler` that gives a `SamplerSimple`.
+"""
+abstract type Sampler{T} end
+
+"What `rand` is given for the type `T`."
+struct SamplerType{T} <: Sampler{T} end
+
+"What `rand` is given for any other source, which `sampler[]` gives back."
+struct SamplerTrivial{S,T} <: Sampler{T}
+    self::S
+end
+
+"`SamplerSimple(source, data)` is like `SamplerTrivial`, and also holds `data` that was worked out ahead."
+struct SamplerSimple{S,D,T} <: Sampler{T}
+    self::S
+    data::D
+end
+
+"Says whether a sampler will serve once or many times."
+const Repetition = Union{Val{1},Val{Inf}}
+
+SamplerTrivial(source) = SamplerTrivial{typeof(source),drawn_type(source)}(source)
+SamplerSimple(source, data) = SamplerSimple{typeof(source),typeof(data),drawn_type(source)}(source, data)
+Sampler(rng::AbstractRNG, source, repetition::Repetition = Val(Inf)) = Sampler(typeof(rng), source, repetition)
+Sampler(RNG::Type{<:AbstractRNG}, source) = Sampler(RNG, source, Val(Inf))
+Sampler(::Type{<:AbstractRNG}, source, ::Repetition) = source isa Type ? SamplerType{source}() : SamplerTrivial(source)
+getindex(sampler::Union{SamplerTrivial,SamplerSimple}) = sampler.self
+getindex(::SamplerType{T}) where {T} = T
+eltype(::Type{<:Sampler{T}}) where {T} = T
+
+next_bits(rng::AbstractRNG) = rand(rng, SamplerType{UInt64}())
 
 "The generator that each engine has, and that is used when a call names none."
 struct TaskLocalRNG <: AbstractRNG end
@@ -34,6 +70,16 @@ const DEFAULT_GENERATOR = Xoshiro()
 
 next_bits(::TaskLocalRNG) = next_bits(DEFAULT_GENERATOR)
 
+# The default generator as its last seed left it. Each test set starts from there.
+const SEEDED_GENERATOR = copy(DEFAULT_GENERATOR)
+
+copy(rng::Xoshiro) = Xoshiro(rng.s0, rng.s1, rng.s2, rng.s3)
+
+function copy!(rng::Xoshiro, source::Xoshiro)
+    rng.s0, rng.s1, rng.s2, rng.s3 = source.s0, source.s1, source.s2, source.s3
+    return rng
+end
+
 @primitive begin
     """
         rand([rng,] [source,] [dims...])
@@ -51,8 +97,19 @@ end
 const RandomSource = Union{Type,AbstractArray,AbstractString,AbstractSet,AbstractDict,Tuple}
 
 rand(first, others...) = rand(TaskLocalRNG(), first, others...)
-rand(rng::AbstractRNG, dims::Integer...) = rand(rng, Float64, dims...)
+rand(rng::AbstractRNG) = rand(rng, Float64)
+rand(rng::AbstractRNG, n::Integer, dims::Integer...) = rand(rng, Float64, n, dims...)
 rand(rng::AbstractRNG, source::RandomSource, dims...) = draw_many(rng, source, dims...)
+rand(rng::AbstractRNG, source, dims...) = rand(rng, Sampler(rng, source, isempty(dims) ? Val(1) : Val(Inf)), dims...)
+rand(rng::AbstractRNG, sampler::Sampler, dims...) =
+    isempty(dims) ? draw_built_in(rng, sampler) : draw_many(rng, sampler, dims...)
+
+# No method of the program has taken the sampler.
+function draw_built_in(rng::AbstractRNG, sampler::Sampler)
+    is_built_in = sampler isa Union{SamplerType{<:Union{BitReal,Char}},SamplerTrivial{<:RandomSource}}
+    lacks_bits = sampler isa SamplerType{UInt64} && !(rng isa Union{Xoshiro,TaskLocalRNG})
+    return is_built_in && !lacks_bits ? draw(rng, sampler[]) : throw(MethodError(rand, (rng, sampler)))
+end
 
 randn(first, others...) = randn(TaskLocalRNG(), first, others...)
 randn(rng::AbstractRNG, dims::Union{Integer,Tuple}...) = randn(rng, Float64, dims...)
@@ -69,12 +126,12 @@ draw_many(rng::AbstractRNG, source, dims::Tuple) = draw_many(rng, source, dims..
 function draw_many(rng::AbstractRNG, source, dims::Integer...)
     values = Array{drawn_type(source)}(undef, dims...)
     for i in eachindex(values)
-        values[i] = source isa Type ? rand(rng, source) : draw(rng, source)
+        values[i] = source isa Union{Type,Sampler} ? rand(rng, source) : draw(rng, source)
     end
     return values
 end
 
-draw(rng::AbstractRNG, T::Type) = throw(MethodError(rand, (rng, T)))
+draw(rng::AbstractRNG, T::Type) = rand(rng, Sampler(rng, T, Val(1)))
 draw(rng::AbstractRNG, ::Type{Bool}) = signbit(next_bits(rng) % Int64)
 function draw(rng::AbstractRNG, ::Type{T}) where {T<:BitInteger}
     return type_size(T) > 8 ? (next_bits(rng) % T) << 64 | next_bits(rng) % T : next_bits(rng) % T

@@ -96,3 +96,11 @@ function round_digits(x::F, mode::RoundingMode, digits::Integer, base::Integer) 
     rounded = round_whole(x * scale, mode) / scale
     return isfinite(rounded) ? rounded : x
 end
+
+# A conversion that rounds in a direction moves on by one float if the nearest lies on the wrong side.
+function (::Type{F})(x::Real, mode::Union{RoundingMode{:Up},RoundingMode{:Down},RoundingMode{:ToZero}}) where {F<:IEEEFloat}
+    nearest = F(x)
+    upwards = mode === RoundUp || (mode === RoundToZero && x < 0)
+    return upwards ? (nearest < x ? nextfloat(nearest) : nearest) : (nearest > x ? prevfloat(nearest) : nearest)
+end
+(::Type{F})(x::Real, ::RoundingMode{:Nearest}) where {F<:IEEEFloat} = F(x)

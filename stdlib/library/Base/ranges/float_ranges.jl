@@ -202,8 +202,16 @@ logrange(start::Real, stop::Real; length::Integer) = logrange(start, stop, lengt
 function logrange(start::Real, stop::Real, len::Integer)
     start > 0 && stop > 0 || throw(DomainError((start, stop), "a logarithmic range needs positive ends"))
     T = float(promote_type(typeof(start), typeof(stop)))
-    return T[i == 1 ? start : i == len ? stop : exp10(power)
-        for (i, power) in enumerate(range(log10(start), log10(stop), len))]
+    return T[i == 1 ? start : i == len ? stop : power_between(start, stop, i - 1, len - 1) for i in 1:checked_count(len)]
+end
+
+# One step of Newton's method mends the rounding, so that powers which floats hold exactly come out so.
+function power_between(start::Real, stop::Real, done::Int, steps::Int)
+    ratio, shared = Float64(stop) / start, gcd(done, steps)
+    p, q = div(done, shared), div(steps, shared)
+    wanted, root = ratio^p, ratio^(p / q)
+    floatmin() < wanted < floatmax() / 2 || return exp2((1 - p / q) * log2(start) + p / q * log2(stop))
+    return start * (root - root * ((root^q - wanted) / wanted / q))
 end
 
 const RealRange = AbstractRange{<:Real}

@@ -138,12 +138,16 @@ step(::AbstractUnitRange{T}) where {T} = one(T)
 first(::OneTo{T}) where {T} = one(T)
 size(r::AbstractRange) = (Int(length(r)),)
 IndexStyle(::Type{<:AbstractRange}) = IndexLinear()
+lastindex(r::AbstractRange) = length(r)
 copy(r::AbstractRange) = r
 
 is_descending(r::AbstractRange) = step(r) < zero(step(r))
 
 isempty(r::AbstractUnitRange) = first(r) > last(r)
 isempty(r::StepRange) = is_descending(r) ? first(r) < last(r) : first(r) > last(r)
+
+# These may hold more values than an `Int` counts.
+length(r::UnitRange{<:Union{Int128,UInt128,BigInt}}) = last(r) - first(r) + one(eltype(r))
 
 function length(r::OrdinalRange)
     isempty(r) && return 0
@@ -152,7 +156,7 @@ function length(r::OrdinalRange)
     return Int(div(gap(first(r), last(r)), gap(nought, step(r)))) + 1
 end
 
-function getindex(r::AbstractRange, i::Int)
+function getindex(r::AbstractRange, i::Union{Int,Int128,UInt128,BigInt})
     1 <= i <= length(r) || throw(BoundsError(r, (i,)))
     return value_at(r, i)
 end
@@ -194,7 +198,9 @@ end
 
 function reduce_items(::Unchanged, ::Adding, r::AbstractRange{<:Real}, ::NoInit, ::Colon)
     n = length(r)
-    steps = iseven(n) ? (n >> 1) * (n - 1) : n * ((n - 1) >> 1)
+    # The count of steps may be beyond an `Int` where the sum's type has room for it.
+    wide = step(r) isa Union{BigInt,Int128,UInt128} ? oftype(step(r), n) : n
+    steps = iseven(n) ? (wide >> 1) * (wide - 1) : wide * ((wide - 1) >> 1)
     return n * first(r) + steps * step(r)
 end
 
@@ -261,7 +267,8 @@ underspecified_range() =
 
 range_from(start, n::Int) = start isa Integer ? (start:start+(n-1)) : range_from(start, 1, n)
 
-function range_from(start, step, n::Int)
+function range_from(start, step, count::Integer)
+    n = Int(count)
     start isa AbstractFloat || step isa AbstractFloat || return exact_range_from(start, step, n)
     return float_range_from(promote(start, step)..., n)
 end

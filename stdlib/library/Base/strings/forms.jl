@@ -1,7 +1,7 @@
 # Other forms of a string: its case, padding and escapes.
 
 export uppercase, lowercase, titlecase, uppercasefirst, lowercasefirst, lpad, rpad, ltruncate, rtruncate, ctruncate
-export escape_string, unescape_string, ascii, bytes2hex, hex2bytes, @raw_str, @b_str
+export escape_string, unescape_string, ascii, bytes2hex, hex2bytes, hex2bytes!, @raw_str, @b_str
 
 @primitive begin
     "`uppercase(s)` is a string or a character in capital letters."
@@ -26,7 +26,11 @@ function titlecase(s::AbstractString; wordsep::Function = !isletter, strict::Boo
     end
     return take_string!(io)
 end
-titlecase(c::Char) = uppercase(c)
+# Four digraphs have a form of their own, between the capital and the small one.
+function titlecase(c::Char)
+    capital = uppercase(c)
+    return capital in "ǄǇǊǱ" ? capital + 1 : capital
+end
 
 "`uppercasefirst(s)` makes the first character a capital."
 uppercasefirst(s::AbstractString) = isempty(s) ? "" : string(titlecase(s[1]), SubString(s, nextind(s, 1)))
@@ -78,11 +82,23 @@ function truncated(s::AbstractString, width::Integer, mark::Union{AbstractString
 end
 
 "`escape_string([io,] s, special = \"\\\"\")` writes backslashes, unprintable and `special` characters as escapes."
-function escape_string(s::AbstractString, special = '"'; keep = ())
-    isempty(keep) && return text_escape(utf8(s), join(special))
-    return join(c in keep && !(c in special) ? c : text_escape(c, join(special)) for c in s)
+function escape_string(s::AbstractString, special = '"'; keep = (), ascii::Bool = false)
+    isempty(keep) && !ascii && return text_escape(utf8(s), join(special))
+    io, characters = IOBuffer(), collect(s)
+    for (i, c) in enumerate(characters)
+        if c in keep && !(c in special)
+            print(io, c)
+        elseif ascii && !isascii(c) && isvalid(c)
+            # A digit that follows must not read as part of the escape.
+            width = i < length(characters) && isxdigit(characters[i+1]) ? (c > '\uffff' ? 8 : 4) : 1
+            print(io, c > '\uffff' ? "\\U" : "\\u", string(codepoint(c); base = 16, pad = width))
+        else
+            print(io, text_escape(c, join(special)))
+        end
+    end
+    return take_string!(io)
 end
-escape_string(io::IO, s::AbstractString, special = ""; keep = ()) = print(io, escape_string(s, special; keep))
+escape_string(io::IO, s::AbstractString, special = ""; options...) = print(io, escape_string(s, special; options...))
 
 # The text of a raw literal. Only backslashes before a quote or at the end are doubled.
 function escape_raw_string(s::AbstractString)
@@ -96,12 +112,16 @@ end
 
 "`unescape_string(s)` replaces the escapes in `s` with the characters that they stand for."
 unescape_string(s::AbstractString) = text_unescape(utf8(s))
+unescape_string(s::AbstractString, keep) =
+    unescape_string(replace(s, r"\\."s => escape -> escape[2] in keep ? '\\' * escape : escape))
+unescape_string(io::IO, s::AbstractString, keep = ()) = print(io, unescape_string(s, keep))
 
 "`Base.format_bytes(n)` spells a number of bytes in the binary unit that suits it."
-function format_bytes(count::Real)
-    count < 1024 && return string(round(Int, count), count == 1 ? " byte" : " bytes")
-    unit = min(floor(Int, log2(count) / 10), 5)
-    return format_text("%.3f %s", count / 1024^unit, ("KiB", "MiB", "GiB", "TiB", "PiB")[unit])
+function format_bytes(count::Real; binary::Bool = true)
+    base = binary ? 1024 : 1000
+    count <= base && return string(round(Int, count), count == 1 ? " byte" : " bytes")
+    unit = something(findfirst(power -> count <= base^(power + 1), 1:4), 5)
+    return format_text("%.3f %s%s", count / base^unit, (binary ? "KMGTP" : "kMGTP")[unit], binary ? "iB" : "B")
 end
 
 "`ascii(s)` is `String(s)`, but throws `ArgumentError` unless all of it is ASCII."
@@ -109,6 +129,7 @@ ascii(s::AbstractString) = isascii(s) ? String(s) : throw(ArgumentError("invalid
 
 "`bytes2hex(bytes)` writes each byte as two hexadecimal digits."
 bytes2hex(bytes) = join(integer_text(UInt8(byte), 16, 2) for byte in bytes)
+bytes2hex(io::IO, bytes) = print(io, bytes2hex(bytes))
 
 "`hex2bytes(s)` reads each two hexadecimal digits as a byte."
 function hex2bytes(text)
@@ -125,4 +146,11 @@ end
 "`b\"...\"` is the bytes of a string."
 macro b_str(text)
     return codeunits(unescape_string(text))
+end
+
+"Stores `hex2bytes(text)` in `bytes`, which must have the right length."
+function hex2bytes!(bytes::AbstractVector{UInt8}, text)
+    decoded = hex2bytes(text)
+    length(decoded) == length(bytes) || throw(ArgumentError("there must be two hexadecimal digits for each byte"))
+    return copyto!(bytes, decoded)
 end

@@ -1,0 +1,57 @@
+# The operations after which a structured matrix is still of its kind.
+
+const Banded = Union{Diagonal,Bidiagonal,Tridiagonal,SymTridiagonal}
+const PlainTriangular = Union{UpperTriangular,LowerTriangular}
+const Scalable = Union{Banded,PlainTriangular,Symmetric}
+
+# A matrix of the same kind, made of `f` of the arrays that store `a` and the others.
+map_stored(f, a::Diagonal, others...) = Diagonal(f(a.diag, map(diag, others)...))
+map_stored(f, a::Bidiagonal, others...) =
+    Bidiagonal(map_diagonal(f, 0, a, others), map_diagonal(f, a.uplo == 'U' ? 1 : -1, a, others), Symbol(a.uplo))
+map_stored(f, a::SymTridiagonal, others...) = SymTridiagonal(map_diagonal(f, 0, a, others), map_diagonal(f, 1, a, others))
+map_stored(f, a::Tridiagonal, others...) = Tridiagonal(map(k -> map_diagonal(f, k, a, others), (-1, 0, 1))...)
+map_stored(f, a::AbstractTriangular, others...) = type_wrapper(typeof(a))(f(Matrix(a), map(Matrix, others)...))
+map_stored(f, a::Mirrored, others...) = type_wrapper(typeof(a))(f(Matrix(a), map(Matrix, others)...), Symbol(a.uplo))
+
+map_diagonal(f, k::Int, a::AbstractMatrix, others::Tuple) = f(diag(a, k), map(b -> diag(b, k), others)...)
+
+Base.copy(a::Structured) = map_stored(copy, a)
+-(a::Union{Scalable,Hermitian}) = map_stored(-, a)
+*(x::Number, a::Scalable) = map_stored(stored -> x * stored, a)
+*(a::Scalable, x::Number) = map_stored(stored -> stored * x, a)
+/(a::Scalable, x::Number) = map_stored(stored -> stored / x, a)
++(a::Structured, b::Structured) = elementwise(+, a, b)
+-(a::Structured, b::Structured) = elementwise(-, a, b)
+
+function elementwise(op, a::Structured, b::Structured)
+    common_size(a, b)
+    # Adding to a diagonal of ones or of real numbers may break the structure.
+    keeps_any_diagonal(x) = !(x isa Union{UnitTriangular,Hermitian})
+    b isa Diagonal && keeps_any_diagonal(a) && return map_stored(op, a, b)
+    a isa Diagonal && keeps_any_diagonal(b) && return map_stored((y, x) -> op(x, y), b, a)
+    is_alike = type_wrapper(typeof(a)) === type_wrapper(typeof(b)) && !(a isa Bidiagonal && a.uplo != b.uplo)
+    return is_alike && !(a isa UnitTriangular) ? map_stored(op, a, b) : broadcast(op, a, b)
+end
+
+*(a::Diagonal, b::Diagonal) = (common_size(a, b); Diagonal(a.diag .* b.diag))
+*(a::UpperTriangular, b::UpperTriangular) = UpperTriangular(Matrix(a) * Matrix(b))
+*(a::LowerTriangular, b::LowerTriangular) = LowerTriangular(Matrix(a) * Matrix(b))
+
+inv(a::Diagonal) = 0 in a.diag ? throw(SingularException(findfirst(iszero, a.diag))) : Diagonal(inv.(a.diag))
+inv(a::Union{AbstractTriangular,Mirrored}) = map_stored(inv, a)
+Base.sqrt(a::Diagonal) = Diagonal(sqrt.(a.diag))
+Base.exp(a::Diagonal) = Diagonal(exp.(a.diag))
+Base.log(a::Diagonal) = Diagonal(log.(a.diag))
+
+transpose(a::Union{Diagonal,SymTridiagonal,Symmetric,Hermitian{<:Real}}) = a
+transpose(a::Tridiagonal) = Tridiagonal(a.du, a.d, a.dl)
+transpose(a::Bidiagonal) = Bidiagonal(a.dv, a.ev, a.uplo == 'U' ? :L : :U)
+transpose(a::AbstractTriangular) = opposite_triangle(a)(transpose(a.data))
+adjoint(a::Union{Hermitian,Symmetric{<:Real}}) = a
+adjoint(a::Banded) = eltype(a) <: Real ? transpose(a) : map_stored(conj, transpose(a))
+adjoint(a::AbstractTriangular) = opposite_triangle(a)(adjoint(a.data))
+
+opposite_triangle(::UpperTriangular) = LowerTriangular
+opposite_triangle(::LowerTriangular) = UpperTriangular
+opposite_triangle(::UnitUpperTriangular) = UnitLowerTriangular
+opposite_triangle(::UnitLowerTriangular) = UnitUpperTriangular

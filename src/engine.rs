@@ -106,6 +106,7 @@ impl Engine {
     /// # Ok::<(), fourtrack::Error>(())
     /// ```
     pub fn eval<T: FromValue>(&mut self, script: impl Into<Script>) -> Result<T> {
+        self.realm.vm.reclaim();
         self.realm.eval(script.into())
     }
 
@@ -116,6 +117,7 @@ impl Engine {
         script: impl Into<Script>,
     ) -> Result<T> {
         let script = script.into();
+        self.realm.vm.reclaim();
         self.realm.enter(|bridge| {
             bridge.lend_state(state);
             T::from_raw(bridge, bridge.eval(script)?)

@@ -110,6 +110,7 @@ impl Realm {
     fn recover(&self, error: Error, kept: usize) -> Error {
         if error.kind() == ErrorKind::OutOfMemory {
             self.vm.ledger.write_off(kept);
+            self.vm.reclaim();
             self.needs_attention.set(true);
         }
         // The first failure is the one to report.
@@ -128,6 +129,7 @@ impl Realm {
     }
 
     pub(crate) fn collect_garbage(&self) {
+        self.vm.reclaim();
         // Without a stack nothing can have run, so there is nothing to collect.
         self.vm.enter(|| self.vm.collect_garbage()).ok();
     }

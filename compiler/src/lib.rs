@@ -17,6 +17,7 @@ mod jit;
 mod lower;
 mod optimize;
 mod overlay;
+mod reclaim;
 mod remarks;
 mod specialize;
 mod stats;

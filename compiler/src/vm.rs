@@ -11,6 +11,7 @@ use fourtrack_runtime::{Executor, Outcome, Primitive, Runtime, Value};
 use crate::infer::Versions;
 use crate::jit::Jit;
 use crate::overlay::Overlays;
+use crate::reclaim::{CodeBudget, Discardable};
 use crate::remarks::Remarks;
 use crate::specialize::Specializations;
 use crate::stats::{Stage, Stats};
@@ -29,11 +30,12 @@ pub struct Options {
 
 pub struct Vm {
     pub(crate) options: Options,
-    pub(crate) specializations: Specializations,
+    pub(crate) specializations: Discardable<Specializations>,
     pub(crate) overlays: Overlays,
-    pub(crate) versions: Versions,
+    pub(crate) versions: Discardable<Versions>,
     pub(crate) tiers: Tiers,
-    pub(crate) jit: Jit,
+    pub(crate) jit: Discardable<Jit>,
+    pub(crate) code_budget: CodeBudget,
     pub(crate) remarks: Remarks,
     pub stats: Stats,
     pub rt: Runtime,
@@ -46,7 +48,7 @@ impl Vm {
         Rc::new_cyclic(|vm: &Weak<Vm>| {
             let rt = Runtime::new(library, vm.clone());
             rt.heap.set_stress(options.gc_stress);
-            let (specializations, overlays, versions, tiers, jit, remarks) = Default::default();
+            let (specializations, overlays, versions, tiers, jit, code_budget, remarks) = Default::default();
             Vm {
                 options,
                 specializations,
@@ -54,6 +56,7 @@ impl Vm {
                 versions,
                 tiers,
                 jit,
+                code_budget,
                 remarks,
                 stats: Stats::new(options.timing),
                 rt,

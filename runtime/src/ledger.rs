@@ -13,8 +13,10 @@ pub struct Ledger {
     limit: Cell<Option<usize>>,
     /// What the last collection found alive.
     heap: Cell<usize>,
-    /// Types, symbols, sources and code, which live as long as the engine.
+    /// Types, symbols, sources and methods, which a script can make last as long as the engine.
     kept: Cell<usize>,
+    /// What the engine can make again, and so can let go: compiled code, and caches.
+    held: Cell<usize>,
     pub(crate) interrupter: Interrupter,
 }
 
@@ -27,11 +29,24 @@ impl Ledger {
         self.limit.set(Some(bytes));
     }
 
-    /// Counts memory outside the heap that is never freed.
+    /// Counts memory outside the heap that may never be freed.
     pub fn charge(&self, bytes: usize) {
         self.kept.update(|kept| kept.saturating_add(bytes));
-        // The heap may be garbage by now. The next collection holds the sum against the limit.
-        self.enforce(self.kept());
+        self.enforce_outside_heap();
+    }
+
+    pub fn refund(&self, bytes: usize) {
+        self.kept.update(|kept| kept.saturating_sub(bytes));
+    }
+
+    /// Counts memory outside the heap until it is [released](Ledger::release). It is never written off.
+    pub fn hold(&self, bytes: usize) {
+        self.held.update(|held| held + bytes);
+        self.enforce_outside_heap();
+    }
+
+    pub fn release(&self, bytes: usize) {
+        self.held.update(|held| held - bytes);
     }
 
     /// All that has been charged.
@@ -47,7 +62,12 @@ impl Ledger {
     }
 
     pub fn total(&self) -> usize {
-        self.heap.get().saturating_add(self.kept.get())
+        self.heap().saturating_add(self.kept()).saturating_add(self.held.get())
+    }
+
+    /// What the last collection found alive.
+    pub fn heap(&self) -> usize {
+        self.heap.get()
     }
 
     /// How much more would fit.
@@ -58,6 +78,11 @@ impl Ledger {
     pub(crate) fn set_heap(&self, live: usize) {
         self.heap.set(live);
         self.enforce(self.total());
+    }
+
+    /// The heap may be garbage by now. The next collection holds the sum against the limit.
+    fn enforce_outside_heap(&self) {
+        self.enforce(self.kept().saturating_add(self.held.get()));
     }
 
     fn enforce(&self, used: usize) {

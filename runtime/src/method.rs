@@ -1,12 +1,12 @@
 //! Methods, the tables that hold them, and the worlds in which they are born.
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use cranelift_entity::{EntityRef, entity_impl};
 use elsa::{FrozenMap, FrozenVec};
 use fourtrack_lang::Span;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::ir::Ir;
 use crate::library::Entry;
@@ -22,8 +22,8 @@ pub struct World(pub u64);
 pub struct MethodId(u32);
 entity_impl!(MethodId);
 
-/// What a method is charged, with the code that it holds.
-const METHOD_BYTES: usize = 2048;
+/// What a method is charged for the code that it holds.
+const BYTES_PER_CODE: usize = 1792;
 const BYTES_PER_SOURCE_BYTE: usize = 32;
 
 pub struct Method {
@@ -76,12 +76,25 @@ pub struct Generated {
 
 pub enum Body {
     Lowered(Rc<Ir>),
-    /// Lowered at the first call.
-    Lazy(Lowering, OnceCell<Rc<Ir>>),
+    /// Made by [`Body::lazy`]. It is emptied when the method has been replaced and nothing can run it any more.
+    Lazy(RefCell<Option<LazyIr>>),
     Generated(Generator),
     Primitive(&'static Primitive),
     /// It gets the arguments without the function itself.
     Host(HostFunction),
+}
+
+#[derive(Clone)]
+pub struct LazyIr {
+    lower: Rc<Lowering>,
+    ir: Option<Rc<Ir>>,
+}
+
+impl Body {
+    /// A body that is lowered at the first call.
+    pub fn lazy(lower: impl Fn(&Runtime) -> Outcome<Ir> + 'static) -> Body {
+        Body::Lazy(RefCell::new(Some(LazyIr { lower: Rc::new(Box::new(lower)), ir: None })))
+    }
 }
 
 impl Method {
@@ -92,15 +105,14 @@ impl Method {
     }
 
     /// The lowered code, unless the method is generated or written in Rust.
-    pub fn ir(&self, rt: &Runtime) -> Outcome<Option<&Rc<Ir>>> {
+    pub fn ir(&self, rt: &Runtime) -> Outcome<Option<Rc<Ir>>> {
         Ok(match &self.body {
-            Body::Lowered(ir) => Some(ir),
-            Body::Lazy(lower, ir) => {
-                if ir.get().is_none() {
-                    let lowered = Rc::new(lower(rt)?);
-                    ir.get_or_init(|| lowered);
-                }
-                ir.get()
+            Body::Lowered(ir) => Some(ir.clone()),
+            Body::Lazy(lazy) => {
+                let replaced = || rt.error(format!("this method of `{}` has been replaced", rt.text(self.name)));
+                let LazyIr { lower, ir } = lazy.borrow().clone().ok_or_else(replaced)?;
+                let ir = ir.map_or_else(|| lower(rt).map(Rc::new), Ok)?;
+                lazy.borrow_mut().as_mut().map(|lazy| lazy.ir.get_or_insert(ir).clone())
             }
             Body::Generated(_) | Body::Primitive(_) | Body::Host(_) => None,
         })
@@ -110,11 +122,19 @@ impl Method {
     pub fn ir_for(&self, rt: &Runtime, types: &[Type], static_params: &[Option<Type>]) -> Outcome<Option<Generated>> {
         match &self.body {
             Body::Generated(generate) => generate(rt, self, types, static_params).map(Some),
-            Body::Lazy(lower, ir) if ir.get().is_some_and(|ir| ir.has_plain_powers) && rt.extends_literal_pow()? => {
+            Body::Lazy(lazy)
+                if let Some(LazyIr { lower, ir: Some(ir) }) = { lazy.borrow().clone() }
+                    && ir.has_plain_powers
+                    && rt.extends_literal_pow()? =>
+            {
                 Ok(Some(Generated { ir: lower(rt)?, is_volatile: false }))
             }
-            _ => Ok(self.ir(rt)?.map(|ir| Generated { ir: Ir::clone(ir), is_volatile: false })),
+            _ => Ok(self.ir(rt)?.map(|ir| Generated { ir: Ir::clone(&ir), is_volatile: false })),
         }
+    }
+
+    fn bytes_of_code(&self) -> usize {
+        BYTES_PER_CODE + BYTES_PER_SOURCE_BYTE * self.span.range().len()
     }
 }
 
@@ -143,6 +163,10 @@ pub(crate) struct Table {
 pub(crate) struct Methods {
     all: FrozenVec<Box<Method>>,
     tables: FrozenMap<TableKey, Box<Table>, FxBuildHasher>,
+    /// The newest method with each signature, apart from the ageless ones.
+    newest: RefCell<FxHashMap<Type, MethodId>>,
+    /// Those that only an old world can still call.
+    replaced: RefCell<Vec<MethodId>>,
 }
 
 impl Runtime {
@@ -165,8 +189,34 @@ impl Runtime {
 
     /// Adds a method in a new world. One with an equal signature is replaced from that world on.
     pub fn define_method(&self, method: Method) -> MethodId {
-        let born = self.new_world();
-        self.insert_method(method, born)
+        let id = self.insert_method(method, self.new_world());
+        let method = self.method(id);
+        // A call with keywords passes over a method that declares none.
+        let is_hidden = |&older: &MethodId| method.keywords.is_some() || self.method(older).keywords.is_none();
+        let older = self.methods.newest.borrow_mut().insert(method.signature, id);
+        self.methods.replaced.borrow_mut().extend(older.filter(is_hidden));
+        id
+    }
+
+    /// Takes replaced methods out of their tables, and frees their code. No code may run in an old world afterwards.
+    pub fn forget_replaced_methods(&self) {
+        let mut replaced = self.methods.replaced.take();
+        replaced.sort_unstable();
+        let mut tables = FxHashSet::default();
+        for method in replaced.iter().map(|&id| self.method(id)) {
+            tables.insert(self.key_of(method));
+            if let Body::Lazy(lazy) = &method.body {
+                lazy.take();
+                self.ledger.refund(method.bytes_of_code());
+            }
+        }
+        for key in tables {
+            self.table(key).methods.borrow_mut().retain(|(id, _)| replaced.binary_search(id).is_err());
+        }
+    }
+
+    fn key_of(&self, method: &Method) -> TableKey {
+        self.table_key(self.types.signature_params(method.signature).1[0])
     }
 
     /// Adds a method to every world. This is for the library, and for a callee that nothing has called yet.
@@ -176,8 +226,8 @@ impl Runtime {
 
     fn insert_method(&self, method: Method, born: World) -> MethodId {
         let id = MethodId::new(self.methods.all.len());
-        let table = self.table(self.table_key(self.types.signature_params(method.signature).1[0]));
-        self.ledger.charge(METHOD_BYTES + BYTES_PER_SOURCE_BYTE * method.span.range().len());
+        let table = self.table(self.key_of(&method));
+        self.ledger.charge(size_of::<Method>() + method.bytes_of_code());
         self.methods.all.push(Box::new(method));
         table.methods.borrow_mut().push((id, born));
         if table.consulted.get() {

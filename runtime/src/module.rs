@@ -75,6 +75,8 @@ pub enum Resolved {
 pub(crate) struct Modules {
     all: FrozenVec<Box<Module>>,
     pub bindings: FrozenVec<Box<Binding>>,
+    /// The bindings with a constant that only an old world can still see.
+    replaced: RefCell<FxHashSet<BindingId>>,
 }
 
 #[derive(Clone, Copy)]
@@ -168,8 +170,8 @@ impl Runtime {
     /// Gives a name a meaning, in a new world unless it is the library's. The caller has checked that it may.
     pub fn set_meaning(&self, id: BindingId, meaning: Meaning) {
         let binding = self.binding(id);
-        if let Meaning::Constant(value) = meaning {
-            self.permanent.add(self, value);
+        if matches!(self.meaning(id), Some(Meaning::Constant(_))) && !self.is_library(binding.module) {
+            self.modules.replaced.borrow_mut().insert(id);
         }
         let loading = self.is_library(binding.module) && binding.meanings.borrow().is_empty();
         let born = if loading { World(0) } else { self.new_world() };
@@ -177,6 +179,19 @@ impl Runtime {
             self.disturb(born);
         }
         binding.mean(born, meaning);
+    }
+
+    pub fn has_replaced_constants(&self) -> bool {
+        !self.modules.replaced.borrow().is_empty()
+    }
+
+    /// Leaves the values of replaced constants to the collector. No code that was made from one may be left.
+    pub fn forget_replaced_constants(&self) {
+        for id in self.modules.replaced.take() {
+            let mut meanings = self.binding(id).meanings.borrow_mut();
+            let newest = meanings.len() - 1;
+            meanings.drain(..newest);
+        }
     }
 
     /// Makes `name` a variable of its module, unless it is one already.
@@ -383,6 +398,16 @@ impl Runtime {
 }
 
 impl Binding {
+    /// Visits the variable's value, and each constant that the name has stood for.
+    pub(crate) fn for_each_value(&self, mut visit: impl FnMut(Value)) {
+        visit(self.value.get());
+        for &(_, meaning) in self.meanings.borrow().iter() {
+            if let Meaning::Constant(value) = meaning {
+                visit(value);
+            }
+        }
+    }
+
     fn mean(&self, born: World, meaning: Meaning) {
         self.meanings.borrow_mut().push((born, meaning));
     }

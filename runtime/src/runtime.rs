@@ -2,6 +2,7 @@
 
 use std::any::{Any, TypeId};
 use std::cell::{Cell, RefCell};
+use std::hash::BuildHasher;
 use std::rc::{Rc, Weak};
 
 use elsa::FrozenMap;
@@ -43,6 +44,10 @@ pub struct Runtime {
     pub main: ModuleId,
     /// Values that live as long as the engine.
     pub permanent: RootSet,
+    /// Values that inference has met, which live as long as the code that was made with them.
+    pub inferred: RefCell<RootSet>,
+    /// By the hash of the name and the text.
+    source_ids: RefCell<FxHashMap<u64, FileId>>,
     pub(crate) layouts: Layouts,
     pub(crate) methods: Methods,
     pub(crate) modules: Modules,
@@ -69,6 +74,8 @@ impl Runtime {
             registers: Registers::default(),
             main: ModuleId::from_u32(library.modules.len() as u32 + 1),
             permanent: RootSet::default(),
+            inferred: RefCell::default(),
+            source_ids: RefCell::default(),
             layouts: Layouts::default(),
             methods: Methods::default(),
             modules: Modules::default(),
@@ -102,10 +109,15 @@ impl Runtime {
         found.downcast_ref().expect("an extension is stored under its own type")
     }
 
-    /// Keeps a text that spans will refer to.
+    /// Keeps a text that spans will refer to. One that comes again takes no more memory.
     pub fn add_source(&self, name: String, text: String) -> FileId {
-        self.ledger.charge(name.len() + text.len() + size_of::<[String; 4]>());
-        self.sources.borrow_mut().add(name, text.into())
+        let (mut sources, mut ids) = (self.sources.borrow_mut(), self.source_ids.borrow_mut());
+        let hash = FxBuildHasher.hash_one((&name, &text));
+        if let Some(&file) = ids.get(&hash).filter(|&&file| sources.name(file) == name && sources.text(file) == text) {
+            return file;
+        }
+        self.ledger.charge(name.len() + text.len() + size_of::<[String; 5]>());
+        *ids.entry(hash).insert_entry(sources.add(name, text.into())).get()
     }
 
     pub fn symbol(&self, text: &str) -> Symbol {
@@ -143,7 +155,7 @@ impl Runtime {
         result
     }
 
-    pub(crate) fn new_world(&self) -> World {
+    pub fn new_world(&self) -> World {
         self.latest_world.set(World(self.latest_world().0 + 1));
         self.latest_world()
     }

@@ -38,7 +38,7 @@ impl Lattice {
     }
 
     pub fn constant(rt: &Runtime, value: Value) -> Lattice {
-        Lattice::Const(rt.permanent.add(rt, value))
+        Lattice::Const(rt.inferred.borrow().add(rt, value))
     }
 
     /// An immutable value of type `ty` with these fields.

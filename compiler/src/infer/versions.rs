@@ -103,6 +103,7 @@ impl Vm {
             }
         }
         let id = VersionId::new(self.versions.all.len());
+        self.charge_code(2 * (size_of::<Version>() + size_of_val(&*key.1)));
         let (superseded, has_dynamic_calls, result, optimized, native) = Default::default();
         let (specialization, params, state) = (key.0, key.1.clone(), Cell::new(State::Waiting));
         self.versions.by_key.borrow_mut().entry(key).or_default().push(id);

@@ -1,6 +1,6 @@
 //! The JIT: turns optimized IR into machine code with Cranelift, and owns that code and what it points to.
 //!
-//! Every address that the code holds is that of something which lives as long as the [`Vm`]. The collector scans
+//! Every address that the code holds is that of something which lives as long as the code. The collector scans
 //! machine frames conservatively, and finds the objects in them, since no address within one crosses a safepoint.
 #![allow(unsafe_code)]
 
@@ -158,7 +158,7 @@ impl Backend {
         module.finalize_definitions().map_err(|error| format!("{error:?}"))?;
         let compiled = context.compiled_code().expect("it has just been compiled");
         let bytes = compiled.code_buffer().len();
-        vm.ledger.charge(bytes.next_multiple_of(PAGE_SIZE));
+        vm.charge_code(bytes.next_multiple_of(PAGE_SIZE));
         let listing = compiled.vcode.clone();
         if bytes > PAGE_SIZE {
             // Cranelift keeps its working memory for the next function, and after a large one that is megabytes.
@@ -170,7 +170,7 @@ impl Backend {
 
 impl Drop for Jit {
     fn drop(&mut self) {
-        // SAFETY: machine code runs only while the `Vm` is borrowed, and the `Vm` is going away.
+        // SAFETY: the `Vm` is going away, or is discarding all its code while none runs.
         self.backend.take().into_iter().for_each(|backend| unsafe { backend.module.free_memory() });
     }
 }

@@ -93,6 +93,7 @@ impl Vm {
                 return Ok(None);
             }
         }
+        self.charge_code(crate::reclaim::bytes_of_code(&optimized.ir));
         Ok(Some(Rc::new(optimized)))
     }
 }

@@ -143,7 +143,7 @@ impl Vm {
         let (method, positional) = (self.method(found.method), Parts::of_types(self, &subject.types).positional);
         let lowered = match positional.iter().all(|&ty| self.types.is_leaf(ty)) {
             true => method.ir_for(self, positional, &found.static_params)?.map(|generated| generated.ir),
-            false => method.ir(self)?.map(|ir| Ir::clone(ir)),
+            false => method.ir(self)?.map(|ir| Ir::clone(&ir)),
         };
         let Some(mut ir) = lowered else { return Ok(None) };
         let assumptions = Assumptions::new(self.world());

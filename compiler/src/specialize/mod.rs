@@ -21,6 +21,7 @@ pub(crate) use resolve::Target;
 use crate::calls::{Parts, types_of};
 use crate::interp::Code;
 use crate::optimize::Hints;
+use crate::reclaim::bytes_of_code;
 use crate::tiers::Warmth;
 use crate::{Stage, Vm};
 
@@ -71,6 +72,13 @@ pub(crate) struct Specializations {
     covering: RefCell<Covering>,
 }
 
+impl Specializations {
+    /// For each method and list of types, the one that was made last.
+    pub fn newest(&self) -> Vec<&Specialization> {
+        self.by_key.borrow().values().filter_map(|ids| self.all.get(ids.last()?.index())).collect()
+    }
+}
+
 impl Specialization {
     pub fn new(
         rt: &Runtime,
@@ -113,9 +121,7 @@ impl Vm {
     pub(crate) fn add_specialization(&self, specialization: Specialization) -> SpecializationId {
         let id = SpecializationId::new(self.specializations.all.len());
         specialization.id.set(Some(id));
-        // Its bytecode and caches take about as much as its IR.
-        let statements = specialization.ir.vars.values().as_slice();
-        self.ledger.charge(2 * (size_of::<Specialization>() + size_of_val(statements)));
+        self.charge_code(bytes_of_code(&specialization.ir));
         self.specializations.all.push(Box::new(specialization));
         id
     }

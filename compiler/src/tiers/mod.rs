@@ -7,7 +7,7 @@ mod side_exits;
 use std::cell::{Cell, RefCell};
 
 use fourtrack_runtime::ir::{Block, OriginKind};
-use fourtrack_runtime::{ModuleId, Outcome, Type, Value, World, primitives};
+use fourtrack_runtime::{MethodId, ModuleId, Outcome, Type, Value, World, primitives};
 use rustc_hash::FxHashSet;
 
 pub(crate) use side_exits::{CONTINUE_AT, SideExit};
@@ -15,6 +15,7 @@ pub(crate) use side_exits::{CONTINUE_AT, SideExit};
 use crate::calls::Parts;
 use crate::infer::VersionId;
 use crate::jit::Entry;
+use crate::reclaim::Discardable;
 use crate::specialize::{Specialization, SpecializationId, Target};
 use crate::stats::Compiled;
 use crate::{Stage, Vm};
@@ -67,12 +68,16 @@ pub(crate) enum Policy {
     AtOnce,
 }
 
+type Call = (Option<MethodId>, Box<[Type]>);
+
 #[derive(Default)]
 pub(crate) struct Tiers {
     /// Hooks and generators run scripts in the middle of a compilation. Those are interpreted.
     is_compiling: Cell<bool>,
     unoptimized: RefCell<FxHashSet<ModuleId>>,
-    side_exits: elsa::FrozenVec<Box<SideExit>>,
+    pub side_exits: Discardable<elsa::FrozenVec<Box<SideExit>>>,
+    /// What was compiled on request, and has been discarded since.
+    pub requested: RefCell<FxHashSet<Call>>,
 }
 
 #[derive(Default)]
@@ -83,7 +88,9 @@ pub(crate) struct Warmth {
     calls: Counter,
     turns: Counter,
     /// The rest of the code from a loop on, for each list of types that it was entered with.
-    continuations: RefCell<Vec<(Block, SpecializationId)>>,
+    pub continuations: RefCell<Vec<(Block, SpecializationId)>>,
+    /// The most memory that compiling it has taken, with the callees that nothing had needed before.
+    pub compiled_bytes: Cell<usize>,
 }
 
 /// It starts out due, so that the first event asks for the policy.
@@ -151,6 +158,7 @@ impl Vm {
                     Policy::Never
                 }
             }
+            Tier::Manual if self.was_requested(specialization) => Policy::AtOnce,
             Tier::Manual => Policy::OnRequest,
             _ if self.tiers.unoptimized.borrow().contains(&specialization.ir.origin.module) => Policy::Never,
             Tier::Auto if specialization.context.is_some() && self.asks_for_machine_code(specialization) => {
@@ -159,6 +167,10 @@ impl Vm {
             Tier::Auto => Policy::WhenHot,
             Tier::Jit => Policy::AtOnce,
         })
+    }
+
+    fn was_requested(&self, specialization: &Specialization) -> bool {
+        self.tiers.requested.borrow().contains(&(specialization.method, specialization.types.clone()))
     }
 
     #[cold]
@@ -202,11 +214,13 @@ impl Vm {
             return Ok(None);
         }
         self.tiers.is_compiling.set(true);
+        let earlier = self.code_budget.used();
         let outcome = match self.options.tier {
             Tier::Interp => self.optimize_for_interpreter(id).map(|()| None),
             _ => self.compile_version(id, self.world()),
         };
         self.tiers.is_compiling.set(false);
+        specialization.warmth.compiled_bytes.update(|most| most.max(self.code_budget.used() - earlier));
         let compiled = outcome?.map(|(entry, version)| (self.world(), entry, version));
         specialization.warmth.compiled.set(compiled);
         specialization.warmth.calls.due.set(if compiled.is_some() || self.options.tier == Tier::Interp {

@@ -1,7 +1,5 @@
 //! The constructors of a struct that declares none.
 
-use std::cell::OnceCell;
-
 use fourtrack_lang::Span;
 use fourtrack_runtime::ir::{Block, Exit, Ir, Op, Operand, Operands, Origin, OriginKind, Reach};
 use fourtrack_runtime::primitives::{APPLY_TYPE, FIELD_TYPE, NEW_STRUCT};
@@ -26,7 +24,7 @@ pub fn add_default_constructors(rt: &Runtime, name: TypeName, span: Span) {
     let declared: Vec<Type> = declaration.fields.iter().map(|field| field.ty).collect();
     let add = |form: Form, callee: Type, fields: &[Type]| {
         let signature = types.signature(params, &[&[types.type_of_type(callee)], fields].concat());
-        let body = Body::Lazy(Box::new(move |rt| constructor(rt, name, form, span)), OnceCell::new());
+        let body = Body::lazy(move |rt| constructor(rt, name, form, span));
         let method = Method { span, primitive: false, ..Method::native(declaration.name, module, signature, body) };
         if rt.is_library(module) { rt.add_ageless_method(method) } else { rt.define_method(method) }
     };

@@ -52,7 +52,7 @@ fn generator_inputs(
 fn generator_function(rt: &Runtime, method: &Method, lower: Rc<Lowering>, input_count: usize) -> Value {
     let function = rt.new_function(method.name, method.module);
     let signature = rt.types.signature(&[], &[vec![function.ty()], vec![Type::ANY; input_count]].concat());
-    let body = Body::Lazy(Box::new(move |rt| lower(rt)), OnceCell::new());
+    let body = Body::lazy(move |rt| lower(rt));
     rt.add_ageless_method(Method { span: method.span, ..Method::native(method.name, method.module, signature, body) });
     function
 }

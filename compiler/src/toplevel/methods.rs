@@ -1,6 +1,5 @@
 //! Turns a definition into methods: evaluates its signature, finds its function, and adds one method for each arity.
 
-use std::cell::OnceCell;
 use std::rc::Rc;
 
 use fourtrack_runtime::ir::Ir;
@@ -177,7 +176,7 @@ pub fn make_methods(rt: &Runtime, unit: &Unit, id: DefinitionId, types: &Types, 
             Some(generator) => {
                 generated::body(generator.signature.clone(), count, Box::new(move |rt| bodies(rt, index + 1)))
             }
-            None => Body::Lazy(Box::new(move |rt| bodies(rt, index)), OnceCell::new()),
+            None => Body::lazy(move |rt| bodies(rt, index)),
         };
         Method {
             name: definition.name,

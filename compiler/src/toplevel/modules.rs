@@ -1,6 +1,6 @@
 //! `module`, `using`, `import` and `export`.
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{Cell, RefCell};
 
 use fourtrack_lang::{Head, Literal, Node, Span};
 use fourtrack_runtime::ir::{Block, Exit, Ir, Op, Operand, Origin, OriginKind, Reach};
@@ -53,7 +53,7 @@ pub fn add_own_functions(rt: &Runtime, module: ModuleId) {
         if rt.meaning(binding).is_none() {
             let function = rt.new_function(name, module);
             let signature = rt.types.signature(&[], &[function.ty(), Type::ANY]);
-            let body = Body::Lazy(Box::new(move |rt| passing_module(rt, module, name)), OnceCell::new());
+            let body = Body::lazy(move |rt| passing_module(rt, module, name));
             rt.add_ageless_method(Method { primitive: false, ..Method::native(name, module, signature, body) });
             rt.set_meaning(binding, Meaning::Constant(function));
         }

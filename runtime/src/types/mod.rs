@@ -171,6 +171,11 @@ impl Types {
         types
     }
 
+    /// How many types there are. They are numbered in the order in which they were made.
+    pub fn count(&self) -> usize {
+        self.entries.len()
+    }
+
     /// Runs one level of a recursive algorithm, or gives `None` at the limit.
     fn nested<R>(&self, level: impl FnOnce() -> R) -> Option<R> {
         let depth = self.recursion.get();

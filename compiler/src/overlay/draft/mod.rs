@@ -102,8 +102,14 @@ impl Draft {
     }
 
     /// The `IR` that a script gets.
-    pub fn into_value(self, rt: &Runtime) -> Outcome<Value> {
+    pub fn into_value(mut self, rt: &Runtime) -> Outcome<Value> {
         let ty = Names::of(rt)?.ir;
+        // The script may keep it for longer than the constants that were folded into it would live.
+        let roots = self.ir.roots.clone();
+        let keep = |operand: &Operand| _ = operand.constant().map(|value| roots.add(rt, value));
+        self.ir.for_each_operand(|operand| keep(operand));
+        let guards = self.guards.values().flatten();
+        guards.flat_map(|guard| guard.edge.args.iter().chain([&guard.condition])).for_each(keep);
         Ok(rt.new_struct(ty, &[rt.new_handle(RefCell::new(self))]).expect("an `IR` holds a handle"))
     }
 

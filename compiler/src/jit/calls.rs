@@ -6,13 +6,14 @@ use std::rc::Rc;
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{self as clif, InstBuilder};
 use fourtrack_runtime::ir::{Operand, Passing, Reach, Var};
-use fourtrack_runtime::{BindingId, Type};
+use fourtrack_runtime::{BindingId, Body, Type};
 
 use super::caches::{CallCache, KEY_OF_NONE, Line, MOST_UNKNOWN, call_uncached};
 use super::emit::{Held, Region};
 use super::function::Function;
 use super::repr::Repr;
-use super::runtime::Action;
+use super::runtime::{Action, call_host};
+use crate::calls::Parts;
 use crate::infer::VersionId;
 
 impl Function<'_, '_> {
@@ -24,8 +25,12 @@ impl Function<'_, '_> {
     }
 
     pub fn dynamic_call(&mut self, var: Var, reach: Reach, passing: Option<Rc<[Passing]>>, args: &[Operand]) -> Held {
-        if let Some(method) = self.analysis.host_function(var) {
-            return self.errand(Action::Host(method), args, self.repr_of(var));
+        if let Some(method) = self.analysis.host_function(var)
+            && let Body::Host(function) = &self.vm.method(method).body
+        {
+            let positional = Parts::by(self.vm, args, |&arg| self.known(arg).ty()).positional;
+            let function = self.code.address(function);
+            return self.call_with_values(call_host as *const (), function, &positional[1..], self.repr_of(var));
         }
         let unknown: Vec<usize> =
             (0..args.len()).filter(|&position| self.known(args[position]).leaf(self.vm).is_none()).collect();

@@ -102,10 +102,21 @@ impl Function<'_, '_> {
         if self.analysis.is_doomed(self.block) || *primitive == CONTINUE_AT {
             return self.errand(Action::Primitive(primitive), operands, result);
         }
-        let (values, _) = self.pass_values(operands);
-        let (primitive, count) = (self.code.address(primitive), self.code.constant(I64, operands.len() as u64));
+        let primitive = self.code.address(primitive);
+        self.call_with_values(call_body as *const (), primitive, operands, result)
+    }
+
+    /// Calls a function of the runtime that takes `callee` and whole values.
+    pub fn call_with_values(
+        &mut self,
+        function: *const (),
+        callee: clif::Value,
+        operands: &[Operand],
+        result: Repr,
+    ) -> Held {
+        let ((values, _), count) = (self.pass_values(operands), self.code.constant(I64, operands.len() as u64));
         let expected = self.code.constant(I32, result.leaf().map_or(0, |ty| ty.index().into()));
-        let tag = self.code.call_runtime(call_body as *const (), &[primitive, values, count, expected], I32);
+        let tag = self.code.call_runtime(function, &[callee, values, count, expected], I32);
         self.take_result(tag, values)
     }
 

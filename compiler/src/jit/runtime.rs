@@ -6,13 +6,12 @@ use std::rc::Rc;
 
 use fourtrack_lang::Span;
 use fourtrack_runtime::ir::{Origin, Passing, Reach};
-use fourtrack_runtime::{BindingId, Halt, MethodId, Outcome, Primitive, Symbol, Thrown, Type, Value};
+use fourtrack_runtime::{BindingId, Halt, HostFunction, Outcome, Primitive, Symbol, Thrown, Type, Value};
 
 use super::repr::Repr;
 use crate::Vm;
 use crate::calls::Arguments;
 use crate::infer::Version;
-use crate::specialize::Target;
 
 /// What a call to machine code, or from it, answers first.
 pub(super) const FAILED: u32 = 1;
@@ -30,8 +29,6 @@ pub(super) struct Errand {
 pub(super) enum Action {
     Primitive(&'static Primitive),
     Call(Reach, Option<Rc<[Passing]>>),
-    /// A function of the host, which inference has found.
-    Host(MethodId),
     Global(BindingId),
     SetGlobal(BindingId),
     LatestWorld,
@@ -93,10 +90,41 @@ pub(super) unsafe extern "C" fn call_body(
     count: usize,
     expected: u32,
 ) -> u32 {
+    // SAFETY: as the caller promises.
+    unsafe { call_with_values(vm, values, count, expected, |args| (primitive.body)(vm, args)) }
+}
+
+/// The same for a function of the host.
+///
+/// # Safety
+/// As for [`call_body`].
+pub(super) unsafe extern "C" fn call_host(
+    vm: &Vm,
+    function: &HostFunction,
+    values: *mut Value,
+    count: usize,
+    expected: u32,
+) -> u32 {
+    // SAFETY: as the caller promises.
+    unsafe {
+        call_with_values(vm, values, count, expected, |args| vm.check_stack().and_then(|()| (function.body)(vm, args)))
+    }
+}
+
+/// # Safety
+/// As for [`call_body`].
+#[inline(always)]
+unsafe fn call_with_values(
+    vm: &Vm,
+    values: *mut Value,
+    count: usize,
+    expected: u32,
+    body: impl FnOnce(&[Value]) -> Outcome<Value>,
+) -> u32 {
     let outcome = guarded(vm, || {
         vm.safepoint();
         // SAFETY: as the caller promises.
-        let result = (primitive.body)(vm, unsafe { std::slice::from_raw_parts(values, count) })?;
+        let result = body(unsafe { std::slice::from_raw_parts(values, count) })?;
         if expected != 0 && expected != result.ty().index() {
             return Err(unexpected(vm, result));
         }
@@ -120,7 +148,6 @@ fn perform(vm: &Vm, action: &Action, args: &[Value]) -> Outcome<Value> {
         Action::Call(reach, Some(ref passing)) => {
             vm.frame_of(args, 0).and_then(|_rooted| vm.call_spreading(args, passing, reach))
         }
-        Action::Host(method) => vm.call_target(Target::Host(method), args),
         Action::Global(binding) => vm.global(binding),
         Action::SetGlobal(binding) => vm.set_global(binding, args[0]).map(|()| args[0]),
         Action::LatestWorld => {

@@ -130,8 +130,7 @@ impl Realm {
 
     pub(crate) fn collect_garbage(&self) {
         self.vm.reclaim();
-        // Without a stack nothing can have run, so there is nothing to collect.
-        self.vm.enter(|| self.vm.collect_garbage()).ok();
+        self.vm.collect_between_calls();
     }
 
     /// Runs the host's own definitions, which no limit stops.

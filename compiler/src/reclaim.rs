@@ -86,21 +86,33 @@ impl Vm {
             return;
         }
         self.forget_replaced_methods();
-        if self.is_over_budget() {
+        if self.has_replaced_constants() && self.is_over_budget(self.heap.recent_bytes()) {
+            self.collect_between_calls();
+        }
+        if self.is_over_budget(0) {
             // Only the lasting part can have raised the budget since.
             self.code_budget.lasting.set(self.lasting_bytes());
         }
-        if self.is_over_budget() || self.options.gc_stress {
+        if self.is_over_budget(0) || self.options.gc_stress {
             self.discard_code();
         }
     }
 
-    fn is_over_budget(&self) -> bool {
+    /// Collects from outside the engine's stack, too.
+    pub fn collect_between_calls(&self) {
+        // Without a stack nothing can have run, so there is nothing to collect.
+        self.enter(|| self.collect_garbage()).ok();
+    }
+
+    /// `recent` bytes of the heap count as alive, beside those that the last collection found.
+    fn is_over_budget(&self, recent: usize) -> bool {
         let CodeBudget { used, lasting, cleared } = &self.code_budget;
         let smallest = self.ledger.limit().map_or(SMALLEST_BUDGET, |limit| SMALLEST_BUDGET.min(limit / 4));
         // Old code keeps old constants alive.
-        let holds_heap = self.has_replaced_constants() && self.ledger.heap() > smallest + 2 * cleared.get().heap;
-        let is_short = self.ledger.room() < smallest && (used.get() > smallest || self.has_replaced_constants());
+        let holds_heap =
+            self.has_replaced_constants() && self.ledger.heap() + recent > smallest + 2 * cleared.get().heap;
+        let is_short =
+            self.ledger.room() < smallest + recent && (used.get() > smallest || self.has_replaced_constants());
         used.get() > smallest + BUDGET_PER_LASTING_BYTE * lasting.get() || holds_heap || is_short
     }
 
@@ -139,8 +151,7 @@ impl Vm {
         self.inferred.take();
         self.forget_replaced_constants();
         self.ledger.release(self.code_budget.used.take());
-        // Without a stack nothing can have run, so there is nothing to collect.
-        self.enter(|| self.collect_garbage()).ok();
+        self.collect_between_calls();
         let (methods, types) = (self.method_count(), self.types.count());
         self.code_budget.cleared.set(Clearing { methods, types, heap: self.ledger.heap() });
         self.code_budget.lasting.set(0);

@@ -75,7 +75,7 @@ pub enum Resolved {
 pub(crate) struct Modules {
     all: FrozenVec<Box<Module>>,
     pub bindings: FrozenVec<Box<Binding>>,
-    /// The bindings with a constant that only an old world can still see.
+    /// The bindings with a constant on the heap that only an old world can still see.
     replaced: RefCell<FxHashSet<BindingId>>,
 }
 
@@ -170,7 +170,10 @@ impl Runtime {
     /// Gives a name a meaning, in a new world unless it is the library's. The caller has checked that it may.
     pub fn set_meaning(&self, id: BindingId, meaning: Meaning) {
         let binding = self.binding(id);
-        if matches!(self.meaning(id), Some(Meaning::Constant(_))) && !self.is_library(binding.module) {
+        if let Some(Meaning::Constant(old)) = self.meaning(id)
+            && self.layout(old.ty()).payload_is_pointer()
+            && !self.is_library(binding.module)
+        {
             self.modules.replaced.borrow_mut().insert(id);
         }
         let loading = self.is_library(binding.module) && binding.meanings.borrow().is_empty();

@@ -7,6 +7,7 @@ mod host_types;
 mod limits;
 mod loans;
 mod overlays;
+mod reloading;
 mod reports;
 mod sandbox;
 mod threads;

@@ -15,6 +15,20 @@ type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
 const CALLS: i64 = 10_000;
 const BATCHES: usize = 300;
 
+/// A script to reload that has a struct, a large constant and closures.
+const PARTICLES: &str = "
+    mutable struct Particle; place::Float64; speed::Float64 end
+    const FORCES = [sin(i) for i in 1:10_000]
+    step!(p::Particle, force) = (p.speed += force - p.speed / (2 + DRAG); p.place += p.speed)
+    energy(all) = sum(p -> p.speed^2, all)
+    function simulate(n)
+        all = [Particle(0, 0) for _ in 1:n]
+        for (p, force) in zip(all, FORCES); step!(p, force) end
+        energy(all)
+    end
+    simulate(5000)
+";
+
 fn main() -> Result {
     println!("{:<34}{:>12}{:>12}{:>12}", "ns", "Fourtrack", "LuaJIT", "Rhai");
     calls()?;
@@ -109,7 +123,9 @@ fn memory() -> Result {
         Engine::new().run(if n % 10 == 0 { script(n) } else { "1 + 1".into() })
     })?;
     let mut engine = Engine::new();
-    growth("1,000 reloads of a hot script", 1000, |n| engine.run(script(n)))
+    growth("1,000 reloads of a hot script", 1000, |n| engine.run(script(n)))?;
+    let mut engine = Engine::new();
+    growth("the same with closures and data", 1000, |n| engine.run(PARTICLES.replace("DRAG", &n.to_string())))
 }
 
 fn interrupts() -> Result {
@@ -117,16 +133,19 @@ fn interrupts() -> Result {
         ("a loop", "started(); while true end"),
         ("sorting", "v = rand(5_000_000); started(); while true sort(v) end"),
         ("big integers", "started(); while true string(big(3)^10_000_000) end"),
+        ("a regex", r#"text = "a"^10^7; started(); occursin(r"(?=.*\d)a", text)"#),
     ];
     for (name, script) in runaways {
         let mut slowest = Duration::ZERO;
-        for tier in [Tier::Interp, Tier::Auto, Tier::Jit] {
+        for (tier, delay) in
+            [Tier::Interp, Tier::Auto, Tier::Jit].into_iter().flat_map(|tier| [(tier, 20), (tier, 150), (tier, 400)])
+        {
             let (mut engine, (started, wait)) = (Engine::builder().tier(tier).build(), mpsc::channel());
             engine.register_fn("started", move || started.send(()));
             let handle = engine.interrupt_handle();
             let other = thread::spawn(move || {
                 wait.recv().ok();
-                thread::sleep(Duration::from_millis(150));
+                thread::sleep(Duration::from_millis(delay));
                 let now = Instant::now();
                 handle.interrupt();
                 now

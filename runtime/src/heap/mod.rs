@@ -212,6 +212,11 @@ impl Heap {
         self.run(class).take(cell_size)
     }
 
+    /// The bytes that have been allocated since the last collection.
+    pub fn recent_bytes(&self) -> usize {
+        self.allocated.get()
+    }
+
     fn count(&self, bytes: usize) {
         self.allocated.set(self.allocated.get() + bytes);
         // Just under the limit, collections stay a sixteenth of it apart. Over it, nothing more may be allocated.

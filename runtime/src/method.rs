@@ -129,7 +129,10 @@ impl Method {
             {
                 Ok(Some(Generated { ir: lower(rt)?, is_volatile: false }))
             }
-            _ => Ok(self.ir(rt)?.map(|ir| Generated { ir: Ir::clone(&ir), is_volatile: false })),
+            // What the copy comes to hold, by inlining, must not live as long as the method.
+            _ => Ok(self
+                .ir(rt)?
+                .map(|ir| Generated { ir: Ir { roots: ir.roots.fork(rt), ..Ir::clone(&ir) }, is_volatile: false })),
         }
     }
 

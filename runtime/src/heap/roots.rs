@@ -24,6 +24,13 @@ impl RootSet {
         }
         value
     }
+
+    /// A set with the same values, whose additions don't last as long as this one.
+    pub fn fork(&self, rt: &Runtime) -> RootSet {
+        let fork = RootSet::default();
+        self.0.borrow().iter().for_each(|&value| _ = fork.add(rt, value));
+        fork
+    }
 }
 
 #[derive(Default)]

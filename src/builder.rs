@@ -69,6 +69,13 @@ pub struct Builder {
 
 impl Builder {
     /// Says when code is compiled.
+    ///
+    /// ```
+    /// # use fourtrack::{Engine, Tier};
+    /// let mut engine = Engine::builder().tier(Tier::Interp).build();
+    /// assert_eq!(engine.eval::<String>("string(current_tier())")?, "interp");
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
     pub fn tier(mut self, tier: Tier) -> Builder {
         self.options.tier = match tier {
             Tier::Auto => compiler::Tier::Auto,
@@ -108,8 +115,8 @@ impl Builder {
         self
     }
 
-    /// Limits the bytes of live values, types, symbols, sources and code. Between two collections the heap may reach
-    /// twice the limit. The call stack and captured output may each take as much again.
+    /// Limits the bytes of live values, types, symbols, sources, code and regular expressions. Between two
+    /// collections the heap may reach twice the limit. The call stack and captured output may each take as much again.
     ///
     /// ```
     /// # use fourtrack::{Engine, ErrorKind};
@@ -135,24 +142,47 @@ impl Builder {
     }
 
     /// Lets scripts reach every file that the process can.
+    ///
+    /// ```
+    /// let mut engine = fourtrack::Engine::builder().allow_all_files().build();
+    /// assert!(engine.eval::<bool>(r#"isdir("..")"#)?);
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
     pub fn allow_all_files(mut self) -> Builder {
         self.permissions.all_files = true;
         self
     }
 
     /// Lets scripts read the environment variables in `ENV`, which is empty otherwise.
+    ///
+    /// ```
+    /// let mut engine = fourtrack::Engine::builder().allow_environment().build();
+    /// assert_eq!(engine.eval::<bool>(r#"haskey(ENV, "PATH")"#)?, std::env::var_os("PATH").is_some());
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
     pub fn allow_environment(mut self) -> Builder {
         self.permissions.environment = true;
         self
     }
 
     /// Lets scripts read the process's standard input.
+    ///
+    /// ```
+    /// let mut engine = fourtrack::Engine::builder().allow_stdin().build();
+    /// engine.run("ask(question) = (print(question); readline())")?;
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
     pub fn allow_stdin(mut self) -> Builder {
         self.permissions.stdin = true;
         self
     }
 
     /// Lets scripts call `exit`, which ends the call with [`ErrorKind::Exit`](crate::ErrorKind::Exit) and never the process.
+    ///
+    /// ```
+    /// let mut engine = fourtrack::Engine::builder().allow_exit().build();
+    /// assert_eq!(engine.run("exit()").unwrap_err().kind(), fourtrack::ErrorKind::Exit);
+    /// ```
     pub fn allow_exit(mut self) -> Builder {
         self.permissions.exit = true;
         self
@@ -189,6 +219,13 @@ impl Builder {
     }
 
     /// Keeps what scripts print for [`Engine::take_output`], from each stream that has no writer of its own.
+    ///
+    /// ```
+    /// let mut engine = fourtrack::Engine::builder().capture_output().build();
+    /// engine.run("print(1); print(stderr, 2)")?;
+    /// assert_eq!(engine.take_output(), "12");
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
     pub fn capture_output(mut self) -> Builder {
         self.captures = true;
         self
@@ -207,18 +244,40 @@ impl Builder {
     }
 
     /// Sends the scripts' standard error to `writer`.
+    ///
+    /// ```
+    /// let mut engine = fourtrack::Engine::builder().capture_output().stderr(std::io::sink()).build();
+    /// engine.run(r#"@warn "unheard"; print("heard")"#)?;
+    /// assert_eq!(engine.take_output(), "heard");
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
     pub fn stderr(mut self, writer: impl Write + Send + 'static) -> Builder {
         self.stderr = Some(Box::new(writer));
         self
     }
 
     /// Passes standard output on after each line. This suits a terminal, and keeps it in order with what host functions print.
+    ///
+    /// ```
+    /// use std::io::IsTerminal;
+    ///
+    /// let mut engine = fourtrack::Engine::builder().line_buffered(std::io::stdout().is_terminal()).build();
+    /// engine.run("foreach(println, 1:3)")?;
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
     pub fn line_buffered(mut self, is_line_buffered: bool) -> Builder {
         self.is_line_buffered = is_line_buffered;
         self
     }
 
     /// Measures the time in each stage, for [`Engine::stats`].
+    ///
+    /// ```
+    /// let mut engine = fourtrack::Engine::builder().timing(true).build();
+    /// engine.run("sum(1:10)")?;
+    /// assert!(engine.stats().stages.iter().any(|(_, time)| !time.is_zero()));
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
     pub fn timing(mut self, measures: bool) -> Builder {
         self.options.timing = measures;
         self
@@ -232,6 +291,12 @@ impl Builder {
     }
 
     /// Makes the engine.
+    ///
+    /// ```
+    /// let mut engine = fourtrack::Builder::default().build();
+    /// assert_eq!(engine.eval::<i64>("1 + 1")?, 2);
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
     pub fn build(mut self) -> Engine {
         self.options.gc_stress |= is_set("FOURTRACK_GC_STRESS");
         self.options.verify = cfg!(debug_assertions);

@@ -77,11 +77,22 @@ impl std::fmt::Debug for Engine {
 
 impl Engine {
     /// An engine without limits, whose scripts can print but reach nothing else outside it.
+    ///
+    /// ```
+    /// let mut engine = fourtrack::Engine::new();
+    /// assert!(engine.run(r#"read("Cargo.toml")"#).is_err());
+    /// ```
     pub fn new() -> Engine {
         Builder::default().build()
     }
 
     /// Starts the settings of a new engine.
+    ///
+    /// ```
+    /// let mut engine = fourtrack::Engine::builder().fuel(1_000_000).memory_limit(16 << 20).build();
+    /// assert_eq!(engine.eval::<i64>("sum(1:10)")?, 55);
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
     pub fn builder() -> Builder {
         Builder::default()
     }
@@ -111,6 +122,15 @@ impl Engine {
     }
 
     /// Runs a script, and lends `state` to the host functions that take a [`State`](crate::State) of its type.
+    ///
+    /// ```
+    /// # let mut engine = fourtrack::Engine::new();
+    /// engine.register_fn("say", |mut lines: fourtrack::State<Vec<String>>, line: String| lines.push(line));
+    /// let mut lines: Vec<String> = Vec::new();
+    /// engine.eval_with::<()>(&mut lines, r#"say("hello")"#)?;
+    /// assert_eq!(lines, ["hello"]);
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
     pub fn eval_with<T: FromValue>(
         &mut self,
         state: &mut (impl Sized + 'static),
@@ -137,6 +157,13 @@ impl Engine {
     }
 
     /// Looks up a function once, for cheap calls. See [`Function`].
+    ///
+    /// ```
+    /// # let mut engine = fourtrack::Engine::new();
+    /// let hypot = engine.function::<(f64, f64), f64>("hypot")?;
+    /// assert_eq!(hypot.call(&mut engine, (3.0, 4.0))?, 5.0);
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
     pub fn function<Args: Arguments, Return: FromValue>(&mut self, name: &str) -> Result<Function<Args, Return>> {
         self.realm.enter(|bridge| Function::named(bridge, name))
     }
@@ -155,12 +182,26 @@ impl Engine {
     }
 
     /// Whether scripts or the host have declared a global of this name.
+    ///
+    /// ```
+    /// # let mut engine = fourtrack::Engine::new();
+    /// engine.run("on_start() = nothing")?;
+    /// assert!(engine.has_global("on_start") && !engine.has_global("on_stop"));
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
     pub fn has_global(&self, name: &str) -> bool {
         let vm = &self.realm.vm;
         vm.meaning(vm.binding_of(vm.main, vm.symbol(name))).is_some()
     }
 
     /// Assigns a global variable. See [`Engine::global`].
+    ///
+    /// ```
+    /// # let mut engine = fourtrack::Engine::new();
+    /// engine.set_global("gains", vec![0.5, 2.0])?;
+    /// assert_eq!(engine.eval::<f64>("prod(gains)")?, 1.0);
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
     pub fn set_global(&mut self, name: &str, value: impl IntoValue) -> Result<()> {
         self.realm.enter(|bridge| {
             let binding = bridge.binding(name)?;
@@ -202,11 +243,31 @@ impl Engine {
 
     /// Defines a [`HostType`] with its fields, methods and operators. A type is also registered when a host function's
     /// signature or a value first needs it.
+    ///
+    /// ```
+    /// #[derive(fourtrack::HostType)]
+    /// struct Door {
+    ///     pub is_open: bool,
+    /// }
+    ///
+    /// # let mut engine = fourtrack::Engine::new();
+    /// engine.register_type::<Door>()?;
+    /// engine.run("can_pass(door::Door) = door.is_open")?;
+    /// assert!(engine.call::<bool>("can_pass", (&Door { is_open: true },))?);
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
     pub fn register_type<T: HostType>(&mut self) -> Result<()> {
         self.realm.define(|bridge| bridge.host_type::<T>().map(drop))
     }
 
     /// Defines an [`Overlay`], and gives its value for [`Function::under`] and [`Script::under`].
+    ///
+    /// ```
+    /// # let mut engine = fourtrack::Engine::new();
+    /// engine.register_overlay(fourtrack::Overlay::new("Frozen").overdub("time", || 60.0))?;
+    /// assert_eq!(engine.eval::<f64>("@with Frozen() time()")?, 60.0);
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
     pub fn register_overlay(&mut self, overlay: Overlay) -> Result<Value> {
         self.realm.define(|bridge| overlay.register(bridge).map(|instance| bridge.root(instance)))
     }
@@ -231,17 +292,42 @@ impl Engine {
 
     /// The host's functions and types with their docs, as the text of a `.jl` file for editors.
     /// See [`Registration`].
+    ///
+    /// ```
+    /// # let mut engine = fourtrack::Engine::new();
+    /// engine.register_fn("beep", || ());
+    /// assert!(engine.definitions().contains("function beep()"));
+    /// ```
     pub fn definitions(&mut self) -> String {
         let (realm, vm) = (&self.realm, &self.realm.vm);
         realm.define(|_| Ok(realm.registry.definitions(vm))).unwrap_or_else(|error| format!("#= {error} =#"))
     }
 
     /// A handle that stops the running call from any thread.
+    ///
+    /// ```
+    /// # use fourtrack::{Engine, ErrorKind};
+    /// let mut engine = Engine::new();
+    /// let handle = engine.interrupt_handle();
+    /// let worker = std::thread::spawn(move || engine.run("while true end"));
+    /// while !worker.is_finished() {
+    ///     handle.interrupt();
+    ///     std::thread::yield_now();
+    /// }
+    /// assert_eq!(worker.join().unwrap().unwrap_err().kind(), ErrorKind::Interrupted);
+    /// ```
     pub fn interrupt_handle(&self) -> InterruptHandle {
         InterruptHandle(self.realm.vm.stack.interrupter())
     }
 
     /// What scripts have printed since the last time, if the engine [captures its output](Builder::capture_output).
+    ///
+    /// ```
+    /// let mut engine = fourtrack::Engine::builder().capture_output().build();
+    /// engine.run("print(42)")?;
+    /// assert_eq!([engine.take_output(), engine.take_output()], ["42", ""]);
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
     pub fn take_output(&mut self) -> String {
         self.capture.as_ref().map(Capture::take).unwrap_or_default()
     }
@@ -273,6 +359,13 @@ impl Engine {
     }
 
     /// What the compiler and the collector have done so far.
+    ///
+    /// ```
+    /// # let mut engine = fourtrack::Engine::new();
+    /// engine.run("zeros(1000)")?;
+    /// assert!(engine.stats().allocated >= 8000);
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
     pub fn stats(&self) -> Stats {
         Stats::of(&self.realm.vm)
     }

@@ -12,6 +12,14 @@ use crate::realm::Bridge;
 use crate::value::Identity;
 
 /// The result of a call into an engine.
+///
+/// ```
+/// fn answer() -> fourtrack::Result<i64> {
+///     fourtrack::Engine::new().eval("6 * 7")
+/// }
+/// assert_eq!(answer()?, 42);
+/// # Ok::<(), fourtrack::Error>(())
+/// ```
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a call into an engine failed. It displays as the command line's report: the message, the source line with the
@@ -106,16 +114,32 @@ pub struct Frame {
 
 impl Error {
     /// What kind of error this is.
+    ///
+    /// ```
+    /// let error = fourtrack::Engine::new().run("[1][2]").unwrap_err();
+    /// assert_eq!(error.kind(), fourtrack::ErrorKind::Script);
+    /// ```
     pub fn kind(&self) -> ErrorKind {
         self.0.kind
     }
 
     /// The exception's type and its message, without the place.
+    ///
+    /// ```
+    /// let error = fourtrack::Engine::new().run(r#"error("jammed")"#).unwrap_err();
+    /// assert_eq!(error.message(), "ErrorException: jammed");
+    /// ```
     pub fn message(&self) -> &str {
         &self.0.message
     }
 
     /// The script's frames, innermost first. A syntax error has its own place as the first.
+    ///
+    /// ```
+    /// let error = fourtrack::Engine::new().run("inner() = 1 ÷ 0; outer() = inner(); outer()").unwrap_err();
+    /// let names: Vec<&str> = error.frames().iter().map(|frame| &*frame.function).collect();
+    /// assert_eq!(names, ["inner", "outer", "top-level scope"]);
+    /// ```
     pub fn frames(&self) -> &[Frame] {
         &self.0.frames
     }

@@ -86,6 +86,15 @@ impl<Args, Return> Function<Args, Return> {
 
 impl<Args: Arguments, Return: FromValue> Function<Args, Return> {
     /// Calls the function. References among the arguments are lent to this one call.
+    ///
+    /// ```
+    /// # let mut engine = fourtrack::Engine::new();
+    /// let reverse = engine.function::<(&mut [i64],), ()>("reverse!")?;
+    /// let mut numbers = [1, 2, 3];
+    /// reverse.call(&mut engine, (&mut numbers,))?;
+    /// assert_eq!(numbers, [3, 2, 1]);
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
     #[inline]
     pub fn call(&self, engine: &mut impl Access, args: Args) -> Result<Return> {
         engine.realm().enter(|bridge| self.call_through(bridge, args))

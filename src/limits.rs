@@ -22,6 +22,13 @@ pub struct InterruptHandle(pub(crate) Interrupter);
 impl InterruptHandle {
     /// Makes the running call fail with [`ErrorKind::Interrupted`](crate::ErrorKind::Interrupted).
     /// If none is running, nothing happens. It takes a lock, so don't call it in a signal handler.
+    ///
+    /// ```
+    /// # let mut engine = fourtrack::Engine::new();
+    /// engine.interrupt_handle().interrupt();
+    /// assert_eq!(engine.eval::<i64>("1 + 1")?, 2);
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
     pub fn interrupt(&self) {
         self.0.stop(Stop::Interrupted);
     }

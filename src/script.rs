@@ -25,6 +25,11 @@ pub struct Script {
 
 impl Script {
     /// A script whose reports and frames call it `name`.
+    ///
+    /// ```
+    /// let script = fourtrack::Script::new("level.jl", "1 +");
+    /// assert_eq!(fourtrack::Engine::new().run(script).unwrap_err().frames()[0].file, "level.jl");
+    /// ```
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Script {
         Script { name: name.into(), text: text.into(), is_interactive: false, overlays: Vec::new() }
     }

@@ -21,7 +21,7 @@ pub struct Stats {
     pub stages: Vec<(&'static str, Duration)>,
     /// How many methods have been defined, or loaded from the library.
     pub methods: usize,
-    /// A line for each method or loop that became machine code.
+    /// A line for each method or loop that has machine code.
     pub compiled: Vec<String>,
     /// A line for each that could not, with the reason. It runs in the interpreter.
     pub refused: Vec<String>,

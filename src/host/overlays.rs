@@ -36,21 +36,56 @@ type AddHook = dyn FnOnce(Bridge, Type) -> Outcome<()> + Send;
 
 impl Overlay {
     /// An overlay without hooks. Scripts know it as `name()`.
+    ///
+    /// ```
+    /// # use fourtrack::Overlay;
+    /// # let mut engine = fourtrack::Engine::new();
+    /// engine.register_overlay(Overlay::new("Plain"))?;
+    /// assert_eq!(engine.eval::<i64>("@with Plain() 1 + 1")?, 2);
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
     pub fn new(name: impl Into<String>) -> Overlay {
         Overlay { name: name.into(), hooks: Vec::new() }
     }
 
     /// Runs `hook(args...)` before calls of the function of this name, which must be defined by the time of registration.
+    ///
+    /// ```
+    /// # use fourtrack::Overlay;
+    /// # let mut engine = fourtrack::Engine::new();
+    /// engine.register_overlay(Overlay::new("Quiet").prehook("println", |_: &str| Err::<(), _>("no printing")))?;
+    /// assert!(engine.run(r#"@with Quiet() println("hello")"#).is_err());
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
     pub fn prehook<Signature>(self, function: &str, hook: impl HostFn<Signature>) -> Overlay {
         self.hook("prehook", Some((1, function.to_owned())), hook)
     }
 
     /// Runs `hook(args...)` in place of calls of the function of this name.
+    ///
+    /// ```
+    /// # use fourtrack::Overlay;
+    /// # let mut engine = fourtrack::Engine::new();
+    /// engine.register_overlay(Overlay::new("Fair").overdub("rand", || 0.5))?;
+    /// assert_eq!(engine.eval::<f64>("@with Fair() rand() + rand()")?, 1.0);
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
     pub fn overdub<Signature>(self, function: &str, hook: impl HostFn<Signature>) -> Overlay {
         self.hook("overdub", Some((1, function.to_owned())), hook)
     }
 
     /// Runs `hook(result, args...)` after calls of the function of this name.
+    ///
+    /// ```
+    /// # use fourtrack::{Overlay, State};
+    /// # let mut engine = fourtrack::Engine::new();
+    /// let note = |mut seen: State<Vec<f64>>, root: f64, _square: f64| seen.push(root);
+    /// engine.register_overlay(Overlay::new("Roots").posthook("sqrt", note))?;
+    /// let mut seen: Vec<f64> = Vec::new();
+    /// engine.eval_with::<()>(&mut seen, "@with Roots() sqrt(sqrt(16.0))")?;
+    /// assert_eq!(seen, [4.0, 2.0]);
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
     pub fn posthook<Signature>(self, function: &str, hook: impl HostFn<Signature>) -> Overlay {
         self.hook("posthook", Some((2, function.to_owned())), hook)
     }
@@ -76,11 +111,37 @@ impl Overlay {
     }
 
     /// Runs `hook(result, f, args...)` after calls of any function `f` that has no posthook of its own.
+    ///
+    /// ```
+    /// # use fourtrack::{Overlay, Rest, State, Value};
+    /// # let mut engine = fourtrack::Engine::new();
+    /// let results = Overlay::new("Results")
+    ///     .posthook_all(|mut seen: State<Vec<i64>>, result: i64, _: Value, _: Rest<Value>| seen.push(result));
+    /// engine.register_overlay(results)?;
+    /// let mut seen: Vec<i64> = Vec::new();
+    /// engine.eval_with::<()>(&mut seen, "@with Results() abs(1 - 3)")?;
+    /// assert_eq!(seen, [-2, 2]);
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
     pub fn posthook_all<Signature>(self, hook: impl HostFn<Signature>) -> Overlay {
         self.hook("posthook", None, hook)
     }
 
     /// Lets `transform` edit the code of each method before it first runs under the overlay. See [`Ir`].
+    ///
+    /// ```
+    /// # use fourtrack::Overlay;
+    /// # let mut engine = fourtrack::Engine::new();
+    /// let edit = Overlay::new("Edit").transform(|ir| {
+    ///     for call in ir.calls_to("min")? {
+    ///         ir.replace(&call.variable, "max", &call.args)?;
+    ///     }
+    ///     Ok(())
+    /// });
+    /// engine.register_overlay(edit)?;
+    /// assert_eq!(engine.eval::<i64>("@with Edit() min(1, 2)")?, 2);
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
     pub fn transform(self, transform: impl Fn(&mut Ir) -> Result<()> + Send + 'static) -> Overlay {
         self.hook("transform", None, move |caller: Caller, ir: Value| {
             transform(&mut Ir::new(caller, ir.clone())).map(|()| ir)

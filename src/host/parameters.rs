@@ -35,21 +35,56 @@ pub struct Caller<'a>(pub(super) &'a Realm);
 
 impl Caller<'_> {
     /// As [`Engine::eval`](crate::Engine::eval).
+    ///
+    /// ```
+    /// # use fourtrack::Caller;
+    /// # let mut engine = fourtrack::Engine::new();
+    /// engine.register_fn("calculate", |mut caller: Caller, formula: &str| caller.eval::<f64>(formula));
+    /// assert_eq!(engine.eval::<f64>(r#"calculate("3 / 2")"#)?, 1.5);
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
     pub fn eval<T: FromValue>(&mut self, script: impl Into<Script>) -> Result<T> {
         self.0.eval(script.into())
     }
 
     /// As [`Engine::call`](crate::Engine::call).
+    ///
+    /// ```
+    /// # use fourtrack::Caller;
+    /// # let mut engine = fourtrack::Engine::new();
+    /// engine.register_fn("click", |mut caller: Caller| caller.call::<i64>("on_click", (2_i64,)));
+    /// assert_eq!(engine.eval::<i64>("on_click(button) = 10button; click()")?, 20);
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
     pub fn call<T: FromValue>(&mut self, name: &str, args: impl Arguments) -> Result<T> {
         self.0.call(name, args)
     }
 
     /// As [`Engine::global`](crate::Engine::global).
+    ///
+    /// ```
+    /// # use fourtrack::Caller;
+    /// # let mut engine = fourtrack::Engine::new();
+    /// engine.register_fn("is_loud", |mut caller: Caller| caller.global::<f64>("volume").map(|it| it > 0.8));
+    /// assert!(engine.eval::<bool>("volume = 0.9; is_loud()")?);
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
     pub fn global<T: FromValue>(&mut self, name: &str) -> Result<T> {
         self.0.global(name)
     }
 
     /// As [`Engine::value`](crate::Engine::value).
+    ///
+    /// ```
+    /// # use fourtrack::Caller;
+    /// # let mut engine = fourtrack::Engine::new();
+    /// engine.register_fn("decode", |mut caller: Caller, text: &str| match text.parse::<i64>() {
+    ///     Ok(number) => caller.value(number),
+    ///     Err(_) => caller.value(text),
+    /// });
+    /// assert!(engine.eval::<bool>(r#"decode.(["1", "a"]) == [1, "a"]"#)?);
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
     pub fn value(&mut self, value: impl IntoValue) -> Result<Value> {
         self.0.value(value)
     }

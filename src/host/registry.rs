@@ -64,6 +64,13 @@ impl<'a> Registration<'a> {
     }
 
     /// Gives the function a docstring.
+    ///
+    /// ```
+    /// # let mut engine = fourtrack::Engine::new();
+    /// engine.register_fn("beep", || ()).doc("Makes a sound.");
+    /// assert!(engine.help("beep")?.starts_with("Makes a sound."));
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
     pub fn doc(self, text: &str) -> Self {
         if let Some(index) = self.stub.filter(|_| !text.is_empty()) {
             let stub = &mut self.realm.registry.stubs.borrow_mut()[index];
@@ -74,6 +81,12 @@ impl<'a> Registration<'a> {
     }
 
     /// Names the parameters that scripts pass arguments for.
+    ///
+    /// ```
+    /// # let mut engine = fourtrack::Engine::new();
+    /// engine.register_fn("greet", |name: &str| format!("Hello, {name}")).parameters(["name"]);
+    /// assert!(engine.definitions().contains("greet(name::"));
+    /// ```
     pub fn parameters(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         if let Some(index) = self.stub
             && let Shape::Method { params, .. } = &mut self.realm.registry.stubs.borrow_mut()[index].shape

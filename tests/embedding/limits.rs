@@ -28,6 +28,17 @@ const ENDLESS: &[&str] = &[
     r#"while true; try occursin(r"^(a|aa)+(?=b)\1$", "a"^60) catch end; end"#,
 ];
 
+/// Each is one call of a primitive, which would take seconds or hours.
+const LONG: &[&str] = &[
+    r#"occursin(r"(?=.*\d)a", "a"^3_000_000)"#,
+    r#"occursin(r"[ab]{60000}\d", "a"^3_000_000)"#,
+    r#"occursin(r"(?:a|b){2000}\d", "a"^3_000_000)"#,
+    r#"occursin(r"(.+)\1\d", "a"^3_000_000)"#,
+    "isqrt(big(1) << 16_000_000 - 1)",
+    "string(big(1) << 16_000_000)",
+    r#"parse(BigInt, "7"^4_000_000)"#,
+];
+
 const GROWING: &[&str] = &[
     "zeros(10^10)",
     r#"try "x"^(2^40) catch end"#,
@@ -38,8 +49,9 @@ const GROWING: &[&str] = &[
     r#"for i in 1:typemax(Int) Symbol("a long name, so that there need be few: "^20, i) end"#,
     "for i in 1:typemax(Int) Val{i} end",
     "for i in 1:typemax(Int) @eval grow(::Val{$i}) = $i end",
-    r#"while true include_string(Main, " "^100_000) end"#,
+    r#"for i in 1:typemax(Int) include_string(Main, " "^100_000 * "$i") end"#,
     r#"while true print("x"^10_000) end"#,
+    r#"Regex("(?:a*b){40000}")"#,
 ];
 
 fn stops_each(runaways: &[&str], kind: ErrorKind, limited: impl Fn(Builder) -> Builder) {
@@ -66,6 +78,22 @@ fn a_timeout_stops_what_never_ends() {
     stops_each(ENDLESS, ErrorKind::Timeout, |builder| {
         builder.timeout(Duration::from_millis(50)).memory_limit(16 << 20)
     });
+}
+
+#[test]
+fn limits_hold_inside_one_long_primitive() {
+    stops_each(LONG, ErrorKind::OutOfFuel, |builder| builder.fuel(500_000));
+    stops_each(LONG, ErrorKind::Timeout, |builder| builder.timeout(Duration::from_millis(50)));
+}
+
+#[test]
+fn compiled_patterns_count_and_make_room_for_each_other() {
+    let mut engine = Engine::builder().memory_limit(16 << 20).build();
+    engine.run(r#"pattern(n) = Regex("(?:a*b){1000}" * string(n)); pattern(0); GC.gc()"#).unwrap();
+    let before = engine.stats().memory;
+    engine.run("pattern(1); GC.gc()").unwrap();
+    assert!(engine.stats().memory > before + 300_000);
+    engine.run("foreach(pattern, 1:100)").unwrap();
 }
 
 #[test]

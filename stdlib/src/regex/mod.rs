@@ -1,22 +1,29 @@
 //! Regular expressions. A script holds one as its pattern and flags, and the engine keeps the recent ones compiled.
 
 mod dialect;
+mod watch;
 
-use std::cell::RefCell;
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
-use fancy_regex::{BytesMode, CompileError, Error, MatchBytes, Regex, RegexBuilder, RegexInput};
+use fancy_regex::{BytesMode, CompileError, Error, Expr, Regex, RegexBuilder, RegexInput};
+use fourtrack_runtime::heap::Construction;
 use fourtrack_runtime::primitives::int;
 use fourtrack_runtime::{Outcome, Param, Runtime, Thrown, Type, Value, primitives};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::text::text;
+use watch::{Cost, Watched, watched};
 
-/// A search can't be interrupted, so it is tried with each of these limits on going back, and pays for each failure.
-const BACKTRACK_LIMITS: [usize; 4] = [40_000, 320_000, 2_500_000, 20_000_000];
-/// How many patterns stay compiled, without a memory limit and with one. One may take megabytes.
-const MOST_KEPT: [usize; 2] = [256, 16];
+const MOST_BACKTRACKS: usize = 20_000_000;
+const MOST_ITEMS: usize = 1 << 17;
+/// What a compiled pattern is taken to need, since the matcher doesn't tell: so much, and so much for each item.
+const BYTES_PER_PATTERN: usize = 32 << 10;
+const BYTES_PER_ITEM: usize = 256;
+/// What the patterns that stay compiled may take together, and their part of a memory limit.
+const MOST_KEPT_BYTES: usize = 16 << 20;
+const SHARE_OF_LIMIT: usize = 8;
 
 const PATTERN: Param = Param::Is(Type::STRING);
 const INT: Param = Param::Is(Type::INT64);
@@ -25,13 +32,13 @@ primitives! {
     pub(crate) static PRIMITIVES;
     /// `(pattern, flags)`: the name of each group, or an empty string. It throws if the pattern is not valid.
     REGEX_GROUP_NAMES "regex_group_names" [PATTERN, INT] -> Computed(|rt, _| rt.array_type(Type::STRING, 1)), Any => |rt, a| {
-        let regex = compiled(rt, a[0], Flags(int(a[1]) as u8), BACKTRACK_LIMITS[0])?;
-        let names = regex.iter().flat_map(|regex| regex.capture_names().skip(1));
+        let compiled = compiled(rt, a[0], Flags(int(a[1]) as u16))?;
+        let names = compiled.regex.iter().flat_map(|regex| regex.capture_names().skip(1));
         rt.vector(Type::STRING, &names.map(|name| rt.string(name.unwrap_or_default())).collect::<Vec<_>>())
     };
     /// `(pattern, flags, text, from)`: the first and the last byte of the next match, or two zeros.
     REGEX_FIND "regex_find" [PATTERN, INT, Any, INT] -> Computed(|rt, _| rt.types.tuple(&[Type::INT64; 2])), Any => |rt, a| {
-        Ok(rt.tuple(&bounds(search(rt, a, |regex, input| regex.find_input(input))?)))
+        Ok(pair(rt, bounds(search(rt, a, |regex, input| regex.find_input(input))?)))
     };
     /// Like `regex_find`, but a vector with those two numbers for the match and then for each group. It may be empty.
     REGEX_GROUPS "regex_groups" [PATTERN, INT, Any, INT] -> Computed(|rt, _| rt.array_type(Type::INT64, 1)), Any => |rt, a| {
@@ -39,61 +46,93 @@ primitives! {
     };
 }
 
-/// The bits that `Base/strings/regex.jl` sets, and one of our own.
+/// The bits that `Base/strings/regex.jl` sets, and two of our own.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Flags(u8);
+struct Flags(u16);
 
 impl Flags {
-    const IGNORE_CASE: u8 = 1;
-    const MULTILINE: u8 = 2;
-    const DOT_ALL: u8 = 4;
-    const EXTENDED: u8 = 8;
-    const ASCII: u8 = 16;
-    const ANCHORED: u8 = 32;
-    const NOT_EMPTY: u8 = 64;
+    const IGNORE_CASE: u16 = 1;
+    const MULTILINE: u16 = 2;
+    const DOT_ALL: u16 = 4;
+    const EXTENDED: u16 = 8;
+    const ASCII: u16 = 16;
+    const ANCHORED: u16 = 32;
+    const NOT_EMPTY: u16 = 64;
     /// The text ends with a newline, which `^` and `$` treat in a way that takes slower patterns.
-    const FINAL_NEWLINE: u8 = 128;
+    const FINAL_NEWLINE: u16 = 128;
+    /// The pattern is matched by backtracking, which can be stopped, even if an automaton could match it.
+    const STEPWISE: u16 = 256;
 
-    fn has(self, flag: u8) -> bool {
+    fn has(self, flag: u16) -> bool {
         self.0 & flag != 0
     }
 }
 
-/// `None` stands for a pattern that can't match with its flags.
-type Compiled = Option<Rc<Regex>>;
-type ByPattern = FxHashMap<Vec<u8>, Compiled>;
+struct Compiled {
+    /// `None` if the pattern can't match with its flags.
+    regex: Option<Regex>,
+    cost: Cost,
+}
+
+type ByPattern = FxHashMap<Vec<u8>, Rc<Compiled>>;
 
 #[derive(Default)]
-struct Cache(RefCell<FxHashMap<(Flags, usize), ByPattern>>);
+struct Cache {
+    patterns: RefCell<FxHashMap<Flags, ByPattern>>,
+    bytes: Cell<usize>,
+    /// Looking up the type of a result would take as long as a short search.
+    pair: OnceCell<Construction>,
+}
 
-fn compiled(rt: &Runtime, pattern: Value, flags: Flags, backtracks: usize) -> Outcome<Compiled> {
-    let (cache, source) = (&rt.extension::<Cache>().0, rt.bytes_argument(pattern));
-    if let Some(known) = cache.borrow().get(&(flags, backtracks)).and_then(|kept| kept.get(source)) {
+fn compiled(rt: &Runtime, pattern: Value, flags: Flags) -> Outcome<Rc<Compiled>> {
+    let (cache, source) = (rt.extension::<Cache>(), rt.bytes_argument(pattern));
+    if let Some(known) = cache.patterns.borrow().get(&flags).and_then(|kept| kept.get(source)) {
         return Ok(known.clone());
     }
     let pattern = rt.as_str(pattern).ok_or_else(|| rt.error("a regular expression must be valid UTF-8"))?;
-    let translated = dialect::translate(pattern, flags)
+    let mut translated = dialect::translate(pattern, flags)
         .ok_or_else(|| rt.error(format!("recursive patterns such as r\"{pattern}\" are not part of Fourtrack")))?;
-    let regex = match compile(&translated, flags, backtracks) {
-        Ok(regex) => Some(Rc::new(regex)),
+    let cost = Cost::of(&Expr::parse_tree(&translated).map_err(|fault| invalid_pattern(rt, pattern, fault))?.expr);
+    if cost.items > MOST_ITEMS {
+        return Err(rt.error(format!("invalid regular expression r\"{pattern}\": it is too large")));
+    }
+    cache.make_room(rt, BYTES_PER_PATTERN + BYTES_PER_ITEM * cost.items + source.len())?;
+    if flags.has(Flags::STEPWISE) {
+        // This always holds, and is beyond an automaton.
+        translated = format!(r"(?:{translated})(?!\b\B)");
+    }
+    let regex = match compile(&translated, flags) {
+        Ok(regex) => Some(regex),
         Err(Error::CompileError(fault)) if matches!(*fault, CompileError::PatternCanNeverMatch) => None,
         Err(fault) => return Err(invalid_pattern(rt, pattern, fault)),
     };
-    let mut cache = cache.borrow_mut();
-    if cache.values().map(FxHashMap::len).sum::<usize>() >= MOST_KEPT[usize::from(rt.ledger.limit().is_some())] {
-        cache.clear();
-    }
-    cache.entry((flags, backtracks)).or_default().insert(source.into(), regex.clone());
-    Ok(regex)
+    let compiled = Rc::new(Compiled { regex, cost });
+    cache.patterns.borrow_mut().entry(flags).or_default().insert(source.into(), compiled.clone());
+    Ok(compiled)
 }
 
-fn compile(pattern: &str, flags: Flags, backtracks: usize) -> Result<Regex, Error> {
+impl Cache {
+    fn make_room(&self, rt: &Runtime, bytes: usize) -> Outcome<()> {
+        let room = rt.ledger.limit().map_or(MOST_KEPT_BYTES, |limit| MOST_KEPT_BYTES.min(limit / SHARE_OF_LIMIT));
+        if self.bytes.get() + bytes > room {
+            self.patterns.take();
+            rt.ledger.release(self.bytes.take());
+        }
+        rt.ledger.hold(bytes);
+        // A pattern that fills the memory by itself must not stop later calls too.
+        rt.check_limits().inspect_err(|_| rt.ledger.release(bytes))?;
+        self.bytes.update(|kept| kept + bytes);
+        Ok(())
+    }
+}
+
+fn compile(pattern: &str, flags: Flags) -> Result<Regex, Error> {
     RegexBuilder::new(pattern)
         .case_insensitive(flags.has(Flags::IGNORE_CASE))
         .dot_matches_new_line(flags.has(Flags::DOT_ALL))
         .bytes_mode(if flags.has(Flags::ASCII) { BytesMode::Ascii } else { BytesMode::UnicodeBytes })
         .find_not_empty(flags.has(Flags::NOT_EMPTY))
-        .backtrack_limit(backtracks)
+        .backtrack_limit(MOST_BACKTRACKS)
         .build()
 }
 
@@ -103,34 +142,42 @@ fn invalid_pattern(rt: &Runtime, pattern: &str, fault: Error) -> Thrown {
     rt.error(format!("invalid regular expression r\"{pattern}\": {reason}"))
 }
 
-fn search<'rt, T>(
-    rt: &'rt Runtime,
+fn search<T>(
+    rt: &Runtime,
     args: &[Value],
-    run: impl Fn(&Regex, RegexInput<'rt, [u8]>) -> Result<Option<T>, Error>,
+    run: impl FnOnce(&Regex, RegexInput<Watched>) -> Result<Option<T>, Error>,
 ) -> Outcome<Option<T>> {
     let (bytes, skipped) = (text(rt, args[2])?, (int(args[3]) as usize).wrapping_sub(1));
     if skipped > bytes.len() {
         return Err(rt.bounds_error(args[2], &args[3..]));
     }
-    let flags = Flags(int(args[1]) as u8 | if bytes.ends_with(b"\n") { Flags::FINAL_NEWLINE } else { 0 });
-    for backtracks in BACKTRACK_LIMITS {
-        let Some(regex) = compiled(rt, args[0], flags, backtracks)? else { return Ok(None) };
-        match run(&regex, RegexInput::new(bytes).from_pos(skipped).anchored(flags.has(Flags::ANCHORED))) {
-            Ok(found) => return Ok(found),
-            Err(_) => rt.burn_fuel(backtracks as u64)?,
-        }
+    let flags = Flags(int(args[1]) as u16 | if bytes.ends_with(b"\n") { Flags::FINAL_NEWLINE } else { 0 });
+    let mut pattern = compiled(rt, args[0], flags)?;
+    if !pattern.cost.suits_automaton(bytes.len() - skipped) {
+        pattern = compiled(rt, args[0], Flags(flags.0 | Flags::STEPWISE))?;
     }
-    let pattern = String::from_utf8_lossy(rt.bytes_argument(args[0]));
-    Err(rt.error(format!("matching r\"{pattern}\" takes too much backtracking")))
+    let Some(regex) = &pattern.regex else { return Ok(None) };
+    let is_anchored = flags.has(Flags::ANCHORED);
+    watched(rt, bytes, pattern.cost, |text| run(regex, RegexInput::new(text).from_pos(skipped).anchored(is_anchored)))?
+        .map_err(|_| {
+            let pattern = String::from_utf8_lossy(rt.bytes_argument(args[0]));
+            rt.error(format!("matching r\"{pattern}\" takes too much backtracking"))
+        })
 }
 
-fn group_bounds(regex: &Regex, input: RegexInput<[u8]>) -> Result<Option<SmallVec<[Value; 8]>>, Error> {
+fn group_bounds(regex: &Regex, input: RegexInput<Watched>) -> Result<Option<SmallVec<[Value; 8]>>, Error> {
     Ok(match regex.captures_len() {
         1 => regex.find_input(input)?.map(|whole| bounds(Some(whole)).into_iter().collect()),
         _ => regex.captures_input(input)?.map(|groups| groups.iter().flat_map(bounds).collect()),
     })
 }
 
-fn bounds(found: Option<MatchBytes>) -> [Value; 2] {
-    found.map_or([0, 0], |it| [it.start() + 1, it.end()]).map(|index| Value::int(index as i64))
+fn bounds(found: Option<[usize; 2]>) -> [Value; 2] {
+    found.unwrap_or_default().map(|index| Value::int(index as i64))
+}
+
+fn pair(rt: &Runtime, items: [Value; 2]) -> Value {
+    let types = [Type::INT64; 2];
+    let make = || rt.construction(rt.types.tuple(&types), &types).expect("the types fit");
+    rt.extension::<Cache>().pair.get_or_init(make).run(rt, |index| items[index]).expect("both are integers")
 }

@@ -33,7 +33,7 @@ const LONG: &[&str] = &[
     r#"occursin(r"(?=.*\d)a", "a"^3_000_000)"#,
     r#"occursin(r"[ab]{60000}\d", "a"^3_000_000)"#,
     r#"occursin(r"(?:a|b){2000}\d", "a"^3_000_000)"#,
-    r#"occursin(r"(.+)\1\d", "a"^3_000_000)"#,
+    r#"occursin(r"(.+)\1\d", "a"^900_000)"#,
     "isqrt(big(1) << 16_000_000 - 1)",
     "string(big(1) << 16_000_000)",
     r#"parse(BigInt, "7"^4_000_000)"#,

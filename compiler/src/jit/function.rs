@@ -237,6 +237,7 @@ impl<'a, 'e> Function<'a, 'e> {
                     Intrinsic::Int(op) => self.integer_operation(var, primitive, op, args),
                     Intrinsic::Float(op) => self.float_operation(var, op, args),
                     Intrinsic::Array(op) => self.array_operation(var, primitive, op, args),
+                    Intrinsic::Attachment => Some(self.attachment(primitive, args)),
                     Intrinsic::Math => Some(self.math(primitive, args)),
                     Intrinsic::Mark(mark) => Some(self.mark(var, mark, args[0])),
                     _ => self.object_operation(var, primitive, args),

@@ -6,6 +6,7 @@
 
 mod allocation;
 mod arrays;
+mod attachments;
 mod caches;
 mod calls;
 mod convention;

@@ -32,6 +32,7 @@ use std::time::Duration;
 
 pub use access::{Construction, ElementAccess, FieldAccess, Writing};
 pub use arrays::Array;
+pub use attachments::RecentAttachment;
 pub use blocks::{CELLS_BY_WORDS, Run, size_class};
 pub use collect::{HostRoots, Marker};
 pub use registers::{Frame, Registers};

@@ -40,7 +40,7 @@ primitives! {
         Ok(Value::NOTHING)
     };
     /// What has been attached to an object under a key, or `nothing`.
-    ATTACHMENT "attachment" [Any, Any] -> Is(Type::ANY), Reads => |rt, a| Ok(rt.attachment(a[0], a[1]).unwrap_or(Value::NOTHING));
+    ATTACHMENT "attachment" [Any, Any] -> Is(Type::ANY), Reads, as Attachment => |rt, a| Ok(rt.attachment(a[0], a[1]));
 
     COLLECT_GARBAGE "collect_garbage" [] -> Is(Type::NOTHING), Any => |rt, _| {
         rt.collect_garbage();

@@ -96,6 +96,7 @@ pub enum Intrinsic {
     Plumbing,
     ReturnType,
     CurrentTier,
+    Attachment,
     /// A function of up to three `Float64`s that never looks at the runtime, so any thread may call it.
     Math,
     Mark(Mark),

@@ -516,9 +516,7 @@ impl<'a> Solver<'a> {
     fn value_of(&self, var: Type) -> Option<Type> {
         let types = self.types;
         let lowers = self.widened_lowers(var);
-        // The declared bound pins nothing: as in Julia, `Vector{<:T} where T<:Real` leaves `T` open for a `Vector{Real}`.
-        let is_pinned = |&lower: &Type| lower != types.bounds(var).1 && self.trail.contains(&(var, Fact::Upper(lower)));
-        let pinned = lowers.iter().copied().find(is_pinned);
+        let pinned = lowers.iter().copied().find(|&lower| self.trail.contains(&(var, Fact::Upper(lower))));
         let value = pinned.or_else(|| {
             let least = if let [only] = *lowers { only } else { types.union(&lowers) };
             let determined = self.times_met(var, Position::Invariant) > 0 || self.is_single(least);

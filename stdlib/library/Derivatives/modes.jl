@@ -1,52 +1,45 @@
 # Forward and reverse differentiation, as tagging overlays. A float is active if it has a tag: in forward mode that is
-# its slope, and in reverse mode its node in a graph of the calculation.
+# its slope, and in reverse mode how it depends on a node in a graph of the calculation.
 
 using Overlays
 using Tagging
 import Overlays: wrapper_type, intercept_primitive
 import Tagging: Wrapper, Key, key, heap_key, stored_type, plain, plain_items, on_plain, tagged, loaded, stored!, shadow
-import Tagging: interception, touches_heap, spread, find_shadow
+import Tagging: interception, touches_heap, spread
 
 export derivative, gradient
 
 # `N` counts the differentiations that are running, so nested ones keep their tags apart, and share code between calls.
 abstract type Differentiating{N} <: TaggingOverlay end
 
-# The object whose shadow was last found. A loop over one array then makes no look-ups.
-mutable struct Recent
-    object::Any
-    shadow::Any
+# Mutable, so that each run has shadows of its own.
+mutable struct Forward{N} <: Differentiating{N} end
+
+# A value varies `scale` times as fast as a node does. So a function of one active value needs no new node.
+struct Share
+    node::Int
+    scale::Float64
 end
 
-struct Forward{N} <: Differentiating{N}
-    recent::Recent
+# A node that depends on two earlier ones.
+struct Junction
+    left::Int32
+    right::Int32
+    left_scale::Float64
+    right_scale::Float64
 end
 
-struct Edge
-    result::Int
-    argument::Int
-    slope::Float64
-end
-
+# The nodes are the inputs, and then the junctions.
 mutable struct Reverse{N} <: Differentiating{N}
-    const recent::Recent
-    const edges::Vector{Edge}
-    nodes::Int
+    const junctions::Vector{Junction}
+    inputs::Int
 end
 
 key(::Differentiating{N}) where {N} = Key{Differentiating,N}
 wrapper_type(::Differentiating{N}) where {N} = Wrapper{<:Any,Key{Differentiating,N}}
-heap_key(o::Differentiating) = o.recent
-stored_type(o::Forward, ::Type{Float64}) = Tagged{Float64,key(o),Float64,Float64}
-stored_type(o::Reverse, ::Type{Float64}) = Tagged{Float64,key(o),Int,Float64}
-
-function find_shadow(o::Differentiating, object)
-    recent = o.recent
-    recent.object === object && return recent.shadow
-    found = attachment(object, recent)
-    found === nothing || ((recent.object, recent.shadow) = (object, found))
-    return found
-end
+heap_key(o::Differentiating) = o
+stored_type(o::Forward, ::Type{T}) where {T<:Union{Float32,Float64}} = Tagged{T,key(o),T,T}
+stored_type(o::Reverse, ::Type{T}) where {T<:Union{Float32,Float64}} = Tagged{T,key(o),Share,T}
 
 @primitive nesting() = Val(1)
 nesting_inside(::Differentiating{N}, ::typeof(nesting)) where {N} = Val(N + 1)
@@ -70,7 +63,7 @@ a tuple of them. Calls may nest.
 derivative(f, x::Real) = forward(f, float(x), nesting())
 
 function forward(f, x::AbstractFloat, ::Val{N}) where {N}
-    o = Forward{N}(Recent(nothing, nothing))
+    o = Forward{N}()
     input = tagged(key(o), x, one(x))
     return slope_of(o, @with o f(input))
 end
@@ -90,23 +83,26 @@ each argument: a `Float64` or an array of them for one of these, and `nothing` f
 gradient(f, args...) = reverse_pass(f, args, nesting())
 
 function reverse_pass(f, args::Tuple, ::Val{N}) where {N}
-    o = Reverse{N}(Recent(nothing, nothing), Edge[], 0)
+    o = Reverse{N}(Junction[], 0)
     inputs = map(x -> activate!(o, x), args)
     nodes = map(x -> input_nodes(o, x), inputs)
     y = @with o f(inputs...)
     value = plain(key(o), y)
     value isa Real || throw(ArgumentError("`gradient` needs a real number as the result, not a $(typeof(value))"))
-    slopes = zeros(o.nodes)
-    y isa Tagged{<:Any,key(o)} && propagate!(slopes, o.edges, getfield(y, :metadata))
-    return map(node -> node === nothing ? nothing : slopes[node], nodes)
+    slopes = fill(UNREACHED, o.inputs + length(o.junctions))
+    y isa Tagged{<:Any,key(o)} && propagate!(slopes, o, getfield(y, :metadata))
+    return map(node -> input_slopes(slopes, node), nodes)
 end
 
 activate!(::Reverse, x) = x
-activate!(o::Reverse, x::Float64) = tagged(key(o), x, o.nodes += 1)
+activate!(o::Reverse, x::Float64) = tagged(key(o), x, Share(o.inputs += 1, 1.0))
 
 function activate!(o::Reverse, xs::Array{Float64})
     # One array may be passed twice.
-    shadow(o, xs) === nothing && foreach(i -> stored!(o, xs, i, activate!(o, xs[i])), eachindex(xs))
+    shadow(o, xs) === nothing || return xs
+    for i in eachindex(xs)
+        stored!(o, xs, i, activate!(o, xs[i]))
+    end
     return xs
 end
 
@@ -114,18 +110,34 @@ function activate!(::Reverse, xs::AbstractArray{Float64})
     throw(ArgumentError("`gradient` takes floats in an `Array`, not in a $(typeof(xs)): pass `collect` of it"))
 end
 
-input_nodes(o::Reverse, x) = x isa Tagged{<:Any,key(o)} ? getfield(x, :metadata) : nothing
-input_nodes(o::Reverse, xs::Array{Float64}) = reshape(Int[input_nodes(o, loaded(o, xs, i, xs[i])) for i in eachindex(xs)], size(xs))
+input_nodes(o::Reverse, x) = x isa Tagged{<:Any,key(o)} ? getfield(x, :metadata).node : nothing
 
-function propagate!(slopes::Vector{Float64}, edges::Vector{Edge}, output::Int)
-    # A value that the output doesn't depend on may have an infinite slope, which must not make a NaN.
-    needed = fill(false, length(slopes))
-    slopes[output], needed[output] = 1.0, true
-    for i in length(edges):-1:1
-        edge = edges[i]
-        needed[edge.result] || continue
-        slopes[edge.argument] += slopes[edge.result] * edge.slope
-        needed[edge.argument] = true
+# The elements of an array have one node after another.
+input_nodes(o::Reverse, xs::Array{Float64}) = (isempty(xs) ? 1 : input_nodes(o, loaded(o, xs, 1, xs[1]))::Int, size(xs))
+
+input_slopes(::Vector{Float64}, ::Nothing) = nothing
+input_slopes(slopes::Vector{Float64}, node::Int) = slopes[node] + 0.0
+
+function input_slopes(slopes::Vector{Float64}, (first, extents)::Tuple)
+    found = Array{Float64}(undef, extents)
+    for i in eachindex(found)
+        found[i] = input_slopes(slopes, first + i - 1)
+    end
+    return found
+end
+
+# A node that the output doesn't depend on may have an infinite scale, which must not make a NaN. Adding `0.0` to
+# whatever reaches a node keeps its slope apart from this.
+const UNREACHED = -0.0
+
+function propagate!(slopes::Vector{Float64}, o::Reverse, output::Share)
+    junctions, inputs = o.junctions, o.inputs
+    slopes[output.node] = output.scale + 0.0
+    for i in length(junctions):-1:1
+        junction, slope = junctions[i], slopes[inputs+i]
+        slope === UNREACHED && continue
+        slopes[junction.left] += slope * junction.left_scale + 0.0
+        slopes[junction.right] += slope * junction.right_scale + 0.0
     end
 end
 
@@ -171,15 +183,14 @@ chain(o::Forward, terms::Tuple{Term,Vararg{Term}}, y) = tagged(key(o), y, conver
 total_slope(term::Term) = term.tag * term.slope
 total_slope(term::Term, others::Term...) = total_slope(term) + total_slope(others...)
 
-function chain(o::Reverse, terms::Tuple{Term,Vararg{Term}}, y)
-    add_edges!(o.edges, o.nodes += 1, terms...)
-    return tagged(key(o), y, o.nodes)
-end
+chain(o::Reverse, terms::Tuple{Term,Vararg{Term}}, y) = tagged(key(o), y, total_share!(o, terms...))
 
-add_edges!(::Vector{Edge}, ::Int) = nothing
-function add_edges!(edges::Vector{Edge}, result::Int, term::Term, others::Term...)
-    push!(edges, Edge(result, term.tag, Float64(term.slope)))
-    return add_edges!(edges, result, others...)
+total_share!(::Reverse, term::Term) = Share(term.tag.node, term.tag.scale * Float64(term.slope))
+
+function total_share!(o::Reverse, term::Term, others::Term...)
+    left, right = total_share!(o, term), total_share!(o, others...)
+    push!(o.junctions, Junction(left.node, right.node, left.scale, right.scale))
+    return Share(o.inputs + length(o.junctions), 1.0)
 end
 
 function no_rule(f, xs::Tuple)

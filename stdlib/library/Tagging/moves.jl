@@ -171,11 +171,9 @@ end
 
 function move(o::TaggingOverlay, f::Union{typeof(array_grow!),typeof(array_delete!)}, holder, place...)
     a, (at, count) = plain(key(o), holder), plain_items(key(o), place)
-    old_length = array_length(a)
+    wrappers = shadow(o, a) === nothing ? nothing : shadow!(o, a, array_length(a))
     f(a, at, count)
-    shadow(o, a) === nothing && return holder
-    wrappers = f(shadow!(o, a, old_length), at, count)
-    f === array_grow! && clear!(wrappers, at, count)
+    wrappers === nothing || (f === array_grow! ? open_places! : f)(wrappers, at, count)
     return holder
 end
 
@@ -185,7 +183,7 @@ function move(o::TaggingOverlay, ::typeof(array_copy!), holder, others...)
     if shadow(o, source) !== nothing
         array_copy!(shadow!(o, a, array_length(a)), at, shadow!(o, source, array_length(source)), source_at, count)
     elseif shadow(o, a) !== nothing
-        clear!(shadow!(o, a, array_length(a)), at, count)
+        foreach(i -> stored!(o, a, i, nothing), at:at+count-1)
     end
     return holder
 end
@@ -204,10 +202,4 @@ function move(o::TaggingOverlay, ::typeof(array_reshape), holder, extents...)
     reshaped = array_reshape(a, plain_items(key(o), extents)...)
     attach!(reshaped, heap_key(o), shadow!(o, a, 0))
     return reshaped
-end
-
-function clear!(wrappers::Vector, at::Int, count::Int)
-    for i in at:at+count-1
-        array_set!(wrappers, nothing, i)
-    end
 end

@@ -4,48 +4,81 @@
 "`heap_key(o)` is what the overlay's shadows are attached under. They end when it is collected."
 heap_key(o::TaggingOverlay) = key(o)
 
-"`stored_type(o, T)` is a type that covers every wrapper of a `T`. The narrower it is, the faster compiled code gets."
+"""
+`stored_type(o, T)` is a type that covers every wrapper of a `T`. If that is plain data, the tags of an `Array{T}` lie
+side by side, and compiled code moves them without allocating.
+"""
 stored_type(::TaggingOverlay, ::Type) = Any
 
-shadow_type(o::TaggingOverlay, ::Array{T}) where {T} = Vector{Union{Nothing,stored_type(o, T)}}
+# A place for a wrapper that is plain data. Its zero bytes make it vacant.
+struct Slot{W}
+    wrapper::W
+    is_taken::Bool
+end
+
+function shadow_type(o::TaggingOverlay, ::Array{T}) where {T}
+    W = stored_type(o, T)
+    return isbitstype(W) ? Vector{Slot{W}} : Vector{Union{Nothing,W}}
+end
 shadow_type(::TaggingOverlay, object) = Vector{Any}
 
-"`find_shadow(o, object)` is the object's shadow, or `nothing`. An overlay with state can remember the answer."
-find_shadow(o::TaggingOverlay, object) = attachment(object, heap_key(o))
+wrapper_at(wrappers::Vector, index::Int) = array_get(wrappers, index)
+function wrapper_at(slots::Vector{<:Slot}, index::Int)
+    slot = array_get(slots, index)
+    return slot.is_taken ? slot.wrapper : nothing
+end
+
+occupy!(wrappers::Vector, index::Int, x) = array_set!(wrappers, x, index)
+occupy!(slots::Vector{Slot{W}}, index::Int, x) where {W} = array_set!(slots, Slot{W}(x, true), index)
+
+vacate!(wrappers::Vector, index::Int) = array_set!(wrappers, nothing, index)
+vacate!(slots::Vector{Slot{W}}, index::Int) where {W} = array_set!(slots, Slot{W}(array_get(slots, index).wrapper, false), index)
+
+open_places!(slots::Vector{<:Slot}, at::Int, count::Int) = array_grow!(slots, at, count)
+function open_places!(wrappers::Vector, at::Int, count::Int)
+    array_grow!(wrappers, at, count)
+    for index in at:at+count-1
+        vacate!(wrappers, index)
+    end
+    return wrappers
+end
 
 function shadow(o::TaggingOverlay, object)
-    wrappers = find_shadow(o, object)
-    return wrappers === nothing ? nothing : wrappers::shadow_type(o, object)
+    wrappers = attachment(object, heap_key(o))
+    return wrappers isa shadow_type(o, object) ? wrappers : nothing
 end
 
 # The shadow, made if need be, with at least `count` places.
 function shadow!(o::TaggingOverlay, object, count::Int)
     wrappers = shadow(o, object)
+    return wrappers !== nothing && count <= array_length(wrappers) ? wrappers : longer_shadow!(o, object, count)
+end
+
+@noinline function longer_shadow!(o::TaggingOverlay, object, count::Int)
+    wrappers, places = shadow(o, object), object isa Array ? array_length(object) : nfields(object)
     if wrappers === nothing
         wrappers = array_new(shadow_type(o, object), 0)
         attach!(object, heap_key(o), wrappers)
     end
-    while array_length(wrappers) < count
-        array_push!(wrappers, nothing)
-    end
-    return wrappers
+    known = array_length(wrappers)
+    return open_places!(wrappers, known + 1, max(count, places, known) - known)
 end
 
 # What the program gets for the value `x` that it has read at an index of an object.
 function loaded(o::TaggingOverlay, object, index::Int, x)
     wrappers = shadow(o, object)
     (wrappers === nothing || index > array_length(wrappers)) && return x
-    wrapper = array_get(wrappers, index)
+    wrapper = wrapper_at(wrappers, index)
     return wrapper !== nothing && plain(key(o), wrapper) === x ? wrapper : x
 end
 
 # Notes that the program has stored `x` at an index of an object.
 function stored!(o::TaggingOverlay, object, index::Int, x)
     if x isa Wrapper{<:Any,key(o)}
-        array_set!(shadow!(o, object, index), x, index)
+        occupy!(shadow!(o, object, index), index, x)
     else
         wrappers = shadow(o, object)
-        wrappers !== nothing && index <= array_length(wrappers) && array_set!(wrappers, nothing, index)
+        wrappers !== nothing && index <= array_length(wrappers) && vacate!(wrappers, index)
     end
     return nothing
 end

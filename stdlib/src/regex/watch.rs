@@ -12,7 +12,7 @@ const STEPS_PER_POLL: u64 = 1024;
 const BYTES_PER_STEP: usize = 1024;
 /// An automaton reads the text in one step, and may work on each item of the pattern for each byte. So it gets a
 /// pattern of more than this many items only if the product stays under [`MOST_UNWATCHED_WORK`].
-const FEW_ITEMS: usize = 100;
+const FEW_ITEMS: usize = 256;
 const MOST_UNWATCHED_WORK: usize = 1 << 24;
 
 /// What a pattern's shape says of the work of a search.

@@ -148,7 +148,7 @@ impl Study<'_> {
             {
                 format!("line {} stores references", line())
             }
-            (_, Intrinsic::None | Intrinsic::Array(ArrayOp::Push | ArrayOp::Delete)) => {
+            (_, Intrinsic::None | Intrinsic::Attachment | Intrinsic::Array(ArrayOp::Push | ArrayOp::Delete)) => {
                 format!("line {} calls `{}`", line(), self.callee_of(vm, var))
             }
             _ if self.ir.blocks[block].handler.is_some() => format!("line {} is within a `try`", line()),

@@ -102,6 +102,7 @@ fn may_move(rt: &Runtime, ir: &Ir, analysis: &Analysis, block: Block, var: Var, 
         && match intrinsic_of(&ir.vars[var]) {
             Intrinsic::None | Intrinsic::CurrentTier => false,
             Intrinsic::Array(ArrayOp::Length | ArrayOp::Size) => !writes.lengths,
+            Intrinsic::Attachment => !writes.anything,
             Intrinsic::GetField if conduct.reads => {
                 !writes.anything
                     && field_of(rt, ir, analysis, block, var).is_some_and(|field| !writes.fields.contains(&field))

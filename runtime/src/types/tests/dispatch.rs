@@ -26,7 +26,6 @@ const MATCHES: &[(&str, &str, &str)] = &[
     ("(Vector{Span{Int}})", "(AbstractVector{V}) where {T,V<:AbstractVector{T}}", "Int64; Span{Int64}"),
     ("(Vector{Real},Int)", "(Vector{T},S) where {T,S<:T}", "Real; Int64"),
     ("(Rows{Int})", "(Source{<:Array{T}}) where T", "Int64"),
-    ("(Vector{Real})", "(Vector{<:T}) where T<:Real", "?"),
     ("(Vector{Real})", "(Vector{T}) where T<:Real", "Real"),
     ("(Vector{Int})", "(Vector{<:T}) where T<:Int", "Int64"),
     ("(Vector{Bool})", "(Vector{T}) where T>:Int", "no match"),

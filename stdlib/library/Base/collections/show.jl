@@ -204,7 +204,7 @@ function summary(io::IO, a::AbstractArray)
 end
 
 "`Base.showarg(io, a, toplevel)` writes how `summary` names an array, alone or as the parent of a view."
-function showarg(io::IO, a, toplevel::Bool)
+function showarg(io::IO, a, toplevel)
     a isa AbstractArray && show_origin(io, a) || return print(io, toplevel ? "" : "::", typeof(a))
     toplevel && !(a isa ReinterpretArray) && print(io, " with eltype ", eltype(a))
     return nothing

@@ -74,7 +74,9 @@ pub enum Resolved {
 #[derive(Default)]
 pub(crate) struct Modules {
     all: FrozenVec<Box<Module>>,
-    pub bindings: FrozenVec<Box<Binding>>,
+    bindings: FrozenVec<Box<Binding>>,
+    /// The variables, and the constants on the heap. Most names are neither, and a collection passes them by.
+    holders: RefCell<FxHashSet<BindingId>>,
     /// The bindings with a constant on the heap that only an old world can still see.
     replaced: RefCell<FxHashSet<BindingId>>,
 }
@@ -175,6 +177,14 @@ impl Runtime {
             && !self.is_library(binding.module)
         {
             self.modules.replaced.borrow_mut().insert(id);
+        }
+        let may_hold = match meaning {
+            Meaning::Variable(_) => true,
+            Meaning::Constant(value) => self.layout(value.ty()).payload_is_pointer(),
+            Meaning::Import { .. } => false,
+        };
+        if may_hold {
+            self.modules.holders.borrow_mut().insert(id);
         }
         let loading = self.is_library(binding.module) && binding.meanings.borrow().is_empty();
         let born = if loading { World(0) } else { self.new_world() };
@@ -400,17 +410,21 @@ impl Runtime {
     }
 }
 
-impl Binding {
-    /// Visits the variable's value, and each constant that the name has stood for.
+impl Modules {
+    /// Visits each variable's value, and each constant on the heap that a name has stood for.
     pub(crate) fn for_each_value(&self, mut visit: impl FnMut(Value)) {
-        visit(self.value.get());
-        for &(_, meaning) in self.meanings.borrow().iter() {
-            if let Meaning::Constant(value) = meaning {
-                visit(value);
+        for binding in self.holders.borrow().iter().map(|id| &self.bindings[id.index()]) {
+            visit(binding.value.get());
+            for &(_, meaning) in binding.meanings.borrow().iter() {
+                if let Meaning::Constant(value) = meaning {
+                    visit(value);
+                }
             }
         }
     }
+}
 
+impl Binding {
     fn mean(&self, born: World, meaning: Meaning) {
         self.meanings.borrow_mut().push((born, meaning));
     }

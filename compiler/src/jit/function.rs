@@ -17,7 +17,7 @@ use super::runtime::Action;
 use super::threads::{Worker, Workers};
 use crate::Vm;
 use crate::infer::{Analysis, Lattice, Version};
-use crate::optimize::{Optimized, Plan, Plans};
+use crate::optimize::{Optimized, Plan, Plans, rare_blocks};
 
 pub(super) struct Function<'a, 'e> {
     pub vm: &'a Vm,
@@ -32,6 +32,7 @@ pub(super) struct Function<'a, 'e> {
     variables: FxHashMap<Var, Vec<Variable>>,
     /// The machine block and its parameters, in the latest copy.
     blocks: SecondaryMap<Block, Option<(clif::Block, Vec<Held>)>>,
+    is_rare: SecondaryMap<Block, bool>,
     /// Where the result goes, if it doesn't fit the registers.
     pub memory: Option<clif::Value>,
     /// The ways out for the exceptions of each block that has a handler, and under `None` for all others.
@@ -70,6 +71,7 @@ impl<'a, 'e> Function<'a, 'e> {
             values,
             variables,
             blocks,
+            is_rare: rare_blocks(ir),
             memory,
             escapes,
             block,
@@ -161,7 +163,7 @@ impl<'a, 'e> Function<'a, 'e> {
             }
         };
         let params = data.params.iter().map(held_in_params).collect();
-        if is_rare || data.is_rare || self.analysis.is_doomed(block) || data.exit == Exit::Unreachable {
+        if is_rare || self.is_rare[block] || self.analysis.is_doomed(block) || data.exit == Exit::Unreachable {
             self.code.builder.set_cold_block(target);
         }
         self.blocks[block] = Some((target, params));

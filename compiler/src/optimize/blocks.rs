@@ -28,6 +28,7 @@ fn merge_chains(ir: &mut Ir) -> bool {
             let statements = std::mem::take(&mut ir.blocks[target].statements);
             let exit = std::mem::replace(&mut ir.blocks[target].exit, Exit::Unreachable);
             ir.blocks[target].handler = None;
+            ir.blocks[block].is_rare |= ir.blocks[target].is_rare && block != Block::ENTRY;
             ir.blocks[block].statements.extend(params.into_iter().chain(statements));
             ir.finish(block, exit, ir.blocks[target].exit_place);
             changed = true;
@@ -85,4 +86,22 @@ fn merge_twin_params(ir: &mut Ir) -> bool {
     twins.iter().for_each(|&(twin, first)| ir.replace(twin, Op::Copy, &[first.into()]));
     ir.retain_params(|ir, param| matches!(ir.vars[param].op, Op::Param));
     !twins.is_empty()
+}
+
+/// The blocks that are marked as rare, and those that only they lead to or that lead only to them. The IR must be compact.
+pub(crate) fn rare_blocks(ir: &Ir) -> SecondaryMap<Block, bool> {
+    let mut is_rare = SecondaryMap::with_default(true);
+    is_rare[Block::ENTRY] = false;
+    for (block, data) in ir.blocks.iter() {
+        if !is_rare[block] {
+            let onward = data.edges().filter(|edge| edge.target > block);
+            onward.for_each(|edge| is_rare[edge.target] = ir.blocks[edge.target].is_rare);
+        }
+    }
+    for (block, data) in ir.blocks.iter().skip(1).rev() {
+        if matches!(data.exit, Exit::Branch { .. }) && data.exit.edges().all(|edge| is_rare[edge.target]) {
+            is_rare[block] = true;
+        }
+    }
+    is_rare
 }

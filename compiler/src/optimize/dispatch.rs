@@ -44,11 +44,15 @@ pub(super) fn run(inference: Inference, ir: &mut Ir, analysis: &Analysis, hints:
                 Some(Resolution::Cases(cases)) if cases.len() == 1 => {
                     site.replace(ir, |code, args| site.direct(code, args, &cases[0]))
                 }
-                Some(Resolution::Cases(cases)) => site.split(ir, cases, true),
+                Some(Resolution::Cases(cases)) => {
+                    let mut cases: Vec<_> = cases.iter().map(|case| (case, hints.never_met(call, &case.types))).collect();
+                    cases.sort_by_key(|&(_, is_rare)| is_rare);
+                    site.split(ir, &cases, true)
+                }
                 None if passing.is_some() || analysis.is_doomed(block) || !analysis.is_settled(var) => continue,
                 None => match hinted_cases(inference, hints, call, site.known, reach)? {
                     cases if cases.is_empty() => continue,
-                    cases => site.split(ir, &cases, false),
+                    cases => site.split(ir, &cases.iter().map(|case| (case, false)).collect::<Vec<_>>(), false),
                 },
             }
             changed = true;
@@ -111,12 +115,12 @@ impl Site<'_> {
         }
     }
 
-    /// Unless the cases are `complete`, the call itself follows them.
-    fn split(&self, ir: &mut Ir, cases: &[Case], complete: bool) {
+    /// Each case comes with whether it is rare. Unless they are `complete`, the call itself follows them.
+    fn split(&self, ir: &mut Ir, cases: &[(&Case, bool)], complete: bool) {
         let (call, rest) = cut_out(ir, self.block, self.index);
         let new_block = |ir: &mut Ir| ir.add_block(ir.blocks[self.block].handler.clone());
         let mut current = self.block;
-        for (number, case) in cases.iter().enumerate() {
+        for (number, &(case, is_rare)) in cases.iter().enumerate() {
             let next = new_block(ir);
             let is_last = complete && number + 1 == cases.len();
             for (position, &ty) in
@@ -137,6 +141,7 @@ impl Site<'_> {
             let (op, args) = self.direct(&mut code, &call.args, case);
             let result = code.emit(op, &args);
             ir.blocks[current].statements.extend(made);
+            ir.blocks[current].is_rare |= is_rare;
             ir.finish(current, jump(rest, &[result]), call.place);
             current = next;
         }

@@ -50,6 +50,12 @@ impl Hints {
         self.0.contains_key(&key(call))
     }
 
+    /// Whether the call has run, and only ever with other types.
+    pub(super) fn never_met(&self, call: &Statement, types: &[Type]) -> bool {
+        let lists = self.0.get(&key(call)).and_then(Option::as_ref);
+        lists.is_some_and(|lists| !lists.is_empty() && lists.iter().all(|met| met != types))
+    }
+
     /// The types that a call has met, if they were always the same.
     pub(super) fn only_list(&self, rt: &Runtime, call: &Statement, known: &[Lattice]) -> Option<&[Type]> {
         let mut lists = self.0.get(&key(call))?.iter().flatten().filter(|types| may_be(rt, types, known));

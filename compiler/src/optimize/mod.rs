@@ -20,6 +20,7 @@ use std::rc::Rc;
 use fourtrack_runtime::ir::{Ir, Op, verify};
 use fourtrack_runtime::{Outcome, World};
 
+pub(crate) use blocks::rare_blocks;
 pub(crate) use hints::Hints;
 pub(crate) use inline::splice;
 pub(crate) use loops::{

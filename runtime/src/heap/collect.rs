@@ -94,7 +94,7 @@ impl<'rt> Marker<'rt> {
     fn reach_precise_roots(&mut self) {
         let rt = self.rt;
         rt.heap.root_sets.for_each(|value| self.reach_value(value));
-        rt.modules.bindings.iter().for_each(|binding| binding.for_each_value(|value| self.reach_value(value)));
+        rt.modules.for_each_value(|value| self.reach_value(value));
         let (pending, handling) = (rt.exceptions.pending.borrow(), rt.exceptions.handling.borrow());
         let thrown = pending.iter().chain(handling.iter()).filter_map(|exception| exception.cause.value());
         thrown.for_each(|value| self.reach_value(value));

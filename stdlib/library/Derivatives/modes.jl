@@ -4,7 +4,7 @@
 using Overlays
 using Tagging
 import Overlays: wrapper_type, intercept_primitive
-import Tagging: Wrapper, Key, key, heap_key, stored_type, plain, plain_items, on_plain, tagged, loaded, stored!, shadow
+import Tagging: Wrapper, Key, key, heap_key, stored_type, plain, plain_items, on_plain, tagged, loaded, occupy!, shadow, shadow!
 import Tagging: interception, touches_heap, spread
 
 export derivative, gradient
@@ -86,6 +86,8 @@ function reverse_pass(f, args::Tuple, ::Val{N}) where {N}
     o = Reverse{N}(Junction[], 0)
     inputs = map(x -> activate!(o, x), args)
     nodes = map(x -> input_nodes(o, x), inputs)
+    # Bringing all inputs together takes a junction for each.
+    sizehint!(o.junctions, o.inputs)
     y = @with o f(inputs...)
     value = plain(key(o), y)
     value isa Real || throw(ArgumentError("`gradient` needs a real number as the result, not a $(typeof(value))"))
@@ -100,9 +102,11 @@ activate!(o::Reverse, x::Float64) = tagged(key(o), x, Share(o.inputs += 1, 1.0))
 function activate!(o::Reverse, xs::Array{Float64})
     # One array may be passed twice.
     shadow(o, xs) === nothing || return xs
+    slots, before = shadow!(o, xs, length(xs)), o.inputs
     for i in eachindex(xs)
-        stored!(o, xs, i, activate!(o, xs[i]))
+        occupy!(slots, i, tagged(key(o), xs[i], Share(before + i, 1.0)))
     end
+    o.inputs += length(xs)
     return xs
 end
 

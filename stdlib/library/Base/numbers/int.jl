@@ -7,7 +7,7 @@ export signed, unsigned, iseven, isodd
     (::Type{T})(x::Bool) where {T<:BitInteger} = wrap_int(T, x)
     function (::Type{T})(x::BitInteger) where {T<:BitInteger}
         wrapped = wrap_int(T, x)
-        fits = wrap_int(typeof(x), wrapped) === x && signbit(wrapped) === signbit(x)
+        fits = wrap_int(typeof(x), wrapped) === x && (x isa Signed && T <: Signed || signbit(wrapped) === signbit(x))
         return fits ? wrapped : throw(InexactError(signbit(x) && T <: Unsigned ? :convert : :trunc, T, x))
     end
 
@@ -50,9 +50,8 @@ export signed, unsigned, iseven, isodd
     min(x::T, y::T) where {T<:BitInteger} = ifelse(lt_int(y, x), y, x)
     max(x::T, y::T) where {T<:BitInteger} = ifelse(lt_int(y, x), x, y)
 
-    # Two integers of the same sign keep their order in the common type.
-    ==(x::BitInteger, y::BitInteger) = signbit(x) === signbit(y) && eq_int(wrap_together(x, y)...)
-    <(x::BitInteger, y::BitInteger) = signbit(x) === signbit(y) ? lt_int(wrap_together(x, y)...) : signbit(x)
+    ==(x::BitInteger, y::BitInteger) = keep_order(x, y) && eq_int(wrap_together(x, y)...)
+    <(x::BitInteger, y::BitInteger) = keep_order(x, y) ? lt_int(wrap_together(x, y)...) : signbit(x)
     <=(x::BitInteger, y::BitInteger) = !(y < x)
 
     signbit(x::BitInteger) = lt_int(x, wrap_int(typeof(x), 0))
@@ -100,3 +99,6 @@ widen(::Type{Int16}) = Int32
 widen(::Type{Int32}) = Int64
 widen(::Type{Int64}) = Int128
 widen(::Type{T}) where {T<:Union{UInt8,UInt16,UInt32,UInt64}} = unsigned(widen(signed(T)))
+
+# Whether two integers keep their order in their common type. A signed one holds both.
+keep_order(x::BitInteger, y::BitInteger) = getfield(wrap_together(x, y), 1) isa Signed || signbit(x) === signbit(y)

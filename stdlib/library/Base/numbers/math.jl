@@ -116,6 +116,7 @@ like(::Float32, result::Float64) = convert_float(Float32, result)
 like(::Real, result::Float64) = result
 
 function whole_power(x::F, n::BitInteger) where {F<:IEEEFloat}
+    n == 1 && return x
     n == -1 && return inv(x)
     # A large exponent loses its last bit as a float, and that bit decides the sign.
     magnitude = F(pow_float(abs(Float64(x)), Float64(n)))

@@ -94,8 +94,8 @@ const LONGEST_IMPORT_CHAIN: u32 = 64;
 /// What Julia defines in `Core`, and the library in `Base`.
 const CORE_NAMES_IN_BASE: &str = "ArgumentError AssertionError BoundsError Compiler DimensionMismatch DivideError \
     DomainError ErrorException FieldError IO InexactError InterruptException LoadError Method MethodError \
-    OutOfMemoryError OverflowError Pair Ref SimpleVector StackOverflowError TypeError TypeName Typeof UndefInitializer \
-    UndefKeywordError UndefRefError UndefVarError kwcall svec undef";
+    NTuple OutOfMemoryError OverflowError Pair Ref SimpleVector StackOverflowError TypeError TypeName Typeof \
+    UndefInitializer UndefKeywordError UndefRefError UndefVarError kwcall svec undef";
 
 fn is_core_name_in_base(name: &str) -> bool {
     CORE_NAMES_IN_BASE.split(' ').any(|listed| listed == name)

@@ -86,21 +86,27 @@ impl Function<'_, '_> {
         let (length, code) = (self.scalar(length), &mut *self.code);
         let is_long = code.ins().icmp_imm_u(IntCC::UnsignedGreaterThan, length, longest as i64);
         code.branch_off(is_long, slowly, &[]);
-        let buffer = (!is_empty).then(|| {
+        let empty = code.builder.create_block();
+        if is_empty {
+            code.ins().jump(empty, &[]);
+        } else {
+            let is_zero = code.ins().icmp_imm_u(IntCC::Equal, length, 0);
+            code.branch_off(is_zero, empty, &[]);
             let bytes = code.ins().imul_imm_s(length, i64::from(element.size));
             let size = code.ins().iadd_imm_s(bytes, offsets::BUFFER_ELEMENTS as i64);
             let (buffer, yes) = (code.take_cell_for(ty, size, slowly), code.constant(I8, 1));
             let end = code.ins().iadd(buffer, size);
             code.store(Region::Fields, yes, buffer, offsets::IS_BUFFER);
             code.store(Region::ArrayHeaders, end, buffer, offsets::BUFFER_END);
-            buffer
-        });
-        let vector = code.take_cell(ty, offsets::ARRAY_EXTENTS, slowly).expect("a vector is a small object");
-        if let Some(buffer) = buffer {
+            let vector = code.take_cell(ty, offsets::ARRAY_EXTENTS, slowly).expect("a vector is a small object");
             let data = code.ins().iadd_imm_s(buffer, offsets::BUFFER_ELEMENTS as i64);
             let words = [(data, offsets::ARRAY_DATA), (length, offsets::ARRAY_LENGTH), (buffer, offsets::ARRAY_BUFFER)];
             words.into_iter().for_each(|(word, offset)| code.store(Region::ArrayHeaders, word, vector, offset));
+            code.ins().jump(done, &[vector.into()]);
         }
+        // An empty vector has no buffer.
+        code.builder.switch_to_block(empty);
+        let vector = code.take_cell(ty, offsets::ARRAY_EXTENTS, slowly).expect("a vector is a small object");
         code.ins().jump(done, &[vector.into()]);
         code.builder.switch_to_block(slowly);
         let held = self.call_body(primitive, args, repr);

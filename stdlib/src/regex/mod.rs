@@ -9,9 +9,8 @@ use std::rc::Rc;
 use fancy_regex::{BytesMode, CompileError, Error, Expr, Regex, RegexBuilder, RegexInput};
 use fourtrack_runtime::heap::Construction;
 use fourtrack_runtime::primitives::int;
-use fourtrack_runtime::{Outcome, Param, Runtime, Thrown, Type, Value, primitives};
+use fourtrack_runtime::{Array, Outcome, Param, Runtime, Thrown, Type, Value, primitives};
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
 use crate::text::text;
 use watch::{Cost, Watched, watched};
@@ -38,11 +37,13 @@ primitives! {
     };
     /// `(pattern, flags, text, from)`: the first and the last byte of the next match, or two zeros.
     REGEX_FIND "regex_find" [PATTERN, INT, Any, INT] -> Computed(|rt, _| rt.types.tuple(&[Type::INT64; 2])), Any => |rt, a| {
-        Ok(pair(rt, bounds(search(rt, a, |regex, input| regex.find_input(input))?)))
+        Ok(pair(rt, search(rt, a, |regex, input| regex.find_input(input))?))
     };
-    /// Like `regex_find`, but a vector with those two numbers for the match and then for each group. It may be empty.
-    REGEX_GROUPS "regex_groups" [PATTERN, INT, Any, INT] -> Computed(|rt, _| rt.array_type(Type::INT64, 1)), Any => |rt, a| {
-        rt.vector(Type::INT64, &search(rt, a, group_bounds)?.unwrap_or_default())
+    /// Like `regex_find`, and it writes those two numbers for each group to a vector, as far as that reaches.
+    REGEX_GROUPS "regex_groups!" [PATTERN, INT, Any, INT, Is(Type::ARRAY)] -> Computed(|rt, _| rt.types.tuple(&[Type::INT64; 2])), Any => |rt, a| {
+        let bounds = rt.as_array(a[4]).filter(|bounds| bounds.element_type() == Type::INT64);
+        let bounds = bounds.ok_or_else(|| rt.argument_error("the bounds of groups go to a vector of `Int`s"))?;
+        Ok(pair(rt, search(rt, a, |regex, input| find_groups(regex, input, bounds))?))
     };
 }
 
@@ -67,6 +68,9 @@ impl Flags {
         self.0 & flag != 0
     }
 }
+
+/// The first and the last byte of a match.
+type Found = Option<[usize; 2]>;
 
 struct Compiled {
     /// `None` if the pattern can't match with its flags.
@@ -142,14 +146,14 @@ fn invalid_pattern(rt: &Runtime, pattern: &str, fault: Error) -> Thrown {
     rt.error(format!("invalid regular expression r\"{pattern}\": {reason}"))
 }
 
-fn search<T>(
+fn search(
     rt: &Runtime,
     args: &[Value],
-    run: impl FnOnce(&Regex, RegexInput<Watched>) -> Result<Option<T>, Error>,
-) -> Outcome<Option<T>> {
+    run: impl FnOnce(&Regex, RegexInput<Watched>) -> Result<Found, Error>,
+) -> Outcome<Found> {
     let (bytes, skipped) = (text(rt, args[2])?, (int(args[3]) as usize).wrapping_sub(1));
     if skipped > bytes.len() {
-        return Err(rt.bounds_error(args[2], &args[3..]));
+        return Err(rt.bounds_error(args[2], &args[3..4]));
     }
     let flags = Flags(int(args[1]) as u16 | if bytes.ends_with(b"\n") { Flags::FINAL_NEWLINE } else { 0 });
     let mut pattern = compiled(rt, args[0], flags)?;
@@ -158,26 +162,29 @@ fn search<T>(
     }
     let Some(regex) = &pattern.regex else { return Ok(None) };
     let is_anchored = flags.has(Flags::ANCHORED);
-    watched(rt, bytes, pattern.cost, |text| run(regex, RegexInput::new(text).from_pos(skipped).anchored(is_anchored)))?
-        .map_err(|_| {
-            let pattern = String::from_utf8_lossy(rt.bytes_argument(args[0]));
-            rt.error(format!("matching r\"{pattern}\" takes too much backtracking"))
-        })
-}
-
-fn group_bounds(regex: &Regex, input: RegexInput<Watched>) -> Result<Option<SmallVec<[Value; 8]>>, Error> {
-    Ok(match regex.captures_len() {
-        1 => regex.find_input(input)?.map(|whole| bounds(Some(whole)).into_iter().collect()),
-        _ => regex.captures_input(input)?.map(|groups| groups.iter().flat_map(bounds).collect()),
+    let attempt = |text: &Watched| run(regex, RegexInput::new(text).from_pos(skipped).anchored(is_anchored)).ok();
+    watched(rt, bytes, pattern.cost, attempt)?.ok_or_else(|| {
+        let pattern = String::from_utf8_lossy(rt.bytes_argument(args[0]));
+        rt.error(format!("matching r\"{pattern}\" takes too much backtracking"))
     })
 }
 
-fn bounds(found: Option<[usize; 2]>) -> [Value; 2] {
-    found.unwrap_or_default().map(|index| Value::int(index as i64))
+fn find_groups(regex: &Regex, input: RegexInput<Watched>, bounds: Array) -> Result<Found, Error> {
+    if bounds.is_empty() {
+        return regex.find_input(input);
+    }
+    let Some(groups) = regex.captures_input(input)? else { return Ok(None) };
+    bounds.with_words(|words| {
+        for (pair, group) in words.as_chunks_mut().0.iter_mut().zip(groups.iter().skip(1)) {
+            *pair = group.unwrap_or_default().map(|index| index as u64);
+        }
+    });
+    Ok(groups.get(0))
 }
 
-fn pair(rt: &Runtime, items: [Value; 2]) -> Value {
-    let types = [Type::INT64; 2];
+fn pair(rt: &Runtime, found: Found) -> Value {
+    let (types, items) = ([Type::INT64; 2], found.unwrap_or_default());
     let make = || rt.construction(rt.types.tuple(&types), &types).expect("the types fit");
-    rt.extension::<Cache>().pair.get_or_init(make).run(rt, |index| items[index]).expect("both are integers")
+    let pair = rt.extension::<Cache>().pair.get_or_init(make);
+    pair.run(rt, |index| Value::int(items[index] as i64)).expect("both are integers")
 }

@@ -16,6 +16,7 @@ A regular expression in PCRE's syntax. The flags are `i` (ignore case), `m` (`^`
 struct Regex <: AbstractPattern
     pattern::String
     flags::Int
+    groups::Int
 
     function Regex(pattern::AbstractString, letters::AbstractString = "")
         flags = 0
@@ -24,8 +25,7 @@ struct Regex <: AbstractPattern
             at == 0 && throw(ArgumentError("unknown regex flag: $letter"))
             flags |= 1 << (at - 1)
         end
-        regex_group_names(String(pattern), flags)
-        return new(String(pattern), flags)
+        return new(String(pattern), flags, length(regex_group_names(String(pattern), flags)))
     end
 end
 
@@ -87,15 +87,16 @@ end
 match(regex::Regex, s::AbstractString, from::Integer = 1) = match_with(regex, regex.flags, utf8(s), Int(from))
 
 function match_with(regex::Regex, flags::Int, s::Utf8, from::Int)
-    bounds = regex_groups(regex.pattern, flags, s, from)
-    isempty(bounds) && return nothing
-    count = length(bounds) >> 1 - 1
+    count = regex.groups
+    bounds = array_new(Array{Int,1}, 2count)
+    start, stop = regex_groups!(regex.pattern, flags, s, from, bounds)
+    start == 0 && return nothing
     captures, offsets = array_new(Array{Union{Nothing,SubString{String}},1}, count), array_new(Array{Int,1}, count)
     for i in 1:count
-        first = offsets[i] = bounds[2i+1]
-        captures[i] = first == 0 ? nothing : byte_view(s, first, bounds[2i+2])
+        first = offsets[i] = bounds[2i-1]
+        captures[i] = first == 0 ? nothing : byte_view(s, first, bounds[2i])
     end
-    return RegexMatch{String}(byte_view(s, bounds[1], bounds[2]), captures, bounds[1], offsets, regex)
+    return RegexMatch{String}(byte_view(s, start, stop), captures, start, offsets, regex)
 end
 
 group_number(m::RegexMatch, name::Union{AbstractString,Symbol}) = findfirst(==(String(name)), group_names(m.regex))
@@ -184,12 +185,15 @@ function replacement_for(pattern, substitution::SubstitutionString)
 end
 
 function print_replacement(io::IO, template::Template, pattern, s::Utf8, first::Int, last::Int, from::Int)
-    bounds = pattern isa Regex ? regex_groups(pattern.pattern, pattern.flags, s, from) : [first, last]
+    bounds = array_new(Array{Int,1}, pattern isa Regex ? 2pattern.groups : 0)
+    isempty(bounds) || regex_groups!(pattern.pattern, pattern.flags, s, from, bounds)
     for part in template.parts
         if part isa String
             print(io, part)
-        elseif bounds[2part+1] != 0
-            print(io, byte_view(s, bounds[2part+1], bounds[2part+2]))
+        elseif part == 0
+            print(io, byte_view(s, first, last))
+        elseif bounds[2part-1] != 0
+            print(io, byte_view(s, bounds[2part-1], bounds[2part]))
         end
     end
 end

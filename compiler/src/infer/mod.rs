@@ -16,6 +16,7 @@ use std::cell::{Cell, RefCell};
 
 use fourtrack_runtime::ir::{Ir, promote_slots};
 use fourtrack_runtime::{Outcome, Type, World};
+use rustc_hash::FxHashSet;
 
 pub(crate) use calls::{Callee, Case, PRIMITIVES, Resolution};
 pub(crate) use flow::Analysis;
@@ -30,7 +31,9 @@ pub(crate) use versions::{Reliance, Version, VersionId, Versions};
 use crate::specialize::{Specialization, SpecializationId};
 use crate::{Stage, Vm};
 
-const DEEPEST_CHAIN: usize = 160;
+/// Each overlay with a hook adds about four links for each call of the program.
+const DEEPEST_CHAIN: usize = 800;
+const STACK_FOR_ONE_LINK: usize = 512 << 10;
 /// How often one method may be in a chain of calls, and how often with ever larger types.
 const MOST_REPEATS: usize = 36;
 const MOST_GROWING_REPEATS: usize = 4;
@@ -149,20 +152,29 @@ impl Vm {
         let search = &self.versions.search;
         let chain = [&search.optimizing.borrow()[..], &search.chain.borrow()].concat();
         let size = |types: &[Type]| types.iter().map(|&ty| u64::from(self.types.size(ty))).sum::<u64>();
-        let (mut repeats, mut smaller) = (0, 0);
+        // A hook, or `map`, that is given another function is no more a repeat than a call of that function would be.
+        let is_other_function = |(&a, &b): (&Type, &Type)| {
+            self.types.name_of(a) != self.types.name_of(b)
+                && [a, b].iter().all(|&ty| self.types.is_subtype(ty, Type::FUNCTION))
+        };
+        let (mut repeats, mut smaller) = (0, FxHashSet::default());
         for caller in chain.iter().map(|&id| self.specialization(self.version(id).specialization)) {
             if caller.id == callee.id {
                 return true;
             }
-            if caller.method.is_some() && caller.method == callee.method {
+            if caller.method.is_some()
+                && caller.method == callee.method
+                && !caller.types.iter().zip(&callee.types[..]).any(is_other_function)
+            {
                 repeats += 1;
-                smaller += usize::from(size(&caller.types) < size(&callee.types));
+                smaller.extend(Some(size(&caller.types)).filter(|&earlier| earlier < size(&callee.types)));
             }
         }
         repeats < MOST_REPEATS
-            && smaller < MOST_GROWING_REPEATS
+            && smaller.len() < MOST_GROWING_REPEATS
             && chain.len() < DEEPEST_CHAIN
             && search.spent.get() < BUDGET
+            && self.stack.room() >= STACK_FOR_ONE_LINK
     }
 
     fn is_being_inferred(&self, id: SpecializationId) -> bool {

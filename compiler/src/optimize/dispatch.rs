@@ -45,7 +45,8 @@ pub(super) fn run(inference: Inference, ir: &mut Ir, analysis: &Analysis, hints:
                     site.replace(ir, |code, args| site.direct(code, args, &cases[0]))
                 }
                 Some(Resolution::Cases(cases)) => {
-                    let mut cases: Vec<_> = cases.iter().map(|case| (case, hints.never_met(call, &case.types))).collect();
+                    let mut cases: Vec<_> =
+                        cases.iter().map(|case| (case, hints.never_met(call, &case.types))).collect();
                     cases.sort_by_key(|&(_, is_rare)| is_rare);
                     site.split(ir, &cases, true)
                 }

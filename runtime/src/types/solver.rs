@@ -503,9 +503,10 @@ impl<'a> Solver<'a> {
         lowers.sort_unstable();
         lowers.dedup();
         if lowers.len() > 1
-            && let Some(&widest) = lowers
-                .iter()
-                .find(|&&wide| types.is_var(wide) && lowers.iter().all(|&lower| types.is_subtype(lower, wide)))
+            && let Some(&widest) = lowers.iter().find(|&&wide| {
+                (types.is_var(wide) || types.is_concrete(wide))
+                    && lowers.iter().all(|&lower| types.is_subtype(lower, wide))
+            })
         {
             return TypeList::from_slice(&[widest]);
         }

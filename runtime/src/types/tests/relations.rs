@@ -36,6 +36,7 @@ const SUBTYPES: &[(&str, &str, bool)] = &[
     ("Tuple{Vararg{Union{Int,Dog}}}", "Union{Tuple{Vararg{Int}},Tuple{Vararg{Dog}}}", false),
     ("Tuple{Tuple,Tuple}", "Tuple{NTuple{N,Any},NTuple{N,Any}} where N", false),
     ("Vector{Tuple{Int,Int}}", "Vector{NTuple{N,Int}} where N", true),
+    ("Tuple{Vector{<:Bool},Vararg{Bool}}", "Tuple{Vector{<:T},Vararg{T}} where T", true),
     ("Vector{Tuple{Vararg{Int}}}", "Vector{NTuple{N,Int}} where N", false),
     ("Tuple{Real,Real}", "Tuple{T,T} where {S<:Real,T>:S}", true),
     ("Tuple{Int,Bool}", "Tuple{T,T} where {S,T>:S}", true),

@@ -37,6 +37,7 @@ struct Bytewise <: IO
 end
 Base.read(io::Bytewise, ::Type{UInt8}) = read(io.source, UInt8)
 Base.eof(io::Bytewise) = eof(io.source)
+Base.peek(io::Bytewise, ::Type{UInt8}) = peek(io.source, UInt8)
 io = Bytewise(IOBuffer("éab--one\r\ntwo\nrest"))
 println((read(io, Char), read(io, UInt16), readuntil(io, '-'), read(io, 1), readline(io), readlines(io), read(io, String)))
 println(readline(IOContext(IOBuffer("a\nb"))), countlines(IOBuffer("a.b.c"); eol = '.'), last(eachline(IOBuffer("a\nb"))))

@@ -71,6 +71,7 @@ impl Ledger {
     }
 
     /// How much more would fit.
+    #[inline]
     pub fn room(&self) -> usize {
         self.limit().map_or(usize::MAX, |limit| limit.saturating_sub(self.total()))
     }

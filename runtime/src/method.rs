@@ -76,24 +76,26 @@ pub struct Generated {
 
 pub enum Body {
     Lowered(Rc<Ir>),
-    /// Made by [`Body::lazy`]. It is emptied when the method has been replaced and nothing can run it any more.
-    Lazy(RefCell<Option<LazyIr>>),
+    /// Made by [`Body::lazy`].
+    Lazy(RefCell<LazyIr>),
     Generated(Generator),
     Primitive(&'static Primitive),
     /// It gets the arguments without the function itself.
     Host(HostFunction),
 }
 
-#[derive(Clone)]
+/// Both are gone when the method has been replaced and nothing can run it any more.
+#[derive(Clone, Default)]
 pub struct LazyIr {
-    lower: Rc<Lowering>,
+    /// It holds a whole statement's tree, so it stays only while it may be needed.
+    lower: Option<Rc<Lowering>>,
     ir: Option<Rc<Ir>>,
 }
 
 impl Body {
     /// A body that is lowered at the first call.
     pub fn lazy(lower: impl Fn(&Runtime) -> Outcome<Ir> + 'static) -> Body {
-        Body::Lazy(RefCell::new(Some(LazyIr { lower: Rc::new(Box::new(lower)), ir: None })))
+        Body::Lazy(RefCell::new(LazyIr { lower: Some(Rc::new(Box::new(lower))), ir: None }))
     }
 }
 
@@ -108,14 +110,24 @@ impl Method {
     pub fn ir(&self, rt: &Runtime) -> Outcome<Option<Rc<Ir>>> {
         Ok(match &self.body {
             Body::Lowered(ir) => Some(ir.clone()),
-            Body::Lazy(lazy) => {
-                let replaced = || rt.error(format!("this method of `{}` has been replaced", rt.text(self.name)));
-                let LazyIr { lower, ir } = lazy.borrow().clone().ok_or_else(replaced)?;
-                let ir = ir.map_or_else(|| lower(rt).map(Rc::new), Ok)?;
-                lazy.borrow_mut().as_mut().map(|lazy| lazy.ir.get_or_insert(ir).clone())
-            }
+            Body::Lazy(lazy) => Some(self.lower_once(rt, lazy)?),
             Body::Generated(_) | Body::Primitive(_) | Body::Host(_) => None,
         })
+    }
+
+    fn lower_once(&self, rt: &Runtime, lazy: &RefCell<LazyIr>) -> Outcome<Rc<Ir>> {
+        let lower = match &*lazy.borrow() {
+            LazyIr { ir: Some(ir), .. } => return Ok(ir.clone()),
+            LazyIr { lower, .. } => lower.clone(),
+        };
+        let lower =
+            lower.ok_or_else(|| rt.error(format!("this method of `{}` has been replaced", rt.text(self.name))))?;
+        let mut ir = lower(rt)?;
+        ir.vars.shrink_to_fit();
+        ir.blocks.shrink_to_fit();
+        let mut lazy = lazy.borrow_mut();
+        lazy.lower.take_if(|_| !ir.has_plain_powers);
+        Ok(lazy.ir.get_or_insert_with(|| Rc::new(ir)).clone())
     }
 
     /// The code for a call with these positional types, unless the method is written in Rust. It may run a generator.
@@ -123,8 +135,7 @@ impl Method {
         match &self.body {
             Body::Generated(generate) => generate(rt, self, types, static_params).map(Some),
             Body::Lazy(lazy)
-                if let Some(LazyIr { lower, ir: Some(ir) }) = { lazy.borrow().clone() }
-                    && ir.has_plain_powers
+                if let LazyIr { lower: Some(lower), ir: Some(_) } = { lazy.borrow().clone() }
                     && rt.extends_literal_pow()? =>
             {
                 Ok(Some(Generated { ir: lower(rt)?, is_volatile: false }))

@@ -2,7 +2,7 @@
 
 use fourtrack_runtime::{Array, Outcome, Runtime, Type, Value, primitives};
 
-const WORDS_IN_A_STEP: usize = 1 << 20;
+const WORDS_IN_A_STEP: usize = 1 << 19;
 const STRINGS_IN_A_STEP: usize = 1 << 17;
 
 primitives! {

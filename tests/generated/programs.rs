@@ -69,12 +69,15 @@ impl Generator {
         }
 
         let globals = self.variables.len();
-        let locals: Vec<_> = (0..2 + self.random.below(3)).map(|_| self.choose(grammar::DECLARATIONS, site)).collect();
-        let (locals, names, turns) = (locals.join("\n"), self.names_since(globals), self.turns);
         let shape = self.random.below(5);
-        if shape == 0 {
-            self.variables.iter_mut().for_each(|variable| variable.is_global = true);
+        let mut locals = Vec::new();
+        for _ in 0..2 + self.random.below(3) {
+            locals.push(self.choose(grammar::DECLARATIONS, site));
+            if shape == 0 {
+                self.variables.iter_mut().for_each(|variable| variable.is_global = true);
+            }
         }
+        let (locals, names, turns) = (locals.join("\n"), self.names_since(globals), self.turns);
         let is_in_try = self.random.one_in(3);
         let mut body = self.block(Site { is_in_try, ..site }, 3);
         if is_in_try {

@@ -36,6 +36,11 @@ fn complete(rt: &Runtime, mut unit: Unit, soft_scope: bool) -> Outcome<Unit> {
     scopes::resolve(rt, &mut unit, soft_scope)?;
     captures::analyze(rt, &mut unit)?;
     labels::check(rt, &mut unit)?;
+    // A closure's methods may keep it for good.
+    unit.terms.shrink_to_fit();
+    unit.definitions.shrink_to_fit();
+    unit.functions.shrink_to_fit();
+    unit.scopes.shrink_to_fit();
     Ok(unit)
 }
 

@@ -217,19 +217,22 @@ impl Runtime {
         if stack.is_entered() {
             return Ok(run());
         }
-        let mut memory = stack.memory.take().map_or_else(|| DefaultStack::new(STACK_SIZE), Ok)?;
+        let mut kept = stack.memory.borrow_mut();
+        let memory = match &mut *kept {
+            Some(memory) => memory,
+            none => none.insert(DefaultStack::new(STACK_SIZE)?),
+        };
         stack.base.set(memory.base().get());
         let usable = self.ledger.limit().map_or(usize::MAX, |limit| limit.max(RESERVE)).min(STACK_SIZE - 2 * RESERVE);
         stack.floor.set(memory.base().get() - usable);
         stack.fuel.set(stack.allowance.get().unwrap_or(i64::MAX));
         stack.signal.limit.store(stack.floor.get(), Ordering::Relaxed);
-        let result = corosensei::on_stack(&mut memory, || catch_unwind(AssertUnwindSafe(run)));
+        let result = corosensei::on_stack(memory, || catch_unwind(AssertUnwindSafe(run)));
         stack.base.set(0);
         // A stale pointer could keep alive what has filled the memory, so the next call then starts on fresh stacks.
         if self.ledger.room() == 0 {
             self.registers.forget_stale_values();
-        } else {
-            stack.memory.replace(Some(memory));
+            *kept = None;
         }
         self.exceptions.handling.borrow_mut().clear();
         Ok(result.unwrap_or_else(|panic| resume_unwind(panic)))

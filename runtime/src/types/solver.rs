@@ -225,7 +225,9 @@ impl<'a> Solver<'a> {
 
     fn some_member(&mut self, a: Type, union: Type, members: &[Type], position: Position) -> bool {
         let types = self.types;
-        if members.contains(&a) {
+        let widest = types.bounds(a).1;
+        if members.contains(&a) || types.is_var(a) && self.both_closed(widest, union) && types.is_subtype(widest, union)
+        {
             return true;
         }
         // If a member without variables fits, a bare variable stays undetermined, as `T` in `Union{Real,T}`.
@@ -242,7 +244,7 @@ impl<'a> Solver<'a> {
         }
         match candidates.nth(if count == 1 { 0 } else { self.right.pick(count) }) {
             Some(&member) => self.subtype(a, member, position),
-            None => fits || self.subtype(types.bounds(a).1, union, position),
+            None => fits || self.subtype(widest, union, position),
         }
     }
 

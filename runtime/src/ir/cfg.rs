@@ -100,10 +100,6 @@ impl Cfg {
         self.block_count
     }
 
-    pub fn is_reachable(&self, block: Block) -> bool {
-        self.position[block].is_some()
-    }
-
     /// The nearest other block that every path to this one passes.
     pub fn dominator(&self, block: Block) -> Option<Block> {
         self.dominator[block]
@@ -111,11 +107,6 @@ impl Cfg {
 
     pub fn dominates(&self, a: Block, b: Block) -> bool {
         (self.interval[a].0..self.interval[a].1).contains(&self.interval[b].0)
-    }
-
-    /// Every loop has such an edge.
-    pub fn is_back_edge(&self, from: Block, to: Block) -> bool {
-        self.position[to] <= self.position[from]
     }
 }
 

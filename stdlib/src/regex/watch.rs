@@ -20,6 +20,8 @@ const MOST_UNWATCHED_WORK: usize = 1 << 24;
 pub(super) struct Cost {
     /// The characters and classes in it, with counted repetitions written out.
     pub items: usize,
+    /// The same, with only the longest in a choice of words, since an automaton learns those once and for all.
+    busy_items: usize,
     /// One step may read the rest of the text, as a backreference or `(?=.*a)` does.
     scans: bool,
 }
@@ -31,20 +33,24 @@ impl Cost {
             Expr::LookAround(inner, _) | Expr::AtomicGroup(inner) => inner.has_descendant_or_self(is_unbounded),
             part => matches!(part, Expr::Backref { .. }),
         });
-        Cost { items: items(pattern), scans }
+        Cost { items: items(pattern, false), busy_items: items(pattern, true), scans }
     }
 
     pub fn suits_automaton(self, bytes: usize) -> bool {
-        self.items <= FEW_ITEMS || self.items.saturating_mul(bytes) <= MOST_UNWATCHED_WORK
+        self.busy_items <= FEW_ITEMS || self.busy_items.saturating_mul(bytes) <= MOST_UNWATCHED_WORK
     }
 }
 
-fn items(pattern: &Expr) -> usize {
+fn items(pattern: &Expr, merges_words: bool) -> usize {
+    let inner = pattern.children_iter().map(|part| items(part, merges_words));
+    let is_word =
+        |choice: &Expr| !choice.has_descendant_or_self(|it| !matches!(it, Expr::Literal { .. } | Expr::Concat(_)));
     match *pattern {
-        Expr::Repeat { ref child, lo, hi, .. } => {
-            items(child).saturating_mul(if hi == usize::MAX { lo } else { hi }.max(1))
+        Expr::Repeat { lo, hi, .. } => {
+            inner.sum::<usize>().saturating_mul(if hi == usize::MAX { lo } else { hi }.max(1))
         }
-        _ => pattern.children_iter().map(items).fold(0, usize::saturating_add).max(1),
+        Expr::Alt(ref choices) if merges_words && choices.iter().all(is_word) => inner.max().unwrap_or(1),
+        _ => inner.fold(0, usize::saturating_add).max(1),
     }
 }
 
@@ -58,7 +64,7 @@ pub(super) struct Watched<'rt> {
 
 /// Runs `search` on the text, or gives the halt that ended it.
 pub(super) fn watched<T>(rt: &Runtime, bytes: &[u8], cost: Cost, search: impl FnOnce(&Watched) -> T) -> Outcome<T> {
-    let reach = if cost.scans { bytes.len() } else { cost.items.min(bytes.len()) };
+    let reach = if cost.scans { bytes.len() } else { cost.busy_items.min(bytes.len()) };
     let text = Watched { rt, bytes, fuel_per_step: 1 + (reach / BYTES_PER_STEP) as u64, unpaid: Cell::new(0) };
     match panic::catch_unwind(AssertUnwindSafe(|| search(&text))) {
         Ok(found) => rt.burn_fuel(text.unpaid.get()).map(|()| found),

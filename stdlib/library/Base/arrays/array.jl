@@ -27,6 +27,9 @@ function getindex end
 "`collection[indices...] = x` calls `setindex!(collection, x, indices...)`."
 function setindex! end
 
+# Each of these fits an `Int`.
+const NarrowIndex = Union{Int8,Int16,Int32,UInt8,UInt16,UInt32}
+
 @primitive begin
     length(a::Array) = array_length(a)
     lastindex(a::Array) = array_length(a)
@@ -38,7 +41,7 @@ function setindex! end
     eachindex(a::Array) = new_struct(OneTo{Int}, array_length(a))
 
     getindex(a::Array, i::Int) = array_get(a, i)
-    getindex(a::Array, i::BitInteger) = array_get(a, Int(i))
+    getindex(a::Array, i::NarrowIndex) = array_get(a, Int(i))
     getindex(a::Array, i::Int, j::Int) = array_get(a, i, j)
     getindex(a::Array, i::Int, j::Int, k::Int) = array_get(a, i, j, k)
     setindex!(a::Array{T}, x::T, i::Int) where {T} = array_set!(a, x, i)
@@ -49,7 +52,7 @@ function setindex! end
     iterate(a::Array, i::Int) = lt_int(array_length(a), i) ? nothing : (array_get(a, i), add_int(i, 1))
 end
 
-setindex!(a::Array{T}, x, i::BitInteger) where {T} = array_set!(a, convert(T, x), Int(i))
+setindex!(a::Array{T}, x, i::Union{Int,NarrowIndex}) where {T} = array_set!(a, convert(T, x), Int(i))
 setindex!(a::Array{T}, x, i::Int, j::Int) where {T} = array_set!(a, convert(T, x), i, j)
 setindex!(a::Array{T}, x, i::Int, j::Int, k::Int) where {T} = array_set!(a, convert(T, x), i, j, k)
 

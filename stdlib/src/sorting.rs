@@ -2,8 +2,9 @@
 
 use fourtrack_runtime::{Array, Outcome, Runtime, Type, Value, primitives};
 
-const WORDS_IN_A_STEP: usize = 1 << 19;
-const STRINGS_IN_A_STEP: usize = 1 << 17;
+const WORDS_IN_A_STEP: usize = 1 << 18;
+const STRINGS_IN_A_STEP: usize = 1 << 16;
+const SAMPLES_FOR_A_PIVOT: usize = 255;
 
 primitives! {
     pub(crate) static PRIMITIVES;
@@ -24,16 +25,47 @@ fn sort(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
     sorted.ok_or_else(|| rt.argument_error("these elements have no built-in order"))?.map(|()| args[0])
 }
 
-/// Splits what is too long for one step at its median, so that a limit can stop the sort.
+/// Splits what is too long for one step around a pivot, so that a limit can stop the sort.
 fn sort_in_steps<T, K: Ord>(rt: &Runtime, items: &mut [T], step: usize, key: impl Fn(&T) -> K + Copy) -> Outcome<()> {
-    rt.burn_fuel(items.len() as u64)?;
-    if items.len() <= step {
-        items.sort_unstable_by_key(key);
-        return Ok(());
+    let mut pending = vec![items];
+    while let Some(items) = pending.pop() {
+        rt.burn_fuel(items.len() as u64)?;
+        if items.len() <= step || items.is_sorted_by_key(key) {
+            items.sort_unstable_by_key(key);
+            continue;
+        }
+        let mut sample: Vec<K> = items.iter().step_by(items.len() / SAMPLES_FOR_A_PIVOT).map(key).collect();
+        sample.sort_unstable();
+        let pivot = &sample[sample.len() / 2];
+        let (lower, mut upper) = partition(rt, items, step, |item| key(item) < *pivot)?;
+        if lower.is_empty() {
+            // The pivot is the least item, so its equals are in place.
+            (_, upper) = partition(rt, upper, step, |item| key(item) == *pivot)?;
+        }
+        pending.extend([upper, lower]);
     }
-    let (lower, _, upper) = items.select_nth_unstable_by_key(items.len() / 2, key);
-    sort_in_steps(rt, lower, step, key)?;
-    sort_in_steps(rt, upper, step, key)
+    Ok(())
+}
+
+/// Moves the items for which `goes_first` holds before the others, and gives both parts.
+fn partition<'a, T>(
+    rt: &Runtime,
+    items: &'a mut [T],
+    step: usize,
+    goes_first: impl Fn(&T) -> bool,
+) -> Outcome<(&'a mut [T], &'a mut [T])> {
+    let mut first_part = 0;
+    for start in (0..items.len()).step_by(step) {
+        let end = items.len().min(start + step);
+        rt.burn_fuel((end - start) as u64)?;
+        for index in start..end {
+            // Always swapping spares a branch that can't be predicted.
+            let is_first = goes_first(&items[index]);
+            items.swap(first_part, index);
+            first_part += usize::from(is_first);
+        }
+    }
+    Ok(items.split_at_mut(first_part))
 }
 
 fn sort_floats(rt: &Runtime, words: &mut [u64]) -> Outcome<()> {

@@ -10,6 +10,8 @@ use fourtrack_runtime::{Outcome, Runtime, Thrown};
 const STEPS_PER_POLL: u64 = 1024;
 /// A scan of this many bytes counts as one step.
 const BYTES_PER_STEP: usize = 1024;
+/// So does the work on this many items of the pattern.
+const ITEMS_PER_STEP: usize = 16;
 /// An automaton reads the text in one step, and may work on each item of the pattern for each byte. So it gets a
 /// pattern of more than this many items only if the product stays under [`MOST_UNWATCHED_WORK`].
 const FEW_ITEMS: usize = 256;
@@ -64,8 +66,9 @@ pub(super) struct Watched<'rt> {
 
 /// Runs `search` on the text, or gives the halt that ended it.
 pub(super) fn watched<T>(rt: &Runtime, bytes: &[u8], cost: Cost, search: impl FnOnce(&Watched) -> T) -> Outcome<T> {
-    let reach = if cost.scans { bytes.len() } else { cost.busy_items.min(bytes.len()) };
-    let text = Watched { rt, bytes, fuel_per_step: 1 + (reach / BYTES_PER_STEP) as u64, unpaid: Cell::new(0) };
+    let for_scans = if cost.scans { bytes.len() / BYTES_PER_STEP } else { 0 };
+    let for_items = cost.busy_items.min(bytes.len()) / ITEMS_PER_STEP;
+    let text = Watched { rt, bytes, fuel_per_step: (1 + for_scans + for_items) as u64, unpaid: Cell::new(0) };
     match panic::catch_unwind(AssertUnwindSafe(|| search(&text))) {
         Ok(found) => rt.burn_fuel(text.unpaid.get()).map(|()| found),
         Err(cause) => Err(*cause.downcast::<Thrown>().unwrap_or_else(|other| panic::resume_unwind(other))),

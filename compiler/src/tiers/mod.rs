@@ -23,6 +23,10 @@ use crate::{Stage, Vm};
 /// A method is compiled when its calls, and twice the turns of its loops, add up to this. Compiling takes about as
 /// long as interpreting that many.
 const HOT: u64 = 2000;
+/// A call counts once more for each so many interpreted calls below it, since compiling it would take those in.
+const CALLS_BELOW_FOR_A_CALL: u64 = 64;
+/// Compiling a whole tree of calls takes as long as interpreting it a hundred times or so.
+const MOST_FOR_CALLS_BELOW: u64 = 15;
 /// A running loop moves to machine code after so many turns. A method that is called often gets hot before that.
 const HOT_LOOP: u64 = 1500;
 /// Nothing can interrupt Cranelift, which takes about a second for so many.
@@ -74,6 +78,7 @@ type Call = (Option<MethodId>, Box<[Type]>);
 pub(crate) struct Tiers {
     /// Hooks and generators run scripts in the middle of a compilation. Those are interpreted.
     is_compiling: Cell<bool>,
+    interpreted_calls: Cell<u64>,
     unoptimized: RefCell<FxHashSet<ModuleId>>,
     pub side_exits: Discardable<elsa::FrozenVec<Box<SideExit>>>,
     /// What was compiled on request, and has been discarded since.
@@ -142,7 +147,15 @@ impl Vm {
             None if warmth.calls.tick() => self.warm_up(specialization)?,
             entry => entry,
         };
-        entry.map_or_else(|| self.interpret(specialization, frame), |entry| entry.call(self, frame))
+        if let Some(entry) = entry {
+            return entry.call(self, frame);
+        }
+        let before = self.tiers.interpreted_calls.get() + 1;
+        self.tiers.interpreted_calls.set(before);
+        let outcome = self.interpret(specialization, frame);
+        let below = self.tiers.interpreted_calls.get() - before;
+        warmth.calls.count.update(|count| count + MOST_FOR_CALLS_BELOW.min(below / CALLS_BELOW_FOR_A_CALL));
+        outcome
     }
 
     pub(crate) fn policy(&self, specialization: &Specialization) -> Outcome<Policy> {

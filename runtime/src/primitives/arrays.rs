@@ -20,6 +20,9 @@ pub enum ArrayOp {
 const ARRAY: crate::Param = crate::Param::Is(Type::ARRAY);
 const INT: crate::Param = crate::Param::Is(Type::INT64);
 
+/// A long copy looks at the limits after so many.
+const ELEMENTS_IN_A_STEP: usize = 1 << 18;
+
 primitives! {
     pub(super) static ARRAY_PRIMITIVES;
     /// Its elements are zero, or undefined if they hold references.
@@ -161,7 +164,16 @@ fn copy(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
             return Err(rt.bounds_error(array.value(), &[Value::int(outside)]));
         }
     }
-    destination.copy_from(offset(args[1]), source, offset(args[3]), count);
+    let (to, from) = (offset(args[1]), offset(args[3]));
+    let steps = count.div_ceil(ELEMENTS_IN_A_STEP);
+    for step in 0..steps {
+        if step > 0 {
+            rt.check_limits()?;
+        }
+        // The ranges may overlap, so a move towards the end starts there.
+        let done = ELEMENTS_IN_A_STEP * if to > from { steps - 1 - step } else { step };
+        destination.copy_from(to + done, source, from + done, ELEMENTS_IN_A_STEP.min(count - done));
+    }
     Ok(args[0])
 }
 

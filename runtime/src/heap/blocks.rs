@@ -7,6 +7,7 @@
 use std::alloc::{Layout, alloc, alloc_zeroed, dealloc};
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::ptr::NonNull;
 
 use super::Object;
@@ -188,7 +189,8 @@ impl Space {
     pub fn find_then_unmark(&self, words: impl Iterator<Item = usize>) -> Vec<Object> {
         let mut state = self.state.borrow_mut();
         state.used.sort_unstable_by_key(|block| block.0);
-        let found = words.filter_map(|word| state.object_around(word)).collect();
+        let span = state.span();
+        let found = words.filter(|word| span.contains(word)).filter_map(|word| state.object_around(word)).collect();
         for block in &state.used {
             block.with_header(|header| {
                 (header.handed_out, header.marked_cells) = (FIRST_CELL, 0);
@@ -275,6 +277,16 @@ impl State {
         self.used.push(block);
         self.open[class].push(block);
         Some(block)
+    }
+
+    /// All objects lie within these addresses, and most words that aren't pointers don't.
+    fn span(&self) -> Range<usize> {
+        let blocks = [self.used.first(), self.used.last()].into_iter().flatten().map(|block| (block.0, BLOCK_SIZE));
+        let large = [self.large.first_key_value(), self.large.last_key_value()].into_iter().flatten();
+        let ends = blocks.chain(large.map(|(&start, layout)| (start, layout.size())));
+        ends.map(|(start, size)| start..start + size)
+            .reduce(|a, b| a.start.min(b.start)..a.end.max(b.end))
+            .unwrap_or_default()
     }
 
     fn object_around(&self, address: usize) -> Option<Object> {

@@ -14,7 +14,6 @@ primitives! {
 
 fn sort(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
     let array = rt.as_array(args[0]).expect("the signature asks for an array");
-    rt.burn_fuel(array.len() as u64)?;
     let sorted = match array.element_type() {
         Type::INT64 => array.with_words(|words| sort_in_steps(rt, words, WORDS_IN_A_STEP, |&word| word as i64)),
         Type::UINT64 => array.with_words(|words| sort_in_steps(rt, words, WORDS_IN_A_STEP, |&word| word)),
@@ -30,8 +29,10 @@ fn sort_in_steps<T, K: Ord>(rt: &Runtime, items: &mut [T], step: usize, key: imp
     let mut pending = vec![items];
     while let Some(items) = pending.pop() {
         rt.burn_fuel(items.len() as u64)?;
-        if items.len() <= step || items.is_sorted_by_key(key) {
+        if items.len() <= step {
             items.sort_unstable_by_key(key);
+            continue;
+        } else if items.is_sorted_by_key(key) {
             continue;
         }
         let mut sample: Vec<K> = items.iter().step_by(items.len() / SAMPLES_FOR_A_PIVOT).map(key).collect();

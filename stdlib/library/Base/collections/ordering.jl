@@ -54,6 +54,18 @@ end
 
 lt(indexed::Perm, i::Int, j::Int) = lt(indexed.order, indexed.data[i], indexed.data[j])
 
+# An order compares the `sort_key` of two items in its `key_order`, so an item that meets many needs its key only once.
+sort_key(::Ordering, x) = x
+sort_key(order::ReverseOrdering, x) = sort_key(order.fwd, x)
+sort_key(order::By, x) = sort_key(order.order, applied(order.by, x))
+sort_key(directed::Directed, x) = sort_key(directed.order, x)
+sort_key(indexed::Perm, i::Int) = sort_key(indexed.order, indexed.data[i])
+
+key_order(order::Ordering) = order
+key_order(order::ReverseOrdering) = ReverseOrdering(key_order(order.fwd))
+key_order(order::Union{By,Perm}) = key_order(order.order)
+key_order(directed::Directed) = Directed(key_order(directed.order), directed.reversed)
+
 function ordering(; lt = nothing, by = nothing, rev::Union{Bool,Nothing} = false, order::Ordering = Forward,
     alg::SortAlgorithm = MergeSort, scratch = nothing)
     return Directed(with_key(with_comparison(order, lt), by), rev === true)

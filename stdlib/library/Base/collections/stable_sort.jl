@@ -23,7 +23,7 @@ function quick_sort!(v::Vector, from::Int, to::Int, order, spare::Vector, depth:
     while to - from >= LONGEST_INSERTION_SORT
         (depth -= 1) < 0 && return merge_sort!(v, from, to, order, spare)
         quarter = (to - from) >> 2
-        pivot = median_of_three(v[from+quarter], v[from+2quarter], v[from+3quarter], order)
+        pivot = sort_key(order, median_of_three(v[from+quarter], v[from+2quarter], v[from+3quarter], order))
         split = partition!(v, from, to, Before(order, pivot), spare)
         if split > from
             quick_sort!(v, from, split - 1, order, spare, depth)
@@ -41,6 +41,7 @@ function median_of_three(a, b, c, order)
     return a_first != lt(order, a, c) ? a : a_first == lt(order, b, c) ? b : c
 end
 
+# Each holds the key of the pivot.
 struct Before{O,T}
     order::O
     pivot::T
@@ -51,8 +52,8 @@ struct NotAfter{O,T}
     pivot::T
 end
 
-applied(test::Before, x) = lt(test.order, x, test.pivot)::Bool
-applied(test::NotAfter, x) = !(lt(test.order, test.pivot, x)::Bool)
+applied(test::Before, x) = lt(key_order(test.order), sort_key(test.order, x), test.pivot)::Bool
+applied(test::NotAfter, x) = !(lt(key_order(test.order), test.pivot, sort_key(test.order, x))::Bool)
 
 # Moves the items that pass the test before the others, and gives the index of the first of those.
 function partition!(v::Vector, from::Int, to::Int, test, spare::Vector)
@@ -72,8 +73,8 @@ end
 function insertion_sort!(v::Vector, from::Int, to::Int, order)
     for i in from+1:to
         x = v[i]
-        hole = i
-        while hole > from && lt(order, x, v[hole-1])
+        hole, key = i, sort_key(order, x)
+        while hole > from && lt(key_order(order), key, sort_key(order, v[hole-1]))
             v[hole] = v[hole-1]
             hole -= 1
         end

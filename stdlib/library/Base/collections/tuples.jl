@@ -164,6 +164,10 @@ end
 
 function isless(a::Tuple, b::Tuple)
     (isempty(a) || isempty(b)) && return !isempty(b)
+    # A sort can't predict the first comparison, and integers are quicker to compare than a branch is to miss.
+    if a isa Tuple{Vararg{BitInteger}} && b isa Tuple{Vararg{BitInteger}} && !is_long(a)
+        return (a[1] < b[1]) | ((a[1] == b[1]) & isless(tuple_tail(a), tuple_tail(b)))
+    end
     return isless(a[1], b[1]) || (isequal(a[1], b[1]) && isless(tuple_tail(a), tuple_tail(b)))
 end
 

@@ -2,7 +2,7 @@
 
 use fourtrack_runtime::ir::{Block, Edge, Exit, Ir, Op, Operand, Operands, Place, Statement, Var, demote_to_slots};
 use fourtrack_runtime::primitives::GETFIELD;
-use fourtrack_runtime::{Primitive, Value};
+use fourtrack_runtime::{Intrinsic, Primitive, Value};
 use rustc_hash::FxHashMap;
 
 /// Takes out the statement at `index`, and moves those after it to a new block, whose parameter stands for its result.
@@ -48,6 +48,10 @@ impl Emitter<'_> {
     pub fn fields(&mut self, of: Operand, indices: std::ops::Range<usize>) -> Operands {
         indices.map(|index| self.field(of, index)).collect()
     }
+}
+
+pub(super) fn intrinsic_of(statement: &Statement) -> Intrinsic {
+    if let Op::Primitive(primitive) = statement.op { primitive.intrinsic } else { Intrinsic::None }
 }
 
 /// The statement that made a value, looking through copies and narrowing.

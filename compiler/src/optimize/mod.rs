@@ -11,6 +11,8 @@ mod fold;
 mod hints;
 mod inline;
 mod loops;
+mod memory;
+mod repeats;
 mod scalars;
 mod speculate;
 mod threading;
@@ -32,6 +34,8 @@ use crate::specialize::SpecializationId;
 use crate::{Stage, Vm};
 
 const MOST_ROUNDS: usize = 24;
+/// Dropping a repeated test makes one way of two, on which more is repeated.
+const ROUNDS_AFTER_SPLITTING: usize = 3;
 /// A side exit is a call, so only so many may follow one another.
 const MOST_SIDE_EXITS: u8 = 3;
 
@@ -101,63 +105,110 @@ impl Vm {
 
 fn optimize(inference: Inference, version: &Version) -> Outcome<Optimized> {
     let (vm, specialization) = (inference.vm, inference.vm.specialization(version.specialization));
-    let mut ir = in_ssa(specialization).into_owned();
-    let mut hints = Hints::of(specialization);
-    let analyze = |ir: &Ir| vm.stats.time(Stage::Infer, || inference.analyze(ir, &version.params));
-    blocks::simplify(&mut ir);
-    let mut analysis = analyze(&ir)?;
-    vm.show_stage("show_after_inference", specialization, &ir, &analysis)?;
-    let checked = |pass: &str, ir: &Ir, changed: bool| match changed && vm.options.verify {
-        true => verify(ir).map(|()| true).map_err(|fault| vm.internal_error(format!("after {pass}, {fault}"))),
-        false => Ok(changed),
-    };
-    let settle = |ir: &mut Ir| {
-        blocks::simplify(ir);
-        checked("simplifying blocks", ir, true).and_then(|_| analyze(ir))
-    };
-    let speculates =
-        specialization.side_exits_taken < MOST_SIDE_EXITS && speculate::run(vm, &mut ir, &analysis, &hints, version);
-    if checked("speculating", &ir, speculates)? {
-        analysis = settle(&mut ir)?;
+    let (ir, hints) = (in_ssa(specialization).into_owned(), Hints::of(specialization));
+    let mut work = Work { inference, version, ir, analysis: Analysis::default(), hints };
+    work.settle()?;
+    vm.show_stage("show_after_inference", specialization, &work.ir, &work.analysis)?;
+    let speculates = specialization.side_exits_taken < MOST_SIDE_EXITS
+        && speculate::run(vm, &mut work.ir, &work.analysis, &work.hints, version);
+    if work.checked("speculating", speculates)? {
+        work.settle()?;
     }
-    for round in 0..MOST_ROUNDS {
-        let folded = fold::run(inference, &mut ir, &analysis)?;
-        let mut changed = checked("folding", &ir, folded)?;
-        let resolved = dispatch::run(inference, &mut ir, &analysis, &mut hints)?;
-        changed |= checked("dispatch", &ir, resolved)?;
-        let inlined = (changed || round == 0) && inline::run(inference, &mut ir, version)?;
-        changed |= checked("inlining", &ir, inlined)?;
-        // The analysis knows nothing of new statements.
-        if !resolved && !inlined {
-            let dropped = dead::run(vm, &mut ir, &analysis);
-            changed |= checked("dropping dead code", &ir, dropped)?;
-        }
-        if !changed {
-            let reshaped = threading::run(vm, &mut ir, &analysis)? || scalars::run(vm, &mut ir, &analysis);
-            changed = checked("threading or scalar replacement", &ir, reshaped)?;
-        }
-        if !changed {
-            break;
-        }
-        analysis = settle(&mut ir)?;
-    }
-    let hoisted = loops::hoist::run(vm, &mut ir, &analysis);
-    if checked("hoisting", &ir, hoisted)? {
-        analysis = settle(&mut ir)?;
-    }
-    let has_wish = ir.statements().any(|(_, statement)| is_wish(statement));
-    for _ in (0..MOST_ROUNDS).take_while(|_| has_wish) {
-        let reshaped = dead::run(vm, &mut ir, &analysis)
-            || loops::reshape::run(vm, &mut ir, &analysis)
-            || loops::hoist::run(vm, &mut ir, &analysis);
-        if !checked("reshaping loops", &ir, reshaped)? {
-            break;
-        }
-        analysis = settle(&mut ir)?;
-    }
+    work.simplify()?;
+    work.improve_loops()?;
+    let Work { ir, analysis, .. } = work;
     vm.show_stage("show_after_optimization", specialization, &ir, &analysis)?;
     // Neither is inlined: recursion would unroll, and a guard that suits the callers so far may fail for a new one.
     let is_recursive = ir.statements().any(|(_, call)| matches!(call.op, Op::Invoke(id) if id == version.id.as_u32()));
     let cost = if speculates || is_recursive { u32::MAX } else { inline::cost(&ir, &analysis) };
     Ok(Optimized { cost, ir, analysis })
+}
+
+/// One version's code while it is being optimized.
+struct Work<'a> {
+    inference: Inference<'a>,
+    version: &'a Version,
+    ir: Ir,
+    analysis: Analysis,
+    hints: Hints,
+}
+
+impl Work<'_> {
+    /// Passes on whether a pass has changed anything.
+    fn checked(&self, pass: &str, changed: bool) -> Outcome<bool> {
+        let vm = self.inference.vm;
+        if changed && vm.options.verify {
+            verify(&self.ir).map_err(|fault| vm.internal_error(format!("after {pass}, {fault}")))?;
+        }
+        Ok(changed)
+    }
+
+    /// Makes the IR compact, and the analysis true of it.
+    fn settle(&mut self) -> Outcome<()> {
+        blocks::simplify(&mut self.ir);
+        self.checked("simplifying blocks", true)?;
+        let analyze = || self.inference.analyze(&self.ir, &self.version.params);
+        self.analysis = self.inference.vm.stats.time(Stage::Infer, analyze)?;
+        Ok(())
+    }
+
+    fn apply(&mut self, name: &str, pass: impl FnOnce(&Vm, &mut Ir, &Analysis) -> bool) -> Outcome<bool> {
+        let changed = pass(self.inference.vm, &mut self.ir, &self.analysis);
+        if self.checked(name, changed)? {
+            self.settle()?;
+        }
+        Ok(changed)
+    }
+
+    fn simplify(&mut self) -> Outcome<()> {
+        let (inference, vm) = (self.inference, self.inference.vm);
+        for round in 0..MOST_ROUNDS {
+            let folded = fold::run(inference, &mut self.ir, &self.analysis)?;
+            let mut changed = self.checked("folding", folded)?;
+            let resolved = dispatch::run(inference, &mut self.ir, &self.analysis, &mut self.hints)?;
+            changed |= self.checked("dispatch", resolved)?;
+            let inlined = (changed || round == 0) && inline::run(inference, &mut self.ir, self.version)?;
+            changed |= self.checked("inlining", inlined)?;
+            // The analysis knows nothing of new statements.
+            if !resolved && !inlined {
+                let dropped = dead::run(vm, &mut self.ir, &self.analysis);
+                changed |= self.checked("dropping dead code", dropped)?;
+            }
+            if !changed {
+                let reshaped =
+                    threading::run(vm, &mut self.ir, &self.analysis)? || scalars::run(vm, &mut self.ir, &self.analysis);
+                changed = self.checked("threading or scalar replacement", reshaped)?;
+            }
+            if !changed {
+                break;
+            }
+            self.settle()?;
+        }
+        Ok(())
+    }
+
+    fn improve_loops(&mut self) -> Outcome<()> {
+        let hoist = |vm: &Vm, ir: &mut Ir, analysis: &Analysis| loops::hoist::run(vm, ir, analysis);
+        self.apply("hoisting", hoist)?;
+        if self.ir.statements().any(|(_, statement)| is_wish(statement)) {
+            let reshape = |vm: &Vm, ir: &mut Ir, analysis: &Analysis| {
+                dead::run(vm, ir, analysis) || loops::reshape::run(vm, ir, analysis) || hoist(vm, ir, analysis)
+            };
+            for _ in 0..MOST_ROUNDS {
+                if !self.apply("reshaping loops", reshape)? {
+                    break;
+                }
+            }
+        } else if self.apply("splitting off usual turns", loops::usual::run)? {
+            for _ in 0..ROUNDS_AFTER_SPLITTING {
+                self.simplify()?;
+                if !self.apply("dropping repeats", |vm, ir, analysis| repeats::run(vm, ir, analysis))? {
+                    break;
+                }
+            }
+            self.simplify()?;
+            self.apply("hoisting", hoist)?;
+        }
+        Ok(())
+    }
 }

@@ -44,7 +44,7 @@ partial(::Union{typeof(nextfloat),typeof(prevfloat)}, ::Val{1}, y, x, steps...) 
 partial(::Union{typeof(oftype),typeof(convert_float)}, ::Val{i}, y, model, x) where {i} = i == 2 ? true : nothing
 
 partial(::typeof(-), ::Val{1}, y, x) = -1
-partial(::typeof(-), ::Val{i}, y, a, b) where {i} = i == 1 ? 1 : -1
+partial(::typeof(-), ::Val{i}, y, a, b) where {i} = i == 1 ? true : -1
 partial(::typeof(*), ::Val{i}, y, a, b) where {i} = i == 1 ? b : a
 partial(::typeof(/), ::Val{1}, y, a, b) = one(y) / b
 partial(::typeof(/), ::Val{2}, y, a, b) = -y / b

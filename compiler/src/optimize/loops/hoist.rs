@@ -1,51 +1,13 @@
 //! Loop-invariant code motion, for what can't throw: arithmetic, and reads that nothing in the loop can change.
 
 use fourtrack_runtime::ir::{Block, Cfg, Edge, Exit, Ir, Op, Operand, Operands, Var};
-use fourtrack_runtime::primitives::{ArrayOp, Mark};
-use fourtrack_runtime::{Intrinsic, Runtime, Type};
+use fourtrack_runtime::primitives::Mark;
+use fourtrack_runtime::{Intrinsic, Runtime};
 use rustc_hash::FxHashMap;
 
 use super::{Loop, find, homes, intrinsic_of};
 use crate::infer::Analysis;
-
-/// What the statements of a loop may change.
-#[derive(Default)]
-pub(super) struct Writes {
-    pub lengths: bool,
-    anything: bool,
-    fields: Vec<(Type, usize)>,
-}
-
-impl Writes {
-    pub fn of(rt: &Runtime, ir: &Ir, analysis: &Analysis, found: &Loop) -> Writes {
-        let mut writes = Writes::default();
-        for (block, var) in found.statements(ir).filter(|&(block, var)| analysis.conduct(rt, ir, block, var).writes) {
-            let statement = &ir.vars[var];
-            match (&statement.op, intrinsic_of(statement)) {
-                (
-                    _,
-                    Intrinsic::Array(ArrayOp::Set) | Intrinsic::Mark(_) | Intrinsic::NewStruct | Intrinsic::GetField,
-                ) => {}
-                (_, Intrinsic::Array(ArrayOp::Push | ArrayOp::Delete)) => writes.lengths = true,
-                (_, Intrinsic::SetField) if let Some(field) = field_of(rt, ir, analysis, block, var) => {
-                    writes.fields.push(field)
-                }
-                (&Op::SetGlobal(binding), _)
-                    if rt
-                        .variable_type(binding)
-                        .is_some_and(|ty| analysis.at(rt, block, statement.args[0]).is_within(rt, ty)) => {}
-                _ => (writes.anything, writes.lengths) = (true, true),
-            }
-        }
-        writes
-    }
-}
-
-fn field_of(rt: &Runtime, ir: &Ir, analysis: &Analysis, block: Block, var: Var) -> Option<(Type, usize)> {
-    let args = &ir.vars[var].args;
-    let ty = analysis.at(rt, block, args[0]).leaf(rt)?;
-    Some((ty, rt.field_index(ty, args[1].constant()?)?))
-}
+use crate::optimize::memory::{Part, Writes};
 
 /// The IR must be compact. An outer loop would only hold more registers, so it is left alone unless it is to run on threads.
 pub(in crate::optimize) fn run(rt: &Runtime, ir: &mut Ir, analysis: &Analysis) -> bool {
@@ -55,7 +17,8 @@ pub(in crate::optimize) fn run(rt: &Runtime, ir: &mut Ir, analysis: &Analysis) -
         found.statements(ir).any(|(_, var)| intrinsic_of(&ir.vars[var]) == Intrinsic::Mark(Mark::Threads))
     };
     let chosen = all.iter().filter(|found| found.is_innermost(&all) || wants_threads(found));
-    let chosen: Vec<(&Loop, Writes)> = chosen.map(|found| (found, Writes::of(rt, ir, analysis, found))).collect();
+    let chosen: Vec<(&Loop, Writes)> =
+        chosen.map(|found| (found, Writes::of(rt, ir, analysis, found.statements(ir)))).collect();
     let mut changed = false;
     for (found, writes) in chosen {
         let mut moved = Vec::new();
@@ -101,13 +64,10 @@ fn may_move(rt: &Runtime, ir: &Ir, analysis: &Analysis, block: Block, var: Var, 
     conduct.is_removable()
         && match intrinsic_of(&ir.vars[var]) {
             Intrinsic::None | Intrinsic::CurrentTier => false,
-            Intrinsic::Array(ArrayOp::Length | ArrayOp::Size) => !writes.lengths,
-            Intrinsic::Attachment => !writes.anything,
-            Intrinsic::GetField if conduct.reads => {
-                !writes.anything
-                    && field_of(rt, ir, analysis, block, var).is_some_and(|field| !writes.fields.contains(&field))
+            _ if conduct.reads => {
+                Part::touched_by(rt, ir, analysis, block, var).is_some_and(|part| !writes.disturb(part))
             }
-            _ => !conduct.reads,
+            _ => true,
         }
 }
 

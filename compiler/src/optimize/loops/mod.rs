@@ -7,12 +7,14 @@ mod lanes;
 mod plan;
 mod reductions;
 pub(super) mod reshape;
+pub(super) mod usual;
 
 use cranelift_entity::SecondaryMap;
 use fourtrack_runtime::Intrinsic;
-use fourtrack_runtime::ir::{Block, Cfg, Ir, Op, Statement, Var};
+use fourtrack_runtime::ir::{Block, Cfg, Ir, Statement, Var};
 use fourtrack_runtime::primitives::Mark;
 
+use super::edit::intrinsic_of;
 pub(crate) use counted::{Access, Counted, Limit, Linear};
 pub(crate) use dependence::Independence;
 pub(crate) use lanes::Lanes;
@@ -42,10 +44,6 @@ impl Loop {
     fn is_innermost(&self, all: &[Loop]) -> bool {
         !all.iter().any(|other| other.header != self.header && self.contains(other.header))
     }
-}
-
-pub(super) fn intrinsic_of(statement: &Statement) -> Intrinsic {
-    if let Op::Primitive(primitive) = statement.op { primitive.intrinsic } else { Intrinsic::None }
 }
 
 /// Whether a statement asks for threads or lanes.

@@ -11,10 +11,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::counted::Study;
 use super::dependence::Verdict;
-use super::hoist::Writes;
 use super::{Access, Counted, Independence, Lanes, Loop, find, homes, intrinsic_of};
 use crate::Vm;
 use crate::optimize::Optimized;
+use crate::optimize::memory::{Part, Writes};
 use crate::remarks::Remark;
 
 /// A second copy of a longer loop costs more to compile than its checks cost to run.
@@ -105,11 +105,14 @@ impl Planner<'_> {
             () if vm.stack.is_metered() => Err("the engine counts fuel".to_owned()),
             () => study.lanes(vm, countable()?, &accesses),
         });
-        let is_copied = lanes.is_some()
-            || is_innermost
-                && found.statements(ir).count() <= LONGEST_COPIED_LOOP
-                && !Writes::of(vm, ir, study.analysis, found).lengths;
-        let regular: Vec<Access> = accesses.into_iter().filter(|access| is_copied && access.is_regular).collect();
+        let is_copied = is_innermost && found.statements(ir).count() <= LONGEST_COPIED_LOOP;
+        let writes = is_copied.then(|| Writes::of(vm, ir, study.analysis, found.statements(ir)));
+        let stays_put = |access: &Access| {
+            lanes.is_some()
+                || writes.as_ref().is_some_and(|writes| !writes.disturb(Part::Length(Some(access.element.ty))))
+        };
+        let regular: Vec<Access> =
+            accesses.into_iter().filter(|access| access.is_regular && stays_put(access)).collect();
         if regular.is_empty() && threads.is_none() && lanes.is_none() {
             return None;
         }

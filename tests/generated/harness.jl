@@ -2,7 +2,7 @@
 module Harness
 
 export note, report, Cell, Twin, Slot, Shape, Dot, Line, Group, measure, Oops, opaque, total, scaled, countdown, Steps
-export wrapped, branching, ping, Idle, Watching, Swapping, samples, compare_scopes
+export wrapped, branching, ping, Idle, Watching, Swapping, samples, compare_scopes, meet_rare_items
 
 const DIGEST = Ref(UInt64(0))
 mix(bits::UInt64) = (DIGEST[] = (DIGEST[] ⊻ bits ⊻ (DIGEST[] >> 29)) * 0x9e3779b97f4a7c15 + 0x1; nothing)
@@ -115,6 +115,23 @@ function compare_scopes(seed, kernel, make_arguments, scopes...)
         arrays_may_differ = has_thrown && occursin("ParallelLoop", name)
         scoped == digest || println(seed, " has another result under ", name)
         scoped_arrays == array_digest || arrays_may_differ || println(seed, " leaves other arrays under ", name)
+    end
+end
+
+"Runs `kernel` on integers until it is hot, and then with floats among them and with arguments that are the same."
+function meet_rare_items(kernel)
+    n = 24
+    for round in 1:160
+        items = Union{Int,Float64}[(i * round) % 29 + 20 * (round < 100) for i in 1:n+1]
+        round > 120 && (items[1+round%n:1+round%7:end] .= round / 8)
+        a, p = samples(Float64, n + 2, round), Cell(1.0, Int8(0))
+        b, q = round % 3 == 0 ? a : copy(a), round % 5 < 2 ? p : Cell(2.0, Int8(0))
+        try
+            note(kernel(items, a, b, p, q, Int[], n, round % 40, isodd(round)))
+        catch error
+            note(error)
+        end
+        round > 110 && note((items, a, b, p, q))
     end
 end
 

@@ -8,6 +8,7 @@ mod grammar;
 mod loops;
 mod programs;
 mod random;
+mod turns;
 
 use std::env;
 
@@ -19,12 +20,17 @@ const OPTIMIZING_TIERS: [Tier; 3] = [Tier::Interp, Tier::Auto, Tier::Jit];
 
 #[test]
 fn tiers_agree() {
-    check_tiers(&seeds(0, 60), false);
+    check_tiers(programs::program, &seeds(0, 60), false);
 }
 
 #[test]
 fn tiers_agree_when_the_collector_runs_at_every_chance() {
-    check_tiers(&seeds(1 << 32, 6), true);
+    check_tiers(programs::program, &seeds(1 << 32, 6), true);
+}
+
+#[test]
+fn tiers_agree_when_hot_loops_meet_rare_items() {
+    check_tiers(turns::program, &seeds(0, 12), false);
 }
 
 #[test]
@@ -39,11 +45,11 @@ fn scopes_keep_the_results_of_loops() {
     }
 }
 
-fn check_tiers(seeds: &[u64], gc_stress: bool) {
+fn check_tiers(make_program: fn(u64) -> String, seeds: &[u64], gc_stress: bool) {
     for seeds in seeds.chunks(PROGRAMS_PER_ENGINE) {
         let mut plain = engine(Tier::Manual, false);
         let mut others = OPTIMIZING_TIERS.map(|tier| (tier, engine(tier, gc_stress)));
-        for program in seeds.iter().map(|&seed| programs::program(seed)) {
+        for program in seeds.iter().copied().map(make_program) {
             let expected = run(&mut plain, Tier::Manual, &program);
             for (tier, engine) in &mut others {
                 assert_eq!(run(engine, *tier, &program), expected, "{tier:?} differs from the interpreter:\n{program}");

@@ -49,13 +49,28 @@ sort(t::NTuple{N,Any}; kw...) where {N} = Tuple(sort!(collect(t); kw...))::NTupl
 sort(r::AbstractRange; kw...) = !isempty(kw) ? sort!(collect(r); kw...) : is_descending(r) ? reverse(r) : r
 sort(r::AbstractUnitRange; kw...) = isempty(kw) ? r : sort!(collect(r); kw...)
 
+const NarrowNumber = Union{Int8,Int16,Int32,UInt8,UInt16,UInt32,Float32}
+const SHORTEST_WIDENED_SORT = 32
+
+# The built-in sorts take 64-bit numbers, and are quick enough to pay for a copy.
+is_worth_widening(v::Vector{T}) where {T} = isconcretetype(T) && length(v) >= SHORTEST_WIDENED_SORT
+widened(v::Vector{T}) where {T} = convert(Vector{T <: Integer ? Int : Float64}, v)
+
 sort_with!(v::Vector, order) = stable_sort!(v, order)
 sort_with!(v::Vector{T}, order::Directed{ForwardOrdering}) where {T<:Union{Int,UInt,Float64,String}} =
     !isconcretetype(T) ? stable_sort!(v, order) : order.reversed ? reverse!(sort_built_in!(v)) : sort_built_in!(v)
+sort_with!(v::Vector{T}, order::Directed{ForwardOrdering}) where {T<:NarrowNumber} =
+    is_worth_widening(v) ? copyto!(v, sort_with!(widened(v), order)) : stable_sort!(v, order)
 sort_with!(v::AbstractVector, order) = copyto!(v, sort_with!(collect(v), order))
 
 "The indices that would sort `v`. It takes the keywords of `sort!`."
-sortperm(v::AbstractVector; kw...) = sort_with!(collect(eachindex(v)), Perm(ordering(; kw...), v))
+sortperm(v::AbstractVector; kw...) = sorting_indices(v, ordering(; kw...))
+
+sorting_indices(v::AbstractVector, order) =
+    order isa Directed{ForwardOrdering} && v isa Vector{<:NarrowNumber} && is_worth_widening(v) ?
+    sorting_indices(widened(v), order) : sort_with!(collect(eachindex(v)), Perm(order, v))
+sorting_indices(v::Union{Vector{Int},Vector{UInt},Vector{Float64}}, order::Directed{ForwardOrdering}) =
+    sortperm_built_in(v, order.reversed)::Vector{Int}
 
 function sortperm(a::AbstractArray; dims::Integer, kw...)
     indices, order = collect(LinearIndices(a)), Perm(ordering(; kw...), a)

@@ -262,7 +262,10 @@ impl<'a, 'e> Function<'a, 'e> {
             self.throw_if(is_other, Action::NotACondition, &[condition]);
         }
         let holds = self.held_as(condition, Repr::Scalar(Type::BOOL, Scalar::I8)).registers[0];
-        let ways = edges.map(|_| self.code.builder.create_block());
+        let ways = edges.map(|edge| match self.blocks[edge.target] {
+            Some((target, _)) if self.code.builder.func.layout.is_cold(target) => self.code.cold_block(),
+            _ => self.code.builder.create_block(),
+        });
         self.code.ins().brif(holds, ways[0], &[], ways[1], &[]);
         for (way, edge) in ways.into_iter().zip(edges) {
             self.code.builder.switch_to_block(way);

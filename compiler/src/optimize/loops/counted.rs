@@ -157,9 +157,22 @@ impl<'a> Study<'a> {
         self.linear(next, param).filter(|next| next.terms == [(param, 1)]).map(|next| next.constant)
     }
 
+    /// Of several counters, the one that most accesses follow. In a tie, the one that is tested before a turn does
+    /// anything: another's test may be for a rare case, and its range longer than the arrays.
     pub fn counted(self) -> Option<Counted> {
+        self.counters()?.reduce(|best, other| {
+            let merit = |counted: &Counted| {
+                let regular = self.accesses(counted).iter().filter(|access| access.is_regular).count();
+                (regular, counted.end.test == self.found.header)
+            };
+            if merit(&other) > merit(&best) { other } else { best }
+        })
+    }
+
+    fn counters(self) -> Option<impl Iterator<Item = Counted>> {
         let (latch, back) = self.back_edge()?;
-        self.ir.blocks[self.found.header].params.iter().zip(&back.args).find_map(|(&counter, &next)| {
+        let params = self.ir.blocks[self.found.header].params.iter().zip(&back.args);
+        Some(params.filter_map(move |(&counter, &next)| {
             let step = self.step_of(counter, next).filter(|step| (1..STEEPEST_SLOPE).contains(&step.unsigned_abs()))?;
             let tests = self.found.blocks.iter().filter(|&&block| self.cfg.dominates(block, latch));
             let mut limits: Vec<Limit> = tests.filter_map(|&test| self.limit(test, counter, step)).collect();
@@ -178,7 +191,7 @@ impl<'a> Study<'a> {
                 std::mem::swap(first, &mut end);
             }
             Some(Counted { counter, step, latch, end, earlier_tests, other_ends: limits })
-        })
+        }))
     }
 
     fn limit(self, test: Block, counter: Var, step: i64) -> Option<Limit> {

@@ -176,6 +176,7 @@ pub(super) unsafe extern "C" fn call_cold(vm: &Vm, version: &Version, words: *mu
             .zip(&convention.params)
             .for_each(|(register, repr)| register.set(unsafe { repr.read(vm, &mut next) }));
         vm.safepoint();
+        specialization.warmth.count_call_from_machine_code();
         let value = vm.run(specialization, &frame)?;
         // SAFETY: as the caller promises.
         unsafe { store_result(vm, convention.result, value, words) }

@@ -27,6 +27,9 @@ const HOT: u64 = 2000;
 const CALLS_BELOW_FOR_A_CALL: u64 = 64;
 /// Compiling a whole tree of calls takes as long as interpreting it a hundred times or so.
 const MOST_FOR_CALLS_BELOW: u64 = 15;
+/// Its caller is hot, and compiling that has inferred it already.
+#[cfg(feature = "jit")]
+const CALLS_FOR_ONE_FROM_MACHINE_CODE: u64 = 16;
 /// A running loop moves to machine code after so many turns. A method that is called often gets hot before that.
 const HOT_LOOP: u64 = 1500;
 /// Nothing can interrupt Cranelift, which takes about a second for so many.
@@ -129,6 +132,12 @@ impl Warmth {
     pub fn count_iteration(&self, _: &Vm) -> bool {
         self.calls.count.update(|count| count + 2);
         self.turns.tick()
+    }
+
+    /// Comes before [`Vm::run`], which counts the call once.
+    #[cfg(feature = "jit")]
+    pub fn count_call_from_machine_code(&self) {
+        self.calls.count.update(|count| count + CALLS_FOR_ONE_FROM_MACHINE_CODE - 1);
     }
 
     #[inline]

@@ -128,16 +128,24 @@ impl<Args: Arguments, Return: FromValue> Function<Args, Return> {
         let result = args.after(self.callee.value(bridge)?, bridge, |call| {
             // Converting the arguments may have registered a type.
             bridge.vm.advance_to_latest_world();
-            let mut count = call.len() - 1;
-            if !self.overlays.is_empty()
-                && let Some(context) = bridge.context_under(&self.overlays)?
-            {
-                call[count] = context;
-                count += 1;
+            if self.overlays.is_empty() {
+                bridge.vm.call_cached(&self.cache, &call[..call.len() - 1])
+            } else {
+                self.call_under_overlays(bridge, call)
             }
-            bridge.vm.call_cached(&self.cache, &call[..count])
         })?;
         Return::from_raw(bridge, result)
+    }
+
+    /// Stands apart so that a plain call has a constant number of arguments, and needs no loop over them.
+    #[inline(never)]
+    fn call_under_overlays(&self, bridge: Bridge, call: &mut [Raw]) -> Outcome<Raw> {
+        let mut count = call.len() - 1;
+        if let Some(context) = bridge.context_under(&self.overlays)? {
+            call[count] = context;
+            count += 1;
+        }
+        bridge.vm.call_cached(&self.cache, &call[..count])
     }
 }
 

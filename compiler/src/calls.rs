@@ -67,7 +67,7 @@ pub(crate) fn types_of(args: &[Value]) -> SmallVec<[Type; 8]> {
 
 impl Vm {
     /// A frame of at least `size` registers that starts with `args`, and keeps them alive.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn frame_of(&self, args: &[Value], size: usize) -> Outcome<Frame<'_>> {
         let frame = self.new_frame(size.max(args.len()))?;
         frame.iter().zip(args).for_each(|(register, &arg)| register.set(arg));

@@ -29,7 +29,7 @@ impl Default for CallCache {
 
 impl Vm {
     /// Calls `args[0]` in the running world.
-    #[inline]
+    #[inline(always)]
     pub fn call_cached(&self, cache: &CallCache, args: &[Value]) -> Outcome<Value> {
         let is_current = cache.world.get() == self.world()
             && cache.count.get() == args.len()
@@ -37,10 +37,13 @@ impl Vm {
         match cache.target.get() {
             Target::Script(id) if is_current => {
                 let specialization = self.specialization(id);
-                self.run(
-                    specialization,
-                    &self.frame_of(&args[..specialization.types.len()], specialization.frame_size)?,
-                )
+                // Arguments that it doesn't take do no harm: a frame's other registers start with any value.
+                let frame = self.frame_of(args, specialization.frame_size)?;
+                // `run` looks for machine code too, but is too large to be inlined into the host.
+                match specialization.warmth.entry_in(self.world()) {
+                    Some(entry) => entry.call(self, &frame),
+                    None => self.run(specialization, &frame),
+                }
             }
             _ => self.call_and_remember(cache, args),
         }

@@ -81,6 +81,13 @@ fn include_starts_at_the_folder_of_the_file() {
     .prints("11");
 }
 
+/// The working folder belongs to the process, so no script in `tests/cases` may change it.
+#[test]
+fn cd_changes_the_working_folder() {
+    let script = r#"cd(() -> print(read("a", String), basename(pwd())), "sub"); print(readdir())"#;
+    run_in(&[("sub/a", b"1")], &["-e", script], "").prints(r#"1sub["sub"]"#);
+}
+
 #[test]
 fn exit_statuses() {
     assert_eq!(run(&["-e", "print(1); exit(7)"]).fails(7, "").stdout, "1");

@@ -19,16 +19,17 @@ function grep(pattern, flags, files)
     out = IOBuffer()
     for file in files, (n, line) in enumerate(eachline(file))
         occursin(regex, line) == ("-v" in flags) && continue
-        println(out, length(files) > 1 ? "$file:" : "", "-n" in flags ? "$n:" : "", line)
+        println(out, length(files) > 1 ? "$(basename(file)):" : "", "-n" in flags ? "$n:" : "", line)
     end
     chomp(String(take!(out)))
 end
-cd(mktempdir()) do
-    write("a.txt", "Of Man's first (disobedience)\nand the fruit\n")
-    open(io -> println(io, "The FRUIT"), "b.txt"; write=true)
-    println(grep("fruit", ["-i", "-n"], readdir()))
-    println(grep("Of Man's first (disobedience)", ["-x", "-v"], ["a.txt"]))
-    foreach(rm, readdir())
-    println(isempty(readdir()), " ", isfile("a.txt"))
-    rm(pwd())
+let folder = mktempdir()
+    poem = joinpath(folder, "a.txt")
+    write(poem, "Of Man's first (disobedience)\nand the fruit\n")
+    open(io -> println(io, "The FRUIT"), joinpath(folder, "b.txt"); write=true)
+    println(grep("fruit", ["-i", "-n"], readdir(folder; join=true)))
+    println(grep("Of Man's first (disobedience)", ["-x", "-v"], [poem]))
+    foreach(rm, readdir(folder; join=true))
+    println(isempty(readdir(folder)), " ", isfile(poem))
+    rm(folder)
 end

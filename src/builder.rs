@@ -11,6 +11,9 @@ use crate::Engine;
 use crate::limits::{Capture, Watchdog};
 use crate::realm::Realm;
 
+/// How many files the scripts of a confined engine may have open. It is below what macOS gives a process by default, 256.
+const MOST_OPEN_FILES: usize = 200;
+
 /// When code is compiled to machine code. Results are the same in every tier. Without the cargo feature `jit`, all
 /// behave as [`Tier::Interp`].
 ///
@@ -128,7 +131,8 @@ impl Builder {
         self
     }
 
-    /// Lets scripts read, write and `include` the files under a folder. Neither `..` nor a link leads out of it.
+    /// Lets scripts read, write and `include` the files under a folder, which need not exist yet. Neither `..` nor a
+    /// link leads out of it. Scripts may then have at most 200 files open, as under any limit.
     ///
     /// ```
     /// let mut engine = fourtrack::Engine::builder().allow_folder("examples").build();
@@ -309,6 +313,10 @@ impl Builder {
         let or_capture = |writer: Option<Box<dyn Write + Send>>| writer.or_else(|| Some(Box::new(capture.clone()?)));
         host.redirect(or_capture(self.stdout), or_capture(self.stderr));
         host.set_line_buffered(self.is_line_buffered);
+        let has_limits = self.fuel.is_some() || self.timeout.is_some() || self.memory_limit.is_some();
+        if has_limits || !self.permissions.folders.is_empty() {
+            host.limit_open_files(MOST_OPEN_FILES);
+        }
         host.grant(self.permissions);
         host.set_program(self.program.0, self.program.1);
         host.set_includer(self.includer);

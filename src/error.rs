@@ -178,7 +178,7 @@ impl Error {
         self.source()?.downcast_ref()
     }
 
-    /// The argument of `exit`.
+    /// The argument of `exit`. If output was lost on the way out, the error reports that, and a status of 0 becomes 1.
     ///
     /// ```
     /// let mut engine = fourtrack::Engine::builder().allow_exit().build();
@@ -197,6 +197,22 @@ impl Error {
     pub(crate) fn lost_output(error: io::Error) -> Error {
         let kind = if error.kind() == io::ErrorKind::OutOfMemory { ErrorKind::OutOfMemory } else { ErrorKind::Script };
         Error::outside(kind, format!("IOError: {error}"))
+    }
+
+    /// Adds a loss of output that came to light after this error had ended a call.
+    #[cold]
+    pub(crate) fn followed_by(mut self, mut loss: Error) -> Error {
+        if self.kind() == ErrorKind::Exit {
+            // Hosts take an exit for an orderly end, and print nothing. The script still wants to end, though.
+            if let Origin::Halt(Halt::Exit(status @ 0), ..) = &mut self.0.origin {
+                *status = 1;
+            }
+            loss.0.origin = self.0.origin;
+            return loss;
+        }
+        self.0.report = format!("{}\n{}", self.0.report, loss.0.report);
+        self.0.colored_report = format!("{}\n{}", self.0.colored_report, loss.0.colored_report);
+        self
     }
 
     pub(crate) fn outside(kind: ErrorKind, message: String) -> Error {

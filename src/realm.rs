@@ -5,6 +5,8 @@ use std::cell::{Cell, RefCell};
 use std::marker::PhantomData;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::{Rc, Weak};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use fourtrack_compiler::toplevel::{self, Settings};
 use fourtrack_compiler::{Stage, Vm};
@@ -28,7 +30,7 @@ pub struct Realm {
     mistake: RefCell<Option<Error>>,
     /// There is a mistake, or the last call has run out of memory.
     needs_attention: Cell<bool>,
-    has_output: Rc<Cell<bool>>,
+    has_output: Arc<AtomicBool>,
     /// What host functions hold, since the realm owns them.
     pub(crate) itself: Weak<Realm>,
 }
@@ -88,7 +90,7 @@ impl Realm {
             outcome.map_err(|thrown| report::error_for(bridge, thrown))
         };
         match vm.enter(attempt).unwrap_or_else(|error| Err(Error::no_resource(error))) {
-            Ok(result) if is_outermost && self.has_output.get() => self.flush().map(|()| result),
+            Ok(result) if is_outermost && self.has_output.load(Ordering::Relaxed) => self.flush().map(|()| result),
             Err(error) if is_outermost => Err(self.recover(error, kept)),
             result => result,
         }
@@ -113,15 +115,40 @@ impl Realm {
             self.vm.reclaim();
             self.needs_attention.set(true);
         }
-        // The first failure is the one to report.
-        self.flush().ok();
-        error
+        self.flush_after(error)
     }
 
     fn flush(&self) -> Result<()> {
+        match self.flush_stdout() {
+            Ok(()) => self.flush_files(),
+            Err(error) => Err(self.flush_files_after(error)),
+        }
+    }
+
+    fn flush_after(&self, error: Error) -> Error {
+        let error = match self.flush_stdout() {
+            // After any other ending, the host knows already that the output is cut short.
+            Err(loss) if error.kind() == ErrorKind::Exit => error.followed_by(loss),
+            _ => error,
+        };
+        self.flush_files_after(error)
+    }
+
+    fn flush_files(&self) -> Result<()> {
+        Host::of(&self.vm).flush_files().map_err(Error::lost_output)
+    }
+
+    fn flush_files_after(&self, error: Error) -> Error {
+        match self.flush_files() {
+            Ok(()) => error,
+            Err(loss) => error.followed_by(loss),
+        }
+    }
+
+    fn flush_stdout(&self) -> Result<()> {
         let host = Host::of(&self.vm);
         // A closed pipe means that whoever read the output has seen enough.
-        match catch_unwind(AssertUnwindSafe(|| host.flush())) {
+        match catch_unwind(AssertUnwindSafe(|| host.flush_stdout())) {
             Ok(Err(error)) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(Error::lost_output(error)),
             Ok(_) => Ok(()),
             Err(_) => Err(Error::outside(ErrorKind::Panic, "Panic: the host's writer has panicked".to_owned())),

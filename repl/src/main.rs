@@ -48,7 +48,9 @@ fn main() {
     }
     if let Err(error) = program.engine.run_exit_hooks() {
         program.report_error(&error);
-        status = error.exit_status().unwrap_or(status);
+        // As in Julia, what a hook throws leaves the status alone. Lost output is the failure that nothing has thrown.
+        let has_lost_output = error.kind() == ErrorKind::Script && error.exception().is_none();
+        status = error.exit_status().unwrap_or(if has_lost_output && status == 0 { FAILURE } else { status });
     }
     program.leave_overlays();
     if options.stats {
@@ -124,7 +126,7 @@ impl Program {
         self.run_scripts(options, loaded, main).map_err(|error| {
             self.report_error(&error);
             let failure = if error.kind() == ErrorKind::Interrupted { INTERRUPTED } else { FAILURE };
-            Ended { status: error.exit_status().unwrap_or(failure), called_exit: error.kind() == ErrorKind::Exit }
+            Ended { status: error.exit_status().unwrap_or(failure), called_exit: error.exit_status().is_some() }
         })
     }
 

@@ -1,13 +1,15 @@
 //! What the program that embeds an engine gives its scripts: output, arguments and permissions.
 
 use std::cell::{Cell, Ref, RefCell};
+use std::fmt::Display;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
-use std::rc::{Rc, Weak};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use fourtrack_runtime::{Outcome, Runtime};
+use fourtrack_runtime::{Halt, Outcome, Runtime, Thrown};
 
-use crate::files::OpenFile;
+use crate::files::{self, OpenFile, OpenFiles};
 
 /// Standard output is passed on when this many bytes wait.
 const BUFFER_SIZE: usize = 32 << 10;
@@ -24,7 +26,7 @@ pub(crate) enum Stream {
 /// Where a script has sent one of its standard streams.
 pub(crate) enum Target {
     Host(Stream),
-    File(Rc<OpenFile>),
+    File(Arc<OpenFile>),
     Captured,
     Nowhere,
 }
@@ -49,21 +51,6 @@ impl Permissions {
     pub fn all() -> Permissions {
         Permissions { exit: true, stdin: true, environment: true, all_files: true, folders: Vec::new() }
     }
-
-    fn allow_path(&self, path: &Path) -> bool {
-        let within =
-            |real: PathBuf| self.folders.iter().flat_map(|it| it.canonicalize()).any(|it| real.starts_with(it));
-        self.all_files || real_path(path).is_some_and(within)
-    }
-}
-
-/// The path without links and `..`. Its last parts need not exist yet.
-fn real_path(path: &Path) -> Option<PathBuf> {
-    let path = std::path::absolute(path).ok()?;
-    let existing = path.ancestors().find(|ancestor| ancestor.symlink_metadata().is_ok())?;
-    let missing = path.strip_prefix(existing).ok()?;
-    let descends = missing.components().all(|part| matches!(part, std::path::Component::Normal(_)));
-    descends.then_some(existing.canonicalize().ok()?.join(missing))
 }
 
 /// Gives the source that `include` asks for, in place of the file system.
@@ -75,11 +62,11 @@ pub struct Host {
     stderr: RefCell<Box<dyn Write + Send>>,
     waiting: RefCell<Vec<u8>>,
     /// Something may have been written since the last flush. It is shared so that a cheap call can ask cheaply.
-    pub has_output: Rc<Cell<bool>>,
+    pub has_output: Arc<AtomicBool>,
     line_buffered: Cell<bool>,
     targets: RefCell<[Target; 2]>,
     pub(crate) captured: RefCell<Vec<u8>>,
-    files: RefCell<Vec<Weak<OpenFile>>>,
+    pub(crate) files: OpenFiles,
     permissions: RefCell<Permissions>,
     pub(crate) includer: RefCell<Option<Includer>>,
     pub(crate) running_file: RefCell<String>,
@@ -89,17 +76,25 @@ pub struct Host {
     pub(crate) arguments: RefCell<Vec<String>>,
 }
 
+// An engine may move to another thread, with its host and its handles.
+const _: () = {
+    const fn is_send<T: Send>() {}
+    is_send::<Host>();
+    is_send::<Arc<OpenFile>>();
+};
+
 impl Default for Host {
     fn default() -> Host {
+        let has_output = Arc::<AtomicBool>::default();
         Host {
             stdout: RefCell::new(Box::new(io::stdout())),
             stderr: RefCell::new(Box::new(io::stderr())),
             waiting: RefCell::default(),
-            has_output: Rc::default(),
+            has_output: has_output.clone(),
             line_buffered: Cell::new(false),
             targets: RefCell::new([Stream::Output, Stream::Error].map(Target::Host)),
             captured: RefCell::default(),
-            files: RefCell::default(),
+            files: OpenFiles::new(has_output),
             permissions: RefCell::default(),
             includer: RefCell::default(),
             running_file: RefCell::default(),
@@ -136,24 +131,20 @@ impl Host {
         self.line_buffered.set(line_buffered);
     }
 
-    /// Passes on what waits for standard output and open files. Call this whenever control returns from a script.
-    pub fn flush(&self) -> io::Result<()> {
-        self.has_output.set(false);
-        self.flush_stdout()?;
-        let files = self.files.borrow();
-        files
-            .iter()
-            .filter_map(Weak::upgrade)
-            .try_for_each(|file| file.borrow_mut().iter_mut().try_for_each(Write::flush))
+    /// Bounds how many files scripts may have open at once.
+    pub fn limit_open_files(&self, limit: usize) {
+        self.files.set_limit(limit);
     }
 
-    pub(crate) fn track_file(&self, file: &Rc<OpenFile>) {
-        let mut files = self.files.borrow_mut();
-        files.retain(|file| file.upgrade().is_some_and(|file| file.borrow().is_some()));
-        files.push(Rc::downgrade(file));
+    /// Flushes every open file, and reports each write that has failed unheard. Whenever control returns from a script,
+    /// call [`Host::flush_stdout`] and then this, even if that has failed.
+    pub fn flush_files(&self) -> io::Result<()> {
+        self.has_output.store(false, Ordering::Relaxed);
+        self.files.flush()
     }
 
-    fn flush_stdout(&self) -> io::Result<()> {
+    /// Passes on what waits for standard output.
+    pub fn flush_stdout(&self) -> io::Result<()> {
         let (mut waiting, mut stdout) = (self.waiting.borrow_mut(), self.stdout.borrow_mut());
         if waiting.is_empty() {
             return Ok(());
@@ -187,33 +178,45 @@ impl Host {
         self.permissions.borrow()
     }
 
-    /// Throws unless scripts may reach this file or folder.
-    pub fn check_path(rt: &Runtime, path: &Path) -> Outcome<()> {
-        let allowed = Host::of(rt).permissions().allow_path(path);
-        require(rt, allowed, format_args!("reach the file {path:?}"))
-    }
-
     pub(crate) fn divert(&self, stream: Stream, target: Target) {
         self.targets.borrow_mut()[stream as usize] = target;
     }
 
-    pub(crate) fn write(&self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
+    pub(crate) fn write(&self, rt: &Runtime, stream: Stream, bytes: &[u8]) -> Outcome<()> {
         match &self.targets.borrow()[stream as usize] {
-            Target::Host(Stream::Output) => self.write_stdout(bytes),
-            Target::Host(Stream::Error) => self.write_stderr(bytes),
-            Target::File(file) => {
-                file.borrow_mut().as_mut().ok_or_else(|| io::Error::other("the file is closed"))?.write_all(bytes)
+            Target::Host(Stream::Output) => self.write_stdout(bytes).map_err(|error| stdout_error(rt, error)),
+            Target::Host(Stream::Error) => {
+                // Standard output goes first, so that the two stay in order where they meet.
+                self.flush_stdout().map_err(|error| stdout_error(rt, error))?;
+                self.stderr.borrow_mut().write_all(bytes).map_err(|error| stream_error(rt, error))
             }
+            Target::File(file) => files::write(rt, file, bytes),
             Target::Captured if self.captured.borrow().len() + bytes.len() > MOST_CAPTURED => {
-                Err(io::Error::other("there is too much output to capture"))
+                Err(stream_error(rt, io::Error::other("there is too much output to capture")))
             }
-            Target::Captured => self.captured.borrow_mut().write_all(bytes),
+            Target::Captured => {
+                self.captured.borrow_mut().extend_from_slice(bytes);
+                Ok(())
+            }
             Target::Nowhere => Ok(()),
         }
     }
 
+    /// Passes on all that a script has written, and throws if one of its standard streams fails.
+    pub(crate) fn flush(&self, rt: &Runtime) -> Outcome<()> {
+        let flushed = self.flush_stdout();
+        self.files.try_flush();
+        flushed.map_err(|error| stdout_error(rt, error))?;
+        for target in &*self.targets.borrow() {
+            if let Target::File(file) = target {
+                files::flush(rt, file)?;
+            }
+        }
+        Ok(())
+    }
+
     fn write_stdout(&self, bytes: &[u8]) -> io::Result<()> {
-        self.has_output.set(true);
+        self.has_output.store(true, Ordering::Relaxed);
         let waiting = {
             let mut waiting = self.waiting.borrow_mut();
             waiting.extend_from_slice(bytes);
@@ -225,21 +228,31 @@ impl Host {
             Ok(())
         }
     }
-
-    /// Standard output goes first, so that the two stay in order where they meet.
-    fn write_stderr(&self, bytes: &[u8]) -> io::Result<()> {
-        self.flush_stdout()?;
-        self.stderr.borrow_mut().write_all(bytes)
-    }
 }
 
 impl Drop for Host {
     fn drop(&mut self) {
-        // Nobody is left to hear of a failure.
-        self.flush().ok();
+        // Nobody is left to hear of a failure. Each file flushes itself as it is dropped.
+        self.flush_stdout().ok();
     }
 }
 
-pub(crate) fn require(rt: &Runtime, allowed: bool, action: impl std::fmt::Display) -> Outcome<()> {
-    if allowed { Ok(()) } else { Err(rt.error(format!("the host does not allow scripts to {action}"))) }
+fn stdout_error(rt: &Runtime, error: io::Error) -> Thrown {
+    match error.kind() {
+        // Whoever read the output has seen enough.
+        io::ErrorKind::BrokenPipe => rt.halt(Halt::Exit(0)),
+        _ => stream_error(rt, error),
+    }
+}
+
+pub(crate) fn stream_error(rt: &Runtime, error: io::Error) -> Thrown {
+    rt.throw_message("IOError", error.to_string())
+}
+
+pub(crate) fn require(rt: &Runtime, allowed: bool, action: impl Display) -> Outcome<()> {
+    if allowed { Ok(()) } else { Err(refusal(rt, action)) }
+}
+
+pub(crate) fn refusal(rt: &Runtime, action: impl Display) -> Thrown {
+    rt.error(format!("the host does not allow scripts to {action}"))
 }

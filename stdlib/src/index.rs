@@ -30,6 +30,7 @@ pub static LIBRARY: Library = Library {
         syntax::PRIMITIVES,
         system::PRIMITIVES,
         files::PRIMITIVES,
+        files::paths::PRIMITIVES,
         reflection::PRIMITIVES,
     ],
 };

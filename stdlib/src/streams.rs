@@ -3,22 +3,24 @@
 use std::io::{self, Read};
 
 use fourtrack_runtime::primitives::int;
-use fourtrack_runtime::{Array, Halt, Outcome, Runtime, Thrown, Type, Value, primitives};
+use fourtrack_runtime::{Array, Outcome, Runtime, Type, Value, primitives};
 
 use crate::Host;
 use crate::files::open_file;
-use crate::host::{Stream, Target, require};
+use crate::host::{Stream, Target, require, stream_error};
 use crate::text::Piece;
 
 const STDERR: i64 = 2;
 /// The most bytes that one read fetches.
-pub(crate) const CHUNK_SIZE: usize = 16 << 10;
+const CHUNK_SIZE: usize = 16 << 10;
+/// Reading uses fuel, or a little of it would fill the memory from an endless file.
+const BYTES_PER_FUEL: usize = 64;
 
 primitives! {
     pub(crate) static PRIMITIVES;
     /// `(descriptor, pieces...)`: prints to standard output or error, and counts the bytes.
     STREAM_WRITE "stream_write" [Is(Type::INT64), Rest(Type::ANY)] -> Is(Type::INT64), Any => write_stream;
-    STREAM_FLUSH "stream_flush" [] -> Is(Type::NOTHING), Any => |rt, _| flush(rt).map(|()| Value::NOTHING);
+    STREAM_FLUSH "stream_flush" [] -> Is(Type::NOTHING), Any => |rt, _| Host::of(rt).flush(rt).map(|()| Value::NOTHING);
     /// `(descriptor, target)`: sends a standard stream to the host's of that descriptor, or to a file. With `true` the
     /// engine keeps the output, and with `false` it drops it.
     STREAM_DIVERT "stream_divert!" [Is(Type::INT64), Any] -> Is(Type::NOTHING), Any => divert;
@@ -38,23 +40,11 @@ primitives! {
     BYTES_TEXT "bytes_text" [Is(Type::ARRAY), Is(Type::INT64), Is(Type::INT64)] -> Is(Type::STRING), Any => bytes_text;
 }
 
-pub(crate) fn stream_error(rt: &Runtime, error: io::Error) -> Thrown {
-    match error.kind() {
-        // Whoever read the output has seen enough.
-        io::ErrorKind::BrokenPipe => rt.halt(Halt::Exit(0)),
-        _ => rt.throw_message("IOError", error.to_string()),
-    }
-}
-
-fn flush(rt: &Runtime) -> Outcome<()> {
-    Host::of(rt).flush().map_err(|error| stream_error(rt, error))
-}
-
 fn write_stream(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
     let (host, mut count) = (Host::of(rt), 0);
     for &value in &args[1..] {
         let piece = Piece::of(rt, value)?;
-        host.write(stream(int(args[0])), &piece).map_err(|error| stream_error(rt, error))?;
+        host.write(rt, stream(int(args[0])), &piece)?;
         count += piece.len();
     }
     Ok(Value::int(count as i64))
@@ -79,9 +69,15 @@ fn read_stdin(rt: &Runtime, _: &[Value]) -> Outcome<Value> {
     let allowed = Host::of(rt).permissions().stdin;
     require(rt, allowed, "read standard input")?;
     // A prompt must appear before the program waits for its answer.
-    flush(rt)?;
+    Host::of(rt).flush(rt)?;
+    read_chunk(rt, |chunk| io::stdin().read(chunk).map_err(|error| stream_error(rt, error)))
+}
+
+/// The bytes that one call of `read` fetches, as a string.
+pub(crate) fn read_chunk(rt: &Runtime, read: impl FnOnce(&mut [u8]) -> Outcome<usize>) -> Outcome<Value> {
     let mut chunk = vec![0; CHUNK_SIZE];
-    let count = io::stdin().read(&mut chunk).map_err(|error| stream_error(rt, error))?;
+    let count = read(&mut chunk)?;
+    rt.burn_fuel((count / BYTES_PER_FUEL) as u64)?;
     Ok(rt.string_from_bytes(&chunk[..count]))
 }
 

@@ -2,6 +2,8 @@
 
 mod command_line;
 #[cfg(unix)]
+mod lost_output;
+#[cfg(unix)]
 mod manual;
 #[cfg(unix)]
 mod terminal;

@@ -42,8 +42,22 @@ function open(path::AbstractString; read = nothing, write = nothing, create = no
     writes = something(write, append || truncate === true)
     overwrites = writes && read !== true && !append
     creates = something(create, overwrites || append || truncate === true)
-    file = file_open(String(path), something(read, !writes), writes, creates, something(truncate, overwrites), append)
+    file = open_handle(String(path), something(read, !writes), writes, creates, something(truncate, overwrites), append)
     return IOStream(file, path, IOBuffer(; append = true), writes, true, -1)
+end
+
+# The system's `EMFILE`. The engine's own limit gives it too.
+const TOO_MANY_OPEN_FILES = 24
+
+function open_handle(path::String, read::Bool, write::Bool, create::Bool, truncate::Bool, append::Bool)
+    try
+        return file_open(path, read, write, create, truncate, append)
+    catch exception
+        exception isa SystemError && exception.errnum == TOO_MANY_OPEN_FILES || rethrow()
+    end
+    # Streams that were dropped unclosed keep their files open until they are collected.
+    collect_garbage()
+    return file_open(path, read, write, create, truncate, append)
 end
 
 function open(f::Function, args...; keywords...)

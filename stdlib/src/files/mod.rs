@@ -1,0 +1,119 @@
+//! Opening, reading and writing files. [`paths`] has the operations on paths, and [`places`] confines both.
+
+mod open;
+pub(crate) mod paths;
+mod places;
+
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::Path;
+use std::sync::Arc;
+
+use cap_std::fs::OpenOptions;
+use fourtrack_runtime::primitives::int;
+use fourtrack_runtime::{Outcome, Param, Runtime, Thrown, Type, Value, primitives};
+
+use self::open::Writer;
+pub(crate) use self::open::{OpenFile, OpenFiles};
+use self::places::{LastLink, Place};
+use crate::Host;
+use crate::streams::read_chunk;
+use crate::text::Piece;
+
+/// `EMFILE`, by which the library knows that a collection may make room.
+const TOO_MANY_OPEN_FILES: i32 = 24;
+
+const PATH: Param = Param::Is(Type::STRING);
+const FILE: Param = Param::Is(Type::HANDLE);
+const FLAG: Param = Param::Is(Type::BOOL);
+
+primitives! {
+    pub(crate) static PRIMITIVES;
+    /// `(path, read, write, create, truncate, append)`.
+    FILE_OPEN "file_open" [PATH, FLAG, FLAG, FLAG, FLAG, FLAG] -> Is(Type::HANDLE), Any => open;
+    /// The next bytes, as a string that is empty at the end.
+    FILE_READ "file_read" [FILE] -> Is(Type::STRING), Any => |rt, a| read_chunk(rt, |chunk| {
+        with_file(rt, a[0], "reading", |file| file.flush().and_then(|()| file.get_mut().read(chunk)))
+    });
+    FILE_WRITE "file_write" [FILE, Any] -> Is(Type::INT64), Any => |rt, a| {
+        let piece = Piece::of(rt, a[1])?;
+        write(rt, open_file(rt, a[0])?, &piece).map(|()| Value::int(piece.len() as i64))
+    };
+    /// `(file, offset, origin)`: moves from the start (0), the cursor (1) or the end (2), and gives the new position.
+    FILE_SEEK "file_seek" [FILE, Is(Type::INT64), Is(Type::INT64)] -> Is(Type::INT64), Any => |rt, a| {
+        let target = match (int(a[2]), int(a[1])) {
+            (0, offset) => SeekFrom::Start(offset as u64),
+            (1, offset) => SeekFrom::Current(offset),
+            (_, offset) => SeekFrom::End(offset),
+        };
+        with_file(rt, a[0], "seeking in", |file| file.seek(target).map(|position| Value::int(position as i64)))
+    };
+    FILE_FLUSH "file_flush" [FILE] -> Is(Type::NOTHING), Any => |rt, a| {
+        let file = open_file(rt, a[0])?;
+        file_outcome(rt, file, "flushing", file.flush()).map(|()| Value::NOTHING)
+    };
+    FILE_CLOSE "file_close" [FILE] -> Is(Type::NOTHING), Any => |rt, a| {
+        let file = open_file(rt, a[0])?;
+        file.close().map(|()| Value::NOTHING).map_err(|error| system_error(rt, "closing", file.path(), error))
+    };
+}
+
+fn path(rt: &Runtime, value: Value) -> Outcome<&Path> {
+    rt.as_str(value).map(Path::new).ok_or_else(|| rt.argument_error("a path must be valid UTF-8"))
+}
+
+fn open(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+    let path = path(rt, args[0])?;
+    let place = Place::of(rt, path, LastLink::Follow)?;
+    let files = &Host::of(rt).files;
+    if let Some(limit) = files.reached_limit() {
+        let reason = format!("the host does not allow scripts to have more than {limit} open files");
+        return Err(throw_system_error(rt, "opening", path, TOO_MANY_OPEN_FILES, &reason));
+    }
+    let flag = |index: usize| args[index] == Value::bool(true);
+    let mut options = OpenOptions::new();
+    options.read(flag(1)).write(flag(2)).create(flag(3)).truncate(flag(4)).append(flag(5));
+    let file = files.add(path, place.open(&options).map_err(|error| system_error(rt, "opening", path, error))?);
+    Ok(rt.new_sized_handle(file.size(), file))
+}
+
+pub(crate) fn open_file(rt: &Runtime, handle: Value) -> Outcome<&Arc<OpenFile>> {
+    rt.as_handle(handle).ok_or_else(|| rt.argument_error("expected the handle of a file"))
+}
+
+pub(crate) fn write(rt: &Runtime, file: &Arc<OpenFile>, bytes: &[u8]) -> Outcome<()> {
+    file_outcome(rt, file, "writing to", file.write(bytes))
+}
+
+/// Flushes a file, unless it is closed.
+pub(crate) fn flush(rt: &Runtime, file: &OpenFile) -> Outcome<()> {
+    file.flush().unwrap_or(Ok(())).map_err(|error| system_error(rt, "flushing", file.path(), error))
+}
+
+fn with_file<T>(
+    rt: &Runtime,
+    handle: Value,
+    doing: &str,
+    action: impl FnOnce(&mut Writer) -> io::Result<T>,
+) -> Outcome<T> {
+    let file = open_file(rt, handle)?;
+    file_outcome(rt, file, doing, file.with_writer(action))
+}
+
+fn file_outcome<T>(rt: &Runtime, file: &OpenFile, doing: &str, result: Option<io::Result<T>>) -> Outcome<T> {
+    let result = result.ok_or_else(|| rt.argument_error("the file is closed"))?;
+    result.map_err(|error| system_error(rt, doing, file.path(), error))
+}
+
+fn system_error(rt: &Runtime, doing: &str, path: &Path, error: io::Error) -> Thrown {
+    if places::is_escape(&error) {
+        return places::refuse(rt, path);
+    }
+    let message = error.to_string();
+    let reason = message.split(" (os error").next().unwrap_or_default();
+    throw_system_error(rt, doing, path, error.raw_os_error().unwrap_or(0), reason)
+}
+
+fn throw_system_error(rt: &Runtime, doing: &str, path: &Path, number: i32, reason: &str) -> Thrown {
+    let prefix = rt.string(&format!("{doing} file {path:?}"));
+    rt.throw_new("SystemError", &[prefix, Value::int(number.into()), rt.string(reason)])
+}

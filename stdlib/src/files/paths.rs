@@ -1,0 +1,137 @@
+//! Looking at, making, moving and removing files and folders by their paths.
+
+use std::io;
+use std::path::Path;
+use std::time::UNIX_EPOCH;
+
+use cap_std::fs::Metadata;
+use fourtrack_runtime::{Outcome, Runtime, Thrown, Type, Value, primitives};
+
+use super::places::{self, LastLink, Place};
+use super::{PATH, path};
+use crate::Host;
+use crate::host::require;
+
+primitives! {
+    pub(crate) static PRIMITIVES;
+    /// `:file`, `:folder`, `:other` or `:none`.
+    PATH_KIND "path_kind" [PATH] -> Is(Type::SYMBOL), Any => |rt, a| {
+        let kind = |it: Metadata| if it.is_file() { "file" } else if it.is_dir() { "folder" } else { "other" };
+        Ok(Value::symbol(rt.symbol(metadata(rt, a[0])?.map_or("none", kind))))
+    };
+    PATH_IS_LINK "path_is_link" [PATH] -> Is(Type::BOOL), Any => |rt, a| is_link(rt, path(rt, a[0])?).map(Value::bool);
+    PATH_SIZE "path_size" [PATH] -> Is(Type::INT64), Any
+        => |rt, a| Ok(Value::int(metadata(rt, a[0])?.map_or(0, |found| found.len() as i64)));
+    /// When a file was last changed, in seconds since 1970, or 0.
+    PATH_TIME "path_time" [PATH] -> Is(Type::FLOAT64), Any => |rt, a| {
+        let changed = metadata(rt, a[0])?.and_then(|found| found.modified().ok()).map_or(UNIX_EPOCH, |it| it.into_std());
+        Ok(Value::float(changed.duration_since(UNIX_EPOCH).unwrap_or_default().as_secs_f64()))
+    };
+    /// Whether two paths lead to one file or folder.
+    PATH_IS_SAME "path_is_same" [PATH, PATH] -> Is(Type::BOOL), Any => |rt, a| {
+        let other = place(rt, a[1], LastLink::Follow)?;
+        Ok(Value::bool(place(rt, a[0], LastLink::Follow)?.is_same_file(&other).unwrap_or(false)))
+    };
+    /// `(path, folder)`: whether the last part of the path, be it a link or missing, lies in the folder at any depth.
+    PATH_IS_WITHIN "path_is_within" [PATH, PATH] -> Is(Type::BOOL), Any => is_within;
+    PATH_RESOLVE "path_resolve" [PATH] -> Is(Type::STRING), Any => |rt, a| {
+        at_path(rt, a[0], LastLink::Follow, "resolve", Place::real_path).map(|real| rt.string(&real.to_string_lossy()))
+    };
+    /// Removes a file, a link or an empty folder.
+    PATH_REMOVE "path_remove" [PATH] -> Is(Type::NOTHING), Any
+        => |rt, a| at_path(rt, a[0], LastLink::Keep, "remove", Place::remove).map(|()| Value::NOTHING);
+    PATH_RENAME "path_rename" [PATH, PATH] -> Is(Type::NOTHING), Any => rename;
+    /// `(source, target, aside)`: moves the target aside and the source to its place, or neither. It is one primitive
+    /// so that no limit can stop a script between the two.
+    PATH_REPLACE "path_replace" [PATH, PATH, PATH] -> Is(Type::NOTHING), Any => replace;
+    FOLDER_CREATE "folder_create" [PATH] -> Is(Type::NOTHING), Any
+        => |rt, a| at_path(rt, a[0], LastLink::Keep, "create", Place::create_folder).map(|()| Value::NOTHING);
+    FOLDER_LIST "folder_list" [PATH] -> Is(Type::ARRAY), Any => list;
+    FOLDER_CURRENT "folder_current" [] -> Is(Type::STRING), Any => |rt, _| {
+        let current = at_path(rt, rt.string("."), LastLink::Follow, "find", |_| std::env::current_dir())?;
+        Ok(rt.string(&current.to_string_lossy()))
+    };
+    FOLDER_TEMPORARY "folder_temporary" [] -> Is(Type::STRING), Any
+        => |rt, _| Ok(rt.string(&std::env::temp_dir().to_string_lossy()));
+    FOLDER_ENTER "folder_enter" [PATH] -> Is(Type::NOTHING), Any => |rt, a| {
+        // The working folder belongs to the whole process.
+        let allowed = Host::of(rt).permissions().all_files;
+        require(rt, allowed, "change the working folder")?;
+        let folder = path(rt, a[0])?;
+        std::env::set_current_dir(folder).map(|()| Value::NOTHING).map_err(|error| path_error(rt, "enter", folder, error))
+    };
+}
+
+fn place(rt: &Runtime, value: Value, last_link: LastLink) -> Outcome<Place<'_>> {
+    Place::of(rt, path(rt, value)?, last_link)
+}
+
+fn at_path<'rt, T>(
+    rt: &'rt Runtime,
+    value: Value,
+    last_link: LastLink,
+    verb: &str,
+    action: impl FnOnce(&Place<'rt>) -> io::Result<T>,
+) -> Outcome<T> {
+    let path = path(rt, value)?;
+    action(&Place::of(rt, path, last_link)?).map_err(|error| path_error(rt, verb, path, error))
+}
+
+fn path_error(rt: &Runtime, verb: &str, path: &Path, error: io::Error) -> Thrown {
+    if places::is_escape(&error) {
+        return places::refuse(rt, path);
+    }
+    rt.throw_message("IOError", format!("cannot {verb} {path:?}: {error}"))
+}
+
+fn metadata(rt: &Runtime, value: Value) -> Outcome<Option<Metadata>> {
+    Ok(place(rt, value, LastLink::Follow)?.metadata().ok())
+}
+
+fn is_link(rt: &Runtime, path: &Path) -> Outcome<bool> {
+    match Place::find(rt, path, LastLink::Keep) {
+        Some(place) => Ok(place.link_metadata().is_ok_and(|found| found.is_symlink())),
+        // What lies outside and leads inside is a link, as the path of a grant may be.
+        None => Place::of(rt, path, LastLink::Follow).map(|_| places::folder_ending(path).is_none()),
+    }
+}
+
+fn is_within(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+    let folder = at_path(rt, args[1], LastLink::Follow, "resolve", Place::real_path)?;
+    let path = path(rt, args[0])?;
+    if Place::find(rt, path, LastLink::Keep).is_none() {
+        // The folder is within reach, so what is out of reach is not in it.
+        return Ok(Value::bool(false));
+    }
+    Ok(Value::bool(places::resolve(path, LastLink::Keep).is_some_and(|real| real.starts_with(folder))))
+}
+
+fn rename(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+    let target = place(rt, args[1], LastLink::Keep)?;
+    at_path(rt, args[0], LastLink::Keep, "move", |source| source.rename(rt, &target)).map(|()| Value::NOTHING)
+}
+
+fn replace(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+    let source = place(rt, args[0], LastLink::Keep)?;
+    let target = place(rt, args[1], LastLink::Keep)?;
+    let aside = place(rt, args[2], LastLink::Keep)?;
+    at_path(rt, args[1], LastLink::Keep, "replace", |_| target.rename(rt, &aside))?;
+    if let Err(error) = source.rename(rt, &target) {
+        at_path(rt, args[2], LastLink::Keep, "move back", |_| aside.rename(rt, &target))?;
+        return Err(path_error(rt, "move", path(rt, args[0])?, error));
+    }
+    Ok(Value::NOTHING)
+}
+
+fn list(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+    let folder = path(rt, args[0])?;
+    let failure = |error| path_error(rt, "list", folder, error);
+    let mut names = Vec::new();
+    for name in Place::of(rt, folder, LastLink::Follow)?.list().map_err(failure)? {
+        rt.check_limits()?;
+        let name = name.map_err(failure)?;
+        let name = name.to_string_lossy();
+        names.push(rt.build_string(name.len(), |room| room.copy_from_slice(name.as_bytes()))?);
+    }
+    rt.vector(Type::STRING, &names)
+}

@@ -32,8 +32,8 @@ stat(parts::AbstractString...) = StatStruct(filesize(parts...), mtime(parts...))
 "`realpath(path)` is the absolute path of a file, without links."
 realpath(path::AbstractString) = path_resolve(String(path))
 
-"`samefile(a, b)` says whether two paths lead to the same place, and something is there."
-samefile(a::AbstractString, b::AbstractString) = ispath(a) && ispath(b) && realpath(a) == realpath(b)
+"`samefile(a, b)` says whether two paths lead to the same file or folder, also by hard links."
+samefile(a::AbstractString, b::AbstractString) = path_is_same(String(a), String(b))
 
 function isreadable(path::AbstractString)
     try
@@ -62,13 +62,17 @@ function readdir(folder::AbstractString = pwd(); join::Bool = false, sort::Bool 
     return join ? map(name -> joinpath(folder, name), names) : names
 end
 
+# These ask about a link first, since one may lead where the host lets no script look.
+is_real_folder(path::AbstractString) = !islink(path) && isdir(path)
+is_taken(path::AbstractString) = islink(path) || ispath(path)
+
 "`walkdir(folder)` iterates over `(path, folders, files)` for a folder and all the folders below it."
 function walkdir(top::AbstractString = pwd(); topdown::Bool = true)
     visits, waiting = Tuple{String,Array{String,1},Array{String,1}}[], [String(top)]
     while !isempty(waiting)
         path = pop!(waiting)
         names = readdir(path)
-        folders = filter(name -> isdir(path, name) && !islink(path, name), names)
+        folders = filter(name -> is_real_folder(joinpath(path, name)), names)
         push!(visits, (path, folders, filter(!in(folders), names)))
         append!(waiting, joinpath(path, name) for name in (topdown ? reverse(folders) : folders))
     end
@@ -90,38 +94,94 @@ touch(path::AbstractString) = (close(open(path, "a")); path)
 
 "`rm(path; force = false, recursive = false)` removes a file or a folder. With `force`, it need not exist."
 function rm(path::AbstractString; force::Bool = false, recursive::Bool = false)
-    force && !ispath(path) && !islink(path) && return
-    recursive && isdir(path) && !islink(path) && foreach(inner -> rm(inner; recursive), readdir(path; join = true))
+    force && !is_taken(path) && return
+    recursive && is_real_folder(path) && foreach(inner -> rm(inner; recursive), readdir(path; join = true))
     path_remove(String(path))
 end
 
-function make_room(source::AbstractString, target::AbstractString, force::Bool)
-    ispath(target) || return
-    force || throw(ArgumentError("$(repr(target)) exists. Pass `force = true` to replace it."))
-    ispath(source) || throw(IOError("$(repr(source)) does not exist"))
-    is_within(source, target) && throw(ArgumentError("replacing $(repr(target)) would remove $(repr(source))"))
-    rm(target; recursive = true)
+# Throws unless `cp` or `mv` can go ahead without harm to the source.
+function check_transfer(source::String, target::String, force::Bool)
+    if ispath(target)
+        force || throw(ArgumentError("$(repr(target)) exists. Pass `force = true` to replace it."))
+        samefile(source, target) && throw(ArgumentError("$(repr(source)) and $(repr(target)) are the same file"))
+        holds_source = is_real_folder(target) &&
+                       (path_is_within(source, target) || ispath(source) && path_is_within(realpath(source), target))
+        holds_source && throw(IOError("replacing $(repr(target)) would remove $(repr(source))"))
+    end
+    is_taken(source) || throw(IOError("$(repr(source)) does not exist"))
+    return nothing
 end
 
-is_within(path::AbstractString, folder::AbstractString) = startswith(abspath(path, ""), abspath(folder, ""))
+function check_outside(source::String, target::String)
+    path_is_within(target, source) && throw(IOError("cannot put $(repr(source)) into itself, at $(repr(target))"))
+    return nothing
+end
 
-"`cp(source, target; force = false)` copies a file or a folder. With `force`, it replaces the target."
-function cp(source::AbstractString, target::AbstractString; force::Bool = false)
-    isdir(source) && is_within(target, source) && throw(ArgumentError("cannot copy $(repr(source)) into itself"))
-    make_room(source, target, force)
-    if isdir(source)
-        mkdir(target)
-        foreach(name -> cp(joinpath(source, name), joinpath(target, name)), readdir(source))
-    else
-        write(target, read(source, String))
+unused_sibling(path::String) = unused_path(dirname(rstrip(path, '/')), "jl_")
+
+# The target is removed only once the source has taken its place.
+function replace_path(source::String, target::String)
+    is_real_folder(source) || is_real_folder(target) || return path_rename(source, target)
+    aside = unused_sibling(target)
+    path_replace(source, target, aside)
+    return rm(aside; recursive = true)
+end
+
+function copy_tree(source::String, target::String)
+    isdir(source) || return copy_file(source, target)
+    check_outside(source, target)
+    names = readdir(source)
+    mkdir(target)
+    for name in names
+        copy_tree(joinpath(source, name), joinpath(target, name))
     end
+end
+
+function copy_file(source::String, target::String)
+    try
+        write(target, read(source, String))
+    catch exception
+        exception isa SystemError || rethrow()
+        throw(IOError("$(exception.prefix): $(exception.reason)"))
+    end
+    return nothing
+end
+
+function copy_over(source::String, target::String)
+    isdir(source) && check_outside(source, target)
+    staged = unused_sibling(target)
+    try
+        copy_tree(source, staged)
+        replace_path(staged, target)
+    finally
+        rm(staged; force = true, recursive = true)
+    end
+end
+
+"""
+    cp(source, target; force = false)
+
+Copies a file or a folder, and follows links. With `force`, it replaces the target, which stays if the copy fails.
+"""
+function cp(source::AbstractString, target::AbstractString; force::Bool = false)
+    from = String(source)
+    to = String(target)
+    check_transfer(from, to, force)
+    ispath(to) ? copy_over(from, to) : copy_tree(from, to)
     return target
 end
 
-"`mv(source, target; force = false)` moves a file or a folder. With `force`, it replaces the target."
+"""
+    mv(source, target; force = false)
+
+Moves a file or a folder within a file system. With `force`, it replaces the target, which stays if the move fails.
+"""
 function mv(source::AbstractString, target::AbstractString; force::Bool = false)
-    make_room(source, target, force)
-    path_rename(String(source), String(target))
+    from = String(source)
+    to = String(target)
+    check_transfer(from, to, force)
+    is_real_folder(from) && check_outside(from, to)
+    ispath(to) ? replace_path(from, to) : path_rename(from, to)
     return target
 end
 

@@ -12,13 +12,27 @@
 //! | `$l`, `$h`, `$s` | a `Slot`, a `Shape`, a string |
 //! | `$k`, `$K` | a literal `$t`, and a turn at which code may be hot |
 //! | `$+t`, `$-t` | a new variable of that kind, which may or may not be assigned again |
-//! | `$.` | the name of the newest of those |
 //! | `$=t`, `$?t` | a variable in scope, to assign or to read |
+//! | `$*g` | a global to define again; the rest of the form is isolated, and sees only earlier globals |
+//! | `$.` | the name of the form's newest variable, or until it has one, of the one that it named last |
 //! | `$[`, `$]` | nothing; the form's new variables are in scope in between |
+//! | `$\|` | nothing; the rest of the form is isolated |
 //! | `$B`, `$L`, `$Y` | statements: any, those of a loop, those of a `try` |
 //! | `$O` | an overlay |
+//! | `$H` | the main loop |
+//! | `$$` | a dollar sign |
 //!
-//! A form that starts with `!` may throw, and one that starts with `^` needs a loop around it.
+//! Two kinds have variables but no hole: `g` is a function of the program from `$t` to `$t`, and `j` one from any number
+//! to any other. The [topics](crate::topics) add further kinds and holes.
+//!
+//! **Isolated** code changes nothing outside itself but the digest, so it is safe to stop it and run it again.
+//!
+//! | a form that starts with | |
+//! |---|---|
+//! | `!` | may throw, and needs a `try` around it |
+//! | `?` | may throw, and gets a `try` if it has none |
+//! | `^` | needs a loop around it |
+//! | `~` | can't be part of isolated code |
 
 pub type Forms = &'static [&'static str];
 
@@ -107,6 +121,17 @@ pub const OVERLAYS: Forms = &[
     "Watching(), Swapping()", "!CheckedArithmetic()",
 ];
 
+pub const GLOBALS: Forms = &["$+t = $k", "$+d = $k", "$+t::$T = $k", "const $-t = $k", "const $-m = $m", "$+v = $v"];
+
+/// A `g`, and a `j` that calls it.
+#[rustfmt::skip]
+pub const FUNCTIONS: Forms = &[
+    "$|$-g($-t) = $[$t$]\n$-j($-d) = $[$?g($t) + $d$]",
+    "$|@noinline $-g($-t) = $[$. + $t$]\n$-j($-d) = $[$. isa $T ? $?g($.) : $d$]",
+    "$|function $-g($-t)\n$[$B\nreturn $t$]\nend\n$-j($-d) = $[$b ? $. : $?g($t)$]",
+    "$|$-g($-t) = $[$. * $t$]\nfunction $-j($-d)\n$[for _ in 1:2\nnote($?g($t))\nend\nreturn $d$]\nend",
+];
+
 #[rustfmt::skip]
 pub const DECLARATIONS: Forms = &[
     "$+t = $t", "$+t = $t", "$+t = $t", "$+i = $i", "$+d = $d", "$+d = $d", "$+b = $b", "$+u = $u", "$+v = $v",
@@ -142,8 +167,10 @@ pub const COMPOUNDS: Forms = &[
     "let $+t = $t\n$[$B$]\nend",
     "try\n$Y\ncatch error\nnote(error)\nend",
     "try\n$Y\ncatch error\nnote(error)\n$B\nend",
-    "try\n$Y\ncatch error\nnote(error)\nfinally\nnote($t)\n$=t = $t\nend",
-    "try\n$B\nfinally\nnote($d)\nend",
+    // An exception from a `finally` would take the place of a `StackOverflowError`.
+    "~try\n$Y\ncatch error\nnote(error)\nfinally\nnote($t)\n$=t = $t\nend",
+    "~try\n$B\nfinally\nnote($d)\nend",
+    "try\n$B\nfinally\nnote(turn)\nend",
     "!try\n$Y\ncatch error\nerror isa Oops || rethrow()\n$B\nend",
     "@with $O begin\n$B\nend",
 ];

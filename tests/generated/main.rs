@@ -1,14 +1,17 @@
 //! Runs generated programs in each tier, and generated loops in optimization scopes, and looks for a difference.
 //!
 //! `FOURTRACK_SEED` is the first seed and `FOURTRACK_PROGRAMS` the number of programs for each test, so a long run is
-//! `FOURTRACK_PROGRAMS=50000 cargo test --release --test generated`. A failure prints its program, which runs as a
-//! script after `harness.jl`.
+//! `FOURTRACK_PROGRAMS=50000 cargo test --release --test generated`. A run lists the seeds that fail, and prints the
+//! first of those programs, which runs as a script after `harness.jl`. With `-- --nocapture` it names them as it goes.
 
 mod grammar;
+mod holes;
 mod loops;
 mod programs;
 mod random;
+mod topics;
 mod turns;
+mod variables;
 
 use std::env;
 
@@ -16,7 +19,17 @@ use fourtrack::{Engine, Script, Tier};
 
 /// Programs share an engine, so that the library is loaded once for many.
 const PROGRAMS_PER_ENGINE: usize = 100;
-const OPTIMIZING_TIERS: [Tier; 3] = [Tier::Interp, Tier::Auto, Tier::Jit];
+/// The first only interprets, and the others must agree with it.
+const TIERS: [Tier; 4] = [Tier::Manual, Tier::Interp, Tier::Auto, Tier::Jit];
+
+/// Deep programs, which have this call, get engines with a memory limit, since that is the size of the stack too.
+const FILLS_STACK: &str = "near_stack_limit(";
+const DEEP_MEMORY_LIMIT: usize = 32 << 20;
+/// Their code counts against the limit.
+const DEEP_PROGRAMS_PER_ENGINE: usize = 20;
+/// Each collection scans the whole stack, so under stress a deep program takes seconds even with a small one.
+const DEEP_MEMORY_LIMIT_UNDER_STRESS: usize = 8 << 20;
+const DEEP_PROGRAMS_UNDER_STRESS: usize = 3;
 
 #[test]
 fn tiers_agree() {
@@ -29,6 +42,21 @@ fn tiers_agree_when_the_collector_runs_at_every_chance() {
 }
 
 #[test]
+fn programs_have_each_topic_and_each_pair_of_them() {
+    let signs = ["@isdefined(", "reshape(", FILLS_STACK, "@with r", "@eval "];
+    let programs: Vec<_> = (0..4000).map(programs::program).collect();
+    let hot_range = format!("1:{}", programs::HOT_TURNS);
+    for first in signs {
+        let with_first: Vec<_> = programs.iter().filter(|program| program.contains(first)).collect();
+        assert!(with_first.len() >= 20, "few programs have {first}");
+        assert!(with_first.iter().any(|program| program.contains(&hot_range)), "no hot program has {first}");
+        for second in signs {
+            assert!(with_first.iter().any(|program| program.contains(second)), "no program has {first} and {second}");
+        }
+    }
+}
+
+#[test]
 fn tiers_agree_when_hot_loops_meet_rare_items() {
     check_tiers(turns::program, &seeds(0, 12), false);
 }
@@ -36,26 +64,62 @@ fn tiers_agree_when_hot_loops_meet_rare_items() {
 #[test]
 fn scopes_keep_the_results_of_loops() {
     for seeds in seeds(0, 40).chunks(PROGRAMS_PER_ENGINE) {
-        let mut engine = engine(Tier::Auto, false);
+        let mut engine = engine(Tier::Auto, false, None);
         for program in seeds.iter().map(|&seed| loops::program(seed)) {
-            let output = run(&mut engine, Tier::Auto, &program);
+            let output =
+                run(&mut engine, Tier::Auto, &program).unwrap_or_else(|complaint| panic!("{complaint}\n{program}"));
             // The first line has the digests. Any other is a complaint.
             assert_eq!(output.lines().count(), 1, "{output}\n{program}");
         }
     }
 }
 
+/// Goes on after a failure, so that a long run finds them all.
 fn check_tiers(make_program: fn(u64) -> String, seeds: &[u64], gc_stress: bool) {
-    for seeds in seeds.chunks(PROGRAMS_PER_ENGINE) {
-        let mut plain = engine(Tier::Manual, false);
-        let mut others = OPTIMIZING_TIERS.map(|tier| (tier, engine(tier, gc_stress)));
-        for program in seeds.iter().copied().map(make_program) {
-            let expected = run(&mut plain, Tier::Manual, &program);
-            for (tier, engine) in &mut others {
-                assert_eq!(run(engine, *tier, &program), expected, "{tier:?} differs from the interpreter:\n{program}");
+    let (mut deep, shallow): (Vec<u64>, Vec<u64>) =
+        seeds.iter().partition(|&&seed| make_program(seed).contains(FILLS_STACK));
+    if gc_stress {
+        deep.truncate(DEEP_PROGRAMS_UNDER_STRESS);
+    }
+    let mut failures = Vec::new();
+    for seeds in shallow.chunks(PROGRAMS_PER_ENGINE) {
+        failures.extend(failing_seeds(make_program, seeds, gc_stress, None));
+    }
+    let memory_limit = if gc_stress { DEEP_MEMORY_LIMIT_UNDER_STRESS } else { DEEP_MEMORY_LIMIT };
+    for seeds in deep.chunks(DEEP_PROGRAMS_PER_ENGINE) {
+        failures.extend(failing_seeds(make_program, seeds, gc_stress, Some(memory_limit)));
+    }
+    if let Some(&first) = failures.first() {
+        panic!("{}\nThat is the first program to fail. The seeds of all: {failures:?}", make_program(first));
+    }
+}
+
+fn failing_seeds(make_program: fn(u64) -> String, seeds: &[u64], gc_stress: bool, limit: Option<usize>) -> Vec<u64> {
+    let mut failures = Vec::new();
+    let mut kept = None;
+    for &seed in seeds {
+        let mut engines = kept.take().unwrap_or_else(|| TIERS.map(|tier| engine(tier, gc_stress, limit)));
+        match compare_tiers(&mut engines, &make_program(seed)) {
+            Ok(()) => kept = Some(engines),
+            // The engines are dropped, since a fault may have left them in any state.
+            Err(complaint) => {
+                eprintln!("seed {seed}: {complaint}");
+                failures.push(seed);
             }
         }
     }
+    failures
+}
+
+fn compare_tiers([plain, others @ ..]: &mut [Engine; 4], program: &str) -> Result<(), String> {
+    let expected = run(plain, Tier::Manual, program)?;
+    for (engine, &tier) in others.iter_mut().zip(&TIERS[1..]) {
+        let output = run(engine, tier, program)?;
+        if output != expected {
+            return Err(format!("{tier:?} prints {output:?}, and the interpreter {expected:?}"));
+        }
+    }
+    Ok(())
 }
 
 /// The offset keeps two tests from running the same programs.
@@ -65,17 +129,21 @@ fn seeds(offset: u64, usual_count: u64) -> Vec<u64> {
     (first..first + setting("FOURTRACK_PROGRAMS").unwrap_or(usual_count)).collect()
 }
 
-fn engine(tier: Tier, gc_stress: bool) -> Engine {
-    let mut engine = Engine::builder().tier(tier).gc_stress(gc_stress).capture_output().build();
-    run(&mut engine, tier, include_str!("harness.jl"));
+fn engine(tier: Tier, gc_stress: bool, memory_limit: Option<usize>) -> Engine {
+    let mut builder = Engine::builder().tier(tier).gc_stress(gc_stress && tier != Tier::Manual).capture_output();
+    if let Some(bytes) = memory_limit {
+        builder = builder.memory_limit(bytes);
+    }
+    let mut engine = builder.build();
+    engine.run(Script::new("harness.jl", include_str!("harness.jl"))).expect("the harness loads");
     engine
 }
 
-fn run(engine: &mut Engine, tier: Tier, program: &str) -> String {
-    if let Err(error) = engine.run(Script::new("generated.jl", program)) {
-        panic!("{tier:?} failed: {error}\n{program}");
-    }
+fn run(engine: &mut Engine, tier: Tier, program: &str) -> Result<String, String> {
+    engine.run(Script::new("generated.jl", program)).map_err(|error| format!("{tier:?} failed: {error}"))?;
     let refused = engine.stats().refused;
-    assert!(refused.is_empty(), "{tier:?} did not compile {refused:?}:\n{program}");
-    engine.take_output()
+    if !refused.is_empty() {
+        return Err(format!("{tier:?} did not compile {refused:?}"));
+    }
+    Ok(engine.take_output())
 }

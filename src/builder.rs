@@ -305,11 +305,11 @@ impl Builder {
         self.options.gc_stress |= is_set("FOURTRACK_GC_STRESS");
         self.options.verify = cfg!(debug_assertions);
         let vm = Vm::new(&LIBRARY, self.options);
-        self.fuel.inspect(|&fuel| vm.stack.set_fuel(fuel));
+        self.fuel.inspect(|&fuel| vm.meter().set_fuel(fuel));
         self.memory_limit.inspect(|&bytes| vm.ledger.set_limit(bytes));
 
         let (host, capture) =
-            (Host::of(&vm), self.captures.then(|| Capture::new(self.memory_limit, vm.stack.interrupter())));
+            (Host::of(&vm), self.captures.then(|| Capture::new(self.memory_limit, vm.meter().interrupter().clone())));
         let or_capture = |writer: Option<Box<dyn Write + Send>>| writer.or_else(|| Some(Box::new(capture.clone()?)));
         host.redirect(or_capture(self.stdout), or_capture(self.stderr));
         host.set_line_buffered(self.is_line_buffered);
@@ -321,7 +321,7 @@ impl Builder {
         host.set_program(self.program.0, self.program.1);
         host.set_includer(self.includer);
 
-        let watchdog = self.timeout.map(|timeout| Watchdog::new(timeout, vm.stack.interrupter()));
+        let watchdog = self.timeout.map(|timeout| Watchdog::new(timeout, vm.meter().interrupter().clone()));
         Engine { realm: Realm::new(vm, watchdog), capture }
     }
 }

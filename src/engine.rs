@@ -317,7 +317,7 @@ impl Engine {
     /// assert_eq!(worker.join().unwrap().unwrap_err().kind(), ErrorKind::Interrupted);
     /// ```
     pub fn interrupt_handle(&self) -> InterruptHandle {
-        InterruptHandle(self.realm.vm.stack.interrupter())
+        InterruptHandle(self.realm.vm.meter().interrupter().clone())
     }
 
     /// What scripts have printed since the last time, if the engine [captures its output](Builder::capture_output).

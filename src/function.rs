@@ -10,7 +10,7 @@ use fourtrack_runtime::{BindingId, Outcome, Resolved, Type, Value as Raw, World}
 
 use crate::convert::Typed;
 use crate::realm::Bridge;
-use crate::value::{Holds, Identity};
+use crate::value::{Holds, Identity, Portable};
 use crate::{Access, Arguments, FromValue, Result, Value};
 
 /// A script function that takes the tuple `Args` and gives a `Return`. It remembers the method that it last ran, so
@@ -42,8 +42,8 @@ enum Callee {
     Global {
         engine: Arc<Identity>,
         binding: BindingId,
-        /// What the name was in some world, if it was a constant. Constants are never collected.
-        known: Cell<Option<(World, Raw)>>,
+        /// What the name was in some world, if it was a constant. A constant lives as long as its world is the latest.
+        known: Cell<Option<(World, Portable)>>,
     },
 }
 
@@ -157,7 +157,7 @@ impl Callee {
             Callee::Global { engine, binding, known } => {
                 bridge.check_owner(engine)?;
                 match known.get() {
-                    Some((world, value)) if world == bridge.vm.world() => Ok(value),
+                    Some((world, Portable(value))) if world == bridge.vm.world() => Ok(value),
                     _ => look_up(bridge, *binding, known),
                 }
             }
@@ -165,10 +165,10 @@ impl Callee {
     }
 }
 
-fn look_up(bridge: Bridge, binding: BindingId, known: &Cell<Option<(World, Raw)>>) -> Outcome<Raw> {
+fn look_up(bridge: Bridge, binding: BindingId, known: &Cell<Option<(World, Portable)>>) -> Outcome<Raw> {
     let vm = bridge.vm;
     if let Resolved::Constant(value) = vm.resolve(binding, vm.world())? {
-        known.set(Some((vm.world(), value)));
+        known.set(Some((vm.world(), Portable(value))));
     }
     vm.global(binding)
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use fourtrack_runtime::heap::{Interrupter, Stop};
+use fourtrack_runtime::limits::{Interrupter, Stop};
 
 /// Stops an engine's running call from any thread.
 ///

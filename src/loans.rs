@@ -10,6 +10,7 @@
 
 use std::any::Any;
 use std::cell::{Ref, RefCell, RefMut};
+use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
 use std::rc::Rc;
 
@@ -49,7 +50,7 @@ impl<T> Slot<T> {
     }
 
     #[inline]
-    pub(crate) fn borrow(&self) -> Result<Ref<'_, T>, Refusal> {
+    fn borrow(&self) -> Result<Ref<'_, T>, Refusal> {
         let borrowed = Ref::filter_map(self.0.try_borrow().map_err(|_| Refusal::InUse)?, |content| match content {
             Content::Owned(value) => Some(value),
             // SAFETY: by rules 1 and 2 the pointer is good, and by rule 3 nothing changes the value meanwhile.
@@ -74,6 +75,46 @@ impl<T> Slot<T> {
     }
 }
 
+/// A borrow that keeps its slot alive, whatever becomes of the script's object.
+pub struct Borrow<Guard, T> {
+    /// It is declared first, so it is dropped before the slot.
+    guard: Guard,
+    _slot: Rc<Slot<T>>,
+}
+
+pub type Shared<T> = Borrow<Ref<'static, T>, T>;
+pub type Exclusive<T> = Borrow<RefMut<'static, T>, T>;
+
+impl<T: 'static> Slot<T> {
+    #[inline]
+    pub(crate) fn into_shared(self: Rc<Self>) -> Result<Shared<T>, Refusal> {
+        // SAFETY: the guard is private, and never outlives the `Rc` beside it.
+        Ok(Borrow { guard: unsafe { &*Rc::as_ptr(&self) }.borrow()?, _slot: self })
+    }
+
+    #[inline]
+    pub(crate) fn into_exclusive(self: Rc<Self>) -> Result<Exclusive<T>, Refusal> {
+        // SAFETY: as in `into_shared`.
+        Ok(Borrow { guard: unsafe { &*Rc::as_ptr(&self) }.borrow_mut()?, _slot: self })
+    }
+}
+
+impl<Guard: Deref<Target = T>, T> Deref for Borrow<Guard, T> {
+    type Target = T;
+
+    #[inline]
+    fn deref(&self) -> &T {
+        &self.guard
+    }
+}
+
+impl<Guard: DerefMut<Target = T>, T> DerefMut for Borrow<Guard, T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut T {
+        &mut self.guard
+    }
+}
+
 trait Borrowed: Any {
     fn give_back(&self);
 }
@@ -93,7 +134,8 @@ enum Loan {
     Slice(Value, Value),
 }
 
-/// The loans of the calls that are running, oldest first.
+/// The loans of the calls that are running, oldest first. No fiber can be suspended within a call from the host,
+/// so they end in the reverse order.
 #[derive(Default)]
 pub(crate) struct Loans(RefCell<Vec<Loan>>);
 

@@ -1,6 +1,5 @@
 //! All that one engine owns, and the one way in: every call from the host passes through [`Realm::enter`].
 
-use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::marker::PhantomData;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -11,8 +10,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use fourtrack_compiler::toplevel::{self, Settings};
 use fourtrack_compiler::{Stage, Vm};
 use fourtrack_lang::{Node, normalize};
-use fourtrack_runtime::{BindingId, Halt, Outcome, Thrown, Value as Raw};
+use fourtrack_runtime::{BindingId, Outcome, Value as Raw};
 use fourtrack_stdlib::Host;
+use scopeguard::defer;
 
 use crate::host::Registry;
 use crate::limits::Watchdog;
@@ -73,18 +73,21 @@ impl Realm {
     #[inline]
     pub(crate) fn enter<'call, T>(&'call self, run: impl FnOnce(Bridge<'call>) -> Outcome<T>) -> Result<T> {
         let (vm, bridge) = (&*self.vm, self.bridge());
-        let is_outermost = !vm.stack.is_entered();
+        let is_outermost = !vm.is_entered();
         if is_outermost && self.needs_attention.get() {
             self.attend()?;
         }
-        let (kept, loans) = (vm.ledger.kept(), self.loans.count());
+        let kept = vm.ledger.kept();
         let attempt = || {
             let _armed = match &self.watchdog {
                 Some(watchdog) if is_outermost => Some(watchdog.arm().map_err(Error::no_resource)?),
                 _ => None,
             };
-            let outcome = vm.in_world(vm.latest_world(), || bridge.contain_panic(|| run(bridge)));
-            self.loans.end_since(loans, bridge);
+            let outcome = vm.contain_panic(|| {
+                let loans = self.loans.count();
+                defer! { self.loans.end_since(loans, bridge); }
+                vm.in_world(vm.latest_world(), || run(bridge))
+            });
             // A host function may have swallowed the error, or the script may have passed no poll since.
             let outcome = outcome.and_then(|result| vm.check_limits().map(|()| result));
             outcome.map_err(|thrown| report::error_for(bridge, thrown))
@@ -100,9 +103,10 @@ impl Realm {
     fn attend(&self) -> Result<()> {
         self.needs_attention.set(false);
         // What filled the heap may have been let go. Dead frames can hide that from a collection in the middle of a call.
-        if self.vm.ledger.room() == 0 {
+        if self.vm.ledger.is_over_limit() {
+            self.vm.forget_stale_words();
             self.collect_garbage();
-            self.needs_attention.set(self.vm.ledger.room() == 0);
+            self.needs_attention.set(self.vm.ledger.is_over_limit());
         }
         self.mistake.take().map_or(Ok(()), Err)
     }
@@ -112,7 +116,9 @@ impl Realm {
     fn recover(&self, error: Error, kept: usize) -> Error {
         if error.kind() == ErrorKind::OutOfMemory {
             self.vm.ledger.write_off(kept);
-            self.vm.reclaim();
+            self.vm.forget_stale_words();
+            self.collect_garbage();
+            self.vm.ledger.tolerate_heap();
             self.needs_attention.set(true);
         }
         self.flush_after(error)
@@ -163,7 +169,7 @@ impl Realm {
     /// Runs the host's own definitions, which no limit stops.
     pub(crate) fn define<'call, T>(&'call self, run: impl FnOnce(Bridge<'call>) -> Outcome<T>) -> Result<T> {
         let earlier = self.mistake.take();
-        let result = self.enter(|bridge| bridge.vm.stack.uninterrupted(|| run(bridge)));
+        let result = self.enter(|bridge| bridge.vm.uninterrupted(|| run(bridge)));
         if let Some(earlier) = earlier {
             self.note_mistake(earlier);
         }
@@ -176,19 +182,13 @@ impl Realm {
     }
 }
 
+impl Drop for Realm {
+    fn drop(&mut self) {
+        self.vm.close_fibers();
+    }
+}
+
 impl Bridge<'_> {
-    /// Turns a panic into a halt, so that it never unwinds through machine code or into the host.
-    #[inline]
-    pub(crate) fn contain_panic<T>(self, run: impl FnOnce() -> Outcome<T>) -> Outcome<T> {
-        catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|payload| Err(self.panicked(payload)))
-    }
-
-    #[cold]
-    fn panicked(self, payload: Box<dyn Any + Send>) -> Thrown {
-        let text = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
-        self.vm.halt(Halt::Panic(text.unwrap_or("a panic without a message").to_owned()))
-    }
-
     pub(crate) fn parse(self, name: String, text: String) -> Outcome<Node> {
         let (vm, file) = (self.vm, self.vm.add_source(name, text));
         let code = vm.stats.time(Stage::Parse, || fourtrack_lang::parse(file, vm.sources.borrow().text(file)));

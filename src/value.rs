@@ -4,14 +4,15 @@
 //! those does, which lets cycles through host objects die. The clones in objects are counted at each collection, and
 //! held against the handle's reference count.
 
+use std::any::Any;
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
-use fourtrack_runtime::heap::{HostRoots, Marker};
-use fourtrack_runtime::{Outcome, Runtime, Value as Raw};
+use fourtrack_runtime::heap::HostRoots;
+use fourtrack_runtime::{Outcome, Value as Raw};
 
 use crate::host::Object;
 use crate::realm::Bridge;
@@ -34,12 +35,24 @@ pub struct Value(Arc<Root>);
 /// Only the engine's thread uses the atomics. They are there so that a handle is `Sync`.
 struct Root {
     engine: Arc<Identity>,
-    raw: Raw,
+    raw: Portable,
     /// How many clones lie in host objects, during a collection.
     in_objects: AtomicUsize,
     /// A dying object's `Drop` may pass its handles on, so using one is checked.
     is_alive: AtomicBool,
 }
+
+/// A script value in a handle, which the host may move to another thread.
+#[derive(Clone, Copy)]
+pub(crate) struct Portable(pub Raw);
+
+// SAFETY: these are two plain words. They are used as a value only by their own engine, once it has checked that it owns
+// the handle and that the value is alive.
+#[allow(unsafe_code)]
+unsafe impl Send for Portable {}
+// SAFETY: as for `Send`.
+#[allow(unsafe_code)]
+unsafe impl Sync for Portable {}
 
 /// Its address tells engines apart for as long as any of their handles exists.
 #[derive(Default)]
@@ -112,7 +125,7 @@ impl Value {
     /// # Ok::<(), fourtrack::Error>(())
     /// ```
     pub fn is_nothing(&self) -> bool {
-        self.0.raw == Raw::NOTHING
+        self.0.raw.0 == Raw::NOTHING
     }
 }
 
@@ -125,8 +138,12 @@ impl fmt::Debug for Value {
 impl Bridge<'_> {
     pub(crate) fn root(self, raw: Raw) -> Value {
         let Roots { identity, all } = &*self.realm.roots;
-        let root =
-            Root { engine: identity.clone(), raw, in_objects: AtomicUsize::new(0), is_alive: AtomicBool::new(true) };
+        let root = Root {
+            engine: identity.clone(),
+            raw: Portable(raw),
+            in_objects: AtomicUsize::new(0),
+            is_alive: AtomicBool::new(true),
+        };
         let mut all = all.borrow_mut();
         // A host that makes scripts allocate nothing never causes a collection.
         if all.len() == all.capacity() {
@@ -141,7 +158,7 @@ impl Bridge<'_> {
     pub(crate) fn open(self, value: &Value) -> Outcome<Raw> {
         self.check_owner(&value.0.engine)?;
         match value.0.is_alive.load(Relaxed) {
-            true => Ok(value.0.raw),
+            true => Ok(value.0.raw.0),
             false => Err(self.conversion_error("the value was collected with the host object that held it")),
         }
     }
@@ -159,40 +176,48 @@ impl Bridge<'_> {
     }
 }
 
-impl HostRoots for Roots {
-    fn mark(&self, rt: &Runtime, marker: &mut Marker) {
-        let is_usable = |root: &Root| Arc::ptr_eq(&root.engine, &self.identity) && root.is_alive.load(Relaxed);
-        rt.for_each_handle(|object: &Object| {
-            object.visit_values(&mut |Value(root)| {
-                if is_usable(root) {
-                    root.in_objects.fetch_add(1, Relaxed);
-                }
-            });
+impl Roots {
+    /// Visits the handles of this engine that lie in a host object.
+    fn for_each_in(&self, content: &dyn Any, mut visit: impl FnMut(&Root)) {
+        let Some(object) = content.downcast_ref::<Object>() else { return };
+        object.visit_values(&mut |Value(root)| {
+            if Arc::ptr_eq(&root.engine, &self.identity) && root.is_alive.load(Relaxed) {
+                visit(root);
+            }
         });
-        // From here on, a count of zero means that the value has been marked.
-        let keep = |root: &Root, marker: &mut Marker| {
-            root.in_objects.store(0, Relaxed);
-            marker.keep(root.raw);
-        };
-        let mut all = self.all.borrow_mut();
-        all.retain(|root| {
+    }
+}
+
+impl Root {
+    /// From here on, a count of zero means that the value has been marked.
+    fn mark(&self, keep: &mut dyn FnMut(Raw)) {
+        self.in_objects.store(0, Relaxed);
+        keep(self.raw.0);
+    }
+}
+
+impl HostRoots for Roots {
+    fn mark_roots(&self, contents: &mut dyn Iterator<Item = &dyn Any>, keep: &mut dyn FnMut(Raw)) {
+        for content in contents {
+            self.for_each_in(content, |root| _ = root.in_objects.fetch_add(1, Relaxed));
+        }
+        self.all.borrow_mut().retain(|root| {
             let clones = Arc::strong_count(root) - 1;
             if clones > root.in_objects.load(Relaxed) {
-                keep(root, marker);
+                root.mark(keep);
             }
             clones > 0
         });
-        while let Some(handle) = marker.next_handle() {
-            if let Some(object) = rt.as_handle::<Object>(handle) {
-                object.visit_values(&mut |Value(root)| {
-                    if is_usable(root) {
-                        keep(root, marker);
-                    }
-                });
-            }
+    }
+
+    fn mark_content(&self, content: &dyn Any, keep: &mut dyn FnMut(Raw)) {
+        self.for_each_in(content, |root| root.mark(keep));
+    }
+
+    fn sweep(&self) {
+        for root in self.all.borrow_mut().extract_if(.., |root| root.in_objects.load(Relaxed) > 0) {
+            root.is_alive.store(false, Relaxed);
         }
-        all.extract_if(.., |root| root.in_objects.load(Relaxed) > 0)
-            .for_each(|root| root.is_alive.store(false, Relaxed));
     }
 }
 

@@ -3,20 +3,26 @@
 //! After a call's own arguments may come two more: its keywords in a `Keywords`, and then its overlay `Context`.
 //! Their types are part of every cache key, so little besides resolution has to know about them.
 
-use fourtrack_runtime::heap::Frame;
+use fourtrack_runtime::fiber::Frame;
 use fourtrack_runtime::ir::{Passing, Reach};
 use fourtrack_runtime::primitives::{merge_by_name, split_context};
 use fourtrack_runtime::types::TypeName;
-use fourtrack_runtime::{Body, Dispatch, Match, Outcome, RootSet, Runtime, Symbol, Thrown, Type, Value, primitives};
+use fourtrack_runtime::{
+    Body, ChargedVec, Dispatch, Match, Outcome, RootSet, Runtime, Symbol, Thrown, Type, Value, primitives,
+};
 use smallvec::SmallVec;
 
 use crate::Vm;
+use crate::safepoints::reentrant;
 use crate::specialize::Target;
 
 pub(crate) type Arguments = SmallVec<[Value; 8]>;
 
+/// A splat of an endless iterator ends here, if no memory limit has ended it before.
+const MOST_SPLATTED: usize = 1 << 24;
+
 primitives! {
-    pub(crate) static PRIMITIVES;
+    pub(crate) static PRIMITIVES with reentrant;
     INVOKE_LATEST "invokelatest" [Any, Rest(Type::ANY)] -> Is(Type::ANY), Any, contextual true
         => |rt, a| rt.in_world(rt.latest_world(), || rt.call(a));
     /// `invoke(f, Tuple{types...}, args...)` calls the method for these types.
@@ -76,11 +82,11 @@ impl Vm {
 
     #[inline]
     pub(crate) fn new_frame(&self, size: usize) -> Outcome<Frame<'_>> {
-        self.registers.push(size).ok_or_else(|| self.throw_new("StackOverflowError", &[]))
+        self.push_frame(size).ok_or_else(|| self.throw_new("StackOverflowError", &[]))
     }
 
     pub(crate) fn call_reaching(&self, args: &[Value], reach: Reach) -> Outcome<Value> {
-        let _rooted = self.frame_of(args, 0)?;
+        let _arguments = self.frame_of(args, 0)?;
         self.call_target(self.resolve_call(&types_of(args), reach, self.world())?, args)
     }
 
@@ -94,7 +100,7 @@ impl Vm {
             }
             Target::Primitive(primitive, count) => {
                 self.check_stack()?;
-                (primitive.body)(self, &args[1..count as usize])?
+                primitive.call(self, &args[1..count as usize])?
             }
             Target::Host(method) => {
                 let Body::Host(function) = &self.method(method).body else {
@@ -124,13 +130,19 @@ impl Vm {
     /// Makes a call that has splats or keywords. The caller keeps `operands` alive.
     pub(crate) fn call_spreading(&self, operands: &[Value], passing: &[Passing], reach: Reach) -> Outcome<Value> {
         let (operands, context) = split_context(self, operands);
-        let (mut args, mut named) = (Arguments::new(), Vec::new());
+        let mut args = ChargedVec::<Value>::new(self.limits());
+        let mut named = Vec::new();
         let mut roots = None;
         for (&operand, passing) in operands.iter().zip(passing) {
             match *passing {
-                Passing::Plain => args.push(operand),
-                Passing::Splat if self.is_tuple(operand) => args.extend(self.fields(operand).flatten()),
-                Passing::Splat if let Some(array) = self.as_array(operand) => args.extend(array.items()?),
+                Passing::Plain => args.push(operand)?,
+                Passing::Splat if self.is_tuple(operand) => args.extend(self.fields(operand).flatten())?,
+                Passing::Splat if let Some(array) = self.as_array(operand) => {
+                    args.reserve(array.len())?;
+                    for index in 0..array.len() {
+                        args.push(array.item(index)?)?;
+                    }
+                }
                 Passing::Splat => {
                     let roots: &RootSet = roots.get_or_insert_default();
                     args.iter()
@@ -151,17 +163,17 @@ impl Vm {
         }
         if !named.is_empty() {
             let (names, values) = merge_by_name(named.into_iter());
-            let keywords = self.named_tuple(&names, &values);
+            let keywords = self.check_type_depth(self.named_tuple(&names, &values))?;
             let ty = self.types.instance(TypeName::KEYWORDS, &[keywords.ty()]);
-            args.push(self.new_struct(ty, &[keywords]).expect("the type was made from the value"));
+            args.push(self.new_struct(ty, &[keywords]).expect("the type was made from the value"))?;
         }
-        args.extend(context);
+        args.extend(context)?;
         self.call_reaching(&args, reach)
     }
 
     fn iterate_into(
         &self,
-        args: &mut Arguments,
+        args: &mut ChargedVec<Value>,
         roots: &RootSet,
         collection: Value,
         context: Option<Value>,
@@ -176,9 +188,10 @@ impl Vm {
             let (Some(item), next @ Some(_)) = (self.field(step, 0), self.field(step, 1)) else {
                 return Err(self.type_error("iterate", "", Type::TUPLE, step));
             };
-            // The arguments must fit the registers, and so an endless iterator ends here.
-            self.new_frame(args.len())?;
-            args.push(roots.add(self, item));
+            if args.len() == MOST_SPLATTED {
+                return Err(self.throw_new("StackOverflowError", &[]));
+            }
+            args.push(roots.add(self, item))?;
             state = next;
         }
     }

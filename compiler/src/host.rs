@@ -51,7 +51,7 @@ impl Vm {
 
     #[inline(never)]
     fn call_and_remember(&self, cache: &CallCache, args: &[Value]) -> Outcome<Value> {
-        let _rooted = self.frame_of(args, 0)?;
+        let _arguments = self.frame_of(args, 0)?;
         let target = self.resolve_call(&types_of(args), Reach::Seen, self.world())?;
         if args.len() <= MOST_ARGUMENTS {
             cache.types.iter().zip(args).for_each(|(ty, arg)| ty.set(arg.ty()));

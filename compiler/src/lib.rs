@@ -9,6 +9,7 @@
 
 mod calls;
 mod expand;
+mod fibers;
 mod host;
 mod infer;
 mod interp;
@@ -19,6 +20,7 @@ mod optimize;
 mod overlay;
 mod reclaim;
 mod remarks;
+mod safepoints;
 mod specialize;
 mod stats;
 mod syntax;

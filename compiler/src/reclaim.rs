@@ -1,8 +1,9 @@
 //! Frees what redefinitions leave behind, between two calls from the host.
 //!
-//! No code runs then, so no old world can be seen again. Replaced methods go at once. Specializations, versions and
-//! machine code point at each other in many ways, and all can be made again, so they go together when they have outgrown
-//! a budget. What is still needed comes back as it gets hot.
+//! No code runs then, so only a suspended fiber can see an old world again. A replaced method goes as soon as none can
+//! call it. Specializations, versions and machine code point at each other in many ways, and all can be made again, so
+//! they go together when they have outgrown a budget. What is still needed comes back as it gets hot. A suspended
+//! fiber's frames may refer to any of them, so they stay while there is one.
 //!
 //! Code for methods and types that are older than the last clearing is the program's lasting part, and the budget is a
 //! multiple of it. So an engine that redefines nothing soon stops clearing, and the work of compiling again stays in
@@ -22,7 +23,7 @@ use crate::{Tier, Vm};
 const SMALLEST_BUDGET: usize = 4 << 20;
 const BUDGET_PER_LASTING_BYTE: usize = 3;
 
-/// Holds compiled code, or something that refers to it. A reference into it lasts until the call from the host returns.
+/// Holds compiled code, or something that refers to it. A reference into it lasts until no fiber has a frame.
 #[derive(Default)]
 pub(crate) struct Discardable<T>(UnsafeCell<T>);
 
@@ -82,11 +83,15 @@ impl Vm {
 
     /// Frees replaced methods and, if it is time, all compiled code. Within a call from the host it does nothing.
     pub fn reclaim(&self) {
-        if self.stack.is_entered() {
+        if self.is_entered() {
             return;
         }
-        self.forget_replaced_methods();
-        if self.has_replaced_constants() && self.is_over_budget(self.heap.recent_bytes()) {
+        self.finish_abandoned_fibers();
+        self.forget_replaced_methods(self.oldest_suspended_world());
+        if self.has_unfinished_fibers() {
+            return;
+        }
+        if self.has_replaced_constants() && self.is_over_budget(self.ledger.recent()) {
             self.collect_between_calls();
         }
         if self.is_over_budget(0) {
@@ -136,11 +141,12 @@ impl Vm {
                 self.specializations.newest().into_iter().filter(|code| code.warmth.compiled_bytes.get() > 0);
             self.tiers.requested.borrow_mut().extend(compiled.map(|code| (code.method, code.types.clone())));
         }
-        // SAFETY: the compiler and all code run only within a call from the host, and `reclaim` has seen that there is
-        // none. These four are all that hold addresses in each other.
+        // SAFETY: the compiler and all code run only on a fiber, and `reclaim` has seen that none has a frame.
+        // These are all that hold addresses in each other.
         unsafe {
             self.jit.discard();
             self.tiers.side_exits.discard();
+            self.answers.discard();
             self.versions.discard();
             self.specializations.discard();
         }

@@ -14,10 +14,11 @@ use fourtrack_runtime::{Outcome, Runtime, Type, Value, primitives};
 use rustc_hash::FxHashSet;
 
 use crate::Vm;
+use crate::safepoints::reentrant;
 
 // Only the compiler writes these statements.
 primitives! {
-    #[allow(dead_code)] static UNLISTED;
+    #[allow(dead_code)] static UNLISTED with reentrant;
     /// Raises the flag of the remark with this number.
     NOTE "note" [Is(Type::INT64)] -> Is(Type::NOTHING), Any, as Mark(Mark::Note) => raise;
     /// Asks for the innermost loop around it to run on threads. The remark is for when the loop is interpreted.

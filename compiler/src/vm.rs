@@ -5,10 +5,10 @@ use std::ops::Deref;
 use std::rc::{Rc, Weak};
 
 use fourtrack_runtime::ir::Ir;
-use fourtrack_runtime::library::{Entry, Library};
-use fourtrack_runtime::{Executor, Outcome, Primitive, Runtime, Value};
+use fourtrack_runtime::library::Library;
+use fourtrack_runtime::{Outcome, Primitive, RootSet, Runtime, Value};
 
-use crate::infer::Versions;
+use crate::infer::{Answers, Versions};
 use crate::jit::Jit;
 use crate::overlay::Overlays;
 use crate::reclaim::{CodeBudget, Discardable};
@@ -33,6 +33,7 @@ pub struct Vm {
     pub(crate) specializations: Discardable<Specializations>,
     pub(crate) overlays: Overlays,
     pub(crate) versions: Discardable<Versions>,
+    pub(crate) answers: Discardable<Answers>,
     pub(crate) tiers: Tiers,
     pub(crate) jit: Discardable<Jit>,
     pub(crate) code_budget: CodeBudget,
@@ -48,16 +49,16 @@ impl Vm {
         Rc::new_cyclic(|vm: &Weak<Vm>| {
             let rt = Runtime::new(library, vm.clone());
             rt.heap.set_stress(options.gc_stress);
-            let (specializations, overlays, versions, tiers, jit, code_budget, remarks) = Default::default();
             Vm {
                 options,
-                specializations,
-                overlays,
-                versions,
-                tiers,
-                jit,
-                code_budget,
-                remarks,
+                specializations: Discardable::default(),
+                overlays: Overlays::default(),
+                versions: Discardable::default(),
+                answers: Discardable::default(),
+                tiers: Tiers::default(),
+                jit: Discardable::default(),
+                code_budget: CodeBudget::default(),
+                remarks: Remarks::default(),
                 stats: Stats::new(options.timing),
                 rt,
             }
@@ -79,36 +80,26 @@ impl Deref for Vm {
     }
 }
 
-impl Executor for Vm {
-    fn call(&self, args: &[Value]) -> Outcome<Value> {
-        self.call_reaching(args, fourtrack_runtime::ir::Reach::Seen)
-    }
-
-    fn load(&self, entry: &'static Entry) -> Outcome<()> {
-        self.stats.time(Stage::Load, || crate::toplevel::load(self, entry))
-    }
-
-    fn primitives(&self) -> &'static [&'static [&'static Primitive]] {
-        static ALL: &[&[&Primitive]] = &[
-            crate::calls::PRIMITIVES,
-            crate::infer::PRIMITIVES,
-            crate::tiers::PRIMITIVES,
-            crate::overlay::PRIMITIVES,
-            crate::overlay::IR_PRIMITIVES,
-            crate::overlay::REMARK_PRIMITIVES,
-            crate::overlay::TYPING_PRIMITIVES,
-            crate::overlay::REFLECTION_PRIMITIVES,
-            crate::toplevel::PRIMITIVES,
-        ];
-        ALL
-    }
-}
+/// The primitives that need the compiler.
+pub(crate) static PRIMITIVES: &[&[&Primitive]] = &[
+    crate::calls::PRIMITIVES,
+    crate::fibers::PRIMITIVES,
+    crate::infer::PRIMITIVES,
+    crate::safepoints::PRIMITIVES,
+    crate::tiers::PRIMITIVES,
+    crate::overlay::PRIMITIVES,
+    crate::overlay::IR_PRIMITIVES,
+    crate::overlay::REMARK_PRIMITIVES,
+    crate::overlay::TYPING_PRIMITIVES,
+    crate::overlay::REFLECTION_PRIMITIVES,
+    crate::toplevel::PRIMITIVES,
+];
 
 /// Runs top-level code, whose one parameter is unused, in the running world and under an overlay context.
 pub(crate) fn run_top_level(rt: &Runtime, ir: Ir, context: Option<Value>) -> Outcome<Value> {
     let vm = Vm::of(rt);
     let args: Vec<Value> = [Value::NOTHING].into_iter().chain(context).collect();
-    let _rooted = vm.frame_of(&args, 0)?;
+    let _roots = RootSet::of(rt, &args);
     let specialization = vm.specialize_top_level(ir, &args)?;
     vm.stats.time(Stage::Run, || vm.interpret(&specialization, &vm.frame_of(&args, specialization.frame_size)?))
 }

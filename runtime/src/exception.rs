@@ -1,7 +1,9 @@
-//! Exceptions in flight. An error travels as a checked status, [`Thrown`], while its value waits in the runtime.
+//! Exceptions in flight. An error travels as a checked status, [`Thrown`], while its value waits in the fiber.
 
+use std::any::Any;
 use std::cell::RefCell;
 use std::collections::VecDeque;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use fourtrack_lang::{Diagnostic, Span};
 
@@ -104,7 +106,27 @@ pub(crate) struct Exceptions {
     pub handling: RefCell<Vec<Exception>>,
 }
 
+impl Exceptions {
+    pub fn for_each_value(&self, visit: impl FnMut(Value)) {
+        let pending = self.pending.borrow();
+        let handling = self.handling.borrow();
+        pending.iter().chain(handling.iter()).filter_map(|exception| exception.cause.value()).for_each(visit);
+    }
+}
+
 impl Runtime {
+    /// Turns a panic into a halt, so that it never unwinds through machine code or into the host.
+    #[inline]
+    pub fn contain_panic<T>(&self, run: impl FnOnce() -> Outcome<T>) -> Outcome<T> {
+        catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|payload| Err(self.panicked(payload)))
+    }
+
+    #[cold]
+    fn panicked(&self, payload: Box<dyn Any + Send>) -> Thrown {
+        let text = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
+        self.halt(Halt::Panic(text.unwrap_or("a panic without a message").to_owned()))
+    }
+
     pub fn throw(&self, value: Value) -> Thrown {
         self.raise(Cause::Value(value))
     }
@@ -123,19 +145,19 @@ impl Runtime {
 
     /// Throws an exception again, keeping its trace.
     pub fn resume(&self, exception: Exception) -> Thrown {
-        self.exceptions.pending.replace(Some(exception));
+        self.fiber.exceptions.pending.replace(Some(exception));
         Thrown(())
     }
 
     /// The proof for a status that machine code has reported.
     pub fn already_thrown(&self) -> Thrown {
-        debug_assert!(self.exceptions.pending.borrow().is_some());
+        debug_assert!(self.fiber.exceptions.pending.borrow().is_some());
         Thrown(())
     }
 
     /// Ends the flight of the pending exception. Nothing keeps its value alive afterwards.
     pub fn take_exception(&self, _: Thrown) -> Exception {
-        self.exceptions.pending.take().expect("`Thrown` proves that an exception is pending")
+        self.fiber.exceptions.pending.take().expect("`Thrown` proves that an exception is pending")
     }
 
     /// Forgets an exception that a script could catch. Any other goes on.
@@ -148,7 +170,7 @@ impl Runtime {
 
     /// Records that the pending exception passes through these frames.
     pub fn unwind_through(&self, frames: impl IntoIterator<Item = (Origin, Span)>) {
-        if let Some(exception) = &mut *self.exceptions.pending.borrow_mut() {
+        if let Some(exception) = &mut *self.fiber.exceptions.pending.borrow_mut() {
             frames.into_iter().for_each(|(origin, span)| exception.trace.push(origin, span));
         }
     }
@@ -156,7 +178,7 @@ impl Runtime {
     /// Records that the pending exception leaves the code at `span` while that is being loaded.
     /// A report shows the exception itself, and a script catches a `LoadError`.
     pub fn unwind_through_loading(&self, span: Span) {
-        if let Some(exception) = &mut *self.exceptions.pending.borrow_mut() {
+        if let Some(exception) = &mut *self.fiber.exceptions.pending.borrow_mut() {
             exception.trace.loading.push(span);
         }
     }
@@ -181,7 +203,7 @@ impl Runtime {
 
     fn new_exception(&self, name: &str, fields: &[Value]) -> Outcome<Value> {
         // The type may have to be loaded now, when the stack is full.
-        let ty = self.stack.with_reserve(|| self.base(name))?;
+        let ty = self.with_stack_reserve(|| self.base(name))?;
         let value = self.as_type(ty).and_then(|ty| self.new_struct(ty, fields));
         value.ok_or_else(|| self.internal_error(format!("the library's `{name}` has other fields than expected")))
     }

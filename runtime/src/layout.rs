@@ -121,6 +121,7 @@ impl Runtime {
     #[cold]
     fn add_layout(&self, ty: Type) -> &Layout {
         let layout = self.layouts.all.push_get(Box::new(self.compute_layout(ty)));
+        self.ledger.charge(size_of_val(&*layout.fields) + size_of_val(&*layout.pointers));
         let mut by_type = self.layouts.by_type.borrow_mut();
         let index = ty.index() as usize;
         if by_type.len() <= index {
@@ -157,6 +158,11 @@ impl Runtime {
             self.storage_within(field, budget)?;
         }
         Some(Storage::Inline)
+    }
+
+    /// Whether a field or an element can be undefined, which its zeroed bytes then mean. Plain data can't.
+    pub fn may_be_undefined(&self, member: &Member) -> bool {
+        member.storage != Storage::Inline || self.layout(member.ty).witness.is_some()
     }
 
     /// How many of a struct's leading fields every constructor sets.

@@ -4,12 +4,13 @@
 
 mod dispatch;
 mod exception;
+pub mod fiber;
 pub mod heap;
 mod identity;
 pub mod ir;
 mod layout;
-mod ledger;
 pub mod library;
+pub mod limits;
 mod method;
 mod module;
 mod naming;
@@ -21,9 +22,9 @@ mod value;
 
 pub use dispatch::{Dispatch, Match};
 pub use exception::{Cause, Exception, Halt, Outcome, Thrown, Trace, TraceFrame};
-pub use heap::{Array, RootSet};
+pub use heap::{Array, NoGc, RootSet, Text};
 pub use layout::{Layout, Member, Scalar, Shape, Storage};
-pub use ledger::Ledger;
+pub use limits::{ChargedVec, Ledger};
 pub use method::{
     Body, Deferred, Generated, Generator, HostFunction, Inlining, Keywords, Lowering, Method, MethodId, TableKey, World,
 };

@@ -179,8 +179,8 @@ pub(crate) struct Methods {
     tables: FrozenMap<TableKey, Box<Table>, FxBuildHasher>,
     /// The newest method with each signature, apart from the ageless ones.
     newest: RefCell<FxHashMap<Type, MethodId>>,
-    /// Those that only an old world can still call.
-    replaced: RefCell<Vec<MethodId>>,
+    /// Those that only an old world can still call, each with the first world that can't.
+    replaced: RefCell<Vec<(MethodId, World)>>,
 }
 
 impl Runtime {
@@ -208,13 +208,16 @@ impl Runtime {
         // A call with keywords passes over a method that declares none.
         let is_hidden = |&older: &MethodId| method.keywords.is_some() || self.method(older).keywords.is_none();
         let older = self.methods.newest.borrow_mut().insert(method.signature, id);
-        self.methods.replaced.borrow_mut().extend(older.filter(is_hidden));
+        self.methods.replaced.borrow_mut().extend(older.filter(is_hidden).map(|older| (older, self.latest_world())));
         id
     }
 
-    /// Takes replaced methods out of their tables, and frees their code. No code may run in an old world afterwards.
-    pub fn forget_replaced_methods(&self) {
-        let mut replaced = self.methods.replaced.take();
+    /// Takes replaced methods out of their tables, and frees their code. No code may run in a world before `oldest`
+    /// afterwards.
+    pub fn forget_replaced_methods(&self, oldest: World) {
+        let mut all = self.methods.replaced.borrow_mut();
+        let mut replaced: Vec<MethodId> = all.extract_if(.., |(_, world)| *world <= oldest).map(|(id, _)| id).collect();
+        drop(all);
         replaced.sort_unstable();
         let mut tables = FxHashSet::default();
         for method in replaced.iter().map(|&id| self.method(id)) {

@@ -169,7 +169,16 @@ impl Runtime {
         self.binding(id).meanings.borrow().last().map(|&(_, meaning)| meaning)
     }
 
-    /// Gives a name a meaning, in a new world unless it is the library's. The caller has checked that it may.
+    /// The same, before a new definition. A name of the library is loaded first, so that it keeps its meaning in world 0,
+    /// which is the one that Rust code relies on.
+    pub fn meaning_to_replace(&self, id: BindingId) -> Outcome<Option<Meaning>> {
+        if self.is_library(self.binding(id).module) && !self.is_loading() {
+            self.resolve(id, World(0))?;
+        }
+        Ok(self.meaning(id))
+    }
+
+    /// Gives a name a meaning, in a new world unless the library is loading it. The caller has checked that it may.
     pub fn set_meaning(&self, id: BindingId, meaning: Meaning) {
         let binding = self.binding(id);
         if let Some(Meaning::Constant(old)) = self.meaning(id)
@@ -186,7 +195,7 @@ impl Runtime {
         if may_hold {
             self.modules.holders.borrow_mut().insert(id);
         }
-        let loading = self.is_library(binding.module) && binding.meanings.borrow().is_empty();
+        let loading = self.is_loading() && self.is_library(binding.module) && binding.meanings.borrow().is_empty();
         let born = if loading { World(0) } else { self.new_world() };
         if binding.consulted.get() {
             self.disturb(born);
@@ -219,7 +228,7 @@ impl Runtime {
         }
     }
 
-    pub(crate) fn not_assignable(&self, id: BindingId) -> Thrown {
+    pub fn not_assignable(&self, id: BindingId) -> Thrown {
         // A name of the library has its meaning only once it is loaded.
         if let Err(thrown) = self.resolve(id, self.world()) {
             return thrown;
@@ -345,25 +354,25 @@ impl Runtime {
         let Binding { module, name, .. } = *self.binding(id);
         if module == ModuleId::CORE {
             if let Some(value) = self.core_value(name) {
-                self.set_meaning(id, Meaning::Constant(value));
+                self.binding(id).mean(World(0), Meaning::Constant(value));
             }
             return Ok(());
         }
         let own = |name: &str| self.library.named(name).iter().filter(move |entry| entry.module() == module);
         if !self.module(module).imports_loaded.replace(true) {
-            own("").try_for_each(|entry| self.executor().load(entry))?;
+            own("").try_for_each(|entry| self.load(entry))?;
             return self.resolve(id, World(0)).map(drop);
         }
         if let Some(entry) = own(self.text(name)).find(|entry| entry.kind == EntryKind::Definition) {
-            return self.executor().load(entry);
+            return self.load(entry);
         }
         let declared = own(self.text(name)).any(|entry| matches!(entry.kind, EntryKind::Function | EntryKind::Method));
         // `Base` adds methods to what `Core` declares.
         let in_core = || self.resolve(self.binding_of(ModuleId::CORE, name), World(0));
         if declared && (is_core_name_in_base(self.text(name)) || in_core()? == Resolved::Undefined) {
-            self.set_meaning(id, Meaning::Constant(self.new_function(name, module)));
+            self.binding(id).mean(World(0), Meaning::Constant(self.new_function(name, module)));
         } else if let Some(other) = self.library_module(name).filter(|_| module == ModuleId::BASE) {
-            self.set_meaning(id, Meaning::Constant(Value::module(other)));
+            self.binding(id).mean(World(0), Meaning::Constant(Value::module(other)));
         }
         Ok(())
     }

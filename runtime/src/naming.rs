@@ -1,7 +1,10 @@
 //! Text for types, modules and values, as far as Rust code needs it. The library's `show` does the rest.
 
 use crate::types::{Declaration, Naming, Role};
-use crate::{Meaning, ModuleId, Resolved, Runtime, Symbol, Type, Value};
+use crate::{Meaning, ModuleId, Resolved, Runtime, Symbol, Text, Type, Value};
+
+const LONGEST_BRIEF_STRING: usize = 1000;
+const MOST_BRIEF_FIELDS: usize = 32;
 
 impl Runtime {
     /// A type as Julia shows it.
@@ -37,7 +40,11 @@ impl Runtime {
             _ if let Some(number) = self.as_integer(value) => number.to_string(),
             _ if let Some(name) = value.as_symbol() => format!(":{}", self.text(name)),
             _ if let Some(module) = value.as_module() => self.module_path(module),
-            _ if let Some(bytes) = self.as_bytes(value) => format!("{:?}", String::from_utf8_lossy(bytes)),
+            Type::STRING => self.no_gc(|rt| {
+                let bytes = rt.as_text(value).map_or(&[][..], Text::peek);
+                let shown = String::from_utf8_lossy(&bytes[..bytes.len().min(LONGEST_BRIEF_STRING)]);
+                format!("{shown:?}{}", if bytes.len() > LONGEST_BRIEF_STRING { "…" } else { "" })
+            }),
             _ if let Some(function) = declaration.filter(|it| it.role == Role::Function) => {
                 self.text(function.name).to_owned()
             }
@@ -46,7 +53,8 @@ impl Runtime {
                 let text = |field: Option<Value>| {
                     field.map_or("#undef".to_owned(), |it| self.brief_text_within(it, depth - 1))
                 };
-                let fields: Vec<String> = self.fields(value).map(text).collect();
+                let mut fields: Vec<String> = self.fields(value).take(MOST_BRIEF_FIELDS).map(text).collect();
+                fields.extend((self.fields(value).len() > MOST_BRIEF_FIELDS).then(|| "…".to_owned()));
                 match (self.is_tuple(value), &fields[..]) {
                     (true, [only]) => format!("({only},)"),
                     (true, _) => format!("({})", fields.join(", ")),
@@ -101,8 +109,9 @@ impl Naming for Runtime {
 
     fn constant_text(&self, ty: Type, bytes: &[u8]) -> String {
         let Some(value) = self.plain_data(ty, bytes) else { return self.type_text(ty) };
-        let shown = self.base("repr").and_then(|repr| self.call(&[repr, value]));
-        let shown = shown.map_err(|thrown| drop(self.take_exception(thrown))).ok().and_then(|text| self.as_str(text));
-        shown.map_or_else(|| self.brief_text(value), str::to_owned)
+        // Making a message must not collect.
+        let shown = self.no_gc(|rt| rt.call(&[rt.base("repr")?, value]));
+        let shown = shown.map_err(|thrown| drop(self.take_exception(thrown))).ok();
+        shown.and_then(|text| self.copy_text(text)).unwrap_or_else(|| self.brief_text(value))
     }
 }

@@ -8,9 +8,10 @@ use std::rc::{Rc, Weak};
 use elsa::FrozenMap;
 use fourtrack_lang::{FileId, Sources};
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use scopeguard::defer;
 
-use crate::exception::Exceptions;
-use crate::heap::{Heap, NativeStack, Registers};
+use crate::fiber::{FiberState, Fibers};
+use crate::heap::Heap;
 use crate::layout::Layouts;
 use crate::library::{Entry, Library};
 use crate::method::Methods;
@@ -20,7 +21,13 @@ use crate::types::Types;
 use crate::{Ledger, ModuleId, Outcome, Primitive, RootSet, Symbol, Value, World};
 
 /// What the runtime needs from the compiler.
-pub trait Executor: Any {
+///
+/// # Safety
+/// Only an executor's code can be running when a collection happens, so it must keep to heap rule 3: a value that it
+/// holds across a call of script code is on the stack or in a [`RootSet`]. It doesn't move or drop its runtime while
+/// a fiber is suspended, and gives no runtime the values of another.
+#[allow(unsafe_code)]
+pub unsafe trait Executor: Any {
     /// Calls `args[0]` with the other arguments, in the running world.
     fn call(&self, args: &[Value]) -> Outcome<Value>;
     /// Evaluates one declaration of the library.
@@ -38,8 +45,9 @@ pub struct Runtime {
     pub library: &'static Library,
     pub ledger: Rc<Ledger>,
     pub heap: Heap,
-    pub stack: NativeStack,
-    pub registers: Registers,
+    /// The state of the fiber that is running.
+    pub(crate) fiber: FiberState,
+    pub(crate) fibers: Fibers,
     /// The module `Main`.
     pub main: ModuleId,
     /// Values that live as long as the engine.
@@ -51,9 +59,8 @@ pub struct Runtime {
     pub(crate) layouts: Layouts,
     pub(crate) methods: Methods,
     pub(crate) modules: Modules,
-    pub(crate) exceptions: Exceptions,
     pub(crate) library_files: RefCell<FxHashMap<u16, FileId>>,
-    running_world: Cell<World>,
+    is_loading: Cell<bool>,
     latest_world: Cell<World>,
     last_disturbance: Cell<World>,
     executor: Weak<dyn Executor>,
@@ -65,13 +72,13 @@ impl Runtime {
         let symbols = Rc::new(Symbols::default());
         let rt = Runtime {
             types: Types::new(symbols.clone()),
-            stack: NativeStack::new(symbols.ledger.interrupter.clone()),
+            fiber: FiberState::new(World(1), 0),
+            fibers: Fibers::default(),
             heap: Heap::new(symbols.ledger.clone()),
             ledger: symbols.ledger.clone(),
             symbols,
             sources: RefCell::default(),
             library,
-            registers: Registers::default(),
             main: ModuleId::from_u32(library.modules.len() as u32 + 1),
             permanent: RootSet::default(),
             inferred: RefCell::default(),
@@ -79,9 +86,8 @@ impl Runtime {
             layouts: Layouts::default(),
             methods: Methods::default(),
             modules: Modules::default(),
-            exceptions: Exceptions::default(),
             library_files: RefCell::default(),
-            running_world: Cell::new(World(1)),
+            is_loading: Cell::new(false),
             latest_world: Cell::new(World(1)),
             last_disturbance: Cell::default(),
             executor,
@@ -97,13 +103,26 @@ impl Runtime {
         self.executor.upgrade().expect("the executor owns the runtime")
     }
 
-    /// Calls `args[0]` with the other arguments, outside all overlays. It may collect garbage.
+    /// Calls `args[0]` with the other arguments, outside all overlays. It may collect garbage, unless there is a
+    /// [`NoGc`](crate::NoGc).
     pub fn call(&self, args: &[Value]) -> Outcome<Value> {
         self.executor().call(args)
     }
 
-    /// This engine's one `T`, for the state of a library written in Rust.
-    pub fn extension<T: Any + Default>(&self) -> &T {
+    /// Evaluates one declaration of the library. Almost anything may need that, so it never collects.
+    pub(crate) fn load(&self, entry: &'static Entry) -> Outcome<()> {
+        let outer = self.is_loading.replace(true);
+        defer! { self.is_loading.set(outer); }
+        self.no_gc(|_| self.executor().load(entry))
+    }
+
+    /// Tells the library's own definitions from those that a program evaluates in one of its modules.
+    pub fn is_loading(&self) -> bool {
+        self.is_loading.get()
+    }
+
+    /// This engine's one `T`, for the state of a library written in Rust. The bound keeps script values out of it.
+    pub fn extension<T: Any + Default + Send>(&self) -> &T {
         let key = TypeId::of::<T>();
         let found = self.extensions.get(&key).unwrap_or_else(|| self.extensions.insert(key, Box::<T>::default()));
         found.downcast_ref().expect("an extension is stored under its own type")
@@ -131,12 +150,12 @@ impl Runtime {
     /// The world of the code that is running.
     #[inline]
     pub fn world(&self) -> World {
-        self.running_world.get()
+        self.fiber.world.get()
     }
 
     /// Where machine code finds the running world.
     pub fn world_address(&self) -> *const World {
-        self.running_world.as_ptr()
+        self.fiber.world.as_ptr()
     }
 
     pub fn latest_world(&self) -> World {
@@ -145,14 +164,14 @@ impl Runtime {
 
     /// Moves the running top-level code on to the newest world.
     pub fn advance_to_latest_world(&self) {
-        self.running_world.set(self.latest_world());
+        self.fiber.world.set(self.latest_world());
     }
 
+    #[inline]
     pub fn in_world<T>(&self, world: World, run: impl FnOnce() -> T) -> T {
-        let outer = self.running_world.replace(world);
-        let result = run();
-        self.running_world.set(outer);
-        result
+        let outer = self.fiber.world.replace(world);
+        defer! { self.fiber.world.set(outer); }
+        run()
     }
 
     pub fn new_world(&self) -> World {

@@ -5,15 +5,20 @@
 //! only ever compares type words. Only while a `where` is being built is there a type with free variables: that
 //! has its kind as its type word, and its own number as its payload.
 
+use std::marker::PhantomData;
+
 use crate::types::{Constant, TypeKind};
 use crate::{ModuleId, Runtime, Symbol, Type};
 
 /// Comparing two of these compares their words. Julia's `===` is [`Runtime::identical`].
+///
+/// It is not `Send`. That bound is how the runtime keeps values out of the places that the collector can't see.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 #[repr(C)]
 pub struct Value {
     pub(crate) ty: Type,
     pub(crate) bits: u64,
+    not_send: PhantomData<*const ()>,
 }
 
 impl Value {
@@ -23,50 +28,55 @@ impl Value {
     pub const EMPTY_TUPLE: Value = Value::singleton(Type::EMPTY_TUPLE);
     pub const EMPTY_NAMED_TUPLE: Value = Value::singleton(Type::EMPTY_NAMED_TUPLE);
 
+    #[inline(always)]
+    pub(crate) const fn new(ty: Type, bits: u64) -> Value {
+        Self { ty, bits, not_send: PhantomData }
+    }
+
     pub(crate) const fn singleton(ty: Type) -> Value {
-        Value { ty, bits: 0 }
+        Value::new(ty, 0)
     }
 
     #[inline]
     pub const fn bool(value: bool) -> Value {
-        Value { ty: Type::BOOL, bits: value as u64 }
+        Value::new(Type::BOOL, value as u64)
     }
 
     #[inline]
     pub const fn int(value: i64) -> Value {
-        Value { ty: Type::INT64, bits: value as u64 }
+        Value::new(Type::INT64, value as u64)
     }
 
     #[inline]
     pub const fn uint(value: u64) -> Value {
-        Value { ty: Type::UINT64, bits: value }
+        Value::new(Type::UINT64, value)
     }
 
     pub const fn byte(value: u8) -> Value {
-        Value { ty: Type::UINT8, bits: value as u64 }
+        Value::new(Type::UINT8, value as u64)
     }
 
     #[inline]
     pub const fn float(value: f64) -> Value {
-        Value { ty: Type::FLOAT64, bits: value.to_bits() }
+        Value::new(Type::FLOAT64, value.to_bits())
     }
 
     pub const fn float32(value: f32) -> Value {
-        Value { ty: Type::FLOAT32, bits: value.to_bits() as u64 }
+        Value::new(Type::FLOAT32, value.to_bits() as u64)
     }
 
     /// A code point, or `0x8000_0000 | byte` for a byte that is no UTF-8.
     pub const fn char(code: u32) -> Value {
-        Value { ty: Type::CHAR, bits: code as u64 }
+        Value::new(Type::CHAR, code as u64)
     }
 
     pub fn symbol(symbol: Symbol) -> Value {
-        Value { ty: Type::SYMBOL, bits: symbol.index() as u64 }
+        Value::new(Type::SYMBOL, symbol.index() as u64)
     }
 
     pub fn module(module: ModuleId) -> Value {
         // Zero marks a field or an element that has not been assigned.
-        Value { ty: Type::MODULE, bits: u64::from(module.as_u32() + 1) }
+        Value::new(Type::MODULE, u64::from(module.as_u32() + 1))
     }
 
     /// The type word.
@@ -160,7 +170,7 @@ impl Runtime {
     pub fn integer(&self, ty: Type, value: i128) -> Value {
         match IntegerFormat::of(ty).expect("the type is a built-in integer").bits {
             128 => self.plain_data(ty, &value.to_le_bytes()).expect("a 128-bit integer is plain data"),
-            bits => Value { ty, bits: value as u64 & (u64::MAX >> (64 - bits)) },
+            bits => Value::new(ty, value as u64 & (u64::MAX >> (64 - bits))),
         }
     }
 
@@ -194,7 +204,7 @@ impl Runtime {
     }
 
     fn unfinished_type(&self, ty: Type) -> Value {
-        Value { ty: self.types.kind_of(ty), bits: u64::from(ty.index()) }
+        Value::new(self.types.kind_of(ty), u64::from(ty.index()))
     }
 
     /// The type, type variable or `Vararg` that a value is.

@@ -2,16 +2,20 @@
 //!
 //! These collect outside `Runtime::enter`, where no native stack is scanned. So only precise roots count,
 //! and a test can be sure that something dies.
+#![allow(unsafe_code)]
 
-use std::rc::{Rc, Weak};
+use std::any::Any;
+use std::sync::{Arc, Weak};
 
+use fourtrack_runtime::heap::HostRoots;
 use fourtrack_runtime::library::{Entry, Library};
 use fourtrack_runtime::types::{Category, Field, Role};
-use fourtrack_runtime::{Executor, Outcome, Primitive, RootSet, Runtime, Storage, Type, Value};
+use fourtrack_runtime::{ChargedVec, Executor, Outcome, Primitive, RootSet, Runtime, Storage, Type, Value};
 
 struct NoScripts;
 
-impl Executor for NoScripts {
+// SAFETY: it runs nothing.
+unsafe impl Executor for NoScripts {
     fn call(&self, _: &[Value]) -> Outcome<Value> {
         unreachable!("these tests run no script")
     }
@@ -28,7 +32,7 @@ impl Executor for NoScripts {
 fn runtime() -> Runtime {
     static EMPTY: Library =
         Library { files: &[], modules: &["Base"], entries: &[], text: "", trees: &[], primitives: &[] };
-    Runtime::new(&EMPTY, Weak::<NoScripts>::new())
+    Runtime::new(&EMPTY, std::rc::Weak::<NoScripts>::new())
 }
 
 fn declare(rt: &Runtime, category: Category, types: &[Type]) -> Type {
@@ -40,20 +44,23 @@ fn declare(rt: &Runtime, category: Category, types: &[Type]) -> Type {
 
 /// An object, and a way to tell whether it has been freed.
 fn watched(rt: &Runtime) -> (Value, Weak<()>) {
-    let content = Rc::new(());
-    let watch = Rc::downgrade(&content);
+    let content = Arc::new(());
+    let watch = Arc::downgrade(&content);
     (rt.new_handle(content), watch)
 }
 
+fn collect(rt: &Runtime) {
+    // SAFETY: each test roots the values that it uses afterwards.
+    unsafe { rt.collect_garbage() };
+}
+
 fn survives(rt: &Runtime, watch: &Weak<()>) -> bool {
-    rt.collect_garbage();
+    collect(rt);
     watch.strong_count() > 0
 }
 
 fn rooted(rt: &Runtime, value: Value) -> RootSet {
-    let roots = RootSet::default();
-    roots.add(rt, value);
-    roots
+    RootSet::of(rt, &[value])
 }
 
 #[test]
@@ -96,7 +103,8 @@ fn an_object_lives_as_long_as_its_root() {
 fn a_register_keeps_its_value_until_the_frame_ends() {
     let rt = runtime();
     let (object, watch) = watched(&rt);
-    let frame = rt.registers.push(3).unwrap();
+    // SAFETY: it is the only frame, and no register is read.
+    let frame = unsafe { rt.registers().push(3) }.unwrap();
     frame[1].set(object);
     assert!(survives(&rt, &watch));
     drop(frame);
@@ -187,10 +195,10 @@ fn reused_cells_leave_the_survivors_between_them_intact() {
         let string = rt.string(&text(number));
         kept.extend((number % 7 == 0).then(|| (number, roots.add(&rt, string))));
         if number % 500 == 0 {
-            rt.collect_garbage();
+            collect(&rt);
         }
     }
-    assert!(kept.into_iter().all(|(number, string)| rt.as_str(string) == Some(&text(number))));
+    assert!(kept.into_iter().all(|(number, string)| rt.copy_text(string) == Some(text(number))));
 }
 
 #[test]
@@ -218,4 +226,117 @@ fn a_prepared_access_refuses_what_it_was_not_prepared_for() {
     assert_eq!(writing.write(&rt, integers, 1, Value::float(1.0)), None);
     assert!(rt.element_writing(integers.ty(), Type::STRING).is_none());
     assert!(rt.field_writing(declare(&rt, Category::Struct, &[Type::INT64]), 0, Type::INT64).is_none());
+}
+
+#[test]
+fn nothing_is_collected_while_the_collector_is_paused() {
+    let rt = runtime();
+    let (_, watch) = watched(&rt);
+    assert!(rt.no_gc(|rt| survives(rt, &watch)));
+    assert!(!survives(&rt, &watch));
+}
+
+#[test]
+fn the_content_of_a_handle_outlives_it_while_it_is_in_use() {
+    let rt = runtime();
+    let (object, watch) = watched(&rt);
+    let content = rt.as_handle::<Arc<()>>(object).unwrap();
+    assert!(survives(&rt, &watch));
+    drop(content);
+    assert_eq!(watch.strong_count(), 0);
+}
+
+#[test]
+fn a_stack_that_waits_for_the_compiler_keeps_its_values() {
+    let rt = runtime();
+    let lives = rt.enter(|| {
+        let (object, watch) = watched(&rt);
+        let lives = rt.on_compiler_stack(|| Ok(survives(&rt, &watch)));
+        std::hint::black_box(object);
+        lives
+    });
+    assert!(lives.unwrap().unwrap().unwrap());
+}
+
+#[test]
+fn registers_in_earlier_chunks_keep_their_values() {
+    let rt = runtime();
+    rt.enter(|| ()).unwrap();
+    let mut frames = Vec::new();
+    let mut watches = Vec::new();
+    for size in [300, 300, 5000, 1, 100_000] {
+        let (object, watch) = watched(&rt);
+        // SAFETY: the frames are popped below, and no register is read.
+        let frame = unsafe { rt.registers().push(size) }.unwrap();
+        frame[size - 1].set(object);
+        frames.push(frame);
+        watches.push(watch);
+    }
+    while let Some(watch) = watches.pop() {
+        assert!(survives(&rt, &watch));
+        frames.pop();
+        assert!(!survives(&rt, &watch));
+    }
+}
+
+#[test]
+fn a_long_chain_of_attachments_lives_and_dies_with_its_head() {
+    let rt = runtime();
+    let (last, watch) = watched(&rt);
+    let head = (0..100_000).fold(last, |next, _| {
+        let link = rt.string("");
+        rt.attach(link, Value::NOTHING, next);
+        link
+    });
+    let roots = rooted(&rt, head);
+    assert!(survives(&rt, &watch));
+    drop(roots);
+    assert!(!survives(&rt, &watch));
+}
+
+#[test]
+fn an_attachment_dies_with_its_key() {
+    let rt = runtime();
+    let [owner, key] = ["owner", "key"].map(|text| rt.string(text));
+    let (attached, watch) = watched(&rt);
+    rt.attach(owner, key, attached);
+    let _owner = rooted(&rt, owner);
+    let roots = rooted(&rt, key);
+    assert!(survives(&rt, &watch));
+    drop(roots);
+    assert!(!survives(&rt, &watch));
+}
+
+#[test]
+fn a_panic_in_a_collection_stops_the_script_and_frees_nothing() {
+    struct Faulty;
+    impl HostRoots for Faulty {
+        fn mark_roots(&self, _: &mut dyn Iterator<Item = &dyn Any>, _: &mut dyn FnMut(Value)) {
+            panic!("a fault in the host's roots");
+        }
+        fn mark_content(&self, _: &dyn Any, _: &mut dyn FnMut(Value)) {}
+        fn sweep(&self) {}
+    }
+    let rt = runtime();
+    rt.heap.set_host_roots(std::rc::Rc::new(Faulty));
+    let kept = rt.string("kept");
+    let _roots = rooted(&rt, rt.tuple(&[kept, kept]));
+    collect(&rt);
+    assert!(rt.meter().is_stopped());
+    for _ in 0..10_000 {
+        rt.string("over");
+    }
+    assert_eq!(rt.copy_text(kept).unwrap(), "kept");
+}
+
+#[test]
+fn working_memory_counts_until_it_is_dropped() {
+    let rt = runtime();
+    rt.ledger.set_limit(1 << 20);
+    let mut first = ChargedVec::<u8>::new(rt.limits());
+    first.reserve(1 << 20).unwrap();
+    let _second = rt.limits().reserve(1 << 19).unwrap();
+    assert!(rt.limits().reserve(1 << 20).is_err());
+    drop(first);
+    assert!(rt.limits().reserve(1 << 20).is_ok());
 }

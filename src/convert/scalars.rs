@@ -1,6 +1,6 @@
 //! Numbers, characters, strings, `()` and `Option`.
 
-use fourtrack_runtime::{Outcome, Type, Value as Raw};
+use fourtrack_runtime::{Outcome, Text, Type, Value as Raw};
 
 use super::{FromValue, IntoValue, Typed};
 use crate::realm::Bridge;
@@ -150,7 +150,9 @@ impl FromValue for String {
         let is_other_string = raw.ty() != Type::STRING && bridge.vm.isa(raw, Type::ABSTRACT_STRING);
         let raw = if is_other_string { bridge.call_base("String", &[raw])? } else { raw };
         let expected = if raw.ty() == Type::STRING { "a string of valid UTF-8" } else { "a string" };
-        bridge.vm.as_str(raw).map(str::to_owned).ok_or_else(|| bridge.mismatch(expected, raw))
+        let text =
+            bridge.vm.no_gc(|rt| Ok(rt.as_text(raw).map(Text::read_str).transpose()?.flatten().map(str::to_owned)))?;
+        text.ok_or_else(|| bridge.mismatch(expected, raw))
     }
 }
 

@@ -1,7 +1,7 @@
 //! The parameters that a host function can have, and how each gets its argument.
 
 use std::borrow::Cow;
-use std::cell::{Ref, RefMut};
+use std::cell::RefMut;
 use std::ops::{Deref, DerefMut};
 use std::rc::Rc;
 use std::slice;
@@ -11,7 +11,7 @@ use fourtrack_runtime::{Outcome, Type, Value as Raw};
 use super::HostType;
 use crate::convert::Typed;
 use crate::engine::sealed::Sealed;
-use crate::loans::Slot;
+use crate::loans::{Exclusive, Shared, Slot};
 use crate::realm::{Bridge, Realm};
 use crate::{Access, Arguments, FromValue, IntoValue, Result, Script, Value};
 
@@ -235,9 +235,12 @@ parameter! {
     [] Special, &str, Cow<'a, str>, &'h str;
     |bridge, args, held| Declared::of::<String>(bridge, false);
     {
-        // The caller keeps the argument alive, and strings neither move nor change.
         let arg = next(args);
-        bridge.vm.as_str(arg).map_or_else(|| String::from_raw(bridge, arg).map(Cow::Owned), |text| Ok(text.into()))
+        // SAFETY: a host function's arguments are kept alive until it returns, and this is held only for as long.
+        #[allow(unsafe_code)]
+        let bytes = unsafe { bridge.vm.bytes_of_live_string(arg) };
+        let text = bytes.and_then(|bytes| std::str::from_utf8(bytes).ok());
+        text.map_or_else(|| String::from_raw(bridge, arg).map(Cow::Owned), |text| Ok(text.into()))
     };
     Ok(held)
 }
@@ -250,14 +253,14 @@ parameter! {
 }
 
 parameter! {
-    [T: HostType] ByReference, &T, Ref<'a, T>, &'h T;
+    [T: HostType] ByReference, &T, Shared<T>, &'h T;
     |bridge, args, held| Declared::of::<T>(bridge, false);
     bridge.borrow(next(args));
     Ok(held)
 }
 
 parameter! {
-    [T: HostType] ByReference, &mut T, RefMut<'a, T>, &'h mut T;
+    [T: HostType] ByReference, &mut T, Exclusive<T>, &'h mut T;
     |bridge, args, held| Declared::of::<T>(bridge, false);
     bridge.borrow_mut(next(args));
     Ok(held)

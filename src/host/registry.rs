@@ -193,7 +193,7 @@ impl Bridge<'_> {
             let body = Box::new(move |_: &Runtime, args: &[Raw]| {
                 let realm = realm.upgrade().expect("only a living engine runs scripts");
                 let bridge = realm.bridge();
-                bridge.contain_panic(|| match &hidden[..] {
+                bridge.vm.contain_panic(|| match &hidden[..] {
                     [] => function.invoke(bridge, args),
                     hidden => function.invoke(bridge, &without(hidden, args)),
                 })

@@ -1,17 +1,17 @@
 //! Rust types as script types. An instance is a struct around a handle, which owns or borrows the Rust value.
 
 use std::any::{Any, TypeId};
-use std::cell::{Ref, RefMut};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 
+use fourtrack_compiler::Vm;
 use fourtrack_runtime::types::{Category, Field, Role};
 use fourtrack_runtime::{BindingId, Meaning, ModuleId, Outcome, Thrown, Type, Value as Raw};
 
 use super::registry::{Placement, Shape};
 use super::{HostFn, Registration};
 use crate::convert::Typed;
-use crate::loans::{Refusal, Slot};
+use crate::loans::{Exclusive, Refusal, Shared, Slot};
 use crate::realm::Bridge;
 use crate::value::Holds;
 use crate::{IntoValue, Value};
@@ -84,7 +84,7 @@ impl<'call> Bridge<'call> {
     /// The script's type for `T`, which is registered when it is first needed.
     pub fn host_type<T: HostType>(self) -> Outcome<Type> {
         let known = self.realm.registry.types.borrow().get(&TypeId::of::<T>()).copied();
-        known.map_or_else(|| self.vm.stack.uninterrupted(|| self.register_type::<T>()), Ok)
+        known.map_or_else(|| self.vm.uninterrupted(|| self.register_type::<T>()), Ok)
     }
 
     /// An object that the collector will drop.
@@ -93,20 +93,19 @@ impl<'call> Bridge<'call> {
     }
 
     /// The Rust value in an object.
-    pub fn borrow<T: HostType>(self, raw: Raw) -> Outcome<Ref<'call, T>> {
-        self.slot(raw)?.borrow().map_err(|refusal| self.refuse(T::NAME, refusal))
+    pub fn borrow<T: HostType>(self, raw: Raw) -> Outcome<Shared<T>> {
+        self.slot(raw)?.into_shared().map_err(|refusal| self.refuse(T::NAME, refusal))
     }
 
-    pub(super) fn borrow_mut<T: HostType>(self, raw: Raw) -> Outcome<RefMut<'call, T>> {
-        self.slot(raw)?.borrow_mut().map_err(|refusal| self.refuse(T::NAME, refusal))
+    pub(super) fn borrow_mut<T: HostType>(self, raw: Raw) -> Outcome<Exclusive<T>> {
+        self.slot(raw)?.into_exclusive().map_err(|refusal| self.refuse(T::NAME, refusal))
     }
 
-    /// It stays valid while `raw` is alive, since an instance can't change its handle.
     #[inline]
-    fn slot<T: HostType>(self, raw: Raw) -> Outcome<&'call Slot<T>> {
+    fn slot<T: HostType>(self, raw: Raw) -> Outcome<Rc<Slot<T>>> {
         let handle = self.vm.field(raw, 0).filter(|_| self.vm.layout(raw.ty()).fits_payload());
-        let slot = handle.and_then(|handle| self.vm.as_handle::<Object>(handle)?.0.as_deref());
-        slot.and_then(|slot| (slot as &dyn Any).downcast_ref())
+        let slot = handle.and_then(|handle| self.vm.as_handle::<Object>(handle)?.0.clone());
+        slot.and_then(|slot| (slot as Rc<dyn Any>).downcast().ok())
             .ok_or_else(|| self.mismatch(&format!("a {}", T::NAME), raw))
     }
 
@@ -121,7 +120,7 @@ impl<'call> Bridge<'call> {
 
     fn instance<T: HostType>(self, slot: Rc<Slot<T>>) -> Outcome<Raw> {
         let ty = self.host_type::<T>()?;
-        let handle = self.vm.new_sized_handle(size_of::<Slot<T>>(), Object(Some(slot)));
+        let handle = self.vm.new_handle_of::<Vm>(size_of::<Slot<T>>(), Object(Some(slot)));
         Ok(self.vm.new_struct(ty, &[handle]).expect("the type's one field is a handle"))
     }
 

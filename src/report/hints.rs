@@ -39,7 +39,7 @@ pub(super) fn for_exception(rt: &Runtime, exception: Raw, place: Span) -> Outcom
 
 /// Why a name of Julia's is missing, if that is on purpose.
 pub(super) fn absence(rt: &Runtime, name: Symbol) -> Outcome<Option<String>> {
-    Ok(rt.as_str(rt.call(&[rt.base("absence")?, Raw::symbol(name)])?).map(str::to_owned))
+    Ok(rt.copy_text(rt.call(&[rt.base("absence")?, Raw::symbol(name)])?))
 }
 
 /// `others` are names near the place that the module doesn't know.

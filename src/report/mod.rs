@@ -119,7 +119,12 @@ fn describe_halt(bridge: Bridge, halt: &Halt) -> (ErrorKind, String) {
             (ErrorKind::Timeout, format!("Timeout: the script ran longer than its time limit of {timeout:?}"))
         }
         Halt::OutOfMemory => {
-            let limit = vm.ledger.limit().unwrap_or_default();
+            let Some(limit) = vm.ledger.limit() else {
+                return (
+                    ErrorKind::OutOfMemory,
+                    "OutOfMemory: the system has no more memory for the script".to_owned(),
+                );
+            };
             let limit = if limit >= 1 << 20 { format!("{} MiB", limit >> 20) } else { format!("{limit} bytes") };
             (ErrorKind::OutOfMemory, format!("OutOfMemory: the script needs more than its memory limit of {limit}"))
         }
@@ -129,12 +134,11 @@ fn describe_halt(bridge: Bridge, halt: &Halt) -> (ErrorKind, String) {
 /// The message is the script's own `showerror`, which runs under the limits of the call that failed.
 fn describe_exception(bridge: Bridge, exception: Raw, place: Span) -> Diagnostic {
     let vm = bridge.vm;
-    let attempt = |run: &dyn Fn() -> Outcome<Vec<String>>| {
-        bridge.contain_panic(run).map_err(|thrown| vm.take_exception(thrown)).ok()
-    };
+    let attempt =
+        |run: &dyn Fn() -> Outcome<Vec<String>>| vm.contain_panic(run).map_err(|thrown| vm.take_exception(thrown)).ok();
     let shown = attempt(&|| {
         let text = bridge.call_base("sprint", &[vm.base("showerror")?, exception])?;
-        Ok(vm.as_bytes(text).map(|text| String::from_utf8_lossy(text).into_owned()).into_iter().collect())
+        Ok(vm.copy_text(text).into_iter().collect())
     });
     let mut message = shown.and_then(|mut shown| shown.pop()).unwrap_or_else(|| vm.brief_text(exception));
     if message.len() > LONGEST_MESSAGE {
@@ -158,7 +162,7 @@ fn library_name(rt: &Runtime, exception: Raw) -> Option<&str> {
 fn host_error_in(bridge: Bridge, origin: &Origin) -> Option<HostError> {
     let Origin::Exception(value, ..) = origin else { return None };
     let exception = bridge.open(value).ok().filter(|&value| library_name(bridge.vm, value) == Some("HostError"))?;
-    bridge.vm.as_handle(bridge.vm.field(exception, 1)?).cloned()
+    bridge.vm.as_handle(bridge.vm.field(exception, 1)?).as_deref().cloned()
 }
 
 fn frame(rt: &Runtime, function: &str, span: Span, repeats: usize) -> Frame {

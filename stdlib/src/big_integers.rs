@@ -2,7 +2,7 @@
 //! The string has the 64-bit words of the magnitude, lowest first, and one more byte if the number is negative.
 
 use fourtrack_runtime::primitives::int;
-use fourtrack_runtime::{IntegerFormat, Outcome, Param, Runtime, Type, Value, primitives};
+use fourtrack_runtime::{IntegerFormat, NoGc, Outcome, Param, Type, Value, primitives};
 use num_bigint::{BigInt, BigUint, Sign};
 use num_traits::{FromPrimitive, Signed, ToPrimitive, Zero};
 
@@ -29,45 +29,45 @@ primitives! {
         => |rt, a| store(rt, a[0].as_float().and_then(BigInt::from_f64).unwrap_or_default());
     /// `(digits, base)`: from a string with the value of one digit in each byte, highest first.
     BIG_FROM_DIGITS "big_from_digits" [BIG, INT] -> Is(Type::STRING), Checked => |rt, a| {
-        let (digits, base) = (rt.bytes_argument(a[0]), base(rt, a[1])?);
+        let (digits, base) = (rt.text_argument(a[0]).read()?, base(rt, a[1])?);
         check_size(rt, digits.len() as u64 * u64::from(base.ilog2()))?;
         let number = in_steps(rt, |steps| steps.number(digits, base))?.map(BigInt::from);
         store(rt, number.ok_or_else(|| rt.argument_error("a digit is too large for the base"))?)
     };
     BIG_TO_FLOAT "big_to_float" [BIG] -> Is(Type::FLOAT64), Pure
-        => |rt, a| Ok(Value::float(load(rt, a[0]).to_f64().unwrap_or(f64::NAN)));
+        => |rt, a| Ok(Value::float(load(rt, a[0])?.to_f64().unwrap_or(f64::NAN)));
     /// `(number, i)`: the `i`th word of the magnitude, or zero.
     BIG_WORD "big_word" [BIG, INT] -> Is(Type::UINT64), Pure => |rt, a| {
-        let word = rt.bytes_argument(a[0]).as_chunks().0.get((int(a[1]) as usize).wrapping_sub(1));
+        let word = rt.text_argument(a[0]).peek().as_chunks().0.get((int(a[1]) as usize).wrapping_sub(1));
         Ok(Value::uint(word.copied().map_or(0, u64::from_le_bytes)))
     };
     /// `(number, base)`: the digits of its magnitude.
     BIG_TEXT "big_text" [BIG, INT] -> Is(Type::STRING), Checked => |rt, a| {
         let base = base(rt, a[1])?;
-        let digits = in_steps(rt, |steps| steps.digits(load(rt, a[0]).magnitude(), base))?;
-        Ok(rt.string_from_bytes(&digits.into_iter().map(|digit| digit_character(digit, base)).collect::<Vec<_>>()))
+        let digits = in_steps(rt, |steps| steps.digits(load(rt, a[0])?.magnitude(), base))?;
+        rt.string_from_bytes(&digits.into_iter().map(|digit| digit_character(digit, base)).collect::<Vec<_>>())
     };
-    BIG_COMPARE "big_compare" [BIG, BIG] -> Is(Type::INT64), Pure => |rt, a| Ok(Value::int(load(rt, a[0]).cmp(&load(rt, a[1])) as i64));
-    BIG_ADD "big_add" [BIG, BIG] -> Is(Type::STRING), Checked => |rt, a| store(rt, load(rt, a[0]) + load(rt, a[1]));
-    BIG_SUB "big_sub" [BIG, BIG] -> Is(Type::STRING), Checked => |rt, a| store(rt, load(rt, a[0]) - load(rt, a[1]));
+    BIG_COMPARE "big_compare" [BIG, BIG] -> Is(Type::INT64), Pure => |rt, a| Ok(Value::int(load(rt, a[0])?.cmp(&load(rt, a[1])?) as i64));
+    BIG_ADD "big_add" [BIG, BIG] -> Is(Type::STRING), Checked => |rt, a| store(rt, load(rt, a[0])? + load(rt, a[1])?);
+    BIG_SUB "big_sub" [BIG, BIG] -> Is(Type::STRING), Checked => |rt, a| store(rt, load(rt, a[0])? - load(rt, a[1])?);
     BIG_MUL "big_mul" [BIG, BIG] -> Is(Type::STRING), Checked => |rt, a| {
-        let (x, y) = (load(rt, a[0]), load(rt, a[1]));
+        let (x, y) = (load(rt, a[0])?, load(rt, a[1])?);
         store_signed(rt, x.sign() * y.sign(), |steps| steps.product(x.magnitude(), y.magnitude()))
     };
     BIG_DIV "big_div" [BIG, BIG] -> Is(Type::STRING), Checked => |rt, a| {
-        let (x, y) = (load(rt, a[0]), divisor(rt, a[1])?);
+        let (x, y) = (load(rt, a[0])?, divisor(rt, a[1])?);
         store_signed(rt, x.sign() * y.sign(), |steps| steps.quotient(x.magnitude(), y.magnitude()))
     };
     BIG_REM "big_rem" [BIG, BIG] -> Is(Type::STRING), Checked => |rt, a| {
-        let (x, y) = (load(rt, a[0]), divisor(rt, a[1])?);
+        let (x, y) = (load(rt, a[0])?, divisor(rt, a[1])?);
         store_signed(rt, x.sign(), |steps| steps.remainder(x.magnitude(), y.magnitude()))
     };
-    BIG_AND "big_and" [BIG, BIG] -> Is(Type::STRING), Checked => |rt, a| store(rt, load(rt, a[0]) & load(rt, a[1]));
-    BIG_OR "big_or" [BIG, BIG] -> Is(Type::STRING), Checked => |rt, a| store(rt, load(rt, a[0]) | load(rt, a[1]));
-    BIG_XOR "big_xor" [BIG, BIG] -> Is(Type::STRING), Checked => |rt, a| store(rt, load(rt, a[0]) ^ load(rt, a[1]));
+    BIG_AND "big_and" [BIG, BIG] -> Is(Type::STRING), Checked => |rt, a| store(rt, load(rt, a[0])? & load(rt, a[1])?);
+    BIG_OR "big_or" [BIG, BIG] -> Is(Type::STRING), Checked => |rt, a| store(rt, load(rt, a[0])? | load(rt, a[1])?);
+    BIG_XOR "big_xor" [BIG, BIG] -> Is(Type::STRING), Checked => |rt, a| store(rt, load(rt, a[0])? ^ load(rt, a[1])?);
     /// Left, or right for a negative count.
     BIG_SHIFT "big_shift" [BIG, INT] -> Is(Type::STRING), Any => |rt, a| {
-        let (number, count) = (load(rt, a[0]), int(a[1]).unsigned_abs());
+        let (number, count) = (load(rt, a[0])?, int(a[1]).unsigned_abs());
         if int(a[1]) < 0 || number.is_zero() {
             return store(rt, number >> count.min(MOST_BITS));
         }
@@ -76,22 +76,23 @@ primitives! {
     };
     /// The exponent is read as unsigned.
     BIG_POW "big_pow" [BIG, INT] -> Is(Type::STRING), Any => |rt, a| {
-        let (number, exponent) = (load(rt, a[0]), int(a[1]) as u64);
+        let (number, exponent) = (load(rt, a[0])?, int(a[1]) as u64);
         check_size(rt, number.bits().saturating_sub(1).saturating_mul(exponent))?;
         let sign = if exponent % 2 == 1 { number.sign() } else { Sign::Plus };
         store_signed(rt, sign, |steps| steps.power(number.magnitude(), exponent))
     };
     /// The whole part of the root of the magnitude.
-    BIG_SQRT "big_sqrt" [BIG] -> Is(Type::STRING), Checked => |rt, a| store_signed(rt, Sign::Plus, |steps| steps.root(load(rt, a[0]).magnitude()));
+    BIG_SQRT "big_sqrt" [BIG] -> Is(Type::STRING), Checked => |rt, a| store_signed(rt, Sign::Plus, |steps| steps.root(load(rt, a[0])?.magnitude()));
 }
 
-fn load(rt: &Runtime, value: Value) -> BigInt {
-    let (halves, mark) = rt.bytes_argument(value).as_chunks();
+fn load(rt: &NoGc, value: Value) -> Outcome<BigInt> {
+    check_size(rt, 8 * (rt.text_argument(value).len() as u64).saturating_sub(1))?;
+    let (halves, mark) = rt.text_argument(value).read()?.as_chunks();
     let sign = if mark.is_empty() { Sign::Plus } else { Sign::Minus };
-    BigInt::new(sign, halves.iter().copied().map(u32::from_le_bytes).collect())
+    Ok(BigInt::new(sign, halves.iter().copied().map(u32::from_le_bytes).collect()))
 }
 
-fn store(rt: &Runtime, number: BigInt) -> Outcome<Value> {
+fn store(rt: &NoGc, number: BigInt) -> Outcome<Value> {
     check_size(rt, number.bits())?;
     let words = number.iter_u64_digits();
     rt.build_string(8 * words.len() + usize::from(number.is_negative()), |room| {
@@ -99,19 +100,19 @@ fn store(rt: &Runtime, number: BigInt) -> Outcome<Value> {
     })
 }
 
-fn in_steps<T>(rt: &Runtime, run: impl FnOnce(&Stepper) -> Outcome<T>) -> Outcome<T> {
+fn in_steps<T>(rt: &NoGc, run: impl FnOnce(&Stepper) -> Outcome<T>) -> Outcome<T> {
     run(&Stepper { step: STEP, pay: &|work| rt.burn_fuel(work / WORK_PER_FUEL) })
 }
 
-fn store_signed(rt: &Runtime, sign: Sign, magnitude: impl FnOnce(&Stepper) -> Outcome<BigUint>) -> Outcome<Value> {
+fn store_signed(rt: &NoGc, sign: Sign, magnitude: impl FnOnce(&Stepper) -> Outcome<BigUint>) -> Outcome<Value> {
     store(rt, BigInt::from_biguint(sign, in_steps(rt, magnitude)?))
 }
 
-fn check_size(rt: &Runtime, bits: u64) -> Outcome<()> {
+fn check_size(rt: &NoGc, bits: u64) -> Outcome<()> {
     let refusal = || rt.throw_message("OverflowError", format!("a BigInt may have at most {MOST_BITS} bits"));
     if bits <= MOST_BITS { Ok(()) } else { Err(refusal()) }
 }
 
-fn divisor(rt: &Runtime, value: Value) -> Outcome<BigInt> {
-    Some(load(rt, value)).filter(|number| !number.is_zero()).ok_or_else(|| rt.throw_new("DivideError", &[]))
+fn divisor(rt: &NoGc, value: Value) -> Outcome<BigInt> {
+    Some(load(rt, value)?).filter(|number| !number.is_zero()).ok_or_else(|| rt.throw_new("DivideError", &[]))
 }

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use fourtrack_runtime::{Halt, Outcome, Runtime, Thrown};
+use fourtrack_runtime::{Halt, NoGc, Outcome, Runtime, Thrown};
 
 use crate::files::{self, OpenFile, OpenFiles};
 
@@ -182,7 +182,7 @@ impl Host {
         self.targets.borrow_mut()[stream as usize] = target;
     }
 
-    pub(crate) fn write(&self, rt: &Runtime, stream: Stream, bytes: &[u8]) -> Outcome<()> {
+    pub(crate) fn write(&self, rt: &NoGc, stream: Stream, bytes: &[u8]) -> Outcome<()> {
         match &self.targets.borrow()[stream as usize] {
             Target::Host(Stream::Output) => self.write_stdout(bytes).map_err(|error| stdout_error(rt, error)),
             Target::Host(Stream::Error) => {
@@ -203,7 +203,7 @@ impl Host {
     }
 
     /// Passes on all that a script has written, and throws if one of its standard streams fails.
-    pub(crate) fn flush(&self, rt: &Runtime) -> Outcome<()> {
+    pub(crate) fn flush(&self, rt: &NoGc) -> Outcome<()> {
         let flushed = self.flush_stdout();
         self.files.try_flush();
         flushed.map_err(|error| stdout_error(rt, error))?;

@@ -2,20 +2,17 @@
 //!
 //! Each comes from whichever of `libm` and the standard library agrees with Julia more often in the last bit.
 
-use fourtrack_runtime::{Param, Type, Value, primitives};
+use fourtrack_runtime::primitives::PrimitiveBody;
+use fourtrack_runtime::{Param, Type, primitives};
 
 const FLOAT: Param = Param::Is(Type::FLOAT64);
-
-fn float(value: Value) -> f64 {
-    f64::from_bits(value.bits())
-}
 
 macro_rules! float_functions {
     ($($id:ident $name:literal ($($argument:literal),*) => $function:path;)*) => {
         primitives! {
-            pub(crate) static PRIMITIVES;
+            pub(crate) static PRIMITIVES with PrimitiveBody::math;
             $($id $name [$([FLOAT; 3][$argument]),*] -> Is(Type::FLOAT64), Pure, as Math
-                => |_, a| Ok(Value::float($function($(float(a[$argument])),*)));)*
+                => |a| $function($(a[$argument]),*);)*
         }
     };
 }

@@ -3,7 +3,7 @@
 use fourtrack_runtime::library::EntryKind;
 use fourtrack_runtime::primitives::{module, symbol};
 use fourtrack_runtime::types::Role;
-use fourtrack_runtime::{Dispatch, MethodId, ModuleId, Outcome, Resolved, Runtime, Type, Value, primitives};
+use fourtrack_runtime::{Dispatch, MethodId, ModuleId, NoGc, Outcome, Resolved, Type, Value, primitives};
 
 use crate::LIBRARY;
 
@@ -55,7 +55,7 @@ primitives! {
     MODULE_NAMES "module_names" [Is(Type::MODULE)] -> Is(Type::ARRAY), Any => module_names;
 }
 
-fn method_facts(rt: &Runtime, id: MethodId) -> Value {
+fn method_facts(rt: &NoGc, id: MethodId) -> Value {
     let (method, sources) = (rt.method(id), rt.sources.borrow());
     let (file, line) =
         if method.span.is_none() { ("none", 0) } else { (sources.name(method.span.file), sources.line(method.span)) };
@@ -71,14 +71,14 @@ fn method_facts(rt: &Runtime, id: MethodId) -> Value {
     ])
 }
 
-fn module_names(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+fn module_names(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let owner = module(args[0]);
     let indexed = LIBRARY.entries.iter().filter(|entry| entry.module() == owner).map(|entry| LIBRARY.text(entry.name));
     let names = indexed.filter(|name| !name.is_empty()).map(|name| rt.symbol(name)).chain(rt.names_in(owner));
     rt.vector(Type::SYMBOL, &names.map(Value::symbol).collect::<Vec<_>>())
 }
 
-fn declared_types(rt: &Runtime) -> Outcome<Value> {
+fn declared_types(rt: &NoGc) -> Outcome<Value> {
     let may_be_type = |name: &str| name.starts_with(char::is_uppercase);
     for entry in LIBRARY.entries.iter().filter(|entry| entry.kind == EntryKind::Definition) {
         let source = &LIBRARY.files[usize::from(entry.file)].1[entry.source.start as usize..];

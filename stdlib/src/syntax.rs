@@ -2,7 +2,7 @@
 
 use fourtrack_lang as lang;
 use fourtrack_runtime::primitives::symbol;
-use fourtrack_runtime::{Outcome, Runtime, Type, Value, primitives};
+use fourtrack_runtime::{NoGc, Outcome, Type, Value, primitives};
 
 primitives! {
     pub(crate) static PRIMITIVES;
@@ -20,6 +20,6 @@ primitives! {
         => |rt, a| Ok(Value::int(lang::precedence(rt.text(symbol(a[0]))).map_or(0, |tier| tier as i64)));
 }
 
-fn test(rt: &Runtime, args: &[Value], holds: fn(&str) -> bool) -> Outcome<Value> {
+fn test(rt: &NoGc, args: &[Value], holds: fn(&str) -> bool) -> Outcome<Value> {
     Ok(Value::bool(holds(rt.text(symbol(args[0])))))
 }

@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant, SystemTime};
 
 use fourtrack_runtime::primitives::int;
-use fourtrack_runtime::{Halt, Outcome, Runtime, Type, Value, primitives};
+use fourtrack_runtime::{Halt, NoGc, Outcome, Type, Value, primitives};
 
 use crate::Host;
 use crate::host::require;
@@ -38,7 +38,7 @@ primitives! {
     RUNNING_FILE "running_file" [] -> Is(Type::STRING), Reads => |rt, _| Ok(rt.string(&Host::of(rt).running_file.borrow()));
     /// Names the file that is running, which `include` starts from.
     SET_RUNNING_FILE "set_running_file" [Is(Type::STRING)] -> Is(Type::NOTHING), Any => |rt, a| {
-        Host::of(rt).replace_running_file(String::from_utf8_lossy(rt.bytes_argument(a[0])).into_owned());
+        Host::of(rt).replace_running_file(String::from_utf8_lossy(rt.text_argument(a[0]).read()?).into_owned());
         Ok(Value::NOTHING)
     };
     /// The source that the host supplies for a path, or `nothing` if it leaves that to the file system.
@@ -62,27 +62,27 @@ impl Default for Stopwatch {
     }
 }
 
-fn host_source(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+fn host_source(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let Some(includer) = &*Host::of(rt).includer.borrow() else { return Ok(Value::NOTHING) };
-    let path = String::from_utf8_lossy(rt.bytes_argument(args[0]));
+    let path = String::from_utf8_lossy(rt.text_argument(args[0]).read()?);
     let text = catch_unwind(AssertUnwindSafe(|| includer(&path)));
     let text = text.map_err(|_| rt.halt(Halt::Panic(format!("the host panicked when it was asked for {path:?}"))))?;
-    text.map(|text| rt.string(&text))
-        .map_err(|error| rt.throw_message("IOError", format!("cannot include {path:?}: {error}")))
+    let text = text.map_err(|error| rt.throw_message("IOError", format!("cannot include {path:?}: {error}")))?;
+    rt.string_from_bytes(text.as_bytes())
 }
 
-fn arguments(rt: &Runtime, _: &[Value]) -> Outcome<Value> {
+fn arguments(rt: &NoGc, _: &[Value]) -> Outcome<Value> {
     let strings: Vec<Value> = Host::of(rt).arguments.borrow().iter().map(|argument| rt.string(argument)).collect();
     rt.vector(Type::STRING, &strings)
 }
 
-fn environment(rt: &Runtime, _: &[Value]) -> Outcome<Value> {
+fn environment(rt: &NoGc, _: &[Value]) -> Outcome<Value> {
     let variables = Host::of(rt).permissions().environment.then(std::env::vars_os).into_iter().flatten();
     let texts = variables.flat_map(|(name, value)| [name, value]).map(|text| rt.string(&text.to_string_lossy()));
     rt.vector(Type::STRING, &texts.collect::<Vec<_>>())
 }
 
-fn exit(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+fn exit(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let allowed = Host::of(rt).permissions().exit;
     require(rt, allowed, "call `exit`")?;
     Err(rt.halt(Halt::Exit(int(args[0]) as i32)))

@@ -166,7 +166,7 @@ fn an_endless_file_ends_by_the_limits() {
         let script = format!(r#"{reader}("/dev/zero")"#);
         let mut engine = Engine::builder().allow_all_files().memory_limit(16 << 20).build();
         fails(engine.run(script.as_str()), ErrorKind::OutOfMemory, "memory limit");
-        let mut engine = Engine::builder().allow_all_files().fuel(200_000).memory_limit(256 << 20).build();
+        let mut engine = Engine::builder().allow_all_files().fuel(100_000).memory_limit(256 << 20).build();
         fails(engine.run(script), ErrorKind::OutOfFuel, "fuel");
     }
 }

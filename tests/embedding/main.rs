@@ -2,6 +2,7 @@
 
 mod checking;
 mod conversions;
+mod fibers;
 mod files;
 mod host_functions;
 mod host_types;

@@ -260,3 +260,16 @@ fn output_that_cannot_be_written_is_an_error() {
     let mut engine = Engine::builder().stdout(io::Cursor::new([0; 4])).build();
     fails(engine.run(r#"print("too long")"#), ErrorKind::Script, "IOError");
 }
+
+#[test]
+fn a_grant_may_name_one_file() {
+    let root = tempfile::tempdir().unwrap();
+    let [granted, other] = ["granted.txt", "other.txt"].map(|name| root.path().join(name));
+    for path in [&granted, &other] {
+        std::fs::write(path, "text").unwrap();
+    }
+    let mut engine = Engine::builder().allow_folder(&granted).build();
+    assert_eq!(engine.eval::<String>(format!("read({granted:?}, String)")).unwrap(), "text");
+    fails(engine.run(format!("read({other:?})")), ErrorKind::Script, "does not allow");
+    fails(engine.run(format!("readdir({:?})", root.path())), ErrorKind::Script, "does not allow");
+}

@@ -4,15 +4,14 @@ use std::rc::Rc;
 
 use cranelift_entity::EntityRef;
 use fourtrack_runtime::ir::{Operand, Operands, Passing, Reach, Var};
-use fourtrack_runtime::primitives::{IntOp, split_context};
+use fourtrack_runtime::primitives::IntOp;
 use fourtrack_runtime::types::TypeName;
-use fourtrack_runtime::{Body, Intrinsic, MethodId, Outcome, Primitive, Runtime, Type, Value, primitives};
+use fourtrack_runtime::{Body, Intrinsic, MethodId, Outcome, Primitive, Runtime, Type, Value};
 use smallvec::SmallVec;
 
 use super::flow::Test;
 use super::spread::{Spread, spread};
-use super::{Inference, Lattice, Reliance, Version, VersionId, result_of};
-use crate::Vm;
+use super::{Inference, Lattice, Version, VersionId, result_of};
 use crate::calls::Parts;
 use crate::specialize::{Fact, Forwarding, Target};
 
@@ -21,12 +20,6 @@ const MOST_CASES: usize = 4;
 /// Constants aren't followed into a method with more statements.
 const LARGEST_FOR_CONSTANTS: usize = 120;
 const LARGEST_FOR_ABSTRACT_TYPES: usize = 40;
-
-primitives! {
-    pub(crate) static PRIMITIVES;
-    /// `return_type(f, Tuple{types...})`: a type that holds every result of such a call.
-    RETURN_TYPE "return_type" [Any, Is(Type::TYPE)] -> Is(Type::TYPE), Any, as ReturnType, contextual true => return_type;
-}
 
 #[derive(Clone)]
 pub(crate) enum Resolution {
@@ -110,12 +103,12 @@ impl<'a> Inference<'a> {
             return Ok(Lattice::ANY.into());
         }
         let id = vm.specialize(&found, &types, self.world)?;
-        if vm.specialization(id).changes_world || !vm.may_follow(vm.specialization(id)) {
+        if vm.specialization(id).changes_world || !self.may_follow(vm.specialization(id)) {
             return Ok(Lattice::ANY.into());
         }
         self.reliance.assumptions.add(Fact::Covering(types.clone(), found.method));
         self.reliance.assumptions.add(Fact::Specialization(id));
-        let general = vm.infer(id, self.world)?;
+        let general = self.infer(id)?;
         let sharpest = self.sharpest(general, args)?;
         let resolution = (sharpest.is_inferred() && !sharpest.has_dynamic_calls.get())
             .then(|| Resolution::Cases([Case { types, callee: Callee::Version(general.id) }].into()));
@@ -141,8 +134,8 @@ impl<'a> Inference<'a> {
             return Ok((Callee::Primitive(forwarding), verdict));
         }
         match target {
-            Target::Script(id) if !vm.specialization(id).changes_world && vm.may_follow(vm.specialization(id)) => {
-                let version = vm.infer(id, self.world)?;
+            Target::Script(id) if !vm.specialization(id).changes_world && self.may_follow(vm.specialization(id)) => {
+                let version = self.infer(id)?;
                 Ok((Callee::Version(version.id), self.invoke(version, args)?.into()))
             }
             Target::NoMethod | Target::HookLacksKeywords => Ok((Callee::Dynamic, Lattice::BOTTOM.into())),
@@ -177,8 +170,8 @@ impl<'a> Inference<'a> {
             || !version.is_inferred()
             || args.iter().any(Lattice::is_bottom)
             || specialization.ir.vars.len() > LARGEST_FOR_CONSTANTS
-            || vm.is_being_inferred(version.specialization)
-            || !vm.may_follow(specialization)
+            || self.is_being_inferred(version.specialization)
+            || !self.may_follow(specialization)
         {
             return Ok(version);
         }
@@ -187,7 +180,7 @@ impl<'a> Inference<'a> {
 
     /// The version of the same specialization for arguments about which more is known.
     pub(crate) fn version_for(self, general: &Version, args: Box<[Lattice]>) -> Outcome<&'a Version> {
-        let sharper = self.vm.infer_with(general.specialization, args, self.world)?;
+        let sharper = self.infer_with(general.specialization, args)?;
         self.reliance.callees.borrow_mut().push(sharper.id);
         Ok(sharper)
     }
@@ -206,7 +199,9 @@ impl<'a> Inference<'a> {
         }
         let Some(id) = vm.sole_method(callee.ty(), self.world)? else { return Ok(None) };
         let Body::Primitive(primitive) = vm.method(id).body else { return Ok(None) };
-        if primitive.contextual || !vm.types.is_subtype(vm.types.tuple(parts.positional), vm.method(id).signature) {
+        // What plumbing comes to depends on the exact types.
+        let needs_types = primitive.contextual || primitive.intrinsic == Intrinsic::Plumbing;
+        if needs_types || !vm.types.is_subtype(vm.types.tuple(parts.positional), vm.method(id).signature) {
             return Ok(None);
         }
         self.reliance.assumptions.add(Fact::SoleMethod(callee.ty(), id));
@@ -220,7 +215,7 @@ impl<'a> Inference<'a> {
     pub(super) fn is_unobserved(self, callee: Type, reach: Reach, args: &[Lattice]) -> Outcome<bool> {
         let context = args.last().map(Lattice::ty).filter(|&ty| self.vm.types.name_of(ty) == Some(TypeName::CONTEXT));
         let Some(context) = context else { return Ok(true) };
-        self.reliance.assumptions.add(Fact::Undisturbed);
+        self.reliance.assumptions.add(Fact::Undisturbed(self.world));
         Ok(self.vm.types.is_leaf(context) && self.vm.is_unobserved(callee, reach, context, self.world)?)
     }
 
@@ -263,39 +258,6 @@ impl<'a> Inference<'a> {
         };
         Ok(Verdict { result: result_of(rt, primitive, args)?, test, resolution: None })
     }
-
-    /// What the primitive of this name gives, unless that rests on a guess, which a later run would not repeat.
-    fn return_type(self, args: &[Lattice]) -> Outcome<Option<Type>> {
-        let (vm, search) = (self.vm, &self.vm.versions.search);
-        let Some(signature) = args[1].as_type(vm).filter(|_| args.iter().all(|arg| arg.leaf(vm).is_some())) else {
-            return Ok(None);
-        };
-        let Some(items) =
-            Lattice::Type(signature).items(vm).filter(|_| vm.types.name_of(signature) == Some(TypeName::TUPLE))
-        else {
-            return Ok(Some(Type::ANY));
-        };
-        let plain = |arg: &Lattice| Lattice::of(vm, arg.ty());
-        let call: Vec<Lattice> =
-            [plain(&args[0])].into_iter().chain(items).chain(args[2..].iter().map(plain)).collect();
-        let outer_guess = search.earliest_guess.take();
-        let verdict = if call.iter().any(Lattice::is_bottom) {
-            Lattice::BOTTOM.into()
-        } else {
-            self.call(&call, Reach::Quiet, None)?
-        };
-        let is_certain = search.earliest_guess.get().is_none();
-        search.note_guess(outer_guess);
-        let members: Vec<Type> = vm.types.members(verdict.result.ty()).map(|ty| vm.types.widen_singleton(ty)).collect();
-        Ok(is_certain.then(|| vm.types.union(&members)))
-    }
-}
-
-fn return_type(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
-    let (vm, (args, context)) = (Vm::of(rt), split_context(rt, args));
-    let args: Vec<Lattice> = args.iter().chain(&context).map(|arg| Lattice::of(rt, arg.ty())).collect();
-    let inference = Inference { vm: &vm, world: rt.world(), reliance: &Reliance::new(rt.world()) };
-    Ok(rt.type_value(inference.return_type(&args)?.unwrap_or(Type::ANY)))
 }
 
 /// Every list of type words that the arguments can have, if there are few.

@@ -269,6 +269,7 @@ impl Flow<'_> {
 
     fn visit(&mut self, block: Block) -> Outcome<()> {
         let (rt, data) = (&self.inference.vm.rt, &self.ir.blocks[block]);
+        rt.check_limits()?;
         let Some(refinements) = self.analysis.entries[block].clone() else { return Ok(()) };
         if let Some(handler) = &data.handler {
             self.follow(block, handler, refinements.clone());
@@ -334,7 +335,7 @@ impl Flow<'_> {
             Op::LatestWorld => return Ok(Lattice::Const(Value::NOTHING)),
             Op::Primitive(primitive) if settled || !primitive.contextual => inference.primitive(primitive, &args)?,
             Op::Global(binding) if settled => inference.global(binding)?.into(),
-            Op::Invoke(id) => inference.invoke(vm.version(VersionId::from_u32(id)), &args)?.into(),
+            Op::Invoke(id) => inference.invoke(inference.versions.get(VersionId::from_u32(id)), &args)?.into(),
             // Building an exception isn't worth loading and inferring all that prints its message.
             Op::Call { reach, ref passing }
                 if settled

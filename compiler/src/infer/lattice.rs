@@ -6,6 +6,8 @@ use fourtrack_runtime::types::TypeName;
 use fourtrack_runtime::{Runtime, Type, Value};
 use smallvec::SmallVec;
 
+use super::primitives::field as known_field;
+
 /// A union of more members becomes their common supertype.
 pub(crate) const WIDEST_UNION: usize = 4;
 const DEEPEST_FIELDS: usize = 4;
@@ -98,6 +100,25 @@ impl Lattice {
 
     pub fn is_within(&self, rt: &Runtime, ty: Type) -> bool {
         self.ty() == ty || ty == Type::ANY || rt.types.is_subtype(self.ty(), ty)
+    }
+
+    /// Whether every such value has the types that `other` says, in its fields too. Constants count as their types.
+    pub fn guarantees(&self, rt: &Runtime, other: &Lattice) -> bool {
+        let Lattice::Fields(ty, fields) = other else { return self.is_within(rt, other.ty()) };
+        // Code never reads a field that it knows to be a constant.
+        let guarantees_field = |(field, number): (&Lattice, i64)| {
+            field.as_const().is_some()
+                || known_field(rt, self, &Lattice::Const(Value::int(number))).guarantees(rt, field)
+        };
+        self == other || self.is_within(rt, *ty) && fields.iter().zip(1..).all(guarantees_field)
+    }
+
+    /// Whether a value has the types that this says, in its fields too.
+    pub fn admits(&self, rt: &Runtime, value: Value) -> bool {
+        let Lattice::Fields(ty, fields) = self else { return rt.isa(value, self.ty()) };
+        let admits_field =
+            |(known, field): (&Lattice, Option<Value>)| field.is_some_and(|field| known.admits(rt, field));
+        rt.isa(value, *ty) && fields.iter().zip(rt.fields(value)).all(admits_field)
     }
 
     /// The items of a tuple or named tuple whose length is known.

@@ -3,11 +3,15 @@
 //! Only calls whose argument types are known exactly, or are small unions, are followed. This file finds the results
 //! of whole functions. Those that call each other form a group, found as in Tarjan's algorithm, which is run again
 //! until no result grows.
+//!
+//! A search runs on a stack of the compiler's own, and no limit here depends on the stack or the clock. The optimizer's
+//! searches share their results. What a script can see comes from a search of its own: see [`queries`].
 
 mod calls;
 mod flow;
 mod lattice;
 mod primitives;
+mod queries;
 mod spread;
 mod versions;
 
@@ -18,12 +22,14 @@ use fourtrack_runtime::ir::{Ir, promote_slots};
 use fourtrack_runtime::{Outcome, Type, World};
 use rustc_hash::FxHashSet;
 
-pub(crate) use calls::{Callee, Case, PRIMITIVES, Resolution};
+pub(crate) use calls::{Callee, Case, Resolution};
 pub(crate) use flow::Analysis;
 pub(crate) use lattice::Lattice;
 pub(crate) use primitives::{
     Conduct, assigned_field, conduct_of, constructed_type, evaluate, field_position, intrinsic_for, result_of,
 };
+use queries::Asking;
+pub(crate) use queries::{Answers, PRIMITIVES, Query};
 pub(crate) use spread::{Source, Spread};
 use versions::State;
 pub(crate) use versions::{Reliance, Version, VersionId, Versions};
@@ -33,7 +39,6 @@ use crate::{Stage, Vm};
 
 /// Each overlay with a hook adds about four links for each call of the program.
 const DEEPEST_CHAIN: usize = 800;
-const STACK_FOR_ONE_LINK: usize = 512 << 10;
 /// How often one method may be in a chain of calls, and how often with ever larger types.
 const MOST_REPEATS: usize = 36;
 const MOST_GROWING_REPEATS: usize = 4;
@@ -60,6 +65,10 @@ pub(crate) struct Inference<'a> {
     pub vm: &'a Vm,
     pub world: World,
     pub reliance: &'a Reliance,
+    /// Where its results are kept.
+    pub versions: &'a Versions,
+    /// The query that it is for, if any.
+    asking: Option<&'a Asking<'a>>,
 }
 
 /// A specialization's IR without slots.
@@ -75,19 +84,26 @@ impl Vm {
     pub(crate) fn is_inferring(&self) -> bool {
         !self.versions.search.open.borrow().is_empty()
     }
+}
+
+impl<'a> Inference<'a> {
+    pub fn new(vm: &'a Vm, versions: &'a Versions, world: World, reliance: &'a Reliance) -> Inference<'a> {
+        Inference { vm, world, reliance, versions, asking: None }
+    }
 
     /// The version of a specialization for any arguments of its types. Its result is a guess only if inference
     /// is under way. This may run transforms and generators, so it may collect garbage.
-    pub(crate) fn infer(&self, id: SpecializationId, world: World) -> Outcome<&Version> {
-        let params = self.specialization(id).types.iter().map(|&ty| Lattice::of(self, ty)).collect();
-        self.infer_with(id, params, world)
+    pub fn infer(self, id: SpecializationId) -> Outcome<&'a Version> {
+        let params = self.vm.specialization(id).types.iter().map(|&ty| Lattice::of(self.vm, ty)).collect();
+        self.infer_with(id, params)
     }
 
-    fn infer_with(&self, id: SpecializationId, params: Box<[Lattice]>, world: World) -> Outcome<&Version> {
-        let (version, search) = (self.find_version((id, params), world)?, &self.versions.search);
+    fn infer_with(self, id: SpecializationId, params: Box<[Lattice]>) -> Outcome<&'a Version> {
+        let version = self.find_version((id, params))?;
+        let search = &self.versions.search;
         if version.state.get() == State::Waiting {
             let place = search.open.borrow().len();
-            let outcome = self.stats.time(Stage::Infer, || self.settle(version, place, world));
+            let outcome = self.vm.stats.time(Stage::Infer, || self.settle(version, place));
             search.end_if_idle(place);
             outcome.inspect_err(|_| self.close_from(place, State::Waiting))?;
         }
@@ -98,23 +114,29 @@ impl Vm {
     }
 
     /// Analyses a version, and if it is the first of a group, does so until the whole group is settled.
-    fn settle(&self, version: &Version, place: usize, world: World) -> Outcome<()> {
-        self.check_stack()?;
-        let (search, ir) = (&self.versions.search, in_ssa(self.specialization(version.specialization)));
-        let (outer_guess, outer_grew) = (search.earliest_guess.take(), search.guess_grew.take());
+    fn settle(self, version: &'a Version, place: usize) -> Outcome<()> {
+        let vm = self.vm;
+        vm.check_stack()?;
+        let search = &self.versions.search;
+        let ir = in_ssa(vm.specialization(version.specialization));
+        let outer_guess = search.earliest_guess.take();
+        let outer_grew = search.guess_grew.take();
         loop {
             version.state.set(State::Open(place));
-            version.reliance.assumptions.start_over(world);
+            version.reliance.assumptions.start_over(self.world);
             version.reliance.callees.take();
             search.open.borrow_mut().push(version.id);
             search.chain.borrow_mut().push(version.id);
             search.spent.update(|spent| spent + 1);
-            let analysis = Inference { vm: self, world, reliance: &version.reliance }.analyze(&ir, &version.params);
+            let inference = Inference { reliance: &version.reliance, ..self };
+            let analysis = vm.contain_panic(|| inference.analyze(&ir, &version.params));
             search.chain.borrow_mut().pop();
             let analysis = analysis?;
             version.has_dynamic_calls.set(analysis.has_dynamic_calls(&ir));
             let (result, changes) = &mut *version.result.borrow_mut();
-            let grew = result.grow(self, &analysis.result, changes) | search.guess_grew.take();
+            let grew = result.grow(vm, &analysis.result, changes) | search.guess_grew.take();
+            // Once the script is stopped, a question about types may have been given up.
+            vm.check_limits()?;
             match search.earliest_guess.take() {
                 Some(earliest) if earliest < place => {
                     search.earliest_guess.set(Some(earliest));
@@ -130,35 +152,37 @@ impl Vm {
         Ok(())
     }
 
-    fn close_from(&self, place: usize, state: State) {
+    fn close_from(self, place: usize, state: State) {
         let mut open = self.versions.search.open.borrow_mut();
         let start = place.min(open.len());
-        open.drain(start..).for_each(|id| self.version(id).state.set(state));
+        for id in open.drain(start..) {
+            self.versions.get(id).state.set(state);
+        }
     }
 
     /// Runs the optimization of a version under the same limits as inference.
-    pub(crate) fn within_search<T>(&self, version: &Version, optimize: impl FnOnce() -> T) -> T {
+    pub fn within_search<T>(self, version: &Version, optimize: impl FnOnce() -> Outcome<T>) -> Outcome<T> {
         let search = &self.versions.search;
         search.optimizing.borrow_mut().push(version.id);
         search.spent.update(|spent| spent + 1);
-        let result = optimize();
+        let result = self.vm.contain_panic(optimize);
         search.optimizing.borrow_mut().pop();
         search.end_if_idle(search.open.borrow().len());
         result
     }
 
     /// Whether inference should follow a call. Recursion can make new types without end.
-    fn may_follow(&self, callee: &Specialization) -> bool {
+    fn may_follow(self, callee: &Specialization) -> bool {
         let search = &self.versions.search;
         let chain = [&search.optimizing.borrow()[..], &search.chain.borrow()].concat();
-        let size = |types: &[Type]| types.iter().map(|&ty| u64::from(self.types.size(ty))).sum::<u64>();
+        let size = |types: &[Type]| types.iter().map(|&ty| u64::from(self.vm.types.size(ty))).sum::<u64>();
         // A hook, or `map`, that is given another function is no more a repeat than a call of that function would be.
         let is_other_function = |(&a, &b): (&Type, &Type)| {
-            self.types.name_of(a) != self.types.name_of(b)
-                && [a, b].iter().all(|&ty| self.types.is_subtype(ty, Type::FUNCTION))
+            self.vm.types.name_of(a) != self.vm.types.name_of(b)
+                && [a, b].iter().all(|&ty| self.vm.types.is_subtype(ty, Type::FUNCTION))
         };
         let (mut repeats, mut smaller) = (0, FxHashSet::default());
-        for caller in chain.iter().map(|&id| self.specialization(self.version(id).specialization)) {
+        for caller in chain.iter().map(|&id| self.vm.specialization(self.versions.get(id).specialization)) {
             if caller.id == callee.id {
                 return true;
             }
@@ -174,11 +198,10 @@ impl Vm {
             && smaller.len() < MOST_GROWING_REPEATS
             && chain.len() < DEEPEST_CHAIN
             && search.spent.get() < BUDGET
-            && self.stack.room() >= STACK_FOR_ONE_LINK
     }
 
-    fn is_being_inferred(&self, id: SpecializationId) -> bool {
-        self.versions.search.chain.borrow().iter().any(|&open| self.version(open).specialization == id)
+    fn is_being_inferred(self, id: SpecializationId) -> bool {
+        self.versions.search.chain.borrow().iter().any(|&open| self.versions.get(open).specialization == id)
     }
 }
 

@@ -37,7 +37,7 @@ pub(crate) fn evaluate(rt: &Runtime, primitive: &Primitive, args: &[Lattice]) ->
     let Some(values) = values.filter(|_| matches!(primitive.effects, Effects::Pure | Effects::Checked)) else {
         return Ok(None);
     };
-    match (primitive.body)(rt, &values) {
+    match primitive.call(rt, &values) {
         Ok(value) => Ok(Some(value).filter(|value| !rt.layout(value.ty()).is_mutable())),
         // The exception may be one of the moment, such as a full stack, so it proves nothing.
         Err(thrown) => rt.discard_exception(thrown).map(|()| None),
@@ -51,7 +51,7 @@ pub(crate) fn intrinsic_for(rt: &Runtime, primitive: &Primitive, args: &[Lattice
 }
 
 fn foldable(rt: &Runtime, arg: &Lattice) -> Option<Value> {
-    let is_short = |value: Value| rt.as_bytes(value).is_none_or(|bytes| bytes.len() <= LONGEST_FOLDED_STRING);
+    let is_short = |value: Value| rt.string_size(value).is_none_or(|size| size <= LONGEST_FOLDED_STRING);
     arg.as_const().filter(|&value| !rt.layout(value.ty()).is_mutable() && is_short(value))
 }
 
@@ -137,7 +137,9 @@ fn as_tuple_item(rt: &Runtime, ty: Type) -> Type {
 }
 
 fn tuple_type(rt: &Runtime, items: &[Lattice]) -> Type {
-    rt.types.tuple(&items.iter().map(|item| as_tuple_item(rt, item.ty())).collect::<SmallVec<[Type; 8]>>())
+    let ty = rt.types.tuple(&items.iter().map(|item| as_tuple_item(rt, item.ty())).collect::<SmallVec<[Type; 8]>>());
+    // The primitive refuses such a type, so compiled code must not make it in line.
+    if rt.types.is_too_deep(ty) { Type::TUPLE } else { ty }
 }
 
 fn tuple(rt: &Runtime, items: &[Lattice]) -> Lattice {
@@ -146,10 +148,11 @@ fn tuple(rt: &Runtime, items: &[Lattice]) -> Lattice {
 
 pub(super) fn named_tuple(rt: &Runtime, names: &[Symbol], items: &[Lattice]) -> Option<Lattice> {
     let types = Some(tuple_type(rt, items)).filter(|&ty| rt.types.is_leaf(ty))?;
-    Some(Lattice::aggregate(rt, rt.types.named_tuple(names, types), items))
+    let ty = Some(rt.types.named_tuple(names, types)).filter(|&ty| !rt.types.is_too_deep(ty))?;
+    Some(Lattice::aggregate(rt, ty, items))
 }
 
-fn field(rt: &Runtime, target: &Lattice, selector: &Lattice) -> Lattice {
+pub(super) fn field(rt: &Runtime, target: &Lattice, selector: &Lattice) -> Lattice {
     let index = selector.as_const().and_then(|selector| field_position(rt, target.ty(), selector));
     match (target, index) {
         (Lattice::Fields(_, fields), Some(index)) if index < fields.len() => return fields[index].clone(),

@@ -10,7 +10,7 @@ use elsa::FrozenVec;
 use fourtrack_runtime::{Outcome, World};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Lattice;
+use super::{Inference, Lattice};
 use crate::Vm;
 use crate::jit::Native;
 use crate::optimize::Progress;
@@ -84,42 +84,52 @@ impl Version {
     }
 }
 
-impl Vm {
-    pub(crate) fn version(&self, id: VersionId) -> &Version {
-        &self.versions.all[id.index()]
+impl Versions {
+    pub fn get(&self, id: VersionId) -> &Version {
+        &self.all[id.index()]
     }
+}
 
-    /// The version for `world`, which may not have been inferred yet.
-    pub(super) fn find_version(&self, key: Key, world: World) -> Outcome<&Version> {
-        let known = self.versions.by_key.borrow().get(&key).cloned().unwrap_or_default();
-        for version in known.into_iter().rev().map(|id| self.version(id)) {
+impl<'a> Inference<'a> {
+    /// The version for this world, which may not have been inferred yet.
+    pub(super) fn find_version(self, key: Key) -> Outcome<&'a Version> {
+        let Inference { vm, versions, world, .. } = self;
+        let known = versions.by_key.borrow().get(&key).cloned().unwrap_or_default();
+        for version in known.into_iter().rev().map(|id| versions.get(id)) {
             let fits = match version.state.get() {
                 State::Waiting => true,
-                State::Open(_) => version.reliance.assumptions.are_known_in(self, world),
-                State::Done => self.version_holds(version, world)?,
+                State::Open(_) => version.reliance.assumptions.are_known_in(vm, world),
+                // A search of its own has only one world, so only the shared versions are ever looked up again.
+                State::Done => vm.version_holds(version, world)?,
             };
             if fits {
                 return Ok(version);
             }
         }
-        let id = VersionId::new(self.versions.all.len());
-        self.charge_code(2 * (size_of::<Version>() + size_of_val(&*key.1)));
-        let (superseded, has_dynamic_calls, result, optimized, native) = Default::default();
-        let (specialization, params, state) = (key.0, key.1.clone(), Cell::new(State::Waiting));
-        self.versions.by_key.borrow_mut().entry(key).or_default().push(id);
-        let reliance = Reliance::new(world);
-        Ok(self.versions.all.push_get(Box::new(Version {
-            id,
-            specialization,
-            params,
-            reliance,
-            superseded,
-            state,
-            has_dynamic_calls,
-            result,
-            optimized,
-            native,
-        })))
+        if std::ptr::eq(versions, &*vm.versions) {
+            vm.charge_code(2 * (size_of::<Version>() + size_of_val(&*key.1)));
+        }
+        let version = Version {
+            id: VersionId::new(versions.all.len()),
+            specialization: key.0,
+            params: key.1.clone(),
+            reliance: Reliance::new(world),
+            superseded: Cell::new(false),
+            state: Cell::new(State::Waiting),
+            has_dynamic_calls: Cell::new(false),
+            result: RefCell::default(),
+            optimized: RefCell::default(),
+            native: Native::default(),
+        };
+        versions.by_key.borrow_mut().entry(key).or_default().push(version.id);
+        Ok(versions.all.push_get(Box::new(version)))
+    }
+}
+
+impl Vm {
+    /// One of the versions that the optimizer's searches share.
+    pub(crate) fn version(&self, id: VersionId) -> &Version {
+        self.versions.get(id)
     }
 
     pub(crate) fn version_holds(&self, version: &Version, world: World) -> Outcome<bool> {

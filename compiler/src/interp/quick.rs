@@ -84,7 +84,7 @@ impl Vm {
             }
             Instruction::StringByte(Binary { to, left, right }) => {
                 let index = (frame.int(right)? as usize).wrapping_sub(1);
-                frame.set(to, Value::byte(*self.as_bytes(frame.get(left))?.get(index)?));
+                frame.set(to, Value::byte(self.string_byte(frame.get(left), index)?));
             }
             Instruction::Field(access, Unary { to, from }) => frame.set(to, access.read(frame.get(from))?),
             Instruction::SetField { access, owner, value } => access.write(self, frame.get(owner), frame.get(value))?,

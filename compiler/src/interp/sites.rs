@@ -156,7 +156,7 @@ impl Vm {
         registers: &Registers,
     ) -> Option<Outcome<Value>> {
         let callee = callee.warmth.substitute_in(self.world()).map_or(callee, |id| self.specialization(id));
-        let frame = self.registers.push(callee.frame_size)?;
+        let frame = self.push_frame(callee.frame_size)?;
         for ((register, arg), &ty) in frame.iter().zip(&site.args).zip(&callee.types) {
             register.set(Some(arg.read(registers)).filter(|value| value.ty() == ty)?);
         }
@@ -204,9 +204,7 @@ impl Vm {
 
     fn call_without_case(&self, site: &Site, registers: &Registers) -> Outcome<()> {
         let result = match site.callee {
-            Callee::Primitive(primitive) => {
-                self.with_values(&site.args, registers, |args| (primitive.body)(self, args))
-            }
+            Callee::Primitive(primitive) => self.with_values(&site.args, registers, |args| primitive.call(self, args)),
             Callee::Version(id) => {
                 self.call_elsewhere(site, Target::Script(self.version(id).specialization), registers)
             }
@@ -289,7 +287,7 @@ impl Vm {
     fn perform(&self, site: &Site, action: &Action, registers: &Registers) -> Outcome<()> {
         let result = match *action {
             Action::Primitive(primitive, ref args) => {
-                self.with_values(args, registers, |args| (primitive.body)(self, args))?
+                self.with_values(args, registers, |args| primitive.call(self, args))?
             }
             Action::New(ref construction, ref fields) => {
                 self.safepoint();

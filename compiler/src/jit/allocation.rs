@@ -13,13 +13,15 @@ impl Emitter<'_> {
     /// A struct. This is a safepoint, so no address within another object may be held across it.
     pub fn allocate(&mut self, ty: Type) -> clif::Value {
         let (slowly, (done, made)) = (self.cold_block(), self.new_block(&[Scalar::Pointer]));
-        match self.take_cell(ty, offsets::FIELDS + self.vm.layout(ty).size as usize, slowly) {
+        let size = offsets::FIELDS + self.vm.layout(ty).size as usize;
+        match self.take_cell(ty, size, slowly) {
             Some(object) => self.ins().jump(done, &[object.into()]),
             None => self.ins().jump(slowly, &[]),
         };
         self.builder.switch_to_block(slowly);
         let tag = self.constant(I64, ty.index().into());
-        let object = self.call_rarely(allocate as *const (), [tag; 2]);
+        let size = self.constant(I64, size as u64);
+        let object = self.call_rarely(allocate as *const (), [tag, size]);
         self.ins().jump(done, &[object.into()]);
         self.builder.switch_to_block(done);
         made[0]

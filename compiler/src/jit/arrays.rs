@@ -1,6 +1,6 @@
 //! Translates the primitives on arrays of known type. `None` leaves one to its Rust body.
 //!
-//! The address of an element is computed last and used at once, so that it is never held across a safepoint.
+//! The address of an element is computed last and used at once. Only a loop with a plan holds one across a safepoint.
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I8, I64};
@@ -14,6 +14,7 @@ use super::emit::{Held, Region};
 use super::function::Function;
 use super::repr::Repr;
 use super::runtime::Action;
+use crate::infer::Lattice;
 
 impl Function<'_, '_> {
     pub fn array_operation(
@@ -68,7 +69,7 @@ impl Function<'_, '_> {
                     self.check_defined(&held, &element, primitive, args);
                     return Some(held);
                 };
-                self.code.store_held(&value, Region::Elements, address, 0);
+                self.code.store_element(array, address, &value);
             }
         }
         Some(self.held(args[0]))
@@ -100,8 +101,9 @@ impl Function<'_, '_> {
             code.store(Region::ArrayHeaders, end, buffer, offsets::BUFFER_END);
             let vector = code.take_cell(ty, offsets::ARRAY_EXTENTS, slowly).expect("a vector is a small object");
             let data = code.ins().iadd_imm_s(buffer, offsets::BUFFER_ELEMENTS as i64);
-            let words = [(data, offsets::ARRAY_DATA), (length, offsets::ARRAY_LENGTH), (buffer, offsets::ARRAY_BUFFER)];
-            words.into_iter().for_each(|(word, offset)| code.store(Region::ArrayHeaders, word, vector, offset));
+            code.store(Region::ArrayHeaders, data, vector, offsets::ARRAY_DATA);
+            code.store(Region::ArrayHeaders, length, vector, offsets::ARRAY_LENGTH);
+            code.store_buffer(vector, &Held { repr, registers: [buffer][..].into() });
             code.ins().jump(done, &[vector.into()]);
         }
         // An empty vector has no buffer.
@@ -109,7 +111,7 @@ impl Function<'_, '_> {
         let vector = code.take_cell(ty, offsets::ARRAY_EXTENTS, slowly).expect("a vector is a small object");
         code.ins().jump(done, &[vector.into()]);
         code.builder.switch_to_block(slowly);
-        let held = self.call_body(primitive, args, repr);
+        let held = self.call_body(primitive, args, &Lattice::Type(ty));
         let vector = self.code.convert(&held, repr).registers[0];
         self.code.ins().jump(done, &[vector.into()]);
         self.code.builder.switch_to_block(done);
@@ -181,7 +183,7 @@ impl Function<'_, '_> {
         if element.size > 0 {
             self.code.branch_off(is_full, grow, &[]);
         }
-        self.code.store_held(value, Region::Elements, address, 0);
+        self.code.store_element(array, address, value);
         let longer = self.code.ins().iadd_imm_s(length, 1);
         self.code.store(Region::ArrayHeaders, longer, array, offsets::ARRAY_LENGTH);
         self.code.ins().jump(done, &[]);
@@ -191,7 +193,7 @@ impl Function<'_, '_> {
         self.code.builder.switch_to_block(done);
     }
 
-    /// Takes an element off either end. It is cleared, so that what it held can die.
+    /// Takes an element off either end. Unless it is plain data, it is cleared, so that what it held can die.
     fn delete_one(&mut self, primitive: &'static Primitive, args: &[Operand], array: clif::Value, element: &Member) {
         let (within, done) = (self.code.cold_block(), self.code.builder.create_block());
         let length = self.header(array, offsets::ARRAY_LENGTH);
@@ -203,11 +205,11 @@ impl Function<'_, '_> {
         );
         let is_within = self.code.ins().band(is_not_last, is_not_first);
         self.code.branch_off(is_within, within, &[]);
-        let (address, zeros) = (
-            self.element_address(array, element, offset),
-            self.code.convert(&Held::never(), Repr::of_member(self.vm, element)),
-        );
-        self.code.store_held(&zeros, Region::Elements, address, 0);
+        let address = self.element_address(array, element, offset);
+        if self.vm.may_be_undefined(element) {
+            let zeros = self.code.convert(&Held::never(), Repr::of_member(self.vm, element));
+            self.code.store_element(array, address, &zeros);
+        }
         let (data, second) =
             (self.header(array, offsets::ARRAY_DATA), self.code.ins().iadd_imm_s(address, i64::from(element.size)));
         let first = self.code.ins().select(is_not_last, second, data);

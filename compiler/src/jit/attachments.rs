@@ -13,6 +13,7 @@ use super::emit::{Held, Region, block_args};
 use super::function::Function;
 use super::repr::Repr;
 use super::runtime::Action;
+use crate::infer::Lattice;
 
 impl Function<'_, '_> {
     pub fn attachment(&mut self, primitive: &'static Primitive, args: &[Operand]) -> Held {
@@ -40,7 +41,7 @@ impl Function<'_, '_> {
         code.ins().jump(done, &block_args(&recent.registers));
 
         code.builder.switch_to_block(missed);
-        let found = self.errand(Action::Primitive(primitive), args, Repr::Tagged);
+        let found = self.errand(Action::Primitive(primitive), args, &Lattice::ANY);
         self.code.ins().jump(done, &block_args(&found.registers));
         self.code.builder.switch_to_block(done);
         Held { repr: Repr::Tagged, registers: answer }

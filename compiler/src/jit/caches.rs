@@ -8,7 +8,6 @@ use std::cell::{Cell, RefCell};
 use fourtrack_runtime::ir::Reach;
 use fourtrack_runtime::{Outcome, Value, World};
 
-use super::runtime::guarded;
 use crate::Vm;
 use crate::calls::types_of;
 use crate::specialize::Target;
@@ -135,7 +134,7 @@ impl CallCache {
 pub(super) unsafe extern "C" fn call_uncached(cache: &CallCache, args: *mut Value) -> u32 {
     // SAFETY: the `Vm` owns the cache, and the caller promises the rest.
     let (vm, values) = unsafe { (&*cache.vm, std::slice::from_raw_parts(args, cache.count)) };
-    guarded(vm, || cache.call(vm, values)).map_or(0, |result| {
+    vm.contain_panic(|| cache.call(vm, values)).map_or(0, |result| {
         // SAFETY: a call has at least its callee, and the arguments are no longer borrowed.
         unsafe { args.write(result) };
         result.ty().index()

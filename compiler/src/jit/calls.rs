@@ -14,13 +14,16 @@ use super::function::Function;
 use super::repr::Repr;
 use super::runtime::{Action, call_host};
 use crate::calls::Parts;
-use crate::infer::VersionId;
+use crate::infer::{Lattice, VersionId};
 
 impl Function<'_, '_> {
-    pub fn direct_call(&mut self, id: u32, args: &[Operand]) -> Held {
+    pub fn direct_call(&mut self, var: Var, id: u32, args: &[Operand]) -> Held {
         let args: Vec<Held> = args.iter().map(|&arg| self.held(arg)).collect();
-        let (status, result) = self.code.call_version(self.vm.version(VersionId::from_u32(id)), &args);
+        let callee = self.vm.version(VersionId::from_u32(id));
+        let (status, result) = self.code.call_version(callee, &args);
         self.throw_if(status, Action::Unwind, &[]);
+        // Inference may have learned more by following constants into the callee, whose code knows nothing of them.
+        self.check_value(&result, &callee.result(), &self.analysis.of(var.into()));
         result
     }
 
@@ -30,19 +33,26 @@ impl Function<'_, '_> {
         {
             let positional = Parts::by(self.vm, args, |&arg| self.known(arg).ty()).positional;
             let function = self.code.address(function);
-            return self.call_with_values(call_host as *const (), function, &positional[1..], self.repr_of(var));
+            return self.call_with_values(
+                call_host as *const (),
+                function,
+                &positional[1..],
+                &self.analysis.of(var.into()),
+            );
         }
         let unknown: Vec<usize> =
             (0..args.len()).filter(|&position| self.known(args[position]).leaf(self.vm).is_none()).collect();
         if passing.is_some() || unknown.len() > MOST_UNKNOWN || !self.analysis.is_settled(var) {
-            return self.errand(Action::Call(reach, passing), args, self.repr_of(var));
+            return self.errand(Action::Call(reach, passing), args, &self.analysis.of(var.into()));
         }
         let cache = self.vm.jit.caches.push_get(Box::new(CallCache::new(self.vm, reach, args.len(), &unknown)));
         let ((values, passed), cache) = (self.pass_values(args), self.code.address(cache));
         let entry =
             self.look_up(cache, &unknown.iter().map(|&position| passed[position].registers[0]).collect::<Vec<_>>());
         let tag = self.code.call_native(entry, &[cache, values], I32);
-        self.take_result(tag, values)
+        let result = self.take_result(tag, values);
+        self.check_value(&result, &Lattice::ANY, &self.analysis.of(var.into()));
+        result
     }
 
     /// The code that a cache has for these type words, or the function that handles a miss.
@@ -94,7 +104,7 @@ impl Function<'_, '_> {
 
     pub fn global(&mut self, var: Var, binding: BindingId) -> Held {
         let Some((address, _)) = self.variable(binding) else {
-            return self.errand(Action::Global(binding), &[], self.repr_of(var));
+            return self.errand(Action::Global(binding), &[], &self.analysis.of(var.into()));
         };
         let held = self.code.load_held(Repr::Tagged, Region::Fields, address, 0);
         let is_unset = self.code.has_tag(&held, Type::UNSET);
@@ -108,7 +118,7 @@ impl Function<'_, '_> {
                 let held = self.held_as(value, Repr::Tagged);
                 self.code.store_held(&held, Region::Fields, address, 0);
             }
-            None => _ = self.errand(Action::SetGlobal(binding), &[value], Repr::Tagged),
+            None => _ = self.errand(Action::SetGlobal(binding), &[value], &Lattice::ANY),
         }
         self.held(value)
     }

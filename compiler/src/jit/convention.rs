@@ -78,6 +78,7 @@ impl Emitter<'_> {
     /// Returns the status and the result, which means nothing if the call has failed.
     pub fn call_version(&mut self, version: &Version, args: &[Held]) -> (clif::Value, Held) {
         self.uses_runtime = true;
+        self.unbounded_steps += 1;
         let convention = version.convention(self.vm);
         let passed: Vec<clif::Value> =
             args.iter().zip(&convention.params).flat_map(|(arg, &repr)| self.convert(arg, repr).registers).collect();

@@ -77,6 +77,8 @@ pub(super) struct Emitter<'a> {
     pub scratch_words: usize,
     /// The code calls Rust in a way that only the engine's own thread may.
     pub uses_runtime: bool,
+    /// Counts the places so far whose work has no small bound: calls that return, and back edges.
+    pub unbounded_steps: usize,
 }
 
 impl<'a> Emitter<'a> {
@@ -85,7 +87,17 @@ impl<'a> Emitter<'a> {
             let region = builder.func.dfg.alias_regions.insert(AliasRegionData { user_id, description: "".into() });
             MemFlagsData::trusted().with_alias_region(Some(region))
         });
-        Emitter { vm, builder, native, regions, scratch: None, lent: None, scratch_words: 0, uses_runtime: false }
+        Emitter {
+            vm,
+            builder,
+            native,
+            regions,
+            scratch: None,
+            lent: None,
+            scratch_words: 0,
+            uses_runtime: false,
+            unbounded_steps: 0,
+        }
     }
 
     pub fn ins(&mut self) -> FuncInstBuilder<'_, 'a> {
@@ -216,6 +228,7 @@ impl<'a> Emitter<'a> {
 
     /// Calls a function that follows Rust's `extern "C"`.
     pub fn call_native(&mut self, function: clif::Value, args: &[clif::Value], result: clif::Type) -> clif::Value {
+        self.unbounded_steps += 1;
         let mut signature = Signature::new(self.native);
         signature.params.extend(args.iter().map(|&arg| AbiParam::new(self.type_of(arg))));
         signature.returns.push(AbiParam::new(result));
@@ -235,6 +248,7 @@ impl<'a> Emitter<'a> {
     /// make the usual path keep its floats in memory, so this one goes through a stub that saves all registers.
     pub fn call_rarely(&mut self, function: *const (), args: [clif::Value; 2]) -> clif::Value {
         self.uses_runtime = true;
+        self.unbounded_steps += 1;
         let (stub, function) = (self.address(self.vm.jit.saving_stub.get() as *const ()), self.address(function));
         let signature = self.builder.import_signature(saving_stub_signature());
         self.ins().call_indirect(signature, stub, &[function, args[0], args[1]]);
@@ -353,7 +367,8 @@ impl<'a> Emitter<'a> {
         self.ins().icmp_imm_u(IntCC::Equal, tag, i64::from(ty.index()))
     }
 
-    /// Inference has proved that the value can be held as `repr`, or else this code never runs. It may allocate.
+    /// The value can be held as `repr`, or else this code never runs: the function's own analysis has proved that, or a
+    /// [check](super::checks) has. It may allocate.
     pub fn convert(&mut self, held: &Held, repr: Repr) -> Held {
         let vm = self.vm;
         let mut registers = match (held.repr, repr) {
@@ -370,7 +385,7 @@ impl<'a> Emitter<'a> {
             }
             (Repr::Struct(ty), Repr::Tagged) if is_wide(vm.layout(ty)) => {
                 let object = self.allocate(ty);
-                self.store_held(held, Region::Fields, object, offsets::FIELDS);
+                self.store_field(object, 0, held);
                 smallvec![self.tag(held), object]
             }
             (Repr::Scalar(..) | Repr::Struct(_), Repr::Tagged | Repr::Split(..)) => {

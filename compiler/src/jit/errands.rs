@@ -11,6 +11,7 @@ use super::emit::{Held, Region, Registers};
 use super::function::Function;
 use super::repr::Repr;
 use super::runtime::{Action, Errand, FAILED, call_body, run_errand};
+use crate::infer::Lattice;
 use crate::tiers::CONTINUE_AT;
 
 #[derive(Clone, Copy)]
@@ -24,13 +25,24 @@ pub(super) struct Escape {
 impl Function<'_, '_> {
     /// A plain load would be merged with that of an earlier poll.
     pub fn limit(&mut self) -> clif::Value {
-        let address = self.code.address(self.vm.stack.limit_address());
+        let address = self.code.address(self.vm.meter().limit_address());
         self.code.ins().atomic_load(I64, MemFlagsData::trusted(), address)
+    }
+
+    /// Throws if the script has been stopped, or is out of fuel.
+    pub fn poll(&mut self) {
+        // A stop raises the limit so far that it turns negative.
+        let limit = self.limit();
+        let is_stopped = self.code.ins().icmp_imm_s(IntCC::SignedLessThan, limit, 0);
+        self.throw_if(is_stopped, Action::FailedPoll, &[]);
+        if let Some(is_spent) = self.burn_fuel() {
+            self.throw_if(is_spent, Action::FailedPoll, &[]);
+        }
     }
 
     /// A function that calls no other can't be part of a recursion.
     pub fn check_stack(&mut self) {
-        if self.vm.stack.is_metered()
+        if self.vm.meter().counts_fuel()
             || self.ir.statements().any(|(_, statement)| matches!(statement.op, Op::Call { .. } | Op::Invoke(_)))
         {
             let (limit, pointer) = (self.limit(), self.code.ins().get_stack_pointer(I64));
@@ -45,24 +57,20 @@ impl Function<'_, '_> {
         }
     }
 
-    pub fn poll(&mut self, is_stopped: clif::Value) {
-        self.throw_if(is_stopped, Action::FailedPoll, &[]);
-        if let Some(is_spent) = self.burn_fuel() {
-            self.throw_if(is_spent, Action::FailedPoll, &[]);
-        }
-    }
-
     fn burn_fuel(&mut self) -> Option<clif::Value> {
-        let address = self.vm.stack.is_metered().then(|| self.code.address(self.vm.stack.fuel_address()))?;
+        let address = self.vm.meter().counts_fuel().then(|| self.code.address(self.vm.meter().fuel_address()))?;
         let fuel = self.code.load(I64, Region::Machinery, address, 0);
         let left = self.code.ins().iadd_imm_s(fuel, -1);
         self.code.store(Region::Machinery, left, address, 0);
         Some(self.code.ins().icmp_imm_s(IntCC::SignedLessThan, left, 0))
     }
 
+    fn all_held(&mut self, operands: &[Operand]) -> Vec<Held> {
+        operands.iter().map(|&operand| self.held(operand)).collect()
+    }
+
     /// Stores the operands for an errand, and returns its address.
-    fn describe(&mut self, action: Action, operands: &[Operand], result: Repr) -> clif::Value {
-        let args: Vec<Held> = operands.iter().map(|&operand| self.held(operand)).collect();
+    fn describe(&mut self, action: Action, args: &[Held], result: Repr) -> clif::Value {
         let registers: Vec<clif::Value> = args.iter().flat_map(|arg| arg.registers.iter().copied()).collect();
         if !registers.is_empty() {
             let words = self.code.scratch(registers.len());
@@ -98,7 +106,7 @@ impl Function<'_, '_> {
     }
 
     /// Calls a primitive's body. That takes more code than an errand, and less time.
-    pub fn call_body(&mut self, primitive: &'static Primitive, operands: &[Operand], result: Repr) -> Held {
+    pub fn call_body(&mut self, primitive: &'static Primitive, operands: &[Operand], result: &Lattice) -> Held {
         if self.analysis.is_doomed(self.block) || *primitive == CONTINUE_AT {
             return self.errand(Action::Primitive(primitive), operands, result);
         }
@@ -112,16 +120,30 @@ impl Function<'_, '_> {
         function: *const (),
         callee: clif::Value,
         operands: &[Operand],
-        result: Repr,
+        result: &Lattice,
     ) -> Held {
         let ((values, _), count) = (self.pass_values(operands), self.code.constant(I64, operands.len() as u64));
-        let expected = self.code.constant(I32, result.leaf().map_or(0, |ty| ty.index().into()));
+        let word = result.leaf(self.vm);
+        let expected = self.code.constant(I32, word.map_or(0, |ty| ty.index().into()));
         let tag = self.code.call_runtime(function, &[callee, values, count, expected], I32);
-        self.take_result(tag, values)
+        let held = self.take_result(tag, values);
+        self.check_value(&held, &word.map_or(Lattice::ANY, Lattice::Type), result);
+        held
     }
 
-    pub fn errand(&mut self, action: Action, operands: &[Operand], result: Repr) -> Held {
-        let (errand, kinds) = (self.describe(action, operands, result), result.kinds(self.vm));
+    /// An errand whose result is checked to be what inference has said.
+    pub fn errand(&mut self, action: Action, operands: &[Operand], result: &Lattice) -> Held {
+        let args = self.all_held(operands);
+        let repr = Repr::of(self.vm, result);
+        let held = self.errand_on(action, &args, repr);
+        // Rust has checked the type word of a result that it had to take apart.
+        let certain = if repr == Repr::Tagged { Lattice::ANY } else { Lattice::Type(result.ty()) };
+        self.check_value(&held, &certain, result);
+        held
+    }
+
+    pub fn errand_on(&mut self, action: Action, args: &[Held], result: Repr) -> Held {
+        let (errand, kinds) = (self.describe(action, args, result), result.kinds(self.vm));
         let (words, thrown) = (self.code.scratch(kinds.len()), self.escape().thrown);
         let status = self.code.call_runtime(run_errand as *const (), &[errand, words], I32);
         self.code.branch_off(status, thrown, &[]);
@@ -130,8 +152,9 @@ impl Function<'_, '_> {
 
     /// An errand whose result isn't needed, on a path that is seldom taken.
     pub fn rare_errand(&mut self, action: Action, operands: &[Operand]) {
+        let args = self.all_held(operands);
         let (errand, words, thrown) =
-            (self.describe(action, operands, Repr::Tagged), self.code.scratch(2), self.escape().thrown);
+            (self.describe(action, &args, Repr::Tagged), self.code.scratch(2), self.escape().thrown);
         let answer = self.code.call_rarely(run_errand as *const (), [errand, words]);
         let status = self.code.ins().ireduce(I32, answer);
         self.code.branch_off(status, thrown, &[]);
@@ -139,7 +162,8 @@ impl Function<'_, '_> {
 
     /// Ends the machine block with an errand that throws.
     pub fn throw(&mut self, action: Action, operands: &[Operand]) {
-        let (errand, throwing) = (self.describe(action, operands, Repr::Never), self.escape().throwing);
+        let args = self.all_held(operands);
+        let (errand, throwing) = (self.describe(action, &args, Repr::Never), self.escape().throwing);
         self.code.ins().jump(throwing, &[errand.into()]);
     }
 

@@ -1,6 +1,5 @@
 //! Translates one version's optimized IR: its values, blocks and edges.
 
-use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I32;
 use cranelift_codegen::ir::{self as clif, InstBuilder};
 use cranelift_entity::SecondaryMap;
@@ -11,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::emit::{Emitter, Held, block_args, machine_type};
 use super::errands::Escape;
-use super::loops::{Checked, Stream};
+use super::loops::{BackEdge, Checked, Stream};
 use super::repr::Repr;
 use super::runtime::Action;
 use super::threads::{Worker, Workers};
@@ -44,6 +43,8 @@ pub(super) struct Function<'a, 'e> {
     /// In the checked copy of a loop: where its regular accesses go.
     pub streams: FxHashMap<Var, Stream>,
     pub checked: Option<Checked<'e>>,
+    /// The back edges of that copy, which are translated last.
+    pub back_edges: Vec<BackEdge<'e>>,
 }
 
 /// What a function and its workers are translated from.
@@ -79,6 +80,7 @@ impl<'a, 'e> Function<'a, 'e> {
             worker,
             streams,
             checked,
+            back_edges: Vec::new(),
         };
         for &var in plans.by_header.values().flat_map(|plan| &plan.escaping) {
             let kinds = function.repr_of(var).kinds(vm).into_iter();
@@ -215,7 +217,11 @@ impl<'a, 'e> Function<'a, 'e> {
             Exit::Jump(edge) => self.take_edge(edge),
             _ if let Some(edge) = self.certain_edge() => self.take_edge(edge),
             Exit::Branch { condition, then, otherwise } => self.branch(*condition, [then, otherwise]),
+            Exit::Return(_) if self.version.result().is_bottom() => self.throw(Action::Unexpected, &[]),
             Exit::Return(value) => {
+                // Callers rely on the version's result, which came from an earlier analysis of the code as written.
+                let held = self.held(*value);
+                self.check_value(&held, &self.known(*value), &self.version.result());
                 let (result, status) =
                     (self.held_as(*value, self.version.convention(self.vm).result), self.code.constant(I32, 0));
                 self.code.return_with(status, &result.registers, self.memory);
@@ -244,18 +250,18 @@ impl<'a, 'e> Function<'a, 'e> {
                     Intrinsic::Mark(mark) => Some(self.mark(var, mark, args[0])),
                     _ => self.object_operation(var, primitive, args),
                 };
-                inline.unwrap_or_else(|| self.call_body(primitive, args, self.repr_of(var)))
+                inline.unwrap_or_else(|| self.call_body(primitive, args, &self.analysis.of(var.into())))
             }
             Op::Call { reach, ref passing } => self.dynamic_call(var, reach, passing.clone(), args),
-            Op::Invoke(id) => self.direct_call(id, args),
+            Op::Invoke(id) => self.direct_call(var, id, args),
             Op::Global(binding) => self.global(var, binding),
             Op::SetGlobal(binding) => self.set_global(binding, args[0]),
-            Op::LatestWorld => self.errand(Action::LatestWorld, &[], self.repr_of(var)),
+            Op::LatestWorld => self.errand(Action::LatestWorld, &[], &self.analysis.of(var.into())),
             ref op => unreachable!("optimized IR has no {op:?} statement"),
         }
     }
 
-    fn branch(&mut self, condition: Operand, edges: [&Edge; 2]) {
+    fn branch(&mut self, condition: Operand, edges: [&'e Edge; 2]) {
         if self.known(condition).ty() != Type::BOOL {
             let is_bool = self.has_tag(condition, Type::BOOL);
             let is_other = self.code.ins().bxor_imm_u(is_bool, 1);
@@ -273,15 +279,16 @@ impl<'a, 'e> Function<'a, 'e> {
         }
     }
 
-    fn take_edge(&mut self, edge: &Edge) {
+    fn take_edge(&mut self, edge: &'e Edge) {
         if self.leave_worker(edge) {
             return;
         }
-        if edge.target <= self.block && !self.checked.is_some_and(|checked| checked.skips_poll(edge)) {
-            // An interrupt raises the limit so far that it turns negative.
-            let limit = self.limit();
-            let is_stopped = self.code.ins().icmp_imm_s(IntCC::SignedLessThan, limit, 0);
-            self.poll(is_stopped);
+        if self.checked.is_some_and(|checked| checked.may_skip_poll(edge)) {
+            return self.defer_back_edge(edge);
+        }
+        if edge.target <= self.block {
+            self.code.unbounded_steps += 1;
+            self.poll();
         }
         self.leave_remainder(edge);
         self.jump_along(edge);

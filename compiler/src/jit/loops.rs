@@ -5,7 +5,7 @@ use cranelift_codegen::ir::types::{I8, I64};
 use cranelift_codegen::ir::{self as clif, InstBuilder};
 use fourtrack_runtime::Value;
 use fourtrack_runtime::heap::offsets;
-use fourtrack_runtime::ir::{Edge, Operand, Var};
+use fourtrack_runtime::ir::{Block, Edge, Operand, Var};
 use fourtrack_runtime::primitives::Mark;
 use rustc_hash::FxHashMap;
 
@@ -28,12 +28,23 @@ pub(super) struct Checked<'e> {
     plan: &'e Plan,
     last: clif::Value,
     as_written: clif::Block,
-    is_polled: bool,
+    /// The length of an array bounds the number of turns, and the body is small.
+    is_short: bool,
 }
 
+/// A back edge whose machine block has been left empty.
+pub(super) struct BackEdge<'e> {
+    edge: &'e Edge,
+    from: Block,
+    machine_block: clif::Block,
+}
+
+/// A loop without a poll runs this many statements at most for each element of an array.
+const MOST_UNPOLLED_STATEMENTS: usize = 256;
+
 impl Checked<'_> {
-    pub fn skips_poll(self, edge: &Edge) -> bool {
-        !self.is_polled && edge.target == self.plan.found.header
+    pub fn may_skip_poll(self, edge: &Edge) -> bool {
+        self.is_short && edge.target == self.plan.found.header
     }
 }
 
@@ -66,11 +77,18 @@ impl<'e> Function<'_, 'e> {
             let last = self.last_of_share(plan).unwrap_or(last);
             self.run_on_lanes(plan, lanes, *notes, last);
         }
-        // An array's length bounds the number of turns, so such a loop needs no poll.
         let moves = |index: &Option<Linear>| index.as_ref().is_some_and(|index| index.slope(plan.counted.counter) != 0);
-        let is_short = plan.regular.iter().any(|access| access.element.size > 0 && access.indices.iter().any(moves));
-        self.checked = Some(Checked { plan, last, as_written, is_polled: !is_short || self.vm.stack.is_metered() });
+        let is_short = plan.regular.iter().any(|access| access.element.size > 0 && access.indices.iter().any(moves))
+            && plan.found.statements(self.ir).count() <= MOST_UNPOLLED_STATEMENTS
+            && !self.vm.meter().counts_fuel();
+        let checked = Checked { plan, last, as_written, is_short };
+        self.checked = Some(checked);
+        let outer_edges = std::mem::take(&mut self.back_edges);
+        let steps_before = self.code.unbounded_steps;
         self.translate_copy(plan, false);
+        let back_edges = std::mem::replace(&mut self.back_edges, outer_edges);
+        self.checked = Some(checked);
+        self.finish_back_edges(back_edges, self.code.unbounded_steps > steps_before);
         (self.streams, self.checked) = Default::default();
         self.code.builder.switch_to_block(as_written);
         self.block = plan.found.header;
@@ -82,6 +100,29 @@ impl<'e> Function<'_, 'e> {
         plan.lanes.iter().for_each(|(_, notes)| self.raise(notes.declined));
         self.code.builder.set_cold_block(as_written);
         self.translate_copy(plan, counted.earlier_tests.is_empty());
+    }
+
+    /// Whether a short loop needs a poll is known only when all of its body has been translated.
+    pub fn defer_back_edge(&mut self, edge: &'e Edge) {
+        let machine_block = self.code.builder.create_block();
+        self.code.ins().jump(machine_block, &[]);
+        self.back_edges.push(BackEdge { edge, from: self.block, machine_block });
+    }
+
+    /// The whole work of a short loop is bounded unless its body calls, allocates or loops. Only then it polls.
+    fn finish_back_edges(&mut self, back_edges: Vec<BackEdge<'e>>, polls: bool) {
+        for BackEdge { edge, from, machine_block } in back_edges {
+            self.code.builder.switch_to_block(machine_block);
+            self.block = from;
+            self.place = self.ir.blocks[from].exit_place;
+            if polls {
+                self.poll();
+            }
+            self.leave_remainder(edge);
+            self.jump_along(edge);
+        }
+        // For a loop around this one, the work in here is unbounded.
+        self.code.unbounded_steps += 1;
     }
 
     /// Cranelift computes a value where it is first used. In an unrolled loop that would be after all the copies'

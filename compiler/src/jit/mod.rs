@@ -1,14 +1,16 @@
 //! The JIT: turns optimized IR into machine code with Cranelift, and owns that code and what it points to.
 //!
-//! Every address that the code holds is that of something which lives as long as the code. The collector scans
-//! machine frames conservatively, and finds the objects in them, since no address within one crosses a safepoint.
+//! The addresses that the code holds as constants are of things that are discarded with it, or outlive it. The collector
+//! scans machine frames conservatively. A loop that holds an address within a buffer keeps the array in its frame too.
 #![allow(unsafe_code)]
 
 mod allocation;
 mod arrays;
 mod attachments;
+mod barrier;
 mod caches;
 mod calls;
+mod checks;
 mod convention;
 mod emit;
 mod errands;
@@ -31,7 +33,7 @@ use cranelift_codegen::isa::CallConv;
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use cranelift_jit::{JITBuilder, JITModule};
-use cranelift_module::{Linkage, Module, default_libcall_names};
+use cranelift_module::{Linkage, Module, ModuleError, default_libcall_names};
 use elsa::FrozenVec;
 use fourtrack_runtime::ir::Op;
 use fourtrack_runtime::{Outcome, Value};
@@ -155,8 +157,15 @@ impl Backend {
         body(&mut code);
         code.builder.seal_all_blocks();
         code.builder.finalize(module.isa().frontend_config());
-        module.define_function(id, context).map_err(|error| format!("{error:?}"))?;
-        module.finalize_definitions().map_err(|error| format!("{error:?}"))?;
+        let lacks_memory = |error: ModuleError| {
+            vm.tiers.lacks_executable_memory.set(true);
+            format!("the system refuses executable memory ({error}), so all code is interpreted from now on")
+        };
+        module.define_function(id, context).map_err(|error| match error {
+            ModuleError::Allocation { .. } => lacks_memory(error),
+            _ => format!("{error:?}"),
+        })?;
+        module.finalize_definitions().map_err(lacks_memory)?;
         let compiled = context.compiled_code().expect("it has just been compiled");
         let bytes = compiled.code_buffer().len();
         vm.charge_code(bytes.next_multiple_of(PAGE_SIZE));

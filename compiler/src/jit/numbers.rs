@@ -284,7 +284,8 @@ impl Function<'_, '_> {
     }
 
     pub fn math(&mut self, primitive: &'static Primitive, args: &[Operand]) -> Held {
-        let mut passed = vec![self.code.address(self.vm), self.code.address(primitive)];
+        let body = primitive.math_function().expect("a primitive that is declared as math has such a body");
+        let mut passed = vec![self.code.address(self.vm), self.code.address(body)];
         for &arg in args.iter().cycle().take(3) {
             passed.extend(self.held_as(arg, Repr::of_leaf(self.vm, Type::FLOAT64)).registers);
         }

@@ -12,11 +12,8 @@ use smallvec::smallvec;
 use super::emit::{Emitter, Held, Region};
 use super::function::Function;
 use super::repr::Repr;
-use super::runtime::{Action, TypeTest, have_same_content, test_type};
+use super::runtime::{Action, have_same_content};
 use crate::infer::{Lattice, assigned_field, constructed_type, intrinsic_for};
-
-/// A test against a wider union asks the type system.
-const MOST_TAGS_TESTED: usize = 8;
 
 impl Function<'_, '_> {
     pub fn object_operation(&mut self, var: Var, primitive: &'static Primitive, args: &[Operand]) -> Option<Held> {
@@ -30,7 +27,7 @@ impl Function<'_, '_> {
             Intrinsic::SetField => {
                 let member = &vm.layout(known[0].leaf(vm)?).fields[assigned_field(vm, &known)?];
                 let (value, object) = (self.held_as(args[2], Repr::of_member(vm, member)), self.scalar(args[0]));
-                self.code.store_held(&value, Region::Fields, object, offsets::FIELDS + member.offset as usize);
+                self.code.store_field(object, member.offset, &value);
                 return Some(self.held(args[2]));
             }
             Intrinsic::TypeAssert => {
@@ -76,7 +73,7 @@ impl Function<'_, '_> {
         }
         let object = self.code.allocate(ty);
         for (member, field) in layout.fields.iter().zip(&fields) {
-            self.code.store_held(field, Region::Fields, object, offsets::FIELDS + member.offset as usize);
+            self.code.store_field(object, member.offset, field);
         }
         Held { repr, registers: [object][..].into() }
     }
@@ -167,40 +164,8 @@ impl Function<'_, '_> {
     }
 
     fn is_a(&mut self, operand: Operand, ty: Type) -> clif::Value {
-        let types = &self.vm.types;
-        let candidates: Vec<Type> = match self.known(operand).leaves(self.vm) {
-            Some(leaves) => leaves.into_iter().filter(|&leaf| types.is_subtype(leaf, ty)).collect(),
-            None => types.members(ty).collect(),
-        };
-        if candidates.len() > MOST_TAGS_TESTED || !candidates.iter().all(|&candidate| types.is_leaf(candidate)) {
-            return self.is_a_by_cache(operand, ty);
-        }
-        let tests: Vec<clif::Value> =
-            candidates.into_iter().map(|candidate| self.has_tag(operand, candidate)).collect();
-        tests.into_iter().reduce(|a, b| self.code.ins().bor(a, b)).unwrap_or_else(|| self.code.constant(I8, 0))
-    }
-
-    fn is_a_by_cache(&mut self, operand: Operand, ty: Type) -> clif::Value {
-        let (test, held) = (
-            self.vm.jit.type_tests.push_get(Box::new(TypeTest { ty, answers: Default::default() })),
-            self.held(operand),
-        );
-        let code = &mut *self.code;
-        let (tag, answers) = (code.tag(&held), code.address(&test.answers));
-        let word = code.resize(tag, I64, false);
-        let index = code.ins().band_imm_u(word, TypeTest::SIZE as i64 - 1);
-        let bytes = code.ins().ishl_imm_u(index, 3);
-        let address = code.ins().iadd(answers, bytes);
-        let cached = code.load(I64, Region::Machinery, address, 0);
-        let cached_word = code.ins().ushr_imm_u(cached, 1);
-        let is_missing = code.ins().icmp(IntCC::NotEqual, cached_word, word);
-        let ask = |code: &mut Emitter| {
-            let test = code.address(test);
-            smallvec![code.call_rarely(test_type as *const (), [test, word])]
-        };
-        let answer = code.unless(is_missing, &[Scalar::I64], |_| smallvec![cached], ask)[0];
-        let low = code.ins().ireduce(I8, answer);
-        code.ins().band_imm_u(low, 1)
+        let held = self.held(operand);
+        self.has_type(&held, &self.known(operand), ty)
     }
 
     /// Only values of one type with different payloads need a closer look.

@@ -1,12 +1,13 @@
 //! Deals out the turns of a loop to the engine's threads.
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 
 use fourtrack_runtime::IntegerFormat;
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
+use super::runtime::stop_on_panic;
 use crate::Vm;
 use crate::optimize::Combine;
 
@@ -19,6 +20,7 @@ const SHARES_PER_THREAD: u64 = 8;
 /// `record`, or answers how it has left the loop and leaves what is needed to go on from there.
 pub(super) type Worker = unsafe extern "C" fn(context: *const u64, first: i64, stop: i64, record: *mut u64) -> u32;
 
+#[derive(Clone)]
 pub(super) struct Job {
     pub worker: Worker,
     pub step: i64,
@@ -33,15 +35,19 @@ struct Tally {
     failure: Option<(u64, u32, Vec<u64>)>,
 }
 
-struct Run<'j> {
-    job: &'j Job,
+struct Run {
+    job: Job,
     /// An address, which the workers only read through.
     context: usize,
     first: i64,
     tally: Mutex<Tally>,
 }
 
-impl Run<'_> {
+impl Run {
+    fn tally(&self) -> MutexGuard<'_, Tally> {
+        self.tally.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// Says whether all of these turns have finished.
     fn share(&self, start: u64, end: u64, record: &mut [u64]) -> bool {
         let counter = |turn: u64| self.first.wrapping_add(self.job.step.wrapping_mul(turn as i64));
@@ -49,7 +55,7 @@ impl Run<'_> {
         // runtime, and the turns were proved not to share the elements that they write.
         let answer =
             unsafe { (self.job.worker)(self.context as *const u64, counter(start), counter(end), record.as_mut_ptr()) };
-        let tally = &mut *self.tally.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+        let tally = &mut *self.tally();
         if answer != 0 && tally.failure.as_ref().is_none_or(|&(earlier, ..)| start < earlier) {
             tally.failure = Some((start, answer, record.to_vec()));
         }
@@ -67,7 +73,7 @@ impl Run<'_> {
         answer == 0
     }
 
-    fn all(&self, vm: &Vm, turns: u64) {
+    fn all(self: &Arc<Self>, vm: &Vm, turns: u64) {
         let (started, mut record, mut done) = (Instant::now(), vec![0; self.job.record_words], 0);
         while done < turns && (done == 0 || started.elapsed() < TRIAL) {
             let end = turns.min(4 * done + 1);
@@ -84,21 +90,32 @@ impl Run<'_> {
     }
 
     /// Shares are taken in order, so all that come before a failure get finished.
-    fn together(&self, helpers: &ThreadPool, done: u64, turns: u64) {
+    fn together(self: &Arc<Self>, helpers: &ThreadPool, done: u64, turns: u64) {
         let size = (turns - done).div_ceil(SHARES_PER_THREAD * (helpers.current_num_threads() as u64 + 1));
-        let next = AtomicU64::new(done);
-        let work = || {
-            let mut record = vec![0; self.job.record_words];
-            while let Some(start) = Some(next.fetch_add(size, Ordering::Relaxed)).filter(|&start| start < turns) {
-                if !self.share(start, turns.min(start + size), &mut record) {
-                    next.fetch_max(turns, Ordering::Relaxed);
-                }
+        let next = Arc::new(AtomicU64::new(done));
+        // A scope of rayon's would run the host's own jobs while it waits, if this thread belongs to a pool of the host.
+        // So each helper holds a sender until it has finished, and this thread waits for the channel to close.
+        let (working, all_done) = mpsc::channel::<()>();
+        scopeguard::defer! { _ = all_done.recv(); }
+        let senders = vec![working; helpers.current_num_threads()];
+        for working in senders {
+            let run = self.clone();
+            let next = next.clone();
+            helpers.spawn(move || {
+                run.take_shares(&next, size, turns);
+                drop(working);
+            });
+        }
+        self.take_shares(&next, size, turns);
+    }
+
+    fn take_shares(&self, next: &AtomicU64, size: u64, turns: u64) {
+        let mut record = vec![0; self.job.record_words];
+        while let Some(start) = Some(next.fetch_add(size, Ordering::Relaxed)).filter(|&start| start < turns) {
+            if !self.share(start, turns.min(start + size), &mut record) {
+                next.fetch_max(turns, Ordering::Relaxed);
             }
-        };
-        helpers.in_place_scope(|scope| {
-            (0..helpers.current_num_threads()).for_each(|_| scope.spawn(|_| work()));
-            work();
-        });
+        }
     }
 }
 
@@ -127,10 +144,11 @@ pub(super) unsafe extern "C" fn run_job(
 ) -> u32 {
     // SAFETY: as the caller promises.
     let parts = unsafe { std::slice::from_raw_parts(record, job.reductions.len()) }.to_vec();
-    let run = Run { job, context: context as usize, first, tally: Mutex::new(Tally { parts, failure: None }) };
-    run.all(vm, turns);
-    let Tally { parts, failure } = run.tally.into_inner().unwrap_or_else(std::sync::PoisonError::into_inner);
-    let (_, answer, words) = failure.unwrap_or((0, 0, parts));
+    let tally = Mutex::new(Tally { parts, failure: None });
+    let run = Arc::new(Run { job: job.clone(), context: context as usize, first, tally });
+    stop_on_panic(vm, || run.all(vm, turns));
+    let tally = run.tally();
+    let (answer, words) = tally.failure.as_ref().map_or((0, &tally.parts), |(_, answer, words)| (*answer, words));
     // SAFETY: neither is longer than the job's size.
     unsafe { std::ptr::copy_nonoverlapping(words.as_ptr(), record, words.len()) };
     answer

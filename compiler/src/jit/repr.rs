@@ -177,7 +177,7 @@ fn data_of(rt: &Runtime, value: Value) -> Words {
     }
     let mut data = zeroed_words(layout);
     // SAFETY: the words have room for the value, and the member is of its type.
-    unsafe { rt.write_member(data.as_mut_ptr().cast(), &whole(layout, value.ty()), value) };
+    unsafe { whole(layout, value.ty()).encode(data.as_mut_ptr().cast(), value) };
     data
 }
 

@@ -6,12 +6,14 @@ use std::rc::Rc;
 
 use fourtrack_lang::Span;
 use fourtrack_runtime::ir::{Origin, Passing, Reach};
-use fourtrack_runtime::{BindingId, Halt, HostFunction, Outcome, Primitive, Symbol, Thrown, Type, Value};
+use fourtrack_runtime::limits::Stop;
+use fourtrack_runtime::primitives::MathFunction;
+use fourtrack_runtime::{BindingId, HostFunction, Outcome, Primitive, RootSet, Symbol, Thrown, Type, Value};
 
 use super::repr::Repr;
 use crate::Vm;
 use crate::calls::Arguments;
-use crate::infer::Version;
+use crate::infer::{Lattice, Version};
 
 /// What a call to machine code, or from it, answers first.
 pub(super) const FAILED: u32 = 1;
@@ -36,17 +38,12 @@ pub(super) enum Action {
     NotACondition,
     Unreachable,
     FailedPoll,
+    /// Throws unless its operand is what inference has said.
+    Check(Lattice),
+    /// Machine code has found that a value isn't.
+    Unexpected,
     /// Lets the exception of a callee go on.
     Unwind,
-}
-
-/// A panic becomes an exception that no script can catch.
-#[inline]
-pub(super) fn guarded<T>(vm: &Vm, run: impl FnOnce() -> Outcome<T>) -> Outcome<T> {
-    catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|panic| {
-        let text = panic.downcast_ref::<&str>().copied().or_else(|| panic.downcast_ref::<String>().map(String::as_str));
-        Err(vm.halt(Halt::Panic(text.unwrap_or("a panic without a message").to_owned())))
-    })
 }
 
 /// # Safety
@@ -64,18 +61,22 @@ unsafe fn store_result(vm: &Vm, repr: Repr, value: Value, mut words: *mut u64) -
 /// # Safety
 /// `words` holds the errand's arguments, and has room for its result.
 pub(super) unsafe extern "C" fn run_errand(vm: &Vm, errand: &Errand, words: *mut u64) -> u32 {
-    let outcome = guarded(vm, || {
+    let outcome = vm.contain_panic(|| {
         // The words lie on the stack, so they keep the arguments alive.
         vm.safepoint();
         let (mut args, mut next) = (Arguments::new(), words.cast_const());
         // SAFETY: as the caller promises.
         errand.args.iter().for_each(|repr| args.push(unsafe { repr.read(vm, &mut next) }));
-        let _rooted = args.spilled().then(|| vm.frame_of(&args, 0)).transpose()?;
+        let _roots = args.spilled().then(|| RootSet::of(vm, &args));
         let value = perform(vm, &errand.action, &args)?;
         // SAFETY: as the caller promises.
         unsafe { store_result(vm, errand.result, value, words) }
     });
-    outcome.map_or_else(|_| (vm.unwind_through(errand.frames.iter().copied()), FAILED).1, |()| 0)
+    if outcome.is_ok() {
+        return 0;
+    }
+    vm.unwind_through(errand.frames.iter().copied());
+    FAILED
 }
 
 /// Leaves the result in the first value, and answers its type word, or zero if the primitive has thrown.
@@ -91,7 +92,7 @@ pub(super) unsafe extern "C" fn call_body(
     expected: u32,
 ) -> u32 {
     // SAFETY: as the caller promises.
-    unsafe { call_with_values(vm, values, count, expected, |args| (primitive.body)(vm, args)) }
+    unsafe { call_with_values(vm, values, count, expected, |args| primitive.call(vm, args)) }
 }
 
 /// The same for a function of the host.
@@ -121,7 +122,7 @@ unsafe fn call_with_values(
     expected: u32,
     body: impl FnOnce(&[Value]) -> Outcome<Value>,
 ) -> u32 {
-    let outcome = guarded(vm, || {
+    let outcome = vm.contain_panic(|| {
         vm.safepoint();
         // SAFETY: as the caller promises.
         let result = body(unsafe { std::slice::from_raw_parts(values, count) })?;
@@ -143,10 +144,10 @@ fn unexpected(vm: &Vm, result: Value) -> Thrown {
 #[inline]
 fn perform(vm: &Vm, action: &Action, args: &[Value]) -> Outcome<Value> {
     match *action {
-        Action::Primitive(primitive) => (primitive.body)(vm, args),
+        Action::Primitive(primitive) => primitive.call(vm, args),
         Action::Call(reach, None) => vm.call_reaching(args, reach),
         Action::Call(reach, Some(ref passing)) => {
-            vm.frame_of(args, 0).and_then(|_rooted| vm.call_spreading(args, passing, reach))
+            vm.frame_of(args, 0).and_then(|_arguments| vm.call_spreading(args, passing, reach))
         }
         Action::Global(binding) => vm.global(binding),
         Action::SetGlobal(binding) => vm.set_global(binding, args[0]).map(|()| args[0]),
@@ -158,6 +159,9 @@ fn perform(vm: &Vm, action: &Action, args: &[Value]) -> Outcome<Value> {
         Action::NotACondition => Err(vm.not_a_condition(args[0])),
         Action::Unreachable => Err(vm.reached_unreachable()),
         Action::FailedPoll => Err(vm.stack_check_failed()),
+        Action::Check(ref expected) if expected.admits(vm, args[0]) => Ok(Value::NOTHING),
+        Action::Check(_) => Err(unexpected(vm, args[0])),
+        Action::Unexpected => Err(vm.internal_error("inference did not expect the type of a result".to_owned())),
         Action::Unwind => Err(vm.already_thrown()),
     }
 }
@@ -167,7 +171,7 @@ fn perform(vm: &Vm, action: &Action, args: &[Value]) -> Outcome<Value> {
 /// # Safety
 /// `words` holds the version's arguments, and has room for its result.
 pub(super) unsafe extern "C" fn call_cold(vm: &Vm, version: &Version, words: *mut u64) -> u32 {
-    let outcome = guarded(vm, || {
+    let outcome = vm.contain_panic(|| {
         let (specialization, convention) = (vm.specialization(version.specialization), version.convention(vm));
         let (frame, mut next) = (vm.new_frame(specialization.frame_size)?, words.cast_const());
         // SAFETY: as the caller promises.
@@ -178,14 +182,36 @@ pub(super) unsafe extern "C" fn call_cold(vm: &Vm, version: &Version, words: *mu
         vm.safepoint();
         specialization.warmth.count_call_from_machine_code();
         let value = vm.run(specialization, &frame)?;
+        if !version.result().admits(vm, value) {
+            return Err(unexpected(vm, value));
+        }
         // SAFETY: as the caller promises.
         unsafe { store_result(vm, convention.result, value, words) }
     });
     outcome.map_or(FAILED, |()| 0)
 }
 
-pub(super) extern "C" fn allocate(vm: &Vm, ty: u64, _: u64) -> usize {
-    vm.allocate_for_machine_code(Type::from_index(ty as u32))
+pub(super) extern "C" fn allocate(vm: &Vm, ty: u64, size: u64) -> usize {
+    // SAFETY: machine code holds its values in its frame or in registers, and passes the size from the type's layout.
+    unsafe { vm.allocate_for_machine_code(Type::from_index(ty as u32), size as usize) }
+}
+
+/// Under stress, this follows each store of a reference.
+///
+/// # Safety
+/// `owner` is the address of a live object.
+pub(super) unsafe extern "C" fn check_store(vm: &Vm, owner: usize, slot: usize) -> u64 {
+    // SAFETY: as the caller promises.
+    stop_on_panic(vm, || unsafe { vm.heap.check_store_by_machine_code(owner, slot) });
+    0
+}
+
+/// For code that has no way to throw, and whose default result does no harm until the script's next check.
+pub(super) fn stop_on_panic<T: Default>(vm: &Vm, run: impl FnOnce() -> T) -> T {
+    catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|_| {
+        vm.meter().interrupter().stop(Stop::Panic);
+        T::default()
+    })
 }
 
 /// Remembers the answers of an `isa` with an abstract type, by the low bits of the type word.
@@ -199,10 +225,16 @@ impl TypeTest {
     pub const SIZE: usize = 32;
 }
 
+/// Answers zero if it has thrown.
 pub(super) extern "C" fn test_type(vm: &Vm, test: &TypeTest, word: u64) -> u64 {
-    let answer = 2 * word + u64::from(vm.types.is_subtype(Type::from_index(word as u32), test.ty));
-    test.answers[word as usize % TypeTest::SIZE].set(answer);
-    answer
+    let outcome = vm.contain_panic(|| {
+        let answer = 2 * word + u64::from(vm.types.is_subtype(Type::from_index(word as u32), test.ty));
+        // Once the script is stopped, the question may have been given up.
+        vm.check_limits()?;
+        test.answers[word as usize % TypeTest::SIZE].set(answer);
+        Ok(answer)
+    });
+    outcome.unwrap_or(0)
 }
 
 /// `===` for two values of one type whose payloads differ.
@@ -211,7 +243,8 @@ pub(super) extern "C" fn test_type(vm: &Vm, test: &TypeTest, word: u64) -> u64 {
 /// The words are those of two valid values.
 pub(super) unsafe extern "C" fn have_same_content(vm: &Vm, ty: Type, left: u64, right: u64) -> u32 {
     // SAFETY: as the caller promises.
-    unsafe { vm.identical(Value::from_words(ty, left), Value::from_words(ty, right)).into() }
+    let [left, right] = [left, right].map(|bits| unsafe { Value::from_words(ty, bits) });
+    stop_on_panic(vm, || vm.identical(left, right)).into()
 }
 
 /// Replaces the first two words by a quotient or a remainder of the 128-bit integers in four. The caller has checked
@@ -228,7 +261,7 @@ pub(super) extern "C" fn divide_wide(words: &mut [u64; 4], is_signed: u32, wants
     0
 }
 
-/// Runs a primitive that is declared as math, on any thread. It ignores the arguments that it doesn't take.
-pub(super) extern "C" fn math(vm: &Vm, primitive: &Primitive, x: f64, y: f64, z: f64) -> f64 {
-    (primitive.body)(vm, &[x, y, z].map(Value::float)).map_or(f64::NAN, |result| f64::from_bits(result.bits()))
+/// Runs the body of a primitive that is declared as math, on any thread.
+pub(super) extern "C" fn math(vm: &Vm, function: &MathFunction, x: f64, y: f64, z: f64) -> f64 {
+    stop_on_panic(vm, || function([x, y, z]))
 }

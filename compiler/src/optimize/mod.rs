@@ -29,7 +29,7 @@ pub(crate) use loops::{
     Combine, Counted, Independence, Lanes, Limit, Linear, Notes, Plan, Plans, is_wish, plan, way_into,
 };
 
-use crate::infer::{Analysis, Inference, Version, in_ssa};
+use crate::infer::{Analysis, Inference, Reliance, Version, in_ssa};
 use crate::specialize::SpecializationId;
 use crate::{Stage, Vm};
 
@@ -57,13 +57,15 @@ pub(crate) struct Optimized {
 
 impl Vm {
     /// The version of a specialization that holds in `world`, and its optimized code.
+    /// Call this on the compiler's stack.
     pub(crate) fn optimize_specialization(
         &self,
         id: SpecializationId,
         world: World,
     ) -> Outcome<(&Version, Rc<Optimized>)> {
         loop {
-            let version = self.infer(id, world)?;
+            let reliance = Reliance::new(world);
+            let version = self.version(Inference::new(self, &self.versions, world, &reliance).infer(id)?.id);
             match self.optimized(version, world)? {
                 Some(optimized) => return Ok((version, optimized)),
                 None if version.superseded.get() => {}
@@ -81,7 +83,8 @@ impl Vm {
             _ => return Ok(None),
         }
         version.optimized.replace(Progress::Running);
-        let outcome = self.stats.time(Stage::Optimize, || self.optimize_for_all_worlds(version, world));
+        let optimize = || self.contain_panic(|| self.optimize_for_all_worlds(version, world));
+        let outcome = self.stats.time(Stage::Optimize, optimize);
         version.optimized.replace(outcome.clone().ok().flatten().map_or(Progress::Waiting, Progress::Done));
         outcome
     }
@@ -90,8 +93,8 @@ impl Vm {
     fn optimize_for_all_worlds(&self, version: &Version, world: World) -> Outcome<Option<Rc<Optimized>>> {
         self.check_stack()?;
         let (first, last) = version.reliance.assumptions.known_worlds(self);
-        let inference = Inference { vm: self, world, reliance: &version.reliance };
-        let optimized = self.within_search(version, || optimize(inference, version))?;
+        let inference = Inference::new(self, &self.versions, world, &version.reliance);
+        let optimized = inference.within_search(version, || optimize(inference, version))?;
         for other in [first, last].into_iter().filter(|&other| other != world) {
             if !self.check_version(version, other)? {
                 version.superseded.set(true);
@@ -99,6 +102,8 @@ impl Vm {
             }
         }
         self.charge_code(crate::reclaim::bytes_of_code(&optimized.ir));
+        // Once the script is stopped, a question about types may have been given up.
+        self.check_limits()?;
         Ok(Some(Rc::new(optimized)))
     }
 }

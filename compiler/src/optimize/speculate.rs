@@ -60,8 +60,7 @@ pub(super) fn run(vm: &Vm, ir: &mut Ir, analysis: &Analysis, hints: &Hints, vers
         let args: Operands =
             [Operand::Const(Value::int(number))].into_iter().chain(vars.into_iter().map(Operand::Var)).collect();
         let rest = ir.push(block, Op::Primitive(&CONTINUE_AT), &args, Place::NONE);
-        let result = ir.push(block, Op::Narrow(version.result().ty()), &[rest.into()], Place::NONE);
-        ir.finish(block, Exit::Return(result.into()), Place::NONE);
+        ir.finish(block, Exit::Return(rest.into()), Place::NONE);
         ir.blocks[block].is_rare = true;
     };
     for (mut block, start, tests) in guards {

@@ -8,10 +8,11 @@ use super::context::{Layer, Stack};
 use super::hooks::CallHooks;
 use crate::Vm;
 use crate::calls::Parts;
+use crate::safepoints::reentrant;
 use crate::specialize::{Assumptions, Fact, Specialization, SpecializationId};
 
 primitives! {
-    pub(crate) static PRIMITIVES;
+    pub(crate) static PRIMITIVES with reentrant;
     /// `recurse(o, f, args...)` hands a call to the next overlay outward.
     RECURSE "recurse" [Is(Type::OVERLAY), Any, Rest(Type::ANY)] -> Is(Type::ANY), Any, as Plumbing, contextual true => resolved_away;
     /// `enter_overlay(o, block, args...)` is what `@with` comes to.
@@ -28,7 +29,7 @@ fn resolved_away(_: &Runtime, _: &[Value]) -> Outcome<Value> {
 
 // These are no functions of `Core`: a context must never reach a script.
 primitives! {
-    #[allow(dead_code)] static UNLISTED;
+    #[allow(dead_code)] static UNLISTED with reentrant;
     NEW_CONTEXT "new_context" [Any, Any] -> Instance, Pure, as NewStruct
         => |rt, a| Ok(rt.new_struct(rt.type_argument(a[0]), &a[1..]).expect("the type was made for the overlays"));
     /// For an overlay whose place in the stack depends on its value.
@@ -224,7 +225,7 @@ impl<'a> Plumbing<'a> {
     fn finish(mut self, result: Operand, world: World) -> SpecializationId {
         self.ir.finish(Block::ENTRY, Exit::Return(result), Place::NONE);
         let assumptions = Assumptions::new(world);
-        assumptions.add(Fact::Undisturbed);
+        assumptions.add(Fact::Undisturbed(world));
         self.vm.add_specialization(Specialization::new(
             self.vm,
             None,

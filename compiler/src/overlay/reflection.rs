@@ -12,6 +12,7 @@ use super::draft::Draft;
 use crate::calls::Parts;
 use crate::infer::Version;
 use crate::optimize::Optimized;
+use crate::safepoints::reentrant;
 use crate::specialize::{Assumptions, Target, fold_globals};
 use crate::{Tier, Vm};
 
@@ -19,7 +20,7 @@ const CALL: Param = Param::Is(Type::TYPE);
 
 // Each takes `Tuple{typeof(f), argument types...}`.
 primitives! {
-    pub(crate) static PRIMITIVES;
+    pub(crate) static PRIMITIVES with reentrant;
     LOWERED "lowered_code" [CALL] -> Is(Type::VECTOR_ANY), Any, contextual true
         => |rt, a| for_each_method(rt, a, |vm, subject| vm.lowered_draft(subject)?.map(|it| it.into_value(vm)).transpose());
     TYPED "typed_code" [CALL] -> Is(Type::VECTOR_ANY), Any, contextual true => |rt, a| for_each_method(rt, a, |vm, subject| {
@@ -38,11 +39,12 @@ primitives! {
         draft.into_value(vm).map(Some)
     });
     MACHINE_CODE "machine_code" [CALL] -> Is(Type::VECTOR_ANY), Any, contextual true => |rt, a| for_each_method(rt, a, |vm, subject| {
-        if vm.options.tier == Tier::Interp {
+        if vm.tier() == Tier::Interp {
             return Err(vm.error("there is no machine code, since this engine only interprets"));
         }
         let Some((version, optimized)) = vm.optimized_for(subject)? else { return Ok(None) };
-        let listing = vm.listing(version, &optimized).map_err(|reason| vm.error(format!("this code cannot be compiled: {reason}")))?;
+        let listing = vm.on_compiler_stack(|| Ok(vm.listing(version, &optimized))).ok_or_else(|| vm.no_compiler_stack())??;
+        let listing = listing.map_err(|reason| vm.error(format!("this code cannot be compiled: {reason}")))?;
         Ok(Some(vm.string(&listing)))
     });
     /// Compiles the call, whose types are all concrete.
@@ -163,7 +165,10 @@ impl Vm {
             &subject.types,
             self.world(),
         )? {
-            Target::Script(id) => self.optimize_specialization(id, self.world()).map(Some),
+            Target::Script(id) => {
+                let optimized = self.on_compiler_stack(|| self.optimize_specialization(id, self.world()));
+                optimized.unwrap_or_else(|| Err(self.no_compiler_stack())).map(Some)
+            }
             _ => Ok(None),
         }
     }

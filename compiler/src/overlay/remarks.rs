@@ -8,11 +8,12 @@ use fourtrack_runtime::{Outcome, Param, Runtime, Symbol, Type, Value, primitives
 use super::draft::{Draft, invalid};
 use crate::Vm;
 use crate::remarks::{FAST_MATH, NOTE, Remark, WANT_LANES, WANT_THREADS};
+use crate::safepoints::reentrant;
 
 const INT: Param = Param::Is(Type::INT64);
 
 primitives! {
-    pub(crate) static PRIMITIVES;
+    pub(crate) static PRIMITIVES with reentrant;
     /// `(ir, line, applied, text)`. Returns the remark's number, which nothing raises yet.
     NEW_REMARK "ir_new_remark" [Any, INT, Is(Type::BOOL), Is(Type::STRING)] -> Is(Type::INT64), Any => new_remark;
     /// Makes the code raise the remark with this number when it starts.
@@ -51,8 +52,7 @@ fn new_remark(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
         .or_else(|| sources.line_span(spans.first()?.file, line))
         .or(spans.first().copied())
         .unwrap_or(Span::NONE);
-    let (applied, text) =
-        (args[2] == Value::bool(true), String::from_utf8_lossy(rt.bytes_argument(args[3])).into_owned());
+    let (applied, text) = (args[2] == Value::bool(true), rt.copy_text(args[3]).unwrap_or_default());
     let overlay = owner.value.or_else(|| rt.singleton(owner.ty)).unwrap_or_else(|| rt.type_value(owner.ty));
     Ok(Value::int(vm.add_remark(Remark { overlay, origin: ir.origin, span, applied, text }) as i64))
 }

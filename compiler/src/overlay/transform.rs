@@ -136,7 +136,7 @@ impl Vm {
         let overlay = layer.value.map_or_else(|| self.argument_of_type(layer.ty), Argument::from);
         let call = [&[self.hook(hook)?.into(), overlay], args].concat();
         let (declared, values): (Vec<Type>, Vec<Value>) = call.iter().map(|arg| (arg.ty, arg.value)).unzip();
-        let _rooted = self.frame_of(&values, 0)?;
+        let _roots = RootSet::of(self, &values);
         let target = match self.dispatch(&declared, false, self.world())? {
             Dispatch::Found(found) if !self.is_default_hook(found.method) => {
                 self.target_for(&found, &types_of(&values), self.world())?
@@ -147,7 +147,7 @@ impl Vm {
                 return Err(self.throw_message("OverlayError", message));
             }
         };
-        self.call_target(target, &values).map(Some)
+        self.without_suspension(|| self.call_target(target, &values)).map(Some)
     }
 
     /// Calls a hook that says yes or no. Its default is no.

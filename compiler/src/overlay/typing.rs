@@ -2,6 +2,8 @@
 //!
 //! Inference needs code that is bound and compact, which loses the numbers that a script knows. So each variable gets
 //! a probe, a statement that carries its number along.
+//!
+//! Each question gets a search of its own, so that its answer doesn't depend on what has been compiled before.
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 use fourtrack_runtime::ir::{Block, Exit, Ir, Op, Operand, Place, Reach, Var, promote_slots};
@@ -13,12 +15,13 @@ use super::draft::{Draft, Typing};
 use crate::Vm;
 use crate::calls::Parts;
 use crate::infer::{
-    Analysis, Callee, Conduct, Inference, Lattice, Reliance, Resolution, VersionId, conduct_of, in_ssa,
+    Analysis, Callee, Conduct, Inference, Lattice, Reliance, Resolution, VersionId, Versions, conduct_of, in_ssa,
 };
+use crate::safepoints::reentrant;
 use crate::specialize::{bind, fill_static_params, pack_variable_arguments};
 
 primitives! {
-    pub(crate) static PRIMITIVES;
+    pub(crate) static PRIMITIVES with reentrant;
     INFER "ir_infer!" [Any] -> Is(Type::NOTHING), Any => |rt, a| Draft::of(rt, a[0])?.infer(rt).map(|()| Value::NOTHING);
     CALLEE "ir_callee" [Any, Any] -> Is(Type::ANY), Any => |rt, a| {
         let vm = Vm::of(rt);
@@ -35,7 +38,7 @@ primitives! {
 
 // Code that has these is only inferred, and never runs.
 primitives! {
-    #[allow(dead_code)] static UNLISTED;
+    #[allow(dead_code)] static UNLISTED with reentrant;
     PROBE "probe" [Any, Any] -> Is(Type::NOTHING), Any => |_, _| Ok(Value::NOTHING);
     UNKNOWN "unknown" [] -> Is(Type::ANY), Any => |_, _| Ok(Value::NOTHING);
 }
@@ -44,8 +47,16 @@ primitives! {
 pub(super) struct Probed {
     pub ir: Ir,
     pub analysis: Analysis,
+    /// The callees that the analysis names.
+    versions: Versions,
     /// What each variable of the script's has become, and where.
     operands: SecondaryMap<Var, Option<(Block, Operand)>>,
+}
+
+/// The callees of some code, and those whose conduct is counted already.
+struct Followed<'a> {
+    versions: &'a Versions,
+    counted: FxHashSet<VersionId>,
 }
 
 impl Probed {
@@ -90,8 +101,8 @@ impl Vm {
         promote_slots(&mut ir, true);
 
         let params: Vec<Lattice> = types.iter().map(|&ty| Lattice::of(self, ty)).collect();
-        let analysis = Inference { vm: self, world: self.world(), reliance: &Reliance::new(self.world()) }
-            .analyze(&ir, &params)?;
+        let versions = Versions::default();
+        let analysis = self.analyze_for_script(&versions, &ir, &params)?;
         let mut operands = SecondaryMap::new();
         for (block, data) in ir.blocks.iter() {
             for probe in data.statements.iter().map(|&var| &ir.vars[var]) {
@@ -102,7 +113,13 @@ impl Vm {
                 }
             }
         }
-        Ok(Probed { ir, analysis, operands })
+        Ok(Probed { ir, analysis, versions, operands })
+    }
+
+    fn analyze_for_script(&self, versions: &Versions, ir: &Ir, params: &[Lattice]) -> Outcome<Analysis> {
+        let reliance = Reliance::new(self.world());
+        let analyze = || Inference::new(self, versions, self.world(), &reliance).analyze(ir, params);
+        self.on_compiler_stack(analyze).unwrap_or_else(|| Err(self.no_compiler_stack()))
     }
 
     pub(super) fn typing(&self, ir: Ir, subject: Option<&Subject>) -> Outcome<Typing> {
@@ -160,18 +177,18 @@ impl Vm {
             _ => {
                 let probed = self.probe_draft(draft)?;
                 let Some(statement) = probed.statement(var) else { return Ok(Conduct::ANYTHING) };
-                self.conduct_of_statement(&probed.ir, &probed.analysis, statement, &mut FxHashSet::default())?
+                let mut followed = Followed { versions: &probed.versions, counted: FxHashSet::default() };
+                self.conduct_of_statement(&probed.ir, &probed.analysis, statement, &mut followed)?
             }
         })
     }
 
-    /// `followed` has the versions whose conduct is counted already.
     fn conduct_of_statement(
         &self,
         ir: &Ir,
         analysis: &Analysis,
         (block, var): (Block, Var),
-        followed: &mut FxHashSet<VersionId>,
+        followed: &mut Followed,
     ) -> Outcome<Conduct> {
         self.check_stack()?;
         let Some(Resolution::Cases(cases)) = analysis.resolution(var) else {
@@ -189,7 +206,7 @@ impl Vm {
                         };
                         conduct_of(self, forwarding.primitive, &forwarding.args.iter().map(passed).collect::<Vec<_>>())
                     }
-                    &Callee::Version(version) if followed.insert(version) => {
+                    &Callee::Version(version) if followed.counted.insert(version) => {
                         self.conduct_of_version(version, followed)?
                     }
                     Callee::Version(_) => Conduct::PURE,
@@ -200,11 +217,10 @@ impl Vm {
         Ok(all)
     }
 
-    fn conduct_of_version(&self, id: VersionId, followed: &mut FxHashSet<VersionId>) -> Outcome<Conduct> {
-        let (version, mut all) = (self.version(id), Conduct::PURE);
+    fn conduct_of_version(&self, id: VersionId, followed: &mut Followed) -> Outcome<Conduct> {
+        let (version, mut all) = (followed.versions.get(id), Conduct::PURE);
         let ir = in_ssa(self.specialization(version.specialization));
-        let analysis = Inference { vm: self, world: self.world(), reliance: &Reliance::new(self.world()) }
-            .analyze(&ir, &version.params)?;
+        let analysis = self.analyze_for_script(followed.versions, &ir, &version.params)?;
         for (block, data) in ir.blocks.iter().filter(|&(block, _)| analysis.is_reached(block)) {
             // Inference doesn't follow the calls on the way to a `throw`. The library's only build the exception.
             if analysis.is_doomed(block) && !self.is_library(ir.origin.module) {

@@ -11,6 +11,7 @@ use fourtrack_runtime::{BindingId, MethodId, Outcome, Resolved, Runtime, Type, W
 
 use super::{SpecializationId, Target};
 use crate::Vm;
+use crate::infer::Query;
 
 #[derive(Clone, PartialEq)]
 pub(crate) enum Fact {
@@ -20,12 +21,14 @@ pub(crate) enum Fact {
     SoleMethod(Type, MethodId),
     /// Every call with arguments of these types, some of them abstract, runs this method.
     Covering(Box<[Type]>, MethodId),
+    /// `return_type` gives this type.
+    Answer(Query, Type),
     /// What a specialization relies on holds.
     Specialization(SpecializationId),
     /// No program has added a method to the function.
     OnlyLibraryMethods(Type),
-    /// No definition has changed the answer to any look-up.
-    Undisturbed,
+    /// No definition after this world has changed the answer to any look-up.
+    Undisturbed(World),
 }
 
 /// The worlds in which something has been found to hold.
@@ -114,9 +117,13 @@ impl Assumptions {
                 Fact::Covering(types, method) => {
                     vm.resolve_abstract_call(&types, world)?.is_some_and(|found| found.method == method)
                 }
+                Fact::Answer(query, ty) => match vm.answer(query, world) {
+                    Ok(answer) => answer == ty,
+                    Err(thrown) => vm.discard_exception(thrown).map(|()| false)?,
+                },
                 Fact::Specialization(id) => vm.specialization(id).assumptions.hold_in(vm, world)?,
                 Fact::OnlyLibraryMethods(function) => vm.has_only_library_methods(function, world),
-                Fact::Undisturbed => false,
+                Fact::Undisturbed(since) => Worlds::only(since).reach(vm, world),
             };
             if !holds {
                 if world > self.worlds.get().until {

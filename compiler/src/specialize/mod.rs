@@ -141,7 +141,7 @@ impl Vm {
         let lowered = self.stats.time(Stage::Lower, || self.in_world(world, lower))?;
         let lowered = lowered.expect("the method isn't written in Rust");
         if lowered.is_volatile {
-            assumptions.add(Fact::Undisturbed);
+            assumptions.add(Fact::Undisturbed(world));
         }
         if lowered.ir.has_plain_powers {
             assumptions.add(Fact::OnlyLibraryMethods(self.base("literal_pow")?.ty()));
@@ -180,7 +180,7 @@ impl Vm {
         fold_globals(self, &mut ir, assumptions, world)?;
         if Parts::of_types(self, types).context.is_some() {
             // What compile-time hooks call isn't recorded, so any redefinition makes them run again.
-            assumptions.add(Fact::Undisturbed);
+            assumptions.add(Fact::Undisturbed(world));
             let subject = crate::overlay::Subject { found: found.cloned(), types: types.into() };
             ir = self.in_world(world, || {
                 self.apply_optimizations(self.apply_transforms(ir, &subject, assumptions)?, &subject, assumptions)

@@ -24,6 +24,9 @@ pub(crate) enum Target {
     HookLacksKeywords,
 }
 
+/// A splat can pass millions of arguments, and making the code for a call takes about this much for each.
+const BYTES_PER_ARGUMENT: usize = 256;
+
 type Answers = FxHashMap<Box<[u32]>, (Target, Worlds)>;
 
 #[derive(Default)]
@@ -51,7 +54,14 @@ impl Vm {
             return Ok(target);
         }
         self.check_stack()?;
-        let target = self.stats.time(Stage::Specialize, || self.resolve_afresh(types, reach, world))?;
+        let _code = self.limits().reserve(types.len() * BYTES_PER_ARGUMENT)?;
+        let resolve = || self.without_suspension(|| self.resolve_afresh(types, reach, world));
+        let target = self.stats.time(Stage::Specialize, resolve)?;
+        // Once the script is stopped, a question about types may have been given up.
+        self.check_limits()?;
+        if cached.is_none() {
+            self.charge_code(2 * (size_of_val(&key[..]) + size_of::<(Box<[u32]>, Target, Worlds)>()));
+        }
         let unchanged = cached.filter(|&(earlier, ..)| earlier == target);
         let worlds = unchanged.map_or(Worlds::only(world), |(_, worlds, _)| worlds.including(world));
         cache.borrow_mut().insert(key[..].into(), (target, worlds));
@@ -65,6 +75,7 @@ impl Vm {
             return Ok(found.clone());
         }
         let found = self.stats.time(Stage::Specialize, || self.covering_method(types, world))?;
+        self.check_limits()?;
         cache.borrow_mut().insert(types.into(), (found.clone(), Worlds::only(world)));
         Ok(found)
     }

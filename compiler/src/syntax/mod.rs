@@ -6,7 +6,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use fourtrack_lang::{Diagnostic, FileId, Head, Kind, Literal, MAX_HEIGHT, Node, Span};
-use fourtrack_runtime::{BindingId, Outcome, RootSet, Runtime, Symbol, Thrown, Type, Value};
+use fourtrack_runtime::{BindingId, ChargedVec, Outcome, RootSet, Runtime, Symbol, Thrown, Type, Value};
 use rustc_hash::FxHashMap;
 
 pub use shapes::{defined_name, is_method_definition, other, other_head, without_types};
@@ -67,7 +67,7 @@ pub fn new_expr(rt: &Runtime, head: Symbol, args: &[Value]) -> Outcome<Value> {
     Ok(new_syntax(rt, Type::EXPR, &[Value::symbol(head), rt.vector(Type::ANY, args)?]))
 }
 
-fn expr_parts(rt: &Runtime, value: Value) -> Outcome<(Symbol, Vec<Value>)> {
+fn expr_parts(rt: &Runtime, value: Value) -> Outcome<(Symbol, ChargedVec<'_, Value>)> {
     let head = rt.field(value, 0).and_then(Value::as_symbol);
     let parts = head.zip(rt.field(value, 1).and_then(|args| rt.as_array(args)));
     let (head, args) = parts.ok_or_else(|| rt.throw_new("UndefRefError", &[]))?;
@@ -81,7 +81,7 @@ pub fn copy_syntax(rt: &Runtime, value: Value) -> Outcome<Value> {
     }
     rt.check_stack()?;
     let (head, args) = expr_parts(rt, value)?;
-    new_expr(rt, head, &args.into_iter().map(|arg| copy_syntax(rt, arg)).collect::<Outcome<Vec<_>>>()?)
+    new_expr(rt, head, &args.iter().map(|&arg| copy_syntax(rt, arg)).collect::<Outcome<Vec<_>>>()?)
 }
 
 /// The files that `LineNumberNode`s have named.
@@ -122,7 +122,7 @@ pub fn literal_value(rt: &Runtime, literal: &Literal) -> Outcome<Value> {
         Literal::Float32(value) => Value::float32(value),
         Literal::Float64(value) => Value::float(value),
         Literal::Char(code) => Value::char(code),
-        Literal::String(ref bytes) => rt.string_from_bytes(bytes),
+        Literal::String(ref bytes) => rt.string_from_bytes(bytes)?,
         Literal::BigInt(ref digits) => {
             let big = rt.try_global(rt.binding_of(fourtrack_runtime::ModuleId::BASE, rt.symbol("BigInt")))?;
             let big =
@@ -184,7 +184,7 @@ impl<'a> Courier<'a> {
             Type::NOTHING => literal(Literal::Nothing),
             Type::BOOL => literal(Literal::Bool(value.bits() != 0)),
             Type::INT64 => literal(Literal::Int64(value.bits() as i64)),
-            Type::STRING => Node::string(rt.bytes_argument(value), span),
+            Type::STRING => rt.no_gc(|rt| Ok(Node::string(rt.text_argument(value).read()?, span)))?,
             Type::QUOTE_NODE => {
                 let quoted = rt.field(value, 0).unwrap_or(Value::NOTHING);
                 Node::quote_node(self.receive_at(quoted, span, depth + 1)?, span)
@@ -200,7 +200,7 @@ impl<'a> Courier<'a> {
         let originals = original.map(|original| original.args()).filter(|args| args.len() == values.len());
         let mut line = span;
         let mut args = Vec::with_capacity(values.len());
-        for (index, value) in values.into_iter().enumerate() {
+        for (index, &value) in values.iter().enumerate() {
             let arg = self.receive_at(value, originals.map_or(line, |args| args[index].span), depth + 1)?;
             if self.follows_lines && arg.is_line() {
                 line = arg.span.or(line);

@@ -52,6 +52,10 @@ impl Vm {
         let (rest, frame) = (self.specialization(id), self.frame_of(&args, 1)?);
         match self.compile(rest)? {
             Some(entry) => entry.call(self, &frame).map(Some),
+            None if rest.warmth.is_refused.get() => {
+                turns.due.set(u64::MAX);
+                Ok(None)
+            }
             None => rest.warmth.substitute_in(self.world()).map(|id| self.run_substitute(id, &frame)).transpose(),
         }
     }
@@ -74,7 +78,7 @@ impl Vm {
             running.warmth.turns.due.set(u64::MAX);
             return Ok(None);
         }
-        let (mut ir, assumptions) = (rest_from(&running.ir, header, live), Assumptions::new(world));
+        let (mut ir, assumptions) = (rest_from(&running.ir, header, live, types), Assumptions::new(world));
         fold_globals(self, &mut ir, &assumptions, world)?;
         let rest = Specialization::new(self, None, types, ir, Inlining::Never, assumptions);
         let id = self.add_specialization(Specialization {
@@ -88,18 +92,25 @@ impl Vm {
     }
 }
 
-/// The code from `start` on. It takes the live values, and then the contents of the live slots.
-pub(super) fn rest_from(whole: &Ir, start: Block, live: &Liveness) -> Ir {
+/// The code from `start` on. It takes the live values, and then the contents of the live slots, which have these types.
+pub(super) fn rest_from(whole: &Ir, start: Block, live: &Liveness, types: &[Type]) -> Ir {
     let (mut ir, own) = (whole.clone(), whole.blocks[start].params.len());
     // In this order, no load that stands for a handler's argument is itself demoted.
     let start = way_into(&mut ir, start);
     let slots = demote_to_slots(&mut ir, &live.vars[own..]);
     let entry = &mut ir.blocks[Block::ENTRY];
     (entry.params, entry.statements, entry.handler) = Default::default();
-    let args: Vec<Operand> = (0..own).map(|_| ir.add_param(Block::ENTRY, None).into()).collect();
+    // A parameter is taken to be assigned, so a variable that isn't comes in as a constant, which keeps its checks.
+    let take = |ir: &mut Ir, name| {
+        let is_unset = types[ir.params().len()] == Type::UNSET;
+        let param = ir.add_param(Block::ENTRY, name);
+        if is_unset { Operand::Const(Value::UNSET) } else { param.into() }
+    };
+    let args: Vec<Operand> = (0..own).map(|_| take(&mut ir, None)).collect();
     for &slot in slots.iter().chain(&live.slots) {
-        let param = ir.add_param(Block::ENTRY, ir.slots[slot]);
-        ir.push(Block::ENTRY, Op::Store(slot), &[param.into()], Place::NONE);
+        let name = ir.slots[slot];
+        let value = take(&mut ir, name);
+        ir.push(Block::ENTRY, Op::Store(slot), &[value], Place::NONE);
     }
     ir.finish(Block::ENTRY, Exit::Jump(Edge { target: start, args }), Place::NONE);
     promote_slots(&mut ir, true);

@@ -36,8 +36,6 @@ const HOT_LOOP: u64 = 1500;
 const MOST_STATEMENTS: usize = 40_000;
 /// A long splat would take a register for each item.
 const MOST_ARGUMENTS: usize = 1000;
-/// The compiler recurses, and must not be what fills the stack.
-const STACK_FOR_COMPILING: usize = 2 << 20;
 
 primitives! {
     pub(crate) static PRIMITIVES;
@@ -81,6 +79,8 @@ type Call = (Option<MethodId>, Box<[Type]>);
 pub(crate) struct Tiers {
     /// Hooks and generators run scripts in the middle of a compilation. Those are interpreted.
     is_compiling: Cell<bool>,
+    /// The system has refused executable memory, so the engine goes on as in [`Tier::Interp`].
+    pub lacks_executable_memory: Cell<bool>,
     interpreted_calls: Cell<u64>,
     unoptimized: RefCell<FxHashSet<ModuleId>>,
     pub side_exits: Discardable<elsa::FrozenVec<Box<SideExit>>>,
@@ -93,6 +93,8 @@ pub(crate) struct Warmth {
     /// The machine code, and the last world in which it was found to hold.
     compiled: Cell<Option<(World, Entry, VersionId)>>,
     substitute: Cell<Option<optimized::Substitute>>,
+    /// It is too large to compile, or Cranelift has refused it.
+    is_refused: Cell<bool>,
     calls: Counter,
     turns: Counter,
     /// The rest of the code from a loop on, for each list of types that it was entered with.
@@ -127,6 +129,11 @@ impl Counter {
 }
 
 impl Warmth {
+    fn refuse(&self) {
+        self.is_refused.set(true);
+        self.calls.due.set(u64::MAX);
+    }
+
     /// Counts a turn of a loop, and says whether to try [`Vm::finish_in_machine_code`].
     #[inline]
     pub fn count_iteration(&self, _: &Vm) -> bool {
@@ -167,9 +174,14 @@ impl Vm {
         outcome
     }
 
+    /// The tier that the engine is in.
+    pub(crate) fn tier(&self) -> Tier {
+        if self.tiers.lacks_executable_memory.get() { Tier::Interp } else { self.options.tier }
+    }
+
     pub(crate) fn policy(&self, specialization: &Specialization) -> Outcome<Policy> {
         let wish = specialization.context.map(|context| self.overlay_tier(context)).transpose()?.flatten();
-        Ok(match self.options.tier {
+        Ok(match self.tier() {
             // What overlays ask of the optimizer is meant for machine code.
             Tier::Interp if specialization.context.is_some() => Policy::Never,
             Tier::Interp => Policy::WhenHot,
@@ -225,32 +237,45 @@ impl Vm {
     }
 
     fn may_compile(&self) -> bool {
-        !self.tiers.is_compiling.get() && !self.is_inferring() && self.stack.room() >= STACK_FOR_COMPILING
+        !self.tiers.is_compiling.get() && !self.is_inferring()
     }
 
     /// The machine code for the running world, unless it can't be made now.
     fn compile(&self, specialization: &Specialization) -> Outcome<Option<Entry>> {
         let Some(id) = specialization.id.get().filter(|_| self.may_compile()) else { return Ok(None) };
+        let warmth = &specialization.warmth;
         if specialization.ir.vars.len() > MOST_STATEMENTS || specialization.types.len() > MOST_ARGUMENTS {
-            specialization.warmth.calls.due.set(u64::MAX);
+            warmth.refuse();
             return Ok(None);
         }
         self.tiers.is_compiling.set(true);
         let earlier = self.code_budget.used();
-        let outcome = match self.options.tier {
-            Tier::Interp => self.optimize_for_interpreter(id).map(|()| None),
-            _ => self.compile_version(id, self.world()),
-        };
+        let outcome = self.on_compiler_stack(|| self.compile_for_tier(id));
         self.tiers.is_compiling.set(false);
-        specialization.warmth.compiled_bytes.update(|most| most.max(self.code_budget.used() - earlier));
-        let compiled = outcome?.map(|(entry, version)| (self.world(), entry, version));
-        specialization.warmth.compiled.set(compiled);
-        specialization.warmth.calls.due.set(if compiled.is_some() || self.options.tier == Tier::Interp {
-            0
-        } else {
-            u64::MAX
-        });
-        Ok(compiled.map(|(_, entry, _)| entry))
+        warmth.compiled_bytes.update(|most| most.max(self.code_budget.used() - earlier));
+        let Some(compiled) = outcome.transpose()? else {
+            // There was no stack to compile on. There may be one when the code has got hot again.
+            warmth.calls.due.set(warmth.calls.count.get() + HOT);
+            return Ok(None);
+        };
+        warmth.compiled.set(compiled.map(|(entry, version)| (self.world(), entry, version)));
+        warmth.calls.due.set(0);
+        if compiled.is_none() && self.tier() != Tier::Interp {
+            warmth.refuse();
+        }
+        Ok(compiled.map(|(entry, _)| entry))
+    }
+
+    fn compile_for_tier(&self, id: SpecializationId) -> Outcome<Option<(Entry, VersionId)>> {
+        let mut compiled = None;
+        if self.tier() != Tier::Interp {
+            compiled = self.compile_version(id, self.world())?;
+        }
+        // That attempt may have changed the tier.
+        if self.tier() == Tier::Interp && self.policy(self.specialization(id))? != Policy::Never {
+            self.optimize_for_interpreter(id)?;
+        }
+        Ok(compiled)
     }
 
     fn compile_version(&self, id: SpecializationId, world: World) -> Outcome<Option<(Entry, VersionId)>> {

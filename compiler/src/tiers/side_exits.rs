@@ -12,11 +12,12 @@ use super::continuation::rest_from;
 use crate::Vm;
 use crate::calls::types_of;
 use crate::optimize::Hints;
+use crate::safepoints::reentrant;
 use crate::specialize::{Assumptions, Specialization, SpecializationId, Target};
 
 // Only the optimizer writes this statement.
 primitives! {
-    #[allow(dead_code)] static UNLISTED;
+    #[allow(dead_code)] static UNLISTED with reentrant;
     /// Takes the number of a side exit and the live values, and returns what the function does.
     CONTINUE_AT "continue_at" [Is(Type::INT64), Rest(Type::ANY)] -> Is(Type::ANY), Any => continue_at;
 }
@@ -57,7 +58,7 @@ fn continue_at(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
     let known = exit.continuations.borrow().iter().copied().find(|&id| *vm.specialization(id).types == *types);
     let id = known.unwrap_or_else(|| {
         // It relies on nothing more than the code that has left for it.
-        let (ir, assumptions) = (rest_from(&exit.whole, exit.start, &exit.live), Assumptions::new(rt.world()));
+        let (ir, assumptions) = (rest_from(&exit.whole, exit.start, &exit.live, &types), Assumptions::new(rt.world()));
         let rest = Specialization::new(rt, None, &types, ir, Inlining::Never, assumptions);
         let (inherited, context) = (Some(Hints::clone(&exit.hints)), vm.specialization(exit.of).context);
         *exit.continuations.borrow_mut().push_mut(vm.add_specialization(Specialization {

@@ -189,7 +189,7 @@ impl Checker<'_> {
             Exception { cause: Cause::Value(value), .. } => {
                 self.is_open |= statement.is_expr(Head::Using);
                 let message = rt.call(&[rt.base("sprint")?, rt.base("showerror")?, value])?;
-                Diagnostic::new(rt.as_str(message).unwrap_or_default()).with_primary(statement.span, "")
+                Diagnostic::new(rt.copy_text(message).unwrap_or_default()).with_primary(statement.span, "")
             }
             halt => return Err(rt.resume(halt)),
         }));

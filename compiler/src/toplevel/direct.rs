@@ -96,7 +96,7 @@ impl Evaluator<'_> {
             }
             Term::Sequence(ref terms) => terms.iter().try_fold(Value::NOTHING, |_, &term| self.value(term)),
             Term::Scope(_, body) => self.value(body),
-            Term::Primitive(primitive, ref args) => (primitive.body)(rt, &self.values(args)?),
+            Term::Primitive(primitive, ref args) => primitive.call(rt, &self.values(args)?),
             Term::Call { ref args, .. } => self.call(args),
             Term::Constant(Name::Global(binding), value) => globals::define_constant(rt, binding, self.value(value)?),
             Term::Define(definition) => {
@@ -117,7 +117,7 @@ impl Evaluator<'_> {
             (Term::Library("getproperty"), &[_, object, name]) if let Some(global) = qualified(rt, object, name) => {
                 rt.global(global)
             }
-            (_, &[function, value]) if function == rt.base(TYPE_OF.name)? => (TYPE_OF.body)(rt, &[value]),
+            (_, &[function, value]) if function == rt.base(TYPE_OF.name)? => TYPE_OF.call(rt, &[value]),
             _ => rt.call(&args),
         }
     }

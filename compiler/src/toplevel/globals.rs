@@ -17,13 +17,14 @@ fn already_declared(rt: &Runtime, binding: BindingId, wanted: &str, meaning: Mea
 }
 
 /// What a name is declared to be. Lowering declares a variable ahead of its assignment, which binds nobody yet.
-fn firm_meaning(rt: &Runtime, binding: BindingId) -> Option<Meaning> {
-    rt.meaning(binding)
-        .filter(|&meaning| meaning != Meaning::Variable(Type::ANY) || !rt.binding(binding).value.get().is_unset())
+fn firm_meaning(rt: &Runtime, binding: BindingId) -> Outcome<Option<Meaning>> {
+    let is_firm =
+        |&meaning: &Meaning| meaning != Meaning::Variable(Type::ANY) || !rt.binding(binding).value.get().is_unset();
+    Ok(rt.meaning_to_replace(binding)?.filter(is_firm))
 }
 
 pub fn define_constant(rt: &Runtime, binding: BindingId, value: Value) -> Outcome<Value> {
-    match firm_meaning(rt, binding) {
+    match firm_meaning(rt, binding)? {
         Some(Meaning::Constant(old)) if rt.identical(old, value) => {}
         None | Some(Meaning::Constant(_)) => rt.set_meaning(binding, Meaning::Constant(value)),
         Some(meaning) => return Err(already_declared(rt, binding, "constant", meaning)),
@@ -33,7 +34,7 @@ pub fn define_constant(rt: &Runtime, binding: BindingId, value: Value) -> Outcom
 
 /// `global name::ty`.
 pub fn declare_global(rt: &Runtime, binding: BindingId, ty: Type) -> Outcome<()> {
-    match firm_meaning(rt, binding) {
+    match firm_meaning(rt, binding)? {
         None => rt.set_meaning(binding, Meaning::Variable(ty)),
         Some(Meaning::Variable(old)) if rt.types.is_equal(old, ty) => {}
         Some(Meaning::Variable(_)) => {
@@ -49,7 +50,7 @@ pub fn declare_global(rt: &Runtime, binding: BindingId, ty: Type) -> Outcome<()>
 
 /// The function or the type that a method of this name extends, which is a new function if there is none.
 pub fn declare_function(rt: &Runtime, id: BindingId) -> Outcome<Value> {
-    let (binding, meaning) = (rt.binding(id), firm_meaning(rt, id));
+    let (binding, meaning) = (rt.binding(id), firm_meaning(rt, id)?);
     let name = rt.text(binding.name);
     let is_type = |value: Value| rt.as_type(value).is_some();
     // A lower-case name is no type, and looking it up would load a function that is about to be hidden.

@@ -1,7 +1,7 @@
 //! Loads one declaration of the library. A method's body waits for its first call: it may use macros, and expanding
 //! those would load more.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use fourtrack_lang::packed::{unpack, unpack_without_body};
@@ -15,22 +15,7 @@ use crate::lower::tree::{DefinitionId, Unit};
 use crate::lower::{Environment, analyze, emit};
 use crate::syntax::other;
 
-#[derive(Default)]
-struct IsLoading(Cell<bool>);
-
-/// Tells the library's own definitions from those that a program evaluates in one of its modules.
-pub fn is_loading(rt: &Runtime) -> bool {
-    rt.extension::<IsLoading>().0.get()
-}
-
 pub fn load(rt: &Runtime, entry: &'static Entry) -> Outcome<()> {
-    let IsLoading(flag) = rt.extension();
-    let (outer, outcome) = (flag.replace(true), load_entry(rt, entry));
-    flag.set(outer);
-    outcome
-}
-
-fn load_entry(rt: &Runtime, entry: &'static Entry) -> Outcome<()> {
     if matches!(entry.kind, EntryKind::Method | EntryKind::Extension | EntryKind::Callable) {
         return rt.in_world(rt.world(), || load_method(rt, entry));
     }
@@ -38,7 +23,7 @@ fn load_entry(rt: &Runtime, entry: &'static Entry) -> Outcome<()> {
     rt.in_world(rt.world(), || match entry.kind {
         // These can't be taken up again half way, and run none of a program's methods.
         _ if entry.kind == EntryKind::Import || matches!(node.head(), Some(Head::Struct | Head::Abstract)) => {
-            rt.stack.uninterrupted(|| super::statement(rt, module, &node, Settings::default()).map(drop))
+            rt.uninterrupted(|| super::statement(rt, module, &node, Settings::default()).map(drop))
         }
         _ => super::statement(rt, module, &node, Settings::default()).map(drop),
     })

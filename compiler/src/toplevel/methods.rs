@@ -8,6 +8,7 @@ use fourtrack_runtime::{BindingId, Body, Keywords, Method, ModuleId, Outcome, Ro
 
 use super::generated;
 use super::globals::declare_function;
+use crate::Vm;
 use crate::lower::tree::*;
 use crate::lower::{Environment, emit};
 
@@ -25,15 +26,16 @@ struct Pending(Rc<Unit>, DefinitionId);
 
 /// The first argument of the primitive that carries out a definition.
 pub fn methods_handle(rt: &Runtime, unit: &Rc<Unit>, id: DefinitionId) -> Value {
-    rt.new_handle(Pending(unit.clone(), id))
+    rt.new_handle_of::<Vm>(0, Pending(unit.clone(), id))
 }
 
 pub fn define_pending(rt: &Runtime, handle: Value, values: &[Value]) -> Outcome<Value> {
-    let fits = |Pending(unit, id): &&Pending| {
-        values.len() == unit.definitions[*id].signature_inputs.len() + unit.definitions[*id].captures.len()
+    let fits = |pending: &Rc<Pending>| {
+        let definition = &pending.0.definitions[pending.1];
+        values.len() == definition.signature_inputs.len() + definition.captures.len()
     };
-    let Pending(unit, id) =
-        rt.as_handle(handle).filter(fits).ok_or_else(|| rt.argument_error("this is no method definition"))?;
+    let pending = rt.as_handle(handle).filter(fits).ok_or_else(|| rt.argument_error("this is no method definition"))?;
+    let Pending(unit, id) = &*pending;
     define(rt, unit, *id, values, None)
 }
 
@@ -64,7 +66,7 @@ pub fn define(
 
     let bodies = bodies.unwrap_or_else(|| own_bodies(rt, unit, id, captured));
     for method in make_methods(rt, unit, id, &types, bodies) {
-        match rt.is_library(unit.module) && super::loading::is_loading(rt) {
+        match rt.is_library(unit.module) && rt.is_loading() {
             true => rt.add_ageless_method(method),
             false => rt.define_method(method),
         };

@@ -28,7 +28,8 @@ pub fn define(rt: &Runtime, parent: ModuleId, node: &Node, settings: Settings) -
 
     let unfinished = rt.extension::<Unfinished>();
     let depth = unfinished.depth.replace(unfinished.depth.get() + 1);
-    let result = super::statements(rt, module, body, Settings { soft_scope: false, ..settings });
+    let settings = Settings { soft_scope: false, ..settings };
+    let result = rt.without_suspension(|| super::statements(rt, module, body, settings));
     unfinished.depth.set(depth);
     unfinished.waiting.borrow_mut().push(module);
     let ready = if depth == 0 { unfinished.waiting.take() } else { Vec::new() };
@@ -152,7 +153,7 @@ impl Importer<'_> {
         };
         let target = rt.binding_of(self.module, alias.unwrap_or(rt.binding(source).name));
         let resolved = |binding| rt.resolve(binding, rt.latest_world());
-        match rt.meaning(target) {
+        match rt.meaning_to_replace(target)? {
             _ if target == source => {}
             Some(Meaning::Import { extendable: false, .. }) if self.extendable => {
                 rt.set_meaning(target, Meaning::Import { from: source, extendable: true });

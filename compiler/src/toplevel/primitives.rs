@@ -8,6 +8,7 @@ use super::docstrings::{add_docstring, docstrings};
 use super::{Settings, globals, methods, types};
 use crate::expand::{expand_to_show, gensym, show_hygiene};
 use crate::lower::bound_names;
+use crate::safepoints::reentrant;
 use crate::syntax::{copy_syntax, new_expr, to_node, to_value};
 
 const MODULE: Param = Param::Is(Type::MODULE);
@@ -16,7 +17,7 @@ const STRING: Param = Param::Is(Type::STRING);
 const HANDLE: Param = Param::Is(Type::HANDLE);
 
 primitives! {
-    pub(crate) static PRIMITIVES;
+    pub(crate) static PRIMITIVES with reentrant;
     DEFINE_METHODS "define_methods" [HANDLE, Rest(Type::ANY)] -> Is(Type::ANY), Any
         => |rt, a| methods::define_pending(rt, a[0], &a[1..]);
     DECLARE_FUNCTION "declare_function" [MODULE, SYMBOL] -> Is(Type::ANY), Any
@@ -27,13 +28,19 @@ primitives! {
         => |rt, a| globals::define_constant(rt, global(rt, a), a[2]);
     DECLARE_GLOBAL "declare_global" [MODULE, SYMBOL, Any] -> Is(Type::NOTHING), Any
         => |rt, a| globals::declare_global(rt, global(rt, a), rt.closed_type("global", a[2])?).map(|()| Value::NOTHING);
+    /// It may convert the value to the variable's declared type.
+    SET_GLOBAL "setglobal!" [MODULE, SYMBOL, Any] -> Is(Type::ANY), Any => |rt, a| {
+        let binding = global(rt, a);
+        rt.meaning(binding).ok_or_else(|| rt.not_assignable(binding))?;
+        rt.set_global(binding, a[2]).map(|()| a[2])
+    };
     BEGIN_TYPE "begin_type" [HANDLE, Rest(Type::TYPEVAR)] -> Is(Type::ANY), Any => |rt, a| types::begin(rt, a[0], &a[1..]);
     SET_SUPERTYPE "set_supertype" [HANDLE, Any] -> Is(Type::NOTHING), Any => |rt, a| types::set_supertype(rt, a[0], a[1]);
     FINISH_TYPE "finish_type" [HANDLE, Rest(Type::ANY)] -> Is(Type::NOTHING), Any => |rt, a| types::finish(rt, a[0], &a[1..]);
 
     SET_DOCSTRING "set_docstring" [Any, SYMBOL, Any] -> Is(Type::NOTHING), Any => |rt, a| {
-        if let (Some(global), Some(text)) = (documented(rt, a), rt.as_str(a[2])) {
-            add_docstring(rt, global, text.to_owned());
+        if let (Some(global), Some(text)) = (documented(rt, a), rt.copy_text(a[2])) {
+            add_docstring(rt, global, text);
         }
         Ok(Value::NOTHING)
     };
@@ -58,7 +65,7 @@ primitives! {
     COPY_SYNTAX "copy_syntax" [Is(Type::EXPR)] -> Is(Type::EXPR), Any => |rt, a| copy_syntax(rt, a[0]);
     /// A symbol that is new to the engine. It shows the string, if that isn't empty.
     NEW_SYMBOL "new_symbol" [STRING] -> Is(Type::SYMBOL), Any
-        => |rt, a| Ok(Value::symbol(gensym(rt, rt.as_str(a[0]).filter(|tag| !tag.is_empty()))));
+        => |rt, a| Ok(Value::symbol(gensym(rt, rt.copy_text(a[0]).as_deref().filter(|tag| !tag.is_empty()))));
     /// A module that no name leads to. The last argument says whether it sees `Base`.
     NEW_MODULE "new_module" [SYMBOL, Is(Type::BOOL)] -> Is(Type::MODULE), Any => |rt, a| {
         let module = rt.new_module(symbol(a[0]), Some(rt.main));
@@ -129,15 +136,15 @@ fn other_keywords_type(rt: &Runtime, args: &[Type]) -> Type {
 fn eval(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
     let (args, context) = split_context(rt, args);
     let code = match rt.as_handle::<Node>(args[1]) {
-        Some(code) => code.clone(),
+        Some(code) => Node::clone(&code),
         None => to_node(rt, args[1], Span::NONE)?,
     };
     super::eval(rt, module(args[0]), &code, Settings { context, soft_scope: false })
 }
 
 fn parse_text(rt: &Runtime, text: Value, name: Value) -> Outcome<Result<Node, fourtrack_lang::Diagnostic>> {
-    let name = String::from_utf8_lossy(rt.bytes_argument(name)).into_owned();
-    let text = fourtrack_lang::decode(rt.bytes_argument(text).to_vec());
+    let name = rt.copy_text(name).unwrap_or_default();
+    let text = fourtrack_lang::decode(rt.no_gc(|rt| rt.text_argument(text).read().map(<[u8]>::to_vec))?);
     let text = text.map_err(|fault| rt.throw_message("ParseError", format!("{name}: {fault}")))?;
     let file = rt.add_source(name, text);
     Ok(parse(file, rt.sources.borrow().text(file)))

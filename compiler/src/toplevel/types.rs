@@ -1,6 +1,7 @@
 //! Defines structs, abstract types and primitive types, in three steps: a supertype or a field may mention the new type.
 
 use std::cell::Cell;
+use std::rc::Rc;
 
 use fourtrack_lang::Span;
 use fourtrack_runtime::types::{Category, Field, Role, TypeKind, TypeName};
@@ -22,7 +23,7 @@ pub struct TypePlan {
     pub progress: Cell<Option<(TypeName, bool)>>,
 }
 
-fn plan_of(rt: &Runtime, handle: Value) -> Outcome<&TypePlan> {
+fn plan_of(rt: &Runtime, handle: Value) -> Outcome<Rc<TypePlan>> {
     rt.as_handle(handle).ok_or_else(|| out_of_turn(rt))
 }
 

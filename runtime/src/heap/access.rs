@@ -4,6 +4,7 @@
 //! Each operation checks the types that it was prepared for, and gives `None` for anything else: another type,
 //! an index out of bounds or an undefined reference. Only a construction allocates.
 
+use super::barrier::Owner;
 use super::{Object, offsets};
 use crate::{Member, Runtime, Shape, Storage, Type, Value};
 
@@ -56,7 +57,7 @@ pub struct Construction {
 impl Runtime {
     /// There is none unless values with these type words are what `new_struct` accepts.
     pub fn construction(&self, ty: Type, values: &[Type]) -> Option<Construction> {
-        let layout = self.layout_to_construct(ty, values.len())?;
+        let layout = self.layout_to_construct(ty, values.len()).filter(|_| !self.types.is_too_deep(ty))?;
         let member = |(member, &ty): (&Member, &Type)| {
             let fits = ty == member.ty || member.storage == Storage::Dynamic && self.types.is_subtype(ty, member.ty);
             fits.then_some(Member { ty, ..*member })
@@ -122,23 +123,23 @@ impl Width {
                 Width::Index => Some(slot.cast::<u32>().read_unaligned()).filter(|&index| index != 0)?.into(),
                 Width::Byte => slot.read().into(),
             };
-            Some(Value { ty, bits })
+            Some(Value::new(ty, bits))
         }
     }
 
     /// # Safety
-    /// `slot` points to a member of this width that may hold `value`.
+    /// `slot` points to a member of `owner` that has this width, and may hold `value`.
     #[inline(always)]
-    unsafe fn write(self, rt: &Runtime, slot: *mut u8, value: Value) {
+    unsafe fn write(self, rt: &Runtime, owner: Owner, slot: *mut u8, value: Value) {
         let member = |storage, size| Member { ty: value.ty, storage, offset: 0, size };
         // SAFETY: as the caller promises.
         unsafe {
             match self {
-                Width::Word => rt.write_member(slot, &member(Storage::Inline, 8), value),
-                Width::Pointer => rt.write_member(slot, &member(Storage::Reference, 8), value),
-                Width::Whole => rt.write_member(slot, &member(Storage::Dynamic, 16), value),
-                Width::HalfWord | Width::Index => rt.write_member(slot, &member(Storage::Inline, 4), value),
-                Width::Byte => rt.write_member(slot, &member(Storage::Inline, 1), value),
+                Width::Word => member(Storage::Inline, 8).encode(slot, value),
+                Width::Pointer => rt.heap.write_member(owner, slot, &member(Storage::Reference, 8), value),
+                Width::Whole => rt.heap.write_member(owner, slot, &member(Storage::Dynamic, 16), value),
+                Width::HalfWord | Width::Index => member(Storage::Inline, 4).encode(slot, value),
+                Width::Byte => member(Storage::Inline, 1).encode(slot, value),
             }
         }
     }
@@ -164,7 +165,7 @@ impl FieldAccess {
                 Width::HalfWord | Width::Index => bits & 0xffff_ffff,
                 _ => bits,
             };
-            return Some(Value { ty: self.ty, bits });
+            return Some(Value::new(self.ty, bits));
         }
         // SAFETY: heap rule 1, and the offset and the width come from the layout of the owner's type.
         unsafe { self.width.read(object(owner).at(offsets::FIELDS + usize::from(self.offset)), self.ty) }
@@ -177,7 +178,9 @@ impl Writing<FieldAccess> {
         let FieldAccess { offset, width, .. } = self.0;
         (owner.ty == self.0.owner && value.ty == self.0.ty).then(|| {
             // SAFETY: heap rule 1. The owner is a mutable struct, and its field may hold values of this type.
-            unsafe { width.write(rt, object(owner).at(offsets::FIELDS + usize::from(offset)), value) }
+            unsafe {
+                width.write(rt, Some(object(owner)), object(owner).at(offsets::FIELDS + usize::from(offset)), value)
+            }
         })
     }
 }
@@ -232,8 +235,9 @@ impl Writing<ElementAccess> {
     #[inline(always)]
     pub fn write(self, rt: &Runtime, array: Value, index: i64, value: Value) -> Option<()> {
         let slot = self.0.slot(array, index).filter(|_| value.ty == self.0.ty)?;
+        let buffer = Object::at_address(self.0.word(array, offsets::ARRAY_BUFFER)?);
         // SAFETY: the slot is that of an element within bounds, which may hold values of this type.
-        unsafe { self.0.width.write(rt, slot, value) };
+        unsafe { self.0.width.write(rt, buffer, slot, value) };
         Some(())
     }
 }
@@ -242,16 +246,17 @@ impl Construction {
     /// `value` gives the value for each field, by its index.
     #[inline]
     pub fn run(&self, rt: &Runtime, value: impl Fn(usize) -> Value) -> Option<Value> {
-        let mut made = Value { ty: self.ty, bits: 0 };
+        let mut made = Value::new(self.ty, 0);
         let mut fields = (&raw mut made.bits).cast();
-        if let Some(size) = self.size {
-            let object = rt.heap.allocate(self.ty, offsets::FIELDS + size as usize);
-            (made, fields) = (object.value(self.ty), object.at(offsets::FIELDS));
+        let owner = self.size.map(|size| rt.heap.allocate(self.ty, offsets::FIELDS + size as usize));
+        if let Some(object) = owner {
+            made = object.value(self.ty);
+            fields = object.at(offsets::FIELDS);
         }
         for (index, member) in self.members.iter().enumerate() {
             let value = Some(value(index)).filter(|value| value.ty == member.ty)?;
             // SAFETY: there is room for all the fields of the type, and this one may hold values of this type.
-            unsafe { rt.write_member(fields, member, value) };
+            unsafe { rt.heap.write_member(owner, fields, member, value) };
         }
         Some(made)
     }

@@ -3,8 +3,12 @@
 //! A vector may have spare room at both ends of its buffer. When it outgrows that, it moves to a new buffer,
 //! and whatever shared the old one keeps it. So no array's elements are ever outside a live buffer.
 
+use std::ops::Range;
+use std::slice::SliceIndex;
+
 use super::{Object, offsets};
-use crate::{Member, Outcome, Runtime, Shape, Storage, Type, Value};
+use crate::limits::{ChargedVec, Limits};
+use crate::{Member, Outcome, Runtime, Shape, Type, Value};
 
 /// A view of an `Array` value. Indices count from 0.
 #[derive(Clone, Copy)]
@@ -133,6 +137,17 @@ impl<'rt> Array<'rt> {
         (self.word(offsets::ARRAY_DATA) + self.bytes(index)) as *mut u8
     }
 
+    /// The owner of the elements. An empty vector may have none, and neither has one that the host has lent.
+    #[inline]
+    fn buffer(self) -> Option<Object> {
+        Object::at_address(self.word(offsets::ARRAY_BUFFER))
+    }
+
+    fn set_buffer(self, buffer: Option<Object>) {
+        // SAFETY: this is an array, and each caller has a buffer for its element type.
+        unsafe { self.rt.heap.write_buffer(self.object, buffer) };
+    }
+
     #[inline]
     fn bytes(self, count: usize) -> usize {
         count * self.element.size as usize
@@ -151,7 +166,7 @@ impl<'rt> Array<'rt> {
         let allowed = index < self.len() && self.accepts(value);
         if allowed {
             // SAFETY: as in `get`, and the value's type has been checked.
-            unsafe { self.rt.write_member(self.address(index), self.element, value) };
+            unsafe { self.rt.heap.write_member(self.buffer(), self.address(index), self.element, value) };
         }
         allowed
     }
@@ -162,26 +177,71 @@ impl<'rt> Array<'rt> {
     }
 
     /// The elements, or `UndefRefError`.
-    pub fn items(self) -> Outcome<Vec<Value>> {
-        (0..self.len()).map(|index| self.get(index).ok_or_else(|| self.rt.throw_new("UndefRefError", &[]))).collect()
+    pub fn items(self) -> Outcome<ChargedVec<'rt, Value>> {
+        ChargedVec::try_collect(self.rt.limits(), (0..self.len()).map(|index| self.item(index)))
     }
 
-    /// Lends the bits of an array of 64-bit numbers to `edit`, which must not reach any array.
-    pub fn with_words<T>(self, edit: impl FnOnce(&mut [u64]) -> T) -> Option<T> {
-        matches!(self.element.ty, Type::INT64 | Type::UINT64 | Type::FLOAT64).then(|| match self.len() {
-            0 => edit(&mut []),
-            // SAFETY: as in `with_bytes`. The elements are aligned words, and any bits are a valid number.
-            length => edit(unsafe { std::slice::from_raw_parts_mut(self.address(0).cast(), length) }),
-        })
+    /// An element within bounds, or `UndefRefError`. Reading a wide one allocates, so this checks the limits.
+    #[inline]
+    pub fn item(self, index: usize) -> Outcome<Value> {
+        self.rt.check_limits()?;
+        self.get(index).ok_or_else(|| self.rt.throw_new("UndefRefError", &[]))
     }
 
-    /// Lends the elements of an array of `UInt8` to `read`, which must not reach any array.
-    pub fn with_bytes<T>(self, read: impl FnOnce(&mut [u8]) -> T) -> Option<T> {
-        (self.element.ty == Type::UINT8).then(|| match self.len() {
-            0 => read(&mut []),
-            // SAFETY: the first `len` elements lie in a live buffer, and nothing else touches them meanwhile.
-            length => read(unsafe { std::slice::from_raw_parts_mut(self.address(0), length) }),
-        })
+    /// Lends a range of an array of 64-bit numbers to `edit`, as [`Array::with_bytes`] does.
+    pub fn with_words<T>(
+        self,
+        range: impl SliceIndex<[u64], Output = [u64]>,
+        edit: impl FnOnce(&mut [u64], Limits<'rt>) -> Outcome<T> + Send,
+    ) -> Outcome<T> {
+        if !matches!(self.element.ty, Type::INT64 | Type::UINT64 | Type::FLOAT64) {
+            return Err(self.rt.argument_error("expected an array of 64-bit numbers"));
+        }
+        // SAFETY: any bits are a valid number.
+        unsafe { self.lend(range, edit) }
+    }
+
+    /// Lends a range of an array of `UInt8` to `edit`, at the price of one pass over it.
+    /// A runtime isn't `Sync`, so the bound keeps `edit` from reaching the same elements in another way.
+    pub fn with_bytes<T>(
+        self,
+        range: impl SliceIndex<[u8], Output = [u8]>,
+        edit: impl FnOnce(&mut [u8], Limits<'rt>) -> Outcome<T> + Send,
+    ) -> Outcome<T> {
+        if self.element.ty != Type::UINT8 {
+            return Err(self.rt.argument_error("expected an array of `UInt8`"));
+        }
+        // SAFETY: any bits are a valid byte.
+        unsafe { self.lend(range, edit) }
+    }
+
+    /// # Safety
+    /// An element is laid out as an `E`, and any `E` is a valid element.
+    unsafe fn lend<E, T>(
+        self,
+        range: impl SliceIndex<[E], Output = [E]>,
+        edit: impl FnOnce(&mut [E], Limits<'rt>) -> Outcome<T> + Send,
+    ) -> Outcome<T> {
+        let all = match self.len() {
+            0 => &mut [],
+            // SAFETY: as the caller promises. The elements lie in a live buffer, and `edit` can't reach any array.
+            length => unsafe { std::slice::from_raw_parts_mut(self.address(0).cast(), length) },
+        };
+        let part = all.get_mut(range).ok_or_else(|| self.rt.bounds_error(self.value(), &[]))?;
+        self.rt.burn_fuel_for_bytes(size_of_val(part))?;
+        edit(part, self.rt.limits())
+    }
+
+    /// A string with a range of an array of `UInt8`.
+    pub fn to_string(self, range: Range<usize>) -> Outcome<Value> {
+        let mut copied = Ok(());
+        let string = self.rt.build_string(range.len().min(self.len()), |room| {
+            copied = self.with_bytes(range, |bytes, _| {
+                room.copy_from_slice(bytes);
+                Ok(())
+            });
+        })?;
+        copied.map(|()| string)
     }
 
     /// Gives the array a new, zeroed buffer, and returns the address of its first element.
@@ -196,7 +256,7 @@ impl<'rt> Array<'rt> {
             (*buffer.header()).buffer = true;
             buffer.at::<usize>(offsets::BUFFER_END).write(first + self.bytes(capacity));
         }
-        self.set(offsets::ARRAY_BUFFER, buffer.address());
+        self.set_buffer(Some(buffer));
         Ok(first)
     }
 
@@ -222,7 +282,7 @@ impl<'rt> Array<'rt> {
         let first = self.new_buffer(capacity.ok_or_else(|| self.rt.out_of_memory())?)?;
         self.set(offsets::ARRAY_DATA, first + self.bytes(before));
         // SAFETY: both buffers hold `len` elements there, and the old one isn't freed before a safepoint.
-        unsafe { std::ptr::copy_nonoverlapping(old, self.address(0), self.bytes(self.len())) };
+        unsafe { self.rt.heap.copy_members(self.buffer(), self.address(0), old, self.bytes(self.len())) };
         Ok(())
     }
 
@@ -254,6 +314,7 @@ impl<'rt> Array<'rt> {
             self.set(offsets::ARRAY_LENGTH, length + count);
             self.copy_from(at + count, self, at, length - at);
         }
+        self.rt.meter().spend_on_bytes(self.bytes(count));
         // SAFETY: the vector now has these elements.
         unsafe { self.address(at).write_bytes(0, self.bytes(count)) };
         Ok(())
@@ -274,7 +335,7 @@ impl<'rt> Array<'rt> {
             self.address(length - count)
         };
         self.set(offsets::ARRAY_LENGTH, length - count);
-        if self.element.storage != Storage::Inline || self.rt.layout(self.element.ty).witness.is_some() {
+        if self.rt.may_be_undefined(self.element) {
             // SAFETY: the vector had these elements until now. Clearing them lets what they held die.
             unsafe { vacated.write_bytes(0, self.bytes(count)) };
         }
@@ -285,8 +346,10 @@ impl<'rt> Array<'rt> {
         let within = |array: Array, at: usize| at <= array.len() && count <= array.len() - at;
         let allowed = self.element.ty == source.element.ty && within(self, at) && within(source, source_at);
         if allowed {
+            let bytes = self.bytes(count);
+            self.rt.meter().spend_on_bytes(bytes);
             // SAFETY: both ranges lie in live buffers of the same element type.
-            unsafe { std::ptr::copy(source.address(source_at), self.address(at), self.bytes(count)) };
+            unsafe { self.rt.heap.copy_members(self.buffer(), self.address(at), source.address(source_at), bytes) };
         }
         allowed
     }
@@ -294,9 +357,9 @@ impl<'rt> Array<'rt> {
     /// Empties a vector without touching its elements.
     pub fn detach(self) {
         assert_eq!(self.dimensions, 1, "only vectors change their length");
-        [offsets::ARRAY_DATA, offsets::ARRAY_LENGTH, offsets::ARRAY_BUFFER]
-            .into_iter()
-            .for_each(|offset| self.set(offset, 0));
+        self.set(offsets::ARRAY_DATA, 0);
+        self.set(offsets::ARRAY_LENGTH, 0);
+        self.set_buffer(None);
     }
 
     /// An array with other extents that shares these elements, if their number agrees.
@@ -304,13 +367,13 @@ impl<'rt> Array<'rt> {
         if element_count(extents) != Some(self.len()) {
             return Ok(None);
         }
-        if self.word(offsets::ARRAY_BUFFER) == 0 && !self.is_empty() {
+        if self.buffer().is_none() && !self.is_empty() {
             return Err(self.rt.argument_error("a vector that the host has lent cannot share its elements"));
         }
         let array = self.rt.array_without_elements(self.rt.array_type(self.element.ty, extents.len()), extents)?;
-        for offset in [offsets::ARRAY_DATA, offsets::ARRAY_LENGTH, offsets::ARRAY_BUFFER] {
-            array.set(offset, self.word(offset));
-        }
+        array.set(offsets::ARRAY_DATA, self.word(offsets::ARRAY_DATA));
+        array.set(offsets::ARRAY_LENGTH, self.len());
+        array.set_buffer(self.buffer());
         Ok(Some(array))
     }
 }

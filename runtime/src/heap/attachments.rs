@@ -1,12 +1,22 @@
-//! Values attached to objects from outside. An attachment lives as long as both its object and its key do,
-//! and keeps neither alive.
+//! Values attached to objects from outside. An attachment is an ephemeron: it lives as long as both its object and its
+//! key do, and keeps neither alive.
 
 use std::cell::{Cell, RefCell};
 
 use rustc_hash::FxHashMap;
 
-use super::{Heap, Marker, Object};
+use super::Heap;
 use crate::{Runtime, Value};
+
+/// What an attachment is charged: its entry in a table that is half full.
+const BYTES_EACH: usize = 2 * size_of::<Attachment>();
+
+#[derive(Clone, Copy)]
+pub(super) struct Attachment {
+    pub object: Value,
+    pub key: Value,
+    pub value: Value,
+}
 
 #[derive(Default)]
 pub(super) struct Attachments {
@@ -36,6 +46,24 @@ impl Default for RecentAttachment {
 }
 
 impl Attachments {
+    pub fn for_each(&self, mut visit: impl FnMut(Attachment)) {
+        for (&(object, key), &value) in self.all.borrow().iter() {
+            visit(Attachment { object, key, value });
+        }
+    }
+
+    /// Drops those whose object or key doesn't live.
+    pub fn retain(&self, mut lives: impl FnMut(Value) -> bool) {
+        for recent in &self.recent {
+            recent.take();
+        }
+        self.all.borrow_mut().retain(|&(object, key), _| lives(object) && lives(key));
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.all.borrow().len() * BYTES_EACH
+    }
+
     fn remember(&self, object: Value, key: Value, answer: Value) {
         let hash = object.bits.wrapping_add(key.bits).wrapping_mul(RecentAttachment::FACTOR);
         self.recent[(hash >> (64 - RecentAttachment::INDEX_BITS)) as usize].set(RecentAttachment {
@@ -55,7 +83,9 @@ impl Heap {
 impl Runtime {
     /// Objects and keys are compared by their words, so each should be mutable or no heap object at all.
     pub fn attach(&self, object: Value, key: Value, value: Value) {
-        self.heap.attachments.all.borrow_mut().insert((object, key), value);
+        if self.heap.attachments.all.borrow_mut().insert((object, key), value).is_none() {
+            self.heap.count(BYTES_EACH);
+        }
         self.heap.attachments.remember(object, key, value);
     }
 
@@ -64,30 +94,5 @@ impl Runtime {
         let answer = self.heap.attachments.all.borrow().get(&(object, key)).copied().unwrap_or(Value::NOTHING);
         self.heap.attachments.remember(object, key, answer);
         answer
-    }
-
-    /// Marks the attachments whose objects and keys are marked, and says whether there was a new one.
-    pub(super) fn mark_attachments(&self, marker: &mut Marker) -> bool {
-        let mut found = false;
-        for (&(object, key), &value) in self.heap.attachments.all.borrow().iter() {
-            if !self.is_marked(value) && self.is_marked(object) && self.is_marked(key) {
-                marker.keep(value);
-                found = true;
-            }
-        }
-        found
-    }
-
-    pub(super) fn sweep_attachments(&self) {
-        self.heap.attachments.recent.iter().for_each(|recent| _ = recent.take());
-        self.heap
-            .attachments
-            .all
-            .borrow_mut()
-            .retain(|&(object, key), _| self.is_marked(object) && self.is_marked(key));
-    }
-
-    fn is_marked(&self, value: Value) -> bool {
-        !self.layout(value.ty).payload_is_pointer() || self.heap.space.is_marked(Object::of(value))
     }
 }

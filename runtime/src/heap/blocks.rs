@@ -22,6 +22,9 @@ const FIRST_CELL: usize = size_of::<BlockHeader>();
 /// Runs are short so that they are zeroed just before use, and a small script touches few pages.
 const LONGEST_RUN: usize = 2048;
 
+/// Address space that a heap of several chunks sets aside, for when the system has no more.
+const SPARE_BYTES: usize = 8 << 20;
+
 const CELL_SIZES: [usize; 25] = [
     16, 24, 32, 40, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320, 384, 448, 512, 640, 768, 1024, 1280, 1536,
     2048,
@@ -142,6 +145,8 @@ struct State {
     /// For each class, the blocks that may have free cells.
     open: [Vec<Block>; CELL_SIZES.len()],
     large: BTreeMap<usize, Layout>,
+    /// It is never touched, so it takes no memory.
+    spare: Vec<u8>,
 }
 
 impl Space {
@@ -185,23 +190,43 @@ impl Space {
         Some(object)
     }
 
-    /// Starts a collection: finds the objects that `words` may point into, then clears all marks.
-    pub fn find_then_unmark(&self, words: impl Iterator<Item = usize>) -> Vec<Object> {
+    pub fn release_spare(&self) {
+        self.state.borrow_mut().spare = Vec::new();
+    }
+
+    /// The bytes that an object's cell or allocation has.
+    pub fn size_of(&self, object: Object) -> usize {
+        match self.state.borrow().large.get(&object.address()) {
+            Some(layout) => layout.size(),
+            None => Block::around(object.address()).with_header(|header| header.cell_size),
+        }
+    }
+
+    /// Hands out no more cells of the blocks that are in use.
+    pub fn close_blocks(&self) {
+        self.state.borrow_mut().open = Default::default();
+        self.end_runs();
+    }
+
+    fn end_runs(&self) {
+        for run in &self.runs {
+            run.cursor.set(0);
+            run.limit.set(0);
+        }
+    }
+
+    /// Starts a collection. `search` may look up the object that a word points into. Then all marks are cleared.
+    pub fn find_then_unmark(&self, search: impl FnOnce(&Finder)) {
         let mut state = self.state.borrow_mut();
         state.used.sort_unstable_by_key(|block| block.0);
-        let span = state.span();
-        let found = words.filter(|word| span.contains(word)).filter_map(|word| state.object_around(word)).collect();
+        search(&Finder { state: &state, span: state.span() });
         for block in &state.used {
             block.with_header(|header| {
                 (header.handed_out, header.marked_cells) = (FIRST_CELL, 0);
                 header.marks.fill(0);
             });
         }
-        for run in &self.runs {
-            run.cursor.set(0);
-            run.limit.set(0);
-        }
-        found
+        self.end_runs();
     }
 
     /// Marks an object, and says whether it was unmarked.
@@ -261,11 +286,28 @@ impl Space {
     }
 }
 
+/// Tells pointers from other words.
+pub(super) struct Finder<'a> {
+    state: &'a State,
+    span: Range<usize>,
+}
+
+impl Finder<'_> {
+    #[inline]
+    pub fn object_around(&self, word: usize) -> Option<Object> {
+        if self.span.contains(&word) { self.state.object_around(word) } else { None }
+    }
+}
+
 impl State {
     fn open_block(&mut self, class: usize) -> Option<Block> {
         if self.empty.is_empty() {
             // SAFETY: a chunk's size isn't zero.
             let chunk = NonNull::new(unsafe { alloc(CHUNK) })?.as_ptr() as usize;
+            if self.chunks.len() > 1 {
+                // Without it the heap still works, until the system refuses a chunk.
+                _ = self.spare.try_reserve_exact(SPARE_BYTES);
+            }
             self.chunks.push(chunk);
             self.empty.extend((chunk..chunk + CHUNK.size()).step_by(BLOCK_SIZE).rev());
         }

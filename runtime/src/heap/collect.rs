@@ -1,71 +1,126 @@
 //! A collection: finds the roots, marks what they reach with a work list, and frees the rest.
+//!
+//! Marking takes time in proportion to what lives. Three things are marked only once something else is: the value of an
+//! attachment, the frames of a suspended fiber, and the host's values that lie in a handle.
 
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::ptr::NonNull;
+use std::rc::Rc;
 use std::time::Instant;
 
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::attachments::Attachment;
+use super::handles::Owned;
 use super::{Object, SMALLEST_BUDGET, offsets};
+use crate::limits::Stop;
 use crate::{Layout, Runtime, Shape, Type, Value};
 
 /// A heap may double between collections, and grow by half its size again, up to this much.
 const MOST_HEADROOM: usize = 8 << 20;
 const CACHED_LAYOUTS: usize = 64;
 
-/// The values that the host holds, some of them in objects that scripts own.
+/// The values that the host holds, some of them in the contents of handles.
 pub trait HostRoots {
-    /// Runs when all else that lives has been marked. It must not allocate.
-    fn mark(&self, rt: &Runtime, marker: &mut Marker);
+    /// Starts a collection. It gets the content of every handle, and gives `keep` the values that live in any case.
+    fn mark_roots(&self, contents: &mut dyn Iterator<Item = &dyn Any>, keep: &mut dyn FnMut(Value));
+    /// Gives `keep` the values in the content of a handle that lives.
+    fn mark_content(&self, content: &dyn Any, keep: &mut dyn FnMut(Value));
+    /// Ends a collection. The values that have not been given to `keep` are about to be freed.
+    fn sweep(&self);
 }
 
 impl Runtime {
-    /// Visits what each `Handle` owns, if that is a `T`. `visit` must not make a handle.
-    pub fn for_each_handle<T: std::any::Any>(&self, visit: impl FnMut(&T)) {
-        self.heap.handles.borrow().iter().filter_map(|owned| owned.content.downcast_ref()).for_each(visit);
+    /// Collects if enough has been allocated.
+    ///
+    /// # Safety
+    /// Every value that will be used again is kept alive as heap rule 3 says.
+    #[inline]
+    pub unsafe fn safepoint(&self) {
+        if self.heap.wants_collection.get() {
+            // SAFETY: as the caller promises.
+            unsafe { self.collect_garbage() };
+        }
     }
 
-    /// Collects now. See the heap's rules 3 and 4.
+    /// Collects now, unless the collector is paused. It never panics.
+    ///
+    /// # Safety
+    /// As for [`Runtime::safepoint`].
     #[cold]
-    pub fn collect_garbage(&self) {
-        let (heap, started) = (&self.heap, Instant::now());
-        let mut stats = heap.stats();
-        let mut marker =
-            Marker { rt: self, unscanned: Vec::new(), handles: Vec::new(), layouts: [None; CACHED_LAYOUTS] };
-        let guessed = self.stack.scan(|native| heap.space.find_then_unmark(native.chain(self.registers.payloads())));
-        guessed.into_iter().for_each(|object| marker.reach(object));
-        marker.reach_precise_roots();
-        marker.finish();
-        loop {
-            heap.host_roots.get().inspect(|roots| roots.mark(self, &mut marker));
-            if !self.mark_attachments(&mut marker) {
-                break;
-            }
+    pub unsafe fn collect_garbage(&self) {
+        let heap = &self.heap;
+        if heap.pauses() > 0 {
+            return;
         }
-        self.sweep_attachments();
-        let dead: Vec<_> =
-            heap.handles.borrow_mut().extract_if(.., |owned| !heap.space.is_marked(owned.object)).collect();
-        // The stack is scanned each time too, so deep recursion must not make collections more frequent than it pays for.
-        let live = heap.space.sweep() + heap.handles.borrow().iter().map(|owned| owned.size).sum::<usize>();
-        heap.ledger.set_heap(live);
-        heap.budget.set((live + (live / 2).min(MOST_HEADROOM) + self.stack.depth()).max(SMALLEST_BUDGET));
-        heap.allocated.set(0);
-        heap.wants_collection.set(false);
-        drop(dead);
+        let started = Instant::now();
+        let mut stats = heap.stats();
+        let attempt = || catch_unwind(AssertUnwindSafe(|| self.no_gc(|_| self.mark_and_sweep()))).ok();
+        let Some(dead) = (!heap.is_broken.get()).then(attempt).flatten() else {
+            // Half of the marks can't tell which cells are free, so no block is ever used again.
+            heap.is_broken.set(true);
+            heap.space.close_blocks();
+            return self.meter().interrupter().stop(Stop::Panic);
+        };
+        if catch_unwind(AssertUnwindSafe(|| drop(dead))).is_err() {
+            self.meter().interrupter().stop(Stop::Panic);
+        }
         stats.collections += 1;
         stats.time += started.elapsed();
         heap.objects.set(0);
         heap.stats.set(stats);
     }
+
+    /// Returns the handles that have died.
+    fn mark_and_sweep(&self) -> Vec<Owned> {
+        let heap = &self.heap;
+        let mut marker = Marker::new(self);
+        let scanned_words = marker.find_conservative_roots();
+        marker.reach_precise_roots();
+        marker.finish();
+        heap.attachments.for_each(|attachment| marker.reach_attachment(attachment));
+        marker.finish();
+        marker.abandon_dead_fibers();
+
+        heap.host_roots.get().inspect(|roots| roots.sweep());
+        heap.attachments.retain(|object| marker.unmarked(object).is_none());
+        let mut handles = heap.handles.borrow_mut();
+        let dead = handles.extract_if(.., |owned| !heap.space.is_marked(owned.object)).collect();
+        let live = heap.space.sweep() + handles.iter().map(Owned::bytes).sum::<usize>() + heap.attachments.bytes();
+        heap.ledger.set_heap(live);
+        // The stacks are scanned each time too, so deep recursion must not make collections more frequent than it pays for.
+        let budget = live + (live / 2).min(MOST_HEADROOM) + scanned_words * size_of::<usize>();
+        heap.budget.set(budget.max(SMALLEST_BUDGET));
+        heap.wants_collection.set(false);
+        dead
+    }
 }
 
 /// The marking phase of a collection.
-pub struct Marker<'rt> {
+struct Marker<'rt> {
     rt: &'rt Runtime,
     unscanned: Vec<Object>,
-    handles: Vec<Object>,
+    /// For the handle of each fiber that is not running, the objects that the fiber's words may point to.
+    frames: FxHashMap<Object, Vec<Object>>,
+    /// The attachments that wait for an object to be marked.
+    waiting: FxHashMap<Object, SmallVec<[Attachment; 1]>>,
     /// By the low bits of the type word.
     layouts: [Option<(Type, &'rt Layout)>; CACHED_LAYOUTS],
 }
 
 impl<'rt> Marker<'rt> {
+    fn new(rt: &'rt Runtime) -> Marker<'rt> {
+        Marker {
+            rt,
+            unscanned: Vec::new(),
+            frames: FxHashMap::default(),
+            waiting: FxHashMap::default(),
+            layouts: [None; CACHED_LAYOUTS],
+        }
+    }
+
     #[inline]
     fn layout(&mut self, ty: Type) -> &'rt Layout {
         match &mut self.layouts[ty.index() as usize % CACHED_LAYOUTS] {
@@ -74,30 +129,100 @@ impl<'rt> Marker<'rt> {
         }
     }
 
-    /// Marks a value and all that it reaches.
-    pub fn keep(&mut self, value: Value) {
-        self.reach_value(value);
-        self.finish();
-    }
-
-    /// A `Handle` that has been marked, and not given out yet.
-    pub fn next_handle(&mut self) -> Option<Value> {
-        self.handles.pop().map(|object| object.value(Type::HANDLE))
-    }
-
-    fn finish(&mut self) {
-        while let Some(object) = self.unscanned.pop() {
-            self.scan(object);
+    /// Looks up the words of all fibers, clears the marks, and returns how many words there were.
+    /// Only the old marks tell an object from a free cell, so this can't wait until a fiber is known to live.
+    fn find_conservative_roots(&mut self) -> usize {
+        let rt = self.rt;
+        let mut count = 0;
+        let mut roots = Vec::new();
+        rt.heap.space.find_then_unmark(|finder| {
+            let mut look_up = |word: usize, found: &mut Vec<Object>| {
+                count += 1;
+                found.extend(finder.object_around(word));
+            };
+            rt.for_each_word_of_running_fiber(&mut |word| look_up(word, &mut roots));
+            for fiber in rt.abandoned_fibers() {
+                fiber.for_each_word(&mut |word| look_up(word, &mut roots));
+            }
+            for owned in rt.heap.handles.borrow().iter() {
+                let Some(fiber) = owned.as_fiber() else { continue };
+                let found = self.frames.entry(owned.object).or_default();
+                fiber.for_each_word(&mut |word| look_up(word, found));
+                roots.extend(fiber.is_active().then_some(owned.object));
+            }
+        });
+        for object in roots {
+            self.reach(object);
         }
+        count
     }
 
     fn reach_precise_roots(&mut self) {
         let rt = self.rt;
         rt.heap.root_sets.for_each(|value| self.reach_value(value));
         rt.modules.for_each_value(|value| self.reach_value(value));
-        let (pending, handling) = (rt.exceptions.pending.borrow(), rt.exceptions.handling.borrow());
-        let thrown = pending.iter().chain(handling.iter()).filter_map(|exception| exception.cause.value());
-        thrown.for_each(|value| self.reach_value(value));
+        if let Some(host) = rt.heap.host_roots.get() {
+            let handles = rt.heap.handles.borrow();
+            host.mark_roots(&mut handles.iter().map(|owned| &*owned.content), &mut |value| self.reach_value(value));
+        }
+    }
+
+    /// A dead fiber's frames still have to be unwound, so what they point to stays until then.
+    fn abandon_dead_fibers(&mut self) {
+        let rt = self.rt;
+        for owned in rt.heap.handles.borrow().iter().filter(|owned| !rt.heap.space.is_marked(owned.object)) {
+            if owned.as_fiber().is_some_and(|fiber| fiber.is_suspended()) {
+                rt.abandon_fiber(Rc::downcast(owned.content.clone()).expect("it is a fiber"));
+                self.reach_frames(owned.object);
+            }
+        }
+        self.finish();
+    }
+
+    fn reach_frames(&mut self, fiber: Object) {
+        for object in self.frames.remove(&fiber).unwrap_or_default() {
+            self.reach(object);
+        }
+    }
+
+    /// Marks an attachment's value if its object and its key are marked, and else waits for one that isn't.
+    fn reach_attachment(&mut self, attachment: Attachment) {
+        let Some(value) = self.unmarked(attachment.value) else { return };
+        match self.unmarked(attachment.object).or_else(|| self.unmarked(attachment.key)) {
+            Some(awaited) => self.waiting.entry(awaited).or_default().push(attachment),
+            None => self.reach(value),
+        }
+    }
+
+    /// The object of a value, if it has one that is not marked.
+    fn unmarked(&mut self, value: Value) -> Option<Object> {
+        let object = self.layout(value.ty).payload_is_pointer().then(|| Object::of(value))?;
+        (!self.rt.heap.space.is_marked(object)).then_some(object)
+    }
+
+    fn finish(&mut self) {
+        while let Some(object) = self.unscanned.pop() {
+            self.scan(object);
+            if !self.waiting.is_empty() {
+                self.wake_attachments(object);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn wake_attachments(&mut self, object: Object) {
+        for attachment in self.waiting.remove(&object).unwrap_or_default() {
+            self.reach_attachment(attachment);
+        }
+    }
+
+    #[inline(never)]
+    fn scan_handle(&mut self, handle: Object) {
+        self.reach_frames(handle);
+        if let Some(host) = self.rt.heap.host_roots.get() {
+            // SAFETY: the handle has been marked, so it outlives this collection.
+            host.mark_content(unsafe { handle.content() }, &mut |value| self.reach_value(value));
+        }
     }
 
     #[inline]
@@ -129,7 +254,7 @@ impl<'rt> Marker<'rt> {
                         self.scan_members(address as *const u8, layout);
                     }
                 }
-                Shape::Handle => self.handles.push(object),
+                Shape::Handle => self.scan_handle(object),
                 Shape::Array { .. } | Shape::String => {}
             }
         }

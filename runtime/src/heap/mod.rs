@@ -1,30 +1,35 @@
 //! The heap: non-moving mark and sweep, with size classes and a bump path that machine code inlines.
 //!
-//! The unsafe code here leans on these rules.
+//! The unsafe code here leans on these rules. Each says what upholds it.
 //!
-//! 1. A [`Value`] whose payload is a pointer points to a live object of its type. Values are made only in this
-//!    crate and at the JIT's boundary.
-//! 2. Allocating never collects. Only [`Runtime::safepoint`] does, and only running script code reaches one.
-//!    So a primitive that doesn't call back needs no rooting.
-//! 3. Across a safepoint, a value is kept alive by the native stack or the interpreter's registers, which are
-//!    scanned conservatively, or by a global, a [`RootSet`], an exception or another live object.
-//!    A Rust `Vec` of values is none of these.
-//! 4. Nothing borrowed from an object, and no pointer derived from one, is held across a safepoint.
+//! 1. A [`Value`] whose payload is a pointer points to a live object of its type. Safe code can't make one from words.
+//!    A value isn't `Send`, and all that a runtime stores for safe code must be, so none is kept there unseen.
+//! 2. A collection happens only at a safepoint, which is an unsafe function that only the [`Executor`] calls.
+//!    It never happens while there is a [`NoGc`]. A primitive runs under one unless it is the executor's own, and so
+//!    does the loading of the library. Allocating, dispatching and throwing therefore never collect.
+//! 3. Across a safepoint, a value is kept alive by a fiber's stack or registers, which are scanned conservatively, or by
+//!    a global, an exception or another live object. Anywhere else, such as in a `Vec`, it needs a [`RootSet`].
+//!    The executor promises this for its own code.
+//! 4. A borrow of a string's bytes can't outlive its [`NoGc`]. A closure that borrows an array's elements can't reach
+//!    any array. Machine code may hold an address within a buffer across a safepoint only if its frame holds the array.
 //! 5. Objects start out zeroed, and a zero pointer or type word means "undefined".
-//! 6. Rust code writes references into objects only through `write_member`.
+//! 6. Each store of a reference into an object passes through the [write barrier](barrier), which is told the owner.
+//!
+//! [`misuse`] shows code that would break these rules, and that it does not compile.
 #![allow(unsafe_code)]
 
 mod access;
 mod arrays;
 mod attachments;
+mod barrier;
 mod blocks;
 mod collect;
+mod handles;
+mod misuse;
+mod no_gc;
 mod objects;
-mod registers;
 mod roots;
-mod stack;
 
-use std::any::Any;
 use std::cell::{Cell, OnceCell, RefCell};
 use std::ptr::NonNull;
 use std::rc::Rc;
@@ -34,12 +39,14 @@ pub use access::{Construction, ElementAccess, FieldAccess, Writing};
 pub use arrays::Array;
 pub use attachments::RecentAttachment;
 pub use blocks::{CELLS_BY_WORDS, Run, size_class};
-pub use collect::{HostRoots, Marker};
-pub use registers::{Frame, Registers};
+pub use collect::HostRoots;
+pub use no_gc::{NoGc, Text};
 pub use roots::RootSet;
-pub use stack::{Interrupter, NativeStack, Stop};
 
-use crate::{Ledger, Runtime, Type, Value};
+#[cfg(doc)]
+use crate::Executor;
+use crate::limits::{Ledger, Stop};
+use crate::{Runtime, Type, Value};
 
 /// Where the parts of objects lie, in bytes from an object's address.
 pub mod offsets {
@@ -74,7 +81,7 @@ struct Header {
 }
 
 /// The address of a live object.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Object(NonNull<u8>);
 
 impl Object {
@@ -83,8 +90,12 @@ impl Object {
         Object(NonNull::new(value.bits as *mut u8).expect("a value's pointer is never null"))
     }
 
+    fn at_address(address: usize) -> Option<Object> {
+        NonNull::new(address as *mut u8).map(Object)
+    }
+
     fn value(self, ty: Type) -> Value {
-        Value { ty, bits: self.address() as u64 }
+        Value::new(ty, self.address() as u64)
     }
 
     fn address(self) -> usize {
@@ -109,25 +120,22 @@ pub struct HeapStats {
     pub allocated_objects: u64,
 }
 
-struct Owned {
-    object: Object,
-    content: Box<dyn Any>,
-    size: usize,
-}
-
 pub struct Heap {
     space: blocks::Space,
-    /// Bytes handed out since the last collection, and how many of them call for the next.
-    allocated: Cell<usize>,
+    /// How many bytes may be handed out after a collection before the next is due.
     budget: Cell<usize>,
-    /// How many objects those bytes have room for.
+    /// How many objects the bytes since the last collection have room for.
     objects: Cell<usize>,
     wants_collection: Cell<bool>,
+    /// How many [`NoGc`]s there are.
+    pauses: Cell<u32>,
+    /// A collection has panicked.
+    is_broken: Cell<bool>,
     stress: Cell<bool>,
     root_sets: roots::Registry,
     attachments: attachments::Attachments,
     /// The objects that own a Rust value, which is dropped when they die.
-    handles: RefCell<Vec<Owned>>,
+    handles: RefCell<Vec<handles::Owned>>,
     host_roots: OnceCell<Rc<dyn HostRoots>>,
     ledger: Rc<Ledger>,
     stats: Cell<HeapStats>,
@@ -139,10 +147,11 @@ impl Heap {
     pub(crate) fn new(ledger: Rc<Ledger>) -> Heap {
         Heap {
             space: blocks::Space::default(),
-            allocated: Cell::new(0),
             objects: Cell::new(0),
             budget: Cell::new(SMALLEST_BUDGET),
             wants_collection: Cell::new(false),
+            pauses: Cell::new(0),
+            is_broken: Cell::new(false),
             stress: Cell::new(false),
             root_sets: roots::Registry::default(),
             attachments: attachments::Attachments::default(),
@@ -158,14 +167,23 @@ impl Heap {
         self.host_roots.get_or_init(|| roots);
     }
 
-    /// Collects at every safepoint that follows an allocation.
+    /// Collects at every safepoint that follows an allocation, and checks each store's owner.
     pub fn set_stress(&self, stress: bool) {
         self.stress.set(stress);
     }
 
+    #[inline(always)]
+    pub fn is_stressed(&self) -> bool {
+        self.stress.get()
+    }
+
+    pub(crate) fn pauses(&self) -> u32 {
+        self.pauses.get()
+    }
+
     pub fn stats(&self) -> HeapStats {
         let mut stats = self.stats.get();
-        stats.allocated_bytes += self.allocated.get().saturating_sub(self.space.unused_bytes()) as u64;
+        stats.allocated_bytes += self.ledger.recent().saturating_sub(self.space.unused_bytes()) as u64;
         stats.allocated_objects += self.objects.get().saturating_sub(self.space.unused_cells()) as u64;
         stats
     }
@@ -175,14 +193,12 @@ impl Heap {
         &self.space.runs[class]
     }
 
-    /// A zeroed object with room for `size` bytes, its header included.
+    /// A zeroed object with room for `size` bytes, its header included, if the memory limit admits it.
     #[inline]
     fn try_allocate(&self, ty: Type, size: usize) -> Option<Object> {
-        // Allocating can't collect, so the heap may reach twice the limit before a collection tells what lives.
-        let room = |limit: usize| {
-            limit.saturating_mul(2).saturating_sub(self.ledger.total() + self.allocated.get()).min(limit)
-        };
-        self.ledger.limit().is_none_or(|limit| size <= room(limit)).then(|| self.take(ty, size))?
+        let object = self.ledger.admits(size).then(|| self.take(ty, size))??;
+        self.ledger.meter.spend_on_bytes(size);
+        Some(object)
     }
 
     #[inline]
@@ -202,6 +218,15 @@ impl Heap {
     /// For objects whose size no script chooses.
     #[inline]
     fn allocate(&self, ty: Type, size: usize) -> Object {
+        self.take(ty, size).unwrap_or_else(|| self.allocate_from_spare(ty, size))
+    }
+
+    /// The system has no more memory. The script is stopped, and the spare memory lasts until it has noticed.
+    #[cold]
+    fn allocate_from_spare(&self, ty: Type, size: usize) -> Object {
+        self.ledger.meter.interrupter().stop(Stop::OutOfMemory);
+        self.wants_collection.set(true);
+        self.space.release_spare();
         self.take(ty, size).unwrap_or_else(|| std::alloc::handle_alloc_error(std::alloc::Layout::new::<Value>()))
     }
 
@@ -213,36 +238,27 @@ impl Heap {
         self.run(class).take(cell_size)
     }
 
-    /// The bytes that have been allocated since the last collection.
-    pub fn recent_bytes(&self) -> usize {
-        self.allocated.get()
-    }
-
     fn count(&self, bytes: usize) {
-        self.allocated.set(self.allocated.get() + bytes);
-        // Just under the limit, collections stay a sixteenth of it apart. Over it, nothing more may be allocated.
+        self.ledger.count_recent(bytes);
+        // Just under the limit, collections stay a sixteenth of it apart. With no room, each allocation is looked into.
         let room = match (self.ledger.room(), self.ledger.limit()) {
             (room @ 1.., Some(limit)) => room.max(limit / 16),
             (room, _) => room,
         };
-        if self.stress.get() || self.allocated.get() >= self.budget.get().min(room) {
+        if self.stress.get() || self.ledger.recent() >= self.budget.get().min(room) {
             self.wants_collection.set(true);
         }
     }
 }
 
 impl Runtime {
-    /// Collects if enough has been allocated. See the heap's rules 3 and 4.
-    #[inline]
-    pub fn safepoint(&self) {
-        if self.heap.wants_collection.get() {
-            self.collect_garbage();
-        }
-    }
-
-    /// The address of a zeroed object for machine code to fill in. This is a safepoint.
-    pub fn allocate_for_machine_code(&self, ty: Type) -> usize {
-        self.safepoint();
-        self.heap.allocate(ty, offsets::FIELDS + self.layout(ty).size as usize).address()
+    /// The address of a zeroed object for machine code to fill in. This is a safepoint. It never panics.
+    ///
+    /// # Safety
+    /// As for [`Runtime::safepoint`]. `size` is that of the type's objects.
+    pub unsafe fn allocate_for_machine_code(&self, ty: Type, size: usize) -> usize {
+        // SAFETY: as the caller promises.
+        unsafe { self.safepoint() };
+        self.heap.allocate(ty, size).address()
     }
 }

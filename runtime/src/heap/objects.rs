@@ -1,16 +1,13 @@
-//! Making and reading structs, tuples, strings and handles. Every accessor checks the value's type first.
+//! Making and reading structs and tuples, and making strings. Every accessor checks the value's type first.
 
-use std::any::Any;
 use std::ptr::{NonNull, copy_nonoverlapping};
 
 use smallvec::SmallVec;
 
-use super::{Object, Owned, offsets};
+use super::barrier::Owner;
+use super::{Object, offsets};
 use crate::types::TypeName;
 use crate::{Layout, Member, Outcome, Runtime, Scalar, Shape, Storage, Type, Value};
-
-/// What a handle takes outside the heap, besides its content.
-const HANDLE_BYTES: usize = 64;
 
 impl Value {
     /// A value from the two words that machine code holds.
@@ -19,7 +16,7 @@ impl Value {
     /// They are the words of a valid value (heap rule 1).
     #[inline]
     pub unsafe fn from_words(ty: Type, bits: u64) -> Value {
-        Value { ty, bits }
+        Value::new(ty, bits)
     }
 }
 
@@ -37,7 +34,7 @@ impl Runtime {
                 Storage::Dynamic => slot.cast::<Option<Type>>().read().map(|_| slot.cast::<Value>().read()),
                 Storage::Reference => Some(Object(NonNull::new(slot.cast::<*mut u8>().read())?).value(member.ty)),
                 Storage::Inline if matches!(member.ty, Type::INT64 | Type::FLOAT64) => {
-                    Some(Value { ty: member.ty, bits: slot.cast::<u64>().read() })
+                    Some(Value::new(member.ty, slot.cast::<u64>().read()))
                 }
                 Storage::Inline => {
                     let layout = self.layout(member.ty);
@@ -48,42 +45,23 @@ impl Runtime {
                     if layout.witness.is_some_and(undefined) {
                         return None;
                     }
-                    Some(
-                        self.build(member.ty, layout, |fields| copy_nonoverlapping(slot, fields, layout.size as usize)),
-                    )
+                    let copy = |owner, fields| self.heap.copy_members(owner, fields, slot, layout.size as usize);
+                    Some(self.build(member.ty, layout, copy))
                 }
-            }
-        }
-    }
-
-    /// Writes a field or an element. This is the one place where Rust code stores a reference.
-    ///
-    /// # Safety
-    /// `start` plus the member's offset points to such a member, and the value is of the member's type.
-    #[inline]
-    pub unsafe fn write_member(&self, start: *mut u8, member: &Member, value: Value) {
-        // SAFETY: as the caller promises. An inline value over eight bytes lies in the fields of its object.
-        unsafe {
-            let slot = start.add(member.offset as usize);
-            match (member.storage, member.size as usize) {
-                (Storage::Dynamic, _) => slot.cast::<Value>().write(value),
-                (_, 8) => slot.cast::<u64>().write_unaligned(value.bits),
-                (_, size @ ..8) => copy_nonoverlapping(value.bits.to_le_bytes().as_ptr(), slot, size),
-                (_, size) => copy_nonoverlapping(Object::of(value).at(offsets::FIELDS), slot, size),
             }
         }
     }
 
     /// Makes a value whose zeroed fields `fill` writes, in its payload or in a new object.
     #[inline]
-    fn build(&self, ty: Type, layout: &Layout, fill: impl FnOnce(*mut u8)) -> Value {
+    fn build(&self, ty: Type, layout: &Layout, fill: impl FnOnce(Owner, *mut u8)) -> Value {
         if layout.fits_payload() {
             let mut bits = 0u64;
-            fill((&raw mut bits).cast());
-            return Value { ty, bits };
+            fill(None, (&raw mut bits).cast());
+            return Value::new(ty, bits);
         }
         let object = self.heap.allocate(ty, offsets::FIELDS + layout.size as usize);
-        fill(object.at(offsets::FIELDS));
+        fill(Some(object), object.at(offsets::FIELDS));
         object.value(ty)
     }
 
@@ -118,10 +96,10 @@ impl Runtime {
 
     /// The values must fit the fields.
     fn fill_fields(&self, ty: Type, layout: &Layout, values: &[Value]) -> Value {
-        self.build(ty, layout, |fields| {
+        self.build(ty, layout, |owner, fields| {
             for (member, &value) in layout.fields.iter().zip(values) {
                 // SAFETY: `build` gives room for all of the layout's fields, and our callers have checked the types.
-                unsafe { self.write_member(fields, member, value) };
+                unsafe { self.heap.write_member(owner, fields, member, value) };
             }
         })
     }
@@ -160,10 +138,11 @@ impl Runtime {
     pub fn set_field(&self, target: Value, index: usize, value: Value) -> bool {
         let layout = self.layout(target.ty);
         let member = layout.fields.get(index).filter(|member| layout.is_mutable() && self.fits_member(value, member));
+        let Some(member) = member else { return false };
+        let object = Object::of(target);
         // SAFETY: heap rule 1. A mutable struct is an object, and the filter has checked the value's type.
-        member
-            .map(|member| unsafe { self.write_member(Object::of(target).at(offsets::FIELDS), member, value) })
-            .is_some()
+        unsafe { self.heap.write_member(Some(object), object.at(offsets::FIELDS), member, value) };
+        true
     }
 
     /// The bytes of a value that holds no references, with zeros for padding.
@@ -181,69 +160,28 @@ impl Runtime {
         (layout.storage == Storage::Inline && layout.pointers.is_empty() && bytes.len() == layout.size as usize).then(
             || {
                 // SAFETY: `build` gives room for `size` bytes, and none of them is a pointer.
-                self.build(ty, layout, |fields| unsafe { copy_nonoverlapping(bytes.as_ptr(), fields, bytes.len()) })
+                self.build(ty, layout, |_, fields| unsafe { copy_nonoverlapping(bytes.as_ptr(), fields, bytes.len()) })
             },
         )
     }
 
+    /// A short string, such as a name or a message. It counts against the memory limit, but is never refused.
     pub fn string(&self, text: &str) -> Value {
-        self.string_from_bytes(text.as_bytes())
+        let object = self.heap.allocate(Type::STRING, offsets::STRING_BYTES + text.len());
+        fill_string(object, text.len(), |room| room.copy_from_slice(text.as_bytes()))
     }
 
-    pub fn string_from_bytes(&self, bytes: &[u8]) -> Value {
-        let object = self.heap.allocate(Type::STRING, offsets::STRING_BYTES + bytes.len());
-        fill_string(object, bytes.len(), |room| room.copy_from_slice(bytes))
+    pub fn string_from_bytes(&self, bytes: &[u8]) -> Outcome<Value> {
+        self.build_string(bytes.len(), |room| room.copy_from_slice(bytes))
     }
 
-    /// A string of `size` bytes, which `fill` writes. Use this when a script chooses the size.
+    /// A string of `size` bytes, which `fill` writes.
     pub fn build_string(&self, size: usize, fill: impl FnOnce(&mut [u8])) -> Outcome<Value> {
         let object =
             size.checked_add(offsets::STRING_BYTES).and_then(|total| self.heap.try_allocate(Type::STRING, total));
-        Ok(fill_string(object.ok_or_else(|| self.out_of_memory())?, size, fill))
-    }
-
-    /// The bytes of a `String`. See heap rule 4.
-    #[inline]
-    pub fn as_bytes(&self, value: Value) -> Option<&[u8]> {
-        (value.ty == Type::STRING).then(|| {
-            let object = Object::of(value);
-            // SAFETY: heap rule 1. A string holds its size, then that many bytes, which never change.
-            unsafe {
-                std::slice::from_raw_parts(
-                    object.at(offsets::STRING_BYTES),
-                    object.at::<usize>(offsets::STRING_SIZE).read(),
-                )
-            }
-        })
-    }
-
-    /// The text of a `String` that is valid UTF-8. See heap rule 4.
-    pub fn as_str(&self, value: Value) -> Option<&str> {
-        std::str::from_utf8(self.as_bytes(value)?).ok()
-    }
-
-    /// A `Handle` that owns a Rust value, and drops it when it is collected.
-    pub fn new_handle<T: Any>(&self, content: T) -> Value {
-        self.new_sized_handle(0, content)
-    }
-
-    /// The same, for a value that owns `more` bytes elsewhere. They count as part of the heap.
-    pub fn new_sized_handle<T: Any>(&self, more: usize, content: T) -> Value {
-        let size = HANDLE_BYTES + size_of::<T>() + more;
-        self.heap.count(size);
-        let object = self.heap.allocate(Type::HANDLE, offsets::FIELDS + size_of::<*const dyn Any>());
-        let mut handles = self.heap.handles.borrow_mut();
-        let Owned { content, .. } = handles.push_mut(Owned { object, content: Box::new(content), size });
-        // SAFETY: the object has room for the pointer, and the box stays put until the object dies.
-        unsafe { object.at::<*const dyn Any>(offsets::FIELDS).write(&raw const **content) };
-        object.value(Type::HANDLE)
-    }
-
-    /// What a `Handle` owns, if that is a `T`. The handle must stay reachable while this is borrowed.
-    pub fn as_handle<T: Any>(&self, value: Value) -> Option<&T> {
-        let object = (value.ty == Type::HANDLE).then(|| Object::of(value))?;
-        // SAFETY: heap rule 1, and `new_handle` has stored a pointer that is good while the object lives.
-        unsafe { &*object.at::<*const dyn Any>(offsets::FIELDS).read() }.downcast_ref()
+        let object = object.ok_or_else(|| self.out_of_memory())?;
+        // Nothing refers to the string yet, so a collection within `fill` would free it.
+        Ok(self.no_gc(|_| fill_string(object, size, fill)))
     }
 }
 

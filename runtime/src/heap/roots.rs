@@ -1,4 +1,4 @@
-//! Sets of values that Rust data structures keep alive. A set stops counting when its last clone is dropped.
+//! The one way for Rust code to keep values alive that lie outside the stack. A set stops counting when its last clone is dropped.
 
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
@@ -13,6 +13,16 @@ type Values = RefCell<FxHashSet<Value>>;
 pub struct RootSet(Rc<Values>);
 
 impl RootSet {
+    /// A set that keeps these values alive.
+    #[must_use]
+    pub fn of(rt: &Runtime, values: &[Value]) -> RootSet {
+        let roots = RootSet::default();
+        for &value in values {
+            roots.add(rt, value);
+        }
+        roots
+    }
+
     /// Keeps `value` alive, and returns it.
     pub fn add(&self, rt: &Runtime, value: Value) -> Value {
         if rt.layout(value.ty).payload_is_pointer() {

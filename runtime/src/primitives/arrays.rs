@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::{CHECKED, int};
 use crate::types::TypeName;
-use crate::{Array, Outcome, Runtime, Thrown, Type, Value, primitives};
+use crate::{Array, NoGc, Outcome, Runtime, Thrown, Type, Value, primitives};
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum ArrayOp {
@@ -51,10 +51,9 @@ primitives! {
     ARRAY_RESHAPE "array_reshape" [ARRAY, Rest(Type::INT64)] -> Computed(reshaped_type), Any => reshape;
 
     STRING_SIZE "string_size" [Is(Type::STRING)] -> Is(Type::INT64), Pure, as StringSize
-        => |rt, a| Ok(Value::int(rt.bytes_argument(a[0]).len() as i64));
+        => |rt, a| Ok(Value::int(rt.text_argument(a[0]).len() as i64));
     STRING_BYTE "string_byte" [Is(Type::STRING), INT] -> Is(Type::UINT8), Checked, as StringByte => |rt, a| {
-        let byte = rt.bytes_argument(a[0]).get(offset(a[1]));
-        byte.map(|&byte| Value::byte(byte)).ok_or_else(|| rt.throw_new("BoundsError", a))
+        rt.string_byte(a[0], offset(a[1])).map(Value::byte).ok_or_else(|| rt.throw_new("BoundsError", a))
     };
 }
 
@@ -108,7 +107,7 @@ fn position(rt: &Runtime, array: Array, indices: &[Value]) -> Outcome<usize> {
     linear.ok_or_else(|| rt.bounds_error(array.value(), indices))
 }
 
-fn get(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+fn get(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let array = array(rt, args[0]);
     array.get(position(rt, array, &args[1..])?).ok_or_else(|| rt.throw_new("UndefRefError", &[]))
 }
@@ -117,7 +116,7 @@ fn wrong_element(rt: &Runtime, array: Array, value: Value) -> Thrown {
     rt.type_error("setindex!", "", array.element_type(), value)
 }
 
-fn set(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+fn set(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let array = array(rt, args[0]);
     if array.store(position(rt, array, &args[2..])?, args[1]) {
         Ok(args[0])
@@ -126,7 +125,7 @@ fn set(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
     }
 }
 
-fn push(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+fn push(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let vector = vector(rt, args[0])?;
     if !vector.accepts(args[1]) {
         return Err(wrong_element(rt, vector, args[1]));
@@ -136,7 +135,7 @@ fn push(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
     Ok(args[0])
 }
 
-fn grow(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+fn grow(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let (vector, at, count) = (vector(rt, args[0])?, offset(args[1]), extents(rt, &args[2..])?[0]);
     if at > vector.len() {
         return Err(rt.bounds_error(args[0], &args[1..2]));
@@ -144,7 +143,7 @@ fn grow(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
     vector.grow(at, count).map(|()| args[0])
 }
 
-fn delete(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+fn delete(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let (vector, at, count) = (vector(rt, args[0])?, offset(args[1]), extents(rt, &args[2..])?[0]);
     if at > vector.len() || count > vector.len() - at {
         return Err(rt.bounds_error(args[0], &args[1..2]));
@@ -153,7 +152,7 @@ fn delete(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
     Ok(args[0])
 }
 
-fn copy(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+fn copy(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let (destination, source, count) = (array(rt, args[0]), array(rt, args[2]), extents(rt, &args[4..])?[0]);
     if destination.element_type() != source.element_type() {
         return Err(rt.argument_error("the arrays have different element types"));
@@ -177,7 +176,7 @@ fn copy(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
     Ok(args[0])
 }
 
-fn reshape(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+fn reshape(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let reshaped = array(rt, args[0]).reshape(&extents(rt, &args[1..])?)?;
     reshaped.map(Array::value).ok_or_else(|| rt.argument_error("the new size must keep the number of elements"))
 }

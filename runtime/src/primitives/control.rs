@@ -1,7 +1,7 @@
 //! Identity, type tests, choice and exceptions.
 
 use super::int;
-use crate::{Cause, Exception, Outcome, Runtime, Type, Value, primitives};
+use crate::{Cause, Exception, NoGc, Outcome, Runtime, Type, Value, primitives};
 
 primitives! {
     pub(super) static CONTROL_PRIMITIVES;
@@ -22,11 +22,11 @@ primitives! {
     RETHROW "rethrow" [Rest(Type::ANY)] -> Is(Type::BOTTOM), Any => rethrow;
     /// How many exceptions are being handled. A `try` notes this, to drop those of the handlers that it leaves.
     HANDLING_DEPTH "handling_depth" [] -> Is(Type::INT64), Reads
-        => |rt, _| Ok(Value::int(rt.exceptions.handling.borrow().len() as i64));
+        => |rt, _| Ok(Value::int(rt.fiber.exceptions.handling.borrow().len() as i64));
     /// Starts to handle the pending exception, and returns its value. What no script may catch goes on.
     CATCH "catch_exception" [Any] -> Is(Type::ANY), Any => catch;
     LEAVE_CATCH "leave_catch" [Is(Type::INT64)] -> Is(Type::NOTHING), Any => |rt, a| {
-        rt.exceptions.handling.borrow_mut().truncate(int(a[0]) as usize);
+        rt.fiber.exceptions.handling.borrow_mut().truncate(int(a[0]) as usize);
         Ok(Value::NOTHING)
     };
     /// Lets the exception that entered a `finally` block go on.
@@ -42,10 +42,6 @@ primitives! {
     /// What has been attached to an object under a key, or `nothing`.
     ATTACHMENT "attachment" [Any, Any] -> Is(Type::ANY), Reads, as Attachment => |rt, a| Ok(rt.attachment(a[0], a[1]));
 
-    COLLECT_GARBAGE "collect_garbage" [] -> Is(Type::NOTHING), Any => |rt, _| {
-        rt.collect_garbage();
-        Ok(Value::NOTHING)
-    };
     /// How many bytes the engine has allocated so far.
     ALLOCATED_BYTES "allocated_bytes" [] -> Is(Type::INT64), Any => |rt, _| Ok(Value::int(rt.heap.stats().allocated_bytes as i64));
 }
@@ -57,12 +53,12 @@ impl Runtime {
     }
 }
 
-fn catch(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
-    let exception = rt.exceptions.pending.take().ok_or_else(|| rt.error("there is no exception to catch"))?;
+fn catch(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
+    let exception = rt.fiber.exceptions.pending.take().ok_or_else(|| rt.error("there is no exception to catch"))?;
     let Some(value) = exception.cause.value() else { return Err(rt.resume(exception)) };
     let trace = (!exception.trace.loading.is_empty()).then(|| exception.trace.clone());
     {
-        let mut handling = rt.exceptions.handling.borrow_mut();
+        let mut handling = rt.fiber.exceptions.handling.borrow_mut();
         // The exceptions of the handlers that it has left stay below it, unless it is one of them.
         let depth = args[0].as_int().unwrap_or(0) as usize;
         if exception.trace.is_rethrown && handling.len() > depth {
@@ -73,8 +69,8 @@ fn catch(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
     trace.map_or(Ok(value), |trace| rt.as_caught(value, &trace))
 }
 
-fn rethrow(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
-    let current = rt.exceptions.handling.borrow().last().map(|handled| Exception {
+fn rethrow(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
+    let current = rt.fiber.exceptions.handling.borrow().last().map(|handled| Exception {
         cause: args.first().map_or_else(|| handled.cause.clone(), |&other| Cause::Value(other)),
         trace: handled.trace.rethrown(args.is_empty()),
     });
@@ -82,8 +78,8 @@ fn rethrow(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
         .map_or_else(|| rt.error("rethrow() not allowed outside a catch block"), |exception| rt.resume(exception)))
 }
 
-fn handled_exception(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
-    let handling = rt.exceptions.handling.borrow();
+fn handled_exception(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
+    let handling = rt.fiber.exceptions.handling.borrow();
     let handled = handling.get((int(args[0]) as usize).wrapping_sub(1));
     let handled = handled.and_then(|handled| Some((handled.cause.value()?, handled.trace.clone())));
     drop(handling);

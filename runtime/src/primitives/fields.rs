@@ -1,10 +1,11 @@
 //! Making tuples and structs, and reading and writing their fields and the globals of modules.
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{CHECKED, module, symbol};
 use crate::types::{TypeKind, TypeName};
-use crate::{Outcome, Runtime, Symbol, Thrown, Type, Value, primitives};
+use crate::{NoGc, Outcome, Runtime, Symbol, Thrown, Type, Value, primitives};
 
 primitives! {
     pub(super) static FIELD_PRIMITIVES;
@@ -27,12 +28,6 @@ primitives! {
         => |rt, a| Ok(Value::int(rt.layout(a[0].ty()).fields.len() as i64));
     GET_GLOBAL "getglobal" [Is(Type::MODULE), Is(Type::SYMBOL)] -> Is(Type::ANY), Any
         => |rt, a| rt.global(rt.binding_of(module(a[0]), symbol(a[1])));
-    SET_GLOBAL "setglobal!" [Is(Type::MODULE), Is(Type::SYMBOL), Any] -> Is(Type::ANY), Any
-        => |rt, a| {
-        let binding = rt.binding_of(module(a[0]), symbol(a[1]));
-        rt.meaning(binding).ok_or_else(|| rt.not_assignable(binding))?;
-        rt.set_global(binding, a[2]).map(|()| a[2])
-    };
 }
 
 impl Runtime {
@@ -72,10 +67,10 @@ impl Runtime {
     }
 }
 
-fn named_tuple(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+fn named_tuple(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let values = rt.tuple_items(args[1]).expect(CHECKED);
     let names: Option<Vec<Symbol>> = rt.fields(args[0]).map(|name| name?.as_symbol()).collect();
-    let distinct = |names: &Vec<Symbol>| names.iter().enumerate().all(|(i, name)| !names[..i].contains(name));
+    let distinct = |names: &Vec<Symbol>| merge_by_name(names.iter().map(|&name| (name, ()))).0.len() == names.len();
     match names.filter(|names| names.len() == values.len() && distinct(names)) {
         Some(names) => Ok(rt.named_tuple(&names, &values)),
         None => Err(rt.argument_error("a named tuple needs a symbol of its own for each value")),
@@ -84,26 +79,33 @@ fn named_tuple(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
 
 /// The names and the items of two named tuples merged.
 pub fn merge_by_name<T>(pairs: impl Iterator<Item = (Symbol, T)>) -> (Vec<Symbol>, Vec<T>) {
-    let (mut names, mut items) = (Vec::new(), Vec::new());
+    /// Searching so many names is quicker than keeping an index.
+    const FEW_NAMES: usize = 32;
+    let mut names = Vec::new();
+    let mut items = Vec::new();
+    let mut later_positions = FxHashMap::default();
     for (name, item) in pairs {
-        match names.iter().position(|&earlier| earlier == name) {
-            Some(index) => items[index] = item,
-            None => {
-                names.push(name);
-                items.push(item);
-            }
+        let early = names.iter().take(FEW_NAMES).position(|&earlier| earlier == name);
+        if let Some(position) = early.or_else(|| later_positions.get(&name).copied()) {
+            items[position] = item;
+            continue;
         }
+        if names.len() >= FEW_NAMES {
+            later_positions.insert(name, names.len());
+        }
+        names.push(name);
+        items.push(item);
     }
     (names, items)
 }
 
-fn merge_named(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+fn merge_named(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let pairs = |&tuple: &Value| rt.types.field_names(tuple.ty()).iter().copied().zip(rt.fields(tuple).flatten());
     let (names, values) = merge_by_name(args.iter().flat_map(pairs));
     Ok(rt.named_tuple(&names, &values))
 }
 
-fn new_struct(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+fn new_struct(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let (ty, values) = (rt.closed_type("new", args[0])?, &args[1..]);
     if let Some(value) = rt.new_struct(ty, values).filter(|_| rt.may_be_constructed(ty)) {
         return Ok(value);
@@ -115,11 +117,13 @@ fn new_struct(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
     })
 }
 
-fn closure(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+fn closure(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let captured: SmallVec<[Type; 8]> = args[1..].iter().map(|value| value.ty()).collect();
-    let ty = rt.closure_type(rt.type_argument(args[0]), &captured);
-    ty.and_then(|ty| rt.new_struct(ty, &args[1..]))
-        .ok_or_else(|| rt.argument_error("this is no closure type for these values"))
+    let wrapper = rt.type_argument(args[0]);
+    let ty = if captured.is_empty() { Ok(wrapper) } else { rt.types.apply(wrapper, &captured) };
+    let ty = ty.map_err(|fault| rt.throw_type_fault(fault))?;
+    let closure = rt.new_struct(ty, &args[1..]).filter(|_| rt.may_be_constructed(ty));
+    closure.ok_or_else(|| rt.argument_error("this is no closure type for these values"))
 }
 
 fn no_such_field(rt: &Runtime, function: &str, target: Value, selector: Value) -> Thrown {
@@ -130,7 +134,7 @@ fn no_such_field(rt: &Runtime, function: &str, target: Value, selector: Value) -
     }
 }
 
-fn get_field(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+fn get_field(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let (target, selector) = (args[0], args[1]);
     match (rt.field_index(target.ty(), selector), target.as_module(), selector.as_symbol()) {
         (Some(index), ..) => rt.field(target, index).ok_or_else(|| rt.throw_new("UndefRefError", &[])),
@@ -139,7 +143,7 @@ fn get_field(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
     }
 }
 
-fn set_field(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+fn set_field(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let (target, selector, value) = (args[0], args[1], args[2]);
     let ty = rt.types.widen_singleton(target.ty());
     if !rt.layout(target.ty()).is_mutable() {
@@ -156,7 +160,7 @@ fn set_field(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
     }
 }
 
-fn is_defined(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+fn is_defined(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let value = match (args[0].as_module(), args[1].as_symbol()) {
         (Some(module), Some(name)) => rt.try_global(rt.binding_of(module, name))?,
         _ => rt.field_index(args[0].ty(), args[1]).and_then(|index| rt.field(args[0], index)),

@@ -2,7 +2,7 @@
 
 use super::CHECKED;
 use super::integers::integer_type;
-use crate::{IntegerFormat, Outcome, Runtime, Type, Value, primitives};
+use crate::{IntegerFormat, NoGc, Outcome, Runtime, Type, Value, primitives};
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum FloatOp {
@@ -88,7 +88,7 @@ fn compare(args: &[Value], op: impl Fn(&f64, &f64) -> bool) -> Outcome<Value> {
     Ok(Value::bool(op(&float(args[0]), &float(args[1]))))
 }
 
-fn to_int(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+fn to_int(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let (ty, number) = (integer_type(rt, args[0])?, float(args[1]));
     let IntegerFormat { bits, signed } = IntegerFormat::of(ty).expect("the type was just checked");
     let saturated = match signed {

@@ -1,7 +1,7 @@
 //! Integer arithmetic for every width. Operands are widened to 128 bits, and the result is wrapped to their type.
 
 use super::CHECKED;
-use crate::{IntegerFormat, Outcome, Runtime, Type, Value, primitives};
+use crate::{IntegerFormat, NoGc, Outcome, Runtime, Type, Value, primitives};
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum IntOp {
@@ -136,17 +136,17 @@ fn overflows(
     Ok(Value::bool(exact(rt, args, signed, unsigned).is_none()))
 }
 
-fn divide(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+fn divide(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let quotient = exact(rt, args, i128::checked_div, u128::checked_div);
     Ok(rt.integer(args[0].ty(), quotient.ok_or_else(|| rt.throw_new("DivideError", &[]))?))
 }
 
-fn remainder(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+fn remainder(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let rest = exact(rt, args, |x, y| (y != 0).then(|| x.wrapping_rem(y)), u128::checked_rem);
     Ok(rt.integer(args[0].ty(), rest.ok_or_else(|| rt.throw_new("DivideError", &[]))?))
 }
 
-fn to_float(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+fn to_float(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let x = number(rt, args[1]);
     Ok(match (super::floats::float_type(rt, args[0])?, format(args[1]).signed) {
         (Type::FLOAT32, true) => Value::float32(x as f32),
@@ -163,7 +163,7 @@ pub fn is_bit_pattern(rt: &Runtime, ty: Type) -> bool {
     !reserved && rt.types.is_leaf(ty) && rt.types.name_of(ty).is_some_and(primitive)
 }
 
-fn bitcast(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+fn bitcast(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let ty = rt.type_argument(args[0]);
     let bytes = rt.bytes_of(args[1]).filter(|_| is_bit_pattern(rt, ty));
     let cast = bytes.and_then(|bytes| rt.plain_data(ty, &bytes));

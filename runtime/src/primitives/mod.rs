@@ -17,8 +17,8 @@ pub use floats::*;
 pub use integers::*;
 pub use reflection::*;
 
-use crate::types::TypeName;
-use crate::{Body, Keywords, Method, ModuleId, Outcome, Runtime, Symbol, Type, Value};
+use crate::types::{TypeFault, TypeName};
+use crate::{Body, Executor, Keywords, Method, ModuleId, NoGc, Outcome, Runtime, Symbol, Text, Type, Value};
 
 pub struct Primitive {
     pub name: &'static str,
@@ -28,7 +28,60 @@ pub struct Primitive {
     pub intrinsic: Intrinsic,
     /// Under overlays it gets the caller's context after its arguments. See [`split_context`].
     pub contextual: bool,
-    pub body: fn(&Runtime, &[Value]) -> Outcome<Value>,
+    pub body: PrimitiveBody,
+}
+
+/// What a primitive runs. Only [`Primitive::call`] can call it.
+#[derive(Clone, Copy)]
+pub struct PrimitiveBody(BodyKind);
+
+#[derive(Clone, Copy)]
+enum BodyKind {
+    Leaf(fn(&NoGc, &[Value]) -> Outcome<Value>),
+    Reentrant(fn(&Runtime, &[Value]) -> Outcome<Value>),
+    Math(MathFunction),
+}
+
+/// It ignores the arguments that it doesn't take.
+pub type MathFunction = fn([f64; 3]) -> f64;
+
+impl PrimitiveBody {
+    /// It runs with the collector paused, so it may keep values anywhere and borrow from strings.
+    pub const fn leaf(body: fn(&NoGc, &[Value]) -> Outcome<Value>) -> PrimitiveBody {
+        PrimitiveBody(BodyKind::Leaf(body))
+    }
+
+    /// It may run scripts for long, and so collections go on. Only an executor `E` can vouch for such code.
+    pub const fn reentrant<E: Executor>(body: fn(&Runtime, &[Value]) -> Outcome<Value>) -> PrimitiveBody {
+        PrimitiveBody(BodyKind::Reentrant(body))
+    }
+
+    /// It has no runtime, so any thread may call it.
+    pub const fn math(body: MathFunction) -> PrimitiveBody {
+        PrimitiveBody(BodyKind::Math(body))
+    }
+}
+
+impl Primitive {
+    /// Runs the body, whose signature the arguments must fit.
+    /// It throws if the script has been stopped meanwhile, or if the result's type is nested too deeply.
+    #[inline]
+    pub fn call(&self, rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+        let result = match self.body.0 {
+            BodyKind::Leaf(body) => rt.no_gc(|rt| body(rt, args))?,
+            BodyKind::Reentrant(body) => body(rt, args)?,
+            BodyKind::Math(body) => {
+                let float = |index: usize| args.get(index).map_or(0.0, |arg| f64::from_bits(arg.bits()));
+                return Ok(Value::float(body([float(0), float(1), float(2)])));
+            }
+        };
+        rt.check_limits()?;
+        rt.check_type_depth(result)
+    }
+
+    pub fn math_function(&self) -> Option<&MathFunction> {
+        if let BodyKind::Math(body) = &self.body.0 { Some(body) } else { None }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Debug)]
@@ -97,7 +150,7 @@ pub enum Intrinsic {
     ReturnType,
     CurrentTier,
     Attachment,
-    /// A function of up to three `Float64`s that never looks at the runtime, so any thread may call it.
+    /// A function of up to three `Float64`s, whose body is [`PrimitiveBody::math`].
     Math,
     Mark(Mark),
 }
@@ -127,9 +180,17 @@ impl PartialEq for Primitive {
 ///
 /// Each line is `STATIC "name" [params] -> returns, effects => body;`. After the effects may follow
 /// `, as intrinsic` and then `, contextual true`. The variants of [`Param`] need no prefix.
+///
+/// The bodies are [leaves](PrimitiveBody::leaf), unless the list's name is followed by `with` and another function that
+/// makes a [`PrimitiveBody`].
 #[macro_export]
 macro_rules! primitives {
-    ($(#[$attribute:meta])* $visibility:vis static $list:ident; $(
+    ($(#[$attribute:meta])* $visibility:vis static $list:ident; $($primitives:tt)*) => {
+        $crate::primitives! {
+            $(#[$attribute])* $visibility static $list with $crate::primitives::PrimitiveBody::leaf; $($primitives)*
+        }
+    };
+    ($(#[$attribute:meta])* $visibility:vis static $list:ident with $make_body:expr; $(
         $(#[$doc:meta])*
         $id:ident $name:literal [$($param:expr),*] -> $returns:ident $(($result:expr))?, $effects:ident
         $(, as $intrinsic:ident $(($op:expr))?)? $(, contextual $contextual:literal)? => $body:expr;
@@ -147,7 +208,7 @@ macro_rules! primitives {
                 effects: $crate::Effects::$effects,
                 intrinsic: [$($crate::Intrinsic::$intrinsic $(($op))?,)? $crate::Intrinsic::None][0],
                 contextual: [$($contextual,)? false][0],
-                body: $body,
+                body: $make_body($body),
             };
         )*
         $(#[$attribute])*
@@ -179,17 +240,39 @@ pub fn module(value: Value) -> ModuleId {
     value.as_module().expect(CHECKED)
 }
 
-impl Runtime {
-    /// The bytes of an argument that the signature declares to be a `String`.
+impl NoGc {
+    /// An argument that the signature declares to be a `String`.
     #[inline]
-    pub fn bytes_argument(&self, value: Value) -> &[u8] {
-        self.as_bytes(value).expect(CHECKED)
+    pub fn text_argument(&self, value: Value) -> Text<'_> {
+        self.as_text(value).expect(CHECKED)
+    }
+}
+
+impl Runtime {
+    /// Passes a value on, unless its type is nested more deeply than scripts may have it.
+    #[inline]
+    pub fn check_type_depth(&self, value: Value) -> Outcome<Value> {
+        if self.types.is_too_deep(value.ty()) { Err(self.throw_type_fault(TypeFault::TooDeep)) } else { Ok(value) }
     }
 
     /// An argument that the signature declares to be a `Type`.
     #[inline]
     pub fn type_argument(&self, value: Value) -> Type {
         self.as_type(value).expect(CHECKED)
+    }
+
+    /// Every primitive that is a function of `Core`.
+    pub fn primitives(&self) -> impl Iterator<Item = &'static Primitive> {
+        static OWN: [&[&Primitive]; 6] = [
+            ARRAY_PRIMITIVES,
+            CONTROL_PRIMITIVES,
+            FIELD_PRIMITIVES,
+            FLOAT_PRIMITIVES,
+            INTEGER_PRIMITIVES,
+            REFLECTION_PRIMITIVES,
+        ];
+        let lists = OWN.iter().chain(self.library.primitives).chain(self.executor().primitives());
+        lists.flat_map(|list| list.iter().copied())
     }
 
     /// What `Core` defines under this name.
@@ -201,16 +284,7 @@ impl Runtime {
         if let Some(ty) = self.types.builtin_named(text) {
             return Some(self.type_value(ty));
         }
-        let own = [
-            ARRAY_PRIMITIVES,
-            CONTROL_PRIMITIVES,
-            FIELD_PRIMITIVES,
-            FLOAT_PRIMITIVES,
-            INTEGER_PRIMITIVES,
-            REFLECTION_PRIMITIVES,
-        ];
-        let lists = own.iter().chain(self.library.primitives).chain(self.executor().primitives());
-        let primitive = lists.flat_map(|list| list.iter()).find(|primitive| primitive.name == text)?;
+        let primitive = self.primitives().find(|primitive| primitive.name == text)?;
         let function = self.new_function(name, ModuleId::CORE);
         let signature = self.primitive_signature(function.ty(), primitive.params);
         let method = Method::native(name, ModuleId::CORE, signature, Body::Primitive(primitive));

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::{module, symbol};
 use crate::types::{Category, Declaration, TypeFault, TypeKind};
-use crate::{ModuleId, Outcome, Runtime, Storage, Thrown, Type, Value, primitives};
+use crate::{ModuleId, NoGc, Outcome, Runtime, Storage, Thrown, Type, Value, primitives};
 
 const TYPE: crate::Param = crate::Param::Is(Type::TYPE);
 
@@ -36,7 +36,7 @@ primitives! {
     TYPE_WRAPPER "type_wrapper" [TYPE] -> Is(Type::TYPE), Checked => |rt, a| Ok(rt.type_value(declaration(rt, a[0])?.wrapper));
     TYPE_TEXT "type_text" [Any] -> Is(Type::STRING), Any => |rt, a| {
         let ty = rt.as_type(a[0]).ok_or_else(|| rt.type_error("type_text", "", Type::TYPE, a[0]))?;
-        Ok(rt.string(&rt.type_text(ty)))
+        rt.string_from_bytes(rt.type_text(ty).as_bytes())
     };
     FIELD_NAMES "fieldnames" [TYPE] -> Is(Type::TUPLE), Checked => field_names;
     FIELD_TYPE "fieldtype" [TYPE, Any] -> Is(Type::TYPE), Checked => field_type;
@@ -53,10 +53,12 @@ primitives! {
     FUNCTION_NAME "function_name" [Is(Type::FUNCTION)] -> Is(Type::SYMBOL), Checked
         => |rt, a| Ok(Value::symbol(declaration(rt, rt.type_value(a[0].ty()))?.name));
     MAKE_SYMBOL "make_symbol" [Is(Type::STRING)] -> Is(Type::SYMBOL), Checked => |rt, a| {
-        let text = rt.as_str(a[0]).ok_or_else(|| rt.argument_error("a symbol must be valid UTF-8"))?;
+        let text = rt.text_argument(a[0]).read_str()?.ok_or_else(|| rt.argument_error("a symbol must be valid UTF-8"))?;
+        // The table of symbols charges for its copy only once it has made it.
+        let _copy = rt.limits().reserve(text.len())?;
         Ok(Value::symbol(rt.symbol(text)))
     };
-    SYMBOL_TEXT "symbol_text" [Is(Type::SYMBOL)] -> Is(Type::STRING), Pure => |rt, a| Ok(rt.string(rt.text(symbol(a[0]))));
+    SYMBOL_TEXT "symbol_text" [Is(Type::SYMBOL)] -> Is(Type::STRING), Pure => |rt, a| rt.string_from_bytes(rt.text(symbol(a[0])).as_bytes());
 }
 
 impl Runtime {
@@ -126,7 +128,7 @@ fn is_bits(rt: &Runtime, ty: Type) -> bool {
     true
 }
 
-fn apply_type(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+fn apply_type(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let applied = rt.as_type(args[0]).ok_or_else(|| rt.type_error("apply_type", "", Type::UNIONALL, args[0]))?;
     let parameter = |&value: &Value| {
         rt.as_type_parameter(value).ok_or_else(|| rt.type_error("Type", "parameter", Type::TYPE, value))
@@ -135,7 +137,7 @@ fn apply_type(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
     rt.types.apply(applied, &params).map(|ty| rt.type_value(ty)).map_err(|fault| rt.throw_type_fault(fault))
 }
 
-fn type_parts(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+fn type_parts(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     match rt.as_type(args[0]).map(|ty| rt.types.kind(ty)) {
         Some(&TypeKind::UnionAll { var, body }) => Ok(type_tuple(rt, [var, body].into_iter())),
         Some(&TypeKind::Var { name, lower, upper, .. }) => {
@@ -145,7 +147,7 @@ fn type_parts(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
     }
 }
 
-fn field_names(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+fn field_names(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     if declaration(rt, args[0])?.category == Category::Abstract {
         return Err(rt.argument_error("type does not have a definite number of fields"));
     }
@@ -157,7 +159,7 @@ fn field_names(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
     Ok(rt.tuple(&names))
 }
 
-fn field_type(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+fn field_type(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let (vars, body) = rt.types.open(rt.type_argument(args[0]));
     match rt.field_index(body, args[1]).and_then(|index| rt.types.field_types(body).get(index)) {
         Some(&field) => Ok(rt.type_value(rt.types.close(&vars, field))),
@@ -166,7 +168,7 @@ fn field_type(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
     }
 }
 
-fn type_size(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+fn type_size(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let ty = rt.type_argument(args[0]);
     match rt.types.is_leaf(ty).then(|| rt.layout(ty)) {
         Some(layout) if matches!(layout.shape, crate::Shape::Fields { .. }) => Ok(Value::int(layout.size.into())),

@@ -39,7 +39,7 @@ pub use show::Naming;
 
 use crate::symbol::{Symbol, Symbols};
 
-/// How deeply [`Types::apply`] lets types nest.
+/// How deeply the types that scripts get may nest.
 pub const MAX_TYPE_DEPTH: u32 = 1_000;
 
 /// How deeply the algorithms of this module recurse, taken together, before they settle for a cautious answer.
@@ -143,6 +143,8 @@ pub struct Types {
     subtypes: RefCell<FxHashMap<(Type, Type), bool>>,
     /// Results of the lattice operations on types so large that they may share parts.
     combinations: RefCell<FxHashMap<(lattice::Operation, Type, Type), Type>>,
+    /// Some type is nested more than [`MAX_TYPE_DEPTH`] deep. Until then, no value needs checking.
+    has_deep_types: Cell<bool>,
     recursion: Cell<u32>,
     /// Counts answers that rest on a limit or an unfinished declaration. Nothing that depends on one is remembered.
     guesses: Cell<u64>,
@@ -164,6 +166,7 @@ impl Types {
             representatives: RefCell::default(),
             subtypes: RefCell::default(),
             combinations: RefCell::default(),
+            has_deep_types: Cell::new(false),
             recursion: Cell::new(0),
             guesses: Cell::new(0),
         };
@@ -184,9 +187,8 @@ impl Types {
             return None;
         }
         self.recursion.set(depth + 1);
-        let result = level();
-        self.recursion.set(depth);
-        Some(result)
+        scopeguard::defer! { self.recursion.set(depth); }
+        Some(level())
     }
 
     fn note_guess(&self) {

@@ -1,6 +1,6 @@
 //! Questions about one type.
 
-use super::{Constant, Type, TypeKind, TypeName, Types};
+use super::{Constant, MAX_TYPE_DEPTH, Type, TypeKind, TypeName, Types};
 use crate::symbol::Symbol;
 
 /// The parameters of a tuple type, with a final `Vararg` taken apart.
@@ -76,6 +76,12 @@ impl Types {
     /// The number of nodes in `ty` written out as a tree, saturating.
     pub fn size(&self, ty: Type) -> u32 {
         self.entry(ty).size
+    }
+
+    /// Whether a value with this type word would be, or have, a type that is nested more than [`MAX_TYPE_DEPTH`] deep.
+    #[inline]
+    pub fn is_too_deep(&self, word: Type) -> bool {
+        self.has_deep_types.get() && self.entry(self.as_type_singleton(word).unwrap_or(word)).depth > MAX_TYPE_DEPTH
     }
 
     /// The `T` of `Type{T}`.

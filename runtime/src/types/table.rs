@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, OnceCell};
 
-use super::{Category, Constant, Type, TypeKind, TypeList, TypeName, Types};
+use super::{Category, Constant, MAX_TYPE_DEPTH, Type, TypeKind, TypeList, TypeName, Types};
 use crate::symbol::Symbol;
 
 pub(super) struct Entry {
@@ -67,6 +67,7 @@ impl Types {
             field_names: OnceCell::new(),
             kind,
         };
+        self.has_deep_types.update(|known| known || entry.depth > MAX_TYPE_DEPTH);
         let closed = entry.free.is_empty();
         match entry.kind {
             TypeKind::Data { name: TypeName::TUPLE, .. } => {

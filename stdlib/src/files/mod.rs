@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use cap_std::fs::OpenOptions;
 use fourtrack_runtime::primitives::int;
-use fourtrack_runtime::{Outcome, Param, Runtime, Thrown, Type, Value, primitives};
+use fourtrack_runtime::{NoGc, Outcome, Param, Thrown, Type, Value, primitives};
 
 use self::open::Writer;
 pub(crate) use self::open::{OpenFile, OpenFiles};
@@ -36,7 +36,7 @@ primitives! {
     });
     FILE_WRITE "file_write" [FILE, Any] -> Is(Type::INT64), Any => |rt, a| {
         let piece = Piece::of(rt, a[1])?;
-        write(rt, open_file(rt, a[0])?, &piece).map(|()| Value::int(piece.len() as i64))
+        write(rt, &open_file(rt, a[0])?, &piece).map(|()| Value::int(piece.len() as i64))
     };
     /// `(file, offset, origin)`: moves from the start (0), the cursor (1) or the end (2), and gives the new position.
     FILE_SEEK "file_seek" [FILE, Is(Type::INT64), Is(Type::INT64)] -> Is(Type::INT64), Any => |rt, a| {
@@ -49,7 +49,7 @@ primitives! {
     };
     FILE_FLUSH "file_flush" [FILE] -> Is(Type::NOTHING), Any => |rt, a| {
         let file = open_file(rt, a[0])?;
-        file_outcome(rt, file, "flushing", file.flush()).map(|()| Value::NOTHING)
+        file_outcome(rt, &file, "flushing", file.flush()).map(|()| Value::NOTHING)
     };
     FILE_CLOSE "file_close" [FILE] -> Is(Type::NOTHING), Any => |rt, a| {
         let file = open_file(rt, a[0])?;
@@ -57,11 +57,11 @@ primitives! {
     };
 }
 
-fn path(rt: &Runtime, value: Value) -> Outcome<&Path> {
-    rt.as_str(value).map(Path::new).ok_or_else(|| rt.argument_error("a path must be valid UTF-8"))
+fn path(rt: &NoGc, value: Value) -> Outcome<&Path> {
+    rt.text_argument(value).read_str()?.map(Path::new).ok_or_else(|| rt.argument_error("a path must be valid UTF-8"))
 }
 
-fn open(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+fn open(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let path = path(rt, args[0])?;
     let place = Place::of(rt, path, LastLink::Follow)?;
     let files = &Host::of(rt).files;
@@ -76,35 +76,35 @@ fn open(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
     Ok(rt.new_sized_handle(file.size(), file))
 }
 
-pub(crate) fn open_file(rt: &Runtime, handle: Value) -> Outcome<&Arc<OpenFile>> {
-    rt.as_handle(handle).ok_or_else(|| rt.argument_error("expected the handle of a file"))
+pub(crate) fn open_file(rt: &NoGc, handle: Value) -> Outcome<Arc<OpenFile>> {
+    rt.as_handle(handle).as_deref().cloned().ok_or_else(|| rt.argument_error("expected the handle of a file"))
 }
 
-pub(crate) fn write(rt: &Runtime, file: &Arc<OpenFile>, bytes: &[u8]) -> Outcome<()> {
+pub(crate) fn write(rt: &NoGc, file: &Arc<OpenFile>, bytes: &[u8]) -> Outcome<()> {
     file_outcome(rt, file, "writing to", file.write(bytes))
 }
 
 /// Flushes a file, unless it is closed.
-pub(crate) fn flush(rt: &Runtime, file: &OpenFile) -> Outcome<()> {
+pub(crate) fn flush(rt: &NoGc, file: &OpenFile) -> Outcome<()> {
     file.flush().unwrap_or(Ok(())).map_err(|error| system_error(rt, "flushing", file.path(), error))
 }
 
 fn with_file<T>(
-    rt: &Runtime,
+    rt: &NoGc,
     handle: Value,
     doing: &str,
     action: impl FnOnce(&mut Writer) -> io::Result<T>,
 ) -> Outcome<T> {
     let file = open_file(rt, handle)?;
-    file_outcome(rt, file, doing, file.with_writer(action))
+    file_outcome(rt, &file, doing, file.with_writer(action))
 }
 
-fn file_outcome<T>(rt: &Runtime, file: &OpenFile, doing: &str, result: Option<io::Result<T>>) -> Outcome<T> {
+fn file_outcome<T>(rt: &NoGc, file: &OpenFile, doing: &str, result: Option<io::Result<T>>) -> Outcome<T> {
     let result = result.ok_or_else(|| rt.argument_error("the file is closed"))?;
     result.map_err(|error| system_error(rt, doing, file.path(), error))
 }
 
-fn system_error(rt: &Runtime, doing: &str, path: &Path, error: io::Error) -> Thrown {
+fn system_error(rt: &NoGc, doing: &str, path: &Path, error: io::Error) -> Thrown {
     if places::is_escape(&error) {
         return places::refuse(rt, path);
     }
@@ -113,7 +113,7 @@ fn system_error(rt: &Runtime, doing: &str, path: &Path, error: io::Error) -> Thr
     throw_system_error(rt, doing, path, error.raw_os_error().unwrap_or(0), reason)
 }
 
-fn throw_system_error(rt: &Runtime, doing: &str, path: &Path, number: i32, reason: &str) -> Thrown {
+fn throw_system_error(rt: &NoGc, doing: &str, path: &Path, number: i32, reason: &str) -> Thrown {
     let prefix = rt.string(&format!("{doing} file {path:?}"));
     rt.throw_new("SystemError", &[prefix, Value::int(number.into()), rt.string(reason)])
 }

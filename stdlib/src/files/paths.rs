@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::UNIX_EPOCH;
 
 use cap_std::fs::Metadata;
-use fourtrack_runtime::{Outcome, Runtime, Thrown, Type, Value, primitives};
+use fourtrack_runtime::{NoGc, Outcome, Thrown, Type, Value, primitives};
 
 use super::places::{self, LastLink, Place};
 use super::{PATH, path};
@@ -62,12 +62,12 @@ primitives! {
     };
 }
 
-fn place(rt: &Runtime, value: Value, last_link: LastLink) -> Outcome<Place<'_>> {
+fn place(rt: &NoGc, value: Value, last_link: LastLink) -> Outcome<Place<'_>> {
     Place::of(rt, path(rt, value)?, last_link)
 }
 
 fn at_path<'rt, T>(
-    rt: &'rt Runtime,
+    rt: &'rt NoGc,
     value: Value,
     last_link: LastLink,
     verb: &str,
@@ -77,18 +77,18 @@ fn at_path<'rt, T>(
     action(&Place::of(rt, path, last_link)?).map_err(|error| path_error(rt, verb, path, error))
 }
 
-fn path_error(rt: &Runtime, verb: &str, path: &Path, error: io::Error) -> Thrown {
+fn path_error(rt: &NoGc, verb: &str, path: &Path, error: io::Error) -> Thrown {
     if places::is_escape(&error) {
         return places::refuse(rt, path);
     }
     rt.throw_message("IOError", format!("cannot {verb} {path:?}: {error}"))
 }
 
-fn metadata(rt: &Runtime, value: Value) -> Outcome<Option<Metadata>> {
+fn metadata(rt: &NoGc, value: Value) -> Outcome<Option<Metadata>> {
     Ok(place(rt, value, LastLink::Follow)?.metadata().ok())
 }
 
-fn is_link(rt: &Runtime, path: &Path) -> Outcome<bool> {
+fn is_link(rt: &NoGc, path: &Path) -> Outcome<bool> {
     match Place::find(rt, path, LastLink::Keep) {
         Some(place) => Ok(place.link_metadata().is_ok_and(|found| found.is_symlink())),
         // What lies outside and leads inside is a link, as the path of a grant may be.
@@ -96,7 +96,7 @@ fn is_link(rt: &Runtime, path: &Path) -> Outcome<bool> {
     }
 }
 
-fn is_within(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+fn is_within(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let folder = at_path(rt, args[1], LastLink::Follow, "resolve", Place::real_path)?;
     let path = path(rt, args[0])?;
     if Place::find(rt, path, LastLink::Keep).is_none() {
@@ -106,12 +106,12 @@ fn is_within(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
     Ok(Value::bool(places::resolve(path, LastLink::Keep).is_some_and(|real| real.starts_with(folder))))
 }
 
-fn rename(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+fn rename(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let target = place(rt, args[1], LastLink::Keep)?;
     at_path(rt, args[0], LastLink::Keep, "move", |source| source.rename(rt, &target)).map(|()| Value::NOTHING)
 }
 
-fn replace(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+fn replace(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let source = place(rt, args[0], LastLink::Keep)?;
     let target = place(rt, args[1], LastLink::Keep)?;
     let aside = place(rt, args[2], LastLink::Keep)?;
@@ -123,7 +123,7 @@ fn replace(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
     Ok(Value::NOTHING)
 }
 
-fn list(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+fn list(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let folder = path(rt, args[0])?;
     let failure = |error| path_error(rt, "list", folder, error);
     let mut names = Vec::new();

@@ -48,14 +48,16 @@ impl<'path> Place<'path> {
         if Host::of(rt).permissions().all_files {
             return Some(Place::Anywhere(path));
         }
-        let mut folders = granted_folders(rt);
-        folders.retain(|folder| folder.is_dir());
-        if folders.is_empty() {
+        let grants = granted_folders(rt);
+        if grants.is_empty() {
             return None;
         }
         let real = resolve(path, last_link)?;
+        // A grant may name a plain file, which is then reached from its parent.
+        let file_grant = || grants.contains(&real).then(|| real.parent().filter(|_| real.is_file()))?;
         // Scripts can replace a granted folder that lies in another, so only the outermost is safe to open by its path.
-        let folder = folders.into_iter().filter(|folder| real.starts_with(folder)).min()?;
+        let folders = grants.iter().map(PathBuf::as_path).filter(|folder| real.starts_with(folder) && folder.is_dir());
+        let folder = folders.min().or_else(file_grant)?.to_owned();
         let mut rest = real.strip_prefix(&folder).ok()?.to_owned();
         rest.extend(folder_ending(path));
         Some(Place::Granted { folder, rest })

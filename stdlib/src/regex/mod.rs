@@ -4,15 +4,16 @@ mod dialect;
 mod watch;
 
 use std::cell::{Cell, OnceCell, RefCell};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use fancy_regex::{BytesMode, CompileError, Error, Expr, Regex, RegexBuilder, RegexInput};
 use fourtrack_runtime::heap::Construction;
 use fourtrack_runtime::primitives::int;
-use fourtrack_runtime::{Array, Outcome, Param, Runtime, Thrown, Type, Value, primitives};
+use fourtrack_runtime::{NoGc, Outcome, Param, Thrown, Type, Value, primitives};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
-use crate::text::text;
+use crate::text::unread_text;
 use watch::{Cost, Watched, watched};
 
 const MOST_BACKTRACKS: usize = 20_000_000;
@@ -43,7 +44,13 @@ primitives! {
     REGEX_GROUPS "regex_groups!" [PATTERN, INT, Any, INT, Is(Type::ARRAY)] -> Computed(|rt, _| rt.types.tuple(&[Type::INT64; 2])), Any => |rt, a| {
         let bounds = rt.as_array(a[4]).filter(|bounds| bounds.element_type() == Type::INT64);
         let bounds = bounds.ok_or_else(|| rt.argument_error("the bounds of groups go to a vector of `Int`s"))?;
-        Ok(pair(rt, search(rt, a, |regex, input| find_groups(regex, input, bounds))?))
+        let mut groups = Groups::new();
+        let found = search(rt, a, |regex, input| find_groups(regex, input, bounds.len() / 2, &mut groups))?;
+        bounds.with_words(..2 * groups.len(), |words, _| {
+            words.copy_from_slice(groups.as_flattened());
+            Ok(())
+        })?;
+        Ok(pair(rt, found))
     };
 }
 
@@ -78,7 +85,7 @@ struct Compiled {
     cost: Cost,
 }
 
-type ByPattern = FxHashMap<Vec<u8>, Rc<Compiled>>;
+type ByPattern = FxHashMap<Vec<u8>, Arc<Compiled>>;
 
 #[derive(Default)]
 struct Cache {
@@ -88,12 +95,13 @@ struct Cache {
     pair: OnceCell<Construction>,
 }
 
-fn compiled(rt: &Runtime, pattern: Value, flags: Flags) -> Outcome<Rc<Compiled>> {
-    let (cache, source) = (rt.extension::<Cache>(), rt.bytes_argument(pattern));
+fn compiled(rt: &NoGc, pattern: Value, flags: Flags) -> Outcome<Arc<Compiled>> {
+    let (cache, source) = (rt.extension::<Cache>(), rt.text_argument(pattern).read()?);
     if let Some(known) = cache.patterns.borrow().get(&flags).and_then(|kept| kept.get(source)) {
         return Ok(known.clone());
     }
-    let pattern = rt.as_str(pattern).ok_or_else(|| rt.error("a regular expression must be valid UTF-8"))?;
+    let pattern =
+        std::str::from_utf8(source).ok().ok_or_else(|| rt.error("a regular expression must be valid UTF-8"))?;
     let mut translated = dialect::translate(pattern, flags)
         .ok_or_else(|| rt.error(format!("recursive patterns such as r\"{pattern}\" are not part of Fourtrack")))?;
     let cost = Cost::of(&Expr::parse_tree(&translated).map_err(|fault| invalid_pattern(rt, pattern, fault))?.expr);
@@ -110,13 +118,13 @@ fn compiled(rt: &Runtime, pattern: Value, flags: Flags) -> Outcome<Rc<Compiled>>
         Err(Error::CompileError(fault)) if matches!(*fault, CompileError::PatternCanNeverMatch) => None,
         Err(fault) => return Err(invalid_pattern(rt, pattern, fault)),
     };
-    let compiled = Rc::new(Compiled { regex, cost });
+    let compiled = Arc::new(Compiled { regex, cost });
     cache.patterns.borrow_mut().entry(flags).or_default().insert(source.into(), compiled.clone());
     Ok(compiled)
 }
 
 impl Cache {
-    fn make_room(&self, rt: &Runtime, bytes: usize) -> Outcome<()> {
+    fn make_room(&self, rt: &NoGc, bytes: usize) -> Outcome<()> {
         let room = rt.ledger.limit().map_or(MOST_KEPT_BYTES, |limit| MOST_KEPT_BYTES.min(limit / SHARE_OF_LIMIT));
         if self.bytes.get() + bytes > room {
             self.patterns.take();
@@ -140,18 +148,18 @@ fn compile(pattern: &str, flags: Flags) -> Result<Regex, Error> {
         .build()
 }
 
-fn invalid_pattern(rt: &Runtime, pattern: &str, fault: Error) -> Thrown {
+fn invalid_pattern(rt: &NoGc, pattern: &str, fault: Error) -> Thrown {
     // A position would count in the translated pattern, which the script has never seen.
     let reason = if let Error::ParseError(_, reason) = &fault { reason.to_string() } else { fault.to_string() };
     rt.error(format!("invalid regular expression r\"{pattern}\": {reason}"))
 }
 
 fn search(
-    rt: &Runtime,
+    rt: &NoGc,
     args: &[Value],
     run: impl FnOnce(&Regex, RegexInput<Watched>) -> Result<Found, Error>,
 ) -> Outcome<Found> {
-    let (bytes, skipped) = (text(rt, args[2])?, (int(args[3]) as usize).wrapping_sub(1));
+    let (bytes, skipped) = (unread_text(rt, args[2])?.peek(), (int(args[3]) as usize).wrapping_sub(1));
     if skipped > bytes.len() {
         return Err(rt.bounds_error(args[2], &args[3..4]));
     }
@@ -164,25 +172,24 @@ fn search(
     let is_anchored = flags.has(Flags::ANCHORED);
     let attempt = |text: &Watched| run(regex, RegexInput::new(text).from_pos(skipped).anchored(is_anchored)).ok();
     watched(rt, bytes, pattern.cost, attempt)?.ok_or_else(|| {
-        let pattern = String::from_utf8_lossy(rt.bytes_argument(args[0]));
+        let pattern = String::from_utf8_lossy(rt.text_argument(args[0]).peek());
         rt.error(format!("matching r\"{pattern}\" takes too much backtracking"))
     })
 }
 
-fn find_groups(regex: &Regex, input: RegexInput<Watched>, bounds: Array) -> Result<Found, Error> {
-    if bounds.is_empty() {
+/// The first and the last byte of each group, or two zeros.
+type Groups = SmallVec<[[u64; 2]; 8]>;
+
+fn find_groups(regex: &Regex, input: RegexInput<Watched>, most: usize, groups: &mut Groups) -> Result<Found, Error> {
+    if most == 0 {
         return regex.find_input(input);
     }
-    let Some(groups) = regex.captures_input(input)? else { return Ok(None) };
-    bounds.with_words(|words| {
-        for (pair, group) in words.as_chunks_mut().0.iter_mut().zip(groups.iter().skip(1)) {
-            *pair = group.unwrap_or_default().map(|index| index as u64);
-        }
-    });
-    Ok(groups.get(0))
+    let Some(captures) = regex.captures_input(input)? else { return Ok(None) };
+    groups.extend(captures.iter().skip(1).take(most).map(|group| group.unwrap_or_default().map(|index| index as u64)));
+    Ok(captures.get(0))
 }
 
-fn pair(rt: &Runtime, found: Found) -> Value {
+fn pair(rt: &NoGc, found: Found) -> Value {
     let (types, items) = ([Type::INT64; 2], found.unwrap_or_default());
     let make = || rt.construction(rt.types.tuple(&types), &types).expect("the types fit");
     let pair = rt.extension::<Cache>().pair.get_or_init(make);

@@ -3,10 +3,9 @@
 use std::ops::Deref;
 
 use fourtrack_runtime::primitives::int;
-use fourtrack_runtime::{Array, Outcome, Runtime, Type, Value, primitives};
-use smallvec::SmallVec;
+use fourtrack_runtime::{Array, ChargedVec, NoGc, Outcome, Type, Value, primitives};
 
-use super::{Piece, byte_range, text, utf8};
+use super::{Piece, byte_range, text, unread_text, utf8};
 
 primitives! {
     pub(crate) static PRIMITIVES;
@@ -14,52 +13,47 @@ primitives! {
     /// `(pieces::Array, delimiter)`.
     TEXT_JOIN "text_join" [Is(Type::ARRAY), Any] -> Is(Type::STRING), Any => |rt, a| {
         let pieces = array(rt, a[0]);
-        join(rt, pieces.len(), &Piece::of(rt, a[1])?, |index| Piece::of(rt, element(rt, pieces, index)?))
+        join(rt, pieces.len(), &Piece::of(rt, a[1])?, |index| Piece::of(rt, pieces.item(index)?))
     };
     /// `(strings::Array, spans::Array, delimiter)`, with an offset and a size in `spans` for each string.
     TEXT_JOIN_SPANS "text_join_spans" [Is(Type::ARRAY), Is(Type::ARRAY), Any] -> Is(Type::STRING), Any => join_spans;
     /// `(text, first, last)`: a copy of those bytes.
     TEXT_SLICE "text_slice" [Any, Is(Type::INT64), Is(Type::INT64)] -> Is(Type::STRING), Checked => |rt, a| {
-        let bytes = text(rt, a[0])?.get(byte_range(a[1], a[2]));
-        bytes.map(|bytes| rt.string_from_bytes(bytes)).ok_or_else(|| rt.bounds_error(a[0], &a[2..]))
+        let bytes = unread_text(rt, a[0])?.get(byte_range(a[1], a[2]));
+        rt.string_from_bytes(bytes.ok_or_else(|| rt.bounds_error(a[0], &a[2..]))?.read()?)
     };
     // Folding a repetition could make a huge constant for code that never runs.
     TEXT_REPEAT "text_repeat" [Any, Is(Type::INT64)] -> Is(Type::STRING), Any => repeat;
     TEXT_REVERSE "text_reverse" [Any] -> Is(Type::STRING), Checked => reverse;
 }
 
-fn array(rt: &Runtime, value: Value) -> Array<'_> {
+fn array(rt: &NoGc, value: Value) -> Array<'_> {
     rt.as_array(value).expect("the signature asks for an array")
 }
 
-#[inline]
-fn element(rt: &Runtime, array: Array, index: usize) -> Outcome<Value> {
-    array.get(index).ok_or_else(|| rt.throw_new("UndefRefError", &[]))
-}
-
-fn concatenate(rt: &Runtime, values: &[Value]) -> Outcome<Value> {
-    let mut pieces = SmallVec::<[Piece; 8]>::with_capacity(values.len());
+fn concatenate(rt: &NoGc, values: &[Value]) -> Outcome<Value> {
+    let mut pieces = ChargedVec::<Piece>::new(rt.limits());
     for &value in values {
-        pieces.push(Piece::of(rt, value)?);
+        pieces.push(Piece::of(rt, value)?)?;
     }
     join(rt, pieces.len(), &[], |index| Ok(&*pieces[index]))
 }
 
-fn join_spans(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+fn join_spans(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let (strings, delimiter) = (array(rt, args[0]), Piece::of(rt, args[2])?);
     let mismatch = || rt.argument_error("the spans don't fit the strings");
-    let spans = array(rt, args[1]).with_words(|words| words.to_vec()).ok_or_else(mismatch)?;
+    let spans =
+        array(rt, args[1]).with_words(.., |words, limits| ChargedVec::<u64>::collect(limits, words.iter().copied()))?;
     join(rt, spans.len() / 2, &delimiter, |index| {
         let (offset, size) = (spans[2 * index] as usize, spans[2 * index + 1] as usize);
-        rt.as_bytes(element(rt, strings, index)?)
-            .and_then(|bytes| bytes.get(offset..)?.get(..size))
-            .ok_or_else(mismatch)
+        let text = rt.as_text(strings.item(index)?).and_then(|text| text.get(offset..)?.get(..size));
+        text.ok_or_else(mismatch)?.read()
     })
 }
 
 /// Reads each piece twice, to size the result and to fill it, which is quicker than keeping a long list of them.
 fn join<P: Deref<Target = [u8]>>(
-    rt: &Runtime,
+    rt: &NoGc,
     count: usize,
     delimiter: &[u8],
     piece: impl Fn(usize) -> Outcome<P>,
@@ -68,7 +62,8 @@ fn join<P: Deref<Target = [u8]>>(
     for index in 0..count {
         size = size.saturating_add(piece(index)?.len());
     }
-    rt.build_string(size, |room| {
+    let mut copied = Ok(());
+    let joined = rt.build_string(size, |room| {
         let mut at = 0;
         let mut append = |bytes: &[u8]| {
             match *bytes {
@@ -78,16 +73,17 @@ fn join<P: Deref<Target = [u8]>>(
             }
             at += bytes.len();
         };
-        for (index, piece) in (0..count).flat_map(piece).enumerate() {
+        copied = (0..count).try_for_each(|index| {
             if index > 0 {
                 append(delimiter);
             }
-            append(&piece);
-        }
-    })
+            piece(index).map(|piece| append(&piece))
+        });
+    })?;
+    copied.map(|()| joined)
 }
 
-fn repeat(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+fn repeat(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let (piece, count) = (Piece::of(rt, args[0])?, int(args[1]));
     let count =
         usize::try_from(count).map_err(|_| rt.argument_error(format!("can't repeat a string {count} times")))?;
@@ -98,7 +94,7 @@ fn repeat(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
     })
 }
 
-fn reverse(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+fn reverse(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let bytes = text(rt, args[0])?;
     rt.build_string(bytes.len(), |room| {
         let mut end = room.len();

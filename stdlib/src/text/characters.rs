@@ -1,11 +1,11 @@
 //! The characters of a text, and what Unicode says about them.
 
 use fourtrack_runtime::primitives::int;
-use fourtrack_runtime::{Outcome, Runtime, Type, Value, primitives};
+use fourtrack_runtime::{NoGc, Outcome, Type, Value, primitives};
 use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCategory};
 use unicode_width::UnicodeWidthChar;
 
-use super::{INT, Piece, STRING, span, text, utf8};
+use super::{INT, Piece, STRING, span, string_of, text, unread_text, utf8};
 
 primitives! {
     pub(crate) static PRIMITIVES;
@@ -44,12 +44,12 @@ primitives! {
 }
 
 /// The bytes of the first argument, and the offset in them of the second.
-fn locate<'rt>(rt: &'rt Runtime, args: &[Value]) -> Outcome<(&'rt [u8], usize)> {
-    let (bytes, offset) = (text(rt, args[0])?, (int(args[1]) as usize).wrapping_sub(1));
+fn locate<'rt>(rt: &'rt NoGc, args: &[Value]) -> Outcome<(&'rt [u8], usize)> {
+    let (bytes, offset) = (unread_text(rt, args[0])?.peek(), (int(args[1]) as usize).wrapping_sub(1));
     if offset < bytes.len() { Ok((bytes, offset)) } else { Err(rt.throw_new("BoundsError", args)) }
 }
 
-fn char_at(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+fn char_at(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let (bytes, offset) = locate(rt, args)?;
     let decoded = utf8::decode(&bytes[offset..]).filter(|_| utf8::start_of(bytes, offset) == offset);
     decoded.map(|(code, _)| Value::char(code)).ok_or_else(|| rt.throw_new("StringIndexError", args))
@@ -89,15 +89,13 @@ fn lower(code: u32) -> u32 {
     char::from_u32(code).and_then(|c| c.to_lowercase().next()).map_or(code, u32::from)
 }
 
-fn recase(rt: &Runtime, value: Value, ascii: impl Fn(&u8) -> u8, unicode: fn(u32) -> u32) -> Outcome<Value> {
+fn recase(rt: &NoGc, value: Value, ascii: impl Fn(&u8) -> u8, unicode: fn(u32) -> u32) -> Outcome<Value> {
     let bytes = text(rt, value)?;
     if bytes.is_ascii() {
         return rt
             .build_string(bytes.len(), |room| room.iter_mut().zip(bytes).for_each(|(new, old)| *new = ascii(old)));
     }
-    let mut changed = Vec::with_capacity(bytes.len());
-    utf8::characters(bytes).for_each(|(code, _)| utf8::push(&mut changed, unicode(code)));
-    Ok(rt.string_from_bytes(&changed))
+    string_of(rt, utf8::characters(bytes).map(|(code, _)| unicode(code)))
 }
 
 fn category(c: char) -> &'static str {

@@ -1,9 +1,10 @@
 //! Backslash escapes, as string literals have them.
 
-use fourtrack_runtime::{Outcome, Runtime, Type, Value, primitives};
+use fourtrack_runtime::{NoGc, Outcome, Type, Value, primitives};
+use rustc_hash::FxHashSet;
 
 use super::characters::is_printable;
-use super::{Piece, text, utf8};
+use super::{Bytes, Piece, text, utf8};
 
 /// Each control character that has a letter, after that letter.
 const LETTERS: [(u8, u8); 8] =
@@ -13,23 +14,25 @@ primitives! {
     pub(crate) static PRIMITIVES;
     /// `(piece, special)`: escapes backslashes, what is not printable, and the characters of `special`.
     TEXT_ESCAPE "text_escape" [Any, Any] -> Is(Type::STRING), Checked
-        => |rt, a| Ok(rt.string(&escape(&Piece::of(rt, a[0])?, &Piece::of(rt, a[1])?)));
+        => |rt, a| escape(rt, &Piece::of(rt, a[0])?, &Piece::of(rt, a[1])?);
     TEXT_UNESCAPE "text_unescape" [Any] -> Is(Type::STRING), Checked => unescape;
 }
 
-fn escape(bytes: &[u8], special: &[u8]) -> String {
-    let mut escaped = String::with_capacity(bytes.len());
+fn escape(rt: &NoGc, bytes: &[u8], special: &[u8]) -> Outcome<Value> {
+    let special: FxHashSet<u32> = utf8::characters(special).map(|(code, _)| code).collect();
+    let mut escaped = Bytes::new(rt.limits());
     let mut characters = utf8::characters(bytes).peekable();
     while let Some((code, own_bytes)) = characters.next() {
         // An escape must not swallow a digit that follows it.
         let next = characters.peek().map_or(b' ', |(_, bytes)| bytes[0]);
-        let is_special = code == u32::from(b'\\') || utf8::characters(special).any(|(other, _)| other == code);
-        if let Some(c) = char::from_u32(code).filter(|&c| is_printable(c)) {
-            escaped.extend(is_special.then_some('\\').into_iter().chain([c]));
+        let is_special = code == u32::from(b'\\') || special.contains(&code);
+        if char::from_u32(code).is_some_and(is_printable) {
+            escaped.extend(is_special.then_some(b'\\'))?;
+            escaped.extend_from_slice(own_bytes)?;
         } else if let Some(&(letter, _)) = LETTERS.iter().find(|&&(_, control)| u32::from(control) == code) {
-            escaped.extend(['\\', letter.into()]);
+            escaped.extend([b'\\', letter])?;
         } else {
-            escaped += &match (code, next.is_ascii_hexdigit()) {
+            let sequence = match (code, next.is_ascii_hexdigit()) {
                 (0, _) if !(b'0'..=b'7').contains(&next) => "\\0".into(),
                 _ if code < 0x80 || utf8::malformed_byte(code).is_some() => format!("\\x{:02x}", own_bytes[0]),
                 (..=0xffff, true) => format!("\\u{code:04x}"),
@@ -37,37 +40,38 @@ fn escape(bytes: &[u8], special: &[u8]) -> String {
                 (_, true) => format!("\\U{code:08x}"),
                 (_, false) => format!("\\U{code:x}"),
             };
+            escaped.extend_from_slice(sequence.as_bytes())?;
         }
     }
-    escaped
+    rt.string_from_bytes(&escaped)
 }
 
-fn unescape(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
-    let (mut rest, mut plain) = (text(rt, args[0])?, Vec::new());
+fn unescape(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
+    let mut rest = text(rt, args[0])?;
+    let mut plain = Bytes::new(rt.limits());
     while let Some(&byte) = rest.split_off_first() {
         if byte != b'\\' || rest.is_empty() {
-            plain.push(byte);
-        } else if read_escape(&mut rest, &mut plain).is_none() {
-            return Err(rt.argument_error("invalid escape sequence"));
+            plain.push(byte)?;
+        } else {
+            let meaning = read_escape(&mut rest).ok_or_else(|| rt.argument_error("invalid escape sequence"))?;
+            plain.extend_from_slice(&meaning)?;
         }
     }
-    Ok(rt.string_from_bytes(&plain))
+    rt.string_from_bytes(&plain)
 }
 
-/// Takes what follows a backslash from `rest`, and adds its meaning to `plain`.
-fn read_escape(rest: &mut &[u8], plain: &mut Vec<u8>) -> Option<()> {
+/// Takes what follows a backslash from `rest`, and gives its meaning.
+fn read_escape(rest: &mut &[u8]) -> Option<Piece<'static>> {
     if rest[0].is_ascii_digit() {
-        plain.push(read_number(rest, 8, 3)?.try_into().ok()?);
-        return Some(());
+        return Some(Piece::of_byte(read_number(rest, 8, 3)?.try_into().ok()?));
     }
-    match *rest.split_off_first()? {
-        b'x' => plain.push(read_number(rest, 16, 2)? as u8),
-        b'u' => utf8::push(plain, read_number(rest, 16, 4)?),
-        b'U' => utf8::push(plain, read_number(rest, 16, 8).filter(|&code| code <= char::MAX.into())?),
-        quoted @ (b'\\' | b'"' | b'\'' | b'$') => plain.push(quoted),
-        other => plain.push(LETTERS.iter().find(|&&(letter, _)| letter == other)?.1),
-    }
-    Some(())
+    Some(match *rest.split_off_first()? {
+        b'x' => Piece::of_byte(read_number(rest, 16, 2)? as u8),
+        b'u' => Piece::of_char(read_number(rest, 16, 4)?),
+        b'U' => Piece::of_char(read_number(rest, 16, 8).filter(|&code| code <= char::MAX.into())?),
+        quoted @ (b'\\' | b'"' | b'\'' | b'$') => Piece::of_byte(quoted),
+        other => Piece::of_byte(LETTERS.iter().find(|&&(letter, _)| letter == other)?.1),
+    })
 }
 
 fn read_number(rest: &mut &[u8], radix: u32, most_digits: usize) -> Option<u32> {

@@ -16,42 +16,66 @@ mod utf8;
 use std::ops::{Deref, Range};
 
 use fourtrack_runtime::primitives::int;
-use fourtrack_runtime::{Outcome, Param, Runtime, Type, Value};
+use fourtrack_runtime::{ChargedVec, NoGc, Outcome, Param, Text, Type, Value};
 
 const STRING: Param = Param::Is(Type::STRING);
 const INT: Param = Param::Is(Type::INT64);
 
+/// The bytes of a text, at the price of one pass over them.
 #[inline]
-pub(crate) fn text(rt: &Runtime, value: Value) -> Outcome<&[u8]> {
-    let bytes = rt.as_bytes(value).or_else(|| substring(rt, value));
-    bytes.ok_or_else(|| rt.type_error("string", "", Type::STRING, value))
+pub(crate) fn text(rt: &NoGc, value: Value) -> Outcome<&[u8]> {
+    unread_text(rt, value)?.read()
+}
+
+/// A text, for a kernel that reads only a part of it.
+#[inline]
+pub(crate) fn unread_text(rt: &NoGc, value: Value) -> Outcome<Text<'_>> {
+    let text = rt.as_text(value).or_else(|| substring(rt, value));
+    text.ok_or_else(|| rt.type_error("string", "", Type::STRING, value))
 }
 
 /// The fields of a `SubString` are a span.
-fn substring(rt: &Runtime, value: Value) -> Option<&[u8]> {
-    span_bytes(rt, rt.field(value, 0)?, rt.field(value, 1)?, rt.field(value, 2)?)
+fn substring(rt: &NoGc, value: Value) -> Option<Text<'_>> {
+    span_text(rt, rt.field(value, 0)?, rt.field(value, 1)?, rt.field(value, 2)?)
 }
 
 /// The bytes of the span that the arguments start with.
 #[inline]
-fn span<'rt>(rt: &'rt Runtime, args: &[Value]) -> Outcome<&'rt [u8]> {
-    span_bytes(rt, args[0], args[1], args[2]).ok_or_else(|| rt.bounds_error(args[0], &args[1..3]))
+fn span<'rt>(rt: &'rt NoGc, args: &[Value]) -> Outcome<&'rt [u8]> {
+    span_text(rt, args[0], args[1], args[2]).ok_or_else(|| rt.bounds_error(args[0], &args[1..3]))?.read()
 }
 
 #[inline]
-fn span_bytes(rt: &Runtime, string: Value, offset: Value, size: Value) -> Option<&[u8]> {
-    rt.as_bytes(string)?.get(offset.as_int()? as usize..)?.get(..size.as_int()? as usize)
+fn span_text(rt: &NoGc, string: Value, offset: Value, size: Value) -> Option<Text<'_>> {
+    rt.as_text(string)?.get(offset.as_int()? as usize..)?.get(..size.as_int()? as usize)
 }
 
+/// The offsets of the parts of a text.
+type Parts<'rt> = ChargedVec<'rt, Range<usize>, 16>;
+
 /// An instance of the type `Vector{Int}`, with the first and the last index of each part.
-fn part_bounds(rt: &Runtime, vector_type: Value, parts: &[Range<usize>]) -> Outcome<Value> {
+fn part_bounds(rt: &NoGc, vector_type: Value, parts: &[Range<usize>]) -> Outcome<Value> {
     let vector = rt.new_array(rt.type_argument(vector_type), &[2 * parts.len()])?;
-    for (index, part) in parts.iter().enumerate() {
-        vector.store(2 * index, Value::int(part.start as i64 + 1));
-        vector.store(2 * index + 1, Value::int(part.end as i64));
-    }
+    vector.with_words(.., |words, _| {
+        for (bounds, part) in words.as_chunks_mut().0.iter_mut().zip(parts) {
+            *bounds = [part.start as u64 + 1, part.end as u64];
+        }
+        Ok(())
+    })?;
     Ok(vector.value())
 }
+
+/// A string of these characters, which may be many times as long as what they were made from.
+fn string_of(rt: &NoGc, codes: impl Iterator<Item = u32>) -> Outcome<Value> {
+    let mut bytes = Bytes::new(rt.limits());
+    for code in codes {
+        bytes.extend_from_slice(&Piece::of_char(code))?;
+    }
+    rt.string_from_bytes(&bytes)
+}
+
+/// The bytes of a string that is being made.
+type Bytes<'rt> = ChargedVec<'rt, u8, 64>;
 
 /// The offsets of the bytes from one index to another, both included.
 pub(crate) fn byte_range(first: Value, last: Value) -> Range<usize> {
@@ -67,11 +91,15 @@ pub(crate) enum Piece<'rt> {
 
 impl<'rt> Piece<'rt> {
     #[inline]
-    pub(crate) fn of(rt: &'rt Runtime, value: Value) -> Outcome<Piece<'rt>> {
+    pub(crate) fn of(rt: &'rt NoGc, value: Value) -> Outcome<Piece<'rt>> {
         Ok(match value.ty() {
             Type::CHAR => Piece::of_char(value.bits() as u32),
             Type::BOOL => Piece::Borrowed(if value == Value::bool(true) { b"true" } else { b"false" }),
-            Type::SYMBOL => Piece::Borrowed(rt.text(fourtrack_runtime::primitives::symbol(value)).as_bytes()),
+            Type::SYMBOL => {
+                let name = rt.text(fourtrack_runtime::primitives::symbol(value));
+                rt.burn_fuel_for_bytes(name.len())?;
+                Piece::Borrowed(name.as_bytes())
+            }
             Type::INT64 => Piece::of_int(int(value)),
             _ => Piece::Borrowed(text(rt, value)?),
         })
@@ -81,6 +109,10 @@ impl<'rt> Piece<'rt> {
         let mut room = [0; 20];
         let size = utf8::encode(code, &mut room);
         Piece::Short(room, size as u8)
+    }
+
+    fn of_byte(byte: u8) -> Piece<'rt> {
+        Piece::Short([byte; 20], 1)
     }
 
     fn of_int(number: i64) -> Piece<'rt> {

@@ -1,7 +1,7 @@
 //! Numbers as text, and floats from text.
 
 use fourtrack_runtime::primitives::int;
-use fourtrack_runtime::{IntegerFormat, Outcome, Runtime, Type, Value, primitives};
+use fourtrack_runtime::{IntegerFormat, NoGc, Outcome, Runtime, Type, Value, primitives};
 use smallvec::SmallVec;
 
 use super::{INT, STRING, span};
@@ -24,7 +24,7 @@ primitives! {
     };
 }
 
-pub(crate) fn base(rt: &Runtime, value: Value) -> Outcome<u32> {
+pub(crate) fn base(rt: &NoGc, value: Value) -> Outcome<u32> {
     match int(value) {
         base @ 2..=62 => Ok(base as u32),
         _ => Err(rt.throw_new("DomainError", &[value, rt.string("the base must be between 2 and 62")])),
@@ -36,7 +36,7 @@ pub(crate) fn digit_character(digit: u8, base: u32) -> u8 {
     if base <= 36 { character.to_ascii_lowercase() } else { character }
 }
 
-fn integer_text(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+fn integer_text(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let (number, base) = (rt.as_integer(args[0]).expect("the signature asks for an integer"), base(rt, args[1])?);
     let negative = number < 0 && IntegerFormat::of(args[0].ty()).is_some_and(|format| format.signed);
     let mut rest = if negative { number.unsigned_abs() } else { number as u128 };

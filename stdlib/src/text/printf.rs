@@ -1,10 +1,10 @@
 //! Formats in the manner of C.
 
-use fourtrack_runtime::{IntegerFormat, Outcome, Runtime, Type, Value, primitives};
+use fourtrack_runtime::{IntegerFormat, NoGc, Outcome, Text, Type, Value, primitives};
 
 use super::characters::text_width;
 use super::numbers::float_text;
-use super::{Piece, utf8};
+use super::{Bytes, Piece, utf8};
 
 /// The largest width or precision, which keeps a format from asking for any amount of memory.
 const MOST_COLUMNS: usize = 1 << 15;
@@ -32,7 +32,7 @@ struct Conversion<'a> {
 }
 
 /// Adds the plain text at the start of `rest` to `output`, and takes the conversion after it.
-fn next_conversion<'a>(rt: &Runtime, rest: &mut &'a [u8], output: &mut Vec<u8>) -> Outcome<Option<Conversion<'a>>> {
+fn next_conversion<'a>(rt: &NoGc, rest: &mut &'a [u8], output: &mut Bytes) -> Outcome<Option<Conversion<'a>>> {
     loop {
         match *rest {
             [] => return Ok(None),
@@ -43,12 +43,12 @@ fn next_conversion<'a>(rt: &Runtime, rest: &mut &'a [u8], output: &mut Vec<u8>) 
                 return read_conversion(rest).map(Some).ok_or_else(refusal);
             }
             [byte, after @ ..] => {
-                output.push(*byte);
+                output.push(*byte)?;
                 *rest = after;
                 continue;
             }
         }
-        output.push(b'%');
+        output.push(b'%')?;
     }
 }
 
@@ -82,17 +82,21 @@ fn read_count(rest: &mut &[u8], default: Count) -> Option<Count> {
     }
 }
 
-fn letters(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
-    let (mut rest, mut letters) = (rt.bytes_argument(args[0]), Vec::new());
-    while let Some(Conversion { width, precision, letter, .. }) = next_conversion(rt, &mut rest, &mut Vec::new())? {
-        letters.extend([width, precision].iter().filter(|&&count| count == Count::FromArgument).map(|_| b'*'));
-        letters.push(letter);
+fn letters(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
+    let mut rest = rt.text_argument(args[0]).read()?;
+    let mut letters = Bytes::new(rt.limits());
+    let mut plain = Bytes::new(rt.limits());
+    while let Some(Conversion { width, precision, letter, .. }) = next_conversion(rt, &mut rest, &mut plain)? {
+        letters.extend([width, precision].iter().filter(|&&count| count == Count::FromArgument).map(|_| b'*'))?;
+        letters.push(letter)?;
     }
-    Ok(rt.string_from_bytes(&letters))
+    rt.string_from_bytes(&letters)
 }
 
-fn format(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
-    let (mut rest, mut output, mut values) = (rt.bytes_argument(args[0]), Vec::with_capacity(64), args[1..].iter());
+fn format(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
+    let mut rest = rt.text_argument(args[0]).read()?;
+    let mut output = Bytes::new(rt.limits());
+    let mut values = args[1..].iter();
     let mut next_value = || values.next().copied().ok_or_else(|| rt.argument_error("the format needs more arguments"));
     while let Some(Conversion { flags, width, precision, letter }) = next_conversion(rt, &mut rest, &mut output)? {
         let mut resolve = |count| match count {
@@ -112,7 +116,7 @@ fn format(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
         };
         field.write(rt, next_value()?, &mut output)?;
     }
-    rt.build_string(output.len(), |room| room.copy_from_slice(&output))
+    rt.string_from_bytes(&output)
 }
 
 /// A conversion whose counts are known.
@@ -128,7 +132,7 @@ impl Field<'_> {
         self.flags.contains(&flag)
     }
 
-    fn write(&self, rt: &Runtime, value: Value, output: &mut Vec<u8>) -> Outcome<()> {
+    fn write(&self, rt: &NoGc, value: Value, output: &mut Bytes) -> Outcome<()> {
         let wants_integer = b"diuxXo".contains(&self.letter);
         match (self.letter, integer(rt, value), value.as_float()) {
             (b'c', Some((false, code @ ..0x20_0000)), _) => self.align(&Piece::of_char(code as u32), output),
@@ -143,28 +147,27 @@ impl Field<'_> {
                     b'x' | b'X' => format!("{magnitude:x}"),
                     _ => magnitude.to_string(),
                 };
-                self.integer(negative, &digits, output);
+                self.integer(negative, &digits, output)
             }
             (_, Some((negative, magnitude)), _) => {
                 self.float(if negative { -(magnitude as f64) } else { magnitude as f64 }, output)
             }
             (.., Some(x)) => self.float(x, output),
             _ => {
-                let long =
-                    rt.as_str(value).filter(|_| wants_integer).ok_or_else(|| rt.argument_error("expected a number"))?;
-                self.integer(long.starts_with('-'), long.trim_start_matches('-'), output);
+                let long = rt.as_text(value).filter(|_| wants_integer).map(Text::read_str).transpose()?.flatten();
+                let long = long.ok_or_else(|| rt.argument_error("expected a number"))?;
+                self.integer(long.starts_with('-'), long.trim_start_matches('-'), output)
             }
         }
-        Ok(())
     }
 
-    fn text(&self, bytes: &[u8], output: &mut Vec<u8>) {
+    fn text(&self, bytes: &[u8], output: &mut Bytes) -> Outcome<()> {
         let most = if self.letter == b'c' { Some(1) } else { self.precision };
         let size = most.map_or(bytes.len(), |most| utf8::characters(bytes).take(most).map(|(_, c)| c.len()).sum());
-        self.align(&bytes[..size], output);
+        self.align(&bytes[..size], output)
     }
 
-    fn align(&self, bytes: &[u8], output: &mut Vec<u8>) {
+    fn align(&self, bytes: &[u8], output: &mut Bytes) -> Outcome<()> {
         let spaces = std::iter::repeat_n(b' ', self.width.saturating_sub(text_width(bytes)));
         let bytes = bytes.iter().copied();
         if self.has(b'-') { output.extend(bytes.chain(spaces)) } else { output.extend(spaces.chain(bytes)) }
@@ -175,17 +178,17 @@ impl Field<'_> {
     }
 
     /// Puts zeros before the digits until there are `least` of them, or if `may_fill`, until the field is full.
-    fn number(&self, start: [&str; 2], digits: &str, least: usize, may_fill: bool, output: &mut Vec<u8>) {
+    fn number(&self, start: [&str; 2], digits: &str, least: usize, may_fill: bool, output: &mut Bytes) -> Outcome<()> {
         let fills = may_fill && self.has(b'0') && !self.has(b'-');
         let places = if fills { self.width.saturating_sub(start[0].len() + start[1].len()) } else { least };
         let mut text = [start[0], start[1], &"0".repeat(places.saturating_sub(digits.len())), digits].concat();
         if self.letter.is_ascii_uppercase() {
             text.make_ascii_uppercase();
         }
-        self.align(text.as_bytes(), output);
+        self.align(text.as_bytes(), output)
     }
 
-    fn integer(&self, negative: bool, digits: &str, output: &mut Vec<u8>) {
+    fn integer(&self, negative: bool, digits: &str, output: &mut Bytes) -> Outcome<()> {
         let prefix = match self.letter {
             b'o' if self.has(b'#') => "0",
             b'x' | b'X' if self.has(b'#') => "0x",
@@ -197,10 +200,10 @@ impl Field<'_> {
             self.precision.unwrap_or(0),
             self.precision.is_none(),
             output,
-        );
+        )
     }
 
-    fn float(&self, x: f64, output: &mut Vec<u8>) {
+    fn float(&self, x: f64, output: &mut Bytes) -> Outcome<()> {
         if !x.is_finite() {
             return self
                 .align([self.sign(x < 0.0), if x.is_nan() { "NaN" } else { "Inf" }].concat().as_bytes(), output);
@@ -213,7 +216,7 @@ impl Field<'_> {
             b'a' => ("0x", self.hexadecimal(magnitude)),
             _ => ("", format!("{magnitude:.0}")),
         };
-        self.number([self.sign(x.is_sign_negative()), prefix], &digits, 0, true, output);
+        self.number([self.sign(x.is_sign_negative()), prefix], &digits, 0, true, output)
     }
 
     /// With `#` there is always a point. Without it, `%g` drops the zeros at the end.
@@ -254,7 +257,7 @@ impl Field<'_> {
 }
 
 /// Whether an integer or a `Bool` is negative, and its magnitude.
-fn integer(rt: &Runtime, value: Value) -> Option<(bool, u128)> {
+fn integer(rt: &NoGc, value: Value) -> Option<(bool, u128)> {
     let number = rt.as_integer(value).filter(|_| value.ty() != Type::CHAR)?;
     let is_signed = IntegerFormat::of(value.ty())?.signed;
     Some(if is_signed { (number < 0, number.unsigned_abs()) } else { (false, number as u128) })

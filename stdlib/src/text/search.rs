@@ -3,11 +3,11 @@
 use std::hash::Hasher;
 
 use fourtrack_runtime::primitives::int;
-use fourtrack_runtime::{Outcome, Runtime, Type, Value, primitives};
+use fourtrack_runtime::{NoGc, Outcome, Type, Value, primitives};
 use memchr::memmem;
 use rustc_hash::FxHasher;
 
-use super::{INT, Piece, STRING, span, text};
+use super::{INT, Piece, STRING, span, unread_text};
 
 primitives! {
     pub(crate) static PRIMITIVES;
@@ -28,23 +28,29 @@ primitives! {
     /// `(text, piece, end)`: the last index at which the piece stands without reaching past that byte, or 0.
     TEXT_FIND_LAST "text_find_last" [Any, Any, Is(Type::INT64)] -> Is(Type::INT64), Checked => find_last;
     TEXT_STARTS_WITH "text_starts_with" [Any, Any] -> Is(Type::BOOL), Checked
-        => |rt, a| Ok(Value::bool(text(rt, a[0])?.starts_with(&Piece::of(rt, a[1])?)));
+        => |rt, a| Ok(Value::bool(unread_text(rt, a[0])?.peek().starts_with(&Piece::of(rt, a[1])?)));
     TEXT_ENDS_WITH "text_ends_with" [Any, Any] -> Is(Type::BOOL), Checked
-        => |rt, a| Ok(Value::bool(text(rt, a[0])?.ends_with(&Piece::of(rt, a[1])?)));
+        => |rt, a| Ok(Value::bool(unread_text(rt, a[0])?.peek().ends_with(&Piece::of(rt, a[1])?)));
 }
 
 fn index_or_zero(offset: Option<usize>) -> Value {
     Value::int(offset.map_or(0, |offset| offset as i64 + 1))
 }
 
-fn find(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+fn find(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let (needle, skipped) = (Piece::of(rt, args[1])?, (int(args[2]) as usize).wrapping_sub(1));
-    let rest = text(rt, args[0])?.get(skipped..).ok_or_else(|| rt.bounds_error(args[0], &args[2..]))?;
+    let rest = unread_text(rt, args[0])?.peek().get(skipped..).ok_or_else(|| rt.bounds_error(args[0], &args[2..]))?;
     let found = if let [byte] = *needle { memchr::memchr(byte, rest) } else { memmem::find(rest, &needle) };
+    rt.burn_fuel_for_bytes(found.unwrap_or(rest.len()))?;
     Ok(index_or_zero(found.map(|offset| skipped + offset)))
 }
 
-fn find_last(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
-    let start = text(rt, args[0])?.get(..int(args[2]) as usize).ok_or_else(|| rt.bounds_error(args[0], &args[2..]))?;
-    Ok(index_or_zero(memmem::rfind(start, &Piece::of(rt, args[1])?)))
+fn find_last(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
+    let start = unread_text(rt, args[0])?
+        .peek()
+        .get(..int(args[2]) as usize)
+        .ok_or_else(|| rt.bounds_error(args[0], &args[2..]))?;
+    let found = memmem::rfind(start, &Piece::of(rt, args[1])?);
+    rt.burn_fuel_for_bytes(start.len() - found.unwrap_or(0))?;
+    Ok(index_or_zero(found))
 }

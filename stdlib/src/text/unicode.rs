@@ -1,32 +1,36 @@
 //! Graphemes and normal forms.
 
 use fourtrack_runtime::primitives::int;
-use fourtrack_runtime::{Outcome, Runtime, Type, Value, primitives};
+use fourtrack_runtime::{NoGc, Outcome, Type, Value, primitives};
 use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::canonical_combining_class;
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::{part_bounds, text};
+use super::{Parts, part_bounds, string_of, text};
 
 primitives! {
     pub(crate) static PRIMITIVES;
     /// `(Vector{Int}, text)`: the bounds of what a reader sees as single characters.
     TEXT_GRAPHEMES "text_graphemes" [Is(Type::TYPE), Any] -> Instance, Any => |rt, a| {
         let parts = valid(rt, a[1])?.grapheme_indices(true).map(|(start, grapheme)| start..start + grapheme.len());
-        part_bounds(rt, a[0], &parts.collect::<Vec<_>>())
+        part_bounds(rt, a[0], &Parts::collect(rt.limits(), parts)?)
     };
     /// `(text, form)`: NFD (0), NFC (1), NFKD (2) or NFKC (3).
     TEXT_NORMALIZE "text_normalize" [Any, Is(Type::INT64)] -> Is(Type::STRING), Checked => |rt, a| {
-        let characters = valid(rt, a[0])?.chars();
-        let normal: String = match int(a[1]) {
-            0 => characters.nfd().collect(),
-            1 => characters.nfc().collect(),
-            2 => characters.nfkd().collect(),
-            _ => characters.nfkc().collect(),
-        };
-        Ok(rt.string(&normal))
+        let text = valid(rt, a[0])?;
+        // A run of combining marks is sorted in one piece, at twelve bytes for each.
+        let longest_run = text.split(|c| canonical_combining_class(c) == 0).map(str::len).max().unwrap_or(0);
+        let _marks = rt.limits().reserve(12 * longest_run)?;
+        let characters = text.chars();
+        match int(a[1]) {
+            0 => string_of(rt, characters.nfd().map(u32::from)),
+            1 => string_of(rt, characters.nfc().map(u32::from)),
+            2 => string_of(rt, characters.nfkd().map(u32::from)),
+            _ => string_of(rt, characters.nfkc().map(u32::from)),
+        }
     };
 }
 
-fn valid(rt: &Runtime, value: Value) -> Outcome<&str> {
+fn valid(rt: &NoGc, value: Value) -> Outcome<&str> {
     std::str::from_utf8(text(rt, value)?).map_err(|_| rt.argument_error("the string is not valid UTF-8"))
 }

@@ -30,12 +30,6 @@ pub fn encode(code: u32, room: &mut [u8]) -> usize {
     size
 }
 
-pub fn push(bytes: &mut Vec<u8>, code: u32) {
-    let mut room = [0; 4];
-    let size = encode(code, &mut room);
-    bytes.extend_from_slice(&room[..size]);
-}
-
 /// The first character of `bytes` and its size.
 #[inline]
 pub fn decode(bytes: &[u8]) -> Option<(u32, usize)> {
@@ -75,7 +69,11 @@ mod tests {
     fn any_bytes_survive_decoding_and_encoding() {
         let bytes = b"a\xc3\xb1\xe2\x82\xac\xf0\x9f\x8e\xb5\xed\xa0\x80\xff\xc0\x80\xe2\x82";
         let mut again = Vec::new();
-        characters(bytes).for_each(|(code, _)| push(&mut again, code));
+        for (code, _) in characters(bytes) {
+            let mut room = [0; 4];
+            let size = encode(code, &mut room);
+            again.extend_from_slice(&room[..size]);
+        }
         assert_eq!(again, bytes);
     }
 

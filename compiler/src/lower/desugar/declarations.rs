@@ -126,7 +126,10 @@ impl Builder<'_> {
     /// A module or an import within other top-level code is evaluated when its turn comes.
     pub(super) fn top_level_form(&mut self, node: &Node) -> Outcome<TermId> {
         self.require_top_level(node.span, node.head().map_or("", Head::name))?;
-        let args = [self.constant(Value::module(self.unit.module)), self.constant(self.rt.new_handle(node.clone()))];
+        let args = [
+            self.constant(Value::module(self.unit.module)),
+            self.constant(self.rt.new_handle_of::<crate::Vm>(0, node.clone())),
+        ];
         let evaluated = self.primitive(&EVAL, &args, Span::NONE);
         Ok(self.defining(evaluated))
     }

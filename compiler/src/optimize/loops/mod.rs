@@ -33,7 +33,7 @@ impl Loop {
         self.blocks.binary_search(&block).is_ok()
     }
 
-    pub(super) fn statements<'a>(&'a self, ir: &'a Ir) -> impl Iterator<Item = (Block, Var)> {
+    pub fn statements<'a>(&'a self, ir: &'a Ir) -> impl Iterator<Item = (Block, Var)> {
         self.blocks.iter().flat_map(|&block| ir.blocks[block].statements.iter().map(move |&var| (block, var)))
     }
 

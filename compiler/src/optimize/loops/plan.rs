@@ -72,7 +72,7 @@ pub(crate) fn plan(vm: &Vm, Optimized { ir, analysis, .. }: &Optimized, threads_
             plans.by_header.values().any(|outer| outer.threads.is_some() && outer.found.contains(found.header));
         let obstacle = match () {
             () if is_within_threads => Some("it is inside a loop that runs on threads"),
-            () if vm.stack.is_metered() => Some("the engine counts fuel"),
+            () if vm.meter().counts_fuel() => Some("the engine counts fuel"),
             () if !threads_allowed => Some("it uses the runtime, which only one thread may do"),
             () => None,
         };
@@ -102,7 +102,7 @@ impl Planner<'_> {
         });
         let lanes = self.grant(Mark::Lanes, "SIMD lanes", || match () {
             () if !is_innermost => Err("it holds another loop".to_owned()),
-            () if vm.stack.is_metered() => Err("the engine counts fuel".to_owned()),
+            () if vm.meter().counts_fuel() => Err("the engine counts fuel".to_owned()),
             () => study.lanes(vm, countable()?, &accesses),
         });
         let is_copied = is_innermost && found.statements(ir).count() <= LONGEST_COPIED_LOOP;

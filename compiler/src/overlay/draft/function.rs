@@ -19,7 +19,6 @@ pub(crate) fn generated_body(
     parameter_count: usize,
     types: &[Type],
 ) -> Outcome<Ir> {
-    let _rooted = vm.frame_of(&[code], 0)?;
     let draft = Draft::of(vm, code)?;
     let refuse = |fault: String| {
         invalid(vm, format!("the generator of `{}` returned invalid IR: {fault}", vm.text(method.name)))

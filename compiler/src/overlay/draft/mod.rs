@@ -9,7 +9,8 @@ mod primitives;
 mod structure;
 mod syntax;
 
-use std::cell::{RefCell, RefMut};
+use std::cell::Cell;
+use std::ops::{Deref, DerefMut};
 use std::rc::Rc;
 
 use cranelift_entity::{EntityRef, SecondaryMap};
@@ -78,6 +79,35 @@ pub(crate) struct Allowed {
     pub changing_world: bool,
 }
 
+/// What the handle of an `IR` owns. It is empty while a primitive has the draft open.
+type DraftCell = Cell<Option<Box<Draft>>>;
+
+/// A draft that a primitive has taken from its `IR`, and gives back when this is dropped.
+pub(crate) struct OpenDraft {
+    draft: Option<Box<Draft>>,
+    cell: Rc<DraftCell>,
+}
+
+impl Deref for OpenDraft {
+    type Target = Draft;
+
+    fn deref(&self) -> &Draft {
+        self.draft.as_ref().expect("only dropping takes the draft")
+    }
+}
+
+impl DerefMut for OpenDraft {
+    fn deref_mut(&mut self) -> &mut Draft {
+        self.draft.as_mut().expect("only dropping takes the draft")
+    }
+}
+
+impl Drop for OpenDraft {
+    fn drop(&mut self) {
+        self.cell.set(self.draft.take());
+    }
+}
+
 impl Draft {
     pub fn new(mut ir: Ir, subject: Option<Subject>) -> Draft {
         let (mut guards, mut homes) = (SecondaryMap::<Block, Vec<Guard>>::new(), SecondaryMap::new());
@@ -110,19 +140,22 @@ impl Draft {
         self.ir.for_each_operand(|operand| keep(operand));
         let guards = self.guards.values().flatten();
         guards.flat_map(|guard| guard.edge.args.iter().chain([&guard.condition])).for_each(keep);
-        Ok(rt.new_struct(ty, &[rt.new_handle(RefCell::new(self))]).expect("an `IR` holds a handle"))
+        let bytes = crate::reclaim::bytes_of_code(&self.ir);
+        let handle = rt.new_handle_of::<Vm>(bytes, DraftCell::new(Some(Box::new(self))));
+        Ok(rt.new_struct(ty, &[handle]).expect("an `IR` holds a handle"))
     }
 
-    /// The draft in an `IR`, which the caller keeps alive.
-    pub fn of(rt: &Runtime, value: Value) -> Outcome<RefMut<'_, Draft>> {
+    /// The draft in an `IR`.
+    pub fn of(rt: &Runtime, value: Value) -> Outcome<OpenDraft> {
         let ty = Names::of(rt)?.ir;
-        let cell = rt.field(value, 0).filter(|_| value.ty() == ty).and_then(|it| rt.as_handle::<RefCell<Draft>>(it));
+        let cell = rt.field(value, 0).filter(|_| value.ty() == ty).and_then(|it| rt.as_handle::<DraftCell>(it));
         let cell = cell.ok_or_else(|| invalid(rt, format!("{} is no IR", rt.brief_text(value))))?;
-        cell.try_borrow_mut().map_err(|_| invalid(rt, "the IR is in use"))
+        let draft = cell.take().ok_or_else(|| invalid(rt, "the IR is in use"))?;
+        Ok(OpenDraft { draft: Some(draft), cell })
     }
 
     /// The draft in an `IR`, with all the types that it is meant to have.
-    fn typed(rt: &Runtime, value: Value) -> Outcome<RefMut<'_, Draft>> {
+    fn typed(rt: &Runtime, value: Value) -> Outcome<OpenDraft> {
         let mut draft = Draft::of(rt, value)?;
         draft.settle_types(rt)?;
         Ok(draft)

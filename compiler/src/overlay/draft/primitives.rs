@@ -9,9 +9,10 @@ use super::{Draft, Names, function, invalid, number};
 
 const INT: Param = Param::Is(Type::INT64);
 const BOOL: Param = Param::Is(Type::BOOL);
+use crate::safepoints::reentrant;
 
 primitives! {
-    pub(crate) static PRIMITIVES;
+    pub(crate) static PRIMITIVES with reentrant;
     NEW "ir_new" [] -> Is(Type::ANY), Any => |rt, _| {
         Draft::new(Ir::new(Origin { name: rt.symbol("ir"), module: rt.main, kind: OriginKind::Method }), None).into_value(rt)
     };

@@ -19,7 +19,7 @@ fn as_expr(rt: &Runtime, value: Value) -> Outcome<Option<(&str, Vec<Value>)>> {
     else {
         return Ok(None);
     };
-    Ok(Some((rt.text(head), args.items()?)))
+    Ok(Some((rt.text(head), args.items()?.to_vec())))
 }
 
 pub(super) fn variable(rt: &Runtime, var: Var) -> Outcome<Value> {

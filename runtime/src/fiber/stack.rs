@@ -1,0 +1,151 @@
+//! The native stacks that scripts and the compiler run on. The engine owns them, so their sizes don't depend on the
+//! host's thread. Only the pages that get used take memory.
+//!
+//! ```text
+//! base                            floor                 last resort          end
+//!  | frames, growing this way →     | RESERVE               | RESERVE          | guard page
+//!                                   a check fails here      here, while a `StackOverflowError` is made
+//! ```
+
+use std::cell::RefCell;
+use std::io;
+use std::ops::Range;
+
+use corosensei::stack::{DefaultStack, Stack};
+
+/// What Rust code may use after a check has passed.
+pub(super) const RESERVE: usize = 4 << 20;
+const MOST_POOLED: usize = 4;
+
+/// Where the running stack lies.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Bounds {
+    /// Its highest address, or 0 if no script code is running.
+    pub base: usize,
+    /// A stack check fails below this.
+    pub floor: usize,
+    pub last_resort: usize,
+}
+
+pub(super) struct NativeStack {
+    pub memory: DefaultStack,
+    usable: usize,
+}
+
+impl NativeStack {
+    /// A stack whose checks fail after `usable` bytes.
+    pub fn new(usable: usize) -> io::Result<NativeStack> {
+        Ok(NativeStack { memory: DefaultStack::new(NativeStack::size_for(usable))?, usable })
+    }
+
+    pub fn from_parts(memory: DefaultStack, usable: usize) -> NativeStack {
+        NativeStack { memory, usable }
+    }
+
+    pub const fn size_for(usable: usize) -> usize {
+        usable + 2 * RESERVE
+    }
+
+    pub fn usable(&self) -> usize {
+        self.usable
+    }
+
+    #[inline]
+    pub fn bounds(&self) -> Bounds {
+        let base = self.memory.base().get();
+        Bounds { base, floor: base - self.usable, last_resort: base - self.usable - RESERVE }
+    }
+}
+
+/// Stacks that are not in use. Mapping a new one takes system calls, and its pages must be touched again.
+#[derive(Default)]
+pub(super) struct Pool(RefCell<Vec<NativeStack>>);
+
+impl Pool {
+    pub fn take(&self, usable: usize) -> io::Result<NativeStack> {
+        let mut stacks = self.0.borrow_mut();
+        match stacks.iter().rposition(|stack| stack.usable == usable) {
+            Some(index) => Ok(stacks.remove(index)),
+            None => NativeStack::new(usable),
+        }
+    }
+
+    pub fn give_back(&self, stack: NativeStack) {
+        let mut stacks = self.0.borrow_mut();
+        if stacks.len() == MOST_POOLED {
+            stacks.remove(0);
+        }
+        stacks.push(stack);
+    }
+}
+
+#[inline(always)]
+pub(crate) fn stack_pointer() -> usize {
+    let marker = std::mem::MaybeUninit::<usize>::uninit();
+    marker.as_ptr() as usize
+}
+
+/// Stores the registers that callers may hold values in, and gives `run` an address below them.
+/// From there up to the base, the stack then has every word of every caller.
+#[inline(never)]
+pub(super) fn with_registers_stored<T>(run: impl FnOnce(usize) -> T) -> T {
+    let stored = callee_saved_registers();
+    std::hint::black_box(&stored);
+    let result = run(address_below_caller());
+    std::hint::black_box(&stored);
+    result
+}
+
+#[inline(never)]
+fn address_below_caller() -> usize {
+    std::hint::black_box(stack_pointer())
+}
+
+/// Visits each word of a part of a stack.
+///
+/// # Safety
+/// The range lies in a stack that is mapped.
+pub(super) unsafe fn for_each_word(range: Range<usize>, visit: &mut impl FnMut(usize)) {
+    for address in range.step_by(size_of::<usize>()) {
+        // SAFETY: as the caller promises. The read is volatile because the word may be padding or another frame's local.
+        visit(unsafe { (address as *const usize).read_volatile() });
+    }
+}
+
+/// Windows also preserves rsi, rdi and some vector registers. Declaring that all of those are clobbered makes the
+/// function that this is inlined into save them in its frame.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+fn callee_saved_registers() -> [usize; 6] {
+    let mut saved = [0; 6];
+    // SAFETY: it only stores registers into the array.
+    unsafe {
+        std::arch::asm!(
+            "mov [rax], rbx", "mov [rax + 8], rbp", "mov [rax + 16], r12", "mov [rax + 24], r13",
+            "mov [rax + 32], r14", "mov [rax + 40], r15",
+            in("rax") saved.as_mut_ptr(),
+            clobber_abi("sysv64"),
+            options(nostack, preserves_flags),
+        );
+    }
+    saved
+}
+
+/// Some vector registers are preserved too. Declaring that they are clobbered makes the function that this is inlined
+/// into save them in its frame.
+#[cfg(target_arch = "aarch64")]
+#[inline(always)]
+fn callee_saved_registers() -> [usize; 10] {
+    let mut saved = [0; 10];
+    // SAFETY: it only stores registers into the array.
+    unsafe {
+        std::arch::asm!(
+            "stp x19, x20, [x0]", "stp x21, x22, [x0, 16]", "stp x23, x24, [x0, 32]", "stp x25, x26, [x0, 48]",
+            "stp x27, x28, [x0, 64]",
+            in("x0") saved.as_mut_ptr(),
+            clobber_abi("C"),
+            options(nostack, preserves_flags),
+        );
+    }
+    saved
+}

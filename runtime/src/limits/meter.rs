@@ -1,0 +1,175 @@
+//! The fuel, and the one word that stops a script.
+//!
+//! That word, the limit, serves both the stack check of each call and the poll of each back edge.
+//! It is usually the lowest address that the running stack may reach. A stop raises it above every address.
+
+use std::cell::Cell;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use scopeguard::defer;
+
+use super::BYTES_PER_FUEL;
+use crate::fiber::stack_pointer;
+
+/// Why a script is stopped.
+#[derive(Clone, Copy)]
+pub enum Stop {
+    Interrupted,
+    Timeout,
+    OutOfMemory,
+    /// Rust code has panicked where it could not throw, such as in the collector or on another thread.
+    Panic,
+}
+
+impl Stop {
+    const ALL: [Stop; 4] = [Stop::Interrupted, Stop::Timeout, Stop::OutOfMemory, Stop::Panic];
+    const LOWEST_LIMIT: usize = Stop::Panic.limit();
+
+    const fn limit(self) -> usize {
+        usize::MAX - self as usize
+    }
+}
+
+/// Stops an engine's running script, from any thread.
+#[derive(Clone, Default)]
+pub struct Interrupter(Arc<Signal>);
+
+#[derive(Default)]
+struct Signal {
+    limit: AtomicUsize,
+    /// While stops are held back, the limit to set afterwards, or 0.
+    held_back: Mutex<Option<usize>>,
+}
+
+impl Signal {
+    fn held_back(&self) -> MutexGuard<'_, Option<usize>> {
+        self.held_back.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Interrupter {
+    pub fn stop(&self, reason: Stop) {
+        match &mut *self.0.held_back() {
+            Some(later) => *later = reason.limit(),
+            None => self.0.limit.store(reason.limit(), Ordering::Relaxed),
+        }
+    }
+}
+
+/// Counts the work of one call from the host, in all the fibers that it runs.
+pub struct Meter {
+    interrupter: Interrupter,
+    /// What the limit is while the script isn't stopped.
+    floor: Cell<usize>,
+    /// How many more checks may pass.
+    fuel: Cell<i64>,
+    /// The fuel that each call from the host gets.
+    allowance: Cell<Option<i64>>,
+}
+
+impl Default for Meter {
+    fn default() -> Meter {
+        Meter {
+            interrupter: Interrupter::default(),
+            floor: Cell::new(0),
+            fuel: Cell::new(i64::MAX),
+            allowance: Cell::new(None),
+        }
+    }
+}
+
+impl Meter {
+    /// Gives each call from the host so much fuel. Do this before any code is compiled.
+    pub fn set_fuel(&self, fuel: u64) {
+        self.allowance.set(Some(fuel.try_into().unwrap_or(i64::MAX)));
+    }
+
+    /// Whether machine code must take one from the fuel at each poll, and fail it if that leaves less than none.
+    pub fn counts_fuel(&self) -> bool {
+        self.allowance.get().is_some()
+    }
+
+    pub fn fuel_address(&self) -> *mut i64 {
+        self.fuel.as_ptr()
+    }
+
+    pub fn limit_address(&self) -> *const usize {
+        self.limit().as_ptr()
+    }
+
+    pub fn interrupter(&self) -> &Interrupter {
+        &self.interrupter
+    }
+
+    #[inline(always)]
+    fn limit(&self) -> &AtomicUsize {
+        &self.interrupter.0.limit
+    }
+
+    /// Starts a call from the host. A stop that came while nothing was running is forgotten.
+    #[inline]
+    pub(crate) fn start(&self, floor: usize) {
+        self.floor.set(floor);
+        self.fuel.set(self.allowance.get().unwrap_or(i64::MAX));
+        self.limit().store(floor, Ordering::Relaxed);
+    }
+
+    /// Takes one unit of fuel, and says whether the script may go on and has stack left.
+    #[inline(always)]
+    pub(super) fn poll(&self) -> bool {
+        let fuel = self.fuel.get() - 1;
+        self.fuel.set(fuel);
+        fuel >= 0 && stack_pointer() >= self.limit().load(Ordering::Relaxed)
+    }
+
+    /// Takes fuel. If there is too little, the next check fails.
+    #[inline]
+    pub fn spend(&self, amount: u64) {
+        self.fuel.update(|fuel| fuel.saturating_sub_unsigned(amount).max(-1));
+    }
+
+    /// The same for one pass over so many bytes.
+    #[inline]
+    pub fn spend_on_bytes(&self, bytes: usize) {
+        if bytes >= BYTES_PER_FUEL {
+            self.spend((bytes / BYTES_PER_FUEL) as u64);
+        }
+    }
+
+    /// Whether the script has been stopped, or is out of fuel. That lasts until its call returns to the host.
+    #[inline]
+    pub fn is_stopped(&self) -> bool {
+        self.fuel.get() < 0 || self.limit().load(Ordering::Relaxed) >= Stop::LOWEST_LIMIT
+    }
+
+    pub(super) fn stop_reason(&self) -> Option<Stop> {
+        let limit = self.limit().load(Ordering::Relaxed);
+        Stop::ALL.into_iter().find(|stop| stop.limit() == limit)
+    }
+
+    /// Moves the stack check to another address.
+    pub(crate) fn set_floor(&self, floor: usize) {
+        // This fails only if the script has been stopped, and that must stay.
+        let _ = self.limit().compare_exchange(self.floor.replace(floor), floor, Ordering::Relaxed, Ordering::Relaxed);
+    }
+
+    /// Runs code with endless fuel, either as if the script were not stopped or as if it were stopped for `reason`.
+    /// A stop that came before, or comes meanwhile, takes effect afterwards.
+    pub(crate) fn overriding<T>(&self, reason: Option<Stop>, run: impl FnOnce() -> T) -> T {
+        let mut held_back = self.interrupter.0.held_back();
+        let limit = self.limit().swap(reason.map_or(self.floor.get(), Stop::limit), Ordering::Relaxed);
+        let outer_stop = if limit >= Stop::LOWEST_LIMIT { limit } else { 0 };
+        let is_outermost = held_back.is_none();
+        held_back.get_or_insert(outer_stop);
+        drop(held_back);
+        let fuel = self.fuel.replace(i64::MAX);
+        defer! {
+            let mut held_back = self.interrupter.0.held_back();
+            let stop = if is_outermost { held_back.take().unwrap_or(0) } else { outer_stop };
+            self.limit().store(stop.max(self.floor.get()), Ordering::Relaxed);
+            self.fuel.set(fuel);
+        }
+        run()
+    }
+}

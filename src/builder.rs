@@ -289,8 +289,14 @@ impl Builder {
 
     /// Collects garbage at every chance. This is very slow, and for tests only. `FOURTRACK_GC_STRESS=1` sets it too.
     #[doc(hidden)]
-    pub fn gc_stress(mut self, stress: bool) -> Builder {
-        self.options.gc_stress = stress;
+    pub fn gc_stress(self, stress: bool) -> Builder {
+        self.gc_stress_every(stress.then_some(0))
+    }
+
+    /// The same, with so many bytes of allocation between two collections.
+    #[doc(hidden)]
+    pub fn gc_stress_every(mut self, bytes: Option<usize>) -> Builder {
+        self.options.gc_stress = bytes;
         self
     }
 
@@ -302,8 +308,11 @@ impl Builder {
     /// # Ok::<(), fourtrack::Error>(())
     /// ```
     pub fn build(mut self) -> Engine {
-        self.options.gc_stress |= is_set("FOURTRACK_GC_STRESS");
+        if is_set("FOURTRACK_GC_STRESS") {
+            self.options.gc_stress = Some(0);
+        }
         self.options.verify = cfg!(debug_assertions);
+        self.options.timeout = self.timeout;
         let vm = Vm::new(&LIBRARY, self.options);
         self.fuel.inspect(|&fuel| vm.meter().set_fuel(fuel));
         self.memory_limit.inspect(|&bytes| vm.ledger.set_limit(bytes));

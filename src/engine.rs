@@ -284,7 +284,8 @@ impl Engine {
     pub fn check(&mut self, script: impl Into<Script>) -> Result<()> {
         let script = script.into();
         let faults = self.realm.enter(|bridge| {
-            let code = bridge.parse(script.name, script.text)?;
+            let mut memory = bridge.vm.limits().reservation();
+            let code = bridge.parse(script.name, script.text, &mut memory)?;
             report::error_for_faults(bridge, toplevel::check(bridge.vm, bridge.vm.main, &code)?)
         });
         faults?.map_or(Ok(()), Err::<(), Error>)

@@ -10,10 +10,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use fourtrack_compiler::toplevel::{self, Settings};
 use fourtrack_compiler::{Stage, Vm};
 use fourtrack_lang::{Node, normalize};
-use fourtrack_runtime::{BindingId, Outcome, Value as Raw};
+use fourtrack_runtime::{BindingId, Outcome, Reservation, Value as Raw};
 use fourtrack_stdlib::Host;
 use scopeguard::defer;
 
+use crate::convert::Copied;
 use crate::host::Registry;
 use crate::limits::Watchdog;
 use crate::loans::Loans;
@@ -24,6 +25,7 @@ pub struct Realm {
     pub(crate) vm: Rc<Vm>,
     pub(crate) roots: Rc<Roots>,
     pub(crate) loans: Loans,
+    pub(crate) copied: Copied,
     pub(crate) registry: Registry,
     pub(crate) watchdog: Option<Watchdog>,
     /// A mistake in a registration, which the next call reports.
@@ -53,6 +55,7 @@ impl Realm {
             vm,
             roots,
             loans,
+            copied: Copied::default(),
             registry,
             watchdog,
             mistake,
@@ -104,7 +107,6 @@ impl Realm {
         self.needs_attention.set(false);
         // What filled the heap may have been let go. Dead frames can hide that from a collection in the middle of a call.
         if self.vm.ledger.is_over_limit() {
-            self.vm.forget_stale_words();
             self.collect_garbage();
             self.needs_attention.set(self.vm.ledger.is_over_limit());
         }
@@ -116,7 +118,6 @@ impl Realm {
     fn recover(&self, error: Error, kept: usize) -> Error {
         if error.kind() == ErrorKind::OutOfMemory {
             self.vm.ledger.write_off(kept);
-            self.vm.forget_stale_words();
             self.collect_garbage();
             self.vm.ledger.tolerate_heap();
             self.needs_attention.set(true);
@@ -162,6 +163,7 @@ impl Realm {
     }
 
     pub(crate) fn collect_garbage(&self) {
+        self.vm.forget_stale_words();
         self.vm.reclaim();
         self.vm.collect_between_calls();
     }
@@ -189,15 +191,17 @@ impl Drop for Realm {
 }
 
 impl Bridge<'_> {
-    pub(crate) fn parse(self, name: String, text: String) -> Outcome<Node> {
-        let (vm, file) = (self.vm, self.vm.add_source(name, text));
-        let code = vm.stats.time(Stage::Parse, || fourtrack_lang::parse(file, vm.sources.borrow().text(file)));
+    pub(crate) fn parse(self, name: String, text: String, memory: &mut Reservation) -> Outcome<Node> {
+        let vm = self.vm;
+        let file = vm.add_source(name, text);
+        let code = vm.stats.time(Stage::Parse, || vm.parse(file, memory))?;
         code.map_err(|fault| vm.throw_diagnostic("ParseError", fault))
     }
 
     pub(crate) fn eval(self, script: Script) -> Outcome<Raw> {
         let (vm, host) = (self.vm, Host::of(self.vm));
-        let code = self.parse(script.name.clone(), script.text)?;
+        let mut memory = vm.limits().reservation();
+        let code = self.parse(script.name.clone(), script.text, &mut memory)?;
         let context = self.context_under(&script.overlays)?;
         let settings = Settings { context, soft_scope: script.is_interactive };
         host.set_interactive(script.is_interactive);

@@ -1,8 +1,9 @@
 //! Runs the scripts in `tests/cases`, as `FOLDER::NAME::TIER`.
 //!
 //! `NAME.jl` must print `NAME.out` exactly. If there is a `NAME.err`, it must fail, with each line of that file in its
-//! report. It runs in each tier, or in those that a `# tiers:` line at its top names. A script that allocates little
-//! runs once more with a collection at every chance, and a plain Julia program once more under an overlay that does nothing.
+//! report. It runs in each tier, or in those that a `# tiers:` line at its top names. A plain Julia program runs
+//! once more under an overlay that does nothing. A script that allocates little runs once more with a collection at every
+//! chance. So does every script about the compiler or the heap, with collections spread evenly if it allocates much.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -18,14 +19,18 @@ const TIERS: [(&str, Tier); 4] =
 const USUAL_TIERS: &str = "auto interp jit";
 /// The folders that also run under `passthrough.jl`.
 const PLAIN_FOLDERS: [&str; 4] = ["core", "language", "errors", "stdlib"];
-const MOST_BYTES_UNDER_STRESS: u64 = 48 << 10;
+/// The folders whose scripts all run under stress.
+const STRESSED_FOLDERS: [&str; 5] = ["engine", "fibers", "optimize", "optimizer", "tagging"];
+const MOST_BYTES_UNDER_FULL_STRESS: u64 = 48 << 10;
+const COLLECTIONS_UNDER_SPREAD_STRESS: u64 = 400;
 /// Only ends a case that hangs.
 const PATIENCE: Duration = Duration::from_secs(300);
 
 #[derive(Clone, Copy, Default)]
 struct Setting {
     tier: Tier,
-    gc_stress: bool,
+    /// The bytes between two collections, under stress.
+    gc_stress: Option<usize>,
     passthrough: bool,
 }
 
@@ -64,25 +69,31 @@ fn trials_of(case: &Path) -> io::Result<Vec<Trial>> {
     }
     let trial = |(name, setting): (&str, Setting)| {
         let path = case.to_owned();
-        Trial::test(format!("{folder}::{}::{name}", stem(case)), move || check_also_under_stress(&path, setting))
+        let is_always_stressed = STRESSED_FOLDERS.contains(&folder.as_str());
+        Trial::test(format!("{folder}::{}::{name}", stem(case)), move || {
+            check_also_under_stress(&path, setting, is_always_stressed)
+        })
     };
     Ok(settings.into_iter().map(trial).collect())
 }
 
-fn check_also_under_stress(case: &Path, setting: Setting) -> Result<(), Failed> {
-    let stats = check(case, setting)?;
-    if stats.allocated <= MOST_BYTES_UNDER_STRESS && setting.tier != Tier::Auto {
-        let stressed = check(case, Setting { gc_stress: true, ..setting });
-        stressed.map_err(|failed| format!("with FOURTRACK_GC_STRESS=1: {}", failed.message().unwrap_or_default()))?;
-    }
-    Ok(())
+fn check_also_under_stress(case: &Path, setting: Setting, is_always_stressed: bool) -> Result<(), Failed> {
+    let gap = match check(case, setting)?.allocated {
+        ..=MOST_BYTES_UNDER_FULL_STRESS if is_always_stressed || setting.tier != Tier::Auto => 0,
+        bytes if is_always_stressed => (bytes / COLLECTIONS_UNDER_SPREAD_STRESS) as usize,
+        _ => return Ok(()),
+    };
+    let stressed = check(case, Setting { gc_stress: Some(gap), ..setting });
+    stressed
+        .map(drop)
+        .map_err(|failed| format!("with FOURTRACK_GC_STRESS=1: {}", failed.message().unwrap_or_default()).into())
 }
 
 fn check(case: &Path, setting: Setting) -> Result<Stats, Failed> {
     let stderr = SharedBuffer::default();
     let mut engine = Engine::builder()
         .tier(setting.tier)
-        .gc_stress(setting.gc_stress)
+        .gc_stress_every(setting.gc_stress)
         .timeout(PATIENCE)
         .program(case.to_string_lossy(), [""; 0])
         .capture_output()

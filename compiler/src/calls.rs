@@ -218,7 +218,7 @@ fn invoke(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
         let static_params = rt.types.match_signature(&positional, method.signature).filter(|_| takes_part)?;
         Some(Match { method: id, static_params })
     });
-    let target = match rt.most_specific(covering.collect()) {
+    let target = match rt.most_specific(covering.collect())? {
         Dispatch::Found(found) => match vm.interception(&types, Some(&found), rt.world())? {
             Some(intercepted) => Target::Script(intercepted),
             None => vm.target_for(&found, &types, rt.world())?,

@@ -98,7 +98,7 @@ impl Vm {
             // Only the lasting part can have raised the budget since.
             self.code_budget.lasting.set(self.lasting_bytes());
         }
-        if self.is_over_budget(0) || self.options.gc_stress {
+        if self.is_over_budget(0) || self.heap.is_stressed() {
             self.discard_code();
         }
     }

@@ -20,12 +20,14 @@ use crate::tiers::{Tier, Tiers};
 #[derive(Clone, Copy, Default, Debug)]
 pub struct Options {
     pub tier: Tier,
-    /// Collects at every safepoint that follows an allocation.
-    pub gc_stress: bool,
+    /// Collects after each so many bytes of allocation. With 0, that is at every safepoint that follows one.
+    pub gc_stress: Option<usize>,
     /// Measures the time in each stage.
     pub timing: bool,
     /// Verifies the IR after each pass, and the input of the code generator.
     pub verify: bool,
+    /// The time limit of a call from the host.
+    pub timeout: Option<std::time::Duration>,
 }
 
 pub struct Vm {

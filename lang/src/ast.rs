@@ -217,6 +217,23 @@ impl Node {
         self.height
     }
 
+    /// The memory that a clone of this tree takes. Clones share names and strings.
+    pub fn bytes(&self) -> usize {
+        if self.height == 1 {
+            return size_of::<Node>();
+        }
+        let mut count = 0;
+        let mut waiting = vec![self];
+        while let Some(node) = waiting.pop() {
+            count += 1;
+            match &node.kind {
+                Kind::QuoteNode(quoted) => waiting.push(quoted),
+                _ => waiting.extend(node.args()),
+            }
+        }
+        count * size_of::<Node>()
+    }
+
     pub fn as_symbol(&self) -> Option<&Name> {
         match &self.kind {
             Kind::Symbol(name) => Some(name),

@@ -5,6 +5,7 @@
 
 use logos::Logos;
 
+use crate::budget::{BYTES_PER_LEXEME, Budget};
 use crate::diagnostic::Diagnostic;
 use crate::names::{is_keyword, is_name_char, is_name_start, is_operator_suffix, normalize};
 use crate::operators::{is_operator, precedence};
@@ -94,16 +95,16 @@ impl Lexeme {
 }
 
 /// The lexemes of the `whole` part of `text`, up to its end or its first error.
-pub fn scan(text: &str, whole: Span) -> (Vec<Lexeme>, Option<Diagnostic>) {
+pub fn scan(text: &str, whole: Span, budget: &Budget) -> (Vec<Lexeme>, Option<Diagnostic>) {
     let mut scanner = Scanner {
         text,
         whole,
         logos: LexemeKind::lexer(&text[..whole.end as usize]),
-        lexemes: Vec::with_capacity(whole.range().len() / 3 + 2),
+        lexemes: Vec::with_capacity((whole.range().len() / 3 + 2).min(1 << 16)),
         splices: Vec::new(),
     };
     scanner.logos.bump(whole.start as usize);
-    let error = scanner.scan_all().err();
+    let error = scanner.scan_all(budget).err();
     scanner.push(LexemeKind::EndOfInput, scanner.offset());
     (scanner.lexemes, error)
 }
@@ -126,8 +127,9 @@ struct Splice {
 type Scanned<T = ()> = Result<T, Diagnostic>;
 
 impl<'a> Scanner<'a> {
-    fn scan_all(&mut self) -> Scanned {
+    fn scan_all(&mut self, budget: &Budget) -> Scanned {
         while let Some(next) = self.logos.next() {
+            budget.step(BYTES_PER_LEXEME)?;
             let start = self.logos.span().start;
             match next.map_err(|()| self.stray_character(start))? {
                 LexemeKind::BlockComment => self.block_comment(start)?,

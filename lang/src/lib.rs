@@ -12,6 +12,7 @@
 #![forbid(unsafe_code)]
 
 pub mod ast;
+mod budget;
 mod build;
 mod context;
 pub mod diagnostic;
@@ -35,5 +36,5 @@ pub use names::{KEYWORDS, is_identifier, is_keyword, is_name_char, is_name_start
 pub use operators::{
     Precedence, is_operator, is_syntactic_operator, is_unary_operator, is_updating, precedence, undotted,
 };
-pub use parser::parse;
+pub use parser::{parse, parse_within};
 pub use source::{DecodeError, FileId, MAX_SOURCE_SIZE, Sources, Span, decode};

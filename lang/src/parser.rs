@@ -6,6 +6,7 @@
 use lalrpop_util::ParseError;
 
 use crate::ast::Node;
+use crate::budget::Budget;
 use crate::build::Builder;
 use crate::diagnostic::Diagnostic;
 use crate::grammar::FileParser;
@@ -18,13 +19,20 @@ use crate::{context, lexer};
 ///
 /// As in Julia, statements that share a line through `;` form a `toplevel` node of their own.
 pub fn parse(file: FileId, text: &str) -> Result<Node, Diagnostic> {
+    parse_within(file, text, &mut |_| true)
+}
+
+/// Like [`parse`], but it asks `admit` at short intervals whether it may go on, and take so many more bytes.
+/// A refusal ends it with an error that has no place.
+pub fn parse_within(file: FileId, text: &str, admit: &mut dyn FnMut(usize) -> bool) -> Result<Node, Diagnostic> {
     if text.len() > MAX_SOURCE_SIZE {
         return Err(Diagnostic::syntax(DecodeError::TooLarge.to_string(), Span::new(file, 0..0)));
     }
     let whole = Span::new(file, 0..text.len());
-    let (lexemes, lexer_error) = lexer::scan(text, whole);
-    let (tokens, context_error) = context::resolve(text, &lexemes, lexer_error);
-    let located = tokens.iter().map(|&token| Ok((token.span.start, token, token.span.end)));
+    let budget = Budget::new(admit);
+    let (lexemes, lexer_error) = lexer::scan(text, whole, &budget);
+    let (tokens, context_error) = context::resolve(text, &lexemes, lexer_error, &budget);
+    let located = tokens.iter().map(|&token| budget.step(0).map(|()| (token.span.start, token, token.span.end)));
 
     let builder = Builder::new(text, whole);
     let result = FileParser::new().parse(&builder, located.chain(context_error.map(Err)));

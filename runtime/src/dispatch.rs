@@ -10,6 +10,8 @@ use crate::{MethodId, Outcome, Runtime, Type, World};
 /// With no argument to narrow the search, a function with more methods isn't worth loading whole.
 const FEW_METHODS: usize = 6;
 
+const METHODS_PER_FUEL: usize = 64;
+
 /// A method that fits a call.
 #[derive(Clone, Debug)]
 pub struct Match {
@@ -37,15 +39,15 @@ impl Runtime {
                 if keywords && method.keywords.is_none() {
                     continue;
                 }
+                self.check_limits()?;
                 let Some(static_params) = self.types.match_signature(args, method.signature) else { continue };
                 fitting.push((Match { method: id, static_params }, born));
             }
         }
         fitting.sort_by_key(|&(_, born)| born);
-        Ok(self.most_specific(fitting.into_iter().map(|(found, _)| found).collect()))
+        self.most_specific(fitting.into_iter().map(|(found, _)| found).collect())
     }
 
-    /// A method replaces the earlier ones in the list that have an equal signature.
     /// The method that every call with arguments of these types runs, though some of the types are abstract.
     pub fn covering_method(&self, args: &[Type], world: World) -> Outcome<Option<Match>> {
         let (tables, call) = (self.tables_for(args[0]), self.types.tuple(args));
@@ -72,7 +74,9 @@ impl Runtime {
                 };
             self.types.is_subtype(call, signature(id)) && possible.iter().all(beats)
         };
-        let winner = possible.iter().find(wins).filter(|&&(id, _)| self.fixes_static_params(args, signature(id)));
+        let winner = possible.iter().take_while(|_| !self.meter().is_stopped()).find(wins);
+        self.check_limits()?;
+        let winner = winner.filter(|&&(id, _)| self.fixes_static_params(args, signature(id)));
         Ok(winner.and_then(|&(method, _)| {
             Some(Match { method, static_params: self.types.match_signature(args, signature(method))? })
         }))
@@ -98,27 +102,29 @@ impl Runtime {
         vars.iter().all(|&var| !types.has_free_vars(types.bounds(var).1) && (is_pinned(var) || !is_loose(var)))
     }
 
-    pub fn most_specific(&self, mut fitting: Vec<Match>) -> Dispatch {
+    /// A method replaces the earlier ones in the list that have an equal signature.
+    pub fn most_specific(&self, mut fitting: Vec<Match>) -> Outcome<Dispatch> {
         let beats = |a: &Match, b: &Match| {
             self.method(a.method).signature != self.method(b.method).signature
                 && self.types.is_more_specific(self.method(a.method).signature, self.method(b.method).signature)
         };
         if fitting.is_empty() {
-            return Dispatch::NoMethod;
+            return Ok(Dispatch::NoMethod);
         }
         // From the end, where a method that was defined again and again has the one that counts.
         let mut unbeaten: Vec<usize> = Vec::new();
         for (index, found) in fitting.iter().enumerate().rev() {
+            self.burn_fuel_for_methods(fitting.len())?;
             let is_replaced = |&later: &usize| self.have_equal_signatures(fitting[later].method, found.method);
             if !unbeaten.iter().any(is_replaced) && !fitting.iter().any(|other| beats(other, found)) {
                 unbeaten.insert(0, index);
             }
         }
-        match unbeaten[..] {
+        Ok(match unbeaten[..] {
             [best] => Dispatch::Found(fitting.swap_remove(best)),
             [] => Dispatch::Ambiguous(fitting.iter().map(|found| found.method).collect()),
             _ => Dispatch::Ambiguous(unbeaten.iter().map(|&i| fitting[i].method).collect()),
-        }
+        })
     }
 
     /// Every method that a call of a `callee` might run in `world`, without those that were replaced.
@@ -137,6 +143,7 @@ impl Runtime {
         all.sort_by_key(|&(id, born)| (born, id));
         let mut current: Vec<MethodId> = Vec::new();
         for (id, _) in all {
+            self.burn_fuel_for_methods(current.len())?;
             current.retain(|&older| !self.have_equal_signatures(older, id));
             current.push(id);
         }
@@ -163,6 +170,11 @@ impl Runtime {
     /// Whether a program has given `Base.literal_pow` a method that the running code sees.
     pub fn extends_literal_pow(&self) -> Outcome<bool> {
         Ok(!self.has_only_library_methods(self.base("literal_pow")?.ty(), self.world()))
+    }
+
+    /// Pays for comparing one method with so many others.
+    fn burn_fuel_for_methods(&self, count: usize) -> Outcome<()> {
+        self.burn_fuel((count / METHODS_PER_FUEL) as u64)
     }
 
     fn have_equal_signatures(&self, a: MethodId, b: MethodId) -> bool {

@@ -38,6 +38,7 @@ pub enum Halt {
     Timeout,
     OutOfFuel,
     OutOfMemory,
+    TypesTooComplex,
     /// A panic in Rust code, or a broken rule of Fourtrack's own.
     Panic(String),
 }

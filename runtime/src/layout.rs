@@ -107,6 +107,9 @@ pub(crate) struct Layouts {
 /// that it takes, and ends the walk through a type that contains itself.
 const MOST_INLINE_FIELDS: u32 = 32;
 
+/// An inline field takes up to 2 KiB. Later fields are held as whole values, so that offsets fit 32 bits.
+const MOST_PACKED_FIELDS: usize = 1 << 20;
+
 impl Runtime {
     /// The layout of a type that can be a type word.
     #[inline]
@@ -196,13 +199,16 @@ impl Runtime {
             (Type::HANDLE, _) => builder.finish(Shape::Handle, Storage::Reference),
             (_, TypeName::ARRAY) => {
                 let params = self.types.params(ty);
-                builder.add_member(self, params[0]);
+                builder.add_member(self, params[0], self.storage(params[0]));
                 let element = builder.fields.remove(0);
                 let dimensions = self.types.as_int(params[1]).and_then(|n| u32::try_from(n).ok()).unwrap_or(u32::MAX);
                 builder.finish(Shape::Array { element, dimensions }, Storage::Reference)
             }
             _ => {
-                self.types.field_types(ty).iter().for_each(|&field| builder.add_member(self, field));
+                for (index, &field) in self.types.field_types(ty).iter().enumerate() {
+                    let storage = if index < MOST_PACKED_FIELDS { self.storage(field) } else { Storage::Dynamic };
+                    builder.add_member(self, field, storage);
+                }
                 let mutable = matches!(self.types.declaration(name).category, Category::Mutable);
                 builder.finish(Shape::Fields { mutable }, self.storage(ty))
             }
@@ -217,6 +223,7 @@ struct Builder {
     fields: Vec<Member>,
     scalars: Vec<(u32, Scalar)>,
     witness: Option<(u32, Scalar)>,
+    pointers: Vec<u32>,
     dynamics: Vec<u32>,
 }
 
@@ -236,18 +243,25 @@ impl Builder {
         (self.size, self.align) = (size, width.min(size));
     }
 
-    fn add_member(&mut self, rt: &Runtime, ty: Type) {
-        let storage = rt.storage(ty);
+    fn add_member(&mut self, rt: &Runtime, ty: Type, storage: Storage) {
         let (size, align) = match storage {
             Storage::Inline => (rt.layout(ty).size, rt.layout(ty).align),
             Storage::Reference => (8, 8),
             Storage::Dynamic => (16, 8),
         };
         let offset = self.size.next_multiple_of(align);
+        let end = offset.checked_add(size).filter(|&end| end < u32::MAX - 8).expect("a value is smaller than 4 GiB");
         match storage {
+            Storage::Inline => self.pointers.extend(rt.layout(ty).pointers.iter().map(|&at| offset + at)),
+            Storage::Reference => self.pointers.push(offset),
+            Storage::Dynamic => self.dynamics.push(offset),
+        }
+        // Only an inline value keeps its scalars.
+        match storage {
+            _ if self.fields.len() >= MOST_INLINE_FIELDS as usize => {}
             Storage::Inline => self.scalars.extend(rt.layout(ty).scalars.iter().map(|&(at, kind)| (offset + at, kind))),
             Storage::Reference => self.scalars.push((offset, Scalar::Pointer)),
-            Storage::Dynamic => self.dynamics.push(offset),
+            Storage::Dynamic => {}
         }
         self.witness = self.witness.or(match storage {
             Storage::Inline => rt.layout(ty).witness.map(|(at, kind)| (offset + at, kind)),
@@ -255,12 +269,12 @@ impl Builder {
             Storage::Dynamic => None,
         });
         self.fields.push(Member { ty, storage, offset, size });
-        (self.size, self.align) = (offset + size, self.align.max(align));
+        (self.size, self.align) = (end, self.align.max(align));
     }
 
     fn finish(self, shape: Shape, storage: Storage) -> Layout {
         let align = self.align.max(1);
-        let pointers = self.scalars.iter().filter(|(_, kind)| *kind == Scalar::Pointer).map(|&(at, _)| at).collect();
+        let pointers = self.pointers.into();
         let scalars = if storage == Storage::Inline { self.scalars.into() } else { Box::default() };
         let (size, fields, dynamics) = (self.size.next_multiple_of(align), self.fields.into(), self.dynamics.into());
         let witness = self.witness.filter(|_| storage == Storage::Inline);

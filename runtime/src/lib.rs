@@ -24,7 +24,7 @@ pub use dispatch::{Dispatch, Match};
 pub use exception::{Cause, Exception, Halt, Outcome, Thrown, Trace, TraceFrame};
 pub use heap::{Array, NoGc, RootSet, Text};
 pub use layout::{Layout, Member, Scalar, Shape, Storage};
-pub use limits::{ChargedVec, Ledger};
+pub use limits::{ChargedVec, Ledger, Reservation};
 pub use method::{
     Body, Deferred, Generated, Generator, HostFunction, Inlining, Keywords, Lowering, Method, MethodId, TableKey, World,
 };

@@ -25,6 +25,8 @@ entity_impl!(MethodId);
 /// What a method is charged for the code that it holds.
 const BYTES_PER_CODE: usize = 1792;
 const BYTES_PER_SOURCE_BYTE: usize = 32;
+/// Code that a macro or `eval` has made has more terms than its source shows.
+const BYTES_PER_TERM: usize = 96;
 
 pub struct Method {
     pub name: Symbol,
@@ -90,12 +92,13 @@ pub struct LazyIr {
     /// It holds a whole statement's tree, so it stays only while it may be needed.
     lower: Option<Rc<Lowering>>,
     ir: Option<Rc<Ir>>,
+    terms: usize,
 }
 
 impl Body {
-    /// A body that is lowered at the first call.
-    pub fn lazy(lower: impl Fn(&Runtime) -> Outcome<Ir> + 'static) -> Body {
-        Body::Lazy(RefCell::new(LazyIr { lower: Some(Rc::new(Box::new(lower))), ir: None }))
+    /// A body that is lowered at the first call, from a tree of so many terms.
+    pub fn lazy(terms: usize, lower: impl Fn(&Runtime) -> Outcome<Ir> + 'static) -> Body {
+        Body::Lazy(RefCell::new(LazyIr { lower: Some(Rc::new(Box::new(lower))), ir: None, terms }))
     }
 }
 
@@ -135,7 +138,7 @@ impl Method {
         match &self.body {
             Body::Generated(generate) => generate(rt, self, types, static_params).map(Some),
             Body::Lazy(lazy)
-                if let LazyIr { lower: Some(lower), ir: Some(_) } = { lazy.borrow().clone() }
+                if let LazyIr { lower: Some(lower), ir: Some(_), .. } = { lazy.borrow().clone() }
                     && rt.extends_literal_pow()? =>
             {
                 Ok(Some(Generated { ir: lower(rt)?, is_volatile: false }))
@@ -148,7 +151,12 @@ impl Method {
     }
 
     fn bytes_of_code(&self) -> usize {
-        BYTES_PER_CODE + BYTES_PER_SOURCE_BYTE * self.span.range().len()
+        let terms = match &self.body {
+            Body::Lazy(lazy) => lazy.borrow().terms,
+            Body::Lowered(ir) => ir.vars.len(),
+            Body::Generated(_) | Body::Primitive(_) | Body::Host(_) => 0,
+        };
+        BYTES_PER_CODE + (BYTES_PER_SOURCE_BYTE * self.span.range().len()).max(BYTES_PER_TERM * terms)
     }
 }
 
@@ -223,8 +231,8 @@ impl Runtime {
         for method in replaced.iter().map(|&id| self.method(id)) {
             tables.insert(self.key_of(method));
             if let Body::Lazy(lazy) = &method.body {
-                lazy.take();
                 self.ledger.refund(method.bytes_of_code());
+                lazy.take();
             }
         }
         for key in tables {

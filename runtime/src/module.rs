@@ -115,6 +115,7 @@ impl Runtime {
         let id = ModuleId::new(self.modules.all.len());
         let (is_bare, bindings, exports, publics, usings, imports_loaded) = Default::default();
         let parent = parent.unwrap_or(id);
+        self.charge_to(id, 2 * size_of::<Module>());
         self.modules.all.push(Box::new(Module {
             name,
             parent,
@@ -129,6 +130,13 @@ impl Runtime {
         id
     }
 
+    /// The library has few modules, and a script pays for each name that it looks up in them as a symbol.
+    fn charge_to(&self, module: ModuleId, bytes: usize) {
+        if !self.is_library(module) {
+            self.ledger.charge(bytes);
+        }
+    }
+
     pub fn is_library(&self, module: ModuleId) -> bool {
         module.index() <= self.library.modules.len()
     }
@@ -140,6 +148,7 @@ impl Runtime {
 
     pub fn binding_of(&self, module: ModuleId, name: Symbol) -> BindingId {
         *self.module(module).bindings.borrow_mut().entry(name).or_insert_with(|| {
+            self.charge_to(module, 2 * size_of::<Binding>());
             let (meanings, consulted) = Default::default();
             self.modules.bindings.push(Box::new(Binding {
                 module,

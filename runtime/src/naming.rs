@@ -4,6 +4,7 @@ use crate::types::{Declaration, Naming, Role};
 use crate::{Meaning, ModuleId, Resolved, Runtime, Symbol, Text, Type, Value};
 
 const LONGEST_BRIEF_STRING: usize = 1000;
+const LONGEST_BRIEF_NAME: usize = 2000;
 const MOST_BRIEF_FIELDS: usize = 32;
 
 impl Runtime {
@@ -27,8 +28,9 @@ impl Runtime {
     }
 
     fn brief_text_within(&self, value: Value, depth: u32) -> String {
+        let type_text = |ty| self.types.show_within(ty, self, LONGEST_BRIEF_NAME);
         if let Some(ty) = self.as_type(value) {
-            return self.type_text(ty);
+            return type_text(ty);
         }
         let declaration = self.types.name_of(value.ty()).map(|name| self.types.declaration(name));
         match value.ty() {
@@ -38,7 +40,7 @@ impl Runtime {
             Type::CHAR => format!("{:?}", char::from_u32(value.bits() as u32).unwrap_or(char::REPLACEMENT_CHARACTER)),
             _ if let Some(number) = value.as_float() => format!("{number:?}"),
             _ if let Some(number) = self.as_integer(value) => number.to_string(),
-            _ if let Some(name) = value.as_symbol() => format!(":{}", self.text(name)),
+            _ if let Some(name) = value.as_symbol() => format!(":{:.LONGEST_BRIEF_NAME$}", self.text(name)),
             _ if let Some(module) = value.as_module() => self.module_path(module),
             Type::STRING => self.no_gc(|rt| {
                 let bytes = rt.as_text(value).map_or(&[][..], Text::peek);
@@ -48,7 +50,7 @@ impl Runtime {
             _ if let Some(function) = declaration.filter(|it| it.role == Role::Function) => {
                 self.text(function.name).to_owned()
             }
-            ty if depth == 0 || self.layout(ty).is_mutable() => format!("<{}>", self.type_text(ty)),
+            ty if depth == 0 || self.layout(ty).is_mutable() => format!("<{}>", type_text(ty)),
             ty => {
                 let text = |field: Option<Value>| {
                     field.map_or("#undef".to_owned(), |it| self.brief_text_within(it, depth - 1))
@@ -58,7 +60,7 @@ impl Runtime {
                 match (self.is_tuple(value), &fields[..]) {
                     (true, [only]) => format!("({only},)"),
                     (true, _) => format!("({})", fields.join(", ")),
-                    (false, _) => format!("{}({})", self.type_text(ty), fields.join(", ")),
+                    (false, _) => format!("{}({})", type_text(ty), fields.join(", ")),
                 }
             }
         }

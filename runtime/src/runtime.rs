@@ -6,7 +6,7 @@ use std::hash::BuildHasher;
 use std::rc::{Rc, Weak};
 
 use elsa::FrozenMap;
-use fourtrack_lang::{FileId, Sources};
+use fourtrack_lang::{Diagnostic, FileId, Node, Sources, parse_within};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use scopeguard::defer;
 
@@ -18,7 +18,7 @@ use crate::method::Methods;
 use crate::module::Modules;
 use crate::symbol::Symbols;
 use crate::types::Types;
-use crate::{Ledger, ModuleId, Outcome, Primitive, RootSet, Symbol, Value, World};
+use crate::{Ledger, ModuleId, Outcome, Primitive, Reservation, RootSet, Symbol, Value, World};
 
 /// What the runtime needs from the compiler.
 ///
@@ -135,8 +135,21 @@ impl Runtime {
         if let Some(&file) = ids.get(&hash).filter(|&&file| sources.name(file) == name && sources.text(file) == text) {
             return file;
         }
-        self.ledger.charge(name.len() + text.len() + size_of::<[String; 5]>());
+        // A report or a macro call makes a table of where the lines start.
+        let lines = text.bytes().filter(|&byte| byte == b'\n').count();
+        self.ledger.charge(name.len() + text.len() + lines * size_of::<u32>() + size_of::<[String; 5]>());
         *ids.entry(hash).insert_entry(sources.add(name, text.into())).get()
+    }
+
+    /// Parses a source. `memory` grows by the size of the tree.
+    pub fn parse(&self, file: FileId, memory: &mut Reservation) -> Outcome<Result<Node, Diagnostic>> {
+        let mut outcome = Ok(());
+        let mut admit = |bytes| {
+            outcome = std::mem::replace(&mut outcome, Ok(())).and_then(|()| memory.grow(bytes));
+            outcome.is_ok()
+        };
+        let parsed = parse_within(file, self.sources.borrow().text(file), &mut admit);
+        outcome.map(|()| parsed)
     }
 
     pub fn symbol(&self, text: &str) -> Symbol {

@@ -7,7 +7,9 @@
 
 use std::marker::PhantomData;
 
-use crate::types::{Constant, TypeKind};
+use rustc_hash::FxHashMap;
+
+use crate::types::{Constant, SHARING_SIZE, TypeKind};
 use crate::{ModuleId, Runtime, Symbol, Type};
 
 /// Comparing two of these compares their words. Julia's `===` is [`Runtime::identical`].
@@ -194,13 +196,24 @@ impl Runtime {
             TypeKind::Constant(Constant::Bits { ty, bytes }) => {
                 self.plain_data(*ty, bytes).expect("a value parameter is plain data")
             }
-            TypeKind::Constant(Constant::Tuple(items)) => {
-                self.tuple(&items.iter().map(|&item| self.type_value(item)).collect::<Vec<_>>())
-            }
+            TypeKind::Constant(Constant::Tuple(_)) => self.constant_tuple_value(ty, &mut FxHashMap::default()),
             TypeKind::Var { .. } | TypeKind::Vararg { .. } => self.unfinished_type(ty),
             _ if self.types.has_free_vars(ty) => self.unfinished_type(ty),
             _ => Value::singleton(self.types.type_of_type(ty)),
         }
+    }
+
+    /// Tuples may share their items, so each large one is made once.
+    fn constant_tuple_value(&self, ty: Type, made: &mut FxHashMap<Type, Value>) -> Value {
+        let TypeKind::Constant(Constant::Tuple(items)) = self.types.kind(ty) else { return self.type_value(ty) };
+        if let Some(&value) = made.get(&ty) {
+            return value;
+        }
+        let value = self.tuple(&items.iter().map(|&item| self.constant_tuple_value(item, made)).collect::<Vec<_>>());
+        if self.types.size(ty) > SHARING_SIZE {
+            made.insert(ty, value);
+        }
+        value
     }
 
     fn unfinished_type(&self, ty: Type) -> Value {
@@ -220,16 +233,25 @@ impl Runtime {
 
     /// A value as a type parameter, if it can be one.
     pub fn as_type_parameter(&self, value: Value) -> Option<Type> {
-        if let Some(ty) = self.as_type(value) {
+        self.as_type(value).or_else(|| self.constant_for(value, &mut FxHashMap::default()))
+    }
+
+    /// Tuples may share their items, so each large one is visited once.
+    fn constant_for(&self, value: Value, known: &mut FxHashMap<(Type, u64), Type>) -> Option<Type> {
+        if let Some(ty) = self.as_type(value).or_else(|| known.get(&(value.ty, value.bits)).copied()) {
             return Some(ty);
         }
         let constant = match self.tuple_items(value) {
             Some(items) => {
-                Constant::Tuple(items.iter().map(|&item| self.as_type_parameter(item)).collect::<Option<_>>()?)
+                Constant::Tuple(items.iter().map(|&item| self.constant_for(item, known)).collect::<Option<_>>()?)
             }
             None => Constant::Bits { ty: value.ty, bytes: self.bytes_of(value)?[..].into() },
         };
-        Some(self.types.constant(constant))
+        let ty = self.types.constant(constant);
+        if self.types.size(ty) > SHARING_SIZE {
+            known.insert((value.ty, value.bits), ty);
+        }
+        Some(ty)
     }
 
     #[inline]

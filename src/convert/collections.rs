@@ -8,6 +8,9 @@ use fourtrack_runtime::{Outcome, Type, Value as Raw};
 use super::{Arguments, FromValue, IntoValue, Typed};
 use crate::realm::Bridge;
 
+/// A map or a set has room for several entries even if it holds one.
+pub(super) const BYTES_PER_TABLE: usize = 256;
+
 impl<'call> Bridge<'call> {
     fn vector_of<T: IntoValue + 'call>(self, items: impl ExactSizeIterator<Item = T>) -> Outcome<Raw> {
         let (vm, element) = (self.vm, T::script_type(self)?);
@@ -24,8 +27,10 @@ impl<'call> Bridge<'call> {
     /// The items of a collection, which is first copied into an array unless it is one.
     pub(crate) fn items(self, collection: Raw) -> Outcome<impl ExactSizeIterator<Item = Outcome<Raw>> + use<'call>> {
         let vm = self.vm;
-        let copy =
-            if vm.as_array(collection).is_some() { collection } else { self.call_base("collect", &[collection])? };
+        let copy = match vm.as_array(collection) {
+            Some(_) => collection,
+            None => self.between_copies(|| self.call_base("collect", &[collection]))?,
+        };
         let array = vm.as_array(copy).ok_or_else(|| self.mismatch("a collection", collection))?;
         // The iterator may be moved to the heap, where the collector doesn't look.
         let rooted = self.root(copy);
@@ -34,6 +39,20 @@ impl<'call> Bridge<'call> {
             vm.check_stack()?;
             array.get(index).ok_or_else(|| vm.throw_new("UndefRefError", &[]))
         }))
+    }
+
+    /// Converts each item of a collection.
+    fn copy_items<T>(self, collection: Raw, convert: impl Fn(Raw) -> Outcome<T>) -> Outcome<Vec<T>> {
+        let items = self.items(collection)?;
+        self.copying(|| {
+            self.count_copy(items.len().saturating_mul(size_of::<T>()))?;
+            let mut copies = Vec::new();
+            copies.try_reserve_exact(items.len()).map_err(|_| self.vm.out_of_memory())?;
+            for item in items {
+                copies.push(convert(item?)?);
+            }
+            Ok(copies)
+        })
     }
 
     pub(super) fn is_sequence(self, raw: Raw) -> Outcome<bool> {
@@ -81,7 +100,7 @@ impl<T: FromValue> FromValue for Vec<T> {
         if !bridge.is_sequence(raw)? {
             return Err(bridge.mismatch("a vector", raw));
         }
-        bridge.items(raw)?.map(|item| T::from_raw(bridge, item?)).collect()
+        bridge.copy_items(raw, |item| T::from_raw(bridge, item))
     }
 }
 
@@ -120,11 +139,12 @@ macro_rules! maps_and_sets {
                 if !bridge.is_library_instance(raw, "AbstractDict")? {
                     return Err(bridge.mismatch("a dictionary", raw));
                 }
-                let entry = |pair: Outcome<Raw>| {
-                    let (key, value) = bridge.halves(pair?)?;
+                let entry = |pair| {
+                    let (key, value) = bridge.halves(pair)?;
                     Ok((K::from_raw(bridge, key)?, V::from_raw(bridge, value)?))
                 };
-                bridge.items(raw)?.map(entry).collect()
+                bridge.count_copy(BYTES_PER_TABLE)?;
+                Ok(bridge.copy_items(raw, entry)?.into_iter().collect())
             }
         }
 
@@ -149,7 +169,8 @@ macro_rules! maps_and_sets {
                 if !bridge.is_library_instance(raw, "AbstractSet")? {
                     return Err(bridge.mismatch("a set", raw));
                 }
-                bridge.items(raw)?.map(|item| T::from_raw(bridge, item?)).collect()
+                bridge.count_copy(BYTES_PER_TABLE)?;
+                Ok(bridge.copy_items(raw, |item| T::from_raw(bridge, item))?.into_iter().collect())
             }
         }
     };

@@ -7,6 +7,7 @@ use fourtrack_runtime::{Outcome, Type, Value as Raw};
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, DeserializeOwned, DeserializeSeed, Error as _, IntoDeserializer, Visitor};
 
+use super::collections::BYTES_PER_TABLE;
 use super::scalars::{Whole, whole_number};
 use super::serialize::Fault;
 use super::{FromValue, Serde};
@@ -17,7 +18,8 @@ const DEEPEST_NESTING: usize = 128;
 
 impl<T: DeserializeOwned> FromValue for Serde<T> {
     fn from_raw(bridge: Bridge, raw: Raw) -> Outcome<Serde<T>> {
-        T::deserialize(Deserializer { bridge, raw, depth: 0 }).map(Serde).map_err(|fault| fault.throw(bridge))
+        let read = bridge.copying(|| T::deserialize(Deserializer { bridge, raw, depth: 0 }));
+        read.map(Serde).map_err(|fault| fault.throw(bridge))
     }
 }
 
@@ -69,6 +71,7 @@ impl<'call> Deserializer<'call> {
     }
 
     fn entries(self) -> Outcome<Parts<'call, impl Iterator<Item = Outcome<(Raw, Raw)>>>> {
+        self.bridge.count_copy(BYTES_PER_TABLE)?;
         Ok(self.parts(self.bridge.items(self.raw)?.map(move |pair| self.bridge.halves(pair?))))
     }
 
@@ -116,7 +119,10 @@ impl<'de> de::Deserializer<'de> for Deserializer<'_> {
             Type::NOTHING => visitor.visit_unit(),
             Type::BOOL => visitor.visit_bool(FromValue::from_raw(bridge, raw)?),
             Type::CHAR => visitor.visit_char(FromValue::from_raw(bridge, raw)?),
-            _ if let Some(name) = raw.as_symbol() => visitor.visit_str(vm.text(name)),
+            _ if let Some(name) = raw.as_symbol() => {
+                bridge.count_copy(vm.text(name).len())?;
+                visitor.visit_str(vm.text(name))
+            }
             _ if vm.isa(raw, Type::INTEGER) => self.visit_whole(visitor),
             _ if vm.isa(raw, Type::REAL) => visitor.visit_f64(FromValue::from_raw(bridge, raw)?),
             _ if vm.isa(raw, Type::ABSTRACT_STRING) => visitor.visit_string(FromValue::from_raw(bridge, raw)?),
@@ -175,6 +181,7 @@ impl<'de> de::Deserializer<'de> for Deserializer<'_> {
 impl<Items> Parts<'_, Items> {
     fn read<'de, T: DeserializeSeed<'de>>(&self, seed: T, raw: Raw) -> Result<T::Value, Fault> {
         let (vm, key) = (self.whole.bridge.vm, self.current.0);
+        self.whole.bridge.count_copy(size_of::<T::Value>())?;
         seed.deserialize(self.whole.part(raw)?).map_err(|fault| match key.as_symbol() {
             Some(name) => fault.within(format_args!(".{}", vm.text(name))),
             None => fault.within(format_args!("[{}]", vm.brief_text(key))),
@@ -197,6 +204,7 @@ impl<'de, Items: Iterator<Item = Outcome<(Raw, Raw)>>> de::MapAccess<'de> for Pa
     fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>, Fault> {
         let Some(entry) = self.items.next() else { return Ok(None) };
         self.current = entry?;
+        self.whole.bridge.count_copy(size_of::<K::Value>())?;
         seed.deserialize(self.whole.part(self.current.0)?).map(Some)
     }
 

@@ -4,14 +4,19 @@
 //! container, where the collector finds it, and never in a `Vec`.
 
 mod collections;
+mod copies;
 mod deserialize;
 mod scalars;
 mod serialize;
 
 use fourtrack_runtime::{Outcome, Thrown, Type, Value as Raw};
 
+pub(crate) use self::copies::Copied;
 use crate::Value;
 use crate::realm::Bridge;
+
+/// What keeps the value of a [`Value`] alive.
+const BYTES_PER_ROOT: usize = 64;
 
 /// The script type that stands for a Rust type.
 pub trait Typed {
@@ -61,6 +66,8 @@ pub trait IntoValue: Typed {
 ///
 /// A number converts only if it stays the same, except that a fraction is rounded to the nearest float.
 /// Anything else fails with [`ErrorKind::Conversion`](crate::ErrorKind::Conversion).
+/// A copy that would be larger than the [memory limit](crate::Builder::memory_limit) fails with
+/// [`ErrorKind::OutOfMemory`](crate::ErrorKind::OutOfMemory).
 ///
 /// ```
 /// # let mut engine = fourtrack::Engine::new();
@@ -152,6 +159,7 @@ impl IntoValue for &Value {
 
 impl FromValue for Value {
     fn from_raw(bridge: Bridge, raw: Raw) -> Outcome<Value> {
+        bridge.count_copy(BYTES_PER_ROOT)?;
         Ok(bridge.root(raw))
     }
 }

@@ -150,8 +150,11 @@ impl FromValue for String {
         let is_other_string = raw.ty() != Type::STRING && bridge.vm.isa(raw, Type::ABSTRACT_STRING);
         let raw = if is_other_string { bridge.call_base("String", &[raw])? } else { raw };
         let expected = if raw.ty() == Type::STRING { "a string of valid UTF-8" } else { "a string" };
-        let text =
-            bridge.vm.no_gc(|rt| Ok(rt.as_text(raw).map(Text::read_str).transpose()?.flatten().map(str::to_owned)))?;
+        let text = bridge.vm.no_gc(|rt| {
+            let Some(text) = rt.as_text(raw).map(Text::read_str).transpose()?.flatten() else { return Ok(None) };
+            bridge.count_copy(text.len())?;
+            Ok(Some(text.to_owned()))
+        })?;
         text.ok_or_else(|| bridge.mismatch(expected, raw))
     }
 }

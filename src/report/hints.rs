@@ -8,6 +8,10 @@ use super::{library_name, methods};
 use crate::introspection::visible_names;
 
 const LINES_WITH_LOCALS: usize = 40;
+/// A hint runs outside the limits, and comparing two names takes time in the product of their lengths.
+const LONGEST_NAME: usize = 64;
+const MOST_NAMES: usize = 20_000;
+const MOST_BYTES_BEFORE: usize = 16 << 10;
 
 pub(super) fn for_exception(rt: &Runtime, exception: Raw, place: Span) -> Outcome<Vec<String>> {
     let hint = match (library_name(rt, exception), rt.field(exception, 0), rt.field(exception, 1)) {
@@ -67,7 +71,9 @@ pub(super) fn for_undefined<'a>(
 
 /// The names in the lines up to a place, nearest first. The local variables are among them.
 fn words_before(sources: &Sources, place: Span) -> Vec<&str> {
-    let lines = sources.slice(Span { start: 0, ..place }).unwrap_or_default().lines().rev().take(LINES_WITH_LOCALS);
+    let before = sources.slice(Span { start: 0, ..place }).unwrap_or_default();
+    let near = &before[before.ceil_char_boundary(before.len().saturating_sub(MOST_BYTES_BEFORE))..];
+    let lines = near.lines().rev().take(LINES_WITH_LOCALS);
     let code = lines.flat_map(|line| line.split('#').next().unwrap_or_default().split('"').step_by(2));
     code.flat_map(|code| code.split(|character| !is_name_char(character)))
         .filter(|word| is_identifier(word) && !is_keyword(word))
@@ -76,6 +82,10 @@ fn words_before(sources: &Sources, place: Span) -> Vec<&str> {
 
 /// Of equally near names, the first wins.
 fn nearest<'a>(wrong: &str, names: impl Iterator<Item = &'a str>) -> Option<String> {
+    if wrong.len() > LONGEST_NAME {
+        return None;
+    }
+    let names = names.take(MOST_NAMES).filter(|name| name.len() <= 2 * LONGEST_NAME);
     let (allowed, lowercase) = (wrong.chars().count().div_ceil(4).min(3), wrong.to_lowercase());
     let distance = |name: &str| match name.len().abs_diff(wrong.len()) {
         _ if name.to_lowercase() == lowercase => 0,

@@ -114,6 +114,9 @@ fn describe_halt(bridge: Bridge, halt: &Halt) -> (ErrorKind, String) {
         Halt::Interrupted => (ErrorKind::Interrupted, "InterruptException: the script was interrupted".to_owned()),
         Halt::Panic(message) => (ErrorKind::Panic, format!("Panic: {message}")),
         Halt::OutOfFuel => (ErrorKind::OutOfFuel, "OutOfFuel: the script has used up its fuel".to_owned()),
+        Halt::TypesTooComplex => {
+            (ErrorKind::Script, "two types are too complex to tell whether one is a subtype of the other".to_owned())
+        }
         Halt::Timeout => {
             let timeout = bridge.realm.watchdog.as_ref().map(|watchdog| watchdog.timeout).unwrap_or_default();
             (ErrorKind::Timeout, format!("Timeout: the script ran longer than its time limit of {timeout:?}"))

@@ -160,6 +160,15 @@ fn cycles_through_host_objects_are_dropped_once() {
 }
 
 #[test]
+fn an_object_that_only_an_attachment_holds_keeps_its_handles() {
+    let (mut engine, _) = engine_with_widgets();
+    engine.run("owner = Ref(0); Core.attach!(owner, :key, ring([5]))").unwrap();
+    engine.run("for i in 1:1000; [i] end").unwrap();
+    engine.collect_garbage();
+    assert_eq!(engine.eval::<i64>("notify(Core.attachment(owner, :key).on_click())").unwrap(), 5);
+}
+
+#[test]
 fn a_handle_that_the_host_shares_keeps_its_cycle() {
     let (mut engine, drops) = engine_with_widgets();
     let shared = Arc::new(Mutex::new(None));

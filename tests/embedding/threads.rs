@@ -1,5 +1,7 @@
 //! Engines and threads.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 
 use fourtrack::{Engine, Error, ErrorKind, Function, InterruptHandle, Script, Value};
@@ -66,4 +68,21 @@ fn a_host_function_runs_another_engine() {
     assert_eq!(outer.eval::<i64>(r#"x = 1; x + isolated("GC.gc(); x = 10")"#).unwrap(), 11);
     fails(outer.run(r#"isolated("x")"#), ErrorKind::Script, "HostError: UndefVarError");
     assert!(outer.eval::<bool>(r#"try isolated("while true end") catch e; e isa HostError end"#).unwrap());
+}
+
+#[test]
+fn a_parallel_loop_runs_none_of_the_hosts_jobs() {
+    let pool = rayon_core::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    let has_run = Arc::new(AtomicBool::new(false));
+    let flag = has_run.clone();
+    let ran_too_soon = pool.install(|| {
+        rayon_core::spawn(move || flag.store(true, Ordering::Relaxed));
+        let script = "
+            roots!(v) = for i in eachindex(v) v[i] = sin(i) end
+            v = zeros(200_000)
+            for _ in 1:20 @with ParallelLoop() roots!(v) end";
+        Engine::new().run(script).unwrap();
+        has_run.load(Ordering::Relaxed)
+    });
+    assert!(!ran_too_soon);
 }

@@ -25,6 +25,7 @@ struct Expansions {
 impl Mark {
     pub fn new(rt: &Runtime, home: ModuleId, caller: Option<Mark>) -> Mark {
         let mut all = rt.extension::<Expansions>().all.borrow_mut();
+        rt.ledger.charge(size_of::<(ModuleId, Option<Mark>)>());
         all.push((home, caller));
         Mark(all.len() as u32 - 1)
     }

@@ -7,24 +7,33 @@ use std::borrow::Cow;
 
 use fourtrack_lang::{Head, Kind, Literal, MAX_HEIGHT, MAX_NESTING, Node, Span};
 use fourtrack_runtime::ir::{Origin, OriginKind};
-use fourtrack_runtime::{BindingId, ModuleId, Outcome, Runtime, Thrown, Value};
+use fourtrack_runtime::{BindingId, ModuleId, Outcome, Reservation, Runtime, Thrown, Value};
 
 use hygiene::Mark;
 pub use hygiene::{gensym, home_of, plain_name, show_hygiene, unique_number};
 
-use crate::syntax::{self, Courier, lowering_error, malformed, other, other_head};
+use crate::syntax::{self, BYTES_PER_NODE, Courier, lowering_error, malformed, other, other_head};
 
 /// Expands the macros in code that stands in `module`. The statements of a `module` or a `toplevel` are left for later.
-pub fn expand<'a>(rt: &Runtime, module: ModuleId, node: &'a Node) -> Outcome<Cow<'a, Node>> {
+/// `memory` grows by the size of the new tree.
+pub fn expand<'a>(rt: &Runtime, module: ModuleId, node: &'a Node, memory: &mut Reservation) -> Outcome<Cow<'a, Node>> {
     if !needs_expansion(node) {
         return Ok(Cow::Borrowed(node));
     }
-    Expander { rt, module, recursive: true, is_loading: true, nesting: 0, height: 0 }.expand(node, None).map(Cow::Owned)
+    Expander { rt, module, memory, recursive: true, is_loading: true, nesting: 0, height: 0 }
+        .expand(node, None)
+        .map(Cow::Owned)
 }
 
 /// For `macroexpand`. Unless it is `recursive`, it leaves the macro calls in what a macro returns.
-pub fn expand_to_show(rt: &Runtime, module: ModuleId, node: &Node, recursive: bool) -> Outcome<Node> {
-    Expander { rt, module, recursive, is_loading: false, nesting: 0, height: 0 }.expand(node, None)
+pub fn expand_to_show(
+    rt: &Runtime,
+    module: ModuleId,
+    node: &Node,
+    recursive: bool,
+    memory: &mut Reservation,
+) -> Outcome<Node> {
+    Expander { rt, module, memory, recursive, is_loading: false, nesting: 0, height: 0 }.expand(node, None)
 }
 
 /// Wraps code that is expanded later than the macro call that made it.
@@ -43,8 +52,9 @@ fn needs_expansion(node: &Node) -> bool {
     false
 }
 
-struct Expander<'a> {
+struct Expander<'a, 'rt> {
     rt: &'a Runtime,
+    memory: &'a mut Reservation<'rt>,
     module: ModuleId,
     recursive: bool,
     /// The code is about to run.
@@ -54,7 +64,12 @@ struct Expander<'a> {
     height: u32,
 }
 
-impl Expander<'_> {
+impl Expander<'_, '_> {
+    fn copy(&mut self, node: &Node) -> Outcome<Node> {
+        self.memory.grow(node.bytes())?;
+        Ok(node.clone())
+    }
+
     /// `mark` is the expansion that wrote `node`, or `None` for the source's own code.
     fn expand(&mut self, node: &Node, mark: Option<Mark>) -> Outcome<Node> {
         self.rt.check_stack()?;
@@ -63,9 +78,11 @@ impl Expander<'_> {
         }
         self.height += 1;
         let expanded = match (&node.kind, mark) {
-            (Kind::Symbol(name), Some(mark)) => Ok(mark.apply(name, node.span)),
+            (Kind::Symbol(name), Some(mark)) => {
+                self.memory.grow(BYTES_PER_NODE + name.len()).map(|()| mark.apply(name, node.span))
+            }
             (Kind::Expr(head, args), _) => self.expand_expr(node, head, args, mark),
-            _ => Ok(node.clone()),
+            _ => self.copy(node),
         };
         self.height -= 1;
         expanded
@@ -73,17 +90,21 @@ impl Expander<'_> {
 
     fn expand_expr(&mut self, node: &Node, head: &Head, args: &[Node], mark: Option<Mark>) -> Outcome<Node> {
         let rt = self.rt;
+        self.memory.grow(BYTES_PER_NODE)?;
         let rebuilt = |args| Ok(Node::expr(head.clone(), args, node.span));
         match (head, args, mark) {
-            (Head::MacroCall, ..) if !self.recursive && self.nesting > 0 => Ok(node.clone()),
+            (Head::MacroCall, ..) if !self.recursive && self.nesting > 0 => self.copy(node),
             (Head::MacroCall, ..) => self.expand_call(node, None, mark),
             (Head::Do, [call, lambda], _) if call.is_expr(Head::MacroCall) => {
                 self.expand_call(call, Some(lambda), mark)
             }
             (Head::Escape, [inner], Some(mark)) => self.expand(inner, mark.caller(rt)),
             (Head::Quote, [quoted], _) => rebuilt(vec![self.expand_quoted(quoted, 0, mark)?]),
-            (Head::Inert, ..) | (Head::Module | Head::Toplevel, _, None) => Ok(node.clone()),
-            (Head::Toplevel, _, Some(mark)) => rebuilt(args.iter().map(|arg| mark.defer(arg)).collect()),
+            (Head::Inert, ..) | (Head::Module | Head::Toplevel, _, None) => self.copy(node),
+            (Head::Toplevel, _, Some(mark)) => {
+                self.memory.grow(3 * node.bytes())?;
+                rebuilt(args.iter().map(|arg| mark.defer(arg)).collect())
+            }
             (Head::Module | Head::Import | Head::Using | Head::Export | Head::Public, ..) => self.unescaped(node),
             (Head::Dot, [object, field], _) if !field.is_expr(Head::Tuple) && !field.is_expr(Head::MacroCall) => {
                 rebuilt(vec![self.expand(object, mark)?, self.unescaped(field)?])
@@ -106,14 +127,15 @@ impl Expander<'_> {
             Kind::Expr(head @ Head::Interpolate, args) => (head, args, depth - 1),
             Kind::Expr(head @ Head::Quote, args) => (head, args, depth + 1),
             Kind::Expr(head, args) => (head, args, depth),
-            _ => return Ok(node.clone()),
+            _ => return self.copy(node),
         };
+        self.memory.grow(BYTES_PER_NODE)?;
         let args = args.iter().map(|arg| self.expand_quoted(arg, depth, mark)).collect::<Outcome<_>>()?;
         Ok(Node::expr(head.clone(), args, node.span))
     }
 
     /// For syntax whose names are no variables, so that `esc` makes no difference.
-    fn unescaped(&self, node: &Node) -> Outcome<Node> {
+    fn unescaped(&mut self, node: &Node) -> Outcome<Node> {
         self.rt.check_stack()?;
         Ok(match &node.kind {
             Kind::QuoteNode(quoted) => Node::quote_node(self.unescaped(quoted)?, node.span),
@@ -121,7 +143,7 @@ impl Expander<'_> {
             Kind::Expr(head, args) => {
                 Node::expr(head.clone(), args.iter().map(|arg| self.unescaped(arg)).collect::<Outcome<_>>()?, node.span)
             }
-            _ => node.clone(),
+            _ => self.copy(node)?,
         })
     }
 
@@ -139,7 +161,10 @@ impl Expander<'_> {
             let name = rt.text(rt.binding(binding).name);
             let call = builtin::Call { name, args, span: call.span, place };
             return match builtin::expand(rt, self.module, &call)? {
-                Some(result) => self.expand(&result, mark),
+                Some(result) => {
+                    let _memory = rt.limits().reserve(result.bytes())?;
+                    self.expand(&result, mark)
+                }
                 None => Err(self.at_call(call.span, rt.global(binding).err().unwrap_or_else(|| malformed(rt, source)))),
             };
         };
@@ -149,7 +174,9 @@ impl Expander<'_> {
             values.push(courier.send(arg)?);
         }
         let result = rt.in_world(rt.latest_world(), || rt.call(&values));
-        let result = courier.receive(result.map_err(|thrown| self.at_call(call.span, thrown))?, call.span)?;
+        let result = result.map_err(|thrown| self.at_call(call.span, thrown))?;
+        let mut memory = rt.limits().reservation();
+        let result = courier.receive(result, call.span, &mut memory)?;
 
         let home = rt.types.name_of(function.ty()).map(|name| ModuleId::from_u32(rt.types.declaration(name).module));
         let inner = Mark::new(rt, home.unwrap_or(self.module), mark);

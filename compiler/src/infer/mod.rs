@@ -72,12 +72,12 @@ pub(crate) struct Inference<'a> {
 }
 
 /// A specialization's IR without slots.
-pub(crate) fn in_ssa(specialization: &Specialization) -> Cow<'_, Ir> {
+pub(crate) fn in_ssa<'a>(vm: &Vm, specialization: &'a Specialization) -> Outcome<Cow<'a, Ir>> {
     let mut ir = Cow::Borrowed(&specialization.ir);
     if !ir.slots.is_empty() {
-        promote_slots(ir.to_mut(), true);
+        promote_slots(vm.limits(), ir.to_mut(), true)?;
     }
-    ir
+    Ok(ir)
 }
 
 impl Vm {
@@ -118,7 +118,7 @@ impl<'a> Inference<'a> {
         let vm = self.vm;
         vm.check_stack()?;
         let search = &self.versions.search;
-        let ir = in_ssa(vm.specialization(version.specialization));
+        let ir = in_ssa(vm, vm.specialization(version.specialization))?;
         let outer_guess = search.earliest_guess.take();
         let outer_grew = search.guess_grew.take();
         loop {

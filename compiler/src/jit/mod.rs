@@ -49,6 +49,13 @@ use function::{Function, Source};
 /// The smallest amount that can be made executable.
 const PAGE_SIZE: usize = 4096;
 
+/// Nothing can stop Cranelift. So a function is refused if it would take more time or memory than the limits allow.
+/// The size of a function is the number of its instructions and values.
+const MICROSECONDS_PER_UNIT: u128 = 5;
+const BYTES_PER_UNIT: usize = 512;
+/// A function of up to this size is compiled under any limits.
+const ALWAYS_COMPILED: usize = 30_000;
+
 #[derive(Default)]
 pub(crate) struct Jit {
     backend: RefCell<Option<Backend>>,
@@ -119,6 +126,12 @@ fn has_rounding_instructions() -> bool {
     }
 }
 
+fn largest_function(vm: &Vm) -> usize {
+    let by_time = vm.options.timeout.and_then(|time| usize::try_from(time.as_micros() / MICROSECONDS_PER_UNIT).ok());
+    let by_memory = vm.ledger.limit().map(|bytes| bytes / BYTES_PER_UNIT);
+    by_time.into_iter().chain(by_memory).min().map_or(usize::MAX, |size| size.max(ALWAYS_COMPILED))
+}
+
 impl Backend {
     fn new(verify: bool) -> Result<Backend, String> {
         let mut flags = settings::builder();
@@ -157,6 +170,11 @@ impl Backend {
         body(&mut code);
         code.builder.seal_all_blocks();
         code.builder.finalize(module.isa().frontend_config());
+        let size = context.func.dfg.num_insts() + context.func.dfg.num_values();
+        if size > largest_function(vm) {
+            (*context, *builder) = (module.make_context(), FunctionBuilderContext::new());
+            return Err("it is too large to compile within the limits".to_owned());
+        }
         let lacks_memory = |error: ModuleError| {
             vm.tiers.lacks_executable_memory.set(true);
             format!("the system refuses executable memory ({error}), so all code is interpreted from now on")

@@ -110,7 +110,7 @@ impl Vm {
 
 fn optimize(inference: Inference, version: &Version) -> Outcome<Optimized> {
     let (vm, specialization) = (inference.vm, inference.vm.specialization(version.specialization));
-    let (ir, hints) = (in_ssa(specialization).into_owned(), Hints::of(specialization));
+    let (ir, hints) = (in_ssa(vm, specialization)?.into_owned(), Hints::of(specialization));
     let mut work = Work { inference, version, ir, analysis: Analysis::default(), hints };
     work.settle()?;
     vm.show_stage("show_after_inference", specialization, &work.ir, &work.analysis)?;
@@ -157,8 +157,8 @@ impl Work<'_> {
         Ok(())
     }
 
-    fn apply(&mut self, name: &str, pass: impl FnOnce(&Vm, &mut Ir, &Analysis) -> bool) -> Outcome<bool> {
-        let changed = pass(self.inference.vm, &mut self.ir, &self.analysis);
+    fn apply(&mut self, name: &str, pass: impl FnOnce(&Vm, &mut Ir, &Analysis) -> Outcome<bool>) -> Outcome<bool> {
+        let changed = pass(self.inference.vm, &mut self.ir, &self.analysis)?;
         if self.checked(name, changed)? {
             self.settle()?;
         }
@@ -180,8 +180,8 @@ impl Work<'_> {
                 changed |= self.checked("dropping dead code", dropped)?;
             }
             if !changed {
-                let reshaped =
-                    threading::run(vm, &mut self.ir, &self.analysis)? || scalars::run(vm, &mut self.ir, &self.analysis);
+                let reshaped = threading::run(vm, &mut self.ir, &self.analysis)?
+                    || scalars::run(vm, &mut self.ir, &self.analysis)?;
                 changed = self.checked("threading or scalar replacement", reshaped)?;
             }
             if !changed {
@@ -193,11 +193,11 @@ impl Work<'_> {
     }
 
     fn improve_loops(&mut self) -> Outcome<()> {
-        let hoist = |vm: &Vm, ir: &mut Ir, analysis: &Analysis| loops::hoist::run(vm, ir, analysis);
+        let hoist = |vm: &Vm, ir: &mut Ir, analysis: &Analysis| Ok(loops::hoist::run(vm, ir, analysis));
         self.apply("hoisting", hoist)?;
         if self.ir.statements().any(|(_, statement)| is_wish(statement)) {
             let reshape = |vm: &Vm, ir: &mut Ir, analysis: &Analysis| {
-                dead::run(vm, ir, analysis) || loops::reshape::run(vm, ir, analysis) || hoist(vm, ir, analysis)
+                Ok(dead::run(vm, ir, analysis) || loops::reshape::run(vm, ir, analysis) || hoist(vm, ir, analysis)?)
             };
             for _ in 0..MOST_ROUNDS {
                 if !self.apply("reshaping loops", reshape)? {
@@ -207,7 +207,7 @@ impl Work<'_> {
         } else if self.apply("splitting off usual turns", loops::usual::run)? {
             for _ in 0..ROUNDS_AFTER_SPLITTING {
                 self.simplify()?;
-                if !self.apply("dropping repeats", |vm, ir, analysis| repeats::run(vm, ir, analysis))? {
+                if !self.apply("dropping repeats", |vm, ir, analysis| Ok(repeats::run(vm, ir, analysis)))? {
                     break;
                 }
             }

@@ -4,14 +4,14 @@
 use cranelift_entity::SecondaryMap;
 use fourtrack_runtime::ir::{Block, Ir, Op, Operand, Operands, Slot, Var, promote_slots};
 use fourtrack_runtime::primitives::TUPLE;
-use fourtrack_runtime::{Intrinsic, Runtime, Storage};
+use fourtrack_runtime::{Intrinsic, Outcome, Runtime, Storage};
 use rustc_hash::FxHashMap;
 
 use super::edit::{Emitter, definition};
 use crate::infer::{Analysis, assigned_field, constructed_type};
 
-pub(super) fn run(rt: &Runtime, ir: &mut Ir, analysis: &Analysis) -> bool {
-    dissolve_objects(rt, ir, analysis) || remake_first_tuples(rt, ir, analysis) | split_tuple_params(rt, ir)
+pub(super) fn run(rt: &Runtime, ir: &mut Ir, analysis: &Analysis) -> Outcome<bool> {
+    Ok(dissolve_objects(rt, ir, analysis)? || remake_first_tuples(rt, ir, analysis) | split_tuple_params(rt, ir))
 }
 
 fn items_in_sight(rt: &Runtime, ir: &Ir, operand: Operand) -> Option<Operands> {
@@ -101,7 +101,7 @@ fn access(rt: &Runtime, ir: &Ir, analysis: &Analysis, block: Block, var: Var) ->
     index.and_then(|index| Some((args[0].var()?, index)))
 }
 
-fn dissolve_objects(rt: &Runtime, ir: &mut Ir, analysis: &Analysis) -> bool {
+fn dissolve_objects(rt: &Runtime, ir: &mut Ir, analysis: &Analysis) -> Outcome<bool> {
     let placed: Vec<(Block, Var)> =
         ir.blocks.iter().flat_map(|(block, data)| data.statements.iter().map(move |&var| (block, var))).collect();
     let is_whole_object = |&&(block, var): &&(Block, Var)| {
@@ -112,7 +112,7 @@ fn dissolve_objects(rt: &Runtime, ir: &mut Ir, analysis: &Analysis) -> bool {
     };
     let objects: Vec<Var> = placed.iter().filter(is_whole_object).map(|&(_, var)| var).collect();
     if objects.is_empty() {
-        return false;
+        return Ok(false);
     }
     let accesses: FxHashMap<Var, (Var, usize)> =
         placed.iter().filter_map(|&(block, var)| Some((var, access(rt, ir, analysis, block, var)?))).collect();
@@ -123,7 +123,7 @@ fn dissolve_objects(rt: &Runtime, ir: &mut Ir, analysis: &Analysis) -> bool {
         slots.insert(object, (1..ir.vars[object].args.len()).map(|_| ir.slots.push(None)).collect());
     }
     if slots.is_empty() {
-        return false;
+        return Ok(false);
     }
     ir.blocks.values_mut().for_each(|data| data.statements.clear());
     for (block, var) in placed {
@@ -145,6 +145,6 @@ fn dissolve_objects(rt: &Runtime, ir: &mut Ir, analysis: &Analysis) -> bool {
         }
         ir.blocks[block].statements.push(var);
     }
-    promote_slots(ir, true);
-    true
+    promote_slots(rt.limits(), ir, true)?;
+    Ok(true)
 }

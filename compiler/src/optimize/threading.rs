@@ -45,7 +45,7 @@ pub(super) fn run(rt: &Runtime, ir: &mut Ir, analysis: &Analysis) -> Outcome<boo
         let copy = *copies.entry((through, answer)).or_insert_with(|| copy_without_test(ir, through, answer));
         ir.blocks[from].exit.edges_mut().nth(edge).expect("the edge was found there").target = copy;
     }
-    promote_slots(ir, true);
+    promote_slots(rt.limits(), ir, true)?;
     Ok(true)
 }
 

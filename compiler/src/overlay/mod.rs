@@ -2,7 +2,8 @@
 //!
 //! Under overlays each call has one more argument, a `Context`. Its type says which overlays are active, so code is
 //! specialized on them like on any argument, and its fields are their values. Hooks, `recurse` and `@with` resolve to
-//! small pieces of made-up IR, which no trace shows and the optimizer inlines. Nothing else knows about overlays.
+//! small pieces of made-up IR, which no trace shows and the optimizer inlines.
+//! The other layers pass the context on as an argument, and ask this module for hooks and for a tier.
 
 mod context;
 mod draft;

@@ -98,7 +98,7 @@ impl Vm {
             types.push(self.context_for_typing(context)?);
         }
         bind(self, &mut ir, found, &types)?;
-        promote_slots(&mut ir, true);
+        promote_slots(self.limits(), &mut ir, true)?;
 
         let params: Vec<Lattice> = types.iter().map(|&ty| Lattice::of(self, ty)).collect();
         let versions = Versions::default();
@@ -219,7 +219,7 @@ impl Vm {
 
     fn conduct_of_version(&self, id: VersionId, followed: &mut Followed) -> Outcome<Conduct> {
         let (version, mut all) = (followed.versions.get(id), Conduct::PURE);
-        let ir = in_ssa(self.specialization(version.specialization));
+        let ir = in_ssa(self, self.specialization(version.specialization))?;
         let analysis = self.analyze_for_script(followed.versions, &ir, &version.params)?;
         for (block, data) in ir.blocks.iter().filter(|&(block, _)| analysis.is_reached(block)) {
             // Inference doesn't follow the calls on the way to a `throw`. The library's only build the exception.

@@ -6,10 +6,13 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use fourtrack_lang::{Diagnostic, FileId, Head, Kind, Literal, MAX_HEIGHT, Node, Span};
-use fourtrack_runtime::{BindingId, ChargedVec, Outcome, RootSet, Runtime, Symbol, Thrown, Type, Value};
+use fourtrack_runtime::{BindingId, ChargedVec, Outcome, Reservation, RootSet, Runtime, Symbol, Thrown, Type, Value};
 use rustc_hash::FxHashMap;
 
 pub use shapes::{defined_name, is_method_definition, other, other_head, without_types};
+
+/// A node, and the allocation that it points to.
+pub const BYTES_PER_NODE: usize = size_of::<Node>() + 32;
 
 /// Throws a `LoweringError` that points at `span`.
 pub fn lowering_error(rt: &Runtime, span: Span, message: impl AsRef<str>) -> Thrown {
@@ -166,12 +169,12 @@ impl<'a> Courier<'a> {
         Ok(self.roots.add(rt, value))
     }
 
-    /// New code is placed at `span`.
-    pub fn receive(&self, value: Value, span: Span) -> Outcome<Node> {
-        self.receive_at(value, span, 1)
+    /// New code is placed at `span`. `memory` grows by the size of the tree, in which a shared `Expr` is copied.
+    pub fn receive(&self, value: Value, span: Span, memory: &mut Reservation) -> Outcome<Node> {
+        self.receive_at(value, span, 1, memory)
     }
 
-    fn receive_at(&self, value: Value, span: Span, depth: u32) -> Outcome<Node> {
+    fn receive_at(&self, value: Value, span: Span, depth: u32, memory: &mut Reservation) -> Outcome<Node> {
         let rt = self.rt;
         rt.check_stack()?;
         if depth > MAX_HEIGHT {
@@ -179,29 +182,38 @@ impl<'a> Courier<'a> {
         }
         let literal = |literal| Node::literal(literal, span);
         Ok(match value.ty() {
-            Type::EXPR => self.receive_expr(value, span, depth)?,
+            Type::EXPR => self.receive_expr(value, span, depth, memory)?,
             Type::LINE_NUMBER_NODE => Node::line(line_span(rt, value).unwrap_or(Span::NONE)),
             Type::NOTHING => literal(Literal::Nothing),
             Type::BOOL => literal(Literal::Bool(value.bits() != 0)),
             Type::INT64 => literal(Literal::Int64(value.bits() as i64)),
-            Type::STRING => rt.no_gc(|rt| Ok(Node::string(rt.text_argument(value).read()?, span)))?,
+            Type::STRING => rt.no_gc(|rt| {
+                let text = rt.text_argument(value).read()?;
+                memory.grow(text.len()).map(|()| Node::string(text, span))
+            })?,
             Type::QUOTE_NODE => {
+                memory.grow(BYTES_PER_NODE)?;
                 let quoted = rt.field(value, 0).unwrap_or(Value::NOTHING);
-                Node::quote_node(self.receive_at(quoted, span, depth + 1)?, span)
+                Node::quote_node(self.receive_at(quoted, span, depth + 1, memory)?, span)
             }
-            _ => value.as_symbol().map_or_else(|| embed(rt, value, span), |name| Node::symbol(rt.text(name), span)),
+            _ if let Some(name) = value.as_symbol() => {
+                memory.grow(rt.text(name).len())?;
+                Node::symbol(rt.text(name), span)
+            }
+            _ => embed(rt, value, span),
         })
     }
 
-    fn receive_expr(&self, value: Value, span: Span, depth: u32) -> Outcome<Node> {
+    fn receive_expr(&self, value: Value, span: Span, depth: u32, memory: &mut Reservation) -> Outcome<Node> {
         let (head, values) = expr_parts(self.rt, value)?;
+        memory.grow(self.rt.text(head).len() + BYTES_PER_NODE * values.len())?;
         let original = self.sent.get(&value);
         let span = original.map_or(span, |original| original.span);
         let originals = original.map(|original| original.args()).filter(|args| args.len() == values.len());
         let mut line = span;
         let mut args = Vec::with_capacity(values.len());
         for (index, &value) in values.iter().enumerate() {
-            let arg = self.receive_at(value, originals.map_or(line, |args| args[index].span), depth + 1)?;
+            let arg = self.receive_at(value, originals.map_or(line, |args| args[index].span), depth + 1, memory)?;
             if self.follows_lines && arg.is_line() {
                 line = arg.span.or(line);
             }
@@ -216,6 +228,6 @@ pub fn to_value(rt: &Runtime, node: &Node) -> Outcome<Value> {
 }
 
 /// The code that a script has built. Its places are those of its line numbers, or else `span`.
-pub fn to_node(rt: &Runtime, value: Value, span: Span) -> Outcome<Node> {
-    Courier { follows_lines: true, ..Courier::new(rt) }.receive(value, span)
+pub fn to_node(rt: &Runtime, value: Value, span: Span, memory: &mut Reservation) -> Outcome<Node> {
+    Courier { follows_lines: true, ..Courier::new(rt) }.receive(value, span, memory)
 }

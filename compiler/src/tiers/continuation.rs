@@ -78,7 +78,7 @@ impl Vm {
             running.warmth.turns.due.set(u64::MAX);
             return Ok(None);
         }
-        let (mut ir, assumptions) = (rest_from(&running.ir, header, live, types), Assumptions::new(world));
+        let (mut ir, assumptions) = (rest_from(self, &running.ir, header, live, types)?, Assumptions::new(world));
         fold_globals(self, &mut ir, &assumptions, world)?;
         let rest = Specialization::new(self, None, types, ir, Inlining::Never, assumptions);
         let id = self.add_specialization(Specialization {
@@ -93,7 +93,7 @@ impl Vm {
 }
 
 /// The code from `start` on. It takes the live values, and then the contents of the live slots, which have these types.
-pub(super) fn rest_from(whole: &Ir, start: Block, live: &Liveness, types: &[Type]) -> Ir {
+pub(super) fn rest_from(vm: &Vm, whole: &Ir, start: Block, live: &Liveness, types: &[Type]) -> Outcome<Ir> {
     let (mut ir, own) = (whole.clone(), whole.blocks[start].params.len());
     // In this order, no load that stands for a handler's argument is itself demoted.
     let start = way_into(&mut ir, start);
@@ -113,6 +113,6 @@ pub(super) fn rest_from(whole: &Ir, start: Block, live: &Liveness, types: &[Type
         ir.push(Block::ENTRY, Op::Store(slot), &[value], Place::NONE);
     }
     ir.finish(Block::ENTRY, Exit::Jump(Edge { target: start, args }), Place::NONE);
-    promote_slots(&mut ir, true);
-    ir
+    promote_slots(vm.limits(), &mut ir, true)?;
+    Ok(ir)
 }

@@ -56,17 +56,18 @@ fn continue_at(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
     let (vm, values, types) = (Vm::of(rt), &args[1..], types_of(&args[1..]));
     let exit = &vm.tiers.side_exits[int(args[0]) as usize];
     let known = exit.continuations.borrow().iter().copied().find(|&id| *vm.specialization(id).types == *types);
-    let id = known.unwrap_or_else(|| {
-        // It relies on nothing more than the code that has left for it.
-        let (ir, assumptions) = (rest_from(&exit.whole, exit.start, &exit.live, &types), Assumptions::new(rt.world()));
-        let rest = Specialization::new(rt, None, &types, ir, Inlining::Never, assumptions);
-        let (inherited, context) = (Some(Hints::clone(&exit.hints)), vm.specialization(exit.of).context);
-        *exit.continuations.borrow_mut().push_mut(vm.add_specialization(Specialization {
-            inherited,
-            context,
-            side_exits_taken: vm.specialization(exit.of).side_exits_taken + 1,
-            ..rest
-        }))
+    if let Some(id) = known {
+        return vm.call_target(Target::Script(id), values);
+    }
+    let ir = rest_from(&vm, &exit.whole, exit.start, &exit.live, &types)?;
+    // It relies on nothing more than the code that has left for it.
+    let rest = Specialization::new(rt, None, &types, ir, Inlining::Never, Assumptions::new(rt.world()));
+    let id = vm.add_specialization(Specialization {
+        inherited: Some(Hints::clone(&exit.hints)),
+        context: vm.specialization(exit.of).context,
+        side_exits_taken: vm.specialization(exit.of).side_exits_taken + 1,
+        ..rest
     });
+    exit.continuations.borrow_mut().push(id);
     vm.call_target(Target::Script(id), values)
 }

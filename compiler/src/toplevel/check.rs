@@ -70,7 +70,8 @@ impl Checker<'_> {
         rt.check_stack()?;
         rt.advance_to_latest_world();
         let node = self.without_unknown_macros(node)?;
-        let checked = expand(rt, self.scratch, &node).and_then(|node| match (node.head(), node.args()) {
+        let mut memory = rt.limits().reservation();
+        let checked = expand(rt, self.scratch, &node, &mut memory).and_then(|node| match (node.head(), node.args()) {
             (Some(Head::Toplevel), _) => node.statements().try_for_each(|node| self.statement(node)),
             (Some(Head::Module), [_, name, body]) => {
                 self.define_all_in(name);

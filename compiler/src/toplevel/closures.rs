@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use fourtrack_runtime::types::{Category, Field, Role as TypeRole, TypeName};
+use fourtrack_runtime::types::{Category, Field, Role as TypeRole, TypeName, Types};
 use fourtrack_runtime::{Method, Outcome, Runtime, Type, Value};
 
 use super::methods::{make_methods, signature};
@@ -16,6 +16,7 @@ pub fn closure_type(rt: &Runtime, unit: &Rc<Unit>, id: ClosureId, at_top_level: 
     if let Some(&wrapper) = closure.wrapper.get() {
         return Ok(wrapper);
     }
+    let _types = rt.limits().reserve(Types::bytes_to_bind(closure.captures.len() + closure.carried.len()))?;
     let name = declare(rt, unit, closure);
     // A signature may name types that are defined only after this code has been lowered.
     if closure.definitions.iter().all(|&definition| unit.definitions[definition].untyped) {

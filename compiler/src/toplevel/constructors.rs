@@ -24,7 +24,7 @@ pub fn add_default_constructors(rt: &Runtime, name: TypeName, span: Span) {
     let declared: Vec<Type> = declaration.fields.iter().map(|field| field.ty).collect();
     let add = |form: Form, callee: Type, fields: &[Type]| {
         let signature = types.signature(params, &[&[types.type_of_type(callee)], fields].concat());
-        let body = Body::lazy(move |rt| constructor(rt, name, form, span));
+        let body = Body::lazy(0, move |rt| constructor(rt, name, form, span));
         let method = Method { span, primitive: false, ..Method::native(declaration.name, module, signature, body) };
         if rt.is_library(module) { rt.add_ageless_method(method) } else { rt.define_method(method) }
     };

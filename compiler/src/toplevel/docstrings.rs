@@ -12,6 +12,7 @@ pub fn add_docstring(rt: &Runtime, binding: BindingId, text: String) {
     let mut all = rt.extension::<Docstrings>().0.borrow_mut();
     let texts = all.entry(binding).or_default();
     if !texts.contains(&text) {
+        rt.ledger.charge(size_of::<[String; 3]>() + text.len());
         texts.push(text);
     }
 }

@@ -23,8 +23,10 @@ pub fn body(signature: Node, parameter_count: usize, lower: Lowering) -> Body {
             let ir = crate::overlay::generated_body(&Vm::of(rt), code, method, parameter_count, types)?;
             return Ok(Generated { ir, is_volatile: true });
         }
-        let code = to_node(rt, code, method.span)?;
-        let unit = Rc::new(analyze_generated(rt, method.module, &signature, &*expand(rt, method.module, &code)?)?);
+        let mut memory = rt.limits().reservation();
+        let code = to_node(rt, code, method.span, &mut memory)?;
+        let code = expand(rt, method.module, &code, &mut memory)?;
+        let unit = Rc::new(analyze_generated(rt, method.module, &signature, &code)?);
         let full = unit.definitions.values().next_back().and_then(|definition| definition.methods.last());
         let ir = emit(rt, &unit, *full.expect("the unit is a definition"), Environment::Values(&[]))?;
         Ok(Generated { ir, is_volatile: false })
@@ -52,7 +54,7 @@ fn generator_inputs(
 fn generator_function(rt: &Runtime, method: &Method, lower: Rc<Lowering>, input_count: usize) -> Value {
     let function = rt.new_function(method.name, method.module);
     let signature = rt.types.signature(&[], &[vec![function.ty()], vec![Type::ANY; input_count]].concat());
-    let body = Body::lazy(move |rt| lower(rt));
+    let body = Body::lazy(0, move |rt| lower(rt));
     rt.add_ageless_method(Method { span: method.span, ..Method::native(method.name, method.module, signature, body) });
     function
 }

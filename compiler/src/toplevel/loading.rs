@@ -50,7 +50,7 @@ fn load_method(rt: &Runtime, entry: &'static Entry) -> Outcome<()> {
 }
 
 fn lowered(rt: &Runtime, module: ModuleId, definition: &Node) -> Outcome<(Rc<Unit>, DefinitionId)> {
-    let unit = analyze(rt, module, &*expand(rt, module, definition)?, false)?;
+    let unit = analyze(rt, module, &*expand(rt, module, definition, &mut rt.limits().reservation())?, false)?;
     let id =
         unit.definitions.keys().next_back().ok_or_else(|| rt.internal_error(format!("{definition} is no method")))?;
     Ok((Rc::new(unit), id))

@@ -142,6 +142,7 @@ pub fn signature(rt: &Runtime, unit: &Rc<Unit>, id: DefinitionId, inputs: &[Valu
         rt.tuple_items(values).filter(|values| values.len() + 1 >= full.static_params.len() + full.params.len());
     let values = values.ok_or_else(|| rt.error("a signature cannot use `return`"))?;
     let (variables, params) = values.split_at(full.static_params.len());
+    let _signature = rt.limits().reserve(fourtrack_runtime::types::Types::bytes_to_bind(variables.len()))?;
 
     let mut types = Types {
         variables: variables.iter().filter_map(|&variable| rt.as_type(variable)).collect(),
@@ -172,13 +173,15 @@ pub fn signature(rt: &Runtime, unit: &Rc<Unit>, id: DefinitionId, inputs: &[Valu
 
 pub fn make_methods(rt: &Runtime, unit: &Unit, id: DefinitionId, types: &Types, bodies: Emit) -> Vec<Method> {
     let definition = &unit.definitions[id];
+    // The methods of one statement share its tree.
+    let terms = unit.terms.len() / (unit.definitions.len() * definition.methods.len()).max(1);
     let method = |(index, &function): (usize, &FunctionId)| {
         let (count, bodies) = (unit.functions[function].params.len(), bodies.clone());
         let body = match definition.generator.as_ref().filter(|_| index + 1 == definition.methods.len()) {
             Some(generator) => {
                 generated::body(generator.signature.clone(), count, Box::new(move |rt| bodies(rt, index + 1)))
             }
-            None => Body::lazy(move |rt| bodies(rt, index)),
+            None => Body::lazy(terms, move |rt| bodies(rt, index)),
         };
         Method {
             name: definition.name,

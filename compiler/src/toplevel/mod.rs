@@ -50,7 +50,8 @@ pub fn eval(rt: &Runtime, module: ModuleId, node: &Node, settings: Settings) -> 
 fn statement(rt: &Runtime, module: ModuleId, node: &Node, settings: Settings) -> Outcome<Value> {
     rt.check_stack()?;
     rt.advance_to_latest_world();
-    let node = &*expand(rt, module, node)?;
+    let mut memory = rt.limits().reservation();
+    let node = &*expand(rt, module, node, &mut memory)?;
     match node.head() {
         Some(Head::Toplevel) => statements(rt, module, node, settings),
         Some(Head::Module) => modules::define(rt, module, node, settings),

@@ -54,7 +54,7 @@ pub fn add_own_functions(rt: &Runtime, module: ModuleId) {
         if rt.meaning(binding).is_none() {
             let function = rt.new_function(name, module);
             let signature = rt.types.signature(&[], &[function.ty(), Type::ANY]);
-            let body = Body::lazy(move |rt| passing_module(rt, module, name));
+            let body = Body::lazy(0, move |rt| passing_module(rt, module, name));
             rt.add_ageless_method(Method { primitive: false, ..Method::native(name, module, signature, body) });
             rt.set_meaning(binding, Meaning::Constant(function));
         }

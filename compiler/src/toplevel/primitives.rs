@@ -1,8 +1,11 @@
 //! The primitives that define things, evaluate code or serve lowered code.
 
-use fourtrack_lang::{Node, Span, parse};
+use std::rc::Rc;
+
+use fourtrack_lang::{Diagnostic, Node, Span};
 use fourtrack_runtime::primitives::{module, split_context, symbol};
-use fourtrack_runtime::{BindingId, Outcome, Param, Runtime, Symbol, Thrown, Type, Value, primitives};
+use fourtrack_runtime::{BindingId, Outcome, Param, Reservation, Runtime, Symbol, Thrown, Type, Value, primitives};
+use smallvec::SmallVec;
 
 use super::docstrings::{add_docstring, docstrings};
 use super::{Settings, globals, methods, types};
@@ -47,7 +50,7 @@ primitives! {
     /// All the docstrings of a name as one string, or `nothing`.
     DOCSTRING "docstring" [Any, SYMBOL] -> Is(Type::ANY), Any => |rt, a| {
         let texts = documented(rt, a).map_or(Vec::new(), |global| docstrings(rt, global));
-        Ok(if texts.is_empty() { Value::NOTHING } else { rt.string(&texts.join("\n\n")) })
+        if texts.is_empty() { Ok(Value::NOTHING) } else { rt.string_from_bytes(texts.join("\n\n").as_bytes()) }
     };
 
     /// A keyword argument, if it has its declared type. The last argument is its name.
@@ -77,7 +80,8 @@ primitives! {
     EVAL_TEXT "eval_text" [MODULE, STRING, STRING] -> Is(Type::ANY), Any, contextual true => |rt, a| {
         let (a, context) = split_context(rt, a);
         let loading = |span| move |_: &Thrown| rt.unwind_through_loading(span);
-        let code = parse_text(rt, a[1], a[2])?.or_else(|fault| {
+        let mut memory = rt.limits().reservation();
+        let code = parse_text(rt, a[1], a[2], &mut memory)?.or_else(|fault| {
             let span = fault.labels.first().map_or(Span::NONE, |label| label.span);
             Err(rt.throw_diagnostic("ParseError", fault)).inspect_err(loading(span))
         })?;
@@ -87,7 +91,7 @@ primitives! {
         })
     };
     /// The `toplevel` expression for a text and a file name, or else the message and whether more text could mend it.
-    PARSE_TEXT "parse_text" [STRING, STRING] -> Is(Type::ANY), Any => |rt, a| match parse_text(rt, a[0], a[1])? {
+    PARSE_TEXT "parse_text" [STRING, STRING] -> Is(Type::ANY), Any => |rt, a| match parse_text(rt, a[0], a[1], &mut rt.limits().reservation())? {
         Ok(code) => to_value(rt, &code),
         Err(fault) => Ok(rt.tuple(&[rt.string(fault.title.trim_start_matches("ParseError: ")), Value::bool(fault.incomplete)])),
     };
@@ -114,13 +118,10 @@ fn callee_type(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
 }
 
 fn without_names<T>(rt: &Runtime, all: Type, items: impl Iterator<Item = T>, dropped: Type) -> (Vec<Symbol>, Vec<T>) {
-    rt.types
-        .field_names(all)
-        .iter()
-        .copied()
-        .zip(items)
-        .filter(|(name, _)| !rt.types.field_names(dropped).contains(name))
-        .unzip()
+    let mut dropped = SmallVec::<[Symbol; 8]>::from_slice(rt.types.field_names(dropped));
+    dropped.sort_unstable();
+    let named = rt.types.field_names(all).iter().copied().zip(items);
+    named.filter(|(name, _)| dropped.binary_search(name).is_err()).unzip()
 }
 
 fn other_keywords_type(rt: &Runtime, args: &[Type]) -> Type {
@@ -135,23 +136,27 @@ fn other_keywords_type(rt: &Runtime, args: &[Type]) -> Type {
 
 fn eval(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
     let (args, context) = split_context(rt, args);
+    let mut memory = rt.limits().reservation();
     let code = match rt.as_handle::<Node>(args[1]) {
-        Some(code) => Node::clone(&code),
-        None => to_node(rt, args[1], Span::NONE)?,
+        Some(code) => code,
+        None => Rc::new(to_node(rt, args[1], Span::NONE, &mut memory)?),
     };
     super::eval(rt, module(args[0]), &code, Settings { context, soft_scope: false })
 }
 
-fn parse_text(rt: &Runtime, text: Value, name: Value) -> Outcome<Result<Node, fourtrack_lang::Diagnostic>> {
+fn parse_text(rt: &Runtime, text: Value, name: Value, memory: &mut Reservation) -> Outcome<Result<Node, Diagnostic>> {
     let name = rt.copy_text(name).unwrap_or_default();
     let text = fourtrack_lang::decode(rt.no_gc(|rt| rt.text_argument(text).read().map(<[u8]>::to_vec))?);
     let text = text.map_err(|fault| rt.throw_message("ParseError", format!("{name}: {fault}")))?;
     let file = rt.add_source(name, text);
-    Ok(parse(file, rt.sources.borrow().text(file)))
+    rt.parse(file, memory)
 }
 
 fn expand_macros(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
-    let (module, code) = (module(args[0]), to_node(rt, args[1], Span::NONE)?);
-    let expanded = expand_to_show(rt, module, &code, args[2] == Value::bool(true))?;
+    let module = module(args[0]);
+    let mut memory = rt.limits().reservation();
+    let code = to_node(rt, args[1], Span::NONE, &mut memory)?;
+    let expanded = expand_to_show(rt, module, &code, args[2] == Value::bool(true), &mut memory)?;
+    memory.grow(expanded.bytes())?;
     to_value(rt, &show_hygiene(rt, &expanded, &bound_names(rt, module, &expanded)?)?)
 }

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use fourtrack_lang::Span;
-use fourtrack_runtime::types::{Category, Field, Role, TypeKind, TypeName};
+use fourtrack_runtime::types::{Category, Field, Role, TypeKind, TypeName, Types};
 use fourtrack_runtime::{BindingId, Meaning, Outcome, Runtime, Symbol, Type, Value};
 
 use super::constructors::add_default_constructors;
@@ -35,6 +35,7 @@ pub fn begin(rt: &Runtime, handle: Value, params: &[Value]) -> Outcome<Value> {
     let plan = plan_of(rt, handle)?;
     let (binding, params) =
         (rt.binding(plan.binding), params.iter().filter_map(|&param| rt.as_type(param)).collect::<Vec<_>>());
+    let _types = rt.limits().reserve(Types::bytes_to_bind(params.len()))?;
     if let Some(index) = (0..params.len()).find(|&index| params[..index].contains(&params[index])) {
         return Err(rt.error(format!("the type parameter {} is repeated", rt.type_text(params[index]))));
     }
@@ -80,6 +81,7 @@ pub fn finish(rt: &Runtime, handle: Value, field_types: &[Value]) -> Outcome<Val
     {
         name = old;
     }
+    rt.check_limits()?;
     define_constant(rt, plan.binding, rt.type_value(rt.types.declaration(name).wrapper))?;
     if plan.default_constructors {
         add_default_constructors(rt, name, plan.span);
@@ -110,8 +112,10 @@ impl Likeness<'_> {
         let all = |old: &[Type], new: &[Type]| {
             old.len() == new.len() && old.iter().zip(new).all(|(&old, &new)| self.of(old, new))
         };
+        self.rt.meter().spend(1);
         match (self.rt.types.kind(old), self.rt.types.kind(new)) {
             _ if old == new => true,
+            _ if self.rt.meter().is_stopped() => false,
             (TypeKind::Data { name: a, params: old }, TypeKind::Data { name: b, params: new }) => {
                 (a == b || (*a, *b) == (self.old, self.new)) && all(old, new)
             }

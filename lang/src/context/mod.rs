@@ -15,6 +15,7 @@ mod words;
 
 use self::frame::{Construct, Frame};
 use crate::ast::MAX_NESTING;
+use crate::budget::Budget;
 use crate::diagnostic::Diagnostic;
 use crate::lexer::{Lexeme, LexemeKind};
 use crate::names::is_keyword;
@@ -22,7 +23,12 @@ use crate::source::Span;
 use crate::token::{Terminal, Token};
 
 /// The tokens up to the end of the input or the first error. `lexer_error` is what cut `lexemes` short.
-pub fn resolve(text: &str, lexemes: &[Lexeme], lexer_error: Option<Diagnostic>) -> (Vec<Token>, Option<Diagnostic>) {
+pub fn resolve(
+    text: &str,
+    lexemes: &[Lexeme],
+    lexer_error: Option<Diagnostic>,
+    budget: &Budget,
+) -> (Vec<Token>, Option<Diagnostic>) {
     let mut pass = Pass {
         text,
         lexemes,
@@ -34,7 +40,7 @@ pub fn resolve(text: &str, lexemes: &[Lexeme], lexer_error: Option<Diagnostic>) 
         last_string: 0,
         misaligned_block: None,
     };
-    let error = pass.run(lexer_error).err();
+    let error = pass.run(lexer_error, budget).err();
     (pass.tokens, error)
 }
 
@@ -69,8 +75,9 @@ struct Pass<'a> {
 type Step = Result<(), Diagnostic>;
 
 impl<'a> Pass<'a> {
-    fn run(&mut self, lexer_error: Option<Diagnostic>) -> Step {
+    fn run(&mut self, lexer_error: Option<Diagnostic>, budget: &Budget) -> Step {
         while self.peek(0).kind != LexemeKind::EndOfInput {
+            budget.step(0)?;
             self.step()?;
             if self.frame.depth > MAX_NESTING {
                 return Err(self.too_deep());

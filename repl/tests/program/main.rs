@@ -5,6 +5,8 @@ mod command_line;
 mod lost_output;
 #[cfg(unix)]
 mod manual;
+#[cfg(target_os = "linux")]
+mod restricted;
 #[cfg(unix)]
 mod terminal;
 

@@ -13,6 +13,7 @@ mod suspendable;
 
 use std::cell::{Cell, RefCell};
 use std::io;
+use std::marker::PhantomData;
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
@@ -215,11 +216,25 @@ impl Runtime {
     }
 
     /// Visits each word of the running fiber that may point to an object.
-    pub(crate) fn for_each_word_of_running_fiber(&self, visit: &mut impl FnMut(usize)) {
-        with_registers_stored(|top| {
-            // SAFETY: this is the part of the running stack that is in use. It is empty outside `enter`.
-            unsafe { stack::for_each_word(top..self.fiber.stack.get().base, visit) };
-        });
+    pub(crate) fn for_each_word_of_running_fiber(&self, top: StackTop, visit: &mut impl FnMut(usize)) {
+        // SAFETY: this part of the running stack is in use while `top` lives. It is empty outside `enter`.
+        unsafe { stack::for_each_word(top.address..self.fiber.stack.get().base, visit) };
         self.fiber.for_each_word(visit);
     }
+}
+
+/// Where the frames that may hold values end. All registers have been stored above it.
+#[derive(Clone, Copy)]
+pub(crate) struct StackTop<'frame> {
+    address: usize,
+    frame: PhantomData<&'frame ()>,
+}
+
+/// Runs the collector below the frames that it scans. Its own frames hold addresses of objects that may be dead.
+pub(crate) fn below_scanned_frames<T>(collect: impl FnOnce(StackTop) -> T) -> T {
+    #[inline(never)]
+    fn in_own_frame<T>(collect: impl FnOnce(StackTop) -> T, address: usize) -> T {
+        collect(StackTop { address, frame: PhantomData })
+    }
+    with_registers_stored(|address| in_own_frame(collect, address))
 }

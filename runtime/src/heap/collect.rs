@@ -15,6 +15,7 @@ use smallvec::SmallVec;
 use super::attachments::Attachment;
 use super::handles::Owned;
 use super::{Object, SMALLEST_BUDGET, offsets};
+use crate::fiber::{StackTop, below_scanned_frames};
 use crate::limits::Stop;
 use crate::{Layout, Runtime, Shape, Type, Value};
 
@@ -57,7 +58,9 @@ impl Runtime {
         }
         let started = Instant::now();
         let mut stats = heap.stats();
-        let attempt = || catch_unwind(AssertUnwindSafe(|| self.no_gc(|_| self.mark_and_sweep()))).ok();
+        let attempt = || {
+            catch_unwind(AssertUnwindSafe(|| self.no_gc(|_| below_scanned_frames(|top| self.mark_and_sweep(top))))).ok()
+        };
         let Some(dead) = (!heap.is_broken.get()).then(attempt).flatten() else {
             // Half of the marks can't tell which cells are free, so no block is ever used again.
             heap.is_broken.set(true);
@@ -74,10 +77,10 @@ impl Runtime {
     }
 
     /// Returns the handles that have died.
-    fn mark_and_sweep(&self) -> Vec<Owned> {
+    fn mark_and_sweep(&self, top: StackTop) -> Vec<Owned> {
         let heap = &self.heap;
         let mut marker = Marker::new(self);
-        let scanned_words = marker.find_conservative_roots();
+        let scanned_words = marker.find_conservative_roots(top);
         marker.reach_precise_roots();
         marker.finish();
         heap.attachments.for_each(|attachment| marker.reach_attachment(attachment));
@@ -131,7 +134,7 @@ impl<'rt> Marker<'rt> {
 
     /// Looks up the words of all fibers, clears the marks, and returns how many words there were.
     /// Only the old marks tell an object from a free cell, so this can't wait until a fiber is known to live.
-    fn find_conservative_roots(&mut self) -> usize {
+    fn find_conservative_roots(&mut self, top: StackTop) -> usize {
         let rt = self.rt;
         let mut count = 0;
         let mut roots = Vec::new();
@@ -140,7 +143,7 @@ impl<'rt> Marker<'rt> {
                 count += 1;
                 found.extend(finder.object_around(word));
             };
-            rt.for_each_word_of_running_fiber(&mut |word| look_up(word, &mut roots));
+            rt.for_each_word_of_running_fiber(top, &mut |word| look_up(word, &mut roots));
             for fiber in rt.abandoned_fibers() {
                 fiber.for_each_word(&mut |word| look_up(word, &mut roots));
             }

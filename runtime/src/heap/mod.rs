@@ -131,7 +131,8 @@ pub struct Heap {
     pauses: Cell<u32>,
     /// A collection has panicked.
     is_broken: Cell<bool>,
-    stress: Cell<bool>,
+    /// Under stress, how many bytes may be handed out between two collections.
+    stress: Cell<Option<usize>>,
     root_sets: roots::Registry,
     attachments: attachments::Attachments,
     /// The objects that own a Rust value, which is dropped when they die.
@@ -152,7 +153,7 @@ impl Heap {
             wants_collection: Cell::new(false),
             pauses: Cell::new(0),
             is_broken: Cell::new(false),
-            stress: Cell::new(false),
+            stress: Cell::new(None),
             root_sets: roots::Registry::default(),
             attachments: attachments::Attachments::default(),
             handles: RefCell::default(),
@@ -167,14 +168,14 @@ impl Heap {
         self.host_roots.get_or_init(|| roots);
     }
 
-    /// Collects at every safepoint that follows an allocation, and checks each store's owner.
-    pub fn set_stress(&self, stress: bool) {
-        self.stress.set(stress);
+    /// Collects at the first safepoint after each `gap` bytes of allocation, and checks each store's owner.
+    pub fn set_stress(&self, gap: Option<usize>) {
+        self.stress.set(gap);
     }
 
     #[inline(always)]
     pub fn is_stressed(&self) -> bool {
-        self.stress.get()
+        self.stress.get().is_some()
     }
 
     pub(crate) fn pauses(&self) -> u32 {
@@ -232,7 +233,7 @@ impl Heap {
 
     #[cold]
     fn refill(&self, class: usize, cell_size: usize) -> Option<Object> {
-        let bytes = self.space.refill(class, self.stress.get())?;
+        let bytes = self.space.refill(class, self.stress.get() == Some(0))?;
         self.objects.set(self.objects.get() + bytes / cell_size);
         self.count(bytes);
         self.run(class).take(cell_size)
@@ -245,7 +246,7 @@ impl Heap {
             (room @ 1.., Some(limit)) => room.max(limit / 16),
             (room, _) => room,
         };
-        if self.stress.get() || self.ledger.recent() >= self.budget.get().min(room) {
+        if self.ledger.recent() >= self.stress.get().unwrap_or(usize::MAX).min(self.budget.get()).min(room) {
             self.wants_collection.set(true);
         }
     }

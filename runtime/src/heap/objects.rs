@@ -129,8 +129,11 @@ impl Runtime {
             .and_then(|member| unsafe { self.read_member(Runtime::fields_of(&value, layout), member) })
     }
 
+    #[inline]
     pub fn fields(&self, value: Value) -> impl ExactSizeIterator<Item = Option<Value>> {
-        (0..self.layout(value.ty).fields.len()).map(move |index| self.field(value, index))
+        let layout = self.layout(value.ty);
+        // SAFETY: heap rule 1, and each member belongs to the value's own layout.
+        layout.fields.iter().map(move |member| unsafe { self.read_member(Runtime::fields_of(&value, layout), member) })
     }
 
     /// Assigns a field of a mutable struct, and says whether there is such a field and the value fits it.

@@ -6,23 +6,30 @@
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
-use super::{Block, Cfg, Edge, Exit, Ir, Op, Operand, Slot, Var};
-use crate::Value;
+use super::{Block, Cfg, Edge, Exit, Ir, Op, Operand, Slot, Statement, Var};
+use crate::limits::Limits;
+use crate::{Outcome, Reservation, Value};
 
 const UNSET: Operand = Operand::Const(Value::UNSET);
+
+/// A slot that is live at a block costs an entry in a list. At a join it costs a parameter and its arguments.
+const BYTES_PER_LIVE_SLOT: usize = 2 * size_of::<Slot>() + size_of::<Operand>();
+const BYTES_PER_PARAMETER: usize = 2 * size_of::<Statement>();
 
 /// Replaces slots by SSA values, drops the `Defined` checks that can't fail, and compacts the IR.
 ///
 /// A slot that is stored to in a `try` and read after a throw is promoted only `across_handlers`. That ends a block
 /// at each such store, so that the edge to the handler can carry the value.
-pub fn promote_slots(ir: &mut Ir, across_handlers: bool) {
+pub fn promote_slots(limits: Limits, ir: &mut Ir, across_handlers: bool) -> Outcome<()> {
+    let mut memory = limits.reservation();
     if !ir.slots.is_empty() {
         if across_handlers {
             split_after_covered_stores(ir);
         }
         let cfg = Cfg::new(ir);
-        let (live_in, kept) = live_slots(ir, &cfg, across_handlers);
+        let (live_in, kept) = live_slots(ir, &cfg, across_handlers, &mut memory)?;
         rename(ir, &cfg, &live_in, &kept);
     }
     ir.compact();
@@ -31,6 +38,7 @@ pub fn promote_slots(ir: &mut Ir, across_handlers: bool) {
         ir.compact();
     }
     drop_unused_slots(ir);
+    Ok(())
 }
 
 /// Passes these values through slots to their uses in other blocks, and returns the slots.
@@ -99,7 +107,12 @@ fn continue_in_new_block(ir: &mut Ir, block: Block, handler: &Edge) -> Block {
 }
 
 /// The slots that are live at the start of each block, and those that must stay slots.
-fn live_slots(ir: &Ir, cfg: &Cfg, across_handlers: bool) -> (SecondaryMap<Block, Vec<Slot>>, SecondaryMap<Slot, bool>) {
+fn live_slots(
+    ir: &Ir,
+    cfg: &Cfg,
+    across_handlers: bool,
+    memory: &mut Reservation,
+) -> Outcome<(SecondaryMap<Block, Vec<Slot>>, SecondaryMap<Slot, bool>)> {
     let mut stored_in: SecondaryMap<Slot, Vec<Block>> = SecondaryMap::new();
     let mut read_first_in: SecondaryMap<Slot, Vec<Block>> = SecondaryMap::new();
     for &block in &cfg.order {
@@ -116,11 +129,14 @@ fn live_slots(ir: &Ir, cfg: &Cfg, across_handlers: bool) -> (SecondaryMap<Block,
     for slot in ir.slots.keys() {
         stored_in[slot].iter().for_each(|&block| stores[block] = Some(slot));
         let mut waiting = std::mem::take(&mut read_first_in[slot]);
+        let mut bytes = 0;
         while let Some(block) = waiting.pop() {
             if live_in[block].last() == Some(&slot) {
                 continue;
             }
             live_in[block].push(slot);
+            let edges = cfg.predecessors[block].len();
+            bytes += BYTES_PER_LIVE_SLOT * edges + if edges > 1 { BYTES_PER_PARAMETER } else { 0 };
             for &from in &cfg.predecessors[block] {
                 let throws_here = ir.blocks[from].handler.as_ref().is_some_and(|edge| edge.target == block);
                 let stored = stores[from] == Some(slot);
@@ -130,8 +146,9 @@ fn live_slots(ir: &Ir, cfg: &Cfg, across_handlers: bool) -> (SecondaryMap<Block,
                 }
             }
         }
+        memory.grow(bytes)?;
     }
-    (live_in, kept)
+    Ok((live_in, kept))
 }
 
 fn rename(ir: &mut Ir, cfg: &Cfg, live_in: &SecondaryMap<Block, Vec<Slot>>, kept: &SecondaryMap<Slot, bool>) {
@@ -176,40 +193,57 @@ fn rename(ir: &mut Ir, cfg: &Cfg, live_in: &SecondaryMap<Block, Vec<Slot>>, kept
 
 /// Turns each parameter that gets only one value, besides itself, into a copy of it. All blocks must be reachable.
 pub(super) fn drop_redundant_params(ir: &mut Ir) -> bool {
-    let mut any = false;
-    loop {
-        #[derive(Clone, Copy, PartialEq, Default)]
-        enum Gets {
-            #[default]
-            Nothing,
-            Only(Operand),
-            Several,
-        }
-        let mut edges_into: SecondaryMap<Block, Vec<Edge>> = SecondaryMap::new();
-        let edges = ir.blocks.values().flat_map(|block| block.edges()).filter(|edge| !edge.args.is_empty());
-        edges.for_each(|edge| edges_into[edge.target].push(edge.clone()));
-        let mut changed = false;
-        for block in ir.blocks.keys().skip(1) {
-            for index in 0..ir.blocks[block].params.len() {
-                let param = ir.blocks[block].params[index];
-                let gets =
-                    edges_into[block].iter().fold(Gets::Nothing, |gets, edge| match ir.source_of(edge.args[index]) {
-                        value if value == param.into() || gets == Gets::Only(value) => gets,
-                        value if gets == Gets::Nothing => Gets::Only(value),
-                        _ => Gets::Several,
-                    });
-                if let Gets::Only(value) = gets {
-                    ir.replace(param, Op::Copy, &[value]);
-                    changed = true;
-                }
+    let mut waiting: Vec<Var> = ir.blocks.values().skip(1).flat_map(|block| &block.params).copied().collect();
+    if waiting.is_empty() {
+        return false;
+    }
+    let is_param = |ir: &Ir, var: Var| matches!(ir.vars[var].op, Op::Param);
+    let mut inputs: FxHashMap<Var, SmallVec<[Operand; 2]>> = FxHashMap::default();
+    let mut users: FxHashMap<Var, SmallVec<[Var; 4]>> = FxHashMap::default();
+    for edge in ir.blocks.values().flat_map(|block| block.edges()) {
+        for (&param, &arg) in ir.blocks[edge.target].params.iter().zip(&edge.args) {
+            let input = ir.source_of(arg);
+            inputs.entry(param).or_default().push(input);
+            if let Some(source) = input.var().filter(|&source| is_param(ir, source)) {
+                users.entry(source).or_default().push(param);
             }
         }
-        if !changed {
-            return any;
-        }
-        any = true;
-        ir.retain_params(|ir, param| matches!(ir.vars[param].op, Op::Param));
     }
+    waiting.reverse();
+    let mut changed = false;
+    while let Some(param) = waiting.pop() {
+        let Some(inputs) = inputs.get_mut(&param).filter(|_| is_param(ir, param)) else { continue };
+        let Some(value) = only_input(ir, param, inputs) else { continue };
+        ir.replace(param, Op::Copy, &[value]);
+        changed = true;
+        // Those that got this parameter now get its value, which may leave them only one too.
+        let mut affected = users.remove(&param).unwrap_or_default();
+        affected.retain(|user| is_param(ir, *user));
+        waiting.extend(&affected);
+        if let Some(source) = value.var() {
+            users.entry(source).or_default().extend(affected);
+        }
+    }
+    if changed {
+        ir.retain_params(is_param);
+    }
+    changed
+}
+
+/// The one value that a parameter gets, besides itself. The inputs that it looks at are replaced by their sources.
+fn only_input(ir: &mut Ir, param: Var, inputs: &mut [Operand]) -> Option<Operand> {
+    let mut only = None;
+    for input in inputs {
+        let source = ir.source_of(*input);
+        // Nested loops make long chains of copies, which would be followed again and again.
+        while let Some(copy) = input.var().filter(|_| *input != source) {
+            *input = std::mem::replace(&mut ir.vars[copy].args[0], source);
+        }
+        if source != param.into() && *only.get_or_insert(source) != source {
+            return None;
+        }
+    }
+    only
 }
 
 /// Turns each `Defined` into a copy if `UNSET` can't reach it.

@@ -15,9 +15,15 @@ pub struct Reservation<'rt> {
 }
 
 impl<'rt> Limits<'rt> {
+    /// A reservation of no bytes yet.
+    #[inline]
+    pub fn reservation(self) -> Reservation<'rt> {
+        Reservation { limits: self, bytes: 0 }
+    }
+
     /// Makes room for memory that other code is about to allocate.
     pub fn reserve(self, bytes: usize) -> Outcome<Reservation<'rt>> {
-        let mut reservation = Reservation { limits: self, bytes: 0 };
+        let mut reservation = self.reservation();
         reservation.grow(bytes)?;
         Ok(reservation)
     }
@@ -34,6 +40,12 @@ impl Reservation<'_> {
         rt.ledger.reserve(bytes);
         self.bytes = self.bytes.saturating_add(bytes);
         Ok(())
+    }
+
+    /// Grows to so many bytes, unless it has them.
+    #[inline]
+    pub fn grow_to(&mut self, bytes: usize) -> Outcome<()> {
+        if bytes > self.bytes { self.grow(bytes - self.bytes) } else { Ok(()) }
     }
 }
 
@@ -56,7 +68,7 @@ pub struct ChargedVec<'rt, T, const N: usize = 8> {
 impl<'rt, T, const N: usize> ChargedVec<'rt, T, N> {
     #[inline]
     pub fn new(limits: Limits<'rt>) -> Self {
-        ChargedVec { items: SmallVec::new(), reservation: Reservation { limits, bytes: 0 } }
+        ChargedVec { items: SmallVec::new(), reservation: limits.reservation() }
     }
 
     /// Collects items, and stops at the first that is an exception.

@@ -18,12 +18,14 @@ pub enum Stop {
     Interrupted,
     Timeout,
     OutOfMemory,
+    /// The search for an answer to `<:` has reached its limit.
+    TypesTooComplex,
     /// Rust code has panicked where it could not throw, such as in the collector or on another thread.
     Panic,
 }
 
 impl Stop {
-    const ALL: [Stop; 4] = [Stop::Interrupted, Stop::Timeout, Stop::OutOfMemory, Stop::Panic];
+    const ALL: [Stop; 5] = [Stop::Interrupted, Stop::Timeout, Stop::OutOfMemory, Stop::TypesTooComplex, Stop::Panic];
     const LOWEST_LIMIT: usize = Stop::Panic.limit();
 
     const fn limit(self) -> usize {

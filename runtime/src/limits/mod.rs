@@ -70,6 +70,7 @@ impl Runtime {
             Some(Stop::Interrupted) => self.halt(Halt::Interrupted),
             Some(Stop::Timeout) => self.halt(Halt::Timeout),
             Some(Stop::OutOfMemory) => self.halt(Halt::OutOfMemory),
+            Some(Stop::TypesTooComplex) => self.halt(Halt::TypesTooComplex),
             Some(Stop::Panic) => self.internal_error("a panic where no exception could be thrown".to_owned()),
         }
     }

@@ -1,5 +1,6 @@
 //! Building types, and asking about types, modules, functions and symbols.
 
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::{module, symbol};
@@ -113,19 +114,38 @@ fn is_mutable(rt: &Runtime, ty: Type) -> bool {
         || rt.types.name_of(ty) == Some(crate::types::TypeName::ARRAY)
 }
 
+/// A depth-first search through the fields, which visits each type once.
 fn is_bits(rt: &Runtime, ty: Type) -> bool {
-    let mut waiting = vec![(ty, 0)];
-    while let Some((ty, depth)) = waiting.pop() {
-        let opaque =
-            category(rt, ty) == Some(Category::Builtin) && rt.types.is_leaf(ty) && rt.storage(ty) != Storage::Inline;
-        let plain = rt.types.is_concrete(ty) && rt.types.is_leaf(ty) && !is_mutable(rt, ty);
-        // A type that is nested this deep contains itself.
-        if !plain || opaque && rt.types.field_types(ty).is_empty() || depth > 100 {
+    let mut finished = FxHashSet::default();
+    let mut entered = FxHashSet::default();
+    let mut path = vec![(None, std::slice::from_ref(&ty).iter())];
+    while let Some((owner, fields)) = path.last_mut() {
+        let Some(&field) = fields.next() else {
+            finished.extend(*owner);
+            path.pop();
+            continue;
+        };
+        if finished.contains(&field) {
+            continue;
+        }
+        // A type that contains itself, or ever larger types, needs a reference somewhere.
+        let is_recursive = !entered.insert(field) || rt.types.is_too_deep(field);
+        rt.meter().spend(1);
+        if is_recursive || !may_be_bits(rt, field) || rt.meter().is_stopped() {
             return false;
         }
-        waiting.extend(rt.types.field_types(ty).iter().map(|&field| (field, depth + 1)));
+        path.push((Some(field), rt.types.field_types(field).iter()));
     }
     true
+}
+
+/// Whether `ty` is plain data if its fields are.
+fn may_be_bits(rt: &Runtime, ty: Type) -> bool {
+    if !rt.types.is_concrete(ty) || !rt.types.is_leaf(ty) || is_mutable(rt, ty) {
+        return false;
+    }
+    let is_opaque = category(rt, ty) == Some(Category::Builtin) && rt.storage(ty) != Storage::Inline;
+    !is_opaque || !rt.types.field_types(ty).is_empty()
 }
 
 fn apply_type(rt: &NoGc, args: &[Value]) -> Outcome<Value> {

@@ -1,5 +1,7 @@
 //! `T{params...}` as a script writes it, with all of Julia's checks.
 
+use rustc_hash::FxHashSet;
+
 use super::construct::{MAX_TUPLE_LENGTH, application_key};
 use super::{Constant, MAX_TYPE_DEPTH, Type, TypeKind, TypeName, Types};
 use crate::symbol::Symbol;
@@ -27,23 +29,30 @@ impl Types {
     /// `ty{params...}`.
     pub fn apply(&self, ty: Type, params: &[Type]) -> Result<Type, TypeFault> {
         let key = application_key(ty, params);
-        if let Some(&applied) = self.applications.borrow().get(&*key) {
+        if let Some(applied) = self.applications.get(&*key) {
             return Ok(applied);
         }
         if key.iter().any(|&part| self.entry(part).depth >= MAX_TYPE_DEPTH) {
             return Err(TypeFault::TooDeep);
         }
-        let applied = match *self.kind(ty) {
-            _ if ty == Type::TUPLE => self.checked_instance(TypeName::TUPLE, params)?,
-            _ if ty == Type::UNION => self.checked_union(params)?,
-            _ if params.is_empty() => ty,
-            _ if ty == Type::VARARG => self.checked_vararg(params)?,
-            TypeKind::Vararg { .. } => self.checked_vararg(&[&self.kind(ty).children(), params].concat())?,
-            TypeKind::UnionAll { .. } => self.apply_where(ty, params)?,
-            _ => return Err(self.misplaced("Type{...} expression", "", Type::UNIONALL, ty)),
-        };
-        self.applications.borrow_mut().insert((*key).into(), applied);
+        let (applied, is_complete) = self.with_completeness(|| self.apply_afresh(ty, params));
+        let applied = applied?;
+        if is_complete {
+            self.applications.insert(self.ledger(), (*key).into(), applied, size_of_val(&*key));
+        }
         Ok(applied)
+    }
+
+    fn apply_afresh(&self, ty: Type, params: &[Type]) -> Result<Type, TypeFault> {
+        match *self.kind(ty) {
+            _ if ty == Type::TUPLE => self.checked_instance(TypeName::TUPLE, params),
+            _ if ty == Type::UNION => self.checked_union(params),
+            _ if params.is_empty() => Ok(ty),
+            _ if ty == Type::VARARG => self.checked_vararg(params),
+            TypeKind::Vararg { .. } => self.checked_vararg(&[&self.kind(ty).children(), params].concat()),
+            TypeKind::UnionAll { .. } => self.apply_where(ty, params),
+            _ => Err(self.misplaced("Type{...} expression", "", Type::UNIONALL, ty)),
+        }
     }
 
     fn apply_where(&self, ty: Type, params: &[Type]) -> Result<Type, TypeFault> {
@@ -110,10 +119,11 @@ impl Types {
             TypeKind::Constant(Constant::Tuple(names)) => names,
             _ => return Err(self.misplaced("NamedTuple", "names", Type::TUPLE, names)),
         };
-        for (index, &name) in names.iter().enumerate() {
+        let mut seen = FxHashSet::default();
+        for &name in names {
             let symbol =
                 self.as_symbol(name).ok_or_else(|| self.misplaced("NamedTuple", "name", Type::SYMBOL, name))?;
-            if names[..index].contains(&name) {
+            if !seen.insert(name) {
                 let text = self.symbols.text(symbol);
                 return Err(TypeFault::Invalid(format!("the field name `{text}` appears twice in a NamedTuple")));
             }

@@ -50,17 +50,19 @@ impl Types {
         names.dedup();
         let known = self.representatives.borrow().get(&*names).cloned().unwrap_or_default();
         let wrapper = self.name_of(ty).map(|name| self.declaration(name).wrapper);
-        wrapper.into_iter().chain(known).find(|&candidate| self.is_equal(ty, candidate)).unwrap_or_else(|| {
+        let mut candidates = wrapper.into_iter().chain(known).take_while(|_| self.step(1));
+        let (equal, is_complete) = self.with_completeness(|| candidates.find(|&other| self.is_equal(ty, other)));
+        if equal.is_none() && is_complete {
             self.representatives.borrow_mut().entry(names.into()).or_default().push(ty);
-            ty
-        })
+        }
+        equal.unwrap_or(ty)
     }
 
     /// An equal type without needless variables: `Tuple{T} where T<:Real` becomes `Tuple{Real}`. Julia does this to
     /// whatever becomes a parameter.
     pub(super) fn simplified(&self, ty: Type) -> Type {
         let simplify = || match *self.kind(ty) {
-            TypeKind::Union(ref members) => {
+            TypeKind::Union(ref members) if self.step(members.len()) => {
                 self.union(&members.iter().map(|&member| self.simplified(member)).collect::<TypeList>())
             }
             TypeKind::Vararg { element, count } => self.vararg(self.simplified(element), count),
@@ -92,6 +94,9 @@ impl Types {
         }
         let invariant = Occurrences { invariant: true, ..Occurrences::default() };
         let combine = |parts: &[Type], count: fn(u32, u32) -> u32| {
+            if !self.step(parts.len()) {
+                return invariant;
+            }
             let parts = parts.iter().map(|&part| self.occurrences(var, part));
             parts.fold(Occurrences::default(), |all, part| Occurrences {
                 covariant: count(all.covariant, part.covariant),

@@ -39,6 +39,11 @@ impl Types {
         vars.iter().rev().fold(body, |body, &var| self.union_all(var, body))
     }
 
+    /// The memory that a type with so many variables takes. Each `where` lists the variables that are free in it.
+    pub fn bytes_to_bind(vars: usize) -> usize {
+        vars.saturating_mul(vars).saturating_mul(size_of::<Type>())
+    }
+
     /// Like `close`, but keeps every variable as it is.
     pub(super) fn bind_all(&self, vars: &[Type], body: Type) -> Type {
         vars.iter().rev().fold(body, |body, &var| self.intern(TypeKind::UnionAll { var, body }))
@@ -46,9 +51,8 @@ impl Types {
 
     /// `Union{members...}`.
     pub fn union(&self, members: &[Type]) -> Type {
-        let mut flat: TypeList =
-            members.iter().flat_map(|&member| self.members(self.without_bare_vars(member))).collect();
-        flat.sort_unstable_by_key(|&member| (self.is_var(member), member));
+        let mut flat = self.flattened(members);
+        flat.sort_unstable_by_key(|&member| self.place_in_union(member));
         flat.dedup();
         match *flat {
             [] => return Type::BOTTOM,
@@ -56,15 +60,26 @@ impl Types {
             _ if flat.contains(&Type::ANY) => return Type::ANY,
             _ => {}
         }
-        if let Some(&ty) = self.unions.borrow().get(&*flat) {
+        if let Some(ty) = self.unions.get(&*flat) {
             return ty;
         }
-        let (kept, certain) = self.with_certainty(|| self.without_subsumed(&flat));
-        let ty = if let [only] = *kept { only } else { self.intern(TypeKind::Union((*kept).into())) };
+        let (kept, certain) = self.with_certainty(|| self.together(|| self.without_subsumed(&flat)).flatten());
+        let kept = kept.as_ref().unwrap_or(&flat);
+        let ty = if let [only] = **kept { only } else { self.intern(TypeKind::Union((**kept).into())) };
         if certain {
-            self.unions.borrow_mut().insert((*flat).into(), ty);
+            self.unions.insert(self.ledger(), (*flat).into(), ty, size_of_val(&*flat));
         }
         ty
+    }
+
+    /// The members of all of `types`. A wide union that is given many times is listed once.
+    fn flattened(&self, types: &[Type]) -> TypeList {
+        let mut distinct = TypeList::from_slice(types);
+        distinct.sort_unstable();
+        distinct.dedup();
+        let flat: TypeList = distinct.iter().flat_map(|&ty| self.members(self.without_bare_vars(ty))).collect();
+        self.step(flat.len());
+        flat
     }
 
     /// `Union{Int,T} where T<:Real` is just `Real`.
@@ -73,17 +88,37 @@ impl Types {
         if body != ty && self.members(body).any(|member| self.is_var(member)) { self.simplified(ty) } else { ty }
     }
 
-    fn without_subsumed(&self, members: &[Type]) -> TypeList {
-        let subsumes =
-            |wide, narrow| !self.has_free_vars(wide) && !self.has_free_vars(narrow) && self.is_subtype(narrow, wide);
-        let mut kept = TypeList::new();
+    /// Drops each member that is a subtype of another. Of equal ones, the first stays.
+    fn without_subsumed(&self, members: &[Type]) -> Option<TypeList> {
+        // Two different types that are atomic and plain are disjoint, so a union of those needs no comparison.
+        let mut exact = TypeList::new();
+        let mut general = TypeList::new();
+        let mut open = TypeList::new();
         for &member in members {
-            if !kept.iter().any(|&other| subsumes(other, member)) {
-                kept.retain(|other| !subsumes(member, *other));
-                kept.push(member);
+            let entry = self.entry(member);
+            if !entry.free.is_empty() {
+                open.push(member);
+                continue;
+            }
+            let is_exact = entry.atomic && entry.plain;
+            let rivals = if is_exact { &[] } else { &exact[..] };
+            if !self.step(general.len() + rivals.len()) {
+                return None;
+            }
+            if general.iter().chain(rivals).any(|&other| self.is_subtype(member, other)) {
+                continue;
+            }
+            general.retain(|other| !self.is_subtype(*other, member));
+            if is_exact {
+                exact.push(member);
+            } else {
+                exact.retain(|other| !self.is_subtype(*other, member));
+                general.push(member);
             }
         }
-        kept
+        let mut kept: TypeList = exact.into_iter().chain(general).chain(open).collect();
+        kept.sort_unstable_by_key(|&member| self.place_in_union(member));
+        Some(kept)
     }
 
     /// `Tuple{elements...}`, of which the last may be a `Vararg`. It is `Union{}` if an element is.
@@ -94,15 +129,20 @@ impl Types {
     }
 
     fn new_tuple(&self, elements: &[Type]) -> Type {
-        let simpler = self.written_out(elements.iter().map(|&element| self.simplified(element)).collect());
+        let simplify = || elements.iter().map(|&element| self.simplified(element)).collect();
+        let (simpler, is_complete) = self.with_completeness(simplify);
+        let simpler = self.written_out(simpler);
         let ty = if elements.contains(&Type::BOTTOM) {
             Type::BOTTOM
         } else if *simpler == *elements {
             self.add(TypeKind::Data { name: TypeName::TUPLE, params: elements.into() })
         } else {
+            self.ledger().charge(size_of::<(Box<[Type]>, Type)>() + size_of_val(elements));
             self.tuple(&simpler)
         };
-        self.tuples.borrow_mut().insert(elements.into(), ty);
+        if is_complete {
+            self.tuples.borrow_mut().insert(elements.into(), ty);
+        }
         ty
     }
 
@@ -145,13 +185,18 @@ impl Types {
         if let Some(&ty) = self.instances.borrow().get(&*key) {
             return ty;
         }
-        let canonical: TypeList = params.iter().map(|&param| self.canonical(param)).collect();
+        let canonicalize = || params.iter().map(|&param| self.canonical(param)).collect::<TypeList>();
+        let (canonical, is_complete) = self.with_completeness(canonicalize);
+        if !is_complete {
+            return self.add(TypeKind::Data { name, params: (*canonical).into() });
+        }
         let canonical_key = application_key(wrapper, &canonical);
         let mut instances = self.instances.borrow_mut();
         let ty = *instances
             .entry((*canonical_key).into())
             .or_insert_with(|| self.add(TypeKind::Data { name, params: (*canonical).into() }));
         if key != canonical_key {
+            self.ledger().charge(size_of::<(Box<[Type]>, Type)>() + size_of_val(&*key));
             instances.insert((*key).into(), ty);
         }
         ty

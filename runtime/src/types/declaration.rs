@@ -9,6 +9,10 @@ use std::cell::{Cell, OnceCell};
 use super::{Constant, Type, TypeFault, TypeKind, TypeName, Types};
 use crate::symbol::Symbol;
 
+/// The types of an instance's fields decide its layout, so they are kept even if the script is stopped meanwhile.
+/// A stop waits this many steps for each of them. Past that, the field takes any value.
+const STEPS_FOR_FIELDS: usize = 1_000_000;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Category {
     Abstract,
@@ -216,8 +220,9 @@ impl Types {
 
     fn instantiate_fields(&self, ty: Type, name: TypeName, params: &[Type]) -> &[Type] {
         let Some(declaration) = self.declared(name).with_fields.get() else { return &[] };
+        self.ledger().charge(declaration.fields.len() * size_of::<Type>());
         let types = declaration.fields.iter().map(|field| self.substitute(field.ty, &declaration.params, params));
-        self.entry(ty).field_types.get_or_init(|| types.collect())
+        self.entry(ty).field_types.get_or_init(|| self.allowing_steps(STEPS_FOR_FIELDS, || types.collect()))
     }
 
     /// The names of the fields of a struct or a named tuple, seen through any `where`.

@@ -13,13 +13,14 @@ use super::{Category, Type, TypeKind, TypeName, Types};
 use crate::symbol::Symbol;
 
 /// Cases multiply in a tuple of unions. After this many steps, the answer is that of `narrow`.
-const MAX_STEPS: u32 = 20_000;
+const MAX_STEPS: usize = 40_000;
 
 impl Types {
     /// A type that holds every value that is both an `a` and a `b`, and others only if no type could leave them out.
     pub fn intersect(&self, a: Type, b: Type) -> Type {
         let unifier = Unifier { types: self, unknowns: RefCell::default(), steps: Cell::new(0) };
-        let found = if self.has_free_vars(a) || self.has_free_vars(b) { None } else { unifier.closed(a, b) };
+        let is_open = self.has_free_vars(a) || self.has_free_vars(b);
+        let found = if is_open { None } else { self.together(|| unifier.closed(a, b)).flatten() };
         found.unwrap_or_else(|| self.narrow(a, b))
     }
 }
@@ -37,7 +38,7 @@ struct Unifier<'a> {
     types: &'a Types,
     /// Each unknown, and whether it is diagonal: it stands for the concrete type of the elements that it describes.
     unknowns: RefCell<Vec<(Identity, bool)>>,
-    steps: Cell<u32>,
+    steps: Cell<usize>,
 }
 
 impl Unifier<'_> {
@@ -59,9 +60,15 @@ impl Unifier<'_> {
         Some(types.union(&common.filter(may_hold).collect::<Vec<_>>()))
     }
 
+    /// Counts one step that copies a list of so many items. It gives `None` if the search must end.
+    fn step(&self, copied: usize) -> Option<()> {
+        self.steps.update(|steps| steps + 1 + copied / 64);
+        (self.steps.get() < MAX_STEPS && self.types.step(1 + copied)).then_some(())
+    }
+
     fn meet(&self, a: Type, b: Type, known: &Known) -> Cases {
         let (types, a, b) = (self.types, self.resolve(a, known), self.resolve(b, known));
-        self.steps.set(Some(self.steps.get() + 1).filter(|&steps| steps < MAX_STEPS)?);
+        self.step(known.len())?;
         match (a, b) {
             _ if !types.has_free_vars(a) && !types.has_free_vars(b) => {
                 Some(only(types.nested(|| self.closed(a, b))??, known))
@@ -187,8 +194,11 @@ impl Unifier<'_> {
         let mut cases = vec![(vec![Type::ANY; length], known.clone())];
         for (index, a, b) in pairs {
             cases = each(cases, |(elements, known)| {
-                let with = |(common, known)| ([&elements[..index], &[common], &elements[index + 1..]].concat(), known);
-                Some(self.meet(a, b, &known)?.into_iter().map(with).collect())
+                let with = |(common, known)| {
+                    self.step(length)?;
+                    Some(([&elements[..index], &[common], &elements[index + 1..]].concat(), known))
+                };
+                self.meet(a, b, &known)?.into_iter().map(with).collect()
             })?;
         }
         each(cases, |(elements, known)| {

@@ -8,20 +8,21 @@ pub(super) enum Operation {
     Overlap,
     Narrow,
     Join,
+    Kind,
 }
 
 impl Types {
-    /// Runs one level of an operation, or gives `None` at the recursion limit.
-    fn combine(&self, operation: Operation, a: Type, b: Type, level: impl FnOnce() -> Type) -> Option<Type> {
+    /// Runs one level of an operation, or gives `None` at a limit.
+    pub(super) fn combine(&self, operation: Operation, a: Type, b: Type, level: impl FnOnce() -> Type) -> Option<Type> {
         if self.size(a).max(self.size(b)) <= SHARING_SIZE {
             return self.nested(level);
         }
-        if let Some(&known) = self.combinations.borrow().get(&(operation, a, b)) {
+        if let Some(known) = self.combinations.get(&(operation, a, b)) {
             return Some(known);
         }
         let (result, certain) = self.with_certainty(|| self.nested(level));
         if let Some(result) = result.filter(|_| certain) {
-            self.combinations.borrow_mut().insert((operation, a, b), result);
+            self.combinations.insert(self.ledger(), (operation, a, b), result, 0);
         }
         result
     }
@@ -46,6 +47,7 @@ impl Types {
 
     fn forms_overlap(&self, a: Type, b: Type) -> bool {
         match (self.kind(a), self.kind(b)) {
+            _ if !self.step(self.width(a) + self.width(b)) => true,
             (TypeKind::Union(members), _) => members.iter().any(|&member| self.may_overlap(member, b)),
             (_, TypeKind::Union(members)) => members.iter().any(|&member| self.may_overlap(a, member)),
             (TypeKind::Var { upper, .. }, _) => self.may_overlap(*upper, b),
@@ -101,6 +103,7 @@ impl Types {
             return Type::BOTTOM;
         }
         let narrow_parts = || match (self.kind(a), self.kind(b)) {
+            _ if !self.step(self.width(a) + self.width(b)) => a,
             (TypeKind::Union(members), _) => self.union_of(members.iter().map(|&member| self.narrow(member, b))),
             (_, TypeKind::Union(members)) => self.union_of(members.iter().map(|&member| self.narrow(a, member))),
             (
@@ -132,6 +135,7 @@ impl Types {
 
     fn join_forms(&self, a: Type, b: Type) -> Type {
         match (self.kind(a), self.kind(b)) {
+            _ if !self.step(self.width(a) + self.width(b)) => Type::ANY,
             (TypeKind::Var { upper, .. }, _) => self.typejoin(*upper, b),
             (_, TypeKind::Var { upper, .. }) => self.typejoin(a, *upper),
             _ if self.is_subtype(a, b) => b,
@@ -145,7 +149,8 @@ impl Types {
                 TypeKind::Data { name: TypeName::TUPLE, params: others },
             ) => self.join_tuples(self.elements(params), self.elements(others)),
             (TypeKind::Data { name, .. }, TypeKind::Data { .. }) => {
-                let mut names = std::iter::successors(Some(*name), |&name| self.parent(name));
+                let mut names =
+                    std::iter::successors(Some(*name), |&name| self.parent(name)).take_while(|_| self.step(1));
                 let common = names.find_map(|name| Some((name, self.ancestor(b, name)?, self.ancestor(a, name)?)));
                 common.map_or(Type::ANY, |(name, b, a)| self.join_instances(name, self.params(a), self.params(b)))
             }

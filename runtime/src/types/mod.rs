@@ -24,6 +24,7 @@ mod subtype;
 mod table;
 #[cfg(test)]
 mod tests;
+mod work;
 
 use std::cell::{Cell, RefCell};
 use std::num::NonZeroU32;
@@ -37,17 +38,14 @@ pub use apply::TypeFault;
 pub use declaration::{Category, Declaration, Field, Role};
 pub use show::Naming;
 
+use self::work::{Memo, Work};
 use crate::symbol::{Symbol, Symbols};
 
 /// How deeply the types that scripts get may nest.
 pub const MAX_TYPE_DEPTH: u32 = 1_000;
 
-/// How deeply the algorithms of this module recurse, taken together, before they settle for a cautious answer.
-/// At this depth they need between one and two megabytes of stack.
-const MAX_RECURSION: u32 = MAX_TYPE_DEPTH + 200;
-
 /// Types with more nodes than this may share parts, which the algorithms then take care to visit only once.
-const SHARING_SIZE: u32 = 64;
+pub(crate) const SHARING_SIZE: u32 = 64;
 
 /// A type, or something else that can be a type's parameter: a variable, a `Vararg` or a constant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -134,20 +132,18 @@ pub struct Types {
     tuples: RefCell<FxHashMap<Box<[Type]>, Type>>,
     /// Results of `instance` and `apply`, by the type applied followed by its parameters.
     instances: RefCell<FxHashMap<Box<[Type]>, Type>>,
-    applications: RefCell<FxHashMap<Box<[Type]>, Type>>,
-    unions: RefCell<FxHashMap<Box<[Type]>, Type>>,
+    applications: Memo<Box<[Type]>, Type>,
+    unions: Memo<Box<[Type]>, Type>,
     integers: RefCell<FxHashMap<i64, Type>>,
     others: RefCell<FxHashMap<TypeKind, Type>>,
     /// The representatives of equal types, by the names at their top.
     representatives: RefCell<FxHashMap<Box<[TypeName]>, Vec<Type>>>,
-    subtypes: RefCell<FxHashMap<(Type, Type), bool>>,
+    subtypes: Memo<(Type, Type), bool>,
     /// Results of the lattice operations on types so large that they may share parts.
-    combinations: RefCell<FxHashMap<(lattice::Operation, Type, Type), Type>>,
+    combinations: Memo<(lattice::Operation, Type, Type), Type>,
     /// Some type is nested more than [`MAX_TYPE_DEPTH`] deep. Until then, no value needs checking.
     has_deep_types: Cell<bool>,
-    recursion: Cell<u32>,
-    /// Counts answers that rest on a limit or an unfinished declaration. Nothing that depends on one is remembered.
-    guesses: Cell<u64>,
+    work: Work,
 }
 
 impl Types {
@@ -159,16 +155,15 @@ impl Types {
             declarations: FrozenVec::new(),
             tuples: RefCell::default(),
             instances: RefCell::default(),
-            applications: RefCell::default(),
-            unions: RefCell::default(),
+            applications: Memo::default(),
+            unions: Memo::default(),
             integers: RefCell::default(),
             others: RefCell::default(),
             representatives: RefCell::default(),
-            subtypes: RefCell::default(),
-            combinations: RefCell::default(),
+            subtypes: Memo::default(),
+            combinations: Memo::default(),
             has_deep_types: Cell::new(false),
-            recursion: Cell::new(0),
-            guesses: Cell::new(0),
+            work: Work::default(),
         };
         types.declare_builtins();
         types
@@ -177,28 +172,5 @@ impl Types {
     /// How many types there are. They are numbered in the order in which they were made.
     pub fn count(&self) -> usize {
         self.entries.len()
-    }
-
-    /// Runs one level of a recursive algorithm, or gives `None` at the limit.
-    fn nested<R>(&self, level: impl FnOnce() -> R) -> Option<R> {
-        let depth = self.recursion.get();
-        if depth >= MAX_RECURSION {
-            self.note_guess();
-            return None;
-        }
-        self.recursion.set(depth + 1);
-        scopeguard::defer! { self.recursion.set(depth); }
-        Some(level())
-    }
-
-    fn note_guess(&self) {
-        self.guesses.set(self.guesses.get() + 1);
-    }
-
-    /// Computes a result, and tells whether it may be remembered.
-    fn with_certainty<R>(&self, compute: impl FnOnce() -> R) -> (R, bool) {
-        let guesses = self.guesses.get();
-        let result = compute();
-        (result, self.guesses.get() == guesses)
     }
 }

@@ -1,5 +1,6 @@
 //! Questions about one type.
 
+use super::lattice::Operation;
 use super::{Constant, MAX_TYPE_DEPTH, Type, TypeKind, TypeName, Types};
 use crate::symbol::Symbol;
 
@@ -70,12 +71,20 @@ impl Types {
 
     /// Whether `var` is free in `ty`.
     pub fn mentions(&self, ty: Type, var: Type) -> bool {
-        self.free_vars(ty).contains(&var)
+        self.free_vars(ty).binary_search(&var).is_ok()
     }
 
     /// The number of nodes in `ty` written out as a tree, saturating.
     pub fn size(&self, ty: Type) -> u32 {
         self.entry(ty).size
+    }
+
+    /// How many members or parameters `ty` has.
+    pub(super) fn width(&self, ty: Type) -> usize {
+        match self.kind(ty) {
+            TypeKind::Data { params: list, .. } | TypeKind::Union(list) => list.len(),
+            _ => 0,
+        }
     }
 
     /// Whether a value with this type word would be, or have, a type that is nested more than [`MAX_TYPE_DEPTH`] deep.
@@ -153,6 +162,19 @@ impl Types {
         several.iter().copied().chain(single)
     }
 
+    /// What the members of a union are sorted by.
+    pub(super) fn place_in_union(&self, member: Type) -> (bool, Type) {
+        (self.is_var(member), member)
+    }
+
+    /// Whether `ty` is among the `members` of a union.
+    pub(super) fn is_member(&self, ty: Type, members: &[Type]) -> bool {
+        if members.len() <= 32 {
+            return members.contains(&ty);
+        }
+        members.binary_search_by_key(&self.place_in_union(ty), |&member| self.place_in_union(member)).is_ok()
+    }
+
     /// Julia's `typeof(ty)`.
     pub fn kind_of(&self, ty: Type) -> Type {
         match self.kind(ty) {
@@ -164,8 +186,8 @@ impl Types {
             TypeKind::Vararg { .. } => Type::TYPEOF_VARARG,
             TypeKind::Constant(Constant::Bits { ty, .. }) => *ty,
             TypeKind::Constant(Constant::Tuple(items)) => {
-                let types = self.nested(|| items.iter().map(|&item| self.kind_of(item)).collect::<Vec<_>>());
-                types.map_or(Type::TUPLE, |types| self.tuple(&types))
+                let tuple = || self.tuple(&items.iter().map(|&item| self.kind_of(item)).collect::<Vec<_>>());
+                self.combine(Operation::Kind, ty, ty, tuple).unwrap_or(Type::TUPLE)
             }
         }
     }

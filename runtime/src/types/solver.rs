@@ -14,8 +14,8 @@ use smallvec::SmallVec;
 use super::query::Elements;
 use super::{Type, TypeKind, TypeList, TypeName, Types};
 
-/// How many steps one question may take. Subtyping is undecidable in general; past this the answer is no.
-const MAX_STEPS: u32 = 2_000_000;
+/// How many steps one question may take. Subtyping is undecidable in general, so past this the script is stopped.
+const MAX_STEPS: u32 = 10_000_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Position {
@@ -86,6 +86,7 @@ pub(super) struct Solver<'a> {
     /// How many invariant parameters enclose the current position.
     depth: u32,
     steps: u32,
+    has_given_up: bool,
 }
 
 impl<'a> Solver<'a> {
@@ -97,6 +98,7 @@ impl<'a> Solver<'a> {
             right: Choices::default(),
             depth: 0,
             steps: 0,
+            has_given_up: false,
         }
     }
 
@@ -105,7 +107,7 @@ impl<'a> Solver<'a> {
         for &var in types.free_vars(a).iter().chain(types.free_vars(b)) {
             solver.trail.push((var, Fact::Bound { flexible: false, depth: 0 }));
         }
-        solver.for_all(true, |solver| solver.compare(a, b, Position::Neutral))
+        types.together(|| solver.for_all(true, |solver| solver.compare(a, b, Position::Neutral))) == Some(true)
     }
 
     /// The values of `vars` under which a tuple of `args` is a `Tuple{params...}`.
@@ -114,9 +116,10 @@ impl<'a> Solver<'a> {
         vars.iter().for_each(|&var| solver.bind_flexible(var));
         let (args, params_split) = (types.elements(args), types.elements(params));
         let scope: TypeList = params.iter().copied().chain(vars.iter().map(|&var| types.bounds(var).1)).collect();
-        let matches = solver.for_all(true, |solver| {
+        let goal = |solver: &mut Self| {
             solver.tuples(args, params_split) && vars.iter().all(|&var| solver.obeys_diagonal_rule(var, &scope))
-        });
+        };
+        let matches = types.together(|| solver.for_all(true, goal))?;
         matches.then(|| vars.iter().map(|&var| solver.value_of(var)).collect())
     }
 
@@ -150,7 +153,7 @@ impl<'a> Solver<'a> {
                 return true;
             }
             self.trail.truncate(start);
-            if self.steps > MAX_STEPS || !self.right.advance(kept) {
+            if self.has_given_up || !self.right.advance(kept) {
                 return false;
             }
         }
@@ -180,12 +183,19 @@ impl<'a> Solver<'a> {
     }
 
     fn compare(&mut self, a: Type, b: Type, position: Position) -> bool {
+        self.nested(|solver| solver.compare_forms(a, b, position))
+    }
+
+    /// Runs one level of the search. At a limit, the whole search fails.
+    fn nested(&mut self, level: impl FnOnce(&mut Self) -> bool) -> bool {
+        let types = self.types;
         self.steps += 1;
-        if self.steps > MAX_STEPS {
-            self.types.note_guess();
-            return false;
+        let holds = if self.steps > MAX_STEPS || self.has_given_up { None } else { types.nested(|| level(self)) };
+        if holds.is_none() {
+            types.give_up();
+            self.has_given_up = true;
         }
-        self.types.nested(|| self.compare_forms(a, b, position)).unwrap_or(false)
+        holds == Some(true)
     }
 
     fn compare_forms(&mut self, a: Type, b: Type, position: Position) -> bool {
@@ -226,9 +236,14 @@ impl<'a> Solver<'a> {
     fn some_member(&mut self, a: Type, union: Type, members: &[Type], position: Position) -> bool {
         let types = self.types;
         let widest = types.bounds(a).1;
-        if members.contains(&a) || types.is_var(a) && self.both_closed(widest, union) && types.is_subtype(widest, union)
-        {
+        if types.is_member(a, members) {
             return true;
+        }
+        if types.is_var(a) && self.both_closed(widest, union) && types.is_subtype(widest, union) {
+            return true;
+        }
+        if !types.step(members.len()) {
+            return false;
         }
         // If a member without variables fits, a bare variable stays undetermined, as `T` in `Union{Real,T}`.
         let fits = members.iter().any(|&member| self.both_closed(a, member) && types.is_subtype(a, member));
@@ -281,7 +296,7 @@ impl<'a> Solver<'a> {
             && name == other
             && *name != TypeName::TUPLE
         {
-            return types.nested(|| self.parameters(params, others)).unwrap_or(false);
+            return self.nested(|solver| solver.parameters(params, others));
         }
         self.wholly(a, b, Position::Invariant) && self.wholly(b, a, Position::Neutral)
     }
@@ -301,6 +316,9 @@ impl<'a> Solver<'a> {
             }
         }
         if !b.allows_length(length) || (repeated.is_some() && b.repeated.is_none()) {
+            return false;
+        }
+        if !self.types.step(length) {
             return false;
         }
         // Two repetitions show whether the elements may differ from each other.
@@ -413,6 +431,9 @@ impl<'a> Solver<'a> {
         if self.trail.contains(&(var, Fact::Lower(lower))) {
             return true;
         }
+        if !self.types.step(self.trail.len()) {
+            return false;
+        }
         let lower = self.without_inner_vars(var, lower);
         self.trail.push((var, Fact::Lower(lower)));
         self.uppers(var).into_iter().all(|upper| self.wholly(lower, upper, Position::Neutral))
@@ -423,6 +444,9 @@ impl<'a> Solver<'a> {
         self.meet(var, position);
         if self.trail.contains(&(var, Fact::Upper(upper))) {
             return true;
+        }
+        if !self.types.step(self.trail.len()) {
+            return false;
         }
         while let Some(inner) = self.inner_rigid_var(var, upper) {
             // The bound must hold whatever the inner variable is. If it grows with that, the least value decides.

@@ -4,11 +4,10 @@
 //! signature wins if it is ahead somewhere and behind nowhere. The ranking looks at names before parameters, so `Vector`
 //! is ahead of `AbstractVector{Int}`. Repeated variables and the length of the fixed part break ties.
 
-use std::cell::RefCell;
-
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 
 use super::query::Elements;
+use super::work::Memo;
 use super::{Type, TypeKind, TypeName, Types};
 
 impl Types {
@@ -18,7 +17,7 @@ impl Types {
             return false;
         }
         self.is_subtype(a, b)
-            || Ranking { types: self, known: RefCell::default() }.ahead(Side::whole(a), Side::whole(b), false)
+            || Ranking { types: self, known: Memo::default() }.ahead(Side::whole(a), Side::whole(b), false)
     }
 }
 
@@ -42,7 +41,7 @@ impl Side {
 struct Ranking<'a> {
     types: &'a Types,
     /// Each level asks about both orders, which would be exponential in the depth without a memo.
-    known: RefCell<FxHashMap<(Side, Side, bool), bool>>,
+    known: Memo<(Side, Side, bool), bool>,
 }
 
 impl Ranking<'_> {
@@ -51,11 +50,11 @@ impl Ranking<'_> {
         if a.ty == b.ty {
             return false;
         }
-        if let Some(&ahead) = self.known.borrow().get(&(a, b, invariant)) {
+        if let Some(ahead) = self.known.get(&(a, b, invariant)) {
             return ahead;
         }
         let ahead = self.types.nested(|| self.forms_ahead(a, b, invariant)).unwrap_or(false);
-        self.known.borrow_mut().insert((a, b, invariant), ahead);
+        self.known.insert(self.types.ledger(), (a, b, invariant), ahead, 0);
         ahead
     }
 
@@ -63,6 +62,7 @@ impl Ranking<'_> {
         let types = self.types;
         let clearly_ahead = |a, b| self.ahead(a, b, invariant) && !self.ahead(b, a, invariant);
         match (types.kind(a.ty), types.kind(b.ty)) {
+            _ if !types.step(types.width(a.ty) + types.width(b.ty)) => false,
             _ if !invariant && a.ty == Type::ANY => false,
             (kind, _) if !invariant && b.ty == Type::ANY && !matches!(kind, TypeKind::Var { .. }) => true,
             (TypeKind::Union(members), _) => {
@@ -226,14 +226,15 @@ impl Ranking<'_> {
     }
 
     fn repeats_var(&self, params: &[Type]) -> bool {
-        params.iter().enumerate().any(|(index, param)| self.types.is_var(*param) && params[..index].contains(param))
+        let mut seen = FxHashSet::default();
+        params.iter().any(|&param| self.types.is_var(param) && !seen.insert(param))
     }
 
     /// Whether the variable stands in more than one place of its signature.
     fn is_repeated(&self, var: Side) -> bool {
         let mut pending = vec![self.types.body(var.signature)];
         let mut places = 0;
-        while let Some(ty) = pending.pop().filter(|_| places < 2) {
+        while let Some(ty) = pending.pop().filter(|&ty| places < 2 && self.types.step(self.types.width(ty))) {
             if ty == var.ty {
                 places += 1;
             } else if self.types.mentions(ty, var.ty) && !self.types.is_var(ty) {

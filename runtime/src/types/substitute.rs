@@ -11,7 +11,7 @@ impl Types {
         if !self.has_free_vars(ty) || vars == values {
             return ty;
         }
-        // Without checks, only the recursion limit is a fault.
+        // Without checks, only a limit is a fault.
         Substitution::new(self, vars, values, false).visit(ty).unwrap_or(Type::ANY)
     }
 
@@ -37,6 +37,12 @@ impl<'a> Substitution<'a> {
 
     fn visit(&mut self, ty: Type) -> Result<Type, TypeFault> {
         let types = self.types;
+        if !types.has_free_vars(ty) {
+            return Ok(ty);
+        }
+        if !types.step(self.pairs.len()) {
+            return Err(TypeFault::TooDeep);
+        }
         if let Some(&(_, value)) = self.pairs.iter().rfind(|(var, _)| *var == ty) {
             return Ok(value);
         }

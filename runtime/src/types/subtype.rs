@@ -19,12 +19,12 @@ impl Types {
         if let Some(answer) = self.subtype_by_name(a, b) {
             return answer;
         }
-        if let Some(&answer) = self.subtypes.borrow().get(&(a, b)) {
+        if let Some(answer) = self.subtypes.get(&(a, b)) {
             return answer;
         }
         let (answer, certain) = self.with_certainty(|| Solver::is_subtype(self, a, b));
         if certain {
-            self.subtypes.borrow_mut().insert((a, b), answer);
+            self.subtypes.insert(self.ledger(), (a, b), answer, 0);
         }
         answer
     }
@@ -44,7 +44,7 @@ impl Types {
             return Some(false);
         }
         if let TypeKind::Union(members) = &right.kind {
-            return members.contains(&a).then_some(true);
+            return self.is_member(a, members).then_some(true);
         }
         if !self.may_inherit(a, b) {
             return Some(false);

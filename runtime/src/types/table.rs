@@ -7,7 +7,7 @@ use crate::symbol::Symbol;
 
 pub(super) struct Entry {
     pub kind: TypeKind,
-    /// The variables that no `where` inside binds, with those that their bounds mention.
+    /// The variables that no `where` inside binds, with those that their bounds mention. They are sorted.
     pub free: Box<[Type]>,
     pub size: u32,
     pub depth: u32,
@@ -95,13 +95,19 @@ impl Types {
             | TypeKind::Vararg { element: inner, .. } => entry.splits = self.entry(inner).splits,
         }
         // Its key in a table, its layout and the answers that are cached about it take about as much again, twice.
-        self.symbols.ledger.charge(3 * (size_of_val(&entry) + size_of_val(&children[..])));
+        let data = if let TypeKind::Constant(Constant::Bits { bytes, .. }) = &entry.kind { bytes.len() } else { 0 };
+        let bytes = size_of_val(&entry) + size_of_val(&children[..]) + data;
+        self.ledger().charge(3 * bytes + size_of_val(&*entry.free));
+        self.step(children.len());
         self.entries.push(Box::new(entry));
         ty
     }
 
     fn free_vars_of(&self, ty: Type, kind: &TypeKind, children: &[Type]) -> Box<[Type]> {
-        let mut free: Vec<Type> = children.iter().flat_map(|&child| self.free_vars(child)).copied().collect();
+        let mut open: TypeList = children.iter().copied().filter(|&child| self.has_free_vars(child)).collect();
+        open.sort_unstable();
+        open.dedup();
+        let mut free: Vec<Type> = open.iter().flat_map(|&child| self.free_vars(child)).copied().collect();
         match *kind {
             TypeKind::Var { .. } => free.push(ty),
             TypeKind::UnionAll { var, .. } => free.retain(|&other| other != var),

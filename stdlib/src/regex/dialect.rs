@@ -39,6 +39,12 @@ fn starts_call(c: char, rest: &str) -> bool {
     }
 }
 
+/// The characters at the start of `text` that `belong`, if `end` follows them.
+fn run_before<'a>(text: &'a str, belong: impl Fn(char) -> bool, end: &str) -> Option<&'a str> {
+    let after = text.trim_start_matches(belong);
+    after.starts_with(end).then(|| &text[..text.len() - after.len()])
+}
+
 struct Translator<'a> {
     rest: &'a str,
     output: String,
@@ -106,7 +112,7 @@ impl<'a> Translator<'a> {
             let (low, high) = inside.split_once(',').unwrap_or((inside, ""));
             low.len() + high.len() > 0 && low.bytes().chain(high.bytes()).all(|byte| byte.is_ascii_digit())
         };
-        if self.rest.split_once('}').is_some_and(|(inside, _)| is_count(inside)) {
+        if run_before(self.rest, |c| c.is_ascii_digit() || c == ',', "}").is_some_and(is_count) {
             let count = self.until("}");
             self.output.extend(["{", if count.starts_with(',') { "0" } else { "" }, count, "}"]);
         } else {
@@ -120,8 +126,12 @@ impl<'a> Translator<'a> {
             return;
         }
         let outer = self.flags;
-        let letters = self.rest.strip_prefix('?').and_then(|rest| Some(&rest[..rest.find([':', ')'])?]));
-        let Some(letters) = letters.filter(|letters| letters.chars().all(|c| "imsxU-".contains(c))) else {
+        let is_flag = |c| "imsxU-".contains(c);
+        let letters = self
+            .rest
+            .strip_prefix('?')
+            .and_then(|rest| run_before(rest, is_flag, ":").or_else(|| run_before(rest, is_flag, ")")));
+        let Some(letters) = letters else {
             self.enclosing.push(outer);
             return self.output.push('(');
         };
@@ -194,8 +204,8 @@ impl<'a> Translator<'a> {
 
     /// Translates a class such as `[:alpha:]`, if one follows its bracket.
     fn posix_class(&mut self) -> bool {
-        let name = self.rest.strip_prefix(':').and_then(|rest| rest.split_once(":]")).map(|(name, _)| name);
-        let Some(name) = name.filter(|name| name.chars().all(|c| c.is_ascii_lowercase() || c == '^')) else {
+        let is_in_name = |c: char| c.is_ascii_lowercase() || c == '^';
+        let Some(name) = self.rest.strip_prefix(':').and_then(|rest| run_before(rest, is_in_name, ":]")) else {
             return false;
         };
         self.rest = &self.rest[name.len() + 3..];

@@ -1,6 +1,7 @@
 //! Regular expressions. A script holds one as its pattern and flags, and the engine keeps the recent ones compiled.
 
 mod dialect;
+mod size;
 mod watch;
 
 use std::cell::{Cell, OnceCell, RefCell};
@@ -14,13 +15,16 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::text::unread_text;
+use size::Size;
 use watch::{Cost, Watched, watched};
 
 const MOST_BACKTRACKS: usize = 20_000_000;
 const MOST_ITEMS: usize = 1 << 17;
-/// What a compiled pattern is taken to need, since the matcher doesn't tell: so much, and so much for each item.
-const BYTES_PER_PATTERN: usize = 32 << 10;
-const BYTES_PER_ITEM: usize = 256;
+/// Nothing can stop the matcher while it compiles, which takes about half a second for so much.
+const MOST_BYTES: usize = 128 << 20;
+const LONGEST_PATTERN: usize = 1 << 20;
+/// What the translated pattern and its trees take, for each byte of the pattern.
+const BYTES_TO_PARSE: usize = 256;
 /// What the patterns that stay compiled may take together, and their part of a memory limit.
 const MOST_KEPT_BYTES: usize = 16 << 20;
 const SHARE_OF_LIMIT: usize = 8;
@@ -102,18 +106,26 @@ fn compiled(rt: &NoGc, pattern: Value, flags: Flags) -> Outcome<Arc<Compiled>> {
     }
     let pattern =
         std::str::from_utf8(source).ok().ok_or_else(|| rt.error("a regular expression must be valid UTF-8"))?;
+    if source.len() > LONGEST_PATTERN {
+        return Err(rt.error(format!("a regular expression may be at most {LONGEST_PATTERN} bytes long")));
+    }
+    let mut memory = rt.limits().reserve(BYTES_TO_PARSE * source.len())?;
     let mut translated = dialect::translate(pattern, flags)
         .ok_or_else(|| rt.error(format!("recursive patterns such as r\"{pattern}\" are not part of Fourtrack")))?;
-    let cost = Cost::of(&Expr::parse_tree(&translated).map_err(|fault| invalid_pattern(rt, pattern, fault))?.expr);
-    if cost.items > MOST_ITEMS {
+    let tree = Expr::parse_tree(&translated).map_err(|fault| invalid_pattern(rt, pattern, fault))?.expr;
+    let cost = Cost::of(&tree);
+    let size = Size::of(rt, &tree, flags)?;
+    drop(tree);
+    if cost.items > MOST_ITEMS || size.bytes > MOST_BYTES {
         return Err(rt.error(format!("invalid regular expression r\"{pattern}\": it is too large")));
     }
-    cache.make_room(rt, BYTES_PER_PATTERN + BYTES_PER_ITEM * cost.items + source.len())?;
+    memory.grow(size.bytes)?;
+    cache.make_room(rt, size.bytes + source.len())?;
     if flags.has(Flags::STEPWISE) {
         // This always holds, and is beyond an automaton.
         translated = format!(r"(?:{translated})(?!\b\B)");
     }
-    let regex = match compile(&translated, flags) {
+    let regex = match compile(&translated, flags, &size) {
         Ok(regex) => Some(regex),
         Err(Error::CompileError(fault)) if matches!(*fault, CompileError::PatternCanNeverMatch) => None,
         Err(fault) => return Err(invalid_pattern(rt, pattern, fault)),
@@ -138,13 +150,14 @@ impl Cache {
     }
 }
 
-fn compile(pattern: &str, flags: Flags) -> Result<Regex, Error> {
+fn compile(pattern: &str, flags: Flags, size: &Size) -> Result<Regex, Error> {
     RegexBuilder::new(pattern)
         .case_insensitive(flags.has(Flags::IGNORE_CASE))
         .dot_matches_new_line(flags.has(Flags::DOT_ALL))
         .bytes_mode(if flags.has(Flags::ASCII) { BytesMode::Ascii } else { BytesMode::UnicodeBytes })
         .find_not_empty(flags.has(Flags::NOT_EMPTY))
         .backtrack_limit(MOST_BACKTRACKS)
+        .delegate_dfa_size_limit(size.cache_bytes())
         .build()
 }
 

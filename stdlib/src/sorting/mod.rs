@@ -158,14 +158,19 @@ fn float_of_key(key: u64) -> u64 {
     if key & SIGN == 0 { !key } else { key & !SIGN }
 }
 
-fn sort_strings(rt: &NoGc, array: Array) -> Outcome<()> {
+fn sort_strings<'rt>(rt: &'rt NoGc, array: Array) -> Outcome<()> {
     let with_bytes = |index| array.item(index).map(|string| (rt.text_argument(string).peek(), string));
     let mut keyed = ChargedVec::<_>::try_collect(rt.limits(), (0..array.len()).map(with_bytes))?;
     // One comparison may read a whole string, so long strings make a step shorter.
     let longest = keyed.iter().map(|(bytes, _)| bytes.len()).max().unwrap_or(0);
     let step = (BYTES_IN_A_STEP / longest.max(1)).clamp(2, STRINGS_IN_A_STEP);
     let sort_step = |step: &mut [(&[u8], Value)]| step.sort_unstable_by_key(|&(bytes, _)| bytes);
-    sort_in_steps(rt.limits(), &mut keyed, step, |&(bytes, _)| bytes, sort_step)?;
+    let meter = rt.meter();
+    let key = |&(bytes, _): &(&'rt [u8], Value)| {
+        meter.spend_on_bytes(bytes.len());
+        bytes
+    };
+    sort_in_steps(rt.limits(), &mut keyed, step, key, sort_step)?;
     for (index, &(_, string)) in keyed.iter().enumerate() {
         array.store(index, string);
     }

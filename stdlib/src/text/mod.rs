@@ -36,7 +36,8 @@ pub(crate) fn unread_text(rt: &NoGc, value: Value) -> Outcome<Text<'_>> {
 
 /// The fields of a `SubString` are a span.
 fn substring(rt: &NoGc, value: Value) -> Option<Text<'_>> {
-    span_text(rt, rt.field(value, 0)?, rt.field(value, 1)?, rt.field(value, 2)?)
+    let mut fields = rt.fields(value);
+    span_text(rt, fields.next()??, fields.next()??, fields.next()??)
 }
 
 /// The bytes of the span that the arguments start with.

@@ -4,6 +4,7 @@ use fourtrack_lang::{Head, Literal, Node, Span};
 use fourtrack_runtime::ir::Passing;
 use fourtrack_runtime::primitives::{APPLY_TYPE, GETFIELD, IS_DEFINED, THROW, TUPLE};
 use fourtrack_runtime::{Inlining, Outcome, Symbol, Type, Value};
+use rustc_hash::FxHashSet;
 
 use super::assignment::Mode;
 use super::calls::Arguments;
@@ -227,9 +228,9 @@ impl Builder<'_> {
         let params = self.declare_parameters(parts, given)?;
         let mut args = self.indexing_arguments(&params[1..], &[]);
         let missing = &parts.positional[given..];
-        let names = || missing.iter().filter_map(|param| param.target?.as_symbol());
+        let names: FxHashSet<_> = missing.iter().filter_map(|param| param.target?.as_symbol()).collect();
         let defaults = || missing.iter().filter_map(|param| param.default);
-        let depends = defaults().skip(1).any(|default| names().any(|name| mentions(default, name)));
+        let depends = defaults().skip(1).any(|default| mentions(default, |name| names.contains(name)));
         for default in defaults().take(if depends { 1 } else { missing.len() }) {
             args.push(self.expr(default)?);
         }

@@ -13,11 +13,14 @@ mod signatures;
 mod types;
 
 use fourtrack_lang::{Head, Kind, Literal, Node, Span, undotted};
-use fourtrack_runtime::{ModuleId, Outcome, Primitive, Runtime, Symbol, Thrown, Type, Value};
+use fourtrack_runtime::{ModuleId, Outcome, Primitive, Reservation, Runtime, Symbol, Thrown, Type, Value};
 
 use super::tree::*;
 use crate::expand::plain_name;
 use crate::syntax::{self, lowering_error, lowering_error_with_hint};
+
+/// A term, in a vector that may be half empty.
+const BYTES_PER_TERM: usize = 2 * size_of::<(Term, Span)>();
 
 pub fn statement(rt: &Runtime, module: ModuleId, node: &Node) -> Outcome<Unit> {
     build(rt, module, |builder| builder.expr(node))
@@ -46,6 +49,7 @@ fn build(rt: &Runtime, module: ModuleId, body: impl FnOnce(&mut Builder) -> Outc
     let mut builder = Builder {
         rt,
         unit,
+        memory: rt.limits().reservation(),
         scope: None,
         function: None,
         indexing: None,
@@ -66,6 +70,7 @@ fn build(rt: &Runtime, module: ModuleId, body: impl FnOnce(&mut Builder) -> Outc
 struct Builder<'a> {
     rt: &'a Runtime,
     unit: Unit,
+    memory: Reservation<'a>,
     scope: Option<ScopeId>,
     function: Option<Within>,
     /// What `end` means here.
@@ -96,6 +101,7 @@ struct Within {
 impl Builder<'_> {
     fn expr(&mut self, node: &Node) -> Outcome<TermId> {
         self.rt.check_stack()?;
+        self.memory.grow_to(BYTES_PER_TERM * self.unit.terms.len())?;
         let span = node.span;
         match &node.kind {
             Kind::Symbol(name) => self.read_symbol(name, span),

@@ -1,6 +1,6 @@
 //! Takes the signature of a method or of an anonymous function apart.
 
-use fourtrack_lang::{Head, Node, Span};
+use fourtrack_lang::{Head, Name, Node, Span};
 use fourtrack_runtime::{Outcome, Runtime};
 
 use crate::expand::plain_name;
@@ -172,14 +172,14 @@ pub fn is_mentioned(variable: &Node, types: &[&Node]) -> bool {
         Some((Head::Comparison, [_, _, name, ..]) | (Head::Subtype | Head::Supertype, [name, _])) => name,
         _ => variable,
     };
-    name.as_symbol().is_some_and(|name| types.iter().any(|ty| mentions(ty, name)))
+    name.as_symbol().is_some_and(|name| types.iter().any(|ty| mentions(ty, |other| other == name)))
 }
 
-/// Whether `name` occurs anywhere in `node`.
-pub fn mentions(node: &Node, name: &str) -> bool {
+/// Whether a name that `is_sought` occurs anywhere in `node`.
+pub fn mentions(node: &Node, is_sought: impl Fn(&Name) -> bool) -> bool {
     let mut waiting = vec![node];
     while let Some(node) = waiting.pop() {
-        if node.is_symbol(name) {
+        if node.as_symbol().is_some_and(&is_sought) {
             return true;
         }
         waiting.extend(node.args());

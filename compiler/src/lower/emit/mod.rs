@@ -10,7 +10,7 @@ use std::rc::Rc;
 use fourtrack_lang::Span;
 use fourtrack_runtime::ir::{self, Block, Edge, Exit, Ir, Op, Operand, Operands, Origin, OriginKind, Reach};
 use fourtrack_runtime::primitives::IS_DEFINED;
-use fourtrack_runtime::{BindingId, Effects, Outcome, Primitive, Runtime, Symbol, Value};
+use fourtrack_runtime::{BindingId, Effects, Outcome, Primitive, Reservation, Runtime, Symbol, Value};
 use rustc_hash::FxHashMap;
 
 use super::tree::*;
@@ -26,6 +26,10 @@ pub enum Environment<'a> {
     /// They had these values, or these boxes, when it was defined.
     Values(&'a [(VariableId, Value)]),
 }
+
+/// Compacting the IR copies it.
+const BYTES_PER_STATEMENT: usize = 2 * size_of::<ir::Statement>();
+const BYTES_PER_BLOCK: usize = 2 * size_of::<ir::BlockData>();
 
 const NOTHING: Operand = Operand::Const(Value::NOTHING);
 const UNSET: Operand = Operand::Const(Value::UNSET);
@@ -43,7 +47,7 @@ pub fn emit(rt: &Runtime, unit: &Rc<Unit>, id: FunctionId, environment: Environm
 /// Turns an IR's slots into SSA values.
 pub fn finish(rt: &Runtime, mut ir: Ir) -> Outcome<Ir> {
     if ir.blocks.len() > 1 || !ir.slots.is_empty() {
-        ir::promote_slots(&mut ir, false);
+        ir::promote_slots(rt.limits(), &mut ir, false)?;
     }
     if cfg!(debug_assertions)
         && let Err(fault) = ir::verify(&ir)
@@ -65,6 +69,7 @@ struct Emitter<'a> {
     rt: &'a Runtime,
     unit: &'a Rc<Unit>,
     ir: Ir,
+    memory: Reservation<'a>,
     /// `None` in code that can't be reached, for which nothing is emitted.
     block: Option<Block>,
     handler: Option<Block>,
@@ -87,6 +92,7 @@ impl<'a> Emitter<'a> {
             rt,
             unit,
             ir: Ir::new(origin),
+            memory: rt.limits().reservation(),
             block: Some(Block::ENTRY),
             handler: None,
             locations: FxHashMap::default(),
@@ -114,6 +120,7 @@ impl<'a> Emitter<'a> {
 
     fn lower(&mut self, id: TermId, want: Want) -> Outcome<Operand> {
         self.rt.check_stack()?;
+        self.memory.grow_to(BYTES_PER_STATEMENT * self.ir.vars.len() + BYTES_PER_BLOCK * self.ir.blocks.len())?;
         let (unit, span) = (self.unit, self.unit.span(id));
         let value = match *unit.term(id) {
             Term::Sequence(ref terms) => {

@@ -7,6 +7,7 @@
 
 use cranelift_entity::SecondaryMap;
 use fourtrack_runtime::Inlining;
+use fourtrack_runtime::Outcome;
 use fourtrack_runtime::ir::{Block, Cfg, Edge, Ir, Op, Operand, Var, promote_slots};
 use fourtrack_runtime::{Intrinsic, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -24,10 +25,10 @@ const LONGEST_SPLIT_LOOP: usize = 800;
 type Way = (Block, usize);
 
 /// The IR must be compact.
-pub(in crate::optimize) fn run(vm: &Vm, ir: &mut Ir, analysis: &Analysis) -> bool {
+pub(in crate::optimize) fn run(vm: &Vm, ir: &mut Ir, analysis: &Analysis) -> Outcome<bool> {
     let all = find(&Cfg::new(ir));
     if all.is_empty() {
-        return false;
+        return Ok(false);
     }
     let is_rare = rare_blocks(ir);
     let splits = all.iter().filter(|found| found.is_innermost(&all) && can_split(ir, found)).filter_map(|found| {
@@ -36,12 +37,12 @@ pub(in crate::optimize) fn run(vm: &Vm, ir: &mut Ir, analysis: &Analysis) -> boo
     });
     let splits: Vec<(&Loop, FxHashSet<Way>)> = splits.collect();
     if splits.is_empty() {
-        return false;
+        return Ok(false);
     }
     demote_blocks(ir, &splits.iter().flat_map(|(found, _)| found.blocks.iter().copied()).collect::<Vec<_>>());
     splits.iter().for_each(|(found, ways)| split(ir, found, ways));
-    promote_slots(ir, true);
-    true
+    promote_slots(vm.limits(), ir, true)?;
+    Ok(true)
 }
 
 fn can_split(ir: &Ir, found: &Loop) -> bool {

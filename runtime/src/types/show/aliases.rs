@@ -2,6 +2,8 @@
 //!
 //! Only aliases from the module that declares the type count, and only if exactly one of them fits.
 
+use rustc_hash::FxHashSet;
+
 use super::Printer;
 use crate::types::{Type, TypeKind, TypeName};
 
@@ -63,6 +65,9 @@ impl Printer<'_> {
         let mut aliased = Vec::new();
         let closed = || members.iter().copied().filter(|&member| !types.has_free_vars(member));
         for (name, whole) in self.candidates(types.union(members)) {
+            if !types.step(members.len()) {
+                break;
+            }
             let part: Vec<Type> = closed().filter(|&member| types.may_overlap(member, whole)).collect();
             let joined = types.union(&part);
             if part.len() < members.len()
@@ -74,8 +79,9 @@ impl Printer<'_> {
         aliased.sort();
         let mut last = Vec::new();
         for (_, _, joined) in aliased {
-            if types.members(joined).all(|member| plain.contains(&member)) {
-                plain.retain(|&member| !types.members(joined).any(|other| other == member));
+            if types.members(joined).all(|member| types.is_member(member, &plain)) {
+                let covered: Vec<Type> = types.members(joined).collect();
+                plain.retain(|&member| !types.is_member(member, &covered));
                 last.push(joined);
             }
         }
@@ -86,11 +92,13 @@ impl Printer<'_> {
     fn candidates(&self, ty: Type) -> Vec<(String, Type)> {
         let types = self.types;
         let mut candidates = Vec::new();
-        for name in types.members(ty).filter_map(|member| types.name_of(member)) {
+        let mut names = FxHashSet::default();
+        let mut modules = FxHashSet::default();
+        for name in types.members(ty).filter_map(|member| types.name_of(member)).filter(|&name| names.insert(name)) {
             let module = types.declaration(name).module;
             if module == 0 || self.names.module_name(module) == "Base" {
                 self.add_library_aliases(name, &mut candidates);
-            } else {
+            } else if modules.insert(module) {
                 candidates.extend(self.names.aliases(module).into_iter().filter(|&(_, ty)| !types.is_wrapper(ty)));
             }
         }

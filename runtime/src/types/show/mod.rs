@@ -32,7 +32,12 @@ pub trait Naming {
 
 impl Types {
     pub fn show(&self, ty: Type, names: &dyn Naming) -> String {
-        let mut printer = Printer { types: self, names, text: String::new(), scope: Vec::new() };
+        self.show_within(ty, names, MAX_TEXT)
+    }
+
+    /// Past `length` bytes, the rest is shown as `…`.
+    pub fn show_within(&self, ty: Type, names: &dyn Naming, length: usize) -> String {
+        let mut printer = Printer { types: self, names, length, text: String::new(), scope: Vec::new() };
         printer.show(ty);
         printer.text
     }
@@ -41,6 +46,7 @@ impl Types {
 struct Printer<'a> {
     types: &'a Types,
     names: &'a dyn Naming,
+    length: usize,
     text: String,
     /// The variables of the enclosing `where`s, with the names that they are shown by.
     scope: Vec<(Type, String)>,
@@ -56,12 +62,15 @@ impl Printer<'_> {
             if index > 0 {
                 self.put(", ");
             }
+            if self.text.len() > self.length || !self.types.step(1) {
+                return self.put("…");
+            }
             show(self, item);
         }
     }
 
     fn show(&mut self, ty: Type) {
-        if self.text.len() > MAX_TEXT || self.types.nested(|| self.show_with_vars(ty)).is_none() {
+        if self.text.len() > self.length || self.types.nested(|| self.show_with_vars(ty)).is_none() {
             self.put("…");
         }
     }
@@ -72,7 +81,8 @@ impl Printer<'_> {
         for &var in &vars {
             let name = self.var_name(var);
             let numbered = (1..).map(|number| format!("{name}{number}"));
-            let unused = |name: &String| self.scope[outer..].iter().all(|(_, other)| other != name);
+            let taken = &self.scope[outer..];
+            let unused = |name: &String| !self.types.step(taken.len()) || taken.iter().all(|(_, other)| other != name);
             let name = [name.clone()].into_iter().chain(numbered).find(unused).unwrap_or_default();
             self.scope.push((var, name));
         }
@@ -127,7 +137,7 @@ impl Printer<'_> {
 
     fn show_union(&mut self, members: &[Type]) {
         let (mut plain, aliased) = self.split_aliased(members);
-        plain.sort_by(|&a, &b| self.union_order(a, b));
+        plain.sort_by_cached_key(|&member| self.place_in_text(member));
         let (types, vars) = plain.split_at(plain.partition_point(|&member| !self.types.is_var(member)));
         self.show_braced("Union", &[types, &aliased, vars].concat());
     }
@@ -175,8 +185,8 @@ impl Printer<'_> {
         let mut shown = params.len();
         let mut inline = Vec::new();
         for (index, &param) in params.iter().enumerate().rev() {
-            let uses = params.iter().filter(|&&other| types.mentions(other, param)).count();
-            if vars.last() != Some(&param) || uses > 1 {
+            let uses = || params.iter().filter(|&&other| types.mentions(other, param)).count();
+            if vars.last() != Some(&param) || uses() > 1 {
                 continue;
             }
             let (lower, upper) = types.bounds(param);

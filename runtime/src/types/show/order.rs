@@ -1,7 +1,5 @@
 //! The order in which Julia lists the members of a union.
 
-use std::cmp::Ordering;
-
 use super::Printer;
 use crate::types::{Category, Role, Type, TypeKind};
 
@@ -12,31 +10,28 @@ const CORE_IN_JULIA: &str = "ArgumentError AssertionError BoundsError DivideErro
 
 impl Printer<'_> {
     /// Julia lists singletons, then plain data, then other instances, then `where` types, each group by name.
-    pub(super) fn union_order(&self, a: Type, b: Type) -> Ordering {
-        let group = |ty| match self.types.kind(ty) {
-            TypeKind::Data { .. } => self.data_group(ty, &mut 256),
+    pub(super) fn place_in_text(&self, member: Type) -> impl Ord + use<> {
+        let group = match self.types.kind(member) {
+            TypeKind::Data { .. } => self.data_group(member, &mut 256),
             TypeKind::UnionAll { .. } => Group::UnionAll,
             _ => Group::Var,
         };
-        let key = |ty| {
-            let mut key = Vec::new();
-            self.name_key(self.types.body(ty), &mut key);
-            key
-        };
-        group(a).cmp(&group(b)).then_with(|| key(a).cmp(&key(b)))
+        let mut names = Vec::new();
+        self.name_key(self.types.body(member), &mut names);
+        (group, names)
     }
 
     /// Looks at no more than `budget` fields, since fields may nest without end.
     fn data_group(&self, ty: Type, budget: &mut u32) -> Group {
         let types = self.types;
-        let Some(name) = types.name_of(ty).filter(|_| types.is_concrete(ty) && *budget > 0) else {
+        let Some(name) = types.name_of(ty).filter(|_| types.is_concrete(ty) && *budget > 0 && types.step(1)) else {
             return Group::Other;
         };
         *budget -= 1;
         match types.declaration(name).category {
             Category::Primitive { .. } if ty != Type::SYMBOL && ty != Type::MODULE => Group::Bits,
             Category::Struct => {
-                let fields = types.field_types(ty).iter().map(|&field| self.data_group(field, budget));
+                let fields = types.field_types(ty).iter().take(256).map(|&field| self.data_group(field, budget));
                 fields.max().unwrap_or(Group::Singleton)
             }
             _ => Group::Other,
@@ -53,7 +48,7 @@ impl Printer<'_> {
         key.push(if in_core { "Core".into() } else { module });
         key.push(if declaration.role == Role::Function { format!("#{name}") } else { name.into() });
         for &param in params.iter().take(3) {
-            if key.len() < 64 {
+            if key.len() < 64 && self.types.step(1) {
                 self.name_key(param, key);
             }
         }

@@ -1,6 +1,7 @@
 //! Very deep, wide and shared types neither overflow the stack nor take exponential time.
 
 use super::world::World;
+use crate::limits::Stop;
 use crate::types::{MAX_TYPE_DEPTH, Type, TypeFault};
 
 fn nest(depth: u32, core: Type, wrap: impl Fn(Type) -> Type) -> Type {
@@ -36,10 +37,30 @@ fn deeper_types_get_cautious_answers() {
     let types = &world.types;
     let tuples = |core| nest(20_000, core, |ty| types.tuple(&[ty]));
     let (a, b) = (tuples(Type::REAL), tuples(world.ty("Union{Bool,Dog}")));
-    assert!(types.is_subtype(a, Type::TUPLE) && !types.is_subtype(a, b));
+    assert!(types.is_subtype(a, Type::TUPLE));
     assert!(types.may_overlap(a, b));
-    assert!(!types.is_more_specific(a, b));
     assert!(world.show(a).contains('…'));
+}
+
+#[test]
+fn a_subtype_question_past_the_limits_stops_the_script() {
+    let world = World::new();
+    let types = &world.types;
+    let tuples = |core| nest(20_000, core, |ty| types.tuple(&[ty]));
+    assert!(!types.is_subtype(tuples(Type::BOOL), tuples(Type::REAL)));
+    assert!(types.ledger().meter.is_stopped());
+}
+
+#[test]
+fn a_stop_leaves_no_wrong_answer_behind() {
+    let world = World::new();
+    let types = &world.types;
+    let cells = |core| (1..300).map(move |length| types.tuple(&[core, types.int_constant(length)]));
+    let members: Vec<Type> = cells(Type::BOOL).chain(cells(Type::REAL)).collect();
+    let meter = &types.ledger().meter;
+    let unsimplified = meter.overriding(Some(Stop::Timeout), || types.union(&members));
+    assert_eq!(types.members(unsimplified).count(), members.len());
+    assert_eq!(types.union(&members), types.union(&members[members.len() / 2..]));
 }
 
 #[test]

@@ -12,6 +12,8 @@ use super::{Block, Cfg, Edge, Exit, Ir, Op, Operand, Slot, Statement, Var};
 use crate::limits::Limits;
 use crate::{Outcome, Reservation, Value};
 
+type LiveSlots = SecondaryMap<Block, Vec<Slot>>;
+
 const UNSET: Operand = Operand::Const(Value::UNSET);
 
 /// A slot that is live at a block costs an entry in a list. At a join it costs a parameter and its arguments.
@@ -112,7 +114,7 @@ fn live_slots(
     cfg: &Cfg,
     across_handlers: bool,
     memory: &mut Reservation,
-) -> Outcome<(SecondaryMap<Block, Vec<Slot>>, SecondaryMap<Slot, bool>)> {
+) -> Outcome<(LiveSlots, SecondaryMap<Slot, bool>)> {
     let mut stored_in: SecondaryMap<Slot, Vec<Block>> = SecondaryMap::new();
     let mut read_first_in: SecondaryMap<Slot, Vec<Block>> = SecondaryMap::new();
     for &block in &cfg.order {
@@ -151,7 +153,7 @@ fn live_slots(
     Ok((live_in, kept))
 }
 
-fn rename(ir: &mut Ir, cfg: &Cfg, live_in: &SecondaryMap<Block, Vec<Slot>>, kept: &SecondaryMap<Slot, bool>) {
+fn rename(ir: &mut Ir, cfg: &Cfg, live_in: &LiveSlots, kept: &SecondaryMap<Slot, bool>) {
     let promoted = |block: Block| live_in[block].iter().copied().filter(|&slot| !kept[slot]);
     let is_join = |block: Block| cfg.predecessors[block].len() > 1;
     let mut incoming: SecondaryMap<Block, Vec<Operand>> = SecondaryMap::new();

@@ -46,7 +46,8 @@ impl Worker {
             if was_waiting { caller.eval::<f64>(source) } else { Ok(f64::NAN) }
         });
         let serve = engine.function::<(String,), f64>("serve").expect("it has just been registered");
-        let ((requests, inbox), interrupt) = (mpsc::channel(), engine.interrupt_handle());
+        let (requests, inbox) = mpsc::channel();
+        let interrupt = engine.interrupt_handle();
         let thread = thread::spawn(move || {
             for Request { source, mut progress, answer } in inbox {
                 let result = serve.call_with(&mut engine, &mut progress, (source,));
@@ -58,7 +59,8 @@ impl Worker {
     }
 
     async fn eval(&self, source: &str) -> Result<f64> {
-        let ((answer, answered), progress) = (oneshot::channel(), Arc::new(Mutex::new(Progress::Waiting)));
+        let (answer, answered) = oneshot::channel();
+        let progress = Arc::new(Mutex::new(Progress::Waiting));
         let _cancel = CancelOnDrop(progress.clone(), self.interrupt.clone());
         self.requests.send(Request { source: source.to_owned(), progress, answer }).expect("the worker is running");
         answered.await.expect("the worker answers each request")
@@ -66,7 +68,8 @@ impl Worker {
 }
 
 fn main() -> Result<()> {
-    let (mut engine, (started, has_started)) = (Engine::new(), oneshot::channel());
+    let mut engine = Engine::new();
+    let (started, has_started) = oneshot::channel();
     let started = Mutex::new(Some(started));
     engine.register_fn("announce", move || {
         started.lock().unwrap().take().is_some_and(|started| started.send(()).is_ok())

@@ -36,7 +36,9 @@ fn main() -> Result<()> {
     engine.run(Script::new("rules.jl", RULES))?;
     let update = engine.function::<(&mut Ball, &mut [f64], f64), ()>("update!")?;
 
-    let (mut ball, mut trail, mut mixer) = (Ball { height: 2.0, speed: 0.0 }, [0.0; 4], Mixer::default());
+    let mut ball = Ball { height: 2.0, speed: 0.0 };
+    let mut trail = [0.0; 4];
+    let mut mixer = Mixer::default();
     for frame in 0..180 {
         let edited = match frame {
             30 => Some(RULES.replace("0.8", "0.8 *)")),

@@ -11,7 +11,8 @@ use crate::Engine;
 use crate::limits::{Capture, Watchdog};
 use crate::realm::Realm;
 
-/// How many files the scripts of a confined engine may have open. It is below what macOS gives a process by default, 256.
+/// How many files the scripts of a confined engine may have open.
+/// It is below what macOS gives a process by default, 256.
 const MOST_OPEN_FILES: usize = 200;
 
 /// When code is compiled to machine code. Results are the same in every tier. Without the cargo feature `jit`, all
@@ -89,9 +90,9 @@ impl Builder {
         self
     }
 
-    /// Limits the work of each call from the host. A call of a method and a turn of a loop cost one unit. Compiling
-    /// costs fuel too, so allow about 100,000 for a script's first run. The tiers may count differently, but an equal
-    /// history of calls costs the same on every machine.
+    /// Limits the work of each call from the host. A call of a method and an iteration of a loop cost one unit.
+    /// Compiling costs fuel too, so allow about 100,000 for a script's first run.
+    /// The tiers may count differently, but an equal history of calls costs the same on every machine.
     ///
     /// ```
     /// # use fourtrack::{Engine, ErrorKind};
@@ -105,8 +106,8 @@ impl Builder {
         self
     }
 
-    /// Limits the time of each call from the host. The engine then owns a thread that watches the clock. A host function
-    /// or a read that blocks is not cut short.
+    /// Limits the time of each call from the host. The engine then owns a thread that watches the clock.
+    /// A host function or a read that blocks is not cut short.
     ///
     /// ```
     /// # use fourtrack::{Engine, ErrorKind};
@@ -181,7 +182,8 @@ impl Builder {
         self
     }
 
-    /// Lets scripts call `exit`, which ends the call with [`ErrorKind::Exit`](crate::ErrorKind::Exit) and never the process.
+    /// Lets scripts call `exit`, which ends the call with [`ErrorKind::Exit`](crate::ErrorKind::Exit) and never the
+    /// process.
     ///
     /// ```
     /// let mut engine = fourtrack::Engine::builder().allow_exit().build();
@@ -260,7 +262,8 @@ impl Builder {
         self
     }
 
-    /// Passes standard output on after each line. This suits a terminal, and keeps it in order with what host functions print.
+    /// Passes standard output on after each line.
+    /// This suits a terminal, and keeps it in order with what host functions print.
     ///
     /// ```
     /// use std::io::IsTerminal;
@@ -317,8 +320,8 @@ impl Builder {
         self.fuel.inspect(|&fuel| vm.meter().set_fuel(fuel));
         self.memory_limit.inspect(|&bytes| vm.ledger.set_limit(bytes));
 
-        let (host, capture) =
-            (Host::of(&vm), self.captures.then(|| Capture::new(self.memory_limit, vm.meter().interrupter().clone())));
+        let host = Host::of(&vm);
+        let capture = self.captures.then(|| Capture::new(self.memory_limit, vm.meter().interrupter().clone()));
         let or_capture = |writer: Option<Box<dyn Write + Send>>| writer.or_else(|| Some(Box::new(capture.clone()?)));
         host.redirect(or_capture(self.stdout), or_capture(self.stderr));
         host.set_line_buffered(self.is_line_buffered);

@@ -300,7 +300,8 @@ impl Engine {
     /// assert!(engine.definitions().contains("function beep()"));
     /// ```
     pub fn definitions(&mut self) -> String {
-        let (realm, vm) = (&self.realm, &self.realm.vm);
+        let realm = &self.realm;
+        let vm = &self.realm.vm;
         realm.define(|_| Ok(realm.registry.definitions(vm))).unwrap_or_else(|error| format!("#= {error} =#"))
     }
 

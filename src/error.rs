@@ -216,7 +216,8 @@ impl Error {
     }
 
     pub(crate) fn outside(kind: ErrorKind, message: String) -> Error {
-        let (report, origin) = (format!("error: {message}"), Origin::Outside);
+        let report = format!("error: {message}");
+        let origin = Origin::Outside;
         let colored_report = report.clone();
         Error(Box::new(Details { kind, message, report, colored_report, frames: Vec::new(), host_error: None, origin }))
     }

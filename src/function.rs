@@ -29,7 +29,7 @@ use crate::{Access, Arguments, FromValue, Result, Value};
 /// # Ok::<(), fourtrack::Error>(())
 /// ```
 pub struct Function<Args, Return> {
-    callee: Callee,
+    callee: Callable,
     overlays: Vec<Value>,
     cache: CallCache,
     /// Covariant, so that one handle serves for loans of any lifetime.
@@ -37,7 +37,7 @@ pub struct Function<Args, Return> {
 }
 
 #[derive(Clone)]
-enum Callee {
+enum Callable {
     Value(Value),
     Global {
         engine: Arc<Identity>,
@@ -48,14 +48,14 @@ enum Callee {
 }
 
 impl<Args, Return> Function<Args, Return> {
-    fn new(callee: Callee) -> Self {
+    fn new(callee: Callable) -> Self {
         Function { callee, overlays: Vec::new(), cache: CallCache::default(), signature: PhantomData }
     }
 
     pub(crate) fn named(bridge: Bridge, name: &str) -> Outcome<Self> {
         let binding = bridge.binding(name)?;
         check_callable(bridge, bridge.vm.global(binding)?)?;
-        Ok(Function::new(Callee::Global {
+        Ok(Function::new(Callable::Global {
             engine: bridge.realm.roots.identity.clone(),
             binding,
             known: Cell::new(None),
@@ -149,12 +149,12 @@ impl<Args: Arguments, Return: FromValue> Function<Args, Return> {
     }
 }
 
-impl Callee {
+impl Callable {
     #[inline]
     fn value(&self, bridge: Bridge) -> Outcome<Raw> {
         match self {
-            Callee::Value(value) => bridge.open(value),
-            Callee::Global { engine, binding, known } => {
+            Callable::Value(value) => bridge.open(value),
+            Callable::Global { engine, binding, known } => {
                 bridge.check_owner(engine)?;
                 match known.get() {
                     Some((world, Portable(value))) if world == bridge.vm.world() => Ok(value),
@@ -200,13 +200,13 @@ impl<Args, Return> Typed for Function<Args, Return> {
 impl<Args, Return> FromValue for Function<Args, Return> {
     fn from_raw(bridge: Bridge, raw: Raw) -> Outcome<Self> {
         check_callable(bridge, raw)?;
-        Ok(Function::new(Callee::Value(bridge.root(raw))))
+        Ok(Function::new(Callable::Value(bridge.root(raw))))
     }
 }
 
 impl<Args, Return> Holds for Function<Args, Return> {
     fn visit_values(&self, visit: &mut dyn FnMut(&Value)) {
-        if let Callee::Value(value) = &self.callee {
+        if let Callable::Value(value) = &self.callee {
             visit(value);
         }
         self.overlays.visit_values(visit);

@@ -60,7 +60,7 @@ impl Engine {
 pub(crate) fn visible_names(rt: &Runtime, module: ModuleId) -> Vec<&str> {
     let mut names = own_names(rt, module);
     for used in rt.usings(module).into_iter().chain([ModuleId::BASE, ModuleId::OVERLAYS]) {
-        if rt.is_library(used) {
+        if rt.properties(used).is_lazy {
             let exports =
                 rt.library.entries.iter().filter(|entry| entry.kind == EntryKind::Export && entry.module() == used);
             names.extend(exports.map(|entry| rt.library.text(entry.name)));
@@ -83,7 +83,8 @@ fn own_names(rt: &Runtime, module: ModuleId) -> Vec<&str> {
 
 impl Bridge<'_> {
     fn members_of(self, path: &str) -> Outcome<Vec<String>> {
-        let (vm, mut owner) = (self.vm, Raw::module(self.vm.main));
+        let vm = self.vm;
+        let mut owner = Raw::module(self.vm.main);
         for name in path.split('.') {
             owner = self.call_base("getproperty", &[owner, Raw::symbol(vm.symbol(name))])?;
         }
@@ -96,7 +97,8 @@ impl Bridge<'_> {
 
     /// The global under which a function or a type was declared.
     pub(crate) fn home_of(self, value: Raw) -> Option<BindingId> {
-        let (vm, ty) = (self.vm, self.vm.as_type(value));
+        let vm = self.vm;
+        let ty = self.vm.as_type(value);
         let declaration = vm.types.declaration(vm.types.name_of(ty.unwrap_or(value.ty()))?);
         let module = Some(ModuleId::from_u32(declaration.module))
             .filter(|&module| module != ModuleId::CORE)
@@ -108,7 +110,7 @@ impl Bridge<'_> {
     fn help(self, binding: BindingId) -> Outcome<String> {
         let vm = self.vm;
         let name = vm.binding(binding).name;
-        let is_own = vm.meaning(binding).is_some() && !vm.is_library(vm.binding(binding).module);
+        let is_own = vm.meaning(binding).is_some() && !vm.properties(vm.binding(binding).module).is_built_in;
         let mut value = vm.try_global(binding)?;
         if value.is_none()
             && let Some(entry) = vm.library.named(vm.text(name)).iter().find(|entry| entry.kind == EntryKind::Export)
@@ -119,7 +121,7 @@ impl Bridge<'_> {
         let home = value.and_then(|value| self.home_of(value));
         parts.extend(home.filter(|&home| home != binding).into_iter().flat_map(|home| toplevel::docstrings(vm, home)));
         let library_home =
-            home.map(|home| vm.binding(home)).filter(|home| vm.is_library(home.module)).map(|home| home.name);
+            home.map(|home| vm.binding(home)).filter(|home| vm.properties(home.module).is_lazy).map(|home| home.name);
         for name in [(!is_own).then_some(name), library_home].into_iter().flatten() {
             let entries = vm.library.named(vm.text(name)).iter();
             let texts: Vec<String> = entries

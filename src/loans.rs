@@ -238,7 +238,8 @@ impl<T: Element> IntoValue for &mut [T] {
     where
         Self: 'call,
     {
-        let (vm, ty) = (bridge.vm, Self::script_type(bridge)?);
+        let vm = bridge.vm;
+        let ty = Self::script_type(bridge)?;
         // SAFETY: `Plain` promises the layout. By rules 1 and 2, the slice is ours alone until the vector is detached.
         let vector = unsafe { vm.vector_over(T::TYPE, self.as_mut_ptr().cast(), self.len()) }?.value();
         let lent = vm.new_struct(ty, &[vector, Raw::bool(true)]).expect("these are the fields of `LentVector`");

@@ -49,17 +49,16 @@ impl Realm {
     pub(crate) fn new(vm: Rc<Vm>, watchdog: Option<Watchdog>) -> Rc<Realm> {
         let roots = Rc::new(Roots::default());
         vm.heap.set_host_roots(roots.clone());
-        let (loans, registry, mistake, needs_attention) = Default::default();
         let has_output = Host::of(&vm).has_output.clone();
         Rc::new_cyclic(|itself| Realm {
             vm,
             roots,
-            loans,
+            loans: Default::default(),
             copied: Copied::default(),
-            registry,
+            registry: Default::default(),
             watchdog,
-            mistake,
-            needs_attention,
+            mistake: Default::default(),
+            needs_attention: Default::default(),
             has_output,
             itself: itself.clone(),
         })
@@ -75,7 +74,8 @@ impl Realm {
     /// call around it.
     #[inline]
     pub(crate) fn enter<'call, T>(&'call self, run: impl FnOnce(Bridge<'call>) -> Outcome<T>) -> Result<T> {
-        let (vm, bridge) = (&*self.vm, self.bridge());
+        let vm = &*self.vm;
+        let bridge = self.bridge();
         let is_outermost = !vm.is_entered();
         if is_outermost && self.needs_attention.get() {
             self.attend()?;
@@ -199,7 +199,8 @@ impl Bridge<'_> {
     }
 
     pub(crate) fn eval(self, script: Script) -> Outcome<Raw> {
-        let (vm, host) = (self.vm, Host::of(self.vm));
+        let vm = self.vm;
+        let host = Host::of(self.vm);
         let mut memory = vm.limits().reservation();
         let code = self.parse(script.name.clone(), script.text, &mut memory)?;
         let context = self.context_under(&script.overlays)?;

@@ -37,7 +37,8 @@ pub struct Stats {
 
 impl Stats {
     pub(crate) fn of(vm: &Vm) -> Stats {
-        let (heap, compiled) = (vm.heap.stats(), vm.stats.compiled.borrow());
+        let heap = vm.heap.stats();
+        let compiled = vm.stats.compiled.borrow();
         let compiled = compiled.iter().map(|code| {
             format!(
                 "{}{}, {} bytes",

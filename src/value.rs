@@ -243,7 +243,7 @@ macro_rules! holds_its_items {
     ($($container:ident<$($other:ident,)* [T] $(, $last:ident)?> $items:ident;)*) => {$(
         impl<$($other,)* T: Holds $(, $last)?> Holds for $container<$($other,)* T $(, $last)?> {
             fn visit_values(&self, visit: &mut dyn FnMut(&Value)) {
-                self.$items().for_each(|item| item.visit_values(visit));
+                for item in self.$items() { item.visit_values(visit); }
             }
         }
     )*};

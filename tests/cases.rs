@@ -18,9 +18,9 @@ const TIERS: [(&str, Tier); 4] =
     [("auto", Tier::Auto), ("interp", Tier::Interp), ("jit", Tier::Jit), ("manual", Tier::Manual)];
 const USUAL_TIERS: &str = "auto interp jit";
 /// The folders that also run under `passthrough.jl`.
-const PLAIN_FOLDERS: [&str; 4] = ["core", "language", "errors", "stdlib"];
+const PLAIN_FOLDERS: [&str; 3] = ["language", "errors", "stdlib"];
 /// The folders whose scripts all run under stress.
-const STRESSED_FOLDERS: [&str; 5] = ["engine", "fibers", "optimize", "optimizer", "tagging"];
+const STRESSED_FOLDERS: [&str; 5] = ["engine", "fibers", "optimization_scopes", "optimizer", "tagging"];
 const MOST_BYTES_UNDER_FULL_STRESS: u64 = 48 << 10;
 const COLLECTIONS_UNDER_SPREAD_STRESS: u64 = 400;
 /// Only ends a case that hangs.
@@ -57,7 +57,8 @@ fn is_case(path: &Path) -> bool {
 
 fn trials_of(case: &Path) -> io::Result<Vec<Trial>> {
     let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    let (folder, text) = (case.parent().map(stem).unwrap_or_default(), fs::read_to_string(case)?);
+    let folder = case.parent().map(stem).unwrap_or_default();
+    let text = fs::read_to_string(case)?;
     let wanted = text.lines().take(2).find_map(|line| line.strip_prefix("# tiers:")).unwrap_or(USUAL_TIERS);
     let tiers = TIERS.into_iter().filter(|(name, _)| wanted.split_whitespace().any(|word| word == *name));
     let mut settings: Vec<_> = tiers.map(|(name, tier)| (name, Setting { tier, ..Setting::default() })).collect();

@@ -17,11 +17,14 @@ fn engine() -> Engine {
 }
 
 fn faults_of(page: &Path) -> Vec<String> {
-    let (text, mut engine, mut faults) = (fs::read_to_string(page).unwrap(), engine(), Vec::new());
+    let text = fs::read_to_string(page).unwrap();
+    let mut engine = engine();
+    let mut faults = Vec::new();
     let blocks: Vec<(&str, &str)> =
         text.split("\n```").skip(1).step_by(2).filter_map(|block| block.split_once('\n')).collect();
     for (index, &(_, code)) in blocks.iter().enumerate().filter(|(_, (language, _))| *language == "julia") {
-        let (result, output) = (engine.run(Script::new(page.to_string_lossy(), code)), engine.take_output());
+        let result = engine.run(Script::new(page.to_string_lossy(), code));
+        let output = engine.take_output();
         match (result, blocks.get(index + 1)) {
             (Err(error), _) => faults.push(error.to_string()),
             (Ok(()), Some(("output", expected))) if output.trim_end() != expected.trim_end() => {
@@ -43,7 +46,8 @@ fn the_manuals_scripts_print_what_it_shows() {
 #[test]
 fn the_example_scripts_print_what_their_last_comment_shows() {
     for path in files_in("examples", "jl") {
-        let (text, mut engine) = (fs::read_to_string(&path).unwrap(), engine());
+        let text = fs::read_to_string(&path).unwrap();
+        let mut engine = engine();
         let Some((_, comment)) = text.split_once("#= prints\n") else { panic!("{path:?} doesn't say what it prints") };
         engine.run(Script::from_file(&path).unwrap()).unwrap();
         assert_eq!(format!("{}=#\n", engine.take_output()), comment, "{path:?}");

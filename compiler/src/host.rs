@@ -1,13 +1,16 @@
-//! Calls that the host makes again and again.
+//! What the host asks of the compiler: calls that it makes again and again, overlays, and freeing code.
 
 use std::cell::Cell;
 
 use fourtrack_runtime::ir::Reach;
 use fourtrack_runtime::{Outcome, Type, Value, World};
 
-use crate::Vm;
-use crate::calls::types_of;
-use crate::specialize::Target;
+use crate::arguments::types_of;
+use crate::calls::call_target;
+use crate::code::Target;
+use crate::resolve::resolve_call;
+use crate::tiers::run_specialization;
+use crate::{Vm, overlay, reclaim};
 
 const MOST_ARGUMENTS: usize = 8;
 
@@ -22,12 +25,31 @@ pub struct CallCache {
 
 impl Default for CallCache {
     fn default() -> CallCache {
-        let (world, count) = Default::default();
-        CallCache { world, count, types: [const { Cell::new(Type::UNSET) }; _], target: Cell::new(Target::NoMethod) }
+        CallCache {
+            world: Default::default(),
+            count: Default::default(),
+            types: [const { Cell::new(Type::UNSET) }; _],
+            target: Cell::new(Target::NoMethod),
+        }
     }
 }
 
 impl Vm {
+    /// The context inside `@with overlays...`, unless there are none. The caller keeps them alive.
+    pub fn context_under(&self, overlays: &[Value]) -> Outcome<Option<Value>> {
+        overlay::context_under(self, overlays)
+    }
+
+    /// Frees replaced methods and, if it is time, all compiled code. Within a call from the host it does nothing.
+    pub fn reclaim(&self) {
+        reclaim::reclaim(self);
+    }
+
+    /// Collects from outside the engine's stack, too.
+    pub fn collect_between_calls(&self) {
+        reclaim::collect_between_calls(self);
+    }
+
     /// Calls `args[0]` in the running world.
     #[inline(always)]
     pub fn call_cached(&self, cache: &CallCache, args: &[Value]) -> Outcome<Value> {
@@ -36,13 +58,13 @@ impl Vm {
             && args.iter().zip(&cache.types).all(|(arg, ty)| arg.ty() == ty.get());
         match cache.target.get() {
             Target::Script(id) if is_current => {
-                let specialization = self.specialization(id);
+                let specialization = self.specializations.get(id);
                 // Arguments that it doesn't take do no harm: a frame's other registers start with any value.
                 let frame = self.frame_of(args, specialization.frame_size)?;
                 // `run` looks for machine code too, but is too large to be inlined into the host.
-                match specialization.warmth.entry_in(self.world()) {
+                match specialization.hotness.entry_in(self.world()) {
                     Some(entry) => entry.call(self, &frame),
-                    None => self.run(specialization, &frame),
+                    None => run_specialization(self, specialization, &frame),
                 }
             }
             _ => self.call_and_remember(cache, args),
@@ -52,13 +74,15 @@ impl Vm {
     #[inline(never)]
     fn call_and_remember(&self, cache: &CallCache, args: &[Value]) -> Outcome<Value> {
         let _arguments = self.frame_of(args, 0)?;
-        let target = self.resolve_call(&types_of(args), Reach::Seen, self.world())?;
+        let target = resolve_call(self, &types_of(args), Reach::Seen, self.world())?;
         if args.len() <= MOST_ARGUMENTS {
-            cache.types.iter().zip(args).for_each(|(ty, arg)| ty.set(arg.ty()));
+            for (ty, arg) in cache.types.iter().zip(args) {
+                ty.set(arg.ty());
+            }
             cache.count.set(args.len());
             cache.world.set(self.world());
             cache.target.set(target);
         }
-        self.call_target(target, args)
+        call_target(self, target, args)
     }
 }

@@ -1,13 +1,16 @@
 //! Fourtrack's compiler: from a syntax tree to running code.
 //!
-//! `toplevel` evaluates statements, through `expand` and `lower`. `specialize` resolves a call to the code for its
-//! argument types, with `overlay` applied. `interp` runs that code while it is cold; `tiers` hands what gets hot
-//! to `infer`, `optimize` and `jit`.
+//! The modules form layers, and each uses only those below it. `tests/layers.rs` lists them, and checks that.
+//! Compiling runs scripts, so some layers need those above. Each names what it needs in a trait, which `driver` implements.
 
 // Much of what the optimizer finds out is read only by the JIT.
 #![cfg_attr(not(feature = "jit"), allow(dead_code, unused_imports))]
 
+mod arguments;
 mod calls;
+mod code;
+mod code_memory;
+mod driver;
 mod expand;
 mod fibers;
 mod host;
@@ -19,9 +22,10 @@ mod lower;
 mod optimize;
 mod overlay;
 mod reclaim;
+mod reflection;
 mod remarks;
+mod resolve;
 mod safepoints;
-mod specialize;
 mod stats;
 mod syntax;
 mod tiers;
@@ -29,7 +33,6 @@ pub mod toplevel;
 mod vm;
 
 pub use host::CallCache;
+pub use optimize::{pass_names, run_passes};
 pub use stats::{Stage, Stats};
-pub use tiers::Tier;
-pub(crate) use vm::run_top_level;
-pub use vm::{Options, Vm};
+pub use vm::{Options, Tier, Vm};

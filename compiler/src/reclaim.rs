@@ -10,45 +10,19 @@
 //! proportion to that spent on the garbage.
 #![allow(unsafe_code)]
 
-use std::cell::{Cell, UnsafeCell};
-use std::ops::Deref;
+use std::cell::Cell;
 
 use cranelift_entity::EntityRef;
-use fourtrack_runtime::ir::Ir;
 
-use crate::specialize::Specialization;
+use crate::code::{Specialization, bytes_of_code};
 use crate::{Tier, Vm};
 
 /// So much may pile up however small the program is, unless the memory limit is near.
 const SMALLEST_BUDGET: usize = 4 << 20;
 const BUDGET_PER_LASTING_BYTE: usize = 3;
 
-/// Holds compiled code, or something that refers to it. A reference into it lasts until no fiber has a frame.
-#[derive(Default)]
-pub(crate) struct Discardable<T>(UnsafeCell<T>);
-
-impl<T> Deref for Discardable<T> {
-    type Target = T;
-
-    #[inline(always)]
-    fn deref(&self) -> &T {
-        // SAFETY: only `discard` writes, and it asks that no such reference is left.
-        unsafe { &*self.0.get() }
-    }
-}
-
-impl<T: Default> Discardable<T> {
-    /// # Safety
-    /// There is no reference to the content.
-    unsafe fn discard(&self) {
-        // SAFETY: as the caller promises.
-        drop(unsafe { self.0.get().replace(T::default()) });
-    }
-}
-
 #[derive(Default)]
 pub(crate) struct CodeBudget {
-    used: Cell<usize>,
     /// What the lasting part took when it was last measured.
     lasting: Cell<usize>,
     cleared: Cell<Clearing>,
@@ -62,104 +36,85 @@ struct Clearing {
     heap: usize,
 }
 
-impl CodeBudget {
-    pub fn used(&self) -> usize {
-        self.used.get()
+/// Frees replaced methods and, if it is time, all compiled code. Within a call from the host it does nothing.
+pub(crate) fn reclaim(vm: &Vm) {
+    if vm.is_entered() {
+        return;
+    }
+    vm.finish_abandoned_fibers();
+    vm.forget_replaced_methods(vm.oldest_suspended_world());
+    if vm.has_unfinished_fibers() {
+        return;
+    }
+    if vm.has_replaced_constants() && is_over_budget(vm, vm.ledger.recent()) {
+        collect_between_calls(vm);
+    }
+    if is_over_budget(vm, 0) {
+        // Only the lasting part can have raised the budget since.
+        vm.code_budget.lasting.set(lasting_bytes(vm));
+    }
+    if is_over_budget(vm, 0) || vm.heap.is_stressed() {
+        discard_code(vm);
     }
 }
 
-/// What an IR takes, together with its bytecode and caches, or with its analysis.
-pub(crate) fn bytes_of_code(ir: &Ir) -> usize {
-    2 * (size_of::<Specialization>() + size_of_val(ir.vars.values().as_slice()))
-        + size_of_val(ir.blocks.values().as_slice())
+/// Collects from outside the engine's stack, too.
+pub(crate) fn collect_between_calls(vm: &Vm) {
+    // Without a stack nothing can have run, so there is nothing to collect.
+    vm.enter(|| vm.collect_garbage()).ok();
 }
 
-impl Vm {
-    /// Counts memory that is freed when code is discarded.
-    pub(crate) fn charge_code(&self, bytes: usize) {
-        self.code_budget.used.update(|used| used + bytes);
-        self.ledger.hold(bytes);
-    }
+/// `recent` bytes of the heap count as alive, beside those that the last collection found.
+fn is_over_budget(vm: &Vm, recent: usize) -> bool {
+    let CodeBudget { lasting, cleared } = &vm.code_budget;
+    let used = vm.code_memory.used();
+    let smallest = vm.ledger.limit().map_or(SMALLEST_BUDGET, |limit| SMALLEST_BUDGET.min(limit / 4));
+    // Old code keeps old constants alive.
+    let holds_heap = vm.has_replaced_constants() && vm.ledger.heap() + recent > smallest + 2 * cleared.get().heap;
+    let is_short = vm.ledger.room() < smallest + recent && (used > smallest || vm.has_replaced_constants());
+    used > smallest + BUDGET_PER_LASTING_BYTE * lasting.get() || holds_heap || is_short
+}
 
-    /// Frees replaced methods and, if it is time, all compiled code. Within a call from the host it does nothing.
-    pub fn reclaim(&self) {
-        if self.is_entered() {
-            return;
-        }
-        self.finish_abandoned_fibers();
-        self.forget_replaced_methods(self.oldest_suspended_world());
-        if self.has_unfinished_fibers() {
-            return;
-        }
-        if self.has_replaced_constants() && self.is_over_budget(self.ledger.recent()) {
-            self.collect_between_calls();
-        }
-        if self.is_over_budget(0) {
-            // Only the lasting part can have raised the budget since.
-            self.code_budget.lasting.set(self.lasting_bytes());
-        }
-        if self.is_over_budget(0) || self.heap.is_stressed() {
-            self.discard_code();
-        }
-    }
+fn lasting_bytes(vm: &Vm) -> usize {
+    let Clearing { methods, types, .. } = vm.code_budget.cleared.get();
+    let is_lasting = |specialization: &&Specialization| {
+        specialization.method.is_some_and(|method| method.index() < methods)
+            && specialization.types.iter().all(|ty| (ty.index() as usize) < types)
+    };
+    let own = |code: &Specialization| bytes_of_code(&code.ir) + code.hotness.compiled_bytes.get();
+    let with_loops = |code: &Specialization| {
+        let loops = code.hotness.continuations.borrow();
+        own(code) + loops.iter().map(|&(_, id)| own(vm.specializations.get(id))).sum::<usize>()
+    };
+    vm.specializations.newest().into_iter().filter(is_lasting).map(with_loops).sum()
+}
 
-    /// Collects from outside the engine's stack, too.
-    pub fn collect_between_calls(&self) {
-        // Without a stack nothing can have run, so there is nothing to collect.
-        self.enter(|| self.collect_garbage()).ok();
+fn discard_code(vm: &Vm) {
+    if vm.options.tier == Tier::Manual {
+        let compiled = vm.specializations.newest().into_iter().filter(|code| code.hotness.compiled_bytes.get() > 0);
+        vm.tiers.requested.borrow_mut().extend(compiled.map(|code| (code.method, code.types.clone())));
     }
-
-    /// `recent` bytes of the heap count as alive, beside those that the last collection found.
-    fn is_over_budget(&self, recent: usize) -> bool {
-        let CodeBudget { used, lasting, cleared } = &self.code_budget;
-        let smallest = self.ledger.limit().map_or(SMALLEST_BUDGET, |limit| SMALLEST_BUDGET.min(limit / 4));
-        // Old code keeps old constants alive.
-        let holds_heap =
-            self.has_replaced_constants() && self.ledger.heap() + recent > smallest + 2 * cleared.get().heap;
-        let is_short =
-            self.ledger.room() < smallest + recent && (used.get() > smallest || self.has_replaced_constants());
-        used.get() > smallest + BUDGET_PER_LASTING_BYTE * lasting.get() || holds_heap || is_short
+    // SAFETY: the compiler and all code run only on a fiber, and `reclaim` has seen that none has a frame.
+    // These are all that hold addresses in each other.
+    unsafe {
+        vm.jit.discard();
+        vm.side_exits.discard();
+        vm.answers.discard();
+        vm.versions.discard();
+        vm.optimized_code.discard();
+        vm.resolutions.discard();
+        vm.specializations.discard();
     }
-
-    fn lasting_bytes(&self) -> usize {
-        let Clearing { methods, types, .. } = self.code_budget.cleared.get();
-        let is_lasting = |specialization: &&Specialization| {
-            specialization.method.is_some_and(|method| method.index() < methods)
-                && specialization.types.iter().all(|ty| (ty.index() as usize) < types)
-        };
-        let own = |code: &Specialization| bytes_of_code(&code.ir) + code.warmth.compiled_bytes.get();
-        let with_loops = |code: &Specialization| {
-            let loops = code.warmth.continuations.borrow();
-            own(code) + loops.iter().map(|&(_, id)| own(self.specialization(id))).sum::<usize>()
-        };
-        self.specializations.newest().into_iter().filter(is_lasting).map(with_loops).sum()
-    }
-
-    fn discard_code(&self) {
-        if self.options.tier == Tier::Manual {
-            let compiled =
-                self.specializations.newest().into_iter().filter(|code| code.warmth.compiled_bytes.get() > 0);
-            self.tiers.requested.borrow_mut().extend(compiled.map(|code| (code.method, code.types.clone())));
-        }
-        // SAFETY: the compiler and all code run only on a fiber, and `reclaim` has seen that none has a frame.
-        // These are all that hold addresses in each other.
-        unsafe {
-            self.jit.discard();
-            self.tiers.side_exits.discard();
-            self.answers.discard();
-            self.versions.discard();
-            self.specializations.discard();
-        }
-        // The host's call caches hold for one world.
-        self.new_world();
-        self.stats.compiled.take();
-        self.stats.refused.take();
-        self.inferred.take();
-        self.forget_replaced_constants();
-        self.ledger.release(self.code_budget.used.take());
-        self.collect_between_calls();
-        let (methods, types) = (self.method_count(), self.types.count());
-        self.code_budget.cleared.set(Clearing { methods, types, heap: self.ledger.heap() });
-        self.code_budget.lasting.set(0);
-    }
+    // The host's call caches hold for one world.
+    vm.new_world();
+    vm.stats.compiled.take();
+    vm.stats.refused.take();
+    vm.inferred.take();
+    vm.forget_replaced_constants();
+    vm.code_memory.release();
+    collect_between_calls(vm);
+    let methods = vm.method_count();
+    let types = vm.types.count();
+    vm.code_budget.cleared.set(Clearing { methods, types, heap: vm.ledger.heap() });
+    vm.code_budget.lasting.set(0);
 }

@@ -9,24 +9,23 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use elsa::FrozenVec;
 use fourtrack_lang::Span;
 use fourtrack_runtime::ir::Origin;
-use fourtrack_runtime::primitives::{Mark, int};
+use fourtrack_runtime::primitives::{Hint, int};
 use fourtrack_runtime::{Outcome, Runtime, Type, Value, primitives};
 use rustc_hash::FxHashSet;
 
 use crate::Vm;
-use crate::safepoints::reentrant;
 
 // Only the compiler writes these statements.
 primitives! {
-    #[allow(dead_code)] static UNLISTED with reentrant;
+    #[allow(dead_code)] static UNLISTED for Vm;
     /// Raises the flag of the remark with this number.
-    NOTE "note" [Is(Type::INT64)] -> Is(Type::NOTHING), Any, as Mark(Mark::Note) => raise;
+    NOTE "note" [Is(Type::INT64)] -> Is(Type::NOTHING), Any, as Hint(Hint::Note) => raise;
     /// Asks for the innermost loop around it to run on threads. The remark is for when the loop is interpreted.
-    WANT_THREADS "want_threads" [Is(Type::INT64)] -> Is(Type::NOTHING), Any, as Mark(Mark::Threads) => raise;
+    WANT_THREADS "want_threads" [Is(Type::INT64)] -> Is(Type::NOTHING), Any, as Hint(Hint::Threads) => raise;
     /// The same for SIMD lanes.
-    WANT_LANES "want_lanes" [Is(Type::INT64)] -> Is(Type::NOTHING), Any, as Mark(Mark::Lanes) => raise;
+    WANT_LANES "want_lanes" [Is(Type::INT64)] -> Is(Type::NOTHING), Any, as Hint(Hint::Simd) => raise;
     /// The float operation that made this value may be reordered.
-    FAST_MATH "fast_math" [Any] -> Is(Type::NOTHING), Any, as Mark(Mark::FastMath) => |_, _| Ok(Value::NOTHING);
+    FAST_MATH "fast_math" [Any] -> Is(Type::NOTHING), Any, as Hint(Hint::FastMath) => |_, _| Ok(Value::NOTHING);
 }
 
 pub(crate) struct Remark {
@@ -38,48 +37,48 @@ pub(crate) struct Remark {
 }
 
 #[derive(Default)]
-pub(crate) struct Remarks(
-    FrozenVec<Box<(Remark, AtomicBool)>>,
+pub(crate) struct Remarks {
+    all: FrozenVec<Box<(Remark, AtomicBool)>>,
     /// Those that the interpreter has raised.
-    RefCell<FxHashSet<usize>>,
-);
+    interpreted: RefCell<FxHashSet<usize>>,
+}
 
-fn raise(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
-    let (vm, number) = (Vm::of(rt), int(args[0]) as usize);
-    if !vm.remark_flag(number).swap(true, Ordering::Relaxed) {
-        vm.remarks.1.borrow_mut().insert(number);
+fn raise(vm: &Vm, args: &[Value]) -> Outcome<Value> {
+    let number = int(args[0]) as usize;
+    if !vm.remarks.flag(number).swap(true, Ordering::Relaxed) {
+        vm.remarks.interpreted.borrow_mut().insert(number);
     }
     Ok(Value::NOTHING)
 }
 
-impl Vm {
+impl Remarks {
     /// Returns the remark's number.
-    pub(crate) fn add_remark(&self, remark: Remark) -> usize {
-        self.permanent.add(self, remark.overlay);
-        self.ledger.charge(size_of::<Remark>() + remark.text.len());
-        self.remarks.0.push(Box::new((remark, AtomicBool::new(false))));
-        self.remarks.0.len() - 1
+    pub fn add(&self, rt: &Runtime, remark: Remark) -> usize {
+        rt.permanent.add(rt, remark.overlay);
+        rt.ledger.charge(size_of::<Remark>() + remark.text.len());
+        self.all.push(Box::new((remark, AtomicBool::new(false))));
+        self.all.len() - 1
     }
 
-    pub(crate) fn remark(&self, number: usize) -> &Remark {
-        &self.remarks.0[number].0
+    pub fn get(&self, number: usize) -> &Remark {
+        &self.all[number].0
     }
 
-    pub(crate) fn remark_count(&self) -> usize {
-        self.remarks.0.len()
+    pub fn count(&self) -> usize {
+        self.all.len()
     }
 
     /// Whether it was the interpreter that first raised a remark, since this was last asked.
-    pub(crate) fn take_interpreted(&self, number: usize) -> bool {
-        self.remarks.1.borrow_mut().remove(&number)
+    pub fn take_interpreted(&self, number: usize) -> bool {
+        self.interpreted.borrow_mut().remove(&number)
     }
 
-    pub(crate) fn remark_flag(&self, number: usize) -> &AtomicBool {
-        &self.remarks.0[number].1
+    pub fn flag(&self, number: usize) -> &AtomicBool {
+        &self.all[number].1
     }
 
     /// The numbers of the remarks whose code has run since this was last called.
-    pub(crate) fn take_raised_remarks(&self) -> Vec<usize> {
-        (0..self.remarks.0.len()).filter(|&number| self.remark_flag(number).swap(false, Ordering::Relaxed)).collect()
+    pub fn take_raised(&self) -> Vec<usize> {
+        (0..self.count()).filter(|&number| self.flag(number).swap(false, Ordering::Relaxed)).collect()
     }
 }

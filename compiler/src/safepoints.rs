@@ -6,42 +6,19 @@
 #![allow(unsafe_code)]
 
 use fourtrack_runtime::fiber::Frame;
-use fourtrack_runtime::ir::Reach;
-use fourtrack_runtime::library::Entry;
-use fourtrack_runtime::primitives::PrimitiveBody;
-use fourtrack_runtime::{Executor, Outcome, Primitive, Runtime, Type, Value, primitives};
+use fourtrack_runtime::{Outcome, Type, Value, primitives};
 
-use crate::{Stage, Vm};
+use crate::Vm;
 
 /// A collection's work depends on stale words, and fuel must not. So each that a script asks for costs this much.
 const FUEL_FOR_A_COLLECTION: u64 = 1000;
 
 primitives! {
-    pub(crate) static PRIMITIVES with reentrant;
-    COLLECT_GARBAGE "collect_garbage" [] -> Is(Type::NOTHING), Any => |rt, _| {
-        Vm::of(rt).collect_garbage();
-        rt.burn_fuel(FUEL_FOR_A_COLLECTION).map(|()| Value::NOTHING)
+    pub(crate) static PRIMITIVES for Vm;
+    COLLECT_GARBAGE "collect_garbage" [] -> Is(Type::NOTHING), Any => |vm, _| {
+        vm.collect_garbage();
+        vm.burn_fuel(FUEL_FOR_A_COLLECTION).map(|()| Value::NOTHING)
     };
-}
-
-/// The body of a primitive that may run script code, during which collections go on.
-pub(crate) const fn reentrant(body: fn(&Runtime, &[Value]) -> Outcome<Value>) -> PrimitiveBody {
-    PrimitiveBody::reentrant::<Vm>(body)
-}
-
-// SAFETY: see the top of this file. A `Vm` lives in an `Rc`, and the host closes its fibers before it lets go of that.
-unsafe impl Executor for Vm {
-    fn call(&self, args: &[Value]) -> Outcome<Value> {
-        self.call_reaching(args, Reach::Seen)
-    }
-
-    fn load(&self, entry: &'static Entry) -> Outcome<()> {
-        self.stats.time(Stage::Load, || crate::toplevel::load(self, entry))
-    }
-
-    fn primitives(&self) -> &'static [&'static [&'static Primitive]] {
-        crate::vm::PRIMITIVES
-    }
 }
 
 impl Vm {
@@ -57,6 +34,21 @@ impl Vm {
         // SAFETY: see the top of this file.
         unsafe { self.rt.collect_garbage() };
         self.finish_abandoned_fibers();
+    }
+
+    /// A frame of at least `size` registers that starts with `args`, and keeps them alive.
+    #[inline(always)]
+    pub(crate) fn frame_of(&self, args: &[Value], size: usize) -> Outcome<Frame<'_>> {
+        let frame = self.new_frame(size.max(args.len()))?;
+        for (register, &arg) in frame.iter().zip(args) {
+            register.set(arg);
+        }
+        Ok(frame)
+    }
+
+    #[inline]
+    pub(crate) fn new_frame(&self, size: usize) -> Outcome<Frame<'_>> {
+        self.push_frame(size).ok_or_else(|| self.throw_new("StackOverflowError", &[]))
     }
 
     /// A frame whose registers hold stale values, unless the stack is full.

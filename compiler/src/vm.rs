@@ -1,21 +1,42 @@
-//! One engine's runtime together with its compiler's caches.
+//! One engine's runtime together with the state of each layer of its compiler.
+//!
+//! Every layer is given the whole `Vm`, and reads only its own fields and those of the layers below it.
 
-use std::any::Any;
+use std::cell::Cell;
 use std::ops::Deref;
 use std::rc::{Rc, Weak};
 
-use fourtrack_runtime::ir::Ir;
+use fourtrack_runtime::Runtime;
 use fourtrack_runtime::library::Library;
-use fourtrack_runtime::{Outcome, Primitive, RootSet, Runtime, Value};
 
+use crate::code::{SideExits, Specializations};
+use crate::code_memory::{CodeMemory, Discardable};
+use crate::expand::Expansions;
 use crate::infer::{Answers, Versions};
 use crate::jit::Jit;
+use crate::optimize::OptimizedCode;
 use crate::overlay::Overlays;
-use crate::reclaim::{CodeBudget, Discardable};
+use crate::reclaim::CodeBudget;
 use crate::remarks::Remarks;
-use crate::specialize::Specializations;
-use crate::stats::{Stage, Stats};
-use crate::tiers::{Tier, Tiers};
+use crate::resolve::Resolutions;
+use crate::stats::Stats;
+use crate::syntax::NamedFiles;
+use crate::tiers::Tiers;
+use crate::toplevel::{Docstrings, UnfinishedModules};
+
+/// Which tiers an engine uses.
+#[derive(Clone, Copy, PartialEq, Eq, Default, Debug)]
+pub enum Tier {
+    /// Code starts in the interpreter, and is compiled when it gets hot.
+    #[default]
+    Auto,
+    /// Never makes machine code. What gets hot is optimized, and still interpreted.
+    Interp,
+    /// Compiles each method at its first call.
+    Jit,
+    /// Compiles only what a script asks for.
+    Manual,
+}
 
 #[derive(Clone, Copy, Default, Debug)]
 pub struct Options {
@@ -32,12 +53,22 @@ pub struct Options {
 
 pub struct Vm {
     pub(crate) options: Options,
+    pub(crate) named_files: NamedFiles,
+    pub(crate) expansions: Expansions,
+    pub(crate) docstrings: Docstrings,
+    pub(crate) unfinished_modules: UnfinishedModules,
     pub(crate) specializations: Discardable<Specializations>,
+    pub(crate) side_exits: Discardable<SideExits>,
     pub(crate) overlays: Overlays,
+    pub(crate) resolutions: Discardable<Resolutions>,
     pub(crate) versions: Discardable<Versions>,
     pub(crate) answers: Discardable<Answers>,
+    pub(crate) optimized_code: Discardable<OptimizedCode>,
     pub(crate) tiers: Tiers,
     pub(crate) jit: Discardable<Jit>,
+    /// The system has refused executable memory, so the engine goes on as in [`Tier::Interp`].
+    pub(crate) lacks_executable_memory: Cell<bool>,
+    pub(crate) code_memory: CodeMemory,
     pub(crate) code_budget: CodeBudget,
     pub(crate) remarks: Remarks,
     pub stats: Stats,
@@ -53,23 +84,27 @@ impl Vm {
             rt.heap.set_stress(options.gc_stress);
             Vm {
                 options,
+                named_files: NamedFiles::default(),
+                expansions: Expansions::default(),
+                docstrings: Docstrings::default(),
+                unfinished_modules: UnfinishedModules::default(),
                 specializations: Discardable::default(),
+                side_exits: Discardable::default(),
                 overlays: Overlays::default(),
+                resolutions: Discardable::default(),
                 versions: Discardable::default(),
                 answers: Discardable::default(),
+                optimized_code: Discardable::default(),
                 tiers: Tiers::default(),
                 jit: Discardable::default(),
+                lacks_executable_memory: Cell::new(false),
+                code_memory: CodeMemory::new(rt.ledger.clone()),
                 code_budget: CodeBudget::default(),
                 remarks: Remarks::default(),
                 stats: Stats::new(options.timing),
                 rt,
             }
         })
-    }
-
-    /// The `Vm` that owns a runtime.
-    pub(crate) fn of(rt: &Runtime) -> Rc<Vm> {
-        (rt.executor() as Rc<dyn Any>).downcast().unwrap_or_else(|_| unreachable!("every runtime belongs to a `Vm`"))
     }
 }
 
@@ -80,28 +115,4 @@ impl Deref for Vm {
     fn deref(&self) -> &Runtime {
         &self.rt
     }
-}
-
-/// The primitives that need the compiler.
-pub(crate) static PRIMITIVES: &[&[&Primitive]] = &[
-    crate::calls::PRIMITIVES,
-    crate::fibers::PRIMITIVES,
-    crate::infer::PRIMITIVES,
-    crate::safepoints::PRIMITIVES,
-    crate::tiers::PRIMITIVES,
-    crate::overlay::PRIMITIVES,
-    crate::overlay::IR_PRIMITIVES,
-    crate::overlay::REMARK_PRIMITIVES,
-    crate::overlay::TYPING_PRIMITIVES,
-    crate::overlay::REFLECTION_PRIMITIVES,
-    crate::toplevel::PRIMITIVES,
-];
-
-/// Runs top-level code, whose one parameter is unused, in the running world and under an overlay context.
-pub(crate) fn run_top_level(rt: &Runtime, ir: Ir, context: Option<Value>) -> Outcome<Value> {
-    let vm = Vm::of(rt);
-    let args: Vec<Value> = [Value::NOTHING].into_iter().chain(context).collect();
-    let _roots = RootSet::of(rt, &args);
-    let specialization = vm.specialize_top_level(ir, &args)?;
-    vm.stats.time(Stage::Run, || vm.interpret(&specialization, &vm.frame_of(&args, specialization.frame_size)?))
 }

@@ -196,7 +196,8 @@ impl<'a> Scanner<'a> {
 
     fn block_comment(&mut self, start: usize) -> Scanned {
         let bytes = self.rest().as_bytes();
-        let (mut length, mut depth) = (0, 1);
+        let mut length = 0;
+        let mut depth = 1;
         while depth > 0 {
             match bytes.get(length..length + 2) {
                 Some(b"#=") => (length, depth) = (length + 2, depth + 1),

@@ -83,7 +83,9 @@ impl Packer<'_> {
                     None => self.text(NAMED_HEAD, head.name().as_bytes()),
                 }
                 self.number(args.len() as u128);
-                args.iter().for_each(|arg| self.node(arg, start));
+                for arg in args.iter() {
+                    self.node(arg, start);
+                }
             }
             Kind::Embedded(_) => unreachable!("the parser embeds no values"),
         }

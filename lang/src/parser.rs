@@ -57,7 +57,8 @@ fn explain(error: ParseError<u32, Token, Diagnostic>, text: &str, lexemes: &[Lex
     let found = after[0];
     let previous = before.iter().rfind(|it| it.kind != LexemeKind::Newline).unwrap_or(&found);
     let expects = |terminal: &str| expected.iter().any(|name| name.trim_matches('"') == terminal);
-    let (found_text, previous_text) = (found.describe(text), previous.describe(text));
+    let found_text = found.describe(text);
+    let previous_text = previous.describe(text);
 
     if token.is_none() {
         return Diagnostic::syntax(

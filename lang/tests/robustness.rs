@@ -75,7 +75,8 @@ fn damaged_code_gives_a_tree_or_a_report() {
     for _ in 0..20_000 {
         let start = random.usize(..pieces.len());
         let mut window = pieces[start..pieces.len().min(start + random.usize(1..40))].to_vec();
-        let (at, other) = (random.usize(..window.len()), pieces[random.usize(..pieces.len())]);
+        let at = random.usize(..window.len());
+        let other = pieces[random.usize(..pieces.len())];
         match random.u8(..3) {
             0 => window[at] = "",
             1 => window[at] = other,

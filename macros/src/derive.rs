@@ -15,8 +15,10 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
             "a `HostType` cannot be generic; wrap one instance of it in a new type",
         ));
     }
-    let (ty, options) = (&input.ident, Options::read(&input.attrs, &["name", "operators"])?);
-    let (name, doc) = (options.name.unwrap_or_else(|| ty.unraw().to_string()), options.doc);
+    let ty = &input.ident;
+    let options = Options::read(&input.attrs, &["name", "operators"])?;
+    let name = options.name.unwrap_or_else(|| ty.unraw().to_string());
+    let doc = options.doc;
     let (fields, visits) = match &input.data {
         Data::Struct(data) => {
             (data.fields.iter().map(accessors).collect::<Result<_>>()?, visit(quote!(Self), &data.fields))
@@ -75,7 +77,8 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
 }
 
 fn accessors(field: &Field) -> Result<TokenStream> {
-    let (options, ty) = (Options::read(&field.attrs, &["name", "skip", "readonly"])?, &field.ty);
+    let options = Options::read(&field.attrs, &["name", "skip", "readonly"])?;
+    let ty = &field.ty;
     let is_shown =
         !options.skip && (options.readonly || options.name.is_some() || !matches!(field.vis, Visibility::Inherited));
     let Some(member) = field.ident.as_ref().filter(|_| is_shown) else { return Ok(TokenStream::new()) };
@@ -89,8 +92,8 @@ fn accessors(field: &Field) -> Result<TokenStream> {
 
 /// The arm of a `match` that visits these fields.
 fn visit(path: TokenStream, fields: &Fields) -> TokenStream {
-    let (members, names) =
-        (fields.members(), (0..fields.len()).map(|index| format_ident!("field{index}")).collect::<Vec<_>>());
+    let members = fields.members();
+    let names = (0..fields.len()).map(|index| format_ident!("field{index}")).collect::<Vec<_>>();
     quote!(#path { #(#members: ref #names),* } => { #(Probe(#names).visit(visit);)* })
 }
 

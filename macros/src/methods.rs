@@ -37,7 +37,8 @@ pub fn expand(mut block: ItemImpl) -> Result<TokenStream> {
 
 fn registration(function: &ImplItemFn) -> Result<TokenStream> {
     let Options { name, skip, doc, .. } = Options::read(&function.attrs, &["name", "skip"])?;
-    let (ident, description) = (&function.sig.ident, format_ident!("description"));
+    let ident = &function.sig.ident;
+    let description = format_ident!("description");
     let name = match name {
         _ if skip => return Ok(TokenStream::new()),
         None if ident == "new" => quote!(::std::option::Option::None),

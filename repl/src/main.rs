@@ -85,7 +85,8 @@ fn engine_for(options: &Options) -> Engine {
 
 /// Gives a flag that says that the process should outlive an interrupt.
 fn forward_ctrl_c(engine: &Engine) -> Arc<AtomicBool> {
-    let (handle, survives) = (engine.interrupt_handle(), Arc::new(AtomicBool::new(false)));
+    let handle = engine.interrupt_handle();
+    let survives = Arc::new(AtomicBool::new(false));
     let flag = survives.clone();
     let on_ctrl_c = move || {
         handle.interrupt();

@@ -53,7 +53,9 @@ impl Options {
 
     fn from_matches(matches: &ArgMatches) -> Options {
         let all = |id: &str| matches.get_many::<String>(id).into_iter().flatten().cloned().collect::<Vec<_>>();
-        let (mut args, code, check) = (all("program"), all("eval"), matches.get_flag("check"));
+        let mut args = all("program");
+        let code = all("eval");
+        let check = matches.get_flag("check");
         let wants_repl = matches.get_flag("interactive");
         let main = match (!args.is_empty() && code.is_empty()).then(|| args.remove(0)) {
             Some(file) if file == "-" => Main::Stdin,
@@ -112,7 +114,7 @@ fn command() -> Command {
     let limits = [
         option("timeout", "SECONDS", "Stop after this long").value_parser(seconds),
         option("memory-limit", "BYTES", "Stop when more than this is alive, e.g. 64M or 2G").value_parser(bytes),
-        option("fuel", "N", "Stop after N calls and turns of loops").value_parser(value_parser!(u64)),
+        option("fuel", "N", "Stop after N calls and loop iterations").value_parser(value_parser!(u64)),
     ];
     Command::new("fourtrack")
         .version(env!("CARGO_PKG_VERSION"))

@@ -50,7 +50,8 @@ impl Runtime {
 
     /// The method that every call with arguments of these types runs, though some of the types are abstract.
     pub fn covering_method(&self, args: &[Type], world: World) -> Outcome<Option<Match>> {
-        let (tables, call) = (self.tables_for(args[0]), self.types.tuple(args));
+        let tables = self.tables_for(args[0]);
+        let call = self.types.tuple(args);
         let count = |table: &&Table| table.unloaded.borrow().len() + self.consult(table, world).len();
         if args[1..].iter().all(|&arg| self.has_open_name(arg)) && tables.iter().map(count).sum::<usize>() > FEW_METHODS
         {
@@ -90,7 +91,8 @@ impl Runtime {
 
     /// Whether a method's static parameters are the same for all calls with arguments of these types.
     fn fixes_static_params(&self, args: &[Type], signature: Type) -> bool {
-        let (types, (vars, params)) = (&self.types, self.types.signature_params(signature));
+        let types = &self.types;
+        let (vars, params) = self.types.signature_params(signature);
         let pairs =
             || args.iter().enumerate().filter_map(|(index, &arg)| Some((arg, *params.get(index).or(params.last())?)));
         let is_invariant_in = |var: Type, param: Type| {
@@ -164,7 +166,7 @@ impl Runtime {
     /// Whether no program has given a function a method that `world` sees.
     pub fn has_only_library_methods(&self, callee: Type, world: World) -> bool {
         let mut methods = self.tables_for(callee).into_iter().flat_map(|table| self.consult(table, world));
-        methods.all(|(id, born)| born == World(0) && self.is_library(self.method(id).module))
+        methods.all(|(id, born)| born == World(0) && self.properties(self.method(id).module).is_built_in)
     }
 
     /// Whether a program has given `Base.literal_pow` a method that the running code sees.
@@ -178,7 +180,8 @@ impl Runtime {
     }
 
     fn have_equal_signatures(&self, a: MethodId, b: MethodId) -> bool {
-        let (types, [a, b]) = (&self.types, [a, b].map(|id| self.method(id).signature));
+        let types = &self.types;
+        let [a, b] = [a, b].map(|id| self.method(id).signature);
         // Most pairs differ in the name of a parameter's type, which takes no search to see.
         let name = |&param: &Type| {
             types
@@ -195,7 +198,9 @@ impl Runtime {
         table.consulted.set(true);
         let methods = table.methods.borrow();
         // What is cached for this world must not be taken to hold in the later ones.
-        methods.iter().filter(|(_, born)| *born > world).for_each(|&(_, born)| self.disturb(born));
+        for &(_, born) in methods.iter().filter(|(_, born)| *born > world) {
+            self.invalidate(born);
+        }
         methods.iter().copied().filter(|(_, born)| *born <= world).collect()
     }
 

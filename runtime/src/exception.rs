@@ -172,7 +172,9 @@ impl Runtime {
     /// Records that the pending exception passes through these frames.
     pub fn unwind_through(&self, frames: impl IntoIterator<Item = (Origin, Span)>) {
         if let Some(exception) = &mut *self.fiber.exceptions.pending.borrow_mut() {
-            frames.into_iter().for_each(|(origin, span)| exception.trace.push(origin, span));
+            for (origin, span) in frames {
+                exception.trace.push(origin, span);
+            }
         }
     }
 

@@ -240,7 +240,8 @@ impl Builder {
         self.scalars.extend((0..size).step_by(width as usize).map(|offset| (offset, scalar)));
         self.witness =
             matches!(ty, Type::SYMBOL | Type::MODULE | Type::TYPEVAR | Type::TYPEOF_VARARG).then_some((0, scalar));
-        (self.size, self.align) = (size, width.min(size));
+        self.size = size;
+        self.align = width.min(size);
     }
 
     fn add_member(&mut self, rt: &Runtime, ty: Type, storage: Storage) {
@@ -269,14 +270,17 @@ impl Builder {
             Storage::Dynamic => None,
         });
         self.fields.push(Member { ty, storage, offset, size });
-        (self.size, self.align) = (end, self.align.max(align));
+        self.size = end;
+        self.align = self.align.max(align);
     }
 
     fn finish(self, shape: Shape, storage: Storage) -> Layout {
         let align = self.align.max(1);
         let pointers = self.pointers.into();
         let scalars = if storage == Storage::Inline { self.scalars.into() } else { Box::default() };
-        let (size, fields, dynamics) = (self.size.next_multiple_of(align), self.fields.into(), self.dynamics.into());
+        let size = self.size.next_multiple_of(align);
+        let fields = self.fields.into();
+        let dynamics = self.dynamics.into();
         let witness = self.witness.filter(|_| storage == Storage::Inline);
         Layout { shape, storage, size, align, fields, scalars, witness, pointers, dynamics }
     }

@@ -13,6 +13,7 @@ pub mod library;
 pub mod limits;
 mod method;
 mod module;
+mod module_properties;
 mod naming;
 pub mod primitives;
 mod runtime;
@@ -26,9 +27,10 @@ pub use heap::{Array, NoGc, RootSet, Text};
 pub use layout::{Layout, Member, Scalar, Shape, Storage};
 pub use limits::{ChargedVec, Ledger, Reservation};
 pub use method::{
-    Body, Deferred, Generated, Generator, HostFunction, Inlining, Keywords, Lowering, Method, MethodId, TableKey, World,
+    Body, Deferred, Generated, Generator, HostFunction, Inlining, Keywords, Method, MethodId, TableKey, World,
 };
 pub use module::{Binding, BindingId, Meaning, Module, ModuleId, Resolved};
+pub use module_properties::ModuleProperties;
 pub use primitives::{Effects, Intrinsic, Param, Primitive, Returns};
 pub use runtime::{Executor, Runtime};
 pub use symbol::Symbol;

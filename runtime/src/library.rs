@@ -111,7 +111,7 @@ impl Runtime {
         let (TableKey::Instances(name) | TableKey::Constructors(name)) = key;
         let declaration = self.types.declaration(name);
         let owner = ModuleId::from_u32(declaration.module);
-        if !self.is_library(owner) {
+        if !self.properties(owner).is_lazy {
             return Vec::new();
         }
         let kinds: &[EntryKind] = match (key, declaration.role) {
@@ -161,7 +161,8 @@ impl Runtime {
 
     fn might_accept(&self, entry: &Entry, args: &[Option<Lineage>]) -> bool {
         let patterns = self.library.text(entry.parameters).as_bytes();
-        let (mut patterns, mut pattern) = (patterns.split(|&byte| byte == b' ').filter(|it| !it.is_empty()), None);
+        let mut patterns = patterns.split(|&byte| byte == b' ').filter(|it| !it.is_empty());
+        let mut pattern = None;
         args.iter().all(|arg| {
             pattern = patterns.next().or(pattern.filter(|_| entry.variadic));
             pattern.is_some_and(|pattern| {

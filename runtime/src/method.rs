@@ -65,7 +65,7 @@ pub struct HostFunction {
 }
 
 type HostBody = dyn Fn(&Runtime, &[Value]) -> Outcome<Value>;
-pub type Lowering = Box<dyn Fn(&Runtime) -> Outcome<Ir>>;
+type Lowering = Box<dyn Fn(&Runtime) -> Outcome<Ir>>;
 
 /// Makes a method's body from the types of a call, the callee's first, and from the static parameters.
 pub type Generator = Box<dyn Fn(&Runtime, &Method, &[Type], &[Option<Type>]) -> Outcome<Generated>>;
@@ -105,7 +105,8 @@ impl Body {
 impl Method {
     /// A method written in Rust.
     pub fn native(name: Symbol, module: ModuleId, signature: Type, body: Body) -> Method {
-        let (span, inlining) = (Span::NONE, Inlining::Auto);
+        let span = Span::NONE;
+        let inlining = Inlining::Auto;
         Method { name, module, span, signature, variadic: false, keywords: None, primitive: true, inlining, body }
     }
 
@@ -256,7 +257,7 @@ impl Runtime {
         self.methods.all.push(Box::new(method));
         table.methods.borrow_mut().push((id, born));
         if table.consulted.get() {
-            self.disturb(born);
+            self.invalidate(born);
         }
         id
     }

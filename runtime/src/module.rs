@@ -10,7 +10,7 @@ use elsa::FrozenVec;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::library::EntryKind;
-use crate::{Outcome, Runtime, Symbol, Thrown, Type, Value, World};
+use crate::{ModuleProperties, Outcome, Runtime, Symbol, Thrown, Type, Value, World};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct ModuleId(u32);
@@ -31,6 +31,7 @@ pub struct Module {
     pub name: Symbol,
     /// A module at the top is its own parent.
     pub parent: ModuleId,
+    properties: ModuleProperties,
     /// A `baremodule` sees `Core`, and `Base` only if it says so.
     pub is_bare: Cell<bool>,
     bindings: RefCell<FxHashMap<Symbol, BindingId>>,
@@ -113,32 +114,36 @@ impl Runtime {
     /// Makes a module that knows its own name. The caller binds it in its parent.
     pub fn new_module(&self, name: Symbol, parent: Option<ModuleId>) -> ModuleId {
         let id = ModuleId::new(self.modules.all.len());
-        let (is_bare, bindings, exports, publics, usings, imports_loaded) = Default::default();
         let parent = parent.unwrap_or(id);
-        self.charge_to(id, 2 * size_of::<Module>());
+        // `Core` and the library's modules are made first.
+        let is_built_in = id.index() <= self.library.modules.len();
+        let properties = if is_built_in { ModuleProperties::LIBRARY } else { ModuleProperties::PROGRAM };
         self.modules.all.push(Box::new(Module {
             name,
             parent,
-            is_bare,
-            bindings,
-            exports,
-            publics,
-            usings,
-            imports_loaded,
+            properties,
+            is_bare: Default::default(),
+            bindings: Default::default(),
+            exports: Default::default(),
+            publics: Default::default(),
+            usings: Default::default(),
+            imports_loaded: Default::default(),
         }));
+        self.charge_to(id, 2 * size_of::<Module>());
         self.binding(self.binding_of(id, name)).mean(World(0), Meaning::Constant(Value::module(id)));
         id
     }
 
     /// The library has few modules, and a script pays for each name that it looks up in them as a symbol.
     fn charge_to(&self, module: ModuleId, bytes: usize) {
-        if !self.is_library(module) {
+        if !self.properties(module).is_built_in {
             self.ledger.charge(bytes);
         }
     }
 
-    pub fn is_library(&self, module: ModuleId) -> bool {
-        module.index() <= self.library.modules.len()
+    #[inline]
+    pub fn properties(&self, module: ModuleId) -> ModuleProperties {
+        self.module(module).properties
     }
 
     /// `Core` or a module of the library, by name.
@@ -149,13 +154,12 @@ impl Runtime {
     pub fn binding_of(&self, module: ModuleId, name: Symbol) -> BindingId {
         *self.module(module).bindings.borrow_mut().entry(name).or_insert_with(|| {
             self.charge_to(module, 2 * size_of::<Binding>());
-            let (meanings, consulted) = Default::default();
             self.modules.bindings.push(Box::new(Binding {
                 module,
                 name,
                 value: Cell::new(Value::UNSET),
-                meanings,
-                consulted,
+                meanings: Default::default(),
+                consulted: Default::default(),
             }));
             BindingId::new(self.modules.bindings.len() - 1)
         })
@@ -178,10 +182,11 @@ impl Runtime {
         self.binding(id).meanings.borrow().last().map(|&(_, meaning)| meaning)
     }
 
-    /// The same, before a new definition. A name of the library is loaded first, so that it keeps its meaning in world 0,
-    /// which is the one that Rust code relies on.
+    /// The same, before a new definition.
+    /// A name of the library is loaded first, so that it keeps its meaning in world 0, which is the one that Rust code
+    /// relies on.
     pub fn meaning_to_replace(&self, id: BindingId) -> Outcome<Option<Meaning>> {
-        if self.is_library(self.binding(id).module) && !self.is_loading() {
+        if self.properties(self.binding(id).module).is_lazy && !self.is_loading() {
             self.resolve(id, World(0))?;
         }
         Ok(self.meaning(id))
@@ -192,7 +197,7 @@ impl Runtime {
         let binding = self.binding(id);
         if let Some(Meaning::Constant(old)) = self.meaning(id)
             && self.layout(old.ty()).payload_is_pointer()
-            && !self.is_library(binding.module)
+            && !self.properties(binding.module).is_ageless
         {
             self.modules.replaced.borrow_mut().insert(id);
         }
@@ -204,10 +209,11 @@ impl Runtime {
         if may_hold {
             self.modules.holders.borrow_mut().insert(id);
         }
-        let loading = self.is_loading() && self.is_library(binding.module) && binding.meanings.borrow().is_empty();
+        let loading =
+            self.is_loading() && self.properties(binding.module).is_ageless && binding.meanings.borrow().is_empty();
         let born = if loading { World(0) } else { self.new_world() };
         if binding.consulted.get() {
-            self.disturb(born);
+            self.invalidate(born);
         }
         binding.mean(born, meaning);
     }
@@ -229,7 +235,7 @@ impl Runtime {
     pub fn declare_variable(&self, id: BindingId) -> Outcome<()> {
         match self.meaning(id) {
             Some(Meaning::Variable(_)) => Ok(()),
-            None if !self.is_library(self.binding(id).module) => {
+            None if !self.properties(self.binding(id).module).is_ageless => {
                 self.set_meaning(id, Meaning::Variable(Type::ANY));
                 Ok(())
             }
@@ -243,7 +249,8 @@ impl Runtime {
             return thrown;
         }
         let binding = self.binding(id);
-        let (module, name) = (self.text(self.module(binding.module).name), self.text(binding.name));
+        let module = self.text(self.module(binding.module).name);
+        let name = self.text(binding.name);
         self.error(match self.meaning(id) {
             Some(Meaning::Import { .. }) => format!("cannot assign to {module}.{name}: it is imported"),
             Some(_) => format!("cannot assign to {module}.{name}: it is a constant"),
@@ -253,8 +260,8 @@ impl Runtime {
 
     pub fn add_using(&self, module: ModuleId, used: ModuleId) {
         if self.module(module).usings.borrow().iter().all(|&(other, _)| other != used) {
-            let born = if self.is_library(module) { World(0) } else { self.new_world() };
-            self.disturb(born);
+            let born = if self.properties(module).is_ageless { World(0) } else { self.new_world() };
+            self.invalidate(born);
             self.module(module).usings.borrow_mut().push((used, born));
         }
     }
@@ -266,7 +273,7 @@ impl Runtime {
 
     pub fn add_export(&self, module: ModuleId, name: Symbol) {
         if self.module(module).exports.borrow_mut().insert(name) {
-            self.disturb(self.new_world());
+            self.invalidate(self.new_world());
         }
     }
 
@@ -279,7 +286,7 @@ impl Runtime {
     }
 
     pub fn is_exported(&self, module: ModuleId, name: Symbol) -> bool {
-        if self.is_library(module) {
+        if self.properties(module).is_lazy {
             let mut entries = self.library.named(self.text(name)).iter();
             return entries.any(|entry| entry.kind == EntryKind::Export && entry.module() == module);
         }
@@ -290,23 +297,24 @@ impl Runtime {
         self.resolve_within(id, Lookup { world, watch: false, steps: LONGEST_IMPORT_CHAIN })
     }
 
-    /// Resolves a name for code that will be cached: a definition that changes the answer is a disturbance.
+    /// Resolves a name for code that will be cached: a definition that changes the answer invalidates that code.
     pub fn resolve_and_watch(&self, id: BindingId, world: World) -> Outcome<Resolved> {
         self.resolve_within(id, Lookup { world, watch: true, steps: LONGEST_IMPORT_CHAIN })
     }
 
     fn resolve_within(&self, id: BindingId, lookup: Lookup) -> Outcome<Resolved> {
         let Some(steps) = lookup.steps.checked_sub(1) else { return Ok(Resolved::Undefined) };
-        let (world, lookup) = (lookup.world, Lookup { steps, ..lookup });
+        let world = lookup.world;
+        let lookup = Lookup { steps, ..lookup };
         let binding = self.binding(id);
-        if self.is_library(binding.module) && binding.meanings.borrow().is_empty() {
+        if self.properties(binding.module).is_lazy && binding.meanings.borrow().is_empty() {
             self.load_binding(id)?;
         }
         let (first, current) = {
             let meanings = binding.meanings.borrow();
             if lookup.watch {
                 binding.consulted.set(true);
-                meanings.last().filter(|(born, _)| *born > world).inspect(|(born, _)| self.disturb(*born));
+                meanings.last().filter(|(born, _)| *born > world).inspect(|(born, _)| self.invalidate(*born));
             }
             (meanings.first().copied(), meanings.iter().rfind(|(born, _)| *born <= world).copied())
         };
@@ -327,7 +335,8 @@ impl Runtime {
 
     /// Looks in the modules that are used, then in `Base`, then in `Overlays`.
     fn resolve_inherited(&self, binding: &Binding, lookup: Lookup) -> Outcome<Resolved> {
-        let (module, name) = (binding.module, binding.name);
+        let module = binding.module;
+        let name = binding.name;
         let look_in = |other: ModuleId| self.resolve_within(self.binding_of(other, name), lookup);
         let mut found = Resolved::Undefined;
         let usings = self.module(module).usings.borrow().clone();
@@ -348,7 +357,9 @@ impl Runtime {
             ModuleId::CORE => Ok(found),
             ModuleId::BASE => look_in(ModuleId::CORE),
             _ if self.module(module).is_bare.get() && self.text(name) != "Core" => look_in(ModuleId::CORE),
-            _ if self.is_library(module) || self.is_exported(ModuleId::BASE, name) => look_in(ModuleId::BASE),
+            _ if self.properties(module).is_built_in || self.is_exported(ModuleId::BASE, name) => {
+                look_in(ModuleId::BASE)
+            }
             _ if self.is_exported(ModuleId::OVERLAYS, name) => look_in(ModuleId::OVERLAYS),
             _ => {
                 let everywhere = [ModuleId::CORE, ModuleId::BASE, ModuleId::OVERLAYS, self.main];

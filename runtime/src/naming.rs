@@ -84,7 +84,8 @@ impl Runtime {
 
 impl Naming for Runtime {
     fn qualified_name(&self, declaration: &Declaration) -> String {
-        let (module, name) = (ModuleId::from_u32(declaration.module), self.text(declaration.name));
+        let module = ModuleId::from_u32(declaration.module);
+        let name = self.text(declaration.name);
         match declaration.role {
             Role::Closure => format!("var\"{name}\""),
             _ if module == self.main || self.is_visible(declaration) => name.to_owned(),

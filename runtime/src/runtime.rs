@@ -62,7 +62,7 @@ pub struct Runtime {
     pub(crate) library_files: RefCell<FxHashMap<u16, FileId>>,
     is_loading: Cell<bool>,
     latest_world: Cell<World>,
-    last_disturbance: Cell<World>,
+    last_invalidation: Cell<World>,
     executor: Weak<dyn Executor>,
     extensions: FrozenMap<TypeId, Box<dyn Any>, FxBuildHasher>,
 }
@@ -89,7 +89,7 @@ impl Runtime {
             library_files: RefCell::default(),
             is_loading: Cell::new(false),
             latest_world: Cell::new(World(1)),
-            last_disturbance: Cell::default(),
+            last_invalidation: Cell::default(),
             executor,
             extensions: FrozenMap::default(),
         };
@@ -99,8 +99,14 @@ impl Runtime {
         rt
     }
 
-    pub fn executor(&self) -> Rc<dyn Executor> {
+    pub(crate) fn executor(&self) -> Rc<dyn Executor> {
         self.executor.upgrade().expect("the executor owns the runtime")
+    }
+
+    /// The executor that owns this runtime, for its own code that the runtime calls back.
+    pub fn executor_as<E: Executor>(&self) -> Rc<E> {
+        let executor: Rc<dyn Any> = self.executor();
+        executor.downcast().unwrap_or_else(|_| unreachable!("only the executor gives the runtime code to call back"))
     }
 
     /// Calls `args[0]` with the other arguments, outside all overlays. It may collect garbage, unless there is a
@@ -130,7 +136,8 @@ impl Runtime {
 
     /// Keeps a text that spans will refer to. One that comes again takes no more memory.
     pub fn add_source(&self, name: String, text: String) -> FileId {
-        let (mut sources, mut ids) = (self.sources.borrow_mut(), self.source_ids.borrow_mut());
+        let mut sources = self.sources.borrow_mut();
+        let mut ids = self.source_ids.borrow_mut();
         let hash = FxBuildHasher.hash_one((&name, &text));
         if let Some(&file) = ids.get(&hash).filter(|&&file| sources.name(file) == name && sources.text(file) == text) {
             return file;
@@ -194,11 +201,11 @@ impl Runtime {
 
     /// The last world in which a definition may have changed the answer to an earlier look-up.
     /// What was found to hold in this world or a later one holds in all later ones so far.
-    pub fn last_disturbance(&self) -> World {
-        self.last_disturbance.get()
+    pub fn last_invalidation(&self) -> World {
+        self.last_invalidation.get()
     }
 
-    pub(crate) fn disturb(&self, world: World) {
-        self.last_disturbance.set(self.last_disturbance().max(world));
+    pub(crate) fn invalidate(&self, world: World) {
+        self.last_invalidation.set(self.last_invalidation().max(world));
     }
 }

@@ -75,7 +75,9 @@ fn immutable_structs_lie_inline_and_are_padded_as_in_c() {
     let pair = declare(&rt, Category::Struct, &[Type::UINT8, Type::FLOAT64]);
     let cell = declare(&rt, Category::Mutable, &[Type::BOOL, pair, Type::STRING, Type::ANY, Type::NOTHING]);
     let members: Vec<_> = rt.layout(cell).fields.iter().map(|member| (member.offset, member.storage)).collect();
-    let (inline, reference, dynamic) = (Storage::Inline, Storage::Reference, Storage::Dynamic);
+    let inline = Storage::Inline;
+    let reference = Storage::Reference;
+    let dynamic = Storage::Dynamic;
     assert_eq!(members, [(0, inline), (8, inline), (24, reference), (32, dynamic), (48, inline)]);
     assert_eq!((rt.layout(pair).size, rt.layout(cell).size), (16, 48));
 }
@@ -159,7 +161,8 @@ fn a_cycle_is_freed() {
 #[test]
 fn marking_a_long_list_needs_no_stack() {
     let rt = runtime();
-    let (link, (object, watch)) = (declare(&rt, Category::Mutable, &[Type::ANY]), watched(&rt));
+    let link = declare(&rt, Category::Mutable, &[Type::ANY]);
+    let (object, watch) = watched(&rt);
     let _roots = rooted(&rt, (0..500_000).fold(object, |next, _| rt.new_struct(link, &[next]).unwrap()));
     assert!(survives(&rt, &watch));
 }
@@ -188,7 +191,8 @@ fn a_reshaped_array_keeps_the_elements_that_a_vector_has_outgrown() {
 
 #[test]
 fn reused_cells_leave_the_survivors_between_them_intact() {
-    let (rt, roots) = (runtime(), RootSet::default());
+    let rt = runtime();
+    let roots = RootSet::default();
     let text = |number: usize| number.to_string().repeat(1 + number % 700);
     let mut kept = Vec::new();
     for number in 0..6000 {
@@ -205,7 +209,8 @@ fn reused_cells_leave_the_survivors_between_them_intact() {
 fn an_attachment_lives_as_long_as_its_object_however_large() {
     let rt = runtime();
     for size in [1, 100_000] {
-        let (owner, (attached, watch)) = (rt.string(&"x".repeat(size)), watched(&rt));
+        let owner = rt.string(&"x".repeat(size));
+        let (attached, watch) = watched(&rt);
         let roots = rooted(&rt, owner);
         rt.attach(owner, Value::NOTHING, attached);
         assert!(survives(&rt, &watch));
@@ -217,10 +222,10 @@ fn an_attachment_lives_as_long_as_its_object_however_large() {
 #[test]
 fn a_prepared_access_refuses_what_it_was_not_prepared_for() {
     let rt = runtime();
-    let (integers, floats) =
-        (rt.vector(Type::INT64, &[Value::int(7)]).unwrap(), rt.vector(Type::FLOAT64, &[]).unwrap());
-    let (reading, writing) =
-        (rt.element_access(integers.ty()).unwrap(), rt.element_writing(integers.ty(), Type::INT64).unwrap());
+    let integers = rt.vector(Type::INT64, &[Value::int(7)]).unwrap();
+    let floats = rt.vector(Type::FLOAT64, &[]).unwrap();
+    let reading = rt.element_access(integers.ty()).unwrap();
+    let writing = rt.element_writing(integers.ty(), Type::INT64).unwrap();
     assert_eq!([0, 1, 2].map(|index| reading.read(integers, index)), [None, Some(Value::int(7)), None]);
     assert_eq!(reading.length(floats), None);
     assert_eq!(writing.write(&rt, integers, 1, Value::float(1.0)), None);

@@ -13,7 +13,8 @@ pub(super) const BYTES_PER_TABLE: usize = 256;
 
 impl<'call> Bridge<'call> {
     fn vector_of<T: IntoValue + 'call>(self, items: impl ExactSizeIterator<Item = T>) -> Outcome<Raw> {
-        let (vm, element) = (self.vm, T::script_type(self)?);
+        let vm = self.vm;
+        let element = T::script_type(self)?;
         let vector = vm.new_array(vm.array_type(element, 1), &[items.len()])?;
         for (index, item) in items.enumerate() {
             let item = item.into_raw(self)?;

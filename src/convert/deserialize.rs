@@ -9,7 +9,7 @@ use serde::de::{self, DeserializeOwned, DeserializeSeed, Error as _, IntoDeseria
 
 use super::collections::BYTES_PER_TABLE;
 use super::scalars::{Whole, whole_number};
-use super::serialize::Fault;
+use super::serialize::SerdeError;
 use super::{FromValue, Serde};
 use crate::realm::Bridge;
 
@@ -23,9 +23,9 @@ impl<T: DeserializeOwned> FromValue for Serde<T> {
     }
 }
 
-impl de::Error for Fault {
-    fn custom<T: fmt::Display>(message: T) -> Fault {
-        Fault::Message(message.to_string(), String::new())
+impl de::Error for SerdeError {
+    fn custom<T: fmt::Display>(message: T) -> SerdeError {
+        SerdeError::Message(message.to_string(), String::new())
     }
 }
 
@@ -45,10 +45,10 @@ struct Parts<'call, Items> {
 }
 
 impl<'call> Deserializer<'call> {
-    fn part(self, raw: Raw) -> Result<Deserializer<'call>, Fault> {
+    fn part(self, raw: Raw) -> Result<Deserializer<'call>, SerdeError> {
         self.bridge.vm.check_stack()?;
         match self.depth {
-            DEEPEST_NESTING => Err(Fault::custom(format_args!("the value is nested over {DEEPEST_NESTING} deep"))),
+            DEEPEST_NESTING => Err(SerdeError::custom(format_args!("the value is nested over {DEEPEST_NESTING} deep"))),
             depth => Ok(Deserializer { raw, depth: depth + 1, ..self }),
         }
     }
@@ -58,7 +58,8 @@ impl<'call> Deserializer<'call> {
     }
 
     fn has_named_fields(self) -> bool {
-        let (types, ty) = (&self.bridge.vm.types, self.raw.ty());
+        let types = &self.bridge.vm.types;
+        let ty = self.raw.ty();
         let is_struct = |name| matches!(types.declaration(name).category, Category::Struct | Category::Mutable);
         types.name_of(ty).is_some_and(|name| name == TypeName::NAMED_TUPLE || is_struct(name))
             && !types.is_subtype(ty, Type::FUNCTION)
@@ -75,7 +76,7 @@ impl<'call> Deserializer<'call> {
         Ok(self.parts(self.bridge.items(self.raw)?.map(move |pair| self.bridge.halves(pair?))))
     }
 
-    fn visit_whole<'de, V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn visit_whole<'de, V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, SerdeError> {
         match whole_number(self.bridge, self.raw)? {
             Some(Whole::Signed(number)) if let Ok(number) = number.try_into() => visitor.visit_i64(number),
             Some(Whole::Signed(number)) if let Ok(number) = number.try_into() => visitor.visit_u64(number),
@@ -86,14 +87,14 @@ impl<'call> Deserializer<'call> {
         }
     }
 
-    fn unexpected(self, expected: &dyn de::Expected) -> Fault {
-        Fault::custom(format_args!("expected {expected}, found {}", self.bridge.describe(self.raw)))
+    fn unexpected(self, expected: &dyn de::Expected) -> SerdeError {
+        SerdeError::custom(format_args!("expected {expected}, found {}", self.bridge.describe(self.raw)))
     }
 }
 
 macro_rules! integers {
     ($($method:ident)*) => {$(
-        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, SerdeError> {
             self.visit_whole(visitor)
         }
     )*};
@@ -101,7 +102,7 @@ macro_rules! integers {
 
 macro_rules! floats {
     ($($method:ident $visit:ident)*) => {$(
-        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, SerdeError> {
             match self.bridge.vm.isa(self.raw, Type::REAL) {
                 true => visitor.$visit(FromValue::from_raw(self.bridge, self.raw)?),
                 false => Err(self.unexpected(&visitor)),
@@ -111,10 +112,12 @@ macro_rules! floats {
 }
 
 impl<'de> de::Deserializer<'de> for Deserializer<'_> {
-    type Error = Fault;
+    type Error = SerdeError;
 
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        let (bridge, vm, raw) = (self.bridge, self.bridge.vm, self.raw);
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, SerdeError> {
+        let bridge = self.bridge;
+        let vm = self.bridge.vm;
+        let raw = self.raw;
         match raw.ty() {
             Type::NOTHING => visitor.visit_unit(),
             Type::BOOL => visitor.visit_bool(FromValue::from_raw(bridge, raw)?),
@@ -131,7 +134,7 @@ impl<'de> de::Deserializer<'de> for Deserializer<'_> {
                 let read = visitor.visit_seq(&mut parts)?;
                 match parts.items.len() {
                     0 => Ok(read),
-                    extra => Err(Fault::custom(format_args!("there are {extra} more elements than expected"))),
+                    extra => Err(SerdeError::custom(format_args!("there are {extra} more elements than expected"))),
                 }
             }
             _ if bridge.is_library_instance(raw, "AbstractDict")? => visitor.visit_map(self.entries()?),
@@ -140,16 +143,18 @@ impl<'de> de::Deserializer<'de> for Deserializer<'_> {
         }
     }
 
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, SerdeError> {
         if self.raw == Raw::NOTHING { visitor.visit_none() } else { visitor.visit_some(self.part(self.raw)?) }
     }
 
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value, SerdeError> {
         visitor.visit_newtype_struct(self.part(self.raw)?)
     }
 
-    fn deserialize_enum<V: Visitor<'de>>(self, _: &str, _: &[&str], visitor: V) -> Result<V::Value, Fault> {
-        let (bridge, vm, raw) = (self.bridge, self.bridge.vm, self.raw);
+    fn deserialize_enum<V: Visitor<'de>>(self, _: &str, _: &[&str], visitor: V) -> Result<V::Value, SerdeError> {
+        let bridge = self.bridge;
+        let vm = self.bridge.vm;
+        let raw = self.raw;
         match raw.as_symbol() {
             Some(name) => visitor.visit_enum(vm.text(name).into_deserializer()),
             None if vm.isa(raw, Type::ABSTRACT_STRING) => {
@@ -165,7 +170,7 @@ impl<'de> de::Deserializer<'de> for Deserializer<'_> {
         }
     }
 
-    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, SerdeError> {
         visitor.visit_unit()
     }
 
@@ -179,8 +184,9 @@ impl<'de> de::Deserializer<'de> for Deserializer<'_> {
 }
 
 impl<Items> Parts<'_, Items> {
-    fn read<'de, T: DeserializeSeed<'de>>(&self, seed: T, raw: Raw) -> Result<T::Value, Fault> {
-        let (vm, key) = (self.whole.bridge.vm, self.current.0);
+    fn read<'de, T: DeserializeSeed<'de>>(&self, seed: T, raw: Raw) -> Result<T::Value, SerdeError> {
+        let vm = self.whole.bridge.vm;
+        let key = self.current.0;
         self.whole.bridge.count_copy(size_of::<T::Value>())?;
         seed.deserialize(self.whole.part(raw)?).map_err(|fault| match key.as_symbol() {
             Some(name) => fault.within(format_args!(".{}", vm.text(name))),
@@ -190,25 +196,25 @@ impl<Items> Parts<'_, Items> {
 }
 
 impl<'de, Items: Iterator<Item = Outcome<Raw>>> de::SeqAccess<'de> for Parts<'_, Items> {
-    type Error = Fault;
+    type Error = SerdeError;
 
-    fn next_element_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<Option<T::Value>, Fault> {
+    fn next_element_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<Option<T::Value>, SerdeError> {
         self.current.0 = Raw::int(self.current.0.bits() as i64 + 1);
         self.items.next().map(|item| self.read(seed, item?)).transpose()
     }
 }
 
 impl<'de, Items: Iterator<Item = Outcome<(Raw, Raw)>>> de::MapAccess<'de> for Parts<'_, Items> {
-    type Error = Fault;
+    type Error = SerdeError;
 
-    fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>, Fault> {
+    fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>, SerdeError> {
         let Some(entry) = self.items.next() else { return Ok(None) };
         self.current = entry?;
         self.whole.bridge.count_copy(size_of::<K::Value>())?;
         seed.deserialize(self.whole.part(self.current.0)?).map(Some)
     }
 
-    fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value, Fault> {
+    fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value, SerdeError> {
         self.read(seed, self.current.1)
     }
 }

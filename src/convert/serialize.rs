@@ -20,49 +20,49 @@ impl<T: Serialize> IntoValue for Serde<T> {
 
 /// Why serde could not convert a value.
 #[derive(Debug)]
-pub(super) enum Fault {
+pub(super) enum SerdeError {
     /// The message, and the way from the outermost value to the one that it is about.
     Message(String, String),
     Thrown(Thrown),
 }
 
-impl Fault {
+impl SerdeError {
     pub fn throw(self, bridge: Bridge) -> Thrown {
         match self {
-            Fault::Message(..) => bridge.conversion_error(self.to_string()),
-            Fault::Thrown(thrown) => thrown,
+            SerdeError::Message(..) => bridge.conversion_error(self.to_string()),
+            SerdeError::Thrown(thrown) => thrown,
         }
     }
 
-    pub fn within(self, step: impl fmt::Display) -> Fault {
+    pub fn within(self, step: impl fmt::Display) -> SerdeError {
         match self {
-            Fault::Message(message, path) => Fault::Message(message, format!("{step}{path}")),
-            thrown @ Fault::Thrown(_) => thrown,
+            SerdeError::Message(message, path) => SerdeError::Message(message, format!("{step}{path}")),
+            thrown @ SerdeError::Thrown(_) => thrown,
         }
     }
 }
 
-impl fmt::Display for Fault {
+impl fmt::Display for SerdeError {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Fault::Message(message, path) if path.is_empty() => out.write_str(message),
-            Fault::Message(message, path) => write!(out, "{message}, at `{path}`"),
-            Fault::Thrown(_) => out.write_str("a script threw an exception"),
+            SerdeError::Message(message, path) if path.is_empty() => out.write_str(message),
+            SerdeError::Message(message, path) => write!(out, "{message}, at `{path}`"),
+            SerdeError::Thrown(_) => out.write_str("a script threw an exception"),
         }
     }
 }
 
-impl std::error::Error for Fault {}
+impl std::error::Error for SerdeError {}
 
-impl From<Thrown> for Fault {
-    fn from(thrown: Thrown) -> Fault {
-        Fault::Thrown(thrown)
+impl From<Thrown> for SerdeError {
+    fn from(thrown: Thrown) -> SerdeError {
+        SerdeError::Thrown(thrown)
     }
 }
 
-impl ser::Error for Fault {
-    fn custom<T: fmt::Display>(message: T) -> Fault {
-        Fault::Message(message.to_string(), String::new())
+impl ser::Error for SerdeError {
+    fn custom<T: fmt::Display>(message: T) -> SerdeError {
+        SerdeError::Message(message.to_string(), String::new())
     }
 }
 
@@ -80,7 +80,7 @@ struct Compound<'call> {
 }
 
 impl<'call> Serializer<'call> {
-    fn begin(self, variant: Option<&'static str>) -> Result<Compound<'call>, Fault> {
+    fn begin(self, variant: Option<&'static str>) -> Result<Compound<'call>, SerdeError> {
         self.0.vm.check_stack()?;
         let items = self.0.vm.new_array(Type::VECTOR_ANY, &[0])?;
         Ok(Compound { bridge: self.0, items, _rooted: self.0.root(items.value()), names: Vec::new(), variant })
@@ -88,33 +88,34 @@ impl<'call> Serializer<'call> {
 }
 
 impl Compound<'_> {
-    fn add(&mut self, item: &(impl Serialize + ?Sized)) -> Result<(), Fault> {
-        let (item, length) = (item.serialize(Serializer(self.bridge))?, self.items.len());
+    fn add(&mut self, item: &(impl Serialize + ?Sized)) -> Result<(), SerdeError> {
+        let item = item.serialize(Serializer(self.bridge))?;
+        let length = self.items.len();
         self.items.grow(length, 1)?;
         self.items.store(length, item);
         Ok(())
     }
 
-    fn add_named(&mut self, name: &str, item: &(impl Serialize + ?Sized)) -> Result<(), Fault> {
+    fn add_named(&mut self, name: &str, item: &(impl Serialize + ?Sized)) -> Result<(), SerdeError> {
         self.names.push(self.bridge.vm.symbol(name));
         self.add(item).map_err(|fault| fault.within(format_args!(".{name}")))
     }
 
-    fn vector(&self, items: &[Raw]) -> Result<Raw, Fault> {
+    fn vector(&self, items: &[Raw]) -> Result<Raw, SerdeError> {
         Ok(self.bridge.vm.vector(common_type(items.iter().copied()), items)?)
     }
 
-    fn tuple(&self, items: &[Raw]) -> Result<Raw, Fault> {
+    fn tuple(&self, items: &[Raw]) -> Result<Raw, SerdeError> {
         Ok(self.bridge.vm.tuple(items))
     }
 
-    fn named_tuple(&self, items: &[Raw]) -> Result<Raw, Fault> {
+    fn named_tuple(&self, items: &[Raw]) -> Result<Raw, SerdeError> {
         Ok(self.bridge.vm.named_tuple(&self.names, items))
     }
 
-    fn dict(&self, items: &[Raw]) -> Result<Raw, Fault> {
-        let (bridge, params) =
-            (self.bridge, [0, 1].map(|half| common_type(items.iter().copied().skip(half).step_by(2))));
+    fn dict(&self, items: &[Raw]) -> Result<Raw, SerdeError> {
+        let bridge = self.bridge;
+        let params = [0, 1].map(|half| common_type(items.iter().copied().skip(half).step_by(2)));
         let dict = bridge.vm.call(&[bridge.vm.type_value(bridge.library_type("Dict", &params)?)])?;
         for &[key, value] in items.as_chunks().0 {
             bridge.call_base("setindex!", &[dict, value, key])?;
@@ -122,8 +123,9 @@ impl Compound<'_> {
         Ok(dict)
     }
 
-    fn finish(self, make: fn(&Self, &[Raw]) -> Result<Raw, Fault>) -> Result<Raw, Fault> {
-        let (vm, made) = (self.bridge.vm, make(&self, &self.items.items()?)?);
+    fn finish(self, make: fn(&Self, &[Raw]) -> Result<Raw, SerdeError>) -> Result<Raw, SerdeError> {
+        let vm = self.bridge.vm;
+        let made = make(&self, &self.items.items()?)?;
         Ok(self.variant.map_or(made, |variant| vm.named_tuple(&[vm.symbol(variant)], &[made])))
     }
 }
@@ -134,7 +136,7 @@ fn common_type(mut items: impl Iterator<Item = Raw>) -> Type {
 
 macro_rules! leaves {
     ($($method:ident($($param:ident: $ty:ty),*) => |$bridge:ident| $make:expr;)*) => {$(
-        fn $method(self, $($param: $ty),*) -> Result<Raw, Fault> {
+        fn $method(self, $($param: $ty),*) -> Result<Raw, SerdeError> {
             let $bridge = self.0.realm.bridge();
             Ok($make?)
         }
@@ -151,7 +153,7 @@ macro_rules! integers {
 
 macro_rules! containers {
     ($($method:ident($($param:ident: $ty:ty),*) => $variant:expr;)*) => {$(
-        fn $method(self, $($param: $ty),*) -> Result<Compound<'call>, Fault> {
+        fn $method(self, $($param: $ty),*) -> Result<Compound<'call>, SerdeError> {
             self.begin($variant)
         }
     )*};
@@ -159,7 +161,7 @@ macro_rules! containers {
 
 impl<'call> ser::Serializer for Serializer<'call> {
     type Ok = Raw;
-    type Error = Fault;
+    type Error = SerdeError;
     type SerializeSeq = Compound<'call>;
     type SerializeTuple = Compound<'call>;
     type SerializeTupleStruct = Compound<'call>;
@@ -199,15 +201,15 @@ impl<'call> ser::Serializer for Serializer<'call> {
         serialize_struct_variant(_name: &'static str, _index: u32, variant: &'static str, _length: usize) => Some(variant);
     }
 
-    fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result<Raw, Fault> {
+    fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result<Raw, SerdeError> {
         value.serialize(self)
     }
 
-    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: &'static str, value: &T) -> Result<Raw, Fault> {
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: &'static str, value: &T) -> Result<Raw, SerdeError> {
         value.serialize(self)
     }
 
-    fn serialize_unit_variant(self, _: &'static str, _: u32, variant: &'static str) -> Result<Raw, Fault> {
+    fn serialize_unit_variant(self, _: &'static str, _: u32, variant: &'static str) -> Result<Raw, SerdeError> {
         Ok(Raw::symbol(self.0.vm.symbol(variant)))
     }
 
@@ -217,7 +219,7 @@ impl<'call> ser::Serializer for Serializer<'call> {
         _: u32,
         variant: &'static str,
         value: &T,
-    ) -> Result<Raw, Fault> {
+    ) -> Result<Raw, SerdeError> {
         let mut compound = self.begin(None)?;
         compound.add_named(variant, value)?;
         compound.finish(Compound::named_tuple)
@@ -228,13 +230,13 @@ macro_rules! compounds {
     ($($kind:ident: $($method:ident($($name:ident)?) $add:ident)+ => $make:ident;)*) => {$(
         impl ser::$kind for Compound<'_> {
             type Ok = Raw;
-            type Error = Fault;
+            type Error = SerdeError;
 
-            $(fn $method<T: Serialize + ?Sized>(&mut self, $($name: &'static str,)? item: &T) -> Result<(), Fault> {
+            $(fn $method<T: Serialize + ?Sized>(&mut self, $($name: &'static str,)? item: &T) -> Result<(), SerdeError> {
                 self.$add($($name,)? item)
             })+
 
-            fn end(self) -> Result<Raw, Fault> {
+            fn end(self) -> Result<Raw, SerdeError> {
                 self.finish(Compound::$make)
             }
         }

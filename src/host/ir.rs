@@ -120,7 +120,8 @@ impl<'a> Ir<'a> {
     }
 
     fn calls_that(&mut self, is_wanted: impl Fn(&mut Caller, &Value) -> Result<bool>) -> Result<Vec<IrCall>> {
-        let (caller, mut calls) = (&mut self.caller, Vec::new());
+        let caller = &mut self.caller;
+        let mut calls = Vec::new();
         for variable in caller.call::<Vec<Value>>("Base.keys", (&self.ir,))? {
             let statement: Value = caller.call("Base.getindex", (&self.ir, &variable))?;
             if is_wanted(caller, &statement)? {

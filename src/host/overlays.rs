@@ -2,15 +2,15 @@
 
 use fourtrack_runtime::{ModuleId, Outcome, Type, Value as Raw};
 
-use super::registry::{Placement, Shape};
+use super::registry::{HostShape, Placement};
 use super::{Caller, HostFn, Ir};
 use crate::realm::Bridge;
 use crate::{Result, Value};
 
 /// An overlay that the host defines, for [`Engine::register_overlay`](crate::Engine::register_overlay).
 ///
-/// A hook is a [`HostFn`]. It runs for the calls whose arguments its parameters accept, and is resolved when the code is
-/// specialized, so other calls cost nothing. A hook that returns an error makes the call throw.
+/// A hook is a [`HostFn`]. It runs for the calls whose arguments its parameters accept, and is resolved when the code
+/// is specialized, so other calls cost nothing. A hook that returns an error makes the call throw.
 ///
 /// ```
 /// # use fourtrack::{Engine, Overlay, Script};
@@ -48,7 +48,8 @@ impl Overlay {
         Overlay { name: name.into(), hooks: Vec::new() }
     }
 
-    /// Runs `hook(args...)` before calls of the function of this name, which must be defined by the time of registration.
+    /// Runs `hook(args...)` before calls of the function of this name, which must be defined by the time of
+    /// registration.
     ///
     /// ```
     /// # use fourtrack::Overlay;
@@ -156,7 +157,8 @@ impl Overlay {
         body: impl HostFn<Signature>,
     ) -> Overlay {
         self.hooks.push(Box::new(move |bridge, overlay| {
-            let (vm, mut hidden) = (bridge.vm, vec![(0, overlay)]);
+            let vm = bridge.vm;
+            let mut hidden = vec![(0, overlay)];
             if let Some((at, name)) = function {
                 hidden.push((at, vm.global(bridge.binding(&name)?)?.ty()));
             }
@@ -169,13 +171,14 @@ impl Overlay {
     /// Gives the one instance of the overlay's type.
     pub(crate) fn register(self, bridge: Bridge) -> Outcome<Raw> {
         let (binding, ty) = bridge.declare_struct(&self.name, Type::OVERLAY, Vec::new())?;
-        let (vm, instance) = (bridge.vm, bridge.vm.singleton(ty).expect("the type has no fields"));
+        let vm = bridge.vm;
+        let instance = bridge.vm.singleton(ty).expect("the type has no fields");
         fourtrack_compiler::toplevel::add_default_constructors(
             vm,
             vm.types.name_of(ty).expect("it is declared"),
             fourtrack_lang::Span::NONE,
         );
-        bridge.add_stub(binding, "", Shape::Type { supertype: Some("Overlay"), fields: Vec::new() });
+        bridge.add_stub(binding, "", HostShape::Type { supertype: Some("Overlay"), fields: Vec::new() });
         self.hooks.into_iter().try_for_each(|add| add(bridge, ty))?;
         Ok(instance)
     }

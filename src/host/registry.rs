@@ -1,4 +1,5 @@
-//! Adds the host's functions to method tables, and remembers them for [`Engine::definitions`](crate::Engine::definitions).
+//! Adds the host's functions to method tables, and remembers them for
+//! [`Engine::definitions`](crate::Engine::definitions).
 
 use std::any::TypeId;
 use std::cell::RefCell;
@@ -30,10 +31,10 @@ type DefineAgain = Rc<dyn Fn(&Runtime, Type)>;
 pub(super) struct Stub {
     pub binding: BindingId,
     pub doc: String,
-    pub shape: Shape,
+    pub shape: HostShape,
 }
 
-pub(super) enum Shape {
+pub(super) enum HostShape {
     Method { name: String, params: Vec<(String, Declared)>, returns: Type },
     Type { supertype: Option<&'static str>, fields: Vec<(&'static str, Type, bool)> },
 }
@@ -89,9 +90,11 @@ impl<'a> Registration<'a> {
     /// ```
     pub fn parameters(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         if let Some(index) = self.stub
-            && let Shape::Method { params, .. } = &mut self.realm.registry.stubs.borrow_mut()[index].shape
+            && let HostShape::Method { params, .. } = &mut self.realm.registry.stubs.borrow_mut()[index].shape
         {
-            params.iter_mut().zip(names).for_each(|((name, _), new)| *name = new.into());
+            for ((name, _), new) in params.iter_mut().zip(names) {
+                *name = new.into();
+            }
         }
         self
     }
@@ -113,17 +116,18 @@ impl Bridge<'_> {
         let (binding, callee) = self.function_to_extend(name, params.iter().any(is_host_type))?;
         self.add_method(name, Placement { callee, module: self.vm.main, hidden: &[] }, function)?;
 
-        let (vm, name) = (self.vm, self.vm.text(self.vm.binding(binding).name));
+        let vm = self.vm;
+        let name = self.vm.text(self.vm.binding(binding).name);
         let name = match vm.binding(binding).module {
             module if module == vm.main => name.to_owned(),
             module if is_identifier(name) => format!("{}.{name}", vm.module_path(module)),
             module => format!("{}.:({name})", vm.module_path(module)),
         };
         let params = params.into_iter().map(|param| (String::new(), param)).collect();
-        Ok(self.add_stub(binding, "", Shape::Method { name, params, returns }))
+        Ok(self.add_stub(binding, "", HostShape::Method { name, params, returns }))
     }
 
-    pub(super) fn add_stub(self, binding: BindingId, doc: &str, shape: Shape) -> usize {
+    pub(super) fn add_stub(self, binding: BindingId, doc: &str, shape: HostShape) -> usize {
         let mut stubs = self.realm.registry.stubs.borrow_mut();
         stubs.push(Stub { binding, doc: String::new(), shape });
         let index = stubs.len() - 1;
@@ -135,7 +139,8 @@ impl Bridge<'_> {
     /// A new function hides the library's of that name, as a script's would. But an operator, or a function of the
     /// host's own types, extends it.
     fn function_to_extend(self, name: &str, is_for_host_type: bool) -> Outcome<(BindingId, Raw)> {
-        let (vm, is_operator) = (self.vm, is_operator(name) && !is_syntactic_operator(name));
+        let vm = self.vm;
+        let is_operator = is_operator(name) && !is_syntactic_operator(name);
         let is_qualified = name.split_once('.').is_some_and(|(module, _)| is_identifier(module));
         if !is_qualified && !is_operator {
             self.check_name(name)?;
@@ -156,7 +161,7 @@ impl Bridge<'_> {
         {
             return Ok((self.home_of(function).unwrap_or(binding), function));
         }
-        if is_qualified && vm.is_library(vm.binding(binding).module) {
+        if is_qualified && vm.properties(vm.binding(binding).module).is_built_in {
             return Err(self.cannot_register(name, "the library has no such function"));
         }
         toplevel::declare_function(vm, binding).map(|function| (binding, function))
@@ -185,11 +190,15 @@ impl Bridge<'_> {
         if place.hidden.last().is_some_and(|&(at, _)| at >= fixed + place.hidden.len()) {
             return Err(self.cannot_register(name, "it has too few parameters"));
         }
-        let (function, realm) = (Rc::new(function), self.realm.itself.clone());
+        let function = Rc::new(function);
+        let realm = self.realm.itself.clone();
         let hidden: Rc<[usize]> = place.hidden.iter().map(|&(at, _)| at).collect();
-        let (name, module) = (self.vm.symbol(name.rsplit_once('.').map_or(name, |(_, last)| last)), place.module);
+        let name = self.vm.symbol(name.rsplit_once('.').map_or(name, |(_, last)| last));
+        let module = place.module;
         let define = move |rt: &Runtime, signature: Type| {
-            let (function, realm, hidden) = (function.clone(), realm.clone(), hidden.clone());
+            let function = function.clone();
+            let realm = realm.clone();
+            let hidden = hidden.clone();
             let body = Box::new(move |_: &Runtime, args: &[Raw]| {
                 let realm = realm.upgrade().expect("only a living engine runs scripts");
                 let bridge = realm.bridge();
@@ -205,21 +214,25 @@ impl Bridge<'_> {
     }
 
     fn add_overload(self, place: &Placement, params: &[Declared], define: DefineAgain) {
-        let (vm, types) = (self.vm, &self.vm.types);
+        let vm = self.vm;
+        let types = &self.vm.types;
         let signature = |pick: fn(&Declared) -> Type| {
             let mut all: Vec<Type> =
                 params.iter().map(|it| if it.repeats { types.vararg(pick(it), None) } else { pick(it) }).collect();
-            place.hidden.iter().for_each(|&(at, ty)| all.insert(at, ty));
+            for &(at, ty) in place.hidden.iter() {
+                all.insert(at, ty);
+            }
             all.insert(0, place.callee.ty());
             types.signature(&[], &all)
         };
-        let (accepted, exact) = (signature(|param| param.accepted), signature(|param| param.exact));
+        let accepted = signature(|param| param.accepted);
+        let exact = signature(|param| param.exact);
         define(vm, accepted);
         let earlier = self.realm.registry.overloads.borrow_mut().insert(accepted, (exact, define.clone()));
         let earlier = earlier.filter(|_| exact != accepted).inspect(|(exact, define)| define(vm, *exact));
         // The wider signature alone could be ambiguous with one of the library's.
         let extends_library = place.hidden.is_empty()
-            && self.home_of(place.callee).is_some_and(|home| vm.is_library(vm.binding(home).module));
+            && self.home_of(place.callee).is_some_and(|home| vm.properties(vm.binding(home).module).is_built_in);
         if earlier.is_some() || extends_library && exact != accepted {
             define(vm, exact);
         }
@@ -253,7 +266,7 @@ impl Stub {
             )?;
         }
         match &self.shape {
-            Shape::Method { name, params, returns } => {
+            HostShape::Method { name, params, returns } => {
                 let param = |(name, param): &(String, Declared)| {
                     let name = if is_keyword(name) { "" } else { name };
                     format!("{name}::{}{}", rt.type_text(param.accepted), if param.repeats { "..." } else { "" })
@@ -261,7 +274,7 @@ impl Stub {
                 let params = params.iter().map(param).collect::<Vec<_>>().join(", ");
                 writeln!(out, "function {name}({params})::{} end", rt.type_text(*returns))
             }
-            Shape::Type { supertype, fields } => {
+            HostShape::Type { supertype, fields } => {
                 let name = rt.text(rt.binding(self.binding).name);
                 match supertype {
                     Some(supertype) => writeln!(out, "struct {name} <: {supertype}")?,

@@ -8,7 +8,7 @@ use fourtrack_compiler::Vm;
 use fourtrack_runtime::types::{Category, Field, Role};
 use fourtrack_runtime::{BindingId, Meaning, ModuleId, Outcome, Thrown, Type, Value as Raw};
 
-use super::registry::{Placement, Shape};
+use super::registry::{HostShape, Placement};
 use super::{HostFn, Registration};
 use crate::convert::Typed;
 use crate::loans::{Exclusive, Refusal, Shared, Slot};
@@ -69,7 +69,9 @@ impl<T: HostType> AnySlot for Slot<T> {
 
 impl Object {
     pub fn visit_values(&self, visit: &mut dyn FnMut(&Value)) {
-        self.0.iter().for_each(|slot| slot.visit_values(visit));
+        for slot in self.0.iter() {
+            slot.visit_values(visit);
+        }
     }
 }
 
@@ -128,13 +130,13 @@ impl<'call> Bridge<'call> {
         let handle = Field { name: self.vm.symbol("handle"), ty: Type::HANDLE, constant: true };
         let (binding, ty) = self.declare_struct(T::NAME, self.library_type("HostObject", &[])?, vec![handle])?;
         self.realm.registry.types.borrow_mut().insert(TypeId::of::<T>(), ty);
-        let stub = self.add_stub(binding, T::DOC, Shape::Type { supertype: None, fields: Vec::new() });
+        let stub = self.add_stub(binding, T::DOC, HostShape::Type { supertype: None, fields: Vec::new() });
         let mut description = Description { bridge: self, name: T::NAME, fields: Vec::new() };
         T::describe(&mut description)?;
 
-        let (names, fields) =
-            (description.fields.iter().map(|&(name, ..)| name).collect::<Vec<_>>(), description.fields);
-        self.realm.registry.stubs.borrow_mut()[stub].shape = Shape::Type { supertype: None, fields };
+        let names = description.fields.iter().map(|&(name, ..)| name).collect::<Vec<_>>();
+        let fields = description.fields;
+        self.realm.registry.stubs.borrow_mut()[stub].shape = HostShape::Type { supertype: None, fields };
         let place = Placement {
             callee: self.vm.base("host_field_names")?,
             module: ModuleId::BASE,
@@ -147,7 +149,9 @@ impl<'call> Bridge<'call> {
     /// A struct in `Main`, without constructors.
     pub(super) fn declare_struct(self, name: &str, supertype: Type, fields: Vec<Field>) -> Outcome<(BindingId, Type)> {
         self.check_name(name)?;
-        let (vm, binding, count) = (self.vm, self.binding(name)?, fields.len());
+        let vm = self.vm;
+        let binding = self.binding(name)?;
+        let count = fields.len();
         if vm.meaning(binding).is_some() {
             return Err(self.cannot_register(name, "something else has that name"));
         }
@@ -188,7 +192,8 @@ impl Description<'_> {
     }
 
     fn accessor<Signature>(&self, function: &str, field: &str, body: impl HostFn<Signature>) -> Outcome<()> {
-        let (bridge, vm) = (self.bridge, self.bridge.vm);
+        let bridge = self.bridge;
+        let vm = self.bridge.vm;
         let selector = bridge.library_type("Val", &[vm.types.symbol_constant(vm.symbol(field))])?;
         bridge.add_method(
             function,

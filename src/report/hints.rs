@@ -86,7 +86,8 @@ fn nearest<'a>(wrong: &str, names: impl Iterator<Item = &'a str>) -> Option<Stri
         return None;
     }
     let names = names.take(MOST_NAMES).filter(|name| name.len() <= 2 * LONGEST_NAME);
-    let (allowed, lowercase) = (wrong.chars().count().div_ceil(4).min(3), wrong.to_lowercase());
+    let allowed = wrong.chars().count().div_ceil(4).min(3);
+    let lowercase = wrong.to_lowercase();
     let distance = |name: &str| match name.len().abs_diff(wrong.len()) {
         _ if name.to_lowercase() == lowercase => 0,
         gap if gap > 4 * allowed || wrong.chars().count() < 3 => usize::MAX,

@@ -28,7 +28,7 @@ pub(super) fn notes(rt: &Runtime, function: Raw, args: Raw) -> Outcome<Vec<Strin
         Dispatch::Found(found) => {
             match keywords.and_then(|keywords| unknown_keyword(rt, rt.method(found.method), keywords)) {
                 Some(name) => listing(&format!("this method has no keyword `{name}`:"), vec![plain(found.method)]),
-                None if rt.is_library(rt.method(found.method).module) => Vec::new(),
+                None if rt.properties(rt.method(found.method).module).is_built_in => Vec::new(),
                 None => {
                     let title = "this method fits, but may be newer than the code that made the call; `invokelatest` reaches it:";
                     listing(title, vec![plain(found.method)])
@@ -49,7 +49,8 @@ fn unknown_keyword<'rt>(rt: &'rt Runtime, method: &Method, keywords: Raw) -> Opt
 }
 
 fn candidates(rt: &Runtime, types: &[Type]) -> Outcome<Vec<String>> {
-    let (methods, mut ranked) = (rt.methods_of(types[0], rt.world())?, Vec::new());
+    let methods = rt.methods_of(types[0], rt.world())?;
+    let mut ranked = Vec::new();
     for &id in &methods {
         let method = rt.method(id);
         let (vars, params) = rt.types.signature_params(method.signature);
@@ -71,9 +72,14 @@ fn candidates(rt: &Runtime, types: &[Type]) -> Outcome<Vec<String>> {
             .filter(|&(&param, &fits)| fits && param != Type::ANY && !rt.types.is_vararg(param))
             .count();
         // The library has many methods, and one that fits in nothing says nothing.
-        if fits[0] && (telling > 1 || !rt.is_library(method.module) || methods.len() <= MOST_CANDIDATES) {
+        if fits[0] && (telling > 1 || !rt.properties(method.module).is_built_in || methods.len() <= MOST_CANDIDATES) {
             ranked.push((
-                (rt.is_library(method.module), misses, params.len().abs_diff(types.len()), Reverse(telling)),
+                (
+                    rt.properties(method.module).is_built_in,
+                    misses,
+                    params.len().abs_diff(types.len()),
+                    Reverse(telling),
+                ),
                 method,
                 fits,
             ));
@@ -123,7 +129,7 @@ pub(crate) fn method_line(rt: &Runtime, method: &Method, is_marked: impl Fn(usiz
     }
     let sources = rt.sources.borrow();
     match method.span {
-        _ if rt.is_library(method.module) => line + " in " + &rt.module_path(method.module),
+        _ if rt.properties(method.module).is_built_in => line + " in " + &rt.module_path(method.module),
         span if span.is_none() => line,
         span => format!("{line} at {}:{}", sources.name(span.file), sources.line(span)),
     }

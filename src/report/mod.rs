@@ -3,7 +3,7 @@
 mod hints;
 mod methods;
 
-use fourtrack_compiler::toplevel::Fault;
+use fourtrack_compiler::toplevel::Finding;
 use fourtrack_lang::{Diagnostic, Span};
 use fourtrack_runtime::{Cause, Exception, Halt, Outcome, Runtime, Thrown, Trace, TraceFrame, Value as Raw};
 
@@ -50,7 +50,7 @@ pub(crate) fn error_for(bridge: Bridge, thrown: Thrown) -> Error {
         }
     };
     let shows_library = crate::builder::is_set("FOURTRACK_LIBRARY_FRAMES");
-    let is_shown = |frame: &&TraceFrame| shows_library || !vm.is_library(frame.origin.module);
+    let is_shown = |frame: &&TraceFrame| shows_library || !vm.properties(frame.origin.module).hides_frames;
     let shown: Vec<&TraceFrame> = trace.frames.iter().filter(is_shown).collect();
     let mut frames: Vec<Frame> =
         shown.iter().map(|it| frame(vm, vm.text(it.origin.name), it.span, it.repeats)).collect();
@@ -70,17 +70,18 @@ pub(crate) fn error_for(bridge: Bridge, thrown: Thrown) -> Error {
 const TOP_LEVEL: &str = "top-level scope";
 
 /// One error for all that a check has found, with a frame for each place.
-pub(crate) fn error_for_faults(bridge: Bridge, faults: Vec<Fault>) -> Outcome<Option<Error>> {
+pub(crate) fn error_for_faults(bridge: Bridge, faults: Vec<Finding>) -> Outcome<Option<Error>> {
     let vm = bridge.vm;
-    let kind = if faults.iter().any(|fault| matches!(fault, Fault::Syntax(_))) {
+    let kind = if faults.iter().any(|fault| matches!(fault, Finding::Syntax(_))) {
         ErrorKind::Syntax
     } else {
         ErrorKind::Script
     };
     let diagnostic = |fault| match fault {
-        Fault::Syntax(diagnostic) => Ok(diagnostic),
-        Fault::Undefined { name, span, module, own_names } => {
-            let (absence, name) = (hints::absence(vm, name)?, vm.text(name));
+        Finding::Syntax(diagnostic) => Ok(diagnostic),
+        Finding::Undefined { name, span, module, own_names } => {
+            let absence = hints::absence(vm, name)?;
+            let name = vm.text(name);
             let hint =
                 absence.or_else(|| hints::for_undefined(vm, module, name, own_names.iter().map(|&name| vm.text(name))));
             let diagnostic = Diagnostic::new(format!("UndefVarError: `{name}` is not defined")).with_primary(span, "");
@@ -159,7 +160,9 @@ fn describe_exception(bridge: Bridge, exception: Raw, place: Span) -> Diagnostic
 /// The name of an exception's type, if that is the library's.
 fn library_name(rt: &Runtime, exception: Raw) -> Option<&str> {
     let declaration = rt.types.declaration(rt.types.name_of(exception.ty())?);
-    rt.is_library(fourtrack_runtime::ModuleId::from_u32(declaration.module)).then(|| rt.text(declaration.name))
+    rt.properties(fourtrack_runtime::ModuleId::from_u32(declaration.module))
+        .is_built_in
+        .then(|| rt.text(declaration.name))
 }
 
 fn host_error_in(bridge: Bridge, origin: &Origin) -> Option<HostError> {
@@ -205,7 +208,9 @@ fn folded(mut frames: &[Frame]) -> String {
         let cycle =
             (2..=LONGEST_CYCLE.min(frames.len())).map(|period| (period, turns(period))).find(|&(_, turns)| turns > 2);
         let (period, turns) = cycle.unwrap_or((1, 1));
-        frames[..period].iter().for_each(|frame| text += &format!("  in {frame}\n"));
+        for frame in frames[..period].iter() {
+            text += &format!("  in {frame}\n");
+        }
         if turns > 1 {
             text += &format!("  (these {period} frames repeat {turns} times)\n");
         }

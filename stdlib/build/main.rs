@@ -43,7 +43,8 @@ fn main() -> io::Result<()> {
 
 /// Reports every fault, not only the first, before it fails the build.
 fn all_or_exit<T>(results: impl IntoIterator<Item = Result<T, Diagnostic>>, sources: &Sources) -> Vec<T> {
-    let (mut values, mut failed) = (Vec::new(), false);
+    let mut values = Vec::new();
+    let mut failed = false;
     for result in results {
         match result {
             Ok(value) => values.push(value),

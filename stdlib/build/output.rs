@@ -25,11 +25,14 @@ impl Pool {
 /// Also gives the packed trees, which the source includes from `trees.bin`.
 pub fn rust_source(modules: &[String], files: &[SourceFile], mut entries: Vec<Entry>) -> (String, Vec<u8>) {
     entries.sort_by(|a, b| a.name.cmp(&b.name));
-    let (mut pool, mut doc_pool) = (Pool::default(), Pool::default());
+    let mut pool = Pool::default();
+    let mut doc_pool = Pool::default();
     // Names lie together, so that searching for one touches few pages.
     let names: Vec<String> = entries.iter().map(|entry| pool.add(&entry.name)).collect();
 
-    let (mut rows, mut doc_rows, mut trees) = (String::new(), String::new(), Vec::new());
+    let mut rows = String::new();
+    let mut doc_rows = String::new();
+    let mut trees = Vec::new();
     for (index, (Entry { kind, place, parameters, .. }, name)) in entries.iter().zip(names).enumerate() {
         let tree = trees.len();
         if *kind != "Export" {

@@ -29,7 +29,8 @@ primitives! {
         => |rt, a| store(rt, a[0].as_float().and_then(BigInt::from_f64).unwrap_or_default());
     /// `(digits, base)`: from a string with the value of one digit in each byte, highest first.
     BIG_FROM_DIGITS "big_from_digits" [BIG, INT] -> Is(Type::STRING), Checked => |rt, a| {
-        let (digits, base) = (rt.text_argument(a[0]).read()?, base(rt, a[1])?);
+        let digits = rt.text_argument(a[0]).read()?;
+        let base = base(rt, a[1])?;
         check_size(rt, digits.len() as u64 * u64::from(base.ilog2()))?;
         let number = in_steps(rt, |steps| steps.number(digits, base))?.map(BigInt::from);
         store(rt, number.ok_or_else(|| rt.argument_error("a digit is too large for the base"))?)
@@ -51,15 +52,18 @@ primitives! {
     BIG_ADD "big_add" [BIG, BIG] -> Is(Type::STRING), Checked => |rt, a| store(rt, load(rt, a[0])? + load(rt, a[1])?);
     BIG_SUB "big_sub" [BIG, BIG] -> Is(Type::STRING), Checked => |rt, a| store(rt, load(rt, a[0])? - load(rt, a[1])?);
     BIG_MUL "big_mul" [BIG, BIG] -> Is(Type::STRING), Checked => |rt, a| {
-        let (x, y) = (load(rt, a[0])?, load(rt, a[1])?);
+        let x = load(rt, a[0])?;
+        let y = load(rt, a[1])?;
         store_signed(rt, x.sign() * y.sign(), |steps| steps.product(x.magnitude(), y.magnitude()))
     };
     BIG_DIV "big_div" [BIG, BIG] -> Is(Type::STRING), Checked => |rt, a| {
-        let (x, y) = (load(rt, a[0])?, divisor(rt, a[1])?);
+        let x = load(rt, a[0])?;
+        let y = divisor(rt, a[1])?;
         store_signed(rt, x.sign() * y.sign(), |steps| steps.quotient(x.magnitude(), y.magnitude()))
     };
     BIG_REM "big_rem" [BIG, BIG] -> Is(Type::STRING), Checked => |rt, a| {
-        let (x, y) = (load(rt, a[0])?, divisor(rt, a[1])?);
+        let x = load(rt, a[0])?;
+        let y = divisor(rt, a[1])?;
         store_signed(rt, x.sign(), |steps| steps.remainder(x.magnitude(), y.magnitude()))
     };
     BIG_AND "big_and" [BIG, BIG] -> Is(Type::STRING), Checked => |rt, a| store(rt, load(rt, a[0])? & load(rt, a[1])?);
@@ -67,7 +71,8 @@ primitives! {
     BIG_XOR "big_xor" [BIG, BIG] -> Is(Type::STRING), Checked => |rt, a| store(rt, load(rt, a[0])? ^ load(rt, a[1])?);
     /// Left, or right for a negative count.
     BIG_SHIFT "big_shift" [BIG, INT] -> Is(Type::STRING), Any => |rt, a| {
-        let (number, count) = (load(rt, a[0])?, int(a[1]).unsigned_abs());
+        let number = load(rt, a[0])?;
+        let count = int(a[1]).unsigned_abs();
         if int(a[1]) < 0 || number.is_zero() {
             return store(rt, number >> count.min(MOST_BITS));
         }
@@ -76,7 +81,8 @@ primitives! {
     };
     /// The exponent is read as unsigned.
     BIG_POW "big_pow" [BIG, INT] -> Is(Type::STRING), Any => |rt, a| {
-        let (number, exponent) = (load(rt, a[0])?, int(a[1]) as u64);
+        let number = load(rt, a[0])?;
+        let exponent = int(a[1]) as u64;
         check_size(rt, number.bits().saturating_sub(1).saturating_mul(exponent))?;
         let sign = if exponent % 2 == 1 { number.sign() } else { Sign::Plus };
         store_signed(rt, sign, |steps| steps.power(number.magnitude(), exponent))
@@ -96,7 +102,9 @@ fn store(rt: &NoGc, number: BigInt) -> Outcome<Value> {
     check_size(rt, number.bits())?;
     let words = number.iter_u64_digits();
     rt.build_string(8 * words.len() + usize::from(number.is_negative()), |room| {
-        room.as_chunks_mut().0.iter_mut().zip(words).for_each(|(place, word)| *place = word.to_le_bytes());
+        for (place, word) in room.as_chunks_mut().0.iter_mut().zip(words) {
+            *place = word.to_le_bytes();
+        }
     })
 }
 

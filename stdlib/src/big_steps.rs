@@ -39,7 +39,8 @@ impl Stepper<'_> {
             return Ok((self.product(&high, short)? << half) + self.product(&low, short)?);
         }
         let (other_high, other_low) = halves(short, half);
-        let (highs, lows) = (self.product(&high, &other_high)?, self.product(&low, &other_low)?);
+        let highs = self.product(&high, &other_high)?;
+        let lows = self.product(&low, &other_low)?;
         let mixed = self.product(&(high + low), &(other_high + other_low))? - &highs - &lows;
         Ok((((highs << half) + mixed) << half) + lows)
     }
@@ -103,7 +104,8 @@ impl Stepper<'_> {
         }
         let count = number.bits() / u64::from(base.ilog2() + 1) / 2;
         let (high, low) = self.divide(number, &self.power(&base.into(), count)?)?;
-        let (mut digits, lower) = (self.digits(&high, base)?, self.digits(&low, base)?);
+        let mut digits = self.digits(&high, base)?;
+        let lower = self.digits(&low, base)?;
         digits.resize(digits.len() + count as usize - lower.len(), 0);
         digits.extend(lower);
         Ok(digits)

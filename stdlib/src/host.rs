@@ -145,7 +145,8 @@ impl Host {
 
     /// Passes on what waits for standard output.
     pub fn flush_stdout(&self) -> io::Result<()> {
-        let (mut waiting, mut stdout) = (self.waiting.borrow_mut(), self.stdout.borrow_mut());
+        let mut waiting = self.waiting.borrow_mut();
+        let mut stdout = self.stdout.borrow_mut();
         if waiting.is_empty() {
             return Ok(());
         }

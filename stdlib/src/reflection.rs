@@ -56,7 +56,8 @@ primitives! {
 }
 
 fn method_facts(rt: &NoGc, id: MethodId) -> Value {
-    let (method, sources) = (rt.method(id), rt.sources.borrow());
+    let method = rt.method(id);
+    let sources = rt.sources.borrow();
     let (file, line) =
         if method.span.is_none() { ("none", 0) } else { (sources.name(method.span.file), sources.line(method.span)) };
     let keywords: Vec<Value> = method.keywords.iter().flat_map(|it| &it.names).copied().map(Value::symbol).collect();
@@ -88,8 +89,8 @@ fn declared_types(rt: &NoGc) -> Outcome<Value> {
     }
     let mut types = Vec::new();
     for declaration in rt.types.declarations().filter(|declaration| declaration.role == Role::Type) {
-        let (binding, ty) =
-            (rt.binding_of(ModuleId::from_u32(declaration.module), declaration.name), declaration.wrapper);
+        let binding = rt.binding_of(ModuleId::from_u32(declaration.module), declaration.name);
+        let ty = declaration.wrapper;
         if rt.resolve(binding, rt.latest_world())? == Resolved::Constant(rt.type_value(ty)) {
             types.push(rt.type_value(ty));
         }

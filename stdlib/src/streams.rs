@@ -32,7 +32,8 @@ primitives! {
     BYTES_WRITE "bytes_write!" [Is(Type::ARRAY), Is(Type::INT64), Rest(Type::ANY)] -> Is(Type::INT64), Any => write_bytes;
     /// `(bytes, byte, from)`: the first index from that one on at which a vector holds the byte, or 0.
     BYTES_FIND "bytes_find" [Is(Type::ARRAY), Is(Type::UINT8), Is(Type::INT64)] -> Is(Type::INT64), Any => |rt, a| {
-        let (byte, vector) = (a[1].bits() as u8, byte_vector(rt, a[0])?);
+        let byte = a[1].bits() as u8;
+        let vector = byte_vector(rt, a[0])?;
         // A line at a time is read from a long vector, so the search pays for it a chunk at a time.
         for start in ((int(a[2]) as usize).wrapping_sub(1)..vector.len()).step_by(BYTES_IN_A_SEARCH) {
             let chunk = start..vector.len().min(start + BYTES_IN_A_SEARCH);
@@ -47,7 +48,8 @@ primitives! {
 }
 
 fn write_stream(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
-    let (host, mut count) = (Host::of(rt), 0);
+    let host = Host::of(rt);
+    let mut count = 0;
     for &value in &args[1..] {
         let piece = Piece::of(rt, value)?;
         host.write(rt, stream(int(args[0])), &piece)?;

@@ -136,8 +136,10 @@ fn serde_refuses_a_cycle() {
 
 #[test]
 fn a_handle_belongs_to_its_engine() {
-    let (mut first, mut second) = (Engine::new(), Engine::new());
-    let (value, function) = (first.eval::<Value>("[1]").unwrap(), first.function::<(f64,), f64>("sqrt").unwrap());
+    let mut first = Engine::new();
+    let mut second = Engine::new();
+    let value = first.eval::<Value>("[1]").unwrap();
+    let function = first.function::<(f64,), f64>("sqrt").unwrap();
     fails(second.set_global("x", &value), Conversion, "another engine");
     fails(function.call(&mut second, (4.0,)), Conversion, "another engine");
     drop(first);

@@ -119,7 +119,8 @@ fn endless_recursion_through_the_host_is_an_error() {
 fn the_host_keeps_script_closures() {
     type Handler = Function<(i64,), i64>;
     let handlers: Arc<Mutex<Vec<Handler>>> = Arc::default();
-    let (mut engine, kept) = (Engine::new(), handlers.clone());
+    let mut engine = Engine::new();
+    let kept = handlers.clone();
     engine.register_fn("on_tick", move |handler: Function<(i64,), i64>| kept.lock().unwrap().push(handler));
     engine.run("let seen = Int[]; on_tick() do n; sum(push!(seen, n)) end end").unwrap();
     let totals = [1, 2, 3].map(|n| {

@@ -133,7 +133,8 @@ impl Drop for Widget {
 }
 
 fn engine_with_widgets() -> (Engine, Arc<AtomicUsize>) {
-    let (mut engine, drops) = (Engine::new(), Arc::new(AtomicUsize::new(0)));
+    let mut engine = Engine::new();
+    let drops = Arc::new(AtomicUsize::new(0));
     let counter = drops.clone();
     engine.register_fn("Widget", move || Widget { on_click: None, listeners: Vec::new(), drops: counter.clone() });
     engine.register_fn("listen!", |widget: &mut Widget, listener: Function<(), i64>| widget.listeners.push(listener));
@@ -191,7 +192,8 @@ fn a_handle_that_a_dying_object_passes_on_is_an_error() {
             panic!("nor does a panic here reach the collector");
         }
     }
-    let (mut engine, heirs) = (Engine::new(), Arc::new(Mutex::new(Vec::new())));
+    let mut engine = Engine::new();
+    let heirs = Arc::new(Mutex::new(Vec::new()));
     let shared = heirs.clone();
     engine.register_fn("bequeath", move |value: Value| Will(value, shared.clone()));
     engine.run("for i in 1:3 bequeath([i]) end").unwrap();

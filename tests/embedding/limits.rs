@@ -248,7 +248,8 @@ fn an_endless_message_does_not_outlast_the_limit() {
 fn another_thread_interrupts_and_the_state_stays() {
     for tier in TIERS {
         let mut engine = Engine::builder().tier(tier).build();
-        let (handle, (started, wait)) = (engine.interrupt_handle(), mpsc::channel());
+        let handle = engine.interrupt_handle();
+        let (started, wait) = mpsc::channel();
         engine.register_fn("started", move || started.send(()).is_ok());
         let other = std::thread::spawn(move || wait.recv().map(|()| handle.interrupt()));
         let script = "kept = 7; spin() = for i in 1:typemax(Int); try i == 100_000 && started() catch end; end; spin()";

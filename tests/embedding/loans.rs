@@ -28,7 +28,8 @@ fn a_loan_cannot_be_used_late() {
         engine.run("kept = []; keep(p, v, finish) = (push!(kept, p, v, view(v, 1:2), v.elements); finish())").unwrap();
         for finish in ["() -> 1", "error", "explode"] {
             let finish: fourtrack::Value = engine.eval(format!("empty!(kept); {finish}")).unwrap();
-            let (mut point, mut samples) = (Point { x: 1, y: 2 }, vec![1.0, 2.0]);
+            let mut point = Point { x: 1, y: 2 };
+            let mut samples = vec![1.0, 2.0];
             engine.call::<()>("keep", (&mut point, &mut samples[..], finish)).ok();
             drop(samples);
             for late in ["kept[1].x", "kept[1].x = 3", "sum(kept[2])", "kept[2][1] = 0", "kept[3][1]"] {
@@ -57,7 +58,8 @@ fn a_lent_slice_keeps_its_length_and_its_memory() {
 
 #[test]
 fn a_shared_loan_is_read_only() {
-    let (mut engine, point) = (Engine::new(), Point { x: 3, y: 4 });
+    let mut engine = Engine::new();
+    let point = Point { x: 3, y: 4 };
     engine.run("width(p) = p.x; widen!(p) = p.x += 1").unwrap();
     assert_eq!(engine.call::<i64>("width", (&point,)).unwrap(), 3);
     fails(engine.call::<()>("widen!", (&point,)), ErrorKind::Script, "only for reading");

@@ -19,7 +19,8 @@ fn hooks_see_calls_through_the_library_and_only_under_their_overlay() {
                 log.push(format!("paid {total}"))
             });
         let audit = engine.register_overlay(audit).unwrap();
-        let (payroll, mut log) = (engine.function::<(), f64>("payroll").unwrap(), Vec::<String>::new());
+        let payroll = engine.function::<(), f64>("payroll").unwrap();
+        let mut log = Vec::<String>::new();
         assert_eq!(payroll.under(&audit).call_with(&mut engine, &mut log, ()).unwrap(), 36.0);
         assert_eq!(payroll.call_with(&mut engine, &mut log, ()).unwrap(), 33.0);
         assert_eq!(log, ["pay 10", "paid 12", "pay 20", "paid 24"]);
@@ -54,7 +55,8 @@ fn a_transform_edits_the_ir() {
             }
             Ok(())
         });
-        let (probe, mut log) = (engine.register_overlay(probe).unwrap(), Vec::<(String, f64)>::new());
+        let probe = engine.register_overlay(probe).unwrap();
+        let mut log = Vec::<(String, f64)>::new();
         assert_eq!(engine.eval_with::<f64>(&mut log, Script::from("pay(2.0)").under(&probe)).unwrap(), 22.0);
         assert_eq!(log, [("fee".into(), 2.0), ("fee".into(), 20.0)]);
     }

@@ -36,7 +36,9 @@ fn an_engine_that_redefines_nothing_keeps_its_code() {
     let mut engine = Engine::builder().tier(Tier::Jit).memory_limit(8 << 20).build();
     engine.run((0..300).map(|n| format!("f{n}() = {n}\n")).collect::<String>()).unwrap();
     let mut round = || {
-        (0..300).for_each(|n| assert_eq!(engine.eval::<i64>(format!("f{n}()")).unwrap(), n));
+        for n in 0..300 {
+            assert_eq!(engine.eval::<i64>(format!("f{n}()")).unwrap(), n);
+        }
         (engine.stats().compiled.len(), engine.stats().collections)
     };
     let rounds = [(); 4].map(|()| round());

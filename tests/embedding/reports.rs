@@ -11,7 +11,9 @@ fn reports(sources: &[&str]) -> String {
     let report = |source: &&str| {
         let [first, others @ ..] =
             TIERS.map(|tier| engine_in(tier).run(Script::new("song.jl", *source)).unwrap_err().to_string());
-        others.iter().for_each(|other| assert_eq!(*other, first));
+        for other in others.iter() {
+            assert_eq!(*other, first);
+        }
         format!("{source}\n---\n{first}\n")
     };
     sources.iter().map(report).collect::<Vec<_>>().join("\n==========\n")

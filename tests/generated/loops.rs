@@ -114,10 +114,13 @@ pub fn program(seed: u64) -> String {
     let mut random = Random(seed);
     let element = random.pick(ELEMENT_TYPES);
     let length = if random.one_in(12) { LONG } else { random.pick(LENGTHS) };
-    let (is_nested, is_plain) = (random.one_in(4), random.one_in(2));
+    let is_nested = random.one_in(4);
+    let is_plain = random.one_in(2);
     let mut generator = Generator { random, is_float: element.starts_with("Float"), is_nested, is_plain };
-    let (body, arrays) = (generator.body(), generator.arrays(element, length));
-    let (distance, stop) = (generator.random.below(4), generator.random.below(length + 8));
+    let body = generator.body();
+    let arrays = generator.arrays(element, length);
+    let distance = generator.random.below(4);
+    let stop = generator.random.below(length + 8);
     let mut scope = || {
         let overlays = generator.random.pick(SCOPES);
         format!("\"{overlays}\" => (f, arguments...) -> @with({overlays}, f(arguments...))")

@@ -56,7 +56,8 @@ fn calls() -> Result {
     let mut engine = Engine::new();
     engine.register_fn("host_add", |a: i64, b: i64| a + b);
     engine.run("add(a, b) = a + b; count_to(n) = (s = 0; for _ in 1:n; s = host_add(s, 1) end; s)")?;
-    let (add, count_to) = (engine.function::<(i64, i64), i64>("add")?, engine.function::<(i64,), i64>("count_to")?);
+    let add = engine.function::<(i64, i64), i64>("add")?;
+    let count_to = engine.function::<(i64,), i64>("count_to")?;
 
     let lua = mlua::Lua::new();
     lua.globals().set("host_add", lua.create_function(|_, (a, b): (i64, i64)| Ok(a + b))?)?;
@@ -140,7 +141,8 @@ fn interrupts() -> Result {
         for (tier, delay) in
             [Tier::Interp, Tier::Auto, Tier::Jit].into_iter().flat_map(|tier| [(tier, 20), (tier, 150), (tier, 400)])
         {
-            let (mut engine, (started, wait)) = (Engine::builder().tier(tier).build(), mpsc::channel());
+            let mut engine = Engine::builder().tier(tier).build();
+            let (started, wait) = mpsc::channel();
             engine.register_fn("started", move || started.send(()));
             let handle = engine.interrupt_handle();
             let other = thread::spawn(move || {

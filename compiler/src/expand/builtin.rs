@@ -1,8 +1,9 @@
 //! The macros that lowering understands itself. Each gives way to a macro of its name that the module can see.
 
 use fourtrack_lang::{Head, Literal, Node, Span};
-use fourtrack_runtime::{ModuleId, Outcome, Runtime, Value};
+use fourtrack_runtime::{ModuleId, Outcome, Value};
 
+use crate::Vm;
 use crate::syntax::{embed, global_ref, lowering_error, lowering_error_with_hint, other};
 
 pub struct Call<'a> {
@@ -14,21 +15,21 @@ pub struct Call<'a> {
 }
 
 /// The code that a built-in macro stands for, or `None` if there is none of this name.
-pub fn expand(rt: &Runtime, module: ModuleId, call: &Call) -> Outcome<Option<Node>> {
+pub fn expand(vm: &Vm, module: ModuleId, call: &Call) -> Outcome<Option<Node>> {
     let &Call { name, args, span, place } = call;
     let word = name.trim_start_matches('@');
     let form = |head: &str| other(head, args.to_vec(), span);
     let nothing = || Node::literal(Literal::Nothing, span);
-    let this_module = || embed(rt, Value::module(module), span);
+    let this_module = || embed(vm, Value::module(module), span);
     let core_call = |function: &str, args: Vec<Node>| {
-        let function = global_ref(rt, rt.binding_of(ModuleId::CORE, rt.symbol(function)), span);
+        let function = global_ref(vm, vm.binding_of(ModuleId::CORE, vm.symbol(function)), span);
         Node::expr(Head::Call, std::iter::once(function).chain(args).collect(), span)
     };
     let quoted = |code: &Node| Node::expr(Head::Quote, vec![code.clone()], span);
     let inert = |code: &Node| Node::quote_node(code.clone(), span);
     let left_out = |what: &str, hint: &str| {
         Err(lowering_error_with_hint(
-            rt,
+            vm,
             span,
             format!("{what} are not part of Fourtrack, so `{name}` is not supported"),
             hint,
@@ -51,8 +52,8 @@ pub fn expand(rt: &Runtime, module: ModuleId, call: &Call) -> Outcome<Option<Nod
         ("simd" | "assume_effects" | "constprop", [.., code]) => code.clone(),
         ("nospecialize" | "specialize", _) => nothing(),
         ("__MODULE__", []) => this_module(),
-        ("__LINE__", []) => Node::literal(Literal::Int64(rt.sources.borrow().line(place).into()), span),
-        ("__FILE__" | "__DIR__", []) => Node::string(source_path(rt, place, word == "__DIR__"), span),
+        ("__LINE__", []) => Node::literal(Literal::Int64(vm.sources.borrow().line(place).into()), span),
+        ("__FILE__" | "__DIR__", []) => Node::string(source_path(vm, place, word == "__DIR__"), span),
         ("eval", [code]) => evaluation(core_call("eval", vec![this_module(), quoted(code)])),
         ("eval", [module, code]) => evaluation(core_call("eval", vec![module.clone(), quoted(code)])),
         ("macroexpand" | "macroexpand1", [code]) => {
@@ -69,7 +70,7 @@ pub fn expand(rt: &Runtime, module: ModuleId, call: &Call) -> Outcome<Option<Nod
         ("cmd", _) => return left_out("commands", "let the host run other programs"),
         _ => {
             return usage(word)
-                .map_or(Ok(None), |usage| Err(lowering_error(rt, span, format!("`{name}` takes {usage}"))));
+                .map_or(Ok(None), |usage| Err(lowering_error(vm, span, format!("`{name}` takes {usage}"))));
         }
     }))
 }
@@ -103,8 +104,8 @@ fn evaluation(call: Node) -> Node {
     other("defining", vec![call], span)
 }
 
-fn source_path(rt: &Runtime, place: Span, folder: bool) -> String {
-    let sources = rt.sources.borrow();
+fn source_path(vm: &Vm, place: Span, folder: bool) -> String {
+    let sources = vm.sources.borrow();
     let name = sources.name(place.file);
     let path = std::path::absolute(name).unwrap_or_else(|_| name.into());
     let path = if folder { path.parent().unwrap_or(&path) } else { &path };

@@ -6,9 +6,10 @@
 use std::cell::{Cell, RefCell};
 
 use fourtrack_lang::{Head, Kind, Literal, Name, Node, Span, undotted};
-use fourtrack_runtime::{BindingId, ModuleId, Outcome, Runtime, Symbol};
+use fourtrack_runtime::{BindingId, ModuleId, Outcome, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::Vm;
 use crate::syntax::{global_ref, is_method_definition, without_types};
 
 /// One expansion of a macro.
@@ -16,16 +17,16 @@ use crate::syntax::{global_ref, is_method_definition, without_types};
 pub struct Mark(u32);
 
 #[derive(Default)]
-struct Expansions {
+pub(crate) struct Expansions {
     /// For each mark, the macro's module and the expansion that wrote the call.
     all: RefCell<Vec<(ModuleId, Option<Mark>)>>,
     unique_numbers: Cell<u64>,
 }
 
 impl Mark {
-    pub fn new(rt: &Runtime, home: ModuleId, caller: Option<Mark>) -> Mark {
-        let mut all = rt.extension::<Expansions>().all.borrow_mut();
-        rt.ledger.charge(size_of::<(ModuleId, Option<Mark>)>());
+    pub fn new(vm: &Vm, home: ModuleId, caller: Option<Mark>) -> Mark {
+        let mut all = vm.expansions.all.borrow_mut();
+        vm.ledger.charge(size_of::<(ModuleId, Option<Mark>)>());
         all.push((home, caller));
         Mark(all.len() as u32 - 1)
     }
@@ -34,21 +35,21 @@ impl Mark {
         self.0
     }
 
-    fn from_number(rt: &Runtime, number: u32) -> Option<Mark> {
-        ((number as usize) < rt.extension::<Expansions>().all.borrow().len()).then_some(Mark(number))
+    fn from_number(vm: &Vm, number: u32) -> Option<Mark> {
+        ((number as usize) < vm.expansions.all.borrow().len()).then_some(Mark(number))
     }
 
-    pub fn from_node(rt: &Runtime, node: &Node) -> Option<Mark> {
+    pub fn from_node(vm: &Vm, node: &Node) -> Option<Mark> {
         let &Literal::Int64(number) = node.as_literal()? else { return None };
-        Mark::from_number(rt, number.try_into().ok()?)
+        Mark::from_number(vm, number.try_into().ok()?)
     }
 
-    pub fn home(self, rt: &Runtime) -> ModuleId {
-        rt.extension::<Expansions>().all.borrow()[self.0 as usize].0
+    pub fn home(self, vm: &Vm) -> ModuleId {
+        vm.expansions.all.borrow()[self.0 as usize].0
     }
 
-    pub fn caller(self, rt: &Runtime) -> Option<Mark> {
-        rt.extension::<Expansions>().all.borrow()[self.0 as usize].1
+    pub fn caller(self, vm: &Vm) -> Option<Mark> {
+        vm.expansions.all.borrow()[self.0 as usize].1
     }
 
     /// Marks a name. The dot of an operator stays in front.
@@ -62,12 +63,12 @@ impl Mark {
 
     /// Replaces the names that the expansion treats as globals. As in Julia, one that it declares belongs to the calling
     /// module. One that it updates, or a function whose definition is the whole expansion, belongs to the macro's.
-    pub fn settle_globals(self, rt: &Runtime, caller: ModuleId, mut result: Node) -> Node {
+    pub fn settle_globals(self, vm: &Vm, caller: ModuleId, mut result: Node) -> Node {
         let own =
             |node: &Node| node.as_symbol().filter(|name| split(name).is_some_and(|(mark, _)| mark == self.0)).cloned();
         let mut owners: FxHashMap<Name, ModuleId> = FxHashMap::default();
         if is_method_definition(&result) {
-            owners.extend(without_types(&result.args()[0]).args().first().and_then(own).zip(Some(self.home(rt))));
+            owners.extend(without_types(&result.args()[0]).args().first().and_then(own).zip(Some(self.home(vm))));
         }
         let mut waiting = vec![(&result, None)];
         while let Some((node, owner)) = waiting.pop() {
@@ -75,14 +76,14 @@ impl Mark {
             waiting.extend(node.args().iter().enumerate().map(|(index, arg)| match node.head() {
                 Some(Head::Global) => (arg, Some(caller)),
                 Some(Head::Tuple | Head::Const) => (arg, owner),
-                Some(Head::Update(_)) if index == 0 => (arg, owner.map(|_| self.home(rt))),
+                Some(Head::Update(_)) if index == 0 => (arg, owner.map(|_| self.home(vm))),
                 _ => (arg, owner.filter(|_| index == 0)),
             }));
         }
         let mut waiting = if owners.is_empty() { Vec::new() } else { vec![&mut result] };
         while let Some(node) = waiting.pop() {
             if let Some((name, &module)) = node.as_symbol().and_then(|name| owners.get_key_value(name)) {
-                *node = global_ref(rt, rt.binding_of(module, rt.symbol(plain_name(name))), node.span);
+                *node = global_ref(vm, vm.binding_of(module, vm.symbol(plain_name(name))), node.span);
             } else if let Kind::Expr(_, args) = &mut node.kind {
                 waiting.extend(args);
             }
@@ -102,37 +103,37 @@ pub fn plain_name(name: &str) -> &str {
 }
 
 /// The global that a marked name means if its expansion doesn't bind it.
-pub fn home_of(rt: &Runtime, name: &str) -> Option<BindingId> {
+pub fn home_of(vm: &Vm, name: &str) -> Option<BindingId> {
     let (number, plain) = split(name)?;
-    Some(rt.binding_of(Mark::from_number(rt, number)?.home(rt), rt.symbol(plain)))
+    Some(vm.binding_of(Mark::from_number(vm, number)?.home(vm), vm.symbol(plain)))
 }
 
 /// A number that this engine has not handed out before.
-pub fn unique_number(rt: &Runtime) -> u64 {
-    let counter = &rt.extension::<Expansions>().unique_numbers;
+pub fn unique_number(vm: &Vm) -> u64 {
+    let counter = &vm.expansions.unique_numbers;
     counter.set(counter.get() + 1);
     counter.get()
 }
 
-pub fn gensym(rt: &Runtime, tag: Option<&str>) -> Symbol {
-    let number = unique_number(rt);
-    rt.symbol(&tag.map_or_else(|| format!("##{number}"), |tag| format!("##{tag}#{number}")))
+pub fn gensym(vm: &Vm, tag: Option<&str>) -> Symbol {
+    let number = unique_number(vm);
+    vm.symbol(&tag.map_or_else(|| format!("##{number}"), |tag| format!("##{tag}#{number}")))
 }
 
 /// Expanded code as `macroexpand` shows it: marked names that aren't `bound` become `GlobalRef`s.
-pub fn show_hygiene(rt: &Runtime, node: &Node, bound: &FxHashSet<Symbol>) -> Outcome<Node> {
-    rt.check_stack()?;
+pub fn show_hygiene(vm: &Vm, node: &Node, bound: &FxHashSet<Symbol>) -> Outcome<Node> {
+    vm.check_stack()?;
     let plain = |name: &str| Node::symbol(plain_name(name), node.span);
     Ok(match &node.kind {
-        Kind::Symbol(name) if bound.contains(&rt.symbol(name)) => node.clone(),
-        Kind::Symbol(name) => match (undotted(name), home_of(rt, name)) {
+        Kind::Symbol(name) if bound.contains(&vm.symbol(name)) => node.clone(),
+        Kind::Symbol(name) => match (undotted(name), home_of(vm, name)) {
             (Some(operator), _) => Node::symbol(format!(".{}", plain_name(operator)), node.span),
-            (None, home) => home.map_or_else(|| node.clone(), |home| global_ref(rt, home, node.span)),
+            (None, home) => home.map_or_else(|| node.clone(), |home| global_ref(vm, home, node.span)),
         },
         Kind::Expr(head, args) => {
-            let mut shown = args.iter().map(|arg| show_hygiene(rt, arg, bound)).collect::<Outcome<Vec<_>>>()?;
+            let mut shown = args.iter().map(|arg| show_hygiene(vm, arg, bound)).collect::<Outcome<Vec<_>>>()?;
             if let (Head::Kw, Some(name)) = (head, args.first().and_then(Node::as_symbol))
-                && !bound.contains(&rt.symbol(name))
+                && !bound.contains(&vm.symbol(name))
             {
                 shown[0] = plain(name);
             }

@@ -7,33 +7,35 @@ use std::borrow::Cow;
 
 use fourtrack_lang::{Head, Kind, Literal, MAX_HEIGHT, MAX_NESTING, Node, Span};
 use fourtrack_runtime::ir::{Origin, OriginKind};
-use fourtrack_runtime::{BindingId, ModuleId, Outcome, Reservation, Runtime, Thrown, Value};
+use fourtrack_runtime::{BindingId, ModuleId, Outcome, Reservation, Thrown, Value};
 
+pub(crate) use hygiene::Expansions;
 use hygiene::Mark;
 pub use hygiene::{gensym, home_of, plain_name, show_hygiene, unique_number};
 
+use crate::Vm;
 use crate::syntax::{self, BYTES_PER_NODE, Courier, lowering_error, malformed, other, other_head};
 
 /// Expands the macros in code that stands in `module`. The statements of a `module` or a `toplevel` are left for later.
 /// `memory` grows by the size of the new tree.
-pub fn expand<'a>(rt: &Runtime, module: ModuleId, node: &'a Node, memory: &mut Reservation) -> Outcome<Cow<'a, Node>> {
+pub fn expand<'a>(vm: &Vm, module: ModuleId, node: &'a Node, memory: &mut Reservation) -> Outcome<Cow<'a, Node>> {
     if !needs_expansion(node) {
         return Ok(Cow::Borrowed(node));
     }
-    Expander { rt, module, memory, recursive: true, is_loading: true, nesting: 0, height: 0 }
+    Expander { vm, module, memory, recursive: true, is_loading: true, nesting: 0, height: 0 }
         .expand(node, None)
         .map(Cow::Owned)
 }
 
 /// For `macroexpand`. Unless it is `recursive`, it leaves the macro calls in what a macro returns.
 pub fn expand_to_show(
-    rt: &Runtime,
+    vm: &Vm,
     module: ModuleId,
     node: &Node,
     recursive: bool,
     memory: &mut Reservation,
 ) -> Outcome<Node> {
-    Expander { rt, module, memory, recursive, is_loading: false, nesting: 0, height: 0 }.expand(node, None)
+    Expander { vm, module, memory, recursive, is_loading: false, nesting: 0, height: 0 }.expand(node, None)
 }
 
 /// Wraps code that is expanded later than the macro call that made it.
@@ -53,7 +55,7 @@ fn needs_expansion(node: &Node) -> bool {
 }
 
 struct Expander<'a, 'rt> {
-    rt: &'a Runtime,
+    vm: &'a Vm,
     memory: &'a mut Reservation<'rt>,
     module: ModuleId,
     recursive: bool,
@@ -72,9 +74,9 @@ impl Expander<'_, '_> {
 
     /// `mark` is the expansion that wrote `node`, or `None` for the source's own code.
     fn expand(&mut self, node: &Node, mark: Option<Mark>) -> Outcome<Node> {
-        self.rt.check_stack()?;
+        self.vm.check_stack()?;
         if self.height >= MAX_HEIGHT {
-            return Err(lowering_error(self.rt, node.span, "macros made this expression too deeply nested"));
+            return Err(lowering_error(self.vm, node.span, "macros made this expression too deeply nested"));
         }
         self.height += 1;
         let expanded = match (&node.kind, mark) {
@@ -89,7 +91,7 @@ impl Expander<'_, '_> {
     }
 
     fn expand_expr(&mut self, node: &Node, head: &Head, args: &[Node], mark: Option<Mark>) -> Outcome<Node> {
-        let rt = self.rt;
+        let vm = self.vm;
         self.memory.grow(BYTES_PER_NODE)?;
         let rebuilt = |args| Ok(Node::expr(head.clone(), args, node.span));
         match (head, args, mark) {
@@ -98,7 +100,7 @@ impl Expander<'_, '_> {
             (Head::Do, [call, lambda], _) if call.is_expr(Head::MacroCall) => {
                 self.expand_call(call, Some(lambda), mark)
             }
-            (Head::Escape, [inner], Some(mark)) => self.expand(inner, mark.caller(rt)),
+            (Head::Escape, [inner], Some(mark)) => self.expand(inner, mark.caller(vm)),
             (Head::Quote, [quoted], _) => rebuilt(vec![self.expand_quoted(quoted, 0, mark)?]),
             (Head::Inert, ..) | (Head::Module | Head::Toplevel, _, None) => self.copy(node),
             (Head::Toplevel, _, Some(mark)) => {
@@ -110,7 +112,7 @@ impl Expander<'_, '_> {
                 rebuilt(vec![self.expand(object, mark)?, self.unescaped(field)?])
             }
             (Head::Other(name), [inner, number], _) if &**name == HYGIENIC_SCOPE => {
-                self.expand(inner, Some(Mark::from_node(rt, number).ok_or_else(|| malformed(rt, node))?))
+                self.expand(inner, Some(Mark::from_node(vm, number).ok_or_else(|| malformed(vm, node))?))
             }
             _ => rebuilt(args.iter().map(|arg| self.expand(arg, mark)).collect::<Outcome<_>>()?),
         }
@@ -118,7 +120,7 @@ impl Expander<'_, '_> {
 
     /// Only the interpolations in a quote are code. `depth` counts the quotes within it.
     fn expand_quoted(&mut self, node: &Node, depth: usize, mark: Option<Mark>) -> Outcome<Node> {
-        self.rt.check_stack()?;
+        self.vm.check_stack()?;
         let (head, args, depth) = match &node.kind {
             Kind::QuoteNode(quoted) => {
                 return Ok(Node::quote_node(self.expand_quoted(quoted, depth, mark)?, node.span));
@@ -136,7 +138,7 @@ impl Expander<'_, '_> {
 
     /// For syntax whose names are no variables, so that `esc` makes no difference.
     fn unescaped(&mut self, node: &Node) -> Outcome<Node> {
-        self.rt.check_stack()?;
+        self.vm.check_stack()?;
         Ok(match &node.kind {
             Kind::QuoteNode(quoted) => Node::quote_node(self.unescaped(quoted)?, node.span),
             Kind::Expr(Head::Escape, args) if args.len() == 1 => self.unescaped(&args[0])?,
@@ -149,71 +151,71 @@ impl Expander<'_, '_> {
 
     /// `block` is the function that a `do` passes.
     fn expand_call(&mut self, call: &Node, block: Option<&Node>, mark: Option<Mark>) -> Outcome<Node> {
-        let rt = self.rt;
-        let [name, source, args @ ..] = call.args() else { return Err(malformed(rt, call)) };
+        let vm = self.vm;
+        let [name, source, args @ ..] = call.args() else { return Err(malformed(vm, call)) };
         if self.nesting >= MAX_NESTING {
             let message = format!("macro expansions may be nested at most {MAX_NESTING} deep");
-            return Err(lowering_error(rt, call.span, message));
+            return Err(lowering_error(vm, call.span, message));
         }
         let place = if source.is_line() { source.span.or(call.span) } else { call.span };
         let binding = self.macro_binding(name, mark).map_err(|thrown| self.at_call(call.span, thrown))?;
-        let Some(function) = rt.try_global(binding)? else {
-            let name = rt.text(rt.binding(binding).name);
+        let Some(function) = vm.try_global(binding)? else {
+            let name = vm.text(vm.binding(binding).name);
             let call = builtin::Call { name, args, span: call.span, place };
-            return match builtin::expand(rt, self.module, &call)? {
+            return match builtin::expand(vm, self.module, &call)? {
                 Some(result) => {
-                    let _memory = rt.limits().reserve(result.bytes())?;
+                    let _memory = vm.limits().reserve(result.bytes())?;
                     self.expand(&result, mark)
                 }
-                None => Err(self.at_call(call.span, rt.global(binding).err().unwrap_or_else(|| malformed(rt, source)))),
+                None => Err(self.at_call(call.span, vm.global(binding).err().unwrap_or_else(|| malformed(vm, source)))),
             };
         };
-        let mut courier = Courier::new(rt);
-        let mut values = vec![function, syntax::line_number_node(rt, place), Value::module(self.module)];
+        let mut courier = Courier::new(vm);
+        let mut values = vec![function, syntax::line_number_node(vm, place), Value::module(self.module)];
         for arg in block.into_iter().chain(args) {
             values.push(courier.send(arg)?);
         }
-        let result = rt.in_world(rt.latest_world(), || rt.call(&values));
+        let result = vm.in_world(vm.latest_world(), || vm.call(&values));
         let result = result.map_err(|thrown| self.at_call(call.span, thrown))?;
-        let mut memory = rt.limits().reservation();
+        let mut memory = vm.limits().reservation();
         let result = courier.receive(result, call.span, &mut memory)?;
 
-        let home = rt.types.name_of(function.ty()).map(|name| ModuleId::from_u32(rt.types.declaration(name).module));
-        let inner = Mark::new(rt, home.unwrap_or(self.module), mark);
+        let home = vm.types.name_of(function.ty()).map(|name| ModuleId::from_u32(vm.types.declaration(name).module));
+        let inner = Mark::new(vm, home.unwrap_or(self.module), mark);
         self.nesting += 1;
         let expanded = self.expand(&result, Some(inner));
         self.nesting -= 1;
-        Ok(inner.settle_globals(rt, self.module, expanded?))
+        Ok(inner.settle_globals(vm, self.module, expanded?))
     }
 
     /// Puts the place of a macro call in the trace of an exception.
     fn at_call(&self, span: Span, thrown: Thrown) -> Thrown {
         let origin =
-            Origin { name: self.rt.symbol("macro expansion"), module: self.module, kind: OriginKind::TopLevel };
-        self.rt.unwind_through([(origin, span)]);
+            Origin { name: self.vm.symbol("macro expansion"), module: self.module, kind: OriginKind::TopLevel };
+        self.vm.unwind_through([(origin, span)]);
         if self.is_loading {
-            self.rt.unwind_through_loading(span);
+            self.vm.unwind_through_loading(span);
         }
         thrown
     }
 
     /// The global that a macro's name, or a module on the path to it, stands for.
     fn macro_binding(&self, name: &Node, mark: Option<Mark>) -> Outcome<BindingId> {
-        let rt = self.rt;
-        rt.check_stack()?;
-        let symbol = |name: &str| rt.symbol(if name == "@." { "@__dot__" } else { name });
-        let invalid = || lowering_error(rt, name.span, "this is not the name of a macro");
+        let vm = self.vm;
+        vm.check_stack()?;
+        let symbol = |name: &str| vm.symbol(if name == "@." { "@__dot__" } else { name });
+        let invalid = || lowering_error(vm, name.span, "this is not the name of a macro");
         match (&name.kind, name.args(), mark) {
-            (Kind::Symbol(text), ..) => Ok(rt.binding_of(mark.map_or(self.module, |mark| mark.home(rt)), symbol(text))),
-            (Kind::Expr(Head::Escape, _), [inner], Some(mark)) => self.macro_binding(inner, mark.caller(rt)),
+            (Kind::Symbol(text), ..) => Ok(vm.binding_of(mark.map_or(self.module, |mark| mark.home(vm)), symbol(text))),
+            (Kind::Expr(Head::Escape, _), [inner], Some(mark)) => self.macro_binding(inner, mark.caller(vm)),
             (Kind::Expr(Head::Dot, _), [path, Node { kind: Kind::QuoteNode(last), .. }], _) => {
                 let module = match syntax::embedded_value(path).and_then(Value::as_module) {
                     Some(module) => module,
-                    None => rt.global(self.macro_binding(path, mark)?)?.as_module().ok_or_else(invalid)?,
+                    None => vm.global(self.macro_binding(path, mark)?)?.as_module().ok_or_else(invalid)?,
                 };
-                Ok(rt.binding_of(module, symbol(last.as_symbol().ok_or_else(invalid)?)))
+                Ok(vm.binding_of(module, symbol(last.as_symbol().ok_or_else(invalid)?)))
             }
-            _ => syntax::as_global_ref(rt, name).ok_or_else(invalid),
+            _ => syntax::as_global_ref(vm, name).ok_or_else(invalid),
         }
     }
 }

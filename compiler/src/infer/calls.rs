@@ -12,8 +12,10 @@ use smallvec::SmallVec;
 use super::flow::Test;
 use super::spread::{Spread, spread};
 use super::{Inference, Lattice, Version, VersionId, result_of};
-use crate::calls::Parts;
-use crate::specialize::{Fact, Forwarding, Target};
+use crate::arguments::Parts;
+use crate::code::{Fact, Forwarding, Target};
+use crate::overlay::is_unobserved;
+use crate::resolve::{forwarding_of, resolve_abstract_call, resolve_call, specialize};
 
 /// A call is split on its arguments' unions into at most this many cases.
 const MOST_CASES: usize = 4;
@@ -76,7 +78,9 @@ impl<'a> Inference<'a> {
                 .abstract_call(args)
                 .or_else(|thrown| self.vm.discard_exception(thrown).map(|()| Lattice::ANY.into()));
         };
-        let (mut cases, mut results, mut test) = (Vec::new(), Vec::new(), None);
+        let mut cases = Vec::new();
+        let mut results = Vec::new();
+        let mut test = None;
         for types in lists {
             let args: SmallVec<[Lattice; 4]> =
                 args.iter().zip(&types).map(|(arg, &ty)| arg.meet(self.vm, ty)).collect();
@@ -94,20 +98,21 @@ impl<'a> Inference<'a> {
     /// Follows a call on abstract types into a small method that covers them. The call becomes direct only if that
     /// leaves no dynamic call behind: otherwise one dispatch at the start is better than several within.
     fn abstract_call(self, args: &[Lattice]) -> Outcome<Verdict> {
-        let (vm, types) = (self.vm, args.iter().map(Lattice::ty).collect::<Box<[Type]>>());
+        let vm = self.vm;
+        let types = args.iter().map(Lattice::ty).collect::<Box<[Type]>>();
         let is_plain = vm.types.is_leaf(types[0]) && Parts::of_types(vm, &types).positional.len() == types.len();
-        let Some(found) = is_plain.then(|| vm.resolve_abstract_call(&types, self.world)).transpose()?.flatten() else {
+        let Some(found) = is_plain.then(|| resolve_abstract_call(vm, &types, self.world)).transpose()?.flatten() else {
             return Ok(Lattice::ANY.into());
         };
         if vm.method(found.method).ir(vm)?.is_none_or(|ir| ir.vars.len() > LARGEST_FOR_ABSTRACT_TYPES) {
             return Ok(Lattice::ANY.into());
         }
-        let id = vm.specialize(&found, &types, self.world)?;
-        if vm.specialization(id).changes_world || !self.may_follow(vm.specialization(id)) {
+        let id = specialize(vm, &found, &types, self.world)?;
+        if vm.specializations.get(id).changes_world || !self.may_follow(vm.specializations.get(id)) {
             return Ok(Lattice::ANY.into());
         }
-        self.reliance.assumptions.add(Fact::Covering(types.clone(), found.method));
-        self.reliance.assumptions.add(Fact::Specialization(id));
+        self.dependencies.assumptions.add(Fact::Covering(types.clone(), found.method));
+        self.dependencies.assumptions.add(Fact::Specialization(id));
         let general = self.infer(id)?;
         let sharpest = self.sharpest(general, args)?;
         let resolution = (sharpest.is_inferred() && !sharpest.has_dynamic_calls.get())
@@ -122,19 +127,22 @@ impl<'a> Inference<'a> {
     }
 
     fn case(self, types: &[Type], args: &[Lattice], reach: Reach) -> Outcome<(Callee, Verdict)> {
-        let (vm, unknown) = (self.vm, (Callee::Dynamic, Lattice::ANY.into()));
-        let target = match vm.resolve_call(types, reach, self.world) {
+        let vm = self.vm;
+        let unknown = (Callee::Dynamic, Lattice::ANY.into());
+        let target = match resolve_call(vm, types, reach, self.world) {
             Ok(target) => target,
             // A transform or a generator has thrown. That is for the call to report, if it is ever made.
             Err(thrown) => return vm.discard_exception(thrown).map(|()| unknown),
         };
-        self.reliance.assumptions.add(Fact::Call(types.into(), reach, target));
-        if let Some(forwarding) = vm.forwarding_of(target, &positions(args.len())) {
+        self.dependencies.assumptions.add(Fact::Call(types.into(), reach, target));
+        if let Some(forwarding) = forwarding_of(vm, target, &positions(args.len())) {
             let verdict = self.forwarded(&forwarding, args)?;
             return Ok((Callee::Primitive(forwarding), verdict));
         }
         match target {
-            Target::Script(id) if !vm.specialization(id).changes_world && self.may_follow(vm.specialization(id)) => {
+            Target::Script(id)
+                if !vm.specializations.get(id).changes_world && self.may_follow(vm.specializations.get(id)) =>
+            {
                 let version = self.infer(id)?;
                 Ok((Callee::Version(version.id), self.invoke(version, args)?.into()))
             }
@@ -155,11 +163,12 @@ impl<'a> Inference<'a> {
     where
         'a: 'v,
     {
-        let (vm, general) = (self.vm, version.result());
-        self.reliance.callees.borrow_mut().push(version.id);
+        let vm = self.vm;
+        let general = version.result();
+        self.dependencies.callees.borrow_mut().push(version.id);
         let args: Box<[Lattice]> =
             args.iter().zip(&version.params).map(|(arg, param)| arg.meet(vm, param.ty())).collect();
-        let specialization = vm.specialization(version.specialization);
+        let specialization = vm.specializations.get(version.specialization);
         let promising =
             general.leaf(vm).is_none_or(|ty| vm.types.field_types(ty).iter().any(|&ty| !vm.types.is_leaf(ty)))
                 || args.iter().all(|arg| !matches!(arg, Lattice::Type(_)));
@@ -181,20 +190,21 @@ impl<'a> Inference<'a> {
     /// The version of the same specialization for arguments about which more is known.
     pub(crate) fn version_for(self, general: &Version, args: Box<[Lattice]>) -> Outcome<&'a Version> {
         let sharper = self.infer_with(general.specialization, args)?;
-        self.reliance.callees.borrow_mut().push(sharper.id);
+        self.dependencies.callees.borrow_mut().push(sharper.id);
         Ok(sharper)
     }
 
     /// A call whose outcome doesn't depend on dispatch.
     pub(super) fn call_of_any_types(self, args: &[Lattice], reach: Reach) -> Outcome<Option<Verdict>> {
-        let (vm, types) = (self.vm, args.iter().map(Lattice::ty).collect::<Box<[Type]>>());
+        let vm = self.vm;
+        let types = args.iter().map(Lattice::ty).collect::<Box<[Type]>>();
         let parts = Parts::of_types(vm, &types);
         let Some(callee) = args[0].as_const().filter(|_| parts.keywords.is_none()) else { return Ok(None) };
         if !self.is_unobserved(callee.ty(), reach, args)? {
             return Ok(None);
         }
         if callee == vm.base("error")? && vm.has_only_library_methods(callee.ty(), self.world) {
-            self.reliance.assumptions.add(Fact::OnlyLibraryMethods(callee.ty()));
+            self.dependencies.assumptions.add(Fact::OnlyLibraryMethods(callee.ty()));
             return Ok(Some(Lattice::BOTTOM.into()));
         }
         let Some(id) = vm.sole_method(callee.ty(), self.world)? else { return Ok(None) };
@@ -204,7 +214,7 @@ impl<'a> Inference<'a> {
         if needs_types || !vm.types.is_subtype(vm.types.tuple(parts.positional), vm.method(id).signature) {
             return Ok(None);
         }
-        self.reliance.assumptions.add(Fact::SoleMethod(callee.ty(), id));
+        self.dependencies.assumptions.add(Fact::SoleMethod(callee.ty(), id));
         let forwarding = Forwarding { primitive, args: positions(parts.positional.len())[1..].into() };
         let verdict = self.forwarded(&forwarding, args)?;
         let case = Case { types, callee: Callee::Primitive(forwarding) };
@@ -215,8 +225,8 @@ impl<'a> Inference<'a> {
     pub(super) fn is_unobserved(self, callee: Type, reach: Reach, args: &[Lattice]) -> Outcome<bool> {
         let context = args.last().map(Lattice::ty).filter(|&ty| self.vm.types.name_of(ty) == Some(TypeName::CONTEXT));
         let Some(context) = context else { return Ok(true) };
-        self.reliance.assumptions.add(Fact::Undisturbed(self.world));
-        Ok(self.vm.types.is_leaf(context) && self.vm.is_unobserved(callee, reach, context, self.world)?)
+        self.dependencies.assumptions.add(Fact::NoInvalidation(self.world));
+        Ok(self.vm.types.is_leaf(context) && is_unobserved(self.vm, callee, reach, context, self.world)?)
     }
 
     fn forwarded(self, forwarding: &Forwarding, args: &[Lattice]) -> Outcome<Verdict> {

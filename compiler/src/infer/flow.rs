@@ -10,9 +10,9 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::lattice::join_types;
-use super::primitives::conduct_of;
-use super::{Callee, Case, Conduct, Inference, Lattice, Resolution, VersionId};
-use crate::specialize::Fact;
+use super::primitives::primitive_effects;
+use super::{Callee, Case, EffectSet, Inference, Lattice, Resolution, VersionId};
+use crate::code::Fact;
 
 /// Only the latest tests are remembered, which keeps long chains of them linear.
 const MOST_REFINEMENTS: usize = 24;
@@ -54,7 +54,7 @@ pub(crate) struct Analysis {
     resolutions: FxHashMap<Var, Resolution>,
     tests: FxHashMap<Var, Test>,
     /// The blocks that can only end by throwing.
-    doomed: SecondaryMap<Block, bool>,
+    throwing: SecondaryMap<Block, bool>,
     /// The statements that may run in a later world.
     unsettled: SecondaryMap<Var, bool>,
     pub result: Lattice,
@@ -89,8 +89,8 @@ impl Analysis {
         self.entries[block].is_some()
     }
 
-    pub fn is_doomed(&self, block: Block) -> bool {
-        self.doomed[block]
+    pub fn is_throwing(&self, block: Block) -> bool {
+        self.throwing[block]
     }
 
     /// Whether a statement runs in the world that it was inferred for.
@@ -103,7 +103,7 @@ impl Analysis {
     }
 
     pub(super) fn has_dynamic_calls(&self, ir: &Ir) -> bool {
-        let usual = ir.blocks.iter().filter(|&(block, _)| self.is_reached(block) && !self.is_doomed(block));
+        let usual = ir.blocks.iter().filter(|&(block, _)| self.is_reached(block) && !self.is_throwing(block));
         let is_dynamic = |&var: &Var| {
             matches!(ir.vars[var].op, Op::Call { .. })
                 && !self.values[var].is_bottom()
@@ -118,13 +118,13 @@ impl Analysis {
         if let [Case { callee: Callee::Host(method), .. }] = cases[..] { Some(method) } else { None }
     }
 
-    pub fn conduct(&self, rt: &Runtime, ir: &Ir, block: Block, var: Var) -> Conduct {
+    pub fn effects(&self, rt: &Runtime, ir: &Ir, block: Block, var: Var) -> EffectSet {
         match ir.vars[var].op {
-            Op::Param | Op::Copy | Op::Narrow(_) => Conduct::PURE,
-            Op::Defined(_) => Conduct::THROWS,
-            Op::Global(_) => Conduct { reads: true, ..Conduct::THROWS },
-            Op::Primitive(primitive) => conduct_of(rt, primitive, &self.all_at(rt, block, &ir.vars[var].args)),
-            _ => Conduct::ANYTHING,
+            Op::Param | Op::Copy | Op::Narrow(_) => EffectSet::PURE,
+            Op::Defined(_) => EffectSet::THROWS,
+            Op::Global(_) => EffectSet { reads: true, ..EffectSet::THROWS },
+            Op::Primitive(primitive) => primitive_effects(rt, primitive, &self.all_at(rt, block, &ir.vars[var].args)),
+            _ => EffectSet::ANYTHING,
         }
     }
 
@@ -137,7 +137,8 @@ impl Analysis {
         let mut refinements = self.entries[block].clone()?;
         let mut test = condition.var().filter(|_| known.as_const().is_none()).and_then(|var| self.tests.get(&var));
         while let Some(Test::Not(inner)) = test {
-            (test, answer) = (self.tests.get(inner), !answer);
+            test = self.tests.get(inner);
+            answer = !answer;
         }
         if let Some(&Test::Type { subject, then, otherwise }) = test {
             let ty = self.at(rt, block, subject.into()).meet(rt, if answer { then } else { otherwise }).ty();
@@ -191,11 +192,14 @@ impl<'a> Inference<'a> {
     /// The IR must be compact, and have no slots.
     pub fn analyze(self, ir: &'a Ir, params: &[Lattice]) -> Outcome<Analysis> {
         let mut analysis = Analysis { values: SecondaryMap::with_capacity(ir.vars.len()), ..Analysis::default() };
-        ir.params().iter().zip(params).for_each(|(&var, known)| analysis.values[var] = known.clone());
+        for (&var, known) in ir.params().iter().zip(params) {
+            analysis.values[var] = known.clone();
+        }
         analysis.entries[Block::ENTRY] = Some(Refinements::new());
-        analysis.doomed = self.doomed_blocks(ir)?;
+        analysis.throwing = self.throwing_blocks(ir)?;
         analysis.unsettled = unsettled_statements(ir);
-        let (changes, judged) = (SecondaryMap::new(), SecondaryMap::with_capacity(ir.vars.len()));
+        let changes = SecondaryMap::new();
+        let judged = SecondaryMap::with_capacity(ir.vars.len());
         let mut flow = Flow { inference: self, ir, analysis, changes, judged, stale: BTreeSet::new() };
         for sweep in 1.. {
             flow.analysis.result = Lattice::BOTTOM;
@@ -209,19 +213,19 @@ impl<'a> Inference<'a> {
         Ok(flow.analysis)
     }
 
-    fn doomed_blocks(self, ir: &Ir) -> Outcome<SecondaryMap<Block, bool>> {
+    fn throwing_blocks(self, ir: &Ir) -> Outcome<SecondaryMap<Block, bool>> {
         let throwers = [self.vm.base("throw")?, self.vm.base("error")?].map(Operand::Const);
-        let mut doomed = SecondaryMap::new();
+        let mut throwing = SecondaryMap::new();
         for (block, data) in ir.blocks.iter().rev() {
             let throws = data.statements.iter().map(|&var| &ir.vars[var]).any(|statement| match statement.op {
                 Op::Call { .. } => throwers.contains(&statement.args[0]),
                 Op::Primitive(primitive) => *primitive == THROW,
                 _ => false,
             });
-            let leads_to_doom = data.exit.edges().count() > 0 && data.exit.edges().all(|edge| doomed[edge.target]);
-            doomed[block] = block != Block::ENTRY && (throws || leads_to_doom);
+            let leads_to_throw = data.exit.edges().count() > 0 && data.exit.edges().all(|edge| throwing[edge.target]);
+            throwing[block] = block != Block::ENTRY && (throws || leads_to_throw);
         }
-        Ok(doomed)
+        Ok(throwing)
     }
 
     fn global(self, binding: BindingId) -> Outcome<Lattice> {
@@ -229,7 +233,7 @@ impl<'a> Inference<'a> {
             Ok(resolved) => resolved,
             Err(thrown) => return self.vm.discard_exception(thrown).map(|()| Lattice::ANY),
         };
-        self.reliance.assumptions.add(Fact::Global(binding, resolved));
+        self.dependencies.assumptions.add(Fact::Global(binding, resolved));
         Ok(match resolved {
             Resolved::Constant(value) => Lattice::Const(value),
             Resolved::Variable(_, ty) => Lattice::of(self.vm, ty),
@@ -239,12 +243,15 @@ impl<'a> Inference<'a> {
 }
 
 fn unsettled_statements(ir: &Ir) -> SecondaryMap<Var, bool> {
-    let (mut unsettled, mut seen) = (SecondaryMap::new(), SecondaryMap::<Block, bool>::new());
+    let mut unsettled = SecondaryMap::new();
+    let mut seen = SecondaryMap::<Block, bool>::new();
     let moves_on = |&var: &Var| matches!(ir.vars[var].op, Op::LatestWorld);
     let starts = ir.blocks.iter().filter_map(|(block, data)| Some((block, data.statements.iter().position(moves_on)?)));
     let mut waiting: Vec<(Block, usize)> = starts.collect();
     while let Some((block, first)) = waiting.pop() {
-        ir.blocks[block].statements[first..].iter().for_each(|&var| unsettled[var] = true);
+        for &var in ir.blocks[block].statements[first..].iter() {
+            unsettled[var] = true;
+        }
         let fresh = ir.blocks[block].edges().filter(|edge| !std::mem::replace(&mut seen[edge.target], true));
         waiting.extend(fresh.map(|edge| (edge.target, 0)));
     }
@@ -268,7 +275,8 @@ impl Flow<'_> {
     }
 
     fn visit(&mut self, block: Block) -> Outcome<()> {
-        let (rt, data) = (&self.inference.vm.rt, &self.ir.blocks[block]);
+        let rt = &self.inference.vm.rt;
+        let data = &self.ir.blocks[block];
         rt.check_limits()?;
         let Some(refinements) = self.analysis.entries[block].clone() else { return Ok(()) };
         if let Some(handler) = &data.handler {
@@ -298,7 +306,8 @@ impl Flow<'_> {
     }
 
     fn follow(&mut self, from: Block, edge: &Edge, refinements: Refinements) {
-        let (rt, analysis) = (&self.inference.vm.rt, &mut self.analysis);
+        let rt = &self.inference.vm.rt;
+        let analysis = &mut self.analysis;
         let args: Arguments = edge.args.iter().map(|&arg| analysis.refined(rt, &refinements, arg)).collect();
         let mut changed = false;
         for (&param, arg) in self.ir.blocks[edge.target].params.iter().zip(&args) {
@@ -320,8 +329,10 @@ impl Flow<'_> {
     }
 
     fn statement(&mut self, block: Block, var: Var) -> Outcome<Lattice> {
-        let (inference, statement) = (self.inference, &self.ir.vars[var]);
-        let (vm, settled) = (inference.vm, self.analysis.is_settled(var));
+        let inference = self.inference;
+        let statement = &self.ir.vars[var];
+        let vm = inference.vm;
+        let settled = self.analysis.is_settled(var);
         let args = self.analysis.all_at(vm, block, &statement.args);
         if self.judged[var].as_ref() == Some(&args) {
             return Ok(self.analysis.values[var].clone());
@@ -339,7 +350,7 @@ impl Flow<'_> {
             // Building an exception isn't worth loading and inferring all that prints its message.
             Op::Call { reach, ref passing }
                 if settled
-                    && self.analysis.doomed[block]
+                    && self.analysis.throwing[block]
                     && inference.is_unobserved(vm.base("throw")?.ty(), reach, &args)? =>
             {
                 let known = if passing.is_none() { inference.call_of_any_types(&args, reach)? } else { None };

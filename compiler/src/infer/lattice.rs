@@ -191,7 +191,8 @@ pub(super) fn join_types(rt: &Runtime, a: Type, b: Type) -> Type {
     if a == b || a == Type::BOTTOM || b == Type::BOTTOM {
         return if a == Type::BOTTOM { b } else { a };
     }
-    let (a, b) = (without_ambiguous_words(rt, a), without_ambiguous_words(rt, b));
+    let a = without_ambiguous_words(rt, a);
+    let b = without_ambiguous_words(rt, b);
     if rt.types.is_subtype(b, a) {
         return a;
     }

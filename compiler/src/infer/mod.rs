@@ -26,15 +26,15 @@ pub(crate) use calls::{Callee, Case, Resolution};
 pub(crate) use flow::Analysis;
 pub(crate) use lattice::Lattice;
 pub(crate) use primitives::{
-    Conduct, assigned_field, conduct_of, constructed_type, evaluate, field_position, intrinsic_for, result_of,
+    EffectSet, assigned_field, constructed_type, evaluate, field_position, intrinsic_for, primitive_effects, result_of,
 };
 use queries::Asking;
-pub(crate) use queries::{Answers, PRIMITIVES, Query};
-pub(crate) use spread::{Source, Spread};
+pub(crate) use queries::{Answers, PRIMITIVES, answer_query};
+pub(crate) use spread::{Spread, SpreadItem};
 use versions::State;
-pub(crate) use versions::{Reliance, Version, VersionId, Versions};
+pub(crate) use versions::{Dependencies, Version, VersionId, Versions, check_version, version_holds};
 
-use crate::specialize::{Specialization, SpecializationId};
+use crate::code::{Specialization, SpecializationId};
 use crate::{Stage, Vm};
 
 /// Each overlay with a hook adds about four links for each call of the program.
@@ -64,7 +64,7 @@ struct Search {
 pub(crate) struct Inference<'a> {
     pub vm: &'a Vm,
     pub world: World,
-    pub reliance: &'a Reliance,
+    pub dependencies: &'a Dependencies,
     /// Where its results are kept.
     pub versions: &'a Versions,
     /// The query that it is for, if any.
@@ -80,21 +80,19 @@ pub(crate) fn in_ssa<'a>(vm: &Vm, specialization: &'a Specialization) -> Outcome
     Ok(ir)
 }
 
-impl Vm {
-    pub(crate) fn is_inferring(&self) -> bool {
-        !self.versions.search.open.borrow().is_empty()
-    }
+pub(crate) fn is_inferring(vm: &Vm) -> bool {
+    !vm.versions.search.open.borrow().is_empty()
 }
 
 impl<'a> Inference<'a> {
-    pub fn new(vm: &'a Vm, versions: &'a Versions, world: World, reliance: &'a Reliance) -> Inference<'a> {
-        Inference { vm, world, reliance, versions, asking: None }
+    pub fn new(vm: &'a Vm, versions: &'a Versions, world: World, dependencies: &'a Dependencies) -> Inference<'a> {
+        Inference { vm, world, dependencies, versions, asking: None }
     }
 
     /// The version of a specialization for any arguments of its types. Its result is a guess only if inference
     /// is under way. This may run transforms and generators, so it may collect garbage.
     pub fn infer(self, id: SpecializationId) -> Outcome<&'a Version> {
-        let params = self.vm.specialization(id).types.iter().map(|&ty| Lattice::of(self.vm, ty)).collect();
+        let params = self.vm.specializations.get(id).types.iter().map(|&ty| Lattice::of(self.vm, ty)).collect();
         self.infer_with(id, params)
     }
 
@@ -118,17 +116,17 @@ impl<'a> Inference<'a> {
         let vm = self.vm;
         vm.check_stack()?;
         let search = &self.versions.search;
-        let ir = in_ssa(vm, vm.specialization(version.specialization))?;
+        let ir = in_ssa(vm, vm.specializations.get(version.specialization))?;
         let outer_guess = search.earliest_guess.take();
         let outer_grew = search.guess_grew.take();
         loop {
             version.state.set(State::Open(place));
-            version.reliance.assumptions.start_over(self.world);
-            version.reliance.callees.take();
+            version.dependencies.assumptions.start_over(self.world);
+            version.dependencies.callees.take();
             search.open.borrow_mut().push(version.id);
             search.chain.borrow_mut().push(version.id);
             search.spent.update(|spent| spent + 1);
-            let inference = Inference { reliance: &version.reliance, ..self };
+            let inference = Inference { dependencies: &version.dependencies, ..self };
             let analysis = vm.contain_panic(|| inference.analyze(&ir, &version.params));
             search.chain.borrow_mut().pop();
             let analysis = analysis?;
@@ -181,8 +179,9 @@ impl<'a> Inference<'a> {
             self.vm.types.name_of(a) != self.vm.types.name_of(b)
                 && [a, b].iter().all(|&ty| self.vm.types.is_subtype(ty, Type::FUNCTION))
         };
-        let (mut repeats, mut smaller) = (0, FxHashSet::default());
-        for caller in chain.iter().map(|&id| self.vm.specialization(self.versions.get(id).specialization)) {
+        let mut repeats = 0;
+        let mut smaller = FxHashSet::default();
+        for caller in chain.iter().map(|&id| self.vm.specializations.get(self.versions.get(id).specialization)) {
             if caller.id == callee.id {
                 return true;
             }

@@ -80,7 +80,8 @@ fn intrinsic_result(rt: &Runtime, intrinsic: Intrinsic, args: &[Lattice]) -> Opt
         Intrinsic::NamedTuple => {
             let names =
                 args[0].items(rt)?.iter().map(|name| name.as_const()?.as_symbol()).collect::<Option<Vec<_>>>()?;
-            let (items, distinct) = (args[1].items(rt)?, merge_by_name(names.iter().map(|&name| (name, ()))).0);
+            let items = args[1].items(rt)?;
+            let distinct = merge_by_name(names.iter().map(|&name| (name, ()))).0;
             (distinct.len() == items.len() && names.len() == items.len()).then(|| named_tuple(rt, &names, &items))??
         }
         Intrinsic::MergeNamed => {
@@ -169,7 +170,8 @@ pub(super) fn field(rt: &Runtime, target: &Lattice, selector: &Lattice) -> Latti
 
 /// The types of the fields that every value of type `ty` has. They may have free variables.
 fn declared_fields(rt: &Runtime, ty: Type) -> Option<&[Type]> {
-    let (name, body) = (rt.types.name_of(ty)?, rt.types.body(ty));
+    let name = rt.types.name_of(ty)?;
+    let body = rt.types.body(ty);
     match (name, rt.types.declaration(name).category) {
         _ if ty == Type::MODULE => None,
         _ if rt.types.is_leaf(ty) => Some(rt.types.field_types(ty)),
@@ -202,36 +204,36 @@ fn field_type(rt: &Runtime, ty: Type, selector: Option<Value>) -> Type {
 
 /// What running a statement may do besides giving its result.
 #[derive(Clone, Copy, PartialEq, Default, Debug)]
-pub(crate) struct Conduct {
+pub(crate) struct EffectSet {
     /// Its result depends on what may change, or is a new mutable object.
     pub reads: bool,
     pub writes: bool,
     pub throws: bool,
 }
 
-impl Conduct {
-    pub const PURE: Conduct = Conduct { reads: false, writes: false, throws: false };
-    pub const READS: Conduct = Conduct { reads: true, ..Conduct::PURE };
-    pub const THROWS: Conduct = Conduct { throws: true, ..Conduct::PURE };
-    pub const ANYTHING: Conduct = Conduct { reads: true, writes: true, throws: true };
+impl EffectSet {
+    pub const PURE: EffectSet = EffectSet { reads: false, writes: false, throws: false };
+    pub const READS: EffectSet = EffectSet { reads: true, ..EffectSet::PURE };
+    pub const THROWS: EffectSet = EffectSet { throws: true, ..EffectSet::PURE };
+    pub const ANYTHING: EffectSet = EffectSet { reads: true, writes: true, throws: true };
 
     pub fn is_removable(self) -> bool {
         !self.writes && !self.throws
     }
 }
 
-pub(crate) fn conduct_of(rt: &Runtime, primitive: &Primitive, args: &[Lattice]) -> Conduct {
-    proven_conduct(rt, intrinsic_for(rt, primitive, args), args).unwrap_or(match primitive.effects {
-        Effects::Pure => Conduct::PURE,
-        Effects::Checked => Conduct::THROWS,
-        Effects::Reads => Conduct::READS,
-        Effects::Any => Conduct::ANYTHING,
+pub(crate) fn primitive_effects(rt: &Runtime, primitive: &Primitive, args: &[Lattice]) -> EffectSet {
+    proven_effects(rt, intrinsic_for(rt, primitive, args), args).unwrap_or(match primitive.effects {
+        Effects::Pure => EffectSet::PURE,
+        Effects::Checked => EffectSet::THROWS,
+        Effects::Reads => EffectSet::READS,
+        Effects::Any => EffectSet::ANYTHING,
     })
 }
 
-fn proven_conduct(rt: &Runtime, intrinsic: Intrinsic, args: &[Lattice]) -> Option<Conduct> {
+fn proven_effects(rt: &Runtime, intrinsic: Intrinsic, args: &[Lattice]) -> Option<EffectSet> {
     let is_float = |ty: Type| matches!(ty, Type::FLOAT32 | Type::FLOAT64);
-    let pure_if = |holds: bool| holds.then_some(Conduct::PURE);
+    let pure_if = |holds: bool| holds.then_some(EffectSet::PURE);
     match intrinsic {
         Intrinsic::Isa => pure_if(args[1].as_type(rt).is_some()),
         Intrinsic::Int(IntOp::Wrap) | Intrinsic::Float(FloatOp::ToInt) => {
@@ -242,7 +244,7 @@ fn proven_conduct(rt: &Runtime, intrinsic: Intrinsic, args: &[Lattice]) -> Optio
         Intrinsic::Closure => pure_if(args[0].as_type(rt).is_some()),
         Intrinsic::NewStruct => {
             let ty = constructed_type(rt, args)?;
-            Some(Conduct { reads: rt.layout(ty).is_mutable(), ..Conduct::PURE })
+            Some(EffectSet { reads: rt.layout(ty).is_mutable(), ..EffectSet::PURE })
         }
         Intrinsic::GetField => {
             let ty = args[0].ty();
@@ -251,10 +253,10 @@ fn proven_conduct(rt: &Runtime, intrinsic: Intrinsic, args: &[Lattice]) -> Optio
             let is_tuple = rt.types.name_of(ty) == Some(TypeName::TUPLE);
             let always_set = if is_tuple { fields.len() } else { rt.always_set(rt.types.body(ty)) };
             let mutable = rt.types.declaration(rt.types.name_of(ty)?).category == Category::Mutable;
-            Some(Conduct { reads: mutable, writes: false, throws: index.is_none_or(|index| index >= always_set) })
+            Some(EffectSet { reads: mutable, writes: false, throws: index.is_none_or(|index| index >= always_set) })
         }
-        Intrinsic::SetField => assigned_field(rt, args).map(|_| Conduct { writes: true, ..Conduct::PURE }),
-        Intrinsic::Array(ArrayOp::Get | ArrayOp::New) => Some(Conduct { reads: true, ..Conduct::THROWS }),
+        Intrinsic::SetField => assigned_field(rt, args).map(|_| EffectSet { writes: true, ..EffectSet::PURE }),
+        Intrinsic::Array(ArrayOp::Get | ArrayOp::New) => Some(EffectSet { reads: true, ..EffectSet::THROWS }),
         _ => None,
     }
 }
@@ -262,7 +264,8 @@ fn proven_conduct(rt: &Runtime, intrinsic: Intrinsic, args: &[Lattice]) -> Optio
 /// The type that `new_struct` makes of these arguments, if it can't fail.
 pub(crate) fn constructed_type(rt: &Runtime, args: &[Lattice]) -> Option<Type> {
     let ty = args[0].as_type(rt).filter(|&ty| rt.types.is_leaf(ty))?;
-    let (layout, values) = (rt.layout(ty), &args[1..]);
+    let layout = rt.layout(ty);
+    let values = &args[1..];
     let enough =
         values.len() == layout.fields.len() || (rt.always_set(ty)..layout.fields.len()).contains(&values.len());
     let fit = layout.fields.iter().zip(values).all(|(member, value)| value.is_within(rt, member.ty));

@@ -2,10 +2,11 @@
 //!
 //! A search gives up at limits on its depth and its work, so what it finds for a callee depends on the callers that led
 //! there. That is harmless for the optimizer, whose facts are only more or less sharp. But an answer is a value, and
-//! must be the same whenever and wherever it is asked for. So each query gets a search of its own, on a stack of its own.
+//! must be the same whenever and wherever it is asked for.
+//! So each query gets a search of its own, on a stack of its own.
 //!
-//! Such a search may meet `return_type` again, and uses that answer only if it is **well-founded**: the queries below it
-//! nest at most [`DEEPEST_NESTING`] deep. A recursive query is never well-founded. For example:
+//! Such a search may meet `return_type` again, and uses that answer only if it is **well-founded**: the queries below
+//! it nest at most [`DEEPEST_NESTING`] deep. A recursive query is never well-founded. For example:
 //!
 //! ```julia
 //! lengths(rows) = map(length, rows)       # asks about `length`, which asks nothing: height 0
@@ -20,27 +21,19 @@ use std::cell::{Cell, RefCell};
 use fourtrack_runtime::ir::Reach;
 use fourtrack_runtime::primitives::split_context;
 use fourtrack_runtime::types::TypeName;
-use fourtrack_runtime::{Outcome, Runtime, Type, Value, World, primitives};
+use fourtrack_runtime::{Outcome, Type, Value, World, primitives};
 use rustc_hash::FxHashMap;
 
-use super::{Inference, Lattice, Reliance, Versions};
+use super::{Dependencies, Inference, Lattice, Versions};
 use crate::Vm;
-use crate::safepoints::reentrant;
-use crate::specialize::{Fact, Worlds};
+use crate::code::{Fact, Query, Worlds};
 
 const DEEPEST_NESTING: u8 = 6;
 
 primitives! {
-    pub(crate) static PRIMITIVES with reentrant;
+    pub(crate) static PRIMITIVES for Vm;
     /// `return_type(f, Tuple{types...})`: a type that holds every result of such a call.
     RETURN_TYPE "return_type" [Any, Is(Type::TYPE)] -> Is(Type::TYPE), Any, as ReturnType, contextual true => return_type;
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Query {
-    callee: Type,
-    arguments: Type,
-    context: Option<Type>,
 }
 
 #[derive(Clone, Copy)]
@@ -50,7 +43,7 @@ struct Answer {
     height: Option<u8>,
 }
 
-/// An answer is kept until some definition disturbs a look-up.
+/// An answer is kept until some definition invalidates a look-up.
 #[derive(Default)]
 pub(crate) struct Answers(RefCell<FxHashMap<Query, (Answer, Worlds)>>);
 
@@ -65,45 +58,43 @@ pub(crate) struct Asking<'a> {
     height: Cell<Option<u8>>,
 }
 
-fn return_type(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
-    let (args, context) = split_context(rt, args);
-    let query = Query { callee: args[0].ty(), arguments: rt.type_argument(args[1]), context: context.map(Value::ty) };
-    Ok(rt.type_value(Vm::of(rt).answer(query, rt.world())?))
+fn return_type(vm: &Vm, args: &[Value]) -> Outcome<Value> {
+    let (args, context) = split_context(vm, args);
+    let query = Query { callee: args[0].ty(), arguments: vm.type_argument(args[1]), context: context.map(Value::ty) };
+    Ok(vm.type_value(answer_query(vm, query, vm.world())?))
 }
 
-impl Vm {
-    /// What `return_type` gives.
-    pub(crate) fn answer(&self, query: Query, world: World) -> Outcome<Type> {
-        let answer = self.known_answer(query, world).map_or_else(|| self.search_for(query, None, world), Ok)?;
-        Ok(answer.ty)
-    }
+/// What `return_type` gives.
+pub(crate) fn answer_query(vm: &Vm, query: Query, world: World) -> Outcome<Type> {
+    let answer = known_answer(vm, query, world).map_or_else(|| search_for(vm, query, None, world), Ok)?;
+    Ok(answer.ty)
+}
 
-    fn known_answer(&self, query: Query, world: World) -> Option<Answer> {
-        let answers = self.answers.0.borrow();
-        answers.get(&query).filter(|(_, worlds)| worlds.reach(self, world)).map(|&(answer, _)| answer)
-    }
+fn known_answer(vm: &Vm, query: Query, world: World) -> Option<Answer> {
+    let answers = vm.answers.0.borrow();
+    answers.get(&query).filter(|(_, worlds)| worlds.reach(vm, world)).map(|&(answer, _)| answer)
+}
 
-    /// Under an outer query, an answer that isn't well-founded may be cut short, and is then not kept.
-    fn search_for(&self, query: Query, outer: Option<&Asking>, world: World) -> Outcome<Answer> {
-        let depth = outer.map_or(0, |outer| outer.depth + 1);
-        let asking = Asking { query, outer, depth, height: Cell::new(Some(0)) };
-        let search = || {
-            let versions = Versions::default();
-            let reliance = Reliance::new(world);
-            let inference =
-                Inference { vm: self, world, versions: &versions, reliance: &reliance, asking: Some(&asking) };
-            inference.result_of_query(query)
-        };
-        let ty = self.on_compiler_stack(search).unwrap_or_else(|| Err(self.no_compiler_stack()))?;
-        let answer = Answer { ty, height: asking.height.get() };
-        if outer.is_none() || answer.height.is_some() {
-            let earlier = self.answers.0.borrow_mut().insert(query, (answer, Worlds::only(world)));
-            if earlier.is_none() {
-                self.charge_code(2 * size_of::<(Query, Answer, Worlds)>());
-            }
+/// Under an outer query, an answer that isn't well-founded may be cut short, and is then not kept.
+fn search_for(vm: &Vm, query: Query, outer: Option<&Asking>, world: World) -> Outcome<Answer> {
+    let depth = outer.map_or(0, |outer| outer.depth + 1);
+    let asking = Asking { query, outer, depth, height: Cell::new(Some(0)) };
+    let search = || {
+        let versions = Versions::default();
+        let dependencies = Dependencies::new(world);
+        let inference =
+            Inference { vm: vm, world, versions: &versions, dependencies: &dependencies, asking: Some(&asking) };
+        inference.result_of_query(query)
+    };
+    let ty = vm.on_compiler_stack(search).unwrap_or_else(|| Err(vm.no_compiler_stack()))?;
+    let answer = Answer { ty, height: asking.height.get() };
+    if outer.is_none() || answer.height.is_some() {
+        let earlier = vm.answers.0.borrow_mut().insert(query, (answer, Worlds::only(world)));
+        if earlier.is_none() {
+            vm.code_memory.charge(2 * size_of::<(Query, Answer, Worlds)>());
         }
-        Ok(answer)
     }
+    Ok(answer)
 }
 
 impl Inference<'_> {
@@ -132,9 +123,9 @@ impl Inference<'_> {
         if let Some(asking) = self.asking {
             return self.nested_answer(query, asking);
         }
-        match vm.answer(query, self.world) {
+        match answer_query(vm, query, self.world) {
             Ok(ty) => {
-                self.reliance.assumptions.add(Fact::Answer(query, ty));
+                self.dependencies.assumptions.add(Fact::Answer(query, ty));
                 Ok(Some(ty))
             }
             // That is for the statement to report, if it ever runs.
@@ -146,9 +137,9 @@ impl Inference<'_> {
         let is_circular = std::iter::successors(Some(asking), |asking| asking.outer).any(|open| open.query == query);
         // The outermost query goes on without the answers that it can't use. For any other, the first is the end.
         let is_given_up = asking.outer.is_some() && asking.height.get().is_none();
-        let answer = match self.vm.known_answer(query, self.world) {
+        let answer = match known_answer(self.vm, query, self.world) {
             _ if is_circular || is_given_up || asking.depth == DEEPEST_NESTING => None,
-            None => Some(self.vm.search_for(query, Some(asking), self.world)?),
+            None => Some(search_for(self.vm, query, Some(asking), self.world)?),
             known => known,
         };
         let usable =

@@ -10,7 +10,7 @@ use super::primitives::named_tuple;
 
 /// An operand of the call, or one of its items.
 #[derive(Clone, Copy)]
-pub(crate) struct Source {
+pub(crate) struct SpreadItem {
     pub operand: usize,
     pub item: Option<usize>,
 }
@@ -18,18 +18,20 @@ pub(crate) struct Source {
 /// The plain call that a spreading one comes to.
 #[derive(Clone)]
 pub(crate) struct Spread {
-    pub positional: Vec<Source>,
+    pub positional: Vec<SpreadItem>,
     /// The type of the named tuple that holds the keywords, and its items.
-    pub keywords: Option<(Type, Vec<Source>)>,
-    pub context: Option<Source>,
+    pub keywords: Option<(Type, Vec<SpreadItem>)>,
+    pub context: Option<SpreadItem>,
 }
 
 /// The plain call, and what is known about its arguments.
 pub(super) fn spread(rt: &Runtime, args: &[Lattice], passing: &[Passing]) -> Option<(Spread, Vec<Lattice>)> {
-    let (mut positional, mut named, mut context) = (Vec::new(), Vec::new(), None);
+    let mut positional = Vec::new();
+    let mut named = Vec::new();
+    let mut context = None;
     for (operand, (arg, &passing)) in args.iter().zip(passing).enumerate() {
-        let whole = (Source { operand, item: None }, arg.clone());
-        let items = || Some((0..).map(|item| Source { operand, item: Some(item) }).zip(arg.items(rt)?));
+        let whole = (SpreadItem { operand, item: None }, arg.clone());
+        let items = || Some((0..).map(|item| SpreadItem { operand, item: Some(item) }).zip(arg.items(rt)?));
         match (passing, rt.types.name_of(arg.ty())) {
             (Passing::Plain, Some(TypeName::CONTEXT)) => context = Some(whole),
             (Passing::Plain, _) => positional.push(whole),
@@ -41,11 +43,11 @@ pub(super) fn spread(rt: &Runtime, args: &[Lattice], passing: &[Passing]) -> Opt
             (Passing::Splat | Passing::KeywordSplat, _) => return None,
         }
     }
-    let (positional, mut known): (Vec<Source>, Vec<Lattice>) = positional.into_iter().unzip();
+    let (positional, mut known): (Vec<SpreadItem>, Vec<Lattice>) = positional.into_iter().unzip();
     let mut keywords = None;
     if !named.is_empty() {
         let (names, values) = merge_by_name(named.into_iter());
-        let (sources, values): (Vec<Source>, Vec<Lattice>) = values.into_iter().unzip();
+        let (sources, values): (Vec<SpreadItem>, Vec<Lattice>) = values.into_iter().unzip();
         let tuple = named_tuple(rt, &names, &values)?;
         keywords = Some((tuple.ty(), sources));
         known.push(Lattice::aggregate(rt, rt.types.instance(TypeName::KEYWORDS, &[tuple.ty()]), &[tuple]));

@@ -12,9 +12,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Inference, Lattice};
 use crate::Vm;
+use crate::code::{Assumptions, SpecializationId};
 use crate::jit::Native;
-use crate::optimize::Progress;
-use crate::specialize::{Assumptions, SpecializationId};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub(crate) struct VersionId(u32);
@@ -25,7 +24,7 @@ pub(crate) struct Version {
     pub specialization: SpecializationId,
     /// More than the specialization's types only where a caller's constants were followed into it.
     pub params: Box<[Lattice]>,
-    pub reliance: Reliance,
+    pub dependencies: Dependencies,
     /// Callers that exist keep calling it, but no new ones do.
     pub superseded: Cell<bool>,
     pub(super) state: Cell<State>,
@@ -33,12 +32,11 @@ pub(crate) struct Version {
     pub(super) has_dynamic_calls: Cell<bool>,
     /// What it returns, and how often that has grown.
     pub(super) result: RefCell<(Lattice, u8)>,
-    pub optimized: RefCell<Progress>,
     pub native: Native,
 }
 
 /// All that some inferred code relies on.
-pub(crate) struct Reliance {
+pub(crate) struct Dependencies {
     pub assumptions: Assumptions,
     pub callees: RefCell<Vec<VersionId>>,
 }
@@ -60,9 +58,9 @@ pub(crate) struct Versions {
     pub(super) search: super::Search,
 }
 
-impl Reliance {
-    pub fn new(world: World) -> Reliance {
-        Reliance { assumptions: Assumptions::new(world), callees: RefCell::default() }
+impl Dependencies {
+    pub fn new(world: World) -> Dependencies {
+        Dependencies { assumptions: Assumptions::new(world), callees: RefCell::default() }
     }
 }
 
@@ -75,7 +73,7 @@ impl Version {
     pub fn is_general(&self, vm: &Vm) -> bool {
         self.params
             .iter()
-            .zip(&vm.specialization(self.specialization).types)
+            .zip(&vm.specializations.get(self.specialization).types)
             .all(|(param, &ty)| *param == Lattice::of(vm, ty))
     }
 
@@ -98,27 +96,26 @@ impl<'a> Inference<'a> {
         for version in known.into_iter().rev().map(|id| versions.get(id)) {
             let fits = match version.state.get() {
                 State::Waiting => true,
-                State::Open(_) => version.reliance.assumptions.are_known_in(vm, world),
+                State::Open(_) => version.dependencies.assumptions.are_known_in(vm, world),
                 // A search of its own has only one world, so only the shared versions are ever looked up again.
-                State::Done => vm.version_holds(version, world)?,
+                State::Done => version_holds(vm, version, world)?,
             };
             if fits {
                 return Ok(version);
             }
         }
         if std::ptr::eq(versions, &*vm.versions) {
-            vm.charge_code(2 * (size_of::<Version>() + size_of_val(&*key.1)));
+            vm.code_memory.charge(2 * (size_of::<Version>() + size_of_val(&*key.1)));
         }
         let version = Version {
             id: VersionId::new(versions.all.len()),
             specialization: key.0,
             params: key.1.clone(),
-            reliance: Reliance::new(world),
+            dependencies: Dependencies::new(world),
             superseded: Cell::new(false),
             state: Cell::new(State::Waiting),
             has_dynamic_calls: Cell::new(false),
             result: RefCell::default(),
-            optimized: RefCell::default(),
             native: Native::default(),
         };
         versions.by_key.borrow_mut().entry(key).or_default().push(version.id);
@@ -126,37 +123,33 @@ impl<'a> Inference<'a> {
     }
 }
 
-impl Vm {
-    /// One of the versions that the optimizer's searches share.
-    pub(crate) fn version(&self, id: VersionId) -> &Version {
-        self.versions.get(id)
+pub(crate) fn version_holds(vm: &Vm, version: &Version, world: World) -> Outcome<bool> {
+    if !version.superseded.get() && version.dependencies.assumptions.are_known_in(vm, world) {
+        version.dependencies.assumptions.confirm(world);
+        return Ok(true);
     }
+    check_version(vm, version, world)
+}
 
-    pub(crate) fn version_holds(&self, version: &Version, world: World) -> Outcome<bool> {
-        if !version.superseded.get() && version.reliance.assumptions.are_known_in(self, world) {
-            version.reliance.assumptions.confirm(world);
-            return Ok(true);
+/// Looks up again what a version relies on, and what its callees do unless that is known to hold.
+pub(crate) fn check_version(vm: &Vm, root: &Version, world: World) -> Outcome<bool> {
+    let mut waiting = vec![root];
+    let mut seen = FxHashSet::from_iter([root.id]);
+    while let Some(version) = waiting.pop() {
+        let Dependencies { assumptions, callees } = &version.dependencies;
+        if version.superseded.get() {
+            return Ok(false);
         }
-        self.check_version(version, world)
-    }
-
-    /// Looks up again what a version relies on, and what its callees do unless that is known to hold.
-    pub(crate) fn check_version(&self, root: &Version, world: World) -> Outcome<bool> {
-        let (mut waiting, mut seen) = (vec![root], FxHashSet::from_iter([root.id]));
-        while let Some(version) = waiting.pop() {
-            let Reliance { assumptions, callees } = &version.reliance;
-            if version.superseded.get() {
-                return Ok(false);
-            }
-            if version.id != root.id && assumptions.are_known_in(self, world) {
-                continue;
-            }
-            if !assumptions.check(self, world)? {
-                return Ok(false);
-            }
-            waiting.extend(callees.borrow().iter().filter(|&&id| seen.insert(id)).map(|&id| self.version(id)));
+        if version.id != root.id && assumptions.are_known_in(vm, world) {
+            continue;
         }
-        seen.into_iter().for_each(|id| self.version(id).reliance.assumptions.confirm(world));
-        Ok(true)
+        if !assumptions.check(vm, world)? {
+            return Ok(false);
+        }
+        waiting.extend(callees.borrow().iter().filter(|&&id| seen.insert(id)).map(|&id| vm.versions.get(id)));
     }
+    for id in seen {
+        vm.versions.get(id).dependencies.assumptions.confirm(world);
+    }
+    Ok(true)
 }

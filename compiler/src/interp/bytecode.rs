@@ -10,8 +10,8 @@ use fourtrack_runtime::ir::{Block, Edge, Exit, Ir, Op, Operand, Place, Slot, Var
 use fourtrack_runtime::{IntegerFormat, Type, Value, World};
 use rustc_hash::FxHashMap;
 
+use super::inline_caches::{CallSite, SiteKind, SiteOperand};
 use super::instruction::{Instruction, Register};
-use super::sites::{Callee, Site, Source};
 use crate::infer::VersionId;
 
 #[derive(Default)]
@@ -20,7 +20,7 @@ pub(crate) struct Code {
     pub(super) instructions: RefCell<Vec<Instruction>>,
     /// For each instruction.
     pub(super) origins: Vec<Origin>,
-    pub(super) sites: Vec<Site>,
+    pub(super) sites: Vec<CallSite>,
     pub(super) constants: Vec<Value>,
     pub(super) first_constant: usize,
     /// The world in which the current cases of the sites hold.
@@ -82,7 +82,9 @@ impl Code {
             starts[block] = assembler.code.origins.len() as u32;
             assembler.handler = landings[block];
             assembler.share_registers(block);
-            data.statements.iter().for_each(|&var| assembler.statement(var));
+            for &var in data.statements.iter() {
+                assembler.statement(var);
+            }
             assembler.exit(block, &mut jumps);
         }
         let landing_starts = assembler.landings(&mut jumps);
@@ -135,7 +137,8 @@ impl Assembler<'_> {
     /// Saves the move of a value that only this block's jump uses, if the parameter's old value is dead by then.
     fn share_registers(&mut self, block: Block) {
         const LOOKED_BACK: usize = 16;
-        let (ir, data) = (self.ir, &self.ir.blocks[block]);
+        let ir = self.ir;
+        let data = &self.ir.blocks[block];
         let (Exit::Jump(edge), None) = (&data.exit, &data.handler) else { return };
         for (&param, &arg) in ir.blocks[edge.target].params.iter().zip(&edge.args) {
             let Some(var) = arg.var().filter(|&var| self.uses[var] == 1 && !edge.args.contains(&param.into())) else {
@@ -163,39 +166,40 @@ impl Assembler<'_> {
         })
     }
 
-    fn source(&mut self, operand: Operand) -> Source {
+    fn source(&mut self, operand: Operand) -> SiteOperand {
         match operand {
-            Operand::Var(var) => Source::Register(self.register(var)),
+            Operand::Var(var) => SiteOperand::Register(self.register(var)),
             Operand::Const(value) if gets_a_register(value) => {
-                Source::Register(*self.constants.entry(value).or_insert_with(|| {
+                SiteOperand::Register(*self.constants.entry(value).or_insert_with(|| {
                     self.code.constants.push(value);
                     (self.code.first_constant + self.code.constants.len() - 1) as Register
                 }))
             }
-            Operand::Const(value) => Source::Constant(value),
+            Operand::Const(value) => SiteOperand::Constant(value),
         }
     }
 
-    fn call(&mut self, var: Var, callee: Callee) {
+    fn call(&mut self, var: Var, callee: SiteKind) {
         let site = self.code.sites.len() as u32;
         let args = self.ir.vars[var].args.iter().map(|&arg| self.source(arg)).collect();
-        let spreads = matches!(callee, Callee::Spreading(..));
+        let spreads = matches!(callee, SiteKind::Spreading(..));
         let at = self.emit(if spreads { Instruction::Spread { site } } else { Instruction::Call });
-        self.code.sites.push(Site::new(var, at, self.register(var), self.uses[var] > 0, callee, args));
+        self.code.sites.push(CallSite::new(var, at, self.register(var), self.uses[var] > 0, callee, args));
     }
 
     fn statement(&mut self, var: Var) {
-        let (statement, to) = (&self.ir.vars[var], self.register(var));
+        let statement = &self.ir.vars[var];
+        let to = self.register(var);
         let args = &statement.args[..];
         self.place = statement.place;
         let instruction = match statement.op {
             Op::Copy | Op::Narrow(_) => return self.copy(to, args[0]),
-            Op::Call { reach, passing: None } => return self.call(var, Callee::First(reach)),
+            Op::Call { reach, passing: None } => return self.call(var, SiteKind::First(reach)),
             Op::Call { reach, passing: Some(ref passing) } => {
-                return self.call(var, Callee::Spreading(reach, passing.clone()));
+                return self.call(var, SiteKind::Spreading(reach, passing.clone()));
             }
-            Op::Invoke(version) => return self.call(var, Callee::Version(VersionId::from_u32(version))),
-            Op::Primitive(primitive) => return self.call(var, Callee::Primitive(primitive)),
+            Op::Invoke(version) => return self.call(var, SiteKind::Version(VersionId::from_u32(version))),
+            Op::Primitive(primitive) => return self.call(var, SiteKind::Primitive(primitive)),
             Op::Global(binding) => Instruction::Global { to, binding },
             Op::SetGlobal(binding) => Instruction::SetGlobal { binding, from: self.load(args[0]) },
             Op::Load(slot) => Instruction::Move { to, from: Code::slot_register(self.ir, slot) as Register },
@@ -274,18 +278,24 @@ impl Assembler<'_> {
                 None => {
                     let spare = self.spare();
                     self.emit(Instruction::Move { to: spare, from: last });
-                    moves.iter_mut().filter(|(_, from)| *from == last).for_each(|(_, from)| *from = spare);
+                    for (_, from) in moves.iter_mut().filter(|(_, from)| *from == last) {
+                        *from = spare;
+                    }
                 }
             }
         }
-        constants.into_iter().for_each(|(to, &constant)| self.copy(to, constant));
+        for (to, &constant) in constants {
+            self.copy(to, constant);
+        }
     }
 
     /// Numbers the blocks that have a handler.
     fn reserve_landings(&self) -> SecondaryMap<Block, Option<u32>> {
         let mut landings = SecondaryMap::new();
         let covered = self.ir.blocks.iter().filter(|(_, data)| data.handler.is_some());
-        covered.zip(0..).for_each(|((block, _), number)| landings[block] = Some(number));
+        for ((block, _), number) in covered.zip(0..) {
+            landings[block] = Some(number);
+        }
         landings
     }
 

@@ -5,7 +5,7 @@ use fourtrack_runtime::ir::Block;
 use fourtrack_runtime::primitives::IntOp;
 use fourtrack_runtime::{BindingId, Symbol, Type, Value};
 
-use crate::specialize::SpecializationId;
+use crate::code::SpecializationId;
 
 pub(super) type Register = u32;
 
@@ -58,7 +58,7 @@ pub(super) enum Instruction {
     Call,
 
     // What a `Call` rewrites itself into. When the operands don't fit, these do what it would have done.
-    Case {
+    CachedCase {
         site: u32,
         case: u32,
     },

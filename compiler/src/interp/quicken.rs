@@ -5,52 +5,50 @@ use fourtrack_runtime::{Intrinsic, Primitive, Type, Value};
 use smallvec::SmallVec;
 
 use super::bytecode::Code;
+use super::inline_caches::{Action, CachedCase, CallSite, Registers, SiteKind, SiteOperand};
 use super::instruction::{Binary, Instruction, Register, Test, Unary};
-use super::sites::{Action, Callee, Case, Registers, Site, Source};
 use crate::Vm;
-use crate::calls::types_of;
-use crate::specialize::Target;
+use crate::arguments::types_of;
+use crate::code::Target;
 
-impl Vm {
-    pub(super) fn quick_instruction(
-        &self,
-        code: &Code,
-        number: u32,
-        case: &Case,
-        registers: &Registers,
-    ) -> Option<Instruction> {
-        let site = &code.sites[number as usize];
-        match case.action {
-            Action::Call(Target::Script(callee)) => {
-                let types = site.args.iter().map(|arg| arg.read(registers).ty());
-                let is_guarded = types.eq(self.specialization(callee).types.iter().copied());
-                is_guarded.then_some(Instruction::Script { to: site.to, site: number, callee })
-            }
-            // An instruction checks only the operands that it reads.
-            Action::Primitive(primitive, ref args)
-                if case.guards.iter().all(|&(register, _)| args.contains(&Source::Register(register))) =>
-            {
-                let values: SmallVec<[Value; 8]> = args.iter().map(|arg| arg.read(registers)).collect();
-                Operation { vm: self, code, site, args, types: &types_of(&values) }.instruction(primitive)
-            }
-            _ => None,
+pub(super) fn quick_instruction(
+    vm: &Vm,
+    code: &Code,
+    number: u32,
+    case: &CachedCase,
+    registers: &Registers,
+) -> Option<Instruction> {
+    let site = &code.sites[number as usize];
+    match case.action {
+        Action::Call(Target::Script(callee)) => {
+            let types = site.args.iter().map(|arg| arg.read(registers).ty());
+            let is_guarded = types.eq(vm.specializations.get(callee).types.iter().copied());
+            is_guarded.then_some(Instruction::Script { to: site.to, site: number, callee })
         }
+        // An instruction checks only the operands that it reads.
+        Action::Primitive(primitive, ref args)
+            if case.guards.iter().all(|&(register, _)| args.contains(&SiteOperand::Register(register))) =>
+        {
+            let values: SmallVec<[Value; 8]> = args.iter().map(|arg| arg.read(registers)).collect();
+            Operation { vm: vm, code, site, args, types: &types_of(&values) }.instruction(primitive)
+        }
+        _ => None,
     }
 }
 
 struct Operation<'a> {
     vm: &'a Vm,
     code: &'a Code,
-    site: &'a Site,
-    args: &'a [Source],
+    site: &'a CallSite,
+    args: &'a [SiteOperand],
     types: &'a [Type],
 }
 
 impl Operation<'_> {
     fn register(&self, index: usize) -> Option<Register> {
         match self.args[index] {
-            Source::Register(register) => Some(register),
-            Source::Constant(_) => None,
+            SiteOperand::Register(register) => Some(register),
+            SiteOperand::Constant(_) => None,
         }
     }
 
@@ -84,14 +82,14 @@ impl Operation<'_> {
             Intrinsic::Identical | Intrinsic::NotIdentical => self.identity(primitive),
             Intrinsic::Isa if self.is_direct(primitive) => {
                 let ty = self.vm.types.as_type_singleton(self.constant(1)?.ty());
-                let (ty, left) = (
-                    ty.filter(|&ty| self.vm.types.is_leaf(ty) && self.vm.types.as_type_singleton(ty).is_none())?,
-                    self.register(0)?,
-                );
+                let ty = ty.filter(|&ty| self.vm.types.is_leaf(ty) && self.vm.types.as_type_singleton(ty).is_none())?;
+                let left = self.register(0)?;
                 Some(Instruction::HasType(true, ty, self.test(Binary { to: self.site.to, left, right: left })))
             }
             Intrinsic::IfElse if self.is_direct(primitive) => {
-                let (condition, then, otherwise) = (self.register(0)?, self.register(1)?, self.register(2)?);
+                let condition = self.register(0)?;
+                let then = self.register(1)?;
+                let otherwise = self.register(2)?;
                 Some(Instruction::Select { to: self.site.to, condition, then, otherwise })
             }
             Intrinsic::StringByte => Some(Instruction::StringByte(self.binary()?)),
@@ -111,8 +109,8 @@ impl Operation<'_> {
     /// Whether the primitive itself is called, so that an instruction need not check the types for dispatch.
     fn is_direct(&self, primitive: &Primitive) -> bool {
         match (&self.site.callee, &self.site.args[..]) {
-            (Callee::Primitive(_), _) => true,
-            (_, [Source::Constant(callee), args @ ..]) => {
+            (SiteKind::Primitive(_), _) => true,
+            (_, [SiteOperand::Constant(callee), args @ ..]) => {
                 args == self.args && self.vm.base(primitive.name).is_ok_and(|function| function == *callee)
             }
             _ => false,
@@ -184,7 +182,8 @@ impl Operation<'_> {
     }
 
     fn on_array(&self, op: ArrayOp) -> Option<Instruction> {
-        let (access, array) = (self.vm.element_access(self.types[0])?, self.register(0)?);
+        let access = self.vm.element_access(self.types[0])?;
+        let array = self.register(0)?;
         let writing = || self.vm.element_writing(self.types[0], self.types[1]).filter(|_| !self.site.result_is_used);
         let register = |index| self.register(index);
         Some(match (op, self.types.len()) {
@@ -197,7 +196,9 @@ impl Operation<'_> {
                 Instruction::SetElement { access: writing()?, array, value: register(1)?, index: register(2)? }
             }
             (ArrayOp::Set, 4) if access.is_matrix() => {
-                let (value, row, column) = (register(1)?, register(2)?, register(3)?);
+                let value = register(1)?;
+                let row = register(2)?;
+                let column = register(3)?;
                 Instruction::SetMatrixElement { access: writing()?, array, value, row, column }
             }
             _ => return None,

@@ -35,12 +35,10 @@ impl Native {
     }
 }
 
-impl Vm {
-    pub(crate) fn generate(&self, _: &Version, _: &Optimized) -> Result<MachineCode, String> {
-        Err(ABSENT.to_owned())
-    }
+pub(crate) fn generate_machine_code(vm: &Vm, _: &Version, _: &Optimized) -> Result<MachineCode, String> {
+    Err(ABSENT.to_owned())
+}
 
-    pub(crate) fn listing(&self, _: &Version, _: &Optimized) -> Result<String, String> {
-        Err(ABSENT.to_owned())
-    }
+pub(crate) fn machine_code_listing(vm: &Vm, _: &Version, _: &Optimized) -> Result<String, String> {
+    Err(ABSENT.to_owned())
 }

@@ -29,7 +29,8 @@ impl Function<'_, '_> {
         }
         let vm = self.vm;
         let Shape::Array { element, dimensions } = vm.layout(self.known(args[0]).leaf(vm)?).shape else { return None };
-        let (repr, dimensions) = (Repr::of_member(vm, &element), dimensions as usize);
+        let repr = Repr::of_member(vm, &element);
+        let dimensions = dimensions as usize;
         let has_value = matches!(op, ArrayOp::Set | ArrayOp::Push);
         let indices = &args[1 + usize::from(has_value)..];
         let supported = match op {
@@ -44,7 +45,8 @@ impl Function<'_, '_> {
         {
             return None;
         }
-        let (value, array) = (has_value.then(|| self.held_as(args[1], repr)), self.scalar(args[0]));
+        let value = has_value.then(|| self.held_as(args[1], repr));
+        let array = self.scalar(args[0]);
         match (op, value) {
             (ArrayOp::Length, _) => {
                 let length = self.header(array, offsets::ARRAY_LENGTH);
@@ -54,10 +56,10 @@ impl Function<'_, '_> {
             (ArrayOp::Delete, _) => self.delete_one(primitive, args, array, &element),
             (ArrayOp::Push, Some(value)) => self.push(primitive, args, array, &element, &value),
             (_, value) => {
-                let address = match self.streams.get(&var) {
-                    Some(&stream) => {
-                        let counter = self.scalar(stream.counter.into());
-                        self.stream_address(stream, counter)
+                let address = match self.reduced_addresses.get(&var) {
+                    Some(&reduced) => {
+                        let counter = self.scalar(reduced.counter.into());
+                        self.reduced_address(reduced, counter)
                     }
                     None => {
                         let position = self.position(primitive, args, array, indices);
@@ -78,13 +80,16 @@ impl Function<'_, '_> {
     /// A short vector is taken from the free cells. The primitive makes the others, and finds more cells.
     fn new_vector(&mut self, var: Var, primitive: &'static Primitive, args: &[Operand]) -> Option<Held> {
         let (vm, &[_, length]) = (self.vm, args) else { return None };
-        let ty = self.analysis.of(var.into()).leaf(vm).filter(|_| !self.analysis.is_doomed(self.block))?;
+        let ty = self.analysis.of(var.into()).leaf(vm).filter(|_| !self.analysis.is_throwing(self.block))?;
         let Shape::Array { element, dimensions: 1 } = vm.layout(ty).shape else { return None };
         let largest = 8 * (CELLS_BY_WORDS.len() - 1) - offsets::BUFFER_ELEMENTS;
         let longest = largest.checked_div(element.size as usize).filter(|_| self.known(length).ty() == Type::INT64)?;
-        let (repr, is_empty) = (Repr::of_leaf(vm, ty), self.known(length).as_const() == Some(Value::int(0)));
-        let (slowly, (done, made)) = (self.code.cold_block(), self.code.new_block(&[Scalar::Pointer]));
-        let (length, code) = (self.scalar(length), &mut *self.code);
+        let repr = Repr::of_leaf(vm, ty);
+        let is_empty = self.known(length).as_const() == Some(Value::int(0));
+        let slowly = self.code.cold_block();
+        let (done, made) = self.code.new_block(&[Scalar::Pointer]);
+        let length = self.scalar(length);
+        let code = &mut *self.code;
         let is_long = code.ins().icmp_imm_u(IntCC::UnsignedGreaterThan, length, longest as i64);
         code.branch_off(is_long, slowly, &[]);
         let empty = code.builder.create_block();
@@ -95,7 +100,8 @@ impl Function<'_, '_> {
             code.branch_off(is_zero, empty, &[]);
             let bytes = code.ins().imul_imm_s(length, i64::from(element.size));
             let size = code.ins().iadd_imm_s(bytes, offsets::BUFFER_ELEMENTS as i64);
-            let (buffer, yes) = (code.take_cell_for(ty, size, slowly), code.constant(I8, 1));
+            let buffer = code.take_cell_for(ty, size, slowly);
+            let yes = code.constant(I8, 1);
             let end = code.ins().iadd(buffer, size);
             code.store(Region::Fields, yes, buffer, offsets::IS_BUFFER);
             code.store(Region::ArrayHeaders, end, buffer, offsets::BUFFER_END);
@@ -127,15 +133,14 @@ impl Function<'_, '_> {
     }
 
     fn size(&mut self, array: clif::Value, dimensions: usize, wanted: Operand) -> Held {
-        let (constant, number) = (self.known(wanted).as_const().and_then(|value| value.as_int()), self.scalar(wanted));
+        let constant = self.known(wanted).as_const().and_then(|value| value.as_int());
+        let number = self.scalar(wanted);
         let mut size = self.code.constant(I64, 1);
         for dimension in
             (0..dimensions).filter(|&dimension| constant.is_none_or(|number| number == dimension as i64 + 1))
         {
-            let (extent, is_wanted) = (
-                self.extent(array, dimensions, dimension),
-                self.code.ins().icmp_imm_s(IntCC::Equal, number, dimension as i64 + 1),
-            );
+            let extent = self.extent(array, dimensions, dimension);
+            let is_wanted = self.code.ins().icmp_imm_s(IntCC::Equal, number, dimension as i64 + 1);
             size = if constant.is_some() { extent } else { self.code.ins().select(is_wanted, extent, size) };
         }
         self.number(Type::INT64, size)
@@ -159,8 +164,8 @@ impl Function<'_, '_> {
     }
 
     fn element_address(&mut self, array: clif::Value, element: &Member, position: clif::Value) -> clif::Value {
-        let (data, bytes) =
-            (self.header(array, offsets::ARRAY_DATA), self.code.ins().imul_imm_s(position, i64::from(element.size)));
+        let data = self.header(array, offsets::ARRAY_DATA);
+        let bytes = self.code.ins().imul_imm_s(position, i64::from(element.size));
         self.code.ins().iadd(data, bytes)
     }
 
@@ -172,11 +177,13 @@ impl Function<'_, '_> {
         element: &Member,
         value: &Held,
     ) {
-        let (grow, done) = (self.code.cold_block(), self.code.builder.create_block());
+        let grow = self.code.cold_block();
+        let done = self.code.builder.create_block();
         let buffer = self.header(array, offsets::ARRAY_BUFFER);
         let has_none = self.code.ins().icmp_imm_u(IntCC::Equal, buffer, 0);
         self.code.branch_off(has_none, grow, &[]);
-        let (length, end) = (self.header(array, offsets::ARRAY_LENGTH), self.header(buffer, offsets::BUFFER_END));
+        let length = self.header(array, offsets::ARRAY_LENGTH);
+        let end = self.header(buffer, offsets::BUFFER_END);
         let address = self.element_address(array, element, length);
         let is_full = self.code.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, address, end);
         // Elements of no size, such as the values of a `Set`, never fill a buffer.
@@ -188,21 +195,20 @@ impl Function<'_, '_> {
         self.code.store(Region::ArrayHeaders, longer, array, offsets::ARRAY_LENGTH);
         self.code.ins().jump(done, &[]);
         self.code.builder.switch_to_block(grow);
-        self.rare_errand(Action::Primitive(primitive), args);
+        self.cold_runtime_call(Action::Primitive(primitive), args);
         self.code.ins().jump(done, &[]);
         self.code.builder.switch_to_block(done);
     }
 
     /// Takes an element off either end. Unless it is plain data, it is cleared, so that what it held can die.
     fn delete_one(&mut self, primitive: &'static Primitive, args: &[Operand], array: clif::Value, element: &Member) {
-        let (within, done) = (self.code.cold_block(), self.code.builder.create_block());
+        let within = self.code.cold_block();
+        let done = self.code.builder.create_block();
         let length = self.header(array, offsets::ARRAY_LENGTH);
-        let (offset, shorter) =
-            (self.checked_offset(args[1], length, primitive, args), self.code.ins().iadd_imm_s(length, -1));
-        let (is_not_last, is_not_first) = (
-            self.code.ins().icmp(IntCC::NotEqual, offset, shorter),
-            self.code.ins().icmp_imm_u(IntCC::NotEqual, offset, 0),
-        );
+        let offset = self.checked_offset(args[1], length, primitive, args);
+        let shorter = self.code.ins().iadd_imm_s(length, -1);
+        let is_not_last = self.code.ins().icmp(IntCC::NotEqual, offset, shorter);
+        let is_not_first = self.code.ins().icmp_imm_u(IntCC::NotEqual, offset, 0);
         let is_within = self.code.ins().band(is_not_last, is_not_first);
         self.code.branch_off(is_within, within, &[]);
         let address = self.element_address(array, element, offset);
@@ -210,14 +216,14 @@ impl Function<'_, '_> {
             let zeros = self.code.convert(&Held::never(), Repr::of_member(self.vm, element));
             self.code.store_element(array, address, &zeros);
         }
-        let (data, second) =
-            (self.header(array, offsets::ARRAY_DATA), self.code.ins().iadd_imm_s(address, i64::from(element.size)));
+        let data = self.header(array, offsets::ARRAY_DATA);
+        let second = self.code.ins().iadd_imm_s(address, i64::from(element.size));
         let first = self.code.ins().select(is_not_last, second, data);
         self.code.store(Region::ArrayHeaders, first, array, offsets::ARRAY_DATA);
         self.code.store(Region::ArrayHeaders, shorter, array, offsets::ARRAY_LENGTH);
         self.code.ins().jump(done, &[]);
         self.code.builder.switch_to_block(within);
-        self.rare_errand(Action::Primitive(primitive), args);
+        self.cold_runtime_call(Action::Primitive(primitive), args);
         self.code.ins().jump(done, &[]);
         self.code.builder.switch_to_block(done);
     }

@@ -8,18 +8,18 @@ use cranelift_codegen::ir::{self as clif, InstBuilder};
 use fourtrack_runtime::ir::{Operand, Passing, Reach, Var};
 use fourtrack_runtime::{BindingId, Body, Type};
 
-use super::caches::{CallCache, KEY_OF_NONE, Line, MOST_UNKNOWN, call_uncached};
 use super::emit::{Held, Region};
 use super::function::Function;
+use super::inline_caches::{CacheEntry, InlineCache, KEY_OF_NONE, MOST_UNKNOWN, call_uncached};
 use super::repr::Repr;
 use super::runtime::{Action, call_host};
-use crate::calls::Parts;
+use crate::arguments::Parts;
 use crate::infer::{Lattice, VersionId};
 
 impl Function<'_, '_> {
     pub fn direct_call(&mut self, var: Var, id: u32, args: &[Operand]) -> Held {
         let args: Vec<Held> = args.iter().map(|&arg| self.held(arg)).collect();
-        let callee = self.vm.version(VersionId::from_u32(id));
+        let callee = self.vm.versions.get(VersionId::from_u32(id));
         let (status, result) = self.code.call_version(callee, &args);
         self.throw_if(status, Action::Unwind, &[]);
         // Inference may have learned more by following constants into the callee, whose code knows nothing of them.
@@ -43,10 +43,12 @@ impl Function<'_, '_> {
         let unknown: Vec<usize> =
             (0..args.len()).filter(|&position| self.known(args[position]).leaf(self.vm).is_none()).collect();
         if passing.is_some() || unknown.len() > MOST_UNKNOWN || !self.analysis.is_settled(var) {
-            return self.errand(Action::Call(reach, passing), args, &self.analysis.of(var.into()));
+            return self.runtime_call(Action::Call(reach, passing), args, &self.analysis.of(var.into()));
         }
-        let cache = self.vm.jit.caches.push_get(Box::new(CallCache::new(self.vm, reach, args.len(), &unknown)));
-        let ((values, passed), cache) = (self.pass_values(args), self.code.address(cache));
+        let cache =
+            self.vm.jit.inline_caches.push_get(Box::new(InlineCache::new(self.vm, reach, args.len(), &unknown)));
+        let (values, passed) = self.pass_values(args);
+        let cache = self.code.address(cache);
         let entry =
             self.look_up(cache, &unknown.iter().map(|&position| passed[position].registers[0]).collect::<Vec<_>>());
         let tag = self.code.call_native(entry, &[cache, values], I32);
@@ -71,10 +73,10 @@ impl Function<'_, '_> {
             key.push(code.constant(I64, KEY_OF_NONE));
         }
         let fields = [
-            offset_of!(CallCache, table),
-            offset_of!(CallCache, multiplier),
-            offset_of!(CallCache, mask),
-            offset_of!(CallCache, world),
+            offset_of!(InlineCache, table),
+            offset_of!(InlineCache, multiplier),
+            offset_of!(InlineCache, mask),
+            offset_of!(InlineCache, world),
         ];
         let [table, multiplier, mask, cached_world] =
             fields.map(|offset| code.load(I64, Region::Machinery, cache, offset));
@@ -87,12 +89,12 @@ impl Function<'_, '_> {
         let world = code.load(I64, Region::Machinery, world, 0);
         let mut difference = code.ins().bxor(world, cached_world);
         for (half, &wanted) in key.iter().enumerate() {
-            let found = code.load(I64, Region::Machinery, line, offset_of!(Line, key) + 8 * half);
+            let found = code.load(I64, Region::Machinery, line, offset_of!(CacheEntry, key) + 8 * half);
             let differing = code.ins().bxor(found, wanted);
             difference = code.ins().bor(difference, differing);
         }
-        let (hit, miss) =
-            (code.load(I64, Region::Machinery, line, offset_of!(Line, code)), code.address(call_uncached as *const ()));
+        let hit = code.load(I64, Region::Machinery, line, offset_of!(CacheEntry, code));
+        let miss = code.address(call_uncached as *const ());
         code.ins().select(difference, miss, hit)
     }
 
@@ -104,7 +106,7 @@ impl Function<'_, '_> {
 
     pub fn global(&mut self, var: Var, binding: BindingId) -> Held {
         let Some((address, _)) = self.variable(binding) else {
-            return self.errand(Action::Global(binding), &[], &self.analysis.of(var.into()));
+            return self.runtime_call(Action::Global(binding), &[], &self.analysis.of(var.into()));
         };
         let held = self.code.load_held(Repr::Tagged, Region::Fields, address, 0);
         let is_unset = self.code.has_tag(&held, Type::UNSET);
@@ -118,7 +120,7 @@ impl Function<'_, '_> {
                 let held = self.held_as(value, Repr::Tagged);
                 self.code.store_held(&held, Region::Fields, address, 0);
             }
-            None => _ = self.errand(Action::SetGlobal(binding), &[value], &Lattice::ANY),
+            None => _ = self.runtime_call(Action::SetGlobal(binding), &[value], &Lattice::ANY),
         }
         self.held(value)
     }

@@ -1,7 +1,7 @@
 //! How compiled functions call each other, and the two kinds of glue between them and the rest of the engine.
 //!
 //! A direct call passes the callee's [`Version`] and the arguments' registers, and gets back a status and the
-//! result's registers. It goes through a word in the version, which points to an adapter until there is code.
+//! result's registers. It goes through a word in the version, which points to a trampoline until there is code.
 
 use std::mem::offset_of;
 
@@ -22,12 +22,12 @@ const MOST_RESULT_REGISTERS: usize = 6;
 pub(super) struct Convention {
     pub params: Box<[Repr]>,
     pub result: Repr,
-    pub shape: Shape,
+    pub shape: CallShape,
 }
 
-/// All that an adapter depends on.
+/// All that a trampoline depends on.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Shape {
+pub(super) struct CallShape {
     params: Kinds,
     result: Kinds,
 }
@@ -37,14 +37,16 @@ impl Version {
         self.native.convention.get_or_init(|| {
             let params: Box<[Repr]> = self.params.iter().map(|param| Repr::of(rt, param)).collect();
             let result = Repr::of(rt, &self.result());
-            let shape =
-                Shape { params: params.iter().flat_map(|param| param.kinds(rt)).collect(), result: result.kinds(rt) };
+            let shape = CallShape {
+                params: params.iter().flat_map(|param| param.kinds(rt)).collect(),
+                result: result.kinds(rt),
+            };
             Convention { params, result, shape }
         })
     }
 }
 
-impl Shape {
+impl CallShape {
     fn returns_in_memory(&self) -> bool {
         self.result.len() > MOST_RESULT_REGISTERS
     }
@@ -82,7 +84,8 @@ impl Emitter<'_> {
         let convention = version.convention(self.vm);
         let passed: Vec<clif::Value> =
             args.iter().zip(&convention.params).flat_map(|(arg, &repr)| self.convert(arg, repr).registers).collect();
-        let (shape, record) = (&convention.shape, self.address(version));
+        let shape = &convention.shape;
+        let record = self.address(version);
         let memory = shape.returns_in_memory().then(|| self.scratch(shape.result.len()));
         let code = self.load(I64, Region::Machinery, record, offset_of!(Version, native.code));
         let signature = self.builder.import_signature(shape.signature());
@@ -93,10 +96,10 @@ impl Emitter<'_> {
     }
 
     /// The function that stands in for a version without code, and has it interpreted.
-    pub fn adapter(&mut self, shape: &Shape) {
+    pub fn trampoline(&mut self, shape: &CallShape) {
         let params = self.enter();
-        let ((memory, args), words) =
-            (shape.arguments(&params), self.scratch(shape.params.len().max(shape.result.len())));
+        let (memory, args) = shape.arguments(&params);
+        let words = self.scratch(shape.params.len().max(shape.result.len()));
         self.store_words(args, words);
         let status = self.call_runtime(call_cold as *const (), &[params[0], words], I32);
         let result = self.load_words(&shape.result, words);
@@ -110,7 +113,8 @@ impl Emitter<'_> {
         let args: Vec<Held> = params
             .map(|(index, _)| self.load_held(Repr::Tagged, Region::Machinery, values, index * size_of::<Value>()))
             .collect();
-        let ((status, result), failed) = (self.call_version(version, &args), self.cold_block());
+        let (status, result) = self.call_version(version, &args);
+        let failed = self.cold_block();
         self.branch_off(status, failed, &[]);
         let result = self.convert(&result, Repr::Tagged);
         self.store_held(&result, Region::Machinery, values, 0);

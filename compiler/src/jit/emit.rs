@@ -212,10 +212,9 @@ impl<'a> Emitter<'a> {
     }
 
     pub fn store_words(&mut self, registers: &[clif::Value], address: clif::Value) {
-        registers
-            .iter()
-            .enumerate()
-            .for_each(|(index, &register)| self.store(Region::Machinery, register, address, 8 * index));
+        for (index, &register) in registers.iter().enumerate() {
+            self.store(Region::Machinery, register, address, 8 * index);
+        }
     }
 
     pub fn load_words(&mut self, kinds: &[Scalar], address: clif::Value) -> Registers {
@@ -240,16 +239,18 @@ impl<'a> Emitter<'a> {
     /// Calls one of [`super::runtime`]'s functions, which take the `Vm` first.
     pub fn call_runtime(&mut self, function: *const (), args: &[clif::Value], result: clif::Type) -> clif::Value {
         self.uses_runtime = true;
-        let (function, vm) = (self.address(function), self.address(self.vm));
+        let function = self.address(function);
+        let vm = self.address(self.vm);
         self.call_native(function, &[&[vm], args].concat(), result)
     }
 
     /// The same for a function of two words, on a path that is seldom taken and rejoins. An ordinary call there would
-    /// make the usual path keep its floats in memory, so this one goes through a stub that saves all registers.
-    pub fn call_rarely(&mut self, function: *const (), args: [clif::Value; 2]) -> clif::Value {
+    /// make the hot path keep its floats in memory, so this one goes through a stub that saves all registers.
+    pub fn call_cold(&mut self, function: *const (), args: [clif::Value; 2]) -> clif::Value {
         self.uses_runtime = true;
         self.unbounded_steps += 1;
-        let (stub, function) = (self.address(self.vm.jit.saving_stub.get() as *const ()), self.address(function));
+        let stub = self.address(self.vm.jit.saving_stub.get() as *const ());
+        let function = self.address(function);
         let signature = self.builder.import_signature(saving_stub_signature());
         self.ins().call_indirect(signature, stub, &[function, args[0], args[1]]);
         let answer = self.address(self.vm.jit.stub_answer.as_ptr());
@@ -257,11 +258,10 @@ impl<'a> Emitter<'a> {
     }
 
     pub fn saving_stub(&mut self) {
-        let (params, vm) = (self.enter(), self.address(self.vm));
-        let (result, answer) = (
-            self.call_native(params[0], &[vm, params[1], params[2]], I64),
-            self.address(self.vm.jit.stub_answer.as_ptr()),
-        );
+        let params = self.enter();
+        let vm = self.address(self.vm);
+        let result = self.call_native(params[0], &[vm, params[1], params[2]], I64);
+        let answer = self.address(self.vm.jit.stub_answer.as_ptr());
         self.store(Region::Machinery, result, answer, 0);
         self.ins().return_(&[]);
     }
@@ -284,20 +284,21 @@ impl<'a> Emitter<'a> {
         self.builder.switch_to_block(next);
     }
 
-    /// The registers that `usual` gives, or if the condition holds, those that `rare` gives.
+    /// The registers that `hot` gives, or if the condition holds, those that `cold` gives.
     pub fn unless(
         &mut self,
         condition: clif::Value,
         kinds: &[Scalar],
-        usual: impl FnOnce(&mut Self) -> Registers,
-        rare: impl FnOnce(&mut Self) -> Registers,
+        hot: impl FnOnce(&mut Self) -> Registers,
+        cold: impl FnOnce(&mut Self) -> Registers,
     ) -> Registers {
-        let (aside, (join, results)) = (self.cold_block(), self.new_block(kinds));
+        let aside = self.cold_block();
+        let (join, results) = self.new_block(kinds);
         self.branch_off(condition, aside, &[]);
-        let registers = usual(self);
+        let registers = hot(self);
         self.ins().jump(join, &block_args(&registers));
         self.builder.switch_to_block(aside);
-        let registers = rare(self);
+        let registers = cold(self);
         self.ins().jump(join, &block_args(&registers));
         self.builder.switch_to_block(join);
         results
@@ -329,10 +330,8 @@ impl<'a> Emitter<'a> {
             let bits = self.reinterpret(register, self.type_of(register).as_int());
             let mut word = self.resize(bits, I64, false);
             if offset % 8 != 0 {
-                let (shifted, earlier) = (
-                    self.ins().ishl_imm_u(word, i64::from(offset % 8 * 8)),
-                    words.pop().expect("a word's first scalar starts it"),
-                );
+                let shifted = self.ins().ishl_imm_u(word, i64::from(offset % 8 * 8));
+                let earlier = words.pop().expect("a word's first scalar starts it");
                 word = self.ins().bor(earlier, shifted);
             }
             words.push(word);
@@ -412,15 +411,19 @@ impl<'a> Emitter<'a> {
     fn fit(&mut self, registers: &mut Registers, repr: Repr) {
         let kinds = repr.kinds(self.vm);
         registers.truncate(kinds.len());
-        kinds[registers.len()..].iter().for_each(|&kind| registers.push(self.constant(machine_type(kind), 0)));
+        for &kind in kinds[registers.len()..].iter() {
+            registers.push(self.constant(machine_type(kind), 0));
+        }
     }
 
     /// Only the wide members differ between a split union and a tagged value.
     fn convert_by_member(&mut self, held: &Held, union: Type, repr: Repr) -> Registers {
-        let (vm, (join, results)) = (self.vm, self.new_block(&repr.kinds(self.vm)));
+        let vm = self.vm;
+        let (join, results) = self.new_block(&repr.kinds(self.vm));
         for member in vm.types.members(union).filter(|&member| is_wide(vm.layout(member))) {
-            let (matches, this, others) =
-                (self.has_tag(held, member), self.builder.create_block(), self.builder.create_block());
+            let matches = self.has_tag(held, member);
+            let this = self.builder.create_block();
+            let others = self.builder.create_block();
             self.ins().brif(matches, this, &[], others, &[]);
             self.builder.switch_to_block(this);
             let unpacked = self.convert(held, Repr::Struct(member));

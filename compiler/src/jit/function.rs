@@ -9,14 +9,14 @@ use fourtrack_runtime::{Intrinsic, Scalar, Type};
 use rustc_hash::FxHashMap;
 
 use super::emit::{Emitter, Held, block_args, machine_type};
-use super::errands::Escape;
-use super::loops::{BackEdge, Checked, Stream};
+use super::loops::{BackEdge, Checked, ReducedAddress};
 use super::repr::Repr;
 use super::runtime::Action;
+use super::runtime_calls::Escape;
 use super::threads::{Worker, Workers};
 use crate::Vm;
 use crate::infer::{Analysis, Lattice, Version};
-use crate::optimize::{Optimized, Plan, Plans, rare_blocks};
+use crate::optimize::{Optimized, Plan, Plans, cold_blocks};
 
 pub(super) struct Function<'a, 'e> {
     pub vm: &'a Vm,
@@ -31,7 +31,7 @@ pub(super) struct Function<'a, 'e> {
     variables: FxHashMap<Var, Vec<Variable>>,
     /// The machine block and its parameters, in the latest copy.
     blocks: SecondaryMap<Block, Option<(clif::Block, Vec<Held>)>>,
-    is_rare: SecondaryMap<Block, bool>,
+    is_cold: SecondaryMap<Block, bool>,
     /// Where the result goes, if it doesn't fit the registers.
     pub memory: Option<clif::Value>,
     /// The ways out for the exceptions of each block that has a handler, and under `None` for all others.
@@ -41,7 +41,7 @@ pub(super) struct Function<'a, 'e> {
     pub place: Place,
     pub worker: Option<Worker<'e>>,
     /// In the checked copy of a loop: where its regular accesses go.
-    pub streams: FxHashMap<Var, Stream>,
+    pub reduced_addresses: FxHashMap<Var, ReducedAddress>,
     pub checked: Option<Checked<'e>>,
     /// The back edges of that copy, which are translated last.
     pub back_edges: Vec<BackEdge<'e>>,
@@ -49,7 +49,7 @@ pub(super) struct Function<'a, 'e> {
 
 /// What a function and its workers are translated from.
 #[derive(Clone, Copy)]
-pub(super) struct Source<'e> {
+pub(super) struct FunctionInput<'e> {
     pub version: &'e Version,
     pub optimized: &'e Optimized,
     pub plans: &'e Plans,
@@ -57,10 +57,11 @@ pub(super) struct Source<'e> {
 }
 
 impl<'a, 'e> Function<'a, 'e> {
-    pub fn new(code: &'e mut Emitter<'a>, source: Source<'e>) -> Function<'a, 'e> {
-        let Source { version, optimized: Optimized { ir, analysis, .. }, plans, workers } = source;
-        let (values, variables, blocks, memory, escapes, worker, streams, checked) = Default::default();
-        let (vm, block, place) = (code.vm, Block::ENTRY, Place::NONE);
+    pub fn new(code: &'e mut Emitter<'a>, source: FunctionInput<'e>) -> Function<'a, 'e> {
+        let FunctionInput { version, optimized: Optimized { ir, analysis, .. }, plans, workers } = source;
+        let vm = code.vm;
+        let block = Block::ENTRY;
+        let place = Place::NONE;
         let mut function = Function {
             vm,
             code,
@@ -69,17 +70,17 @@ impl<'a, 'e> Function<'a, 'e> {
             plans,
             workers,
             version,
-            values,
-            variables,
-            blocks,
-            is_rare: rare_blocks(ir),
-            memory,
-            escapes,
+            values: Default::default(),
+            variables: Default::default(),
+            blocks: Default::default(),
+            is_cold: cold_blocks(ir),
+            memory: Default::default(),
+            escapes: Default::default(),
             block,
             place,
-            worker,
-            streams,
-            checked,
+            worker: Default::default(),
+            reduced_addresses: Default::default(),
+            checked: Default::default(),
             back_edges: Vec::new(),
         };
         for &var in plans.by_header.values().flat_map(|plan| &plan.escaping) {
@@ -92,7 +93,9 @@ impl<'a, 'e> Function<'a, 'e> {
     }
 
     pub fn translate(&mut self) {
-        let (ir, params, convention) = (self.ir, self.code.enter(), self.version.convention(self.vm));
+        let ir = self.ir;
+        let params = self.code.enter();
+        let convention = self.version.convention(self.vm);
         let (memory, mut args) = convention.shape.arguments(&params);
         self.memory = memory;
         for (&param, &repr) in ir.params().iter().zip(&convention.params) {
@@ -101,7 +104,9 @@ impl<'a, 'e> Function<'a, 'e> {
             self.define(param, Held { repr, registers });
         }
         let later: Vec<Block> = ir.blocks.keys().skip(1).collect();
-        later.iter().for_each(|&block| self.declare(block, false));
+        for &block in later.iter() {
+            self.declare(block, false);
+        }
         self.check_stack();
         self.translate_body(Block::ENTRY);
         self.translate_blocks(&later);
@@ -115,10 +120,9 @@ impl<'a, 'e> Function<'a, 'e> {
     pub fn define(&mut self, var: Var, held: Held) {
         if self.variables.contains_key(&var) {
             let held = self.code.convert(&held, self.repr_of(var));
-            self.variables[&var]
-                .iter()
-                .zip(held.registers)
-                .for_each(|(&variable, register)| self.code.builder.def_var(variable, register));
+            for (&variable, register) in self.variables[&var].iter().zip(held.registers) {
+                self.code.builder.def_var(variable, register);
+            }
         } else {
             self.values[var] = Some(held);
         }
@@ -154,8 +158,9 @@ impl<'a, 'e> Function<'a, 'e> {
         Repr::of(self.vm, &self.analysis.of(var.into()))
     }
 
-    pub fn declare(&mut self, block: Block, is_rare: bool) {
-        let (target, data) = (self.code.builder.create_block(), &self.ir.blocks[block]);
+    pub fn declare(&mut self, block: Block, is_cold: bool) {
+        let target = self.code.builder.create_block();
+        let data = &self.ir.blocks[block];
         let held_in_params = |&param: &Var| {
             let repr = self.repr_of(param);
             let kinds = repr.kinds(self.vm).into_iter();
@@ -165,7 +170,7 @@ impl<'a, 'e> Function<'a, 'e> {
             }
         };
         let params = data.params.iter().map(held_in_params).collect();
-        if is_rare || self.is_rare[block] || self.analysis.is_doomed(block) || data.exit == Exit::Unreachable {
+        if is_cold || self.is_cold[block] || self.analysis.is_throwing(block) || data.exit == Exit::Unreachable {
             self.code.builder.set_cold_block(target);
         }
         self.blocks[block] = Some((target, params));
@@ -179,7 +184,9 @@ impl<'a, 'e> Function<'a, 'e> {
         let (target, params) = self.blocks[block].clone().expect("a block is declared before it is translated");
         self.code.builder.switch_to_block(target);
         self.block = block;
-        self.ir.blocks[block].params.iter().zip(params).for_each(|(&param, held)| self.define(param, held));
+        for (&param, held) in self.ir.blocks[block].params.iter().zip(params) {
+            self.define(param, held);
+        }
     }
 
     /// The blocks are in ascending order, so the header of a loop comes before its other blocks.
@@ -204,7 +211,8 @@ impl<'a, 'e> Function<'a, 'e> {
         }
         for &var in &data.statements {
             self.place = self.ir.vars[var].place;
-            let (held, repr) = (self.statement(var), self.repr_of(var));
+            let held = self.statement(var);
+            let repr = self.repr_of(var);
             if repr == Repr::Never {
                 return self.throw(Action::Unreachable, &[]);
             }
@@ -222,8 +230,8 @@ impl<'a, 'e> Function<'a, 'e> {
                 // Callers rely on the version's result, which came from an earlier analysis of the code as written.
                 let held = self.held(*value);
                 self.check_value(&held, &self.known(*value), &self.version.result());
-                let (result, status) =
-                    (self.held_as(*value, self.version.convention(self.vm).result), self.code.constant(I32, 0));
+                let result = self.held_as(*value, self.version.convention(self.vm).result);
+                let status = self.code.constant(I32, 0);
                 self.code.return_with(status, &result.registers, self.memory);
             }
             Exit::Unreachable | Exit::Open => self.throw(Action::Unreachable, &[]),
@@ -245,9 +253,9 @@ impl<'a, 'e> Function<'a, 'e> {
                     Intrinsic::Int(op) => self.integer_operation(var, primitive, op, args),
                     Intrinsic::Float(op) => self.float_operation(var, op, args),
                     Intrinsic::Array(op) => self.array_operation(var, primitive, op, args),
-                    Intrinsic::Attachment => Some(self.attachment(primitive, args)),
+                    Intrinsic::Ephemeron => Some(self.ephemeron(primitive, args)),
                     Intrinsic::Math => Some(self.math(primitive, args)),
-                    Intrinsic::Mark(mark) => Some(self.mark(var, mark, args[0])),
+                    Intrinsic::Hint(mark) => Some(self.mark(var, mark, args[0])),
                     _ => self.object_operation(var, primitive, args),
                 };
                 inline.unwrap_or_else(|| self.call_body(primitive, args, &self.analysis.of(var.into())))
@@ -256,7 +264,7 @@ impl<'a, 'e> Function<'a, 'e> {
             Op::Invoke(id) => self.direct_call(var, id, args),
             Op::Global(binding) => self.global(var, binding),
             Op::SetGlobal(binding) => self.set_global(binding, args[0]),
-            Op::LatestWorld => self.errand(Action::LatestWorld, &[], &self.analysis.of(var.into())),
+            Op::LatestWorld => self.runtime_call(Action::LatestWorld, &[], &self.analysis.of(var.into())),
             ref op => unreachable!("optimized IR has no {op:?} statement"),
         }
     }
@@ -268,13 +276,13 @@ impl<'a, 'e> Function<'a, 'e> {
             self.throw_if(is_other, Action::NotACondition, &[condition]);
         }
         let holds = self.held_as(condition, Repr::Scalar(Type::BOOL, Scalar::I8)).registers[0];
-        let ways = edges.map(|edge| match self.blocks[edge.target] {
+        let successors = edges.map(|edge| match self.blocks[edge.target] {
             Some((target, _)) if self.code.builder.func.layout.is_cold(target) => self.code.cold_block(),
             _ => self.code.builder.create_block(),
         });
-        self.code.ins().brif(holds, ways[0], &[], ways[1], &[]);
-        for (way, edge) in ways.into_iter().zip(edges) {
-            self.code.builder.switch_to_block(way);
+        self.code.ins().brif(holds, successors[0], &[], successors[1], &[]);
+        for (successor, edge) in successors.into_iter().zip(edges) {
+            self.code.builder.switch_to_block(successor);
             self.take_edge(edge);
         }
     }
@@ -300,7 +308,8 @@ impl<'a, 'e> Function<'a, 'e> {
     }
 
     pub fn jump_along(&mut self, edge: &Edge) {
-        let (passed, target) = (self.registers_for(edge), self.target(edge.target));
+        let passed = self.registers_for(edge);
+        let target = self.target(edge.target);
         self.code.ins().jump(target, &block_args(&passed));
     }
 }

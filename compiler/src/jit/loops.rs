@@ -6,16 +6,16 @@ use cranelift_codegen::ir::{self as clif, InstBuilder};
 use fourtrack_runtime::Value;
 use fourtrack_runtime::heap::offsets;
 use fourtrack_runtime::ir::{Block, Edge, Operand, Var};
-use fourtrack_runtime::primitives::Mark;
+use fourtrack_runtime::primitives::Hint;
 use rustc_hash::FxHashMap;
 
 use super::emit::{Held, Region, block_args};
 use super::function::Function;
-use crate::optimize::{Counted, Independence, Limit, Linear, Plan};
+use crate::optimize::{Affine, Counted, Independence, Limit, Plan};
 
-/// An element lies at `base + counter * stride + offset`.
+/// An address after strength reduction. The element lies at `base + counter * stride + offset`.
 #[derive(Clone, Copy)]
-pub(super) struct Stream {
+pub(super) struct ReducedAddress {
     pub base: clif::Value,
     pub stride: clif::Value,
     pub offset: i64,
@@ -28,7 +28,7 @@ pub(super) struct Checked<'e> {
     plan: &'e Plan,
     last: clif::Value,
     as_written: clif::Block,
-    /// The length of an array bounds the number of turns, and the body is small.
+    /// The length of an array bounds the number of iterations, and the body is small.
     is_short: bool,
 }
 
@@ -48,7 +48,7 @@ impl Checked<'_> {
     }
 }
 
-fn take_small_constant(index: &mut Linear) -> i64 {
+fn take_small_constant(index: &mut Affine) -> i64 {
     if index.constant.unsigned_abs() < 1 << 12 { std::mem::take(&mut index.constant) } else { 0 }
 }
 
@@ -65,19 +65,20 @@ impl<'e> Function<'_, 'e> {
         if plan.regular.is_empty() && plan.lanes.is_none() {
             return self.translate_copy(plan, false);
         }
-        let (counted, params) = (&plan.counted, &self.ir.blocks[plan.found.header].params);
+        let counted = &plan.counted;
+        let params = &self.ir.blocks[plan.found.header].params;
         let firsts: Vec<clif::Value> = params.iter().flat_map(|&param| self.held(param.into()).registers).collect();
         let (as_written, passed) = self.code.block_like(&firsts);
         let (last, is_irregular) = self.check_range(counted, &counted.end);
         let exceeds = self.exceeds_bounds(plan, last);
         let fails = self.code.ins().bor(is_irregular, exceeds);
         self.code.branch_off(fails, as_written, &firsts);
-        self.streams = self.find_streams(plan);
+        self.reduced_addresses = self.reduce_addresses(plan);
         if let Some((lanes, notes)) = &plan.lanes {
             let last = self.last_of_share(plan).unwrap_or(last);
-            self.run_on_lanes(plan, lanes, *notes, last);
+            self.run_vectorized(plan, lanes, *notes, last);
         }
-        let moves = |index: &Option<Linear>| index.as_ref().is_some_and(|index| index.slope(plan.counted.counter) != 0);
+        let moves = |index: &Option<Affine>| index.as_ref().is_some_and(|index| index.slope(plan.counted.counter) != 0);
         let is_short = plan.regular.iter().any(|access| access.element.size > 0 && access.indices.iter().any(moves))
             && plan.found.statements(self.ir).count() <= MOST_UNPOLLED_STATEMENTS
             && !self.vm.meter().counts_fuel();
@@ -89,7 +90,8 @@ impl<'e> Function<'_, 'e> {
         let back_edges = std::mem::replace(&mut self.back_edges, outer_edges);
         self.checked = Some(checked);
         self.finish_back_edges(back_edges, self.code.unbounded_steps > steps_before);
-        (self.streams, self.checked) = Default::default();
+        self.reduced_addresses = Default::default();
+        self.checked = Default::default();
         self.code.builder.switch_to_block(as_written);
         self.block = plan.found.header;
         let mut passed = passed.into_iter();
@@ -97,7 +99,9 @@ impl<'e> Function<'_, 'e> {
             let repr = self.repr_of(param);
             self.define(param, Held { repr, registers: passed.by_ref().take(repr.kinds(self.vm).len()).collect() });
         }
-        plan.lanes.iter().for_each(|(_, notes)| self.raise(notes.declined));
+        for (_, notes) in plan.lanes.iter() {
+            self.raise(notes.declined);
+        }
         self.code.builder.set_cold_block(as_written);
         self.translate_copy(plan, counted.earlier_tests.is_empty());
     }
@@ -134,7 +138,9 @@ impl<'e> Function<'_, 'e> {
         };
         let leaving = self.ir.blocks[self.block].exit.edges().filter(|edge| !plan.found.contains(edge.target));
         for &result in leaving.flat_map(|edge| &edge.args) {
-            self.held(result).registers.into_iter().for_each(|register| _ = self.code.anchor(register));
+            for register in self.held(result).registers {
+                self.code.anchor(register);
+            }
         }
     }
 
@@ -147,27 +153,31 @@ impl<'e> Function<'_, 'e> {
             .find(|edge| plan.found.contains(edge.target) && plan.counted.earlier_tests.contains(&self.block))
     }
 
-    /// On the back edge of an unrolled loop's checked copy, hands a last part of a turn to the loop as written.
+    /// On the back edge of an unrolled loop's checked copy, hands a last part of an iteration to the loop as written.
     pub fn leave_remainder(&mut self, edge: &Edge) {
         let Some(Checked { plan, last, as_written, .. }) = self.checked else { return };
-        let (counted, params) = (&plan.counted, &self.ir.blocks[edge.target].params);
+        let counted = &plan.counted;
+        let params = &self.ir.blocks[edge.target].params;
         if edge.target == plan.found.header && !counted.earlier_tests.is_empty() {
             let position =
                 params.iter().position(|&param| param == counted.counter).expect("the counter is a parameter");
             let next = self.scalar(edge.args[position]);
             let left = self.span(counted, next, last);
-            let (is_past, passed) =
-                (self.code.ins().icmp_imm_s(IntCC::SignedLessThan, left, 0), self.registers_for(edge));
+            let is_past = self.code.ins().icmp_imm_s(IntCC::SignedLessThan, left, 0);
+            let passed = self.registers_for(edge);
             self.code.branch_off(is_past, as_written, &passed);
         }
     }
 
     /// Jumps to a new copy of the loop, with the values that the header's parameters have now.
-    pub fn translate_copy(&mut self, plan: &'e Plan, is_rare: bool) {
-        let (header, blocks) = (plan.found.header, &plan.found.blocks);
+    pub fn translate_copy(&mut self, plan: &'e Plan, is_cold: bool) {
+        let header = plan.found.header;
+        let blocks = &plan.found.blocks;
         let firsts: Vec<clif::Value> =
             self.ir.blocks[header].params.iter().flat_map(|&param| self.held(param.into()).registers).collect();
-        blocks.iter().for_each(|&block| self.declare(block, is_rare));
+        for &block in blocks.iter() {
+            self.declare(block, is_cold);
+        }
         let start = self.target(header);
         self.code.ins().jump(start, &block_args(&firsts));
         self.start_block(header);
@@ -175,24 +185,27 @@ impl<'e> Function<'_, 'e> {
         self.translate_blocks(&blocks[1..]);
     }
 
-    pub fn mark(&mut self, var: Var, mark: Mark, operand: Operand) -> Held {
+    pub fn mark(&mut self, var: Var, mark: Hint, operand: Operand) -> Held {
         let own =
-            operand.constant().and_then(Value::as_int).filter(|_| mark == Mark::Note).map(|number| number as usize);
-        own.or(self.plans.declined.get(&var).copied()).into_iter().for_each(|remark| self.raise(remark));
+            operand.constant().and_then(Value::as_int).filter(|_| mark == Hint::Note).map(|number| number as usize);
+        if let Some(remark) = own.or(self.plans.declined.get(&var).copied()) {
+            self.raise(remark);
+        }
         Held::constant(Value::NOTHING)
     }
 
     pub fn raise(&mut self, remark: usize) {
-        // Threads would fight over the flag, and the calling thread runs a turn of its own.
+        // Threads would fight over the flag, and the calling thread runs an iteration of its own.
         if self.worker.is_some() {
             return;
         }
-        let (flag, up) = (self.code.address(self.vm.remark_flag(remark).as_ptr()), self.code.constant(I8, 1));
+        let flag = self.code.address(self.vm.remarks.flag(remark).as_ptr());
+        let up = self.code.constant(I8, 1);
         self.code.store(Region::Machinery, up, flag, 0);
     }
 
     /// The value of a sum for one value of the counter.
-    fn evaluate(&mut self, sum: &Linear, counter: Var, at: clif::Value) -> clif::Value {
+    fn evaluate(&mut self, sum: &Affine, counter: Var, at: clif::Value) -> clif::Value {
         let mut total = self.code.constant(I64, sum.constant as u64);
         for &(var, factor) in &sum.terms {
             let value = if var == counter { at } else { self.scalar(var.into()) };
@@ -207,7 +220,15 @@ impl<'e> Function<'_, 'e> {
         if counted.step > 0 { self.code.ins().isub(to, from) } else { self.code.ins().isub(from, to) }
     }
 
-    /// The counter's last value, and whether it fails to get there in fewer than 2^32 turns.
+    /// The counter's last value, and whether it fails to get there in fewer than 2^32 iterations.
+    ///
+    /// The checked copy tests each regular index only at the two ends of the loop. That covers the iterations between
+    /// only if the index moves one way without wrapping around. It moves by less than 2^24 in an iteration, so in fewer
+    /// than 2^32 it moves by less than 2^56, which can't take it out of an array and back in.
+    ///
+    /// For example, `for i in a:b; v[2i + 1]; end` gives `last = b`. If `b - a`, read as unsigned, is below 2^32, then
+    /// checking `2a + 1` and `2b + 1` is enough. A loop that ends on `i != b` with steps of 2 never meets a `b` at an
+    /// odd distance, so that fails too, and the loop as written runs.
     pub fn check_range(&mut self, counted: &Counted, end: &Limit) -> (clif::Value, clif::Value) {
         let first = self.scalar(counted.counter.into());
         let last = self.evaluate(&end.last, counted.counter, first);
@@ -228,9 +249,10 @@ impl<'e> Function<'_, 'e> {
 
     /// Whether a regular access is out of bounds at either end of the loop.
     fn exceeds_bounds(&mut self, plan: &Plan, last: clif::Value) -> clif::Value {
-        let (counter, first) = (plan.counted.counter, self.scalar(plan.counted.counter.into()));
+        let counter = plan.counted.counter;
+        let first = self.scalar(plan.counted.counter.into());
         // Indices that differ only by a small constant need a check of the lowest and the highest.
-        type Place = (Operand, usize, usize, Linear, bool);
+        type Place = (Operand, usize, usize, Affine, bool);
         let mut groups: Vec<(Place, [i64; 2])> = Vec::new();
         for access in &plan.regular {
             for (dimension, mut index) in access.indices.iter().flatten().cloned().enumerate() {
@@ -245,7 +267,8 @@ impl<'e> Function<'_, 'e> {
         let mut exceeds = self.code.constant(I8, 0);
         for ((array, dimensions, dimension, index, skips_last), [lowest, highest]) in groups {
             let last = if skips_last { self.code.ins().iadd_imm_s(last, -plan.counted.step) } else { last };
-            let (array, slope) = (self.scalar(array), index.slope(counter) * plan.counted.step);
+            let array = self.scalar(array);
+            let slope = index.slope(counter) * plan.counted.step;
             let extent = self.extent(array, dimensions, dimension);
             let mut ends = if slope < 0 {
                 vec![(last, lowest), (first, highest)]
@@ -264,21 +287,25 @@ impl<'e> Function<'_, 'e> {
     }
 
     /// Works out where the elements of the regular accesses lie.
-    fn find_streams(&mut self, plan: &Plan) -> FxHashMap<Var, Stream> {
-        let (counter, mut streams, mut bases) = (plan.counted.counter, FxHashMap::default(), FxHashMap::default());
+    fn reduce_addresses(&mut self, plan: &Plan) -> FxHashMap<Var, ReducedAddress> {
+        let counter = plan.counted.counter;
+        let mut reduced_addresses = FxHashMap::default();
+        let mut bases = FxHashMap::default();
         for access in &plan.regular {
-            let mut indices: Vec<Linear> = access.indices.iter().flatten().cloned().collect();
+            let mut indices: Vec<Affine> = access.indices.iter().flatten().cloned().collect();
             // Neighbours in a column share a register.
-            let (near, size) = (indices.first_mut().map_or(0, take_small_constant), access.element.size);
+            let near = indices.first_mut().map_or(0, take_small_constant);
+            let size = access.element.size;
             let (base, stride) = *bases.entry((access.array, indices.clone())).or_insert_with(|| {
                 // The loop holds addresses within the array's buffer, also across safepoints.
                 let array = self.scalar(access.array);
                 self.code.anchor(array);
                 self.locate(array, size, &indices, counter)
             });
-            streams.insert(access.statement, Stream { base, stride, offset: near * i64::from(size), counter });
+            reduced_addresses
+                .insert(access.statement, ReducedAddress { base, stride, offset: near * i64::from(size), counter });
         }
-        streams
+        reduced_addresses
     }
 
     /// The address of the element for a counter of zero, which may lie outside the array, and the stride.
@@ -286,27 +313,30 @@ impl<'e> Function<'_, 'e> {
         &mut self,
         array: clif::Value,
         size: u32,
-        indices: &[Linear],
+        indices: &[Affine],
         counter: Var,
     ) -> (clif::Value, clif::Value) {
-        let (mut base, zero) = (self.header(array, offsets::ARRAY_DATA), self.code.constant(I64, 0));
-        let (mut stride, mut distance) = (zero, self.code.constant(I64, size.into()));
+        let mut base = self.header(array, offsets::ARRAY_DATA);
+        let zero = self.code.constant(I64, 0);
+        let mut stride = zero;
+        let mut distance = self.code.constant(I64, size.into());
         for (dimension, index) in indices.iter().enumerate() {
             let extent = self.extent(array, indices.len(), dimension);
             let number = self.evaluate(index, counter, zero);
             let offset = self.code.ins().iadd_imm_s(number, -1);
-            let (bytes, step) =
-                (self.code.ins().imul(offset, distance), self.code.ins().imul_imm_s(distance, index.slope(counter)));
-            (base, stride) = (self.code.ins().iadd(base, bytes), self.code.ins().iadd(stride, step));
+            let bytes = self.code.ins().imul(offset, distance);
+            let step = self.code.ins().imul_imm_s(distance, index.slope(counter));
+            base = self.code.ins().iadd(base, bytes);
+            stride = self.code.ins().iadd(stride, step);
             distance = self.code.ins().imul(distance, extent);
         }
         (self.code.anchor(base), stride)
     }
 
-    pub fn stream_address(&mut self, stream: Stream, counter: clif::Value) -> clif::Value {
-        let bytes = self.code.ins().imul(counter, stream.stride);
-        let address = self.code.ins().iadd(stream.base, bytes);
-        self.code.ins().iadd_imm_s(address, stream.offset)
+    pub fn reduced_address(&mut self, reduced: ReducedAddress, counter: clif::Value) -> clif::Value {
+        let bytes = self.code.ins().imul(counter, reduced.stride);
+        let address = self.code.ins().iadd(reduced.base, bytes);
+        self.code.ins().iadd_imm_s(address, reduced.offset)
     }
 
     /// Whether another test ends the loop before `last`, or some arrays that must be apart share a buffer.
@@ -316,10 +346,12 @@ impl<'e> Function<'_, 'e> {
         independence: &Independence,
         last: clif::Value,
     ) -> clif::Value {
-        let (mut breaks, first) = (self.code.constant(I8, 0), self.scalar(counted.counter.into()));
+        let mut breaks = self.code.constant(I8, 0);
+        let first = self.scalar(counted.counter.into());
         for end in &counted.other_ends {
             let (its_last, is_irregular) = self.check_range(counted, end);
-            let (its_span, span) = (self.span(counted, first, its_last), self.span(counted, first, last));
+            let its_span = self.span(counted, first, its_last);
+            let span = self.span(counted, first, last);
             let is_sooner = self.code.ins().icmp(IntCC::UnsignedLessThan, its_span, span);
             let may_end = self.code.ins().bor(is_irregular, is_sooner);
             breaks = self.code.ins().bor(breaks, may_end);

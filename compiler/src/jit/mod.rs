@@ -1,28 +1,29 @@
 //! The JIT: turns optimized IR into machine code with Cranelift, and owns that code and what it points to.
 //!
-//! The addresses that the code holds as constants are of things that are discarded with it, or outlive it. The collector
-//! scans machine frames conservatively. A loop that holds an address within a buffer keeps the array in its frame too.
+//! The addresses that the code holds as constants are of things that are discarded with it, or outlive it.
+//! The collector scans machine frames conservatively.
+//! A loop that holds an address within a buffer keeps the array in its frame too.
 #![allow(unsafe_code)]
 
 mod allocation;
 mod arrays;
-mod attachments;
 mod barrier;
-mod caches;
 mod calls;
 mod checks;
 mod convention;
 mod emit;
-mod errands;
+mod ephemerons;
 mod function;
-mod lanes;
+mod inline_caches;
 mod loops;
 mod numbers;
 mod objects;
 mod pool;
 mod repr;
 mod runtime;
+mod runtime_calls;
 mod threads;
+mod vectorize;
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -42,9 +43,10 @@ use rustc_hash::FxHashMap;
 use crate::Vm;
 use crate::infer::{Version, VersionId};
 use crate::optimize::{Optimized, plan};
-use convention::{Convention, Shape};
+use convention::{CallShape, Convention};
 use emit::Emitter;
-use function::{Function, Source};
+use function::{Function, FunctionInput};
+use threads::define_workers;
 
 /// The smallest amount that can be made executable.
 const PAGE_SIZE: usize = 4096;
@@ -59,11 +61,11 @@ const ALWAYS_COMPILED: usize = 30_000;
 #[derive(Default)]
 pub(crate) struct Jit {
     backend: RefCell<Option<Backend>>,
-    adapters: RefCell<FxHashMap<Shape, usize>>,
-    errands: FrozenVec<Box<runtime::Errand>>,
-    caches: FrozenVec<Box<caches::CallCache>>,
+    trampolines: RefCell<FxHashMap<CallShape, usize>>,
+    runtime_calls: FrozenVec<Box<runtime::RuntimeCall>>,
+    inline_caches: FrozenVec<Box<inline_caches::InlineCache>>,
     type_tests: FrozenVec<Box<runtime::TypeTest>>,
-    /// The address of the stub for rare calls, and what the last of them has returned.
+    /// The address of the stub for cold calls, and what the last of them has returned.
     saving_stub: Cell<usize>,
     stub_answer: Cell<u64>,
     jobs: FrozenVec<Box<pool::Job>>,
@@ -172,11 +174,12 @@ impl Backend {
         code.builder.finalize(module.isa().frontend_config());
         let size = context.func.dfg.num_insts() + context.func.dfg.num_values();
         if size > largest_function(vm) {
-            (*context, *builder) = (module.make_context(), FunctionBuilderContext::new());
+            *context = module.make_context();
+            *builder = FunctionBuilderContext::new();
             return Err("it is too large to compile within the limits".to_owned());
         }
         let lacks_memory = |error: ModuleError| {
-            vm.tiers.lacks_executable_memory.set(true);
+            vm.lacks_executable_memory.set(true);
             format!("the system refuses executable memory ({error}), so all code is interpreted from now on")
         };
         module.define_function(id, context).map_err(|error| match error {
@@ -186,11 +189,12 @@ impl Backend {
         module.finalize_definitions().map_err(lacks_memory)?;
         let compiled = context.compiled_code().expect("it has just been compiled");
         let bytes = compiled.code_buffer().len();
-        vm.charge_code(bytes.next_multiple_of(PAGE_SIZE));
+        vm.code_memory.charge(bytes.next_multiple_of(PAGE_SIZE));
         let listing = compiled.vcode.clone();
         if bytes > PAGE_SIZE {
             // Cranelift keeps its working memory for the next function, and after a large one that is megabytes.
-            (*context, *builder) = (module.make_context(), FunctionBuilderContext::new());
+            *context = module.make_context();
+            *builder = FunctionBuilderContext::new();
         }
         Ok(MachineCode { address: module.get_finalized_function(id) as usize, bytes, listing })
     }
@@ -199,90 +203,92 @@ impl Backend {
 impl Drop for Jit {
     fn drop(&mut self) {
         // SAFETY: the `Vm` is going away, or is discarding all its code while none runs.
-        self.backend.take().into_iter().for_each(|backend| unsafe { backend.module.free_memory() });
+        if let Some(backend) = self.backend.take() {
+            unsafe { backend.module.free_memory() };
+        }
     }
 }
 
-impl Vm {
-    /// `signature` gets the convention of Rust's `extern "C"`. An error says why Cranelift has refused.
-    fn define_function(
-        &self,
-        name: &str,
-        signature: impl FnOnce(CallConv) -> Signature,
-        listing: bool,
-        body: impl FnOnce(&mut Emitter),
-    ) -> Result<MachineCode, String> {
-        let mut slot = self.jit.backend.borrow_mut();
-        let backend = match &mut *slot {
-            Some(backend) => backend,
-            None => slot.insert(Backend::new(self.options.verify)?),
-        };
-        let signature = signature(backend.module.isa().default_call_conv());
-        catch_unwind(AssertUnwindSafe(|| backend.define(self, name, signature, listing, body))).unwrap_or_else(|_| {
-            backend.builder = FunctionBuilderContext::new();
-            Err("the code generator has panicked".to_owned())
-        })
-    }
+/// `signature` gets the convention of Rust's `extern "C"`. An error says why Cranelift has refused.
+fn define_function(
+    vm: &Vm,
+    name: &str,
+    signature: impl FnOnce(CallConv) -> Signature,
+    listing: bool,
+    body: impl FnOnce(&mut Emitter),
+) -> Result<MachineCode, String> {
+    let mut slot = vm.jit.backend.borrow_mut();
+    let backend = match &mut *slot {
+        Some(backend) => backend,
+        None => slot.insert(Backend::new(vm.options.verify)?),
+    };
+    let signature = signature(backend.module.isa().default_call_conv());
+    catch_unwind(AssertUnwindSafe(|| backend.define(vm, name, signature, listing, body))).unwrap_or_else(|_| {
+        backend.builder = FunctionBuilderContext::new();
+        Err("the code generator has panicked".to_owned())
+    })
+}
 
-    fn define_version(&self, version: &Version, optimized: &Optimized, listing: bool) -> Result<MachineCode, String> {
-        if self.jit.saving_stub.get() == 0 {
-            let stub = self.define_function(
-                "the saving stub",
-                |_| emit::saving_stub_signature(),
-                false,
-                |code| code.saving_stub(),
-            )?;
-            self.jit.saving_stub.set(stub.address);
+fn define_version(vm: &Vm, version: &Version, optimized: &Optimized, listing: bool) -> Result<MachineCode, String> {
+    if vm.jit.saving_stub.get() == 0 {
+        let stub = define_function(
+            vm,
+            "the saving stub",
+            |_| emit::saving_stub_signature(),
+            false,
+            |code| code.saving_stub(),
+        )?;
+        vm.jit.saving_stub.set(stub.address);
+    }
+    for (_, statement) in optimized.ir.statements() {
+        if let Op::Invoke(id) = statement.op {
+            make_callable(vm, vm.versions.get(VersionId::from_u32(id)))?;
         }
-        for (_, statement) in optimized.ir.statements() {
-            if let Op::Invoke(id) = statement.op {
-                self.make_callable(self.version(VersionId::from_u32(id)))?;
-            }
-        }
-        let signature = version.convention(self).shape.signature();
-        let mut plans = plan(self, optimized, true);
-        let workers = self.define_workers(version, optimized, &plans)?.unwrap_or_else(|| {
-            plans = plan(self, optimized, false);
-            Default::default()
-        });
-        let source = Source { version, optimized, plans: &plans, workers: &workers };
-        self.define_function(
-            self.text(optimized.ir.origin.name),
-            |_| signature,
-            listing,
-            |code| Function::new(code, source).translate(),
-        )
     }
+    let signature = version.convention(vm).shape.signature();
+    let mut plans = plan(vm, optimized, true);
+    let workers = define_workers(vm, version, optimized, &plans)?.unwrap_or_else(|| {
+        plans = plan(vm, optimized, false);
+        Default::default()
+    });
+    let source = FunctionInput { version, optimized, plans: &plans, workers: &workers };
+    define_function(
+        vm,
+        vm.text(optimized.ir.origin.name),
+        |_| signature,
+        listing,
+        |code| Function::new(code, source).translate(),
+    )
+}
 
-    fn make_callable(&self, version: &Version) -> Result<(), String> {
-        if version.native.code.get() == 0 {
-            let shape = &version.convention(self).shape;
-            let known = self.jit.adapters.borrow().get(shape).copied();
-            let adapter = known.map_or_else(
-                || {
-                    self.define_function("an adapter", |_| shape.signature(), false, |code| code.adapter(shape))
-                        .map(|code| code.address)
-                },
-                Ok,
-            )?;
-            self.jit.adapters.borrow_mut().insert(shape.clone(), adapter);
-            version.native.code.set(adapter);
-        }
-        Ok(())
+fn make_callable(vm: &Vm, version: &Version) -> Result<(), String> {
+    if version.native.code.get() == 0 {
+        let shape = &version.convention(vm).shape;
+        let known = vm.jit.trampolines.borrow().get(shape).copied();
+        let trampoline = known.map_or_else(
+            || {
+                define_function(vm, "a trampoline", |_| shape.signature(), false, |code| code.trampoline(shape))
+                    .map(|code| code.address)
+            },
+            Ok,
+        )?;
+        vm.jit.trampolines.borrow_mut().insert(shape.clone(), trampoline);
+        version.native.code.set(trampoline);
     }
+    Ok(())
+}
 
-    /// Gives a version its machine code and its entry.
-    pub(crate) fn generate(&self, version: &Version, optimized: &Optimized) -> Result<MachineCode, String> {
-        let code = self.define_version(version, optimized, false)?;
-        let entry = self.define_function("an entry", convention::entry_signature, false, |code| code.entry(version))?;
-        version.native.code.set(code.address);
-        // SAFETY: the function at this address has just been compiled with an entry's signature.
-        version.native.entry.set(Some(unsafe { std::mem::transmute::<usize, Entry>(entry.address) }));
-        Ok(code)
-    }
+/// Gives a version its machine code and its entry.
+pub(crate) fn generate_machine_code(vm: &Vm, version: &Version, optimized: &Optimized) -> Result<MachineCode, String> {
+    let code = define_version(vm, version, optimized, false)?;
+    let entry = define_function(vm, "an entry", convention::entry_signature, false, |code| code.entry(version))?;
+    version.native.code.set(code.address);
+    // SAFETY: the function at this address has just been compiled with an entry's signature.
+    version.native.entry.set(Some(unsafe { std::mem::transmute::<usize, Entry>(entry.address) }));
+    Ok(code)
+}
 
-    /// The machine code for a version, as text.
-    pub(crate) fn listing(&self, version: &Version, optimized: &Optimized) -> Result<String, String> {
-        Ok(self.define_version(version, optimized, true)?.listing.unwrap_or_default())
-    }
+/// The machine code for a version, as text.
+pub(crate) fn machine_code_listing(vm: &Vm, version: &Version, optimized: &Optimized) -> Result<String, String> {
+    Ok(define_version(vm, version, optimized, true)?.listing.unwrap_or_default())
 }

@@ -30,7 +30,8 @@ impl Emitter<'_> {
         x: clif::Value,
         y: clif::Value,
     ) -> Option<clif::Value> {
-        let (compare, ins) = (|condition: IntCC| if signed { condition } else { condition.unsigned() }, self.ins());
+        let compare = |condition: IntCC| if signed { condition } else { condition.unsigned() };
+        let ins = self.ins();
         Some(match op {
             IntOp::Add => ins.iadd(x, y),
             IntOp::Sub => ins.isub(x, y),
@@ -110,7 +111,8 @@ impl Function<'_, '_> {
             return self.integer_conversion(op, ty, args[1]);
         }
         let formats: Vec<IntegerFormat> = args.iter().map(|&arg| self.format_of(arg)).collect::<Option<_>>()?;
-        let (format, machine) = (formats[0], register_type(formats[0]));
+        let format = formats[0];
+        let machine = register_type(formats[0]);
         let is_plain = matches!(
             op,
             IntOp::And | IntOp::Or | IntOp::Xor | IntOp::Not | IntOp::Eq | IntOp::Ne | IntOp::Lt | IntOp::Le
@@ -128,7 +130,8 @@ impl Function<'_, '_> {
         if !supported {
             return None;
         }
-        let (x, y) = (self.integer(args[0]), self.integer(args[args.len() - 1]));
+        let x = self.integer(args[0]);
+        let y = self.integer(args[args.len() - 1]);
         let plain = if format.bits == 1 && op == IntOp::Not {
             Some(self.code.ins().bxor_imm_u(x, 1))
         } else {
@@ -169,8 +172,8 @@ impl Function<'_, '_> {
             if format.signed && op == IntOp::Div {
                 let [lowest, minus_one] =
                     [1 << (format.bits - 1), u64::MAX].map(|bits| self.code.constant(register_type(format), bits));
-                let (is_lowest, negates) =
-                    (self.code.ins().icmp(IntCC::Equal, x, lowest), self.code.ins().icmp(IntCC::Equal, y, minus_one));
+                let is_lowest = self.code.ins().icmp(IntCC::Equal, x, lowest);
+                let negates = self.code.ins().icmp(IntCC::Equal, y, minus_one);
                 let overflows = self.code.ins().band(is_lowest, negates);
                 is_undefined = self.code.ins().bor(is_undefined, overflows);
             }
@@ -207,7 +210,8 @@ impl Function<'_, '_> {
         for is_undefined in overflows.into_iter().chain([all_are(&halves[2..], &[0, 0])]) {
             self.throw_if(is_undefined, Action::Primitive(primitive), args);
         }
-        let (function, words) = (self.code.address(divide_wide as *const ()), self.code.scratch(halves.len()));
+        let function = self.code.address(divide_wide as *const ());
+        let words = self.code.scratch(halves.len());
         let [signed, remainder] = [format.signed, op == IntOp::Rem].map(|flag| self.code.constant(I32, flag.into()));
         self.code.store_words(&halves, words);
         self.code.call_native(function, &[words, signed, remainder], I32);
@@ -241,11 +245,9 @@ impl Function<'_, '_> {
             Some(count) if (0..width.into()).contains(&count) => within(self.code),
             Some(_) => beyond(self.code),
             None => {
-                let (fits, within, beyond) = (
-                    self.code.ins().icmp_imm_u(IntCC::UnsignedLessThan, by, width),
-                    within(self.code),
-                    beyond(self.code),
-                );
+                let fits = self.code.ins().icmp_imm_u(IntCC::UnsignedLessThan, by, width);
+                let within = within(self.code);
+                let beyond = beyond(self.code);
                 self.code.ins().select(fits, within, beyond)
             }
         }
@@ -255,13 +257,15 @@ impl Function<'_, '_> {
         let vm = self.vm;
         let result = match op {
             IntOp::Wrap => {
-                let (from, to) = (self.format_of(operand)?, IntegerFormat::of(ty)?);
+                let from = self.format_of(operand)?;
+                let to = IntegerFormat::of(ty)?;
                 let x = self.integer(operand);
                 let resized = self.code.resize(x, register_type(to), from.signed);
                 if to.bits == 1 { self.code.ins().band_imm_u(resized, 1) } else { resized }
             }
             IntOp::ToFloat => {
-                let (from, to) = (self.format_of(operand).filter(|from| from.bits <= 64)?, float_type(ty)?);
+                let from = self.format_of(operand).filter(|from| from.bits <= 64)?;
+                let to = float_type(ty)?;
                 let x = self.integer(operand);
                 let x = self.code.resize(x, I64, from.signed);
                 if from.signed || from.bits < 64 {
@@ -272,7 +276,8 @@ impl Function<'_, '_> {
             }
             _ => {
                 let from = self.known(operand).leaf(vm)?;
-                let (source, repr) = (vm.layout(from), Repr::of_leaf(vm, ty));
+                let source = vm.layout(from);
+                let repr = Repr::of_leaf(vm, ty);
                 let is_plain = source.storage == Storage::Inline && source.pointers.is_empty();
                 let held = (is_plain && is_bit_pattern(vm, ty) && source.size == vm.layout(ty).size)
                     .then(|| self.held_as(operand, Repr::of_leaf(vm, from)))?;
@@ -306,8 +311,10 @@ impl Function<'_, '_> {
             }
             _ => machine,
         };
-        let (x, y) = (self.scalar(floats[0]), self.scalar(floats[floats.len() - 1]));
-        let (plain, ins) = (self.code.float_instruction(op, x, y), self.code.ins());
+        let x = self.scalar(floats[0]);
+        let y = self.scalar(floats[floats.len() - 1]);
+        let plain = self.code.float_instruction(op, x, y);
+        let ins = self.code.ins();
         let result = match op {
             _ if let Some(result) = plain => result,
             FloatOp::Convert if target == machine => x,

@@ -17,7 +17,8 @@ use crate::infer::{Lattice, assigned_field, constructed_type, intrinsic_for};
 
 impl Function<'_, '_> {
     pub fn object_operation(&mut self, var: Var, primitive: &'static Primitive, args: &[Operand]) -> Option<Held> {
-        let (vm, known) = (self.vm, self.analysis.all_at(self.vm, self.block, args));
+        let vm = self.vm;
+        let known = self.analysis.all_at(self.vm, self.block, args);
         let result = || self.analysis.of(var.into()).leaf(vm);
         let answer = match intrinsic_for(vm, primitive, &known) {
             Intrinsic::Tuple => return Some(self.construct(result()?, args)),
@@ -26,7 +27,8 @@ impl Function<'_, '_> {
             Intrinsic::GetField => return self.field(primitive, args, &known),
             Intrinsic::SetField => {
                 let member = &vm.layout(known[0].leaf(vm)?).fields[assigned_field(vm, &known)?];
-                let (value, object) = (self.held_as(args[2], Repr::of_member(vm, member)), self.scalar(args[0]));
+                let value = self.held_as(args[2], Repr::of_member(vm, member));
+                let object = self.scalar(args[0]);
                 self.code.store_field(object, member.offset, &value);
                 return Some(self.held(args[2]));
             }
@@ -37,8 +39,10 @@ impl Function<'_, '_> {
                 return Some(self.held(args[0]));
             }
             Intrinsic::IfElse => {
-                let (repr, holds) = (self.repr_of(var), self.scalar(args[0]));
-                let (then, otherwise) = (self.held_as(args[1], repr), self.held_as(args[2], repr));
+                let repr = self.repr_of(var);
+                let holds = self.scalar(args[0]);
+                let then = self.held_as(args[1], repr);
+                let otherwise = self.held_as(args[2], repr);
                 let pairs = then.registers.into_iter().zip(otherwise.registers);
                 return Some(Held {
                     repr,
@@ -61,7 +65,9 @@ impl Function<'_, '_> {
     }
 
     fn construct(&mut self, ty: Type, values: &[Operand]) -> Held {
-        let (vm, layout, repr) = (self.vm, self.vm.layout(ty), Repr::of_leaf(self.vm, ty));
+        let vm = self.vm;
+        let layout = self.vm.layout(ty);
+        let repr = Repr::of_leaf(self.vm, ty);
         let fields: Vec<Held> = layout
             .fields
             .iter()
@@ -79,10 +85,13 @@ impl Function<'_, '_> {
     }
 
     fn field(&mut self, primitive: &'static Primitive, args: &[Operand], known: &[Lattice]) -> Option<Held> {
-        let (vm, ty) = (self.vm, known[0].leaf(self.vm)?);
+        let vm = self.vm;
+        let ty = known[0].leaf(self.vm)?;
         let Some(selector) = known[1].as_const() else { return self.item(primitive, args, ty) };
-        let (layout, index) = (vm.layout(ty), vm.field_index(ty, selector)?);
-        let (member, target) = (&layout.fields[index], self.held_as(args[0], Repr::of_leaf(vm, ty)));
+        let layout = vm.layout(ty);
+        let index = vm.field_index(ty, selector)?;
+        let member = &layout.fields[index];
+        let target = self.held_as(args[0], Repr::of_leaf(vm, ty));
         let repr = Repr::of_member(vm, member);
         if layout.storage == Storage::Inline {
             let is_within = |offset: u32| (member.offset..member.offset + member.size).contains(&offset);
@@ -129,7 +138,8 @@ impl Function<'_, '_> {
 
     /// A field whose number is known only at run time, among fields that are all of one type.
     fn item(&mut self, primitive: &'static Primitive, args: &[Operand], ty: Type) -> Option<Held> {
-        let (vm, layout) = (self.vm, self.vm.layout(ty));
+        let vm = self.vm;
+        let layout = self.vm.layout(ty);
         let first = layout.fields.first().filter(|first| layout.fields.iter().all(|field| field.ty == first.ty))?;
         if self.known(args[1]).ty() != Type::INT64 || vm.always_set(ty) < layout.fields.len() {
             return None;
@@ -142,8 +152,8 @@ impl Function<'_, '_> {
                 (self.code.constant(I64, value.bits()), Region::Fields, offsets::FIELDS)
             }
             _ => {
-                let (whole, words) =
-                    (self.held_as(args[0], Repr::of_leaf(vm, ty)), self.code.scratch(layout.size.div_ceil(8) as usize));
+                let whole = self.held_as(args[0], Repr::of_leaf(vm, ty));
+                let words = self.code.scratch(layout.size.div_ceil(8) as usize);
                 self.code.store_held(&whole, Region::Machinery, words, 0);
                 (words, Region::Machinery, 0)
             }
@@ -172,8 +182,8 @@ impl Function<'_, '_> {
     fn are_identical_by_content(&mut self, args: &[Operand]) -> clif::Value {
         let [left, right] = [0, 1].map(|side| self.held_as(args[side], Repr::Tagged).registers);
         let code = &mut *self.code;
-        let (same_type, differ) =
-            (code.ins().icmp(IntCC::Equal, left[0], right[0]), code.ins().icmp(IntCC::NotEqual, left[1], right[1]));
+        let same_type = code.ins().icmp(IntCC::Equal, left[0], right[0]);
+        let differ = code.ins().icmp(IntCC::NotEqual, left[1], right[1]);
         let is_open = code.ins().band(same_type, differ);
         let look = |code: &mut Emitter| {
             let answer = code.call_runtime(have_same_content as *const (), &[left[0], left[1], right[1]], I32);

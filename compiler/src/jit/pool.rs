@@ -1,4 +1,4 @@
-//! Deals out the turns of a loop to the engine's threads.
+//! Deals out the iterations of a loop to the engine's threads.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
@@ -16,8 +16,9 @@ const TRIAL: Duration = Duration::from_micros(25);
 const WORTH_SHARING: u32 = 4;
 const SHARES_PER_THREAD: u64 = 8;
 
-/// Runs the turns from `first` up to, and without, `stop`. It answers zero and leaves its parts of the reductions in
-/// `record`, or answers how it has left the loop and leaves what is needed to go on from there.
+/// Runs the iterations from `first` up to, and without, `stop`.
+/// It answers zero and leaves its parts of the reductions in `record`, or answers how it has left the loop and leaves
+/// what is needed to go on from there.
 pub(super) type Worker = unsafe extern "C" fn(context: *const u64, first: i64, stop: i64, record: *mut u64) -> u32;
 
 #[derive(Clone)]
@@ -28,10 +29,10 @@ pub(super) struct Job {
     pub reductions: Vec<Combine>,
 }
 
-/// What some turns came to.
+/// What some iterations came to.
 struct Tally {
     parts: Vec<u64>,
-    /// The first turn of the earliest share that has left the loop, with its answer and its record.
+    /// The first iteration of the earliest share that has left the loop, with its answer and its record.
     failure: Option<(u64, u32, Vec<u64>)>,
 }
 
@@ -48,11 +49,11 @@ impl Run {
         self.tally.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Says whether all of these turns have finished.
+    /// Says whether all of these iterations have finished.
     fn share(&self, start: u64, end: u64, record: &mut [u64]) -> bool {
-        let counter = |turn: u64| self.first.wrapping_add(self.job.step.wrapping_mul(turn as i64));
+        let counter = |iteration: u64| self.first.wrapping_add(self.job.step.wrapping_mul(iteration as i64));
         // SAFETY: the worker was compiled for this context and this size of record. It calls nothing that touches the
-        // runtime, and the turns were proved not to share the elements that they write.
+        // runtime, and the iterations were proved not to share the elements that they write.
         let answer =
             unsafe { (self.job.worker)(self.context as *const u64, counter(start), counter(end), record.as_mut_ptr()) };
         let tally = &mut *self.tally();
@@ -73,27 +74,30 @@ impl Run {
         answer == 0
     }
 
-    fn all(self: &Arc<Self>, vm: &Vm, turns: u64) {
-        let (started, mut record, mut done) = (Instant::now(), vec![0; self.job.record_words], 0);
-        while done < turns && (done == 0 || started.elapsed() < TRIAL) {
-            let end = turns.min(4 * done + 1);
+    fn all(self: &Arc<Self>, vm: &Vm, iterations: u64) {
+        let started = Instant::now();
+        let mut record = vec![0; self.job.record_words];
+        let mut done = 0;
+        while done < iterations && (done == 0 || started.elapsed() < TRIAL) {
+            let end = iterations.min(4 * done + 1);
             if !self.share(std::mem::replace(&mut done, end), end, &mut record) {
                 return;
             }
         }
-        let is_long = || started.elapsed().mul_f64((turns - done) as f64 / done as f64) >= TRIAL * WORTH_SHARING;
-        match (done < turns && is_long()).then(|| vm.jit.threads.get_or_init(start_threads).as_ref()).flatten() {
-            Some(helpers) => self.together(helpers, done, turns),
-            None if done < turns => _ = self.share(done, turns, &mut record),
+        let is_long = || started.elapsed().mul_f64((iterations - done) as f64 / done as f64) >= TRIAL * WORTH_SHARING;
+        match (done < iterations && is_long()).then(|| vm.jit.threads.get_or_init(start_threads).as_ref()).flatten() {
+            Some(helpers) => self.together(helpers, done, iterations),
+            None if done < iterations => _ = self.share(done, iterations, &mut record),
             None => {}
         }
     }
 
     /// Shares are taken in order, so all that come before a failure get finished.
-    fn together(self: &Arc<Self>, helpers: &ThreadPool, done: u64, turns: u64) {
-        let size = (turns - done).div_ceil(SHARES_PER_THREAD * (helpers.current_num_threads() as u64 + 1));
+    fn together(self: &Arc<Self>, helpers: &ThreadPool, done: u64, iterations: u64) {
+        let size = (iterations - done).div_ceil(SHARES_PER_THREAD * (helpers.current_num_threads() as u64 + 1));
         let next = Arc::new(AtomicU64::new(done));
-        // A scope of rayon's would run the host's own jobs while it waits, if this thread belongs to a pool of the host.
+        // A scope of rayon's would run the host's own jobs while it waits, if this thread belongs to a pool of the
+        // host.
         // So each helper holds a sender until it has finished, and this thread waits for the channel to close.
         let (working, all_done) = mpsc::channel::<()>();
         scopeguard::defer! { _ = all_done.recv(); }
@@ -102,18 +106,18 @@ impl Run {
             let run = self.clone();
             let next = next.clone();
             helpers.spawn(move || {
-                run.take_shares(&next, size, turns);
+                run.take_shares(&next, size, iterations);
                 drop(working);
             });
         }
-        self.take_shares(&next, size, turns);
+        self.take_shares(&next, size, iterations);
     }
 
-    fn take_shares(&self, next: &AtomicU64, size: u64, turns: u64) {
+    fn take_shares(&self, next: &AtomicU64, size: u64, iterations: u64) {
         let mut record = vec![0; self.job.record_words];
-        while let Some(start) = Some(next.fetch_add(size, Ordering::Relaxed)).filter(|&start| start < turns) {
-            if !self.share(start, turns.min(start + size), &mut record) {
-                next.fetch_max(turns, Ordering::Relaxed);
+        while let Some(start) = Some(next.fetch_add(size, Ordering::Relaxed)).filter(|&start| start < iterations) {
+            if !self.share(start, iterations.min(start + size), &mut record) {
+                next.fetch_max(iterations, Ordering::Relaxed);
             }
         }
     }
@@ -130,7 +134,7 @@ fn start_threads() -> Option<ThreadPool> {
     ThreadPoolBuilder::new().num_threads(helpers).thread_name(|number| format!("fourtrack-{number}")).build().ok()
 }
 
-/// Runs `turns` turns, and answers as a [`Worker`] does.
+/// Runs `iterations` iterations, and answers as a [`Worker`] does.
 ///
 /// # Safety
 /// `context` is what the job's worker expects. `record` has the job's size, and starts with the reductions so far.
@@ -139,14 +143,14 @@ pub(super) unsafe extern "C" fn run_job(
     job: &Job,
     context: *const u64,
     first: i64,
-    turns: u64,
+    iterations: u64,
     record: *mut u64,
 ) -> u32 {
     // SAFETY: as the caller promises.
     let parts = unsafe { std::slice::from_raw_parts(record, job.reductions.len()) }.to_vec();
     let tally = Mutex::new(Tally { parts, failure: None });
     let run = Arc::new(Run { job: job.clone(), context: context as usize, first, tally });
-    stop_on_panic(vm, || run.all(vm, turns));
+    stop_on_panic(vm, || run.all(vm, iterations));
     let tally = run.tally();
     let (answer, words) = tally.failure.as_ref().map_or((0, &tally.parts), |(_, answer, words)| (*answer, words));
     // SAFETY: neither is longer than the job's size.

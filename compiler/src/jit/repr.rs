@@ -144,10 +144,9 @@ impl Repr {
             Repr::Tagged => [value.ty().index().into(), value.bits()].into_iter().for_each(store),
             Repr::Struct(ty) if ty == value.ty() => {
                 let data = data_of(rt, value);
-                rt.layout(ty)
-                    .scalars
-                    .iter()
-                    .for_each(|&(offset, _)| store(data[offset as usize / 8] >> (offset % 8 * 8)));
+                for &(offset, _) in rt.layout(ty).scalars.iter() {
+                    store(data[offset as usize / 8] >> (offset % 8 * 8));
+                }
             }
             Repr::Split(union, count) if rt.types.members(union).any(|member| member == value.ty()) => {
                 store(value.ty().index().into());

@@ -12,14 +12,16 @@ use fourtrack_runtime::{BindingId, HostFunction, Outcome, Primitive, RootSet, Sy
 
 use super::repr::Repr;
 use crate::Vm;
-use crate::calls::Arguments;
+use crate::arguments::Arguments;
+use crate::calls::{Tiering, call_reaching, call_spreading};
 use crate::infer::{Lattice, Version};
+use crate::interp::{not_a_condition, reached_unreachable};
 
 /// What a call to machine code, or from it, answers first.
 pub(super) const FAILED: u32 = 1;
 
 /// Work that machine code leaves to Rust. Describing the operands here keeps the code at the site short.
-pub(super) struct Errand {
+pub(super) struct RuntimeCall {
     pub action: Action,
     pub args: Box<[Repr]>,
     pub result: Repr,
@@ -59,23 +61,26 @@ unsafe fn store_result(vm: &Vm, repr: Repr, value: Value, mut words: *mut u64) -
 }
 
 /// # Safety
-/// `words` holds the errand's arguments, and has room for its result.
-pub(super) unsafe extern "C" fn run_errand(vm: &Vm, errand: &Errand, words: *mut u64) -> u32 {
+/// `words` holds the runtime call's arguments, and has room for its result.
+pub(super) unsafe extern "C" fn perform_runtime_call(vm: &Vm, runtime_call: &RuntimeCall, words: *mut u64) -> u32 {
     let outcome = vm.contain_panic(|| {
         // The words lie on the stack, so they keep the arguments alive.
         vm.safepoint();
-        let (mut args, mut next) = (Arguments::new(), words.cast_const());
+        let mut args = Arguments::new();
+        let mut next = words.cast_const();
         // SAFETY: as the caller promises.
-        errand.args.iter().for_each(|repr| args.push(unsafe { repr.read(vm, &mut next) }));
+        for repr in runtime_call.args.iter() {
+            args.push(unsafe { repr.read(vm, &mut next) });
+        }
         let _roots = args.spilled().then(|| RootSet::of(vm, &args));
-        let value = perform(vm, &errand.action, &args)?;
+        let value = perform(vm, &runtime_call.action, &args)?;
         // SAFETY: as the caller promises.
-        unsafe { store_result(vm, errand.result, value, words) }
+        unsafe { store_result(vm, runtime_call.result, value, words) }
     });
     if outcome.is_ok() {
         return 0;
     }
-    vm.unwind_through(errand.frames.iter().copied());
+    vm.unwind_through(runtime_call.frames.iter().copied());
     FAILED
 }
 
@@ -145,9 +150,9 @@ fn unexpected(vm: &Vm, result: Value) -> Thrown {
 fn perform(vm: &Vm, action: &Action, args: &[Value]) -> Outcome<Value> {
     match *action {
         Action::Primitive(primitive) => primitive.call(vm, args),
-        Action::Call(reach, None) => vm.call_reaching(args, reach),
+        Action::Call(reach, None) => call_reaching(vm, args, reach),
         Action::Call(reach, Some(ref passing)) => {
-            vm.frame_of(args, 0).and_then(|_arguments| vm.call_spreading(args, passing, reach))
+            vm.frame_of(args, 0).and_then(|_arguments| call_spreading(vm, args, passing, reach))
         }
         Action::Global(binding) => vm.global(binding),
         Action::SetGlobal(binding) => vm.set_global(binding, args[0]).map(|()| args[0]),
@@ -156,8 +161,8 @@ fn perform(vm: &Vm, action: &Action, args: &[Value]) -> Outcome<Value> {
             Ok(Value::NOTHING)
         }
         Action::Undefined(name) => Err(vm.undefined_local(name)),
-        Action::NotACondition => Err(vm.not_a_condition(args[0])),
-        Action::Unreachable => Err(vm.reached_unreachable()),
+        Action::NotACondition => Err(not_a_condition(vm, args[0])),
+        Action::Unreachable => Err(reached_unreachable(vm)),
         Action::FailedPoll => Err(vm.stack_check_failed()),
         Action::Check(ref expected) if expected.admits(vm, args[0]) => Ok(Value::NOTHING),
         Action::Check(_) => Err(unexpected(vm, args[0])),
@@ -172,16 +177,17 @@ fn perform(vm: &Vm, action: &Action, args: &[Value]) -> Outcome<Value> {
 /// `words` holds the version's arguments, and has room for its result.
 pub(super) unsafe extern "C" fn call_cold(vm: &Vm, version: &Version, words: *mut u64) -> u32 {
     let outcome = vm.contain_panic(|| {
-        let (specialization, convention) = (vm.specialization(version.specialization), version.convention(vm));
-        let (frame, mut next) = (vm.new_frame(specialization.frame_size)?, words.cast_const());
+        let specialization = vm.specializations.get(version.specialization);
+        let convention = version.convention(vm);
+        let frame = vm.new_frame(specialization.frame_size)?;
+        let mut next = words.cast_const();
         // SAFETY: as the caller promises.
-        frame
-            .iter()
-            .zip(&convention.params)
-            .for_each(|(register, repr)| register.set(unsafe { repr.read(vm, &mut next) }));
+        for (register, repr) in frame.iter().zip(&convention.params) {
+            register.set(unsafe { repr.read(vm, &mut next) });
+        }
         vm.safepoint();
-        specialization.warmth.count_call_from_machine_code();
-        let value = vm.run(specialization, &frame)?;
+        specialization.hotness.count_call_from_machine_code();
+        let value = vm.run_specialization(specialization, &frame)?;
         if !version.result().admits(vm, value) {
             return Err(unexpected(vm, value));
         }
@@ -257,7 +263,8 @@ pub(super) extern "C" fn divide_wide(words: &mut [u64; 4], is_signed: u32, wants
         (false, true) => x % y,
         (false, false) => x / y,
     };
-    (words[0], words[1]) = (result as u64, (result >> 64) as u64);
+    words[0] = result as u64;
+    words[1] = (result >> 64) as u64;
     0
 }
 

@@ -1,4 +1,4 @@
-//! Runs all turns of a loop but the last on threads. The loop is translated once more, as a worker of its own.
+//! Runs all iterations of a loop but the last on threads. The loop is translated once more, as a worker of its own.
 //!
 //! A worker never touches the runtime. Where it would throw, it returns what it has, and the calling thread throws.
 
@@ -9,19 +9,21 @@ use fourtrack_runtime::Type;
 use fourtrack_runtime::ir::{Block, Edge, Operand, Var};
 use rustc_hash::FxHashMap;
 
+use super::define_function;
 use super::emit::{Held, Region};
-use super::function::{Function, Source};
+use super::function::{Function, FunctionInput};
 use super::pool::{Job, run_job};
 use crate::Vm;
 use crate::infer::Version;
 use crate::optimize::{Independence, Notes, Optimized, Plan, Plans};
 
-/// What a worker answers when an errand is to throw. Its record holds the errand's words, and last its address.
+/// What a worker answers when a runtime call is to throw.
+/// Its record holds the runtime call's words, and last its address.
 const MUST_THROW: u64 = 1;
 /// The answers from this one on number the edges out of the loop.
-const FIRST_WAY_OUT: u64 = 2;
-/// An innermost loop with fewer turns is over before another thread would have started.
-const FEWEST_PLAIN_TURNS: i64 = 1024;
+const FIRST_EXIT: u64 = 2;
+/// An innermost loop with fewer iterations is over before another thread would have started.
+const FEWEST_PLAIN_ITERATIONS: i64 = 1024;
 
 /// By the loop's header.
 pub(super) type Workers<'a> = FxHashMap<Block, Compiled<'a>>;
@@ -29,11 +31,11 @@ pub(super) type Workers<'a> = FxHashMap<Block, Compiled<'a>>;
 /// A loop's worker, once it has been compiled.
 pub(super) struct Compiled<'a> {
     job: &'a Job,
-    ways_out: Vec<WayOut>,
+    exits: Vec<LoopExit>,
 }
 
 /// An edge that leaves the loop, and the values that the record holds for it.
-pub(super) struct WayOut {
+pub(super) struct LoopExit {
     from: Block,
     edge: Edge,
     carried: Vec<Var>,
@@ -43,43 +45,35 @@ pub(super) struct WayOut {
 pub(super) struct Worker<'e> {
     plan: &'e Plan,
     stop: clif::Value,
-    ways_out: Vec<WayOut>,
+    exits: Vec<LoopExit>,
 }
 
-impl Vm {
-    /// Compiles the worker of each loop that is to run on threads, unless one of them needs the runtime.
-    pub(super) fn define_workers(
-        &self,
-        version: &Version,
-        optimized: &Optimized,
-        plans: &Plans,
-    ) -> Result<Option<Workers<'_>>, String> {
-        let mut workers = Workers::default();
-        for (plan, (independence, _)) in
-            plans.by_header.values().filter_map(|plan| Some((plan, plan.threads.as_ref()?)))
-        {
-            let signature = |call_conv| Signature {
-                params: vec![AbiParam::new(I64); 4],
-                returns: vec![AbiParam::new(I32)],
-                call_conv,
-            };
-            let mut found = None;
-            let code = self.define_function("a loop's worker", signature, false, |code| {
-                let none = Workers::default();
-                let ways_out = Function::new(code, Source { version, optimized, plans, workers: &none })
-                    .translate_worker(plan, independence);
-                found = (!code.uses_runtime).then_some((ways_out, code.scratch_words));
-            })?;
-            let Some((ways_out, record_words)) = found else { return Ok(None) };
-            let reductions = independence.reductions.iter().map(|&(_, combine)| combine).collect();
-            // SAFETY: the function at this address has just been compiled with a worker's signature.
-            let worker = unsafe { std::mem::transmute::<usize, super::pool::Worker>(code.address) };
-            let job =
-                self.jit.jobs.push_get(Box::new(Job { worker, step: plan.counted.step, record_words, reductions }));
-            workers.insert(plan.found.header, Compiled { job, ways_out });
-        }
-        Ok(Some(workers))
+/// Compiles the worker of each loop that is to run on threads, unless one of them needs the runtime.
+pub(super) fn define_workers<'vm>(
+    vm: &'vm Vm,
+    version: &Version,
+    optimized: &Optimized,
+    plans: &Plans,
+) -> Result<Option<Workers<'vm>>, String> {
+    let mut workers = Workers::default();
+    for (plan, (independence, _)) in plans.by_header.values().filter_map(|plan| Some((plan, plan.threads.as_ref()?))) {
+        let signature =
+            |call_conv| Signature { params: vec![AbiParam::new(I64); 4], returns: vec![AbiParam::new(I32)], call_conv };
+        let mut found = None;
+        let code = define_function(vm, "a loop's worker", signature, false, |code| {
+            let none = Workers::default();
+            let exits = Function::new(code, FunctionInput { version, optimized, plans, workers: &none })
+                .translate_worker(plan, independence);
+            found = (!code.uses_runtime).then_some((exits, code.scratch_words));
+        })?;
+        let Some((exits, record_words)) = found else { return Ok(None) };
+        let reductions = independence.reductions.iter().map(|&(_, combine)| combine).collect();
+        // SAFETY: the function at this address has just been compiled with a worker's signature.
+        let worker = unsafe { std::mem::transmute::<usize, super::pool::Worker>(code.address) };
+        let job = vm.jit.jobs.push_get(Box::new(Job { worker, step: plan.counted.step, record_words, reductions }));
+        workers.insert(plan.found.header, Compiled { job, exits });
     }
+    Ok(Some(workers))
 }
 
 impl<'e> Function<'_, 'e> {
@@ -99,15 +93,16 @@ impl<'e> Function<'_, 'e> {
         inputs
     }
 
-    fn translate_worker(&mut self, plan: &'e Plan, independence: &Independence) -> Vec<WayOut> {
+    fn translate_worker(&mut self, plan: &'e Plan, independence: &Independence) -> Vec<LoopExit> {
         let [context, first, stop, record] = self.code.enter()[..] else {
             unreachable!("a worker has four parameters")
         };
-        self.worker = Some(Worker { plan, stop, ways_out: Vec::new() });
+        self.worker = Some(Worker { plan, stop, exits: Vec::new() });
         self.code.lend_scratch(record);
         self.load_values(&self.inputs(plan), context);
         for &(param, combine) in &independence.reductions {
-            let (repr, ty) = (self.repr_of(param), self.analysis.of(param.into()).ty());
+            let repr = self.repr_of(param);
+            let ty = self.analysis.of(param.into()).ty();
             let neutral = self.code.neutral(combine, super::emit::machine_type(repr.kinds(self.vm)[0]), ty);
             self.define(param, Held { repr, registers: [neutral][..].into() });
         }
@@ -117,14 +112,15 @@ impl<'e> Function<'_, 'e> {
         self.translate_versions(plan);
         self.finish_escapes();
         self.code.scratch_words = self.code.scratch_words.max(1);
-        self.worker.take().map(|worker| worker.ways_out).unwrap_or_default()
+        self.worker.take().map(|worker| worker.exits).unwrap_or_default()
     }
 
     /// Ends a worker's way out for exceptions. This comes last, when the size of the record is known.
-    pub fn hand_back(&mut self, errand: clif::Value) {
+    pub fn hand_back(&mut self, runtime_call: clif::Value) {
         let last = self.code.scratch_words;
-        let (record, answer) = (self.code.scratch(last + 1), self.code.constant(I32, MUST_THROW));
-        self.code.store(Region::Machinery, errand, record, 8 * last);
+        let record = self.code.scratch(last + 1);
+        let answer = self.code.constant(I32, MUST_THROW);
+        self.code.store(Region::Machinery, runtime_call, record, 8 * last);
         self.code.ins().return_(&[answer]);
     }
 
@@ -151,7 +147,8 @@ impl<'e> Function<'_, 'e> {
     pub fn leave_worker(&mut self, edge: &Edge) -> bool {
         let Some(Worker { plan, stop, .. }) = self.worker else { return false };
         let answer = |function: &mut Self, registers: &[clif::Value], answer: u64| {
-            let (record, answer) = (function.code.scratch(registers.len()), function.code.constant(I32, answer));
+            let record = function.code.scratch(registers.len());
+            let answer = function.code.constant(I32, answer);
             function.code.store_words(registers, record);
             function.code.ins().return_(&[answer]);
         };
@@ -177,16 +174,17 @@ impl<'e> Function<'_, 'e> {
             .filter(is_defined)
             .collect();
         let registers = self.registers_of(&carried);
-        let ways_out = &mut self.worker.as_mut().expect("this is a worker").ways_out;
-        ways_out.push(WayOut { from: self.block, edge: edge.clone(), carried });
-        let number = FIRST_WAY_OUT + ways_out.len() as u64 - 1;
+        let exits = &mut self.worker.as_mut().expect("this is a worker").exits;
+        exits.push(LoopExit { from: self.block, edge: edge.clone(), carried });
+        let number = FIRST_EXIT + exits.len() as u64 - 1;
         answer(self, &registers, number);
         true
     }
 
-    /// Moves the header's parameters on past the turns that it has run.
+    /// Moves the header's parameters on past the iterations that it has run.
     pub fn run_on_threads(&mut self, plan: &Plan, independence: &Independence, notes: Notes) {
-        let (counted, Compiled { job, ways_out }) = (&plan.counted, &self.workers[&plan.found.header]);
+        let counted = &plan.counted;
+        let Compiled { job, exits } = &self.workers[&plan.found.header];
         let params: Vec<Var> =
             [counted.counter].into_iter().chain(independence.reductions.iter().map(|&(param, _)| param)).collect();
         let firsts = self.registers_of(&params);
@@ -200,11 +198,11 @@ impl<'e> Function<'_, 'e> {
         });
         self.raise(notes.applied);
         let span = self.code.ins().isub(last, firsts[0]);
-        let turns = self.code.ins().sdiv_imm_s(span, counted.step);
+        let iterations = self.code.ins().sdiv_imm_s(span, counted.step);
         let is_short = self.code.ins().icmp_imm_u(
             IntCC::UnsignedLessThan,
-            turns,
-            if plan.is_innermost { FEWEST_PLAIN_TURNS } else { 2 },
+            iterations,
+            if plan.is_innermost { FEWEST_PLAIN_ITERATIONS } else { 2 },
         );
         self.code.branch_off(is_short, done, &firsts);
 
@@ -214,14 +212,17 @@ impl<'e> Function<'_, 'e> {
             8 * (1 + inputs.len() as u32),
             3,
         ));
-        let (context, record, address) =
-            (self.code.ins().stack_addr(I64, slot, 0), self.code.scratch(job.record_words), self.code.address(*job));
+        let context = self.code.ins().stack_addr(I64, slot, 0);
+        let record = self.code.scratch(job.record_words);
+        let address = self.code.address(*job);
         self.code.store_words(&inputs, context);
         let so_far: Vec<clif::Value> = firsts[1..].iter().map(|&part| self.code.resize(part, I64, false)).collect();
         self.code.store_words(&so_far, record);
-        let answer = self.code.call_runtime(run_job as *const (), &[address, context, firsts[0], turns, record], I32);
-        let (header, firsts) = (self.block, params.iter().map(|&param| self.held(param.into())).collect::<Vec<_>>());
-        self.aside_if(answer, |function| function.go_on_from_worker(answer, record, job, ways_out));
+        let answer =
+            self.code.call_runtime(run_job as *const (), &[address, context, firsts[0], iterations, record], I32);
+        let header = self.block;
+        let firsts = params.iter().map(|&param| self.held(param.into())).collect::<Vec<_>>();
+        self.aside_if(answer, |function| function.go_on_from_worker(answer, record, job, exits));
         self.block = header;
         let kinds: Vec<_> = firsts[1..].iter().flat_map(|held| held.repr.kinds(self.vm)).collect();
         let results: Vec<clif::Value> = [last].into_iter().chain(self.code.load_words(&kinds, record)).collect();
@@ -233,17 +234,17 @@ impl<'e> Function<'_, 'e> {
         }
     }
 
-    fn go_on_from_worker(&mut self, answer: clif::Value, record: clif::Value, job: &Job, ways_out: &[WayOut]) {
-        for (number, way) in (FIRST_WAY_OUT..).zip(ways_out) {
+    fn go_on_from_worker(&mut self, answer: clif::Value, record: clif::Value, job: &Job, exits: &[LoopExit]) {
+        for (number, successor) in (FIRST_EXIT..).zip(exits) {
             let is_taken = self.code.ins().icmp_imm_u(IntCC::Equal, answer, number as i64);
             self.aside_if(is_taken, |function| {
-                function.block = way.from;
-                function.load_values(&way.carried, record);
-                function.jump_along(&way.edge);
+                function.block = successor.from;
+                function.load_values(&successor.carried, record);
+                function.jump_along(&successor.edge);
             });
         }
-        let (errand, throwing) =
-            (self.code.load(I64, Region::Machinery, record, 8 * (job.record_words - 1)), self.escape().throwing);
-        self.code.ins().jump(throwing, &[errand.into()]);
+        let runtime_call = self.code.load(I64, Region::Machinery, record, 8 * (job.record_words - 1));
+        let throwing = self.escape().throwing;
+        self.code.ins().jump(throwing, &[runtime_call.into()]);
     }
 }

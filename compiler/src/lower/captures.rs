@@ -6,24 +6,24 @@
 //! - Which of its reads are sure to find a value.
 
 use cranelift_entity::SecondaryMap;
-use fourtrack_runtime::{Outcome, Runtime};
+use fourtrack_runtime::Outcome;
 use rustc_hash::FxHashMap;
 
 use super::tree::*;
+use crate::Vm;
 use crate::expand::plain_name;
 use crate::syntax::lowering_error;
 
-pub fn analyze(rt: &Runtime, unit: &mut Unit) -> Outcome<()> {
-    let (facts, frames, loops, assigned, unsure, outlines) = Default::default();
+pub fn analyze(vm: &Vm, unit: &mut Unit) -> Outcome<()> {
     let mut walk = Walk {
-        rt,
+        vm,
         unit,
-        facts,
-        frames,
-        loops,
-        assigned,
-        unsure,
-        outlines,
+        facts: Default::default(),
+        frames: Default::default(),
+        loops: Default::default(),
+        assigned: Default::default(),
+        unsure: Default::default(),
+        outlines: Default::default(),
         depth: 0,
         clock: 0,
         last_label: 0,
@@ -62,7 +62,7 @@ struct Use {
 }
 
 struct Walk<'a> {
-    rt: &'a Runtime,
+    vm: &'a Vm,
     unit: &'a mut Unit,
     facts: SecondaryMap<VariableId, Facts>,
     frames: Vec<Frame>,
@@ -88,7 +88,10 @@ impl Walk<'_> {
     }
 
     fn declare(&mut self, variable: VariableId) {
-        let (frames, depth, loops, declared_at) = (self.frames.len(), self.depth, self.loops.len(), self.tick());
+        let frames = self.frames.len();
+        let depth = self.depth;
+        let loops = self.loops.len();
+        let declared_at = self.tick();
         let has_value = matches!(self.unit.variables[variable].role, Role::Parameter | Role::Temporary);
         let mentions = self.facts[variable].mentions;
         self.facts[variable] = Facts { frames, depth, loops, declared_at, has_value, mentions, ..Facts::default() };
@@ -119,7 +122,8 @@ impl Walk<'_> {
             self.visit(ty)?;
         }
         self.mention(variable, true);
-        let (now, facts) = (self.tick(), self.facts[variable]);
+        let now = self.tick();
+        let facts = self.facts[variable];
         self.unit.variables[variable].boxed |= facts.captured || facts.depth < self.depth;
         self.facts[variable].assigned_at = now;
         self.give_value(variable);
@@ -134,7 +138,8 @@ impl Walk<'_> {
 
     /// Visits code that may not run. Returns the variables that it assigns, or `None` if it never finishes.
     fn branch(&mut self, visit: impl FnOnce(&mut Self) -> Outcome<()>) -> Outcome<Option<Vec<VariableId>>> {
-        let (before, ended) = (self.assigned.len(), self.ended);
+        let before = self.assigned.len();
+        let ended = self.ended;
         visit(self)?;
         let mut gained = self.assigned.split_off(before);
         gained.retain(|&variable| std::mem::take(&mut self.facts[variable].has_value));
@@ -145,15 +150,21 @@ impl Walk<'_> {
     fn join(&mut self, first: Option<Vec<VariableId>>, second: Option<Vec<VariableId>>) {
         let gained = match (first, second) {
             (Some(first), Some(mut second)) => {
-                first.iter().for_each(|&variable| self.facts[variable].has_value = true);
+                for &variable in first.iter() {
+                    self.facts[variable].has_value = true;
+                }
                 second.retain(|&variable| self.facts[variable].has_value);
-                first.iter().for_each(|&variable| self.facts[variable].has_value = false);
+                for &variable in first.iter() {
+                    self.facts[variable].has_value = false;
+                }
                 Some(second)
             }
             (first, second) => first.or(second),
         };
         self.ended |= gained.is_none();
-        gained.into_iter().flatten().for_each(|variable| self.give_value(variable));
+        for variable in gained.into_iter().flatten() {
+            self.give_value(variable);
+        }
     }
 
     fn repeat(&mut self, visit: impl FnOnce(&mut Self) -> Outcome<()>) -> Outcome<()> {
@@ -165,7 +176,7 @@ impl Walk<'_> {
     }
 
     fn visit(&mut self, id: TermId) -> Outcome<()> {
-        self.rt.check_stack()?;
+        self.vm.check_stack()?;
         match *self.unit.term(id) {
             Term::Get { name: name @ Name::Local(variable), .. } => {
                 self.mention(variable, false);
@@ -178,7 +189,9 @@ impl Walk<'_> {
                 self.assign(variable)?;
             }
             Term::Scope(scope, body) => {
-                self.unit.scopes[scope].locals.clone().into_iter().for_each(|local| self.declare(local));
+                for local in self.unit.scopes[scope].locals.clone() {
+                    self.declare(local);
+                }
                 self.visit(body)?;
             }
             Term::If(condition, then, otherwise) => {
@@ -207,9 +220,12 @@ impl Walk<'_> {
                 self.join(finished, None);
             }
             Term::Label(_) => {
-                (self.last_label, self.ended) = (self.tick(), false);
+                self.last_label = self.tick();
+                self.ended = false;
                 let own = self.assigned.iter().copied().filter(|&variable| self.facts[variable].depth == self.depth);
-                own.collect::<Vec<_>>().into_iter().for_each(|variable| self.facts[variable].has_value = false);
+                for variable in own.collect::<Vec<_>>() {
+                    self.facts[variable].has_value = false;
+                }
             }
             Term::With { overlay, body, outline } => {
                 overlay.map_or(Ok(()), |overlay| self.visit(overlay))?;
@@ -234,17 +250,22 @@ impl Walk<'_> {
         self.frames.push(Frame::default());
         visit(self)?;
         let uses = self.frames.pop().map_or(Vec::new(), |frame| frame.uses);
-        uses.iter().for_each(|&used| self.pass_outward(used));
+        for &used in uses.iter() {
+            self.pass_outward(used);
+        }
         Ok(uses)
     }
 
     fn function(&mut self, id: FunctionId) -> Outcome<Vec<Use>> {
         let function = &self.unit.functions[id];
-        let (body, params) = (function.body, [&function.params[..], &function.static_params].concat());
+        let body = function.body;
+        let params = [&function.params[..], &function.static_params].concat();
         let last_label = self.last_label;
         self.depth += 1;
         let uses = self.framed(|walk| {
-            params.into_iter().for_each(|param| walk.declare(param));
+            for param in params {
+                walk.declare(param);
+            }
             walk.branch(|walk| walk.visit(body)).map(drop)
         });
         self.depth -= 1;
@@ -256,7 +277,7 @@ impl Walk<'_> {
         let inputs = self.function(self.unit.definitions[id].signature)?;
         if inputs.iter().any(|input| input.assigns) {
             return Err(lowering_error(
-                self.rt,
+                self.vm,
                 self.unit.definitions[id].span,
                 "a signature cannot assign a variable",
             ));
@@ -272,24 +293,26 @@ impl Walk<'_> {
     }
 
     fn closure(&mut self, id: ClosureId) -> Outcome<()> {
-        let (mut captures, mut carried) = (Vec::new(), Vec::new());
+        let mut captures = Vec::new();
+        let mut carried = Vec::new();
         for definition in self.unit.closures[id].definitions.clone() {
             self.definition(definition)?;
             let definition = &self.unit.definitions[definition];
             for &input in &definition.signature_inputs {
                 let variable = &self.unit.variables[input];
                 if variable.role != Role::StaticParameter && self.facts[input].depth > 1 {
-                    let name = variable.name.map_or("", |name| plain_name(self.rt.text(name)));
+                    let name = variable.name.map_or("", |name| plain_name(self.vm.text(name)));
                     let message =
                         format!("the local variable `{name}` cannot be used in the signature of a local function");
-                    return Err(lowering_error(self.rt, definition.span, message));
+                    return Err(lowering_error(self.vm, definition.span, message));
                 }
             }
             extend_distinct(&mut captures, definition.captures.iter().copied());
             extend_distinct(&mut carried, definition.signature_inputs.iter().copied());
         }
         self.capture(&captures);
-        (self.unit.closures[id].captures, self.unit.closures[id].carried) = (captures, carried);
+        self.unit.closures[id].captures = captures;
+        self.unit.closures[id].carried = carried;
         Ok(())
     }
 

@@ -3,19 +3,20 @@
 //! A jump may enter only blocks, the branches of an `if`, the body of a `while` and scopes that make no box.
 //! Anything else has set up values that the label would lack.
 
-use fourtrack_runtime::{Outcome, Runtime, Symbol};
+use fourtrack_runtime::{Outcome, Symbol};
 use rustc_hash::FxHashMap;
 
 use super::tree::*;
+use crate::Vm;
 use crate::expand::plain_name;
 use crate::syntax::lowering_error;
 
-pub fn check(rt: &Runtime, unit: &mut Unit) -> Outcome<()> {
+pub fn check(vm: &Vm, unit: &mut Unit) -> Outcome<()> {
     for function in unit.functions.keys() {
         if !unit.functions[function].has_labels {
             continue;
         }
-        let mut map = Map { rt, unit, regions: Vec::new(), labels: FxHashMap::default(), jumps: Vec::new() };
+        let mut map = Map { vm, unit, regions: Vec::new(), labels: FxHashMap::default(), jumps: Vec::new() };
         map.visit(unit.functions[function].body, None)?;
         let counted =
             map.jumps.iter().map(|&(jump, label, region)| Ok((jump, label, map.tries_left(jump, label, region)?)));
@@ -37,7 +38,7 @@ enum Border {
 type Region = Option<usize>;
 
 struct Map<'a> {
-    rt: &'a Runtime,
+    vm: &'a Vm,
     unit: &'a Unit,
     /// Each with the one around it.
     regions: Vec<(Border, Region)>,
@@ -47,7 +48,7 @@ struct Map<'a> {
 
 impl Map<'_> {
     fn visit(&mut self, id: TermId, region: Region) -> Outcome<()> {
-        self.rt.check_stack()?;
+        self.vm.check_stack()?;
         let term = self.unit.term(id);
         match *term {
             Term::Label(label) if self.labels.insert(label, region).is_some() => {
@@ -93,6 +94,6 @@ impl Map<'_> {
     }
 
     fn error(&self, at: TermId, label: Symbol, fault: &str) -> fourtrack_runtime::Thrown {
-        lowering_error(self.rt, self.unit.span(at), format!("the label `{}` {fault}", plain_name(self.rt.text(label))))
+        lowering_error(self.vm, self.unit.span(at), format!("the label `{}` {fault}", plain_name(self.vm.text(label))))
     }
 }

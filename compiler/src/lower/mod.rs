@@ -15,27 +15,29 @@ mod scopes;
 pub mod tree;
 
 use fourtrack_lang::Node;
-use fourtrack_runtime::{ModuleId, Outcome, Runtime, Symbol};
+use fourtrack_runtime::{ModuleId, Outcome, Symbol};
 use rustc_hash::FxHashSet;
 
 pub use emit::{Environment, emit, finish};
 use tree::Unit;
 
+use crate::Vm;
+
 /// Prepares one top-level statement, whose macros have been expanded.
-pub fn analyze(rt: &Runtime, module: ModuleId, node: &Node, soft_scope: bool) -> Outcome<Unit> {
-    complete(rt, desugar::statement(rt, module, node)?, soft_scope)
+pub fn analyze(vm: &Vm, module: ModuleId, node: &Node, soft_scope: bool) -> Outcome<Unit> {
+    complete(vm, desugar::statement(vm, module, node)?, soft_scope)
 }
 
 /// Prepares the code that a generator has returned, as the body of a method with the parameters of `signature`.
 /// Its definition is the unit's last.
-pub fn analyze_generated(rt: &Runtime, module: ModuleId, signature: &Node, body: &Node) -> Outcome<Unit> {
-    complete(rt, desugar::generated_method(rt, module, signature, body)?, false)
+pub fn analyze_generated(vm: &Vm, module: ModuleId, signature: &Node, body: &Node) -> Outcome<Unit> {
+    complete(vm, desugar::generated_method(vm, module, signature, body)?, false)
 }
 
-fn complete(rt: &Runtime, mut unit: Unit, soft_scope: bool) -> Outcome<Unit> {
-    scopes::resolve(rt, &mut unit, soft_scope)?;
-    captures::analyze(rt, &mut unit)?;
-    labels::check(rt, &mut unit)?;
+fn complete(vm: &Vm, mut unit: Unit, soft_scope: bool) -> Outcome<Unit> {
+    scopes::resolve(vm, &mut unit, soft_scope)?;
+    captures::analyze(vm, &mut unit)?;
+    labels::check(vm, &mut unit)?;
     // A closure's methods may keep it for good.
     unit.terms.shrink_to_fit();
     unit.definitions.shrink_to_fit();
@@ -45,11 +47,11 @@ fn complete(rt: &Runtime, mut unit: Unit, soft_scope: bool) -> Outcome<Unit> {
 }
 
 /// The names that `node` declares or assigns, in any of its scopes. Code that can't be lowered has none.
-pub fn bound_names(rt: &Runtime, module: ModuleId, node: &Node) -> Outcome<FxHashSet<Symbol>> {
-    match desugar::statement(rt, module, node) {
+pub fn bound_names(vm: &Vm, module: ModuleId, node: &Node) -> Outcome<FxHashSet<Symbol>> {
+    match desugar::statement(vm, module, node) {
         Ok(unit) => {
             Ok(unit.scopes.values().flat_map(|scope| scope.names.keys().chain(&scope.assigned)).copied().collect())
         }
-        Err(thrown) => rt.discard_exception(thrown).map(|()| FxHashSet::default()),
+        Err(thrown) => vm.discard_exception(thrown).map(|()| FxHashSet::default()),
     }
 }

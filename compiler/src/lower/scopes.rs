@@ -3,29 +3,32 @@
 //! An assignment in a local scope means the variable of that name in an enclosing local scope, or else makes a new one.
 
 use fourtrack_lang::Span;
-use fourtrack_runtime::{BindingId, Meaning, Outcome, Runtime, Symbol, Value};
+use fourtrack_runtime::{BindingId, Meaning, Outcome, Symbol, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::tree::*;
+use crate::Vm;
 use crate::expand::{home_of, plain_name};
 use crate::syntax::{lowering_error, lowering_error_with_hint};
 
-pub fn resolve(rt: &Runtime, unit: &mut Unit, soft_scope: bool) -> Outcome<()> {
+pub fn resolve(vm: &Vm, unit: &mut Unit, soft_scope: bool) -> Outcome<()> {
     let globals = unit.scopes.values().take(1).flat_map(|top| &top.assigned).copied().collect();
-    let mut resolver = Resolver { rt, unit, globals, closures: FxHashMap::default(), typed: FxHashSet::default() };
+    let mut resolver = Resolver { vm, unit, globals, closures: FxHashMap::default(), typed: FxHashSet::default() };
     resolver.declare_assigned(soft_scope);
     resolver.declare_named_globals();
     let is_global = |&&(name, _): &&(Name, Span)| matches!(resolver.meaning(name), Name::Global(_));
     if let Some(&(_, span)) = resolver.unit.outer_variables.iter().find(is_global) {
-        return Err(lowering_error(rt, span, "`outer` needs a local variable of this name around the loop"));
+        return Err(lowering_error(vm, span, "`outer` needs a local variable of this name around the loop"));
     }
     resolver.unit.terms.keys().try_for_each(|term| resolver.resolve_binder(term))?;
-    resolver.unit.terms.keys().for_each(|term| resolver.resolve_reader(term));
+    for term in resolver.unit.terms.keys() {
+        resolver.resolve_reader(term);
+    }
     Ok(())
 }
 
 struct Resolver<'a> {
-    rt: &'a Runtime,
+    vm: &'a Vm,
     unit: &'a mut Unit,
     /// The names that the statement assigns outside all local scopes.
     globals: FxHashSet<Symbol>,
@@ -67,26 +70,28 @@ impl Resolver<'_> {
     fn declare_named_globals(&self) {
         let declared =
             self.unit.scopes.values().take(1).flat_map(|top| &top.names).filter(|(_, local)| local.is_none());
-        declared.for_each(|(&name, _)| declare_global(self.rt, self.rt.binding_of(self.unit.module, name)));
+        for (&name, _) in declared {
+            declare_global(self.vm, self.vm.binding_of(self.unit.module, name));
+        }
     }
 
     fn is_global_variable(&self, name: Symbol) -> bool {
-        let meaning = self.rt.meaning(self.rt.binding_of(self.unit.module, name));
+        let meaning = self.vm.meaning(self.vm.binding_of(self.unit.module, name));
         self.globals.contains(&name) || matches!(meaning, Some(Meaning::Variable(_)))
     }
 
     fn meaning(&self, name: Name) -> Name {
         let Name::Written(name, scope) = name else { return name };
-        let rt = self.rt;
+        let vm = self.vm;
         if let Some(Some(variable)) = self.declaration(name, scope) {
             return Name::Local(variable);
         }
         if let Some(&(_, binding)) = self.unit.type_names.iter().find(|&&(written, _)| written == name) {
             return Name::Global(binding);
         }
-        let own = rt.binding_of(self.unit.module, name);
+        let own = vm.binding_of(self.unit.module, name);
         // A macro's top-level variable is a global under its marked name.
-        let home = home_of(rt, rt.text(name)).filter(|_| !self.globals.contains(&name) && rt.meaning(own).is_none());
+        let home = home_of(vm, vm.text(name)).filter(|_| !self.globals.contains(&name) && vm.meaning(own).is_none());
         Name::Global(home.unwrap_or(own))
     }
 
@@ -96,7 +101,7 @@ impl Resolver<'_> {
             Term::Set(name, value) => Term::Set(self.assign(name), value),
             Term::Constant(name, value) => match self.meaning(name) {
                 Name::Local(_) => {
-                    return Err(lowering_error(self.rt, span, "a local variable cannot be declared `const`"));
+                    return Err(lowering_error(self.vm, span, "a local variable cannot be declared `const`"));
                 }
                 global => Term::Constant(global, value),
             },
@@ -115,7 +120,7 @@ impl Resolver<'_> {
         let name = self.meaning(name);
         match name {
             Name::Local(variable) => self.unit.variables[variable].assignments += 1,
-            Name::Global(binding) if !self.typed.contains(&binding) => declare_global(self.rt, binding),
+            Name::Global(binding) if !self.typed.contains(&binding) => declare_global(self.vm, binding),
             _ => {}
         }
         name
@@ -128,7 +133,7 @@ impl Resolver<'_> {
                 Some(_) => Err(self.variable_error(variable, span, "has more than one type declaration")),
             },
             (Name::Written(_, scope), _) if self.unit.scopes[scope].function != TOP_LEVEL => {
-                Err(lowering_error(self.rt, span, "the type of a global can only be declared at top level"))
+                Err(lowering_error(self.vm, span, "the type of a global can only be declared at top level"))
             }
             (_, global) => {
                 if let Name::Global(binding) = global {
@@ -140,16 +145,16 @@ impl Resolver<'_> {
     }
 
     fn define(&mut self, id: DefinitionId, span: Span) -> Outcome<Term> {
-        if let Callee::Named(written) = self.unit.definitions[id].callee {
+        if let DefinedFunction::Named(written) = self.unit.definitions[id].callee {
             let name = self.meaning(written);
-            self.unit.definitions[id].callee = Callee::Named(name);
+            self.unit.definitions[id].callee = DefinedFunction::Named(name);
             if let (Name::Written(_, scope), Name::Local(variable)) = (written, name) {
                 return self.local_function(variable, scope, Some(id), span);
             }
         }
         if self.unit.functions[self.unit.definitions[id].signature].parent != Some(TOP_LEVEL) {
             let message = "a global method cannot be defined inside a function";
-            return Err(lowering_error_with_hint(self.rt, span, message, "move it to the top level, or use `@eval`"));
+            return Err(lowering_error_with_hint(self.vm, span, message, "move it to the top level, or use `@eval`"));
         }
         Ok(Term::Define(id))
     }
@@ -171,21 +176,23 @@ impl Resolver<'_> {
         let (closure, term) = match self.closures.get(&(variable, scope)) {
             Some(&closure) => (closure, Term::Get { name: Name::Local(variable), sure: false }),
             None => {
-                let name = self.unit.variables[variable].name.map_or("", |name| plain_name(self.rt.text(name)));
-                let closure = self.unit.add_closure(self.rt.symbol(name));
+                let name = self.unit.variables[variable].name.map_or("", |name| plain_name(self.vm.text(name)));
+                let closure = self.unit.add_closure(self.vm.symbol(name));
                 self.closures.insert((variable, scope), closure);
                 self.unit.variables[variable].closure = Some(closure);
                 let made = self.unit.terms.push((Term::Closure(closure), span));
                 (closure, Term::Set(self.assign(Name::Local(variable)), made))
             }
         };
-        id.into_iter().for_each(|id| self.unit.add_to_closure(closure, id));
+        if let Some(id) = id {
+            self.unit.add_to_closure(closure, id);
+        }
         Ok(term)
     }
 
     fn variable_error(&self, variable: VariableId, span: Span, fault: &str) -> fourtrack_runtime::Thrown {
-        let name = self.unit.variables[variable].name.map_or("", |name| plain_name(self.rt.text(name)));
-        lowering_error(self.rt, span, format!("`{name}` {fault}"))
+        let name = self.unit.variables[variable].name.map_or("", |name| plain_name(self.vm.text(name)));
+        lowering_error(self.vm, span, format!("`{name}` {fault}"))
     }
 
     fn resolve_reader(&mut self, id: TermId) {
@@ -215,8 +222,8 @@ impl Resolver<'_> {
 }
 
 /// Makes a name that is assigned somewhere a variable of its module. If it can't be, the assignment says so.
-fn declare_global(rt: &Runtime, binding: BindingId) {
-    if rt.meaning(binding).is_none() && !rt.is_library(rt.binding(binding).module) {
-        rt.set_meaning(binding, Meaning::Variable(fourtrack_runtime::Type::ANY));
+fn declare_global(vm: &Vm, binding: BindingId) {
+    if vm.meaning(binding).is_none() && !vm.properties(vm.binding(binding).module).is_ageless {
+        vm.set_meaning(binding, Meaning::Variable(fourtrack_runtime::Type::ANY));
     }
 }

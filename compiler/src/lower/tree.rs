@@ -192,7 +192,7 @@ pub struct Function {
 pub struct Definition {
     pub name: Symbol,
     pub span: Span,
-    pub callee: Callee,
+    pub callee: DefinedFunction,
     /// Gives a tuple of the `where` variables, a computed callee's type, and the types of the positional parameters.
     pub signature: FunctionId,
     /// The signature has no types and no variables, so it need not be run.
@@ -229,11 +229,14 @@ impl Definition {
     pub fn untyped(
         name: Symbol,
         span: Span,
-        callee: Callee,
+        callee: DefinedFunction,
         signature: FunctionId,
         methods: Vec<FunctionId>,
     ) -> Definition {
-        let (annotations, keywords, signature_inputs, captures) = (Annotations::NONE, None, Vec::new(), Vec::new());
+        let annotations = Annotations::NONE;
+        let keywords = None;
+        let signature_inputs = Vec::new();
+        let captures = Vec::new();
         Definition {
             name,
             span,
@@ -252,7 +255,7 @@ impl Definition {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Callee {
+pub enum DefinedFunction {
     Named(Name),
     Anonymous,
     /// The signature gives the callee's type.
@@ -320,8 +323,13 @@ impl Unit {
     }
 
     pub fn add_closure(&mut self, name: Symbol) -> ClosureId {
-        let (definitions, captures, carried, wrapper) = Default::default();
-        self.closures.push(Closure { name, definitions, captures, carried, wrapper })
+        self.closures.push(Closure {
+            name,
+            definitions: Default::default(),
+            captures: Default::default(),
+            carried: Default::default(),
+            wrapper: Default::default(),
+        })
     }
 
     pub fn add_to_closure(&mut self, closure: ClosureId, definition: DefinitionId) {

@@ -7,14 +7,16 @@ use rustc_hash::FxHashMap;
 /// Leaves the IR compact.
 pub(super) fn simplify(ir: &mut Ir) {
     ir.tidy();
-    if ir.blocks.len() > 1 && (merge_chains(ir) | skip_empty_blocks(ir) | merge_twin_params(ir)) {
+    if ir.blocks.len() > 1 && (merge_chains(ir) | skip_empty_blocks(ir) | merge_congruent_params(ir)) {
         ir.tidy();
     }
 }
 
 fn merge_chains(ir: &mut Ir) -> bool {
     let mut entries: SecondaryMap<Block, u32> = SecondaryMap::new();
-    ir.blocks.values().flat_map(|data| data.edges()).for_each(|edge| entries[edge.target] += 1);
+    for edge in ir.blocks.values().flat_map(|data| data.edges()) {
+        entries[edge.target] += 1;
+    }
     let mut changed = false;
     for block in ir.blocks.keys() {
         while let Exit::Jump(edge) = &ir.blocks[block].exit
@@ -24,11 +26,13 @@ fn merge_chains(ir: &mut Ir) -> bool {
         {
             let Edge { target, args } = edge.clone();
             let params = std::mem::take(&mut ir.blocks[target].params);
-            params.iter().zip(args).for_each(|(&param, arg)| ir.replace(param, Op::Copy, &[arg]));
+            for (&param, arg) in params.iter().zip(args) {
+                ir.replace(param, Op::Copy, &[arg]);
+            }
             let statements = std::mem::take(&mut ir.blocks[target].statements);
             let exit = std::mem::replace(&mut ir.blocks[target].exit, Exit::Unreachable);
             ir.blocks[target].handler = None;
-            ir.blocks[block].is_rare |= ir.blocks[target].is_rare && block != Block::ENTRY;
+            ir.blocks[block].is_cold |= ir.blocks[target].is_cold && block != Block::ENTRY;
             ir.blocks[block].statements.extend(params.into_iter().chain(statements));
             ir.finish(block, exit, ir.blocks[target].exit_place);
             changed = true;
@@ -64,44 +68,47 @@ fn skip_empty_blocks(ir: &mut Ir) -> bool {
     changed
 }
 
-/// Two parameters that get the same value on every edge are one. A range's item and its state are such twins.
-fn merge_twin_params(ir: &mut Ir) -> bool {
+/// Two parameters that get the same value on every edge are one. A range's item and its state are such a pair.
+fn merge_congruent_params(ir: &mut Ir) -> bool {
     let mut passed: SecondaryMap<Var, Vec<Operand>> = SecondaryMap::new();
     for edge in ir.blocks.values().flat_map(|data| data.edges()).filter(|edge| edge.args.len() > 1) {
-        ir.blocks[edge.target]
-            .params
-            .iter()
-            .zip(&edge.args)
-            .for_each(|(&param, &arg)| passed[param].push(ir.source_of(arg)));
+        for (&param, &arg) in ir.blocks[edge.target].params.iter().zip(&edge.args) {
+            passed[param].push(ir.source_of(arg));
+        }
     }
-    let mut twins = Vec::new();
+    let mut pairs = Vec::new();
     for data in ir.blocks.values().skip(1) {
         let mut firsts: FxHashMap<&[Operand], Var> = FxHashMap::default();
         for &param in data.params.iter().filter(|&&param| !passed[param].is_empty()) {
-            twins.extend(
+            pairs.extend(
                 Some((param, *firsts.entry(&passed[param]).or_insert(param))).filter(|&(_, first)| first != param),
             );
         }
     }
-    twins.iter().for_each(|&(twin, first)| ir.replace(twin, Op::Copy, &[first.into()]));
+    for &(congruent, first) in pairs.iter() {
+        ir.replace(congruent, Op::Copy, &[first.into()]);
+    }
     ir.retain_params(|ir, param| matches!(ir.vars[param].op, Op::Param));
-    !twins.is_empty()
+    !pairs.is_empty()
 }
 
-/// The blocks that are marked as rare, and those that only they lead to or that lead only to them. The IR must be compact.
-pub(crate) fn rare_blocks(ir: &Ir) -> SecondaryMap<Block, bool> {
-    let mut is_rare = SecondaryMap::with_default(true);
-    is_rare[Block::ENTRY] = false;
+/// The blocks that are marked as cold, and those that only they lead to or that lead only to them.
+/// The IR must be compact.
+pub(crate) fn cold_blocks(ir: &Ir) -> SecondaryMap<Block, bool> {
+    let mut is_cold = SecondaryMap::with_default(true);
+    is_cold[Block::ENTRY] = false;
     for (block, data) in ir.blocks.iter() {
-        if !is_rare[block] {
+        if !is_cold[block] {
             let onward = data.edges().filter(|edge| edge.target > block);
-            onward.for_each(|edge| is_rare[edge.target] = ir.blocks[edge.target].is_rare);
+            for edge in onward {
+                is_cold[edge.target] = ir.blocks[edge.target].is_cold;
+            }
         }
     }
     for (block, data) in ir.blocks.iter().skip(1).rev() {
-        if matches!(data.exit, Exit::Branch { .. }) && data.exit.edges().all(|edge| is_rare[edge.target]) {
-            is_rare[block] = true;
+        if matches!(data.exit, Exit::Branch { .. }) && data.exit.edges().all(|edge| is_cold[edge.target]) {
+            is_cold[block] = true;
         }
     }
-    is_rare
+    is_cold
 }

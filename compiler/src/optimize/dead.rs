@@ -12,12 +12,14 @@ pub(super) fn run(rt: &Runtime, ir: &mut Ir, analysis: &Analysis) -> bool {
     for (block, data) in ir.blocks.iter() {
         for edge in data.edges() {
             let pairs = ir.blocks[edge.target].params.iter().zip(&edge.args);
-            pairs.for_each(|(&param, arg)| passed_to[param].extend(arg.var()));
+            for (&param, arg) in pairs {
+                passed_to[param].extend(arg.var());
+            }
         }
         if let Exit::Branch { condition: Operand::Var(var), .. } | Exit::Return(Operand::Var(var)) = data.exit {
             waiting.push(var);
         }
-        waiting.extend(data.statements.iter().filter(|&&var| !analysis.conduct(rt, ir, block, var).is_removable()));
+        waiting.extend(data.statements.iter().filter(|&&var| !analysis.effects(rt, ir, block, var).is_removable()));
     }
     let mut needed: SecondaryMap<Var, bool> = SecondaryMap::new();
     while let Some(var) = waiting.pop() {

@@ -5,7 +5,7 @@ use fourtrack_runtime::ir::{Block, Exit, Ir, Op, Operand, Operands, Var};
 use fourtrack_runtime::primitives::{IntOp, NEW_STRUCT, TUPLE, merge_by_name};
 use fourtrack_runtime::{Intrinsic, Outcome, Primitive, Resolved, Runtime, Type, Value};
 
-use super::edit::{Emitter, definition};
+use crate::code::{StatementBuilder, definition};
 use crate::infer::{Analysis, Inference, Lattice, evaluate, field_position};
 
 pub(super) fn run(inference: Inference, ir: &mut Ir, analysis: &Analysis) -> Outcome<bool> {
@@ -47,10 +47,14 @@ impl Folder<'_> {
             return Ok(had_exit | data.handler.take().is_some() | !statements.is_empty());
         }
         let mut changed = false;
-        data.handler.iter_mut().flat_map(|edge| &mut edge.args).for_each(|arg| changed |= self.make_constant(arg));
+        for arg in data.handler.iter_mut().flat_map(|edge| &mut edge.args) {
+            changed |= self.make_constant(arg);
+        }
         let mut made = Vec::with_capacity(statements.len());
         for (index, &var) in statements.iter().enumerate() {
-            ir.vars[var].args.iter_mut().for_each(|arg| changed |= self.make_constant(arg));
+            for arg in ir.vars[var].args.iter_mut() {
+                changed |= self.make_constant(arg);
+            }
             if self.analysis.of(var.into()).is_bottom() {
                 made.push(var);
                 let had_exit =
@@ -59,7 +63,7 @@ impl Folder<'_> {
                 break;
             }
             let place = ir.vars[var].place;
-            if let Some((op, args)) = self.simpler(var, &mut Emitter { ir, made: &mut made, place })? {
+            if let Some((op, args)) = self.simpler(var, &mut StatementBuilder { ir, made: &mut made, place })? {
                 ir.replace(var, op, &args);
                 changed = true;
             }
@@ -78,11 +82,13 @@ impl Folder<'_> {
         {
             let may_go = |answer| self.analysis.may_branch(self.rt, self.block, *condition, answer);
             if !may_go(false) || !may_go(true) || then == otherwise {
-                (exit, changed) = (Exit::Jump(if may_go(true) { then.clone() } else { otherwise.clone() }), true);
+                exit = Exit::Jump(if may_go(true) { then.clone() } else { otherwise.clone() });
+                changed = true;
             } else if let Some(negation) = condition.var().map(|var| &ir.vars[var])
                 && matches!(negation.op, Op::Primitive(primitive) if primitive.intrinsic == Intrinsic::Int(IntOp::Not))
             {
-                (*condition, changed) = (negation.args[0], true);
+                *condition = negation.args[0];
+                changed = true;
                 std::mem::swap(then, otherwise);
             }
         }
@@ -100,8 +106,9 @@ impl Folder<'_> {
         }
     }
 
-    fn simpler(&self, var: Var, code: &mut Emitter) -> Outcome<Replacement> {
-        let (rt, args) = (self.rt, code.ir.vars[var].args.clone());
+    fn simpler(&self, var: Var, code: &mut StatementBuilder) -> Outcome<Replacement> {
+        let rt = self.rt;
+        let args = code.ir.vars[var].args.clone();
         Ok(match code.ir.vars[var].op {
             Op::Narrow(ty) if self.analysis.of(args[0]).is_within(rt, ty) => copy(args[0]),
             Op::Defined(_) if self.known(args[0]).meet(rt, Type::UNSET).is_bottom() => self.same_as(var, args[0]),
@@ -122,7 +129,13 @@ impl Folder<'_> {
         Ok(primitive.intrinsic == Intrinsic::ReturnType || evaluate(self.rt, primitive, &known)?.is_some())
     }
 
-    fn simpler_primitive(&self, var: Var, intrinsic: Intrinsic, args: &[Operand], code: &mut Emitter) -> Replacement {
+    fn simpler_primitive(
+        &self,
+        var: Var,
+        intrinsic: Intrinsic,
+        args: &[Operand],
+        code: &mut StatementBuilder,
+    ) -> Replacement {
         let rt = self.rt;
         let result = self.analysis.of(var.into()).leaf(rt);
         let named_tuple = |items: &[Operand]| {
@@ -158,7 +171,8 @@ impl Folder<'_> {
     }
 
     fn field_in_sight(&self, var: Var, target: Operand, selector: Value, ir: &Ir) -> Replacement {
-        let (rt, making) = (self.rt, definition(ir, target)?);
+        let rt = self.rt;
+        let making = definition(ir, target)?;
         let Op::Primitive(primitive) = making.op else { return None };
         let ty = self.known(target).ty();
         let fields = match primitive.intrinsic {

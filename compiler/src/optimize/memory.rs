@@ -4,7 +4,7 @@ use fourtrack_runtime::ir::{Block, Ir, Op, Var};
 use fourtrack_runtime::primitives::ArrayOp;
 use fourtrack_runtime::{Intrinsic, Runtime, Shape, Type};
 
-use super::edit::intrinsic_of;
+use crate::code::intrinsic_of;
 use crate::infer::Analysis;
 
 /// An array is known by its element type, or is any array.
@@ -13,7 +13,7 @@ pub(super) enum Part {
     Length(Option<Type>),
     Elements(Option<Type>),
     Field(Type, usize),
-    Attachments,
+    Ephemerons,
 }
 
 impl Part {
@@ -33,13 +33,13 @@ impl Part {
             Intrinsic::GetField | Intrinsic::SetField => {
                 Some(Part::Field(subject()?, rt.field_index(subject()?, statement.args[1].constant()?)?))
             }
-            Intrinsic::Attachment => Some(Part::Attachments),
+            Intrinsic::Ephemeron => Some(Part::Ephemerons),
             _ => None,
         }
     }
 
     /// Whether writing this may change what is read from the other. A change of length moves the elements too.
-    fn disturbs(self, read: Part) -> bool {
+    fn clobbers(self, read: Part) -> bool {
         match (self, read) {
             (Part::Length(a), Part::Length(b) | Part::Elements(b)) | (Part::Elements(a), Part::Elements(b)) => {
                 a.is_none() || b.is_none() || a == b
@@ -59,10 +59,10 @@ pub(super) struct Writes {
 impl Writes {
     pub fn of(rt: &Runtime, ir: &Ir, analysis: &Analysis, statements: impl Iterator<Item = (Block, Var)>) -> Writes {
         let mut writes = Writes::default();
-        for (block, var) in statements.filter(|&(block, var)| analysis.conduct(rt, ir, block, var).writes) {
+        for (block, var) in statements.filter(|&(block, var)| analysis.effects(rt, ir, block, var).writes) {
             let statement = &ir.vars[var];
             match (&statement.op, intrinsic_of(statement)) {
-                (_, Intrinsic::Mark(_) | Intrinsic::NewStruct | Intrinsic::GetField) => {}
+                (_, Intrinsic::Hint(_) | Intrinsic::NewStruct | Intrinsic::GetField) => {}
                 (&Op::SetGlobal(binding), _)
                     if rt
                         .variable_type(binding)
@@ -76,7 +76,7 @@ impl Writes {
         writes
     }
 
-    pub fn disturb(&self, read: Part) -> bool {
-        self.anything || self.parts.iter().any(|part| part.disturbs(read))
+    pub fn clobber(&self, read: Part) -> bool {
+        self.anything || self.parts.iter().any(|part| part.clobbers(read))
     }
 }

@@ -7,7 +7,7 @@ use fourtrack_runtime::primitives::TUPLE;
 use fourtrack_runtime::{Intrinsic, Outcome, Runtime, Storage};
 use rustc_hash::FxHashMap;
 
-use super::edit::{Emitter, definition};
+use crate::code::{StatementBuilder, definition};
 use crate::infer::{Analysis, assigned_field, constructed_type};
 
 pub(super) fn run(rt: &Runtime, ir: &mut Ir, analysis: &Analysis) -> Outcome<bool> {
@@ -23,13 +23,14 @@ fn items_in_sight(rt: &Runtime, ir: &Ir, operand: Operand) -> Option<Operands> {
         .map(|making| making.args.clone())
 }
 
-/// A loop that makes a small tuple for its next turn may get the first one whole, as an argument. That one is taken
-/// apart and made again, so that its items are in sight too.
+/// A loop that makes a small tuple for its next iteration may get the first one whole, as an argument.
+/// That one is taken apart and made again, so that its items are in sight too.
 fn remake_first_tuples(rt: &Runtime, ir: &mut Ir, analysis: &Analysis) -> bool {
     let count = ir.vars.len();
     let mut is_made_in_loop: SecondaryMap<Var, bool> = SecondaryMap::new();
     for block in ir.blocks.keys().rev() {
-        let (mut exit, mut made) = (ir.blocks[block].exit.clone(), Vec::new());
+        let mut exit = ir.blocks[block].exit.clone();
+        let mut made = Vec::new();
         for edge in exit.edges_mut().filter(|edge| ir.blocks[edge.target].handler.is_none()).collect::<Vec<_>>() {
             for (param, arg) in ir.blocks[edge.target].params.clone().into_iter().zip(&mut edge.args) {
                 let is_in_sight = items_in_sight(rt, ir, *arg).is_some();
@@ -38,7 +39,7 @@ fn remake_first_tuples(rt: &Runtime, ir: &mut Ir, analysis: &Analysis) -> bool {
                 if let Some(ty) = ty.filter(|_| is_made_in_loop[param] && !is_in_sight && edge.target > block)
                     && rt.layout(ty).storage == Storage::Inline
                 {
-                    let mut code = Emitter { place: ir.blocks[block].exit_place, ir, made: &mut made };
+                    let mut code = StatementBuilder { place: ir.blocks[block].exit_place, ir, made: &mut made };
                     let items = code.fields(*arg, 0..rt.types.field_types(ty).len());
                     *arg = code.primitive(&TUPLE, &items);
                 }
@@ -117,7 +118,9 @@ fn dissolve_objects(rt: &Runtime, ir: &mut Ir, analysis: &Analysis) -> Outcome<b
     let accesses: FxHashMap<Var, (Var, usize)> =
         placed.iter().filter_map(|&(block, var)| Some((var, access(rt, ir, analysis, block, var)?))).collect();
     let mut escapes = ir.use_counts();
-    accesses.values().for_each(|&(object, _)| escapes[object] -= 1);
+    for &(object, _) in accesses.values() {
+        escapes[object] -= 1;
+    }
     let mut slots: FxHashMap<Var, Vec<Slot>> = FxHashMap::default();
     for object in objects.into_iter().filter(|&object| escapes[object] == 0) {
         slots.insert(object, (1..ir.vars[object].args.len()).map(|_| ir.slots.push(None)).collect());
@@ -125,14 +128,16 @@ fn dissolve_objects(rt: &Runtime, ir: &mut Ir, analysis: &Analysis) -> Outcome<b
     if slots.is_empty() {
         return Ok(false);
     }
-    ir.blocks.values_mut().for_each(|data| data.statements.clear());
+    for data in ir.blocks.values_mut() {
+        data.statements.clear();
+    }
     for (block, var) in placed {
-        let (args, place) = (ir.vars[var].args.clone(), ir.vars[var].place);
+        let args = ir.vars[var].args.clone();
+        let place = ir.vars[var].place;
         if let Some(fields) = slots.get(&var) {
-            fields
-                .iter()
-                .zip(&args[1..])
-                .for_each(|(&slot, &value)| _ = ir.push(block, Op::Store(slot), &[value], place));
+            for (&slot, &value) in fields.iter().zip(&args[1..]) {
+                ir.push(block, Op::Store(slot), &[value], place);
+            }
             continue;
         }
         match (accesses.get(&var).and_then(|(object, index)| Some(slots.get(object)?[*index])), args.get(2)) {

@@ -8,35 +8,37 @@ use fourtrack_runtime::ir::{Block, Cfg, Edge, Exit, Ir, Liveness, Op, Operand, O
 use fourtrack_runtime::primitives::ISA;
 use fourtrack_runtime::{Type, Value};
 
-use super::edit::cut_out;
-use super::hints::Hints;
 use super::loops::{self, Loop};
 use crate::Vm;
+use crate::code::{CONTINUE_AT, SideExit, TypeProfile, cut_out};
 use crate::infer::{Analysis, Lattice, Version};
-use crate::tiers::{CONTINUE_AT, SideExit};
 
 /// Each exit lists all live values, so their number is bounded.
 const MOST_GUARDS: usize = 200;
+/// A side exit is a call, so only so many may follow one another.
+const MOST_SIDE_EXITS: u8 = 3;
 
 /// The IR must not have been optimized yet, since continuations are made from it.
-pub(super) fn run(vm: &Vm, ir: &mut Ir, analysis: &Analysis, hints: &Hints, version: &Version) -> bool {
-    if hints.is_empty() {
+pub(super) fn run(vm: &Vm, ir: &mut Ir, analysis: &Analysis, profile: &TypeProfile, version: &Version) -> bool {
+    if profile.is_empty() || vm.specializations.get(version.specialization).side_exits_taken >= MOST_SIDE_EXITS {
         return false;
     }
     let cfg = Cfg::new(ir);
     let depths = loops::depths(&cfg);
     let untried: Vec<Block> =
-        loops::find(&cfg).iter().filter_map(|found| untried_body(vm, ir, analysis, hints, found)).collect();
+        loops::find(&cfg).iter().filter_map(|found| untried_body(vm, ir, analysis, profile, found)).collect();
     type Guard = (Block, Block, Vec<(Operand, Type)>);
     let mut guards: Vec<Guard> = Vec::new();
-    for block in
-        ir.blocks.keys().filter(|&block| depths[block] > 0 && analysis.is_reached(block) && !analysis.is_doomed(block))
+    for block in ir
+        .blocks
+        .keys()
+        .filter(|&block| depths[block] > 0 && analysis.is_reached(block) && !analysis.is_throwing(block))
     {
         let mut cut = Vec::new();
         for index in (0..ir.blocks[block].statements.len()).rev() {
             let var = ir.blocks[block].statements[index];
             if let Some(tests) =
-                tests_for(vm, ir, analysis, hints, block, var).filter(|_| guards.len() + cut.len() < MOST_GUARDS)
+                tests_for(vm, ir, analysis, profile, block, var).filter(|_| guards.len() + cut.len() < MOST_GUARDS)
             {
                 cut.push((split_before(ir, block, index), tests));
             }
@@ -50,18 +52,24 @@ pub(super) fn run(vm: &Vm, ir: &mut Ir, analysis: &Analysis, hints: &Hints, vers
     if guards.is_empty() && untried.is_empty() {
         return false;
     }
-    let (whole, hints) = (Rc::new(ir.clone()), Rc::new(hints.clone()));
+    let whole = Rc::new(ir.clone());
+    let profile = Rc::new(profile.clone());
     let live = Liveness::of_values(ir, &Cfg::new(ir));
     // Makes `block` the way out to the code from `start` on, which has the handlers and notes this frame in a trace.
     let leave = |ir: &mut Ir, block: Block, start: Block| {
         let vars: Vec<Var> = whole.blocks[start].params.iter().chain(&live[start]).copied().collect();
-        let number =
-            vm.add_side_exit(SideExit::new(version.specialization, whole.clone(), start, vars.clone(), hints.clone()));
+        let number = vm.side_exits.add(SideExit::new(
+            version.specialization,
+            whole.clone(),
+            start,
+            vars.clone(),
+            profile.clone(),
+        ));
         let args: Operands =
             [Operand::Const(Value::int(number))].into_iter().chain(vars.into_iter().map(Operand::Var)).collect();
         let rest = ir.push(block, Op::Primitive(&CONTINUE_AT), &args, Place::NONE);
         ir.finish(block, Exit::Return(rest.into()), Place::NONE);
-        ir.blocks[block].is_rare = true;
+        ir.blocks[block].is_cold = true;
     };
     for (mut block, start, tests) in guards {
         let way_out = ir.add_block(None);
@@ -80,23 +88,24 @@ pub(super) fn run(vm: &Vm, ir: &mut Ir, analysis: &Analysis, hints: &Hints, vers
         ir.finish(block, Exit::Jump(Edge::to(start)), Place::NONE);
     }
     for body in untried {
-        (ir.blocks[body].statements, ir.blocks[body].handler) = Default::default();
+        ir.blocks[body].statements = Default::default();
+        ir.blocks[body].handler = Default::default();
         leave(ir, body, body);
     }
     true
 }
 
 /// The first block with a call, in a loop that has made none. The header may well have run, over nothing.
-fn untried_body(vm: &Vm, ir: &Ir, analysis: &Analysis, hints: &Hints, found: &Loop) -> Option<Block> {
+fn untried_body(vm: &Vm, ir: &Ir, analysis: &Analysis, profile: &TypeProfile, found: &Loop) -> Option<Block> {
     let calls = || found.statements(ir).filter(|&(_, var)| matches!(ir.vars[var].op, Op::Call { passing: None, .. }));
     let is_dynamic = |(block, var): (Block, Var)| {
         let is_unknown = |arg: &Lattice| !arg.is_bottom() && arg.leaves(vm).is_none();
         analysis.is_reached(block)
-            && !analysis.is_doomed(block)
+            && !analysis.is_throwing(block)
             && analysis.resolution(var).is_none()
             && analysis.all_at(vm, block, &ir.vars[var].args).iter().any(is_unknown)
     };
-    let is_untried = !calls().any(|(_, var)| hints.has_run(&ir.vars[var])) && calls().any(is_dynamic);
+    let is_untried = !calls().any(|(_, var)| profile.has_run(&ir.vars[var])) && calls().any(is_dynamic);
     calls().next().filter(|_| is_untried).map(|(block, _)| block)
 }
 
@@ -104,14 +113,15 @@ fn tests_for(
     vm: &Vm,
     ir: &Ir,
     analysis: &Analysis,
-    hints: &Hints,
+    profile: &TypeProfile,
     block: Block,
     var: Var,
 ) -> Option<Vec<(Operand, Type)>> {
     let call = Some(&ir.vars[var]).filter(|call| matches!(call.op, Op::Call { passing: None, .. }))?;
     let known = analysis.all_at(vm, block, &call.args);
-    let types =
-        hints.only_list(vm, call, &known).filter(|_| analysis.resolution(var).is_none() && analysis.is_settled(var))?;
+    let types = profile
+        .only_list(vm, call, &known)
+        .filter(|_| analysis.resolution(var).is_none() && analysis.is_settled(var))?;
     let tests = call.args.iter().zip(&known).zip(types).filter(|((_, known), _)| known.leaf(vm).is_none());
     Some(tests.map(|((&arg, _), &ty)| (arg, ty)).collect::<Vec<_>>()).filter(|tests| !tests.is_empty())
 }

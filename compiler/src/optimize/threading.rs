@@ -7,7 +7,7 @@ use fourtrack_runtime::primitives::IntOp;
 use fourtrack_runtime::{Intrinsic, Outcome, Runtime, Value};
 use rustc_hash::FxHashMap;
 
-use super::edit::{copy_block, demote_blocks};
+use crate::code::{copy_block, demote_blocks};
 use crate::infer::{Analysis, Lattice, result_of};
 
 const LONGEST_COPIED_BLOCK: usize = 6;
@@ -22,7 +22,9 @@ struct Thread {
 
 pub(super) fn run(rt: &Runtime, ir: &mut Ir, analysis: &Analysis) -> Outcome<bool> {
     let mut entries: SecondaryMap<Block, u32> = SecondaryMap::new();
-    ir.blocks.values().flat_map(|data| data.edges()).for_each(|edge| entries[edge.target] += 1);
+    for edge in ir.blocks.values().flat_map(|data| data.edges()) {
+        entries[edge.target] += 1;
+    }
     let mut threads = Vec::new();
     for (from, data) in ir.blocks.iter().filter(|&(block, _)| analysis.is_reached(block)) {
         for (number, edge) in
@@ -50,7 +52,7 @@ pub(super) fn run(rt: &Runtime, ir: &mut Ir, analysis: &Analysis) -> Outcome<boo
 }
 
 /// Which way the target's branch goes when it is entered by this edge. Only tests of types and of identity count:
-/// arithmetic on a loop's first values would peel off one turn after another.
+/// arithmetic on a loop's first values would peel off one iteration after another.
 fn answer_on(
     rt: &Runtime,
     ir: &Ir,

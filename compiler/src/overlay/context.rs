@@ -10,6 +10,7 @@ use fourtrack_runtime::types::TypeName;
 use fourtrack_runtime::{Outcome, Type, Value};
 use rustc_hash::FxHashMap;
 
+use super::hooks::is_cached_per_value;
 use crate::Vm;
 
 const DEEPEST_STACK: usize = 32;
@@ -94,63 +95,58 @@ pub(super) struct Stacks {
     values: RefCell<FxHashMap<u64, Vec<Value>>>,
 }
 
-impl Vm {
-    /// The stack of a context's type. A type that the compiler didn't make has no overlays in it.
-    pub(crate) fn stack_of(&self, context: Type) -> &Stack {
-        let Stacks { all, empty, .. } = &self.overlays.stacks;
-        let number = self.types.params(context).first().and_then(|&number| self.types.as_int(number));
-        let known = number.and_then(|number| all.get(usize::try_from(number).ok()?));
-        known.filter(|(_, ty)| *ty == context).map_or(empty, |(stack, _)| stack)
-    }
+/// The stack of a context's type. A type that the compiler didn't make has no overlays in it.
+pub(crate) fn stack_of(vm: &Vm, context: Type) -> &Stack {
+    let Stacks { all, empty, .. } = &vm.overlays.stacks;
+    let number = vm.types.params(context).first().and_then(|&number| vm.types.as_int(number));
+    let known = number.and_then(|number| all.get(usize::try_from(number).ok()?));
+    known.filter(|(_, ty)| *ty == context).map_or(empty, |(stack, _)| stack)
+}
 
-    /// The type of the context for a stack, or `None` if there is no overlay in it.
-    pub(super) fn context_type<T: Copy>(&self, stack: &Stack<T>) -> Outcome<Option<Type>> {
-        let types: Vec<Type> = stack.layers().map(|(layer, _)| layer.ty).collect();
-        if types.is_empty() && !stack.is_for_typing {
-            return Ok(None);
-        }
-        if types.len().max(stack.waiting.len()) > DEEPEST_STACK {
-            return Err(
-                self.throw_message("OverlayError", format!("at most {DEEPEST_STACK} overlays can be active at once"))
-            );
-        }
-        let Stacks { all, types: known, .. } = &self.overlays.stacks;
-        Ok(Some(*known.borrow_mut().entry(stack.with_values(drop)).or_insert_with_key(|shape| {
-            let params = [self.types.int_constant(all.len() as i64), self.types.tuple(&types)];
-            all.push_get(Box::new((shape.clone(), self.types.instance(TypeName::CONTEXT, &params)))).1
-        })))
+/// The type of the context for a stack, or `None` if there is no overlay in it.
+pub(super) fn context_type<T: Copy>(vm: &Vm, stack: &Stack<T>) -> Outcome<Option<Type>> {
+    let types: Vec<Type> = stack.layers().map(|(layer, _)| layer.ty).collect();
+    if types.is_empty() && !stack.is_for_typing {
+        return Ok(None);
     }
+    if types.len().max(stack.waiting.len()) > DEEPEST_STACK {
+        return Err(vm.throw_message("OverlayError", format!("at most {DEEPEST_STACK} overlays can be active at once")));
+    }
+    let Stacks { all, types: known, .. } = &vm.overlays.stacks;
+    Ok(Some(*known.borrow_mut().entry(stack.with_values(drop)).or_insert_with_key(|shape| {
+        let params = [vm.types.int_constant(all.len() as i64), vm.types.tuple(&types)];
+        all.push_get(Box::new((shape.clone(), vm.types.instance(TypeName::CONTEXT, &params)))).1
+    })))
+}
 
-    pub(super) fn context_for_typing(&self, context: Type) -> Outcome<Type> {
-        let stack = Stack { is_for_typing: true, ..self.stack_of(context).clone() };
-        Ok(self.context_type(&stack)?.expect("a context for typing always has a type"))
-    }
+pub(crate) fn context_for_typing(vm: &Vm, context: Type) -> Outcome<Type> {
+    let stack = Stack { is_for_typing: true, ..stack_of(vm, context).clone() };
+    Ok(context_type(vm, &stack)?.expect("a context for typing always has a type"))
+}
 
-    /// The stack of a context at run time.
-    pub(super) fn stack_in(&self, context: Option<Value>) -> Stack<Value> {
-        context.map_or_else(Stack::default, |context| {
-            let values = self.field(context, 0).expect("a context holds a tuple");
-            self.stack_of(context.ty())
-                .with_values(|at| self.field(values, at).expect("it holds a value for each layer"))
-        })
-    }
+/// The stack of a context at run time.
+pub(super) fn stack_in(vm: &Vm, context: Option<Value>) -> Stack<Value> {
+    context.map_or_else(Stack::default, |context| {
+        let values = vm.field(context, 0).expect("a context holds a tuple");
+        stack_of(vm, context.ty()).with_values(|at| vm.field(values, at).expect("it holds a value for each layer"))
+    })
+}
 
-    pub(super) fn context_for(&self, stack: &Stack<Value>) -> Outcome<Value> {
-        let ty = self.context_type(stack)?.expect("the stack has just been added to");
-        let values: Vec<Value> = stack.layers().map(|(_, value)| value).collect();
-        Ok(self.new_struct(ty, &[self.tuple(&values)]).expect("the type was made from the values"))
-    }
+pub(super) fn context_for(vm: &Vm, stack: &Stack<Value>) -> Outcome<Value> {
+    let ty = context_type(vm, stack)?.expect("the stack has just been added to");
+    let values: Vec<Value> = stack.layers().map(|(_, value)| value).collect();
+    Ok(vm.new_struct(ty, &[vm.tuple(&values)]).expect("the type was made from the values"))
+}
 
-    pub(super) fn layer_for(&self, overlay: Value) -> Outcome<Layer> {
-        if !self.is_cached_per_value(overlay.ty(), self.world())? {
-            return Ok(Layer { ty: overlay.ty(), value: None });
-        }
-        let mut values = self.overlays.stacks.values.borrow_mut();
-        let alike = values.entry(self.object_id(overlay)).or_default();
-        let value = alike.iter().copied().find(|&known| self.identical(known, overlay)).unwrap_or_else(|| {
-            alike.push(self.permanent.add(self, overlay));
-            overlay
-        });
-        Ok(Layer { ty: overlay.ty(), value: Some(value) })
+pub(super) fn layer_for(vm: &Vm, overlay: Value) -> Outcome<Layer> {
+    if !is_cached_per_value(vm, overlay.ty(), vm.world())? {
+        return Ok(Layer { ty: overlay.ty(), value: None });
     }
+    let mut values = vm.overlays.stacks.values.borrow_mut();
+    let alike = values.entry(vm.object_id(overlay)).or_default();
+    let value = alike.iter().copied().find(|&known| vm.identical(known, overlay)).unwrap_or_else(|| {
+        alike.push(vm.permanent.add(vm, overlay));
+        overlay
+    });
+    Ok(Layer { ty: overlay.ty(), value: Some(value) })
 }

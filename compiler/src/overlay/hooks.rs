@@ -8,9 +8,12 @@ use fourtrack_runtime::types::Role;
 use fourtrack_runtime::{Dispatch, MethodId, ModuleId, Outcome, Thrown, Type, Value, World};
 use rustc_hash::FxHashMap;
 
+use super::context::stack_of;
+use super::plumbing::hooked_call;
+use super::wrappers::unwrapped;
 use crate::Vm;
-use crate::calls::Parts;
-use crate::specialize::{SpecializationId, Worlds};
+use crate::arguments::Parts;
+use crate::code::{SpecializationId, Worlds};
 
 /// Whether a method of this name extends a hook, if its first parameter is an overlay.
 pub(crate) fn is_hook(name: &str) -> bool {
@@ -44,164 +47,151 @@ pub(super) struct CallHooks {
     pub posthook: bool,
 }
 
-impl Vm {
-    pub(super) fn hook(&self, name: &str) -> Outcome<Value> {
-        self.library_constant(ModuleId::OVERLAYS, name)
-    }
+pub(super) fn hook_function(vm: &Vm, name: &str) -> Outcome<Value> {
+    vm.library_constant(ModuleId::OVERLAYS, name)
+}
 
-    pub(crate) fn is_overdub(&self, callee: Type) -> Outcome<bool> {
-        Ok(self.hook("overdub")?.ty() == callee)
-    }
+pub(crate) fn is_overdub(vm: &Vm, callee: Type) -> Outcome<bool> {
+    Ok(hook_function(vm, "overdub")?.ty() == callee)
+}
 
-    /// The plumbing that runs the hooks of the innermost overlay that has some for this call, if any has.
-    pub(crate) fn hooks_around(
-        &self,
-        types: &[Type],
-        reach: Reach,
-        method: Option<MethodId>,
-        world: World,
-    ) -> Outcome<Option<SpecializationId>> {
-        let parts = Parts::of_types(self, types);
-        let Some(&context) = parts.context else { return Ok(None) };
-        let active = &self.stack_of(context).active;
-        let from_library = method.is_none_or(|method| self.is_library(self.method(method).module));
-        let is_closure =
-            self.types.name_of(types[0]).is_some_and(|name| self.types.declaration(name).role == Role::Closure);
-        let watching = match reach {
-            Reach::Outer(count) => usize::from(count),
-            Reach::Hook => 0,
-            Reach::Quiet if from_library => 0,
-            _ if from_library && is_closure && method.is_some() || self.is_machinery(types[0])? => 0,
-            Reach::Seen | Reach::Quiet => active.len(),
-        };
-        for (index, (layer, ())) in active[..watching].iter().enumerate().rev() {
-            // Its hooks run under the overlays further out, and so don't see their wrappers.
-            let hooks =
-                self.call_hooks(layer.ty, &self.unwrapped(parts.positional, &active[..index], world)?, world)?;
-            if hooks != CallHooks::default() {
-                return self.hooked_call(types, index, hooks, world).map(Some);
-            }
+/// The plumbing that runs the hooks of the innermost overlay that has some for this call, if any has.
+pub(crate) fn hooks_around(
+    vm: &Vm,
+    types: &[Type],
+    reach: Reach,
+    method: Option<MethodId>,
+    world: World,
+) -> Outcome<Option<SpecializationId>> {
+    let parts = Parts::of_types(vm, types);
+    let Some(&context) = parts.context else { return Ok(None) };
+    let active = &stack_of(vm, context).active;
+    let from_library = method.is_none_or(|method| vm.properties(vm.method(method).module).is_quiet);
+    let is_closure = vm.types.name_of(types[0]).is_some_and(|name| vm.types.declaration(name).role == Role::Closure);
+    let watching = match reach {
+        Reach::Outer(count) => usize::from(count),
+        Reach::Hook => 0,
+        Reach::Quiet if from_library => 0,
+        _ if from_library && is_closure && method.is_some() || is_machinery(vm, types[0])? => 0,
+        Reach::Seen | Reach::Quiet => active.len(),
+    };
+    for (index, (layer, ())) in active[..watching].iter().enumerate().rev() {
+        // Its hooks run under the overlays further out, and so don't see their wrappers.
+        let hooks = call_hooks_of(vm, layer.ty, &unwrapped(vm, parts.positional, &active[..index], world)?, world)?;
+        if hooks != CallHooks::default() {
+            return hooked_call(vm, types, index, hooks, world).map(Some);
         }
-        Ok(None)
     }
+    Ok(None)
+}
 
-    /// Whether the overlays of a context leave a call of this primitive alone, whatever its arguments are.
-    pub(crate) fn is_unobserved(&self, callee: Type, reach: Reach, context: Type, world: World) -> Outcome<bool> {
-        for &(layer, ()) in &self.stack_of(context).active {
-            for name in ["wrapper_type", "intercept_primitive"] {
-                if !self.hook_methods(name, layer.ty, world)?.is_empty() {
-                    return Ok(false);
-                }
-            }
-            for name in CALL_HOOKS.into_iter().filter(|_| reach != Reach::Quiet) {
-                let head =
-                    [self.hook(name)?.ty(), layer.ty].into_iter().chain((name == "posthook").then_some(Type::ANY));
-                let calls =
-                    self.types.tuple(&head.chain([callee, self.types.vararg(Type::ANY, None)]).collect::<Vec<_>>());
-                if self
-                    .hook_methods(name, layer.ty, world)?
-                    .iter()
-                    .any(|&it| self.types.may_overlap(calls, self.method(it).signature))
-                {
-                    return Ok(false);
-                }
-            }
-        }
-        Ok(true)
-    }
-
-    /// No overlay sees the calls to hooks or to `recurse`.
-    fn is_machinery(&self, callee: Type) -> Outcome<bool> {
-        let name = self.types.name_of(callee).map(|name| self.text(self.types.declaration(name).name));
-        let name = name.filter(|name| CALL_HOOKS.contains(name) || ["recurse", "fallback"].contains(name));
-        Ok(name.map(|name| self.hook(name)).transpose()?.is_some_and(|function| function.ty() == callee))
-    }
-
-    fn call_hooks(&self, overlay: Type, call: &[Type], world: World) -> Outcome<CallHooks> {
-        let applies = |name: &'static str| {
-            if self.hook_methods(name, overlay, world)?.is_empty() {
+/// Whether the overlays of a context leave a call of this primitive alone, whatever its arguments are.
+pub(crate) fn is_unobserved(vm: &Vm, callee: Type, reach: Reach, context: Type, world: World) -> Outcome<bool> {
+    for &(layer, ()) in &stack_of(vm, context).active {
+        for name in ["wrapper_type", "intercept_primitive"] {
+            if !methods_of_hook(vm, name, layer.ty, world)?.is_empty() {
                 return Ok(false);
             }
-            Ok(match self.dispatch(&[&[self.hook(name)?.ty(), overlay], call].concat(), false, world)? {
-                Dispatch::Found(found) => !self.is_default_hook(found.method),
-                Dispatch::NoMethod => false,
-                Dispatch::Ambiguous(_) => true,
-            })
-        };
-        // The result's type isn't known yet, so any method that might fit counts. The default does nothing.
-        let after = [&[self.hook("posthook")?.ty(), overlay, Type::ANY], call].concat();
-        let might_fit =
-            |&method: &MethodId| self.types.may_overlap(self.types.tuple(&after), self.method(method).signature);
-        let posthook = self.hook_methods("posthook", overlay, world)?.iter().any(might_fit);
-        Ok(CallHooks { prehook: applies("prehook")?, overdub: applies("overdub")?, posthook })
-    }
-
-    /// The declared type of a hook method's first parameter.
-    fn overlay_type_of(&self, method: MethodId) -> Type {
-        let (vars, params) = self.types.signature_params(self.method(method).signature);
-        params
-            .get(1)
-            .filter(|&&param| !self.types.is_vararg(param))
-            .map_or(Type::ANY, |&param| self.types.close(&vars, param))
-    }
-
-    pub(super) fn is_default_hook(&self, method: MethodId) -> bool {
-        self.method(method).module == ModuleId::OVERLAYS && self.overlay_type_of(method) == Type::OVERLAY
-    }
-
-    /// The methods of a hook that are for this type of overlay, without the defaults.
-    pub(super) fn hook_methods(&self, name: &'static str, overlay: Type, world: World) -> Outcome<Rc<[MethodId]>> {
-        let cache = &self.overlays.hook_methods.0;
-        if let Some((methods, _)) = cache.borrow().get(&(name, overlay)).filter(|(_, worlds)| worlds.reach(self, world))
-        {
-            return Ok(methods.clone());
         }
-        let mut methods = self.methods_starting_with(self.hook(name)?.ty(), &[overlay], world)?;
-        methods.retain(|&method| {
-            !self.is_default_hook(method) && self.types.is_subtype(overlay, self.overlay_type_of(method))
-        });
-        let methods: Rc<[MethodId]> = methods.into();
-        cache.borrow_mut().insert((name, overlay), (methods.clone(), Worlds::only(world)));
-        Ok(methods)
-    }
-
-    /// Whether a compile-time hook can tell one overlay of this type from another.
-    pub(super) fn is_cached_per_value(&self, overlay: Type, world: World) -> Outcome<bool> {
-        if self.singleton(overlay).is_some() {
-            return Ok(false);
-        }
-        for name in COMPILE_TIME_HOOKS {
-            let methods = self.hook_methods(name, overlay, world)?;
-            for &method in methods.iter().filter(|&&method| !methods.iter().any(|&other| self.overrides(other, method)))
+        for name in CALL_HOOKS.into_iter().filter(|_| reach != Reach::Quiet) {
+            let head =
+                [hook_function(vm, name)?.ty(), layer.ty].into_iter().chain((name == "posthook").then_some(Type::ANY));
+            let calls = vm.types.tuple(&head.chain([callee, vm.types.vararg(Type::ANY, None)]).collect::<Vec<_>>());
+            if methods_of_hook(vm, name, layer.ty, world)?
+                .iter()
+                .any(|&it| vm.types.may_overlap(calls, vm.method(it).signature))
             {
-                if self.uses_argument(method, 1)? {
-                    return Ok(true);
-                }
+                return Ok(false);
             }
         }
-        Ok(false)
     }
+    Ok(true)
+}
 
-    /// Whether one method of a hook is for a narrower type of overlay than another, and otherwise takes the same.
-    fn overrides(&self, method: MethodId, other: MethodId) -> bool {
-        let [narrow, wide] = [method, other].map(|method| self.overlay_type_of(method));
-        let rest = |method: MethodId| self.types.signature_params(self.method(method).signature).1.get(2..);
-        rest(method) == rest(other) && self.types.is_subtype(narrow, wide) && !self.types.is_subtype(wide, narrow)
-    }
+/// No overlay sees the calls to hooks or to `recurse`.
+fn is_machinery(vm: &Vm, callee: Type) -> Outcome<bool> {
+    let name = vm.types.name_of(callee).map(|name| vm.text(vm.types.declaration(name).name));
+    let name = name.filter(|name| CALL_HOOKS.contains(name) || ["recurse", "fallback"].contains(name));
+    Ok(name.map(|name| hook_function(vm, name)).transpose()?.is_some_and(|function| function.ty() == callee))
+}
 
-    /// Whether a method may look at the argument with this index. The callee has index 0.
-    pub(super) fn uses_argument(&self, method: MethodId, index: usize) -> Outcome<bool> {
-        let Some(ir) = self.method(method).ir(self)? else { return Ok(true) };
-        let packed = self.method(method).variadic && index + 1 >= ir.params().len();
-        Ok(packed || ir.use_counts()[ir.params()[index]] > 0)
-    }
+fn call_hooks_of(vm: &Vm, overlay: Type, call: &[Type], world: World) -> Outcome<CallHooks> {
+    let applies = |name: &'static str| {
+        if methods_of_hook(vm, name, overlay, world)?.is_empty() {
+            return Ok(false);
+        }
+        Ok(match vm.dispatch(&[&[hook_function(vm, name)?.ty(), overlay], call].concat(), false, world)? {
+            Dispatch::Found(found) => !is_default_hook(vm, found.method),
+            Dispatch::NoMethod => false,
+            Dispatch::Ambiguous(_) => true,
+        })
+    };
+    // The result's type isn't known yet, so any method that might fit counts. The default does nothing.
+    let after = [&[hook_function(vm, "posthook")?.ty(), overlay, Type::ANY], call].concat();
+    let might_fit = |&method: &MethodId| vm.types.may_overlap(vm.types.tuple(&after), vm.method(method).signature);
+    let posthook = methods_of_hook(vm, "posthook", overlay, world)?.iter().any(might_fit);
+    Ok(CallHooks { prehook: applies("prehook")?, overdub: applies("overdub")?, posthook })
+}
 
-    #[cold]
-    pub(crate) fn hook_lacks_keywords(&self, args: &[Value]) -> Thrown {
-        let (overlay, callee) = (self.type_text(args[1].ty()), self.brief_text(args[2]));
-        let message = format!(
-            "`{callee}` was called with keywords, but the `overdub` of {overlay} for it declares none: add `; kw...` to it"
-        );
-        self.throw_message("OverlayError", message)
+/// The declared type of a hook method's first parameter.
+fn overlay_type_of(vm: &Vm, method: MethodId) -> Type {
+    let (vars, params) = vm.types.signature_params(vm.method(method).signature);
+    params.get(1).filter(|&&param| !vm.types.is_vararg(param)).map_or(Type::ANY, |&param| vm.types.close(&vars, param))
+}
+
+pub(super) fn is_default_hook(vm: &Vm, method: MethodId) -> bool {
+    vm.method(method).module == ModuleId::OVERLAYS && overlay_type_of(vm, method) == Type::OVERLAY
+}
+
+/// The methods of a hook that are for this type of overlay, without the defaults.
+pub(super) fn methods_of_hook(vm: &Vm, name: &'static str, overlay: Type, world: World) -> Outcome<Rc<[MethodId]>> {
+    let cache = &vm.overlays.hook_methods.0;
+    if let Some((methods, _)) = cache.borrow().get(&(name, overlay)).filter(|(_, worlds)| worlds.reach(vm, world)) {
+        return Ok(methods.clone());
     }
+    let mut methods = vm.methods_starting_with(hook_function(vm, name)?.ty(), &[overlay], world)?;
+    methods.retain(|&method| !is_default_hook(vm, method) && vm.types.is_subtype(overlay, overlay_type_of(vm, method)));
+    let methods: Rc<[MethodId]> = methods.into();
+    cache.borrow_mut().insert((name, overlay), (methods.clone(), Worlds::only(world)));
+    Ok(methods)
+}
+
+/// Whether a compile-time hook can tell one overlay of this type from another.
+pub(super) fn is_cached_per_value(vm: &Vm, overlay: Type, world: World) -> Outcome<bool> {
+    if vm.singleton(overlay).is_some() {
+        return Ok(false);
+    }
+    for name in COMPILE_TIME_HOOKS {
+        let methods = methods_of_hook(vm, name, overlay, world)?;
+        for &method in methods.iter().filter(|&&method| !methods.iter().any(|&other| overrides(vm, other, method))) {
+            if uses_argument(vm, method, 1)? {
+                return Ok(true);
+            }
+        }
+    }
+    Ok(false)
+}
+
+/// Whether one method of a hook is for a narrower type of overlay than another, and otherwise takes the same.
+fn overrides(vm: &Vm, method: MethodId, other: MethodId) -> bool {
+    let [narrow, wide] = [method, other].map(|method| overlay_type_of(vm, method));
+    let rest = |method: MethodId| vm.types.signature_params(vm.method(method).signature).1.get(2..);
+    rest(method) == rest(other) && vm.types.is_subtype(narrow, wide) && !vm.types.is_subtype(wide, narrow)
+}
+
+/// Whether a method may look at the argument with this index. The callee has index 0.
+pub(super) fn uses_argument(vm: &Vm, method: MethodId, index: usize) -> Outcome<bool> {
+    let Some(ir) = vm.method(method).ir(vm)? else { return Ok(true) };
+    let packed = vm.method(method).variadic && index + 1 >= ir.params().len();
+    Ok(packed || ir.use_counts()[ir.params()[index]] > 0)
+}
+
+#[cold]
+pub(crate) fn hook_lacks_keywords(vm: &Vm, args: &[Value]) -> Thrown {
+    let overlay = vm.type_text(args[1].ty());
+    let callee = vm.brief_text(args[2]);
+    let message = format!(
+        "`{callee}` was called with keywords, but the `overdub` of {overlay} for it declares none: add `; kw...` to it"
+    );
+    vm.throw_message("OverlayError", message)
 }

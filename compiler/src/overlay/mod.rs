@@ -11,21 +11,34 @@ mod hooks;
 mod host;
 mod optimize;
 mod plumbing;
-mod reachable;
-mod reflection;
 mod remarks;
 mod transform;
-mod typing;
 mod wrappers;
 
-pub(crate) use draft::{PRIMITIVES as IR_PRIMITIVES, generated_body};
-pub(crate) use hooks::is_hook;
-pub(crate) use plumbing::{ENTER, PRIMITIVES};
-pub(crate) use reflection::PRIMITIVES as REFLECTION_PRIMITIVES;
+use std::cell::Cell;
+
+use fourtrack_runtime::ir::Ir;
+use fourtrack_runtime::{Match, Outcome, Type, Value, World};
+
+pub(crate) use context::context_for_typing;
+pub(crate) use draft::{Draft, PRIMITIVES as IR_PRIMITIVES, Typing, generated_body};
+pub(crate) use hooks::{hook_lacks_keywords, hooks_around, is_hook, is_overdub, is_unobserved};
+pub(crate) use host::context_under;
+pub(crate) use optimize::{apply_optimizations, asks_for_machine_code, has_hook, overlay_tier, show_stage};
+pub(crate) use plumbing::{ENTER, PRIMITIVES, hook_call_head, plumbing_for};
 pub(crate) use remarks::PRIMITIVES as REMARK_PRIMITIVES;
-use transform::RunningHook;
-pub(crate) use transform::Subject;
-pub(crate) use typing::PRIMITIVES as TYPING_PRIMITIVES;
+pub(crate) use transform::{Subject, apply_transforms, draft_with_argument_types};
+pub(crate) use wrappers::{dispatch_types, interception};
+
+use crate::code::{SpecializationId, Target};
+
+/// What overlays ask of the layers above. Hooks are scripts, so they must be compiled and run, and they may ask for types.
+pub(crate) trait Compiler {
+    fn specialize(&self, found: &Match, types: &[Type], world: World) -> Outcome<SpecializationId>;
+    fn target_for(&self, found: &Match, types: &[Type], world: World) -> Outcome<Target>;
+    fn call_target(&self, target: Target, args: &[Value]) -> Outcome<Value>;
+    fn infer_types(&self, ir: Ir, subject: Option<&Subject>) -> Outcome<Typing>;
+}
 
 #[derive(Default)]
 pub(crate) struct Overlays {
@@ -33,4 +46,7 @@ pub(crate) struct Overlays {
     hook_methods: hooks::Cache,
     steering: optimize::State,
     wrapper_types: wrappers::Cache,
+    /// The position in the stack of the overlay whose `transform` or `optimize` is running.
+    running_hook: Cell<Option<u8>>,
+    script_types: Cell<Option<draft::ScriptTypes>>,
 }

@@ -2,17 +2,16 @@
 
 use fourtrack_runtime::ir::{Block, Exit, Ir, Op, Operand, Operands, Origin, OriginKind, Place, Reach};
 use fourtrack_runtime::primitives::{GETFIELD, TUPLE, TYPEASSERT, split_context};
-use fourtrack_runtime::{Dispatch, Inlining, ModuleId, Outcome, Primitive, Runtime, Type, Value, World, primitives};
+use fourtrack_runtime::{Dispatch, Inlining, ModuleId, Outcome, Primitive, Type, Value, World, primitives};
 
-use super::context::{Layer, Stack};
-use super::hooks::CallHooks;
+use super::context::{Layer, Stack, context_for, context_type, layer_for, stack_in, stack_of};
+use super::hooks::{CallHooks, hook_function, is_cached_per_value};
 use crate::Vm;
-use crate::calls::Parts;
-use crate::safepoints::reentrant;
-use crate::specialize::{Assumptions, Fact, Specialization, SpecializationId};
+use crate::arguments::Parts;
+use crate::code::{Assumptions, Fact, Specialization, SpecializationId};
 
 primitives! {
-    pub(crate) static PRIMITIVES with reentrant;
+    pub(crate) static PRIMITIVES for Vm;
     /// `recurse(o, f, args...)` hands a call to the next overlay outward.
     RECURSE "recurse" [Is(Type::OVERLAY), Any, Rest(Type::ANY)] -> Is(Type::ANY), Any, as Plumbing, contextual true => resolved_away;
     /// `enter_overlay(o, block, args...)` is what `@with` comes to.
@@ -23,144 +22,141 @@ primitives! {
     ENTERS "enters_overlays" [Any, Rest(Type::ANY)] -> Is(Type::BOOL), Any, as Plumbing => resolved_away;
 }
 
-fn resolved_away(_: &Runtime, _: &[Value]) -> Outcome<Value> {
+fn resolved_away(_: &Vm, _: &[Value]) -> Outcome<Value> {
     unreachable!("a call of this primitive is resolved to plumbing")
 }
 
 // These are no functions of `Core`: a context must never reach a script.
 primitives! {
-    #[allow(dead_code)] static UNLISTED with reentrant;
+    #[allow(dead_code)] static UNLISTED for Vm;
     NEW_CONTEXT "new_context" [Any, Any] -> Instance, Pure, as NewStruct
-        => |rt, a| Ok(rt.new_struct(rt.type_argument(a[0]), &a[1..]).expect("the type was made for the overlays"));
+        => |vm, a| Ok(vm.new_struct(vm.type_argument(a[0]), &a[1..]).expect("the type was made for the overlays"));
     /// For an overlay whose place in the stack depends on its value.
-    ENTERED "entered_context" [Any] -> Is(Type::CONTEXT), Any, contextual true => |rt, a| {
-        change_context(rt, a, |stack, overlay| stack.entered(overlay, |active| rt.identical(active.1, overlay.1)))
+    ENTERED "entered_context" [Any] -> Is(Type::CONTEXT), Any, contextual true => |vm, a| {
+        change_context(vm, a, |stack, overlay| stack.entered(overlay, |active| vm.identical(active.1, overlay.1)))
     };
-    RESUMED "resumed_context" [Any] -> Is(Type::CONTEXT), Any, contextual true => |rt, a| change_context(rt, a, Stack::resumed);
+    RESUMED "resumed_context" [Any] -> Is(Type::CONTEXT), Any, contextual true => |vm, a| change_context(vm, a, Stack::resumed);
 }
 
 fn change_context(
-    rt: &Runtime,
+    vm: &Vm,
     args: &[Value],
     change: impl FnOnce(Stack<Value>, (Layer, Value)) -> Stack<Value>,
 ) -> Outcome<Value> {
-    let vm = Vm::of(rt);
-    let overlay = (vm.layer_for(args[0])?, args[0]);
-    vm.context_for(&change(vm.stack_in(split_context(rt, args).1), overlay))
+    let overlay = (layer_for(vm, args[0])?, args[0]);
+    context_for(vm, &change(stack_in(vm, split_context(vm, args).1), overlay))
 }
 
-impl Vm {
-    /// Runs the hooks that the active overlay at `index` has around a call, and the rest of the call between them.
-    pub(super) fn hooked_call(
-        &self,
-        types: &[Type],
-        index: usize,
-        hooks: CallHooks,
-        world: World,
-    ) -> Outcome<SpecializationId> {
-        let mut code = Plumbing::new(self, types);
-        let (stack, call) = (code.stack(), code.args.clone());
-        let (overlay, context) = (stack.active[index].1, code.context_for(&stack.for_hook(index))?);
-        let hook = |code: &mut Plumbing, name: &str, result: Option<Operand>| {
-            let head = [Operand::Const(self.hook(name)?), overlay].into_iter().chain(result);
-            Ok(code.call(Reach::Hook, &head.chain(call.iter().copied()).collect::<Operands>(), context))
-        };
-        if hooks.prehook {
-            hook(&mut code, "prehook", None)?;
-        }
-        let own_context = code.context;
-        let result = match hooks.overdub {
-            true => hook(&mut code, "overdub", None)?,
-            false => code.call(Reach::Outer(index as u8), &call, own_context),
-        };
-        if hooks.posthook {
-            hook(&mut code, "posthook", Some(result))?;
-        }
-        Ok(code.finish(result, world))
+/// Runs the hooks that the active overlay at `index` has around a call, and the rest of the call between them.
+pub(super) fn hooked_call(
+    vm: &Vm,
+    types: &[Type],
+    index: usize,
+    hooks: CallHooks,
+    world: World,
+) -> Outcome<SpecializationId> {
+    let mut code = Plumbing::new(vm, types);
+    let stack = code.stack();
+    let call = code.args.clone();
+    let overlay = stack.active[index].1;
+    let context = code.context_for(&stack.for_hook(index))?;
+    let hook = |code: &mut Plumbing, name: &str, result: Option<Operand>| {
+        let head = [Operand::Const(hook_function(vm, name)?), overlay].into_iter().chain(result);
+        Ok(code.call(Reach::Hook, &head.chain(call.iter().copied()).collect::<Operands>(), context))
+    };
+    if hooks.prehook {
+        hook(&mut code, "prehook", None)?;
     }
+    let own_context = code.context;
+    let result = match hooks.overdub {
+        true => hook(&mut code, "overdub", None)?,
+        false => code.call(Reach::Outer(index as u8), &call, own_context),
+    };
+    if hooks.posthook {
+        hook(&mut code, "posthook", Some(result))?;
+    }
+    Ok(code.finish(result, world))
+}
 
-    pub(crate) fn plumbing_for(
-        &self,
-        primitive: &Primitive,
-        types: &[Type],
-        world: World,
-    ) -> Outcome<SpecializationId> {
-        match primitive {
-            _ if *primitive == RECURSE => self.recursion(types, world),
-            _ if *primitive == ENTER => self.entry(types, world),
-            _ if *primitive == CALL_HOOK => self.hook_call(types, world),
-            _ => {
-                let found = self.dispatch(&Parts::of_types(self, types).positional[1..], false, world)?;
-                let enters = matches!(found, Dispatch::Found(found) if !self.method(found.method).primitive);
-                Ok(Plumbing::new(self, types).finish(Operand::Const(Value::bool(enters)), world))
-            }
+pub(crate) fn plumbing_for(vm: &Vm, primitive: &Primitive, types: &[Type], world: World) -> Outcome<SpecializationId> {
+    match primitive {
+        _ if *primitive == RECURSE => recursive_call(vm, types, world),
+        _ if *primitive == ENTER => overlay_entry(vm, types, world),
+        _ if *primitive == CALL_HOOK => hook_call(vm, types, world),
+        _ => {
+            let found = vm.dispatch(&Parts::of_types(vm, types).positional[1..], false, world)?;
+            let enters = matches!(found, Dispatch::Found(found) if !vm.method(found.method).primitive);
+            Ok(Plumbing::new(vm, types).finish(Operand::Const(Value::bool(enters)), world))
         }
     }
+}
 
-    /// What goes before the operands of a `hookcall` of the overlay at `index`, to make it a call.
-    pub(crate) fn hook_call_head(&self, index: u8) -> Outcome<[Value; 2]> {
-        let position =
-            self.types.apply(self.type_argument(self.base("Val")?), &[self.types.int_constant(index.into())]);
-        Ok([self.base(CALL_HOOK.name)?, self.type_value(position.expect("`Val` takes any parameter"))])
-    }
+/// What goes before the operands of a `hookcall` of the overlay at `index`, to make it a call.
+pub(crate) fn hook_call_head(vm: &Vm, index: u8) -> Outcome<[Value; 2]> {
+    let position = vm.types.apply(vm.type_argument(vm.base("Val")?), &[vm.types.int_constant(index.into())]);
+    Ok([vm.base(CALL_HOOK.name)?, vm.type_value(position.expect("`Val` takes any parameter"))])
+}
 
-    /// Calls `hook(o, f, args...)` in place of `f(args...)`, as a hook of the active overlay at `index`.
-    pub(super) fn redirected_call(
-        &self,
-        types: &[Type],
-        index: usize,
-        hook: Value,
-        world: World,
-    ) -> Outcome<SpecializationId> {
-        let mut code = Plumbing::new(self, types);
-        let (stack, hook) = (code.stack(), code.ir.constant(self, hook));
-        let context = code.context_for(&stack.for_hook(index))?;
-        let result = code.call(Reach::Outer(0), &[&[hook, stack.active[index].1], &code.args[..]].concat(), context);
-        Ok(code.finish(result, world))
-    }
+/// Calls `hook(o, f, args...)` in place of `f(args...)`, as a hook of the active overlay at `index`.
+pub(super) fn redirected_call(
+    vm: &Vm,
+    types: &[Type],
+    index: usize,
+    hook: Value,
+    world: World,
+) -> Outcome<SpecializationId> {
+    let mut code = Plumbing::new(vm, types);
+    let stack = code.stack();
+    let hook = code.ir.constant(vm, hook);
+    let context = code.context_for(&stack.for_hook(index))?;
+    let result = code.call(Reach::Outer(0), &[&[hook, stack.active[index].1], &code.args[..]].concat(), context);
+    Ok(code.finish(result, world))
+}
 
-    fn hook_call(&self, types: &[Type], world: World) -> Outcome<SpecializationId> {
-        let mut code = Plumbing::new(self, types);
-        let (stack, args) = (code.stack(), code.args.clone());
-        let position =
-            self.types.as_type_singleton(types[1]).and_then(|ty| self.types.as_int(*self.types.params(ty).first()?));
-        let index = position.and_then(|index| usize::try_from(index).ok()).filter(|&index| index < stack.active.len());
-        let index = index.ok_or_else(|| self.throw_message("OverlayError", "this hook's overlay isn't active"))?;
-        let context = code.context_for(&stack.for_hook(index))?;
-        let result = code.call(Reach::Outer(0), &[&[args[2], stack.active[index].1], &args[3..]].concat(), context);
-        Ok(code.finish(result, world))
-    }
+fn hook_call(vm: &Vm, types: &[Type], world: World) -> Outcome<SpecializationId> {
+    let mut code = Plumbing::new(vm, types);
+    let stack = code.stack();
+    let args = code.args.clone();
+    let position = vm.types.as_type_singleton(types[1]).and_then(|ty| vm.types.as_int(*vm.types.params(ty).first()?));
+    let index = position.and_then(|index| usize::try_from(index).ok()).filter(|&index| index < stack.active.len());
+    let index = index.ok_or_else(|| vm.throw_message("OverlayError", "this hook's overlay isn't active"))?;
+    let context = code.context_for(&stack.for_hook(index))?;
+    let result = code.call(Reach::Outer(0), &[&[args[2], stack.active[index].1], &args[3..]].concat(), context);
+    Ok(code.finish(result, world))
+}
 
-    /// `recurse(o, f, args...)`.
-    fn recursion(&self, types: &[Type], world: World) -> Outcome<SpecializationId> {
-        let mut code = Plumbing::new(self, types);
-        let (stack, args) = (code.stack(), code.args.clone());
-        let outer = Reach::Outer(stack.active.len() as u8);
-        let context = match self.is_cached_per_value(types[1], world)? {
-            true => Some(code.context_at_run_time(&RESUMED, args[1])),
-            false => code.context_for(&stack.resumed((Layer { ty: types[1], value: None }, args[1])))?,
-        };
-        let result = code.call(outer, &args[2..], context);
-        Ok(code.finish(result, world))
-    }
+/// `recurse(o, f, args...)`.
+fn recursive_call(vm: &Vm, types: &[Type], world: World) -> Outcome<SpecializationId> {
+    let mut code = Plumbing::new(vm, types);
+    let stack = code.stack();
+    let args = code.args.clone();
+    let outer = Reach::Outer(stack.active.len() as u8);
+    let context = match is_cached_per_value(vm, types[1], world)? {
+        true => Some(code.context_at_run_time(&RESUMED, args[1])),
+        false => code.context_for(&stack.resumed((Layer { ty: types[1], value: None }, args[1])))?,
+    };
+    let result = code.call(outer, &args[2..], context);
+    Ok(code.finish(result, world))
+}
 
-    /// `enter_overlay(o, block, args...)`.
-    fn entry(&self, types: &[Type], world: World) -> Outcome<SpecializationId> {
-        let mut code = Plumbing::new(self, types);
-        let (stack, args, ty) = (code.stack(), code.args.clone(), types[1]);
-        if !self.types.is_subtype(ty, Type::OVERLAY) {
-            let refused = code.primitive(&TYPEASSERT, &[args[1], Operand::Const(self.type_value(Type::OVERLAY))]);
-            return Ok(code.finish(refused, world));
-        }
-        let same_type = |active: &(Layer, Operand)| active.0.ty == ty;
-        let may_be_active = self.singleton(ty).is_none() && stack.active.iter().any(same_type);
-        let context = match may_be_active || self.is_cached_per_value(ty, world)? {
-            true => Some(code.context_at_run_time(&ENTERED, args[1])),
-            false => code.context_for(&stack.entered((Layer { ty, value: None }, args[1]), same_type))?,
-        };
-        let result = code.call(Reach::Outer(0), &args[2..], context);
-        Ok(code.finish(result, world))
+/// `enter_overlay(o, block, args...)`.
+fn overlay_entry(vm: &Vm, types: &[Type], world: World) -> Outcome<SpecializationId> {
+    let mut code = Plumbing::new(vm, types);
+    let stack = code.stack();
+    let args = code.args.clone();
+    let ty = types[1];
+    if !vm.types.is_subtype(ty, Type::OVERLAY) {
+        let refused = code.primitive(&TYPEASSERT, &[args[1], Operand::Const(vm.type_value(Type::OVERLAY))]);
+        return Ok(code.finish(refused, world));
     }
+    let same_type = |active: &(Layer, Operand)| active.0.ty == ty;
+    let may_be_active = vm.singleton(ty).is_none() && stack.active.iter().any(same_type);
+    let context = match may_be_active || is_cached_per_value(vm, ty, world)? {
+        true => Some(code.context_at_run_time(&ENTERED, args[1])),
+        false => code.context_for(&stack.entered((Layer { ty, value: None }, args[1]), same_type))?,
+    };
+    let result = code.call(Reach::Outer(0), &args[2..], context);
+    Ok(code.finish(result, world))
 }
 
 struct Plumbing<'a> {
@@ -197,9 +193,10 @@ impl<'a> Plumbing<'a> {
     /// The caller's stack, with the overlays' values taken out of its context.
     fn stack(&mut self) -> Stack<Operand> {
         let (Some(context), Some(&ty)) = (self.context, self.types.last()) else { return Stack::default() };
-        let (vm, mut values) = (self.vm, None);
+        let vm = self.vm;
+        let mut values = None;
         let types = vm.types.params(vm.types.params(ty)[1]);
-        vm.stack_of(ty).with_values(|at| match vm.singleton(types[at]) {
+        stack_of(vm, ty).with_values(|at| match vm.singleton(types[at]) {
             Some(overlay) => Operand::Const(overlay),
             None => {
                 let values = *values.get_or_insert_with(|| self.field(context, 0));
@@ -209,7 +206,7 @@ impl<'a> Plumbing<'a> {
     }
 
     fn context_for(&mut self, stack: &Stack<Operand>) -> Outcome<Option<Operand>> {
-        Ok(self.vm.context_type(stack)?.map(|ty| match self.vm.singleton(ty) {
+        Ok(context_type(self.vm, stack)?.map(|ty| match self.vm.singleton(ty) {
             Some(context) => Operand::Const(context),
             None => {
                 let values = self.primitive(&TUPLE, &stack.layers().map(|(_, value)| value).collect::<Operands>());
@@ -225,14 +222,10 @@ impl<'a> Plumbing<'a> {
     fn finish(mut self, result: Operand, world: World) -> SpecializationId {
         self.ir.finish(Block::ENTRY, Exit::Return(result), Place::NONE);
         let assumptions = Assumptions::new(world);
-        assumptions.add(Fact::Undisturbed(world));
-        self.vm.add_specialization(Specialization::new(
-            self.vm,
-            None,
-            self.types,
-            self.ir,
-            Inlining::Always,
-            assumptions,
-        ))
+        assumptions.add(Fact::NoInvalidation(world));
+        self.vm.specializations.add(
+            &self.vm.code_memory,
+            Specialization::new(self.vm, None, self.types, self.ir, Inlining::Always, assumptions),
+        )
     }
 }

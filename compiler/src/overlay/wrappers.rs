@@ -10,87 +10,91 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::context::Layer;
+use super::hooks::methods_of_hook;
+use super::plumbing::redirected_call;
+use super::transform::{call_compile_time_hook, layers_of};
 use crate::Vm;
-use crate::calls::Parts;
-use crate::specialize::{SpecializationId, Worlds};
+use crate::arguments::Parts;
+use crate::code::{SpecializationId, Worlds};
+use crate::overlay::Compiler;
 
 #[derive(Default)]
 pub(super) struct Cache(RefCell<FxHashMap<Layer, (Option<Type>, Worlds)>>);
 
 type Types = SmallVec<[Type; 8]>;
 
-impl Vm {
-    /// The positional types of a call, as dispatch sees them.
-    pub(crate) fn dispatch_types(&self, types: &[Type], world: World) -> Outcome<Types> {
-        self.unwrapped(Parts::of_types(self, types).positional, self.layers_of(types), world)
-    }
+/// The positional types of a call, as dispatch sees them.
+pub(crate) fn dispatch_types(vm: &Vm, types: &[Type], world: World) -> Outcome<Types> {
+    unwrapped(vm, Parts::of_types(vm, types).positional, layers_of(vm, types), world)
+}
 
-    /// The types without the wrappers of these overlays. Those of an outer overlay lie around those of an inner one.
-    pub(super) fn unwrapped(&self, types: &[Type], layers: &[(Layer, ())], world: World) -> Outcome<Types> {
-        let mut types = Types::from(types);
-        for &(layer, ()) in layers {
-            let Some(wrapper) = self.wrapper_type(layer, world)? else { continue };
-            for ty in types.iter_mut().filter(|ty| self.types.is_leaf(**ty) && self.types.is_subtype(**ty, wrapper)) {
-                *ty = self.types.params(*ty).first().copied().filter(|&inner| self.types.is_leaf(inner)).unwrap_or(*ty);
+/// The types without the wrappers of these overlays. Those of an outer overlay lie around those of an inner one.
+pub(super) fn unwrapped(vm: &Vm, types: &[Type], layers: &[(Layer, ())], world: World) -> Outcome<Types> {
+    let mut types = Types::from(types);
+    for &(layer, ()) in layers {
+        let Some(wrapper) = wrapper_type_of(vm, layer, world)? else { continue };
+        for ty in types.iter_mut().filter(|ty| vm.types.is_leaf(**ty) && vm.types.is_subtype(**ty, wrapper)) {
+            *ty = vm.types.params(*ty).first().copied().filter(|&inner| vm.types.is_leaf(inner)).unwrap_or(*ty);
+        }
+    }
+    Ok(types)
+}
+
+fn wrapper_type_of(vm: &Vm, layer: Layer, world: World) -> Outcome<Option<Type>> {
+    let cache = &vm.overlays.wrapper_types.0;
+    if let Some(&(ty, _)) = cache.borrow().get(&layer).filter(|(_, worlds)| worlds.reach(vm, world)) {
+        return Ok(ty);
+    }
+    let answer = vm.in_world(world, || call_compile_time_hook(vm, "wrapper_type", layer, &[]))?;
+    let ty = answer.map(|answer| vm.closed_type("wrapper_type", answer)).transpose()?;
+    cache.borrow_mut().insert(layer, (ty, Worlds::only(world)));
+    Ok(ty)
+}
+
+/// What an overlay wants to run in place of a primitive, or of a call that has no method.
+pub(crate) fn interception(
+    vm: &Vm,
+    types: &[Type],
+    found: Option<&Match>,
+    world: World,
+) -> Outcome<Option<SpecializationId>> {
+    let method = found.map(|found| vm.method(found.method));
+    let is_machinery =
+        |body: &Body| matches!(body, Body::Primitive(it) if it.intrinsic == Intrinsic::Plumbing && it.contextual);
+    if method.is_some_and(|method| !method.primitive || is_machinery(&method.body)) {
+        return Ok(None);
+    }
+    let layers = layers_of(vm, types);
+    let positional = Parts::of_types(vm, types).positional;
+    for (index, &(layer, ())) in layers.iter().enumerate().rev() {
+        if methods_of_hook(vm, "intercept_primitive", layer.ty, world)?.is_empty() {
+            continue;
+        }
+        let call = vm.type_value(vm.types.tuple(&unwrapped(vm, positional, &layers[..index], world)?));
+        let is_written = |body: &Body| !matches!(body, Body::Primitive(_) | Body::Host(_));
+        let kind = match method {
+            None => "missing",
+            Some(Method { body: Body::Host(_), .. }) => "host",
+            Some(method) if !is_written(&method.body) => "native",
+            Some(method) if vm.properties(method.module).is_built_in => "library",
+            Some(_) => "program",
+        };
+        let args = [call.into(), Value::symbol(vm.symbol(kind)).into()];
+        let answer = vm.in_world(world, || call_compile_time_hook(vm, "intercept_primitive", layer, &args))?;
+        let Some(answer) = answer.filter(|answer| answer.ty() != Type::NOTHING) else { continue };
+        return match found.filter(|found| is_written(&vm.method(found.method).body)) {
+            Some(found) if answer.as_symbol() == Some(vm.symbol("enter")) => {
+                vm.specialize(found, types, world).map(Some)
             }
-        }
-        Ok(types)
-    }
-
-    fn wrapper_type(&self, layer: Layer, world: World) -> Outcome<Option<Type>> {
-        let cache = &self.overlays.wrapper_types.0;
-        if let Some(&(ty, _)) = cache.borrow().get(&layer).filter(|(_, worlds)| worlds.reach(self, world)) {
-            return Ok(ty);
-        }
-        let answer = self.in_world(world, || self.call_compile_time_hook("wrapper_type", layer, &[]))?;
-        let ty = answer.map(|answer| self.closed_type("wrapper_type", answer)).transpose()?;
-        cache.borrow_mut().insert(layer, (ty, Worlds::only(world)));
-        Ok(ty)
-    }
-
-    /// What an overlay wants to run in place of a primitive, or of a call that has no method.
-    pub(crate) fn interception(
-        &self,
-        types: &[Type],
-        found: Option<&Match>,
-        world: World,
-    ) -> Outcome<Option<SpecializationId>> {
-        let method = found.map(|found| self.method(found.method));
-        let is_machinery =
-            |body: &Body| matches!(body, Body::Primitive(it) if it.intrinsic == Intrinsic::Plumbing && it.contextual);
-        if method.is_some_and(|method| !method.primitive || is_machinery(&method.body)) {
-            return Ok(None);
-        }
-        let (layers, positional) = (self.layers_of(types), Parts::of_types(self, types).positional);
-        for (index, &(layer, ())) in layers.iter().enumerate().rev() {
-            if self.hook_methods("intercept_primitive", layer.ty, world)?.is_empty() {
-                continue;
+            _ if vm.isa(answer, Type::FUNCTION) => redirected_call(vm, types, index, answer, world).map(Some),
+            _ => {
+                let overlay = vm.type_text(layer.ty);
+                let answer = vm.brief_text(answer);
+                let message =
+                    format!("the `intercept_primitive` of {overlay} cannot answer {answer} for a {kind} primitive");
+                Err(vm.throw_message("OverlayError", message))
             }
-            let call = self.type_value(self.types.tuple(&self.unwrapped(positional, &layers[..index], world)?));
-            let is_written = |body: &Body| !matches!(body, Body::Primitive(_) | Body::Host(_));
-            let kind = match method {
-                None => "missing",
-                Some(Method { body: Body::Host(_), .. }) => "host",
-                Some(method) if !is_written(&method.body) => "native",
-                Some(method) if self.is_library(method.module) => "library",
-                Some(_) => "program",
-            };
-            let args = [call.into(), Value::symbol(self.symbol(kind)).into()];
-            let answer = self.in_world(world, || self.call_compile_time_hook("intercept_primitive", layer, &args))?;
-            let Some(answer) = answer.filter(|answer| answer.ty() != Type::NOTHING) else { continue };
-            return match found.filter(|found| is_written(&self.method(found.method).body)) {
-                Some(found) if answer.as_symbol() == Some(self.symbol("enter")) => {
-                    self.specialize(found, types, world).map(Some)
-                }
-                _ if self.isa(answer, Type::FUNCTION) => self.redirected_call(types, index, answer, world).map(Some),
-                _ => {
-                    let (overlay, answer) = (self.type_text(layer.ty), self.brief_text(answer));
-                    let message =
-                        format!("the `intercept_primitive` of {overlay} cannot answer {answer} for a {kind} primitive");
-                    Err(self.throw_message("OverlayError", message))
-                }
-            };
-        }
-        Ok(None)
+        };
     }
+    Ok(None)
 }

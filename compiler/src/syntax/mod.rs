@@ -6,22 +6,24 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use fourtrack_lang::{Diagnostic, FileId, Head, Kind, Literal, MAX_HEIGHT, Node, Span};
-use fourtrack_runtime::{BindingId, ChargedVec, Outcome, Reservation, RootSet, Runtime, Symbol, Thrown, Type, Value};
+use fourtrack_runtime::{BindingId, ChargedVec, Outcome, Reservation, RootSet, Symbol, Thrown, Type, Value};
 use rustc_hash::FxHashMap;
 
 pub use shapes::{defined_name, is_method_definition, other, other_head, without_types};
+
+use crate::Vm;
 
 /// A node, and the allocation that it points to.
 pub const BYTES_PER_NODE: usize = size_of::<Node>() + 32;
 
 /// Throws a `LoweringError` that points at `span`.
-pub fn lowering_error(rt: &Runtime, span: Span, message: impl AsRef<str>) -> Thrown {
-    rt.throw_diagnostic("LoweringError", diagnostic(span, message.as_ref()))
+pub fn lowering_error(vm: &Vm, span: Span, message: impl AsRef<str>) -> Thrown {
+    vm.throw_diagnostic("LoweringError", diagnostic(span, message.as_ref()))
 }
 
 /// The same, with a way forward.
-pub fn lowering_error_with_hint(rt: &Runtime, span: Span, message: impl AsRef<str>, hint: &str) -> Thrown {
-    rt.throw_diagnostic("LoweringError", diagnostic(span, message.as_ref()).with_hint(hint))
+pub fn lowering_error_with_hint(vm: &Vm, span: Span, message: impl AsRef<str>, hint: &str) -> Thrown {
+    vm.throw_diagnostic("LoweringError", diagnostic(span, message.as_ref()).with_hint(hint))
 }
 
 fn diagnostic(span: Span, message: &str) -> Diagnostic {
@@ -29,8 +31,8 @@ fn diagnostic(span: Span, message: &str) -> Diagnostic {
 }
 
 /// The error for an `Expr` whose arguments don't fit its head.
-pub fn malformed(rt: &Runtime, node: &Node) -> Thrown {
-    lowering_error(rt, node.span, format!("malformed `{}` expression", node.head().map_or("", Head::name)))
+pub fn malformed(vm: &Vm, node: &Node) -> Thrown {
+    lowering_error(vm, node.span, format!("malformed `{}` expression", node.head().map_or("", Head::name)))
 }
 
 /// A run-time value inside a syntax tree.
@@ -39,9 +41,9 @@ struct Embedded {
     _root: RootSet,
 }
 
-pub fn embed(rt: &Runtime, value: Value, span: Span) -> Node {
+pub fn embed(vm: &Vm, value: Value, span: Span) -> Node {
     let root = RootSet::default();
-    Node::new(Kind::Embedded(Rc::new(Embedded { value: root.add(rt, value), _root: root })), span)
+    Node::new(Kind::Embedded(Rc::new(Embedded { value: root.add(vm, value), _root: root })), span)
 }
 
 pub fn embedded_value(node: &Node) -> Option<Value> {
@@ -51,86 +53,86 @@ pub fn embedded_value(node: &Node) -> Option<Value> {
     }
 }
 
-pub fn global_ref(rt: &Runtime, binding: BindingId, span: Span) -> Node {
-    let binding = rt.binding(binding);
-    embed(rt, new_syntax(rt, Type::GLOBAL_REF, &[Value::module(binding.module), Value::symbol(binding.name)]), span)
+pub fn global_ref(vm: &Vm, binding: BindingId, span: Span) -> Node {
+    let binding = vm.binding(binding);
+    embed(vm, new_syntax(vm, Type::GLOBAL_REF, &[Value::module(binding.module), Value::symbol(binding.name)]), span)
 }
 
 /// The global that a `GlobalRef` names.
-pub fn as_global_ref(rt: &Runtime, node: &Node) -> Option<BindingId> {
+pub fn as_global_ref(vm: &Vm, node: &Node) -> Option<BindingId> {
     let value = embedded_value(node).filter(|value| value.ty() == Type::GLOBAL_REF)?;
-    Some(rt.binding_of(rt.field(value, 0)?.as_module()?, rt.field(value, 1)?.as_symbol()?))
+    Some(vm.binding_of(vm.field(value, 0)?.as_module()?, vm.field(value, 1)?.as_symbol()?))
 }
 
-fn new_syntax(rt: &Runtime, ty: Type, fields: &[Value]) -> Value {
-    rt.new_struct(ty, fields).expect("the values fit the fields of a syntax type")
+fn new_syntax(vm: &Vm, ty: Type, fields: &[Value]) -> Value {
+    vm.new_struct(ty, fields).expect("the values fit the fields of a syntax type")
 }
 
-pub fn new_expr(rt: &Runtime, head: Symbol, args: &[Value]) -> Outcome<Value> {
-    Ok(new_syntax(rt, Type::EXPR, &[Value::symbol(head), rt.vector(Type::ANY, args)?]))
+pub fn new_expr(vm: &Vm, head: Symbol, args: &[Value]) -> Outcome<Value> {
+    Ok(new_syntax(vm, Type::EXPR, &[Value::symbol(head), vm.vector(Type::ANY, args)?]))
 }
 
-fn expr_parts(rt: &Runtime, value: Value) -> Outcome<(Symbol, ChargedVec<'_, Value>)> {
-    let head = rt.field(value, 0).and_then(Value::as_symbol);
-    let parts = head.zip(rt.field(value, 1).and_then(|args| rt.as_array(args)));
-    let (head, args) = parts.ok_or_else(|| rt.throw_new("UndefRefError", &[]))?;
+fn expr_parts(vm: &Vm, value: Value) -> Outcome<(Symbol, ChargedVec<'_, Value>)> {
+    let head = vm.field(value, 0).and_then(Value::as_symbol);
+    let parts = head.zip(vm.field(value, 1).and_then(|args| vm.as_array(args)));
+    let (head, args) = parts.ok_or_else(|| vm.throw_new("UndefRefError", &[]))?;
     Ok((head, args.items()?))
 }
 
 /// Copies every `Expr` in a tree, and shares the leaves.
-pub fn copy_syntax(rt: &Runtime, value: Value) -> Outcome<Value> {
+pub fn copy_syntax(vm: &Vm, value: Value) -> Outcome<Value> {
     if value.ty() != Type::EXPR {
         return Ok(value);
     }
-    rt.check_stack()?;
-    let (head, args) = expr_parts(rt, value)?;
-    new_expr(rt, head, &args.iter().map(|&arg| copy_syntax(rt, arg)).collect::<Outcome<Vec<_>>>()?)
+    vm.check_stack()?;
+    let (head, args) = expr_parts(vm, value)?;
+    new_expr(vm, head, &args.iter().map(|&arg| copy_syntax(vm, arg)).collect::<Outcome<Vec<_>>>()?)
 }
 
 /// The files that `LineNumberNode`s have named.
 #[derive(Default)]
-struct NamedFiles(RefCell<FxHashMap<Symbol, FileId>>);
+pub(crate) struct NamedFiles(RefCell<FxHashMap<Symbol, FileId>>);
 
-pub fn line_number_node(rt: &Runtime, span: Span) -> Value {
-    let sources = rt.sources.borrow();
-    let file = rt.symbol(sources.name(span.file));
-    rt.extension::<NamedFiles>().0.borrow_mut().insert(file, span.file);
-    new_syntax(rt, Type::LINE_NUMBER_NODE, &[Value::int(sources.line(span).into()), Value::symbol(file)])
+pub fn line_number_node(vm: &Vm, span: Span) -> Value {
+    let sources = vm.sources.borrow();
+    let file = vm.symbol(sources.name(span.file));
+    vm.named_files.0.borrow_mut().insert(file, span.file);
+    new_syntax(vm, Type::LINE_NUMBER_NODE, &[Value::int(sources.line(span).into()), Value::symbol(file)])
 }
 
 /// The text of the line that a `LineNumberNode` names, if the engine has read that file.
-fn line_span(rt: &Runtime, node: Value) -> Option<Span> {
-    let file = *rt.extension::<NamedFiles>().0.borrow().get(&rt.field(node, 1)?.as_symbol()?)?;
-    let sources = rt.sources.borrow();
-    let line = sources.line_span(file, rt.field(node, 0)?.as_int()?.try_into().ok()?)?;
+fn line_span(vm: &Vm, node: Value) -> Option<Span> {
+    let file = *vm.named_files.0.borrow().get(&vm.field(node, 1)?.as_symbol()?)?;
+    let sources = vm.sources.borrow();
+    let line = sources.line_span(file, vm.field(node, 0)?.as_int()?.try_into().ok()?)?;
     let text = sources.slice(line)?;
     let start = line.start + (text.trim_end().len() - text.trim().len()) as u32;
     Some(Span { file, start, end: start + text.trim().len() as u32 })
 }
 
-pub fn literal_value(rt: &Runtime, literal: &Literal) -> Outcome<Value> {
+pub fn literal_value(vm: &Vm, literal: &Literal) -> Outcome<Value> {
     Ok(match *literal {
         Literal::Nothing => Value::NOTHING,
         Literal::Bool(value) => Value::bool(value),
-        Literal::Int8(value) => rt.integer(Type::INT8, value.into()),
-        Literal::Int16(value) => rt.integer(Type::INT16, value.into()),
-        Literal::Int32(value) => rt.integer(Type::INT32, value.into()),
+        Literal::Int8(value) => vm.integer(Type::INT8, value.into()),
+        Literal::Int16(value) => vm.integer(Type::INT16, value.into()),
+        Literal::Int32(value) => vm.integer(Type::INT32, value.into()),
         Literal::Int64(value) => Value::int(value),
-        Literal::Int128(value) => rt.integer(Type::INT128, value),
+        Literal::Int128(value) => vm.integer(Type::INT128, value),
         Literal::UInt8(value) => Value::byte(value),
-        Literal::UInt16(value) => rt.integer(Type::UINT16, value.into()),
-        Literal::UInt32(value) => rt.integer(Type::UINT32, value.into()),
+        Literal::UInt16(value) => vm.integer(Type::UINT16, value.into()),
+        Literal::UInt32(value) => vm.integer(Type::UINT32, value.into()),
         Literal::UInt64(value) => Value::uint(value),
-        Literal::UInt128(value) => rt.integer(Type::UINT128, value as i128),
+        Literal::UInt128(value) => vm.integer(Type::UINT128, value as i128),
         Literal::Float32(value) => Value::float32(value),
         Literal::Float64(value) => Value::float(value),
         Literal::Char(code) => Value::char(code),
-        Literal::String(ref bytes) => rt.string_from_bytes(bytes)?,
+        Literal::String(ref bytes) => vm.string_from_bytes(bytes)?,
         Literal::BigInt(ref digits) => {
-            let big = rt.try_global(rt.binding_of(fourtrack_runtime::ModuleId::BASE, rt.symbol("BigInt")))?;
+            let big = vm.try_global(vm.binding_of(fourtrack_runtime::ModuleId::BASE, vm.symbol("BigInt")))?;
             let big =
-                big.ok_or_else(|| rt.error(format!("the literal {digits} needs BigInt, which is not supported")))?;
-            rt.call(&[rt.base("parse")?, big, rt.string(digits)])?
+                big.ok_or_else(|| vm.error(format!("the literal {digits} needs BigInt, which is not supported")))?;
+            vm.call(&[vm.base("parse")?, big, vm.string(digits)])?
         }
     })
 }
@@ -138,7 +140,7 @@ pub fn literal_value(rt: &Runtime, literal: &Literal) -> Outcome<Value> {
 /// Carries syntax to a script and back. It remembers which node each `Expr` was made from, so what a macro
 /// passes on keeps its place in the source.
 pub struct Courier<'a> {
-    rt: &'a Runtime,
+    vm: &'a Vm,
     sent: FxHashMap<Value, &'a Node>,
     roots: RootSet,
     /// Code without a place of its own takes that of the line number before it.
@@ -146,27 +148,27 @@ pub struct Courier<'a> {
 }
 
 impl<'a> Courier<'a> {
-    pub fn new(rt: &'a Runtime) -> Courier<'a> {
-        Courier { rt, sent: FxHashMap::default(), roots: RootSet::default(), follows_lines: false }
+    pub fn new(vm: &'a Vm) -> Courier<'a> {
+        Courier { vm, sent: FxHashMap::default(), roots: RootSet::default(), follows_lines: false }
     }
 
     pub fn send(&mut self, node: &'a Node) -> Outcome<Value> {
-        let rt = self.rt;
-        rt.check_stack()?;
+        let vm = self.vm;
+        vm.check_stack()?;
         let value = match &node.kind {
-            Kind::Symbol(name) => Value::symbol(rt.symbol(name)),
-            Kind::Literal(literal) => literal_value(rt, literal)?,
-            Kind::Line => line_number_node(rt, node.span),
-            Kind::Embedded(_) => embedded_value(node).ok_or_else(|| malformed(rt, node))?,
-            Kind::QuoteNode(quoted) => new_syntax(rt, Type::QUOTE_NODE, &[self.send(quoted)?]),
+            Kind::Symbol(name) => Value::symbol(vm.symbol(name)),
+            Kind::Literal(literal) => literal_value(vm, literal)?,
+            Kind::Line => line_number_node(vm, node.span),
+            Kind::Embedded(_) => embedded_value(node).ok_or_else(|| malformed(vm, node))?,
+            Kind::QuoteNode(quoted) => new_syntax(vm, Type::QUOTE_NODE, &[self.send(quoted)?]),
             Kind::Expr(head, args) => {
                 let args = args.iter().map(|arg| self.send(arg)).collect::<Outcome<Vec<_>>>()?;
-                let expr = new_expr(rt, rt.symbol(head.name()), &args)?;
+                let expr = new_expr(vm, vm.symbol(head.name()), &args)?;
                 self.sent.insert(expr, node);
                 expr
             }
         };
-        Ok(self.roots.add(rt, value))
+        Ok(self.roots.add(vm, value))
     }
 
     /// New code is placed at `span`. `memory` grows by the size of the tree, in which a shared `Expr` is copied.
@@ -175,38 +177,38 @@ impl<'a> Courier<'a> {
     }
 
     fn receive_at(&self, value: Value, span: Span, depth: u32, memory: &mut Reservation) -> Outcome<Node> {
-        let rt = self.rt;
-        rt.check_stack()?;
+        let vm = self.vm;
+        vm.check_stack()?;
         if depth > MAX_HEIGHT {
-            return Err(lowering_error(rt, span, format!("this expression is nested more than {MAX_HEIGHT} deep")));
+            return Err(lowering_error(vm, span, format!("this expression is nested more than {MAX_HEIGHT} deep")));
         }
         let literal = |literal| Node::literal(literal, span);
         Ok(match value.ty() {
             Type::EXPR => self.receive_expr(value, span, depth, memory)?,
-            Type::LINE_NUMBER_NODE => Node::line(line_span(rt, value).unwrap_or(Span::NONE)),
+            Type::LINE_NUMBER_NODE => Node::line(line_span(vm, value).unwrap_or(Span::NONE)),
             Type::NOTHING => literal(Literal::Nothing),
             Type::BOOL => literal(Literal::Bool(value.bits() != 0)),
             Type::INT64 => literal(Literal::Int64(value.bits() as i64)),
-            Type::STRING => rt.no_gc(|rt| {
+            Type::STRING => vm.no_gc(|rt| {
                 let text = rt.text_argument(value).read()?;
                 memory.grow(text.len()).map(|()| Node::string(text, span))
             })?,
             Type::QUOTE_NODE => {
                 memory.grow(BYTES_PER_NODE)?;
-                let quoted = rt.field(value, 0).unwrap_or(Value::NOTHING);
+                let quoted = vm.field(value, 0).unwrap_or(Value::NOTHING);
                 Node::quote_node(self.receive_at(quoted, span, depth + 1, memory)?, span)
             }
             _ if let Some(name) = value.as_symbol() => {
-                memory.grow(rt.text(name).len())?;
-                Node::symbol(rt.text(name), span)
+                memory.grow(vm.text(name).len())?;
+                Node::symbol(vm.text(name), span)
             }
-            _ => embed(rt, value, span),
+            _ => embed(vm, value, span),
         })
     }
 
     fn receive_expr(&self, value: Value, span: Span, depth: u32, memory: &mut Reservation) -> Outcome<Node> {
-        let (head, values) = expr_parts(self.rt, value)?;
-        memory.grow(self.rt.text(head).len() + BYTES_PER_NODE * values.len())?;
+        let (head, values) = expr_parts(self.vm, value)?;
+        memory.grow(self.vm.text(head).len() + BYTES_PER_NODE * values.len())?;
         let original = self.sent.get(&value);
         let span = original.map_or(span, |original| original.span);
         let originals = original.map(|original| original.args()).filter(|args| args.len() == values.len());
@@ -219,15 +221,15 @@ impl<'a> Courier<'a> {
             }
             args.push(arg);
         }
-        Ok(Node::expr(Head::from_name(self.rt.text(head)), args, span))
+        Ok(Node::expr(Head::from_name(self.vm.text(head)), args, span))
     }
 }
 
-pub fn to_value(rt: &Runtime, node: &Node) -> Outcome<Value> {
-    Courier::new(rt).send(node)
+pub fn to_value(vm: &Vm, node: &Node) -> Outcome<Value> {
+    Courier::new(vm).send(node)
 }
 
 /// The code that a script has built. Its places are those of its line numbers, or else `span`.
-pub fn to_node(rt: &Runtime, value: Value, span: Span, memory: &mut Reservation) -> Outcome<Node> {
-    Courier { follows_lines: true, ..Courier::new(rt) }.receive(value, span, memory)
+pub fn to_node(vm: &Vm, value: Value, span: Span, memory: &mut Reservation) -> Outcome<Node> {
+    Courier { follows_lines: true, ..Courier::new(vm) }.receive(value, span, memory)
 }

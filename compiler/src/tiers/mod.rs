@@ -1,8 +1,8 @@
 //! Picks the tier that runs a specialization, and moves code that gets hot to machine code.
 
-mod continuation;
+mod deoptimize;
 mod optimized;
-mod side_exits;
+mod osr;
 
 use std::cell::{Cell, RefCell};
 
@@ -10,17 +10,22 @@ use fourtrack_runtime::ir::{Block, OriginKind};
 use fourtrack_runtime::{MethodId, ModuleId, Outcome, Type, Value, World, primitives};
 use rustc_hash::FxHashSet;
 
-pub(crate) use side_exits::{CONTINUE_AT, SideExit};
+pub(crate) use deoptimize::deoptimize;
+pub(crate) use osr::replace_on_stack;
 
-use crate::calls::Parts;
-use crate::infer::VersionId;
-use crate::jit::Entry;
-use crate::reclaim::Discardable;
-use crate::specialize::{Specialization, SpecializationId, Target};
+use crate::arguments::Parts;
+use crate::code::{Specialization, SpecializationId, Target};
+use crate::infer::{VersionId, is_inferring, version_holds};
+use crate::interp::interpret;
+use crate::jit::{Entry, generate_machine_code};
+use crate::optimize::optimize_specialization;
+use crate::overlay::{asks_for_machine_code, overlay_tier};
+use crate::resolve::resolve_call;
 use crate::stats::Compiled;
-use crate::{Stage, Vm};
+use crate::{Stage, Tier, Vm};
+use optimized::{optimize_for_interpreter, run_substitute};
 
-/// A method is compiled when its calls, and twice the turns of its loops, add up to this. Compiling takes about as
+/// A method is compiled when its calls, and twice the iterations of its loops, add up to this. Compiling takes about as
 /// long as interpreting that many.
 const HOT: u64 = 2000;
 /// A call counts once more for each so many interpreted calls below it, since compiling it would take those in.
@@ -30,7 +35,7 @@ const MOST_FOR_CALLS_BELOW: u64 = 15;
 /// Its caller is hot, and compiling that has inferred it already.
 #[cfg(feature = "jit")]
 const CALLS_FOR_ONE_FROM_MACHINE_CODE: u64 = 16;
-/// A running loop moves to machine code after so many turns. A method that is called often gets hot before that.
+/// A running loop moves to machine code after so many iterations. A method that is called often gets hot before that.
 const HOT_LOOP: u64 = 1500;
 /// Nothing can interrupt Cranelift, which takes about a second for so many.
 const MOST_STATEMENTS: usize = 40_000;
@@ -38,29 +43,16 @@ const MOST_STATEMENTS: usize = 40_000;
 const MOST_ARGUMENTS: usize = 1000;
 
 primitives! {
-    pub(crate) static PRIMITIVES;
+    pub(crate) static PRIMITIVES for Vm;
     /// Machine code answers `:jit` in its place.
-    CURRENT_TIER "current_tier" [] -> Is(Type::SYMBOL), Reads, as CurrentTier => |rt, _| Ok(Value::symbol(rt.symbol("interp")));
+    CURRENT_TIER "current_tier" [] -> Is(Type::SYMBOL), Reads, as CurrentTier => |vm, _| Ok(Value::symbol(vm.symbol("interp")));
     /// Level 0 keeps a module's methods from being compiled because they are hot.
-    SET_OPTLEVEL "set_optlevel" [Is(Type::MODULE), Is(Type::INT64)] -> Is(Type::NOTHING), Any => |rt, a| {
-        let (vm, module) = (Vm::of(rt), fourtrack_runtime::primitives::module(a[0]));
+    SET_OPTLEVEL "set_optlevel" [Is(Type::MODULE), Is(Type::INT64)] -> Is(Type::NOTHING), Any => |vm, a| {
+        let module = fourtrack_runtime::primitives::module(a[0]);
         let mut modules = vm.tiers.unoptimized.borrow_mut();
         _ = if a[1] == Value::int(0) { modules.insert(module) } else { modules.remove(&module) };
         Ok(Value::NOTHING)
     };
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Default, Debug)]
-pub enum Tier {
-    /// Code starts in the interpreter, and is compiled when it gets hot.
-    #[default]
-    Auto,
-    /// Never makes machine code. What gets hot is optimized, and still interpreted.
-    Interp,
-    /// Compiles each method at its first call.
-    Jit,
-    /// Compiles only what a script asks for.
-    Manual,
 }
 
 /// When one specialization is compiled.
@@ -79,24 +71,21 @@ type Call = (Option<MethodId>, Box<[Type]>);
 pub(crate) struct Tiers {
     /// Hooks and generators run scripts in the middle of a compilation. Those are interpreted.
     is_compiling: Cell<bool>,
-    /// The system has refused executable memory, so the engine goes on as in [`Tier::Interp`].
-    pub lacks_executable_memory: Cell<bool>,
     interpreted_calls: Cell<u64>,
     unoptimized: RefCell<FxHashSet<ModuleId>>,
-    pub side_exits: Discardable<elsa::FrozenVec<Box<SideExit>>>,
     /// What was compiled on request, and has been discarded since.
     pub requested: RefCell<FxHashSet<Call>>,
 }
 
 #[derive(Default)]
-pub(crate) struct Warmth {
+pub(crate) struct Hotness {
     /// The machine code, and the last world in which it was found to hold.
     compiled: Cell<Option<(World, Entry, VersionId)>>,
     substitute: Cell<Option<optimized::Substitute>>,
     /// It is too large to compile, or Cranelift has refused it.
     is_refused: Cell<bool>,
     calls: Counter,
-    turns: Counter,
+    iterations: Counter,
     /// The rest of the code from a loop on, for each list of types that it was entered with.
     pub continuations: RefCell<Vec<(Block, SpecializationId)>>,
     /// The most memory that compiling it has taken, with the callees that nothing had needed before.
@@ -128,20 +117,20 @@ impl Counter {
     }
 }
 
-impl Warmth {
+impl Hotness {
     fn refuse(&self) {
         self.is_refused.set(true);
         self.calls.due.set(u64::MAX);
     }
 
-    /// Counts a turn of a loop, and says whether to try [`Vm::finish_in_machine_code`].
+    /// Counts an iteration of a loop, and says whether to try on-stack replacement.
     #[inline]
     pub fn count_iteration(&self, _: &Vm) -> bool {
         self.calls.count.update(|count| count + 2);
-        self.turns.tick()
+        self.iterations.tick()
     }
 
-    /// Comes before [`Vm::run`], which counts the call once.
+    /// Comes before [`run_specialization`], which counts the call once.
     #[cfg(feature = "jit")]
     pub fn count_call_from_machine_code(&self) {
         self.calls.count.update(|count| count + CALLS_FOR_ONE_FROM_MACHINE_CODE - 1);
@@ -153,164 +142,156 @@ impl Warmth {
     }
 }
 
-impl Vm {
-    /// `frame` is of the specialization's size, and starts with the arguments.
-    #[inline]
-    pub(crate) fn run(&self, specialization: &Specialization, frame: &[Cell<Value>]) -> Outcome<Value> {
-        let warmth = &specialization.warmth;
-        let entry = match warmth.entry_in(self.world()) {
-            None if let Some(id) = warmth.substitute_in(self.world()) => return self.run_substitute(id, frame),
-            None if warmth.calls.tick() => self.warm_up(specialization)?,
-            entry => entry,
-        };
-        if let Some(entry) = entry {
-            return entry.call(self, frame);
-        }
-        let before = self.tiers.interpreted_calls.get() + 1;
-        self.tiers.interpreted_calls.set(before);
-        let outcome = self.interpret(specialization, frame);
-        let below = self.tiers.interpreted_calls.get() - before;
-        warmth.calls.count.update(|count| count + MOST_FOR_CALLS_BELOW.min(below / CALLS_BELOW_FOR_A_CALL));
-        outcome
+/// `frame` is of the specialization's size, and starts with the arguments.
+#[inline]
+pub(crate) fn run_specialization(vm: &Vm, specialization: &Specialization, frame: &[Cell<Value>]) -> Outcome<Value> {
+    let hotness = &specialization.hotness;
+    let entry = match hotness.entry_in(vm.world()) {
+        None if let Some(id) = hotness.substitute_in(vm.world()) => return run_substitute(vm, id, frame),
+        None if hotness.calls.tick() => tier_up(vm, specialization)?,
+        entry => entry,
+    };
+    if let Some(entry) = entry {
+        return entry.call(vm, frame);
     }
+    let before = vm.tiers.interpreted_calls.get() + 1;
+    vm.tiers.interpreted_calls.set(before);
+    let outcome = interpret(vm, specialization, frame);
+    let below = vm.tiers.interpreted_calls.get() - before;
+    hotness.calls.count.update(|count| count + MOST_FOR_CALLS_BELOW.min(below / CALLS_BELOW_FOR_A_CALL));
+    outcome
+}
 
-    /// The tier that the engine is in.
-    pub(crate) fn tier(&self) -> Tier {
-        if self.tiers.lacks_executable_memory.get() { Tier::Interp } else { self.options.tier }
-    }
+/// The tier that the engine is in.
+pub(crate) fn effective_tier(vm: &Vm) -> Tier {
+    if vm.lacks_executable_memory.get() { Tier::Interp } else { vm.options.tier }
+}
 
-    pub(crate) fn policy(&self, specialization: &Specialization) -> Outcome<Policy> {
-        let wish = specialization.context.map(|context| self.overlay_tier(context)).transpose()?.flatten();
-        Ok(match self.tier() {
-            // What overlays ask of the optimizer is meant for machine code.
-            Tier::Interp if specialization.context.is_some() => Policy::Never,
-            Tier::Interp => Policy::WhenHot,
-            _ if let Some(wish) = wish => {
-                if wish == Tier::Jit {
-                    Policy::AtOnce
-                } else {
-                    Policy::Never
-                }
-            }
-            Tier::Manual if self.was_requested(specialization) => Policy::AtOnce,
-            Tier::Manual => Policy::OnRequest,
-            _ if self.tiers.unoptimized.borrow().contains(&specialization.ir.origin.module) => Policy::Never,
-            Tier::Auto if specialization.context.is_some() && self.asks_for_machine_code(specialization) => {
+pub(crate) fn policy_for(vm: &Vm, specialization: &Specialization) -> Outcome<Policy> {
+    let requested = specialization.context.map(|context| overlay_tier(vm, context)).transpose()?.flatten();
+    Ok(match effective_tier(vm) {
+        // What overlays ask of the optimizer is meant for machine code.
+        Tier::Interp if specialization.context.is_some() => Policy::Never,
+        Tier::Interp => Policy::WhenHot,
+        _ if let Some(requested) = requested => {
+            if requested == Tier::Jit {
                 Policy::AtOnce
-            }
-            Tier::Auto => Policy::WhenHot,
-            Tier::Jit => Policy::AtOnce,
-        })
-    }
-
-    fn was_requested(&self, specialization: &Specialization) -> bool {
-        self.tiers.requested.borrow().contains(&(specialization.method, specialization.types.clone()))
-    }
-
-    #[cold]
-    fn warm_up(&self, specialization: &Specialization) -> Outcome<Option<Entry>> {
-        let warmth = &specialization.warmth;
-        if let Some((_, entry, version)) = warmth.compiled.get() {
-            if self.version_holds(self.version(version), self.world())? {
-                warmth.compiled.set(Some((self.world(), entry, version)));
-                return Ok(Some(entry));
-            }
-            // Code that is redefined again and again isn't worth compiling each time.
-            warmth.compiled.set(None);
-            warmth.calls.count.set(0);
-        }
-        if warmth.calls.has_reached(HOT, self.policy(specialization)?) {
-            self.compile(specialization)
-        } else {
-            Ok(None)
-        }
-    }
-
-    /// Compiles what a call with arguments of these types runs, unless that must stay in the interpreter.
-    pub(crate) fn compile_now(&self, types: &[Type]) -> Outcome<()> {
-        if let Target::Script(id) = self.resolve_call(types, fourtrack_runtime::ir::Reach::Seen, self.world())?
-            && self.policy(self.specialization(id))? != Policy::Never
-        {
-            self.compile(self.specialization(id))?;
-        }
-        Ok(())
-    }
-
-    fn may_compile(&self) -> bool {
-        !self.tiers.is_compiling.get() && !self.is_inferring()
-    }
-
-    /// The machine code for the running world, unless it can't be made now.
-    fn compile(&self, specialization: &Specialization) -> Outcome<Option<Entry>> {
-        let Some(id) = specialization.id.get().filter(|_| self.may_compile()) else { return Ok(None) };
-        let warmth = &specialization.warmth;
-        if specialization.ir.vars.len() > MOST_STATEMENTS || specialization.types.len() > MOST_ARGUMENTS {
-            warmth.refuse();
-            return Ok(None);
-        }
-        self.tiers.is_compiling.set(true);
-        let earlier = self.code_budget.used();
-        let outcome = self.on_compiler_stack(|| self.compile_for_tier(id));
-        self.tiers.is_compiling.set(false);
-        warmth.compiled_bytes.update(|most| most.max(self.code_budget.used() - earlier));
-        let Some(compiled) = outcome.transpose()? else {
-            // There was no stack to compile on. There may be one when the code has got hot again.
-            warmth.calls.due.set(warmth.calls.count.get() + HOT);
-            return Ok(None);
-        };
-        warmth.compiled.set(compiled.map(|(entry, version)| (self.world(), entry, version)));
-        warmth.calls.due.set(0);
-        if compiled.is_none() && self.tier() != Tier::Interp {
-            warmth.refuse();
-        }
-        Ok(compiled.map(|(entry, _)| entry))
-    }
-
-    fn compile_for_tier(&self, id: SpecializationId) -> Outcome<Option<(Entry, VersionId)>> {
-        let mut compiled = None;
-        if self.tier() != Tier::Interp {
-            compiled = self.compile_version(id, self.world())?;
-        }
-        // That attempt may have changed the tier.
-        if self.tier() == Tier::Interp && self.policy(self.specialization(id))? != Policy::Never {
-            self.optimize_for_interpreter(id)?;
-        }
-        Ok(compiled)
-    }
-
-    fn compile_version(&self, id: SpecializationId, world: World) -> Outcome<Option<(Entry, VersionId)>> {
-        let (version, optimized) = self.optimize_specialization(id, world)?;
-        if version.native.entry().is_none() {
-            let specialization = self.specialization(id);
-            match self.stats.time(Stage::Codegen, || self.generate(version, &optimized)) {
-                Ok(code) => self.stats.compiled.borrow_mut().push(Compiled {
-                    description: self.description(specialization),
-                    from_loop: specialization.inherited.is_some(),
-                    bytes: code.bytes,
-                }),
-                Err(reason) => {
-                    self.stats.refused.borrow_mut().push(format!("{}: {reason}", self.description(specialization)))
-                }
+            } else {
+                Policy::Never
             }
         }
-        Ok(version.native.entry().map(|entry| (entry, version.id)))
-    }
+        Tier::Manual if was_requested(vm, specialization) => Policy::AtOnce,
+        Tier::Manual => Policy::OnRequest,
+        _ if vm.tiers.unoptimized.borrow().contains(&specialization.ir.origin.module) => Policy::Never,
+        Tier::Auto if specialization.context.is_some() && asks_for_machine_code(vm, specialization) => Policy::AtOnce,
+        Tier::Auto => Policy::WhenHot,
+        Tier::Jit => Policy::AtOnce,
+    })
+}
 
-    fn description(&self, specialization: &Specialization) -> String {
-        let (origin, parts) = (specialization.ir.origin, Parts::of_types(self, &specialization.types));
-        let list = |types: &[Type]| types.iter().map(|&ty| self.type_text(ty)).collect::<Vec<_>>();
-        let name = self.text(origin.name);
-        let subject = match origin.kind {
-            OriginKind::TopLevel => "top-level code".to_owned(),
-            OriginKind::Block => format!("a block in {name}"),
-            _ if specialization.inherited.is_some() => name.to_owned(),
-            _ => format!(
-                "{name}({})",
-                list(&parts.positional[1..]).iter().map(|ty| format!("::{ty}")).collect::<Vec<_>>().join(", ")
-            ),
-        };
-        let overlays =
-            specialization.context.map(|context| list(self.types.params(self.types.params(context)[1])).join(", "));
-        overlays.map_or_else(|| subject.clone(), |overlays| format!("{subject} with {overlays}"))
+fn was_requested(vm: &Vm, specialization: &Specialization) -> bool {
+    vm.tiers.requested.borrow().contains(&(specialization.method, specialization.types.clone()))
+}
+
+#[cold]
+fn tier_up(vm: &Vm, specialization: &Specialization) -> Outcome<Option<Entry>> {
+    let hotness = &specialization.hotness;
+    if let Some((_, entry, version)) = hotness.compiled.get() {
+        if version_holds(vm, vm.versions.get(version), vm.world())? {
+            hotness.compiled.set(Some((vm.world(), entry, version)));
+            return Ok(Some(entry));
+        }
+        // Code that is redefined again and again isn't worth compiling each time.
+        hotness.compiled.set(None);
+        hotness.calls.count.set(0);
     }
+    if hotness.calls.has_reached(HOT, policy_for(vm, specialization)?) { compile(vm, specialization) } else { Ok(None) }
+}
+
+/// Compiles what a call with arguments of these types runs, unless that must stay in the interpreter.
+pub(crate) fn compile_now(vm: &Vm, types: &[Type]) -> Outcome<()> {
+    if let Target::Script(id) = resolve_call(vm, types, fourtrack_runtime::ir::Reach::Seen, vm.world())?
+        && policy_for(vm, vm.specializations.get(id))? != Policy::Never
+    {
+        compile(vm, vm.specializations.get(id))?;
+    }
+    Ok(())
+}
+
+fn may_compile(vm: &Vm) -> bool {
+    !vm.tiers.is_compiling.get() && !is_inferring(vm)
+}
+
+/// The machine code for the running world, unless it can't be made now.
+fn compile(vm: &Vm, specialization: &Specialization) -> Outcome<Option<Entry>> {
+    let Some(id) = specialization.id.get().filter(|_| may_compile(vm)) else { return Ok(None) };
+    let hotness = &specialization.hotness;
+    if specialization.ir.vars.len() > MOST_STATEMENTS || specialization.types.len() > MOST_ARGUMENTS {
+        hotness.refuse();
+        return Ok(None);
+    }
+    vm.tiers.is_compiling.set(true);
+    let earlier = vm.code_memory.used();
+    let outcome = vm.on_compiler_stack(|| compile_for_tier(vm, id));
+    vm.tiers.is_compiling.set(false);
+    hotness.compiled_bytes.update(|most| most.max(vm.code_memory.used() - earlier));
+    let Some(compiled) = outcome.transpose()? else {
+        // There was no stack to compile on. There may be one when the code has got hot again.
+        hotness.calls.due.set(hotness.calls.count.get() + HOT);
+        return Ok(None);
+    };
+    hotness.compiled.set(compiled.map(|(entry, version)| (vm.world(), entry, version)));
+    hotness.calls.due.set(0);
+    if compiled.is_none() && effective_tier(vm) != Tier::Interp {
+        hotness.refuse();
+    }
+    Ok(compiled.map(|(entry, _)| entry))
+}
+
+fn compile_for_tier(vm: &Vm, id: SpecializationId) -> Outcome<Option<(Entry, VersionId)>> {
+    let mut compiled = None;
+    if effective_tier(vm) != Tier::Interp {
+        compiled = compile_version(vm, id, vm.world())?;
+    }
+    // That attempt may have changed the tier.
+    if effective_tier(vm) == Tier::Interp && policy_for(vm, vm.specializations.get(id))? != Policy::Never {
+        optimize_for_interpreter(vm, id)?;
+    }
+    Ok(compiled)
+}
+
+fn compile_version(vm: &Vm, id: SpecializationId, world: World) -> Outcome<Option<(Entry, VersionId)>> {
+    let (version, optimized) = optimize_specialization(vm, id, world)?;
+    if version.native.entry().is_none() {
+        let specialization = vm.specializations.get(id);
+        match vm.stats.time(Stage::Codegen, || generate_machine_code(vm, version, &optimized)) {
+            Ok(code) => vm.stats.compiled.borrow_mut().push(Compiled {
+                description: describe_specialization(vm, specialization),
+                from_loop: specialization.inherited_profile.is_some(),
+                bytes: code.bytes,
+            }),
+            Err(reason) => {
+                vm.stats.refused.borrow_mut().push(format!("{}: {reason}", describe_specialization(vm, specialization)))
+            }
+        }
+    }
+    Ok(version.native.entry().map(|entry| (entry, version.id)))
+}
+
+fn describe_specialization(vm: &Vm, specialization: &Specialization) -> String {
+    let origin = specialization.ir.origin;
+    let parts = Parts::of_types(vm, &specialization.types);
+    let list = |types: &[Type]| types.iter().map(|&ty| vm.type_text(ty)).collect::<Vec<_>>();
+    let name = vm.text(origin.name);
+    let subject = match origin.kind {
+        OriginKind::TopLevel => "top-level code".to_owned(),
+        OriginKind::Block => format!("a block in {name}"),
+        _ if specialization.inherited_profile.is_some() => name.to_owned(),
+        _ => format!(
+            "{name}({})",
+            list(&parts.positional[1..]).iter().map(|ty| format!("::{ty}")).collect::<Vec<_>>().join(", ")
+        ),
+    };
+    let overlays = specialization.context.map(|context| list(vm.types.params(vm.types.params(context)[1])).join(", "));
+    overlays.map_or_else(|| subject.clone(), |overlays| format!("{subject} with {overlays}"))
 }

@@ -5,10 +5,12 @@ use std::cell::Cell;
 use fourtrack_runtime::ir::Op;
 use fourtrack_runtime::{Inlining, Outcome, Value, World};
 
-use super::Warmth;
+use super::Hotness;
 use crate::Vm;
-use crate::infer::VersionId;
-use crate::specialize::{Assumptions, Specialization, SpecializationId};
+use crate::code::{Assumptions, Specialization, SpecializationId};
+use crate::infer::{VersionId, version_holds};
+use crate::interp::interpret;
+use crate::optimize::optimize_specialization;
 
 /// A specialization that holds a version's optimized IR, and the last world in which that was found to hold.
 #[derive(Clone, Copy)]
@@ -18,47 +20,52 @@ pub(super) struct Substitute {
     version: VersionId,
 }
 
-impl Warmth {
+impl Hotness {
     #[inline]
     pub fn substitute_in(&self, world: World) -> Option<SpecializationId> {
         self.substitute.get().filter(|substitute| substitute.world == world).map(|substitute| substitute.id)
     }
 }
 
-impl Vm {
-    /// Gives the specialization a substitute for the running world.
-    pub(super) fn optimize_for_interpreter(&self, id: SpecializationId) -> Outcome<()> {
-        let (original, world) = (self.specialization(id), self.world());
-        let warmth = &original.warmth;
-        if let Some(earlier) = warmth.substitute.take() {
-            if self.version_holds(self.version(earlier.version), world)? {
-                warmth.substitute.set(Some(Substitute { world, ..earlier }));
-            } else {
-                // Code that is redefined again and again isn't worth optimizing each time.
-                warmth.calls.count.set(0);
-            }
-            return Ok(());
+/// Gives the specialization a substitute for the running world.
+pub(super) fn optimize_for_interpreter(vm: &Vm, id: SpecializationId) -> Outcome<()> {
+    let original = vm.specializations.get(id);
+    let world = vm.world();
+    let hotness = &original.hotness;
+    if let Some(earlier) = hotness.substitute.take() {
+        if version_holds(vm, vm.versions.get(earlier.version), world)? {
+            hotness.substitute.set(Some(Substitute { world, ..earlier }));
+        } else {
+            // Code that is redefined again and again isn't worth optimizing each time.
+            hotness.calls.count.set(0);
         }
-        let (version, optimized) = self.optimize_specialization(id, world)?;
-        let mut ir = optimized.ir.clone();
-        for statement in ir.vars.values_mut().filter(|statement| matches!(statement.op, Op::Narrow(_))) {
-            statement.op = Op::Copy;
-        }
-        let mut substitute =
-            Specialization::new(self, original.method, &original.types, ir, Inlining::Never, Assumptions::new(world));
-        substitute.context = original.context;
-        substitute.warmth.calls.due.set(u64::MAX);
-        substitute.warmth.turns.due.set(u64::MAX);
-        warmth.substitute.set(Some(Substitute { world, id: self.add_specialization(substitute), version: version.id }));
-        Ok(())
+        return Ok(());
     }
+    let (version, optimized) = optimize_specialization(vm, id, world)?;
+    let mut ir = optimized.ir.clone();
+    for statement in ir.vars.values_mut().filter(|statement| matches!(statement.op, Op::Narrow(_))) {
+        statement.op = Op::Copy;
+    }
+    let mut substitute =
+        Specialization::new(vm, original.method, &original.types, ir, Inlining::Never, Assumptions::new(world));
+    substitute.context = original.context;
+    substitute.hotness.calls.due.set(u64::MAX);
+    substitute.hotness.iterations.due.set(u64::MAX);
+    hotness.substitute.set(Some(Substitute {
+        world,
+        id: vm.specializations.add(&vm.code_memory, substitute),
+        version: version.id,
+    }));
+    Ok(())
+}
 
-    /// `args` may go on past the arguments.
-    #[inline(never)]
-    pub(super) fn run_substitute(&self, id: SpecializationId, args: &[Cell<Value>]) -> Outcome<Value> {
-        let substitute = self.specialization(id);
-        let frame = self.new_frame(substitute.frame_size)?;
-        frame.iter().zip(&args[..substitute.types.len()]).for_each(|(register, arg)| register.set(arg.get()));
-        self.interpret(substitute, &frame)
+/// `args` may go on past the arguments.
+#[inline(never)]
+pub(super) fn run_substitute(vm: &Vm, id: SpecializationId, args: &[Cell<Value>]) -> Outcome<Value> {
+    let substitute = vm.specializations.get(id);
+    let frame = vm.new_frame(substitute.frame_size)?;
+    for (register, arg) in frame.iter().zip(&args[..substitute.types.len()]) {
+        register.set(arg.get());
     }
+    interpret(vm, substitute, &frame)
 }

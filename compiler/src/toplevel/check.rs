@@ -6,17 +6,18 @@
 use std::rc::Rc;
 
 use fourtrack_lang::{Diagnostic, Head, Kind, Literal, Node, Span};
-use fourtrack_runtime::{Cause, Exception, Meaning, ModuleId, Outcome, Resolved, Runtime, Symbol, Thrown, Value};
+use fourtrack_runtime::{Cause, Exception, Meaning, ModuleId, Outcome, Resolved, Symbol, Thrown, Value};
 use rustc_hash::FxHashSet;
 
 use super::modules;
+use crate::Vm;
 use crate::expand::expand;
 use crate::lower::analyze;
-use crate::lower::tree::{Callee, Name, Term, Unit};
+use crate::lower::tree::{DefinedFunction, Name, Term, Unit};
 
 const EVALUATORS: [&str; 3] = ["eval", "include", "include_string"];
 
-pub enum Fault {
+pub enum Finding {
     Syntax(Diagnostic),
     /// `own_names` are those that the program defines, as candidates for a hint.
     Undefined {
@@ -28,60 +29,62 @@ pub enum Fault {
 }
 
 /// The faults of code that would run in `module`, in the order of the source.
-pub fn check(rt: &Runtime, module: ModuleId, code: &Node) -> Outcome<Vec<Fault>> {
+pub fn check(vm: &Vm, module: ModuleId, code: &Node) -> Outcome<Vec<Finding>> {
     let mut faults = Vec::new();
-    check_module(rt, Some(module), code, &mut faults)?;
+    check_module(vm, Some(module), code, &mut faults)?;
     faults.sort_by_key(|fault| match fault {
-        Fault::Syntax(diagnostic) => diagnostic.span().start,
-        Fault::Undefined { span, .. } => span.start,
+        Finding::Syntax(diagnostic) => diagnostic.span().start,
+        Finding::Undefined { span, .. } => span.start,
     });
     Ok(faults)
 }
 
 struct Checker<'a> {
-    rt: &'a Runtime,
+    vm: &'a Vm,
     scratch: ModuleId,
     defined: FxHashSet<Symbol>,
     read: Vec<(Symbol, Span)>,
     /// Something may define any name at all.
     is_open: bool,
-    faults: &'a mut Vec<Fault>,
+    faults: &'a mut Vec<Finding>,
 }
 
-fn check_module(rt: &Runtime, existing: Option<ModuleId>, code: &Node, faults: &mut Vec<Fault>) -> Outcome<()> {
-    let scratch = rt.new_module(rt.module(rt.main).name, None);
+fn check_module(vm: &Vm, existing: Option<ModuleId>, code: &Node, faults: &mut Vec<Finding>) -> Outcome<()> {
+    let scratch = vm.new_module(vm.module(vm.main).name, None);
     if let Some(module) = existing {
-        rt.usings(module).into_iter().for_each(|used| rt.add_using(scratch, used));
-        for name in rt.names_in(module) {
-            rt.set_meaning(
-                rt.binding_of(scratch, name),
-                Meaning::Import { from: rt.binding_of(module, name), extendable: true },
+        for used in vm.usings(module) {
+            vm.add_using(scratch, used);
+        }
+        for name in vm.names_in(module) {
+            vm.set_meaning(
+                vm.binding_of(scratch, name),
+                Meaning::Import { from: vm.binding_of(module, name), extendable: true },
             );
         }
     }
-    let mut checker = Checker { rt, scratch, defined: FxHashSet::default(), read: Vec::new(), is_open: false, faults };
+    let mut checker = Checker { vm, scratch, defined: FxHashSet::default(), read: Vec::new(), is_open: false, faults };
     code.statements().try_for_each(|node| checker.statement(node))?;
     checker.report_undefined()
 }
 
 impl Checker<'_> {
     fn statement(&mut self, node: &Node) -> Outcome<()> {
-        let rt = self.rt;
-        rt.check_stack()?;
-        rt.advance_to_latest_world();
+        let vm = self.vm;
+        vm.check_stack()?;
+        vm.advance_to_latest_world();
         let node = self.without_unknown_macros(node)?;
-        let mut memory = rt.limits().reservation();
-        let checked = expand(rt, self.scratch, &node, &mut memory).and_then(|node| match (node.head(), node.args()) {
+        let mut memory = vm.limits().reservation();
+        let checked = expand(vm, self.scratch, &node, &mut memory).and_then(|node| match (node.head(), node.args()) {
             (Some(Head::Toplevel), _) => node.statements().try_for_each(|node| self.statement(node)),
             (Some(Head::Module), [_, name, body]) => {
                 self.define_all_in(name);
                 let mut inner = vec![Node::expr(Head::Global, vec![name.clone()], name.span)];
                 inner.extend(body.args().iter().cloned());
-                check_module(rt, None, &Node::expr(Head::Toplevel, inner, body.span), self.faults)
+                check_module(vm, None, &Node::expr(Head::Toplevel, inner, body.span), self.faults)
             }
             (Some(Head::Import | Head::Using), _) => self.import(&node),
             (Some(Head::Export | Head::Public), _) => Ok(()),
-            _ => analyze(rt, self.scratch, &node, false).map(|unit| self.note_globals(&unit)),
+            _ => analyze(vm, self.scratch, &node, false).map(|unit| self.note_globals(&unit)),
         });
         checked.or_else(|thrown| self.note_failure(thrown, &node))
     }
@@ -91,7 +94,7 @@ impl Checker<'_> {
             node.is_symbol(".") || node.is_symbol("Main") || node.args().first().is_some_and(is_relative)
         }
         if !statement.args().iter().any(is_relative) {
-            return modules::import_or_export(self.rt, self.scratch, statement);
+            return modules::import_or_export(self.vm, self.scratch, statement);
         }
         self.is_open |= statement.is_expr(Head::Using) && statement.args().iter().any(|item| item.is_expr(Head::Dot));
         self.define_all_in(statement);
@@ -102,14 +105,14 @@ impl Checker<'_> {
     fn define_all_in(&mut self, node: &Node) {
         let mut waiting = vec![node];
         while let Some(node) = waiting.pop() {
-            self.defined.extend(node.as_symbol().map(|name| self.rt.symbol(name)));
+            self.defined.extend(node.as_symbol().map(|name| self.vm.symbol(name)));
             waiting.extend(node.args());
         }
     }
 
     /// Replaces the calls of macros that don't exist yet, and of those that evaluate, by `nothing`.
     fn without_unknown_macros(&mut self, node: &Node) -> Outcome<Node> {
-        self.rt.check_stack()?;
+        self.vm.check_stack()?;
         let Kind::Expr(head, args) = &node.kind else { return Ok(node.clone()) };
         match (head, args.first()) {
             (Head::Quote | Head::Module, _) => return Ok(node.clone()),
@@ -118,7 +121,9 @@ impl Checker<'_> {
                     && !self.is_library_macro(name)? =>
             {
                 self.is_open |= name.is_symbol("@eval");
-                args.iter().filter(|arg| !std::ptr::eq(*arg, name)).for_each(|arg| self.define_all_in(arg));
+                for arg in args.iter().filter(|arg| !std::ptr::eq(*arg, name)) {
+                    self.define_all_in(arg);
+                }
                 return Ok(Node::literal(Literal::Nothing, node.span));
             }
             _ => {}
@@ -128,29 +133,30 @@ impl Checker<'_> {
     }
 
     fn is_library_macro(&self, name: &Node) -> Outcome<bool> {
-        let rt = self.rt;
+        let vm = self.vm;
         let (module, name) = match (name.as_symbol(), name.args()) {
             // These two run some of their code as they expand.
             (Some(name), _) if matches!(&**name, "@eval" | "@static") => return Ok(false),
-            (Some(name), _) if self.defined.contains(&rt.symbol(name)) => return Ok(false),
+            (Some(name), _) if self.defined.contains(&vm.symbol(name)) => return Ok(false),
             (Some(name), _) => (self.scratch, name),
             (None, [module, Node { kind: Kind::QuoteNode(name), .. }]) => {
-                let module = module.as_symbol().and_then(|module| rt.library_module(rt.symbol(module)));
+                let module = module.as_symbol().and_then(|module| vm.library_module(vm.symbol(module)));
                 let Some(found) = module.zip(name.as_symbol()) else { return Ok(false) };
                 found
             }
             _ => return Ok(true),
         };
-        Ok(match rt.resolve(rt.binding_of(module, rt.symbol(name)), rt.latest_world())? {
-            Resolved::Constant(function) => is_from_library(rt, function),
+        Ok(match vm.resolve(vm.binding_of(module, vm.symbol(name)), vm.latest_world())? {
+            Resolved::Constant(function) => is_from_library(vm, function),
             // It is built in, or expanding will report it.
             _ => !self.is_open,
         })
     }
 
     fn note_globals(&mut self, unit: &Unit) {
-        let (rt, scratch) = (self.rt, self.scratch);
-        let own = |binding| Some(rt.binding(binding)).filter(|it| it.module == scratch).map(|it| it.name);
+        let vm = self.vm;
+        let scratch = self.scratch;
+        let own = |binding| Some(vm.binding(binding)).filter(|it| it.module == scratch).map(|it| it.name);
         self.defined.extend(unit.type_names.iter().filter_map(|&(_, binding)| own(binding)));
         self.defined.extend(
             unit.scopes
@@ -162,7 +168,7 @@ impl Checker<'_> {
         for (term, span) in unit.terms.values() {
             match *term {
                 Term::Get { name: Name::Global(binding), .. }
-                    if EVALUATORS.contains(&rt.text(rt.binding(binding).name)) =>
+                    if EVALUATORS.contains(&vm.text(vm.binding(binding).name)) =>
                 {
                     self.is_open = true
                 }
@@ -174,7 +180,7 @@ impl Checker<'_> {
                 | Term::DeclareType(Name::Global(binding), _)
                 | Term::DeclareFunction(Name::Global(binding))
                 | Term::IsDefined(Name::Global(binding)) => self.defined.extend(own(binding)),
-                Term::Define(id) if let Callee::Named(Name::Global(binding)) = unit.definitions[id].callee => {
+                Term::Define(id) if let DefinedFunction::Named(Name::Global(binding)) = unit.definitions[id].callee => {
                     self.defined.extend(own(binding))
                 }
                 _ => {}
@@ -183,22 +189,22 @@ impl Checker<'_> {
     }
 
     fn note_failure(&mut self, thrown: Thrown, statement: &Node) -> Outcome<()> {
-        let rt = self.rt;
+        let vm = self.vm;
         self.define_all_in(statement);
-        self.faults.push(Fault::Syntax(match rt.take_exception(thrown) {
+        self.faults.push(Finding::Syntax(match vm.take_exception(thrown) {
             Exception { cause: Cause::Source(_, diagnostic), .. } => *diagnostic,
             Exception { cause: Cause::Value(value), .. } => {
                 self.is_open |= statement.is_expr(Head::Using);
-                let message = rt.call(&[rt.base("sprint")?, rt.base("showerror")?, value])?;
-                Diagnostic::new(rt.copy_text(message).unwrap_or_default()).with_primary(statement.span, "")
+                let message = vm.call(&[vm.base("sprint")?, vm.base("showerror")?, value])?;
+                Diagnostic::new(vm.copy_text(message).unwrap_or_default()).with_primary(statement.span, "")
             }
-            halt => return Err(rt.resume(halt)),
+            halt => return Err(vm.resume(halt)),
         }));
         Ok(())
     }
 
     fn report_undefined(mut self) -> Outcome<()> {
-        let rt = self.rt;
+        let vm = self.vm;
         if self.is_open {
             return Ok(());
         }
@@ -208,9 +214,9 @@ impl Checker<'_> {
         self.read.sort_by_key(|(_, span)| span.start);
         for (name, span) in self.read {
             if self.defined.insert(name)
-                && rt.resolve(rt.binding_of(self.scratch, name), rt.latest_world())? == Resolved::Undefined
+                && vm.resolve(vm.binding_of(self.scratch, name), vm.latest_world())? == Resolved::Undefined
             {
-                self.faults.push(Fault::Undefined { name, span, module: self.scratch, own_names: own_names.clone() });
+                self.faults.push(Finding::Undefined { name, span, module: self.scratch, own_names: own_names.clone() });
             }
         }
         Ok(())
@@ -222,8 +228,8 @@ fn macro_name<'a>(node: &Node, first: &'a Node) -> Option<&'a Node> {
     if node.is_expr(Head::MacroCall) { Some(first) } else { first.args_of(Head::MacroCall)?.first() }
 }
 
-fn is_from_library(rt: &Runtime, function: Value) -> bool {
-    rt.types
+fn is_from_library(vm: &Vm, function: Value) -> bool {
+    vm.types
         .name_of(function.ty())
-        .is_some_and(|name| rt.is_library(ModuleId::from_u32(rt.types.declaration(name).module)))
+        .is_some_and(|name| vm.properties(ModuleId::from_u32(vm.types.declaration(name).module)).is_built_in)
 }

@@ -4,8 +4,9 @@ use fourtrack_lang::Span;
 use fourtrack_runtime::ir::{Block, Exit, Ir, Op, Operand, Operands, Origin, OriginKind, Reach};
 use fourtrack_runtime::primitives::{APPLY_TYPE, FIELD_TYPE, NEW_STRUCT};
 use fourtrack_runtime::types::{Declaration, TypeKind, TypeName};
-use fourtrack_runtime::{Body, Method, ModuleId, Outcome, Runtime, Type, Value};
+use fourtrack_runtime::{Method, ModuleId, Outcome, Type, Value};
 
+use crate::Vm;
 use crate::lower::finish;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -18,15 +19,17 @@ enum Form {
     Inferring,
 }
 
-pub fn add_default_constructors(rt: &Runtime, name: TypeName, span: Span) {
-    let (types, declaration) = (&rt.types, rt.types.declaration(name));
-    let (module, params) = (ModuleId::from_u32(declaration.module), &declaration.params[..]);
+pub fn add_default_constructors(vm: &Vm, name: TypeName, span: Span) {
+    let types = &vm.types;
+    let declaration = vm.types.declaration(name);
+    let module = ModuleId::from_u32(declaration.module);
+    let params = &declaration.params[..];
     let declared: Vec<Type> = declaration.fields.iter().map(|field| field.ty).collect();
     let add = |form: Form, callee: Type, fields: &[Type]| {
         let signature = types.signature(params, &[&[types.type_of_type(callee)], fields].concat());
-        let body = Body::lazy(0, move |rt| constructor(rt, name, form, span));
+        let body = super::lazy_body(0, move |vm| constructor(vm, name, form, span));
         let method = Method { span, primitive: false, ..Method::native(declaration.name, module, signature, body) };
-        if rt.is_library(module) { rt.add_ageless_method(method) } else { rt.define_method(method) }
+        if vm.properties(module).is_ageless { vm.add_ageless_method(method) } else { vm.define_method(method) }
     };
     add(Form::Converting, types.body(declaration.wrapper), &vec![Type::ANY; declared.len()]);
     if declared.contains(&Type::BOTTOM) {
@@ -34,22 +37,22 @@ pub fn add_default_constructors(rt: &Runtime, name: TypeName, span: Span) {
     }
     if params.is_empty() && declared.iter().any(|&ty| ty != Type::ANY) {
         add(Form::Exact, declaration.wrapper, &declared);
-    } else if !params.is_empty() && fields_tell_parameters(rt, declaration) {
+    } else if !params.is_empty() && fields_tell_parameters(vm, declaration) {
         add(Form::Inferring, declaration.wrapper, &declared);
     }
 }
 
 /// Whether each parameter is mentioned by a field, or by the bounds of a later parameter.
-fn fields_tell_parameters(rt: &Runtime, declaration: &Declaration) -> bool {
+fn fields_tell_parameters(vm: &Vm, declaration: &Declaration) -> bool {
     declaration.params.iter().enumerate().all(|(index, &param)| {
         let bounds =
-            declaration.params[index + 1..].iter().flat_map(|&later| <[Type; 2]>::from(rt.types.bounds(later)));
-        declaration.fields.iter().map(|field| field.ty).chain(bounds).any(|ty| rt.types.mentions(ty, param))
+            declaration.params[index + 1..].iter().flat_map(|&later| <[Type; 2]>::from(vm.types.bounds(later)));
+        declaration.fields.iter().map(|field| field.ty).chain(bounds).any(|ty| vm.types.mentions(ty, param))
     })
 }
 
-fn constructor(rt: &Runtime, name: TypeName, form: Form, span: Span) -> Outcome<Ir> {
-    let declaration = rt.types.declaration(name);
+fn constructor(vm: &Vm, name: TypeName, form: Form, span: Span) -> Outcome<Ir> {
+    let declaration = vm.types.declaration(name);
     let module = ModuleId::from_u32(declaration.module);
     let mut ir = Ir::new(Origin { name: declaration.name, module, kind: OriginKind::Method });
     let names = std::iter::once(None).chain(declaration.fields.iter().map(|field| Some(field.name)));
@@ -60,25 +63,25 @@ fn constructor(rt: &Runtime, name: TypeName, form: Form, span: Span) -> Outcome<
         Form::Exact => {}
         Form::Converting => {
             for (index, field) in (1..).zip(&declaration.fields).filter(|(_, field)| field.ty != Type::ANY) {
-                let ty = match rt.types.has_free_vars(field.ty) {
+                let ty = match vm.types.has_free_vars(field.ty) {
                     true => push(Op::Primitive(&FIELD_TYPE), &[args[0], Operand::Const(Value::int(index as i64))]),
-                    false => Operand::Const(rt.type_value(field.ty)),
+                    false => Operand::Const(vm.type_value(field.ty)),
                 };
-                args[index] = push(Op::call(Reach::Quiet), &[Operand::Const(rt.base("convert")?), ty, args[index]]);
+                args[index] = push(Op::call(Reach::Quiet), &[Operand::Const(vm.base("convert")?), ty, args[index]]);
             }
         }
         Form::Inferring => {
             let mut parts = Operands::from_elem(args[0], 1);
             for (index, &param) in (0..).zip(&declaration.params) {
-                let TypeKind::Var { name, .. } = *rt.types.kind(param) else { continue };
+                let TypeKind::Var { name, .. } = *vm.types.kind(param) else { continue };
                 let value = push(Op::StaticParam(index), &[]);
                 parts.push(push(Op::Defined(name), &[value]));
             }
             args[0] = push(Op::Primitive(&APPLY_TYPE), &parts);
-            make = Op::call(if rt.is_library(module) { Reach::Quiet } else { Reach::Seen });
+            make = Op::call(if vm.properties(module).is_quiet { Reach::Quiet } else { Reach::Seen });
         }
     }
     let made = push(make, &args);
     ir.finish(Block::ENTRY, Exit::Return(made), span);
-    finish(rt, ir)
+    finish(vm, ir)
 }

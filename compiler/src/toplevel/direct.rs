@@ -4,10 +4,11 @@
 use std::rc::Rc;
 
 use fourtrack_runtime::primitives::TYPE_OF;
-use fourtrack_runtime::{BindingId, Outcome, RootSet, Runtime, Value};
+use fourtrack_runtime::{BindingId, Outcome, RootSet, Value};
 use smallvec::SmallVec;
 
 use super::{globals, methods, note_place};
+use crate::Vm;
 use crate::lower::tree::*;
 
 /// The arguments of a call or a primitive. They lie on the stack, where the collector finds them, or are rooted.
@@ -43,18 +44,18 @@ pub fn can_evaluate(unit: &Unit, function: FunctionId, may_call: bool) -> bool {
     true
 }
 
-pub fn evaluate(rt: &Runtime, unit: &Rc<Unit>, function: FunctionId, inputs: &[(VariableId, Value)]) -> Outcome<Value> {
+pub fn evaluate(vm: &Vm, unit: &Rc<Unit>, function: FunctionId, inputs: &[(VariableId, Value)]) -> Outcome<Value> {
     let mut evaluator =
-        Evaluator { rt, unit, variables: inputs.iter().copied().collect(), roots: RootSet::default(), failed: None };
+        Evaluator { vm, unit, variables: inputs.iter().copied().collect(), roots: RootSet::default(), failed: None };
     evaluator.value(unit.functions[function].body).map_err(|thrown| match evaluator.failed {
         // A signature is part of the statement that defines the method.
-        Some(term) if function == TOP_LEVEL => note_place(rt, unit.module, unit.span(term), thrown),
+        Some(term) if function == TOP_LEVEL => note_place(vm, unit.module, unit.span(term), thrown),
         _ => thrown,
     })
 }
 
 struct Evaluator<'a> {
-    rt: &'a Runtime,
+    vm: &'a Vm,
     unit: &'a Rc<Unit>,
     variables: rustc_hash::FxHashMap<VariableId, Value>,
     roots: RootSet,
@@ -64,9 +65,9 @@ struct Evaluator<'a> {
 
 impl Evaluator<'_> {
     fn value(&mut self, id: TermId) -> Outcome<Value> {
-        self.rt.check_stack()?;
+        self.vm.check_stack()?;
         match self.compute(id) {
-            Ok(value) => Ok(self.roots.add(self.rt, value)),
+            Ok(value) => Ok(self.roots.add(self.vm, value)),
             Err(thrown) => {
                 self.failed = self.failed.or(Some(id).filter(|&id| !self.unit.span(id).is_none()));
                 Err(thrown)
@@ -79,50 +80,52 @@ impl Evaluator<'_> {
     }
 
     fn compute(&mut self, id: TermId) -> Outcome<Value> {
-        let (rt, unit) = (self.rt, self.unit);
+        let vm = self.vm;
+        let unit = self.unit;
         match *unit.term(id) {
             Term::Const(value) => Ok(value),
-            Term::Library(name) => rt.base(name),
-            Term::Get { name: Name::Global(binding), .. } => rt.global(binding),
+            Term::Library(name) => vm.base(name),
+            Term::Get { name: Name::Global(binding), .. } => vm.global(binding),
             Term::Get { name: Name::Local(variable), .. } => {
-                let unset = || rt.undefined_local(unit.variables[variable].name.unwrap_or_else(|| rt.symbol("")));
+                let unset = || vm.undefined_local(unit.variables[variable].name.unwrap_or_else(|| vm.symbol("")));
                 self.variables.get(&variable).copied().ok_or_else(unset)
             }
             Term::Set(Name::Local(variable), value) => {
                 self.value(value).inspect(|&value| _ = self.variables.insert(variable, value))
             }
             Term::Set(Name::Global(binding), value) => {
-                self.value(value).and_then(|value| rt.set_global(binding, value).map(|()| value))
+                self.value(value).and_then(|value| vm.set_global(binding, value).map(|()| value))
             }
             Term::Sequence(ref terms) => terms.iter().try_fold(Value::NOTHING, |_, &term| self.value(term)),
             Term::Scope(_, body) => self.value(body),
-            Term::Primitive(primitive, ref args) => primitive.call(rt, &self.values(args)?),
+            Term::Primitive(primitive, ref args) => primitive.call(vm, &self.values(args)?),
             Term::Call { ref args, .. } => self.call(args),
-            Term::Constant(Name::Global(binding), value) => globals::define_constant(rt, binding, self.value(value)?),
+            Term::Constant(Name::Global(binding), value) => globals::define_constant(vm, binding, self.value(value)?),
             Term::Define(definition) => {
-                methods::define(rt, unit, definition, &[], None).inspect(|_| rt.advance_to_latest_world())
+                methods::define(vm, unit, definition, &[], None).inspect(|_| vm.advance_to_latest_world())
             }
             Term::DeclareFunction(Name::Global(binding)) => {
-                globals::declare_function(rt, binding).inspect(|_| rt.advance_to_latest_world())
+                globals::declare_function(vm, binding).inspect(|_| vm.advance_to_latest_world())
             }
-            Term::Defining(inner) => self.value(inner).inspect(|_| rt.advance_to_latest_world()),
-            _ => Err(rt.internal_error("a term that needs IR was evaluated directly".into())),
+            Term::Defining(inner) => self.value(inner).inspect(|_| vm.advance_to_latest_world()),
+            _ => Err(vm.internal_error("a term that needs IR was evaluated directly".into())),
         }
     }
 
     /// `typeof(f)` and `Base.f` stand in many signatures, and shouldn't make the library load a method.
     fn call(&mut self, terms: &[TermId]) -> Outcome<Value> {
-        let (rt, args) = (self.rt, self.values(terms)?);
+        let vm = self.vm;
+        let args = self.values(terms)?;
         match (self.unit.term(terms[0]), &args[..]) {
-            (Term::Library("getproperty"), &[_, object, name]) if let Some(global) = qualified(rt, object, name) => {
-                rt.global(global)
+            (Term::Library("getproperty"), &[_, object, name]) if let Some(global) = qualified(vm, object, name) => {
+                vm.global(global)
             }
-            (_, &[function, value]) if function == rt.base(TYPE_OF.name)? => TYPE_OF.call(rt, &[value]),
-            _ => rt.call(&args),
+            (_, &[function, value]) if function == vm.base(TYPE_OF.name)? => TYPE_OF.call(vm, &[value]),
+            _ => vm.call(&args),
         }
     }
 }
 
-fn qualified(rt: &Runtime, module: Value, name: Value) -> Option<BindingId> {
-    Some(rt.binding_of(module.as_module()?, name.as_symbol()?))
+fn qualified(vm: &Vm, module: Value, name: Value) -> Option<BindingId> {
+    Some(vm.binding_of(module.as_module()?, name.as_symbol()?))
 }

@@ -7,51 +7,53 @@ use std::rc::Rc;
 use fourtrack_lang::packed::{unpack, unpack_without_body};
 use fourtrack_lang::{FileId, Head, Node};
 use fourtrack_runtime::library::{Entry, EntryKind};
-use fourtrack_runtime::{ModuleId, Outcome, Runtime};
+use fourtrack_runtime::{ModuleId, Outcome};
 
 use super::{Settings, methods};
+use crate::Vm;
 use crate::expand::expand;
 use crate::lower::tree::{DefinitionId, Unit};
 use crate::lower::{Environment, analyze, emit};
 use crate::syntax::other;
 
-pub fn load(rt: &Runtime, entry: &'static Entry) -> Outcome<()> {
+pub fn load(vm: &Vm, entry: &'static Entry) -> Outcome<()> {
     if matches!(entry.kind, EntryKind::Method | EntryKind::Extension | EntryKind::Callable) {
-        return rt.in_world(rt.world(), || load_method(rt, entry));
+        return vm.in_world(vm.world(), || load_method(vm, entry));
     }
-    let (module, node) = (entry.module(), syntax_of(rt, entry, unpack));
-    rt.in_world(rt.world(), || match entry.kind {
+    let module = entry.module();
+    let node = syntax_of(vm, entry, unpack);
+    vm.in_world(vm.world(), || match entry.kind {
         // These can't be taken up again half way, and run none of a program's methods.
         _ if entry.kind == EntryKind::Import || matches!(node.head(), Some(Head::Struct | Head::Abstract)) => {
-            rt.uninterrupted(|| super::statement(rt, module, &node, Settings::default()).map(drop))
+            vm.uninterrupted(|| super::statement(vm, module, &node, Settings::default()).map(drop))
         }
-        _ => super::statement(rt, module, &node, Settings::default()).map(drop),
+        _ => super::statement(vm, module, &node, Settings::default()).map(drop),
     })
 }
 
-fn syntax_of(rt: &Runtime, entry: &Entry, unpack: fn(&[u8], FileId) -> Node) -> Node {
-    let node = unpack(&rt.library.trees[entry.tree as usize..], rt.library_file(entry));
+fn syntax_of(vm: &Vm, entry: &Entry, unpack: fn(&[u8], FileId) -> Node) -> Node {
+    let node = unpack(&vm.library.trees[entry.tree as usize..], vm.library_file(entry));
     let span = node.span;
     if entry.primitive { other("annotated", vec![Node::symbol("primitive", span), node], span) } else { node }
 }
 
-fn load_method(rt: &Runtime, entry: &'static Entry) -> Outcome<()> {
+fn load_method(vm: &Vm, entry: &'static Entry) -> Outcome<()> {
     let module = entry.module();
-    let (outline, id) = lowered(rt, module, &syntax_of(rt, entry, unpack_without_body))?;
+    let (outline, id) = lowered(vm, module, &syntax_of(vm, entry, unpack_without_body))?;
     let whole = OnceCell::new();
-    let bodies = move |rt: &Runtime, index: usize| {
+    let bodies = move |vm: &Vm, index: usize| {
         let (unit, id) = match whole.get() {
             Some(whole) => whole,
-            None => lowered(rt, module, &syntax_of(rt, entry, unpack)).map(|lowered| whole.get_or_init(|| lowered))?,
+            None => lowered(vm, module, &syntax_of(vm, entry, unpack)).map(|lowered| whole.get_or_init(|| lowered))?,
         };
-        emit(rt, unit, unit.definitions[*id].function(index), Environment::Values(&[]))
+        emit(vm, unit, unit.definitions[*id].function(index), Environment::Values(&[]))
     };
-    methods::define(rt, &outline, id, &[], Some(Rc::new(bodies))).map(drop)
+    methods::define(vm, &outline, id, &[], Some(Rc::new(bodies))).map(drop)
 }
 
-fn lowered(rt: &Runtime, module: ModuleId, definition: &Node) -> Outcome<(Rc<Unit>, DefinitionId)> {
-    let unit = analyze(rt, module, &*expand(rt, module, definition, &mut rt.limits().reservation())?, false)?;
+fn lowered(vm: &Vm, module: ModuleId, definition: &Node) -> Outcome<(Rc<Unit>, DefinitionId)> {
+    let unit = analyze(vm, module, &*expand(vm, module, definition, &mut vm.limits().reservation())?, false)?;
     let id =
-        unit.definitions.keys().next_back().ok_or_else(|| rt.internal_error(format!("{definition} is no method")))?;
+        unit.definitions.keys().next_back().ok_or_else(|| vm.internal_error(format!("{definition} is no method")))?;
     Ok((Rc::new(unit), id))
 }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use fourtrack_runtime::ir::Ir;
 use fourtrack_runtime::types::TypeKind;
-use fourtrack_runtime::{BindingId, Body, Keywords, Method, ModuleId, Outcome, RootSet, Runtime, Type, Value};
+use fourtrack_runtime::{BindingId, Keywords, Method, ModuleId, Outcome, RootSet, Type, Value};
 
 use super::generated;
 use super::globals::declare_function;
@@ -20,88 +20,84 @@ pub struct Types {
 }
 
 /// Makes the IR of the function with this index in [`Definition::functions`].
-pub type Emit = Rc<dyn Fn(&Runtime, usize) -> Outcome<Ir>>;
+pub type Emit = Rc<dyn Fn(&Vm, usize) -> Outcome<Ir>>;
 
 struct Pending(Rc<Unit>, DefinitionId);
 
 /// The first argument of the primitive that carries out a definition.
-pub fn methods_handle(rt: &Runtime, unit: &Rc<Unit>, id: DefinitionId) -> Value {
-    rt.new_handle_of::<Vm>(0, Pending(unit.clone(), id))
+pub fn methods_handle(vm: &Vm, unit: &Rc<Unit>, id: DefinitionId) -> Value {
+    vm.new_handle_of::<Vm>(0, Pending(unit.clone(), id))
 }
 
-pub fn define_pending(rt: &Runtime, handle: Value, values: &[Value]) -> Outcome<Value> {
+pub fn define_pending(vm: &Vm, handle: Value, values: &[Value]) -> Outcome<Value> {
     let fits = |pending: &Rc<Pending>| {
         let definition = &pending.0.definitions[pending.1];
         values.len() == definition.signature_inputs.len() + definition.captures.len()
     };
-    let pending = rt.as_handle(handle).filter(fits).ok_or_else(|| rt.argument_error("this is no method definition"))?;
+    let pending = vm.as_handle(handle).filter(fits).ok_or_else(|| vm.argument_error("this is no method definition"))?;
     let Pending(unit, id) = &*pending;
-    define(rt, unit, *id, values, None)
+    define(vm, unit, *id, values, None)
 }
 
 /// Defines global methods, and returns their function. `values` are the signature's inputs and then the captures.
 /// The bodies are the definition's own, unless `bodies` gives others.
-pub fn define(
-    rt: &Runtime,
-    unit: &Rc<Unit>,
-    id: DefinitionId,
-    values: &[Value],
-    bodies: Option<Emit>,
-) -> Outcome<Value> {
+pub fn define(vm: &Vm, unit: &Rc<Unit>, id: DefinitionId, values: &[Value], bodies: Option<Emit>) -> Outcome<Value> {
     let definition = &unit.definitions[id];
     let (inputs, captured) = values.split_at(definition.signature_inputs.len());
-    let named = if let Callee::Named(Name::Global(binding)) = definition.callee { Some(binding) } else { None };
+    let named =
+        if let DefinedFunction::Named(Name::Global(binding)) = definition.callee { Some(binding) } else { None };
     // The signature may mention the function, but for a hook it decides which function that is.
-    let may_be_hook = crate::overlay::is_hook(rt.text(definition.name)) && !rt.is_library(unit.module);
-    let declared = named.filter(|_| !may_be_hook).map(|binding| declare_function(rt, binding)).transpose()?;
-    let mut types = signature(rt, unit, id, inputs)?;
+    let may_be_hook = crate::overlay::is_hook(vm.text(definition.name)) && !vm.properties(unit.module).is_lazy;
+    let declared = named.filter(|_| !may_be_hook).map(|binding| declare_function(vm, binding)).transpose()?;
+    let mut types = signature(vm, unit, id, inputs)?;
     let function = declared.map_or_else(
-        || named.map(|binding| hook_or_function(rt, binding, &types)).transpose(),
+        || named.map(|binding| hook_or_function(vm, binding, &types)).transpose(),
         |known| Ok(Some(known)),
     )?;
     if let Some(function) = function {
         types.params[0] = function.ty();
     }
-    refuse_primitive(rt, unit.module, types.params[0])?;
+    refuse_primitive(vm, unit.module, types.params[0])?;
 
-    let bodies = bodies.unwrap_or_else(|| own_bodies(rt, unit, id, captured));
-    for method in make_methods(rt, unit, id, &types, bodies) {
-        match rt.is_library(unit.module) && rt.is_loading() {
-            true => rt.add_ageless_method(method),
-            false => rt.define_method(method),
+    let bodies = bodies.unwrap_or_else(|| own_bodies(vm, unit, id, captured));
+    for method in make_methods(vm, unit, id, &types, bodies) {
+        match vm.properties(unit.module).is_ageless && vm.is_loading() {
+            true => vm.add_ageless_method(method),
+            false => vm.define_method(method),
         };
     }
     Ok(function.unwrap_or(Value::NOTHING))
 }
 
-fn own_bodies(rt: &Runtime, unit: &Rc<Unit>, id: DefinitionId, captured: &[Value]) -> Emit {
-    let (unit, roots) = (unit.clone(), RootSet::default());
-    let captured = captured.iter().map(|&value| roots.add(rt, value));
+fn own_bodies(vm: &Vm, unit: &Rc<Unit>, id: DefinitionId, captured: &[Value]) -> Emit {
+    let unit = unit.clone();
+    let roots = RootSet::default();
+    let captured = captured.iter().map(|&value| roots.add(vm, value));
     let captured = (unit.definitions[id].captures.iter().copied().zip(captured).collect::<Vec<_>>(), roots);
-    Rc::new(move |rt, index| {
+    Rc::new(move |vm, index| {
         let (values, _roots) = &captured;
-        emit(rt, &unit, unit.definitions[id].function(index), Environment::Values(values))
+        emit(vm, &unit, unit.definitions[id].function(index), Environment::Values(values))
     })
 }
 
-fn hook_or_function(rt: &Runtime, binding: BindingId, types: &Types) -> Outcome<Value> {
-    let first = types.params.get(1).map(|&first| rt.types.close(&types.variables, first));
-    match first.is_some_and(|first| rt.types.is_type(first) && rt.types.is_subtype(first, Type::OVERLAY)) {
-        true => rt.library_constant(ModuleId::OVERLAYS, rt.text(rt.binding(binding).name)),
-        false => declare_function(rt, binding),
+fn hook_or_function(vm: &Vm, binding: BindingId, types: &Types) -> Outcome<Value> {
+    let first = types.params.get(1).map(|&first| vm.types.close(&types.variables, first));
+    match first.is_some_and(|first| vm.types.is_type(first) && vm.types.is_subtype(first, Type::OVERLAY)) {
+        true => vm.library_constant(ModuleId::OVERLAYS, vm.text(vm.binding(binding).name)),
+        false => declare_function(vm, binding),
     }
 }
 
 /// The compiler trusts what `Core`'s functions do, and every call would have to look at a method for any callee.
-fn refuse_primitive(rt: &Runtime, module: ModuleId, callee: Type) -> Outcome<()> {
-    let Some(name) = rt.types.name_of(callee).filter(|_| !rt.is_library(module)) else { return Ok(()) };
-    let declaration = rt.types.declaration(name);
+fn refuse_primitive(vm: &Vm, module: ModuleId, callee: Type) -> Outcome<()> {
+    let Some(name) = vm.types.name_of(callee).filter(|_| !vm.properties(module).is_trusted) else { return Ok(()) };
+    let declaration = vm.types.declaration(name);
     let is_builtin =
         declaration.role == fourtrack_runtime::types::Role::Function && declaration.module == ModuleId::CORE.as_u32();
     match callee {
-        Type::ANY | Type::FUNCTION => Err(rt.error(format!("cannot add methods for every `{}`", rt.type_text(callee)))),
-        _ if is_builtin && BUILTINS.contains(&rt.text(declaration.name)) => {
-            Err(rt.error(format!("cannot add methods to builtin function `{}`", rt.text(declaration.name))))
+        Type::ANY | Type::FUNCTION => Err(vm.error(format!("cannot add methods for every `{}`", vm.type_text(callee)))),
+        _ if is_builtin && BUILTINS.contains(&vm.text(declaration.name)) => {
+            Err(vm.error(format!("cannot add methods to builtin function `{}`", vm.text(declaration.name))))
         }
         _ => Ok(()),
     }
@@ -126,68 +122,69 @@ const BUILTINS: [&str; 14] = [
 ];
 
 /// Evaluates a signature. Unless the callee is computed, `Any` holds its place.
-pub fn signature(rt: &Runtime, unit: &Rc<Unit>, id: DefinitionId, inputs: &[Value]) -> Outcome<Types> {
+pub fn signature(vm: &Vm, unit: &Rc<Unit>, id: DefinitionId, inputs: &[Value]) -> Outcome<Types> {
     let definition = &unit.definitions[id];
     let full = &unit.functions[definition.methods[definition.methods.len() - 1]];
     if definition.untyped {
         let mut params = vec![Type::ANY; full.params.len()];
         if definition.variadic {
-            params[full.params.len() - 1] = rt.types.vararg(Type::ANY, None);
+            params[full.params.len() - 1] = vm.types.vararg(Type::ANY, None);
         }
         return Ok(Types { variables: Vec::new(), params });
     }
     let inputs: Vec<_> = definition.signature_inputs.iter().copied().zip(inputs.iter().copied()).collect();
-    let values = rt.in_world(rt.latest_world(), || super::run(rt, unit, definition.signature, &inputs, None))?;
+    let values = vm.in_world(vm.latest_world(), || super::run(vm, unit, definition.signature, &inputs, None))?;
     let values =
-        rt.tuple_items(values).filter(|values| values.len() + 1 >= full.static_params.len() + full.params.len());
-    let values = values.ok_or_else(|| rt.error("a signature cannot use `return`"))?;
+        vm.tuple_items(values).filter(|values| values.len() + 1 >= full.static_params.len() + full.params.len());
+    let values = values.ok_or_else(|| vm.error("a signature cannot use `return`"))?;
     let (variables, params) = values.split_at(full.static_params.len());
-    let _signature = rt.limits().reserve(fourtrack_runtime::types::Types::bytes_to_bind(variables.len()))?;
+    let _signature = vm.limits().reserve(fourtrack_runtime::types::Types::bytes_to_bind(variables.len()))?;
 
     let mut types = Types {
-        variables: variables.iter().filter_map(|&variable| rt.as_type(variable)).collect(),
+        variables: variables.iter().filter_map(|&variable| vm.as_type(variable)).collect(),
         params: Vec::new(),
     };
-    types.params.extend((definition.callee != Callee::Computed).then_some(Type::ANY));
+    types.params.extend((definition.callee != DefinedFunction::Computed).then_some(Type::ANY));
     for (&value, &param) in params.iter().zip(&full.params[types.params.len()..]) {
         let may_repeat = definition.variadic && types.params.len() + 1 == full.params.len();
-        let ty = rt
+        let ty = vm
             .as_type(value)
-            .filter(|&ty| rt.types.is_vararg(ty) == may_repeat && *rt.types.kind(ty) != TypeKind::Bottom);
+            .filter(|&ty| vm.types.is_vararg(ty) == may_repeat && *vm.types.kind(ty) != TypeKind::Bottom);
         types.params.push(ty.ok_or_else(|| {
             let param = unit.variables[param]
                 .name
-                .map_or_else(|| format!("number {}", types.params.len()), |name| rt.text(name).into());
-            rt.argument_error(format!(
+                .map_or_else(|| format!("number {}", types.params.len()), |name| vm.text(name).into());
+            vm.argument_error(format!(
                 "invalid type for argument {param} in method definition for {}",
-                rt.text(definition.name)
+                vm.text(definition.name)
             ))
         })?);
     }
     // A bare `Vararg` still lacks its element type.
     if let Some(last) = types.params.last_mut().filter(|last| **last == Type::VARARG) {
-        *last = rt.types.vararg(Type::ANY, None);
+        *last = vm.types.vararg(Type::ANY, None);
     }
     Ok(types)
 }
 
-pub fn make_methods(rt: &Runtime, unit: &Unit, id: DefinitionId, types: &Types, bodies: Emit) -> Vec<Method> {
+pub fn make_methods(vm: &Vm, unit: &Unit, id: DefinitionId, types: &Types, bodies: Emit) -> Vec<Method> {
     let definition = &unit.definitions[id];
     // The methods of one statement share its tree.
     let terms = unit.terms.len() / (unit.definitions.len() * definition.methods.len()).max(1);
     let method = |(index, &function): (usize, &FunctionId)| {
-        let (count, bodies) = (unit.functions[function].params.len(), bodies.clone());
+        let count = unit.functions[function].params.len();
+        let bodies = bodies.clone();
         let body = match definition.generator.as_ref().filter(|_| index + 1 == definition.methods.len()) {
             Some(generator) => {
-                generated::body(generator.signature.clone(), count, Box::new(move |rt| bodies(rt, index + 1)))
+                generated::body(generator.signature.clone(), count, Box::new(move |vm| bodies(vm, index + 1)))
             }
-            None => Body::lazy(terms, move |rt| bodies(rt, index)),
+            None => super::lazy_body(terms, move |vm| bodies(vm, index)),
         };
         Method {
             name: definition.name,
             module: unit.module,
             span: definition.span,
-            signature: rt.types.signature(&types.variables, &types.params[..count]),
+            signature: vm.types.signature(&types.variables, &types.params[..count]),
             variadic: definition.variadic && count == types.params.len(),
             keywords: definition.keywords.clone().map(|(names, accepts_others)| Keywords { names, accepts_others }),
             primitive: definition.annotations.primitive,

@@ -16,22 +16,27 @@ mod types;
 use std::rc::Rc;
 
 use fourtrack_lang::{Head, Node, Span};
-use fourtrack_runtime::ir::{Origin, OriginKind};
-use fourtrack_runtime::{ModuleId, Outcome, Runtime, Thrown, Value};
+use fourtrack_runtime::ir::{Ir, Origin, OriginKind};
+use fourtrack_runtime::{Body, ModuleId, Outcome, RootSet, Thrown, Value};
 
-pub use check::{Fault, check};
+pub use check::{Finding, check};
 pub(crate) use closures::closure_type;
 pub use constructors::add_default_constructors;
+pub(crate) use docstrings::Docstrings;
 pub use docstrings::{add_docstring, docstrings};
 pub use globals::declare_function;
 pub use loading::load;
 pub(crate) use methods::methods_handle;
+pub(crate) use modules::UnfinishedModules;
 pub(crate) use primitives::*;
 pub(crate) use types::TypePlan;
 
 use crate::expand::expand;
+use crate::interp::interpret;
 use crate::lower::tree::{FunctionId, TOP_LEVEL, Unit, VariableId};
 use crate::lower::{self, Environment};
+use crate::resolve::specialize_top_level;
+use crate::{Stage, Vm};
 
 #[derive(Clone, Copy, Default)]
 pub struct Settings {
@@ -42,54 +47,67 @@ pub struct Settings {
 }
 
 /// Evaluates code in a module. Each statement runs in the latest world, and the caller keeps its own.
-pub fn eval(rt: &Runtime, module: ModuleId, node: &Node, settings: Settings) -> Outcome<Value> {
-    modules::add_own_functions(rt, module);
-    rt.in_world(rt.latest_world(), || statement(rt, module, node, settings))
+pub fn eval(vm: &Vm, module: ModuleId, node: &Node, settings: Settings) -> Outcome<Value> {
+    modules::add_own_functions(vm, module);
+    vm.in_world(vm.latest_world(), || statement(vm, module, node, settings))
 }
 
-fn statement(rt: &Runtime, module: ModuleId, node: &Node, settings: Settings) -> Outcome<Value> {
-    rt.check_stack()?;
-    rt.advance_to_latest_world();
-    let mut memory = rt.limits().reservation();
-    let node = &*expand(rt, module, node, &mut memory)?;
+fn statement(vm: &Vm, module: ModuleId, node: &Node, settings: Settings) -> Outcome<Value> {
+    vm.check_stack()?;
+    vm.advance_to_latest_world();
+    let mut memory = vm.limits().reservation();
+    let node = &*expand(vm, module, node, &mut memory)?;
     match node.head() {
-        Some(Head::Toplevel) => statements(rt, module, node, settings),
-        Some(Head::Module) => modules::define(rt, module, node, settings),
+        Some(Head::Toplevel) => statements(vm, module, node, settings),
+        Some(Head::Module) => modules::define(vm, module, node, settings),
         Some(Head::Import | Head::Using | Head::Export | Head::Public) => {
-            modules::import_or_export(rt, module, node).map_err(|thrown| note_place(rt, module, node.span, thrown))?;
+            modules::import_or_export(vm, module, node).map_err(|thrown| note_place(vm, module, node.span, thrown))?;
             Ok(Value::NOTHING)
         }
         _ => {
-            let unit = Rc::new(lower::analyze(rt, module, node, settings.soft_scope)?);
-            run(rt, &unit, TOP_LEVEL, &[], settings.context)
+            let unit = Rc::new(lower::analyze(vm, module, node, settings.soft_scope)?);
+            run(vm, &unit, TOP_LEVEL, &[], settings.context)
         }
     }
 }
 
-fn statements(rt: &Runtime, module: ModuleId, block: &Node, settings: Settings) -> Outcome<Value> {
-    block.statements().try_fold(Value::NOTHING, |_, node| statement(rt, module, node, settings))
+fn statements(vm: &Vm, module: ModuleId, block: &Node, settings: Settings) -> Outcome<Value> {
+    block.statements().try_fold(Value::NOTHING, |_, node| statement(vm, module, node, settings))
 }
 
 /// Runs a statement or a signature, which may read the variables in `inputs`.
 fn run(
-    rt: &Runtime,
+    vm: &Vm,
     unit: &Rc<Unit>,
     function: FunctionId,
     inputs: &[(VariableId, Value)],
     context: Option<Value>,
 ) -> Outcome<Value> {
-    let may_call = context.is_none() && (function != TOP_LEVEL || rt.is_library(unit.module));
+    let may_call = context.is_none() && (function != TOP_LEVEL || vm.properties(unit.module).hides_frames);
     if direct::can_evaluate(unit, function, may_call) {
-        rt.advance_to_latest_world();
-        return direct::evaluate(rt, unit, function, inputs);
+        vm.advance_to_latest_world();
+        return direct::evaluate(vm, unit, function, inputs);
     }
-    let ir = lower::emit(rt, unit, function, Environment::Values(inputs))?;
-    rt.advance_to_latest_world();
-    crate::run_top_level(rt, ir, context)
+    let ir = lower::emit(vm, unit, function, Environment::Values(inputs))?;
+    vm.advance_to_latest_world();
+    run_top_level(vm, ir, context)
+}
+
+/// Runs top-level code, whose one parameter is unused, in the running world and under an overlay context.
+fn run_top_level(vm: &Vm, ir: Ir, context: Option<Value>) -> Outcome<Value> {
+    let args: Vec<Value> = [Value::NOTHING].into_iter().chain(context).collect();
+    let _roots = RootSet::of(vm, &args);
+    let specialization = specialize_top_level(vm, ir, &args)?;
+    vm.stats.time(Stage::Run, || interpret(vm, &specialization, &vm.frame_of(&args, specialization.frame_size)?))
+}
+
+/// A method's body that is lowered at its first call, from a tree of so many terms.
+fn lazy_body(terms: usize, lower: impl Fn(&Vm) -> Outcome<Ir> + 'static) -> Body {
+    Body::lazy(terms, move |rt| lower(&rt.executor_as()))
 }
 
 /// Puts a frame in the trace for top-level code that has no IR.
-fn note_place(rt: &Runtime, module: ModuleId, span: Span, thrown: Thrown) -> Thrown {
-    rt.unwind_through([(Origin { name: rt.symbol("top-level scope"), module, kind: OriginKind::TopLevel }, span)]);
+fn note_place(vm: &Vm, module: ModuleId, span: Span, thrown: Thrown) -> Thrown {
+    vm.unwind_through([(Origin { name: vm.symbol("top-level scope"), module, kind: OriginKind::TopLevel }, span)]);
     thrown
 }

@@ -9,9 +9,9 @@ use smallvec::SmallVec;
 
 use super::docstrings::{add_docstring, docstrings};
 use super::{Settings, globals, methods, types};
+use crate::Vm;
 use crate::expand::{expand_to_show, gensym, show_hygiene};
 use crate::lower::bound_names;
-use crate::safepoints::reentrant;
 use crate::syntax::{copy_syntax, new_expr, to_node, to_value};
 
 const MODULE: Param = Param::Is(Type::MODULE);
@@ -20,100 +20,100 @@ const STRING: Param = Param::Is(Type::STRING);
 const HANDLE: Param = Param::Is(Type::HANDLE);
 
 primitives! {
-    pub(crate) static PRIMITIVES with reentrant;
+    pub(crate) static PRIMITIVES for Vm;
     DEFINE_METHODS "define_methods" [HANDLE, Rest(Type::ANY)] -> Is(Type::ANY), Any
-        => |rt, a| methods::define_pending(rt, a[0], &a[1..]);
+        => |vm, a| methods::define_pending(vm, a[0], &a[1..]);
     DECLARE_FUNCTION "declare_function" [MODULE, SYMBOL] -> Is(Type::ANY), Any
-        => |rt, a| globals::declare_function(rt, global(rt, a));
+        => |vm, a| globals::declare_function(vm, global(vm, a));
     /// The type word of a value, which is what a signature starts with.
     CALLEE_TYPE "callee_type" [Any] -> Is(Type::ANY), Checked => callee_type;
     DEFINE_CONSTANT "define_constant" [MODULE, SYMBOL, Any] -> Is(Type::ANY), Any
-        => |rt, a| globals::define_constant(rt, global(rt, a), a[2]);
+        => |vm, a| globals::define_constant(vm, global(vm, a), a[2]);
     DECLARE_GLOBAL "declare_global" [MODULE, SYMBOL, Any] -> Is(Type::NOTHING), Any
-        => |rt, a| globals::declare_global(rt, global(rt, a), rt.closed_type("global", a[2])?).map(|()| Value::NOTHING);
+        => |vm, a| globals::declare_global(vm, global(vm, a), vm.closed_type("global", a[2])?).map(|()| Value::NOTHING);
     /// It may convert the value to the variable's declared type.
-    SET_GLOBAL "setglobal!" [MODULE, SYMBOL, Any] -> Is(Type::ANY), Any => |rt, a| {
-        let binding = global(rt, a);
-        rt.meaning(binding).ok_or_else(|| rt.not_assignable(binding))?;
-        rt.set_global(binding, a[2]).map(|()| a[2])
+    SET_GLOBAL "setglobal!" [MODULE, SYMBOL, Any] -> Is(Type::ANY), Any => |vm, a| {
+        let binding = global(vm, a);
+        vm.meaning(binding).ok_or_else(|| vm.not_assignable(binding))?;
+        vm.set_global(binding, a[2]).map(|()| a[2])
     };
-    BEGIN_TYPE "begin_type" [HANDLE, Rest(Type::TYPEVAR)] -> Is(Type::ANY), Any => |rt, a| types::begin(rt, a[0], &a[1..]);
-    SET_SUPERTYPE "set_supertype" [HANDLE, Any] -> Is(Type::NOTHING), Any => |rt, a| types::set_supertype(rt, a[0], a[1]);
-    FINISH_TYPE "finish_type" [HANDLE, Rest(Type::ANY)] -> Is(Type::NOTHING), Any => |rt, a| types::finish(rt, a[0], &a[1..]);
+    BEGIN_TYPE "begin_type" [HANDLE, Rest(Type::TYPEVAR)] -> Is(Type::ANY), Any => |vm, a| types::begin(vm, a[0], &a[1..]);
+    SET_SUPERTYPE "set_supertype" [HANDLE, Any] -> Is(Type::NOTHING), Any => |vm, a| types::set_supertype(vm, a[0], a[1]);
+    FINISH_TYPE "finish_type" [HANDLE, Rest(Type::ANY)] -> Is(Type::NOTHING), Any => |vm, a| types::finish(vm, a[0], &a[1..]);
 
-    SET_DOCSTRING "set_docstring" [Any, SYMBOL, Any] -> Is(Type::NOTHING), Any => |rt, a| {
-        if let (Some(global), Some(text)) = (documented(rt, a), rt.copy_text(a[2])) {
-            add_docstring(rt, global, text);
+    SET_DOCSTRING "set_docstring" [Any, SYMBOL, Any] -> Is(Type::NOTHING), Any => |vm, a| {
+        if let (Some(global), Some(text)) = (documented(vm, a), vm.copy_text(a[2])) {
+            add_docstring(vm, global, text);
         }
         Ok(Value::NOTHING)
     };
     /// All the docstrings of a name as one string, or `nothing`.
-    DOCSTRING "docstring" [Any, SYMBOL] -> Is(Type::ANY), Any => |rt, a| {
-        let texts = documented(rt, a).map_or(Vec::new(), |global| docstrings(rt, global));
-        if texts.is_empty() { Ok(Value::NOTHING) } else { rt.string_from_bytes(texts.join("\n\n").as_bytes()) }
+    DOCSTRING "docstring" [Any, SYMBOL] -> Is(Type::ANY), Any => |vm, a| {
+        let texts = documented(vm, a).map_or(Vec::new(), |global| docstrings(vm, global));
+        if texts.is_empty() { Ok(Value::NOTHING) } else { vm.string_from_bytes(texts.join("\n\n").as_bytes()) }
     };
 
     /// A keyword argument, if it has its declared type. The last argument is its name.
-    CHECK_KEYWORD "check_keyword" [Any, Any, SYMBOL] -> First, Checked, as TypeAssert => |rt, a| {
-        let ty = rt.closed_type("keyword argument", a[1])?;
-        if rt.isa(a[0], ty) { Ok(a[0]) } else { Err(rt.throw_new("TypeError", &[Value::symbol(rt.symbol("keyword argument")), a[2], a[1], a[0]])) }
+    CHECK_KEYWORD "check_keyword" [Any, Any, SYMBOL] -> First, Checked, as TypeAssert => |vm, a| {
+        let ty = vm.closed_type("keyword argument", a[1])?;
+        if vm.isa(a[0], ty) { Ok(a[0]) } else { Err(vm.throw_new("TypeError", &[Value::symbol(vm.symbol("keyword argument")), a[2], a[1], a[0]])) }
     };
     /// The first named tuple without the names of the second.
-    OTHER_KEYWORDS "other_keywords" [Is(Type::NAMED_TUPLE), Is(Type::NAMED_TUPLE)] -> Computed(other_keywords_type), Pure => |rt, a| {
-        let (names, values) = without_names(rt, a[0].ty(), rt.fields(a[0]).flatten(), a[1].ty());
-        Ok(rt.named_tuple(&names, &values))
+    OTHER_KEYWORDS "other_keywords" [Is(Type::NAMED_TUPLE), Is(Type::NAMED_TUPLE)] -> Computed(other_keywords_type), Pure => |vm, a| {
+        let (names, values) = without_names(vm, a[0].ty(), vm.fields(a[0]).flatten(), a[1].ty());
+        Ok(vm.named_tuple(&names, &values))
     };
 
-    NEW_EXPR "new_expr" [SYMBOL, Rest(Type::ANY)] -> Is(Type::EXPR), Any => |rt, a| new_expr(rt, symbol(a[0]), &a[1..]);
-    COPY_SYNTAX "copy_syntax" [Is(Type::EXPR)] -> Is(Type::EXPR), Any => |rt, a| copy_syntax(rt, a[0]);
+    NEW_EXPR "new_expr" [SYMBOL, Rest(Type::ANY)] -> Is(Type::EXPR), Any => |vm, a| new_expr(vm, symbol(a[0]), &a[1..]);
+    COPY_SYNTAX "copy_syntax" [Is(Type::EXPR)] -> Is(Type::EXPR), Any => |vm, a| copy_syntax(vm, a[0]);
     /// A symbol that is new to the engine. It shows the string, if that isn't empty.
     NEW_SYMBOL "new_symbol" [STRING] -> Is(Type::SYMBOL), Any
-        => |rt, a| Ok(Value::symbol(gensym(rt, rt.copy_text(a[0]).as_deref().filter(|tag| !tag.is_empty()))));
+        => |vm, a| Ok(Value::symbol(gensym(vm, vm.copy_text(a[0]).as_deref().filter(|tag| !tag.is_empty()))));
     /// A module that no name leads to. The last argument says whether it sees `Base`.
-    NEW_MODULE "new_module" [SYMBOL, Is(Type::BOOL)] -> Is(Type::MODULE), Any => |rt, a| {
-        let module = rt.new_module(symbol(a[0]), Some(rt.main));
-        rt.module(module).is_bare.set(a[1] == Value::bool(false));
+    NEW_MODULE "new_module" [SYMBOL, Is(Type::BOOL)] -> Is(Type::MODULE), Any => |vm, a| {
+        let module = vm.new_module(symbol(a[0]), Some(vm.main));
+        vm.module(module).is_bare.set(a[1] == Value::bool(false));
         Ok(Value::module(module))
     };
     EVAL "eval" [MODULE, Any] -> Is(Type::ANY), Any, contextual true => eval;
     /// Evaluates the text of a file, whose name is the last argument.
-    EVAL_TEXT "eval_text" [MODULE, STRING, STRING] -> Is(Type::ANY), Any, contextual true => |rt, a| {
-        let (a, context) = split_context(rt, a);
-        let loading = |span| move |_: &Thrown| rt.unwind_through_loading(span);
-        let mut memory = rt.limits().reservation();
-        let code = parse_text(rt, a[1], a[2], &mut memory)?.or_else(|fault| {
+    EVAL_TEXT "eval_text" [MODULE, STRING, STRING] -> Is(Type::ANY), Any, contextual true => |vm, a| {
+        let (a, context) = split_context(vm, a);
+        let loading = |span| move |_: &Thrown| vm.unwind_through_loading(span);
+        let mut memory = vm.limits().reservation();
+        let code = parse_text(vm, a[1], a[2], &mut memory)?.or_else(|fault| {
             let span = fault.labels.first().map_or(Span::NONE, |label| label.span);
-            Err(rt.throw_diagnostic("ParseError", fault)).inspect_err(loading(span))
+            Err(vm.throw_diagnostic("ParseError", fault)).inspect_err(loading(span))
         })?;
         code.statements().try_fold(Value::NOTHING, |_, statement| {
             let settings = Settings { context, soft_scope: false };
-            super::eval(rt, module(a[0]), statement, settings).inspect_err(loading(statement.span))
+            super::eval(vm, module(a[0]), statement, settings).inspect_err(loading(statement.span))
         })
     };
     /// The `toplevel` expression for a text and a file name, or else the message and whether more text could mend it.
-    PARSE_TEXT "parse_text" [STRING, STRING] -> Is(Type::ANY), Any => |rt, a| match parse_text(rt, a[0], a[1], &mut rt.limits().reservation())? {
-        Ok(code) => to_value(rt, &code),
-        Err(fault) => Ok(rt.tuple(&[rt.string(fault.title.trim_start_matches("ParseError: ")), Value::bool(fault.incomplete)])),
+    PARSE_TEXT "parse_text" [STRING, STRING] -> Is(Type::ANY), Any => |vm, a| match parse_text(vm, a[0], a[1], &mut vm.limits().reservation())? {
+        Ok(code) => to_value(vm, &code),
+        Err(fault) => Ok(vm.tuple(&[vm.string(fault.title.trim_start_matches("ParseError: ")), Value::bool(fault.incomplete)])),
     };
     /// The last argument says whether to expand the macros in what macros return.
     EXPAND_MACROS "expand_macros" [MODULE, Any, Is(Type::BOOL)] -> Is(Type::ANY), Any => expand_macros;
 }
 
-fn global(rt: &Runtime, args: &[Value]) -> BindingId {
-    rt.binding_of(module(args[0]), symbol(args[1]))
+fn global(vm: &Vm, args: &[Value]) -> BindingId {
+    vm.binding_of(module(args[0]), symbol(args[1]))
 }
 
-fn documented(rt: &Runtime, args: &[Value]) -> Option<BindingId> {
-    Some(rt.binding_of(args[0].as_module()?, symbol(args[1])))
+fn documented(vm: &Vm, args: &[Value]) -> Option<BindingId> {
+    Some(vm.binding_of(args[0].as_module()?, symbol(args[1])))
 }
 
-fn callee_type(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
-    match rt.as_type(args[0]).filter(|&ty| rt.types.is_type(ty) || rt.types.is_var(ty)) {
-        Some(ty) => Ok(rt.type_value(rt.types.type_of_type(ty))),
-        None if rt.isa(args[0], Type::FUNCTION) || rt.singleton(args[0].ty()).is_some() => {
-            Ok(rt.type_value(args[0].ty()))
+fn callee_type(vm: &Vm, args: &[Value]) -> Outcome<Value> {
+    match vm.as_type(args[0]).filter(|&ty| vm.types.is_type(ty) || vm.types.is_var(ty)) {
+        Some(ty) => Ok(vm.type_value(vm.types.type_of_type(ty))),
+        None if vm.isa(args[0], Type::FUNCTION) || vm.singleton(args[0].ty()).is_some() => {
+            Ok(vm.type_value(args[0].ty()))
         }
-        None => Err(rt.error(format!("cannot add methods to {}: it is no function or type", rt.brief_text(args[0])))),
+        None => Err(vm.error(format!("cannot add methods to {}: it is no function or type", vm.brief_text(args[0])))),
     }
 }
 
@@ -134,29 +134,29 @@ fn other_keywords_type(rt: &Runtime, args: &[Type]) -> Type {
     rt.types.named_tuple(&names, rt.types.tuple(&types))
 }
 
-fn eval(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
-    let (args, context) = split_context(rt, args);
-    let mut memory = rt.limits().reservation();
-    let code = match rt.as_handle::<Node>(args[1]) {
+fn eval(vm: &Vm, args: &[Value]) -> Outcome<Value> {
+    let (args, context) = split_context(vm, args);
+    let mut memory = vm.limits().reservation();
+    let code = match vm.as_handle::<Node>(args[1]) {
         Some(code) => code,
-        None => Rc::new(to_node(rt, args[1], Span::NONE, &mut memory)?),
+        None => Rc::new(to_node(vm, args[1], Span::NONE, &mut memory)?),
     };
-    super::eval(rt, module(args[0]), &code, Settings { context, soft_scope: false })
+    super::eval(vm, module(args[0]), &code, Settings { context, soft_scope: false })
 }
 
-fn parse_text(rt: &Runtime, text: Value, name: Value, memory: &mut Reservation) -> Outcome<Result<Node, Diagnostic>> {
-    let name = rt.copy_text(name).unwrap_or_default();
-    let text = fourtrack_lang::decode(rt.no_gc(|rt| rt.text_argument(text).read().map(<[u8]>::to_vec))?);
-    let text = text.map_err(|fault| rt.throw_message("ParseError", format!("{name}: {fault}")))?;
-    let file = rt.add_source(name, text);
-    rt.parse(file, memory)
+fn parse_text(vm: &Vm, text: Value, name: Value, memory: &mut Reservation) -> Outcome<Result<Node, Diagnostic>> {
+    let name = vm.copy_text(name).unwrap_or_default();
+    let text = fourtrack_lang::decode(vm.no_gc(|rt| rt.text_argument(text).read().map(<[u8]>::to_vec))?);
+    let text = text.map_err(|fault| vm.throw_message("ParseError", format!("{name}: {fault}")))?;
+    let file = vm.add_source(name, text);
+    vm.parse(file, memory)
 }
 
-fn expand_macros(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+fn expand_macros(vm: &Vm, args: &[Value]) -> Outcome<Value> {
     let module = module(args[0]);
-    let mut memory = rt.limits().reservation();
-    let code = to_node(rt, args[1], Span::NONE, &mut memory)?;
-    let expanded = expand_to_show(rt, module, &code, args[2] == Value::bool(true), &mut memory)?;
+    let mut memory = vm.limits().reservation();
+    let code = to_node(vm, args[1], Span::NONE, &mut memory)?;
+    let expanded = expand_to_show(vm, module, &code, args[2] == Value::bool(true), &mut memory)?;
     memory.grow(expanded.bytes())?;
-    to_value(rt, &show_hygiene(rt, &expanded, &bound_names(rt, module, &expanded)?)?)
+    to_value(vm, &show_hygiene(vm, &expanded, &bound_names(vm, module, &expanded)?)?)
 }

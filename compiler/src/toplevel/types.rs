@@ -5,10 +5,11 @@ use std::rc::Rc;
 
 use fourtrack_lang::Span;
 use fourtrack_runtime::types::{Category, Field, Role, TypeKind, TypeName, Types};
-use fourtrack_runtime::{BindingId, Meaning, Outcome, Runtime, Symbol, Type, Value};
+use fourtrack_runtime::{BindingId, Meaning, Outcome, Symbol, Type, Value};
 
 use super::constructors::add_default_constructors;
 use super::globals::define_constant;
+use crate::Vm;
 
 /// What the syntax says about a type.
 pub struct TypePlan {
@@ -23,82 +24,83 @@ pub struct TypePlan {
     pub progress: Cell<Option<(TypeName, bool)>>,
 }
 
-fn plan_of(rt: &Runtime, handle: Value) -> Outcome<Rc<TypePlan>> {
-    rt.as_handle(handle).ok_or_else(|| out_of_turn(rt))
+fn plan_of(vm: &Vm, handle: Value) -> Outcome<Rc<TypePlan>> {
+    vm.as_handle(handle).ok_or_else(|| out_of_turn(vm))
 }
 
-fn out_of_turn(rt: &Runtime) -> fourtrack_runtime::Thrown {
-    rt.argument_error("no type definition is at this step")
+fn out_of_turn(vm: &Vm) -> fourtrack_runtime::Thrown {
+    vm.argument_error("no type definition is at this step")
 }
 
-pub fn begin(rt: &Runtime, handle: Value, params: &[Value]) -> Outcome<Value> {
-    let plan = plan_of(rt, handle)?;
-    let (binding, params) =
-        (rt.binding(plan.binding), params.iter().filter_map(|&param| rt.as_type(param)).collect::<Vec<_>>());
-    let _types = rt.limits().reserve(Types::bytes_to_bind(params.len()))?;
+pub fn begin(vm: &Vm, handle: Value, params: &[Value]) -> Outcome<Value> {
+    let plan = plan_of(vm, handle)?;
+    let binding = vm.binding(plan.binding);
+    let params = params.iter().filter_map(|&param| vm.as_type(param)).collect::<Vec<_>>();
+    let _types = vm.limits().reserve(Types::bytes_to_bind(params.len()))?;
     if let Some(index) = (0..params.len()).find(|&index| params[..index].contains(&params[index])) {
-        return Err(rt.error(format!("the type parameter {} is repeated", rt.type_text(params[index]))));
+        return Err(vm.error(format!("the type parameter {} is repeated", vm.type_text(params[index]))));
     }
-    let name = rt.types.declare(binding.name, binding.module.as_u32(), plan.category, Role::Type, &params);
+    let name = vm.types.declare(binding.name, binding.module.as_u32(), plan.category, Role::Type, &params);
     plan.progress.set(Some((name, false)));
-    let wrapper = rt.type_value(rt.types.declaration(name).wrapper);
+    let wrapper = vm.type_value(vm.types.declaration(name).wrapper);
     // The library's declarations that the fields load may mention this one.
-    if rt.is_library(binding.module) { define_constant(rt, plan.binding, wrapper) } else { Ok(wrapper) }
+    if vm.properties(binding.module).is_lazy { define_constant(vm, plan.binding, wrapper) } else { Ok(wrapper) }
 }
 
-pub fn set_supertype(rt: &Runtime, handle: Value, supertype: Value) -> Outcome<Value> {
-    let plan = plan_of(rt, handle)?;
-    let Some((name, false)) = plan.progress.take() else { return Err(out_of_turn(rt)) };
-    let own = rt.text(rt.binding(plan.binding).name);
-    let no_type = || rt.error(format!("invalid subtyping in definition of {own}: the supertype must be a type"));
-    rt.types
-        .set_supertype(name, rt.as_type(supertype).ok_or_else(no_type)?)
-        .map_err(|fault| rt.throw_type_fault(fault))?;
+pub fn set_supertype(vm: &Vm, handle: Value, supertype: Value) -> Outcome<Value> {
+    let plan = plan_of(vm, handle)?;
+    let Some((name, false)) = plan.progress.take() else { return Err(out_of_turn(vm)) };
+    let own = vm.text(vm.binding(plan.binding).name);
+    let no_type = || vm.error(format!("invalid subtyping in definition of {own}: the supertype must be a type"));
+    vm.types
+        .set_supertype(name, vm.as_type(supertype).ok_or_else(no_type)?)
+        .map_err(|fault| vm.throw_type_fault(fault))?;
     plan.progress.set(Some((name, true)));
     Ok(Value::NOTHING)
 }
 
-pub fn finish(rt: &Runtime, handle: Value, field_types: &[Value]) -> Outcome<Value> {
-    let plan = plan_of(rt, handle)?;
+pub fn finish(vm: &Vm, handle: Value, field_types: &[Value]) -> Outcome<Value> {
+    let plan = plan_of(vm, handle)?;
     let (Some((mut name, true)), true) = (plan.progress.take(), field_types.len() == plan.fields.len()) else {
-        return Err(out_of_turn(rt));
+        return Err(out_of_turn(vm));
     };
-    let (own, params) = (rt.text(rt.binding(plan.binding).name), &rt.types.declaration(name).params);
+    let own = vm.text(vm.binding(plan.binding).name);
+    let params = &vm.types.declaration(name).params;
     let field = |(&(name, constant), &value): (&(Symbol, bool), &Value)| {
-        let ty = rt
+        let ty = vm
             .as_type(value)
-            .filter(|&ty| !rt.types.is_vararg(ty) && !rt.types.has_free_vars(rt.types.close(params, ty)));
-        Ok(Field { name, constant, ty: ty.ok_or_else(|| rt.type_error(own, "type definition", Type::TYPE, value))? })
+            .filter(|&ty| !vm.types.is_vararg(ty) && !vm.types.has_free_vars(vm.types.close(params, ty)));
+        Ok(Field { name, constant, ty: ty.ok_or_else(|| vm.type_error(own, "type definition", Type::TYPE, value))? })
     };
-    rt.types.set_fields(name, plan.fields.iter().zip(field_types).map(field).collect::<Outcome<_>>()?, plan.always_set);
+    vm.types.set_fields(name, plan.fields.iter().zip(field_types).map(field).collect::<Outcome<_>>()?, plan.always_set);
 
     // Running the same definition again keeps the type, and so its instances and its methods.
-    if let Some(Meaning::Constant(old)) = rt.meaning(plan.binding)
-        && let Some(old) = rt
+    if let Some(Meaning::Constant(old)) = vm.meaning(plan.binding)
+        && let Some(old) = vm
             .as_type(old)
-            .and_then(|old| rt.types.name_of(old).filter(|&name| rt.types.declaration(name).wrapper == old))
-        && (Likeness { rt, old, new: name }).of_declarations()
+            .and_then(|old| vm.types.name_of(old).filter(|&name| vm.types.declaration(name).wrapper == old))
+        && (Likeness { vm, old, new: name }).of_declarations()
     {
         name = old;
     }
-    rt.check_limits()?;
-    define_constant(rt, plan.binding, rt.type_value(rt.types.declaration(name).wrapper))?;
+    vm.check_limits()?;
+    define_constant(vm, plan.binding, vm.type_value(vm.types.declaration(name).wrapper))?;
     if plan.default_constructors {
-        add_default_constructors(rt, name, plan.span);
+        add_default_constructors(vm, name, plan.span);
     }
     Ok(Value::NOTHING)
 }
 
 /// Compares two declarations, taking each one's mentions of itself as alike.
 struct Likeness<'a> {
-    rt: &'a Runtime,
+    vm: &'a Vm,
     old: TypeName,
     new: TypeName,
 }
 
 impl Likeness<'_> {
     fn of_declarations(&self) -> bool {
-        let types = &self.rt.types;
+        let types = &self.vm.types;
         let [old, new] = [self.old, self.new].map(|name| types.declaration(name));
         let same_field = |(a, b): (&Field, &Field)| (a.name, a.constant) == (b.name, b.constant) && self.of(a.ty, b.ty);
         (old.name, old.module, old.category, &old.params, old.always_set)
@@ -112,10 +114,10 @@ impl Likeness<'_> {
         let all = |old: &[Type], new: &[Type]| {
             old.len() == new.len() && old.iter().zip(new).all(|(&old, &new)| self.of(old, new))
         };
-        self.rt.meter().spend(1);
-        match (self.rt.types.kind(old), self.rt.types.kind(new)) {
+        self.vm.meter().spend(1);
+        match (self.vm.types.kind(old), self.vm.types.kind(new)) {
             _ if old == new => true,
-            _ if self.rt.meter().is_stopped() => false,
+            _ if self.vm.meter().is_stopped() => false,
             (TypeKind::Data { name: a, params: old }, TypeKind::Data { name: b, params: new }) => {
                 (a == b || (*a, *b) == (self.old, self.new)) && all(old, new)
             }

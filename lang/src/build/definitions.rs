@@ -103,7 +103,9 @@ impl Builder<'_> {
     }
 
     pub fn export(&self, keyword: Token, names: Vec<Phrase>) -> Phrase {
-        names.iter().for_each(|name| self.expect_name(name));
+        for name in names.iter() {
+            self.expect_name(name);
+        }
         self.keyword_form(keyword, names)
     }
 

@@ -110,7 +110,8 @@ impl Builder<'_> {
     /// After a `::`, the clause belongs to the type: `x::Vector{T} where T` is `x::(Vector{T} where T)`.
     pub fn where_clause(&self, subject: Phrase, variables: Phrase) -> Phrase {
         let whole = subject.span.to(variables.span);
-        let (mut body, mut start) = (subject.node, whole.start);
+        let mut body = subject.node;
+        let mut start = whole.start;
         let mut enclosing = Vec::new();
         for _ in 0..levels_to_final_type(&body, subject.span.end) {
             let span = body.span.to(whole);

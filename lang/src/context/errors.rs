@@ -123,7 +123,8 @@ impl Pass<'_> {
 
     /// Called at each `end`, to find the block that lacks one.
     pub(super) fn note_alignment(&mut self) {
-        let (opener, end) = (self.opener_span(&self.frame), self.peek(0).span);
+        let opener = self.opener_span(&self.frame);
+        let end = self.peek(0).span;
         if self.misaligned_block.is_none() && self.starts_line() && self.indentation(end) < self.indentation(opener) {
             self.misaligned_block = Some((opener, end));
         }

@@ -165,7 +165,8 @@ impl<'a> Pass<'a> {
 
     /// After `import` and its like, operators and macros are plain names, and dots are parts of a path.
     pub(super) fn imported_symbol(&mut self) -> Step {
-        let (span, text) = (self.peek(0).span, self.peek_text(0));
+        let span = self.peek(0).span;
+        let text = self.peek_text(0);
         let after_value = self.position == Position::AfterValue;
         match text {
             ":" if after_value => self.emit(Terminal::Colon, Position::Operand),

@@ -36,7 +36,8 @@ pub fn number(text: &str, span: Span) -> Result<Literal, Diagnostic> {
 
 /// The smallest unsigned type that holds the digits after the prefix, leading zeros included.
 fn unsigned(text: &str, bits_per_digit: u32) -> Option<Literal> {
-    let (digits, radix) = (&text[2..], 1 << bits_per_digit);
+    let digits = &text[2..];
+    let radix = 1 << bits_per_digit;
     let first = digits.chars().next()?.to_digit(radix)?;
     if !digits.chars().all(|digit| digit.is_digit(radix)) {
         return None;
@@ -76,7 +77,8 @@ fn hexadecimal_float(text: &str) -> Option<f64> {
     let excess = LEAST_EXPONENT - exponent;
     if excess > 0 && i64::from(u128::BITS - mantissa.leading_zeros()) - excess < 53 {
         let unit = 1u128 << excess.min(120);
-        let (kept, dropped) = (mantissa / unit, mantissa % unit);
+        let kept = mantissa / unit;
+        let dropped = mantissa % unit;
         let rounds_up = 2 * dropped > unit || 2 * dropped == unit && kept % 2 == 1;
         return Some(f64::from_bits(kept as u64 + u64::from(rounds_up)));
     }

@@ -28,7 +28,8 @@ impl Layout {
         let mut shared: Option<&str> = None;
         for piece in pieces {
             for (newline, _) in piece.match_indices('\n') {
-                let (before, line) = (piece[..newline].trim_end_matches('\r'), &piece[newline + 1..]);
+                let before = piece[..newline].trim_end_matches('\r');
+                let line = &piece[newline + 1..];
                 let is_continued = has_escapes && (before.len() - before.trim_end_matches('\\').len()) % 2 == 1;
                 if is_continued || line.starts_with(['\n', '\r']) {
                     continue;

@@ -54,10 +54,8 @@ pub fn highlight(text: &str, cursor: Option<usize>) -> String {
             .find_map(|at| pairs.iter().copied().find(|pair| pair.contains(&at)))
     });
     let styled = |(token, range): (Token, Range<usize>)| {
-        let (piece, is_whole) = (
-            &text[range.clone()],
-            !text[range.end..].starts_with(is_name_char) && !text[..range.start].ends_with(is_name_char),
-        );
+        let piece = &text[range.clone()];
+        let is_whole = !text[range.end..].starts_with(is_name_char) && !text[..range.start].ends_with(is_name_char);
         match token {
             Token::Comment => paint("90", piece),
             Token::Text | Token::OpenString => paint("32", piece),
@@ -73,7 +71,8 @@ pub fn highlight(text: &str, cursor: Option<usize>) -> String {
 }
 
 fn bracket_pairs(tokens: &[(Token, Range<usize>)]) -> Vec<[usize; 2]> {
-    let (mut open, mut pairs) = (Vec::new(), Vec::new());
+    let mut open = Vec::new();
+    let mut pairs = Vec::new();
     for (token, range) in tokens {
         match token {
             Token::Open => open.push(range.start),

@@ -48,7 +48,8 @@ pub fn run(program: Program, greets: bool) -> (Program, i32) {
 }
 
 fn converse(program: &RefCell<Program>, greets: bool) -> rustyline::Result<i32> {
-    let (color, is_terminal) = (program.borrow().color, io::stdin().is_terminal());
+    let color = program.borrow().color;
+    let is_terminal = io::stdin().is_terminal();
     let config = Config::builder()
         .max_history_size(HISTORY_LENGTH)?
         .completion_type(CompletionType::List)
@@ -57,7 +58,8 @@ fn converse(program: &RefCell<Program>, greets: bool) -> rustyline::Result<i32> 
         .tab_stop(4)
         .build();
     // The REPL works as well without a history file, so failures to read or write one pass in silence.
-    let (mut history, file) = (FileHistory::with_config(&config), history_file().filter(|_| is_terminal));
+    let mut history = FileHistory::with_config(&config);
+    let file = history_file().filter(|_| is_terminal);
     file.as_ref().map(|file| history.load(file));
     if greets && is_terminal {
         show(&format!("Fourtrack {}. Type :help for help, and Ctrl-D to leave.\n", env!("CARGO_PKG_VERSION")));

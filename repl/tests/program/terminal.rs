@@ -37,7 +37,8 @@ impl Terminal {
         let mut command = fourtrack();
         command.args(args).env("TERM", "xterm").env("FOURTRACK_HISTORY", home.join("history"));
         let child = command.stdin(stdin).stdout(stdout).stderr(stderr).spawn().unwrap();
-        let (keyboard, (sender, screen)) = (File::from(pty.master), channel());
+        let keyboard = File::from(pty.master);
+        let (sender, screen) = channel();
         let output = std::io::BufReader::new(keyboard.try_clone().unwrap());
         std::thread::spawn(move || output.bytes().map_while(Result::ok).try_for_each(|byte| sender.send(byte)));
         let mut terminal = Terminal { child, keyboard, screen };

@@ -70,7 +70,8 @@ impl Runtime {
     pub fn field_access(&self, owner: Type, index: usize) -> Option<FieldAccess> {
         let layout = self.layout(owner);
         let member = layout.fields.get(index)?;
-        let (offset, width) = (member.offset.try_into().ok()?, self.width_of(member)?);
+        let offset = member.offset.try_into().ok()?;
+        let width = self.width_of(member)?;
         Some(FieldAccess { owner, ty: member.ty, offset, width, in_payload: layout.fits_payload() })
     }
 
@@ -203,7 +204,8 @@ impl ElementAccess {
     pub fn linear_index(self, matrix: Value, row: i64, column: i64) -> Option<i64> {
         let extent = |dimension: usize| self.word(matrix, offsets::ARRAY_EXTENTS + 8 * dimension);
         let (rows, columns) = if self.is_matrix { (extent(0)?, extent(1)?) } else { return None };
-        let (row, column) = (row.wrapping_sub(1) as usize, column.wrapping_sub(1) as usize);
+        let row = row.wrapping_sub(1) as usize;
+        let column = column.wrapping_sub(1) as usize;
         (row < rows && column < columns).then(|| (column * rows + row + 1) as i64)
     }
 
@@ -213,7 +215,8 @@ impl ElementAccess {
 
     #[inline(always)]
     fn slot(self, array: Value, index: i64) -> Option<*mut u8> {
-        let (length, index) = (self.word(array, offsets::ARRAY_LENGTH)?, index.wrapping_sub(1) as usize);
+        let length = self.word(array, offsets::ARRAY_LENGTH)?;
+        let index = index.wrapping_sub(1) as usize;
         let first = self.word(array, offsets::ARRAY_DATA).filter(|_| index < length)?;
         Some((first + index * usize::from(self.size)) as *mut u8)
     }

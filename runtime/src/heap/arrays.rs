@@ -262,7 +262,8 @@ impl<'rt> Array<'rt> {
 
     /// How many elements would fit before the first, and after the last.
     fn spare(self) -> (usize, usize) {
-        let (buffer, size) = (self.word(offsets::ARRAY_BUFFER), self.element.size as usize);
+        let buffer = self.word(offsets::ARRAY_BUFFER);
+        let size = self.element.size as usize;
         if buffer == 0 {
             return (0, 0);
         }

@@ -31,7 +31,9 @@ const CELL_SIZES: [usize; 25] = [
 ];
 
 const CLASS_BY_GRANULES: [u8; 257] = {
-    let (mut table, mut granules, mut class) = ([0; 257], 0, 0);
+    let mut table = [0; 257];
+    let mut granules = 0;
+    let mut class = 0;
     while granules < table.len() {
         if granules * GRANULE > CELL_SIZES[class] {
             class += 1;
@@ -51,7 +53,8 @@ pub fn size_class(size: usize) -> Option<(usize, usize)> {
 
 /// For machine code, by an object's size in words: the offset of its class's run from the first, and the cell size.
 pub static CELLS_BY_WORDS: [[u32; 2]; CLASS_BY_GRANULES.len()] = {
-    let (mut table, mut words) = ([[0; 2]; CLASS_BY_GRANULES.len()], 0);
+    let mut table = [[0; 2]; CLASS_BY_GRANULES.len()];
+    let mut words = 0;
     while words < table.len() {
         let class = CLASS_BY_GRANULES[words] as usize;
         table[words] = [(class * size_of::<Run>()) as u32, CELL_SIZES[class] as u32];
@@ -222,7 +225,8 @@ impl Space {
         search(&Finder { state: &state, span: state.span() });
         for block in &state.used {
             block.with_header(|header| {
-                (header.handed_out, header.marked_cells) = (FIRST_CELL, 0);
+                header.handed_out = FIRST_CELL;
+                header.marked_cells = 0;
                 header.marks.fill(0);
             });
         }
@@ -239,7 +243,8 @@ impl Space {
         }
         let granule = object.address() % BLOCK_SIZE / GRANULE;
         Block::around(object.address()).with_header(|header| {
-            let (word, bit) = (&mut header.marks[granule / 64], 1 << (granule % 64));
+            let word = &mut header.marks[granule / 64];
+            let bit = 1 << (granule % 64);
             let fresh = *word & bit == 0;
             *word |= bit;
             header.marked_cells += usize::from(fresh);

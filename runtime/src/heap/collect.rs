@@ -1,7 +1,7 @@
 //! A collection: finds the roots, marks what they reach with a work list, and frees the rest.
 //!
 //! Marking takes time in proportion to what lives. Three things are marked only once something else is: the value of an
-//! attachment, the frames of a suspended fiber, and the host's values that lie in a handle.
+//! ephemeron, the frames of a suspended fiber, and the host's values that lie in a handle.
 
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -12,7 +12,7 @@ use std::time::Instant;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::attachments::Attachment;
+use super::ephemerons::Ephemeron;
 use super::handles::Owned;
 use super::{Object, SMALLEST_BUDGET, offsets};
 use crate::fiber::{StackTop, below_scanned_frames};
@@ -83,17 +83,18 @@ impl Runtime {
         let scanned_words = marker.find_conservative_roots(top);
         marker.reach_precise_roots();
         marker.finish();
-        heap.attachments.for_each(|attachment| marker.reach_attachment(attachment));
+        heap.ephemerons.for_each(|ephemeron| marker.reach_ephemeron(ephemeron));
         marker.finish();
         marker.abandon_dead_fibers();
 
         heap.host_roots.get().inspect(|roots| roots.sweep());
-        heap.attachments.retain(|object| marker.unmarked(object).is_none());
+        heap.ephemerons.retain(|object| marker.unmarked(object).is_none());
         let mut handles = heap.handles.borrow_mut();
         let dead = handles.extract_if(.., |owned| !heap.space.is_marked(owned.object)).collect();
-        let live = heap.space.sweep() + handles.iter().map(Owned::bytes).sum::<usize>() + heap.attachments.bytes();
+        let live = heap.space.sweep() + handles.iter().map(Owned::bytes).sum::<usize>() + heap.ephemerons.bytes();
         heap.ledger.set_heap(live);
-        // The stacks are scanned each time too, so deep recursion must not make collections more frequent than it pays for.
+        // The stacks are scanned each time too, so deep recursion must not make collections more frequent than it pays
+        // for.
         let budget = live + (live / 2).min(MOST_HEADROOM) + scanned_words * size_of::<usize>();
         heap.budget.set(budget.max(SMALLEST_BUDGET));
         heap.wants_collection.set(false);
@@ -107,8 +108,8 @@ struct Marker<'rt> {
     unscanned: Vec<Object>,
     /// For the handle of each fiber that is not running, the objects that the fiber's words may point to.
     frames: FxHashMap<Object, Vec<Object>>,
-    /// The attachments that wait for an object to be marked.
-    waiting: FxHashMap<Object, SmallVec<[Attachment; 1]>>,
+    /// The ephemerons that wait for an object to be marked.
+    waiting: FxHashMap<Object, SmallVec<[Ephemeron; 1]>>,
     /// By the low bits of the type word.
     layouts: [Option<(Type, &'rt Layout)>; CACHED_LAYOUTS],
 }
@@ -188,11 +189,11 @@ impl<'rt> Marker<'rt> {
         }
     }
 
-    /// Marks an attachment's value if its object and its key are marked, and else waits for one that isn't.
-    fn reach_attachment(&mut self, attachment: Attachment) {
-        let Some(value) = self.unmarked(attachment.value) else { return };
-        match self.unmarked(attachment.object).or_else(|| self.unmarked(attachment.key)) {
-            Some(awaited) => self.waiting.entry(awaited).or_default().push(attachment),
+    /// Marks an ephemeron's value if its object and its key are marked, and else waits for one that isn't.
+    fn reach_ephemeron(&mut self, ephemeron: Ephemeron) {
+        let Some(value) = self.unmarked(ephemeron.value) else { return };
+        match self.unmarked(ephemeron.object).or_else(|| self.unmarked(ephemeron.key)) {
+            Some(awaited) => self.waiting.entry(awaited).or_default().push(ephemeron),
             None => self.reach(value),
         }
     }
@@ -207,15 +208,15 @@ impl<'rt> Marker<'rt> {
         while let Some(object) = self.unscanned.pop() {
             self.scan(object);
             if !self.waiting.is_empty() {
-                self.wake_attachments(object);
+                self.wake_ephemerons(object);
             }
         }
     }
 
     #[inline(never)]
-    fn wake_attachments(&mut self, object: Object) {
-        for attachment in self.waiting.remove(&object).unwrap_or_default() {
-            self.reach_attachment(attachment);
+    fn wake_ephemerons(&mut self, object: Object) {
+        for ephemeron in self.waiting.remove(&object).unwrap_or_default() {
+            self.reach_ephemeron(ephemeron);
         }
     }
 
@@ -269,7 +270,9 @@ impl<'rt> Marker<'rt> {
     unsafe fn scan_members(&mut self, start: *const u8, layout: &Layout) {
         // SAFETY: the layout's offsets lie inside, and by heap rule 5 a type word is valid or zero.
         unsafe {
-            layout.pointers.iter().for_each(|&offset| self.scan_pointer(start.add(offset as usize).cast()));
+            for &offset in layout.pointers.iter() {
+                self.scan_pointer(start.add(offset as usize).cast());
+            }
             for &offset in &layout.dynamics {
                 let slot = start.add(offset as usize);
                 if slot.cast::<Option<Type>>().read().is_some() {

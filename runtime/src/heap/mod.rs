@@ -7,8 +7,8 @@
 //! 2. A collection happens only at a safepoint, which is an unsafe function that only the [`Executor`] calls.
 //!    It never happens while there is a [`NoGc`]. A primitive runs under one unless it is the executor's own, and so
 //!    does the loading of the library. Allocating, dispatching and throwing therefore never collect.
-//! 3. Across a safepoint, a value is kept alive by a fiber's stack or registers, which are scanned conservatively, or by
-//!    a global, an exception or another live object. Anywhere else, such as in a `Vec`, it needs a [`RootSet`].
+//! 3. Across a safepoint, a value is kept alive by a fiber's stack or registers, which are scanned conservatively, or
+//! by    a global, an exception or another live object. Anywhere else, such as in a `Vec`, it needs a [`RootSet`].
 //!    The executor promises this for its own code.
 //! 4. A borrow of a string's bytes can't outlive its [`NoGc`]. A closure that borrows an array's elements can't reach
 //!    any array. Machine code may hold an address within a buffer across a safepoint only if its frame holds the array.
@@ -20,10 +20,10 @@
 
 mod access;
 mod arrays;
-mod attachments;
 mod barrier;
 mod blocks;
 mod collect;
+mod ephemerons;
 mod handles;
 mod misuse;
 mod no_gc;
@@ -37,9 +37,9 @@ use std::time::Duration;
 
 pub use access::{Construction, ElementAccess, FieldAccess, Writing};
 pub use arrays::Array;
-pub use attachments::RecentAttachment;
 pub use blocks::{CELLS_BY_WORDS, Run, size_class};
 pub use collect::HostRoots;
+pub use ephemerons::RecentEphemeron;
 pub use no_gc::{NoGc, Text};
 pub use roots::RootSet;
 
@@ -134,7 +134,7 @@ pub struct Heap {
     /// Under stress, how many bytes may be handed out between two collections.
     stress: Cell<Option<usize>>,
     root_sets: roots::Registry,
-    attachments: attachments::Attachments,
+    ephemerons: ephemerons::Ephemerons,
     /// The objects that own a Rust value, which is dropped when they die.
     handles: RefCell<Vec<handles::Owned>>,
     host_roots: OnceCell<Rc<dyn HostRoots>>,
@@ -155,7 +155,7 @@ impl Heap {
             is_broken: Cell::new(false),
             stress: Cell::new(None),
             root_sets: roots::Registry::default(),
-            attachments: attachments::Attachments::default(),
+            ephemerons: ephemerons::Ephemerons::default(),
             handles: RefCell::default(),
             host_roots: OnceCell::new(),
             ledger,

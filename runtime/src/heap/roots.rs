@@ -38,7 +38,9 @@ impl RootSet {
     /// A set with the same values, whose additions don't last as long as this one.
     pub fn fork(&self, rt: &Runtime) -> RootSet {
         let fork = RootSet::default();
-        self.0.borrow().iter().for_each(|&value| _ = fork.add(rt, value));
+        for &value in self.0.borrow().iter() {
+            fork.add(rt, value);
+        }
         fork
     }
 }

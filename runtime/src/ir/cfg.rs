@@ -49,7 +49,9 @@ impl Cfg {
         };
         for (position, &block) in cfg.order.iter().enumerate() {
             cfg.position[block] = Some(position as u32);
-            ir.blocks[block].edges().for_each(|edge| cfg.predecessors[edge.target].push(block));
+            for edge in ir.blocks[block].edges() {
+                cfg.predecessors[edge.target].push(block);
+            }
         }
         cfg.find_dominators();
         cfg.number_dominator_tree();
@@ -91,7 +93,8 @@ impl Cfg {
                 next[parent] += size[block];
                 next[parent] - size[block]
             });
-            (self.interval[block], next[block]) = ((start, start + size[block]), start + 1);
+            self.interval[block] = (start, start + size[block]);
+            next[block] = start + 1;
         }
     }
 
@@ -131,12 +134,16 @@ impl Liveness {
 
     /// For each block, the values from earlier blocks that some path from its start uses.
     pub fn of_values(ir: &Ir, cfg: &Cfg) -> SecondaryMap<Block, Vec<Var>> {
-        let (mut home, mut used_in) =
-            (SecondaryMap::<Var, Option<Block>>::new(), SecondaryMap::<Var, Vec<Block>>::new());
+        let mut home = SecondaryMap::<Var, Option<Block>>::new();
+        let mut used_in = SecondaryMap::<Var, Vec<Block>>::new();
         for &block in &cfg.order {
             let data = &ir.blocks[block];
-            data.params.iter().chain(&data.statements).for_each(|&var| home[var] = Some(block));
-            ir.operands_of(block).filter_map(Operand::var).for_each(|var| used_in[var].push(block));
+            for &var in data.params.iter().chain(&data.statements) {
+                home[var] = Some(block);
+            }
+            for var in ir.operands_of(block).filter_map(Operand::var) {
+                used_in[var].push(block);
+            }
         }
         let mut live: SecondaryMap<Block, Vec<Var>> = SecondaryMap::new();
         for (var, waiting) in used_in.iter_mut() {

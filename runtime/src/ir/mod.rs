@@ -5,6 +5,7 @@
 //! packed in a tuple. [`verify`] lists the rules that every IR keeps.
 
 mod cfg;
+mod parse;
 mod print;
 mod ssa;
 mod verify;
@@ -16,6 +17,7 @@ use fourtrack_lang::Span;
 use smallvec::SmallVec;
 
 pub use cfg::{Cfg, Liveness};
+pub use parse::{Parsed, parse};
 pub use print::{Annotations, Plain, print};
 pub use ssa::{demote_to_slots, promote_slots};
 pub use verify::{Fault, verify};
@@ -105,7 +107,7 @@ pub struct BlockData {
     /// can use the block's statements. Slots carry what was assigned since.
     pub handler: Option<Edge>,
     /// The optimizer expects it to run seldom or never, so its machine code is kept out of the way.
-    pub is_rare: bool,
+    pub is_cold: bool,
 }
 
 #[derive(Clone)]
@@ -292,8 +294,15 @@ impl BlockData {
 impl Ir {
     /// An IR with an open entry block.
     pub fn new(origin: Origin) -> Ir {
-        let (blocks, vars, slots, inlined) = Default::default();
-        let mut ir = Ir { origin, blocks, vars, slots, inlined, roots: RootSet::default(), has_plain_powers: false };
+        let mut ir = Ir {
+            origin,
+            blocks: Default::default(),
+            vars: Default::default(),
+            slots: Default::default(),
+            inlined: Default::default(),
+            roots: RootSet::default(),
+            has_plain_powers: false,
+        };
         ir.add_block(None);
         ir
     }
@@ -309,8 +318,14 @@ impl Ir {
     }
 
     pub fn add_block(&mut self, handler: Option<Edge>) -> Block {
-        let (params, statements, is_rare) = Default::default();
-        self.blocks.push(BlockData { params, statements, exit: Exit::Open, exit_place: Place::NONE, handler, is_rare })
+        self.blocks.push(BlockData {
+            params: Default::default(),
+            statements: Default::default(),
+            exit: Exit::Open,
+            exit_place: Place::NONE,
+            handler,
+            is_cold: Default::default(),
+        })
     }
 
     pub fn add_param(&mut self, block: Block, name: Option<Symbol>) -> Var {
@@ -331,12 +346,14 @@ impl Ir {
     }
 
     pub fn finish(&mut self, block: Block, exit: Exit, place: impl Into<Place>) {
-        (self.blocks[block].exit, self.blocks[block].exit_place) = (exit, place.into());
+        self.blocks[block].exit = exit;
+        self.blocks[block].exit_place = place.into();
     }
 
     /// Gives a statement another meaning, keeping its place and its uses.
     pub fn replace(&mut self, var: Var, op: Op, args: &[Operand]) {
-        (self.vars[var].op, self.vars[var].args) = (op, args.into());
+        self.vars[var].op = op;
+        self.vars[var].args = args.into();
     }
 
     /// Every statement that is in a block, in block order.
@@ -365,7 +382,9 @@ impl Ir {
     pub fn use_counts(&self) -> SecondaryMap<Var, u32> {
         let mut counts = SecondaryMap::with_capacity(self.vars.len());
         let operands = self.blocks.keys().flat_map(|block| self.operands_of(block));
-        operands.filter_map(Operand::var).for_each(|var| counts[var] += 1);
+        for var in operands.filter_map(Operand::var) {
+            counts[var] += 1;
+        }
         counts
     }
 
@@ -396,10 +415,12 @@ impl Ir {
         };
         for &block in &order {
             let old = &mut self.blocks[block];
-            let (mut params, mut statements) = (std::mem::take(&mut old.params), std::mem::take(&mut old.statements));
+            let mut params = std::mem::take(&mut old.params);
+            let mut statements = std::mem::take(&mut old.statements);
             params.retain_mut(&mut renumber);
             statements.retain_mut(&mut renumber);
-            let (exit, handler) = (std::mem::replace(&mut old.exit, Exit::Open), old.handler.take());
+            let exit = std::mem::replace(&mut old.exit, Exit::Open);
+            let handler = old.handler.take();
             new_blocks[block.index()] = blocks.push(BlockData { params, statements, exit, handler, ..*old });
         }
         let mut compacted = Ir {
@@ -419,7 +440,8 @@ impl Ir {
             }
             *operand = source.var().map_or(source, |var| new_vars[var.index()]);
         });
-        (self.blocks, self.vars) = (compacted.blocks, compacted.vars);
+        self.blocks = compacted.blocks;
+        self.vars = compacted.vars;
         for edge in self.blocks.values_mut().flat_map(BlockData::edges_mut) {
             edge.target = new_blocks[edge.target.index()];
         }

@@ -101,7 +101,8 @@ impl Printer<'_> {
     }
 
     fn statement(&self, statement: &Statement) -> String {
-        let (rt, args) = (self.rt, &statement.args[..]);
+        let rt = self.rt;
+        let args = &statement.args[..];
         let global =
             |&id| format!("{}.{}", rt.text(rt.module(rt.binding(id).module).name), rt.text(rt.binding(id).name));
         let slot = |&slot: &super::Slot| match self.ir.slots.get(slot).copied().flatten() {

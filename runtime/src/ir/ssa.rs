@@ -48,7 +48,8 @@ pub fn demote_to_slots(ir: &mut Ir, vars: &[Var]) -> Vec<Slot> {
     let slots: Vec<Slot> = vars.iter().map(|&var| ir.slots.push(ir.vars[var].name)).collect();
     let slot_of: FxHashMap<Var, Slot> = vars.iter().copied().zip(slots.iter().copied()).collect();
     for block in ir.blocks.keys() {
-        let (params, old) = (ir.blocks[block].params.clone(), std::mem::take(&mut ir.blocks[block].statements));
+        let params = ir.blocks[block].params.clone();
+        let old = std::mem::take(&mut ir.blocks[block].statements);
         let mut local: FxHashMap<Var, Var> = FxHashMap::default();
         let defined = |ir: &mut Ir, local: &mut FxHashMap<Var, Var>, var: Var| {
             if let Some(&slot) = slot_of.get(&var) {
@@ -62,20 +63,27 @@ pub fn demote_to_slots(ir: &mut Ir, vars: &[Var]) -> Vec<Slot> {
                 *operand = (*local.entry(var).or_insert_with(|| ir.push(block, Op::Load(slot), &[], place))).into();
             }
         };
-        params.into_iter().for_each(|param| defined(ir, &mut local, param));
+        for param in params {
+            defined(ir, &mut local, param);
+        }
         // These loads stand before anything can throw, and promotion replaces them by values from before the block.
         let mut handler = ir.blocks[block].handler.take();
-        handler.iter_mut().flat_map(|edge| &mut edge.args).for_each(|arg| reload(ir, &mut local, arg));
+        for arg in handler.iter_mut().flat_map(|edge| &mut edge.args) {
+            reload(ir, &mut local, arg);
+        }
         for var in old {
             let mut args = std::mem::take(&mut ir.vars[var].args);
-            args.iter_mut().for_each(|arg| reload(ir, &mut local, arg));
+            for arg in args.iter_mut() {
+                reload(ir, &mut local, arg);
+            }
             ir.vars[var].args = args;
             ir.blocks[block].statements.push(var);
             defined(ir, &mut local, var);
         }
         let mut exit = std::mem::replace(&mut ir.blocks[block].exit, Exit::Open);
         exit.for_each_operand(|operand| reload(ir, &mut local, operand));
-        (ir.blocks[block].exit, ir.blocks[block].handler) = (exit, handler);
+        ir.blocks[block].exit = exit;
+        ir.blocks[block].handler = handler;
     }
     slots
 }
@@ -84,10 +92,12 @@ fn split_after_covered_stores(ir: &mut Ir) {
     for first in ir.blocks.keys() {
         let Some(handler) = ir.blocks[first].handler.clone() else { continue };
         let statements = std::mem::take(&mut ir.blocks[first].statements);
-        let (mut block, mut stored) = (first, false);
+        let mut block = first;
+        let mut stored = false;
         for var in statements {
             let op = &ir.vars[var].op;
-            let (stores, harmless) = (matches!(op, Op::Store(_)), matches!(op, Op::Store(_) | Op::Load(_) | Op::Copy));
+            let stores = matches!(op, Op::Store(_));
+            let harmless = matches!(op, Op::Store(_) | Op::Load(_) | Op::Copy);
             if stored && !harmless {
                 block = continue_in_new_block(ir, block, &handler);
             }
@@ -126,10 +136,13 @@ fn live_slots(
             }
         }
     }
-    let (mut live_in, mut kept) = (SecondaryMap::<Block, Vec<Slot>>::new(), SecondaryMap::new());
+    let mut live_in = SecondaryMap::<Block, Vec<Slot>>::new();
+    let mut kept = SecondaryMap::new();
     let mut stores: SecondaryMap<Block, Option<Slot>> = SecondaryMap::new();
     for slot in ir.slots.keys() {
-        stored_in[slot].iter().for_each(|&block| stores[block] = Some(slot));
+        for &block in stored_in[slot].iter() {
+            stores[block] = Some(slot);
+        }
         let mut waiting = std::mem::take(&mut read_first_in[slot]);
         let mut bytes = 0;
         while let Some(block) = waiting.pop() {
@@ -169,10 +182,13 @@ fn rename(ir: &mut Ir, cfg: &Cfg, live_in: &LiveSlots, kept: &SecondaryMap<Slot,
             if is_join(edge.target) { edge.args.extend(values) } else { incoming[edge.target].extend(values) }
         };
         let data = &mut ir.blocks[block];
-        data.handler.iter_mut().for_each(|edge| pass_along(edge, &current));
+        for edge in data.handler.iter_mut() {
+            pass_along(edge, &current);
+        }
         data.statements.retain(|&var| match ir.vars[var].op {
             Op::Load(slot) if !kept[slot] => {
-                (ir.vars[var].op, ir.vars[var].args) = (Op::Copy, [current[slot.index()]][..].into());
+                ir.vars[var].op = Op::Copy;
+                ir.vars[var].args = [current[slot.index()]][..].into();
                 false
             }
             Op::Store(slot) if !kept[slot] => {
@@ -189,7 +205,9 @@ fn rename(ir: &mut Ir, cfg: &Cfg, live_in: &LiveSlots, kept: &SecondaryMap<Slot,
             }
             _ => true,
         });
-        data.exit.edges_mut().for_each(|edge| pass_along(edge, &current));
+        for edge in data.exit.edges_mut() {
+            pass_along(edge, &current);
+        }
     }
 }
 
@@ -280,7 +298,9 @@ fn drop_needless_checks(ir: &mut Ir) -> bool {
     let checks =
         ir.statements().filter(|(_, st)| matches!(st.op, Op::Defined(_)) && needless(ir.source_of(st.args[0])));
     let checks: Vec<Var> = checks.map(|(var, _)| var).collect();
-    checks.iter().for_each(|&check| ir.vars[check].op = Op::Copy);
+    for &check in checks.iter() {
+        ir.vars[check].op = Op::Copy;
+    }
     !checks.is_empty()
 }
 
@@ -317,7 +337,9 @@ impl Ir {
         }
         for (block, data) in self.blocks.iter_mut() {
             filter(&mut data.params, &kept[block]);
-            data.edges_mut().for_each(|edge| filter(&mut edge.args, &kept[edge.target]));
+            for edge in data.edges_mut() {
+                filter(&mut edge.args, &kept[edge.target]);
+            }
         }
     }
 

@@ -91,7 +91,9 @@ fn find_definitions(ir: &Ir, cfg: &Cfg) -> Result<Definitions, Fault> {
     let mut found = Definitions { places: SecondaryMap::new(), is_handler: SecondaryMap::new(), split: None };
     for &block in &cfg.order {
         let data = &ir.blocks[block];
-        data.handler.iter().for_each(|edge| found.is_handler[edge.target] = true);
+        for edge in data.handler.iter() {
+            found.is_handler[edge.target] = true;
+        }
         let params = data.params.iter().map(|&var| (var, 0));
         for (var, position) in params.chain(data.statements.iter().copied().zip(1..)) {
             if found.places[var].replace((block, position)).is_some() {
@@ -107,7 +109,9 @@ fn find_definitions(ir: &Ir, cfg: &Cfg) -> Result<Definitions, Fault> {
 /// and exit are in block `n` plus the number of blocks.
 fn with_blocks_split(ir: &Ir) -> Ir {
     let mut graph = Ir::new(ir.origin);
-    (1..2 * ir.blocks.len()).for_each(|_| _ = graph.add_block(None));
+    for _ in 1..2 * ir.blocks.len() {
+        graph.add_block(None);
+    }
     for (block, data) in ir.blocks.iter() {
         let rest = Block::new(block.index() + ir.blocks.len());
         graph.blocks[block].handler = data.handler.clone();

@@ -136,7 +136,9 @@ fn push(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
 }
 
 fn grow(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
-    let (vector, at, count) = (vector(rt, args[0])?, offset(args[1]), extents(rt, &args[2..])?[0]);
+    let vector = vector(rt, args[0])?;
+    let at = offset(args[1]);
+    let count = extents(rt, &args[2..])?[0];
     if at > vector.len() {
         return Err(rt.bounds_error(args[0], &args[1..2]));
     }
@@ -144,7 +146,9 @@ fn grow(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
 }
 
 fn delete(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
-    let (vector, at, count) = (vector(rt, args[0])?, offset(args[1]), extents(rt, &args[2..])?[0]);
+    let vector = vector(rt, args[0])?;
+    let at = offset(args[1]);
+    let count = extents(rt, &args[2..])?[0];
     if at > vector.len() || count > vector.len() - at {
         return Err(rt.bounds_error(args[0], &args[1..2]));
     }
@@ -153,7 +157,9 @@ fn delete(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
 }
 
 fn copy(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
-    let (destination, source, count) = (array(rt, args[0]), array(rt, args[2]), extents(rt, &args[4..])?[0]);
+    let destination = array(rt, args[0]);
+    let source = array(rt, args[2]);
+    let count = extents(rt, &args[4..])?[0];
     if destination.element_type() != source.element_type() {
         return Err(rt.argument_error("the arrays have different element types"));
     }
@@ -163,7 +169,8 @@ fn copy(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
             return Err(rt.bounds_error(array.value(), &[Value::int(outside)]));
         }
     }
-    let (to, from) = (offset(args[1]), offset(args[3]));
+    let to = offset(args[1]);
+    let from = offset(args[3]);
     let steps = count.div_ceil(ELEMENTS_IN_A_STEP);
     for step in 0..steps {
         if step > 0 {

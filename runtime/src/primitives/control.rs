@@ -40,7 +40,7 @@ primitives! {
         Ok(Value::NOTHING)
     };
     /// What has been attached to an object under a key, or `nothing`.
-    ATTACHMENT "attachment" [Any, Any] -> Is(Type::ANY), Reads, as Attachment => |rt, a| Ok(rt.attachment(a[0], a[1]));
+    ATTACHMENT "attachment" [Any, Any] -> Is(Type::ANY), Reads, as Ephemeron => |rt, a| Ok(rt.ephemeron(a[0], a[1]));
 
     /// How many bytes the engine has allocated so far.
     ALLOCATED_BYTES "allocated_bytes" [] -> Is(Type::INT64), Any => |rt, _| Ok(Value::int(rt.heap.stats().allocated_bytes as i64));
@@ -85,7 +85,7 @@ fn handled_exception(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     drop(handling);
     let (value, trace) = handled.ok_or_else(|| rt.argument_error("no exception is being handled at this depth"))?;
     let value = rt.as_caught(value, &trace)?;
-    let frames = trace.frames.iter().filter(|frame| !rt.is_library(frame.origin.module)).map(|frame| {
+    let frames = trace.frames.iter().filter(|frame| !rt.properties(frame.origin.module).hides_frames).map(|frame| {
         let (file, line) = rt.file_and_line(frame.span);
         rt.tuple(&[Value::symbol(frame.origin.name), Value::symbol(rt.symbol(&file)), Value::int(line.into())])
     });

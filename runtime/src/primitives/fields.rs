@@ -106,7 +106,8 @@ fn merge_named(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
 }
 
 fn new_struct(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
-    let (ty, values) = (rt.closed_type("new", args[0])?, &args[1..]);
+    let ty = rt.closed_type("new", args[0])?;
+    let values = &args[1..];
     if let Some(value) = rt.new_struct(ty, values).filter(|_| rt.may_be_constructed(ty)) {
         return Ok(value);
     }
@@ -135,7 +136,8 @@ fn no_such_field(rt: &Runtime, function: &str, target: Value, selector: Value) -
 }
 
 fn get_field(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
-    let (target, selector) = (args[0], args[1]);
+    let target = args[0];
+    let selector = args[1];
     match (rt.field_index(target.ty(), selector), target.as_module(), selector.as_symbol()) {
         (Some(index), ..) => rt.field(target, index).ok_or_else(|| rt.throw_new("UndefRefError", &[])),
         (None, Some(module), Some(name)) => rt.global(rt.binding_of(module, name)),
@@ -144,14 +146,17 @@ fn get_field(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
 }
 
 fn set_field(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
-    let (target, selector, value) = (args[0], args[1], args[2]);
+    let target = args[0];
+    let selector = args[1];
+    let value = args[2];
     let ty = rt.types.widen_singleton(target.ty());
     if !rt.layout(target.ty()).is_mutable() {
         return Err(rt.error(format!("setfield!: immutable struct of type {} cannot be changed", rt.type_text(ty))));
     }
     let index = rt.field_index(ty, selector).ok_or_else(|| no_such_field(rt, "setfield!", target, selector))?;
     if !rt.is_assignable(ty, index) {
-        let (field, ty) = (rt.text(rt.types.field_names(ty)[index]), rt.type_text(ty));
+        let field = rt.text(rt.types.field_names(ty)[index]);
+        let ty = rt.type_text(ty);
         return Err(rt.error(format!("setfield!: const field .{field} of type {ty} cannot be changed")));
     }
     match rt.set_field(target, index, value) {

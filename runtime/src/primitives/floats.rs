@@ -89,7 +89,8 @@ fn compare(args: &[Value], op: impl Fn(&f64, &f64) -> bool) -> Outcome<Value> {
 }
 
 fn to_int(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
-    let (ty, number) = (integer_type(rt, args[0])?, float(args[1]));
+    let ty = integer_type(rt, args[0])?;
+    let number = float(args[1]);
     let IntegerFormat { bits, signed } = IntegerFormat::of(ty).expect("the type was just checked");
     let saturated = match signed {
         true => (number as i128).clamp(i128::MIN >> (128 - bits), i128::MAX >> (128 - bits)),

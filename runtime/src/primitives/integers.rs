@@ -111,7 +111,8 @@ fn binary(rt: &Runtime, args: &[Value], op: impl Fn(i128, i128) -> i128) -> Outc
 }
 
 fn order(rt: &Runtime, args: &[Value]) -> std::cmp::Ordering {
-    let (x, y) = (number(rt, args[0]), number(rt, args[1]));
+    let x = number(rt, args[0]);
+    let y = number(rt, args[1]);
     if format(args[0]).signed { x.cmp(&y) } else { (x as u128).cmp(&(y as u128)) }
 }
 
@@ -122,7 +123,9 @@ fn exact(
     signed: fn(i128, i128) -> Option<i128>,
     unsigned: fn(u128, u128) -> Option<u128>,
 ) -> Option<i128> {
-    let (format, x, y) = (format(args[0]), number(rt, args[0]), number(rt, args[1]));
+    let format = format(args[0]);
+    let x = number(rt, args[0]);
+    let y = number(rt, args[1]);
     let result = if format.signed { signed(x, y)? } else { unsigned(x as u128, y as u128)? as i128 };
     (format.wrap(result) == result).then_some(result)
 }

@@ -149,18 +149,18 @@ pub enum Intrinsic {
     Plumbing,
     ReturnType,
     CurrentTier,
-    Attachment,
+    Ephemeron,
     /// A function of up to three `Float64`s, whose body is [`PrimitiveBody::math`].
     Math,
-    Mark(Mark),
+    Hint(Hint),
 }
 
 /// A statement that changes no result, and tells the compiler or `explain` something.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum Mark {
+pub enum Hint {
     Note,
     Threads,
-    Lanes,
+    Simd,
     FastMath,
 }
 
@@ -181,8 +181,9 @@ impl PartialEq for Primitive {
 /// Each line is `STATIC "name" [params] -> returns, effects => body;`. After the effects may follow
 /// `, as intrinsic` and then `, contextual true`. The variants of [`Param`] need no prefix.
 ///
-/// The bodies are [leaves](PrimitiveBody::leaf), unless the list's name is followed by `with` and another function that
-/// makes a [`PrimitiveBody`].
+/// The bodies are [leaves](PrimitiveBody::leaf), unless the list's name is followed by `for` and the type of the
+/// [`Executor`]. Then they are [reentrant](PrimitiveBody::reentrant), and get the executor in place of the runtime.
+/// After `with` comes another function that makes a [`PrimitiveBody`].
 #[macro_export]
 macro_rules! primitives {
     ($(#[$attribute:meta])* $visibility:vis static $list:ident; $($primitives:tt)*) => {
@@ -190,7 +191,22 @@ macro_rules! primitives {
             $(#[$attribute])* $visibility static $list with $crate::primitives::PrimitiveBody::leaf; $($primitives)*
         }
     };
-    ($(#[$attribute:meta])* $visibility:vis static $list:ident with $make_body:expr; $(
+    ($(#[$attribute:meta])* $visibility:vis static $list:ident with $make_body:expr; $($primitives:tt)*) => {
+        $crate::primitives! { @list $(#[$attribute])* $visibility static $list (with $make_body); $($primitives)* }
+    };
+    ($(#[$attribute:meta])* $visibility:vis static $list:ident for $executor:ty; $($primitives:tt)*) => {
+        $crate::primitives! { @list $(#[$attribute])* $visibility static $list (for $executor); $($primitives)* }
+    };
+    (@body (with $make_body:expr) $body:expr) => {
+        $make_body($body)
+    };
+    (@body (for $executor:ty) $body:expr) => {
+        $crate::primitives::PrimitiveBody::reentrant::<$executor>(|rt, args| {
+            let body: fn(&$executor, &[$crate::Value]) -> $crate::Outcome<$crate::Value> = $body;
+            body(&rt.executor_as(), args)
+        })
+    };
+    (@list $(#[$attribute:meta])* $visibility:vis static $list:ident $kind:tt; $(
         $(#[$doc:meta])*
         $id:ident $name:literal [$($param:expr),*] -> $returns:ident $(($result:expr))?, $effects:ident
         $(, as $intrinsic:ident $(($op:expr))?)? $(, contextual $contextual:literal)? => $body:expr;
@@ -208,7 +224,7 @@ macro_rules! primitives {
                 effects: $crate::Effects::$effects,
                 intrinsic: [$($crate::Intrinsic::$intrinsic $(($op))?,)? $crate::Intrinsic::None][0],
                 contextual: [$($contextual,)? false][0],
-                body: $make_body($body),
+                body: $crate::primitives!(@body $kind $body),
             };
         )*
         $(#[$attribute])*

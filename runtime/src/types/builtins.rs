@@ -140,7 +140,8 @@ impl Types {
 
     fn declare_parametric_builtins(&self) {
         let var = |name, upper| self.var(self.symbols.intern(name), Type::BOTTOM, upper);
-        let (t, n) = (var("T", Type::ANY), var("N", Type::ANY));
+        let t = var("T", Type::ANY);
+        let n = var("N", Type::ANY);
         self.declare_builtin("Type", Category::Abstract, &[t], Type::ANY);
         self.entry(t).singleton.set(Some(Type::TYPE_BODY));
         self.type_of_type(Type::BOTTOM);

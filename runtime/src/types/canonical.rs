@@ -143,7 +143,8 @@ impl Types {
         let TypeKind::Data { name, params } = self.kind(self.body(body)) else { return None };
         let position = params.iter().position(|&param| param == var)?;
         let declared = *self.declaration(*name).params.get(position)?;
-        let (before, after) = (&params[..position], &params[position + 1..]);
+        let before = &params[..position];
+        let after = &params[position + 1..];
         let left_out = |(&param, &declared): (&Type, &Type)| {
             self.is_var(param) && !self.mentions(body, param) && self.bounds(param) == self.bounds(declared)
         };

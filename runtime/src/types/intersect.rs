@@ -67,7 +67,9 @@ impl Unifier<'_> {
     }
 
     fn meet(&self, a: Type, b: Type, known: &Known) -> Cases {
-        let (types, a, b) = (self.types, self.resolve(a, known), self.resolve(b, known));
+        let types = self.types;
+        let a = self.resolve(a, known);
+        let b = self.resolve(b, known);
         self.step(known.len())?;
         match (a, b) {
             _ if !types.has_free_vars(a) && !types.has_free_vars(b) => {
@@ -107,7 +109,9 @@ impl Unifier<'_> {
     /// At most one case, for a type that describes many values at once: a bound, or the element of a `Vararg`. Each
     /// of them may pick another member of a union, or another value for the variable of a `where`.
     fn meet_at_once(&self, a: Type, b: Type, known: &Known) -> Cases {
-        let (a, b, opened) = (self.resolve(a, known), self.resolve(b, known), self.unknowns.borrow().len());
+        let a = self.resolve(a, known);
+        let b = self.resolve(b, known);
+        let opened = self.unknowns.borrow().len();
         let cases = self.meet(a, b, known)?;
         let is_new =
             |&var: &Type| self.unknowns.borrow()[opened..].iter().any(|&(new, _)| Some(new) == self.identity(var));
@@ -120,7 +124,8 @@ impl Unifier<'_> {
 
     /// The body of a `where`, with a new unknown for its variable.
     fn open(&self, var: Type, body: Type) -> Type {
-        let (types, uses) = (self.types, self.types.occurrences(var, body));
+        let types = self.types;
+        let uses = self.types.occurrences(var, body);
         let TypeKind::Var { name, lower, upper, .. } = *types.kind(var) else { return body };
         let is_parameter = uses.invariant || uses.below;
         if !is_parameter && (uses.covariant < 2 || lower != Type::BOTTOM) {
@@ -156,7 +161,8 @@ impl Unifier<'_> {
 
     /// An element that is within the value of an unknown parameter says nothing about that value.
     fn meet_parameter(&self, var: Type, other: Type, known: &Known) -> Cases {
-        let (types, upper) = (self.types, self.types.bounds(var).1);
+        let types = self.types;
+        let upper = self.types.bounds(var).1;
         match types.is_subtype(upper, other) {
             true => Some(only(var, known)),
             false => self.meet(upper, other, known),
@@ -184,7 +190,8 @@ impl Unifier<'_> {
     }
 
     fn meet_tuples(&self, a: Elements, b: Elements, known: &Known) -> Cases {
-        let (types, length) = (self.types, a.fixed.len().max(b.fixed.len()));
+        let types = self.types;
+        let length = a.fixed.len().max(b.fixed.len());
         if !a.allows_length(length) || !b.allows_length(length) {
             return Some(Vec::new());
         }
@@ -237,7 +244,9 @@ impl Unifier<'_> {
     }
 
     fn unify(&self, a: Type, b: Type, known: Known) -> Option<Vec<Known>> {
-        let (types, a, b) = (self.types, self.resolve(a, &known), self.resolve(b, &known));
+        let types = self.types;
+        let a = self.resolve(a, &known);
+        let b = self.resolve(b, &known);
         let is_possible = match (types.kind(a), types.kind(b)) {
             _ if a == b => true,
             _ if !types.has_free_vars(a) && !types.has_free_vars(b) => types.is_equal(a, b),
@@ -268,7 +277,8 @@ impl Unifier<'_> {
     /// Gives an unknown parameter a value, which must be within its bounds.
     fn assign(&self, var: Type, value: Type, mut known: Known) -> Option<Vec<Known>> {
         let types = self.types;
-        let ((lower, upper), (least, greatest)) = (types.bounds(var), types.bounds(value));
+        let (lower, upper) = types.bounds(var);
+        let (least, greatest) = types.bounds(value);
         let may_be_within = |a, b| types.has_free_vars(a) || types.is_subtype(a, self.close(b));
         if !may_be_within(lower, greatest) || !may_be_within(least, upper) {
             return Some(Vec::new());
@@ -287,7 +297,8 @@ impl Unifier<'_> {
 
     /// Gives an unknown parameter two more bounds.
     fn tighten(&self, var: Type, lower: Type, upper: Type, known: Known) -> Option<Vec<Known>> {
-        let (types, (least, greatest)) = (self.types, self.types.bounds(var));
+        let types = self.types;
+        let (least, greatest) = self.types.bounds(var);
         let lower = if types.mentions(lower, var) { least } else { types.union(&[lower, least]) };
         let mut cases =
             self.meet_at_once(if types.mentions(upper, var) { Type::ANY } else { upper }, greatest, &known)?;

@@ -56,7 +56,8 @@ impl Types {
                 TypeKind::Data { name: TypeName::TUPLE, params },
                 TypeKind::Data { name: TypeName::TUPLE, params: others },
             ) => {
-                let (left, right) = (self.elements(params), self.elements(others));
+                let left = self.elements(params);
+                let right = self.elements(others);
                 let length = left.fixed.len().max(right.fixed.len());
                 let overlap =
                     |index| left.get(index).zip(right.get(index)).is_some_and(|(a, b)| self.may_overlap(a, b));
@@ -80,7 +81,8 @@ impl Types {
             (false, false) => self.is_subtype(a, b),
             _ => a == Type::BOTTOM || self.name_of(a).is_none() || self.may_overlap(a, b),
         };
-        let ((a_lower, a_upper), (b_lower, b_upper)) = (self.bounds(a), self.bounds(b));
+        let (a_lower, a_upper) = self.bounds(a);
+        let (b_lower, b_upper) = self.bounds(b);
         match (self.kind(a), self.kind(b)) {
             (TypeKind::Data { name, .. }, TypeKind::Data { name: other, .. })
                 if self.has_free_vars(a) || self.has_free_vars(b) =>

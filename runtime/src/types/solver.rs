@@ -113,8 +113,11 @@ impl<'a> Solver<'a> {
     /// The values of `vars` under which a tuple of `args` is a `Tuple{params...}`.
     pub fn solve(types: &'a Types, args: &[Type], vars: &[Type], params: &[Type]) -> Option<Vec<Option<Type>>> {
         let mut solver = Solver::new(types);
-        vars.iter().for_each(|&var| solver.bind_flexible(var));
-        let (args, params_split) = (types.elements(args), types.elements(params));
+        for &var in vars.iter() {
+            solver.bind_flexible(var);
+        }
+        let args = types.elements(args);
+        let params_split = types.elements(params);
         let scope: TypeList = params.iter().copied().chain(vars.iter().map(|&var| types.bounds(var).1)).collect();
         let goal = |solver: &mut Self| {
             solver.tuples(args, params_split) && vars.iter().all(|&var| solver.obeys_diagonal_rule(var, &scope))
@@ -146,7 +149,8 @@ impl<'a> Solver<'a> {
 
     /// Whether `goal` can be met by some further choices on the right.
     fn exists(&mut self, goal: &impl Fn(&mut Self) -> bool) -> bool {
-        let (start, kept) = (self.trail.len(), self.right.used);
+        let start = self.trail.len();
+        let kept = self.right.used;
         loop {
             self.left.used = 0;
             if goal(self) {
@@ -200,7 +204,8 @@ impl<'a> Solver<'a> {
 
     fn compare_forms(&mut self, a: Type, b: Type, position: Position) -> bool {
         let types = self.types;
-        let (a_flexible, b_flexible) = (self.is_flexible(a), self.is_flexible(b));
+        let a_flexible = self.is_flexible(a);
+        let b_flexible = self.is_flexible(b);
         match (types.kind(a), types.kind(b)) {
             _ if a == b && types.is_var(a) => true,
             // The inner variable is bounded by the outer one, so that bounds form no cycle.
@@ -312,7 +317,8 @@ impl<'a> Solver<'a> {
                 if extra > b.fixed.len() && b.repeated.is_none() || !self.has_length(count, extra) {
                     return false;
                 }
-                (length, repeated) = (length + extra, None);
+                length = length + extra;
+                repeated = None;
             }
         }
         if !b.allows_length(length) || (repeated.is_some() && b.repeated.is_none()) {
@@ -450,7 +456,8 @@ impl<'a> Solver<'a> {
         }
         while let Some(inner) = self.inner_rigid_var(var, upper) {
             // The bound must hold whatever the inner variable is. If it grows with that, the least value decides.
-            let ((least, greatest), uses) = (self.types.bounds(inner), self.types.occurrences(inner, upper));
+            let (least, greatest) = self.types.bounds(inner);
+            let uses = self.types.occurrences(inner, upper);
             if least != greatest && (uses.invariant || uses.below) {
                 return false;
             }

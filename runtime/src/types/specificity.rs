@@ -71,7 +71,8 @@ impl Ranking<'_> {
             (_, TypeKind::Union(members)) => members.iter().any(|&member| clearly_ahead(a, b.part(member))),
             (TypeKind::Data { .. }, TypeKind::Data { name, .. }) => self.instance_ahead(a, b, *name, invariant),
             (TypeKind::Var { .. }, TypeKind::Var { .. }) => {
-                let ((a_lower, a_upper), (b_lower, b_upper)) = (self.bounds(a), self.bounds(b));
+                let (a_lower, a_upper) = self.bounds(a);
+                let (b_lower, b_upper) = self.bounds(b);
                 (self.ahead(a_upper, b_upper, false) && !self.ahead(a_lower, b_lower, false))
                     || (self.ahead(b_lower, a_lower, false) && !self.ahead(b_upper, a_upper, false))
             }
@@ -122,16 +123,20 @@ impl Ranking<'_> {
     /// Ranks two instances of one declaration by a vote of their parameters.
     fn parameters_ahead(&self, a: Side, b: Side) -> bool {
         let types = self.types;
-        let (left, right) = (types.params(a.ty), types.params(b.ty));
+        let left = types.params(a.ty);
+        let right = types.params(b.ty);
         let wins = |a: Side, b: Side| {
-            let (a_open, b_open) = (types.has_free_vars(a.ty), types.has_free_vars(b.ty));
+            let a_open = types.has_free_vars(a.ty);
+            let b_open = types.has_free_vars(b.ty);
             if self.ahead(a, b, true) && (types.is_var(a.ty) || !a_open || b_open) {
                 return true;
             }
             !a_open && b_open && !self.ahead(b, a, true) && self.alike(a, b)
         };
         let fixes = |a, b| matches!(types.kind(a), TypeKind::Constant(_)) && types.is_var(b);
-        let (mut votes, mut a_fixes, mut b_fixes) = (0, false, false);
+        let mut votes = 0;
+        let mut a_fixes = false;
+        let mut b_fixes = false;
         for (&x, &y) in left.iter().zip(right) {
             if !types.has_free_vars(x) && !types.has_free_vars(y) && !types.is_equal(x, y) {
                 return false;
@@ -154,7 +159,8 @@ impl Ranking<'_> {
 
     fn tuple_ahead(&self, a: Side, b: Side, invariant: bool) -> bool {
         let types = self.types;
-        let (left, right) = (types.elements(types.params(a.ty)), types.elements(types.params(b.ty)));
+        let left = types.elements(types.params(a.ty));
+        let right = types.elements(types.params(b.ty));
         // A method for `Type{Union{}}` exists to settle the ambiguity among all those for `Type{<:X}`.
         let is_bottom = |ty: &Type| matches!(*ty, Type::TYPE_OF_BOTTOM | Type::TYPEOF_BOTTOM);
         if let Some((x, _)) = left.fixed.iter().zip(right.fixed).find(|(x, y)| is_bottom(x) != is_bottom(y)) {
@@ -167,13 +173,16 @@ impl Ranking<'_> {
         if let Some(b) = self.with_length(b, right, left) {
             return self.alike(a, b) || self.ahead(a, b, invariant);
         }
-        let (a_open, b_open) = (left.repeated.is_some(), right.repeated.is_some());
+        let a_open = left.repeated.is_some();
+        let b_open = right.repeated.is_some();
         let shared = left.fixed.len().max(right.fixed.len());
-        let (a_repeats, b_repeats) = (self.repeats_var(left.fixed), self.repeats_var(right.fixed));
+        let a_repeats = self.repeats_var(left.fixed);
+        let b_repeats = self.repeats_var(right.fixed);
         let mut somewhere = false;
         for index in 0..shared + usize::from(a_open && b_open) {
             let (Some(x), Some(y)) = (left.get(index), right.get(index)) else { return false };
-            let (x, y) = (a.part(x), b.part(y));
+            let x = a.part(x);
+            let y = b.part(y);
             if self.ahead(y, x, invariant) {
                 return false;
             }

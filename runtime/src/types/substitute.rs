@@ -92,7 +92,8 @@ impl<'a> Substitution<'a> {
     fn rebuild_where(&mut self, ty: Type, var: Type, body: Type) -> Result<Type, TypeFault> {
         let types = self.types;
         let TypeKind::Var { name, lower, upper, .. } = *types.kind(var) else { return Ok(ty) };
-        let (lower, upper) = (self.visit(lower)?, self.visit(upper)?);
+        let lower = self.visit(lower)?;
+        let upper = self.visit(upper)?;
         let captures = |new| types.mentions(ty, new) || self.pairs.iter().any(|&(_, value)| types.mentions(value, new));
         let renamed = types.fresh_var(name, lower, upper, captures);
 

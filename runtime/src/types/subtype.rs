@@ -39,7 +39,8 @@ impl Types {
 
     /// The answer for two different types, if their names settle it.
     fn subtype_by_name(&self, a: Type, b: Type) -> Option<bool> {
-        let (left, right) = (self.entry(a), self.entry(b));
+        let left = self.entry(a);
+        let right = self.entry(b);
         if right.atomic && right.plain && left.plain {
             return Some(false);
         }
@@ -49,7 +50,8 @@ impl Types {
         if !self.may_inherit(a, b) {
             return Some(false);
         }
-        let (name, ancestor) = (self.name_of(a).filter(|&name| name != TypeName::TYPE)?, self.name_of(b)?);
+        let name = self.name_of(a).filter(|&name| name != TypeName::TYPE)?;
+        let ancestor = self.name_of(b)?;
         // An instance with variables may break the declared bounds, as `Rational{T} where T` does.
         let declaration = self.declaration(ancestor);
         let within_bounds = matches!(left.kind, TypeKind::Data { .. }) && left.free.is_empty() && name == ancestor;

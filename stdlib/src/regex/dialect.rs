@@ -81,7 +81,8 @@ impl<'a> Translator<'a> {
     }
 
     fn item(&mut self, c: char) {
-        let (multiline, extended) = (self.flags.has(Flags::MULTILINE), self.flags.has(Flags::EXTENDED));
+        let multiline = self.flags.has(Flags::MULTILINE);
+        let extended = self.flags.has(Flags::EXTENDED);
         match c {
             '\\' => self.escape(false),
             '[' => self.class(),
@@ -185,9 +186,12 @@ impl<'a> Translator<'a> {
     fn class(&mut self) {
         let opening = if self.accept("^") { "[^" } else { "[" };
         self.output += opening;
-        let (mut is_first, mut may_start_range, mut ends_range) = (true, false, false);
+        let mut is_first = true;
+        let mut may_start_range = false;
+        let mut ends_range = false;
         while let Some(c) = self.next() {
-            let (mut is_single, is_dash) = (true, c == '-' && may_start_range && !self.rest.starts_with(']'));
+            let mut is_single = true;
+            let is_dash = c == '-' && may_start_range && !self.rest.starts_with(']');
             match c {
                 ']' if !is_first => return self.output.push(c),
                 '[' if self.posix_class() => is_single = false,
@@ -198,7 +202,9 @@ impl<'a> Translator<'a> {
                 _ if is_dash => self.output.push(c),
                 _ => self.literal(c),
             }
-            (is_first, may_start_range, ends_range) = (false, is_single && !is_dash && !ends_range, is_dash);
+            is_first = false;
+            may_start_range = is_single && !is_dash && !ends_range;
+            ends_range = is_dash;
         }
     }
 

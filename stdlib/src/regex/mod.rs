@@ -100,7 +100,8 @@ struct Cache {
 }
 
 fn compiled(rt: &NoGc, pattern: Value, flags: Flags) -> Outcome<Arc<Compiled>> {
-    let (cache, source) = (rt.extension::<Cache>(), rt.text_argument(pattern).read()?);
+    let cache = rt.extension::<Cache>();
+    let source = rt.text_argument(pattern).read()?;
     if let Some(known) = cache.patterns.borrow().get(&flags).and_then(|kept| kept.get(source)) {
         return Ok(known.clone());
     }
@@ -172,7 +173,8 @@ fn search(
     args: &[Value],
     run: impl FnOnce(&Regex, RegexInput<Watched>) -> Result<Found, Error>,
 ) -> Outcome<Found> {
-    let (bytes, skipped) = (unread_text(rt, args[2])?.peek(), (int(args[3]) as usize).wrapping_sub(1));
+    let bytes = unread_text(rt, args[2])?.peek();
+    let skipped = (int(args[3]) as usize).wrapping_sub(1);
     if skipped > bytes.len() {
         return Err(rt.bounds_error(args[2], &args[3..4]));
     }
@@ -203,7 +205,8 @@ fn find_groups(regex: &Regex, input: RegexInput<Watched>, most: usize, groups: &
 }
 
 fn pair(rt: &NoGc, found: Found) -> Value {
-    let (types, items) = ([Type::INT64; 2], found.unwrap_or_default());
+    let types = [Type::INT64; 2];
+    let items = found.unwrap_or_default();
     let make = || rt.construction(rt.types.tuple(&types), &types).expect("the types fit");
     let pair = rt.extension::<Cache>().pair.get_or_init(make);
     pair.run(rt, |index| Value::int(items[index] as i64)).expect("both are integers")

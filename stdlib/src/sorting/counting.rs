@@ -20,7 +20,9 @@ impl Tally {
     pub fn of(words: &[u64], key: impl Fn(u64) -> u64) -> Option<Tally> {
         let (least, span) = span(words, &key, (words.len() / 2).min(LONGEST_TALLY) as u64)?;
         let mut counts = vec![0; span as usize + 1];
-        words.iter().for_each(|&word| counts[(key(word) - least) as usize] += 1);
+        for &word in words.iter() {
+            counts[(key(word) - least) as usize] += 1;
+        }
         Some(Tally { least, counts })
     }
 
@@ -48,11 +50,14 @@ pub(super) fn sort_by_digits(keys: &mut [u64]) {
     let Some((least, span)) = found else { return keys.sort_unstable() };
     let digits = (u64::BITS - span.leading_zeros()).div_ceil(BITS_IN_A_DIGIT);
     let mut spare = vec![0; keys.len()];
-    let (mut from, mut to) = (keys, &mut spare[..]);
+    let mut from = keys;
+    let mut to = &mut spare[..];
     for place in 0..digits {
         let mut counts = [0; 1 << BITS_IN_A_DIGIT];
         let digit = |key: u64| ((key - least) >> (place * BITS_IN_A_DIGIT)) as usize % (1 << BITS_IN_A_DIGIT);
-        from.iter().for_each(|&key| counts[digit(key)] += 1);
+        for &key in from.iter() {
+            counts[digit(key)] += 1;
+        }
         distribute(from.iter().map(|&key| (digit(key), key)), &mut counts, to);
         (from, to) = (to, from);
     }
@@ -64,9 +69,12 @@ pub(super) fn sort_by_digits(keys: &mut [u64]) {
 /// The least key and how far the greatest lies above it, if that is less than `limit`.
 fn span(words: &[u64], key: impl Fn(u64) -> u64, limit: u64) -> Option<(u64, u64)> {
     let first = key(*words.first()?);
-    let (mut least, mut greatest) = (first, first);
+    let mut least = first;
+    let mut greatest = first;
     for some in words.chunks(64) {
-        some.iter().map(|&word| key(word)).for_each(|key| (least, greatest) = (key.min(least), key.max(greatest)));
+        for key in some.iter().map(|&word| key(word)) {
+            (least, greatest) = (key.min(least), key.max(greatest));
+        }
         if greatest - least >= limit {
             return None;
         }

@@ -139,9 +139,13 @@ fn sort_words(array: Array, key: impl Fn(u64) -> u64 + Send, word: impl Fn(u64) 
             tally.write_sorted(words, word);
             return Ok(());
         }
-        words.iter_mut().for_each(|item| *item = key(*item));
+        for item in words.iter_mut() {
+            *item = key(*item);
+        }
         let outcome = sort_in_steps(limits, words, WORDS_IN_A_STEP, |&key| key, sort_by_digits);
-        words.iter_mut().for_each(|item| *item = word(*item));
+        for item in words.iter_mut() {
+            *item = word(*item);
+        }
         outcome
     })
 }

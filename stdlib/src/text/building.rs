@@ -40,12 +40,14 @@ fn concatenate(rt: &NoGc, values: &[Value]) -> Outcome<Value> {
 }
 
 fn join_spans(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
-    let (strings, delimiter) = (array(rt, args[0]), Piece::of(rt, args[2])?);
+    let strings = array(rt, args[0]);
+    let delimiter = Piece::of(rt, args[2])?;
     let mismatch = || rt.argument_error("the spans don't fit the strings");
     let spans =
         array(rt, args[1]).with_words(.., |words, limits| ChargedVec::<u64>::collect(limits, words.iter().copied()))?;
     join(rt, spans.len() / 2, &delimiter, |index| {
-        let (offset, size) = (spans[2 * index] as usize, spans[2 * index + 1] as usize);
+        let offset = spans[2 * index] as usize;
+        let size = spans[2 * index + 1] as usize;
         let text = rt.as_text(strings.item(index)?).and_then(|text| text.get(offset..)?.get(..size));
         text.ok_or_else(mismatch)?.read()
     })
@@ -84,7 +86,8 @@ fn join<P: Deref<Target = [u8]>>(
 }
 
 fn repeat(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
-    let (piece, count) = (Piece::of(rt, args[0])?, int(args[1]));
+    let piece = Piece::of(rt, args[0])?;
+    let count = int(args[1]);
     let count =
         usize::try_from(count).map_err(|_| rt.argument_error(format!("can't repeat a string {count} times")))?;
     rt.build_string(piece.len().saturating_mul(count), |room| match *piece {

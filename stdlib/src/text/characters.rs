@@ -45,7 +45,8 @@ primitives! {
 
 /// The bytes of the first argument, and the offset in them of the second.
 fn locate<'rt>(rt: &'rt NoGc, args: &[Value]) -> Outcome<(&'rt [u8], usize)> {
-    let (bytes, offset) = (unread_text(rt, args[0])?.peek(), (int(args[1]) as usize).wrapping_sub(1));
+    let bytes = unread_text(rt, args[0])?.peek();
+    let offset = (int(args[1]) as usize).wrapping_sub(1);
     if offset < bytes.len() { Ok((bytes, offset)) } else { Err(rt.throw_new("BoundsError", args)) }
 }
 

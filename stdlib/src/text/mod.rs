@@ -117,7 +117,8 @@ impl<'rt> Piece<'rt> {
     }
 
     fn of_int(number: i64) -> Piece<'rt> {
-        let (mut room, mut buffer) = ([0; 20], itoa::Buffer::new());
+        let mut room = [0; 20];
+        let mut buffer = itoa::Buffer::new();
         let digits = buffer.format(number).as_bytes();
         room[..digits.len()].copy_from_slice(digits);
         Piece::Short(room, digits.len() as u8)

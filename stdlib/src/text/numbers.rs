@@ -37,7 +37,8 @@ pub(crate) fn digit_character(digit: u8, base: u32) -> u8 {
 }
 
 fn integer_text(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
-    let (number, base) = (rt.as_integer(args[0]).expect("the signature asks for an integer"), base(rt, args[1])?);
+    let number = rt.as_integer(args[0]).expect("the signature asks for an integer");
+    let base = base(rt, args[1])?;
     let negative = number < 0 && IntegerFormat::of(args[0].ty()).is_some_and(|format| format.signed);
     let mut rest = if negative { number.unsigned_abs() } else { number as u128 };
     let mut digits = SmallVec::<[u8; 64]>::new();
@@ -47,7 +48,9 @@ fn integer_text(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     }
     rt.build_string(digits.len().max(int(args[2]).max(0) as usize) + usize::from(negative), |room| {
         room.fill(b'0');
-        room.iter_mut().rev().zip(digits).for_each(|(place, digit)| *place = digit);
+        for (place, digit) in room.iter_mut().rev().zip(digits) {
+            *place = digit;
+        }
         if negative {
             room[0] = b'-';
         }

@@ -53,7 +53,8 @@ fn next_conversion<'a>(rt: &NoGc, rest: &mut &'a [u8], output: &mut Bytes) -> Ou
 }
 
 fn read_conversion<'a>(rest: &mut &'a [u8]) -> Option<Conversion<'a>> {
-    let (flags, width) = (read_run(rest, b"-+ #0"), read_count(rest, Count::Absent)?);
+    let flags = read_run(rest, b"-+ #0");
+    let width = read_count(rest, Count::Absent)?;
     let precision = if accept(rest, b'.') { read_count(rest, Count::Given(0))? } else { Count::Absent };
     read_run(rest, b"hlLqjzt");
     let letter = *rest.split_off_first().filter(|letter| b"diuxXofFeEgGaAsc".contains(letter))?;
@@ -107,7 +108,8 @@ fn format(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
                 _ => Err(rt.argument_error(format!("`*` needs an integer of at most {MOST_COLUMNS}"))),
             },
         };
-        let (width, precision) = (resolve(width)?.unwrap_or(0), resolve(precision)?);
+        let width = resolve(width)?.unwrap_or(0);
+        let precision = resolve(precision)?;
         let field = Field {
             flags,
             width: width.max(0) as usize,
@@ -208,7 +210,8 @@ impl Field<'_> {
             return self
                 .align([self.sign(x < 0.0), if x.is_nan() { "NaN" } else { "Inf" }].concat().as_bytes(), output);
         }
-        let (magnitude, decimals) = (x.abs(), self.precision.unwrap_or(6));
+        let magnitude = x.abs();
+        let decimals = self.precision.unwrap_or(6);
         let (prefix, digits) = match self.letter.to_ascii_lowercase() {
             b'f' => ("", self.with_point(format!("{magnitude:.decimals$}"))),
             b'e' => ("", self.scientific(magnitude, decimals)),

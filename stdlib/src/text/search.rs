@@ -38,7 +38,8 @@ fn index_or_zero(offset: Option<usize>) -> Value {
 }
 
 fn find(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
-    let (needle, skipped) = (Piece::of(rt, args[1])?, (int(args[2]) as usize).wrapping_sub(1));
+    let needle = Piece::of(rt, args[1])?;
+    let skipped = (int(args[2]) as usize).wrapping_sub(1);
     let rest = unread_text(rt, args[0])?.peek().get(skipped..).ok_or_else(|| rt.bounds_error(args[0], &args[2..]))?;
     let found = if let [byte] = *needle { memchr::memchr(byte, rest) } else { memmem::find(rest, &needle) };
     rt.burn_fuel_for_bytes(found.unwrap_or(rest.len()))?;

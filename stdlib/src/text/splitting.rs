@@ -32,7 +32,8 @@ primitives! {
 fn words(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let bytes = text(rt, args[1])?;
     let mut parts = Parts::new(rt.limits());
-    let (mut start, mut at) = (0, 0);
+    let mut start = 0;
+    let mut at = 0;
     while let Some((code, size)) = utf8::decode(&bytes[at..]) {
         if is_space(code) {
             if at > start {
@@ -64,7 +65,8 @@ fn between<'rt>(rt: &'rt NoGc, bytes: &[u8], delimiter: &[u8], keeps_empty: bool
 }
 
 fn replace(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
-    let (bytes, new) = (text(rt, args[0])?, Piece::of(rt, args[2])?);
+    let bytes = text(rt, args[0])?;
+    let new = Piece::of(rt, args[2])?;
     let kept = between(rt, bytes, &Piece::of(rt, args[1])?, true)?;
     let size = new.len().saturating_mul(kept.len() - 1).saturating_add(kept.iter().map(Range::len).sum());
     rt.build_string(size, |mut room| {

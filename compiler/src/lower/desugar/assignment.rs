@@ -74,7 +74,7 @@ impl Builder<'_> {
 
     /// Assigns a value to any target, and is worth that value.
     pub(super) fn store(&mut self, target: &Node, value: TermId, mode: Mode, span: Span) -> Outcome<TermId> {
-        self.rt.check_stack()?;
+        self.vm.check_stack()?;
         if target.as_symbol().is_some_and(|name| is_placeholder(plain_name(name))) {
             return Ok(value);
         }
@@ -139,7 +139,8 @@ impl Builder<'_> {
     }
 
     pub(super) fn converted(&mut self, ty: VariableId, value: TermId, span: Span) -> TermId {
-        let (wanted, asserted) = (self.load(ty), self.load(ty));
+        let wanted = self.load(ty);
+        let asserted = self.load(ty);
         let converted = self.plumbing("convert", &[wanted, value], span);
         self.primitive(&TYPEASSERT, &[converted, asserted], span)
     }
@@ -201,12 +202,14 @@ impl Builder<'_> {
     ) -> Outcome<()> {
         let slurp = targets.iter().position(|target| target.is_expr(Head::Splat));
         let (leading, trailing) = targets.split_at(slurp.unwrap_or(targets.len()));
-        let (mut state, mut later) = (None, Terms::new());
+        let mut state = None;
+        let mut later = Terms::new();
         for (index, target) in leading.iter().enumerate() {
             let args: Terms = [self.load(whole), self.int(index + 1)].into_iter().chain(state).collect();
             let pair = self.plumbing("indexed_iterate", &args, span);
             let pair = self.keep(steps, pair);
-            let (item, next) = (self.field_of(pair, 1, span), self.field_of(pair, 2, span));
+            let item = self.field_of(pair, 1, span);
+            let next = self.field_of(pair, 2, span);
             state = Some(next);
             if matches!(target.head(), Some(Head::Dot | Head::Ref)) {
                 let item = self.keep(steps, item);
@@ -217,7 +220,7 @@ impl Builder<'_> {
             }
         }
         if let [slurp, last @ ..] = trailing {
-            let [rest] = slurp.args() else { return Err(crate::syntax::malformed(self.rt, slurp)) };
+            let [rest] = slurp.args() else { return Err(crate::syntax::malformed(self.vm, slurp)) };
             if let Some(second) = last.iter().find(|target| target.is_expr(Head::Splat)) {
                 return Err(self.error(second.span, "only one target of an assignment can have `...`"));
             }
@@ -232,7 +235,8 @@ impl Builder<'_> {
             } else {
                 let parts = self.plumbing("split_rest", &args, span);
                 let parts = self.keep(steps, parts);
-                let (middle, end) = (self.field_of(parts, 1, span), self.field_of(parts, 2, span));
+                let middle = self.field_of(parts, 1, span);
+                let end = self.field_of(parts, 2, span);
                 steps.push(self.store(rest, middle, mode, span)?);
                 let end = self.keep(steps, end);
                 self.take_items(steps, last, end, mode, span)?;
@@ -268,7 +272,8 @@ impl Builder<'_> {
             let ty = self.expr(ty)?;
             current = self.primitive(&TYPEASSERT, &[current, ty], span);
         }
-        let (function, mut args) = (self.read_symbol(operator, span)?, Arguments::plain(&[current]));
+        let function = self.read_symbol(operator, span)?;
+        let mut args = Arguments::plain(&[current]);
         let function = self.power(operator, function, std::slice::from_ref(value));
         args.0.push(self.argument(value)?);
         let updated = self.call(Sight::Spelled, function, args, span);

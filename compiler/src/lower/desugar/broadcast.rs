@@ -44,7 +44,7 @@ impl Builder<'_> {
 
     /// An operand of a broadcast, which stays lazy if it is one itself.
     fn fused(&mut self, node: &Node) -> Outcome<TermId> {
-        self.rt.check_stack()?;
+        self.vm.check_stack()?;
         let (Some((head, args)), span) = (node.as_expr().filter(|_| is_dotted(node)), node.span) else {
             return self.expr(node);
         };
@@ -75,7 +75,7 @@ impl Builder<'_> {
             (Head::Comparison, [first, links @ ..]) if links.len() % 2 == 0 => {
                 self.fused_comparison(first, links, span)
             }
-            _ => Err(malformed(self.rt, node)),
+            _ => Err(malformed(self.vm, node)),
         }
     }
 
@@ -98,7 +98,8 @@ impl Builder<'_> {
             keywords.into_iter().map(|(value, passing)| (self.keep(&mut steps, value), passing)).collect();
         let closure = self.closure_of_one(true, span, |builder, args| {
             kept.insert(0, (args, Passing::Splat));
-            let (function, args) = (builder.load(function), builder.indexing_arguments(&[], &kept));
+            let function = builder.load(function);
+            let args = builder.indexing_arguments(&[], &kept);
             Ok(builder.call(Sight::Spelled, function, args, span))
         })?;
         Ok(self.after(steps, closure))
@@ -108,11 +109,13 @@ impl Builder<'_> {
     fn fused_comparison(&mut self, first: &Node, links: &[Node], span: Span) -> Outcome<TermId> {
         let mut steps = Terms::new();
         let first = self.fused(first)?;
-        let (mut left, mut all) = (self.keep(&mut steps, first), None);
+        let mut left = self.keep(&mut steps, first);
+        let mut all = None;
         for link in links.chunks(2) {
             let right = self.fused(&link[1])?;
             let right = self.keep(&mut steps, right);
-            let (left, right) = (self.load(std::mem::replace(&mut left, right)), self.load(right));
+            let left = self.load(std::mem::replace(&mut left, right));
+            let right = self.load(right);
             let test = match dotted_operator(&link[0]) {
                 Some(operator) => {
                     let operator = self.read_symbol(operator, span)?;

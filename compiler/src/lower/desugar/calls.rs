@@ -93,7 +93,7 @@ impl Builder<'_> {
 
     /// `block` is the function that a `do` passes.
     pub(super) fn call_expr(&mut self, call: &Node, block: Option<&Node>) -> Outcome<TermId> {
-        let ([callee, args @ ..], span) = (call.args(), call.span) else { return Err(malformed(self.rt, call)) };
+        let ([callee, args @ ..], span) = (call.args(), call.span) else { return Err(malformed(self.vm, call)) };
         if let Some(made) = self.new_instance(callee, args, span)? {
             return Ok(made);
         }
@@ -120,7 +120,7 @@ impl Builder<'_> {
             [exponent]
                 if let Some(exponent) = integer_literal(exponent)
                     && plain_name(operator) == "^"
-                    && !self.rt.is_library(self.unit.module) =>
+                    && !self.vm.properties(self.unit.module).is_trusted =>
             {
                 self.add(Term::Power(function, exponent), self.unit.span(function))
             }
@@ -138,7 +138,8 @@ impl Builder<'_> {
     ) -> TermId {
         let mut steps = Terms::new();
         let function = self.keep(&mut steps, function);
-        let (mut positional, mut keywords) = (0.., written.iter().filter(|arg| !arg.is_expr(Head::Kw)).count()..);
+        let mut positional = 0..;
+        let mut keywords = written.iter().filter(|arg| !arg.is_expr(Head::Kw)).count()..;
         for index in
             written.iter().filter_map(|arg| if arg.is_expr(Head::Kw) { keywords.next() } else { positional.next() })
         {
@@ -162,7 +163,7 @@ impl Builder<'_> {
     }
 
     pub(super) fn argument(&mut self, arg: &Node) -> Outcome<(TermId, Passing)> {
-        self.rt.check_stack()?;
+        self.vm.check_stack()?;
         match arg.args_of(Head::Splat) {
             Some([inner]) if inner.is_expr(Head::Splat) => {
                 let collections = self.argument(inner)?.0;
@@ -189,7 +190,7 @@ impl Builder<'_> {
             if let Named::One(name, _) = named
                 && all.iter().any(|earlier| matches!(*earlier, Named::One(other, _) if other == name))
             {
-                return Err(self.error(node.span, format!("the {what} `{}` is repeated", self.rt.text(name))));
+                return Err(self.error(node.span, format!("the {what} `{}` is repeated", self.vm.text(name))));
             }
             all.push(named);
         }
@@ -215,7 +216,8 @@ impl Builder<'_> {
     }
 
     pub(super) fn operator_call(&mut self, operator: &str, args: &[Node], span: Span) -> Outcome<TermId> {
-        let (function, args) = (self.get(self.written(operator), span), self.positional(args)?);
+        let function = self.get(self.written(operator), span);
+        let args = self.positional(args)?;
         Ok(self.call(Sight::Spelled, function, args, span))
     }
 
@@ -230,7 +232,8 @@ impl Builder<'_> {
             if tests.is_empty() && links.len() > 2 && link[1].head().is_some() {
                 steps.reverse();
             }
-            let (operator, args) = (self.expr(&link[0])?, Arguments::plain(&[self.load(left), self.load(right)]));
+            let operator = self.expr(&link[0])?;
+            let args = Arguments::plain(&[self.load(left), self.load(right)]);
             tests.push((std::mem::take(&mut steps), self.call(Sight::Spelled, operator, args, span)));
             left = right;
         }

@@ -50,7 +50,7 @@ impl Builder<'_> {
         let (names, values): (Vec<Value>, Terms) =
             fields.iter().map(|&(name, value)| (Value::symbol(name), value)).unzip();
         (!fields.is_empty()).then(|| {
-            let args = [self.constant(self.rt.tuple(&names)), self.primitive(&TUPLE, &values, span)];
+            let args = [self.constant(self.vm.tuple(&names)), self.primitive(&TUPLE, &values, span)];
             self.primitive(&NAMED_TUPLE, &args, span)
         })
     }
@@ -72,7 +72,7 @@ impl Builder<'_> {
         let values: Option<Vec<Value>> = items.0.iter().map(|&(term, _)| constant(term)).collect();
         let uniform = |values: &Vec<Value>| values.iter().all(|value| value.ty() == values[0].ty());
         let values = values.filter(|values| values.len() >= LONG_LITERAL && items.are_plain() && uniform(values));
-        values.map(|values| self.rt.vector(self.rt.types.widen_singleton(values[0].ty()), &values)).transpose()
+        values.map(|values| self.vm.vector(self.vm.types.widen_singleton(values[0].ty()), &values)).transpose()
     }
 
     /// `parts` are the arguments after the element type, if there is one.
@@ -87,7 +87,9 @@ impl Builder<'_> {
             }
             Some(Head::Ncat | Head::TypedNcat) => {
                 let layout = self.block_layout(node, parts, &mut elements)?;
-                layout.into_iter().for_each(|value| args.push(self.constant(value)));
+                for value in layout {
+                    args.push(self.constant(value));
+                }
                 ("hvncat", "typed_hvncat")
             }
             _ if parts.iter().any(|part| part.is_expr(Head::Row)) => return self.rows(args, parts, span),
@@ -103,7 +105,9 @@ impl Builder<'_> {
     /// `hvcat` takes the length of each row, and then all the elements. `args` holds the element type, if any.
     fn rows(&mut self, mut args: Arguments, rows: &[Node], span: Span) -> Outcome<TermId> {
         let function = if args.0.is_empty() { "hvcat" } else { "typed_hvcat" };
-        let (mut steps, mut lengths, mut elements) = (Terms::new(), Terms::new(), Vec::new());
+        let mut steps = Terms::new();
+        let mut lengths = Terms::new();
+        let mut elements = Vec::new();
         for row in rows {
             let items = self.positional(row.args_of(Head::Row).unwrap_or(std::slice::from_ref(row)))?;
             if items.are_plain() {
@@ -125,7 +129,7 @@ impl Builder<'_> {
 
     /// The arguments that tell `hvncat` how the elements of `[a; b;; c; d]` are arranged.
     fn block_layout<'n>(&self, node: &Node, parts: &'n [Node], elements: &mut Vec<&'n Node>) -> Outcome<Vec<Value>> {
-        let rt = self.rt;
+        let vm = self.vm;
         let (dimension, parts) = self.semicolons(node, parts)?;
         if !parts.iter().any(|part| matches!(part.head(), Some(Head::Row | Head::Nrow))) {
             elements.extend(parts);
@@ -140,10 +144,10 @@ impl Builder<'_> {
             separators.split(|&separator| level(separator) > within).map(|group| group.len() as i64 + 1).collect()
         };
         let shape: Vec<Vec<i64>> = (1..=dimension.max(2)).map(groups).collect();
-        let tuple = |numbers: &[i64]| rt.tuple(&numbers.iter().copied().map(Value::int).collect::<Vec<_>>());
+        let tuple = |numbers: &[i64]| vm.tuple(&numbers.iter().copied().map(Value::int).collect::<Vec<_>>());
         if !shape.iter().all(|sizes| sizes.iter().all(|&size| size == sizes[0])) {
             return Ok(vec![
-                rt.tuple(&shape.iter().map(|sizes| tuple(sizes)).collect::<Vec<_>>()),
+                vm.tuple(&shape.iter().map(|sizes| tuple(sizes)).collect::<Vec<_>>()),
                 Value::bool(by_rows),
             ]);
         }
@@ -157,7 +161,7 @@ impl Builder<'_> {
 
     fn semicolons<'n>(&self, node: &Node, args: &'n [Node]) -> Outcome<(usize, &'n [Node])> {
         let count = args.first().and_then(integer_literal).filter(|count| (1..=MAX_SEMICOLONS).contains(count));
-        count.map(|count| (count as usize, &args[1..])).ok_or_else(|| malformed(self.rt, node))
+        count.map(|count| (count as usize, &args[1..])).ok_or_else(|| malformed(self.vm, node))
     }
 
     /// Lists the elements, and how many semicolons stand between each two.
@@ -168,7 +172,7 @@ impl Builder<'_> {
         elements: &mut Vec<&'n Node>,
         separators: &mut Vec<usize>,
     ) -> Outcome<()> {
-        self.rt.check_stack()?;
+        self.vm.check_stack()?;
         for (index, part) in parts.iter().enumerate() {
             separators.extend((index > 0).then_some(separator));
             match part.as_expr() {
@@ -193,13 +197,14 @@ impl Builder<'_> {
                 return self.expr(inner).map(|inner| self.plumbing("Flatten", &[inner], span));
             }
             Some((Head::Generator, [element, clauses @ ..])) if !clauses.is_empty() => (element, clauses),
-            _ => return Err(malformed(self.rt, node)),
+            _ => return Err(malformed(self.vm, node)),
         };
         let (condition, ranges) = match clauses[0].args_of(Head::Filter) {
             Some([condition, ranges @ ..]) if clauses.len() == 1 => (Some(condition), ranges),
             _ => (None, clauses),
         };
-        let (mut targets, mut collections) = (Vec::new(), Terms::new());
+        let mut targets = Vec::new();
+        let mut collections = Terms::new();
         for range in ranges {
             let Some([target, collection]) = range.args_of(Head::Assign) else {
                 return Err(self.error(range.span, "expected `variable in collection`"));

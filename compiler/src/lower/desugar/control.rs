@@ -26,7 +26,8 @@ struct Nest<'a> {
 
 impl Builder<'_> {
     pub(super) fn conditional(&mut self, condition: &Node, then: &Node, otherwise: Option<&Node>) -> Outcome<TermId> {
-        let (test, then) = (self.expr(condition)?, self.expr(then)?);
+        let test = self.expr(condition)?;
+        let then = self.expr(then)?;
         let otherwise = match otherwise {
             Some(otherwise) => self.expr(otherwise)?,
             None => self.nothing(),
@@ -79,7 +80,8 @@ impl Builder<'_> {
     }
 
     pub(super) fn for_loop(&mut self, ranges: &Node, body: &Node, span: Span) -> Outcome<TermId> {
-        let (ranges, outermost) = (statements_of(ranges), self.new_loop());
+        let ranges = statements_of(ranges);
+        let outermost = self.new_loop();
         if ranges.is_empty() {
             return Err(self.error(span, "this loop has nothing to iterate over"));
         }
@@ -87,16 +89,19 @@ impl Builder<'_> {
     }
 
     fn nested_loops(&mut self, id: LoopId, ranges: &[&Node], nest: &mut Nest) -> Outcome<TermId> {
-        let (range, inner) = (ranges[0], &ranges[1..]);
+        let range = ranges[0];
+        let inner = &ranges[1..];
         let Some([target, items]) = range.args_of(Head::Assign) else {
             return Err(self.error(range.span, "expected `variable in collection`"));
         };
-        let (items, item) = (self.expr(items)?, self.temporary());
+        let items = self.expr(items)?;
+        let item = self.temporary();
         let body = self.scoped(ScopeKind::Soft, |builder| {
             let mut steps = Terms::new();
             // In `for i in a, j in b`, each pass of the body gets its own `i` too.
             for &(name, outer) in nest.variables.iter().filter(|_| inner.is_empty()) {
-                let (copy, value) = (builder.declare_local(name, range.span)?, builder.load(outer));
+                let copy = builder.declare_local(name, range.span)?;
+                let value = builder.load(outer);
                 steps.push(builder.add(Term::Set(Name::Local(copy), value), range.span));
             }
             let target = match target.args_of(Head::Outer) {
@@ -127,7 +132,7 @@ impl Builder<'_> {
     fn require_outer(&mut self, target: &Node) {
         let around = self.unit.scopes[self.current_scope()].parent;
         for (name, around) in bound_by(target).into_iter().filter_map(|name| name.as_symbol().zip(around)) {
-            self.unit.outer_variables.push((Name::Written(self.rt.symbol(name), around), target.span));
+            self.unit.outer_variables.push((Name::Written(self.vm.symbol(name), around), target.span));
         }
     }
 
@@ -220,13 +225,15 @@ impl Builder<'_> {
 
     pub(super) fn jump_or_label(&mut self, is_jump: bool, label: &Node, span: Span) -> Outcome<TermId> {
         let label = label.as_symbol().ok_or_else(|| self.error(span, "a label must be a name"))?;
-        let (label, function) = (self.rt.symbol(label), self.within().id);
+        let label = self.vm.symbol(label);
+        let function = self.within().id;
         self.unit.functions[function].has_labels = true;
         Ok(self.add(if is_jump { Term::Goto(label, 0) } else { Term::Label(label) }, span))
     }
 
     pub(super) fn with_block(&mut self, overlay: Option<&Node>, body: &Node, span: Span) -> Outcome<TermId> {
-        let (overlay, body) = (overlay.map(|overlay| self.expr(overlay)).transpose()?, self.expr(body)?);
+        let overlay = overlay.map(|overlay| self.expr(overlay)).transpose()?;
+        let body = self.expr(body)?;
         let outline = self.unit.outlines.push(Outline::default());
         Ok(self.add(Term::With { overlay, body, outline }, span))
     }

@@ -5,6 +5,7 @@ use fourtrack_runtime::{Outcome, Symbol, Value};
 
 use super::assignment::Mode;
 use super::{Builder, is_placeholder};
+use crate::Vm;
 use crate::expand::plain_name;
 use crate::lower::tree::*;
 use crate::syntax::{self, defined_name, is_method_definition, without_types};
@@ -12,7 +13,8 @@ use crate::toplevel::{DOCSTRING, EVAL, SET_DOCSTRING};
 
 /// The symbols and `GlobalRef`s that a target, an assignment or a definition binds.
 pub fn bound_by(node: &Node) -> Vec<&Node> {
-    let (mut names, mut waiting) = (Vec::new(), vec![node]);
+    let mut names = Vec::new();
+    let mut waiting = vec![node];
     while let Some(node) = waiting.pop() {
         match node.as_expr() {
             None if node.as_symbol().is_some_and(|name| is_placeholder(plain_name(name))) => {}
@@ -34,7 +36,9 @@ pub fn bound_by(node: &Node) -> Vec<&Node> {
 
 impl Builder<'_> {
     pub(super) fn declaration(&mut self, node: &Node) -> Outcome<TermId> {
-        let (mut mode, mut scope, mut node) = (Mode::Plain, None, node);
+        let mut mode = Mode::Plain;
+        let mut scope = None;
+        let mut node = node;
         let items = loop {
             match node.head() {
                 Some(Head::Const) => mode = Mode::Constant,
@@ -62,7 +66,7 @@ impl Builder<'_> {
 
     /// Does what one item of a declaration says besides its scope.
     pub(super) fn declared_item(&mut self, item: &Node, mode: Mode) -> Outcome<TermId> {
-        self.rt.check_stack()?;
+        self.vm.check_stack()?;
         let span = item.span;
         match (item.as_expr(), self.name(item)) {
             (Some((Head::Assign, [target, value])), _) if !is_method_definition(item) => {
@@ -88,7 +92,7 @@ impl Builder<'_> {
     /// Makes a variable in the scope at hand for each name that `target` binds.
     pub(super) fn declare_locals(&mut self, target: &Node) -> Outcome<Vec<(Symbol, VariableId)>> {
         let names =
-            bound_by(target).into_iter().filter_map(|name| Some((self.rt.symbol(name.as_symbol()?), name.span)));
+            bound_by(target).into_iter().filter_map(|name| Some((self.vm.symbol(name.as_symbol()?), name.span)));
         let names: Vec<_> = names.collect();
         names.into_iter().map(|(name, span)| Ok((name, self.declare_local(name, span)?))).collect()
     }
@@ -104,7 +108,7 @@ impl Builder<'_> {
     fn declare_globals(&mut self, target: &Node) -> Outcome<()> {
         let scope = self.current_scope();
         for node in bound_by(target) {
-            let Some(name) = node.as_symbol().map(|name| self.rt.symbol(name)) else { continue };
+            let Some(name) = node.as_symbol().map(|name| self.vm.symbol(name)) else { continue };
             if self.unit.scopes[scope].names.insert(name, None).flatten().is_some() {
                 return Err(self.local_and_global(name, node.span));
             }
@@ -113,7 +117,7 @@ impl Builder<'_> {
     }
 
     fn local_and_global(&self, name: Symbol, span: Span) -> fourtrack_runtime::Thrown {
-        self.error(span, format!("`{}` is declared both local and global", plain_name(self.rt.text(name))))
+        self.error(span, format!("`{}` is declared both local and global", plain_name(self.vm.text(name))))
     }
 
     pub(super) fn require_top_level(&mut self, node_span: Span, what: &str) -> Outcome<()> {
@@ -128,7 +132,7 @@ impl Builder<'_> {
         self.require_top_level(node.span, node.head().map_or("", Head::name))?;
         let args = [
             self.constant(Value::module(self.unit.module)),
-            self.constant(self.rt.new_handle_of::<crate::Vm>(0, node.clone())),
+            self.constant(self.vm.new_handle_of::<Vm>(0, node.clone())),
         ];
         let evaluated = self.primitive(&EVAL, &args, Span::NONE);
         Ok(self.defining(evaluated))
@@ -138,7 +142,7 @@ impl Builder<'_> {
     fn module_and_name(&mut self, name: &Node) -> Outcome<[TermId; 2]> {
         let (module, last) = match (name.args_of(Head::Dot), self.name(name)) {
             (Some([module, field]), _) => (self.expr(module)?, quoted_name(field)),
-            (_, Some(Name::Global(binding))) => (self.constant(Value::module(self.rt.binding(binding).module)), name),
+            (_, Some(Name::Global(binding))) => (self.constant(Value::module(self.vm.binding(binding).module)), name),
             _ => (self.constant(Value::module(self.unit.module)), name),
         };
         let last = self.plain_symbol(last).ok_or_else(|| self.error(name.span, "expected a name"))?;
@@ -176,7 +180,7 @@ impl Builder<'_> {
     pub(super) fn documentation(&mut self, subject: &Node, span: Span) -> Outcome<TermId> {
         let args = self
             .documented_global(subject)?
-            .ok_or_else(|| syntax::lowering_error(self.rt, span, "`@doc` takes a name"))?;
+            .ok_or_else(|| syntax::lowering_error(self.vm, span, "`@doc` takes a name"))?;
         Ok(self.primitive(&DOCSTRING, &args, span))
     }
 }

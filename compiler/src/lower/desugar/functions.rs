@@ -18,28 +18,29 @@ use crate::toplevel::{CALLEE_TYPE, CHECK_KEYWORD, OTHER_KEYWORDS};
 
 impl Builder<'_> {
     pub(super) fn method_definition(&mut self, signature: &Node, body: &Node, span: Span) -> Outcome<TermId> {
-        let parts = Signature::of_method(self.rt, signature)?;
+        let parts = Signature::of_method(self.vm, signature)?;
         if self.annotations.generated && !parts.keywords.is_empty() {
             return self.generated_with_keywords(&parts, body, span);
         }
-        let callee = parts.callee.and_then(|callee| self.name(callee)).map_or(Callee::Computed, Callee::Named);
+        let callee =
+            parts.callee.and_then(|callee| self.name(callee)).map_or(DefinedFunction::Computed, DefinedFunction::Named);
         let last_name = |name: &Node| self.plain_symbol(name.args().last().map_or(name, quoted_name));
         let name = parts
             .callee
             .and_then(|callee| defined_name(callee.args_of(Head::Decl).and_then(<[Node]>::last).unwrap_or(callee)));
-        let name = name.and_then(last_name).unwrap_or_else(|| self.rt.symbol("#callable"));
+        let name = name.and_then(last_name).unwrap_or_else(|| self.vm.symbol("#callable"));
         self.as_constructor(parts.callee, |builder| builder.named_definition(name, callee, &parts, body, span))
     }
 
     fn named_definition(
         &mut self,
         name: Symbol,
-        callee: Callee,
+        callee: DefinedFunction,
         parts: &Signature,
         body: &Node,
         span: Span,
     ) -> Outcome<TermId> {
-        if let Callee::Named(name) = callee {
+        if let DefinedFunction::Named(name) = callee {
             self.note_assignment(name);
         }
         let definition = self.definition(name, callee, parts, body, span)?;
@@ -62,13 +63,13 @@ impl Builder<'_> {
         self.require_top_level(name.span, "macro")?;
         let plain =
             self.plain_symbol(name).ok_or_else(|| self.error(name.span, "this is not a valid name for a macro"))?;
-        let name = self.rt.symbol(&format!("@{}", self.rt.text(plain)));
-        Ok((name, Name::Global(self.rt.binding_of(self.unit.module, name))))
+        let name = self.vm.symbol(&format!("@{}", self.vm.text(plain)));
+        Ok((name, Name::Global(self.vm.binding_of(self.unit.module, name))))
     }
 
     pub(super) fn macro_definition(&mut self, signature: &Node, body: &Node, span: Span) -> Outcome<TermId> {
         let implicit = ["__source__", "__module__"].map(|name| Node::symbol(name, span));
-        let mut parts = Signature::of_method(self.rt, signature)?;
+        let mut parts = Signature::of_method(self.vm, signature)?;
         if let Some(keyword) = parts.keywords.first() {
             return Err(self.error(keyword.span, "a macro cannot have keyword parameters"));
         }
@@ -76,12 +77,13 @@ impl Builder<'_> {
         let implicit =
             implicit.iter().map(|name| Parameter { target: Some(name), ty: None, default: None, slurps: false, span });
         parts.positional.splice(0..0, implicit);
-        self.named_definition(name, Callee::Named(global), &parts, body, span)
+        self.named_definition(name, DefinedFunction::Named(global), &parts, body, span)
     }
 
     pub(super) fn lambda(&mut self, signature: &Node, body: &Node, span: Span) -> Outcome<TermId> {
-        let (parts, name) = (Signature::of_lambda(self.rt, signature)?, self.anonymous_name());
-        let definition = self.definition(name, Callee::Anonymous, &parts, body, span)?;
+        let parts = Signature::of_lambda(self.vm, signature)?;
+        let name = self.anonymous_name();
+        let definition = self.definition(name, DefinedFunction::Anonymous, &parts, body, span)?;
         Ok(self.closure(definition))
     }
 
@@ -98,14 +100,16 @@ impl Builder<'_> {
             let [_, param] = [(); 2].map(|()| builder.parameter(None));
             body(builder, param)
         })?;
-        let definition =
-            Definition { variadic, ..Definition::untyped(name, span, Callee::Anonymous, signature, vec![method]) };
+        let definition = Definition {
+            variadic,
+            ..Definition::untyped(name, span, DefinedFunction::Anonymous, signature, vec![method])
+        };
         let definition = self.unit.definitions.push(definition);
         Ok(self.closure(definition))
     }
 
     fn anonymous_name(&self) -> Symbol {
-        self.rt.symbol(&format!("#{}", unique_number(self.rt)))
+        self.vm.symbol(&format!("#{}", unique_number(self.vm)))
     }
 
     fn closure(&mut self, definition: DefinitionId) -> TermId {
@@ -118,18 +122,18 @@ impl Builder<'_> {
     fn definition(
         &mut self,
         name: Symbol,
-        callee: Callee,
+        callee: DefinedFunction,
         parts: &Signature,
         body: &Node,
         span: Span,
     ) -> Outcome<DefinitionId> {
         let outer = self.annotations;
-        let untyped = callee != Callee::Computed
+        let untyped = callee != DefinedFunction::Computed
             && parts.variables.is_empty()
             && parts.positional.iter().all(|param| param.ty.is_none());
         let signature = self.function(name, ScopeKind::Hard, |builder| match untyped {
             true => Ok(builder.nothing()),
-            false => builder.signature_types(parts, callee == Callee::Computed, span),
+            false => builder.signature_types(parts, callee == DefinedFunction::Computed, span),
         })?;
         let optional = (0..parts.positional.len()).filter(|&given| parts.positional[given].default.is_some());
         let mut methods = Vec::new();
@@ -138,7 +142,7 @@ impl Builder<'_> {
                 .push(self.function(name, ScopeKind::Hard, |builder| builder.forwarding_method(parts, given, span))?);
         }
         // A generated method is lowered for each specialization, so here it needs only its parameters.
-        let is_generated = outer.generated && callee != Callee::Anonymous;
+        let is_generated = outer.generated && callee != DefinedFunction::Anonymous;
         let generator = is_generated.then(|| self.generator_of(name, parts, body)).transpose()?;
         let no_body = Node::literal(Literal::Nothing, span);
         let body = if is_generated { &no_body } else { body };
@@ -198,13 +202,14 @@ impl Builder<'_> {
         let mut params = Vec::new();
         for target in std::iter::once(own_name).chain(parts.positional[..count].iter().map(|param| param.target)) {
             let name = target.and_then(Node::as_symbol).filter(|name| !is_placeholder(plain_name(name)));
-            let param = self.parameter(name.map(|name| self.rt.symbol(name)));
+            let param = self.parameter(name.map(|name| self.vm.symbol(name)));
             self.name_parameter(param, target.map_or(Span::NONE, |target| target.span))?;
             params.push(param);
         }
         for &variable in &parts.variables {
-            let (function, name) = (self.within().id, self.bounded_name(variable)?.0);
-            let param = self.unit.add_variable(Some(self.rt.symbol(name)), Role::StaticParameter);
+            let function = self.within().id;
+            let name = self.bounded_name(variable)?.0;
+            let param = self.unit.add_variable(Some(self.vm.symbol(name)), Role::StaticParameter);
             self.unit.functions[function].static_params.push(param);
             self.name_parameter(param, variable.span)?;
         }
@@ -220,7 +225,7 @@ impl Builder<'_> {
     }
 
     fn repeated_parameter(&self, name: Symbol, span: Span) -> fourtrack_runtime::Thrown {
-        self.error(span, format!("the parameter name `{}` is used more than once", plain_name(self.rt.text(name))))
+        self.error(span, format!("the parameter name `{}` is used more than once", plain_name(self.vm.text(name))))
     }
 
     /// The method that takes `given` arguments and adds defaults. It adds only one if a later default needs an earlier.
@@ -237,7 +242,8 @@ impl Builder<'_> {
         if !parts.keywords.is_empty() {
             args.0.push((self.add(Term::Keywords, span), Passing::KeywordSplat));
         }
-        let (function, library) = (self.load(params[0]), self.rt.is_library(self.unit.module));
+        let function = self.load(params[0]);
+        let library = self.vm.properties(self.unit.module).is_quiet;
         Ok(self.call(if library { Sight::Plumbing } else { Sight::Spelled }, function, args, span))
     }
 
@@ -267,7 +273,8 @@ impl Builder<'_> {
         index: usize,
         body: &Node,
     ) -> Outcome<TermId> {
-        let (mut steps, variables) = (Terms::new(), parts.keyword_variables());
+        let mut steps = Terms::new();
+        let variables = parts.keyword_variables();
         let Some((keyword, given)) = parts.keywords.get(index).zip(given) else {
             if !variables.is_empty() {
                 return self.body_dispatching_on_keywords(parts, variables, body);
@@ -282,7 +289,7 @@ impl Builder<'_> {
         let text = keyword.target.and_then(Node::as_symbol).map_or("", |text| text);
         let earlier = parts.positional.iter().chain(&parts.keywords[..index]);
         if earlier.filter_map(|param| param.target).any(|target| target.is_symbol(text) && !is_placeholder(text)) {
-            return Err(self.repeated_parameter(self.rt.symbol(text), keyword.span));
+            return Err(self.repeated_parameter(self.vm.symbol(text), keyword.span));
         }
         let value = match keyword.slurps {
             true => self.other_keywords(&parts.keywords[..index], given, keyword.span),
@@ -291,14 +298,14 @@ impl Builder<'_> {
                     ty: keyword.ty.filter(|ty| !variables.iter().any(|it| is_mentioned(it, &[ty]))),
                     ..*keyword
                 },
-                self.rt.symbol(plain_name(text)),
+                self.vm.symbol(plain_name(text)),
                 given,
             )?,
         };
         let value = self.keep(&mut steps, value);
         let scope = self.scoped(ScopeKind::Hard, |builder| {
-            let (variable, value) =
-                (builder.declare_local(builder.rt.symbol(text), keyword.span)?, builder.load(value));
+            let variable = builder.declare_local(builder.vm.symbol(text), keyword.span)?;
+            let value = builder.load(value);
             let bound = builder.add(Term::Set(Name::Local(variable), value), keyword.span);
             let rest = builder.keywords_then_body(parts, Some(given), index + 1, body)?;
             Ok(builder.sequence(&[bound, rest]))
@@ -329,7 +336,7 @@ impl Builder<'_> {
         };
         let within = self.within().id;
         let definition =
-            self.definition(self.unit.functions[within].name, Callee::Anonymous, &inner, body, body.span)?;
+            self.definition(self.unit.functions[within].name, DefinedFunction::Anonymous, &inner, body, body.span)?;
         let args = inner
             .positional
             .iter()
@@ -365,7 +372,7 @@ impl Builder<'_> {
         let names: Vec<Symbol> = named.iter().filter_map(|keyword| self.plain_symbol(keyword.target?)).collect();
         let mut others = self.load(given);
         if !names.is_empty() {
-            let named = self.constant(self.rt.named_tuple(&names, &vec![Value::NOTHING; names.len()]));
+            let named = self.constant(self.vm.named_tuple(&names, &vec![Value::NOTHING; names.len()]));
             others = self.primitive(&OTHER_KEYWORDS, &[others, named], span);
         }
         self.plumbing("pairs", &[others], span)

@@ -28,7 +28,7 @@ impl Builder<'_> {
     /// A generator must see the types of the keywords' defaults too. So the method is an ordinary one,
     /// which passes its keywords by position to a generated function.
     pub(super) fn generated_with_keywords(&mut self, parts: &Signature, body: &Node, span: Span) -> Outcome<TermId> {
-        let new_name = || Node::symbol(self.rt.text(gensym(self.rt, None)), span);
+        let new_name = || Node::symbol(self.vm.text(gensym(self.vm, None)), span);
         let expr = |head: Head, args: Vec<Node>| Node::expr(head, args, span);
         let name_of = |param: &Parameter| {
             let name = param.target.filter(|it| it.as_symbol().is_some_and(|it| !is_placeholder(plain_name(it))));
@@ -39,7 +39,9 @@ impl Builder<'_> {
 
         let mut inner = Signature { callee: Some(&inner_name), keywords: Vec::new(), ..parts.clone() };
         let by_position = |target| Parameter { target: Some(target), ty: None, default: None, slurps: false, span };
-        inner.positional.iter_mut().for_each(|param| param.default = None);
+        for param in inner.positional.iter_mut() {
+            param.default = None;
+        }
         inner.positional.splice(0..0, keywords().map(by_position));
         let inner = inner.to_syntax(span);
 

@@ -13,43 +13,42 @@ mod signatures;
 mod types;
 
 use fourtrack_lang::{Head, Kind, Literal, Node, Span, undotted};
-use fourtrack_runtime::{ModuleId, Outcome, Primitive, Reservation, Runtime, Symbol, Thrown, Type, Value};
+use fourtrack_runtime::{ModuleId, Outcome, Primitive, Reservation, Symbol, Thrown, Type, Value};
 
 use super::tree::*;
+use crate::Vm;
 use crate::expand::plain_name;
 use crate::syntax::{self, lowering_error, lowering_error_with_hint};
 
 /// A term, in a vector that may be half empty.
 const BYTES_PER_TERM: usize = 2 * size_of::<(Term, Span)>();
 
-pub fn statement(rt: &Runtime, module: ModuleId, node: &Node) -> Outcome<Unit> {
-    build(rt, module, |builder| builder.expr(node))
+pub fn statement(vm: &Vm, module: ModuleId, node: &Node) -> Outcome<Unit> {
+    build(vm, module, |builder| builder.expr(node))
 }
 
-pub fn generated_method(rt: &Runtime, module: ModuleId, signature: &Node, body: &Node) -> Outcome<Unit> {
-    build(rt, module, |builder| builder.method_definition(signature, body, body.span))
+pub fn generated_method(vm: &Vm, module: ModuleId, signature: &Node, body: &Node) -> Outcome<Unit> {
+    build(vm, module, |builder| builder.method_definition(signature, body, body.span))
 }
 
-fn build(rt: &Runtime, module: ModuleId, body: impl FnOnce(&mut Builder) -> Outcome<TermId>) -> Outcome<Unit> {
-    let (terms, variables, scopes, functions, definitions, closures, outlines, outer_variables, type_names, roots) =
-        Default::default();
+fn build(vm: &Vm, module: ModuleId, body: impl FnOnce(&mut Builder) -> Outcome<TermId>) -> Outcome<Unit> {
     let unit = Unit {
         module,
-        terms,
-        variables,
-        scopes,
-        functions,
-        definitions,
-        closures,
-        outlines,
-        outer_variables,
-        type_names,
-        roots,
+        terms: Default::default(),
+        variables: Default::default(),
+        scopes: Default::default(),
+        functions: Default::default(),
+        definitions: Default::default(),
+        closures: Default::default(),
+        outlines: Default::default(),
+        outer_variables: Default::default(),
+        type_names: Default::default(),
+        roots: Default::default(),
     };
     let mut builder = Builder {
-        rt,
+        vm,
         unit,
-        memory: rt.limits().reservation(),
+        memory: vm.limits().reservation(),
         scope: None,
         function: None,
         indexing: None,
@@ -60,7 +59,7 @@ fn build(rt: &Runtime, module: ModuleId, body: impl FnOnce(&mut Builder) -> Outc
         anonymous_variables: 0,
         finally_depth: 0,
     };
-    builder.function(rt.symbol("top-level scope"), ScopeKind::TopLevel, |builder| {
+    builder.function(vm.symbol("top-level scope"), ScopeKind::TopLevel, |builder| {
         builder.parameter(None);
         body(builder)
     })?;
@@ -68,7 +67,7 @@ fn build(rt: &Runtime, module: ModuleId, body: impl FnOnce(&mut Builder) -> Outc
 }
 
 struct Builder<'a> {
-    rt: &'a Runtime,
+    vm: &'a Vm,
     unit: Unit,
     memory: Reservation<'a>,
     scope: Option<ScopeId>,
@@ -100,17 +99,17 @@ struct Within {
 
 impl Builder<'_> {
     fn expr(&mut self, node: &Node) -> Outcome<TermId> {
-        self.rt.check_stack()?;
+        self.vm.check_stack()?;
         self.memory.grow_to(BYTES_PER_TERM * self.unit.terms.len())?;
         let span = node.span;
         match &node.kind {
             Kind::Symbol(name) => self.read_symbol(name, span),
-            Kind::Literal(literal) => Ok(self.constant(syntax::literal_value(self.rt, literal)?)),
+            Kind::Literal(literal) => Ok(self.constant(syntax::literal_value(self.vm, literal)?)),
             Kind::Line => Ok(self.nothing()),
-            Kind::QuoteNode(quoted) => Ok(self.constant(syntax::to_value(self.rt, quoted)?)),
+            Kind::QuoteNode(quoted) => Ok(self.constant(syntax::to_value(self.vm, quoted)?)),
             Kind::Embedded(_) => match self.name(node) {
                 Some(name) => Ok(self.get(name, span)),
-                None => Ok(self.constant(syntax::to_value(self.rt, node)?)),
+                None => Ok(self.constant(syntax::to_value(self.vm, node)?)),
             },
             Kind::Expr(head, args) => self.compound(node, head, args),
         }
@@ -167,7 +166,7 @@ impl Builder<'_> {
                 self.exprs(args).map(|args| self.plumbing("collect", &args, span))
             }
             (Head::Quote, [quoted]) => self.quotation(quoted),
-            (Head::Inert, [quoted]) => Ok(self.constant(syntax::to_value(self.rt, quoted)?)),
+            (Head::Inert, [quoted]) => Ok(self.constant(syntax::to_value(self.vm, quoted)?)),
             (Head::If | Head::ElseIf, [condition, then, otherwise @ ..]) if otherwise.len() <= 1 => {
                 self.conditional(condition, then, otherwise.first())
             }
@@ -212,7 +211,9 @@ impl Builder<'_> {
             ("new" | "splatnew", [ty, values @ ..]) => {
                 let mut args = self.positional(std::iter::once(ty).chain(values))?;
                 if head == "splatnew" {
-                    args.0.iter_mut().skip(1).for_each(|(_, passing)| *passing = fourtrack_runtime::ir::Passing::Splat);
+                    for (_, passing) in args.0.iter_mut().skip(1) {
+                        *passing = fourtrack_runtime::ir::Passing::Splat;
+                    }
                 }
                 Ok(self.primitive_with(&fourtrack_runtime::primitives::NEW_STRUCT, args, span))
             }
@@ -242,7 +243,7 @@ impl Builder<'_> {
             Some(Head::Decl) => "`::` needs a value before it, except in a signature",
             Some(Head::Subtype | Head::Supertype) => "a lone bound can only be used as a type parameter",
             Some(Head::Other(name)) => return self.error(node.span, format!("`{name}` is not valid syntax")),
-            _ => return syntax::malformed(self.rt, node),
+            _ => return syntax::malformed(self.vm, node),
         };
         self.error(node.span, message)
     }
@@ -267,7 +268,7 @@ impl Builder<'_> {
         match plain_name(text) {
             "ccall" => {
                 let message = "calls into C are not part of Fourtrack, so `ccall` is not supported";
-                Err(lowering_error_with_hint(self.rt, span, message, "register a Rust function with the engine"))
+                Err(lowering_error_with_hint(self.vm, span, message, "register a Rust function with the engine"))
             }
             plain if is_placeholder(plain) => {
                 Err(self.error(span, format!("`{plain}` can be assigned to, but not read")))
@@ -277,7 +278,7 @@ impl Builder<'_> {
     }
 
     fn error(&self, span: Span, message: impl AsRef<str>) -> Thrown {
-        lowering_error(self.rt, span, message)
+        lowering_error(self.vm, span, message)
     }
 
     fn add(&mut self, term: Term, span: Span) -> TermId {
@@ -285,7 +286,7 @@ impl Builder<'_> {
     }
 
     fn constant(&mut self, value: Value) -> TermId {
-        self.add(Term::Const(self.unit.roots.add(self.rt, value)), Span::NONE)
+        self.add(Term::Const(self.unit.roots.add(self.vm, value)), Span::NONE)
     }
 
     fn nothing(&mut self) -> TermId {
@@ -301,7 +302,7 @@ impl Builder<'_> {
     }
 
     fn type_constant(&mut self, ty: Type) -> TermId {
-        self.add(Term::Const(self.rt.type_value(ty)), Span::NONE)
+        self.add(Term::Const(self.vm.type_value(ty)), Span::NONE)
     }
 
     fn sequence(&mut self, terms: &[TermId]) -> TermId {
@@ -359,27 +360,34 @@ impl Builder<'_> {
     }
 
     fn written(&self, text: &str) -> Name {
-        Name::Written(self.rt.symbol(text), self.current_scope())
+        Name::Written(self.vm.symbol(text), self.current_scope())
     }
 
     /// The variable that a symbol or a `GlobalRef` stands for.
     fn name(&self, node: &Node) -> Option<Name> {
         node.as_symbol()
             .map(|text| self.written(text))
-            .or_else(|| syntax::as_global_ref(self.rt, node).map(Name::Global))
+            .or_else(|| syntax::as_global_ref(self.vm, node).map(Name::Global))
     }
 
     /// The name of something that is no variable, such as a field or a keyword.
     fn plain_symbol(&self, node: &Node) -> Option<Symbol> {
-        let global = || syntax::as_global_ref(self.rt, node).map(|binding| self.rt.binding(binding).name);
-        node.as_symbol().map(|text| self.rt.symbol(plain_name(text))).or_else(global)
+        let global = || syntax::as_global_ref(self.vm, node).map(|binding| self.vm.binding(binding).name);
+        node.as_symbol().map(|text| self.vm.symbol(plain_name(text))).or_else(global)
     }
 
     fn scoped(&mut self, kind: ScopeKind, build: impl FnOnce(&mut Self) -> Outcome<TermId>) -> Outcome<TermId> {
-        self.rt.check_stack()?;
-        let (parent, function) = (self.scope, self.within().id);
-        let (names, assigned, locals) = Default::default();
-        let scope = self.unit.scopes.push(Scope { kind, parent, function, names, assigned, locals });
+        self.vm.check_stack()?;
+        let parent = self.scope;
+        let function = self.within().id;
+        let scope = self.unit.scopes.push(Scope {
+            kind,
+            parent,
+            function,
+            names: Default::default(),
+            assigned: Default::default(),
+            locals: Default::default(),
+        });
         self.scope = Some(scope);
         let body = build(self)?;
         self.scope = parent;
@@ -393,13 +401,13 @@ impl Builder<'_> {
         kind: ScopeKind,
         build: impl FnOnce(&mut Self) -> Outcome<TermId>,
     ) -> Outcome<FunctionId> {
-        let (parent, body) = (self.function.map(|outer| outer.id), self.nothing());
-        let (params, static_params) = Default::default();
+        let parent = self.function.map(|outer| outer.id);
+        let body = self.nothing();
         let id = self.unit.functions.push(Function {
             name,
             parent,
-            params,
-            static_params,
+            params: Default::default(),
+            static_params: Default::default(),
             body,
             has_labels: false,
             closure: None,
@@ -415,7 +423,8 @@ impl Builder<'_> {
     }
 
     fn parameter(&mut self, name: Option<Symbol>) -> VariableId {
-        let (function, variable) = (self.within().id, self.unit.add_variable(name, Role::Parameter));
+        let function = self.within().id;
+        let variable = self.unit.add_variable(name, Role::Parameter);
         self.unit.functions[function].params.push(variable);
         variable
     }

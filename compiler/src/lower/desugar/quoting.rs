@@ -23,13 +23,13 @@ impl Builder<'_> {
     }
 
     fn copy_of(&mut self, node: &Node) -> Outcome<TermId> {
-        let value = self.constant(to_value(self.rt, node)?);
+        let value = self.constant(to_value(self.vm, node)?);
         Ok(if node.head().is_some() { self.primitive(&COPY_SYNTAX, &[value], node.span) } else { value })
     }
 
     /// The code that builds `node`, unless nothing is interpolated into it. `depth` counts the quotes within the quote.
     fn interpolated(&mut self, node: &Node, depth: usize) -> Outcome<Option<(TermId, Passing)>> {
-        self.rt.check_stack()?;
+        self.vm.check_stack()?;
         let (head, args, depth) = match &node.kind {
             Kind::Expr(Head::Interpolate, args) if depth == 0 && args.len() == 1 => {
                 return self.argument(&args[0]).map(Some);
@@ -48,7 +48,7 @@ impl Builder<'_> {
         if built.iter().all(Option::is_none) {
             return Ok(None);
         }
-        let mut parts = Arguments::plain(&[self.symbol(self.rt.symbol(head.name()))]);
+        let mut parts = Arguments::plain(&[self.symbol(self.vm.symbol(head.name()))]);
         for (arg, built) in args.iter().zip(built) {
             parts.0.push(built.map_or_else(|| self.copy_of(arg).map(|copy| (copy, Passing::Plain)), Ok)?);
         }

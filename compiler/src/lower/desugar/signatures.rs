@@ -1,8 +1,9 @@
 //! Takes the signature of a method or of an anonymous function apart.
 
 use fourtrack_lang::{Head, Name, Node, Span};
-use fourtrack_runtime::{Outcome, Runtime};
+use fourtrack_runtime::Outcome;
 
+use crate::Vm;
 use crate::expand::plain_name;
 use crate::syntax::{lowering_error, malformed};
 
@@ -31,26 +32,27 @@ pub struct Parameter<'a> {
 }
 
 impl<'a> Signature<'a> {
-    pub fn of_method(rt: &Runtime, node: &'a Node) -> Outcome<Signature<'a>> {
+    pub fn of_method(vm: &Vm, node: &'a Node) -> Outcome<Signature<'a>> {
         let mut signature = Signature::default();
         let call = signature.strip_types(node, |_| true);
-        let Some([callee, params @ ..]) = call.args_of(Head::Call) else { return Err(malformed(rt, call)) };
-        (signature.whole, signature.callee) = (Some(node), Some(callee));
-        signature.add_parameters(rt, params.iter()).map(|()| signature)
+        let Some([callee, params @ ..]) = call.args_of(Head::Call) else { return Err(malformed(vm, call)) };
+        signature.whole = Some(node);
+        signature.callee = Some(callee);
+        signature.add_parameters(vm, params.iter()).map(|()| signature)
     }
 
-    pub fn of_lambda(rt: &Runtime, node: &'a Node) -> Outcome<Signature<'a>> {
+    pub fn of_lambda(vm: &Vm, node: &'a Node) -> Outcome<Signature<'a>> {
         let mut signature = Signature::default();
         let params = signature.strip_types(node, |params| params.is_expr(Head::Tuple));
         match params.head() {
-            Some(Head::Tuple) => signature.add_parameters(rt, params.args().iter())?,
+            Some(Head::Tuple) => signature.add_parameters(vm, params.args().iter())?,
             // `(x; k = 1) -> ...` reads as a block.
             Some(Head::Block) => {
                 signature.keywords =
-                    params.statements().skip(1).map(|node| parameter(rt, node)).collect::<Outcome<_>>()?;
-                signature.add_parameters(rt, params.statements().take(1))?;
+                    params.statements().skip(1).map(|node| parameter(vm, node)).collect::<Outcome<_>>()?;
+                signature.add_parameters(vm, params.statements().take(1))?;
             }
-            _ => signature.add_parameters(rt, std::iter::once(params))?,
+            _ => signature.add_parameters(vm, std::iter::once(params))?,
         }
         Ok(signature)
     }
@@ -99,16 +101,16 @@ impl<'a> Signature<'a> {
         }
     }
 
-    fn add_parameters(&mut self, rt: &Runtime, params: impl Iterator<Item = &'a Node>) -> Outcome<()> {
+    fn add_parameters(&mut self, vm: &Vm, params: impl Iterator<Item = &'a Node>) -> Outcome<()> {
         for node in params {
             match node.args_of(Head::Parameters) {
                 Some(keywords) => {
-                    self.keywords = keywords.iter().map(|node| parameter(rt, node)).collect::<Outcome<_>>()?
+                    self.keywords = keywords.iter().map(|node| parameter(vm, node)).collect::<Outcome<_>>()?
                 }
-                None => self.positional.push(parameter(rt, node)?),
+                None => self.positional.push(parameter(vm, node)?),
             }
         }
-        let fault = |param: &Parameter, message: &str| Err(lowering_error(rt, param.span, message));
+        let fault = |param: &Parameter, message: &str| Err(lowering_error(vm, param.span, message));
         for pair in self.positional.windows(2).chain(self.keywords.windows(2)) {
             if pair[0].slurps {
                 return fault(&pair[0], "only the last parameter can have `...`");
@@ -146,7 +148,7 @@ impl Parameter<'_> {
     }
 }
 
-fn parameter<'a>(rt: &Runtime, whole: &'a Node) -> Outcome<Parameter<'a>> {
+fn parameter<'a>(vm: &Vm, whole: &'a Node) -> Outcome<Parameter<'a>> {
     let (node, default) = match whole.as_expr() {
         Some((Head::Kw | Head::Assign, [node, default])) => (node, Some(default)),
         _ => (whole, None),
@@ -161,7 +163,7 @@ fn parameter<'a>(rt: &Runtime, whole: &'a Node) -> Outcome<Parameter<'a>> {
         _ => (Some(node), None),
     };
     if target.is_some_and(|target| target.as_symbol().is_none() && !target.is_expr(Head::Tuple)) {
-        return Err(lowering_error(rt, node.span, "this is not a valid name for a function's parameter"));
+        return Err(lowering_error(vm, node.span, "this is not a valid name for a function's parameter"));
     }
     Ok(Parameter { target, ty, default, slurps, span: whole.span })
 }

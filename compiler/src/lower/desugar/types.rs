@@ -54,7 +54,7 @@ impl Builder<'_> {
     }
 
     fn type_variable(&mut self, (name, lower, upper): Bounded, span: Span) -> Outcome<TermId> {
-        let mut args = Terms::from_elem(self.symbol(self.rt.symbol(plain_name(name))), 1);
+        let mut args = Terms::from_elem(self.symbol(self.vm.symbol(plain_name(name))), 1);
         for (bound, otherwise) in [(lower, Type::BOTTOM), (upper, Type::ANY)] {
             args.push(match bound {
                 Some(bound) => self.expr(bound)?,
@@ -72,11 +72,12 @@ impl Builder<'_> {
         build: impl FnOnce(&mut Self, &[VariableId]) -> Outcome<TermId>,
     ) -> Outcome<TermId> {
         let [node, later @ ..] = nodes else { return build(self, &made) };
-        let (bounded, mut steps) = (self.bounded_name(node)?, Terms::new());
+        let bounded = self.bounded_name(node)?;
+        let mut steps = Terms::new();
         let value = self.type_variable(bounded, node.span)?;
         let value = self.keep(&mut steps, value);
         made.push(value);
-        let scope = self.named_temporary(self.rt.symbol(bounded.0), value, |builder| {
+        let scope = self.named_temporary(self.vm.symbol(bounded.0), value, |builder| {
             builder.with_type_variables(later, made, build)
         })?;
         Ok(self.after(steps, scope))
@@ -90,7 +91,8 @@ impl Builder<'_> {
         build: impl FnOnce(&mut Self) -> Outcome<TermId>,
     ) -> Outcome<TermId> {
         self.scoped(ScopeKind::Hard, |builder| {
-            let (variable, value) = (builder.declare_local(name, Span::NONE)?, builder.load(value));
+            let variable = builder.declare_local(name, Span::NONE)?;
+            let value = builder.load(value);
             let steps = [builder.add(Term::Set(Name::Local(variable), value), Span::NONE), build(builder)?];
             Ok(builder.sequence(&steps))
         })
@@ -116,7 +118,8 @@ impl Builder<'_> {
 
     /// `applied{params...}`, where `<:Bound` stands for a variable without a name.
     pub(super) fn curly(&mut self, applied: &Node, params: &[Node], span: Span) -> Outcome<TermId> {
-        let (mut steps, mut variables) = (Terms::new(), Vec::new());
+        let mut steps = Terms::new();
+        let mut variables = Vec::new();
         let mut args = Arguments::plain(&[self.expr(applied)?]);
         for param in params {
             let (lower, upper) = match param.as_expr() {
@@ -148,7 +151,7 @@ impl Builder<'_> {
                 let mutable = mutable.as_literal() == Some(&Literal::Bool(true));
                 (if mutable { Category::Mutable } else { Category::Struct }, header, Some(body))
             }
-            _ => return Err(malformed(self.rt, node)),
+            _ => return Err(malformed(self.vm, node)),
         };
         self.require_top_level(node.span, if body.is_some() { "struct" } else { "type" })?;
         let (head, supertype) = match header.args_of(Head::Subtype) {
@@ -158,8 +161,8 @@ impl Builder<'_> {
         let (name, params) = head.args_of(Head::Curly).and_then(<[Node]>::split_first).unwrap_or((head, &[]));
         let plain =
             self.plain_symbol(name).ok_or_else(|| self.error(name.span, "this is not a valid name for a type"))?;
-        let binding = self.rt.binding_of(self.unit.module, plain);
-        let spelled = name.as_symbol().map_or(plain, |text| self.rt.symbol(text));
+        let binding = self.vm.binding_of(self.unit.module, plain);
+        let spelled = name.as_symbol().map_or(plain, |text| self.vm.symbol(text));
 
         let (fields, code) = self.members(body, category)?;
         let typed_fields = fields.iter().map(|field| field.ty.is_some()).collect();
@@ -185,10 +188,11 @@ impl Builder<'_> {
             span: node.span,
             progress: Default::default(),
         };
-        let plan = self.rt.new_handle(plan);
+        let plan = self.vm.new_handle(plan);
         let defined =
             self.with_type_variables(&params.iter().collect::<Vec<_>>(), Vec::new(), |builder, variables| {
-                let (mut steps, mut args) = (Terms::new(), Terms::from_elem(builder.constant(plan), 1));
+                let mut steps = Terms::new();
+                let mut args = Terms::from_elem(builder.constant(plan), 1);
                 args.extend(variables.iter().map(|&variable| builder.load(variable)));
                 let begun = builder.primitive(&BEGIN_TYPE, &args, header.span);
                 let begun = builder.keep(&mut steps, begun);
@@ -212,8 +216,8 @@ impl Builder<'_> {
             Some(node) => self.expr(node),
             None => Ok(self.type_constant(Type::ANY)),
         };
-        let (supertype, field_types) =
-            (type_of(supertype)?, fields.iter().map(|field| type_of(field.ty)).collect::<Outcome<Terms>>()?);
+        let supertype = type_of(supertype)?;
+        let field_types = fields.iter().map(|field| type_of(field.ty)).collect::<Outcome<Terms>>()?;
         let [first, second] = [&[supertype][..], &field_types].map(|rest| [&[self.constant(plan)], rest].concat());
         let steps = [self.primitive(&SET_SUPERTYPE, &first, span), self.primitive(&FINISH_TYPE, &second, span)];
         Ok(self.sequence(&steps))
@@ -221,7 +225,8 @@ impl Builder<'_> {
 
     /// Separates the fields of a struct from the code in it.
     fn members<'n>(&self, body: Option<&'n Node>, category: Category) -> Outcome<(Vec<Field<'n>>, Vec<&'n Node>)> {
-        let (mut fields, mut code) = (Vec::<Field>::new(), Vec::new());
+        let mut fields = Vec::<Field>::new();
+        let mut code = Vec::new();
         let mut waiting: Vec<&Node> = body.into_iter().collect();
         while let Some(member) = waiting.pop() {
             let (field, constant) = match member.as_expr() {
@@ -241,7 +246,7 @@ impl Builder<'_> {
                 Some((Head::Assign, [target, _])) if !crate::syntax::is_method_definition(field) => {
                     let message = "a field cannot have a default value here";
                     return Err(crate::syntax::lowering_error_with_hint(
-                        self.rt,
+                        self.vm,
                         target.span,
                         message,
                         "use `@kwdef`, or a constructor",
@@ -251,7 +256,7 @@ impl Builder<'_> {
             };
             match self.plain_symbol(name) {
                 Some(name) if fields.iter().any(|field| field.name == name) => {
-                    return Err(self.error(member.span, format!("the field name `{}` is repeated", self.rt.text(name))));
+                    return Err(self.error(member.span, format!("the field name `{}` is repeated", self.vm.text(name))));
                 }
                 Some(_) if constant && category != Category::Mutable => {
                     return Err(self.error(member.span, "only a mutable struct can have `const` fields"));
@@ -280,8 +285,8 @@ impl Builder<'_> {
     pub(super) fn as_constructor<T>(&mut self, callee: Option<&Node>, build: impl FnOnce(&mut Self) -> T) -> T {
         let applied = callee.and_then(|callee| callee.args_of(Head::Curly)?.split_first());
         let name = applied.and_then(|(name, _)| self.plain_symbol(name));
-        let rt = self.rt;
-        let own = self.structure.as_mut().filter(|structure| Some(rt.binding(structure.binding).name) == name);
+        let vm = self.vm;
+        let own = self.structure.as_mut().filter(|structure| Some(vm.binding(structure.binding).name) == name);
         let Some((structure, (_, params))) = own.zip(applied) else { return build(self) };
         let outer = std::mem::replace(&mut structure.own_parameters, params.to_vec());
         let built = build(self);
@@ -298,8 +303,9 @@ impl Builder<'_> {
         let own_parameters = structure.own_parameters.clone();
         let params = if params.is_empty() { &own_parameters } else { params };
         let has_splat = |nodes: &[Node]| nodes.iter().any(|node| node.is_expr(Head::Splat));
-        let (binding, wanted, typed_fields) =
-            (structure.binding, structure.parameter_count, structure.typed_fields.clone());
+        let binding = structure.binding;
+        let wanted = structure.parameter_count;
+        let typed_fields = structure.typed_fields.clone();
         // A splat may turn out empty.
         structure.always_set =
             structure.always_set.min(values.iter().filter(|value| !value.is_expr(Head::Splat)).count());
@@ -319,7 +325,8 @@ impl Builder<'_> {
             let args = [Arguments::plain(&[ty]).0, self.positional(params)?.0].concat();
             ty = self.primitive_with(&APPLY_TYPE, Arguments(args), callee.span);
         }
-        let (ty, values) = (self.keep(&mut steps, ty), self.positional(values)?);
+        let ty = self.keep(&mut steps, ty);
+        let values = self.positional(values)?;
         let made = match values.are_plain() {
             true => self.new_from_values(ty, &typed_fields, &values.terms(), span),
             false => self.new_from_splat(&mut steps, ty, &typed_fields, values, span),

@@ -5,7 +5,7 @@ use fourtrack_runtime::ir::{Block, Edge, Exit, Operand, Operands, Reach};
 use fourtrack_runtime::primitives::{GETFIELD, IDENTICAL, LEAVE_CATCH};
 use fourtrack_runtime::{Outcome, Symbol, Value};
 
-use super::{Emitter, NOTHING, Want};
+use super::{FunctionLowering, NOTHING, Want};
 use crate::lower::tree::*;
 
 /// A block that is made when the first edge to it is.
@@ -52,12 +52,14 @@ impl Join {
     }
 }
 
-impl Emitter<'_> {
+impl FunctionLowering<'_> {
     /// An edge to `target`, which gets a parameter for each argument.
     pub(super) fn edge(&mut self, target: &mut Target, args: &[Operand]) -> Edge {
         let block = *target.get_or_insert_with(|| {
             let block = self.ir.add_block(None);
-            args.iter().for_each(|_| _ = self.ir.add_param(block, None));
+            for _ in args.iter() {
+                self.ir.add_param(block, None);
+            }
             block
         });
         Edge { target: block, args: args.to_vec() }
@@ -82,7 +84,8 @@ impl Emitter<'_> {
             Some(holds) => self.jump(if holds { then } else { otherwise }, &[], span),
             None if self.block.is_none() => {}
             None => {
-                let (then, otherwise) = (self.edge(then, &[]), self.edge(otherwise, &[]));
+                let then = self.edge(then, &[]);
+                let otherwise = self.edge(otherwise, &[]);
                 self.end(Exit::Branch { condition, then, otherwise }, span);
             }
         }
@@ -90,10 +93,11 @@ impl Emitter<'_> {
 
     /// Evaluates a condition for its outcome, so that `&&` and `||` make no value.
     fn test(&mut self, condition: TermId, then: &mut Target, otherwise: &mut Target, span: Span) -> Outcome<()> {
-        self.rt.check_stack()?;
+        self.vm.check_stack()?;
         let unit = self.unit;
         let is = |term: TermId, outcome: bool| matches!(*unit.term(term), Term::Const(value) if value == Value::bool(outcome));
-        let (mut undecided, own_span) = (None, unit.span(condition).or(span));
+        let mut undecided = None;
+        let own_span = unit.span(condition).or(span);
         let rest = match *unit.term(condition) {
             Term::If(first, rest, no) if is(no, false) => {
                 self.test(first, &mut undecided, otherwise, own_span).map(|()| rest)?
@@ -135,7 +139,8 @@ impl Emitter<'_> {
 
     /// All the arms of an `elseif` chain meet in one block.
     fn arms_into(&mut self, join: &mut Join, condition: TermId, arms: [TermId; 2], span: Span) -> Outcome<()> {
-        let (mut then, mut otherwise) = (None, None);
+        let mut then = None;
+        let mut otherwise = None;
         let is_empty = |arm: TermId| join.want == Want::Effect && matches!(self.unit.term(arm), Term::Const(_));
         match arms.map(is_empty) {
             [false, true] => self.test(condition, &mut then, &mut join.target, span)?,
@@ -175,7 +180,9 @@ impl Emitter<'_> {
             self.start(Some(unreached));
         }
         self.split();
-        let (mut header, mut entered, mut failed) = (self.block, None, None);
+        let mut header = self.block;
+        let mut entered = None;
+        let mut failed = None;
         let (_, done) = self.within_loop(Enclosing::Loop { id, next: header, done: None }, |emitter| {
             emitter.test(condition, &mut entered, &mut failed, span)
         })?;
@@ -200,7 +207,9 @@ impl Emitter<'_> {
         body: TermId,
         span: Span,
     ) -> Outcome<()> {
-        let (items, mut header, mut done) = (self.value(items)?, None, None);
+        let items = self.value(items)?;
+        let mut header = None;
+        let mut done = None;
         self.advance(&[items], &mut header, &mut done, span)?;
         self.start(header);
         let Some(&[current, state]) = header.map(|header| &self.ir.blocks[header].params[..]) else { return Ok(()) };
@@ -217,9 +226,10 @@ impl Emitter<'_> {
     }
 
     fn advance(&mut self, args: &[Operand], header: &mut Target, done: &mut Target, span: Span) -> Outcome<()> {
-        let reach = if self.rt.is_library(self.unit.module) { Reach::Quiet } else { Reach::Seen };
+        let reach = if self.vm.properties(self.unit.module).is_quiet { Reach::Quiet } else { Reach::Seen };
         let next = self.library_call(reach, "iterate", args, span)?;
-        let (is_over, mut more) = (self.primitive(&IDENTICAL, &[next, NOTHING], span), None);
+        let is_over = self.primitive(&IDENTICAL, &[next, NOTHING], span);
+        let mut more = None;
         self.branch(is_over, done, &mut more, span);
         self.start(more);
         let parts: Operands =
@@ -248,7 +258,8 @@ impl Emitter<'_> {
 
     /// Runs what it takes to be within only the first `depth` enclosing constructs. The block must end right after.
     fn unwind(&mut self, depth: usize) -> Outcome<()> {
-        let (handler, mut left) = (self.handler, Vec::new());
+        let handler = self.handler;
+        let mut left = Vec::new();
         while self.block.is_some()
             && self.enclosing.len() > depth
             && let Some(enclosing) = self.enclosing.pop()

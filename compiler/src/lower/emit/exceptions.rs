@@ -6,7 +6,7 @@ use fourtrack_runtime::ir::{Exit, Operand};
 use fourtrack_runtime::primitives::{CATCH, HANDLING_DEPTH, LEAVE_CATCH, RESUME};
 
 use super::control::{Enclosing, Join, Target};
-use super::{Emitter, Want};
+use super::{FunctionLowering, Want};
 use crate::lower::tree::*;
 
 /// Code that has been emitted under a handler, and the handler that is still to be.
@@ -16,7 +16,7 @@ pub struct Covered {
     depth: Operand,
 }
 
-impl Emitter<'_> {
+impl FunctionLowering<'_> {
     /// Afterwards the current block is the last of the body, and still has the handler.
     pub(super) fn covered(
         &mut self,
@@ -25,7 +25,8 @@ impl Emitter<'_> {
         cleanup: Option<TermId>,
         span: Span,
     ) -> Outcome<Covered> {
-        let (depth, outer) = (self.primitive(&HANDLING_DEPTH, &[], span), self.handler);
+        let depth = self.primitive(&HANDLING_DEPTH, &[], span);
+        let outer = self.handler;
         let handler = self.block.map(|_| self.ir.add_block(None));
         self.handler = handler;
         self.split();
@@ -57,7 +58,8 @@ impl Emitter<'_> {
         span: Span,
     ) -> Outcome<Operand> {
         let covered = self.covered(body, if otherwise.is_some() { Want::Effect } else { want }, None, span)?;
-        let (mut join, mut value) = (Join::new(want), covered.value);
+        let mut join = Join::new(want);
+        let mut value = covered.value;
         if let Some(otherwise) = otherwise {
             self.split();
             value = self.lower(otherwise, want)?;

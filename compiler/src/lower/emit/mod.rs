@@ -10,10 +10,11 @@ use std::rc::Rc;
 use fourtrack_lang::Span;
 use fourtrack_runtime::ir::{self, Block, Edge, Exit, Ir, Op, Operand, Operands, Origin, OriginKind, Reach};
 use fourtrack_runtime::primitives::IS_DEFINED;
-use fourtrack_runtime::{BindingId, Effects, Outcome, Primitive, Reservation, Runtime, Symbol, Value};
+use fourtrack_runtime::{BindingId, Effects, Outcome, Primitive, Reservation, Symbol, Value};
 use rustc_hash::FxHashMap;
 
 use super::tree::*;
+use crate::Vm;
 use crate::toplevel::{self, DECLARE_FUNCTION, DECLARE_GLOBAL, DEFINE_CONSTANT, DEFINE_METHODS};
 use control::{Destination, Enclosing};
 use variables::Location;
@@ -34,25 +35,26 @@ const BYTES_PER_BLOCK: usize = 2 * size_of::<ir::BlockData>();
 const NOTHING: Operand = Operand::Const(Value::NOTHING);
 const UNSET: Operand = Operand::Const(Value::UNSET);
 
-pub fn emit(rt: &Runtime, unit: &Rc<Unit>, id: FunctionId, environment: Environment) -> Outcome<Ir> {
+pub fn emit(vm: &Vm, unit: &Rc<Unit>, id: FunctionId, environment: Environment) -> Outcome<Ir> {
     let function = &unit.functions[id];
     let kind = if id == TOP_LEVEL { OriginKind::TopLevel } else { OriginKind::Method };
-    let mut emitter = Emitter::new(rt, unit, Origin { name: function.name, module: unit.module, kind });
-    (emitter.is_top_level, emitter.has_labels) = (id == TOP_LEVEL, function.has_labels);
+    let mut emitter = FunctionLowering::new(vm, unit, Origin { name: function.name, module: unit.module, kind });
+    emitter.is_top_level = id == TOP_LEVEL;
+    emitter.has_labels = function.has_labels;
     emitter.receive_parameters(function, environment);
     emitter.lower(function.body, Want::Return)?;
-    finish(rt, emitter.ir)
+    finish(vm, emitter.ir)
 }
 
 /// Turns an IR's slots into SSA values.
-pub fn finish(rt: &Runtime, mut ir: Ir) -> Outcome<Ir> {
+pub fn finish(vm: &Vm, mut ir: Ir) -> Outcome<Ir> {
     if ir.blocks.len() > 1 || !ir.slots.is_empty() {
-        ir::promote_slots(rt.limits(), &mut ir, false)?;
+        ir::promote_slots(vm.limits(), &mut ir, false)?;
     }
     if cfg!(debug_assertions)
         && let Err(fault) = ir::verify(&ir)
     {
-        return Err(rt.internal_error(format!("lowering made invalid IR: {fault}\n{}", ir::print(rt, &ir, &ir::Plain))));
+        return Err(vm.internal_error(format!("lowering made invalid IR: {fault}\n{}", ir::print(vm, &ir, &ir::Plain))));
     }
     Ok(ir)
 }
@@ -65,8 +67,8 @@ enum Want {
     Return,
 }
 
-struct Emitter<'a> {
-    rt: &'a Runtime,
+struct FunctionLowering<'a> {
+    vm: &'a Vm,
     unit: &'a Rc<Unit>,
     ir: Ir,
     memory: Reservation<'a>,
@@ -86,13 +88,13 @@ struct Emitter<'a> {
     changes_world: bool,
 }
 
-impl<'a> Emitter<'a> {
-    fn new(rt: &'a Runtime, unit: &'a Rc<Unit>, origin: Origin) -> Emitter<'a> {
-        Emitter {
-            rt,
+impl<'a> FunctionLowering<'a> {
+    fn new(vm: &'a Vm, unit: &'a Rc<Unit>, origin: Origin) -> FunctionLowering<'a> {
+        FunctionLowering {
+            vm,
             unit,
             ir: Ir::new(origin),
-            memory: rt.limits().reservation(),
+            memory: vm.limits().reservation(),
             block: Some(Block::ENTRY),
             handler: None,
             locations: FxHashMap::default(),
@@ -119,9 +121,10 @@ impl<'a> Emitter<'a> {
     }
 
     fn lower(&mut self, id: TermId, want: Want) -> Outcome<Operand> {
-        self.rt.check_stack()?;
+        self.vm.check_stack()?;
         self.memory.grow_to(BYTES_PER_STATEMENT * self.ir.vars.len() + BYTES_PER_BLOCK * self.ir.blocks.len())?;
-        let (unit, span) = (self.unit, self.unit.span(id));
+        let unit = self.unit;
+        let span = self.unit.span(id);
         let value = match *unit.term(id) {
             Term::Sequence(ref terms) => {
                 let (&last, earlier) = terms.split_last().expect("a sequence has terms");
@@ -129,7 +132,9 @@ impl<'a> Emitter<'a> {
                 return self.lower(last, want);
             }
             Term::Scope(scope, body) => {
-                unit.scopes[scope].locals.iter().for_each(|&local| self.create(local, UNSET));
+                for &local in unit.scopes[scope].locals.iter() {
+                    self.create(local, UNSET);
+                }
                 return self.lower(body, want);
             }
             Term::If(condition, then, otherwise) => return self.conditional(condition, [then, otherwise], want, span),
@@ -159,10 +164,10 @@ impl<'a> Emitter<'a> {
 
     /// The terms that have no control flow of their own.
     fn operation(&mut self, term: &Term, span: Span) -> Outcome<Operand> {
-        let rt = self.rt;
+        let vm = self.vm;
         Ok(match *term {
             Term::Const(value) => self.constant(value),
-            Term::Library(name) => Operand::Const(rt.base(name)?),
+            Term::Library(name) => Operand::Const(vm.base(name)?),
             Term::Get { name: Name::Local(variable), sure } => self.read(variable, sure, span)?,
             Term::Get { name: Name::Global(binding), .. } => self.push(Op::Global(binding), &[], span),
             Term::Set(Name::Local(variable), value) => {
@@ -177,7 +182,8 @@ impl<'a> Emitter<'a> {
             Term::IsDefined(Name::Local(variable)) => self.is_assigned(variable, span),
             Term::IsDefined(Name::Global(binding)) => self.on_global(&IS_DEFINED, binding, None, span),
             Term::Call { sight, ref args, ref passing } => {
-                let (reach, is_chain) = (self.reach(sight, args[0]), passing.is_none() && self.is_chain(args));
+                let reach = self.reach(sight, args[0]);
+                let is_chain = passing.is_none() && self.is_chain(args);
                 let args = self.values(args)?;
                 match reach {
                     // The methods for three and more terms show their arithmetic, which here is the library's own.
@@ -210,25 +216,27 @@ impl<'a> Emitter<'a> {
                 let declared = self.value(ty).map(|ty| self.on_global(&DECLARE_GLOBAL, binding, Some(ty), span))?;
                 self.in_latest_world(declared)
             }
-            _ => return Err(rt.internal_error("lowering has left a name unresolved".into())),
+            _ => return Err(vm.internal_error("lowering has left a name unresolved".into())),
         })
     }
 
     fn power(&mut self, function: TermId, exponent: i64, span: Span) -> Outcome<Operand> {
         let function = self.value(function)?;
-        if !self.rt.extends_literal_pow()? {
+        if !self.vm.extends_literal_pow()? {
             self.ir.has_plain_powers = true;
             return Ok(function);
         }
-        let exponent = self.rt.call(&[self.rt.base("Val")?, Value::int(exponent)])?;
-        let [detour, exponent] = [self.rt.base("LiteralPower")?, exponent].map(Operand::Const);
+        let exponent = self.vm.call(&[self.vm.base("Val")?, Value::int(exponent)])?;
+        let [detour, exponent] = [self.vm.base("LiteralPower")?, exponent].map(Operand::Const);
         Ok(self.push(Op::Call { reach: Reach::Quiet, passing: None }, &[detour, function, exponent], span))
     }
 
     fn reach(&self, sight: Sight, callee: TermId) -> Reach {
         match sight {
             Sight::Plumbing => Reach::Quiet,
-            Sight::Spelled if self.rt.is_library(self.unit.module) && !self.was_passed_in(callee) => Reach::Quiet,
+            Sight::Spelled if self.vm.properties(self.unit.module).is_quiet && !self.was_passed_in(callee) => {
+                Reach::Quiet
+            }
             Sight::Spelled | Sight::Shown => Reach::Seen,
         }
     }
@@ -236,7 +244,7 @@ impl<'a> Emitter<'a> {
     /// Whether a call is a sum or a product of three or more terms.
     fn is_chain(&self, args: &[TermId]) -> bool {
         let &Term::Get { name: Name::Global(binding), .. } = self.unit.term(args[0]) else { return false };
-        args.len() > 3 && matches!(self.rt.text(self.rt.binding(binding).name), "+" | "*")
+        args.len() > 3 && matches!(self.vm.text(self.vm.binding(binding).name), "+" | "*")
     }
 
     /// Whether a callee is held by a variable, or by a field or an element of one.
@@ -263,7 +271,7 @@ impl<'a> Emitter<'a> {
 
     fn definition_arguments(&mut self, id: DefinitionId, span: Span) -> Outcome<Operands> {
         let definition = &self.unit.definitions[id];
-        let mut args = Operands::from_elem(self.constant(toplevel::methods_handle(self.rt, self.unit, id)), 1);
+        let mut args = Operands::from_elem(self.constant(toplevel::methods_handle(self.vm, self.unit, id)), 1);
         for &input in &definition.signature_inputs {
             args.push(self.read(input, false, span)?);
         }
@@ -279,7 +287,7 @@ impl<'a> Emitter<'a> {
         more: Option<Operand>,
         span: Span,
     ) -> Operand {
-        let binding = self.rt.binding(binding);
+        let binding = self.vm.binding(binding);
         let global = [Value::module(binding.module), Value::symbol(binding.name)].map(Operand::Const);
         self.primitive(primitive, &global.into_iter().chain(more).collect::<Operands>(), span)
     }
@@ -293,7 +301,7 @@ impl<'a> Emitter<'a> {
     }
 
     fn constant(&self, value: Value) -> Operand {
-        self.ir.constant(self.rt, value)
+        self.ir.constant(self.vm, value)
     }
 
     fn push(&mut self, op: Op, args: &[Operand], span: Span) -> Operand {
@@ -307,7 +315,7 @@ impl<'a> Emitter<'a> {
     /// Calls a function of `Base` on lowering's own behalf.
     fn library_call(&mut self, reach: Reach, function: &str, args: &[Operand], span: Span) -> Outcome<Operand> {
         let args: Operands =
-            [Operand::Const(self.rt.base(function)?)].into_iter().chain(args.iter().copied()).collect();
+            [Operand::Const(self.vm.base(function)?)].into_iter().chain(args.iter().copied()).collect();
         Ok(self.push(Op::call(reach), &args, span))
     }
 

@@ -12,14 +12,14 @@ use fourtrack_runtime::primitives::{GETFIELD, HANDLING_DEPTH, IDENTICAL, TUPLE};
 use fourtrack_runtime::{Body, Method, Outcome, Type, Value};
 
 use super::control::Destination;
-use super::{Emitter, NOTHING, UNSET, Want, finish};
+use super::{FunctionLowering, NOTHING, UNSET, Want, finish};
 use crate::lower::tree::*;
 
 fn number(index: usize) -> Operand {
     Operand::Const(Value::int(index as i64))
 }
 
-impl Emitter<'_> {
+impl FunctionLowering<'_> {
     pub(super) fn with_block(
         &mut self,
         overlay: Option<TermId>,
@@ -27,12 +27,14 @@ impl Emitter<'_> {
         id: OutlineId,
         span: Span,
     ) -> Outcome<Operand> {
-        let (overlay, outline) = (overlay.map(|overlay| self.value(overlay)).transpose()?, &self.unit.outlines[id]);
+        let overlay = overlay.map(|overlay| self.value(overlay)).transpose()?;
+        let outline = &self.unit.outlines[id];
         if self.block.is_none() {
             return Ok(NOTHING);
         }
-        let mut inner = Emitter::new(self.rt, self.unit, Origin { kind: OriginKind::Block, ..self.ir.origin });
-        (inner.is_top_level, inner.is_covered) = (self.is_top_level, self.is_covered || self.handler.is_some());
+        let mut inner = FunctionLowering::new(self.vm, self.unit, Origin { kind: OriginKind::Block, ..self.ir.origin });
+        inner.is_top_level = self.is_top_level;
+        inner.is_covered = self.is_covered || self.handler.is_some();
         inner.has_labels = self.has_labels;
         let ways_out = inner.outlined_body(body, outline, span)?;
         let changes_world = inner.changes_world;
@@ -58,12 +60,16 @@ impl Emitter<'_> {
             .iter()
             .map(|&input| self.ir.add_param(Block::ENTRY, self.source_name(input)).into())
             .collect();
-        outline.inputs.iter().zip(&params).for_each(|(&input, &param)| self.adopt(input, param));
+        for (&input, &param) in outline.inputs.iter().zip(&params) {
+            self.adopt(input, param);
+        }
         for &output in &outline.outputs {
             let value = self.share(output, span);
             self.create(output, value);
         }
-        outline.private.iter().for_each(|&variable| self.create(variable, UNSET));
+        for &variable in outline.private.iter() {
+            self.create(variable, UNSET);
+        }
 
         if self.is_covered && !outline.outputs.is_empty() {
             let covered = self.covered(body, Want::Value, None, span)?;
@@ -75,7 +81,8 @@ impl Emitter<'_> {
             self.leave(Destination::Onward, value, span)?;
         }
 
-        let (departures, mut ways_out) = (self.departures.take().unwrap_or_default(), Vec::new());
+        let departures = self.departures.take().unwrap_or_default();
+        let mut ways_out = Vec::new();
         for &(_, destination, _) in &departures {
             ways_out.extend((!ways_out.contains(&destination)).then_some(destination));
         }
@@ -91,12 +98,14 @@ impl Emitter<'_> {
     }
 
     fn into_function(self, span: Span) -> Outcome<Operand> {
-        let (rt, Origin { name, module, .. }) = (self.rt, self.ir.origin);
-        let function = rt.new_function(name, module);
+        let vm = self.vm;
+        let Origin { name, module, .. } = self.ir.origin;
+        let function = vm.new_function(name, module);
         let mut params = vec![Type::ANY; self.ir.params().len()];
         params[0] = function.ty();
-        let (signature, body) = (rt.types.signature(&[], &params), Body::Lowered(Rc::new(finish(rt, self.ir)?)));
-        rt.add_ageless_method(Method { span, primitive: false, ..Method::native(name, module, signature, body) });
+        let signature = vm.types.signature(&[], &params);
+        let body = Body::Lowered(Rc::new(finish(vm, self.ir)?));
+        vm.add_ageless_method(Method { span, primitive: false, ..Method::native(name, module, signature, body) });
         Ok(Operand::Const(function))
     }
 
@@ -115,16 +124,15 @@ impl Emitter<'_> {
             count => (1..=count).map(|index| self.primitive(&GETFIELD, &[result, number(index)], span)).collect(),
         };
         let value = items[numbered];
-        outline
-            .outputs
-            .iter()
-            .zip(&items[numbered + 1..])
-            .for_each(|(&output, &item)| self.overwrite(output, item, span));
+        for (&output, &item) in outline.outputs.iter().zip(&items[numbered + 1..]) {
+            self.overwrite(output, item, span);
+        }
 
         let mut jumps: Vec<_> = ways_out.iter().copied().enumerate().collect();
         jumps.sort_by_key(|&(_, way)| way == Destination::Onward);
         for (position, &(index, way)) in jumps.iter().enumerate() {
-            let (mut taken, mut others) = (None, None);
+            let mut taken = None;
+            let mut others = None;
             if position + 1 < jumps.len() {
                 let is_taken = self.primitive(&IDENTICAL, &[items[0], number(index)], span);
                 self.branch(is_taken, &mut taken, &mut others, span);

@@ -5,7 +5,7 @@ use fourtrack_runtime::ir::{Block, Op, Operand, Operands, Reach, Slot};
 use fourtrack_runtime::primitives::{APPLY_TYPE, CLOSURE, GETFIELD, NEW_STRUCT, NOT_IDENTICAL, SETFIELD, TYPEASSERT};
 use fourtrack_runtime::{Outcome, Symbol, Type, Value};
 
-use super::{Emitter, Environment, UNSET};
+use super::{Environment, FunctionLowering, UNSET};
 use crate::expand::plain_name;
 use crate::lower::tree::*;
 use crate::toplevel::closure_type;
@@ -20,11 +20,11 @@ pub enum Location {
 
 const CONTENTS: Operand = Operand::Const(Value::int(1));
 
-impl Emitter<'_> {
+impl FunctionLowering<'_> {
     pub(super) fn source_name(&self, variable: VariableId) -> Option<Symbol> {
         let name = self.unit.variables[variable].name?;
-        let text = self.rt.text(name);
-        Some(if text.starts_with('#') { self.rt.symbol(plain_name(text)) } else { name })
+        let text = self.vm.text(name);
+        Some(if text.starts_with('#') { self.vm.symbol(plain_name(text)) } else { name })
     }
 
     pub(super) fn receive_parameters(&mut self, function: &Function, environment: Environment) {
@@ -54,7 +54,9 @@ impl Emitter<'_> {
                 _ => self.create(variable, self.constant(value)),
             }),
         }
-        function.params.iter().zip(params).for_each(|(&variable, param)| self.create(variable, param));
+        for (&variable, param) in function.params.iter().zip(params) {
+            self.create(variable, param);
+        }
         for (index, &variable) in
             function.static_params.iter().enumerate().filter(|&(_, &variable)| unit.variables[variable].is_read)
         {
@@ -74,7 +76,7 @@ impl Emitter<'_> {
     pub(super) fn create(&mut self, id: VariableId, value: Operand) {
         let variable = &self.unit.variables[id];
         let location = if variable.boxed {
-            let ty = Operand::Const(self.rt.type_value(Type::BOX));
+            let ty = Operand::Const(self.vm.type_value(Type::BOX));
             Location::Box(self.primitive(&NEW_STRUCT, &[ty, value], Span::NONE))
         } else if variable.assignments > 0 {
             let slot = self.ir.slots.push(self.source_name(id));
@@ -97,7 +99,7 @@ impl Emitter<'_> {
         }
     }
 
-    /// Takes over what [`Emitter::share`] gave.
+    /// Takes over what [`FunctionLowering::share`] gave.
     pub(super) fn adopt(&mut self, variable: VariableId, shared: Operand) {
         let boxed = self.unit.variables[variable].boxed;
         self.locations.insert(variable, if boxed { Location::Box(shared) } else { Location::Fixed(shared) });
@@ -158,7 +160,7 @@ impl Emitter<'_> {
     }
 
     fn is_any(&self, ty: TermId) -> bool {
-        matches!(*self.unit.term(ty), Term::Get { name: Name::Global(binding), .. } if self.rt.text(self.rt.binding(binding).name) == "Any")
+        matches!(*self.unit.term(ty), Term::Get { name: Name::Global(binding), .. } if self.vm.text(self.vm.binding(binding).name) == "Any")
     }
 
     /// Assigns without converting.
@@ -171,15 +173,16 @@ impl Emitter<'_> {
     }
 
     pub(super) fn closure(&mut self, id: ClosureId, span: Span) -> Outcome<Operand> {
-        let (rt, closure) = (self.rt, &self.unit.closures[id]);
-        let wrapper = closure_type(rt, self.unit, id, self.is_top_level)?;
-        if let Some(only) = rt.singleton(wrapper) {
+        let vm = self.vm;
+        let closure = &self.unit.closures[id];
+        let wrapper = closure_type(vm, self.unit, id, self.is_top_level)?;
+        if let Some(only) = vm.singleton(wrapper) {
             return Ok(Operand::Const(only));
         }
-        let mut args = Operands::from_elem(Operand::Const(rt.type_value(wrapper)), 1);
+        let mut args = Operands::from_elem(Operand::Const(vm.type_value(wrapper)), 1);
         args.extend(closure.captures.iter().map(|&variable| self.share(variable, span)));
         for &variable in &closure.carried {
-            let parts = [Operand::Const(rt.base("Val")?), self.read(variable, false, span)?];
+            let parts = [Operand::Const(vm.base("Val")?), self.read(variable, false, span)?];
             args.push(self.primitive(&APPLY_TYPE, &parts, span));
         }
         Ok(self.primitive(&CLOSURE, &args, span))

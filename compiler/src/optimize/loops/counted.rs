@@ -1,4 +1,4 @@
-//! Recognizes loops that count, and array indices that are linear in the counter.
+//! Induction variable analysis: recognizes loops that count, and array indices that are affine in the counter.
 
 use std::cell::Cell;
 
@@ -10,25 +10,25 @@ use fourtrack_runtime::{Intrinsic, Member, Runtime, Shape, Type};
 use super::{Loop, intrinsic_of};
 use crate::infer::Analysis;
 
-/// With steps and slopes below this, and fewer than 2^32 turns, no index can wrap around unnoticed.
+/// With steps and slopes below this, and fewer than 2^32 iterations, no index can wrap around unnoticed.
 const STEEPEST_SLOPE: u64 = 1 << 24;
 /// An unrolled loop adds to its counter once for each copy.
 const LARGEST_EXPRESSION: usize = 600;
 
 /// A sum of `Int`s with constant factors, in wrapping arithmetic.
 #[derive(Clone, PartialEq, Eq, Hash, Default, Debug)]
-pub(crate) struct Linear {
+pub(crate) struct Affine {
     /// Sorted, and without zeros.
     pub terms: Vec<(Var, i64)>,
     pub constant: i64,
 }
 
-impl Linear {
-    pub(super) fn of(var: Var) -> Linear {
-        Linear { terms: vec![(var, 1)], constant: 0 }
+impl Affine {
+    pub(super) fn of(var: Var) -> Affine {
+        Affine { terms: vec![(var, 1)], constant: 0 }
     }
 
-    pub(super) fn plus(mut self, other: &Linear, factor: i64) -> Linear {
+    pub(super) fn plus(mut self, other: &Affine, factor: i64) -> Affine {
         self.constant = self.constant.wrapping_add(other.constant.wrapping_mul(factor));
         for &(var, more) in &other.terms {
             match self.terms.binary_search_by_key(&var, |&(var, _)| var) {
@@ -53,24 +53,24 @@ pub(crate) struct Counted {
     pub step: i64,
     pub latch: Block,
     pub end: Limit,
-    /// An unrolled loop has such tests in the middle of a turn. None of them ends it while the counter is within
+    /// An unrolled loop has such tests in the middle of an iteration. None of them ends it while the counter is within
     /// its last value, but the counter may pass that without meeting it.
     pub earlier_tests: Vec<Block>,
     /// Other tests of the counter, as a loop over a `zip` has. Only the values at run time tell which comes first.
     pub other_ends: Vec<Limit>,
 }
 
-/// A test of the counter that every turn makes, and that ends the loop.
+/// A test of the counter that every iteration makes, and that ends the loop.
 #[derive(Clone)]
 pub(crate) struct Limit {
     pub test: Block,
-    /// The counter in the turn that the test ends. If it `is_passed`, the last value that the test lets through.
-    pub last: Linear,
+    /// The counter in the iteration that the test ends. If it `is_passed`, the last value that the test lets through.
+    pub last: Affine,
     /// What the test compares with, if it asks for the order and not for equality.
-    pub bound: Option<Linear>,
+    pub bound: Option<Affine>,
     /// The steps are so long that the counter may go past `last` without meeting it.
     pub is_passed: bool,
-    /// What this block dominates runs only after the test has let the turn go on.
+    /// What this block dominates runs only after the test has let the iteration go on.
     guard: Option<Block>,
 }
 
@@ -88,16 +88,16 @@ pub(crate) struct Access {
     pub element: Member,
     pub writes: bool,
     /// `None` for an index that changes in other ways than with the counter.
-    pub indices: Vec<Option<Linear>>,
+    pub indices: Vec<Option<Affine>>,
     /// The array stays the same, and the indices at the two ends of the loop tell whether all are in bounds.
     pub is_regular: bool,
-    /// The loop's test keeps the last turn from getting here.
+    /// The loop's test keeps the last iteration from getting here.
     pub skips_last: bool,
 }
 
 /// One loop of a compact IR, with all that is needed to ask about it.
 #[derive(Clone, Copy)]
-pub(super) struct Study<'a> {
+pub(super) struct LoopAnalysis<'a> {
     pub rt: &'a Runtime,
     pub ir: &'a Ir,
     pub analysis: &'a Analysis,
@@ -106,7 +106,7 @@ pub(super) struct Study<'a> {
     pub found: &'a Loop,
 }
 
-impl<'a> Study<'a> {
+impl<'a> LoopAnalysis<'a> {
     pub fn is_inside(self, operand: Operand) -> bool {
         operand.var().and_then(|var| self.homes[var]).is_some_and(|home| self.found.contains(home))
     }
@@ -116,31 +116,31 @@ impl<'a> Study<'a> {
     }
 
     /// In terms of values from outside the loop, and the counter.
-    pub fn linear(self, operand: Operand, counter: Var) -> Option<Linear> {
-        self.linear_within(operand, counter, &Cell::new(LARGEST_EXPRESSION))
+    pub fn affine(self, operand: Operand, counter: Var) -> Option<Affine> {
+        self.affine_within(operand, counter, &Cell::new(LARGEST_EXPRESSION))
     }
 
-    fn linear_within(self, operand: Operand, counter: Var, budget: &Cell<usize>) -> Option<Linear> {
+    fn affine_within(self, operand: Operand, counter: Var, budget: &Cell<usize>) -> Option<Affine> {
         budget.set(budget.get().checked_sub(1)?);
         let var = match operand {
             _ if self.type_of(operand) != Type::INT64 => return None,
-            Operand::Const(value) => return Some(Linear { constant: value.as_int()?, ..Linear::default() }),
+            Operand::Const(value) => return Some(Affine { constant: value.as_int()?, ..Affine::default() }),
             Operand::Var(var) => var,
         };
-        let side = |position: usize| self.linear_within(self.ir.vars[var].args[position], counter, budget);
+        let side = |position: usize| self.affine_within(self.ir.vars[var].args[position], counter, budget);
         let parts = || match intrinsic_of(&self.ir.vars[var]) {
             Intrinsic::Int(IntOp::Add) => Some(side(0)?.plus(&side(1)?, 1)),
             Intrinsic::Int(IntOp::Sub) => Some(side(0)?.plus(&side(1)?, -1)),
-            Intrinsic::Int(IntOp::Neg) => Some(Linear::default().plus(&side(0)?, -1)),
+            Intrinsic::Int(IntOp::Neg) => Some(Affine::default().plus(&side(0)?, -1)),
             Intrinsic::Int(IntOp::Mul) => match (side(0)?, side(1)?) {
                 (factor, other) | (other, factor) if factor.terms.is_empty() => {
-                    Some(Linear::default().plus(&other, factor.constant))
+                    Some(Affine::default().plus(&other, factor.constant))
                 }
                 _ => None,
             },
             _ => None,
         };
-        parts().or_else(|| (var == counter || !self.is_inside(operand)).then(|| Linear::of(var)))
+        parts().or_else(|| (var == counter || !self.is_inside(operand)).then(|| Affine::of(var)))
     }
 
     /// The one block that leads back to the header, and its edge.
@@ -152,13 +152,14 @@ impl<'a> Study<'a> {
         edges.next().filter(|_| edges.next().is_none()).map(|edge| (latch, edge))
     }
 
-    /// What each turn adds to a parameter of the header whose next value is `next`, if that is a constant.
+    /// What each iteration adds to a parameter of the header whose next value is `next`, if that is a constant.
     pub fn step_of(self, param: Var, next: Operand) -> Option<i64> {
-        self.linear(next, param).filter(|next| next.terms == [(param, 1)]).map(|next| next.constant)
+        self.affine(next, param).filter(|next| next.terms == [(param, 1)]).map(|next| next.constant)
     }
 
-    /// Of several counters, the one that most accesses follow. In a tie, the one that is tested before a turn does
-    /// anything: another's test may be for a rare case, and its range longer than the arrays.
+    /// Of several counters, the one that most accesses follow.
+    /// In a tie, the one that is tested before an iteration does anything: another's test may be for a rare case, and
+    /// its range longer than the arrays.
     pub fn counted(self) -> Option<Counted> {
         self.counters()?.reduce(|best, other| {
             let merit = |counted: &Counted| {
@@ -194,13 +195,24 @@ impl<'a> Study<'a> {
         }))
     }
 
+    /// The limit that the branch at the end of `test` puts on the counter, if it is such a test.
+    ///
+    /// The JIT drops bounds checks on the word of this, so `last` must be exact.
+    /// The premise is that one side is the counter plus an invariant, that the other side is invariant, and that exactly
+    /// one edge leaves the loop. A test of order must also face the way in which the counter moves.
+    ///
+    /// For example, take `while i + 1 < n` with steps of 1. The sides are equal at `i = n - 1`, and `<` fails there.
+    /// So `last` is `n - 1`. With `<=` the test still passes there, and `last` is `n`.
+    /// With steps of 2 the counter may skip that value, so `last` is the greatest that passes: `n - 2` for `<`.
     fn limit(self, test: Block, counter: Var, step: i64) -> Option<Limit> {
         let Exit::Branch { condition, then, otherwise } = &self.ir.blocks[test].exit else { return None };
-        let (comparison, stays_if) = (&self.ir.vars[condition.var()?], self.found.contains(then.target));
+        let comparison = &self.ir.vars[condition.var()?];
+        let stays_if = self.found.contains(then.target);
         let (Intrinsic::Int(op), &[left, right]) = (intrinsic_of(comparison), &comparison.args[..]) else {
             return None;
         };
-        let (left, right) = (self.linear(left, counter)?, self.linear(right, counter)?);
+        let left = self.affine(left, counter)?;
+        let right = self.affine(right, counter)?;
         let counter_is_left = left.slope(counter) != 0;
         let (moving, bound) = if counter_is_left { (left, right) } else { (right, left) };
         if moving.slope(counter) != 1 || bound.slope(counter) != 0 || stays_if == self.found.contains(otherwise.target)
@@ -210,11 +222,12 @@ impl<'a> Study<'a> {
         let inside = if stays_if { then.target } else { otherwise.target };
         let guard = Some(inside).filter(|&it| it != self.found.header && self.cfg.predecessors[it].len() == 1);
         // The counter's value when the two sides are equal.
-        let mut last = bound.clone().plus(&moving, -1).plus(&Linear::of(counter), 1);
+        let mut last = bound.clone().plus(&moving, -1).plus(&Affine::of(counter), 1);
         match (op, stays_if) {
             (IntOp::Eq, false) | (IntOp::Ne, true) => Some(Limit { test, last, bound: None, is_passed: false, guard }),
             (IntOp::Lt | IntOp::Le, _) if (counter_is_left == stays_if) == (step > 0) => {
-                let (ends_at_bound, is_passed) = ((op == IntOp::Lt) == stays_if, step.abs() > 1);
+                let ends_at_bound = (op == IntOp::Lt) == stays_if;
+                let is_passed = step.abs() > 1;
                 let beyond = i64::from(!ends_at_bound) - i64::from(is_passed);
                 last.constant = last.constant.wrapping_add(beyond * step.signum());
                 Some(Limit { test, last, bound: Some(bound), is_passed, guard })
@@ -225,18 +238,20 @@ impl<'a> Study<'a> {
 
     pub fn accesses(self, counted: &Counted) -> Vec<Access> {
         let access = |(block, statement): (Block, Var)| {
-            let (args, intrinsic) = (&self.ir.vars[statement].args, intrinsic_of(&self.ir.vars[statement]));
+            let args = &self.ir.vars[statement].args;
+            let intrinsic = intrinsic_of(&self.ir.vars[statement]);
             let Intrinsic::Array(op @ (ArrayOp::Get | ArrayOp::Set)) = intrinsic else { return None };
-            let (array, writes) = (args[0], op == ArrayOp::Set);
+            let array = args[0];
+            let writes = op == ArrayOp::Set;
             let known = self.analysis.at(self.rt, block, array);
             let Shape::Array { element, dimensions } = self.rt.layout(known.leaf(self.rt)?).shape else { return None };
-            let is_gentle = |index: &Linear| {
+            let is_gentle = |index: &Affine| {
                 index.slope(counted.counter).unsigned_abs().saturating_mul(counted.step.unsigned_abs()) < STEEPEST_SLOPE
             };
             let indices = args[1 + usize::from(writes)..]
                 .iter()
-                .map(|&index| self.linear(index, counted.counter).filter(is_gentle));
-            let indices: Vec<Option<Linear>> = indices.collect();
+                .map(|&index| self.affine(index, counted.counter).filter(is_gentle));
+            let indices: Vec<Option<Affine>> = indices.collect();
             let is_guarded = counted.end.guard.is_some_and(|guard| self.cfg.dominates(guard, block));
             let skips_last = is_guarded && !counted.end.is_passed && counted.earlier_tests.is_empty();
             let is_regular = !self.is_inside(array)

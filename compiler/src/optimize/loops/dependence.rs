@@ -1,4 +1,4 @@
-//! Proves that the turns of a counted loop don't depend on each other, so that threads or lanes may run them.
+//! Proves that the iterations of a counted loop don't depend on each other, so that threads or lanes may run them.
 //! Where that depends on which arrays share memory, it lists the checks to make when the loop starts.
 
 use fourtrack_runtime::ir::{Block, Exit, Op, Operand, OriginKind, Place, Var};
@@ -6,7 +6,7 @@ use fourtrack_runtime::primitives::ArrayOp;
 use fourtrack_runtime::{Intrinsic, Storage};
 use rustc_hash::FxHashSet;
 
-use super::counted::Study;
+use super::counted::LoopAnalysis;
 use super::{Access, Combine, Counted, intrinsic_of};
 use crate::Vm;
 use crate::infer::VersionId;
@@ -26,11 +26,11 @@ pub(crate) struct Independence {
     pub throwing: Vec<Block>,
 }
 
-impl Study<'_> {
+impl LoopAnalysis<'_> {
     /// The line of the program's own code that a statement belongs to, and the function that it calls there.
     pub fn locate(self, place: Place) -> (u32, Option<String>) {
         let frames: Vec<_> = self.ir.frames(place).filter(|(origin, _)| origin.kind != OriginKind::Hidden).collect();
-        let own = frames.iter().position(|(origin, _)| !self.rt.is_library(origin.module)).unwrap_or(0);
+        let own = frames.iter().position(|(origin, _)| !self.rt.properties(origin.module).hides_frames).unwrap_or(0);
         let span = frames.get(own).map_or(place.span, |&(_, span)| span);
         (
             self.rt.sources.borrow().line(span),
@@ -53,9 +53,9 @@ impl Study<'_> {
     pub fn callee_of(self, vm: &Vm, var: Var) -> String {
         let statement = &self.ir.vars[var];
         self.locate(statement.place).1.unwrap_or_else(|| match statement.op {
-            Op::Invoke(id) => {
-                vm.text(vm.specialization(vm.version(VersionId::from_u32(id)).specialization).ir.origin.name).to_owned()
-            }
+            Op::Invoke(id) => vm
+                .text(vm.specializations.get(vm.versions.get(VersionId::from_u32(id)).specialization).ir.origin.name)
+                .to_owned(),
             Op::Primitive(primitive) => primitive
                 .name
                 .trim_start_matches("array_")
@@ -98,7 +98,8 @@ impl Study<'_> {
                     || self.is_inside(other.array)
                     || store.array == other.array && !never_meet
                 {
-                    let (array, line) = (self.name_of(store.array, "an array"), self.line_of(store.statement));
+                    let array = self.name_of(store.array, "an array");
+                    let line = self.line_of(store.statement);
                     return Err(format!("line {line} writes an element of {array} that another iteration may use"));
                 }
                 let pair = (store.array, other.array, never_meet);
@@ -117,7 +118,8 @@ impl Study<'_> {
     }
 
     fn check_statement(self, vm: &Vm, block: Block, var: Var, accesses: &[Access]) -> Verdict<()> {
-        let (statement, line) = (&self.ir.vars[var], || self.line_of(var));
+        let statement = &self.ir.vars[var];
+        let line = || self.line_of(var);
         let is_inline = |operand: Operand| {
             self.analysis.of(operand).leaf(vm).is_some_and(|ty| vm.layout(ty).storage == Storage::Inline)
         };
@@ -148,7 +150,7 @@ impl Study<'_> {
             {
                 format!("line {} stores references", line())
             }
-            (_, Intrinsic::None | Intrinsic::Attachment | Intrinsic::Array(ArrayOp::Push | ArrayOp::Delete)) => {
+            (_, Intrinsic::None | Intrinsic::Ephemeron | Intrinsic::Array(ArrayOp::Push | ArrayOp::Delete)) => {
                 format!("line {} calls `{}`", line(), self.callee_of(vm, var))
             }
             _ if self.ir.blocks[block].handler.is_some() => format!("line {} is within a `try`", line()),
@@ -156,7 +158,7 @@ impl Study<'_> {
         })
     }
 
-    /// Later turns may have run when one throws, but not when one breaks off.
+    /// Later iterations may have run when one throws, but not when one breaks off.
     fn throwing_blocks(self, counted: &Counted) -> Verdict<Vec<Block>> {
         let mut throwing = Vec::new();
         for &block in self.found.blocks.iter().filter(|&&block| !counted.is_test(block)) {
@@ -174,7 +176,8 @@ impl Study<'_> {
     }
 
     pub fn reachable_from(self, start: Block) -> FxHashSet<Block> {
-        let (mut seen, mut waiting) = (FxHashSet::from_iter([start]), vec![start]);
+        let mut seen = FxHashSet::from_iter([start]);
+        let mut waiting = vec![start];
         while let Some(block) = waiting.pop() {
             waiting.extend(self.ir.blocks[block].edges().map(|edge| edge.target).filter(|&target| seen.insert(target)));
         }
@@ -188,7 +191,7 @@ impl Study<'_> {
     }
 }
 
-/// Whether two accesses, if they are to one array, touch different elements in different turns.
+/// Whether two accesses, if they are to one array, touch different elements in different iterations.
 fn never_meet(counter: Var, a: &Access, b: &Access) -> bool {
     a.indices.len() == b.indices.len()
         && a.indices.iter().zip(&b.indices).any(|pair| match pair {

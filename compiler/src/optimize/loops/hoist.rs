@@ -1,7 +1,7 @@
-//! Loop-invariant code motion, for what can't throw: arithmetic, and reads that nothing in the loop can change.
+//! Loop-invariant code motion (LICM), for what can't throw: arithmetic, and reads that nothing in the loop can change.
 
 use fourtrack_runtime::ir::{Block, Cfg, Edge, Exit, Ir, Op, Operand, Operands, Var};
-use fourtrack_runtime::primitives::Mark;
+use fourtrack_runtime::primitives::Hint;
 use fourtrack_runtime::{Intrinsic, Runtime};
 use rustc_hash::FxHashMap;
 
@@ -9,12 +9,14 @@ use super::{Loop, find, homes, intrinsic_of};
 use crate::infer::Analysis;
 use crate::optimize::memory::{Part, Writes};
 
-/// The IR must be compact. An outer loop would only hold more registers, so it is left alone unless it is to run on threads.
+/// The IR must be compact. An outer loop would only hold more registers, so it is left alone unless it is to run on
+/// threads.
 pub(in crate::optimize) fn run(rt: &Runtime, ir: &mut Ir, analysis: &Analysis) -> bool {
     let cfg = Cfg::new(ir);
-    let (all, mut homes) = (find(&cfg), homes(ir));
+    let all = find(&cfg);
+    let mut homes = homes(ir);
     let wants_threads = |found: &Loop| {
-        found.statements(ir).any(|(_, var)| intrinsic_of(&ir.vars[var]) == Intrinsic::Mark(Mark::Threads))
+        found.statements(ir).any(|(_, var)| intrinsic_of(&ir.vars[var]) == Intrinsic::Hint(Hint::Threads))
     };
     let chosen = all.iter().filter(|found| found.is_innermost(&all) || wants_threads(found));
     let chosen: Vec<(&Loop, Writes)> =
@@ -34,10 +36,14 @@ pub(in crate::optimize) fn run(rt: &Runtime, ir: &mut Ir, analysis: &Analysis) -
             }
         }
         if !moved.is_empty() {
-            found.blocks.iter().for_each(|&block| ir.blocks[block].statements.retain(|&var| homes[var].is_some()));
+            for &block in found.blocks.iter() {
+                ir.blocks[block].statements.retain(|&var| homes[var].is_some());
+            }
             let before = add_preheader(ir, &cfg, found);
             // Outer loops come first, so the new block is outside all loops that are still to come.
-            moved.iter().for_each(|&var| homes[var] = Some(before));
+            for &var in moved.iter() {
+                homes[var] = Some(before);
+            }
             merge_duplicates(ir, &moved);
             ir.blocks[before].statements = moved;
             changed = true;
@@ -60,23 +66,26 @@ fn merge_duplicates(ir: &mut Ir, moved: &[Var]) {
 }
 
 fn may_move(rt: &Runtime, ir: &Ir, analysis: &Analysis, block: Block, var: Var, writes: &Writes) -> bool {
-    let conduct = analysis.conduct(rt, ir, block, var);
-    conduct.is_removable()
+    let effects = analysis.effects(rt, ir, block, var);
+    effects.is_removable()
         && match intrinsic_of(&ir.vars[var]) {
             Intrinsic::None | Intrinsic::CurrentTier => false,
-            _ if conduct.reads => {
-                Part::touched_by(rt, ir, analysis, block, var).is_some_and(|part| !writes.disturb(part))
+            _ if effects.reads => {
+                Part::touched_by(rt, ir, analysis, block, var).is_some_and(|part| !writes.clobber(part))
             }
             _ => true,
         }
 }
 
 fn add_preheader(ir: &mut Ir, cfg: &Cfg, found: &Loop) -> Block {
-    let (header, before) = (found.header, ir.add_block(None));
+    let header = found.header;
+    let before = ir.add_block(None);
     let args = (0..ir.blocks[header].params.len()).map(|_| ir.add_param(before, None).into()).collect();
     ir.finish(before, Exit::Jump(Edge { target: header, args }), ir.blocks[header].exit_place);
     for &from in cfg.predecessors[header].iter().filter(|&&from| !found.contains(from)) {
-        ir.blocks[from].edges_mut().filter(|edge| edge.target == header).for_each(|edge| edge.target = before);
+        for edge in ir.blocks[from].edges_mut().filter(|edge| edge.target == header) {
+            edge.target = before;
+        }
     }
     before
 }

@@ -3,23 +3,22 @@
 mod counted;
 mod dependence;
 pub(super) mod hoist;
-mod lanes;
 mod plan;
 mod reductions;
 pub(super) mod reshape;
-pub(super) mod usual;
+mod vectorize;
+pub(super) mod versioning;
 
 use cranelift_entity::SecondaryMap;
-use fourtrack_runtime::Intrinsic;
-use fourtrack_runtime::ir::{Block, Cfg, Ir, Statement, Var};
-use fourtrack_runtime::primitives::Mark;
+use fourtrack_runtime::ir::{Block, Cfg, Ir, Var};
 
-use super::edit::intrinsic_of;
-pub(crate) use counted::{Access, Counted, Limit, Linear};
+pub(crate) use counted::{Access, Affine, Counted, Limit};
 pub(crate) use dependence::Independence;
-pub(crate) use lanes::Lanes;
 pub(crate) use plan::{Notes, Plan, Plans, plan};
 pub(crate) use reductions::Combine;
+pub(crate) use vectorize::Vectorization;
+
+use crate::code::{copy_blocks, intrinsic_of, is_loop_hint};
 
 #[derive(Clone)]
 pub(crate) struct Loop {
@@ -37,8 +36,8 @@ impl Loop {
         self.blocks.iter().flat_map(|&block| ir.blocks[block].statements.iter().map(move |&var| (block, var)))
     }
 
-    fn has_wish(&self, ir: &Ir) -> bool {
-        self.statements(ir).any(|(_, var)| is_wish(&ir.vars[var]))
+    fn has_hint(&self, ir: &Ir) -> bool {
+        self.statements(ir).any(|(_, var)| is_loop_hint(&ir.vars[var]))
     }
 
     fn is_innermost(&self, all: &[Loop]) -> bool {
@@ -46,16 +45,13 @@ impl Loop {
     }
 }
 
-/// Whether a statement asks for threads or lanes.
-pub(crate) fn is_wish(statement: &Statement) -> bool {
-    matches!(intrinsic_of(statement), Intrinsic::Mark(Mark::Threads | Mark::Lanes))
-}
-
 /// The block that defines each value.
 fn homes(ir: &Ir) -> SecondaryMap<Var, Option<Block>> {
     let mut homes = SecondaryMap::with_capacity(ir.vars.len());
     for (block, data) in ir.blocks.iter() {
-        data.params.iter().chain(&data.statements).for_each(|&var| homes[var] = Some(block));
+        for &var in data.params.iter().chain(&data.statements) {
+            homes[var] = Some(block);
+        }
     }
     homes
 }
@@ -84,20 +80,23 @@ pub(super) fn find(cfg: &Cfg) -> Vec<Loop> {
 /// How many loops each block is in.
 pub(super) fn depths(cfg: &Cfg) -> SecondaryMap<Block, u32> {
     let mut depths = SecondaryMap::new();
-    find(cfg).iter().flat_map(|found| &found.blocks).for_each(|&block| depths[block] += 1);
+    for &block in find(cfg).iter().flat_map(|found| &found.blocks) {
+        depths[block] += 1;
+    }
     depths
 }
 
 /// The block at which to go on with a running loop. It may be the header of a copy that only this way leads to.
 ///
 /// A way into the middle of an outer loop would make one loop of the two, so an inner loop is copied whole.
-/// A loop that asks for threads or lanes gets a copy for one turn, which shows how its values depend on its counter.
-pub(crate) fn way_into(ir: &mut Ir, header: Block) -> Block {
+/// A loop that asks for threads or lanes gets a copy for one iteration, which shows how its values depend on its
+/// counter.
+pub(crate) fn osr_entry(ir: &mut Ir, header: Block) -> Block {
     let all = find(&Cfg::new(ir));
     let is_nested = all.iter().any(|outer| outer.header != header && outer.contains(header));
-    let is_copied = |found: &&Loop| if is_nested { found.is_innermost(&all) } else { found.has_wish(ir) };
+    let is_copied = |found: &&Loop| if is_nested { found.is_innermost(&all) } else { found.has_hint(ir) };
     let Some(found) = all.iter().find(|found| found.header == header).filter(is_copied) else { return header };
-    let copies = super::edit::copy_blocks(ir, &found.blocks);
+    let copies = copy_blocks(ir, &found.blocks);
     for &copy in &copies {
         for edge in ir.blocks[copy].edges_mut().filter(|edge| is_nested || edge.target != header) {
             edge.target = found.blocks.binary_search(&edge.target).map_or(edge.target, |index| copies[index]);

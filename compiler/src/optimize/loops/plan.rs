@@ -6,12 +6,12 @@ use cranelift_entity::SecondaryMap;
 use fourtrack_lang::Span;
 use fourtrack_runtime::Intrinsic;
 use fourtrack_runtime::ir::{Block, Cfg, Operand, Origin, Var};
-use fourtrack_runtime::primitives::{Mark, int};
+use fourtrack_runtime::primitives::{Hint, int};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::counted::Study;
+use super::counted::LoopAnalysis;
 use super::dependence::Verdict;
-use super::{Access, Counted, Independence, Lanes, Loop, find, homes, intrinsic_of};
+use super::{Access, Counted, Independence, Loop, Vectorization, find, homes, intrinsic_of};
 use crate::Vm;
 use crate::optimize::Optimized;
 use crate::optimize::memory::{Part, Writes};
@@ -29,7 +29,7 @@ pub(crate) struct Plan {
     /// The accesses whose bounds are checked ahead.
     pub regular: Vec<Access>,
     pub threads: Option<(Independence, Notes)>,
-    pub lanes: Option<(Lanes, Notes)>,
+    pub lanes: Option<(Vectorization, Notes)>,
 }
 
 /// The remarks for when the checks at the start pass, and for when they fail.
@@ -42,7 +42,7 @@ pub(crate) struct Notes {
 #[derive(Default)]
 pub(crate) struct Plans {
     pub by_header: FxHashMap<Block, Plan>,
-    /// The marks whose wish is declined, each with the remark that says why.
+    /// The marks whose hint is declined, each with the remark that says why.
     pub declined: FxHashMap<Var, usize>,
     cfg: Option<Cfg>,
     homes: SecondaryMap<Var, Option<Block>>,
@@ -64,10 +64,11 @@ pub(crate) fn plan(vm: &Vm, Optimized { ir, analysis, .. }: &Optimized, threads_
     if ir.blocks.iter().all(|(block, data)| data.edges().all(|edge| edge.target > block)) {
         return plans;
     }
-    let (cfg, homes) = (Cfg::new(ir), homes(ir));
+    let cfg = Cfg::new(ir);
+    let homes = homes(ir);
     let all = find(&cfg);
     for found in &all {
-        let study = Study { rt: vm, ir, analysis, cfg: &cfg, homes: &homes, found };
+        let loop_analysis = LoopAnalysis { rt: vm, ir, analysis, cfg: &cfg, homes: &homes, found };
         let is_within_threads =
             plans.by_header.values().any(|outer| outer.threads.is_some() && outer.found.contains(found.header));
         let obstacle = match () {
@@ -76,7 +77,7 @@ pub(crate) fn plan(vm: &Vm, Optimized { ir, analysis, .. }: &Optimized, threads_
             () if !threads_allowed => Some("it uses the runtime, which only one thread may do"),
             () => None,
         };
-        let plan = Planner { vm, study, all: &all, declined: &mut plans.declined }.plan(obstacle);
+        let plan = Planner { vm, loop_analysis, all: &all, declined: &mut plans.declined }.plan(obstacle);
         plans.by_header.extend(plan.map(|plan| (found.header, plan)));
     }
     Plans { cfg: Some(cfg), homes, ..plans }
@@ -84,32 +85,35 @@ pub(crate) fn plan(vm: &Vm, Optimized { ir, analysis, .. }: &Optimized, threads_
 
 struct Planner<'a> {
     vm: &'a Vm,
-    study: Study<'a>,
+    loop_analysis: LoopAnalysis<'a>,
     all: &'a [Loop],
     declined: &'a mut FxHashMap<Var, usize>,
 }
 
 impl Planner<'_> {
     fn plan(&mut self, obstacle_to_threads: Option<&str>) -> Option<Plan> {
-        let (vm, study, Study { ir, found, .. }) = (self.vm, self.study, self.study);
+        let vm = self.vm;
+        let loop_analysis = self.loop_analysis;
+        let LoopAnalysis { ir, found, .. } = self.loop_analysis;
         let is_covered = found.blocks.iter().any(|&block| ir.blocks[block].handler.is_some());
-        let (counted, is_innermost) = (study.counted().filter(|_| !is_covered), found.is_innermost(self.all));
-        let accesses = counted.as_ref().map(|counted| study.accesses(counted)).unwrap_or_default();
-        let countable = || counted.as_ref().ok_or_else(|| study.why_uncounted(vm));
-        let threads = self.grant(Mark::Threads, "threads", || {
+        let counted = loop_analysis.counted().filter(|_| !is_covered);
+        let is_innermost = found.is_innermost(self.all);
+        let accesses = counted.as_ref().map(|counted| loop_analysis.accesses(counted)).unwrap_or_default();
+        let countable = || counted.as_ref().ok_or_else(|| loop_analysis.why_uncounted(vm));
+        let threads = self.grant(Hint::Threads, "threads", || {
             obstacle_to_threads.map_or(Ok(()), Err)?;
-            study.independence(vm, countable()?, &accesses, false)
+            loop_analysis.independence(vm, countable()?, &accesses, false)
         });
-        let lanes = self.grant(Mark::Lanes, "SIMD lanes", || match () {
+        let lanes = self.grant(Hint::Simd, "SIMD lanes", || match () {
             () if !is_innermost => Err("it holds another loop".to_owned()),
             () if vm.meter().counts_fuel() => Err("the engine counts fuel".to_owned()),
-            () => study.lanes(vm, countable()?, &accesses),
+            () => loop_analysis.lanes(vm, countable()?, &accesses),
         });
         let is_copied = is_innermost && found.statements(ir).count() <= LONGEST_COPIED_LOOP;
-        let writes = is_copied.then(|| Writes::of(vm, ir, study.analysis, found.statements(ir)));
+        let writes = is_copied.then(|| Writes::of(vm, ir, loop_analysis.analysis, found.statements(ir)));
         let stays_put = |access: &Access| {
             lanes.is_some()
-                || writes.as_ref().is_some_and(|writes| !writes.disturb(Part::Length(Some(access.element.ty))))
+                || writes.as_ref().is_some_and(|writes| !writes.clobber(Part::Length(Some(access.element.ty))))
         };
         let regular: Vec<Access> =
             accesses.into_iter().filter(|access| access.is_regular && stays_put(access)).collect();
@@ -118,7 +122,7 @@ impl Planner<'_> {
         }
         let outside = ir.blocks.keys().filter(|&block| !found.contains(block)).flat_map(|block| ir.operands_of(block));
         let escaping: FxHashSet<Var> =
-            outside.filter(|&operand| study.is_inside(operand)).filter_map(Operand::var).collect();
+            outside.filter(|&operand| loop_analysis.is_inside(operand)).filter_map(Operand::var).collect();
         Some(Plan {
             found: found.clone(),
             counted: counted?,
@@ -132,30 +136,32 @@ impl Planner<'_> {
 
     /// Where the program's code stands, if some has been inlined into a loop of the library, as by `map`.
     fn program_code(&self) -> Option<(Origin, Span)> {
-        let Study { ir, found, .. } = self.study;
+        let LoopAnalysis { ir, found, .. } = self.loop_analysis;
         found.statements(ir).find_map(|(_, var)| {
             let mut frames = ir.frames(ir.vars[var].place).collect::<Vec<_>>().into_iter().rev();
-            frames.by_ref().find(|(origin, _)| self.vm.is_library(origin.module))?;
-            frames.find(|(origin, _)| !self.vm.is_library(origin.module))
+            frames.by_ref().find(|(origin, _)| self.vm.properties(origin.module).hides_frames)?;
+            frames.find(|(origin, _)| !self.vm.properties(origin.module).hides_frames)
         })
     }
 
     /// If the loop has such a mark, asks `decide`, and makes the remarks.
-    fn grant<T>(&mut self, mark: Mark, what: &str, decide: impl FnOnce() -> Verdict<T>) -> Option<(T, Notes)> {
-        let (vm, Study { ir, found, .. }) = (self.vm, self.study);
+    fn grant<T>(&mut self, mark: Hint, what: &str, decide: impl FnOnce() -> Verdict<T>) -> Option<(T, Notes)> {
+        let vm = self.vm;
+        let LoopAnalysis { ir, found, .. } = self.loop_analysis;
         let is_in_inner_loop =
             |block: Block| self.all.iter().any(|inner| inner.header > found.header && inner.contains(block));
         let is_mark = |&(block, var): &(Block, Var)| {
-            intrinsic_of(&ir.vars[var]) == Intrinsic::Mark(mark) && !is_in_inner_loop(block)
+            intrinsic_of(&ir.vars[var]) == Intrinsic::Hint(mark) && !is_in_inner_loop(block)
         };
         let (_, var) = found.statements(ir).find(is_mark)?;
-        let wish = vm.remark(int(ir.vars[var].args[0].constant()?) as usize);
-        let (origin, span, subject) = match self.program_code().filter(|_| vm.is_library(wish.origin.module)) {
-            Some((origin, span)) => (origin, span, "the library's loop around this"),
-            None => (wish.origin, wish.span, "the loop"),
-        };
+        let hint = vm.remarks.get(int(ir.vars[var].args[0].constant()?) as usize);
+        let (origin, span, subject) =
+            match self.program_code().filter(|_| vm.properties(hint.origin.module).hides_frames) {
+                Some((origin, span)) => (origin, span, "the library's loop around this"),
+                None => (hint.origin, hint.span, "the loop"),
+            };
         let remark = |applied: bool, text: String| {
-            vm.add_remark(Remark { applied, text: format!("{subject} {text}"), origin, span, ..*wish })
+            vm.remarks.add(vm, Remark { applied, text: format!("{subject} {text}"), origin, span, ..*hint })
         };
         match decide() {
             Ok(granted) => {

@@ -1,11 +1,11 @@
-//! Recognizes the values that a loop carries from turn to turn, but that can be computed in parts.
+//! Recognizes the values that a loop carries from iteration to iteration, but that can be computed in parts.
 
 use fourtrack_runtime::ir::{Block, Exit, Operand, Var};
-use fourtrack_runtime::primitives::{FloatOp, IntOp, Mark};
+use fourtrack_runtime::primitives::{FloatOp, Hint, IntOp};
 use fourtrack_runtime::{IntegerFormat, Intrinsic, Type};
 use rustc_hash::FxHashSet;
 
-use super::counted::Study;
+use super::counted::LoopAnalysis;
 use super::dependence::Verdict;
 use super::{Counted, intrinsic_of};
 
@@ -21,16 +21,18 @@ pub(crate) enum Combine {
     Max(IntegerFormat),
 }
 
-impl Study<'_> {
+impl LoopAnalysis<'_> {
     /// A parameter is a reduction if all that the loop does with it is to combine it with other values, in one way.
     pub fn reduction(self, param: Var, counted: &Counted, floats_may_reorder: bool) -> Verdict<Combine> {
-        let (ir, name) = (self.ir, self.name_of(param.into(), "a variable"));
+        let ir = self.ir;
+        let name = self.name_of(param.into(), "a variable");
         let carried = || format!("{name} carries a value from one iteration to the next");
         let family = self.derived_from(param);
         let is_member = |operand: &Operand| operand.var().is_some_and(|var| family.contains(&var));
         let mut combine = None;
         for (_, var) in self.found.statements(ir).filter(|(_, var)| family.contains(var)) {
-            let (args, intrinsic) = (&ir.vars[var].args, intrinsic_of(&ir.vars[var]));
+            let args = &ir.vars[var].args;
+            let intrinsic = intrinsic_of(&ir.vars[var]);
             let way = match intrinsic {
                 Intrinsic::IfElse => self.extreme(var, &is_member),
                 // It decides such a choice and nothing else, or that choice is no extreme.
@@ -107,13 +109,15 @@ impl Study<'_> {
         self.found.statements(self.ir).filter(decides).count() == self.ir.use_counts()[var] as usize
     }
 
-    /// The values of one turn that are computed from `param`.
+    /// The values of one iteration that are computed from `param`.
     fn derived_from(self, param: Var) -> FxHashSet<Var> {
-        let (ir, mut family, mut count) = (self.ir, FxHashSet::from_iter([param]), 0);
+        let ir = self.ir;
+        let mut family = FxHashSet::from_iter([param]);
+        let mut count = 0;
         while std::mem::replace(&mut count, family.len()) < family.len() {
             for data in self.found.blocks.iter().map(|&block| &ir.blocks[block]) {
                 let computed =
-                    data.statements.iter().filter(|&&var| !matches!(intrinsic_of(&ir.vars[var]), Intrinsic::Mark(_)));
+                    data.statements.iter().filter(|&&var| !matches!(intrinsic_of(&ir.vars[var]), Intrinsic::Hint(_)));
                 let within = data
                     .exit
                     .edges()
@@ -131,7 +135,7 @@ impl Study<'_> {
 
     fn is_fast(self, var: Var) -> bool {
         let marks = |(_, mark): (Block, Var)| {
-            intrinsic_of(&self.ir.vars[mark]) == Intrinsic::Mark(Mark::FastMath)
+            intrinsic_of(&self.ir.vars[mark]) == Intrinsic::Hint(Hint::FastMath)
                 && self.ir.vars[mark].args[0] == var.into()
         };
         self.found.statements(self.ir).any(marks)

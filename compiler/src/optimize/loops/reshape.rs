@@ -1,24 +1,24 @@
-//! Leaves a loop that asks for threads or lanes with as little as possible to carry from one turn to the next.
+//! Leaves a loop that asks for threads or lanes with as little as possible to carry from one iteration to the next.
 //!
-//! `iterate` fetches an item at the end of one turn for the next, and `enumerate` and `zip` keep a count each.
-//! All of these can be worked out from one counter at the start of a turn.
+//! `iterate` fetches an item at the end of one iteration for the next, and `enumerate` and `zip` keep a count each.
+//! All of these can be worked out from one counter at the start of an iteration.
 
 use fourtrack_runtime::ir::{Block, Cfg, Edge, Exit, Ir, Op, Operand, Operands, Var};
 use fourtrack_runtime::primitives::{ADD_INT, ArrayOp, IF_ELSE, MUL_INT, SUB_INT};
 use fourtrack_runtime::{IntegerFormat, Intrinsic, Runtime, Type, Value};
 
-use super::counted::Study;
-use super::{Counted, Linear, Loop, find, homes, intrinsic_of};
+use super::counted::LoopAnalysis;
+use super::{Affine, Counted, Loop, find, homes, intrinsic_of};
+use crate::code::{StatementBuilder, jump};
 use crate::infer::Analysis;
-use crate::optimize::edit::{Emitter, jump};
 
 /// A longer computation is carried, and the loop runs as written.
 const DEEPEST_RECIPE: usize = 8;
 
-/// How to compute a value at the start of a turn.
+/// How to compute a value at the start of an iteration.
 enum Recipe {
     Known(Operand),
-    Sum(Linear),
+    Sum(Affine),
     /// Does what this statement does, on other operands.
     Repeat(Var, Vec<Recipe>),
 }
@@ -35,9 +35,9 @@ enum Change {
     },
 }
 
-/// A loop's counter, and the values that its header gets from before the loop and from the turn before.
-struct Turns<'a> {
-    study: Study<'a>,
+/// A loop's counter, and the values that its header gets from before the loop and from the iteration before.
+struct Induction<'a> {
+    loop_analysis: LoopAnalysis<'a>,
     counted: Counted,
     before: Block,
     entry: &'a Edge,
@@ -46,16 +46,23 @@ struct Turns<'a> {
 
 /// The IR must be compact. This makes the changes of one loop, since they may open the way to others.
 pub(in crate::optimize) fn run(rt: &Runtime, ir: &mut Ir, analysis: &Analysis) -> bool {
-    let (cfg, homes) = (Cfg::new(ir), homes(ir));
-    let wishing: Vec<Loop> = find(&cfg).into_iter().filter(|found| found.has_wish(ir)).collect();
-    for found in &wishing {
+    let cfg = Cfg::new(ir);
+    let homes = homes(ir);
+    let hinted: Vec<Loop> = find(&cfg).into_iter().filter(|found| found.has_hint(ir)).collect();
+    for found in &hinted {
         if found.blocks.iter().filter(|&&block| choose_without_branch(analysis, ir, block)).count() > 0 {
             return true;
         }
-        let Some(turns) = Turns::of(Study { rt, ir, analysis, cfg: &cfg, homes: &homes, found }) else { continue };
-        let (changes, counter, before) = (turns.changes(), turns.counted.counter, turns.before);
+        let Some(iterations) = Induction::of(LoopAnalysis { rt, ir, analysis, cfg: &cfg, homes: &homes, found }) else {
+            continue;
+        };
+        let changes = iterations.changes();
+        let counter = iterations.counted.counter;
+        let before = iterations.before;
         if !changes.is_empty() {
-            changes.into_iter().for_each(|change| apply(ir, found.header, before, counter, change));
+            for change in changes {
+                apply(ir, found.header, before, counter, change);
+            }
             ir.retain_params(|ir, param| matches!(ir.vars[param].op, Op::Param));
             return true;
         }
@@ -83,27 +90,27 @@ fn choose_without_branch(analysis: &Analysis, ir: &mut Ir, block: Block) -> bool
     true
 }
 
-impl<'a> Turns<'a> {
-    fn of(study: Study<'a>) -> Option<Turns<'a>> {
-        let Study { ir, cfg, found, .. } = study;
+impl<'a> Induction<'a> {
+    fn of(loop_analysis: LoopAnalysis<'a>) -> Option<Induction<'a>> {
+        let LoopAnalysis { ir, cfg, found, .. } = loop_analysis;
         let outside = cfg.predecessors[found.header].iter().filter(|&&from| !found.contains(from));
         let mut entries = outside
             .flat_map(|&from| ir.blocks[from].exit.edges().map(move |edge| (from, edge)))
             .filter(|(_, edge)| edge.target == found.header);
         let ((before, entry), None) = (entries.next()?, entries.next()) else { return None };
         let is_covered = found.blocks.iter().any(|&block| ir.blocks[block].handler.is_some());
-        let counted = study.counted().filter(|counted| !is_covered && counted.earlier_tests.is_empty())?;
-        Some(Turns { study, counted, before, entry, back: study.back_edge()?.1 })
+        let counted = loop_analysis.counted().filter(|counted| !is_covered && counted.earlier_tests.is_empty())?;
+        Some(Induction { loop_analysis, counted, before, entry, back: loop_analysis.back_edge()?.1 })
     }
 
     /// Each parameter of the header, with its first value and its next.
     fn params(&self) -> impl Iterator<Item = (Var, Operand, Operand)> {
-        let params = self.study.ir.blocks[self.study.found.header].params.iter();
+        let params = self.loop_analysis.ir.blocks[self.loop_analysis.found.header].params.iter();
         params.zip(&self.entry.args).zip(&self.back.args).map(|((&param, &first), &next)| (param, first, next))
     }
 
     fn changes(&self) -> Vec<Change> {
-        let change = |(param, first, next): (Var, Operand, Operand)| match self.study.step_of(param, next) {
+        let change = |(param, first, next): (Var, Operand, Operand)| match self.loop_analysis.step_of(param, next) {
             Some(step) => (step.checked_rem(self.counted.step)? == 0)
                 .then(|| Change::Follow { param, factor: step / self.counted.step }),
             None => Some(Change::Recompute { param, recipe: self.recipe(first, next, DEEPEST_RECIPE)? }),
@@ -111,51 +118,62 @@ impl<'a> Turns<'a> {
         self.params().filter(|&(param, ..)| param != self.counted.counter).filter_map(change).collect()
     }
 
-    /// A recipe that gives `first` in the first turn, and in each other what `next` was in the turn before.
+    /// A recipe that gives `first` in the first iteration, and in each other what `next` was in the iteration before.
     fn recipe(&self, first: Operand, next: Operand, depth: usize) -> Option<Recipe> {
-        let (study, ir) = (self.study, self.study.ir);
+        let loop_analysis = self.loop_analysis;
+        let ir = self.loop_analysis.ir;
         if first == next {
             return Some(Recipe::Known(next));
         }
         if let Some(sum) = self.sum(first, next) {
             return Some(Recipe::Sum(sum));
         }
-        let (early, late) = (first.var()?, next.var()?);
+        let early = first.var()?;
+        let late = next.var()?;
         let (Op::Primitive(done), Op::Primitive(again)) = (&ir.vars[early].op, &ir.vars[late].op) else { return None };
         let may_repeat = match intrinsic_of(&ir.vars[late]) {
             Intrinsic::Int(_) | Intrinsic::Float(_) | Intrinsic::Math | Intrinsic::IfElse => true,
-            Intrinsic::GetField => !study.analysis.conduct(study.rt, ir, study.homes[late]?, late).reads,
+            Intrinsic::GetField => {
+                !loop_analysis.analysis.effects(loop_analysis.rt, ir, loop_analysis.homes[late]?, late).reads
+            }
             Intrinsic::Array(ArrayOp::Get) => {
-                study.is_inside(next) && self.is_fresh(early, self.before) && self.is_fresh(late, self.counted.latch)
+                loop_analysis.is_inside(next)
+                    && self.is_fresh(early, self.before)
+                    && self.is_fresh(late, self.counted.latch)
             }
             _ => false,
         };
-        let is_exact = |arg: &Operand| study.analysis.of(*arg).leaf(study.rt).is_some();
-        let (early_args, late_args) = (&ir.vars[early].args, &ir.vars[late].args);
+        let is_exact = |arg: &Operand| loop_analysis.analysis.of(*arg).leaf(loop_analysis.rt).is_some();
+        let early_args = &ir.vars[early].args;
+        let late_args = &ir.vars[late].args;
         if !may_repeat || done != again || early_args.len() != late_args.len() || !late_args.iter().all(is_exact) {
             return None;
         }
         let parts = early_args.iter().zip(late_args).map(|(&a, &b)| self.recipe(a, b, depth.checked_sub(1)?));
         let parts = parts.collect::<Option<Vec<Recipe>>>()?;
-        Some(if study.is_inside(next) { Recipe::Repeat(late, parts) } else { Recipe::Known(next) })
+        Some(if loop_analysis.is_inside(next) { Recipe::Repeat(late, parts) } else { Recipe::Known(next) })
     }
 
-    fn sum(&self, first: Operand, next: Operand) -> Option<Linear> {
+    fn sum(&self, first: Operand, next: Operand) -> Option<Affine> {
         let Counted { counter, step, .. } = self.counted;
-        let (mut sum, start) = (self.study.linear(next, counter)?, self.params().find(|it| it.0 == counter)?.1);
+        let mut sum = self.loop_analysis.affine(next, counter)?;
+        let start = self.params().find(|it| it.0 == counter)?.1;
         let slope = sum.slope(counter);
         sum.constant = sum.constant.wrapping_sub(slope.wrapping_mul(step));
-        let at_start = sum.clone().plus(&Linear::of(counter), slope.wrapping_neg());
-        (at_start.plus(&self.study.linear(start, counter)?, slope) == self.study.linear(first, counter)?).then_some(sum)
+        let at_start = sum.clone().plus(&Affine::of(counter), slope.wrapping_neg());
+        (at_start.plus(&self.loop_analysis.affine(start, counter)?, slope)
+            == self.loop_analysis.affine(first, counter)?)
+        .then_some(sum)
     }
 
     /// Whether nothing is written between a read and the end of `last`, which has only one way to it from there.
     fn is_fresh(&self, read: Var, last: Block) -> bool {
-        let (Study { rt, ir, analysis, cfg, .. }, mut block) = (self.study, last);
+        let LoopAnalysis { rt, ir, analysis, cfg, .. } = self.loop_analysis;
+        let mut block = last;
         loop {
             for &var in ir.blocks[block].statements.iter().rev() {
-                let is_mark = matches!(intrinsic_of(&ir.vars[var]), Intrinsic::Mark(_));
-                if var == read || !is_mark && analysis.conduct(rt, ir, block, var).writes {
+                let is_mark = matches!(intrinsic_of(&ir.vars[var]), Intrinsic::Hint(_));
+                if var == read || !is_mark && analysis.effects(rt, ir, block, var).writes {
                     return var == read;
                 }
             }
@@ -170,32 +188,35 @@ impl<'a> Turns<'a> {
 
 /// Turns a parameter into a copy of a value that the header starts by computing.
 fn apply(ir: &mut Ir, header: Block, before: Block, counter: Var, change: Change) {
-    let (place, mut made) = (ir.blocks[header].exit_place, Vec::new());
+    let place = ir.blocks[header].exit_place;
+    let mut made = Vec::new();
     let (param, value) = match change {
         Change::Follow { param, factor } => {
             let entry = ir.blocks[before].exit.edges().find(|edge| edge.target == header).expect("it is the entry");
             let position = |wanted: Var| ir.blocks[header].params.iter().position(|&it| it == wanted);
             let [first, start] = [param, counter].map(|it| entry.args[position(it).expect("it is a parameter")]);
             let mut ahead = Vec::new();
-            let mut code = Emitter { ir, made: &mut ahead, place };
+            let mut code = StatementBuilder { ir, made: &mut ahead, place };
             let origin = scaled(&mut code, start, factor);
             let offset = code.primitive(&SUB_INT, &[first, origin]);
             ir.blocks[before].statements.extend(ahead);
-            let mut code = Emitter { ir, made: &mut made, place };
+            let mut code = StatementBuilder { ir, made: &mut made, place };
             let distance = scaled(&mut code, counter.into(), factor);
             (param, code.primitive(&ADD_INT, &[distance, offset]))
         }
-        Change::Recompute { param, recipe } => (param, cook(&mut Emitter { ir, made: &mut made, place }, &recipe)),
+        Change::Recompute { param, recipe } => {
+            (param, cook(&mut StatementBuilder { ir, made: &mut made, place }, &recipe))
+        }
     };
     ir.replace(param, Op::Copy, &[value]);
     ir.blocks[header].statements.splice(0..0, made.into_iter().chain([param]));
 }
 
-fn scaled(code: &mut Emitter, value: Operand, factor: i64) -> Operand {
+fn scaled(code: &mut StatementBuilder, value: Operand, factor: i64) -> Operand {
     if factor == 1 { value } else { code.primitive(&MUL_INT, &[value, Operand::Const(Value::int(factor))]) }
 }
 
-fn cook(code: &mut Emitter, recipe: &Recipe) -> Operand {
+fn cook(code: &mut StatementBuilder, recipe: &Recipe) -> Operand {
     match recipe {
         Recipe::Known(operand) => *operand,
         Recipe::Sum(sum) => sum.terms.iter().fold(Operand::Const(Value::int(sum.constant)), |total, &(var, factor)| {

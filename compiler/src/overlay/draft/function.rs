@@ -4,11 +4,11 @@ use std::rc::Rc;
 
 use fourtrack_runtime::ir::{Block, Ir, Op, Operand, Operands, Origin, OriginKind, Place};
 use fourtrack_runtime::primitives::{GETFIELD, TUPLE};
-use fourtrack_runtime::{Body, Match, Method, Outcome, Runtime, Type, Value};
+use fourtrack_runtime::{Body, Match, Method, Outcome, Type, Value};
 
 use super::{Allowed, Draft, invalid};
 use crate::Vm;
-use crate::specialize::fill_static_params;
+use crate::code::fill_static_params;
 
 /// The body of a generated method with `parameter_count` parameters, from the `IR` that its generator has returned
 /// for a call with these types. The IR's arguments get the call's, without the callee.
@@ -24,7 +24,9 @@ pub(crate) fn generated_body(
         invalid(vm, format!("the generator of `{}` returned invalid IR: {fault}", vm.text(method.name)))
     };
     let mut ir = draft.finish(vm, Allowed::default())?.map_err(refuse)?;
-    let (source, taken, given) = (draft.source_method(vm), ir.params().len(), types.len() - 1);
+    let source = draft.source_method(vm);
+    let taken = ir.params().len();
+    let given = types.len() - 1;
     let packs = source.is_some_and(|source| source.variadic) && given + 1 >= taken;
     if given != taken && !packs {
         return Err(refuse(format!("it takes {taken} arguments, but the call has {given}")));
@@ -57,38 +59,41 @@ pub(crate) fn generated_body(
 
 impl Draft {
     /// The method that this is the code of, as long as it has that method's parameters.
-    fn source_method<'rt>(&self, rt: &'rt Runtime) -> Option<&'rt Method> {
-        self.fitting_subject(rt)?.method().map(|method| rt.method(method))
+    fn source_method<'vm>(&self, vm: &'vm Vm) -> Option<&'vm Method> {
+        self.fitting_subject(vm)?.method().map(|method| vm.method(method))
     }
 }
 
 /// Its arguments are the IR's.
-pub(super) fn new_function(rt: &Runtime, draft: &Draft) -> Outcome<Value> {
-    let mut ir = draft.finish(rt, Allowed::default())?.map_err(|fault| invalid(rt, fault))?;
-    let (origin, source) = (ir.origin, draft.source_method(rt));
-    let (mut variables, mut params) = (Vec::new(), vec![Type::ANY; ir.params().len()]);
+pub(super) fn new_function(vm: &Vm, draft: &Draft) -> Outcome<Value> {
+    let mut ir = draft.finish(vm, Allowed::default())?.map_err(|fault| invalid(vm, fault))?;
+    let origin = ir.origin;
+    let source = draft.source_method(vm);
+    let mut variables = Vec::new();
+    let mut params = vec![Type::ANY; ir.params().len()];
     // Only the method's own signature can give its static parameters their values.
     let uses_static_params = ir.statements().any(|(_, statement)| matches!(statement.op, Op::StaticParam(_)));
     if let Some(method) = source.filter(|_| uses_static_params) {
-        let (declared_variables, declared) = rt.types.signature_params(method.signature);
-        (variables, params) = (declared_variables, declared.to_vec());
-        params[0] = if rt.types.has_free_vars(params[0]) { params[0] } else { Type::ANY };
+        let (declared_variables, declared) = vm.types.signature_params(method.signature);
+        variables = declared_variables;
+        params = declared.to_vec();
+        params[0] = if vm.types.has_free_vars(params[0]) { params[0] } else { Type::ANY };
         if let Some(last) = params.last_mut().filter(|_| method.variadic) {
-            *last = rt.types.tuple(&[*last]);
+            *last = vm.types.tuple(&[*last]);
         }
     }
 
     // It belongs to the program even if the code is the library's: overlays see it called, and traces show it.
-    let module = if rt.is_library(origin.module) { rt.main } else { origin.module };
-    let function = rt.new_function(origin.name, module);
+    let module = if vm.properties(origin.module).is_built_in { vm.main } else { origin.module };
+    let function = vm.new_function(origin.name, module);
     params.insert(0, function.ty());
     ir.add_param(Block::ENTRY, None);
     ir.blocks[Block::ENTRY].params.rotate_right(1);
     ir.origin.kind = OriginKind::Method;
     ir.compact();
     let method =
-        Method::native(origin.name, module, rt.types.signature(&variables, &params), Body::Lowered(Rc::new(ir)));
+        Method::native(origin.name, module, vm.types.signature(&variables, &params), Body::Lowered(Rc::new(ir)));
     let span = source.map_or(method.span, |source| source.span);
-    rt.add_ageless_method(Method { span, primitive: false, ..method });
+    vm.add_ageless_method(Method { span, primitive: false, ..method });
     Ok(function)
 }

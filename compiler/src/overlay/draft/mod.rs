@@ -18,13 +18,14 @@ use fourtrack_runtime::ir::{
     self, Annotations, Block, Edge, Exit, Fault, Ir, Op, Operand, OriginKind, Place, Reach, Var,
 };
 use fourtrack_runtime::primitives::CATCH;
-use fourtrack_runtime::{ModuleId, Outcome, Param, Primitive, Returns, Runtime, Thrown, Type, Value};
+use fourtrack_runtime::{ModuleId, Outcome, Param, Primitive, Returns, Thrown, Type, Value};
 
 pub(crate) use function::generated_body;
 pub(crate) use primitives::PRIMITIVES;
 
-use super::{RunningHook, Subject};
+use super::Subject;
 use crate::Vm;
+use crate::overlay::Compiler;
 
 #[derive(Clone)]
 pub(crate) struct Draft {
@@ -110,9 +111,12 @@ impl Drop for OpenDraft {
 
 impl Draft {
     pub fn new(mut ir: Ir, subject: Option<Subject>) -> Draft {
-        let (mut guards, mut homes) = (SecondaryMap::<Block, Vec<Guard>>::new(), SecondaryMap::new());
+        let mut guards = SecondaryMap::<Block, Vec<Guard>>::new();
+        let mut homes = SecondaryMap::new();
         for (block, data) in ir.blocks.iter_mut() {
-            data.params.iter().chain(&data.statements).for_each(|&var| homes[var] = Some(block));
+            for &var in data.params.iter().chain(&data.statements) {
+                homes[var] = Some(block);
+            }
             if let Exit::Branch { condition, then, otherwise } = data.exit.clone() {
                 guards[block].push(Guard { condition, edge: otherwise, place: data.exit_place });
                 data.exit = Exit::Jump(then);
@@ -132,38 +136,38 @@ impl Draft {
     }
 
     /// The `IR` that a script gets.
-    pub fn into_value(mut self, rt: &Runtime) -> Outcome<Value> {
-        let ty = Names::of(rt)?.ir;
+    pub fn into_value(mut self, vm: &Vm) -> Outcome<Value> {
+        let ty = ScriptTypes::of(vm)?.ir;
         // The script may keep it for longer than the constants that were folded into it would live.
         let roots = self.ir.roots.clone();
-        let keep = |operand: &Operand| _ = operand.constant().map(|value| roots.add(rt, value));
+        let keep = |operand: &Operand| _ = operand.constant().map(|value| roots.add(vm, value));
         self.ir.for_each_operand(|operand| keep(operand));
         let guards = self.guards.values().flatten();
         guards.flat_map(|guard| guard.edge.args.iter().chain([&guard.condition])).for_each(keep);
-        let bytes = crate::reclaim::bytes_of_code(&self.ir);
-        let handle = rt.new_handle_of::<Vm>(bytes, DraftCell::new(Some(Box::new(self))));
-        Ok(rt.new_struct(ty, &[handle]).expect("an `IR` holds a handle"))
+        let bytes = crate::code::bytes_of_code(&self.ir);
+        let handle = vm.new_handle_of::<Vm>(bytes, DraftCell::new(Some(Box::new(self))));
+        Ok(vm.new_struct(ty, &[handle]).expect("an `IR` holds a handle"))
     }
 
     /// The draft in an `IR`.
-    pub fn of(rt: &Runtime, value: Value) -> Outcome<OpenDraft> {
-        let ty = Names::of(rt)?.ir;
-        let cell = rt.field(value, 0).filter(|_| value.ty() == ty).and_then(|it| rt.as_handle::<DraftCell>(it));
-        let cell = cell.ok_or_else(|| invalid(rt, format!("{} is no IR", rt.brief_text(value))))?;
-        let draft = cell.take().ok_or_else(|| invalid(rt, "the IR is in use"))?;
+    pub fn of(vm: &Vm, value: Value) -> Outcome<OpenDraft> {
+        let ty = ScriptTypes::of(vm)?.ir;
+        let cell = vm.field(value, 0).filter(|_| value.ty() == ty).and_then(|it| vm.as_handle::<DraftCell>(it));
+        let cell = cell.ok_or_else(|| invalid(vm, format!("{} is no IR", vm.brief_text(value))))?;
+        let draft = cell.take().ok_or_else(|| invalid(vm, "the IR is in use"))?;
         Ok(OpenDraft { draft: Some(draft), cell })
     }
 
     /// The draft in an `IR`, with all the types that it is meant to have.
-    fn typed(rt: &Runtime, value: Value) -> Outcome<OpenDraft> {
-        let mut draft = Draft::of(rt, value)?;
-        draft.settle_types(rt)?;
+    fn typed(vm: &Vm, value: Value) -> Outcome<OpenDraft> {
+        let mut draft = Draft::of(vm, value)?;
+        draft.settle_types(vm)?;
         Ok(draft)
     }
 
-    fn settle_types(&mut self, rt: &Runtime) -> Outcome<()> {
+    fn settle_types(&mut self, vm: &Vm) -> Outcome<()> {
         if let Some(ir) = self.untyped.take() {
-            self.types = Vm::of(rt).typing(Rc::unwrap_or_clone(ir), self.subject.as_ref())?;
+            self.types = vm.infer_types(Rc::unwrap_or_clone(ir), self.subject.as_ref())?;
         }
         Ok(())
     }
@@ -172,21 +176,22 @@ impl Draft {
         Draft { untyped: Some(Rc::new(self.assemble().0)), ..self }
     }
 
-    pub fn infer(&mut self, rt: &Runtime) -> Outcome<()> {
-        (self.types, self.untyped) = (Vm::of(rt).typing(self.checked(rt)?, self.fitting_subject(rt))?, None);
+    pub fn infer(&mut self, vm: &Vm) -> Outcome<()> {
+        self.types = vm.infer_types(self.checked(vm)?, self.fitting_subject(vm))?;
+        self.untyped = None;
         Ok(())
     }
 
     /// The code, if it is valid where it came from.
-    pub fn checked(&self, rt: &Runtime) -> Outcome<Ir> {
-        let in_hook = self.subject.is_some() || rt.extension::<RunningHook>().0.get().is_some();
+    pub fn checked(&self, vm: &Vm) -> Outcome<Ir> {
+        let in_hook = self.subject.is_some() || vm.overlays.running_hook.get().is_some();
         let allowed = Allowed { overlays: if in_hook { usize::MAX } else { 0 }, changing_world: self.is_block() };
-        self.finish(rt, allowed)?.map_err(|fault| invalid(rt, fault))
+        self.finish(vm, allowed)?.map_err(|fault| invalid(vm, fault))
     }
 
     /// The subject, as long as the code has the parameters for it.
-    pub fn fitting_subject(&self, rt: &Runtime) -> Option<&Subject> {
-        let count = |method| rt.types.signature_params(rt.method(method).signature).1.len();
+    pub fn fitting_subject(&self, vm: &Vm) -> Option<&Subject> {
+        let count = |method| vm.types.signature_params(vm.method(method).signature).1.len();
         self.subject.as_ref().filter(|subject| subject.method().map_or(1, count) == self.params().len())
     }
 
@@ -206,14 +211,15 @@ impl Draft {
         matches!(self.ir.origin.kind, OriginKind::Block | OriginKind::TopLevel)
     }
 
-    pub fn text(&self, rt: &Runtime) -> String {
-        ir::print(rt, &self.assemble().0, self)
+    pub fn text(&self, vm: &Vm) -> String {
+        ir::print(vm, &self.assemble().0, self)
     }
 
     /// The plain IR, with the same numbers. A block that has more than one conditional branch, or a return after one,
     /// goes on in new blocks; the list says for each of those which block it is a part of.
     fn assemble(&self) -> (Ir, Vec<Block>) {
-        let (mut ir, mut wholes) = (self.ir.clone(), Vec::new());
+        let mut ir = self.ir.clone();
+        let mut wholes = Vec::new();
         for block in self.ir.blocks.keys() {
             for guard in self.guards[block].iter().rev() {
                 let data = ir.blocks[block].clone();
@@ -234,22 +240,22 @@ impl Draft {
     }
 
     /// Code that is safe to run, with the draft's numbers, or else what is wrong.
-    pub fn finish(&self, rt: &Runtime, allowed: Allowed) -> Outcome<Result<Ir, String>> {
+    pub fn finish(&self, vm: &Vm, allowed: Allowed) -> Outcome<Result<Ir, String>> {
         if self.is_optimized {
             return Ok(Err("optimized IR can only be looked at".into()));
         }
         let (mut ir, wholes) = self.assemble();
         if let Err(mut fault) = ir::verify(&ir).and_then(|()| check_statements(&ir, allowed)) {
             fault.block = fault.block.index().checked_sub(self.ir.blocks.len()).map_or(fault.block, |at| wholes[at]);
-            return Ok(Err(self.explain(rt, &ir, &fault)));
+            return Ok(Err(self.explain(vm, &ir, &fault)));
         }
         let unproved = |(var, statement): (Var, &ir::Statement)| match statement.op {
-            Op::Primitive(primitive) if !operands_fit(rt, &ir, primitive, &statement.args) => Some((var, primitive)),
+            Op::Primitive(primitive) if !operands_fit(vm, &ir, primitive, &statement.args) => Some((var, primitive)),
             _ => None,
         };
         // As a call, it has its signature checked by dispatch.
         for (var, primitive) in ir.statements().filter_map(unproved).collect::<Vec<_>>() {
-            let function = rt.library_constant(ModuleId::CORE, primitive.name)?;
+            let function = vm.library_constant(ModuleId::CORE, primitive.name)?;
             ir.vars[var].op = Op::call(Reach::Quiet);
             ir.vars[var].args.insert(0, Operand::Const(function));
         }
@@ -257,8 +263,8 @@ impl Draft {
     }
 
     /// The fault, and under it the lines of the block that has it, with the faulty one marked.
-    fn explain(&self, rt: &Runtime, ir: &Ir, fault: &Fault) -> String {
-        let text = ir::print(rt, ir, self);
+    fn explain(&self, vm: &Vm, ir: &Ir, fault: &Fault) -> String {
+        let text = ir::print(vm, ir, self);
         let label = format!("{}:", fault.block.index() + 1);
         let mut lines = text.lines().skip_while(|line| !line.starts_with(&label));
         let lines: Vec<&str> = lines.next().into_iter().chain(lines.take_while(|line| line.starts_with(' '))).collect();
@@ -312,7 +318,7 @@ fn catch_position(ir: &Ir, block: Block) -> Option<usize> {
 }
 
 /// Whether the operands are known to fit the primitive's signature, without inference.
-fn operands_fit(rt: &Runtime, ir: &Ir, primitive: &Primitive, args: &[Operand]) -> bool {
+fn operands_fit(vm: &Vm, ir: &Ir, primitive: &Primitive, args: &[Operand]) -> bool {
     let type_of = |operand: Operand| match operand.var().map(|var| &ir.vars[var].op) {
         Some(Op::Keywords) => Type::NAMED_TUPLE,
         Some(&Op::Primitive(&Primitive { returns: Returns::Is(ty), .. })) => ty,
@@ -321,31 +327,31 @@ fn operands_fit(rt: &Runtime, ir: &Ir, primitive: &Primitive, args: &[Operand]) 
     let repeated = primitive.params.last().filter(|param| matches!(param, Param::Rest(_)));
     args.iter().enumerate().all(|(index, &arg)| match primitive.params.get(index).or(repeated) {
         Some(Param::Any) => true,
-        Some(&(Param::Is(ty) | Param::Rest(ty))) => rt.types.is_subtype(type_of(arg), ty),
+        Some(&(Param::Is(ty) | Param::Rest(ty))) => vm.types.is_subtype(type_of(arg), ty),
         _ => false,
     })
 }
 
-pub(crate) fn invalid(rt: &Runtime, message: impl AsRef<str>) -> Thrown {
-    rt.throw_message("InvalidIRError", message)
+pub(crate) fn invalid(vm: &Vm, message: impl AsRef<str>) -> Thrown {
+    vm.throw_message("InvalidIRError", message)
 }
 
 /// The library's types that stand for the parts of an IR.
 #[derive(Clone, Copy)]
-struct Names {
+pub(super) struct ScriptTypes {
     ir: Type,
     variable: Type,
     statement: Type,
 }
 
-impl Names {
-    fn of(rt: &Runtime) -> Outcome<Names> {
-        let cached = rt.extension::<std::cell::Cell<Option<Names>>>();
+impl ScriptTypes {
+    fn of(vm: &Vm) -> Outcome<ScriptTypes> {
+        let cached = &vm.overlays.script_types;
         if let Some(names) = cached.get() {
             return Ok(names);
         }
-        let named = |name| rt.library_constant(ModuleId::OVERLAYS, name).map(|ty| rt.type_argument(ty));
-        let names = Names { ir: named("IR")?, variable: named("Variable")?, statement: named("Statement")? };
+        let named = |name| vm.library_constant(ModuleId::OVERLAYS, name).map(|ty| vm.type_argument(ty));
+        let names = ScriptTypes { ir: named("IR")?, variable: named("Variable")?, statement: named("Statement")? };
         cached.set(Some(names));
         Ok(names)
     }

@@ -2,30 +2,34 @@
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 use fourtrack_runtime::ir::{self, Block, Cfg, Exit, Ir, Op, Operand, Var};
-use fourtrack_runtime::{Outcome, Runtime, Value};
+use fourtrack_runtime::{Outcome, Value};
 use rustc_hash::FxHashSet;
 
 use super::{Draft, invalid};
-use crate::optimize::splice;
+use crate::Vm;
+use crate::code::splice;
 
 impl Draft {
     /// The assembled IR, which analyses can only take if it is valid.
-    fn verified(&self, rt: &Runtime) -> Outcome<(Ir, Vec<Block>)> {
+    fn verified(&self, vm: &Vm) -> Outcome<(Ir, Vec<Block>)> {
         let (ir, wholes) = self.assemble();
-        ir::verify(&ir).map_err(|fault| invalid(rt, fault.to_string()))?;
+        ir::verify(&ir).map_err(|fault| invalid(vm, fault.to_string()))?;
         Ok((ir, wholes))
     }
 
     /// Goes on with other code, in which the numbers so far mean the same.
     fn adopt(&mut self, ir: Ir) {
         let Draft { ir, guards, homes, .. } = Draft::new(ir, None);
-        (self.ir, self.guards, self.homes) = (ir, guards, homes);
+        self.ir = ir;
+        self.guards = guards;
+        self.homes = homes;
     }
 
     /// The blocks of each natural loop, its header first. A loop comes before those inside it.
-    pub(super) fn loops(&self, rt: &Runtime) -> Outcome<Vec<Vec<Block>>> {
-        let ir = self.verified(rt)?.0;
-        let (cfg, mut loops) = (Cfg::new(&ir), Vec::new());
+    pub(super) fn loops(&self, vm: &Vm) -> Outcome<Vec<Vec<Block>>> {
+        let ir = self.verified(vm)?.0;
+        let cfg = Cfg::new(&ir);
+        let mut loops = Vec::new();
         for &header in &cfg.order {
             let mut waiting: Vec<Block> =
                 cfg.predecessors[header].iter().copied().filter(|&it| cfg.dominates(header, it)).collect();
@@ -47,11 +51,11 @@ impl Draft {
 
     /// Adds a copy of each block. Edges among them stay among the copies. What they define for other blocks goes
     /// through slots, so that it can come from either.
-    pub(super) fn copy_blocks(&mut self, rt: &Runtime, originals: &[Block]) -> Outcome<Vec<Block>> {
-        let (mut ir, wholes) = self.verified(rt)?;
+    pub(super) fn copy_blocks(&mut self, vm: &Vm, originals: &[Block]) -> Outcome<Vec<Block>> {
+        let (mut ir, wholes) = self.verified(vm)?;
         let mut members: FxHashSet<Block> = originals.iter().copied().collect();
         if members.contains(&Block::ENTRY) || members.len() < originals.len() {
-            return Err(invalid(rt, "the entry block cannot be copied, and no block twice at once"));
+            return Err(invalid(vm, "the entry block cannot be copied, and no block twice at once"));
         }
         let parts = (self.ir.blocks.len()..).map(Block::new).zip(wholes).filter(|(_, whole)| members.contains(whole));
         let copied: Vec<Block> = originals.iter().copied().chain(parts.map(|(part, _)| part)).collect();
@@ -84,12 +88,15 @@ impl Draft {
 
     /// Puts the body of `callee`, which has a parameter for each operand, in place of a call.
     /// The call's variable goes on to stand for its result.
-    pub(crate) fn inline(&mut self, rt: &Runtime, call: Var, mut callee: Ir) -> Outcome<()> {
-        let (mut ir, block, first_slot) = (self.verified(rt)?.0, self.home(rt, call)?, self.ir.slots.len());
-        let (position, place) = (ir.blocks[block].statements.iter().position(|&var| var == call), ir.vars[call].place);
+    pub(crate) fn inline(&mut self, vm: &Vm, call: Var, mut callee: Ir) -> Outcome<()> {
+        let mut ir = self.verified(vm)?.0;
+        let block = self.home(vm, call)?;
+        let first_slot = self.ir.slots.len();
+        let position = ir.blocks[block].statements.iter().position(|&var| var == call);
+        let place = ir.vars[call].place;
         let first_block = self.ir.blocks.len();
         callee.compact();
-        splice(rt, &mut ir, block, position.expect("a call is a statement"), &callee);
+        splice(vm, &mut ir, block, position.expect("a call is a statement"), &callee);
         // The call may run again, and must then find its variables unset.
         for slot in ir.slots.keys().skip(first_slot) {
             ir.push(block, Op::Store(slot), &[Operand::Const(Value::UNSET)], place);
@@ -141,10 +148,14 @@ fn duplicate(ir: &mut Ir, blocks: &[Block]) -> Renaming {
     };
     for &copy in renaming.blocks.values().flatten() {
         let data = &mut ir.blocks[copy];
-        data.statements.iter().for_each(|&var| ir.vars[var].args.iter_mut().for_each(rename));
+        for &var in data.statements.iter() {
+            ir.vars[var].args.iter_mut().for_each(rename);
+        }
         data.exit.for_each_operand(rename);
         data.handler.iter_mut().flat_map(|edge| &mut edge.args).for_each(rename);
-        data.edges_mut().for_each(|edge| edge.target = renaming.blocks[edge.target].unwrap_or(edge.target));
+        for edge in data.edges_mut() {
+            edge.target = renaming.blocks[edge.target].unwrap_or(edge.target);
+        }
     }
     renaming
 }

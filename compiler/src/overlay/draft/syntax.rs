@@ -2,58 +2,58 @@
 
 use fourtrack_runtime::ir::{Op, Operand, Operands, Passing, Place, Reach, Var};
 use fourtrack_runtime::types::TypeName;
-use fourtrack_runtime::{Body, Intrinsic, ModuleId, Outcome, Primitive, Resolved, Runtime, Type, Value, World};
+use fourtrack_runtime::{Body, Intrinsic, ModuleId, Outcome, Primitive, Resolved, Type, Value, World};
 
-use super::{Draft, Names, invalid, number, numbered};
-use crate::overlay::RunningHook;
+use super::{Draft, ScriptTypes, invalid, number, numbered};
+use crate::Vm;
 use crate::overlay::remarks::mark;
 use crate::syntax::new_expr;
 
-fn expr(rt: &Runtime, head: &str, args: &[Value]) -> Outcome<Value> {
-    new_expr(rt, rt.symbol(head), args)
+fn expr(vm: &Vm, head: &str, args: &[Value]) -> Outcome<Value> {
+    new_expr(vm, vm.symbol(head), args)
 }
 
-fn as_expr(rt: &Runtime, value: Value) -> Outcome<Option<(&str, Vec<Value>)>> {
-    let field = |index| rt.field(value, index).filter(|_| value.ty() == Type::EXPR);
-    let (Some(head), Some(args)) = (field(0).and_then(Value::as_symbol), field(1).and_then(|it| rt.as_array(it)))
+fn as_expr(vm: &Vm, value: Value) -> Outcome<Option<(&str, Vec<Value>)>> {
+    let field = |index| vm.field(value, index).filter(|_| value.ty() == Type::EXPR);
+    let (Some(head), Some(args)) = (field(0).and_then(Value::as_symbol), field(1).and_then(|it| vm.as_array(it)))
     else {
         return Ok(None);
     };
-    Ok(Some((rt.text(head), args.items()?.to_vec())))
+    Ok(Some((vm.text(head), args.items()?.to_vec())))
 }
 
-pub(super) fn variable(rt: &Runtime, var: Var) -> Outcome<Value> {
-    Ok(rt.new_struct(Names::of(rt)?.variable, &[number(var)]).expect("a `Variable` holds a number"))
+pub(super) fn variable(vm: &Vm, var: Var) -> Outcome<Value> {
+    Ok(vm.new_struct(ScriptTypes::of(vm)?.variable, &[number(var)]).expect("a `Variable` holds a number"))
 }
 
 /// A constant that could be taken for code is quoted.
-pub(super) fn operand_value(rt: &Runtime, operand: Operand) -> Outcome<Value> {
+pub(super) fn operand_value(vm: &Vm, operand: Operand) -> Outcome<Value> {
     let value = match operand {
-        Operand::Var(var) => return variable(rt, var),
+        Operand::Var(var) => return variable(vm, var),
         Operand::Const(value) => value,
     };
-    let names = Names::of(rt)?;
+    let names = ScriptTypes::of(vm)?;
     match value.ty() {
-        Type::UNSET => expr(rt, "unset", &[]),
-        ty if rt.types.name_of(ty) == Some(TypeName::CONTEXT) => expr(rt, "context", &[]),
+        Type::UNSET => expr(vm, "unset", &[]),
+        ty if vm.types.name_of(ty) == Some(TypeName::CONTEXT) => expr(vm, "context", &[]),
         ty if [Type::EXPR, Type::QUOTE_NODE, Type::GLOBAL_REF, names.variable, names.statement].contains(&ty) => {
-            Ok(rt.new_struct(Type::QUOTE_NODE, &[value]).expect("anything can be quoted"))
+            Ok(vm.new_struct(Type::QUOTE_NODE, &[value]).expect("anything can be quoted"))
         }
         _ => Ok(value),
     }
 }
 
 impl Draft {
-    pub(super) fn statement_value(&self, rt: &Runtime, var: Var) -> Outcome<Value> {
-        let ty = rt.type_value(self.types.vars[var].unwrap_or(Type::ANY));
-        let fields = [self.expr_of(rt, var)?, ty, line(rt, self.place_of(var))];
-        Ok(rt.new_struct(Names::of(rt)?.statement, &fields).expect("these are the fields of a `Statement`"))
+    pub(super) fn statement_value(&self, vm: &Vm, var: Var) -> Outcome<Value> {
+        let ty = vm.type_value(self.types.vars[var].unwrap_or(Type::ANY));
+        let fields = [self.expr_of(vm, var)?, ty, line(vm, self.place_of(var))];
+        Ok(vm.new_struct(ScriptTypes::of(vm)?.statement, &fields).expect("these are the fields of a `Statement`"))
     }
 
-    fn expr_of(&self, rt: &Runtime, var: Var) -> Outcome<Value> {
+    fn expr_of(&self, vm: &Vm, var: Var) -> Outcome<Value> {
         let statement = &self.ir.vars[var];
-        let mut args = statement.args.iter().map(|&arg| operand_value(rt, arg)).collect::<Outcome<Vec<_>>>()?;
-        let global = |&id| vec![Value::module(rt.binding(id).module), Value::symbol(rt.binding(id).name)];
+        let mut args = statement.args.iter().map(|&arg| operand_value(vm, arg)).collect::<Outcome<Vec<_>>>()?;
+        let global = |&id| vec![Value::module(vm.binding(id).module), Value::symbol(vm.binding(id).name)];
         let (head, leading) = match &statement.op {
             Op::Copy => return Ok(args[0]),
             Op::Param => ("argument", vec![]),
@@ -61,9 +61,9 @@ impl Draft {
                 for (arg, passing) in args.iter_mut().zip(passing.as_deref().unwrap_or_default()) {
                     *arg = match *passing {
                         Passing::Plain => *arg,
-                        Passing::Splat => expr(rt, "...", &[*arg])?,
-                        Passing::Keyword(name) => expr(rt, "kw", &[Value::symbol(name), *arg])?,
-                        Passing::KeywordSplat => expr(rt, "kwsplat", &[*arg])?,
+                        Passing::Splat => expr(vm, "...", &[*arg])?,
+                        Passing::Keyword(name) => expr(vm, "kw", &[Value::symbol(name), *arg])?,
+                        Passing::KeywordSplat => expr(vm, "kwsplat", &[*arg])?,
                     };
                 }
                 match *reach {
@@ -73,12 +73,12 @@ impl Draft {
                     _ => ("call", vec![]),
                 }
             }
-            Op::Primitive(primitive) if matches!(primitive.intrinsic, Intrinsic::Mark(_)) => {
-                ("mark", vec![Value::symbol(rt.symbol(primitive.name))])
+            Op::Primitive(primitive) if matches!(primitive.intrinsic, Intrinsic::Hint(_)) => {
+                ("mark", vec![Value::symbol(vm.symbol(primitive.name))])
             }
             Op::Primitive(primitive) => {
-                let name = rt.symbol(primitive.name);
-                match rt.resolve(rt.binding_of(ModuleId::CORE, name), World(0))? {
+                let name = vm.symbol(primitive.name);
+                match vm.resolve(vm.binding_of(ModuleId::CORE, name), World(0))? {
                     Resolved::Constant(function) => ("primitive", vec![function]),
                     _ => ("primitive", vec![Value::symbol(name)]),
                 }
@@ -94,27 +94,27 @@ impl Draft {
             Op::Without => ("without", vec![]),
             Op::LatestWorld => ("latestworld", vec![]),
             Op::Invoke(_) => ("invoke", vec![]),
-            &Op::Narrow(ty) => ("narrow", vec![rt.type_value(ty)]),
+            &Op::Narrow(ty) => ("narrow", vec![vm.type_value(ty)]),
         };
-        expr(rt, head, &[leading, args].concat())
+        expr(vm, head, &[leading, args].concat())
     }
 
     /// The variable that a script's `Variable` names. It may have been deleted.
-    pub(crate) fn var(&self, rt: &Runtime, value: Value) -> Outcome<Var> {
-        let ty = Names::of(rt)?.variable;
-        let id = rt.field(value, 0).filter(|_| value.ty() == ty).ok_or_else(|| rt.type_error("IR", "", ty, value))?;
+    pub(crate) fn var(&self, vm: &Vm, value: Value) -> Outcome<Var> {
+        let ty = ScriptTypes::of(vm)?.variable;
+        let id = vm.field(value, 0).filter(|_| value.ty() == ty).ok_or_else(|| vm.type_error("IR", "", ty, value))?;
         numbered(id, self.ir.vars.len())
-            .ok_or_else(|| invalid(rt, format!("the IR has no variable %{}", rt.brief_text(id))))
+            .ok_or_else(|| invalid(vm, format!("the IR has no variable %{}", vm.brief_text(id))))
     }
 }
 
-pub(super) fn line(rt: &Runtime, place: Place) -> Value {
-    Value::int(rt.sources.borrow().line(place.span).into())
+pub(super) fn line(vm: &Vm, place: Place) -> Value {
+    Value::int(vm.sources.borrow().line(place.span).into())
 }
 
 /// Turns what a script wrote into statements. Those for nested expressions are left in `nested`, in no block yet.
 pub(super) struct Reader<'a> {
-    pub rt: &'a Runtime,
+    pub vm: &'a Vm,
     pub draft: &'a mut Draft,
     pub place: Place,
     pub nested: Vec<Var>,
@@ -133,42 +133,42 @@ impl Reader<'_> {
     }
 
     pub fn statement(&mut self, code: Value) -> Outcome<(Op, Operands)> {
-        let rt = self.rt;
-        rt.check_stack()?;
-        if let Some((head, args)) = as_expr(rt, code)? {
+        let vm = self.vm;
+        vm.check_stack()?;
+        if let Some((head, args)) = as_expr(vm, code)? {
             return self.expr(head, &args);
         }
-        let field = |index| rt.field(code, index).expect("this type has the field");
+        let field = |index| vm.field(code, index).expect("this type has the field");
         let operand = match code.ty() {
             Type::GLOBAL_REF => return self.expr("global", &[field(0), field(1)]),
-            Type::QUOTE_NODE => self.draft.ir.constant(rt, field(0)),
-            ty if ty == Names::of(rt)?.variable => self.draft.var(rt, code)?.into(),
-            ty if ty == Names::of(rt)?.statement => return self.statement(field(0)),
-            _ => self.draft.ir.constant(rt, code),
+            Type::QUOTE_NODE => self.draft.ir.constant(vm, field(0)),
+            ty if ty == ScriptTypes::of(vm)?.variable => self.draft.var(vm, code)?.into(),
+            ty if ty == ScriptTypes::of(vm)?.statement => return self.statement(field(0)),
+            _ => self.draft.ir.constant(vm, code),
         };
         Ok((Op::Copy, Operands::from_elem(operand, 1)))
     }
 
     fn expr(&mut self, head: &str, args: &[Value]) -> Outcome<(Op, Operands)> {
-        let rt = self.rt;
-        let global = |module: Value, name: Value| Some(rt.binding_of(module.as_module()?, name.as_symbol()?));
+        let vm = self.vm;
+        let global = |module: Value, name: Value| Some(vm.binding_of(module.as_module()?, name.as_symbol()?));
         let slot = |number: Value| numbered(number, self.draft.ir.slots.len());
         let index = |number: Value| u8::try_from(number.as_int()?.checked_sub(1)?).ok();
         let (op, operands) = match (head, args) {
             ("call", [_, ..]) => return self.call(Reach::Seen, args),
             ("quiet", [_, ..]) => return self.call(Reach::Quiet, args),
             ("hookcall", [_, ..]) => {
-                let refusal = || invalid(rt, "a `hookcall` can only go into the IR that an overlay's hook is given");
-                let owner = self.draft.owner.or_else(|| rt.extension::<RunningHook>().0.get());
+                let refusal = || invalid(vm, "a `hookcall` can only go into the IR that an overlay's hook is given");
+                let owner = self.draft.owner.or_else(|| vm.overlays.running_hook.get());
                 return self.call(Reach::Outer(owner.ok_or_else(refusal)?), args);
             }
             ("otherhook", [overlay, _, ..]) if let Some(overlay) = index(*overlay) => {
                 return self.call(Reach::Outer(overlay), &args[1..]);
             }
             ("unset", []) => return Ok((Op::Copy, Operands::from_elem(Operand::Const(Value::UNSET), 1))),
-            ("primitive", [function, operands @ ..]) => (primitive_of(rt, *function)?.map(Op::Primitive), operands),
+            ("primitive", [function, operands @ ..]) => (primitive_of(vm, *function)?.map(Op::Primitive), operands),
             ("mark", &[name, operand]) => {
-                (name.as_symbol().and_then(|name| mark(rt, name, Operand::Const(operand))), &args[1..])
+                (name.as_symbol().and_then(|name| mark(vm, name, Operand::Const(operand))), &args[1..])
             }
             ("global", &[module, name]) => (global(module, name).map(Op::Global), &[][..]),
             ("setglobal", &[module, name, _]) => (global(module, name).map(Op::SetGlobal), &args[2..]),
@@ -183,16 +183,17 @@ impl Reader<'_> {
             _ => (None, args),
         };
         let Some(op) = op else {
-            let args: String = args.iter().map(|&arg| format!(", {}", rt.brief_text(arg))).collect();
-            return Err(invalid(rt, format!("`Expr(:{head}{args})` is no statement that a script can make")));
+            let args: String = args.iter().map(|&arg| format!(", {}", vm.brief_text(arg))).collect();
+            return Err(invalid(vm, format!("`Expr(:{head}{args})` is no statement that a script can make")));
         };
         Ok((op, self.operands(operands)?))
     }
 
     fn call(&mut self, reach: Reach, args: &[Value]) -> Outcome<(Op, Operands)> {
-        let (mut operands, mut passing) = (Operands::new(), Vec::new());
+        let mut operands = Operands::new();
+        let mut passing = Vec::new();
         for &arg in args {
-            let (how, code) = match as_expr(self.rt, arg)?.as_ref().map(|(head, parts)| (*head, &parts[..])) {
+            let (how, code) = match as_expr(self.vm, arg)?.as_ref().map(|(head, parts)| (*head, &parts[..])) {
                 Some(("...", &[code])) => (Passing::Splat, code),
                 Some(("kwsplat", &[code])) => (Passing::KeywordSplat, code),
                 Some(("kw", &[name, code])) if let Some(name) = name.as_symbol() => (Passing::Keyword(name), code),
@@ -207,9 +208,9 @@ impl Reader<'_> {
 }
 
 /// The primitive that a function of `Core` is, unless it only has a meaning as a call.
-fn primitive_of(rt: &Runtime, function: Value) -> Outcome<Option<&'static Primitive>> {
-    let methods = rt.methods_of(function.ty(), World(0))?;
-    Ok(methods.into_iter().find_map(|method| match rt.method(method).body {
+fn primitive_of(vm: &Vm, function: Value) -> Outcome<Option<&'static Primitive>> {
+    let methods = vm.methods_of(function.ty(), World(0))?;
+    Ok(methods.into_iter().find_map(|method| match vm.method(method).body {
         Body::Primitive(primitive) if primitive.intrinsic != Intrinsic::Plumbing => Some(primitive),
         _ => None,
     }))

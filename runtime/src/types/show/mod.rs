@@ -218,7 +218,8 @@ impl Printer<'_> {
     /// Uses the `@NamedTuple` form if the names and the types are both known.
     fn show_named_tuple(&mut self, ty: Type) -> bool {
         let types = self.types;
-        let (names, fields) = (types.field_names(ty), types.field_types(ty));
+        let names = types.field_names(ty);
+        let fields = types.field_types(ty);
         let known = |&param: &Type| matches!(types.kind(param), TypeKind::Constant(_) | TypeKind::Data { .. });
         if !types.params(ty).iter().all(known)
             || names.len() != fields.len()

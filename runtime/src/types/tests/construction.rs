@@ -128,7 +128,8 @@ fn a_declaration_may_mention_itself() {
     world.define("T", t);
 
     // Answers given halfway must not stick.
-    let (chain, source) = (world.ty("Chain{Int}"), world.ty("Source{Chain{Int}}"));
+    let chain = world.ty("Chain{Int}");
+    let source = world.ty("Source{Chain{Int}}");
     assert!(!types.is_subtype(chain, source));
     assert_ne!(types.union(&[chain, source]), source);
     assert_eq!((types.supertype(chain), types.field_types(chain)), (Type::ANY, &[][..]));

@@ -101,7 +101,8 @@ fn matching_makes_no_types() {
 fn method_order() {
     let world = World::new();
     for &(first, second, winner) in RANKINGS {
-        let (a, b) = (world.signature(first), world.signature(second));
+        let a = world.signature(first);
+        let b = world.signature(second);
         let found = (world.types.is_more_specific(a, b), world.types.is_more_specific(b, a));
         assert_eq!(found, (winner == First, winner == Second), "{first} against {second}");
     }

@@ -36,7 +36,8 @@ fn deeper_types_get_cautious_answers() {
     let world = World::new();
     let types = &world.types;
     let tuples = |core| nest(20_000, core, |ty| types.tuple(&[ty]));
-    let (a, b) = (tuples(Type::REAL), tuples(world.ty("Union{Bool,Dog}")));
+    let a = tuples(Type::REAL);
+    let b = tuples(world.ty("Union{Bool,Dog}"));
     assert!(types.is_subtype(a, Type::TUPLE));
     assert!(types.may_overlap(a, b));
     assert!(world.show(a).contains('…'));
@@ -81,8 +82,8 @@ fn shared_parts_are_visited_once() {
 fn nested_parameters_are_compared_once() {
     let world = World::new();
     let nested = |core: &str| format!("({}{core}{})", "Vector{".repeat(40), "}".repeat(40));
-    let (open, bounded) =
-        (world.signature(&(nested("T") + " where T")), world.signature(&(nested("T") + " where T<:Real")));
+    let open = world.signature(&(nested("T") + " where T"));
+    let bounded = world.signature(&(nested("T") + " where T<:Real"));
     assert!(world.types.is_more_specific(bounded, open));
     assert!(!world.types.is_more_specific(bounded, world.signature(&(nested("T") + " where T<:Animal"))));
 }

@@ -112,7 +112,9 @@ fn lattice_operations_lose_no_values() {
     let (leaves, others) = samples(&world);
     for (a, b) in pairs(&others) {
         let shown = || [a, b].map(|ty| world.show(ty));
-        let (narrowed, rest, union) = (types.narrow(a, b), types.subtract(a, b), types.union(&[a, b]));
+        let narrowed = types.narrow(a, b);
+        let rest = types.subtract(a, b);
+        let union = types.union(&[a, b]);
         assert!(types.is_subtype(narrowed, a) && types.is_subtype(rest, a), "{:?}", shown());
         for &leaf in leaves.iter().filter(|&&leaf| types.is_subtype(leaf, a)) {
             let part = if types.is_subtype(leaf, b) { narrowed } else { rest };
@@ -150,7 +152,8 @@ fn no_two_signatures_beat_each_other() {
     let world = World::new();
     let types = &world.types;
     for (a, b) in pairs(&samples(&world).1) {
-        let (a, b) = (types.signature(&[], &[a]), types.signature(&[], &[b]));
+        let a = types.signature(&[], &[a]);
+        let b = types.signature(&[], &[b]);
         assert!(
             !(types.is_more_specific(a, b) && types.is_more_specific(b, a)),
             "{:?}",

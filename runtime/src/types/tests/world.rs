@@ -162,7 +162,8 @@ impl<'a> Reader<'a> {
     }
 
     fn var(&mut self) -> Result<Type, TypeFault> {
-        let (mut lower, mut upper) = (Type::BOTTOM, Type::ANY);
+        let mut lower = Type::BOTTOM;
+        let mut upper = Type::ANY;
         let first = self.until(&["<:", ",", ")", "}"]);
         if let Some(rest) = self.rest[first.len()..].strip_prefix("<:")
             && rest.trim_start_matches(char::is_alphanumeric).starts_with("<:")

@@ -83,7 +83,7 @@ fn search_for(vm: &Vm, query: Query, outer: Option<&Asking>, world: World) -> Ou
         let versions = Versions::default();
         let dependencies = Dependencies::new(world);
         let inference =
-            Inference { vm: vm, world, versions: &versions, dependencies: &dependencies, asking: Some(&asking) };
+            Inference { vm, world, versions: &versions, dependencies: &dependencies, asking: Some(&asking) };
         inference.result_of_query(query)
     };
     let ty = vm.on_compiler_stack(search).unwrap_or_else(|| Err(vm.no_compiler_stack()))?;

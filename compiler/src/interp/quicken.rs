@@ -30,7 +30,7 @@ pub(super) fn quick_instruction(
             if case.guards.iter().all(|&(register, _)| args.contains(&SiteOperand::Register(register))) =>
         {
             let values: SmallVec<[Value; 8]> = args.iter().map(|arg| arg.read(registers)).collect();
-            Operation { vm: vm, code, site, args, types: &types_of(&values) }.instruction(primitive)
+            Operation { vm, code, site, args, types: &types_of(&values) }.instruction(primitive)
         }
         _ => None,
     }

@@ -22,7 +22,7 @@ impl Emitter<'_> {
         self.builder.switch_to_block(slowly);
         let tag = self.constant(I64, ty.index().into());
         let size = self.constant(I64, size as u64);
-        let object = self.call_cold(allocate as *const (), [tag, size]);
+        let object = self.call_on_cold_path(allocate as *const (), [tag, size]);
         self.ins().jump(done, &[object.into()]);
         self.builder.switch_to_block(done);
         made[0]

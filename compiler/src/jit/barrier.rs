@@ -40,7 +40,7 @@ impl Emitter<'_> {
                 }
             };
             let slot = self.ins().iadd_imm_s(address, offset as i64);
-            self.call_cold(check_store as *const (), [owner, slot]);
+            self.call_on_cold_path(check_store as *const (), [owner, slot]);
         }
     }
 }

@@ -66,7 +66,7 @@ impl Function<'_, '_> {
 
         code.builder.switch_to_block(ask);
         let test = code.address(test);
-        let asked = code.call_cold(test_type as *const (), [test, word]);
+        let asked = code.call_on_cold_path(test_type as *const (), [test, word]);
         let has_thrown = code.ins().icmp_imm_u(IntCC::Equal, asked, 0);
         self.throw_if(has_thrown, Action::Unwind, &[]);
         self.code.ins().jump(join, &[asked.into()]);

@@ -246,7 +246,7 @@ impl<'a> Emitter<'a> {
 
     /// The same for a function of two words, on a path that is seldom taken and rejoins. An ordinary call there would
     /// make the hot path keep its floats in memory, so this one goes through a stub that saves all registers.
-    pub fn call_cold(&mut self, function: *const (), args: [clif::Value; 2]) -> clif::Value {
+    pub fn call_on_cold_path(&mut self, function: *const (), args: [clif::Value; 2]) -> clif::Value {
         self.uses_runtime = true;
         self.unbounded_steps += 1;
         let stub = self.address(self.vm.jit.saving_stub.get() as *const ());

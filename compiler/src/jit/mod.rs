@@ -202,8 +202,8 @@ impl Backend {
 
 impl Drop for Jit {
     fn drop(&mut self) {
-        // SAFETY: the `Vm` is going away, or is discarding all its code while none runs.
         if let Some(backend) = self.backend.take() {
+            // SAFETY: the `Vm` is going away, or is discarding all its code while none runs.
             unsafe { backend.module.free_memory() };
         }
     }

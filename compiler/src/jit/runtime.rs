@@ -68,8 +68,8 @@ pub(super) unsafe extern "C" fn perform_runtime_call(vm: &Vm, runtime_call: &Run
         vm.safepoint();
         let mut args = Arguments::new();
         let mut next = words.cast_const();
-        // SAFETY: as the caller promises.
         for repr in runtime_call.args.iter() {
+            // SAFETY: as the caller promises.
             args.push(unsafe { repr.read(vm, &mut next) });
         }
         let _roots = args.spilled().then(|| RootSet::of(vm, &args));
@@ -181,8 +181,8 @@ pub(super) unsafe extern "C" fn call_cold(vm: &Vm, version: &Version, words: *mu
         let convention = version.convention(vm);
         let frame = vm.new_frame(specialization.frame_size)?;
         let mut next = words.cast_const();
-        // SAFETY: as the caller promises.
         for (register, repr) in frame.iter().zip(&convention.params) {
+            // SAFETY: as the caller promises.
             register.set(unsafe { repr.read(vm, &mut next) });
         }
         vm.safepoint();

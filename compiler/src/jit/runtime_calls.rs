@@ -160,7 +160,7 @@ impl Function<'_, '_> {
         let runtime_call = self.describe(action, &args, Repr::Tagged);
         let words = self.code.scratch(2);
         let thrown = self.escape().thrown;
-        let answer = self.code.call_cold(perform_runtime_call as *const (), [runtime_call, words]);
+        let answer = self.code.call_on_cold_path(perform_runtime_call as *const (), [runtime_call, words]);
         let status = self.code.ins().ireduce(I32, answer);
         self.code.branch_off(status, thrown, &[]);
     }

@@ -8,7 +8,7 @@
 //!    It never happens while there is a [`NoGc`]. A primitive runs under one unless it is the executor's own, and so
 //!    does the loading of the library. Allocating, dispatching and throwing therefore never collect.
 //! 3. Across a safepoint, a value is kept alive by a fiber's stack or registers, which are scanned conservatively, or
-//! by    a global, an exception or another live object. Anywhere else, such as in a `Vec`, it needs a [`RootSet`].
+//!    by a global, an exception or another live object. Anywhere else, such as in a `Vec`, it needs a [`RootSet`].
 //!    The executor promises this for its own code.
 //! 4. A borrow of a string's bytes can't outlive its [`NoGc`]. A closure that borrows an array's elements can't reach
 //!    any array. Machine code may hold an address within a buffer across a safepoint only if its frame holds the array.

@@ -317,7 +317,7 @@ impl<'a> Solver<'a> {
                 if extra > b.fixed.len() && b.repeated.is_none() || !self.has_length(count, extra) {
                     return false;
                 }
-                length = length + extra;
+                length += extra;
                 repeated = None;
             }
         }

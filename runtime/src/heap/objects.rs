@@ -119,7 +119,7 @@ impl Runtime {
     }
 
     /// The field with this index from 0, unless there is none or it is undefined.
-    #[inline]
+    #[inline(always)]
     pub fn field(&self, value: Value, index: usize) -> Option<Value> {
         let layout = self.layout(value.ty);
         // SAFETY: heap rule 1, and the member belongs to the value's own layout.

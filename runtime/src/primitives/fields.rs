@@ -32,7 +32,7 @@ primitives! {
 
 impl Runtime {
     /// The index from 0 of the field of `ty` that a symbol, or an `Int` from 1, selects.
-    #[inline]
+    #[inline(always)]
     pub fn field_index(&self, ty: Type, selector: Value) -> Option<usize> {
         match selector.as_symbol() {
             Some(name) => self.types.field_names(ty).iter().position(|&field| field == name),

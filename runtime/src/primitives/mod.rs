@@ -65,7 +65,7 @@ impl PrimitiveBody {
 impl Primitive {
     /// Runs the body, whose signature the arguments must fit.
     /// It throws if the script has been stopped meanwhile, or if the result's type is nested too deeply.
-    #[inline]
+    #[inline(always)]
     pub fn call(&self, rt: &Runtime, args: &[Value]) -> Outcome<Value> {
         let result = match self.body.0 {
             BodyKind::Leaf(body) => rt.no_gc(|rt| body(rt, args))?,

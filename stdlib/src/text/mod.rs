@@ -22,26 +22,27 @@ const STRING: Param = Param::Is(Type::STRING);
 const INT: Param = Param::Is(Type::INT64);
 
 /// The bytes of a text, at the price of one pass over them.
-#[inline]
+#[inline(always)]
 pub(crate) fn text(rt: &NoGc, value: Value) -> Outcome<&[u8]> {
     unread_text(rt, value)?.read()
 }
 
 /// A text, for a kernel that reads only a part of it.
-#[inline]
+#[inline(always)]
 pub(crate) fn unread_text(rt: &NoGc, value: Value) -> Outcome<Text<'_>> {
     let text = rt.as_text(value).or_else(|| substring(rt, value));
     text.ok_or_else(|| rt.type_error("string", "", Type::STRING, value))
 }
 
 /// The fields of a `SubString` are a span.
+#[inline(never)]
 fn substring(rt: &NoGc, value: Value) -> Option<Text<'_>> {
     let mut fields = rt.fields(value);
     span_text(rt, fields.next()??, fields.next()??, fields.next()??)
 }
 
 /// The bytes of the span that the arguments start with.
-#[inline]
+#[inline(always)]
 fn span<'rt>(rt: &'rt NoGc, args: &[Value]) -> Outcome<&'rt [u8]> {
     span_text(rt, args[0], args[1], args[2]).ok_or_else(|| rt.bounds_error(args[0], &args[1..3]))?.read()
 }
@@ -91,7 +92,7 @@ pub(crate) enum Piece<'rt> {
 }
 
 impl<'rt> Piece<'rt> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn of(rt: &'rt NoGc, value: Value) -> Outcome<Piece<'rt>> {
         Ok(match value.ty() {
             Type::CHAR => Piece::of_char(value.bits() as u32),

@@ -35,10 +35,10 @@ impl Native {
     }
 }
 
-pub(crate) fn generate_machine_code(vm: &Vm, _: &Version, _: &Optimized) -> Result<MachineCode, String> {
+pub(crate) fn generate_machine_code(_: &Vm, _: &Version, _: &Optimized) -> Result<MachineCode, String> {
     Err(ABSENT.to_owned())
 }
 
-pub(crate) fn machine_code_listing(vm: &Vm, _: &Version, _: &Optimized) -> Result<String, String> {
+pub(crate) fn machine_code_listing(_: &Vm, _: &Version, _: &Optimized) -> Result<String, String> {
     Err(ABSENT.to_owned())
 }

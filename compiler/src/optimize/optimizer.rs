@@ -72,7 +72,7 @@ impl<'a> Optimizer<'a> {
     }
 
     /// Inference is the dearest part of a round. So the passes that can do with an older analysis share one.
-    pub fn simplify(&mut self) -> Outcome<bool> {
+    fn simplify(&mut self) -> Outcome<bool> {
         for round in 0..MOST_ROUNDS {
             let folded = self.run(&passes::FOLD)?;
             let resolved = self.run(&passes::DISPATCH)?;

@@ -137,7 +137,8 @@ impl Importer<'_> {
         let found = vm.library_module(name).or_else(|| (name == vm.module(vm.main).name).then_some(vm.main));
         found.ok_or_else(|| {
             let own = matches!(vm.meaning(vm.binding_of(self.module, name)), Some(Meaning::Constant(value)) if value.as_module().is_some());
-            let (name, keyword) = (vm.text(name), self.statement.head().map_or("", Head::name));
+            let name = vm.text(name);
+            let keyword = self.statement.head().map_or("", Head::name);
             vm.argument_error(match own {
                 true => format!("there is no package {name}; for the module of that name, write `{keyword} .{name}`"),
                 false => format!("the package {name} is not part of Fourtrack, which cannot install packages"),

@@ -7,6 +7,7 @@ use regex_syntax::hir::{Class, HirKind};
 use regex_syntax::utf8::Utf8Sequences;
 
 use super::Flags;
+use super::watch::copies_in_repeat;
 
 const BYTES_PER_PATTERN: usize = 32 << 10;
 const BYTES_PER_ITEM: usize = 256;
@@ -74,7 +75,7 @@ fn bytes_of(rt: &Runtime, part: &Expr, flags: Flags) -> Outcome<usize> {
         inner = inner.saturating_add(bytes_of(rt, child, flags)?);
     }
     Ok(match *part {
-        Expr::Repeat { lo, hi, .. } => inner.saturating_mul(if hi == usize::MAX { lo } else { hi }.max(1)),
+        Expr::Repeat { lo, hi, .. } => inner.saturating_mul(copies_in_repeat(lo, hi)),
         Expr::Delegate { inner: ref class, casei } if !flags.has(Flags::ASCII) => {
             BYTES_PER_ITEM + BYTES_PER_RANGE * byte_ranges(rt, class, casei || flags.has(Flags::IGNORE_CASE))?
         }

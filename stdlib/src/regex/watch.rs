@@ -43,14 +43,17 @@ impl Cost {
     }
 }
 
+/// How often an automaton writes out what is repeated from `lo` to `hi` times.
+pub(super) fn copies_in_repeat(lo: usize, hi: usize) -> usize {
+    if hi == usize::MAX { lo } else { hi }.max(1)
+}
+
 fn items(pattern: &Expr, merges_words: bool) -> usize {
     let inner = pattern.children_iter().map(|part| items(part, merges_words));
     let is_word =
         |choice: &Expr| !choice.has_descendant_or_self(|it| !matches!(it, Expr::Literal { .. } | Expr::Concat(_)));
     match *pattern {
-        Expr::Repeat { lo, hi, .. } => {
-            inner.sum::<usize>().saturating_mul(if hi == usize::MAX { lo } else { hi }.max(1))
-        }
+        Expr::Repeat { lo, hi, .. } => inner.sum::<usize>().saturating_mul(copies_in_repeat(lo, hi)),
         Expr::Alt(ref choices) if merges_words && choices.iter().all(is_word) => inner.max().unwrap_or(1),
         _ => inner.fold(0, usize::saturating_add).max(1),
     }

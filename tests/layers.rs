@@ -13,8 +13,8 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("syntax", &["named_files"]),
     ("expand", &["expansions"]),
     ("lower", &[]),
-    ("code", &["specializations", "side_exits"]),
-    ("overlay", &["overlays"]),
+    ("code", &["specializations", "side_exits", "recordings"]),
+    ("overlay", &["overlays", "plumbing"]),
     ("resolve", &["resolutions"]),
     ("infer", &["versions", "answers"]),
     ("optimize", &["optimized_code"]),
@@ -37,8 +37,6 @@ const EXCEPTIONS: &[(&str, &str)] = &[
     // A call finds its bytecode and its counters in the specialization, with no further look-up.
     ("code/specializations.rs", "interp"),
     ("code/specializations.rs", "tiers"),
-    // Machine code finds its callee's address at a fixed offset in the version.
-    ("infer/versions.rs", "jit"),
 ];
 
 /// A method can be called without an import, so only these files give `Vm` any.

@@ -18,6 +18,20 @@ pub(crate) trait Tiering {
     /// Runs a specialization in the tier that suits it. `frame` is of its size, and starts with the arguments.
     fn run_specialization(&self, specialization: &Specialization, frame: &[Cell<Value>]) -> Outcome<Value>;
 
+    /// The optimized code that the interpreter runs in place of a specialization's own, if there is some.
+    fn substitute_for(&self, specialization: &Specialization) -> Option<&Specialization>;
+
+    /// The machine code for the running epoch, if there is some.
+    #[cfg(feature = "jit")]
+    fn address_of_entry(&self, specialization: &Specialization) -> Option<usize>;
+
+    /// Comes before [`Tiering::run_specialization`], which counts the call once.
+    #[cfg(feature = "jit")]
+    fn count_call_from_machine_code(&self, specialization: &Specialization);
+
+    /// Counts an iteration of a loop, and says whether to try on-stack replacement.
+    fn count_iteration(&self, running: &Specialization) -> bool;
+
     /// On-stack replacement at a loop's header. It gives what the function returns, unless the interpreter must go on.
     fn replace_on_stack(
         &self,

@@ -2,17 +2,18 @@
 #![allow(unsafe_code)]
 
 use std::cell::Cell;
+use std::rc::Rc;
 
 use fourtrack_runtime::ir::{Block, Ir, Reach};
 use fourtrack_runtime::library::Entry;
-use fourtrack_runtime::{Executor, Match, Outcome, Primitive, Type, Value, World};
+use fourtrack_runtime::{Executor, Lookup, Match, MethodId, Outcome, Primitive, Type, Value, World};
 
 use crate::calls::{self, Tiering};
 use crate::code::{Deoptimizer, Lookups, Query, SideExit, Specialization, SpecializationId, Target};
 use crate::optimize::InliningPolicy;
 use crate::overlay::{Compiler, Subject, Typing};
 use crate::tiers::{self, Policy};
-use crate::{Stage, Vm, infer, reflection, resolve, toplevel};
+use crate::{Stage, Vm, code, infer, overlay, reflection, resolve, toplevel};
 
 /// The primitives that need the compiler.
 static PRIMITIVES: &[&[&Primitive]] = &[
@@ -39,6 +40,10 @@ unsafe impl Executor for Vm {
         self.stats.time(Stage::Load, || toplevel::load(self, entry))
     }
 
+    fn record(&self, lookup: Lookup, world: World) {
+        code::note_lookup(self, lookup, world);
+    }
+
     fn primitives(&self) -> &'static [&'static [&'static Primitive]] {
         PRIMITIVES
     }
@@ -55,6 +60,18 @@ impl Lookups for Vm {
 
     fn answer_query(&self, query: Query, world: World) -> Outcome<Type> {
         infer::answer_query(self, query, world)
+    }
+
+    fn methods_of_hook(&self, hook: &'static str, overlay: Type, world: World) -> Outcome<Rc<[MethodId]>> {
+        overlay::methods_of_hook(self, hook, overlay, world)
+    }
+
+    fn is_unobserved(&self, callee: Type, reach: Reach, context: Type, world: World) -> Outcome<bool> {
+        overlay::is_unobserved(self, callee, reach, context, world)
+    }
+
+    fn version_holds(&self, version: u32, world: World) -> Outcome<bool> {
+        infer::version_holds(self, self.versions.get(infer::VersionId::from_u32(version)), world)
     }
 }
 
@@ -92,6 +109,27 @@ impl Tiering for Vm {
     #[inline(always)]
     fn run_specialization(&self, specialization: &Specialization, frame: &[Cell<Value>]) -> Outcome<Value> {
         tiers::run_specialization(self, specialization, frame)
+    }
+
+    #[inline(always)]
+    fn substitute_for(&self, specialization: &Specialization) -> Option<&Specialization> {
+        specialization.hotness.substitute_in(self.epoch()).map(|id| self.specializations.get(id))
+    }
+
+    #[cfg(feature = "jit")]
+    fn address_of_entry(&self, specialization: &Specialization) -> Option<usize> {
+        specialization.hotness.entry_in(self.epoch()).map(|entry| entry.address())
+    }
+
+    #[cfg(feature = "jit")]
+    #[inline(always)]
+    fn count_call_from_machine_code(&self, specialization: &Specialization) {
+        specialization.hotness.count_call_from_machine_code();
+    }
+
+    #[inline(always)]
+    fn count_iteration(&self, running: &Specialization) -> bool {
+        running.hotness.count_iteration()
     }
 
     #[inline(always)]

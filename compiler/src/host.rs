@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use fourtrack_runtime::ir::Reach;
-use fourtrack_runtime::{Outcome, Type, Value, World};
+use fourtrack_runtime::{Epoch, Outcome, Type, Value};
 
 use crate::arguments::types_of;
 use crate::calls::call_target;
@@ -17,7 +17,7 @@ const MOST_ARGUMENTS: usize = 8;
 /// Remembers what one place of the host last called. It belongs to one `Vm`.
 #[derive(Clone)]
 pub struct CallCache {
-    world: Cell<World>,
+    epoch: Cell<Epoch>,
     count: Cell<usize>,
     types: [Cell<Type>; MOST_ARGUMENTS],
     target: Cell<Target>,
@@ -26,7 +26,7 @@ pub struct CallCache {
 impl Default for CallCache {
     fn default() -> CallCache {
         CallCache {
-            world: Default::default(),
+            epoch: Default::default(),
             count: Default::default(),
             types: [const { Cell::new(Type::UNSET) }; _],
             target: Cell::new(Target::NoMethod),
@@ -53,7 +53,7 @@ impl Vm {
     /// Calls `args[0]` in the running world.
     #[inline(always)]
     pub fn call_cached(&self, cache: &CallCache, args: &[Value]) -> Outcome<Value> {
-        let is_current = cache.world.get() == self.world()
+        let is_current = cache.epoch.get() == self.epoch()
             && cache.count.get() == args.len()
             && args.iter().zip(&cache.types).all(|(arg, ty)| arg.ty() == ty.get());
         match cache.target.get() {
@@ -62,7 +62,7 @@ impl Vm {
                 // Arguments that it doesn't take do no harm: a frame's other registers start with any value.
                 let frame = self.frame_of(args, specialization.frame_size)?;
                 // `run` looks for machine code too, but is too large to be inlined into the host.
-                match specialization.hotness.entry_in(self.world()) {
+                match specialization.hotness.entry_in(self.epoch()) {
                     Some(entry) => entry.call(self, &frame),
                     None => run_specialization(self, specialization, &frame),
                 }
@@ -80,7 +80,7 @@ impl Vm {
                 ty.set(arg.ty());
             }
             cache.count.set(args.len());
-            cache.world.set(self.world());
+            cache.epoch.set(self.epoch());
             cache.target.set(target);
         }
         call_target(self, target, args)

@@ -103,6 +103,8 @@ fn discard_code(vm: &Vm) {
         vm.versions.discard();
         vm.optimized_code.discard();
         vm.resolutions.discard();
+        vm.plumbing.discard();
+        vm.recordings.discard();
         vm.specializations.discard();
     }
     // The host's call caches hold for one world.

@@ -9,13 +9,13 @@ use std::rc::{Rc, Weak};
 use fourtrack_runtime::Runtime;
 use fourtrack_runtime::library::Library;
 
-use crate::code::{SideExits, Specializations};
+use crate::code::{Recordings, SideExits, Specializations};
 use crate::code_memory::{CodeMemory, Discardable};
 use crate::expand::Expansions;
 use crate::infer::{Answers, Versions};
 use crate::jit::Jit;
 use crate::optimize::OptimizedCode;
-use crate::overlay::Overlays;
+use crate::overlay::{MadePlumbing, Overlays};
 use crate::reclaim::CodeBudget;
 use crate::remarks::Remarks;
 use crate::resolve::Resolutions;
@@ -59,7 +59,9 @@ pub struct Vm {
     pub(crate) unfinished_modules: UnfinishedModules,
     pub(crate) specializations: Discardable<Specializations>,
     pub(crate) side_exits: Discardable<SideExits>,
+    pub(crate) recordings: Discardable<Recordings>,
     pub(crate) overlays: Overlays,
+    pub(crate) plumbing: Discardable<MadePlumbing>,
     pub(crate) resolutions: Discardable<Resolutions>,
     pub(crate) versions: Discardable<Versions>,
     pub(crate) answers: Discardable<Answers>,
@@ -90,7 +92,9 @@ impl Vm {
                 unfinished_modules: UnfinishedModules::default(),
                 specializations: Discardable::default(),
                 side_exits: Discardable::default(),
+                recordings: Discardable::default(),
                 overlays: Overlays::default(),
+                plumbing: Discardable::default(),
                 resolutions: Discardable::default(),
                 versions: Discardable::default(),
                 answers: Discardable::default(),

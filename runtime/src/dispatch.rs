@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use crate::library::Calls;
 use crate::method::{Table, TableKey};
 use crate::types::{Category, TypeName};
-use crate::{MethodId, Outcome, Runtime, Type, World};
+use crate::{Lookup, MethodId, Outcome, Runtime, Type, World};
 
 /// With no argument to narrow the search, a function with more methods isn't worth loading whole.
 const FEW_METHODS: usize = 6;
@@ -32,7 +32,7 @@ impl Runtime {
     /// With `keywords`, only the methods that declare some take part.
     pub fn dispatch(&self, args: &[Type], keywords: bool, world: World) -> Outcome<Dispatch> {
         let mut fitting: Vec<(Match, World)> = Vec::new();
-        for table in self.tables_for(args[0]) {
+        for table in self.tables_for(args[0], world) {
             self.load_methods(table, Calls::With(args))?;
             for (id, born) in self.consult(table, world) {
                 let method = self.method(id);
@@ -50,7 +50,7 @@ impl Runtime {
 
     /// The method that every call with arguments of these types runs, though some of the types are abstract.
     pub fn covering_method(&self, args: &[Type], world: World) -> Outcome<Option<Match>> {
-        let tables = self.tables_for(args[0]);
+        let tables = self.tables_for(args[0], world);
         let call = self.types.tuple(args);
         let count = |table: &&Table| table.unloaded.borrow().len() + self.consult(table, world).len();
         if args[1..].iter().all(|&arg| self.has_open_name(arg)) && tables.iter().map(count).sum::<usize>() > FEW_METHODS
@@ -138,7 +138,7 @@ impl Runtime {
     /// The same, but it may leave out the library's methods whose first parameters don't take these types.
     pub fn methods_starting_with(&self, callee: Type, leading: &[Type], world: World) -> Outcome<Vec<MethodId>> {
         let mut all: Vec<(MethodId, World)> = Vec::new();
-        for table in self.tables_for(callee) {
+        for table in self.tables_for(callee, world) {
             self.load_methods(table, Calls::StartingWith(leading))?;
             all.extend(self.consult(table, world));
         }
@@ -154,7 +154,7 @@ impl Runtime {
 
     /// The one method of a function, if it has no other in `world`, loaded or not.
     pub fn sole_method(&self, callee: Type, world: World) -> Outcome<Option<MethodId>> {
-        let tables = self.tables_for(callee);
+        let tables = self.tables_for(callee, world);
         let count = |table: &&Table| table.unloaded.borrow().len() + self.consult(table, world).len();
         if tables.iter().map(count).sum::<usize>() > 1 {
             return Ok(None);
@@ -165,8 +165,14 @@ impl Runtime {
 
     /// Whether no program has given a function a method that `world` sees.
     pub fn has_only_library_methods(&self, callee: Type, world: World) -> bool {
-        let mut methods = self.tables_for(callee).into_iter().flat_map(|table| self.consult(table, world));
+        let mut methods = self.tables_for(callee, world).into_iter().flat_map(|table| self.consult(table, world));
         methods.all(|(id, born)| born == World(0) && self.properties(self.method(id).module).is_built_in)
+    }
+
+    /// The last world, up to `world`, in which a function got a method.
+    pub fn last_method_change(&self, callee: Type, world: World) -> World {
+        let methods = self.tables_for(callee, world).into_iter().flat_map(|table| self.consult(table, world));
+        methods.map(|(_, born)| born).max().unwrap_or_default()
     }
 
     /// Whether a program has given `Base.literal_pow` a method that the running code sees.
@@ -204,7 +210,8 @@ impl Runtime {
         methods.iter().copied().filter(|(_, born)| *born <= world).collect()
     }
 
-    fn tables_for(&self, callee: Type) -> SmallVec<[&Table; 8]> {
+    fn tables_for(&self, callee: Type, world: World) -> SmallVec<[&Table; 8]> {
+        self.report_lookup(Lookup::Methods(callee), world);
         let mut tables: SmallVec<[&Table; 8]> = SmallVec::new();
         if let Some(constructed) = self.types.as_type_singleton(callee) {
             tables.extend(self.lineage(constructed).map(|name| self.table(TableKey::Constructors(name))));

@@ -20,15 +20,14 @@ mod runtime;
 pub mod symbol;
 pub mod types;
 mod value;
+mod world;
 
 pub use dispatch::{Dispatch, Match};
 pub use exception::{Cause, Exception, Halt, Outcome, Thrown, Trace, TraceFrame};
 pub use heap::{Array, NoGc, RootSet, Text};
 pub use layout::{Layout, Member, Scalar, Shape, Storage};
 pub use limits::{ChargedVec, Ledger, Reservation};
-pub use method::{
-    Body, Deferred, Generated, Generator, HostFunction, Inlining, Keywords, Method, MethodId, TableKey, World,
-};
+pub use method::{Body, Deferred, Generated, Generator, HostFunction, Inlining, Keywords, Method, MethodId, TableKey};
 pub use module::{Binding, BindingId, Meaning, Module, ModuleId, Resolved};
 pub use module_properties::ModuleProperties;
 pub use primitives::{Effects, Intrinsic, Param, Primitive, Returns};
@@ -36,3 +35,4 @@ pub use runtime::{Executor, Runtime};
 pub use symbol::Symbol;
 pub use types::Type;
 pub use value::{IntegerFormat, Value};
+pub use world::{Epoch, Lookup, World};

@@ -11,12 +11,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use crate::ir::Ir;
 use crate::library::Entry;
 use crate::types::{Category, Role, TypeKind, TypeName};
-use crate::{ModuleId, Outcome, Primitive, Runtime, Symbol, Type, Value};
-
-/// A point in the history of definitions. A running call keeps its world. The library is born in world 0.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, Default)]
-#[repr(transparent)]
-pub struct World(pub u64);
+use crate::{ModuleId, Outcome, Primitive, Runtime, Symbol, Type, Value, World};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug)]
 pub struct MethodId(u32);

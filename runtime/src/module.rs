@@ -65,7 +65,7 @@ pub enum Meaning {
 }
 
 /// What a name comes to.
-#[derive(Clone, Copy, PartialEq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum Resolved {
     Variable(BindingId, Type),
     Constant(Value),
@@ -83,7 +83,7 @@ pub(crate) struct Modules {
 }
 
 #[derive(Clone, Copy)]
-struct Lookup {
+struct NameSearch {
     world: World,
     watch: bool,
     steps: u32,
@@ -294,32 +294,33 @@ impl Runtime {
     }
 
     pub fn resolve(&self, id: BindingId, world: World) -> Outcome<Resolved> {
-        self.resolve_within(id, Lookup { world, watch: false, steps: LONGEST_IMPORT_CHAIN })
+        self.report_lookup(crate::Lookup::Global(id), world);
+        self.resolve_within(id, NameSearch { world, watch: false, steps: LONGEST_IMPORT_CHAIN })
     }
 
     /// Resolves a name for code that will be cached: a definition that changes the answer invalidates that code.
     pub fn resolve_and_watch(&self, id: BindingId, world: World) -> Outcome<Resolved> {
-        self.resolve_within(id, Lookup { world, watch: true, steps: LONGEST_IMPORT_CHAIN })
+        self.resolve_within(id, NameSearch { world, watch: true, steps: LONGEST_IMPORT_CHAIN })
     }
 
-    fn resolve_within(&self, id: BindingId, lookup: Lookup) -> Outcome<Resolved> {
-        let Some(steps) = lookup.steps.checked_sub(1) else { return Ok(Resolved::Undefined) };
-        let world = lookup.world;
-        let lookup = Lookup { steps, ..lookup };
+    fn resolve_within(&self, id: BindingId, search: NameSearch) -> Outcome<Resolved> {
+        let Some(steps) = search.steps.checked_sub(1) else { return Ok(Resolved::Undefined) };
+        let world = search.world;
+        let search = NameSearch { steps, ..search };
         let binding = self.binding(id);
         if self.properties(binding.module).is_lazy && binding.meanings.borrow().is_empty() {
             self.load_binding(id)?;
         }
         let (first, current) = {
             let meanings = binding.meanings.borrow();
-            if lookup.watch {
+            if search.watch {
                 binding.consulted.set(true);
                 meanings.last().filter(|(born, _)| *born > world).inspect(|(born, _)| self.invalidate(*born));
             }
             (meanings.first().copied(), meanings.iter().rfind(|(born, _)| *born <= world).copied())
         };
         if current.is_none() {
-            let inherited = self.resolve_inherited(binding, lookup)?;
+            let inherited = self.resolve_inherited(binding, search)?;
             if inherited != Resolved::Undefined {
                 return Ok(inherited);
             }
@@ -328,20 +329,20 @@ impl Runtime {
         match current.or(first).map(|(_, meaning)| meaning) {
             Some(Meaning::Variable(ty)) => Ok(Resolved::Variable(id, ty)),
             Some(Meaning::Constant(value)) => Ok(Resolved::Constant(value)),
-            Some(Meaning::Import { from, .. }) => self.resolve_within(from, lookup),
+            Some(Meaning::Import { from, .. }) => self.resolve_within(from, search),
             None => Ok(Resolved::Undefined),
         }
     }
 
     /// Looks in the modules that are used, then in `Base`, then in `Overlays`.
-    fn resolve_inherited(&self, binding: &Binding, lookup: Lookup) -> Outcome<Resolved> {
+    fn resolve_inherited(&self, binding: &Binding, search: NameSearch) -> Outcome<Resolved> {
         let module = binding.module;
         let name = binding.name;
-        let look_in = |other: ModuleId| self.resolve_within(self.binding_of(other, name), lookup);
+        let look_in = |other: ModuleId| self.resolve_within(self.binding_of(other, name), search);
         let mut found = Resolved::Undefined;
         let usings = self.module(module).usings.borrow().clone();
         for (used, born) in usings {
-            if born <= lookup.world && (self.is_exported(used, name) || self.module(used).name == name) {
+            if born <= search.world && (self.is_exported(used, name) || self.module(used).name == name) {
                 match look_in(used)? {
                     Resolved::Undefined => {}
                     // Two modules export different things under this name.

@@ -18,7 +18,7 @@ use crate::method::Methods;
 use crate::module::Modules;
 use crate::symbol::Symbols;
 use crate::types::Types;
-use crate::{Ledger, ModuleId, Outcome, Primitive, Reservation, RootSet, Symbol, Value, World};
+use crate::{Ledger, Lookup, ModuleId, Outcome, Primitive, Reservation, RootSet, Symbol, Value, World};
 
 /// What the runtime needs from the compiler.
 ///
@@ -32,6 +32,8 @@ pub unsafe trait Executor: Any {
     fn call(&self, args: &[Value]) -> Outcome<Value>;
     /// Evaluates one declaration of the library.
     fn load(&self, entry: &'static Entry) -> Outcome<()>;
+    /// Adds a look-up to the running recording.
+    fn record(&self, lookup: Lookup, world: World);
     /// The primitives that need the compiler.
     fn primitives(&self) -> &'static [&'static [&'static Primitive]];
 }
@@ -61,8 +63,8 @@ pub struct Runtime {
     pub(crate) modules: Modules,
     pub(crate) library_files: RefCell<FxHashMap<u16, FileId>>,
     is_loading: Cell<bool>,
-    latest_world: Cell<World>,
-    last_invalidation: Cell<World>,
+    pub(crate) latest_world: Cell<World>,
+    pub(crate) last_invalidation: Cell<World>,
     executor: Weak<dyn Executor>,
     extensions: FrozenMap<TypeId, Box<dyn Any>, FxBuildHasher>,
 }
@@ -119,7 +121,7 @@ impl Runtime {
     pub(crate) fn load(&self, entry: &'static Entry) -> Outcome<()> {
         let outer = self.is_loading.replace(true);
         defer! { self.is_loading.set(outer); }
-        self.no_gc(|_| self.executor().load(entry))
+        self.in_recording(0, || self.no_gc(|_| self.executor().load(entry)))
     }
 
     /// Tells the library's own definitions from those that a program evaluates in one of its modules.
@@ -165,47 +167,5 @@ impl Runtime {
 
     pub fn text(&self, symbol: Symbol) -> &str {
         self.symbols.text(symbol)
-    }
-
-    /// The world of the code that is running.
-    #[inline]
-    pub fn world(&self) -> World {
-        self.fiber.world.get()
-    }
-
-    /// Where machine code finds the running world.
-    pub fn world_address(&self) -> *const World {
-        self.fiber.world.as_ptr()
-    }
-
-    pub fn latest_world(&self) -> World {
-        self.latest_world.get()
-    }
-
-    /// Moves the running top-level code on to the newest world.
-    pub fn advance_to_latest_world(&self) {
-        self.fiber.world.set(self.latest_world());
-    }
-
-    #[inline]
-    pub fn in_world<T>(&self, world: World, run: impl FnOnce() -> T) -> T {
-        let outer = self.fiber.world.replace(world);
-        defer! { self.fiber.world.set(outer); }
-        run()
-    }
-
-    pub fn new_world(&self) -> World {
-        self.latest_world.set(World(self.latest_world().0 + 1));
-        self.latest_world()
-    }
-
-    /// The last world in which a definition may have changed the answer to an earlier look-up.
-    /// What was found to hold in this world or a later one holds in all later ones so far.
-    pub fn last_invalidation(&self) -> World {
-        self.last_invalidation.get()
-    }
-
-    pub(crate) fn invalidate(&self, world: World) {
-        self.last_invalidation.set(self.last_invalidation().max(world));
     }
 }

@@ -24,6 +24,8 @@ unsafe impl Executor for NoScripts {
         unreachable!("the library is empty")
     }
 
+    fn record(&self, _: fourtrack_runtime::Lookup, _: fourtrack_runtime::World) {}
+
     fn primitives(&self) -> &'static [&'static [&'static Primitive]] {
         &[]
     }

@@ -5,11 +5,13 @@
 //! worlds holds between them.
 
 use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 
 use fourtrack_runtime::ir::Reach;
 use fourtrack_runtime::{BindingId, Match, MethodId, Outcome, Resolved, Runtime, Type, World};
+use scopeguard::defer;
 
-use super::{SpecializationId, Target};
+use super::{RecordingId, SpecializationId, Target, unrecorded};
 use crate::Vm;
 
 /// The look-ups of the layers above, which checking a fact repeats.
@@ -17,6 +19,9 @@ pub(crate) trait Lookups {
     fn resolve_call(&self, types: &[Type], reach: Reach, world: World) -> Outcome<Target>;
     fn resolve_abstract_call(&self, types: &[Type], world: World) -> Outcome<Option<Match>>;
     fn answer_query(&self, query: Query, world: World) -> Outcome<Type>;
+    fn methods_of_hook(&self, hook: &'static str, overlay: Type, world: World) -> Outcome<Rc<[MethodId]>>;
+    fn is_unobserved(&self, callee: Type, reach: Reach, context: Type, world: World) -> Outcome<bool>;
+    fn version_holds(&self, version: u32, world: World) -> Outcome<bool>;
 }
 
 /// A call of `return_type`.
@@ -27,7 +32,7 @@ pub(crate) struct Query {
     pub context: Option<Type>,
 }
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Fact {
     Global(BindingId, Resolved),
     Call(Box<[Type]>, Reach, Target),
@@ -41,6 +46,20 @@ pub(crate) enum Fact {
     Specialization(SpecializationId),
     /// No program has added a method to the function.
     OnlyLibraryMethods(Type),
+    /// The function has got no method after this world.
+    LastMethodChange(Type, World),
+    /// The hook has these methods for the overlay type.
+    HookMethods(&'static str, Type, Rc<[MethodId]>),
+    /// No overlay of the context has a hook for a call of the function.
+    Unobserved {
+        callee: Type,
+        reach: Reach,
+        context: Type,
+    },
+    /// What an overlay's compile-time hooks have looked up holds.
+    Recording(RecordingId),
+    /// The version with this number holds.
+    Version(u32),
     /// No definition after this world has changed the answer to any look-up.
     NoInvalidation(World),
 }
@@ -72,15 +91,32 @@ pub(crate) struct Assumptions {
     worlds: Cell<Worlds>,
     /// The first later world in which a fact was found false.
     ended: Cell<Option<World>>,
+    is_being_checked: Cell<bool>,
 }
 
 impl Assumptions {
     pub fn new(world: World) -> Assumptions {
-        Assumptions { facts: RefCell::default(), worlds: Cell::new(Worlds::only(world)), ended: Cell::new(None) }
+        Assumptions {
+            facts: RefCell::default(),
+            worlds: Cell::new(Worlds::only(world)),
+            ended: Cell::new(None),
+            is_being_checked: Cell::new(false),
+        }
     }
 
     pub fn add(&self, fact: Fact) {
         self.facts.borrow_mut().push(fact);
+    }
+
+    /// Adds a fact to others that hold in `world`. It may not hold in the other worlds that they do.
+    pub(super) fn add_found_in(&self, fact: Fact, world: World) {
+        self.add(fact);
+        self.worlds.set(Worlds::only(world));
+    }
+
+    /// Leaves no facts behind, so only a search that is never checked may use this.
+    pub fn take_facts(&self) -> Vec<Fact> {
+        self.facts.take()
     }
 
     /// Forgets the facts. Those that are added next were found in `world`.
@@ -117,29 +153,15 @@ impl Assumptions {
         if self.ended.get().is_some_and(|ended| ended <= world) {
             return Ok(false);
         }
+        // A hook that runs code under its own overlay makes a circle of facts. The cautious answer ends it.
+        if self.is_being_checked.replace(true) {
+            return Ok(false);
+        }
+        defer! { self.is_being_checked.set(false); }
         vm.check_stack()?;
         let facts = self.facts.borrow().clone();
         for fact in facts {
-            let holds = match fact {
-                Fact::Global(binding, resolved) => vm.resolve_and_watch(binding, world)? == resolved,
-                // Resolving may run a transform that now throws. That is for the call to report.
-                Fact::Call(types, reach, target) => match vm.resolve_call(&types, reach, world) {
-                    Ok(found) => found == target,
-                    Err(thrown) => vm.discard_exception(thrown).map(|()| false)?,
-                },
-                Fact::SoleMethod(function, method) => vm.sole_method(function, world)? == Some(method),
-                Fact::Covering(types, method) => {
-                    vm.resolve_abstract_call(&types, world)?.is_some_and(|found| found.method == method)
-                }
-                Fact::Answer(query, ty) => match vm.answer_query(query, world) {
-                    Ok(answer) => answer == ty,
-                    Err(thrown) => vm.discard_exception(thrown).map(|()| false)?,
-                },
-                Fact::Specialization(id) => vm.specializations.get(id).assumptions.hold_in(vm, world)?,
-                Fact::OnlyLibraryMethods(function) => vm.has_only_library_methods(function, world),
-                Fact::NoInvalidation(since) => Worlds::only(since).reach(vm, world),
-            };
-            if !holds {
+            if !unrecorded(vm, || fact.holds(vm, world))? {
                 if world > self.worlds.get().until {
                     self.ended.set(Some(world));
                 }
@@ -147,5 +169,34 @@ impl Assumptions {
             }
         }
         Ok(true)
+    }
+}
+
+impl Fact {
+    fn holds(self, vm: &Vm, world: World) -> Outcome<bool> {
+        Ok(match self {
+            Fact::Global(binding, resolved) => vm.resolve_and_watch(binding, world)? == resolved,
+            // Resolving may run a transform that now throws. That is for the call to report.
+            Fact::Call(types, reach, target) => match vm.resolve_call(&types, reach, world) {
+                Ok(found) => found == target,
+                Err(thrown) => vm.discard_exception(thrown).map(|()| false)?,
+            },
+            Fact::SoleMethod(function, method) => vm.sole_method(function, world)? == Some(method),
+            Fact::Covering(types, method) => {
+                vm.resolve_abstract_call(&types, world)?.is_some_and(|found| found.method == method)
+            }
+            Fact::Answer(query, ty) => match vm.answer_query(query, world) {
+                Ok(answer) => answer == ty,
+                Err(thrown) => vm.discard_exception(thrown).map(|()| false)?,
+            },
+            Fact::Specialization(id) => vm.specializations.get(id).assumptions.hold_in(vm, world)?,
+            Fact::OnlyLibraryMethods(function) => vm.has_only_library_methods(function, world),
+            Fact::LastMethodChange(function, last) => vm.last_method_change(function, world) == last,
+            Fact::HookMethods(hook, overlay, methods) => vm.methods_of_hook(hook, overlay, world)? == methods,
+            Fact::Unobserved { callee, reach, context } => vm.is_unobserved(callee, reach, context, world)?,
+            Fact::Recording(id) => vm.recordings.assumptions(id).hold_in(vm, world)?,
+            Fact::Version(version) => vm.version_holds(version, world)?,
+            Fact::NoInvalidation(since) => Worlds::only(since).reach(vm, world),
+        })
     }
 }

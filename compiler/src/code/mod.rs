@@ -4,6 +4,7 @@ mod assumptions;
 mod constants;
 mod edit;
 mod profile;
+mod recordings;
 mod side_exits;
 mod specializations;
 
@@ -14,6 +15,10 @@ pub(crate) use edit::{
     is_loop_hint, jump, splice,
 };
 pub(crate) use profile::TypeProfile;
+pub(crate) use recordings::{
+    RecordingId, Recordings, note, note_lookup, note_typing_facts, record, recorded, recording_for, unrecorded,
+    with_typing_facts,
+};
 pub(crate) use side_exits::{CONTINUE_AT, Deoptimizer, SideExit, SideExits};
 pub(crate) use specializations::{
     Forwarding, Specialization, SpecializationId, Specializations, Target, bytes_of_code,

@@ -124,7 +124,7 @@ impl Specialization {
 }
 
 /// What a call runs.
-#[derive(Clone, Copy, PartialEq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub(crate) enum Target {
     /// It takes as many of the arguments as it has types, which leaves out a context that it has no use for.
     Script(SpecializationId),

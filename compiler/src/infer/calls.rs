@@ -225,8 +225,11 @@ impl<'a> Inference<'a> {
     pub(super) fn is_unobserved(self, callee: Type, reach: Reach, args: &[Lattice]) -> Outcome<bool> {
         let context = args.last().map(Lattice::ty).filter(|&ty| self.vm.types.name_of(ty) == Some(TypeName::CONTEXT));
         let Some(context) = context else { return Ok(true) };
-        self.dependencies.assumptions.add(Fact::NoInvalidation(self.world));
-        Ok(self.vm.types.is_leaf(context) && is_unobserved(self.vm, callee, reach, context, self.world)?)
+        let unobserved = self.vm.types.is_leaf(context) && is_unobserved(self.vm, callee, reach, context, self.world)?;
+        if unobserved {
+            self.dependencies.assumptions.add(Fact::Unobserved { callee, reach, context });
+        }
+        Ok(unobserved)
     }
 
     fn forwarded(self, forwarding: &Forwarding, args: &[Lattice]) -> Outcome<Verdict> {

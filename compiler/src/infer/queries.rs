@@ -26,7 +26,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Dependencies, Inference, Lattice, Versions};
 use crate::Vm;
-use crate::code::{Fact, Query, Worlds};
+use crate::code::{Fact, Query, Worlds, recorded};
 
 const DEEPEST_NESTING: u8 = 6;
 
@@ -66,7 +66,8 @@ fn return_type(vm: &Vm, args: &[Value]) -> Outcome<Value> {
 
 /// What `return_type` gives.
 pub(crate) fn answer_query(vm: &Vm, query: Query, world: World) -> Outcome<Type> {
-    let answer = known_answer(vm, query, world).map_or_else(|| search_for(vm, query, None, world), Ok)?;
+    let find = || known_answer(vm, query, world).map_or_else(|| search_for(vm, query, None, world), Ok);
+    let answer = recorded(vm, world, find, |answer| Fact::Answer(query, answer.ty))?;
     Ok(answer.ty)
 }
 

@@ -12,8 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Inference, Lattice};
 use crate::Vm;
-use crate::code::{Assumptions, SpecializationId};
-use crate::jit::Native;
+use crate::code::{Assumptions, Fact, SpecializationId};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub(crate) struct VersionId(u32);
@@ -32,7 +31,6 @@ pub(crate) struct Version {
     pub(super) has_dynamic_calls: Cell<bool>,
     /// What it returns, and how often that has grown.
     pub(super) result: RefCell<(Lattice, u8)>,
-    pub native: Native,
 }
 
 /// All that some inferred code relies on.
@@ -86,6 +84,11 @@ impl Versions {
     pub fn get(&self, id: VersionId) -> &Version {
         &self.all[id.index()]
     }
+
+    /// Hands over what the versions of a search of its own have relied on so far.
+    pub fn take_facts(&self) -> impl Iterator<Item = Fact> {
+        self.all.iter().flat_map(|version| version.dependencies.assumptions.take_facts())
+    }
 }
 
 impl<'a> Inference<'a> {
@@ -116,7 +119,6 @@ impl<'a> Inference<'a> {
             state: Cell::new(State::Waiting),
             has_dynamic_calls: Cell::new(false),
             result: RefCell::default(),
-            native: Native::default(),
         };
         versions.by_key.borrow_mut().entry(key).or_default().push(version.id);
         Ok(versions.all.push_get(Box::new(version)))

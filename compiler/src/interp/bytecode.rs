@@ -7,7 +7,7 @@ use std::cell::{Cell, RefCell};
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 use fourtrack_runtime::ir::{Block, Edge, Exit, Ir, Op, Operand, Place, Slot, Var};
-use fourtrack_runtime::{IntegerFormat, Type, Value, World};
+use fourtrack_runtime::{Epoch, IntegerFormat, Type, Value};
 use rustc_hash::FxHashMap;
 
 use super::inline_caches::{CallSite, SiteKind, SiteOperand};
@@ -23,8 +23,8 @@ pub(crate) struct Code {
     pub(super) sites: Vec<CallSite>,
     pub(super) constants: Vec<Value>,
     pub(super) first_constant: usize,
-    /// The world in which the current cases of the sites hold.
-    pub(super) world: Cell<World>,
+    /// The epoch in which the current cases of the sites hold.
+    pub(super) epoch: Cell<Epoch>,
     /// The sites that have a current case.
     pub(super) resolved: RefCell<Vec<u32>>,
 }

@@ -139,15 +139,18 @@ impl Code {
 /// since that may have run the same code in another world.
 #[inline(always)]
 pub(super) fn keep_current(vm: &Vm, code: &Code) {
-    if code.world.get() != vm.world() {
-        change_world(vm, code);
+    if code.epoch.get() != vm.epoch() {
+        change_epoch(vm, code);
     }
 }
 
 #[cold]
-fn change_world(vm: &Vm, code: &Code) {
-    let known = code.world.replace(vm.world());
-    if known < vm.world() && vm.last_invalidation() <= known {
+fn change_epoch(vm: &Vm, code: &Code) {
+    let earlier = code.epoch.replace(vm.epoch());
+    let known = earlier.world();
+    let is_valid = known == vm.world() || known < vm.world() && vm.last_invalidation() <= known;
+    let is_recorded = !vm.is_recording() || earlier.recording() == vm.epoch().recording();
+    if is_valid && is_recorded {
         return;
     }
     for site in code.resolved.take() {
@@ -168,7 +171,7 @@ pub(super) fn call_script(
     callee: &Specialization,
     registers: &Registers,
 ) -> Option<Outcome<Value>> {
-    let callee = callee.hotness.substitute_in(vm.world()).map_or(callee, |id| vm.specializations.get(id));
+    let callee = vm.substitute_for(callee).unwrap_or(callee);
     let frame = vm.push_frame(callee.frame_size)?;
     for ((register, arg), &ty) in frame.iter().zip(&site.args).zip(&callee.types) {
         register.set(Some(arg.read(registers)).filter(|value| value.ty() == ty)?);

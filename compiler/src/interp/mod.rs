@@ -54,7 +54,7 @@ pub(crate) fn interpret(vm: &Vm, specialization: &Specialization, registers: &Re
                 drop(instructions);
                 let polled = vm.check_stack();
                 if polled.is_ok() {
-                    if specialization.hotness.count_iteration(vm) {
+                    if vm.count_iteration(specialization) {
                         if let Some(outcome) = vm.replace_on_stack(specialization, header, registers) {
                             return outcome;
                         }

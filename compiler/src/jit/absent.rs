@@ -13,9 +13,6 @@ const ABSENT: &str = "this build of Fourtrack has no JIT";
 #[derive(Default)]
 pub(crate) struct Jit {}
 
-#[derive(Default)]
-pub(crate) struct Native {}
-
 #[derive(Clone, Copy)]
 pub(crate) enum Entry {}
 
@@ -29,10 +26,8 @@ impl Entry {
     }
 }
 
-impl Native {
-    pub fn entry(&self) -> Option<Entry> {
-        None
-    }
+pub(crate) fn entry_of(_: &Vm, _: &Version) -> Option<Entry> {
+    None
 }
 
 pub(crate) fn generate_machine_code(_: &Vm, _: &Version, _: &Optimized) -> Result<MachineCode, String> {

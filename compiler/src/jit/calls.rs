@@ -76,18 +76,18 @@ impl Function<'_, '_> {
             offset_of!(InlineCache, table),
             offset_of!(InlineCache, multiplier),
             offset_of!(InlineCache, mask),
-            offset_of!(InlineCache, world),
+            offset_of!(InlineCache, epoch),
         ];
-        let [table, multiplier, mask, cached_world] =
+        let [table, multiplier, mask, cached_epoch] =
             fields.map(|offset| code.load(I64, Region::Machinery, cache, offset));
         let sum = key.get(1).map_or(key[0], |&second| code.ins().iadd(key[0], second));
         let product = code.ins().imul(sum, multiplier);
         let hash = code.ins().ushr_imm_u(product, 32);
         let offset = code.ins().band(hash, mask);
         let line = code.ins().iadd(table, offset);
-        let world = code.address(self.vm.world_address());
-        let world = code.load(I64, Region::Machinery, world, 0);
-        let mut difference = code.ins().bxor(world, cached_world);
+        let epoch = code.address(self.vm.epoch_address());
+        let epoch = code.load(I64, Region::Machinery, epoch, 0);
+        let mut difference = code.ins().bxor(epoch, cached_epoch);
         for (half, &wanted) in key.iter().enumerate() {
             let found = code.load(I64, Region::Machinery, line, offset_of!(CacheEntry, key) + 8 * half);
             let differing = code.ins().bxor(found, wanted);

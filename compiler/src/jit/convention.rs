@@ -1,7 +1,7 @@
 //! How compiled functions call each other, and the two kinds of glue between them and the rest of the engine.
 //!
-//! A direct call passes the callee's [`Version`] and the arguments' registers, and gets back a status and the
-//! result's registers. It goes through a word in the version, which points to a trampoline until there is code.
+//! A direct call passes the callee's [`Native`] and the arguments' registers, and gets back a status and the
+//! result's registers. It goes through a word in that record, which points to a trampoline until there is code.
 
 use std::mem::offset_of;
 
@@ -14,9 +14,10 @@ use fourtrack_runtime::{Runtime, Value};
 use super::emit::{Emitter, Held, Region, Registers, machine_type};
 use super::repr::{Kinds, Repr};
 use super::runtime::call_cold;
+use super::{Native, native_of};
 use crate::infer::Version;
 
-/// A result with more goes through memory, whose address follows the version.
+/// A result with more goes through memory, whose address follows the record.
 const MOST_RESULT_REGISTERS: usize = 6;
 
 pub(super) struct Convention {
@@ -32,17 +33,13 @@ pub(super) struct CallShape {
     result: Kinds,
 }
 
-impl Version {
-    pub(super) fn convention(&self, rt: &Runtime) -> &Convention {
-        self.native.convention.get_or_init(|| {
-            let params: Box<[Repr]> = self.params.iter().map(|param| Repr::of(rt, param)).collect();
-            let result = Repr::of(rt, &self.result());
-            let shape = CallShape {
-                params: params.iter().flat_map(|param| param.kinds(rt)).collect(),
-                result: result.kinds(rt),
-            };
-            Convention { params, result, shape }
-        })
+impl Convention {
+    pub fn of(rt: &Runtime, version: &Version) -> Convention {
+        let params: Box<[Repr]> = version.params.iter().map(|param| Repr::of(rt, param)).collect();
+        let result = Repr::of(rt, &version.result());
+        let shape =
+            CallShape { params: params.iter().flat_map(|param| param.kinds(rt)).collect(), result: result.kinds(rt) };
+        Convention { params, result, shape }
     }
 }
 
@@ -81,13 +78,14 @@ impl Emitter<'_> {
     pub fn call_version(&mut self, version: &Version, args: &[Held]) -> (clif::Value, Held) {
         self.uses_runtime = true;
         self.unbounded_steps += 1;
-        let convention = version.convention(self.vm);
+        let native = native_of(self.vm, version);
+        let convention = &native.convention;
         let passed: Vec<clif::Value> =
             args.iter().zip(&convention.params).flat_map(|(arg, &repr)| self.convert(arg, repr).registers).collect();
         let shape = &convention.shape;
-        let record = self.address(version);
+        let record = self.address(native);
         let memory = shape.returns_in_memory().then(|| self.scratch(shape.result.len()));
-        let code = self.load(I64, Region::Machinery, record, offset_of!(Version, native.code));
+        let code = self.load(I64, Region::Machinery, record, offset_of!(Native, code));
         let signature = self.builder.import_signature(shape.signature());
         let call = self.ins().call_indirect(signature, code, &[&[record], memory.as_slice(), &passed].concat());
         let results = Registers::from(self.builder.inst_results(call));
@@ -109,7 +107,7 @@ impl Emitter<'_> {
     /// The function behind a [`super::Entry`].
     pub fn entry(&mut self, version: &Version) {
         let values = self.enter()[1];
-        let params = version.convention(self.vm).params.iter().enumerate();
+        let params = native_of(self.vm, version).convention.params.iter().enumerate();
         let args: Vec<Held> = params
             .map(|(index, _)| self.load_held(Repr::Tagged, Region::Machinery, values, index * size_of::<Value>()))
             .collect();

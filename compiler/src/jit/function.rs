@@ -8,8 +8,10 @@ use fourtrack_runtime::ir::{Block, Edge, Exit, Ir, Op, Operand, Place, Var};
 use fourtrack_runtime::{Intrinsic, Scalar, Type};
 use rustc_hash::FxHashMap;
 
+use super::convention::Convention;
 use super::emit::{Emitter, Held, block_args, machine_type};
 use super::loops::{BackEdge, Checked, ReducedAddress};
+use super::native_of;
 use super::repr::Repr;
 use super::runtime::Action;
 use super::runtime_calls::Escape;
@@ -26,6 +28,7 @@ pub(super) struct Function<'a, 'e> {
     pub plans: &'e Plans,
     pub workers: &'e Workers<'e>,
     pub version: &'e Version,
+    pub convention: &'a Convention,
     values: SecondaryMap<Var, Option<Held>>,
     /// A loop with a plan is translated several times, so what later code needs from it goes through variables.
     variables: FxHashMap<Var, Vec<Variable>>,
@@ -70,6 +73,7 @@ impl<'a, 'e> Function<'a, 'e> {
             plans,
             workers,
             version,
+            convention: &native_of(vm, version).convention,
             values: Default::default(),
             variables: Default::default(),
             blocks: Default::default(),
@@ -95,7 +99,7 @@ impl<'a, 'e> Function<'a, 'e> {
     pub fn translate(&mut self) {
         let ir = self.ir;
         let params = self.code.enter();
-        let convention = self.version.convention(self.vm);
+        let convention = self.convention;
         let (memory, mut args) = convention.shape.arguments(&params);
         self.memory = memory;
         for (&param, &repr) in ir.params().iter().zip(&convention.params) {
@@ -230,7 +234,7 @@ impl<'a, 'e> Function<'a, 'e> {
                 // Callers rely on the version's result, which came from an earlier analysis of the code as written.
                 let held = self.held(*value);
                 self.check_value(&held, &self.known(*value), &self.version.result());
-                let result = self.held_as(*value, self.version.convention(self.vm).result);
+                let result = self.held_as(*value, self.convention.result);
                 let status = self.code.constant(I32, 0);
                 self.code.return_with(status, &result.registers, self.memory);
             }

@@ -6,11 +6,11 @@
 use std::cell::{Cell, RefCell};
 
 use fourtrack_runtime::ir::Reach;
-use fourtrack_runtime::{Outcome, Value, World};
+use fourtrack_runtime::{Epoch, Outcome, Value};
 
 use crate::Vm;
 use crate::arguments::types_of;
-use crate::calls::call_target;
+use crate::calls::{Tiering, call_target};
 use crate::code::Target;
 use crate::resolve::resolve_call;
 
@@ -37,7 +37,7 @@ pub(super) struct InlineCache {
     pub table: Cell<*const CacheEntry>,
     pub multiplier: Cell<u64>,
     pub mask: Cell<u64>,
-    pub world: Cell<World>,
+    pub epoch: Cell<Epoch>,
     vm: *const Vm,
     reach: Reach,
     count: usize,
@@ -54,7 +54,7 @@ impl InlineCache {
             table: Cell::new(&EMPTY),
             multiplier: Default::default(),
             mask: Default::default(),
-            world: Default::default(),
+            epoch: Default::default(),
             vm,
             reach,
             count,
@@ -75,23 +75,21 @@ impl InlineCache {
     fn call(&self, vm: &Vm, args: &[Value]) -> Outcome<Value> {
         let key = self.key(args);
         let known = self.targets.borrow().iter().find(|(line, _)| line.key == key).map(|&(_, target)| target);
-        let known = known.filter(|_| self.world.get() == vm.world());
+        let known = known.filter(|_| self.epoch.get() == vm.epoch());
         let target = known.map_or_else(|| resolve_call(vm, &types_of(args), self.reach, vm.world()), Ok)?;
         let code = match target {
-            Target::Script(id) => {
-                vm.specializations.get(id).hotness.entry_in(vm.world()).map_or(0, |entry| entry.address())
-            }
+            Target::Script(id) => vm.address_of_entry(vm.specializations.get(id)).unwrap_or(0),
             _ => 0,
         };
         if known.is_none() || code != 0 {
-            self.remember(vm.world(), CacheEntry { key, code }, target);
+            self.remember(vm.epoch(), CacheEntry { key, code }, target);
         }
         call_target(vm, target, args)
     }
 
-    fn remember(&self, world: World, line: CacheEntry, target: Target) {
+    fn remember(&self, epoch: Epoch, line: CacheEntry, target: Target) {
         let mut targets = self.targets.borrow_mut();
-        if self.world.replace(world) != world {
+        if self.epoch.replace(epoch) != epoch {
             targets.clear();
             self.table.set(&EMPTY);
             self.mask.set(0);

@@ -35,10 +35,10 @@ use cranelift_codegen::settings::{self, Configurable};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Linkage, Module, ModuleError, default_libcall_names};
-use elsa::FrozenVec;
+use elsa::{FrozenMap, FrozenVec};
 use fourtrack_runtime::ir::Op;
 use fourtrack_runtime::{Outcome, Value};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::Vm;
 use crate::infer::{Version, VersionId};
@@ -61,6 +61,7 @@ const ALWAYS_COMPILED: usize = 30_000;
 #[derive(Default)]
 pub(crate) struct Jit {
     backend: RefCell<Option<Backend>>,
+    natives: FrozenMap<VersionId, Box<Native>, FxBuildHasher>,
     trampolines: RefCell<FxHashMap<CallShape, usize>>,
     runtime_calls: FrozenVec<Box<runtime::RuntimeCall>>,
     inline_caches: FrozenVec<Box<inline_caches::InlineCache>>,
@@ -78,12 +79,12 @@ struct Backend {
     builder: FunctionBuilderContext,
 }
 
-/// A version's machine code.
-#[derive(Default)]
-pub(crate) struct Native {
+/// A version's machine code, or its lack of any.
+struct Native {
     /// What a direct call runs.
     code: Cell<usize>,
-    convention: OnceCell<Convention>,
+    version: VersionId,
+    convention: Convention,
     entry: Cell<Option<Entry>>,
 }
 
@@ -93,7 +94,7 @@ pub(crate) struct Native {
 pub(crate) struct Entry(unsafe extern "C" fn(*const (), *mut Value) -> u32);
 
 impl Entry {
-    fn address(self) -> usize {
+    pub fn address(self) -> usize {
         self.0 as usize
     }
 
@@ -108,10 +109,17 @@ impl Entry {
     }
 }
 
-impl Native {
-    pub fn entry(&self) -> Option<Entry> {
-        self.entry.get()
-    }
+fn native_of<'vm>(vm: &'vm Vm, version: &Version) -> &'vm Native {
+    vm.jit.natives.get(&version.id).unwrap_or_else(|| {
+        let convention = Convention::of(vm, version);
+        let native = Native { code: Cell::new(0), version: version.id, convention, entry: Cell::new(None) };
+        vm.jit.natives.insert(version.id, Box::new(native))
+    })
+}
+
+/// The way into a version's machine code, if it has some.
+pub(crate) fn entry_of(vm: &Vm, version: &Version) -> Option<Entry> {
+    vm.jit.natives.get(&version.id)?.entry.get()
 }
 
 pub(crate) struct MachineCode {
@@ -245,7 +253,7 @@ fn define_version(vm: &Vm, version: &Version, optimized: &Optimized, listing: bo
             make_callable(vm, vm.versions.get(VersionId::from_u32(id)))?;
         }
     }
-    let signature = version.convention(vm).shape.signature();
+    let signature = native_of(vm, version).convention.shape.signature();
     let mut plans = plan(vm, optimized, true);
     let workers = define_workers(vm, version, optimized, &plans)?.unwrap_or_else(|| {
         plans = plan(vm, optimized, false);
@@ -262,8 +270,8 @@ fn define_version(vm: &Vm, version: &Version, optimized: &Optimized, listing: bo
 }
 
 fn make_callable(vm: &Vm, version: &Version) -> Result<(), String> {
-    if version.native.code.get() == 0 {
-        let shape = &version.convention(vm).shape;
+    if native_of(vm, version).code.get() == 0 {
+        let shape = &native_of(vm, version).convention.shape;
         let known = vm.jit.trampolines.borrow().get(shape).copied();
         let trampoline = known.map_or_else(
             || {
@@ -273,7 +281,7 @@ fn make_callable(vm: &Vm, version: &Version) -> Result<(), String> {
             Ok,
         )?;
         vm.jit.trampolines.borrow_mut().insert(shape.clone(), trampoline);
-        version.native.code.set(trampoline);
+        native_of(vm, version).code.set(trampoline);
     }
     Ok(())
 }
@@ -282,9 +290,9 @@ fn make_callable(vm: &Vm, version: &Version) -> Result<(), String> {
 pub(crate) fn generate_machine_code(vm: &Vm, version: &Version, optimized: &Optimized) -> Result<MachineCode, String> {
     let code = define_version(vm, version, optimized, false)?;
     let entry = define_function(vm, "an entry", convention::entry_signature, false, |code| code.entry(version))?;
-    version.native.code.set(code.address);
+    native_of(vm, version).code.set(code.address);
     // SAFETY: the function at this address has just been compiled with an entry's signature.
-    version.native.entry.set(Some(unsafe { std::mem::transmute::<usize, Entry>(entry.address) }));
+    native_of(vm, version).entry.set(Some(unsafe { std::mem::transmute::<usize, Entry>(entry.address) }));
     Ok(code)
 }
 

@@ -10,11 +10,12 @@ use fourtrack_runtime::limits::Stop;
 use fourtrack_runtime::primitives::MathFunction;
 use fourtrack_runtime::{BindingId, HostFunction, Outcome, Primitive, RootSet, Symbol, Thrown, Type, Value};
 
+use super::Native;
 use super::repr::Repr;
 use crate::Vm;
 use crate::arguments::Arguments;
 use crate::calls::{Tiering, call_reaching, call_spreading};
-use crate::infer::{Lattice, Version};
+use crate::infer::Lattice;
 use crate::interp::{not_a_condition, reached_unreachable};
 
 /// What a call to machine code, or from it, answers first.
@@ -175,10 +176,11 @@ fn perform(vm: &Vm, action: &Action, args: &[Value]) -> Outcome<Value> {
 ///
 /// # Safety
 /// `words` holds the version's arguments, and has room for its result.
-pub(super) unsafe extern "C" fn call_cold(vm: &Vm, version: &Version, words: *mut u64) -> u32 {
+pub(super) unsafe extern "C" fn call_cold(vm: &Vm, native: &Native, words: *mut u64) -> u32 {
     let outcome = vm.contain_panic(|| {
+        let version = vm.versions.get(native.version);
         let specialization = vm.specializations.get(version.specialization);
-        let convention = version.convention(vm);
+        let convention = &native.convention;
         let frame = vm.new_frame(specialization.frame_size)?;
         let mut next = words.cast_const();
         for (register, repr) in frame.iter().zip(&convention.params) {
@@ -186,7 +188,7 @@ pub(super) unsafe extern "C" fn call_cold(vm: &Vm, version: &Version, words: *mu
             register.set(unsafe { repr.read(vm, &mut next) });
         }
         vm.safepoint();
-        specialization.hotness.count_call_from_machine_code();
+        vm.count_call_from_machine_code(specialization);
         let value = vm.run_specialization(specialization, &frame)?;
         if !version.result().admits(vm, value) {
             return Err(unexpected(vm, value));

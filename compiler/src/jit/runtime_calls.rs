@@ -217,8 +217,7 @@ impl Function<'_, '_> {
                 continue;
             }
             let status = self.code.constant(I32, FAILED.into());
-            let nothing: Registers =
-                self.code.convert(&Held::never(), self.version.convention(self.vm).result).registers;
+            let nothing: Registers = self.code.convert(&Held::never(), self.convention.result).registers;
             self.code.return_with(status, &nothing, self.memory);
         }
     }

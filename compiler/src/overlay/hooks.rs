@@ -10,10 +10,11 @@ use rustc_hash::FxHashMap;
 
 use super::context::stack_of;
 use super::plumbing::hooked_call;
+use super::transform::layers_of;
 use super::wrappers::unwrapped;
 use crate::Vm;
 use crate::arguments::Parts;
-use crate::code::{SpecializationId, Worlds};
+use crate::code::{Assumptions, Fact, RecordingId, SpecializationId, Worlds, recording_for, unrecorded};
 
 /// Whether a method of this name extends a hook, if its first parameter is an overlay.
 pub(crate) fn is_hook(name: &str) -> bool {
@@ -35,12 +36,12 @@ const COMPILE_TIME_HOOKS: [&str; 9] = [
 
 /// The methods that each hook has for each type of overlay.
 #[derive(Default)]
-pub(super) struct Cache(RefCell<FxHashMap<(&'static str, Type), KnownMethods>>);
+pub(super) struct HookMethodCache(RefCell<FxHashMap<(&'static str, Type), KnownMethods>>);
 
 type KnownMethods = (Rc<[MethodId]>, Worlds);
 
 /// Which of its call hooks an overlay has for one call.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(super) struct CallHooks {
     pub prehook: bool,
     pub overdub: bool,
@@ -144,16 +145,30 @@ pub(super) fn is_default_hook(vm: &Vm, method: MethodId) -> bool {
 }
 
 /// The methods of a hook that are for this type of overlay, without the defaults.
-pub(super) fn methods_of_hook(vm: &Vm, name: &'static str, overlay: Type, world: World) -> Outcome<Rc<[MethodId]>> {
+pub(crate) fn methods_of_hook(vm: &Vm, name: &'static str, overlay: Type, world: World) -> Outcome<Rc<[MethodId]>> {
     let cache = &vm.overlays.hook_methods.0;
     if let Some((methods, _)) = cache.borrow().get(&(name, overlay)).filter(|(_, worlds)| worlds.reach(vm, world)) {
         return Ok(methods.clone());
     }
-    let mut methods = vm.methods_starting_with(hook_function(vm, name)?.ty(), &[overlay], world)?;
+    let mut methods = unrecorded(vm, || vm.methods_starting_with(hook_function(vm, name)?.ty(), &[overlay], world))?;
     methods.retain(|&method| !is_default_hook(vm, method) && vm.types.is_subtype(overlay, overlay_type_of(vm, method)));
     let methods: Rc<[MethodId]> = methods.into();
     cache.borrow_mut().insert((name, overlay), (methods.clone(), Worlds::only(world)));
     Ok(methods)
+}
+
+/// The recording for the runs of an overlay's compile-time hooks. It ends when one of them gets another method.
+pub(super) fn recording_of_hooks(vm: &Vm, overlay: Type, world: World) -> Outcome<RecordingId> {
+    let fact = |hook| Ok(Fact::HookMethods(hook, overlay, methods_of_hook(vm, hook, overlay, world)?));
+    recording_for(vm, overlay, world, || COMPILE_TIME_HOOKS.into_iter().map(fact).collect())
+}
+
+/// Makes the code for a call depend on the compile-time hooks of its overlays, and on all that those look up.
+pub(crate) fn rely_on_hooks(vm: &Vm, types: &[Type], assumptions: &Assumptions, world: World) -> Outcome<()> {
+    for &(layer, ()) in layers_of(vm, types) {
+        assumptions.add(Fact::Recording(recording_of_hooks(vm, layer.ty, world)?));
+    }
+    Ok(())
 }
 
 /// Whether a compile-time hook can tell one overlay of this type from another.

@@ -22,10 +22,12 @@ use fourtrack_runtime::{Match, Outcome, Type, Value, World};
 
 pub(crate) use context::context_for_typing;
 pub(crate) use draft::{Draft, PRIMITIVES as IR_PRIMITIVES, Typing, generated_body};
-pub(crate) use hooks::{hook_lacks_keywords, hooks_around, is_hook, is_overdub, is_unobserved};
+pub(crate) use hooks::{
+    hook_lacks_keywords, hooks_around, is_hook, is_overdub, is_unobserved, methods_of_hook, rely_on_hooks,
+};
 pub(crate) use host::context_under;
 pub(crate) use optimize::{apply_optimizations, asks_for_machine_code, has_hook, overlay_tier, show_stage};
-pub(crate) use plumbing::{ENTER, PRIMITIVES, hook_call_head, plumbing_for};
+pub(crate) use plumbing::{ENTER, MadePlumbing, PRIMITIVES, hook_call_head, plumbing_for};
 pub(crate) use remarks::PRIMITIVES as REMARK_PRIMITIVES;
 pub(crate) use transform::{Subject, apply_transforms, draft_with_argument_types};
 pub(crate) use wrappers::{dispatch_types, interception};
@@ -43,9 +45,9 @@ pub(crate) trait Compiler {
 #[derive(Default)]
 pub(crate) struct Overlays {
     stacks: context::Stacks,
-    hook_methods: hooks::Cache,
+    hook_methods: hooks::HookMethodCache,
     steering: optimize::State,
-    wrapper_types: wrappers::Cache,
+    wrapper_types: wrappers::WrapperTypeCache,
     /// The position in the stack of the overlay whose `transform` or `optimize` is running.
     running_hook: Cell<Option<u8>>,
     script_types: Cell<Option<draft::ScriptTypes>>,

@@ -1,14 +1,17 @@
 //! The IR that a hooked call, a `recurse` and a `@with` resolve to. Each builds a context and makes calls in it.
 
+use std::cell::RefCell;
+
 use fourtrack_runtime::ir::{Block, Exit, Ir, Op, Operand, Operands, Origin, OriginKind, Place, Reach};
 use fourtrack_runtime::primitives::{GETFIELD, TUPLE, TYPEASSERT, split_context};
 use fourtrack_runtime::{Dispatch, Inlining, ModuleId, Outcome, Primitive, Type, Value, World, primitives};
+use rustc_hash::FxHashMap;
 
 use super::context::{Layer, Stack, context_for, context_type, layer_for, stack_in, stack_of};
-use super::hooks::{CallHooks, hook_function, is_cached_per_value};
+use super::hooks::{CallHooks, hook_function, is_cached_per_value, rely_on_hooks};
 use crate::Vm;
 use crate::arguments::Parts;
-use crate::code::{Assumptions, Fact, Specialization, SpecializationId};
+use crate::code::{Assumptions, Specialization, SpecializationId};
 
 primitives! {
     pub(crate) static PRIMITIVES for Vm;
@@ -20,6 +23,22 @@ primitives! {
     CALL_HOOK "call_hook" [Is(Type::TYPE), Any, Rest(Type::ANY)] -> Is(Type::ANY), Any, as Plumbing, contextual true => resolved_away;
     /// `enters_overlays(f, args...)` says whether that call runs a method under its caller's overlays.
     ENTERS "enters_overlays" [Any, Rest(Type::ANY)] -> Is(Type::BOOL), Any, as Plumbing => resolved_away;
+}
+
+/// The plumbing that has been made. A call that is resolved again gets the same, so its callers' code stays valid.
+#[derive(Default)]
+pub(crate) struct MadePlumbing(RefCell<FxHashMap<(Purpose, Box<[Type]>), SpecializationId>>);
+
+/// Together with the types of the call, this determines a piece of plumbing.
+#[derive(PartialEq, Eq, Hash)]
+enum Purpose {
+    Hooks(usize, CallHooks),
+    Redirection(usize, Value),
+    HookCall,
+    /// With whether the context is made at run time.
+    Recursion(bool),
+    Entry(bool),
+    Answer(bool),
 }
 
 fn resolved_away(_: &Vm, _: &[Value]) -> Outcome<Value> {
@@ -75,7 +94,7 @@ pub(super) fn hooked_call(
     if hooks.posthook {
         hook(&mut code, "posthook", Some(result))?;
     }
-    Ok(code.finish(result, world))
+    code.finish(Purpose::Hooks(index, hooks), result, world)
 }
 
 pub(crate) fn plumbing_for(vm: &Vm, primitive: &Primitive, types: &[Type], world: World) -> Outcome<SpecializationId> {
@@ -86,7 +105,7 @@ pub(crate) fn plumbing_for(vm: &Vm, primitive: &Primitive, types: &[Type], world
         _ => {
             let found = vm.dispatch(&Parts::of_types(vm, types).positional[1..], false, world)?;
             let enters = matches!(found, Dispatch::Found(found) if !vm.method(found.method).primitive);
-            Ok(Plumbing::new(vm, types).finish(Operand::Const(Value::bool(enters)), world))
+            Plumbing::new(vm, types).finish(Purpose::Answer(enters), Operand::Const(Value::bool(enters)), world)
         }
     }
 }
@@ -107,10 +126,11 @@ pub(super) fn redirected_call(
 ) -> Outcome<SpecializationId> {
     let mut code = Plumbing::new(vm, types);
     let stack = code.stack();
+    let purpose = Purpose::Redirection(index, hook);
     let hook = code.ir.constant(vm, hook);
     let context = code.context_for(&stack.for_hook(index))?;
     let result = code.call(Reach::Outer(0), &[&[hook, stack.active[index].1], &code.args[..]].concat(), context);
-    Ok(code.finish(result, world))
+    code.finish(purpose, result, world)
 }
 
 fn hook_call(vm: &Vm, types: &[Type], world: World) -> Outcome<SpecializationId> {
@@ -122,7 +142,7 @@ fn hook_call(vm: &Vm, types: &[Type], world: World) -> Outcome<SpecializationId>
     let index = index.ok_or_else(|| vm.throw_message("OverlayError", "this hook's overlay isn't active"))?;
     let context = code.context_for(&stack.for_hook(index))?;
     let result = code.call(Reach::Outer(0), &[&[args[2], stack.active[index].1], &args[3..]].concat(), context);
-    Ok(code.finish(result, world))
+    code.finish(Purpose::HookCall, result, world)
 }
 
 /// `recurse(o, f, args...)`.
@@ -131,12 +151,13 @@ fn recursive_call(vm: &Vm, types: &[Type], world: World) -> Outcome<Specializati
     let stack = code.stack();
     let args = code.args.clone();
     let outer = Reach::Outer(stack.active.len() as u8);
-    let context = match is_cached_per_value(vm, types[1], world)? {
+    let is_dynamic = is_cached_per_value(vm, types[1], world)?;
+    let context = match is_dynamic {
         true => Some(code.context_at_run_time(&RESUMED, args[1])),
         false => code.context_for(&stack.resumed((Layer { ty: types[1], value: None }, args[1])))?,
     };
     let result = code.call(outer, &args[2..], context);
-    Ok(code.finish(result, world))
+    code.finish(Purpose::Recursion(is_dynamic), result, world)
 }
 
 /// `enter_overlay(o, block, args...)`.
@@ -147,16 +168,17 @@ fn overlay_entry(vm: &Vm, types: &[Type], world: World) -> Outcome<Specializatio
     let ty = types[1];
     if !vm.types.is_subtype(ty, Type::OVERLAY) {
         let refused = code.primitive(&TYPEASSERT, &[args[1], Operand::Const(vm.type_value(Type::OVERLAY))]);
-        return Ok(code.finish(refused, world));
+        return code.finish(Purpose::Entry(false), refused, world);
     }
     let same_type = |active: &(Layer, Operand)| active.0.ty == ty;
     let may_be_active = vm.singleton(ty).is_none() && stack.active.iter().any(same_type);
-    let context = match may_be_active || is_cached_per_value(vm, ty, world)? {
+    let is_dynamic = may_be_active || is_cached_per_value(vm, ty, world)?;
+    let context = match is_dynamic {
         true => Some(code.context_at_run_time(&ENTERED, args[1])),
         false => code.context_for(&stack.entered((Layer { ty, value: None }, args[1]), same_type))?,
     };
     let result = code.call(Reach::Outer(0), &args[2..], context);
-    Ok(code.finish(result, world))
+    code.finish(Purpose::Entry(is_dynamic), result, world)
 }
 
 struct Plumbing<'a> {
@@ -219,13 +241,22 @@ impl<'a> Plumbing<'a> {
         self.primitive(change, &[overlay].into_iter().chain(self.context).collect::<Operands>())
     }
 
-    fn finish(mut self, result: Operand, world: World) -> SpecializationId {
+    fn finish(mut self, purpose: Purpose, result: Operand, world: World) -> Outcome<SpecializationId> {
+        let vm = self.vm;
+        let key = (purpose, self.types.into());
+        let earlier = vm.plumbing.0.borrow().get(&key).copied();
+        if let Some(id) = earlier
+            && vm.specializations.get(id).assumptions.hold_in(vm, world)?
+        {
+            return Ok(id);
+        }
         self.ir.finish(Block::ENTRY, Exit::Return(result), Place::NONE);
         let assumptions = Assumptions::new(world);
-        assumptions.add(Fact::NoInvalidation(world));
-        self.vm.specializations.add(
-            &self.vm.code_memory,
-            Specialization::new(self.vm, None, self.types, self.ir, Inlining::Always, assumptions),
-        )
+        // The overlays' hooks pick its tier.
+        rely_on_hooks(vm, self.types, &assumptions, world)?;
+        let specialization = Specialization::new(vm, None, self.types, self.ir, Inlining::Always, assumptions);
+        let id = vm.specializations.add(&vm.code_memory, specialization);
+        vm.plumbing.0.borrow_mut().insert(key, id);
+        Ok(id)
     }
 }

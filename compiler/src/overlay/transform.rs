@@ -5,10 +5,10 @@ use fourtrack_runtime::{Dispatch, Match, MethodId, ModuleId, Outcome, RootSet, T
 
 use super::context::{Layer, stack_of};
 use super::draft::{Allowed, Draft, invalid};
-use super::hooks::{hook_function, is_default_hook, methods_of_hook};
+use super::hooks::{hook_function, is_default_hook, methods_of_hook, recording_of_hooks};
 use crate::Vm;
 use crate::arguments::{Parts, types_of};
-use crate::code::{Assumptions, changes_world, fill_static_params, fold_globals};
+use crate::code::{Assumptions, changes_world, fill_static_params, fold_globals, record, unrecorded};
 use crate::overlay::Compiler;
 use crate::remarks::NOTE;
 
@@ -134,17 +134,18 @@ pub(super) fn call_compile_time_hook(
     let call = [&[hook_function(vm, hook)?.into(), overlay], args].concat();
     let (declared, values): (Vec<Type>, Vec<Value>) = call.iter().map(|arg| (arg.ty, arg.value)).unzip();
     let _roots = RootSet::of(vm, &values);
-    let target = match vm.dispatch(&declared, false, vm.world())? {
-        Dispatch::Found(found) if !is_default_hook(vm, found.method) => {
-            vm.target_for(&found, &types_of(&values), vm.world())?
-        }
+    let recording = recording_of_hooks(vm, layer.ty, vm.world())?;
+    // The recording lists the hook's methods for this overlay, which is all that this dispatch depends on.
+    let found = match unrecorded(vm, || vm.dispatch(&declared, false, vm.world()))? {
+        Dispatch::Found(found) if !is_default_hook(vm, found.method) => found,
         Dispatch::Found(_) | Dispatch::NoMethod => return Ok(None),
         Dispatch::Ambiguous(_) => {
             let message = format!("the methods of `{hook}` for {} are ambiguous", vm.type_text(layer.ty));
             return Err(vm.throw_message("OverlayError", message));
         }
     };
-    vm.without_suspension(|| vm.call_target(target, &values)).map(Some)
+    let run = || vm.call_target(vm.target_for(&found, &types_of(&values), vm.world())?, &values);
+    vm.without_suspension(|| record(vm, recording, run)).map(Some)
 }
 
 /// Calls a hook that says yes or no. Its default is no.

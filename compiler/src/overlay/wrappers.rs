@@ -19,18 +19,18 @@ use crate::code::{SpecializationId, Worlds};
 use crate::overlay::Compiler;
 
 #[derive(Default)]
-pub(super) struct Cache(RefCell<FxHashMap<Layer, (Option<Type>, Worlds)>>);
+pub(super) struct WrapperTypeCache(RefCell<FxHashMap<Layer, (Option<Type>, Worlds)>>);
 
-type Types = SmallVec<[Type; 8]>;
+type TypeList = SmallVec<[Type; 8]>;
 
 /// The positional types of a call, as dispatch sees them.
-pub(crate) fn dispatch_types(vm: &Vm, types: &[Type], world: World) -> Outcome<Types> {
+pub(crate) fn dispatch_types(vm: &Vm, types: &[Type], world: World) -> Outcome<TypeList> {
     unwrapped(vm, Parts::of_types(vm, types).positional, layers_of(vm, types), world)
 }
 
 /// The types without the wrappers of these overlays. Those of an outer overlay lie around those of an inner one.
-pub(super) fn unwrapped(vm: &Vm, types: &[Type], layers: &[(Layer, ())], world: World) -> Outcome<Types> {
-    let mut types = Types::from(types);
+pub(super) fn unwrapped(vm: &Vm, types: &[Type], layers: &[(Layer, ())], world: World) -> Outcome<TypeList> {
+    let mut types = TypeList::from(types);
     for &(layer, ()) in layers {
         let Some(wrapper) = wrapper_type_of(vm, layer, world)? else { continue };
         for ty in types.iter_mut().filter(|ty| vm.types.is_leaf(**ty) && vm.types.is_subtype(**ty, wrapper)) {

@@ -13,7 +13,7 @@ use rustc_hash::FxHashSet;
 use super::stages::transformed_code;
 use crate::Vm;
 use crate::arguments::Parts;
-use crate::code::{fill_static_params, pack_variable_arguments};
+use crate::code::{fill_static_params, note_typing_facts, pack_variable_arguments, unrecorded};
 use crate::infer::{
     Analysis, Callee, Dependencies, EffectSet, Inference, Lattice, Resolution, VersionId, Versions, in_ssa,
     primitive_effects,
@@ -119,7 +119,9 @@ pub(super) fn probe(vm: &Vm, mut ir: Ir, subject: Option<&Subject>) -> Outcome<P
 fn analyze_for_script(vm: &Vm, versions: &Versions, ir: &Ir, params: &[Lattice]) -> Outcome<Analysis> {
     let dependencies = Dependencies::new(vm.world());
     let analyze = || Inference::new(vm, versions, vm.world(), &dependencies).analyze(ir, params);
-    vm.on_compiler_stack(analyze).unwrap_or_else(|| Err(vm.no_compiler_stack()))
+    let analysis = unrecorded(vm, || vm.on_compiler_stack(analyze)).unwrap_or_else(|| Err(vm.no_compiler_stack()));
+    note_typing_facts(vm, dependencies.assumptions.take_facts().into_iter().chain(versions.take_facts()));
+    analysis
 }
 
 pub(crate) fn infer_types(vm: &Vm, ir: Ir, subject: Option<&Subject>) -> Outcome<Typing> {

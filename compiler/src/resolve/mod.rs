@@ -14,25 +14,30 @@ pub(crate) use bind::bind;
 pub(crate) use specialize::{forwarding_of, specialize, specialize_top_level};
 
 use crate::arguments::Parts;
-use crate::code::{Target, Worlds};
+use crate::code::{Fact, Target, Worlds, recorded};
 use crate::overlay::{dispatch_types, hooks_around, interception, is_overdub, plumbing_for};
 use crate::{Stage, Vm};
 
 /// A splat can pass millions of arguments, and making the code for a call takes about this much for each.
 const BYTES_PER_ARGUMENT: usize = 256;
 
-type Cache<Key, Answer> = RefCell<FxHashMap<Box<[Key]>, (Answer, Worlds)>>;
+type AnswerCache<Key, Answer> = RefCell<FxHashMap<Box<[Key]>, (Answer, Worlds)>>;
 
 /// The calls that have been resolved.
 #[derive(Default)]
 pub(crate) struct Resolutions {
     /// By the numbers of the types, and then that of the reach.
-    exact: Cache<u32, Target>,
-    covering: Cache<Type, Option<Match>>,
+    exact: AnswerCache<u32, Target>,
+    covering: AnswerCache<Type, Option<Match>>,
 }
 
 /// This may load library methods and run transforms, so it may collect garbage.
 pub(crate) fn resolve_call(vm: &Vm, types: &[Type], reach: Reach, world: World) -> Outcome<Target> {
+    let resolve = || resolve_with_cache(vm, types, reach, world);
+    recorded(vm, world, resolve, |&target| Fact::Call(types.into(), reach, target))
+}
+
+fn resolve_with_cache(vm: &Vm, types: &[Type], reach: Reach, world: World) -> Outcome<Target> {
     let reach_number = match reach {
         Reach::Outer(count) => u32::from(count),
         Reach::Seen => 256,

@@ -6,12 +6,19 @@ use fourtrack_runtime::{Inlining, Match, Outcome, Type, Value, World};
 
 use super::{bind, resolve_call};
 use crate::arguments::{Parts, types_of};
-use crate::code::{Assumptions, Fact, Forwarding, Specialization, SpecializationId, Target, fold_globals};
-use crate::overlay::{apply_optimizations, apply_transforms, dispatch_types};
+use crate::code::{
+    Assumptions, Fact, Forwarding, Specialization, SpecializationId, Target, fold_globals, note, recorded,
+    with_typing_facts,
+};
+use crate::overlay::{apply_optimizations, apply_transforms, dispatch_types, rely_on_hooks};
 use crate::{Stage, Vm};
 
 /// The specialization of a method that is written in the language.
 pub(crate) fn specialize(vm: &Vm, found: &Match, types: &[Type], world: World) -> Outcome<SpecializationId> {
+    recorded(vm, world, || find_or_make(vm, found, types, world), |&id| Fact::Specialization(id))
+}
+
+fn find_or_make(vm: &Vm, found: &Match, types: &[Type], world: World) -> Outcome<SpecializationId> {
     let key = (found.method, types.into());
     let known = vm.specializations.of(&key);
     for id in known.into_iter().rev() {
@@ -47,6 +54,8 @@ pub(crate) fn specialize_top_level(vm: &Vm, ir: Ir, args: &[Value]) -> Outcome<S
     let types = types_of(args);
     let assumptions = Assumptions::new(vm.world());
     let ir = prepare(vm, ir, None, &types, &assumptions, vm.world())?;
+    // A hook may have evaluated this code, whose own facts are never checked.
+    note(vm, vm.world(), || Fact::NoInvalidation(vm.world()));
     Ok(Specialization::new(vm, None, &types, ir, Inlining::Never, assumptions))
 }
 
@@ -60,12 +69,11 @@ fn prepare(
 ) -> Outcome<Ir> {
     fold_globals(vm, &mut ir, assumptions, world)?;
     if Parts::of_types(vm, types).context.is_some() {
-        // What compile-time hooks call isn't recorded, so any redefinition makes them run again.
-        assumptions.add(Fact::NoInvalidation(world));
+        rely_on_hooks(vm, types, assumptions, world)?;
         let subject = crate::overlay::Subject { found: found.cloned(), types: types.into() };
-        ir = vm.in_world(world, || {
-            apply_optimizations(vm, apply_transforms(vm, ir, &subject, assumptions)?, &subject, assumptions)
-        })?;
+        let run_hooks =
+            || apply_optimizations(vm, apply_transforms(vm, ir, &subject, assumptions)?, &subject, assumptions);
+        ir = vm.in_world(world, || with_typing_facts(vm, assumptions, run_hooks))?;
     }
     bind(vm, &mut ir, found, types)?;
     Ok(ir)

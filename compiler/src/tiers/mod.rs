@@ -7,17 +7,17 @@ mod osr;
 use std::cell::{Cell, RefCell};
 
 use fourtrack_runtime::ir::{Block, OriginKind};
-use fourtrack_runtime::{MethodId, ModuleId, Outcome, Type, Value, World, primitives};
+use fourtrack_runtime::{Epoch, MethodId, ModuleId, Outcome, Type, Value, World, primitives};
 use rustc_hash::FxHashSet;
 
 pub(crate) use deoptimize::deoptimize;
 pub(crate) use osr::replace_on_stack;
 
 use crate::arguments::Parts;
-use crate::code::{Specialization, SpecializationId, Target};
+use crate::code::{Fact, Specialization, SpecializationId, Target, note, unrecorded};
 use crate::infer::{VersionId, is_inferring, version_holds};
 use crate::interp::interpret;
-use crate::jit::{Entry, generate_machine_code};
+use crate::jit::{Entry, entry_of, generate_machine_code};
 use crate::optimize::optimize_specialization;
 use crate::overlay::{asks_for_machine_code, overlay_tier};
 use crate::resolve::resolve_call;
@@ -79,8 +79,8 @@ pub(crate) struct Tiers {
 
 #[derive(Default)]
 pub(crate) struct Hotness {
-    /// The machine code, and the last world in which it was found to hold.
-    compiled: Cell<Option<(World, Entry, VersionId)>>,
+    /// The machine code, and the last epoch in which it was found to hold.
+    compiled: Cell<Option<(Epoch, Entry, VersionId)>>,
     substitute: Cell<Option<optimized::Substitute>>,
     /// It is too large to compile, or Cranelift has refused it.
     is_refused: Cell<bool>,
@@ -123,22 +123,20 @@ impl Hotness {
         self.calls.due.set(u64::MAX);
     }
 
-    /// Counts an iteration of a loop, and says whether to try on-stack replacement.
     #[inline]
-    pub fn count_iteration(&self, _: &Vm) -> bool {
+    pub fn count_iteration(&self) -> bool {
         self.calls.count.update(|count| count + 2);
         self.iterations.tick()
     }
 
-    /// Comes before [`run_specialization`], which counts the call once.
     #[cfg(feature = "jit")]
     pub fn count_call_from_machine_code(&self) {
         self.calls.count.update(|count| count + CALLS_FOR_ONE_FROM_MACHINE_CODE - 1);
     }
 
     #[inline]
-    pub fn entry_in(&self, world: World) -> Option<Entry> {
-        self.compiled.get().filter(|&(known, ..)| known == world).map(|(_, entry, _)| entry)
+    pub fn entry_in(&self, epoch: Epoch) -> Option<Entry> {
+        self.compiled.get().filter(|&(known, ..)| known == epoch).map(|(_, entry, _)| entry)
     }
 }
 
@@ -146,8 +144,8 @@ impl Hotness {
 #[inline]
 pub(crate) fn run_specialization(vm: &Vm, specialization: &Specialization, frame: &[Cell<Value>]) -> Outcome<Value> {
     let hotness = &specialization.hotness;
-    let entry = match hotness.entry_in(vm.world()) {
-        None if let Some(id) = hotness.substitute_in(vm.world()) => return run_substitute(vm, id, frame),
+    let entry = match hotness.entry_in(vm.epoch()) {
+        None if let Some(id) = hotness.substitute_in(vm.epoch()) => return run_substitute(vm, id, frame),
         None if hotness.calls.tick() => tier_up(vm, specialization)?,
         entry => entry,
     };
@@ -198,7 +196,8 @@ fn tier_up(vm: &Vm, specialization: &Specialization) -> Outcome<Option<Entry>> {
     let hotness = &specialization.hotness;
     if let Some((_, entry, version)) = hotness.compiled.get() {
         if version_holds(vm, vm.versions.get(version), vm.world())? {
-            hotness.compiled.set(Some((vm.world(), entry, version)));
+            note(vm, vm.world(), || Fact::Version(version.as_u32()));
+            hotness.compiled.set(Some((vm.epoch(), entry, version)));
             return Ok(Some(entry));
         }
         // Code that is redefined again and again isn't worth compiling each time.
@@ -240,7 +239,7 @@ fn compile(vm: &Vm, specialization: &Specialization) -> Outcome<Option<Entry>> {
         hotness.calls.due.set(hotness.calls.count.get() + HOT);
         return Ok(None);
     };
-    hotness.compiled.set(compiled.map(|(entry, version)| (vm.world(), entry, version)));
+    hotness.compiled.set(compiled.map(|(entry, version)| (vm.epoch(), entry, version)));
     hotness.calls.due.set(0);
     if compiled.is_none() && effective_tier(vm) != Tier::Interp {
         hotness.refuse();
@@ -251,7 +250,10 @@ fn compile(vm: &Vm, specialization: &Specialization) -> Outcome<Option<Entry>> {
 fn compile_for_tier(vm: &Vm, id: SpecializationId) -> Outcome<Option<(Entry, VersionId)>> {
     let mut compiled = None;
     if effective_tier(vm) != Tier::Interp {
-        compiled = compile_version(vm, id, vm.world())?;
+        compiled = unrecorded(vm, || compile_version(vm, id, vm.world()))?;
+    }
+    if let Some((_, version)) = compiled {
+        note(vm, vm.world(), || Fact::Version(version.as_u32()));
     }
     // That attempt may have changed the tier.
     if effective_tier(vm) == Tier::Interp && policy_for(vm, vm.specializations.get(id))? != Policy::Never {
@@ -262,7 +264,7 @@ fn compile_for_tier(vm: &Vm, id: SpecializationId) -> Outcome<Option<(Entry, Ver
 
 fn compile_version(vm: &Vm, id: SpecializationId, world: World) -> Outcome<Option<(Entry, VersionId)>> {
     let (version, optimized) = optimize_specialization(vm, id, world)?;
-    if version.native.entry().is_none() {
+    if entry_of(vm, version).is_none() {
         let specialization = vm.specializations.get(id);
         match vm.stats.time(Stage::Codegen, || generate_machine_code(vm, version, &optimized)) {
             Ok(code) => vm.stats.compiled.borrow_mut().push(Compiled {
@@ -275,7 +277,7 @@ fn compile_version(vm: &Vm, id: SpecializationId, world: World) -> Outcome<Optio
             }
         }
     }
-    Ok(version.native.entry().map(|entry| (entry, version.id)))
+    Ok(entry_of(vm, version).map(|entry| (entry, version.id)))
 }
 
 fn describe_specialization(vm: &Vm, specialization: &Specialization) -> String {

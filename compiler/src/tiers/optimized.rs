@@ -3,27 +3,27 @@
 use std::cell::Cell;
 
 use fourtrack_runtime::ir::Op;
-use fourtrack_runtime::{Inlining, Outcome, Value, World};
+use fourtrack_runtime::{Epoch, Inlining, Outcome, Value};
 
 use super::Hotness;
 use crate::Vm;
-use crate::code::{Assumptions, Specialization, SpecializationId};
+use crate::code::{Assumptions, Fact, Specialization, SpecializationId, note, unrecorded};
 use crate::infer::{VersionId, version_holds};
 use crate::interp::interpret;
 use crate::optimize::optimize_specialization;
 
-/// A specialization that holds a version's optimized IR, and the last world in which that was found to hold.
+/// A specialization that holds a version's optimized IR, and the last epoch in which that was found to hold.
 #[derive(Clone, Copy)]
 pub(super) struct Substitute {
-    world: World,
+    epoch: Epoch,
     id: SpecializationId,
     version: VersionId,
 }
 
 impl Hotness {
     #[inline]
-    pub fn substitute_in(&self, world: World) -> Option<SpecializationId> {
-        self.substitute.get().filter(|substitute| substitute.world == world).map(|substitute| substitute.id)
+    pub fn substitute_in(&self, epoch: Epoch) -> Option<SpecializationId> {
+        self.substitute.get().filter(|substitute| substitute.epoch == epoch).map(|substitute| substitute.id)
     }
 }
 
@@ -34,14 +34,16 @@ pub(super) fn optimize_for_interpreter(vm: &Vm, id: SpecializationId) -> Outcome
     let hotness = &original.hotness;
     if let Some(earlier) = hotness.substitute.take() {
         if version_holds(vm, vm.versions.get(earlier.version), world)? {
-            hotness.substitute.set(Some(Substitute { world, ..earlier }));
+            note(vm, world, || Fact::Version(earlier.version.as_u32()));
+            hotness.substitute.set(Some(Substitute { epoch: vm.epoch(), ..earlier }));
         } else {
             // Code that is redefined again and again isn't worth optimizing each time.
             hotness.calls.count.set(0);
         }
         return Ok(());
     }
-    let (version, optimized) = optimize_specialization(vm, id, world)?;
+    let (version, optimized) = unrecorded(vm, || optimize_specialization(vm, id, world))?;
+    note(vm, world, || Fact::Version(version.id.as_u32()));
     let mut ir = optimized.ir.clone();
     for statement in ir.vars.values_mut().filter(|statement| matches!(statement.op, Op::Narrow(_))) {
         statement.op = Op::Copy;
@@ -52,7 +54,7 @@ pub(super) fn optimize_for_interpreter(vm: &Vm, id: SpecializationId) -> Outcome
     substitute.hotness.calls.due.set(u64::MAX);
     substitute.hotness.iterations.due.set(u64::MAX);
     hotness.substitute.set(Some(Substitute {
-        world,
+        epoch: vm.epoch(),
         id: vm.specializations.add(&vm.code_memory, substitute),
         version: version.id,
     }));

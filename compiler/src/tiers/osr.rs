@@ -60,7 +60,7 @@ fn try_to_replace_on_stack(
             iterations.due.set(u64::MAX);
             Ok(None)
         }
-        None => rest.hotness.substitute_in(vm.world()).map(|id| run_substitute(vm, id, &frame)).transpose(),
+        None => rest.hotness.substitute_in(vm.epoch()).map(|id| run_substitute(vm, id, &frame)).transpose(),
     }
 }
 

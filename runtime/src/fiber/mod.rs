@@ -26,7 +26,7 @@ pub(crate) use suspendable::Fiber;
 pub use suspendable::Step;
 
 use crate::exception::Exceptions;
-use crate::{Outcome, Runtime, Thrown, World};
+use crate::{Epoch, Outcome, Runtime, Thrown, World};
 
 /// Enough for recursion 100,000 deep in the interpreter, under overlays.
 const ROOT_STACK: usize = 248 << 20;
@@ -40,7 +40,7 @@ const MOST_BYTES_ON_COMPILER_STACKS: usize = 2 * COMPILER_STACK;
 pub(crate) struct FiberState {
     registers: Registers,
     pub exceptions: Exceptions,
-    pub world: Cell<World>,
+    pub epoch: Cell<Epoch>,
     stack: Cell<Bounds>,
     /// The frames on its stacks that wait while another stack runs, oldest first.
     waiting: RefCell<Vec<Range<usize>>>,
@@ -53,7 +53,7 @@ impl FiberState {
         FiberState {
             registers: Registers::new(register_bytes),
             exceptions: Exceptions::default(),
-            world: Cell::new(world),
+            epoch: Cell::new(Epoch::new(world, 0)),
             stack: Cell::default(),
             waiting: RefCell::default(),
             pins: Cell::new(0),
@@ -64,7 +64,7 @@ impl FiberState {
         self.registers.swap(&other.registers);
         self.exceptions.pending.swap(&other.exceptions.pending);
         self.exceptions.handling.swap(&other.exceptions.handling);
-        self.world.swap(&other.world);
+        self.epoch.swap(&other.epoch);
         self.stack.swap(&other.stack);
         self.waiting.swap(&other.waiting);
         self.pins.swap(&other.pins);

@@ -13,7 +13,7 @@ use smallvec::SmallVec;
 use super::FiberState;
 use super::stack::NativeStack;
 use crate::limits::Stop;
-use crate::{Exception, Outcome, Runtime, Value, World};
+use crate::{Epoch, Exception, Outcome, Runtime, Value, World};
 
 const FIBER_STACK: usize = 2 << 20;
 
@@ -145,7 +145,7 @@ impl Runtime {
             Status::Suspended => {}
             Status::Unstarted => {
                 fiber.first_world.set(self.latest_world());
-                fiber.state.world.set(self.latest_world());
+                fiber.state.epoch.set(Epoch::new(self.latest_world(), 0));
                 self.fibers.suspendable.unfinished.update(|count| count + 1);
             }
         }

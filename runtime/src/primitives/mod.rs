@@ -170,6 +170,14 @@ impl std::fmt::Debug for Primitive {
     }
 }
 
+impl Eq for Primitive {}
+
+impl std::hash::Hash for Primitive {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        std::ptr::hash(self, state);
+    }
+}
+
 impl PartialEq for Primitive {
     fn eq(&self, other: &Primitive) -> bool {
         std::ptr::eq(self, other)

@@ -5,6 +5,8 @@ use std::time::Duration;
 
 use fourtrack_compiler::{Stage, Vm};
 
+const RUNNING_LOOP: &str = "a running loop of ";
+
 /// What the compiler and the collector have done so far. It displays as the table of `--stats`.
 ///
 /// ```
@@ -40,12 +42,7 @@ impl Stats {
         let heap = vm.heap.stats();
         let compiled = vm.stats.compiled.borrow();
         let compiled = compiled.iter().map(|code| {
-            format!(
-                "{}{}, {} bytes",
-                if code.from_loop { "a running loop of " } else { "" },
-                code.description,
-                code.bytes
-            )
+            format!("{}{}, {} bytes", if code.from_loop { RUNNING_LOOP } else { "" }, code.description, code.bytes)
         });
         Stats {
             stages: Stage::ALL.map(|stage| (name_of(stage), vm.stats.time_in(stage))).into(),
@@ -84,7 +81,10 @@ impl fmt::Display for Stats {
         writeln!(out, "{:<16}{:>10.2} MiB", "allocated", self.allocated as f64 / f64::from(1 << 20))?;
         writeln!(out, "{:<16}{:>10}", "methods loaded", self.methods)?;
         write!(out, "{:<16}{:>10}", "compiled", self.compiled.len())?;
-        self.compiled.iter().try_for_each(|code| write!(out, "\n  machine code for {code}"))?;
+        for code in &self.compiled {
+            let how = if code.starts_with(RUNNING_LOOP) { ", by on-stack replacement" } else { "" };
+            write!(out, "\n  machine code for {code}{how}")?;
+        }
         self.refused.iter().try_for_each(|code| write!(out, "\n  left to the interpreter: {code}"))
     }
 }

@@ -2,18 +2,24 @@
 //!
 //! A file has four parts, between lines of `---`: a script that defines what the IR uses, the names of the passes to
 //! run, the IR before, and the IR after. The parameters of the first block give the types of the call.
+//! If the script defines a tuple `sample`, the IR first runs on those arguments, which gives it a type profile.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use fourtrack_compiler::toplevel::{self, Settings};
-use fourtrack_compiler::{Options, Vm, pass_names, run_passes};
-use fourtrack_runtime::ir::{self, Origin, OriginKind, Parsed, Plain};
+use fourtrack_compiler::{HINTS, Options, Vm, pass_names, run_passes};
+use fourtrack_runtime::ir::{self, Annotations, Origin, OriginKind, Parsed, Vocabulary};
 use fourtrack_runtime::{Outcome, RootSet, Value};
 use fourtrack_stdlib::LIBRARY;
 
-/// These act on what the text can't hold: a type profile, cold blocks and loop hints. `tests/cases` covers them.
-const WITHOUT_FILES: [&str; 3] = ["speculate", "version_loops", "reshape_loops"];
+struct WithColdBlocks;
+
+impl Annotations for WithColdBlocks {
+    fn shows_cold_blocks(&self) -> bool {
+        true
+    }
+}
 
 struct Case {
     path: PathBuf,
@@ -48,8 +54,9 @@ fn printed(script: &str, text: &str, change: impl FnOnce(&Vm, Parsed) -> Outcome
     let attempt = || {
         evaluate(&vm, script)?;
         let origin = Origin { name: vm.symbol("case"), module: vm.main, kind: OriginKind::Method };
-        let parsed = ir::parse(&vm, text, origin, &|text| evaluate(&vm, text))?;
-        Ok(ir::print(&vm, &change(&vm, parsed)?, &Plain))
+        let parsed =
+            ir::parse(&vm, text, origin, Vocabulary { evaluate: &|text| evaluate(&vm, text), primitives: HINTS })?;
+        Ok(ir::print(&vm, &change(&vm, parsed)?, &WithColdBlocks))
     };
     let describe = |thrown| {
         let exception = vm.take_exception(thrown).cause.value().expect("no limit is set");
@@ -64,7 +71,11 @@ fn each_pass_makes_the_ir_that_its_file_shows() {
     let mut differences = Vec::new();
     for case in cases() {
         let passes: Vec<&str> = case.passes.split_whitespace().collect();
-        let run = |vm: &Vm, parsed: Parsed| run_passes(vm, parsed.ir, &parsed.param_types, &passes);
+        let run = |vm: &Vm, parsed: Parsed| {
+            let sample = vm.try_global(vm.binding_of(vm.main, vm.symbol("sample")))?;
+            let sample: Option<Vec<Value>> = sample.map(|tuple| vm.fields(tuple).flatten().collect());
+            run_passes(vm, parsed.ir, &parsed.param_types, sample.as_deref(), &passes)
+        };
         let after = printed(&case.script, &case.before, run).unwrap_or_else(|message| message);
         if after != case.after {
             differences.push(format!("{} gives\n{after}", case.path.display()));
@@ -76,7 +87,7 @@ fn each_pass_makes_the_ir_that_its_file_shows() {
 #[test]
 fn each_pass_has_a_file() {
     let cases = cases();
-    for name in pass_names().filter(|name| !WITHOUT_FILES.contains(name)) {
+    for name in pass_names() {
         assert!(cases.iter().any(|case| case.passes.split_whitespace().last() == Some(name)), "{name} has no file");
     }
 }
@@ -101,7 +112,7 @@ fn the_parser_reads_what_the_printer_writes() {
   latestworld
   %15 = primitive throw(%13)
   unreachable
-3: (%16)
+3: cold (%16)
   %17 = defined x = %16
   %18 = narrow %17 to Union{Nothing, Int64}
   %19 = %18

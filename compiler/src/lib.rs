@@ -33,6 +33,7 @@ pub mod toplevel;
 mod vm;
 
 pub use host::CallCache;
-pub use optimize::{pass_names, run_passes};
+pub use optimize::pass_names;
+pub use reflection::{HINTS, run_passes};
 pub use stats::{Stage, Stats};
 pub use vm::{Options, Tier, Vm};

@@ -1,4 +1,4 @@
-//! Remarks on what an optimization did or declined, and the marks with which overlays ask for one.
+//! Remarks on what an optimization did or declined, and the hints with which overlays ask for one.
 //!
 //! Code raises a flag on each of its remarks as it runs. So `explain` lowers all flags, makes its call,
 //! and reports the remarks whose flags are up.
@@ -17,7 +17,7 @@ use crate::Vm;
 
 // Only the compiler writes these statements.
 primitives! {
-    #[allow(dead_code)] static UNLISTED for Vm;
+    pub(crate) static HINTS for Vm;
     /// Raises the flag of the remark with this number.
     NOTE "note" [Is(Type::INT64)] -> Is(Type::NOTHING), Any, as Hint(Hint::Note) => raise;
     /// Asks for the innermost loop around it to run on threads. The remark is for when the loop is interpreted.

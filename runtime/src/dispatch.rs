@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use crate::library::Calls;
 use crate::method::{Table, TableKey};
-use crate::types::{Category, TypeName};
+use crate::types::TypeName;
 use crate::{Lookup, MethodId, Outcome, Runtime, Type, World};
 
 /// With no argument to narrow the search, a function with more methods isn't worth loading whole.
@@ -53,7 +53,8 @@ impl Runtime {
         let tables = self.tables_for(args[0], world);
         let call = self.types.tuple(args);
         let count = |table: &&Table| table.unloaded.borrow().len() + self.consult(table, world).len();
-        if args[1..].iter().all(|&arg| self.has_open_name(arg)) && tables.iter().map(count).sum::<usize>() > FEW_METHODS
+        if args[1..].iter().all(|&arg| self.types.has_open_name(arg))
+            && tables.iter().map(count).sum::<usize>() > FEW_METHODS
         {
             return Ok(None);
         }
@@ -77,31 +78,10 @@ impl Runtime {
         };
         let winner = possible.iter().take_while(|_| !self.meter().is_stopped()).find(wins);
         self.check_limits()?;
-        let winner = winner.filter(|&&(id, _)| self.fixes_static_params(args, signature(id)));
+        let winner = winner.filter(|&&(id, _)| self.types.fixes_static_params(args, signature(id)));
         Ok(winner.and_then(|&(method, _)| {
             Some(Match { method, static_params: self.types.match_signature(args, signature(method))? })
         }))
-    }
-
-    /// Whether the values of a type may belong to several declared types.
-    pub(crate) fn has_open_name(&self, ty: Type) -> bool {
-        let is_open = |name| name == TypeName::TYPE || self.types.declaration(name).category == Category::Abstract;
-        !self.types.is_leaf(ty) && (ty.is_kind() || self.types.name_of(ty).is_none_or(is_open))
-    }
-
-    /// Whether a method's static parameters are the same for all calls with arguments of these types.
-    fn fixes_static_params(&self, args: &[Type], signature: Type) -> bool {
-        let types = &self.types;
-        let (vars, params) = self.types.signature_params(signature);
-        let pairs =
-            || args.iter().enumerate().filter_map(|(index, &arg)| Some((arg, *params.get(index).or(params.last())?)));
-        let is_invariant_in = |var: Type, param: Type| {
-            types.name_of(param).is_some_and(|name| name != TypeName::TUPLE)
-                && types.params(types.body(param)).contains(&var)
-        };
-        let is_pinned = |var: Type| pairs().any(|(arg, param)| types.is_leaf(arg) && is_invariant_in(var, param));
-        let is_loose = |var: Type| pairs().any(|(arg, param)| !types.is_leaf(arg) && types.mentions(param, var));
-        vars.iter().all(|&var| !types.has_free_vars(types.bounds(var).1) && (is_pinned(var) || !is_loose(var)))
     }
 
     /// A method replaces the earlier ones in the list that have an equal signature.
@@ -214,15 +194,9 @@ impl Runtime {
         self.report_lookup(Lookup::Methods(callee), world);
         let mut tables: SmallVec<[&Table; 8]> = SmallVec::new();
         if let Some(constructed) = self.types.as_type_singleton(callee) {
-            tables.extend(self.lineage(constructed).map(|name| self.table(TableKey::Constructors(name))));
+            tables.extend(self.types.lineage(constructed).map(|name| self.table(TableKey::Constructors(name))));
         }
-        tables.extend(self.lineage(callee).map(|name| self.table(TableKey::Instances(name))));
+        tables.extend(self.types.lineage(callee).map(|name| self.table(TableKey::Instances(name))));
         tables
-    }
-
-    /// The name of a type, then those of its supertypes up to `Any`.
-    pub(crate) fn lineage(&self, ty: Type) -> impl Iterator<Item = TypeName> {
-        let first = self.types.name_of(ty).unwrap_or(TypeName::ANY);
-        std::iter::successors(Some(first), |&name| self.types.parent(name))
     }
 }

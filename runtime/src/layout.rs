@@ -144,7 +144,7 @@ impl Runtime {
     fn storage_within(&self, ty: Type, budget: &mut u32) -> Option<Storage> {
         let name = self.types.name_of(ty).filter(|_| self.types.is_leaf(ty));
         let Some(name) = name else { return Some(Storage::Dynamic) };
-        if self.primitive_size(ty).is_some() {
+        if self.types.primitive_size(ty).is_some() {
             return Some(Storage::Inline);
         }
         let declaration = self.types.declaration(name);
@@ -153,7 +153,7 @@ impl Runtime {
             return Some(Storage::Reference);
         }
         let fields = self.types.field_types(ty);
-        if self.always_set(ty) < fields.len() || fields.iter().any(|&field| !self.types.is_leaf(field)) {
+        if self.types.always_set(ty) < fields.len() || fields.iter().any(|&field| !self.types.is_leaf(field)) {
             return Some(Storage::Reference);
         }
         for &field in fields {
@@ -168,29 +168,10 @@ impl Runtime {
         member.storage != Storage::Inline || self.layout(member.ty).witness.is_some()
     }
 
-    /// How many of a struct's leading fields every constructor sets.
-    pub fn always_set(&self, ty: Type) -> usize {
-        match self.types.name_of(ty) {
-            Some(TypeName::TUPLE | TypeName::NAMED_TUPLE) | None => self.types.field_types(ty).len(),
-            Some(name) => self.types.declaration(name).always_set,
-        }
-    }
-
-    fn primitive_size(&self, ty: Type) -> Option<u32> {
-        match (ty, self.types.name_of(ty)?) {
-            (Type::DATATYPE | Type::UNION | Type::UNIONALL | Type::TYPEVAR | Type::TYPEOF_VARARG, _) => Some(4),
-            (_, TypeName::TYPE) => Some(0),
-            (_, name) => match self.types.declaration(name).category {
-                Category::Primitive { bytes } => Some(bytes),
-                _ => None,
-            },
-        }
-    }
-
     fn compute_layout(&self, ty: Type) -> Layout {
         let name = self.types.name_of(ty).expect("a type word is a declared type");
         let mut builder = Builder::default();
-        if let Some(size) = self.primitive_size(ty) {
+        if let Some(size) = self.types.primitive_size(ty) {
             builder.add_primitive(ty, size);
             return builder.finish(Shape::Fields { mutable: false }, Storage::Inline);
         }

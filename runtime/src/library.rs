@@ -144,7 +144,7 @@ impl Runtime {
         };
         // An argument of an abstract type has no one lineage, and may fit any pattern.
         let args: Vec<Option<Lineage>> =
-            args.iter().map(|&arg| (!self.has_open_name(arg)).then(|| self.lineage_by_name(arg))).collect();
+            args.iter().map(|&arg| (!self.types.has_open_name(arg)).then(|| self.lineage_by_name(arg))).collect();
         let wanted = |entry: &&Entry| {
             (!is_whole || args.len() >= usize::from(entry.required)) && self.might_accept(entry, &args)
         };
@@ -172,8 +172,9 @@ impl Runtime {
     }
 
     fn lineage_by_name(&self, arg: Type) -> Lineage<'_> {
-        let names =
-            |ty: Type| self.lineage(ty).map(|name| self.text(self.types.declaration(name).name).as_bytes()).collect();
+        let names = |ty: Type| {
+            self.types.lineage(ty).map(|name| self.text(self.types.declaration(name).name).as_bytes()).collect()
+        };
         match self.types.as_type_singleton(arg) {
             // A union has no one name, but may well be a subtype of what a pattern names.
             Some(ty) => {

@@ -10,7 +10,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::ir::Ir;
 use crate::library::Entry;
-use crate::types::{Category, Role, TypeKind, TypeName};
+use crate::types::{Category, Role, TypeName};
 use crate::{ModuleId, Outcome, Primitive, Runtime, Symbol, Type, Value, World};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug)]
@@ -21,7 +21,7 @@ entity_impl!(MethodId);
 const BYTES_PER_CODE: usize = 1792;
 const BYTES_PER_SOURCE_BYTE: usize = 32;
 /// Code that a macro or `eval` has made has more terms than its source shows.
-const BYTES_PER_TERM: usize = 96;
+const CHARGE_PER_TERM: usize = 96;
 
 pub struct Method {
     pub name: Symbol,
@@ -152,7 +152,7 @@ impl Method {
             Body::Lowered(ir) => ir.vars.len(),
             Body::Generated(_) | Body::Primitive(_) | Body::Host(_) => 0,
         };
-        BYTES_PER_CODE + (BYTES_PER_SOURCE_BYTE * self.span.range().len()).max(BYTES_PER_TERM * terms)
+        BYTES_PER_CODE + (BYTES_PER_SOURCE_BYTE * self.span.range().len()).max(CHARGE_PER_TERM * terms)
     }
 }
 
@@ -264,21 +264,14 @@ impl Runtime {
 
     /// The table for a method whose signature starts with `callee`.
     pub fn table_key(&self, callee: Type) -> TableKey {
-        let name = |ty: Type| self.types.name_of(self.upper_bound(ty)).unwrap_or(TypeName::ANY);
+        let name = |ty: Type| self.types.name_of(self.types.upper_bound(ty)).unwrap_or(TypeName::ANY);
         match name(callee) {
             TypeName::TYPE => {
-                let body = self.types.open(self.upper_bound(callee)).1;
+                let body = self.types.open(self.types.upper_bound(callee)).1;
                 TableKey::Constructors(name(self.types.params(body)[0]))
             }
             other => TableKey::Instances(other),
         }
-    }
-
-    fn upper_bound(&self, mut ty: Type) -> Type {
-        while let TypeKind::Var { upper, .. } = self.types.kind(ty) {
-            ty = *upper;
-        }
-        ty
     }
 
     pub(crate) fn table(&self, key: TableKey) -> &Table {

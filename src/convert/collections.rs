@@ -15,7 +15,7 @@ impl<'call> Bridge<'call> {
     fn vector_of<T: IntoValue + 'call>(self, items: impl ExactSizeIterator<Item = T>) -> Outcome<Raw> {
         let vm = self.vm;
         let element = T::script_type(self)?;
-        let vector = vm.new_array(vm.array_type(element, 1), &[items.len()])?;
+        let vector = vm.new_array(vm.types.array_type(element, 1), &[items.len()])?;
         for (index, item) in items.enumerate() {
             let item = item.into_raw(self)?;
             if !vector.store(index, item) {
@@ -73,7 +73,7 @@ macro_rules! vectors {
     ($([$($generics:tt)*] $rust:ty, |$value:ident| $items:expr;)*) => {$(
         impl<T: Typed + $($generics)*> Typed for $rust {
             fn script_type(bridge: Bridge) -> Outcome<Type> {
-                Ok(bridge.vm.array_type(T::script_type(bridge)?, 1))
+                Ok(bridge.vm.types.array_type(T::script_type(bridge)?, 1))
             }
 
             fn accepted_type(bridge: Bridge) -> Outcome<Type> {

@@ -51,13 +51,13 @@ pub(crate) struct Forwarding {
     pub args: Operands,
 }
 
-type Key = (MethodId, Box<[Type]>);
+type SpecializationKey = (MethodId, Box<[Type]>);
 
 #[derive(Default)]
 pub(crate) struct Specializations {
     all: FrozenVec<Box<Specialization>>,
     /// Each key has one for each range of worlds.
-    by_key: RefCell<FxHashMap<Key, Vec<SpecializationId>>>,
+    by_key: RefCell<FxHashMap<SpecializationKey, Vec<SpecializationId>>>,
 }
 
 impl Specializations {
@@ -75,12 +75,12 @@ impl Specializations {
     }
 
     /// The specializations of a method for these types, oldest first.
-    pub fn of(&self, key: &Key) -> Vec<SpecializationId> {
+    pub fn of(&self, key: &SpecializationKey) -> Vec<SpecializationId> {
         self.by_key.borrow().get(key).cloned().unwrap_or_default()
     }
 
     /// Lets [`Specializations::of`] find a specialization.
-    pub fn register(&self, key: Key, id: SpecializationId) {
+    pub fn register(&self, key: SpecializationKey, id: SpecializationId) {
         self.by_key.borrow_mut().entry(key).or_default().push(id);
     }
 

@@ -21,7 +21,7 @@ const USUAL_SWEEPS: usize = 4;
 
 /// What the tests on the way to some place have shown.
 type Refinements = SmallVec<[(Var, Type); 2]>;
-type Arguments = SmallVec<[Lattice; 4]>;
+type KnownArguments = SmallVec<[Lattice; 4]>;
 
 /// What a `Bool` tells about another value.
 #[derive(Clone, Copy)]
@@ -46,7 +46,7 @@ impl Test {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Analysis {
     values: SecondaryMap<Var, Lattice>,
     /// `None` for a block that is never reached.
@@ -74,7 +74,7 @@ impl Analysis {
         self.refined(rt, self.entries[block].as_deref().unwrap_or_default(), operand)
     }
 
-    pub fn all_at(&self, rt: &Runtime, block: Block, operands: &[Operand]) -> Arguments {
+    pub fn all_at(&self, rt: &Runtime, block: Block, operands: &[Operand]) -> KnownArguments {
         operands.iter().map(|&operand| self.at(rt, block, operand)).collect()
     }
 
@@ -183,7 +183,7 @@ struct Flow<'a> {
     analysis: Analysis,
     changes: SecondaryMap<Var, u8>,
     /// The arguments that each call was last looked at with.
-    judged: SecondaryMap<Var, Option<Arguments>>,
+    judged: SecondaryMap<Var, Option<KnownArguments>>,
     /// The blocks that had been passed when something was learned that they need to know.
     stale: BTreeSet<Block>,
 }
@@ -308,7 +308,7 @@ impl Flow<'_> {
     fn follow(&mut self, from: Block, edge: &Edge, refinements: Refinements) {
         let rt = &self.inference.vm.rt;
         let analysis = &mut self.analysis;
-        let args: Arguments = edge.args.iter().map(|&arg| analysis.refined(rt, &refinements, arg)).collect();
+        let args: KnownArguments = edge.args.iter().map(|&arg| analysis.refined(rt, &refinements, arg)).collect();
         let mut changed = false;
         for (&param, arg) in self.ir.blocks[edge.target].params.iter().zip(&args) {
             changed |= analysis.values[param].grow(rt, arg, &mut self.changes[param]);

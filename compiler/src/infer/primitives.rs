@@ -46,7 +46,7 @@ pub(crate) fn evaluate(rt: &Runtime, primitive: &Primitive, args: &[Lattice]) ->
 
 /// What the compiler may take a primitive for. A script can't make the types that the compiler trusts.
 pub(crate) fn intrinsic_for(rt: &Runtime, primitive: &Primitive, args: &[Lattice]) -> Intrinsic {
-    let is_refused = *primitive == NEW_STRUCT && args[0].as_type(rt).is_some_and(|ty| !rt.may_be_constructed(ty));
+    let is_refused = *primitive == NEW_STRUCT && args[0].as_type(rt).is_some_and(|ty| !rt.types.may_be_constructed(ty));
     if is_refused { Intrinsic::None } else { primitive.intrinsic }
 }
 
@@ -100,14 +100,14 @@ fn intrinsic_result(rt: &Runtime, intrinsic: Intrinsic, args: &[Lattice]) -> Opt
         }
         Intrinsic::Closure => {
             let captured: SmallVec<[Type; 8]> = args[1..].iter().map(|arg| arg.leaf(rt)).collect::<Option<_>>()?;
-            Lattice::aggregate(rt, rt.closure_type(args[0].as_type(rt)?, &captured)?, &args[1..])
+            Lattice::aggregate(rt, rt.types.closure_type(args[0].as_type(rt)?, &captured)?, &args[1..])
         }
         Intrinsic::GetField => field(rt, &args[0], &args[1]),
         Intrinsic::SetField => args[2].clone(),
         Intrinsic::IsDefined => {
             let ty = args[0].leaf(rt).filter(|&ty| ty != Type::MODULE)?;
             match rt.field_index(ty, args[1].as_const()?) {
-                Some(index) => truth((index < rt.always_set(ty)).then_some(true)),
+                Some(index) => truth((index < rt.types.always_set(ty)).then_some(true)),
                 None => truth(Some(false)),
             }
         }
@@ -251,7 +251,7 @@ fn proven_effects(rt: &Runtime, intrinsic: Intrinsic, args: &[Lattice]) -> Optio
             let fields = declared_fields(rt, ty)?;
             let index = args[1].as_const().and_then(|selector| field_position(rt, ty, selector));
             let is_tuple = rt.types.name_of(ty) == Some(TypeName::TUPLE);
-            let always_set = if is_tuple { fields.len() } else { rt.always_set(rt.types.body(ty)) };
+            let always_set = if is_tuple { fields.len() } else { rt.types.always_set(rt.types.body(ty)) };
             let mutable = rt.types.declaration(rt.types.name_of(ty)?).category == Category::Mutable;
             Some(EffectSet { reads: mutable, writes: false, throws: index.is_none_or(|index| index >= always_set) })
         }
@@ -267,7 +267,7 @@ pub(crate) fn constructed_type(rt: &Runtime, args: &[Lattice]) -> Option<Type> {
     let layout = rt.layout(ty);
     let values = &args[1..];
     let enough =
-        values.len() == layout.fields.len() || (rt.always_set(ty)..layout.fields.len()).contains(&values.len());
+        values.len() == layout.fields.len() || (rt.types.always_set(ty)..layout.fields.len()).contains(&values.len());
     let fit = layout.fields.iter().zip(values).all(|(member, value)| value.is_within(rt, member.ty));
     let is_struct = matches!(layout.shape, Shape::Fields { .. }) && (layout.size == 0 || !layout.fields.is_empty());
     (is_struct && enough && fit).then_some(ty)

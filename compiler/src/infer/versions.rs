@@ -47,12 +47,12 @@ pub(super) enum State {
     Done,
 }
 
-type Key = (SpecializationId, Box<[Lattice]>);
+type VersionKey = (SpecializationId, Box<[Lattice]>);
 
 #[derive(Default)]
 pub(crate) struct Versions {
     all: FrozenVec<Box<Version>>,
-    by_key: RefCell<FxHashMap<Key, Vec<VersionId>>>,
+    by_key: RefCell<FxHashMap<VersionKey, Vec<VersionId>>>,
     pub(super) search: super::Search,
 }
 
@@ -93,7 +93,7 @@ impl Versions {
 
 impl<'a> Inference<'a> {
     /// The version for this world, which may not have been inferred yet.
-    pub(super) fn find_version(self, key: Key) -> Outcome<&'a Version> {
+    pub(super) fn find_version(self, key: VersionKey) -> Outcome<&'a Version> {
         let Inference { vm, versions, world, .. } = self;
         let known = versions.by_key.borrow().get(&key).cloned().unwrap_or_default();
         for version in known.into_iter().rev().map(|id| versions.get(id)) {

@@ -19,7 +19,7 @@ pub(crate) struct Code {
     /// Nothing that can run script code keeps them borrowed.
     pub(super) instructions: RefCell<Vec<Instruction>>,
     /// For each instruction.
-    pub(super) origins: Vec<Origin>,
+    pub(super) origins: Vec<InstructionSource>,
     pub(super) sites: Vec<CallSite>,
     pub(super) constants: Vec<Value>,
     pub(super) first_constant: usize,
@@ -30,7 +30,7 @@ pub(crate) struct Code {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Origin {
+pub(super) struct InstructionSource {
     pub place: Place,
     /// Where an exception goes.
     pub handler: Option<u32>,
@@ -114,7 +114,11 @@ struct Assembler<'a> {
 impl Assembler<'_> {
     fn emit(&mut self, instruction: Instruction) -> usize {
         self.code.instructions.get_mut().push(instruction);
-        self.code.origins.push(Origin { place: self.place, handler: self.handler, site: self.code.sites.len() as u32 });
+        self.code.origins.push(InstructionSource {
+            place: self.place,
+            handler: self.handler,
+            site: self.code.sites.len() as u32,
+        });
         self.code.origins.len() - 1
     }
 

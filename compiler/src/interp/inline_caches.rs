@@ -56,13 +56,13 @@ pub(super) struct CallSite {
 pub(super) struct CachedCase {
     /// The operands that may differ from call to call.
     pub guards: SmallVec<[(Register, Type); 4]>,
-    pub action: Action,
+    pub action: CachedAction,
     /// It holds in the code's world.
     is_current: Cell<bool>,
 }
 
 #[derive(PartialEq)]
-pub(super) enum Action {
+pub(super) enum CachedAction {
     Call(Target),
     Primitive(&'static Primitive, Box<[SiteOperand]>),
     /// What a primitive comes to once the types are known.
@@ -236,7 +236,7 @@ fn add_case(vm: &Vm, code: &Code, number: u32, registers: &Registers) -> Outcome
     let types = types_of(&site.arguments(registers));
     let action = match site.callee {
         SiteKind::Primitive(primitive) => primitive_action(vm, primitive, site.args.clone(), registers),
-        SiteKind::Version(id) => Action::Call(Target::Script(vm.versions.get(id).specialization)),
+        SiteKind::Version(id) => CachedAction::Call(Target::Script(vm.versions.get(id).specialization)),
         SiteKind::First(reach) | SiteKind::Spreading(reach, _) => {
             let target = resolve_call(vm, &types, reach, vm.world())?;
             keep_current(vm, code);
@@ -260,9 +260,9 @@ fn add_case(vm: &Vm, code: &Code, number: u32, registers: &Registers) -> Outcome
     Ok(index)
 }
 
-fn call_action(vm: &Vm, site: &CallSite, target: Target, registers: &Registers) -> Action {
+fn call_action(vm: &Vm, site: &CallSite, target: Target, registers: &Registers) -> CachedAction {
     let positions: Operands = (0..site.args.len()).map(|position| Operand::Var(Var::new(position))).collect();
-    let Some(forwarding) = forwarding_of(vm, target, &positions) else { return Action::Call(target) };
+    let Some(forwarding) = forwarding_of(vm, target, &positions) else { return CachedAction::Call(target) };
     let source = |arg: &Operand| match *arg {
         Operand::Var(position) => site.args[position.index()],
         Operand::Const(value) => SiteOperand::Constant(value),
@@ -271,7 +271,12 @@ fn call_action(vm: &Vm, site: &CallSite, target: Target, registers: &Registers) 
 }
 
 /// The type that a constructing primitive makes follows from its operands' types, so it is found only once.
-fn primitive_action(vm: &Vm, primitive: &'static Primitive, args: Box<[SiteOperand]>, registers: &Registers) -> Action {
+fn primitive_action(
+    vm: &Vm,
+    primitive: &'static Primitive,
+    args: Box<[SiteOperand]>,
+    registers: &Registers,
+) -> CachedAction {
     let types = || args.iter().map(|arg| arg.read(registers).ty());
     let made = match (primitive.intrinsic, &args[..]) {
         (Intrinsic::Tuple, _) => {
@@ -280,34 +285,36 @@ fn primitive_action(vm: &Vm, primitive: &'static Primitive, args: Box<[SiteOpera
         }
         (Intrinsic::NewStruct, [ty, fields @ ..]) => {
             let ty = vm.types.as_type_singleton(ty.read(registers).ty());
-            ty.filter(|&ty| vm.may_be_constructed(ty)).zip(Some(fields))
+            ty.filter(|&ty| vm.types.may_be_constructed(ty)).zip(Some(fields))
         }
         (Intrinsic::Closure, [wrapper, captured @ ..]) => {
             let wrapper = vm.types.as_type_singleton(wrapper.read(registers).ty());
             let types: SmallVec<[Type; 8]> = types().skip(1).collect();
-            wrapper.and_then(|wrapper| vm.closure_type(wrapper, &types)).zip(Some(captured))
+            wrapper.and_then(|wrapper| vm.types.closure_type(wrapper, &types)).zip(Some(captured))
         }
         _ => None,
     };
     let prepared = |(ty, fields): (Type, &[SiteOperand])| {
         let types: SmallVec<[Type; 8]> = fields.iter().map(|field| field.read(registers).ty()).collect();
-        Some(Action::New(vm.construction(ty, &types)?, fields.into()))
+        Some(CachedAction::New(vm.construction(ty, &types)?, fields.into()))
     };
     match made.and_then(prepared) {
         Some(action) => action,
-        None => Action::Primitive(primitive, args),
+        None => CachedAction::Primitive(primitive, args),
     }
 }
 
 #[inline(always)]
-fn perform(vm: &Vm, site: &CallSite, action: &Action, registers: &Registers) -> Outcome<()> {
+fn perform(vm: &Vm, site: &CallSite, action: &CachedAction, registers: &Registers) -> Outcome<()> {
     let result = match *action {
-        Action::Primitive(primitive, ref args) => with_values(vm, args, registers, |args| primitive.call(vm, args))?,
-        Action::New(ref construction, ref fields) => {
+        CachedAction::Primitive(primitive, ref args) => {
+            with_values(vm, args, registers, |args| primitive.call(vm, args))?
+        }
+        CachedAction::New(ref construction, ref fields) => {
             vm.safepoint();
             construction.run(vm, |index| fields[index].read(registers)).expect("the case has checked the types")
         }
-        Action::Call(Target::Script(id)) => {
+        CachedAction::Call(Target::Script(id)) => {
             let callee = vm.specializations.get(id);
             let frame = vm.new_frame(callee.frame_size)?;
             let passed = &site.args[..callee.types.len()];
@@ -316,7 +323,7 @@ fn perform(vm: &Vm, site: &CallSite, action: &Action, registers: &Registers) -> 
             }
             vm.run_specialization(callee, &frame)?
         }
-        Action::Call(target) => call_elsewhere(vm, site, target, registers)?,
+        CachedAction::Call(target) => call_elsewhere(vm, site, target, registers)?,
     };
     registers[site.to as usize].set(result);
     Ok(())

@@ -85,17 +85,17 @@ pub(super) enum Instruction {
     IntToFloat(Unary),
     Not(Unary),
     // The payloads of two values of this type compare as signed words.
-    Less(Type, Test),
-    LessOrEqual(Type, Test),
-    Equal(Type, Test),
-    Unequal(Type, Test),
-    EqualFloat(Test),
-    LessFloat(Test),
-    LessOrEqualFloat(Test),
+    Less(Type, Comparison),
+    LessOrEqual(Type, Comparison),
+    Equal(Type, Comparison),
+    Unequal(Type, Comparison),
+    EqualFloat(Comparison),
+    LessFloat(Comparison),
+    LessOrEqualFloat(Comparison),
     // `===`, or `!==` if the flag is false.
-    Identical(bool, Test),
+    Identical(bool, Comparison),
     // Whether the left operand has this type word, or lacks it if the flag is false.
-    HasType(bool, Type, Test),
+    HasType(bool, Type, Comparison),
     Select {
         to: Register,
         condition: Register,
@@ -148,7 +148,7 @@ pub(super) struct Binary {
 
 /// A comparison that also takes the branch on its result, if one follows.
 #[derive(Clone, Copy)]
-pub(super) struct Test {
+pub(super) struct Comparison {
     pub operands: Binary,
     pub then: u32,
     pub otherwise: u32,

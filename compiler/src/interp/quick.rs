@@ -6,13 +6,13 @@ use fourtrack_runtime::primitives::IntOp;
 use fourtrack_runtime::{Type, Value};
 
 use super::inline_caches::Registers;
-use super::instruction::{Binary, Instruction, Register, Test, Unary};
+use super::instruction::{Binary, Comparison, Instruction, Register, Unary};
 use crate::Vm;
 
 /// Runs from `at` on, and gives the position of the first instruction that it can't.
 #[inline(always)]
 pub(super) fn run_quickly(vm: &Vm, instructions: &[Instruction], registers: &Registers, mut at: usize) -> usize {
-    while let Some(next) = step(vm, &instructions[at], Frame(registers), at + 1) {
+    while let Some(next) = step(vm, &instructions[at], QuickFrame(registers), at + 1) {
         at = next;
     }
     at
@@ -20,7 +20,7 @@ pub(super) fn run_quickly(vm: &Vm, instructions: &[Instruction], registers: &Reg
 
 /// Gives the position to go on at, or `None` if it has done nothing.
 #[inline(always)]
-fn step(vm: &Vm, instruction: &Instruction, frame: Frame, next: usize) -> Option<usize> {
+fn step(vm: &Vm, instruction: &Instruction, frame: QuickFrame, next: usize) -> Option<usize> {
     match *instruction {
         Instruction::Move { to, from } => frame.set(to, frame.get(from)),
         Instruction::Constant { to, value } => frame.set(to, value),
@@ -122,9 +122,9 @@ fn if_set(value: Value) -> Option<Value> {
 
 /// The registers of the running call. An operation gives `None` if its operands are of other types.
 #[derive(Clone, Copy)]
-struct Frame<'a>(&'a Registers);
+struct QuickFrame<'a>(&'a Registers);
 
-impl Frame<'_> {
+impl QuickFrame<'_> {
     #[inline(always)]
     fn get(self, register: Register) -> Value {
         self.0[register as usize].get()
@@ -173,7 +173,7 @@ impl Frame<'_> {
 
     /// Gives the position to go on at.
     #[inline(always)]
-    fn decide(self, test: Test, holds: bool) -> usize {
+    fn decide(self, test: Comparison, holds: bool) -> usize {
         self.set(test.operands.to, Value::bool(holds));
         branch(holds, test.then as usize, test.otherwise as usize)
     }

@@ -5,8 +5,8 @@ use fourtrack_runtime::{Intrinsic, Primitive, Type, Value};
 use smallvec::SmallVec;
 
 use super::bytecode::Code;
-use super::inline_caches::{Action, CachedCase, CallSite, Registers, SiteKind, SiteOperand};
-use super::instruction::{Binary, Instruction, Register, Test, Unary};
+use super::inline_caches::{CachedAction, CachedCase, CallSite, Registers, SiteKind, SiteOperand};
+use super::instruction::{Binary, Comparison, Instruction, Register, Unary};
 use crate::Vm;
 use crate::arguments::types_of;
 use crate::code::Target;
@@ -20,13 +20,13 @@ pub(super) fn quick_instruction(
 ) -> Option<Instruction> {
     let site = &code.sites[number as usize];
     match case.action {
-        Action::Call(Target::Script(callee)) => {
+        CachedAction::Call(Target::Script(callee)) => {
             let types = site.args.iter().map(|arg| arg.read(registers).ty());
             let is_guarded = types.eq(vm.specializations.get(callee).types.iter().copied());
             is_guarded.then_some(Instruction::Script { to: site.to, site: number, callee })
         }
         // An instruction checks only the operands that it reads.
-        Action::Primitive(primitive, ref args)
+        CachedAction::Primitive(primitive, ref args)
             if case.guards.iter().all(|&(register, _)| args.contains(&SiteOperand::Register(register))) =>
         {
             let values: SmallVec<[Value; 8]> = args.iter().map(|arg| arg.read(registers)).collect();
@@ -64,13 +64,13 @@ impl Operation<'_> {
         Some(Binary { to: self.site.to, left: self.register(0)?, right: self.register(1)? })
     }
 
-    fn test(&self, operands: Binary) -> Test {
+    fn test(&self, operands: Binary) -> Comparison {
         let next = self.site.at as u32 + 1;
         match self.code.instructions.borrow()[next as usize] {
             Instruction::Unless { condition, target } if condition == self.site.to => {
-                Test { operands, then: next + 1, otherwise: target }
+                Comparison { operands, then: next + 1, otherwise: target }
             }
-            _ => Test { operands, then: next, otherwise: next },
+            _ => Comparison { operands, then: next, otherwise: next },
         }
     }
 

@@ -14,19 +14,19 @@ const ABSENT: &str = "this build of Fourtrack has no JIT";
 pub(crate) struct Jit {}
 
 #[derive(Clone, Copy)]
-pub(crate) enum Entry {}
+pub(crate) enum EntryPoint {}
 
 pub(crate) struct MachineCode {
     pub bytes: usize,
 }
 
-impl Entry {
+impl EntryPoint {
     pub fn call(self, _: &Vm, _: &[Cell<Value>]) -> Outcome<Value> {
         match self {}
     }
 }
 
-pub(crate) fn entry_of(_: &Vm, _: &Version) -> Option<Entry> {
+pub(crate) fn entry_of(_: &Vm, _: &Version) -> Option<EntryPoint> {
     None
 }
 

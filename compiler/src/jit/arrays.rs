@@ -11,12 +11,13 @@ use fourtrack_runtime::primitives::ArrayOp;
 use fourtrack_runtime::{Member, Primitive, Scalar, Shape, Type, Value};
 
 use super::emit::{Held, Region};
-use super::function::Function;
+use super::function::Translator;
 use super::repr::Repr;
 use super::runtime::Action;
 use crate::infer::Lattice;
+use crate::optimize::is_in_bounds;
 
-impl Function<'_, '_> {
+impl Translator<'_, '_> {
     pub fn array_operation(
         &mut self,
         var: Var,
@@ -62,7 +63,7 @@ impl Function<'_, '_> {
                         self.reduced_address(reduced, counter)
                     }
                     None => {
-                        let position = self.position(primitive, args, array, indices);
+                        let position = self.position(var, primitive, array, indices);
                         self.element_address(array, &element, position)
                     }
                 };
@@ -148,15 +149,21 @@ impl Function<'_, '_> {
 
     fn position(
         &mut self,
+        var: Var,
         primitive: &'static Primitive,
-        args: &[Operand],
         array: clif::Value,
         indices: &[Operand],
     ) -> clif::Value {
+        let access = &self.ir.vars[var];
         let mut position = None;
         for (dimension, &index) in indices.iter().enumerate().rev() {
             let extent = self.extent(array, indices.len(), dimension);
-            let offset = self.checked_offset(index, extent, primitive, args);
+            let offset = if is_in_bounds(access) {
+                let index = self.scalar(index);
+                self.code.ins().iadd_imm_s(index, -1)
+            } else {
+                self.checked_offset(index, extent, primitive, &access.args)
+            };
             let skipped = position.map(|outer| self.code.ins().imul(outer, extent));
             position = Some(skipped.map_or(offset, |skipped| self.code.ins().iadd(skipped, offset)));
         }

@@ -9,14 +9,14 @@ use fourtrack_runtime::ir::{Operand, Passing, Reach, Var};
 use fourtrack_runtime::{BindingId, Body, Type};
 
 use super::emit::{Held, Region};
-use super::function::Function;
+use super::function::Translator;
 use super::inline_caches::{CacheEntry, InlineCache, KEY_OF_NONE, MOST_UNKNOWN, call_uncached};
 use super::repr::Repr;
 use super::runtime::{Action, call_host};
 use crate::arguments::Parts;
 use crate::infer::{Lattice, VersionId};
 
-impl Function<'_, '_> {
+impl Translator<'_, '_> {
     pub fn direct_call(&mut self, var: Var, id: u32, args: &[Operand]) -> Held {
         let args: Vec<Held> = args.iter().map(|&arg| self.held(arg)).collect();
         let callee = self.vm.versions.get(VersionId::from_u32(id));

@@ -9,7 +9,7 @@ use cranelift_codegen::ir::{self as clif, InstBuilder};
 use fourtrack_runtime::{Scalar, Type};
 
 use super::emit::{Held, Region};
-use super::function::Function;
+use super::function::Translator;
 use super::repr::Repr;
 use super::runtime::{Action, TypeTest, test_type};
 use crate::infer::Lattice;
@@ -17,7 +17,7 @@ use crate::infer::Lattice;
 /// A test against a wider union asks the type system.
 const MOST_TAGS_TESTED: usize = 8;
 
-impl Function<'_, '_> {
+impl Translator<'_, '_> {
     /// Throws unless a value is what `expected` says. `certain` is what is sure of it anyway.
     pub fn check_value(&mut self, held: &Held, certain: &Lattice, expected: &Lattice) {
         let vm = self.vm;

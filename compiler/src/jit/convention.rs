@@ -11,7 +11,7 @@ use cranelift_codegen::isa::CallConv;
 use fourtrack_runtime::heap::offsets;
 use fourtrack_runtime::{Runtime, Value};
 
-use super::emit::{Emitter, Held, Region, Registers, machine_type};
+use super::emit::{Emitter, Held, MachineValues, Region, machine_type};
 use super::repr::{Kinds, Repr};
 use super::runtime::call_cold;
 use super::{Native, native_of};
@@ -88,7 +88,7 @@ impl Emitter<'_> {
         let code = self.load(I64, Region::Machinery, record, offset_of!(Native, code));
         let signature = self.builder.import_signature(shape.signature());
         let call = self.ins().call_indirect(signature, code, &[&[record], memory.as_slice(), &passed].concat());
-        let results = Registers::from(self.builder.inst_results(call));
+        let results = MachineValues::from(self.builder.inst_results(call));
         let registers = memory.map_or_else(|| results[1..].into(), |address| self.load_words(&shape.result, address));
         (results[0], Held { repr: convention.result, registers })
     }
@@ -104,7 +104,7 @@ impl Emitter<'_> {
         self.return_with(status, &result, memory);
     }
 
-    /// The function behind a [`super::Entry`].
+    /// The function behind a [`super::EntryPoint`].
     pub fn entry(&mut self, version: &Version) {
         let values = self.enter()[1];
         let params = native_of(self.vm, version).convention.params.iter().enumerate();

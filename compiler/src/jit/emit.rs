@@ -15,22 +15,22 @@ use smallvec::{SmallVec, smallvec};
 use super::repr::{Repr, is_wide, width};
 use crate::Vm;
 
-pub(super) type Registers = SmallVec<[clif::Value; 2]>;
+pub(super) type MachineValues = SmallVec<[clif::Value; 2]>;
 
 /// A value of the script, as machine code holds it.
 #[derive(Clone)]
 pub(super) struct Held {
     pub repr: Repr,
-    pub registers: Registers,
+    pub registers: MachineValues,
 }
 
 impl Held {
     pub fn never() -> Held {
-        Held { repr: Repr::Never, registers: Registers::new() }
+        Held { repr: Repr::Never, registers: MachineValues::new() }
     }
 
     pub fn constant(value: fourtrack_runtime::Value) -> Held {
-        Held { repr: Repr::Const(value), registers: Registers::new() }
+        Held { repr: Repr::Const(value), registers: MachineValues::new() }
     }
 }
 
@@ -217,7 +217,7 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    pub fn load_words(&mut self, kinds: &[Scalar], address: clif::Value) -> Registers {
+    pub fn load_words(&mut self, kinds: &[Scalar], address: clif::Value) -> MachineValues {
         kinds
             .iter()
             .enumerate()
@@ -266,7 +266,7 @@ impl<'a> Emitter<'a> {
         self.ins().return_(&[]);
     }
 
-    pub fn new_block(&mut self, params: &[Scalar]) -> (clif::Block, Registers) {
+    pub fn new_block(&mut self, params: &[Scalar]) -> (clif::Block, MachineValues) {
         let block = self.builder.create_block();
         (block, params.iter().map(|&kind| self.builder.append_block_param(block, machine_type(kind))).collect())
     }
@@ -289,9 +289,9 @@ impl<'a> Emitter<'a> {
         &mut self,
         condition: clif::Value,
         kinds: &[Scalar],
-        hot: impl FnOnce(&mut Self) -> Registers,
-        cold: impl FnOnce(&mut Self) -> Registers,
-    ) -> Registers {
+        hot: impl FnOnce(&mut Self) -> MachineValues,
+        cold: impl FnOnce(&mut Self) -> MachineValues,
+    ) -> MachineValues {
         let aside = self.cold_block();
         let (join, results) = self.new_block(kinds);
         self.branch_off(condition, aside, &[]);
@@ -324,8 +324,8 @@ impl<'a> Emitter<'a> {
     }
 
     /// The bytes of a value of known type, as words. For all but a wide one, that is its payload.
-    pub fn pack(&mut self, held: &Held) -> Registers {
-        let mut words = Registers::new();
+    pub fn pack(&mut self, held: &Held) -> MachineValues {
+        let mut words = MachineValues::new();
         for ((offset, _), &register) in held.repr.pieces(self.vm).into_iter().zip(&held.registers) {
             let bits = self.reinterpret(register, self.type_of(register).as_int());
             let mut word = self.resize(bits, I64, false);
@@ -339,7 +339,7 @@ impl<'a> Emitter<'a> {
         words
     }
 
-    pub fn unpack(&mut self, repr: Repr, words: &[clif::Value]) -> Registers {
+    pub fn unpack(&mut self, repr: Repr, words: &[clif::Value]) -> MachineValues {
         let pieces = repr.pieces(self.vm);
         let unpack_piece = |(offset, kind): (u32, Scalar)| {
             let word = words[offset as usize / 8];
@@ -372,7 +372,7 @@ impl<'a> Emitter<'a> {
         let vm = self.vm;
         let mut registers = match (held.repr, repr) {
             _ if held.repr == repr => held.registers.clone(),
-            (_, Repr::Never | Repr::Const(_)) => Registers::new(),
+            (_, Repr::Never | Repr::Const(_)) => MachineValues::new(),
             (Repr::Const(value), _) => {
                 let mut words = SmallVec::<[u64; 4]>::new();
                 repr.write(vm, value, |word| words.push(word));
@@ -393,7 +393,7 @@ impl<'a> Emitter<'a> {
             (Repr::Tagged, Repr::Struct(ty)) if is_wide(vm.layout(ty)) => {
                 self.load_held(repr, Region::Fields, held.registers[1], offsets::FIELDS).registers
             }
-            (Repr::Split(_, words), Repr::Struct(ty)) if vm.layout(ty).size > 8 * words => Registers::new(),
+            (Repr::Split(_, words), Repr::Struct(ty)) if vm.layout(ty).size > 8 * words => MachineValues::new(),
             (Repr::Tagged | Repr::Split(..), Repr::Scalar(..) | Repr::Struct(_)) => {
                 self.unpack(repr, &held.registers[1..])
             }
@@ -401,14 +401,16 @@ impl<'a> Emitter<'a> {
             (Repr::Tagged, Repr::Split(union, _)) | (Repr::Split(union, _), Repr::Tagged) => {
                 self.convert_by_member(held, union, repr)
             }
-            (Repr::Never | Repr::Scalar(..) | Repr::Struct(_), _) | (Repr::Tagged, Repr::Tagged) => Registers::new(),
+            (Repr::Never | Repr::Scalar(..) | Repr::Struct(_), _) | (Repr::Tagged, Repr::Tagged) => {
+                MachineValues::new()
+            }
         };
         self.fit(&mut registers, repr);
         Held { repr, registers }
     }
 
     /// Drops the registers that `repr` has no room for, and fills those that are missing with zeros.
-    fn fit(&mut self, registers: &mut Registers, repr: Repr) {
+    fn fit(&mut self, registers: &mut MachineValues, repr: Repr) {
         let kinds = repr.kinds(self.vm);
         registers.truncate(kinds.len());
         for &kind in kinds[registers.len()..].iter() {
@@ -417,7 +419,7 @@ impl<'a> Emitter<'a> {
     }
 
     /// Only the wide members differ between a split union and a tagged value.
-    fn convert_by_member(&mut self, held: &Held, union: Type, repr: Repr) -> Registers {
+    fn convert_by_member(&mut self, held: &Held, union: Type, repr: Repr) -> MachineValues {
         let vm = self.vm;
         let (join, results) = self.new_block(&repr.kinds(self.vm));
         for member in vm.types.members(union).filter(|&member| is_wide(vm.layout(member))) {
@@ -431,7 +433,7 @@ impl<'a> Emitter<'a> {
             self.ins().jump(join, &block_args(&converted.registers));
             self.builder.switch_to_block(others);
         }
-        let mut registers = Registers::from(&held.registers[..2]);
+        let mut registers = MachineValues::from(&held.registers[..2]);
         self.fit(&mut registers, repr);
         self.ins().jump(join, &block_args(&registers));
         self.builder.switch_to_block(join);

@@ -10,12 +10,12 @@ use fourtrack_runtime::heap::RecentEphemeron;
 use fourtrack_runtime::ir::Operand;
 
 use super::emit::{Held, Region, block_args};
-use super::function::Function;
+use super::function::Translator;
 use super::repr::Repr;
 use super::runtime::Action;
 use crate::infer::Lattice;
 
-impl Function<'_, '_> {
+impl Translator<'_, '_> {
     pub fn ephemeron(&mut self, primitive: &'static Primitive, args: &[Operand]) -> Held {
         let [object, key] = [args[0], args[1]].map(|arg| self.held_as(arg, Repr::Tagged));
         let vm = self.vm;

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::convention::Convention;
 use super::emit::{Emitter, Held, block_args, machine_type};
-use super::loops::{BackEdge, Checked, ReducedAddress};
+use super::loops::{BackEdge, ReducedAddress};
 use super::native_of;
 use super::repr::Repr;
 use super::runtime::Action;
@@ -20,7 +20,7 @@ use crate::Vm;
 use crate::infer::{Analysis, Lattice, Version};
 use crate::optimize::{Optimized, Plan, Plans, cold_blocks};
 
-pub(super) struct Function<'a, 'e> {
+pub(super) struct Translator<'a, 'e> {
     pub vm: &'a Vm,
     pub code: &'e mut Emitter<'a>,
     pub ir: &'e Ir,
@@ -30,9 +30,9 @@ pub(super) struct Function<'a, 'e> {
     pub version: &'e Version,
     pub convention: &'a Convention,
     values: SecondaryMap<Var, Option<Held>>,
-    /// A loop with a plan is translated several times, so what later code needs from it goes through variables.
+    /// A worker may leave its loop, so what later code needs from such a loop goes through variables.
     variables: FxHashMap<Var, Vec<Variable>>,
-    /// The machine block and its parameters, in the latest copy.
+    /// The machine block and its parameters. For the header of a loop with a plan, that changes where the loop starts.
     blocks: SecondaryMap<Block, Option<(clif::Block, Vec<Held>)>>,
     is_cold: SecondaryMap<Block, bool>,
     /// Where the result goes, if it doesn't fit the registers.
@@ -43,10 +43,11 @@ pub(super) struct Function<'a, 'e> {
     pub block: Block,
     pub place: Place,
     pub worker: Option<Worker<'e>>,
-    /// In the checked copy of a loop: where its regular accesses go.
+    /// In a loop with a plan: where its unchecked accesses go.
     pub reduced_addresses: FxHashMap<Var, ReducedAddress>,
-    pub checked: Option<Checked<'e>>,
-    /// The back edges of that copy, which are translated last.
+    /// The header of that loop, if an array's length bounds its iterations and its body is small.
+    pub short_loop: Option<Block>,
+    /// The back edges of the short loop, which are translated last.
     pub back_edges: Vec<BackEdge<'e>>,
 }
 
@@ -59,13 +60,13 @@ pub(super) struct FunctionInput<'e> {
     pub workers: &'e Workers<'e>,
 }
 
-impl<'a, 'e> Function<'a, 'e> {
-    pub fn new(code: &'e mut Emitter<'a>, source: FunctionInput<'e>) -> Function<'a, 'e> {
+impl<'a, 'e> Translator<'a, 'e> {
+    pub fn new(code: &'e mut Emitter<'a>, source: FunctionInput<'e>) -> Translator<'a, 'e> {
         let FunctionInput { version, optimized: Optimized { ir, analysis, .. }, plans, workers } = source;
         let vm = code.vm;
         let block = Block::ENTRY;
         let place = Place::NONE;
-        let mut function = Function {
+        let mut function = Translator {
             vm,
             code,
             ir,
@@ -84,7 +85,7 @@ impl<'a, 'e> Function<'a, 'e> {
             place,
             worker: Default::default(),
             reduced_addresses: Default::default(),
-            checked: Default::default(),
+            short_loop: None,
             back_edges: Vec::new(),
         };
         for &var in plans.by_header.values().flat_map(|plan| &plan.escaping) {
@@ -109,7 +110,7 @@ impl<'a, 'e> Function<'a, 'e> {
         }
         let later: Vec<Block> = ir.blocks.keys().skip(1).collect();
         for &block in later.iter() {
-            self.declare(block, false);
+            self.declare(block);
         }
         self.check_stack();
         self.translate_body(Block::ENTRY);
@@ -162,7 +163,7 @@ impl<'a, 'e> Function<'a, 'e> {
         Repr::of(self.vm, &self.analysis.of(var.into()))
     }
 
-    pub fn declare(&mut self, block: Block, is_cold: bool) {
+    pub fn declare(&mut self, block: Block) {
         let target = self.code.builder.create_block();
         let data = &self.ir.blocks[block];
         let held_in_params = |&param: &Var| {
@@ -174,7 +175,7 @@ impl<'a, 'e> Function<'a, 'e> {
             }
         };
         let params = data.params.iter().map(held_in_params).collect();
-        if is_cold || self.is_cold[block] || self.analysis.is_throwing(block) || data.exit == Exit::Unreachable {
+        if self.is_cold[block] || self.analysis.is_throwing(block) || data.exit == Exit::Unreachable {
             self.code.builder.set_cold_block(target);
         }
         self.blocks[block] = Some((target, params));
@@ -224,10 +225,8 @@ impl<'a, 'e> Function<'a, 'e> {
             self.define(var, held);
         }
         self.place = data.exit_place;
-        self.anchor_results_of_copy();
         match &data.exit {
             Exit::Jump(edge) => self.take_edge(edge),
-            _ if let Some(edge) = self.certain_edge() => self.take_edge(edge),
             Exit::Branch { condition, then, otherwise } => self.branch(*condition, [then, otherwise]),
             Exit::Return(_) if self.version.result().is_bottom() => self.throw(Action::Unexpected, &[]),
             Exit::Return(value) => {
@@ -259,7 +258,7 @@ impl<'a, 'e> Function<'a, 'e> {
                     Intrinsic::Array(op) => self.array_operation(var, primitive, op, args),
                     Intrinsic::Ephemeron => Some(self.ephemeron(primitive, args)),
                     Intrinsic::Math => Some(self.math(primitive, args)),
-                    Intrinsic::Hint(mark) => Some(self.mark(var, mark, args[0])),
+                    Intrinsic::Hint(hint) => Some(self.hint(var, hint, args)),
                     _ => self.object_operation(var, primitive, args),
                 };
                 inline.unwrap_or_else(|| self.call_body(primitive, args, &self.analysis.of(var.into())))
@@ -295,14 +294,13 @@ impl<'a, 'e> Function<'a, 'e> {
         if self.leave_worker(edge) {
             return;
         }
-        if self.checked.is_some_and(|checked| checked.may_skip_poll(edge)) {
+        if self.short_loop == Some(edge.target) {
             return self.defer_back_edge(edge);
         }
         if edge.target <= self.block {
             self.code.unbounded_steps += 1;
             self.poll();
         }
-        self.leave_remainder(edge);
         self.jump_along(edge);
     }
 

@@ -20,13 +20,13 @@ const MOST_TARGETS: usize = 48;
 const LARGEST_TABLE: usize = 1024;
 
 /// Two type words to a half. The first half starts from [`KEY_OF_NONE`] if there are none, so no key is zero.
-type Key = [u64; 2];
+type CacheKey = [u64; 2];
 pub(super) const KEY_OF_NONE: u64 = 1;
 
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(32))]
 pub(super) struct CacheEntry {
-    pub key: Key,
+    pub key: CacheKey,
     pub code: usize,
 }
 
@@ -64,7 +64,7 @@ impl InlineCache {
         }
     }
 
-    fn key(&self, args: &[Value]) -> Key {
+    fn key(&self, args: &[Value]) -> CacheKey {
         let mut key = [if self.unknown.is_empty() { KEY_OF_NONE } else { 0 }, 0];
         for (number, &position) in self.unknown.iter().enumerate() {
             key[number / 2] |= u64::from(args[position].ty().index()) << (number % 2 * 32);
@@ -129,7 +129,7 @@ impl InlineCache {
     }
 }
 
-/// Follows the convention of [`super::Entry`].
+/// Follows the convention of [`super::EntryPoint`].
 ///
 /// # Safety
 /// `args` points to as many values as the site passes, on the native stack.

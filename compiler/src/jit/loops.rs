@@ -1,4 +1,4 @@
-//! Translates a loop that has a plan: the checks at its start, a copy for when they pass, and the loop as written.
+//! Translates a loop that has a plan: what runs before it, its strength-reduced addresses, and its polls.
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I8, I64};
@@ -6,12 +6,12 @@ use cranelift_codegen::ir::{self as clif, InstBuilder};
 use fourtrack_runtime::Value;
 use fourtrack_runtime::heap::offsets;
 use fourtrack_runtime::ir::{Block, Edge, Operand, Var};
-use fourtrack_runtime::primitives::Hint;
+use fourtrack_runtime::primitives::{Hint, int};
 use rustc_hash::FxHashMap;
 
 use super::emit::{Held, Region, block_args};
-use super::function::Function;
-use crate::optimize::{Affine, Counted, Independence, Limit, Plan};
+use super::function::Translator;
+use crate::optimize::{Affine, Counted, FEWER_ITERATIONS_THAN_TWO_TO, Independence, Limit, Plan};
 
 /// An address after strength reduction. The element lies at `base + counter * stride + offset`.
 #[derive(Clone, Copy)]
@@ -20,16 +20,6 @@ pub(super) struct ReducedAddress {
     pub stride: clif::Value,
     pub offset: i64,
     pub counter: Var,
-}
-
-/// The copy of a loop that runs when the checks at its start have passed.
-#[derive(Clone, Copy)]
-pub(super) struct Checked<'e> {
-    plan: &'e Plan,
-    last: clif::Value,
-    as_written: clif::Block,
-    /// The length of an array bounds the number of iterations, and the body is small.
-    is_short: bool,
 }
 
 /// A back edge whose machine block has been left empty.
@@ -42,68 +32,31 @@ pub(super) struct BackEdge<'e> {
 /// A loop without a poll runs this many statements at most for each element of an array.
 const MOST_UNPOLLED_STATEMENTS: usize = 256;
 
-impl Checked<'_> {
-    pub fn may_skip_poll(self, edge: &Edge) -> bool {
-        self.is_short && edge.target == self.plan.found.header
-    }
-}
-
-fn take_small_constant(index: &mut Affine) -> i64 {
-    if index.constant.unsigned_abs() < 1 << 12 { std::mem::take(&mut index.constant) } else { 0 }
-}
-
-impl<'e> Function<'_, 'e> {
+impl<'e> Translator<'_, 'e> {
     /// Starts in the header's machine block, whose parameters hold the first values.
     pub fn translate_loop(&mut self, plan: &'e Plan) {
         if let Some((independence, notes)) = &plan.threads {
             self.run_on_threads(plan, independence, *notes);
         }
-        self.translate_versions(plan);
+        self.translate_on_one_thread(plan);
     }
 
-    pub fn translate_versions(&mut self, plan: &'e Plan) {
-        if plan.regular.is_empty() && plan.lanes.is_none() {
-            return self.translate_copy(plan, false);
-        }
-        let counted = &plan.counted;
-        let params = &self.ir.blocks[plan.found.header].params;
-        let firsts: Vec<clif::Value> = params.iter().flat_map(|&param| self.held(param.into()).registers).collect();
-        let (as_written, passed) = self.code.block_like(&firsts);
-        let (last, is_irregular) = self.check_range(counted, &counted.end);
-        let exceeds = self.exceeds_bounds(plan, last);
-        let fails = self.code.ins().bor(is_irregular, exceeds);
-        self.code.branch_off(fails, as_written, &firsts);
+    pub fn translate_on_one_thread(&mut self, plan: &'e Plan) {
         self.reduced_addresses = self.reduce_addresses(plan);
         if let Some((lanes, notes)) = &plan.lanes {
-            let last = self.last_of_share(plan).unwrap_or(last);
-            self.run_vectorized(plan, lanes, *notes, last);
+            self.run_vectorized(plan, lanes, *notes);
         }
+        // An index that moves and stays in bounds limits the iterations to the length of its array.
         let moves = |index: &Option<Affine>| index.as_ref().is_some_and(|index| index.slope(plan.counted.counter) != 0);
         let is_short = plan.regular.iter().any(|access| access.element.size > 0 && access.indices.iter().any(moves))
             && plan.found.statements(self.ir).count() <= MOST_UNPOLLED_STATEMENTS
             && !self.vm.meter().counts_fuel();
-        let checked = Checked { plan, last, as_written, is_short };
-        self.checked = Some(checked);
-        let outer_edges = std::mem::take(&mut self.back_edges);
+        self.short_loop = is_short.then_some(plan.found.header);
         let steps_before = self.code.unbounded_steps;
-        self.translate_copy(plan, false);
-        let back_edges = std::mem::replace(&mut self.back_edges, outer_edges);
-        self.checked = Some(checked);
-        self.finish_back_edges(back_edges, self.code.unbounded_steps > steps_before);
-        self.reduced_addresses = Default::default();
-        self.checked = Default::default();
-        self.code.builder.switch_to_block(as_written);
-        self.block = plan.found.header;
-        let mut passed = passed.into_iter();
-        for &param in params {
-            let repr = self.repr_of(param);
-            self.define(param, Held { repr, registers: passed.by_ref().take(repr.kinds(self.vm).len()).collect() });
-        }
-        for (_, notes) in plan.lanes.iter() {
-            self.raise(notes.declined);
-        }
-        self.code.builder.set_cold_block(as_written);
-        self.translate_copy(plan, counted.earlier_tests.is_empty());
+        self.enter_loop(plan);
+        self.finish_back_edges(self.code.unbounded_steps > steps_before);
+        self.reduced_addresses.clear();
+        self.short_loop = None;
     }
 
     /// Whether a short loop needs a poll is known only when all of its body has been translated.
@@ -114,69 +67,28 @@ impl<'e> Function<'_, 'e> {
     }
 
     /// The whole work of a short loop is bounded unless its body calls, allocates or loops. Only then it polls.
-    fn finish_back_edges(&mut self, back_edges: Vec<BackEdge<'e>>, polls: bool) {
-        for BackEdge { edge, from, machine_block } in back_edges {
+    fn finish_back_edges(&mut self, polls: bool) {
+        for BackEdge { edge, from, machine_block } in std::mem::take(&mut self.back_edges) {
             self.code.builder.switch_to_block(machine_block);
             self.block = from;
             self.place = self.ir.blocks[from].exit_place;
             if polls {
                 self.poll();
             }
-            self.leave_remainder(edge);
             self.jump_along(edge);
         }
         // For a loop around this one, the work in here is unbounded.
         self.code.unbounded_steps += 1;
     }
 
-    /// Cranelift computes a value where it is first used. In an unrolled loop that would be after all the copies'
-    /// loads, with too few registers to hold them, so each copy's results are computed where it ends.
-    pub fn anchor_results_of_copy(&mut self) {
-        let Some(plan) = self.plans.by_header.values().find(|plan| plan.counted.earlier_tests.contains(&self.block))
-        else {
-            return;
-        };
-        let leaving = self.ir.blocks[self.block].exit.edges().filter(|edge| !plan.found.contains(edge.target));
-        for &result in leaving.flat_map(|edge| &edge.args) {
-            for register in self.held(result).registers {
-                self.code.anchor(register);
-            }
-        }
-    }
-
-    /// In a checked copy, the edge that stays in the loop, if the block ends with a test that can't leave it.
-    pub fn certain_edge(&self) -> Option<&'e Edge> {
-        let plan = self.checked?.plan;
-        self.ir.blocks[self.block]
-            .exit
-            .edges()
-            .find(|edge| plan.found.contains(edge.target) && plan.counted.earlier_tests.contains(&self.block))
-    }
-
-    /// On the back edge of an unrolled loop's checked copy, hands a last part of an iteration to the loop as written.
-    pub fn leave_remainder(&mut self, edge: &Edge) {
-        let Some(Checked { plan, last, as_written, .. }) = self.checked else { return };
-        let counted = &plan.counted;
-        let params = &self.ir.blocks[edge.target].params;
-        if edge.target == plan.found.header && !counted.earlier_tests.is_empty() {
-            let position =
-                params.iter().position(|&param| param == counted.counter).expect("the counter is a parameter");
-            let next = self.scalar(edge.args[position]);
-            let left = self.span(counted, next, last);
-            let is_past = self.code.ins().icmp_imm_s(IntCC::SignedLessThan, left, 0);
-            let passed = self.registers_for(edge);
-            self.code.branch_off(is_past, as_written, &passed);
-        }
-    }
-
-    /// Jumps to a new copy of the loop, with the values that the header's parameters have now.
-    pub fn translate_copy(&mut self, plan: &'e Plan, is_cold: bool) {
+    /// Jumps to the loop itself, with the values that the header's parameters have now.
+    fn enter_loop(&mut self, plan: &'e Plan) {
         let header = plan.found.header;
         let blocks = &plan.found.blocks;
         let firsts: Vec<clif::Value> =
             self.ir.blocks[header].params.iter().flat_map(|&param| self.held(param.into()).registers).collect();
         for &block in blocks.iter() {
-            self.declare(block, is_cold);
+            self.declare(block);
         }
         let start = self.target(header);
         self.code.ins().jump(start, &block_args(&firsts));
@@ -185,11 +97,20 @@ impl<'e> Function<'_, 'e> {
         self.translate_blocks(&blocks[1..]);
     }
 
-    pub fn mark(&mut self, var: Var, mark: Hint, operand: Operand) -> Held {
-        let own =
-            operand.constant().and_then(Value::as_int).filter(|_| mark == Hint::Note).map(|number| number as usize);
-        if let Some(remark) = own.or(self.plans.declined.get(&var).copied()) {
-            self.raise(remark);
+    pub fn hint(&mut self, var: Var, hint: Hint, args: &[Operand]) -> Held {
+        match hint {
+            Hint::Note => self.raise(int(args[0].constant().expect("a note has its remark's number")) as usize),
+            Hint::Threads | Hint::Simd if let Some(&remark) = self.plans.declined.get(&var) => self.raise(remark),
+            // Cranelift computes a value where it is first used. That would be after all the copies' loads,
+            // with too few registers to hold them.
+            Hint::EndOfCopy => {
+                for &result in args {
+                    for register in self.held(result).registers {
+                        self.code.anchor(register);
+                    }
+                }
+            }
+            Hint::Threads | Hint::Simd | Hint::FastMath => {}
         }
         Held::constant(Value::NOTHING)
     }
@@ -220,70 +141,24 @@ impl<'e> Function<'_, 'e> {
         if counted.step > 0 { self.code.ins().isub(to, from) } else { self.code.ins().isub(from, to) }
     }
 
-    /// The counter's last value, and whether it fails to get there in fewer than 2^32 iterations.
-    ///
-    /// The checked copy tests each regular index only at the two ends of the loop. That covers the iterations between
-    /// only if the index moves one way without wrapping around. It moves by less than 2^24 in an iteration, so in fewer
-    /// than 2^32 it moves by less than 2^56, which can't take it out of an array and back in.
-    ///
-    /// For example, `for i in a:b; v[2i + 1]; end` gives `last = b`. If `b - a`, read as unsigned, is below 2^32, then
-    /// checking `2a + 1` and `2b + 1` is enough. A loop that ends on `i != b` with steps of 2 never meets a `b` at an
-    /// odd distance, so that fails too, and the loop as written runs.
+    /// The counter's last value, and whether it fails to get there in few enough iterations.
+    /// Threads and lanes share out the iterations by this. `optimize/loops/range_checks.rs` explains the conditions.
     pub fn check_range(&mut self, counted: &Counted, end: &Limit) -> (clif::Value, clif::Value) {
         let first = self.scalar(counted.counter.into());
         let last = self.evaluate(&end.last, counted.counter, first);
         let span = self.span(counted, first, last);
-        let mut excess = self.code.ins().ushr_imm_u(span, 32);
+        let mut excess = self.code.ins().ushr_imm_u(span, FEWER_ITERATIONS_THAN_TWO_TO);
         if let Some(bound) = &end.bound {
             // Near the ends of `Int`, what is compared could wrap around on its way to the bound.
             let bound = self.evaluate(bound, counted.counter, first);
             let centred = self.code.ins().iadd_imm_s(bound, 1 << 62);
             let is_extreme = self.code.ins().ushr_imm_u(centred, 63);
             excess = self.code.ins().bor(excess, is_extreme);
-        } else if counted.step.abs() > 1 && counted.earlier_tests.is_empty() {
+        } else if counted.step.abs() > 1 {
             let rest = self.code.ins().urem_imm_u(span, counted.step.abs());
             excess = self.code.ins().bor(excess, rest);
         }
         (last, self.code.ins().icmp_imm_u(IntCC::NotEqual, excess, 0))
-    }
-
-    /// Whether a regular access is out of bounds at either end of the loop.
-    fn exceeds_bounds(&mut self, plan: &Plan, last: clif::Value) -> clif::Value {
-        let counter = plan.counted.counter;
-        let first = self.scalar(plan.counted.counter.into());
-        // Indices that differ only by a small constant need a check of the lowest and the highest.
-        type Place = (Operand, usize, usize, Affine, bool);
-        let mut groups: Vec<(Place, [i64; 2])> = Vec::new();
-        for access in &plan.regular {
-            for (dimension, mut index) in access.indices.iter().flatten().cloned().enumerate() {
-                let near = take_small_constant(&mut index);
-                let key = (access.array, access.indices.len(), dimension, index, access.skips_last);
-                match groups.iter_mut().find(|(known, _)| *known == key) {
-                    Some((_, [lowest, highest])) => (*lowest, *highest) = (near.min(*lowest), near.max(*highest)),
-                    None => groups.push((key, [near; 2])),
-                }
-            }
-        }
-        let mut exceeds = self.code.constant(I8, 0);
-        for ((array, dimensions, dimension, index, skips_last), [lowest, highest]) in groups {
-            let last = if skips_last { self.code.ins().iadd_imm_s(last, -plan.counted.step) } else { last };
-            let array = self.scalar(array);
-            let slope = index.slope(counter) * plan.counted.step;
-            let extent = self.extent(array, dimensions, dimension);
-            let mut ends = if slope < 0 {
-                vec![(last, lowest), (first, highest)]
-            } else {
-                vec![(first, lowest), (if slope == 0 { first } else { last }, highest)]
-            };
-            ends.dedup();
-            for (end, near) in ends {
-                let number = self.evaluate(&index, counter, end);
-                let offset = self.code.ins().iadd_imm_s(number, near - 1);
-                let is_outside = self.code.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, offset, extent);
-                exceeds = self.code.ins().bor(exceeds, is_outside);
-            }
-        }
-        exceeds
     }
 
     /// Works out where the elements of the regular accesses lie.
@@ -294,7 +169,7 @@ impl<'e> Function<'_, 'e> {
         for access in &plan.regular {
             let mut indices: Vec<Affine> = access.indices.iter().flatten().cloned().collect();
             // Neighbours in a column share a register.
-            let near = indices.first_mut().map_or(0, take_small_constant);
+            let near = indices.first_mut().map_or(0, Affine::take_small_constant);
             let size = access.element.size;
             let (base, stride) = *bases.entry((access.array, indices.clone())).or_insert_with(|| {
                 // The loop holds addresses within the array's buffer, also across safepoints.

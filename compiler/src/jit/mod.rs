@@ -45,7 +45,7 @@ use crate::infer::{Version, VersionId};
 use crate::optimize::{Optimized, plan};
 use convention::{CallShape, Convention};
 use emit::Emitter;
-use function::{Function, FunctionInput};
+use function::{FunctionInput, Translator};
 use threads::define_workers;
 
 /// The smallest amount that can be made executable.
@@ -85,15 +85,15 @@ struct Native {
     code: Cell<usize>,
     version: VersionId,
     convention: Convention,
-    entry: Cell<Option<Entry>>,
+    entry: Cell<Option<EntryPoint>>,
 }
 
 /// Calls a version with whole values. It ignores its first argument, and the second points to the values. It writes
 /// the result over the first of them, and answers the result's type word, or zero if it has thrown.
 #[derive(Clone, Copy)]
-pub(crate) struct Entry(unsafe extern "C" fn(*const (), *mut Value) -> u32);
+pub(crate) struct EntryPoint(unsafe extern "C" fn(*const (), *mut Value) -> u32);
 
-impl Entry {
+impl EntryPoint {
     pub fn address(self) -> usize {
         self.0 as usize
     }
@@ -118,7 +118,7 @@ fn native_of<'vm>(vm: &'vm Vm, version: &Version) -> &'vm Native {
 }
 
 /// The way into a version's machine code, if it has some.
-pub(crate) fn entry_of(vm: &Vm, version: &Version) -> Option<Entry> {
+pub(crate) fn entry_of(vm: &Vm, version: &Version) -> Option<EntryPoint> {
     vm.jit.natives.get(&version.id)?.entry.get()
 }
 
@@ -265,7 +265,7 @@ fn define_version(vm: &Vm, version: &Version, optimized: &Optimized, listing: bo
         vm.text(optimized.ir.origin.name),
         |_| signature,
         listing,
-        |code| Function::new(code, source).translate(),
+        |code| Translator::new(code, source).translate(),
     )
 }
 
@@ -292,7 +292,7 @@ pub(crate) fn generate_machine_code(vm: &Vm, version: &Version, optimized: &Opti
     let entry = define_function(vm, "an entry", convention::entry_signature, false, |code| code.entry(version))?;
     native_of(vm, version).code.set(code.address);
     // SAFETY: the function at this address has just been compiled with an entry's signature.
-    native_of(vm, version).entry.set(Some(unsafe { std::mem::transmute::<usize, Entry>(entry.address) }));
+    native_of(vm, version).entry.set(Some(unsafe { std::mem::transmute::<usize, EntryPoint>(entry.address) }));
     Ok(code)
 }
 

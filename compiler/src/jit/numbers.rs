@@ -9,7 +9,7 @@ use fourtrack_runtime::{IntegerFormat, Primitive, Storage, Type};
 use smallvec::smallvec;
 
 use super::emit::{Emitter, Held};
-use super::function::Function;
+use super::function::Translator;
 use super::repr::Repr;
 use super::runtime::{Action, divide_wide, math};
 
@@ -75,7 +75,7 @@ impl Emitter<'_> {
     }
 }
 
-impl Function<'_, '_> {
+impl Translator<'_, '_> {
     fn format_of(&self, operand: Operand) -> Option<IntegerFormat> {
         IntegerFormat::of(self.known(operand).ty())
     }

@@ -10,12 +10,12 @@ use fourtrack_runtime::{Intrinsic, Member, Primitive, Scalar, Storage, Type, Val
 use smallvec::smallvec;
 
 use super::emit::{Emitter, Held, Region};
-use super::function::Function;
+use super::function::Translator;
 use super::repr::Repr;
 use super::runtime::{Action, have_same_content};
 use crate::infer::{Lattice, assigned_field, constructed_type, intrinsic_for};
 
-impl Function<'_, '_> {
+impl Translator<'_, '_> {
     pub fn object_operation(&mut self, var: Var, primitive: &'static Primitive, args: &[Operand]) -> Option<Held> {
         let vm = self.vm;
         let known = self.analysis.all_at(self.vm, self.block, args);
@@ -100,7 +100,7 @@ impl Function<'_, '_> {
         }
         let held =
             self.code.load_held(repr, Region::Fields, target.registers[0], offsets::FIELDS + member.offset as usize);
-        if index >= vm.always_set(ty) {
+        if index >= vm.types.always_set(ty) {
             self.check_defined(&held, member, primitive, args);
         }
         Some(held)
@@ -141,7 +141,7 @@ impl Function<'_, '_> {
         let vm = self.vm;
         let layout = self.vm.layout(ty);
         let first = layout.fields.first().filter(|first| layout.fields.iter().all(|field| field.ty == first.ty))?;
-        if self.known(args[1]).ty() != Type::INT64 || vm.always_set(ty) < layout.fields.len() {
+        if self.known(args[1]).ty() != Type::INT64 || vm.types.always_set(ty) < layout.fields.len() {
             return None;
         }
         let count = self.code.constant(I64, layout.fields.len() as u64);

@@ -19,11 +19,12 @@ const SHARES_PER_THREAD: u64 = 8;
 /// Runs the iterations from `first` up to, and without, `stop`.
 /// It answers zero and leaves its parts of the reductions in `record`, or answers how it has left the loop and leaves
 /// what is needed to go on from there.
-pub(super) type Worker = unsafe extern "C" fn(context: *const u64, first: i64, stop: i64, record: *mut u64) -> u32;
+pub(super) type WorkerFunction =
+    unsafe extern "C" fn(context: *const u64, first: i64, stop: i64, record: *mut u64) -> u32;
 
 #[derive(Clone)]
 pub(super) struct Job {
-    pub worker: Worker,
+    pub worker: WorkerFunction,
     pub step: i64,
     pub record_words: usize,
     pub reductions: Vec<Combine>,
@@ -134,7 +135,7 @@ fn start_threads() -> Option<ThreadPool> {
     ThreadPoolBuilder::new().num_threads(helpers).thread_name(|number| format!("fourtrack-{number}")).build().ok()
 }
 
-/// Runs `iterations` iterations, and answers as a [`Worker`] does.
+/// Runs `iterations` iterations, and answers as a [`WorkerFunction`] does.
 ///
 /// # Safety
 /// `context` is what the job's worker expects. `record` has the job's size, and starts with the reductions so far.

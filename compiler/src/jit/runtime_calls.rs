@@ -7,8 +7,8 @@ use fourtrack_runtime::heap::offsets;
 use fourtrack_runtime::ir::{Block, Op, Operand};
 use fourtrack_runtime::{Primitive, Value};
 
-use super::emit::{Held, Region, Registers};
-use super::function::Function;
+use super::emit::{Held, MachineValues, Region};
+use super::function::Translator;
 use super::repr::Repr;
 use super::runtime::{Action, FAILED, RuntimeCall, call_body, perform_runtime_call};
 use crate::code::CONTINUE_AT;
@@ -22,7 +22,7 @@ pub(super) struct Escape {
     thrown: clif::Block,
 }
 
-impl Function<'_, '_> {
+impl Translator<'_, '_> {
     /// A plain load would be merged with that of an earlier poll.
     pub fn limit(&mut self) -> clif::Value {
         let address = self.code.address(self.vm.meter().limit_address());
@@ -217,7 +217,7 @@ impl Function<'_, '_> {
                 continue;
             }
             let status = self.code.constant(I32, FAILED.into());
-            let nothing: Registers = self.code.convert(&Held::never(), self.convention.result).registers;
+            let nothing: MachineValues = self.code.convert(&Held::never(), self.convention.result).registers;
             self.code.return_with(status, &nothing, self.memory);
         }
     }

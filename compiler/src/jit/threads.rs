@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::define_function;
 use super::emit::{Held, Region};
-use super::function::{Function, FunctionInput};
+use super::function::{FunctionInput, Translator};
 use super::pool::{Job, run_job};
 use crate::Vm;
 use crate::infer::Version;
@@ -26,10 +26,10 @@ const FIRST_EXIT: u64 = 2;
 const FEWEST_PLAIN_ITERATIONS: i64 = 1024;
 
 /// By the loop's header.
-pub(super) type Workers<'a> = FxHashMap<Block, Compiled<'a>>;
+pub(super) type Workers<'a> = FxHashMap<Block, CompiledWorker<'a>>;
 
 /// A loop's worker, once it has been compiled.
-pub(super) struct Compiled<'a> {
+pub(super) struct CompiledWorker<'a> {
     job: &'a Job,
     exits: Vec<LoopExit>,
 }
@@ -62,21 +62,21 @@ pub(super) fn define_workers<'vm>(
         let mut found = None;
         let code = define_function(vm, "a loop's worker", signature, false, |code| {
             let none = Workers::default();
-            let exits = Function::new(code, FunctionInput { version, optimized, plans, workers: &none })
+            let exits = Translator::new(code, FunctionInput { version, optimized, plans, workers: &none })
                 .translate_worker(plan, independence);
             found = (!code.uses_runtime).then_some((exits, code.scratch_words));
         })?;
         let Some((exits, record_words)) = found else { return Ok(None) };
         let reductions = independence.reductions.iter().map(|&(_, combine)| combine).collect();
         // SAFETY: the function at this address has just been compiled with a worker's signature.
-        let worker = unsafe { std::mem::transmute::<usize, super::pool::Worker>(code.address) };
+        let worker = unsafe { std::mem::transmute::<usize, super::pool::WorkerFunction>(code.address) };
         let job = vm.jit.jobs.push_get(Box::new(Job { worker, step: plan.counted.step, record_words, reductions }));
-        workers.insert(plan.found.header, Compiled { job, exits });
+        workers.insert(plan.found.header, CompiledWorker { job, exits });
     }
     Ok(Some(workers))
 }
 
-impl<'e> Function<'_, 'e> {
+impl<'e> Translator<'_, 'e> {
     /// What the loop uses from outside, in the order of its worker's context.
     fn inputs(&self, plan: &Plan) -> Vec<Var> {
         let used = plan.found.blocks.iter().flat_map(|&block| self.ir.operands_of(block)).filter_map(Operand::var);
@@ -109,7 +109,7 @@ impl<'e> Function<'_, 'e> {
         let counter = self.number(Type::INT64, first);
         self.define(plan.counted.counter, counter);
         self.block = plan.found.header;
-        self.translate_versions(plan);
+        self.translate_on_one_thread(plan);
         self.finish_escapes();
         self.code.scratch_words = self.code.scratch_words.max(1);
         self.worker.take().map(|worker| worker.exits).unwrap_or_default()
@@ -184,7 +184,7 @@ impl<'e> Function<'_, 'e> {
     /// Moves the header's parameters on past the iterations that it has run.
     pub fn run_on_threads(&mut self, plan: &Plan, independence: &Independence, notes: Notes) {
         let counted = &plan.counted;
-        let Compiled { job, exits } = &self.workers[&plan.found.header];
+        let CompiledWorker { job, exits } = &self.workers[&plan.found.header];
         let params: Vec<Var> =
             [counted.counter].into_iter().chain(independence.reductions.iter().map(|&(param, _)| param)).collect();
         let firsts = self.registers_of(&params);

@@ -9,7 +9,7 @@ use fourtrack_runtime::{IntegerFormat, Intrinsic, Type};
 use rustc_hash::FxHashMap;
 
 use super::emit::{Emitter, block_args};
-use super::function::Function;
+use super::function::Translator;
 use crate::optimize::{Combine, Notes, Plan, Vectorization};
 
 const VECTOR_BITS: u32 = 128;
@@ -67,7 +67,7 @@ impl Emitter<'_> {
     }
 }
 
-struct Group<'p> {
+struct LaneGroup<'p> {
     plan: &'p Plan,
     lanes: &'p Vectorization,
     /// The vector type of the masks.
@@ -78,10 +78,12 @@ struct Group<'p> {
     counter: clif::Value,
 }
 
-impl Function<'_, '_> {
+impl Translator<'_, '_> {
     /// Moves the header's parameters on past the iterations that it has run.
-    pub fn run_vectorized(&mut self, plan: &Plan, lanes: &Vectorization, notes: Notes, last: clif::Value) {
+    pub fn run_vectorized(&mut self, plan: &Plan, lanes: &Vectorization, notes: Notes) {
         let counted = &plan.counted;
+        let (last_of_all, is_irregular) = self.check_range(counted, &counted.end);
+        let last = self.last_of_share(plan).unwrap_or(last_of_all);
         let reductions = &lanes.independence.reductions;
         let count = VECTOR_BITS / lanes.bits;
         let integers =
@@ -110,7 +112,8 @@ impl Function<'_, '_> {
             code.ins().icmp_imm_u(IntCC::UnsignedGreaterThanOrEqual, left, stride.abs())
         };
         let is_dependent = self.breaks_independence(counted, &lanes.independence, last);
-        self.aside_if(is_dependent, |function| {
+        let is_unsafe = self.code.ins().bor(is_irregular, is_dependent);
+        self.aside_if(is_unsafe, |function| {
             function.raise(notes.declined);
             function.code.ins().jump(done, &block_args(&state));
         });
@@ -123,7 +126,7 @@ impl Function<'_, '_> {
         for number in 0..groups {
             let counter = self.code.ins().iadd_imm_s(current[0], counted.step * number as i64 * i64::from(count));
             let mut group =
-                Group { plan, lanes, integers, values: values.clone(), masks: FxHashMap::default(), counter };
+                LaneGroup { plan, lanes, integers, values: values.clone(), masks: FxHashMap::default(), counter };
             group.values.extend(
                 reductions
                     .iter()
@@ -154,7 +157,12 @@ impl Function<'_, '_> {
     }
 
     /// Runs every block for all lanes, and returns the new parts of the reductions.
-    fn translate_group(&mut self, group: &mut Group, give_up: clif::Block, state: &[clif::Value]) -> Vec<clif::Value> {
+    fn translate_group(
+        &mut self,
+        group: &mut LaneGroup,
+        give_up: clif::Block,
+        state: &[clif::Value],
+    ) -> Vec<clif::Value> {
         let ir = self.ir;
         let found = &group.plan.found;
         let counted = &group.plan.counted;
@@ -209,7 +217,7 @@ impl Function<'_, '_> {
         parts
     }
 
-    fn lane_statement(&mut self, group: &mut Group, var: Var, mask: Mask) {
+    fn lane_statement(&mut self, group: &mut LaneGroup, var: Var, mask: Mask) {
         let (Op::Primitive(primitive), args) = (&self.ir.vars[var].op, &self.ir.vars[var].args[..]) else { return };
         if primitive.intrinsic == Intrinsic::Array(ArrayOp::Set) {
             let new = group.values[&args[1]];

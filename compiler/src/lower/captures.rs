@@ -49,7 +49,7 @@ struct Facts {
 
 /// The outer variables that a function or an outlined block mentions, in order.
 #[derive(Default)]
-struct Frame {
+struct FunctionScope {
     uses: Vec<Use>,
     index: FxHashMap<VariableId, usize>,
 }
@@ -65,7 +65,7 @@ struct Walk<'a> {
     vm: &'a Vm,
     unit: &'a mut Unit,
     facts: SecondaryMap<VariableId, Facts>,
-    frames: Vec<Frame>,
+    frames: Vec<FunctionScope>,
     /// When each open loop began.
     loops: Vec<u32>,
     /// The variables that got `has_value`, so that a branch can be taken back.
@@ -247,7 +247,7 @@ impl Walk<'_> {
 
     /// Visits code that becomes an IR of its own, and returns the outer variables that it mentions.
     fn framed(&mut self, visit: impl FnOnce(&mut Self) -> Outcome<()>) -> Outcome<Vec<Use>> {
-        self.frames.push(Frame::default());
+        self.frames.push(FunctionScope::default());
         visit(self)?;
         let uses = self.frames.pop().map_or(Vec::new(), |frame| frame.uses);
         for &used in uses.iter() {

@@ -35,19 +35,19 @@ enum Border {
     Closed(&'static str),
 }
 
-type Region = Option<usize>;
+type JumpScope = Option<usize>;
 
 struct Map<'a> {
     vm: &'a Vm,
     unit: &'a Unit,
     /// Each with the one around it.
-    regions: Vec<(Border, Region)>,
-    labels: FxHashMap<Symbol, Region>,
-    jumps: Vec<(TermId, Symbol, Region)>,
+    regions: Vec<(Border, JumpScope)>,
+    labels: FxHashMap<Symbol, JumpScope>,
+    jumps: Vec<(TermId, Symbol, JumpScope)>,
 }
 
 impl Map<'_> {
-    fn visit(&mut self, id: TermId, region: Region) -> Outcome<()> {
+    fn visit(&mut self, id: TermId, region: JumpScope) -> Outcome<()> {
         self.vm.check_stack()?;
         let term = self.unit.term(id);
         match *term {
@@ -76,7 +76,7 @@ impl Map<'_> {
         self.unit.scopes[scope].locals.iter().any(|&local| self.unit.variables[local].boxed)
     }
 
-    fn tries_left(&self, jump: TermId, label: Symbol, mut region: Region) -> Outcome<usize> {
+    fn tries_left(&self, jump: TermId, label: Symbol, mut region: JumpScope) -> Outcome<usize> {
         let target =
             *self.labels.get(&label).ok_or_else(|| self.error(jump, label, "is not defined in this function"))?;
         let mut tries = 0;

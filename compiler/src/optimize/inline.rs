@@ -1,12 +1,12 @@
 //! Copies the optimized code of small callees into their callers.
 
-use fourtrack_runtime::ir::{Block, Cfg, Exit, Ir, Op, Operand, Var};
-use fourtrack_runtime::primitives::ArrayOp;
-use fourtrack_runtime::{Inlining, Intrinsic, Outcome};
+use fourtrack_runtime::ir::{Block, Cfg, Ir, Op, Operand};
+use fourtrack_runtime::{Inlining, Outcome};
 
+use super::cost::CALL_COST;
 use super::{loops, optimized_code};
 use crate::code::{Specialization, has_loop_hint, splice};
-use crate::infer::{Analysis, Inference, Lattice, Version, VersionId};
+use crate::infer::{Inference, Lattice, Version, VersionId};
 
 /// What a callee may cost, outside loops and within them. Each constant argument raises that.
 const ALLOWANCE: u32 = 36;
@@ -15,7 +15,6 @@ const BONUS_FOR_CONSTANT: u32 = 16;
 const ALLOWANCE_ON_REQUEST: u32 = 600;
 /// Cranelift's time grows faster than a function's size, so a caller this large takes only what is smaller than a call.
 const LARGEST_CALLER: usize = 2500;
-const CALL_COST: u32 = 6;
 /// Each round inlines the calls that the last has brought in, so functions that call each other need an end.
 const DEEPEST_NESTING: usize = 2;
 
@@ -32,10 +31,10 @@ pub(super) fn run(inference: Inference, ir: &mut Ir, caller: &Version) -> Outcom
         return Ok(false);
     }
     // Threads and lanes take no loop that has a call in it.
-    let is_marked = has_loop_hint(ir);
+    let has_hint = has_loop_hint(ir);
     let depths = loops::depths(&Cfg::new(ir));
-    // The code of a continuation runs once, apart from its loops. But a marked loop must see how its values start.
-    let only_loops = vm.specializations.get(caller.specialization).inherited_profile.is_some() && !is_marked;
+    // The code of a continuation runs once, apart from its loops. But a loop with a hint must see how its values start.
+    let only_loops = vm.specializations.get(caller.specialization).inherited_profile.is_some() && !has_hint;
     let mut blocks: Vec<Block> = ir.blocks.keys().filter(|&block| !only_loops || depths[block] > 0).collect();
     blocks.sort_by_key(|&block| std::cmp::Reverse(depths[block]));
     for block in blocks {
@@ -56,7 +55,7 @@ pub(super) fn run(inference: Inference, ir: &mut Ir, caller: &Version) -> Outcom
                 _ if !vm.may_inline(callee)? => continue,
                 _ if ir.vars.len() > LARGEST_CALLER => CALL_COST,
                 Inlining::Always => ALLOWANCE_ON_REQUEST,
-                Inlining::Auto if depths[block] > 0 && is_marked => ALLOWANCE_ON_REQUEST,
+                Inlining::Auto if depths[block] > 0 && has_hint => ALLOWANCE_ON_REQUEST,
                 Inlining::Auto if depths[block] > 0 => ALLOWANCE_IN_LOOP,
                 Inlining::Auto => ALLOWANCE,
             } + BONUS_FOR_CONSTANT * constants.min(2) as u32;
@@ -81,26 +80,4 @@ pub(super) fn run(inference: Inference, ir: &mut Ir, caller: &Version) -> Outcom
         }
     }
     Ok(changed)
-}
-
-/// Roughly the number of machine instructions on the paths that return.
-pub(super) fn cost(ir: &Ir, analysis: &Analysis) -> u32 {
-    let of_statement = |&var: &Var| match ir.vars[var].op {
-        Op::Copy | Op::Narrow(_) => 0,
-        Op::Primitive(primitive) => match primitive.intrinsic {
-            Intrinsic::Hint(_) => 0,
-            Intrinsic::None | Intrinsic::Math | Intrinsic::Array(ArrayOp::New) => CALL_COST,
-            Intrinsic::Array(_) | Intrinsic::NewStruct => 2,
-            _ => 1,
-        },
-        Op::Call { .. } | Op::Invoke(_) => CALL_COST,
-        _ => 2,
-    };
-    let of_block = |block: Block| match (&ir.blocks[block], analysis.is_throwing(block)) {
-        (data, true) => data.statements.len() as u32,
-        (data, false) => {
-            data.statements.iter().map(of_statement).sum::<u32>() + u32::from(matches!(data.exit, Exit::Branch { .. }))
-        }
-    };
-    ir.blocks.keys().map(of_block).sum()
 }

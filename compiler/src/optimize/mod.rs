@@ -4,6 +4,7 @@
 //! [`passes`] lists the passes and their order.
 
 mod blocks;
+mod cost;
 mod dead;
 mod dispatch;
 mod fold;
@@ -28,10 +29,12 @@ use fourtrack_runtime::{Outcome, World};
 pub(crate) use blocks::cold_blocks;
 pub(crate) use inline::InliningPolicy;
 pub(crate) use loops::{
-    Affine, Combine, Counted, Independence, Limit, Notes, Plan, Plans, Vectorization, osr_entry, plan,
+    Affine, Combine, Counted, FEWER_ITERATIONS_THAN_TWO_TO, Independence, Limit, Notes, Plan, Plans, Vectorization,
+    is_in_bounds, osr_entry, plan,
 };
 use optimizer::Optimizer;
-pub use optimizer::{pass_names, run_passes};
+pub use optimizer::pass_names;
+pub(crate) use optimizer::run_named_passes;
 
 use crate::code::{SpecializationId, bytes_of_code};
 use crate::infer::{Analysis, Dependencies, Inference, Version, VersionId, check_version};
@@ -76,6 +79,30 @@ pub(crate) fn optimize_specialization(
     }
 }
 
+/// The same, with the passes for machine code. Their result is not kept, since the JIT reads it once.
+pub(crate) fn optimize_for_machine_code(
+    vm: &Vm,
+    id: SpecializationId,
+    world: World,
+) -> Outcome<(&Version, Rc<Optimized>)> {
+    loop {
+        let (version, optimized) = optimize_specialization(vm, id, world)?;
+        if !loops::has_loop(&optimized.ir) {
+            return Ok((version, optimized));
+        }
+        let finish = |inference| {
+            let mut optimizer = Optimizer::resume(inference, version, &optimized);
+            optimizer.run_steps(passes::FOR_MACHINE_CODE)?;
+            Ok(Optimized { ir: optimizer.ir, analysis: optimizer.analysis, cost: optimized.cost })
+        };
+        if let Some(finished) =
+            vm.stats.time(Stage::Optimize, || optimize_for_all_worlds(vm, version, world, finish))?
+        {
+            return Ok((version, finished));
+        }
+    }
+}
+
 /// The optimized code of a version that holds in `world`. There is none while it is being made,
 /// or if the version has been superseded.
 pub(crate) fn optimized_code(vm: &Vm, version: &Version, world: World) -> Outcome<Option<Rc<Optimized>>> {
@@ -86,25 +113,33 @@ pub(crate) fn optimized_code(vm: &Vm, version: &Version, world: World) -> Outcom
         _ => return Ok(None),
     }
     progress.borrow_mut()[version.id] = Progress::Running;
-    let optimize = || vm.contain_panic(|| optimize_for_all_worlds(vm, version, world));
+    let optimize =
+        || vm.contain_panic(|| optimize_for_all_worlds(vm, version, world, |inference| optimize(inference, version)));
     let outcome = vm.stats.time(Stage::Optimize, optimize);
+    if let Ok(Some(optimized)) = &outcome {
+        vm.code_memory.charge(bytes_of_code(&optimized.ir));
+    }
     progress.borrow_mut()[version.id] = outcome.clone().ok().flatten().map_or(Progress::Waiting, Progress::Done);
     outcome
 }
 
 /// Optimizing relies on more facts, found in `world`. Callers may count on the version in other worlds too.
-fn optimize_for_all_worlds(vm: &Vm, version: &Version, world: World) -> Outcome<Option<Rc<Optimized>>> {
+fn optimize_for_all_worlds<'a>(
+    vm: &'a Vm,
+    version: &'a Version,
+    world: World,
+    optimize: impl FnOnce(Inference<'a>) -> Outcome<Optimized>,
+) -> Outcome<Option<Rc<Optimized>>> {
     vm.check_stack()?;
     let (first, last) = version.dependencies.assumptions.known_worlds(vm);
     let inference = Inference::new(vm, &vm.versions, world, &version.dependencies);
-    let optimized = inference.within_search(version, || optimize(inference, version))?;
+    let optimized = inference.within_search(version, || optimize(inference))?;
     for other in [first, last].into_iter().filter(|&other| other != world) {
         if !check_version(vm, version, other)? {
             version.superseded.set(true);
             return Ok(None);
         }
     }
-    vm.code_memory.charge(bytes_of_code(&optimized.ir));
     // Once the script is stopped, a question about types may have been given up.
     vm.check_limits()?;
     Ok(Some(Rc::new(optimized)))
@@ -120,6 +155,6 @@ fn optimize(inference: Inference, version: &Version) -> Outcome<Optimized> {
     show_stage(vm, "show_after_optimization", specialization, &ir, &analysis)?;
     // Neither is inlined: recursion would unroll, and a guard that suits the callers so far may fail for a new one.
     let is_recursive = ir.statements().any(|(_, call)| matches!(call.op, Op::Invoke(id) if id == version.id.as_u32()));
-    let cost = if has_speculated || is_recursive { u32::MAX } else { inline::cost(&ir, &analysis) };
+    let cost = if has_speculated || is_recursive { u32::MAX } else { cost::cost_of_code(&ir, &analysis) };
     Ok(Optimized { cost, ir, analysis })
 }

@@ -1,13 +1,15 @@
 //! Runs passes on one version's IR, and keeps its analysis current.
 
+use fourtrack_runtime::Outcome;
 use fourtrack_runtime::ir::{Ir, verify};
-use fourtrack_runtime::{Inlining, Outcome, Type};
 
-use super::blocks;
-use super::passes::{self, MOST_ROUNDS, PASSES, Pass, Step};
-use crate::code::{Assumptions, Specialization, TypeProfile, has_loop_hint};
+use super::passes::{PASSES, Pass, Step, Validity};
+use super::{Optimized, blocks};
+use crate::code::{SpecializationId, TypeProfile};
 use crate::infer::{Analysis, Dependencies, Inference, Version, in_ssa};
 use crate::{Stage, Vm};
+
+const MOST_ROUNDS: usize = 24;
 
 /// One version's code while it is being optimized.
 pub(super) struct Optimizer<'a> {
@@ -32,81 +34,48 @@ impl<'a> Optimizer<'a> {
         Ok(optimizer)
     }
 
-    /// Says whether the last step has changed the IR.
-    pub fn run_steps(&mut self, steps: &[Step]) -> Outcome<bool> {
-        let mut changed = false;
-        for step in steps {
-            changed = self.run_step(step)?;
-        }
-        Ok(changed)
+    /// Goes on from code that has been optimized.
+    pub fn resume(inference: Inference<'a>, version: &'a Version, optimized: &Optimized) -> Optimizer<'a> {
+        let ir = optimized.ir.clone();
+        let analysis = optimized.analysis.clone();
+        let profile = TypeProfile::default();
+        Optimizer { vm: inference.vm, inference, version, ir, analysis, profile, has_speculated: false }
     }
 
-    fn run_step(&mut self, step: &Step) -> Outcome<bool> {
-        match *step {
-            Step::Run(pass) => self.run_and_reanalyze(pass),
-            Step::Simplify => self.simplify(),
-            Step::FirstOf(passes) => {
-                for pass in passes {
-                    if self.run_and_reanalyze(pass)? {
-                        return Ok(true);
+    pub fn run_steps(&mut self, steps: &[Step]) -> Outcome<()> {
+        for step in steps {
+            match *step {
+                Step::Once(pass, following) => {
+                    if self.run_round(&[pass])? {
+                        self.run_steps(following)?;
                     }
                 }
-                Ok(false)
-            }
-            Step::Repeat(most_rounds, steps) => {
-                let mut rounds = 0;
-                while rounds < most_rounds && self.run_steps(steps)? {
-                    rounds += 1;
+                Step::Rounds(passes) => {
+                    for _ in 0..MOST_ROUNDS {
+                        if !self.run_round(passes)? {
+                            break;
+                        }
+                    }
                 }
-                Ok(rounds > 0)
             }
-            Step::After(pass, steps) => {
-                let changed = self.run_and_reanalyze(pass)?;
-                if changed {
-                    self.run_steps(steps)?;
-                }
-                Ok(changed)
-            }
-            Step::ForLoopHints(steps) => Ok(has_loop_hint(&self.ir) && self.run_steps(steps)?),
         }
+        Ok(())
     }
 
-    /// Inference is the dearest part of a round. So the passes that can do with an older analysis share one.
-    fn simplify(&mut self) -> Outcome<bool> {
-        for round in 0..MOST_ROUNDS {
-            let folded = self.run(&passes::FOLD)?;
-            let resolved = self.run(&passes::DISPATCH)?;
-            let inlined = (folded || resolved || round == 0) && self.run(&passes::INLINE)?;
-            // The analysis knows nothing of the statements that those two make.
-            let has_new_statements = resolved || inlined;
-            let dropped = !has_new_statements && self.run(&passes::DEAD_CODE)?;
-            let changed = folded
-                || has_new_statements
-                || dropped
-                || self.run(&passes::THREAD_JUMPS)?
-                || self.run(&passes::REPLACE_SCALARS)?;
-            if !changed {
-                return Ok(round > 0);
+    /// Says whether the IR has changed. The analysis is exact before and after.
+    fn run_round(&mut self, passes: &[&Pass]) -> Outcome<bool> {
+        let mut validity = Validity::Exact;
+        for pass in passes {
+            if pass.needs <= validity && (pass.run)(self)? {
+                self.verify_after(pass.name)?;
+                validity = validity.min(pass.leaves);
             }
-            self.reanalyze()?;
         }
+        if validity == Validity::Exact {
+            return Ok(false);
+        }
+        self.reanalyze()?;
         Ok(true)
-    }
-
-    fn run(&mut self, pass: &Pass) -> Outcome<bool> {
-        let changed = (pass.run)(self)?;
-        if changed {
-            self.verify_after(pass.name)?;
-        }
-        Ok(changed)
-    }
-
-    fn run_and_reanalyze(&mut self, pass: &Pass) -> Outcome<bool> {
-        let changed = self.run(pass)?;
-        if changed {
-            self.reanalyze()?;
-        }
-        Ok(changed)
     }
 
     /// Makes the IR compact, and the analysis true of it.
@@ -131,18 +100,15 @@ pub fn pass_names() -> impl Iterator<Item = &'static str> {
     PASSES.iter().map(|pass| pass.name)
 }
 
-/// Runs the named passes once each on an IR whose parameters have these types. This is for the tests of passes.
-pub fn run_passes(vm: &Vm, ir: Ir, types: &[Type], names: &[&str]) -> Outcome<Ir> {
-    verify(&ir).map_err(|fault| vm.error(format!("the IR is not valid: {fault}")))?;
+/// Runs the named passes once each on a specialization's IR.
+pub(crate) fn run_named_passes(vm: &Vm, id: SpecializationId, names: &[&str]) -> Outcome<Ir> {
     let world = vm.world();
-    let specialization = Specialization::new(vm, None, types, ir, Inlining::Never, Assumptions::new(world));
-    let id = vm.specializations.add(&vm.code_memory, specialization);
     let dependencies = Dependencies::new(world);
     let inference = Inference::new(vm, &vm.versions, world, &dependencies);
     let mut optimizer = Optimizer::new(inference, inference.infer(id)?)?;
     for name in names {
         let pass = PASSES.iter().find(|pass| pass.name == *name);
-        optimizer.run_and_reanalyze(pass.ok_or_else(|| vm.error(format!("there is no pass `{name}`")))?)?;
+        optimizer.run_round(&[pass.ok_or_else(|| vm.error(format!("there is no pass `{name}`")))?])?;
     }
     Ok(optimizer.ir)
 }

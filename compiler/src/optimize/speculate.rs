@@ -27,8 +27,8 @@ pub(super) fn run(vm: &Vm, ir: &mut Ir, analysis: &Analysis, profile: &TypeProfi
     let depths = loops::depths(&cfg);
     let untried: Vec<Block> =
         loops::find(&cfg).iter().filter_map(|found| untried_body(vm, ir, analysis, profile, found)).collect();
-    type Guard = (Block, Block, Vec<(Operand, Type)>);
-    let mut guards: Vec<Guard> = Vec::new();
+    type TypeGuard = (Block, Block, Vec<(Operand, Type)>);
+    let mut guards: Vec<TypeGuard> = Vec::new();
     for block in ir
         .blocks
         .keys()

@@ -17,18 +17,18 @@ use crate::infer::Analysis;
 const FARTHEST_OCCURRENCE: usize = 100;
 
 #[derive(PartialEq, Eq, Hash)]
-enum Operation {
+enum Computation {
     Narrow(Type),
     Primitive(&'static str),
 }
 
 /// A block, and an index among its statements.
-type Position = (Block, usize);
+type StatementPosition = (Block, usize);
 
 /// The IR must be compact.
 pub(super) fn run(rt: &Runtime, ir: &mut Ir, analysis: &Analysis) -> bool {
     let mut numbering = Numbering { rt, analysis, cfg: Cfg::new(ir), writes: SecondaryMap::new() };
-    let mut done: FxHashMap<(Operation, Operands), Vec<Position>> = FxHashMap::default();
+    let mut done: FxHashMap<(Computation, Operands), Vec<StatementPosition>> = FxHashMap::default();
     // For each condition, the blocks that are only entered with one answer.
     let mut answers: FxHashMap<Operand, Vec<(Block, bool)>> = FxHashMap::default();
     let mut changed = false;
@@ -81,9 +81,9 @@ struct Numbering<'a> {
 
 impl Numbering<'_> {
     /// What a statement does and which part of the heap it reads, if doing that twice gives the same value.
-    fn repeatable(&self, ir: &Ir, block: Block, var: Var) -> Option<(Operation, Option<Part>)> {
+    fn repeatable(&self, ir: &Ir, block: Block, var: Var) -> Option<(Computation, Option<Part>)> {
         let primitive = match ir.vars[var].op {
-            Op::Narrow(ty) => return Some((Operation::Narrow(ty), None)),
+            Op::Narrow(ty) => return Some((Computation::Narrow(ty), None)),
             Op::Primitive(primitive) if !matches!(primitive.intrinsic, Intrinsic::None | Intrinsic::CurrentTier) => {
                 primitive
             }
@@ -94,11 +94,17 @@ impl Numbering<'_> {
             true => Some(Part::touched_by(self.rt, ir, self.analysis, block, var)?),
             false => None,
         };
-        (!effects.writes).then_some((Operation::Primitive(primitive.name), read))
+        (!effects.writes).then_some((Computation::Primitive(primitive.name), read))
     }
 
     /// Whether no path from one place to another, which it dominates, may change a part of the heap.
-    fn is_unclobbered(&mut self, ir: &Ir, part: Part, (first, from): Position, (last, to): Position) -> bool {
+    fn is_unclobbered(
+        &mut self,
+        ir: &Ir,
+        part: Part,
+        (first, from): StatementPosition,
+        (last, to): StatementPosition,
+    ) -> bool {
         let rt = self.rt;
         let analysis = self.analysis;
         let writes_of =

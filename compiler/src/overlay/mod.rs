@@ -46,7 +46,7 @@ pub(crate) trait Compiler {
 pub(crate) struct Overlays {
     stacks: context::Stacks,
     hook_methods: hooks::HookMethodCache,
-    steering: optimize::State,
+    steering: optimize::Steering,
     wrapper_types: wrappers::WrapperTypeCache,
     /// The position in the stack of the overlay whose `transform` or `optimize` is running.
     running_hook: Cell<Option<u8>>,

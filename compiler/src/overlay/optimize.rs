@@ -16,12 +16,12 @@ use super::transform::{
 use crate::code::{Assumptions, Specialization, Worlds, fold_globals, has_loop_hint};
 use crate::{Tier, Vm};
 
-type Call = (Option<MethodId>, Box<[Type]>);
+type OptimizedCall = (Option<MethodId>, Box<[Type]>);
 
 #[derive(Default)]
-pub(super) struct State {
+pub(super) struct Steering {
     /// The calls whose `optimize` hooks are running.
-    optimizing: RefCell<FxHashSet<Call>>,
+    optimizing: RefCell<FxHashSet<OptimizedCall>>,
     tiers: RefCell<FxHashMap<Type, (Option<Tier>, Worlds)>>,
 }
 

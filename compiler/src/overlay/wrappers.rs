@@ -21,16 +21,16 @@ use crate::overlay::Compiler;
 #[derive(Default)]
 pub(super) struct WrapperTypeCache(RefCell<FxHashMap<Layer, (Option<Type>, Worlds)>>);
 
-type TypeList = SmallVec<[Type; 8]>;
+type DispatchTypes = SmallVec<[Type; 8]>;
 
 /// The positional types of a call, as dispatch sees them.
-pub(crate) fn dispatch_types(vm: &Vm, types: &[Type], world: World) -> Outcome<TypeList> {
+pub(crate) fn dispatch_types(vm: &Vm, types: &[Type], world: World) -> Outcome<DispatchTypes> {
     unwrapped(vm, Parts::of_types(vm, types).positional, layers_of(vm, types), world)
 }
 
 /// The types without the wrappers of these overlays. Those of an outer overlay lie around those of an inner one.
-pub(super) fn unwrapped(vm: &Vm, types: &[Type], layers: &[(Layer, ())], world: World) -> Outcome<TypeList> {
-    let mut types = TypeList::from(types);
+pub(super) fn unwrapped(vm: &Vm, types: &[Type], layers: &[(Layer, ())], world: World) -> Outcome<DispatchTypes> {
+    let mut types = DispatchTypes::from(types);
     for &(layer, ()) in layers {
         let Some(wrapper) = wrapper_type_of(vm, layer, world)? else { continue };
         for ty in types.iter_mut().filter(|ty| vm.types.is_leaf(**ty) && vm.types.is_subtype(**ty, wrapper)) {

@@ -5,14 +5,14 @@ use std::rc::Rc;
 use fourtrack_runtime::ir::Ir;
 use fourtrack_runtime::primitives::split_context;
 use fourtrack_runtime::types::{TypeKind, TypeName};
-use fourtrack_runtime::{Dispatch, Match, MethodId, Outcome, Param, RootSet, Type, Value, primitives};
+use fourtrack_runtime::{Dispatch, Match, MethodId, Outcome, Param, RootSet, Type, Value, World, primitives};
 
 use super::reachable::reachable_code;
 use crate::arguments::Parts;
-use crate::code::{Assumptions, Target, fold_globals};
+use crate::code::{Assumptions, SpecializationId, Target, fold_globals};
 use crate::infer::Version;
 use crate::jit::machine_code_listing;
-use crate::optimize::{Optimized, optimize_specialization};
+use crate::optimize::{Optimized, optimize_for_machine_code, optimize_specialization};
 use crate::overlay::{Draft, Subject, apply_transforms, draft_with_argument_types};
 use crate::resolve::target_for;
 use crate::tiers::{compile_now, effective_tier};
@@ -35,7 +35,7 @@ primitives! {
         vm.vector(Type::ANY, &values.collect::<Outcome<Vec<_>>>()?)
     };
     OPTIMIZED "optimized_code" [CALL] -> Is(Type::VECTOR_ANY), Any, contextual true => |vm, a| for_each_method(vm, a, |vm, subject| {
-        let Some((_, optimized)) = optimized_for(vm, subject)? else { return Ok(None) };
+        let Some((_, optimized)) = optimized_for(vm, subject, optimize_specialization)? else { return Ok(None) };
         let mut draft = Draft::new(optimized.ir.clone(), None);
         for var in optimized.ir.vars.keys() { draft.types.vars[var] = Some(optimized.analysis.of(var.into()).ty()); }
         draft.types.result = Some(optimized.analysis.result.ty());
@@ -46,7 +46,7 @@ primitives! {
         if effective_tier(vm) == Tier::Interp {
             return Err(vm.error("there is no machine code, since this engine only interprets"));
         }
-        let Some((version, optimized)) = optimized_for(vm, subject)? else { return Ok(None) };
+        let Some((version, optimized)) = optimized_for(vm, subject, optimize_for_machine_code)? else { return Ok(None) };
         let listing = vm.on_compiler_stack(|| Ok(machine_code_listing(vm, version, &optimized))).ok_or_else(|| vm.no_compiler_stack())??;
         let listing = listing.map_err(|reason| vm.error(format!("this code cannot be compiled: {reason}")))?;
         Ok(Some(vm.string(&listing)))
@@ -151,7 +151,11 @@ pub(super) fn transformed_code(vm: &Vm, subject: &Subject) -> Outcome<Option<Ir>
     apply_transforms(vm, ir, subject, &assumptions).map(Some)
 }
 
-fn optimized_for<'vm>(vm: &'vm Vm, subject: &Subject) -> Outcome<Option<(&'vm Version, Rc<Optimized>)>> {
+fn optimized_for<'vm>(
+    vm: &'vm Vm,
+    subject: &Subject,
+    optimize: impl FnOnce(&'vm Vm, SpecializationId, World) -> Outcome<(&'vm Version, Rc<Optimized>)>,
+) -> Outcome<Option<(&'vm Version, Rc<Optimized>)>> {
     if let Some(&vague) = subject.types.iter().find(|&&ty| !vm.types.is_leaf(ty)) {
         return Err(vm.argument_error(format!(
             "code is only optimized for concrete types, and {} is none",
@@ -160,7 +164,7 @@ fn optimized_for<'vm>(vm: &'vm Vm, subject: &Subject) -> Outcome<Option<(&'vm Ve
     }
     match target_for(vm, subject.found.as_ref().expect("reflection looks at methods"), &subject.types, vm.world())? {
         Target::Script(id) => {
-            let optimized = vm.on_compiler_stack(|| optimize_specialization(vm, id, vm.world()));
+            let optimized = vm.on_compiler_stack(|| optimize(vm, id, vm.world()));
             optimized.unwrap_or_else(|| Err(vm.no_compiler_stack())).map(Some)
         }
         _ => Ok(None),

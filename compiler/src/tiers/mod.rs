@@ -17,8 +17,8 @@ use crate::arguments::Parts;
 use crate::code::{Fact, Specialization, SpecializationId, Target, note, unrecorded};
 use crate::infer::{VersionId, is_inferring, version_holds};
 use crate::interp::interpret;
-use crate::jit::{Entry, entry_of, generate_machine_code};
-use crate::optimize::optimize_specialization;
+use crate::jit::{EntryPoint, entry_of, generate_machine_code};
+use crate::optimize::optimize_for_machine_code;
 use crate::overlay::{asks_for_machine_code, overlay_tier};
 use crate::resolve::resolve_call;
 use crate::stats::Compiled;
@@ -65,7 +65,7 @@ pub(crate) enum Policy {
     AtOnce,
 }
 
-type Call = (Option<MethodId>, Box<[Type]>);
+type RequestedCall = (Option<MethodId>, Box<[Type]>);
 
 #[derive(Default)]
 pub(crate) struct Tiers {
@@ -74,13 +74,13 @@ pub(crate) struct Tiers {
     interpreted_calls: Cell<u64>,
     unoptimized: RefCell<FxHashSet<ModuleId>>,
     /// What was compiled on request, and has been discarded since.
-    pub requested: RefCell<FxHashSet<Call>>,
+    pub requested: RefCell<FxHashSet<RequestedCall>>,
 }
 
 #[derive(Default)]
 pub(crate) struct Hotness {
     /// The machine code, and the last epoch in which it was found to hold.
-    compiled: Cell<Option<(Epoch, Entry, VersionId)>>,
+    compiled: Cell<Option<(Epoch, EntryPoint, VersionId)>>,
     substitute: Cell<Option<optimized::Substitute>>,
     /// It is too large to compile, or Cranelift has refused it.
     is_refused: Cell<bool>,
@@ -135,7 +135,7 @@ impl Hotness {
     }
 
     #[inline]
-    pub fn entry_in(&self, epoch: Epoch) -> Option<Entry> {
+    pub fn entry_in(&self, epoch: Epoch) -> Option<EntryPoint> {
         self.compiled.get().filter(|&(known, ..)| known == epoch).map(|(_, entry, _)| entry)
     }
 }
@@ -192,7 +192,7 @@ fn was_requested(vm: &Vm, specialization: &Specialization) -> bool {
 }
 
 #[cold]
-fn tier_up(vm: &Vm, specialization: &Specialization) -> Outcome<Option<Entry>> {
+fn tier_up(vm: &Vm, specialization: &Specialization) -> Outcome<Option<EntryPoint>> {
     let hotness = &specialization.hotness;
     if let Some((_, entry, version)) = hotness.compiled.get() {
         if version_holds(vm, vm.versions.get(version), vm.world())? {
@@ -222,7 +222,7 @@ fn may_compile(vm: &Vm) -> bool {
 }
 
 /// The machine code for the running world, unless it can't be made now.
-fn compile(vm: &Vm, specialization: &Specialization) -> Outcome<Option<Entry>> {
+fn compile(vm: &Vm, specialization: &Specialization) -> Outcome<Option<EntryPoint>> {
     let Some(id) = specialization.id.get().filter(|_| may_compile(vm)) else { return Ok(None) };
     let hotness = &specialization.hotness;
     if specialization.ir.vars.len() > MOST_STATEMENTS || specialization.types.len() > MOST_ARGUMENTS {
@@ -247,7 +247,7 @@ fn compile(vm: &Vm, specialization: &Specialization) -> Outcome<Option<Entry>> {
     Ok(compiled.map(|(entry, _)| entry))
 }
 
-fn compile_for_tier(vm: &Vm, id: SpecializationId) -> Outcome<Option<(Entry, VersionId)>> {
+fn compile_for_tier(vm: &Vm, id: SpecializationId) -> Outcome<Option<(EntryPoint, VersionId)>> {
     let mut compiled = None;
     if effective_tier(vm) != Tier::Interp {
         compiled = unrecorded(vm, || compile_version(vm, id, vm.world()))?;
@@ -262,8 +262,8 @@ fn compile_for_tier(vm: &Vm, id: SpecializationId) -> Outcome<Option<(Entry, Ver
     Ok(compiled)
 }
 
-fn compile_version(vm: &Vm, id: SpecializationId, world: World) -> Outcome<Option<(Entry, VersionId)>> {
-    let (version, optimized) = optimize_specialization(vm, id, world)?;
+fn compile_version(vm: &Vm, id: SpecializationId, world: World) -> Outcome<Option<(EntryPoint, VersionId)>> {
+    let (version, optimized) = optimize_for_machine_code(vm, id, world)?;
     if entry_of(vm, version).is_none() {
         let specialization = vm.specializations.get(id);
         match vm.stats.time(Stage::Codegen, || generate_machine_code(vm, version, &optimized)) {

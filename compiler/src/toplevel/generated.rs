@@ -13,10 +13,10 @@ use crate::expand::expand;
 use crate::lower::{Environment, analyze_generated, emit};
 use crate::syntax::to_node;
 
-type Lowering = Box<dyn Fn(&Vm) -> Outcome<Ir>>;
+type GeneratorLowering = Box<dyn Fn(&Vm) -> Outcome<Ir>>;
 
 /// The body of a method whose parameters are written as `signature`, and whose generator `lower` makes.
-pub fn body(signature: Node, parameter_count: usize, lower: Lowering) -> Body {
+pub fn body(signature: Node, parameter_count: usize, lower: GeneratorLowering) -> Body {
     let lower = Rc::new(lower);
     let generator = OnceCell::new();
     Body::Generated(Box::new(move |rt, method, types, static_params| {
@@ -56,7 +56,7 @@ fn generator_inputs(
     inputs
 }
 
-fn generator_function(vm: &Vm, method: &Method, lower: Rc<Lowering>, input_count: usize) -> Value {
+fn generator_function(vm: &Vm, method: &Method, lower: Rc<GeneratorLowering>, input_count: usize) -> Value {
     let function = vm.new_function(method.name, method.module);
     let signature = vm.types.signature(&[], &[vec![function.ty()], vec![Type::ANY; input_count]].concat());
     let body = super::lazy_body(0, move |vm| lower(vm));

@@ -13,7 +13,7 @@ use crate::lower::tree::*;
 use crate::lower::{Environment, emit};
 
 /// The evaluated signature of a definition's fullest method.
-pub struct Types {
+pub struct EvaluatedSignature {
     pub variables: Vec<Type>,
     /// The callee's type, and then those of the positional parameters.
     pub params: Vec<Type>,
@@ -80,7 +80,7 @@ fn own_bodies(vm: &Vm, unit: &Rc<Unit>, id: DefinitionId, captured: &[Value]) ->
     })
 }
 
-fn hook_or_function(vm: &Vm, binding: BindingId, types: &Types) -> Outcome<Value> {
+fn hook_or_function(vm: &Vm, binding: BindingId, types: &EvaluatedSignature) -> Outcome<Value> {
     let first = types.params.get(1).map(|&first| vm.types.close(&types.variables, first));
     match first.is_some_and(|first| vm.types.is_type(first) && vm.types.is_subtype(first, Type::OVERLAY)) {
         true => vm.library_constant(ModuleId::OVERLAYS, vm.text(vm.binding(binding).name)),
@@ -122,7 +122,7 @@ const BUILTINS: [&str; 14] = [
 ];
 
 /// Evaluates a signature. Unless the callee is computed, `Any` holds its place.
-pub fn signature(vm: &Vm, unit: &Rc<Unit>, id: DefinitionId, inputs: &[Value]) -> Outcome<Types> {
+pub fn signature(vm: &Vm, unit: &Rc<Unit>, id: DefinitionId, inputs: &[Value]) -> Outcome<EvaluatedSignature> {
     let definition = &unit.definitions[id];
     let full = &unit.functions[definition.methods[definition.methods.len() - 1]];
     if definition.untyped {
@@ -130,7 +130,7 @@ pub fn signature(vm: &Vm, unit: &Rc<Unit>, id: DefinitionId, inputs: &[Value]) -
         if definition.variadic {
             params[full.params.len() - 1] = vm.types.vararg(Type::ANY, None);
         }
-        return Ok(Types { variables: Vec::new(), params });
+        return Ok(EvaluatedSignature { variables: Vec::new(), params });
     }
     let inputs: Vec<_> = definition.signature_inputs.iter().copied().zip(inputs.iter().copied()).collect();
     let values = vm.in_world(vm.latest_world(), || super::run(vm, unit, definition.signature, &inputs, None))?;
@@ -140,7 +140,7 @@ pub fn signature(vm: &Vm, unit: &Rc<Unit>, id: DefinitionId, inputs: &[Value]) -
     let (variables, params) = values.split_at(full.static_params.len());
     let _signature = vm.limits().reserve(fourtrack_runtime::types::Types::bytes_to_bind(variables.len()))?;
 
-    let mut types = Types {
+    let mut types = EvaluatedSignature {
         variables: variables.iter().filter_map(|&variable| vm.as_type(variable)).collect(),
         params: Vec::new(),
     };
@@ -167,7 +167,7 @@ pub fn signature(vm: &Vm, unit: &Rc<Unit>, id: DefinitionId, inputs: &[Value]) -
     Ok(types)
 }
 
-pub fn make_methods(vm: &Vm, unit: &Unit, id: DefinitionId, types: &Types, bodies: Emit) -> Vec<Method> {
+pub fn make_methods(vm: &Vm, unit: &Unit, id: DefinitionId, types: &EvaluatedSignature, bodies: Emit) -> Vec<Method> {
     let definition = &unit.definitions[id];
     // The methods of one statement share its tree.
     let terms = unit.terms.len() / (unit.definitions.len() * definition.methods.len()).max(1);

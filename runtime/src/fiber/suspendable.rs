@@ -33,7 +33,7 @@ enum Status {
     Finished,
 }
 
-type Body = Coroutine<Value, Value, Result<Value, Exception>, DefaultStack>;
+type FiberBody = Coroutine<Value, Value, Result<Value, Exception>, DefaultStack>;
 
 pub(crate) struct Fiber {
     /// Its own state, or while it is active, that of the fiber that has resumed it.
@@ -44,7 +44,7 @@ pub(crate) struct Fiber {
     call: SmallVec<[Value; 2]>,
     /// The world that it has started in. None of its frames runs in an older one.
     first_world: Cell<World>,
-    body: RefCell<Option<Body>>,
+    body: RefCell<Option<FiberBody>>,
     /// It lies on the fiber's stack, and is set once that runs.
     yielder: Cell<*const Yielder<Value, Value>>,
     /// How many pauses of the collector had begun when it was last resumed.

@@ -59,19 +59,15 @@ impl Runtime {
     /// `start` points to `length` elements of a type without references, which nothing else touches until
     /// [`Array::detach`] has been called. That happens before they are freed.
     pub unsafe fn vector_over(&self, element: Type, start: *mut u8, length: usize) -> Outcome<Array<'_>> {
-        let array = self.array_without_elements(self.array_type(element, 1), &[length])?;
+        let array = self.array_without_elements(self.types.array_type(element, 1), &[length])?;
         array.set(offsets::ARRAY_DATA, start as usize);
         array.set(offsets::ARRAY_LENGTH, length);
         Ok(array)
     }
 
-    pub fn array_type(&self, element: Type, dimensions: usize) -> Type {
-        self.types.instance(crate::types::TypeName::ARRAY, &[element, self.types.int_constant(dimensions as i64)])
-    }
-
     /// A `Vector{element}` of these items, which must be of that type.
     pub fn vector(&self, element: Type, items: &[Value]) -> Outcome<Value> {
-        let array = self.new_array(self.array_type(element, 1), &[items.len()])?;
+        let array = self.new_array(self.types.array_type(element, 1), &[items.len()])?;
         for (index, &item) in items.iter().enumerate() {
             if !array.store(index, item) {
                 return Err(self.type_error("vector", "", element, item));
@@ -371,7 +367,8 @@ impl<'rt> Array<'rt> {
         if self.buffer().is_none() && !self.is_empty() {
             return Err(self.rt.argument_error("a vector that the host has lent cannot share its elements"));
         }
-        let array = self.rt.array_without_elements(self.rt.array_type(self.element.ty, extents.len()), extents)?;
+        let array =
+            self.rt.array_without_elements(self.rt.types.array_type(self.element.ty, extents.len()), extents)?;
         array.set(offsets::ARRAY_DATA, self.word(offsets::ARRAY_DATA));
         array.set(offsets::ARRAY_LENGTH, self.len());
         array.set_buffer(self.buffer());

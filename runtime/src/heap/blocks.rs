@@ -120,11 +120,11 @@ impl BlockHeader {
 
 /// The address of a block that is in use.
 #[derive(Clone, Copy)]
-struct Block(usize);
+struct HeapBlock(usize);
 
-impl Block {
-    fn around(address: usize) -> Block {
-        Block(address & !(BLOCK_SIZE - 1))
+impl HeapBlock {
+    fn around(address: usize) -> HeapBlock {
+        HeapBlock(address & !(BLOCK_SIZE - 1))
     }
 
     fn with_header<T>(self, read: impl FnOnce(&mut BlockHeader) -> T) -> T {
@@ -143,10 +143,10 @@ pub(super) struct Space {
 struct State {
     chunks: Vec<usize>,
     /// Sorted only during a collection.
-    used: Vec<Block>,
+    used: Vec<HeapBlock>,
     empty: Vec<usize>,
     /// For each class, the blocks that may have free cells.
-    open: [Vec<Block>; CELL_SIZES.len()],
+    open: [Vec<HeapBlock>; CELL_SIZES.len()],
     large: BTreeMap<usize, Layout>,
     /// It is never touched, so it takes no memory.
     spare: Vec<u8>,
@@ -201,7 +201,7 @@ impl Space {
     pub fn size_of(&self, object: Object) -> usize {
         match self.state.borrow().large.get(&object.address()) {
             Some(layout) => layout.size(),
-            None => Block::around(object.address()).with_header(|header| header.cell_size),
+            None => HeapBlock::around(object.address()).with_header(|header| header.cell_size),
         }
     }
 
@@ -242,7 +242,7 @@ impl Space {
             return !std::mem::replace(&mut header.marked, true);
         }
         let granule = object.address() % BLOCK_SIZE / GRANULE;
-        Block::around(object.address()).with_header(|header| {
+        HeapBlock::around(object.address()).with_header(|header| {
             let word = &mut header.marks[granule / 64];
             let bit = 1 << (granule % 64);
             let fresh = *word & bit == 0;
@@ -258,7 +258,7 @@ impl Space {
         if header.large {
             return header.marked;
         }
-        Block::around(object.address()).with_header(|header| header.is_marked(object.address() % BLOCK_SIZE))
+        HeapBlock::around(object.address()).with_header(|header| header.is_marked(object.address() % BLOCK_SIZE))
     }
 
     /// Ends a collection: makes the unmarked memory available again, and returns how many bytes live.
@@ -305,7 +305,7 @@ impl Finder<'_> {
 }
 
 impl State {
-    fn open_block(&mut self, class: usize) -> Option<Block> {
+    fn open_block(&mut self, class: usize) -> Option<HeapBlock> {
         if self.empty.is_empty() {
             // SAFETY: a chunk's size isn't zero.
             let chunk = NonNull::new(unsafe { alloc(CHUNK) })?.as_ptr() as usize;
@@ -316,7 +316,7 @@ impl State {
             self.chunks.push(chunk);
             self.empty.extend((chunk..chunk + CHUNK.size()).step_by(BLOCK_SIZE).rev());
         }
-        let block = Block(self.empty.pop()?);
+        let block = HeapBlock(self.empty.pop()?);
         let header =
             BlockHeader { cell_size: CELL_SIZES[class], handed_out: FIRST_CELL, marked_cells: 0, marks: [0; _] };
         // SAFETY: the block is an aligned part of a chunk, and holds no object.
@@ -337,7 +337,7 @@ impl State {
     }
 
     fn object_around(&self, address: usize) -> Option<Object> {
-        let block = Block::around(address);
+        let block = HeapBlock::around(address);
         if self.used.binary_search_by_key(&block.0, |block| block.0).is_err() {
             let (&start, layout) = self.large.range(..=address).next_back()?;
             return NonNull::new(start as *mut u8).map(Object).filter(|_| address - start < layout.size());

@@ -85,7 +85,7 @@ impl Runtime {
         let layout = self.types.is_leaf(ty).then(|| self.layout(ty))?;
         let has_fields =
             matches!(layout.shape, Shape::Fields { .. }) && (layout.size == 0 || !layout.fields.is_empty());
-        let enough = count == layout.fields.len() || (self.always_set(ty)..layout.fields.len()).contains(&count);
+        let enough = count == layout.fields.len() || (self.types.always_set(ty)..layout.fields.len()).contains(&count);
         (has_fields && enough).then_some(layout)
     }
 

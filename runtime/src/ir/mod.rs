@@ -17,7 +17,7 @@ use fourtrack_lang::Span;
 use smallvec::SmallVec;
 
 pub use cfg::{Cfg, Liveness};
-pub use parse::{Parsed, parse};
+pub use parse::{Parsed, Vocabulary, parse};
 pub use print::{Annotations, Plain, print};
 pub use ssa::{demote_to_slots, promote_slots};
 pub use verify::{Fault, verify};

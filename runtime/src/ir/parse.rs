@@ -1,13 +1,14 @@
 //! Reads the text that [`print`](super::print) writes, so that a test can give an IR as text.
 //!
 //! Values may have any numbers, and blocks are numbered from 1 in order. The caller evaluates constants and types.
-//! The text has no places and no cold blocks. An `invoke` can't be read, since the text doesn't say what it runs.
+//! A statement's place is its line of the text. An `invoke` can't be read, since the text doesn't say what it runs.
 
 use cranelift_entity::EntityRef;
+use fourtrack_lang::Span;
 use rustc_hash::FxHashMap;
 
 use super::{Block, Edge, Exit, Ir, Op, Operand, Operands, Origin, Passing, Place, Reach, Slot, Var};
-use crate::{BindingId, Outcome, Runtime, Thrown, Type, Value};
+use crate::{BindingId, Outcome, Primitive, Runtime, Thrown, Type, Value};
 
 /// An IR, with the types that the parameters of its entry are annotated with. One without any is of type `Any`.
 pub struct Parsed {
@@ -15,11 +16,22 @@ pub struct Parsed {
     pub param_types: Vec<Type>,
 }
 
-/// `evaluate` gives the value of an expression, such as `1.5`, `sqrt` or `Vector{Int64}`. The result is not verified.
-pub fn parse(rt: &Runtime, text: &str, origin: Origin, evaluate: &dyn Fn(&str) -> Outcome<Value>) -> Outcome<Parsed> {
+/// What the names in the text of an IR stand for.
+#[derive(Clone, Copy)]
+pub struct Vocabulary<'a> {
+    /// Gives the value of an expression, such as `1.5`, `sqrt` or `Vector{Int64}`.
+    pub evaluate: &'a dyn Fn(&str) -> Outcome<Value>,
+    /// Beside those that scripts can call.
+    pub primitives: &'a [&'static Primitive],
+}
+
+/// The result is not verified.
+pub fn parse(rt: &Runtime, text: &str, origin: Origin, names: Vocabulary) -> Outcome<Parsed> {
+    let file = rt.add_source(rt.text(origin.name).to_owned(), text.to_owned());
     let mut parser = Parser {
         rt,
-        evaluate,
+        names,
+        span: Span::new(file, 0..0),
         ir: Ir::new(origin),
         param_types: Vec::new(),
         vars: FxHashMap::default(),
@@ -27,7 +39,9 @@ pub fn parse(rt: &Runtime, text: &str, origin: Origin, evaluate: &dyn Fn(&str) -
         pending_branch: None,
         line: 0,
     };
-    for (index, line) in text.lines().enumerate() {
+    for (index, line) in text.split_inclusive('\n').enumerate() {
+        let start = parser.span.range().end;
+        parser.span = Span::new(file, start..start + line.len());
         parser.line = index + 1;
         parser.read_line(line.trim())?;
     }
@@ -36,7 +50,9 @@ pub fn parse(rt: &Runtime, text: &str, origin: Origin, evaluate: &dyn Fn(&str) -
 
 struct Parser<'a> {
     rt: &'a Runtime,
-    evaluate: &'a dyn Fn(&str) -> Outcome<Value>,
+    names: Vocabulary<'a>,
+    /// The line that is being read.
+    span: Span,
     ir: Ir,
     param_types: Vec<Type>,
     /// A value may be used before the line that defines it, so it is made where it is first named.
@@ -62,7 +78,7 @@ impl<'a> Parser<'a> {
             None if line == "unreachable" => Exit::Unreachable,
             _ => return self.statement(block, line),
         };
-        self.ir.finish(block, exit, Place::NONE);
+        self.ir.finish(block, exit, self.span);
         Ok(())
     }
 
@@ -72,6 +88,9 @@ impl<'a> Parser<'a> {
             return Err(self.expected(&format!("block {}", block.index() + 1), number));
         }
         self.block = Some(block);
+        let cold = rest.strip_prefix("cold");
+        self.ir.blocks[block].is_cold = cold.is_some();
+        let rest = cold.unwrap_or(rest);
         let (params, handler) = split_outside(rest, "catch ").unwrap_or((rest, ""));
         for param in self.list(params.trim())? {
             let (name, annotation) = split_outside(param, " :: ").unwrap_or((param, "Any"));
@@ -114,6 +133,7 @@ impl<'a> Parser<'a> {
         let text = split_outside(text, " :: ").map_or(text, |(text, _)| text);
         let (op, args) = self.operation(text)?;
         self.ir.replace(var, op, &args);
+        self.ir.vars[var].place = self.span.into();
         self.ir.blocks[block].statements.push(var);
         Ok(())
     }
@@ -161,7 +181,8 @@ impl<'a> Parser<'a> {
 
     fn primitive(&mut self, text: &'a str) -> Outcome<(Op, Operands)> {
         let (name, args) = split_call(text).ok_or_else(|| self.expected("a call", text))?;
-        let primitive = self.rt.primitives().find(|primitive| primitive.name == name);
+        let primitive =
+            self.rt.primitives().chain(self.names.primitives.iter().copied()).find(|primitive| primitive.name == name);
         let primitive = primitive.ok_or_else(|| self.expected("the name of a primitive", name))?;
         Ok((Op::Primitive(primitive), self.operands(args)?))
     }
@@ -214,7 +235,7 @@ impl<'a> Parser<'a> {
         match text {
             "#unset" => Ok(Operand::Const(Value::UNSET)),
             _ if text.len() > 1 && text.starts_with('%') => self.var(text).map(Operand::Var),
-            _ => Ok(self.ir.constant(self.rt, (self.evaluate)(text)?)),
+            _ => Ok(self.ir.constant(self.rt, (self.names.evaluate)(text)?)),
         }
     }
 
@@ -236,12 +257,12 @@ impl<'a> Parser<'a> {
 
     fn global(&self, text: &str) -> Outcome<BindingId> {
         let (module, name) = text.split_once('.').ok_or_else(|| self.expected("a module and a name", text))?;
-        let module = (self.evaluate)(module)?.as_module().ok_or_else(|| self.expected("a module", module))?;
+        let module = (self.names.evaluate)(module)?.as_module().ok_or_else(|| self.expected("a module", module))?;
         Ok(self.rt.binding_of(module, self.rt.symbol(name)))
     }
 
     fn ty(&self, text: &str) -> Outcome<Type> {
-        self.rt.as_type((self.evaluate)(text)?).ok_or_else(|| self.expected("a type", text))
+        self.rt.as_type((self.names.evaluate)(text)?).ok_or_else(|| self.expected("a type", text))
     }
 
     fn number(&self, text: &str) -> Outcome<usize> {

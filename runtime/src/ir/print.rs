@@ -17,6 +17,10 @@ pub trait Annotations {
     fn is_bound(&self) -> bool {
         true
     }
+
+    fn shows_cold_blocks(&self) -> bool {
+        false
+    }
 }
 
 /// Nothing is known.
@@ -41,6 +45,9 @@ impl Printer<'_> {
     fn blocks(&mut self) -> std::fmt::Result {
         for (block, data) in self.ir.blocks.iter() {
             write!(self.out, "{}:", block.index() + 1)?;
+            if data.is_cold && self.annotations.shows_cold_blocks() {
+                write!(self.out, " cold")?;
+            }
             if !data.params.is_empty() {
                 let params: Vec<String> =
                     data.params.iter().map(|&var| self.operand(var.into()) + &self.annotation(var)).collect();

@@ -84,13 +84,14 @@ fn extents(rt: &Runtime, sizes: &[Value]) -> Outcome<SmallVec<[usize; 4]>> {
     Ok(extents)
 }
 
-fn element_type(rt: &Runtime, args: &[Type]) -> Type {
+/// What reading an element gives, from the types of the arguments.
+pub fn element_type(rt: &Runtime, args: &[Type]) -> Type {
     let known = rt.types.is_leaf(args[0]) && rt.types.name_of(args[0]) == Some(TypeName::ARRAY);
     if known { rt.types.params(args[0])[0] } else { Type::ANY }
 }
 
 fn reshaped_type(rt: &Runtime, args: &[Type]) -> Type {
-    if rt.types.is_leaf(args[0]) { rt.array_type(element_type(rt, args), args.len() - 1) } else { Type::ARRAY }
+    if rt.types.is_leaf(args[0]) { rt.types.array_type(element_type(rt, args), args.len() - 1) } else { Type::ARRAY }
 }
 
 #[inline]

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{CHECKED, module, symbol};
-use crate::types::{TypeKind, TypeName};
+use crate::types::TypeKind;
 use crate::{NoGc, Outcome, Runtime, Symbol, Thrown, Type, Value, primitives};
 
 primitives! {
@@ -43,11 +43,6 @@ impl Runtime {
         }
     }
 
-    /// The compiler trusts what the other types hold, so no script may make one.
-    pub fn may_be_constructed(&self, ty: Type) -> bool {
-        ty != Type::UNSET && !matches!(self.types.name_of(ty), Some(TypeName::CONTEXT | TypeName::TYPE))
-    }
-
     /// Whether `setfield!` may assign this field.
     pub fn is_assignable(&self, ty: Type, index: usize) -> bool {
         let constant = |name| self.types.declaration(name).fields[index].constant;
@@ -59,11 +54,6 @@ impl Runtime {
         let types: SmallVec<[Type; 8]> = values.iter().map(|value| self.types.widen_singleton(value.ty())).collect();
         let ty = self.types.named_tuple(names, self.types.tuple(&types));
         self.new_struct(ty, values).expect("the type was made from the values")
-    }
-
-    /// The type of a closure that captures values with these type words.
-    pub fn closure_type(&self, wrapper: Type, captured: &[Type]) -> Option<Type> {
-        if captured.is_empty() { Some(wrapper) } else { self.types.apply(wrapper, captured).ok() }
     }
 }
 
@@ -108,7 +98,7 @@ fn merge_named(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
 fn new_struct(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let ty = rt.closed_type("new", args[0])?;
     let values = &args[1..];
-    if let Some(value) = rt.new_struct(ty, values).filter(|_| rt.may_be_constructed(ty)) {
+    if let Some(value) = rt.new_struct(ty, values).filter(|_| rt.types.may_be_constructed(ty)) {
         return Ok(value);
     }
     let fields = if matches!(rt.types.kind(ty), TypeKind::Data { .. }) { rt.types.field_types(ty) } else { &[] };
@@ -123,7 +113,7 @@ fn closure(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let wrapper = rt.type_argument(args[0]);
     let ty = if captured.is_empty() { Ok(wrapper) } else { rt.types.apply(wrapper, &captured) };
     let ty = ty.map_err(|fault| rt.throw_type_fault(fault))?;
-    let closure = rt.new_struct(ty, &args[1..]).filter(|_| rt.may_be_constructed(ty));
+    let closure = rt.new_struct(ty, &args[1..]).filter(|_| rt.types.may_be_constructed(ty));
     closure.ok_or_else(|| rt.argument_error("this is no closure type for these values"))
 }
 

@@ -162,6 +162,7 @@ pub enum Hint {
     Threads,
     Simd,
     FastMath,
+    EndOfCopy,
 }
 
 impl std::fmt::Debug for Primitive {

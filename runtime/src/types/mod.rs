@@ -10,6 +10,7 @@
 mod apply;
 mod builtins;
 mod canonical;
+mod classify;
 mod construct;
 mod declaration;
 mod intersect;
@@ -127,7 +128,7 @@ type TypeList = SmallVec<[Type; 8]>;
 /// Every type and declaration of one runtime.
 pub struct Types {
     symbols: Rc<Symbols>,
-    entries: FrozenVec<Box<table::Entry>>,
+    entries: FrozenVec<Box<table::TypeRecord>>,
     declarations: FrozenVec<Box<declaration::Declared>>,
     tuples: RefCell<FxHashMap<Box<[Type]>, Type>>,
     /// Results of `instance` and `apply`, by the type applied followed by its parameters.

@@ -6,7 +6,7 @@
 //!
 //! A variable bound on the left is rigid: it stands for any type within its bounds. One bound on the right is
 //! flexible: it collects lower and upper bounds, which must stay consistent. All that is learnt goes on one trail of
-//! [`Fact`]s, and backtracking cuts the trail. Variables stay on it after their `where` ends, since the bounds of outer
+//! [`Constraint`]s, and backtracking cuts the trail. Variables stay on it after their `where` ends, since the bounds of outer
 //! variables may mention them.
 
 use smallvec::SmallVec;
@@ -28,7 +28,7 @@ enum Position {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Fact {
+enum Constraint {
     /// The variable is bound, inside `depth` invariant parameters.
     Bound {
         flexible: bool,
@@ -80,7 +80,7 @@ impl Choices {
 
 pub(super) struct Solver<'a> {
     types: &'a Types,
-    trail: SmallVec<[(Type, Fact); 16]>,
+    trail: SmallVec<[(Type, Constraint); 16]>,
     left: Choices,
     right: Choices,
     /// How many invariant parameters enclose the current position.
@@ -105,7 +105,7 @@ impl<'a> Solver<'a> {
     pub fn is_subtype(types: &'a Types, a: Type, b: Type) -> bool {
         let mut solver = Solver::new(types);
         for &var in types.free_vars(a).iter().chain(types.free_vars(b)) {
-            solver.trail.push((var, Fact::Bound { flexible: false, depth: 0 }));
+            solver.trail.push((var, Constraint::Bound { flexible: false, depth: 0 }));
         }
         types.together(|| solver.for_all(true, |solver| solver.compare(a, b, Position::Neutral))) == Some(true)
     }
@@ -373,28 +373,28 @@ impl<'a> Solver<'a> {
     }
 
     fn bind_rigid(&mut self, var: Type, body: Type) {
-        self.trail.push((var, Fact::Bound { flexible: false, depth: self.depth }));
+        self.trail.push((var, Constraint::Bound { flexible: false, depth: self.depth }));
         let uses = self.types.occurrences(var, body);
         if uses.covariant > 1 && !uses.invariant && self.may_be_diagonal(var) {
-            self.trail.push((var, Fact::Diagonal));
+            self.trail.push((var, Constraint::Diagonal));
         }
     }
 
     fn bind_flexible(&mut self, var: Type) {
-        self.trail.push((var, Fact::Bound { flexible: true, depth: self.depth }));
+        self.trail.push((var, Constraint::Bound { flexible: true, depth: self.depth }));
         let (lower, upper) = self.types.bounds(var);
         if lower != Type::BOTTOM {
-            self.trail.push((var, Fact::Lower(lower)));
+            self.trail.push((var, Constraint::Lower(lower)));
         }
         if upper != Type::ANY {
-            self.trail.push((var, Fact::Upper(upper)));
+            self.trail.push((var, Constraint::Upper(upper)));
         }
     }
 
     /// Where on the trail `var` is bound, whether it is flexible, and at which depth.
     fn binding(&self, var: Type) -> Option<(usize, bool, u32)> {
         self.trail.iter().enumerate().find_map(|(index, &(subject, fact))| match fact {
-            Fact::Bound { flexible, depth } if subject == var => Some((index, flexible, depth)),
+            Constraint::Bound { flexible, depth } if subject == var => Some((index, flexible, depth)),
             _ => None,
         })
     }
@@ -403,20 +403,20 @@ impl<'a> Solver<'a> {
         self.types.is_var(ty) && matches!(self.binding(ty), Some((_, true, _)))
     }
 
-    fn facts(&self, var: Type) -> impl Iterator<Item = Fact> {
+    fn facts(&self, var: Type) -> impl Iterator<Item = Constraint> {
         self.trail.iter().filter(move |(subject, _)| *subject == var).map(|(_, fact)| *fact)
     }
 
     fn lowers(&self, var: Type) -> TypeList {
-        self.facts(var).filter_map(|fact| if let Fact::Lower(ty) = fact { Some(ty) } else { None }).collect()
+        self.facts(var).filter_map(|fact| if let Constraint::Lower(ty) = fact { Some(ty) } else { None }).collect()
     }
 
     fn uppers(&self, var: Type) -> TypeList {
-        self.facts(var).filter_map(|fact| if let Fact::Upper(ty) = fact { Some(ty) } else { None }).collect()
+        self.facts(var).filter_map(|fact| if let Constraint::Upper(ty) = fact { Some(ty) } else { None }).collect()
     }
 
     fn times_met(&self, var: Type, position: Position) -> usize {
-        self.facts(var).filter(|&fact| fact == Fact::Met(position)).count()
+        self.facts(var).filter(|&fact| fact == Constraint::Met(position)).count()
     }
 
     fn meet(&mut self, var: Type, position: Position) {
@@ -427,28 +427,28 @@ impl<'a> Solver<'a> {
             _ => Position::Covariant,
         };
         if self.times_met(var, position) < 2 {
-            self.trail.push((var, Fact::Met(position)));
+            self.trail.push((var, Constraint::Met(position)));
         }
     }
 
     /// Requires `lower <: var`.
     fn bound_below(&mut self, var: Type, lower: Type, position: Position) -> bool {
         self.meet(var, position);
-        if self.trail.contains(&(var, Fact::Lower(lower))) {
+        if self.trail.contains(&(var, Constraint::Lower(lower))) {
             return true;
         }
         if !self.types.step(self.trail.len()) {
             return false;
         }
         let lower = self.without_inner_vars(var, lower);
-        self.trail.push((var, Fact::Lower(lower)));
+        self.trail.push((var, Constraint::Lower(lower)));
         self.uppers(var).into_iter().all(|upper| self.wholly(lower, upper, Position::Neutral))
     }
 
     /// Requires `var <: upper`.
     fn bound_above(&mut self, var: Type, mut upper: Type, position: Position) -> bool {
         self.meet(var, position);
-        if self.trail.contains(&(var, Fact::Upper(upper))) {
+        if self.trail.contains(&(var, Constraint::Upper(upper))) {
             return true;
         }
         if !self.types.step(self.trail.len()) {
@@ -463,7 +463,7 @@ impl<'a> Solver<'a> {
             }
             upper = self.types.substitute(upper, &[inner], &[least]);
         }
-        self.trail.push((var, Fact::Upper(upper)));
+        self.trail.push((var, Constraint::Upper(upper)));
         self.lowers(var).into_iter().all(|lower| self.wholly(lower, upper, Position::Neutral))
     }
 
@@ -475,7 +475,9 @@ impl<'a> Solver<'a> {
         }
         let (index, _, depth) = self.binding(var)?;
         self.trail[index..].iter().rev().find_map(|&(inner, fact)| match fact {
-            Fact::Bound { flexible: false, depth: deeper } if deeper > depth && free.contains(&inner) => Some(inner),
+            Constraint::Bound { flexible: false, depth: deeper } if deeper > depth && free.contains(&inner) => {
+                Some(inner)
+            }
             _ => None,
         })
     }
@@ -513,7 +515,7 @@ impl<'a> Solver<'a> {
     fn is_single(&self, mut ty: Type) -> bool {
         let types = self.types;
         if types.is_var(ty) {
-            if self.is_flexible(ty) || self.trail.contains(&(ty, Fact::Diagonal)) {
+            if self.is_flexible(ty) || self.trail.contains(&(ty, Constraint::Diagonal)) {
                 return true;
             }
             ty = types.bounds(ty).1;
@@ -550,7 +552,7 @@ impl<'a> Solver<'a> {
     fn value_of(&self, var: Type) -> Option<Type> {
         let types = self.types;
         let lowers = self.widened_lowers(var);
-        let pinned = lowers.iter().copied().find(|&lower| self.trail.contains(&(var, Fact::Upper(lower))));
+        let pinned = lowers.iter().copied().find(|&lower| self.trail.contains(&(var, Constraint::Upper(lower))));
         let value = pinned.or_else(|| {
             let least = if let [only] = *lowers { only } else { types.union(&lowers) };
             let determined = self.times_met(var, Position::Invariant) > 0 || self.is_single(least);

@@ -5,7 +5,7 @@ use std::cell::{Cell, OnceCell};
 use super::{Category, Constant, MAX_TYPE_DEPTH, Type, TypeKind, TypeList, TypeName, Types};
 use crate::symbol::Symbol;
 
-pub(super) struct Entry {
+pub(super) struct TypeRecord {
     pub kind: TypeKind,
     /// The variables that no `where` inside binds, with those that their bounds mention. They are sorted.
     pub free: Box<[Type]>,
@@ -28,7 +28,7 @@ pub(super) struct Entry {
 
 impl Types {
     #[inline]
-    pub(super) fn entry(&self, ty: Type) -> &Entry {
+    pub(super) fn entry(&self, ty: Type) -> &TypeRecord {
         &self.entries[ty.index() as usize - 1]
     }
 
@@ -51,7 +51,7 @@ impl Types {
         let ty = self.next_type();
         let children = kind.children();
         let entries = || children.iter().map(|&child| self.entry(child));
-        let mut entry = Entry {
+        let mut entry = TypeRecord {
             free: self.free_vars_of(ty, &kind, &children),
             size: entries().fold(1, |size, child| size.saturating_add(child.size)),
             depth: entries().map(|child| child.depth + 1).max().unwrap_or(0),

@@ -35,7 +35,7 @@ const INT: Param = Param::Is(Type::INT64);
 primitives! {
     pub(crate) static PRIMITIVES;
     /// `(pattern, flags)`: the name of each group, or an empty string. It throws if the pattern is not valid.
-    REGEX_GROUP_NAMES "regex_group_names" [PATTERN, INT] -> Computed(|rt, _| rt.array_type(Type::STRING, 1)), Any => |rt, a| {
+    REGEX_GROUP_NAMES "regex_group_names" [PATTERN, INT] -> Computed(|rt, _| rt.types.array_type(Type::STRING, 1)), Any => |rt, a| {
         let compiled = compiled(rt, a[0], Flags(int(a[1]) as u16))?;
         let names = compiled.regex.iter().flat_map(|regex| regex.capture_names().skip(1));
         rt.vector(Type::STRING, &names.map(|name| rt.string(name.unwrap_or_default())).collect::<Vec<_>>())

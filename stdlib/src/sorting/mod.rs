@@ -35,7 +35,7 @@ fn sort(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
 
 fn sorting_indices(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let array = rt.as_array(args[0]).expect("the signature asks for an array");
-    let indices = rt.new_array(rt.array_type(Type::INT64, 1), &[array.len()])?;
+    let indices = rt.new_array(rt.types.array_type(Type::INT64, 1), &[array.len()])?;
     // At most, each item is paired with its index, and the indices are then copied out.
     let _working = rt.limits().reserve(array.len() * (size_of::<u128>() + size_of::<u64>()))?;
     let flip = if args[1] == Value::bool(true) { u64::MAX } else { 0 };

@@ -53,7 +53,7 @@ fn span_text(rt: &NoGc, string: Value, offset: Value, size: Value) -> Option<Tex
 }
 
 /// The offsets of the parts of a text.
-type Parts<'rt> = ChargedVec<'rt, Range<usize>, 16>;
+type Pieces<'rt> = ChargedVec<'rt, Range<usize>, 16>;
 
 /// An instance of the type `Vector{Int}`, with the first and the last index of each part.
 fn part_bounds(rt: &NoGc, vector_type: Value, parts: &[Range<usize>]) -> Outcome<Value> {

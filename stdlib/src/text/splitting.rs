@@ -6,7 +6,7 @@ use fourtrack_runtime::{NoGc, Outcome, Type, Value, primitives};
 use memchr::memmem;
 
 use super::characters::is_space;
-use super::{Parts, Piece, part_bounds, text, unread_text, utf8};
+use super::{Piece, Pieces, part_bounds, text, unread_text, utf8};
 
 primitives! {
     pub(crate) static PRIMITIVES;
@@ -31,7 +31,7 @@ primitives! {
 
 fn words(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let bytes = text(rt, args[1])?;
-    let mut parts = Parts::new(rt.limits());
+    let mut parts = Pieces::new(rt.limits());
     let mut start = 0;
     let mut at = 0;
     while let Some((code, size)) = utf8::decode(&bytes[at..]) {
@@ -49,8 +49,8 @@ fn words(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     part_bounds(rt, args[0], &parts)
 }
 
-fn between<'rt>(rt: &'rt NoGc, bytes: &[u8], delimiter: &[u8], keeps_empty: bool) -> Outcome<Parts<'rt>> {
-    let mut parts = Parts::new(rt.limits());
+fn between<'rt>(rt: &'rt NoGc, bytes: &[u8], delimiter: &[u8], keeps_empty: bool) -> Outcome<Pieces<'rt>> {
+    let mut parts = Pieces::new(rt.limits());
     let mut start = 0;
     let mut cut = |at: usize| {
         let part = std::mem::replace(&mut start, at + delimiter.len())..at;

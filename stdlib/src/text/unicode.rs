@@ -6,14 +6,14 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::canonical_combining_class;
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::{Parts, part_bounds, string_of, text};
+use super::{Pieces, part_bounds, string_of, text};
 
 primitives! {
     pub(crate) static PRIMITIVES;
     /// `(Vector{Int}, text)`: the bounds of what a reader sees as single characters.
     TEXT_GRAPHEMES "text_graphemes" [Is(Type::TYPE), Any] -> Instance, Any => |rt, a| {
         let parts = valid(rt, a[1])?.grapheme_indices(true).map(|(start, grapheme)| start..start + grapheme.len());
-        part_bounds(rt, a[0], &Parts::collect(rt.limits(), parts)?)
+        part_bounds(rt, a[0], &Pieces::collect(rt.limits(), parts)?)
     };
     /// `(text, form)`: NFD (0), NFC (1), NFKD (2) or NFKC (3).
     TEXT_NORMALIZE "text_normalize" [Any, Is(Type::INT64)] -> Is(Type::STRING), Checked => |rt, a| {

@@ -5,7 +5,7 @@ use fourtrack_runtime::Outcome;
 use fourtrack_runtime::ir::Passing;
 use fourtrack_runtime::primitives::{GETFIELD, TUPLE, TYPEASSERT};
 
-use super::calls::Arguments;
+use super::calls::CallArguments;
 use super::{Builder, is_placeholder};
 use crate::expand::plain_name;
 use crate::lower::tree::*;
@@ -18,7 +18,7 @@ pub enum Mode {
 }
 
 /// A field or an element whose object and indices have been evaluated.
-enum Place {
+enum Assignable {
     Property(VariableId, VariableId),
     Element(VariableId, Vec<(VariableId, Passing)>),
 }
@@ -145,31 +145,33 @@ impl Builder<'_> {
         self.primitive(&TYPEASSERT, &[converted, asserted], span)
     }
 
-    fn place(&mut self, steps: &mut Terms, target: &Node) -> Outcome<Place> {
+    fn place(&mut self, steps: &mut Terms, target: &Node) -> Outcome<Assignable> {
         match target.as_expr() {
             Some((Head::Dot, [object, field])) if !field.is_expr(Head::Tuple) => {
-                Ok(Place::Property(self.keep_expr(steps, object)?, self.keep_expr(steps, field)?))
+                Ok(Assignable::Property(self.keep_expr(steps, object)?, self.keep_expr(steps, field)?))
             }
             Some((Head::Ref, [collection, indices @ ..])) => {
                 let collection = self.keep_expr(steps, collection)?;
-                Ok(Place::Element(collection, self.indices(steps, collection, indices)?))
+                Ok(Assignable::Element(collection, self.indices(steps, collection, indices)?))
             }
             _ => Err(self.error(target.span, "invalid assignment location: this cannot be assigned to")),
         }
     }
 
-    fn read_place(&mut self, place: &Place, span: Span) -> TermId {
+    fn read_place(&mut self, place: &Assignable, span: Span) -> TermId {
         let (function, args) = match place {
-            &Place::Property(object, field) => ("getproperty", self.indexing_arguments(&[object, field], &[])),
-            Place::Element(collection, indices) => ("getindex", self.indexing_arguments(&[*collection], indices)),
+            &Assignable::Property(object, field) => ("getproperty", self.indexing_arguments(&[object, field], &[])),
+            Assignable::Element(collection, indices) => ("getindex", self.indexing_arguments(&[*collection], indices)),
         };
         self.library_call(Sight::Spelled, function, args, span)
     }
 
-    fn write_place(&mut self, mut steps: Terms, place: &Place, value: VariableId, span: Span) -> TermId {
+    fn write_place(&mut self, mut steps: Terms, place: &Assignable, value: VariableId, span: Span) -> TermId {
         let (function, args) = match place {
-            &Place::Property(object, field) => ("setproperty!", self.indexing_arguments(&[object, field, value], &[])),
-            Place::Element(collection, indices) => {
+            &Assignable::Property(object, field) => {
+                ("setproperty!", self.indexing_arguments(&[object, field, value], &[]))
+            }
+            Assignable::Element(collection, indices) => {
                 ("setindex!", self.indexing_arguments(&[*collection, value], indices))
             }
         };
@@ -273,7 +275,7 @@ impl Builder<'_> {
             current = self.primitive(&TYPEASSERT, &[current, ty], span);
         }
         let function = self.read_symbol(operator, span)?;
-        let mut args = Arguments::plain(&[current]);
+        let mut args = CallArguments::plain(&[current]);
         let function = self.power(operator, function, std::slice::from_ref(value));
         args.0.push(self.argument(value)?);
         let updated = self.call(Sight::Spelled, function, args, span);

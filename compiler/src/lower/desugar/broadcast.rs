@@ -6,7 +6,7 @@ use fourtrack_runtime::ir::Passing;
 
 use super::Builder;
 use super::assignment::is_field_of_name;
-use super::calls::{Arguments, negative_exponent, split_keywords};
+use super::calls::{CallArguments, negative_exponent, split_keywords};
 use crate::lower::tree::*;
 use crate::syntax::malformed;
 
@@ -82,7 +82,7 @@ impl Builder<'_> {
     fn fused_call(&mut self, function: TermId, block: Option<&Node>, args: &[Node], span: Span) -> Outcome<TermId> {
         let (positional, keywords) = split_keywords(args);
         let function = if keywords.is_empty() { function } else { self.with_keywords(function, &keywords, span)? };
-        let mut arguments = Arguments::plain(&[function]);
+        let mut arguments = CallArguments::plain(&[function]);
         for arg in block.into_iter().chain(positional) {
             arguments.0.push(if is_dotted(arg) { (self.fused(arg)?, Passing::Plain) } else { self.argument(arg)? });
         }
@@ -124,7 +124,7 @@ impl Builder<'_> {
                 None => {
                     let operands = [left, right].map(|operand| self.plumbing("materialize", &[operand], span));
                     let operator = self.expr(&link[0])?;
-                    self.call(Sight::Spelled, operator, Arguments::plain(&operands), span)
+                    self.call(Sight::Spelled, operator, CallArguments::plain(&operands), span)
                 }
             };
             let and = self.add(Term::Library("&"), span);

@@ -12,11 +12,11 @@ use crate::syntax::malformed;
 
 /// The operands of a call.
 #[derive(Default)]
-pub struct Arguments(pub Vec<(TermId, Passing)>);
+pub struct CallArguments(pub Vec<(TermId, Passing)>);
 
-impl Arguments {
-    pub fn plain(terms: &[TermId]) -> Arguments {
-        Arguments(terms.iter().map(|&term| (term, Passing::Plain)).collect())
+impl CallArguments {
+    pub fn plain(terms: &[TermId]) -> CallArguments {
+        CallArguments(terms.iter().map(|&term| (term, Passing::Plain)).collect())
     }
 
     pub fn push(&mut self, term: TermId) {
@@ -62,29 +62,35 @@ pub fn negative_exponent(callee: &str, args: &[Node]) -> Option<i64> {
 }
 
 impl Builder<'_> {
-    pub(super) fn call(&mut self, sight: Sight, callee: TermId, args: Arguments, span: Span) -> TermId {
+    pub(super) fn call(&mut self, sight: Sight, callee: TermId, args: CallArguments, span: Span) -> TermId {
         let sight = if self.shown && sight == Sight::Spelled { Sight::Shown } else { sight };
         let all = || std::iter::once((callee, Passing::Plain)).chain(args.0.iter().copied());
         let passing = (!args.are_plain()).then(|| all().map(|(_, passing)| passing).collect());
         self.add(Term::Call { sight, args: all().map(|(term, _)| term).collect(), passing }, span)
     }
 
-    pub(super) fn library_call(&mut self, sight: Sight, function: &'static str, args: Arguments, span: Span) -> TermId {
+    pub(super) fn library_call(
+        &mut self,
+        sight: Sight,
+        function: &'static str,
+        args: CallArguments,
+        span: Span,
+    ) -> TermId {
         let callee = self.add(Term::Library(function), span);
         self.call(sight, callee, args, span)
     }
 
     /// A call that the source spells with other syntax.
     pub(super) fn spelled(&mut self, function: &'static str, args: &[TermId], span: Span) -> TermId {
-        self.library_call(Sight::Spelled, function, Arguments::plain(args), span)
+        self.library_call(Sight::Spelled, function, CallArguments::plain(args), span)
     }
 
     pub(super) fn plumbing(&mut self, function: &'static str, args: &[TermId], span: Span) -> TermId {
-        self.library_call(Sight::Plumbing, function, Arguments::plain(args), span)
+        self.library_call(Sight::Plumbing, function, CallArguments::plain(args), span)
     }
 
     /// Only a call can spread a splat.
-    pub(super) fn primitive_with(&mut self, primitive: &'static Primitive, args: Arguments, span: Span) -> TermId {
+    pub(super) fn primitive_with(&mut self, primitive: &'static Primitive, args: CallArguments, span: Span) -> TermId {
         match args.are_plain() {
             true => self.primitive(primitive, &args.terms(), span),
             false => self.library_call(Sight::Plumbing, primitive.name, args, span),
@@ -132,7 +138,7 @@ impl Builder<'_> {
     fn call_in_written_order(
         &mut self,
         function: TermId,
-        mut arguments: Arguments,
+        mut arguments: CallArguments,
         written: &[&Node],
         span: Span,
     ) -> TermId {
@@ -155,11 +161,11 @@ impl Builder<'_> {
     pub(super) fn val(&mut self, number: i64, span: Span) -> TermId {
         let args = [self.add(Term::Library("Val"), span), self.constant(Value::int(number))];
         let ty = self.primitive(&APPLY_TYPE, &args, span);
-        self.call(Sight::Plumbing, ty, Arguments::default(), span)
+        self.call(Sight::Plumbing, ty, CallArguments::default(), span)
     }
 
-    pub(super) fn positional<'n>(&mut self, args: impl IntoIterator<Item = &'n Node>) -> Outcome<Arguments> {
-        args.into_iter().map(|arg| self.argument(arg)).collect::<Outcome<_>>().map(Arguments)
+    pub(super) fn positional<'n>(&mut self, args: impl IntoIterator<Item = &'n Node>) -> Outcome<CallArguments> {
+        args.into_iter().map(|arg| self.argument(arg)).collect::<Outcome<_>>().map(CallArguments)
     }
 
     pub(super) fn argument(&mut self, arg: &Node) -> Outcome<(TermId, Passing)> {
@@ -174,12 +180,12 @@ impl Builder<'_> {
         }
     }
 
-    pub(super) fn keyword_arguments(&mut self, keywords: &[&Node]) -> Outcome<Arguments> {
+    pub(super) fn keyword_arguments(&mut self, keywords: &[&Node]) -> Outcome<CallArguments> {
         let named = self.named_values(keywords, "keyword argument")?.into_iter().map(|named| match named {
             Named::One(name, value) => (value, Passing::Keyword(name)),
             Named::Several(values) => (values, Passing::KeywordSplat),
         });
-        Ok(Arguments(named.collect()))
+        Ok(CallArguments(named.collect()))
     }
 
     pub(super) fn named_values(&mut self, nodes: &[&Node], what: &str) -> Outcome<Vec<Named>> {
@@ -233,7 +239,7 @@ impl Builder<'_> {
                 steps.reverse();
             }
             let operator = self.expr(&link[0])?;
-            let args = Arguments::plain(&[self.load(left), self.load(right)]);
+            let args = CallArguments::plain(&[self.load(left), self.load(right)]);
             tests.push((std::mem::take(&mut steps), self.call(Sight::Spelled, operator, args, span)));
             left = right;
         }
@@ -293,9 +299,9 @@ impl Builder<'_> {
         &mut self,
         leading: &[VariableId],
         indices: &[(VariableId, Passing)],
-    ) -> Arguments {
+    ) -> CallArguments {
         let all = leading.iter().map(|&variable| (variable, Passing::Plain)).chain(indices.iter().copied());
-        Arguments(all.map(|(variable, passing)| (self.load(variable), passing)).collect())
+        CallArguments(all.map(|(variable, passing)| (self.load(variable), passing)).collect())
     }
 
     /// `end` or `begin` in an index.

@@ -5,7 +5,7 @@ use fourtrack_runtime::primitives::{MERGE_NAMED, NAMED_TUPLE, TUPLE};
 use fourtrack_runtime::{Outcome, Symbol, Value};
 
 use super::assignment::Mode;
-use super::calls::{Arguments, Named};
+use super::calls::{CallArguments, Named};
 use super::{Builder, integer_literal};
 use crate::lower::tree::*;
 use crate::syntax::malformed;
@@ -67,7 +67,7 @@ impl Builder<'_> {
         Ok(self.library_call(Sight::Plumbing, "vect", items, span))
     }
 
-    fn constant_vector(&self, items: &Arguments) -> Outcome<Option<Value>> {
+    fn constant_vector(&self, items: &CallArguments) -> Outcome<Option<Value>> {
         let constant = |term| if let Term::Const(value) = *self.unit.term(term) { Some(value) } else { None };
         let values: Option<Vec<Value>> = items.0.iter().map(|&(term, _)| constant(term)).collect();
         let uniform = |values: &Vec<Value>| values.iter().all(|value| value.ty() == values[0].ty());
@@ -103,7 +103,7 @@ impl Builder<'_> {
     }
 
     /// `hvcat` takes the length of each row, and then all the elements. `args` holds the element type, if any.
-    fn rows(&mut self, mut args: Arguments, rows: &[Node], span: Span) -> Outcome<TermId> {
+    fn rows(&mut self, mut args: CallArguments, rows: &[Node], span: Span) -> Outcome<TermId> {
         let function = if args.0.is_empty() { "hvcat" } else { "typed_hvcat" };
         let mut steps = Terms::new();
         let mut lengths = Terms::new();

@@ -7,7 +7,7 @@ use fourtrack_runtime::{Inlining, Outcome, Symbol, Type, Value};
 use rustc_hash::FxHashSet;
 
 use super::assignment::Mode;
-use super::calls::Arguments;
+use super::calls::CallArguments;
 use super::declarations::quoted_name;
 use super::signatures::{Parameter, Signature, is_mentioned, mentions};
 use super::{Builder, is_placeholder};
@@ -344,7 +344,7 @@ impl Builder<'_> {
             .map(|name| self.expr(name))
             .collect::<Outcome<Terms>>()?;
         let function = self.closure(definition);
-        Ok(self.call(Sight::Plumbing, function, Arguments::plain(&args), Span::NONE))
+        Ok(self.call(Sight::Plumbing, function, CallArguments::plain(&args), Span::NONE))
     }
 
     fn keyword_value(&mut self, keyword: &Parameter, name: Symbol, given: VariableId) -> Outcome<TermId> {

@@ -6,7 +6,7 @@ use fourtrack_runtime::primitives::NEW_STRUCT;
 use fourtrack_runtime::{Outcome, Type};
 
 use super::Builder;
-use super::calls::Arguments;
+use super::calls::CallArguments;
 use crate::lower::tree::*;
 use crate::syntax::to_value;
 use crate::toplevel::{COPY_SYNTAX, NEW_EXPR};
@@ -39,7 +39,7 @@ impl Builder<'_> {
             Kind::Expr(head, args) => (head, args, depth),
             Kind::QuoteNode(quoted) => {
                 let Some(value) = self.interpolated(quoted, depth)? else { return Ok(None) };
-                let args = Arguments(vec![(self.type_constant(Type::QUOTE_NODE), Passing::Plain), value]);
+                let args = CallArguments(vec![(self.type_constant(Type::QUOTE_NODE), Passing::Plain), value]);
                 return Ok(Some((self.primitive_with(&NEW_STRUCT, args, node.span), Passing::Plain)));
             }
             _ => return Ok(None),
@@ -48,7 +48,7 @@ impl Builder<'_> {
         if built.iter().all(Option::is_none) {
             return Ok(None);
         }
-        let mut parts = Arguments::plain(&[self.symbol(self.vm.symbol(head.name()))]);
+        let mut parts = CallArguments::plain(&[self.symbol(self.vm.symbol(head.name()))]);
         for (arg, built) in args.iter().zip(built) {
             parts.0.push(built.map_or_else(|| self.copy_of(arg).map(|copy| (copy, Passing::Plain)), Ok)?);
         }

@@ -6,7 +6,7 @@ use fourtrack_runtime::primitives::{APPLY_TYPE, FIELD_COUNT, FIELD_TYPE, IDENTIC
 use fourtrack_runtime::types::Category;
 use fourtrack_runtime::{BindingId, Outcome, Symbol, Type, Value};
 
-use super::calls::Arguments;
+use super::calls::CallArguments;
 use super::{Builder, integer_literal};
 use crate::expand::plain_name;
 use crate::lower::tree::*;
@@ -120,7 +120,7 @@ impl Builder<'_> {
     pub(super) fn curly(&mut self, applied: &Node, params: &[Node], span: Span) -> Outcome<TermId> {
         let mut steps = Terms::new();
         let mut variables = Vec::new();
-        let mut args = Arguments::plain(&[self.expr(applied)?]);
+        let mut args = CallArguments::plain(&[self.expr(applied)?]);
         for param in params {
             let (lower, upper) = match param.as_expr() {
                 Some((Head::Subtype, [upper])) => (None, Some(upper)),
@@ -322,8 +322,8 @@ impl Builder<'_> {
         let mut steps = Terms::new();
         let mut ty = self.get(Name::Global(binding), span);
         if !params.is_empty() {
-            let args = [Arguments::plain(&[ty]).0, self.positional(params)?.0].concat();
-            ty = self.primitive_with(&APPLY_TYPE, Arguments(args), callee.span);
+            let args = [CallArguments::plain(&[ty]).0, self.positional(params)?.0].concat();
+            ty = self.primitive_with(&APPLY_TYPE, CallArguments(args), callee.span);
         }
         let ty = self.keep(&mut steps, ty);
         let values = self.positional(values)?;
@@ -350,7 +350,7 @@ impl Builder<'_> {
         steps: &mut Terms,
         ty: VariableId,
         typed_fields: &[bool],
-        values: Arguments,
+        values: CallArguments,
         span: Span,
     ) -> TermId {
         let values = self.primitive_with(&fourtrack_runtime::primitives::TUPLE, values, span);

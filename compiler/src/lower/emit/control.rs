@@ -9,7 +9,7 @@ use super::{FunctionLowering, NOTHING, Want};
 use crate::lower::tree::*;
 
 /// A block that is made when the first edge to it is.
-pub type Target = Option<Block>;
+pub type LazyBlock = Option<Block>;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Destination {
@@ -26,8 +26,8 @@ pub enum Destination {
 pub enum Enclosing {
     Loop {
         id: LoopId,
-        next: Target,
-        done: Target,
+        next: LazyBlock,
+        done: LazyBlock,
     },
     /// Leaving it restores the `outer` handler, and then runs its `finally` block.
     Try {
@@ -42,7 +42,7 @@ pub enum Enclosing {
 
 /// Where the branches of a term come together.
 pub struct Join {
-    target: Target,
+    target: LazyBlock,
     want: Want,
 }
 
@@ -54,7 +54,7 @@ impl Join {
 
 impl FunctionLowering<'_> {
     /// An edge to `target`, which gets a parameter for each argument.
-    pub(super) fn edge(&mut self, target: &mut Target, args: &[Operand]) -> Edge {
+    pub(super) fn edge(&mut self, target: &mut LazyBlock, args: &[Operand]) -> Edge {
         let block = *target.get_or_insert_with(|| {
             let block = self.ir.add_block(None);
             for _ in args.iter() {
@@ -65,7 +65,7 @@ impl FunctionLowering<'_> {
         Edge { target: block, args: args.to_vec() }
     }
 
-    pub(super) fn jump(&mut self, target: &mut Target, args: &[Operand], span: Span) {
+    pub(super) fn jump(&mut self, target: &mut LazyBlock, args: &[Operand], span: Span) {
         if self.block.is_some() {
             let edge = self.edge(target, args);
             self.end(Exit::Jump(edge), span);
@@ -79,7 +79,7 @@ impl FunctionLowering<'_> {
         self.start(next);
     }
 
-    pub(super) fn branch(&mut self, condition: Operand, then: &mut Target, otherwise: &mut Target, span: Span) {
+    pub(super) fn branch(&mut self, condition: Operand, then: &mut LazyBlock, otherwise: &mut LazyBlock, span: Span) {
         match condition.constant().and_then(Value::as_bool) {
             Some(holds) => self.jump(if holds { then } else { otherwise }, &[], span),
             None if self.block.is_none() => {}
@@ -92,7 +92,7 @@ impl FunctionLowering<'_> {
     }
 
     /// Evaluates a condition for its outcome, so that `&&` and `||` make no value.
-    fn test(&mut self, condition: TermId, then: &mut Target, otherwise: &mut Target, span: Span) -> Outcome<()> {
+    fn test(&mut self, condition: TermId, then: &mut LazyBlock, otherwise: &mut LazyBlock, span: Span) -> Outcome<()> {
         self.vm.check_stack()?;
         let unit = self.unit;
         let is = |term: TermId, outcome: bool| matches!(*unit.term(term), Term::Const(value) if value == Value::bool(outcome));
@@ -164,7 +164,7 @@ impl FunctionLowering<'_> {
         &mut self,
         entry: Enclosing,
         body: impl FnOnce(&mut Self) -> Outcome<()>,
-    ) -> Outcome<(Target, Target)> {
+    ) -> Outcome<(LazyBlock, LazyBlock)> {
         self.enclosing.push(entry);
         body(self)?;
         match self.enclosing.pop() {
@@ -225,7 +225,7 @@ impl FunctionLowering<'_> {
         Ok(())
     }
 
-    fn advance(&mut self, args: &[Operand], header: &mut Target, done: &mut Target, span: Span) -> Outcome<()> {
+    fn advance(&mut self, args: &[Operand], header: &mut LazyBlock, done: &mut LazyBlock, span: Span) -> Outcome<()> {
         let reach = if self.vm.properties(self.unit.module).is_quiet { Reach::Quiet } else { Reach::Seen };
         let next = self.library_call(reach, "iterate", args, span)?;
         let is_over = self.primitive(&IDENTICAL, &[next, NOTHING], span);

@@ -5,14 +5,14 @@ use fourtrack_runtime::Outcome;
 use fourtrack_runtime::ir::{Exit, Operand};
 use fourtrack_runtime::primitives::{CATCH, HANDLING_DEPTH, LEAVE_CATCH, RESUME};
 
-use super::control::{Enclosing, Join, Target};
+use super::control::{Enclosing, Join, LazyBlock};
 use super::{FunctionLowering, Want};
 use crate::lower::tree::*;
 
 /// Code that has been emitted under a handler, and the handler that is still to be.
 pub struct Covered {
     pub value: Operand,
-    handler: Target,
+    handler: LazyBlock,
     depth: Operand,
 }
 

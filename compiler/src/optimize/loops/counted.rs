@@ -4,14 +4,16 @@ use std::cell::Cell;
 
 use cranelift_entity::SecondaryMap;
 use fourtrack_runtime::ir::{Block, Cfg, Edge, Exit, Ir, Operand, Var};
-use fourtrack_runtime::primitives::{ArrayOp, IntOp};
-use fourtrack_runtime::{Intrinsic, Member, Runtime, Shape, Type};
+use fourtrack_runtime::primitives::{ADD_INT, ArrayOp, IntOp, MUL_INT};
+use fourtrack_runtime::{Intrinsic, Member, Runtime, Shape, Type, Value};
 
 use super::{Loop, intrinsic_of};
+use crate::code::StatementBuilder;
 use crate::infer::Analysis;
 
 /// With steps and slopes below this, and fewer than 2^32 iterations, no index can wrap around unnoticed.
 const STEEPEST_SLOPE: u64 = 1 << 24;
+pub(crate) const FEWER_ITERATIONS_THAN_TWO_TO: i64 = 32;
 /// An unrolled loop adds to its counter once for each copy.
 const LARGEST_EXPRESSION: usize = 600;
 
@@ -40,9 +42,29 @@ impl Affine {
         self
     }
 
+    /// Takes the constant out, if it is so small that an instruction can hold it as an offset.
+    pub fn take_small_constant(&mut self) -> i64 {
+        if self.constant.unsigned_abs() < 1 << 12 { std::mem::take(&mut self.constant) } else { 0 }
+    }
+
+    /// Writes statements that compute the sum, with `value_of` each term.
+    pub(super) fn emit(&self, code: &mut StatementBuilder, value_of: impl Fn(Var) -> Operand) -> Operand {
+        let mut total = Operand::Const(Value::int(self.constant));
+        for &(var, factor) in &self.terms {
+            let term = scaled(code, value_of(var), factor);
+            total =
+                if total == Operand::Const(Value::int(0)) { term } else { code.primitive(&ADD_INT, &[term, total]) };
+        }
+        total
+    }
+
     pub fn slope(&self, counter: Var) -> i64 {
         self.terms.iter().find(|&&(var, _)| var == counter).map_or(0, |&(_, factor)| factor)
     }
+}
+
+pub(super) fn scaled(code: &mut StatementBuilder, value: Operand, factor: i64) -> Operand {
+    if factor == 1 { value } else { code.primitive(&MUL_INT, &[value, Operand::Const(Value::int(factor))]) }
 }
 
 /// A loop with an `Int` that goes from its first value to the last in equal steps.
@@ -75,6 +97,12 @@ pub(crate) struct Limit {
 }
 
 impl Counted {
+    /// Which of the header's parameters the counter is.
+    pub fn position(&self, ir: &Ir, found: &Loop) -> usize {
+        let mut params = ir.blocks[found.header].params.iter();
+        params.position(|&param| param == self.counter).expect("the counter is a parameter")
+    }
+
     pub fn is_test(&self, block: Block) -> bool {
         block == self.end.test || self.other_ends.iter().any(|end| end.test == block)
     }
@@ -161,6 +189,10 @@ impl<'a> LoopAnalysis<'a> {
     /// In a tie, the one that is tested before an iteration does anything: another's test may be for a rare case, and
     /// its range longer than the arrays.
     pub fn counted(self) -> Option<Counted> {
+        // A handler could enter the loop again with any value of the counter.
+        if self.found.blocks.iter().any(|&block| self.ir.blocks[block].handler.is_some()) {
+            return None;
+        }
         self.counters()?.reduce(|best, other| {
             let merit = |counted: &Counted| {
                 let regular = self.accesses(counted).iter().filter(|access| access.is_regular).count();
@@ -197,7 +229,7 @@ impl<'a> LoopAnalysis<'a> {
 
     /// The limit that the branch at the end of `test` puts on the counter, if it is such a test.
     ///
-    /// The JIT drops bounds checks on the word of this, so `last` must be exact.
+    /// Range checks are dropped on the word of this, so `last` must be exact.
     /// The premise is that one side is the counter plus an invariant, that the other side is invariant, and that exactly
     /// one edge leaves the loop. A test of order must also face the way in which the counter moves.
     ///

@@ -12,8 +12,9 @@ use crate::Vm;
 use crate::infer::VersionId;
 
 /// Why a loop runs as written, in the user's terms.
-pub(super) type Verdict<T> = Result<T, String>;
+pub(super) type Legality<T> = Result<T, String>;
 
+pub(super) const UNROLLED: &str = "it has been unrolled";
 const UNCOUNTED: &str = "the number of its iterations is not known when it starts";
 
 #[derive(Clone, Default)]
@@ -76,9 +77,9 @@ impl LoopAnalysis<'_> {
         counted: &Counted,
         accesses: &[Access],
         floats_may_reorder: bool,
-    ) -> Verdict<Independence> {
+    ) -> Legality<Independence> {
         if !counted.earlier_tests.is_empty() {
-            return Err("it has been unrolled".to_owned());
+            return Err(UNROLLED.to_owned());
         }
         if counted.end.is_passed {
             return Err(UNCOUNTED.to_owned());
@@ -117,7 +118,7 @@ impl LoopAnalysis<'_> {
         others.find_map(|(block, var)| self.check_statement(vm, block, var, &[]).err()).unwrap_or(UNCOUNTED.to_owned())
     }
 
-    fn check_statement(self, vm: &Vm, block: Block, var: Var, accesses: &[Access]) -> Verdict<()> {
+    fn check_statement(self, vm: &Vm, block: Block, var: Var, accesses: &[Access]) -> Legality<()> {
         let statement = &self.ir.vars[var];
         let line = || self.line_of(var);
         let is_inline = |operand: Operand| {
@@ -159,7 +160,7 @@ impl LoopAnalysis<'_> {
     }
 
     /// Later iterations may have run when one throws, but not when one breaks off.
-    fn throwing_blocks(self, counted: &Counted) -> Verdict<Vec<Block>> {
+    fn throwing_blocks(self, counted: &Counted) -> Legality<Vec<Block>> {
         let mut throwing = Vec::new();
         for &block in self.found.blocks.iter().filter(|&&block| !counted.is_test(block)) {
             for edge in self.ir.blocks[block].exit.edges().filter(|edge| !self.found.contains(edge.target)) {

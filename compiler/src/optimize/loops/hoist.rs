@@ -1,11 +1,11 @@
 //! Loop-invariant code motion (LICM), for what can't throw: arithmetic, and reads that nothing in the loop can change.
 
-use fourtrack_runtime::ir::{Block, Cfg, Edge, Exit, Ir, Op, Operand, Operands, Var};
+use fourtrack_runtime::ir::{Block, Cfg, Ir, Op, Operand, Operands, Var};
 use fourtrack_runtime::primitives::Hint;
 use fourtrack_runtime::{Intrinsic, Runtime};
 use rustc_hash::FxHashMap;
 
-use super::{Loop, find, homes, intrinsic_of};
+use super::{Loop, add_preheader, find, homes, intrinsic_of};
 use crate::infer::Analysis;
 use crate::optimize::memory::{Part, Writes};
 
@@ -75,17 +75,4 @@ fn may_move(rt: &Runtime, ir: &Ir, analysis: &Analysis, block: Block, var: Var, 
             }
             _ => true,
         }
-}
-
-fn add_preheader(ir: &mut Ir, cfg: &Cfg, found: &Loop) -> Block {
-    let header = found.header;
-    let before = ir.add_block(None);
-    let args = (0..ir.blocks[header].params.len()).map(|_| ir.add_param(before, None).into()).collect();
-    ir.finish(before, Exit::Jump(Edge { target: header, args }), ir.blocks[header].exit_place);
-    for &from in cfg.predecessors[header].iter().filter(|&&from| !found.contains(from)) {
-        for edge in ir.blocks[from].edges_mut().filter(|edge| edge.target == header) {
-            edge.target = before;
-        }
-    }
-    before
 }

@@ -4,17 +4,19 @@ mod counted;
 mod dependence;
 pub(super) mod hoist;
 mod plan;
+pub(super) mod range_checks;
 mod reductions;
 pub(super) mod reshape;
 mod vectorize;
 pub(super) mod versioning;
 
 use cranelift_entity::SecondaryMap;
-use fourtrack_runtime::ir::{Block, Cfg, Ir, Var};
+use fourtrack_runtime::ir::{Block, Cfg, Edge, Exit, Ir, Var};
 
-pub(crate) use counted::{Access, Affine, Counted, Limit};
+pub(crate) use counted::{Access, Affine, Counted, FEWER_ITERATIONS_THAN_TWO_TO, Limit};
 pub(crate) use dependence::Independence;
 pub(crate) use plan::{Notes, Plan, Plans, plan};
+pub(crate) use range_checks::is_in_bounds;
 pub(crate) use reductions::Combine;
 pub(crate) use vectorize::Vectorization;
 
@@ -43,6 +45,25 @@ impl Loop {
     fn is_innermost(&self, all: &[Loop]) -> bool {
         !all.iter().any(|other| other.header != self.header && self.contains(other.header))
     }
+}
+
+/// The IR must be compact.
+pub(super) fn has_loop(ir: &Ir) -> bool {
+    ir.blocks.iter().any(|(block, data)| data.edges().any(|edge| edge.target <= block))
+}
+
+/// Makes the block through which every edge from outside enters a loop.
+fn add_preheader(ir: &mut Ir, cfg: &Cfg, found: &Loop) -> Block {
+    let header = found.header;
+    let before = ir.add_block(None);
+    let args = (0..ir.blocks[header].params.len()).map(|_| ir.add_param(before, None).into()).collect();
+    ir.finish(before, Exit::Jump(Edge { target: header, args }), ir.blocks[header].exit_place);
+    for &from in cfg.predecessors[header].iter().filter(|&&from| !found.contains(from)) {
+        for edge in ir.blocks[from].edges_mut().filter(|edge| edge.target == header) {
+            edge.target = before;
+        }
+    }
+    before
 }
 
 /// The block that defines each value.

@@ -1,6 +1,6 @@
-//! Plans how the JIT runs each counted loop: with its bounds checked ahead, on threads, or on SIMD lanes.
+//! Plans how the JIT runs each counted loop: with which addresses strength-reduced, on threads, or on SIMD lanes.
 //!
-//! Each of these rests on checks that are made when the loop starts, so the loop as written is always compiled too.
+//! Threads and lanes run the first iterations if some checks pass, and the loop itself runs the rest.
 
 use cranelift_entity::SecondaryMap;
 use fourtrack_lang::Span;
@@ -10,23 +10,19 @@ use fourtrack_runtime::primitives::{Hint, int};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::counted::LoopAnalysis;
-use super::dependence::Verdict;
-use super::{Access, Counted, Independence, Loop, Vectorization, find, homes, intrinsic_of};
+use super::dependence::{Legality, UNROLLED};
+use super::{Access, Counted, Independence, Loop, Vectorization, find, has_loop, homes, intrinsic_of, is_in_bounds};
 use crate::Vm;
 use crate::optimize::Optimized;
-use crate::optimize::memory::{Part, Writes};
 use crate::remarks::Remark;
-
-/// A second copy of a longer loop costs more to compile than its checks cost to run.
-const LONGEST_COPIED_LOOP: usize = 400;
 
 pub(crate) struct Plan {
     pub found: Loop,
     pub counted: Counted,
     pub is_innermost: bool,
-    /// What the loop defines and later code uses.
+    /// What the loop defines and later code uses, if workers may leave it.
     pub escaping: Vec<Var>,
-    /// The accesses whose bounds are checked ahead.
+    /// The accesses whose bounds have been checked ahead.
     pub regular: Vec<Access>,
     pub threads: Option<(Independence, Notes)>,
     pub lanes: Option<(Vectorization, Notes)>,
@@ -42,7 +38,7 @@ pub(crate) struct Notes {
 #[derive(Default)]
 pub(crate) struct Plans {
     pub by_header: FxHashMap<Block, Plan>,
-    /// The marks whose hint is declined, each with the remark that says why.
+    /// The hints that are declined, each with the remark that says why.
     pub declined: FxHashMap<Var, usize>,
     cfg: Option<Cfg>,
     homes: SecondaryMap<Var, Option<Block>>,
@@ -61,13 +57,14 @@ impl Plans {
 
 pub(crate) fn plan(vm: &Vm, Optimized { ir, analysis, .. }: &Optimized, threads_allowed: bool) -> Plans {
     let mut plans = Plans::default();
-    if ir.blocks.iter().all(|(block, data)| data.edges().all(|edge| edge.target > block)) {
+    if !has_loop(ir) {
         return plans;
     }
     let cfg = Cfg::new(ir);
     let homes = homes(ir);
     let all = find(&cfg);
-    for found in &all {
+    let has_unchecked_access = |found: &Loop| found.statements(ir).any(|(_, var)| is_in_bounds(&ir.vars[var]));
+    for found in all.iter().filter(|found| found.has_hint(ir) || has_unchecked_access(found)) {
         let loop_analysis = LoopAnalysis { rt: vm, ir, analysis, cfg: &cfg, homes: &homes, found };
         let is_within_threads =
             plans.by_header.values().any(|outer| outer.threads.is_some() && outer.found.contains(found.header));
@@ -95,32 +92,34 @@ impl Planner<'_> {
         let vm = self.vm;
         let loop_analysis = self.loop_analysis;
         let LoopAnalysis { ir, found, .. } = self.loop_analysis;
-        let is_covered = found.blocks.iter().any(|&block| ir.blocks[block].handler.is_some());
-        let counted = loop_analysis.counted().filter(|_| !is_covered);
+        let counted = loop_analysis.counted();
         let is_innermost = found.is_innermost(self.all);
         let accesses = counted.as_ref().map(|counted| loop_analysis.accesses(counted)).unwrap_or_default();
-        let countable = || counted.as_ref().ok_or_else(|| loop_analysis.why_uncounted(vm));
-        let threads = self.grant(Hint::Threads, "threads", || {
+        let ends_copy = |(_, var): (Block, Var)| intrinsic_of(&ir.vars[var]) == Intrinsic::Hint(Hint::EndOfCopy);
+        let countable = || match &counted {
+            Some(_) if is_innermost && found.statements(ir).any(ends_copy) => Err(UNROLLED.to_owned()),
+            Some(counted) => Ok(counted),
+            None => Err(loop_analysis.why_uncounted(vm)),
+        };
+        let is_unchecked = |access: &Access| access.is_regular && is_in_bounds(&ir.vars[access.statement]);
+        let threads = self.grant(Hint::Threads, "threads", true, || {
             obstacle_to_threads.map_or(Ok(()), Err)?;
             loop_analysis.independence(vm, countable()?, &accesses, false)
         });
-        let lanes = self.grant(Hint::Simd, "SIMD lanes", || match () {
+        let lanes = self.grant(Hint::Simd, "SIMD lanes", accesses.iter().all(is_unchecked), || match () {
             () if !is_innermost => Err("it holds another loop".to_owned()),
             () if vm.meter().counts_fuel() => Err("the engine counts fuel".to_owned()),
             () => loop_analysis.lanes(vm, countable()?, &accesses),
         });
-        let is_copied = is_innermost && found.statements(ir).count() <= LONGEST_COPIED_LOOP;
-        let writes = is_copied.then(|| Writes::of(vm, ir, loop_analysis.analysis, found.statements(ir)));
-        let stays_put = |access: &Access| {
-            lanes.is_some()
-                || writes.as_ref().is_some_and(|writes| !writes.clobber(Part::Length(Some(access.element.ty))))
-        };
-        let regular: Vec<Access> =
-            accesses.into_iter().filter(|access| access.is_regular && stays_put(access)).collect();
+        let regular: Vec<Access> = accesses.into_iter().filter(is_unchecked).collect();
         if regular.is_empty() && threads.is_none() && lanes.is_none() {
             return None;
         }
-        let outside = ir.blocks.keys().filter(|&block| !found.contains(block)).flat_map(|block| ir.operands_of(block));
+        let outside = ir
+            .blocks
+            .keys()
+            .filter(|&block| threads.is_some() && !found.contains(block))
+            .flat_map(|block| ir.operands_of(block));
         let escaping: FxHashSet<Var> =
             outside.filter(|&operand| loop_analysis.is_inside(operand)).filter_map(Operand::var).collect();
         Some(Plan {
@@ -144,16 +143,23 @@ impl Planner<'_> {
         })
     }
 
-    /// If the loop has such a mark, asks `decide`, and makes the remarks.
-    fn grant<T>(&mut self, mark: Hint, what: &str, decide: impl FnOnce() -> Verdict<T>) -> Option<(T, Notes)> {
+    /// If the loop has such a hint, asks `decide`, and makes the remarks.
+    /// `passed_checks` is false for the version of a loop that runs when the checks of its indices have failed.
+    fn grant<T>(
+        &mut self,
+        wanted: Hint,
+        what: &str,
+        passed_checks: bool,
+        decide: impl FnOnce() -> Legality<T>,
+    ) -> Option<(T, Notes)> {
         let vm = self.vm;
         let LoopAnalysis { ir, found, .. } = self.loop_analysis;
         let is_in_inner_loop =
             |block: Block| self.all.iter().any(|inner| inner.header > found.header && inner.contains(block));
-        let is_mark = |&(block, var): &(Block, Var)| {
-            intrinsic_of(&ir.vars[var]) == Intrinsic::Hint(mark) && !is_in_inner_loop(block)
+        let is_hint = |&(block, var): &(Block, Var)| {
+            intrinsic_of(&ir.vars[var]) == Intrinsic::Hint(wanted) && !is_in_inner_loop(block)
         };
-        let (_, var) = found.statements(ir).find(is_mark)?;
+        let (_, var) = found.statements(ir).find(is_hint)?;
         let hint = vm.remarks.get(int(ir.vars[var].args[0].constant()?) as usize);
         let (origin, span, subject) =
             match self.program_code().filter(|_| vm.properties(hint.origin.module).hides_frames) {
@@ -172,6 +178,10 @@ impl Planner<'_> {
                         "did not run on {what}: its arrays share memory or differ in length, or an index is out of bounds"
                     ),
                 );
+                if !passed_checks {
+                    self.declined.insert(var, declined);
+                    return None;
+                }
                 Some((granted, Notes { applied, declined }))
             }
             Err(reason) => {

@@ -6,7 +6,7 @@ use fourtrack_runtime::{IntegerFormat, Intrinsic, Type};
 use rustc_hash::FxHashSet;
 
 use super::counted::LoopAnalysis;
-use super::dependence::Verdict;
+use super::dependence::Legality;
 use super::{Counted, intrinsic_of};
 
 /// How the parts of a reduction are put together.
@@ -23,7 +23,7 @@ pub(crate) enum Combine {
 
 impl LoopAnalysis<'_> {
     /// A parameter is a reduction if all that the loop does with it is to combine it with other values, in one way.
-    pub fn reduction(self, param: Var, counted: &Counted, floats_may_reorder: bool) -> Verdict<Combine> {
+    pub fn reduction(self, param: Var, counted: &Counted, floats_may_reorder: bool) -> Legality<Combine> {
         let ir = self.ir;
         let name = self.name_of(param.into(), "a variable");
         let carried = || format!("{name} carries a value from one iteration to the next");
@@ -134,10 +134,10 @@ impl LoopAnalysis<'_> {
     }
 
     fn is_fast(self, var: Var) -> bool {
-        let marks = |(_, mark): (Block, Var)| {
-            intrinsic_of(&self.ir.vars[mark]) == Intrinsic::Hint(Hint::FastMath)
-                && self.ir.vars[mark].args[0] == var.into()
+        let allows = |(_, hint): (Block, Var)| {
+            intrinsic_of(&self.ir.vars[hint]) == Intrinsic::Hint(Hint::FastMath)
+                && self.ir.vars[hint].args[0] == var.into()
         };
-        self.found.statements(self.ir).any(marks)
+        self.found.statements(self.ir).any(allows)
     }
 }

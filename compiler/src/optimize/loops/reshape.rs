@@ -4,10 +4,10 @@
 //! All of these can be worked out from one counter at the start of an iteration.
 
 use fourtrack_runtime::ir::{Block, Cfg, Edge, Exit, Ir, Op, Operand, Operands, Var};
-use fourtrack_runtime::primitives::{ADD_INT, ArrayOp, IF_ELSE, MUL_INT, SUB_INT};
-use fourtrack_runtime::{IntegerFormat, Intrinsic, Runtime, Type, Value};
+use fourtrack_runtime::primitives::{ADD_INT, ArrayOp, IF_ELSE, SUB_INT};
+use fourtrack_runtime::{IntegerFormat, Intrinsic, Runtime, Type};
 
-use super::counted::LoopAnalysis;
+use super::counted::{LoopAnalysis, scaled};
 use super::{Affine, Counted, Loop, find, homes, intrinsic_of};
 use crate::code::{StatementBuilder, jump};
 use crate::infer::Analysis;
@@ -212,17 +212,10 @@ fn apply(ir: &mut Ir, header: Block, before: Block, counter: Var, change: Change
     ir.blocks[header].statements.splice(0..0, made.into_iter().chain([param]));
 }
 
-fn scaled(code: &mut StatementBuilder, value: Operand, factor: i64) -> Operand {
-    if factor == 1 { value } else { code.primitive(&MUL_INT, &[value, Operand::Const(Value::int(factor))]) }
-}
-
 fn cook(code: &mut StatementBuilder, recipe: &Recipe) -> Operand {
     match recipe {
         Recipe::Known(operand) => *operand,
-        Recipe::Sum(sum) => sum.terms.iter().fold(Operand::Const(Value::int(sum.constant)), |total, &(var, factor)| {
-            let term = scaled(code, var.into(), factor);
-            code.primitive(&ADD_INT, &[term, total])
-        }),
+        Recipe::Sum(sum) => sum.emit(code, Operand::Var),
         Recipe::Repeat(model, parts) => {
             let args: Operands = parts.iter().map(|part| cook(code, part)).collect();
             code.place = code.ir.vars[*model].place;

@@ -6,7 +6,7 @@ use fourtrack_runtime::{IntegerFormat, Intrinsic, Type};
 use rustc_hash::FxHashSet;
 
 use super::counted::LoopAnalysis;
-use super::dependence::Verdict;
+use super::dependence::Legality;
 use super::{Access, Counted, Independence, intrinsic_of};
 use crate::Vm;
 
@@ -30,7 +30,7 @@ fn width_of(ty: Type) -> Option<u32> {
 }
 
 impl LoopAnalysis<'_> {
-    pub fn lanes(self, vm: &Vm, counted: &Counted, accesses: &[Access]) -> Verdict<Vectorization> {
+    pub fn lanes(self, vm: &Vm, counted: &Counted, accesses: &[Access]) -> Legality<Vectorization> {
         let ir = self.ir;
         let independence = self.independence(vm, counted, accesses, true)?;
         for access in accesses {

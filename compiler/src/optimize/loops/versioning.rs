@@ -10,14 +10,16 @@
 
 use cranelift_entity::SecondaryMap;
 use fourtrack_runtime::ir::{Block, Cfg, Edge, Ir, Op, Operand, Var, promote_slots};
-use fourtrack_runtime::{Inlining, Intrinsic, Outcome, Type};
+use fourtrack_runtime::{Inlining, Outcome, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Loop, find};
 use crate::Vm;
-use crate::code::{copy_block, demote_blocks, has_loop_hint, intrinsic_of};
+use crate::code::{copy_block, demote_blocks, has_loop_hint};
 use crate::infer::{Analysis, VersionId};
 use crate::optimize::cold_blocks;
+use crate::optimize::cost::{CALL_COST, cost_of_statement};
+use crate::optimize::memory::Part;
 
 /// The copies of a longer loop would cost too much to compile.
 const LONGEST_VERSIONED_LOOP: usize = 800;
@@ -147,11 +149,16 @@ impl HotPath<'_> {
         reached
     }
 
-    /// The hot iteration has a value of fewer types than the others, or a look-up that it could then make only once.
+    /// The hot iteration has a value of fewer types than the others, or a dear read that it could then make only once.
     fn is_worthwhile(&self, hot: &FxHashSet<Block>) -> bool {
-        let mut statements = self.found.statements(self.ir).filter(|(block, _)| hot.contains(block));
-        !self.cold_types.is_empty()
-            || statements.any(|(_, var)| intrinsic_of(&self.ir.vars[var]) == Intrinsic::Ephemeron)
+        let HotPath { vm, ir, analysis, .. } = *self;
+        let is_dear_read = |(block, var): (Block, Var)| {
+            hot.contains(&block)
+                && cost_of_statement(&ir.vars[var]) >= CALL_COST
+                && analysis.effects(vm, ir, block, var).is_removable()
+                && Part::touched_by(vm, ir, analysis, block, var).is_some()
+        };
+        !self.cold_types.is_empty() || self.found.statements(ir).any(is_dear_read)
     }
 }
 

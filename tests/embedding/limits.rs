@@ -157,6 +157,7 @@ fn a_conversion_cannot_copy_more_than_the_memory_limit() {
 }
 
 #[test]
+#[cfg(feature = "jit")]
 fn a_function_too_large_to_compile_within_the_limits_is_interpreted() {
     let mut engine = Engine::builder().tier(Tier::Jit).memory_limit(24 << 20).build();
     let body = "v[1] = v[2] + v[3];".repeat(600);

@@ -76,6 +76,7 @@ fn kept_ir_keeps_the_constants_that_were_folded_into_it() {
 }
 
 #[test]
+#[cfg(feature = "jit")]
 fn what_was_compiled_on_request_is_compiled_again() {
     let mut engine = forgetful(Tier::Manual);
     engine.run("struct Plain <: Overlay end; asked = jit(Plain(), () -> current_tier(), Tuple{})").unwrap();

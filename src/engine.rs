@@ -30,7 +30,8 @@ pub struct Engine {
 }
 
 // SAFETY: every `Rc` and pointer in the realm leads to something that the realm owns, and none is handed out, so they
-// all move together. What the host puts in must be `Send`, except for loans, which end before their call returns.
+// all move together. What the host puts in must be `Send`, except for loans, which end or go away before their call
+// returns. No fiber is suspended within a host function, so no frame that moves holds a value of the host's.
 #[allow(unsafe_code)]
 unsafe impl Send for Engine {}
 
@@ -60,6 +61,13 @@ impl sealed::Sealed for Engine {
     #[inline]
     fn realm(&self) -> &Realm {
         &self.realm
+    }
+}
+
+impl Drop for Engine {
+    /// The frames of suspended tasks may hold the realm, and values of the host.
+    fn drop(&mut self) {
+        self.realm.vm.close_fibers();
     }
 }
 
@@ -117,7 +125,7 @@ impl Engine {
     /// # Ok::<(), fourtrack::Error>(())
     /// ```
     pub fn eval<T: FromValue>(&mut self, script: impl Into<Script>) -> Result<T> {
-        self.realm.vm.reclaim();
+        self.realm.reclaim();
         self.realm.eval(script.into())
     }
 
@@ -137,7 +145,7 @@ impl Engine {
         script: impl Into<Script>,
     ) -> Result<T> {
         let script = script.into();
-        self.realm.vm.reclaim();
+        self.realm.reclaim();
         self.realm.enter(|bridge| {
             bridge.lend_state(state);
             T::from_raw(bridge, bridge.eval(script)?)
@@ -319,7 +327,7 @@ impl Engine {
     /// assert_eq!(worker.join().unwrap().unwrap_err().kind(), ErrorKind::Interrupted);
     /// ```
     pub fn interrupt_handle(&self) -> InterruptHandle {
-        InterruptHandle(self.realm.vm.meter().interrupter().clone())
+        InterruptHandle(self.realm.vm.meter().interrupter().clone(), self.realm.waiting.signals.clone())
     }
 
     /// What scripts have printed since the last time, if the engine [captures its output](Builder::capture_output).

@@ -188,6 +188,11 @@ impl Error {
         if let Origin::Halt(Halt::Exit(status), ..) = self.0.origin { Some(status) } else { None }
     }
 
+    /// Whether it has ended the script in a way that no `catch` or `finally` block sees.
+    pub(crate) fn is_halt(&self) -> bool {
+        matches!(self.0.origin, Origin::Halt(..))
+    }
+
     #[cold]
     pub(crate) fn no_resource(error: io::Error) -> Error {
         Error::outside(ErrorKind::OutOfMemory, format!("the system has no room to run a script: {error}"))

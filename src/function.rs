@@ -149,6 +149,16 @@ impl<Args: Arguments, Return: FromValue> Function<Args, Return> {
     }
 }
 
+impl<Args: Arguments, Return> Function<Args, Return> {
+    /// A fiber that will make the call.
+    pub(crate) fn fiber_for<'call>(&self, bridge: Bridge<'call>, args: Args) -> Outcome<Raw>
+    where
+        Args: 'call,
+    {
+        bridge.fiber_for_call(self.callee.value(bridge)?, args, bridge.context_under(&self.overlays)?)
+    }
+}
+
 impl Callable {
     #[inline]
     fn value(&self, bridge: Bridge) -> Outcome<Raw> {

@@ -24,6 +24,7 @@
 //! | pass values | [`IntoValue`], [`FromValue`], [`Serde`] |
 //! | give scripts functions | [`Engine::register_fn`], [`Caller`], [`State`], [`Rest`] |
 //! | give scripts types | [`HostType`](derive@HostType), [`methods`] |
+//! | let scripts wait | [`Engine::eval_async`], [`Engine::register_async_fn`], [`SharedEngine`], [`Coroutine`] |
 //! | watch or change calls | [`Overlay`], [`Ir`] |
 
 #![deny(missing_docs)]
@@ -42,6 +43,7 @@ mod report;
 mod script;
 mod stats;
 mod value;
+mod waiting;
 
 pub use builder::{Builder, Tier};
 pub use convert::{Arguments, FromValue, IntoValue, Serde};
@@ -117,16 +119,18 @@ pub use fourtrack_macros::HostType;
 /// ```
 pub use fourtrack_macros::methods;
 pub use function::Function;
-pub use host::{Caller, HostFn, HostType, Ir, IrCall, Overlay, Registration, Rest, State};
+pub use host::{AsyncHostFn, Caller, HostFn, HostType, Ir, IrCall, Overlay, Registration, Rest, State};
 pub use limits::InterruptHandle;
 pub use loans::Element;
 pub use script::Script;
 pub use stats::Stats;
 pub use value::Value;
+pub use waiting::{AsyncCall, Coroutine, SharedEngine, Step};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/embedding.md")]
+#[doc = include_str!("../docs/waiting.md")]
 struct Guides;
 
 /// What the code that the macros write refers to. It is no part of the API, and changes without notice.

@@ -7,6 +7,8 @@ use std::time::{Duration, Instant};
 
 use fourtrack_runtime::limits::{Interrupter, Stop};
 
+use crate::waiting::Signals;
+
 /// Stops an engine's running call from any thread.
 ///
 /// ```
@@ -17,10 +19,11 @@ use fourtrack_runtime::limits::{Interrupter, Stop};
 /// assert_eq!(engine.run("cancel(); while true end").unwrap_err().kind(), ErrorKind::Interrupted);
 /// ```
 #[derive(Clone)]
-pub struct InterruptHandle(pub(crate) Interrupter);
+pub struct InterruptHandle(pub(crate) Interrupter, pub(crate) Arc<Signals>);
 
 impl InterruptHandle {
-    /// Makes the running call fail with [`ErrorKind::Interrupted`](crate::ErrorKind::Interrupted).
+    /// Makes the running call, and each async call in flight, fail with
+    /// [`ErrorKind::Interrupted`](crate::ErrorKind::Interrupted).
     /// If none is running, nothing happens. It takes a lock, so don't call it in a signal handler.
     ///
     /// ```
@@ -31,6 +34,7 @@ impl InterruptHandle {
     /// ```
     pub fn interrupt(&self) {
         self.0.stop(Stop::Interrupted);
+        self.1.interrupt();
     }
 }
 
@@ -56,15 +60,15 @@ struct Shared {
 #[derive(Default)]
 struct Watch {
     deadline: Option<Instant>,
-    /// It waits for no deadline. Otherwise it needs no waking, as deadlines only get later.
-    is_idle: bool,
+    /// The deadline that the thread sleeps until. It needs waking only for an earlier one.
+    awaited: Option<Instant>,
     is_dismissed: bool,
 }
 
 /// The deadline holds until this is dropped.
 pub(crate) struct Armed<'a>(&'a Shared);
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -74,15 +78,17 @@ impl Watchdog {
         Watchdog { timeout, shared, thread: OnceLock::new() }
     }
 
-    pub fn arm(&self) -> io::Result<Armed<'_>> {
+    /// Without a deadline, the call has a whole timeout.
+    pub fn arm(&self, deadline: Option<Instant>) -> io::Result<Armed<'_>> {
         if self.thread.get().is_none() {
             let shared = self.shared.clone();
             let thread = thread::Builder::new().name("fourtrack timeout".into()).spawn(move || shared.keep_watch())?;
             self.thread.get_or_init(|| thread);
         }
         let mut watch = lock(&self.shared.watch);
-        watch.deadline = Instant::now().checked_add(self.timeout);
-        if std::mem::take(&mut watch.is_idle) {
+        watch.deadline = deadline.or_else(|| Instant::now().checked_add(self.timeout));
+        if watch.deadline.is_some_and(|deadline| watch.awaited.is_none_or(|awaited| deadline < awaited)) {
+            watch.awaited = watch.deadline;
             self.shared.changed.notify_one();
         }
         Ok(Armed(&self.shared))
@@ -93,6 +99,7 @@ impl Shared {
     fn keep_watch(&self) {
         let mut watch = lock(&self.watch);
         while !watch.is_dismissed {
+            watch.awaited = watch.deadline;
             watch = match watch.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now())) {
                 Some(Duration::ZERO) => {
                     // The lock is held, so this can't hit the next call.
@@ -101,10 +108,7 @@ impl Shared {
                     watch
                 }
                 Some(left) => self.changed.wait_timeout(watch, left).unwrap_or_else(PoisonError::into_inner).0,
-                None => {
-                    watch.is_idle = true;
-                    self.changed.wait(watch).unwrap_or_else(PoisonError::into_inner)
-                }
+                None => self.changed.wait(watch).unwrap_or_else(PoisonError::into_inner),
             };
         }
     }

@@ -5,6 +5,8 @@
 //! 1. A loan starts through a [`Bridge<'call>`], from a reference that outlives `'call`.
 //! 2. [`Realm::enter`](crate::realm::Realm::enter) ends the loans that started in it before it returns, also after an
 //!    error or a panic. Ending a loan removes every copy of its pointer.
+//!    A loan to an async call instead goes away between two turns. Only a poll of the call's future, which holds the
+//!    reference, brings it back.
 //! 3. Rust code reaches a lent value only through the `RefCell` of its [`Slot`].
 #![allow(unsafe_code)]
 
@@ -27,6 +29,8 @@ enum Content<T> {
     Owned(T),
     Exclusive(NonNull<T>),
     Shared(NonNull<T>),
+    /// Its async call is not running. With whether it is exclusive.
+    Away(NonNull<T>, bool),
     Returned,
 }
 
@@ -55,7 +59,7 @@ impl<T> Slot<T> {
             Content::Owned(value) => Some(value),
             // SAFETY: by rules 1 and 2 the pointer is good, and by rule 3 nothing changes the value meanwhile.
             Content::Exclusive(pointer) | Content::Shared(pointer) => Some(unsafe { pointer.as_ref() }),
-            Content::Returned => None,
+            Content::Away(..) | Content::Returned => None,
         });
         borrowed.map_err(|_| Refusal::Returned)
     }
@@ -67,10 +71,10 @@ impl<T> Slot<T> {
                 Content::Owned(value) => Some(value),
                 // SAFETY: by rules 1 and 2 the pointer is good, and by rule 3 nothing else reaches the value meanwhile.
                 Content::Exclusive(pointer) => Some(unsafe { pointer.as_mut() }),
-                Content::Shared(_) | Content::Returned => None,
+                Content::Shared(_) | Content::Away(..) | Content::Returned => None,
             });
         borrowed.map_err(
-            |content| if matches!(*content, Content::Returned) { Refusal::Returned } else { Refusal::ReadOnly },
+            |content| if matches!(*content, Content::Shared(_)) { Refusal::ReadOnly } else { Refusal::Returned },
         )
     }
 }
@@ -117,6 +121,7 @@ impl<Guard: DerefMut<Target = T>, T> DerefMut for Borrow<Guard, T> {
 
 trait Borrowed: Any {
     fn give_back(&self);
+    fn set_present(&self, is_present: bool);
 }
 
 impl<T: 'static> Borrowed for Slot<T> {
@@ -124,6 +129,29 @@ impl<T: 'static> Borrowed for Slot<T> {
         // SAFETY: only host functions borrow a slot, and those that could see this one have returned. Its flag may
         // still be set, by a guard that was leaked, and rule 2 must hold then too.
         unsafe { *self.0.as_ptr() = Content::Returned };
+    }
+
+    fn set_present(&self, is_present: bool) {
+        // SAFETY: as in `give_back`, since no host function is running between two turns.
+        let content = unsafe { &mut *self.0.as_ptr() };
+        *content = match (&*content, is_present) {
+            (&Content::Exclusive(pointer), false) => Content::Away(pointer, true),
+            (&Content::Shared(pointer), false) => Content::Away(pointer, false),
+            (&Content::Away(pointer, true), true) => Content::Exclusive(pointer),
+            (&Content::Away(pointer, false), true) => Content::Shared(pointer),
+            _ => return,
+        };
+    }
+}
+
+/// The objects that are lent to one async call. They start out away, and stay so once this is dropped.
+pub(crate) struct AwayLoans(Vec<Rc<dyn Borrowed>>);
+
+impl AwayLoans {
+    pub fn set_present(&self, is_present: bool) {
+        for slot in &self.0 {
+            slot.set_present(is_present);
+        }
     }
 }
 
@@ -134,7 +162,7 @@ enum Loan {
     Slice(Value, Value),
 }
 
-/// The loans of the calls that are running, oldest first. No fiber can be suspended within a call from the host,
+/// The loans of the calls that are running, oldest first. No fiber can be suspended within a host function,
 /// so they end in the reverse order.
 #[derive(Default)]
 pub(crate) struct Loans(RefCell<Vec<Loan>>);
@@ -163,6 +191,19 @@ impl Loans {
             }
             None => {}
         }
+    }
+
+    /// Takes the loans after the first `count`, unless one of them can't outlast this entry.
+    pub fn take_away_since(&self, count: usize, allows_objects: bool) -> Option<AwayLoans> {
+        let mut loans = self.0.borrow_mut();
+        let object = |loan: &Loan| match loan {
+            Loan::Object(slot) if allows_objects => Some(slot.clone()),
+            _ => None,
+        };
+        let away = AwayLoans(loans[count..].iter().map(object).collect::<Option<_>>()?);
+        away.set_present(false);
+        loans.truncate(count);
+        Some(away)
     }
 
     /// The newest state of this type.

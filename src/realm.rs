@@ -1,6 +1,6 @@
 //! All that one engine owns, and the one way in: every call from the host passes through [`Realm::enter`].
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::marker::PhantomData;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::{Rc, Weak};
@@ -19,6 +19,7 @@ use crate::host::Registry;
 use crate::limits::Watchdog;
 use crate::loans::Loans;
 use crate::value::Roots;
+use crate::waiting::Waiting;
 use crate::{Error, ErrorKind, Result, Script, Value, report};
 
 pub struct Realm {
@@ -30,8 +31,7 @@ pub struct Realm {
     pub(crate) watchdog: Option<Watchdog>,
     /// A mistake in a registration, which the next call reports.
     mistake: RefCell<Option<Error>>,
-    /// There is a mistake, or the last call has run out of memory.
-    needs_attention: Cell<bool>,
+    pub(crate) waiting: Waiting,
     has_output: Arc<AtomicBool>,
     /// What host functions hold, since the realm owns them.
     pub(crate) itself: Weak<Realm>,
@@ -58,7 +58,7 @@ impl Realm {
             registry: Default::default(),
             watchdog,
             mistake: Default::default(),
-            needs_attention: Default::default(),
+            waiting: Waiting::default(),
             has_output,
             itself: itself.clone(),
         })
@@ -74,16 +74,26 @@ impl Realm {
     /// call around it.
     #[inline]
     pub(crate) fn enter<'call, T>(&'call self, run: impl FnOnce(Bridge<'call>) -> Outcome<T>) -> Result<T> {
+        self.attend_if_needed()?;
+        self.enter_attended(run)
+    }
+
+    #[inline]
+    pub(crate) fn attend_if_needed(&self) -> Result<()> {
+        if self.waiting.signals.needs_attention() && !self.vm.is_entered() { self.attend() } else { Ok(()) }
+    }
+
+    #[inline]
+    pub(crate) fn enter_attended<'call, T>(&'call self, run: impl FnOnce(Bridge<'call>) -> Outcome<T>) -> Result<T> {
         let vm = &*self.vm;
         let bridge = self.bridge();
         let is_outermost = !vm.is_entered();
-        if is_outermost && self.needs_attention.get() {
-            self.attend()?;
-        }
         let kept = vm.ledger.kept();
         let attempt = || {
             let _armed = match &self.watchdog {
-                Some(watchdog) if is_outermost => Some(watchdog.arm().map_err(Error::no_resource)?),
+                Some(watchdog) if is_outermost => {
+                    Some(watchdog.arm(self.waiting.deadline.take()).map_err(Error::no_resource)?)
+                }
                 _ => None,
             };
             let outcome = vm.contain_panic(|| {
@@ -102,13 +112,17 @@ impl Realm {
         }
     }
 
+    /// There may be a mistake or a dropped call, or the last call has run out of memory.
     #[cold]
     fn attend(&self) -> Result<()> {
-        self.needs_attention.set(false);
+        self.waiting.signals.set_needs_attention(false);
+        self.end_dropped_calls();
         // What filled the heap may have been let go. Dead frames can hide that from a collection in the middle of a call.
         if self.vm.ledger.is_over_limit() {
             self.collect_garbage();
-            self.needs_attention.set(self.vm.ledger.is_over_limit());
+            if self.vm.ledger.is_over_limit() {
+                self.waiting.signals.set_needs_attention(true);
+            }
         }
         self.mistake.take().map_or(Ok(()), Err)
     }
@@ -116,13 +130,26 @@ impl Realm {
     /// `kept` is what the ledger had been charged before the call.
     #[cold]
     fn recover(&self, error: Error, kept: usize) -> Error {
-        if error.kind() == ErrorKind::OutOfMemory {
+        let call_number = self.vm.call_number();
+        let is_out_of_memory = error.kind() == ErrorKind::OutOfMemory;
+        if is_out_of_memory {
             self.vm.ledger.write_off(kept);
-            self.collect_garbage();
-            self.vm.ledger.tolerate_heap();
-            self.needs_attention.set(true);
+            self.make_headroom();
+        }
+        if error.is_halt() && Host::of(&self.vm).has_scheduler.get() {
+            self.recover_scheduler(call_number, true);
+            // The tasks may be what has filled the heap.
+            if is_out_of_memory {
+                self.make_headroom();
+            }
         }
         self.flush_after(error)
+    }
+
+    fn make_headroom(&self) {
+        self.collect_from_outside();
+        self.vm.ledger.tolerate_heap();
+        self.waiting.signals.set_needs_attention(true);
     }
 
     fn flush(&self) -> Result<()> {
@@ -162,7 +189,20 @@ impl Realm {
         }
     }
 
+    /// Frees the code that redefinitions have left behind, and that only dropped calls may still have needed.
+    pub(crate) fn reclaim(&self) {
+        if self.waiting.signals.needs_attention() {
+            self.end_dropped_calls();
+        }
+        self.vm.reclaim();
+    }
+
     pub(crate) fn collect_garbage(&self) {
+        self.end_dropped_calls();
+        self.collect_from_outside();
+    }
+
+    pub(crate) fn collect_from_outside(&self) {
         self.vm.forget_stale_words();
         self.vm.reclaim();
         self.vm.collect_between_calls();
@@ -180,14 +220,25 @@ impl Realm {
 
     pub(crate) fn note_mistake(&self, mistake: Error) {
         self.mistake.borrow_mut().get_or_insert(mistake);
-        self.needs_attention.set(true);
+        self.waiting.signals.set_needs_attention(true);
     }
 }
 
-impl Drop for Realm {
-    fn drop(&mut self) {
-        self.vm.close_fibers();
-    }
+pub(crate) fn eval_parsed(
+    vm: &Vm,
+    name: String,
+    code: &Node,
+    context: Option<Raw>,
+    is_interactive: bool,
+) -> Outcome<Raw> {
+    let host = Host::of(vm);
+    let settings = Settings { context, soft_scope: is_interactive };
+    host.set_interactive(is_interactive);
+    let outer = host.replace_running_file(name);
+    let result = vm.stats.time(Stage::Lower, || toplevel::eval(vm, vm.main, code, settings));
+    host.replace_running_file(outer);
+    vm.advance_to_latest_world();
+    result
 }
 
 impl Bridge<'_> {
@@ -199,18 +250,9 @@ impl Bridge<'_> {
     }
 
     pub(crate) fn eval(self, script: Script) -> Outcome<Raw> {
-        let vm = self.vm;
-        let host = Host::of(self.vm);
-        let mut memory = vm.limits().reservation();
+        let mut memory = self.vm.limits().reservation();
         let code = self.parse(script.name.clone(), script.text, &mut memory)?;
-        let context = self.context_under(&script.overlays)?;
-        let settings = Settings { context, soft_scope: script.is_interactive };
-        host.set_interactive(script.is_interactive);
-        let outer = host.replace_running_file(script.name);
-        let result = vm.stats.time(Stage::Lower, || toplevel::eval(vm, vm.main, &code, settings));
-        host.replace_running_file(outer);
-        vm.advance_to_latest_world();
-        result
+        eval_parsed(self.vm, script.name, &code, self.context_under(&script.overlays)?, script.is_interactive)
     }
 
     pub(crate) fn context_under(self, overlays: &[Value]) -> Outcome<Option<Raw>> {

@@ -20,7 +20,7 @@ const USUAL_TIERS: &str = "auto interp jit";
 /// The folders that also run under `passthrough.jl`.
 const PLAIN_FOLDERS: [&str; 3] = ["language", "errors", "stdlib"];
 /// The folders whose scripts all run under stress.
-const STRESSED_FOLDERS: [&str; 5] = ["engine", "fibers", "optimization_scopes", "optimizer", "tagging"];
+const STRESSED_FOLDERS: [&str; 5] = ["engine", "optimization_scopes", "optimizer", "tagging", "tasks"];
 const MOST_BYTES_UNDER_FULL_STRESS: u64 = 48 << 10;
 const COLLECTIONS_UNDER_SPREAD_STRESS: u64 = 400;
 /// Only ends a case that hangs.

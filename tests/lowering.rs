@@ -134,11 +134,9 @@ fn faults_in_macros_and_imports() {
 #[test]
 fn parts_of_julia_that_are_left_out() {
     insta::assert_snapshot!(reports(&[
-        "job = @async sum(1:3)",
-        "Threads.@threads for i in 1:2 end",
         "ccall(:sin, Float64, (Float64,), 1.0)",
         "run(`ls`)",
-        "Channel{Int}(1)",
+        "WeakRef([1])",
         "using Dates",
     ]));
 }

@@ -1,21 +1,33 @@
-//! The primitives through which the library makes and switches fibers.
+//! The primitives through which the library's scheduler makes, switches and ends fibers.
 
-use fourtrack_runtime::fiber::Step;
-use fourtrack_runtime::{Type, Value, primitives};
+use fourtrack_runtime::primitives::PrimitiveBody;
+use fourtrack_runtime::{Outcome, Runtime, Type, Value, primitives};
 
 use crate::Vm;
 
 primitives! {
-    pub(crate) static PRIMITIVES for Vm;
-    /// A fiber that will call a function without arguments, under the overlays of this call.
-    FIBER_NEW "fiber_new" [Any] -> Is(Type::HANDLE), Any, contextual true => |vm, a| vm.new_fiber(a);
-    /// `(fiber, value)`: runs the fiber, and gives whether it has finished, and what it has returned or suspended with.
-    FIBER_RESUME "fiber_resume" [Is(Type::HANDLE), Any] -> Is(Type::TUPLE), Any => |vm, a| {
-        Ok(match vm.resume_fiber(a[0], a[1])? {
-            Step::Suspended(value) => vm.tuple(&[Value::bool(false), value]),
-            Step::Returned(value) => vm.tuple(&[Value::bool(true), value]),
-        })
+    pub(crate) static PRIMITIVES with PrimitiveBody::reentrant::<Vm>;
+    /// `(f, x)`: a fiber that will call `f(x)` under the overlays of this call. That must give the fiber to go on with.
+    FIBER_NEW "fiber_new" [Any, Any] -> Is(Type::HANDLE), Any, contextual true => |rt, a| Ok(rt.new_fiber(a));
+    /// Goes on with another fiber, or with `nothing` for the root fiber. It gives `false` at once if it may not.
+    FIBER_SWITCH "fiber_switch" [Any] -> Is(Type::BOOL), Any => switch;
+    FIBER_MAY_SWITCH "fiber_may_switch" [] -> Is(Type::BOOL), Any => |rt, _| Ok(Value::bool(rt.may_switch_fibers()));
+    FIBER_IS_FINISHED "fiber_is_finished" [Is(Type::HANDLE)] -> Is(Type::BOOL), Any => |rt, a| rt.is_fiber_finished(a[0]).map(Value::bool);
+    /// Ends a fiber without running any more of its code.
+    FIBER_END "fiber_end" [Is(Type::HANDLE)] -> Is(Type::NOTHING), Any => |rt, a| rt.end_fiber(a[0]).map(|()| Value::NOTHING);
+    /// The argument that each suspended fiber has started with.
+    FIBER_ARGUMENTS "fiber_arguments" [] -> Is(Type::VECTOR_ANY), Any => |rt, _| {
+        let arguments = rt.arguments_of_suspended_fibers();
+        rt.burn_fuel_for_bytes(size_of_val(&arguments[..]))?;
+        rt.no_gc(|rt| rt.vector(Type::ANY, &arguments))
     };
-    /// Hands a value to the fiber that has resumed this one, and gives the value of the next resume.
-    FIBER_SUSPEND "fiber_suspend" [Any] -> Is(Type::ANY), Any => |vm, a| vm.suspend_fiber(a[0]);
+    /// Counts the calls from the host.
+    CALL_NUMBER "call_number" [] -> Is(Type::INT64), Any => |rt, _| Ok(Value::int(rt.call_number()));
+}
+
+fn switch(rt: &Runtime, args: &[Value]) -> Outcome<Value> {
+    if !rt.may_switch_fibers() {
+        return Ok(Value::bool(false));
+    }
+    rt.switch_fiber(args[0]).map(|_| Value::bool(true))
 }

@@ -42,7 +42,7 @@ pub(crate) fn reclaim(vm: &Vm) {
         return;
     }
     vm.finish_abandoned_fibers();
-    vm.forget_replaced_methods(vm.oldest_suspended_world());
+    vm.forget_replaced_methods();
     if vm.has_unfinished_fibers() {
         return;
     }

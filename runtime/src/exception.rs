@@ -108,6 +108,17 @@ pub(crate) struct Exceptions {
 }
 
 impl Exceptions {
+    /// Most switches between fibers happen with no exception about.
+    #[inline]
+    pub fn swap(&self, other: &Exceptions) {
+        if self.pending.borrow().is_some() || other.pending.borrow().is_some() {
+            self.pending.swap(&other.pending);
+        }
+        if !(self.handling.borrow().is_empty() && other.handling.borrow().is_empty()) {
+            self.handling.swap(&other.handling);
+        }
+    }
+
     pub fn for_each_value(&self, visit: impl FnMut(Value)) {
         let pending = self.pending.borrow();
         let handling = self.handling.borrow();

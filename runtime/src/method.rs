@@ -216,10 +216,14 @@ impl Runtime {
         id
     }
 
-    /// Takes replaced methods out of their tables, and frees their code. No code may run in a world before `oldest`
-    /// afterwards.
-    pub fn forget_replaced_methods(&self, oldest: World) {
+    /// Takes replaced methods out of their tables, and frees their code, unless a suspended fiber may still call them.
+    /// No fiber may be running.
+    pub fn forget_replaced_methods(&self) {
         let mut all = self.methods.replaced.borrow_mut();
+        if all.is_empty() {
+            return;
+        }
+        let oldest = self.oldest_suspended_world();
         let mut replaced: Vec<MethodId> = all.extract_if(.., |(_, world)| *world <= oldest).map(|(id, _)| id).collect();
         drop(all);
         replaced.sort_unstable();

@@ -74,7 +74,7 @@ impl Runtime {
         let symbols = Rc::new(Symbols::default());
         let rt = Runtime {
             types: Types::new(symbols.clone()),
-            fiber: FiberState::new(World(1), 0),
+            fiber: FiberState::new(World(1)),
             fibers: Fibers::default(),
             heap: Heap::new(symbols.ledger.clone()),
             ledger: symbols.ledger.clone(),

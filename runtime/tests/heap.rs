@@ -39,7 +39,12 @@ fn runtime() -> Runtime {
 
 fn declare(rt: &Runtime, category: Category, types: &[Type]) -> Type {
     let name = rt.types.declare(rt.symbol("S"), rt.main.as_u32(), category, Role::Type, &[]);
-    let field = |(index, &ty): (usize, &Type)| Field { name: rt.symbol(&format!("f{index}")), ty, constant: false };
+    let field = |(index, &ty): (usize, &Type)| Field {
+        name: rt.symbol(&format!("f{index}")),
+        ty,
+        constant: false,
+        is_atomic: false,
+    };
     rt.types.set_fields(name, types.iter().enumerate().map(field).collect(), types.len());
     rt.types.declaration(name).wrapper
 }

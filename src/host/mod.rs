@@ -7,7 +7,8 @@ mod parameters;
 mod registry;
 mod types;
 
-pub use functions::HostFn;
+pub(crate) use functions::Asynchronous;
+pub use functions::{AsyncHostFn, HostFn};
 pub use ir::{Ir, IrCall};
 pub use overlays::Overlay;
 pub use parameters::{Caller, Rest, State};

@@ -127,7 +127,7 @@ impl<'call> Bridge<'call> {
     }
 
     fn register_type<T: HostType>(self) -> Outcome<Type> {
-        let handle = Field { name: self.vm.symbol("handle"), ty: Type::HANDLE, constant: true };
+        let handle = Field { name: self.vm.symbol("handle"), ty: Type::HANDLE, constant: true, is_atomic: false };
         let (binding, ty) = self.declare_struct(T::NAME, self.library_type("HostObject", &[])?, vec![handle])?;
         self.realm.registry.types.borrow_mut().insert(TypeId::of::<T>(), ty);
         let stub = self.add_stub(binding, T::DOC, HostShape::Type { supertype: None, fields: Vec::new() });

@@ -1,6 +1,7 @@
 //! What the program that embeds an engine gives its scripts: output, arguments and permissions.
 
 use std::cell::{Cell, Ref, RefCell};
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -72,6 +73,9 @@ pub struct Host {
     pub(crate) running_file: RefCell<String>,
     pub(crate) interactive: Cell<bool>,
     pub(crate) has_exit_hooks: Cell<bool>,
+    pub has_scheduler: Cell<bool>,
+    /// The async calls that have a task to run again.
+    pub woken_calls: RefCell<BTreeSet<i64>>,
     pub(crate) program_file: RefCell<String>,
     pub(crate) arguments: RefCell<Vec<String>>,
 }
@@ -100,6 +104,8 @@ impl Default for Host {
             running_file: RefCell::default(),
             interactive: Cell::new(false),
             has_exit_hooks: Cell::new(false),
+            has_scheduler: Cell::new(false),
+            woken_calls: RefCell::default(),
             program_file: RefCell::default(),
             arguments: RefCell::default(),
         }
@@ -119,6 +125,11 @@ impl Host {
 
     pub fn set_includer(&self, includer: Option<Includer>) {
         self.includer.replace(includer);
+    }
+
+    /// The file that `include` starts from.
+    pub fn running_file(&self) -> String {
+        self.running_file.borrow().clone()
     }
 
     /// Names the script that the host is running, and gives the name before it.

@@ -28,6 +28,10 @@ primitives! {
     /// A type that holds every value that is of both types, and as few others as it can.
     TYPE_INTERSECT "typeintersect" [Is(Type::TYPE), Is(Type::TYPE)] -> Is(Type::TYPE), Pure
         => |rt, a| Ok(rt.type_value(rt.types.intersect(rt.type_argument(a[0]), rt.type_argument(a[1]))));
+    FIELD_IS_ATOMIC "field_is_atomic" [Is(Type::TYPE), Any] -> Is(Type::BOOL), Pure => |rt, a| {
+        let ty = rt.types.body(rt.type_argument(a[0]));
+        Ok(Value::bool(rt.field_index(ty, a[1]).is_some_and(|index| rt.is_atomic(ty, index))))
+    };
     FIELD_IS_ASSIGNABLE "field_is_assignable" [Is(Type::TYPE), Any] -> Is(Type::BOOL), Pure => |rt, a| {
         let ty = rt.types.body(rt.type_argument(a[0]));
         Ok(Value::bool(rt.field_index(ty, a[1]).is_some_and(|index| rt.is_assignable(ty, index))))

@@ -51,6 +51,20 @@ primitives! {
         Host::of(rt).has_exit_hooks.set(true);
         Ok(Value::NOTHING)
     };
+    /// Tells the host that the scheduler has been made.
+    NOTE_SCHEDULER "note_scheduler" [] -> Is(Type::NOTHING), Any => |rt, _| {
+        Host::of(rt).has_scheduler.set(true);
+        Ok(Value::NOTHING)
+    };
+    /// Tells the host that a task of the async call with this number can go on.
+    NOTE_WOKEN_CALL "note_woken_call" [Is(Type::INT64)] -> Is(Type::NOTHING), Any => |rt, a| {
+        let mut woken = Host::of(rt).woken_calls.borrow_mut();
+        // Only the scheduler has reason to call this, and at most once for each call that there has been.
+        if (1..=rt.call_number()).contains(&int(a[0])) {
+            woken.insert(int(a[0]));
+        }
+        Ok(Value::NOTHING)
+    };
     EXIT_PROGRAM "exit_program" [Is(Type::INT64)] -> Is(Type::BOTTOM), Any => exit;
 }
 

@@ -1,8 +1,9 @@
 //! The embedding API, as a host uses it.
 
+mod async_calls;
 mod checking;
 mod conversions;
-mod fibers;
+mod coroutines;
 mod files;
 mod host_functions;
 mod host_types;
@@ -12,7 +13,9 @@ mod overlays;
 mod reloading;
 mod reports;
 mod sandbox;
+mod tasks;
 mod threads;
+mod tokens;
 
 use std::path::Path;
 use std::{env, fs};

@@ -9,6 +9,7 @@ mod holes;
 mod loops;
 mod programs;
 mod random;
+mod tasks;
 mod topics;
 mod turns;
 mod variables;
@@ -39,6 +40,22 @@ fn tiers_agree() {
 #[test]
 fn tiers_agree_when_the_collector_runs_at_every_chance() {
     check_tiers(programs::program, &seeds(1 << 32, 6), true);
+}
+
+#[test]
+fn tiers_agree_on_tasks() {
+    for (seeds, gc_stress) in [(seeds(3 << 32, 40), None), (seeds(4 << 32, 6), Some(2000))] {
+        for seeds in seeds.chunks(PROGRAMS_PER_ENGINE) {
+            let mut engines = TIERS.map(|tier| Engine::builder().tier(tier).gc_stress_every(gc_stress).build());
+            for &seed in seeds {
+                let program = tasks::program(seed);
+                let run =
+                    |engine: &mut Engine| engine.eval(&*program).unwrap_or_else(|error| panic!("{program}\n{error}"));
+                let logs: [String; _] = engines.each_mut().map(run);
+                assert!(logs.iter().all(|log| *log == logs[0]), "seed {seed}:\n{program}\n{logs:#?}");
+            }
+        }
+    }
 }
 
 #[test]

@@ -41,7 +41,7 @@ arguments! {
         r#"Expr(:tuple, copies("a"^1_000_000, 10)...)"#;
     FUNCTION: "identity", "spin", "growing";
     OVERLAY: "Idle()";
-    HANDLE: "Core.fiber_new(spin)";
+    HANDLE: "Core.fiber_new(spin, 1)";
     ANY: "nothing", "shared(Node, 60)", "deep(Node, 5000)", r#"SubString("a"^1_000_000)"#;
     ANY: "only(code_lowered(growing, (Int,)))";
 }

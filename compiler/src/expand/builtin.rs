@@ -60,12 +60,7 @@ pub fn expand(vm: &Vm, module: ModuleId, call: &Call) -> Outcome<Option<Node>> {
             let recursive = Node::literal(Literal::Bool(word == "macroexpand"), span);
             core_call("expand_macros", vec![this_module(), inert(code), recursive])
         }
-        ("async" | "spawn" | "task" | "sync", _) => return left_out("tasks", "call the function directly"),
-        ("atomic" | "atomicswap" | "atomicreplace" | "lock", _) => {
-            return left_out("threads", "use a plain field or call");
-        }
         ("locals", _) => return left_out("dictionaries of local variables", "list the variables, as in `(; a, b)`"),
-        ("threads", _) => return left_out("threads", "run the loop under `@with ParallelLoop()`"),
         ("ccall" | "cfunction", _) => return left_out("calls into C", "register a Rust function with the engine"),
         ("cmd", _) => return left_out("commands", "let the host run other programs"),
         _ => {

@@ -215,7 +215,10 @@ impl<'a> Inference<'a> {
             return Ok(None);
         }
         self.dependencies.assumptions.add(Fact::SoleMethod(callee.ty(), id));
-        let forwarding = Forwarding { primitive, args: positions(parts.positional.len())[1..].into() };
+        let forwarding = Forwarding {
+            primitive: primitive.for_count(parts.positional.len() - 1),
+            args: positions(parts.positional.len())[1..].into(),
+        };
         let verdict = self.forwarded(&forwarding, args)?;
         let case = Case { types, callee: Callee::Primitive(forwarding) };
         Ok(Some(Verdict { resolution: Some(Resolution::Cases([case].into())), ..verdict }))

@@ -277,5 +277,6 @@ pub(crate) fn constructed_type(rt: &Runtime, args: &[Lattice]) -> Option<Type> {
 pub(crate) fn assigned_field(rt: &Runtime, args: &[Lattice]) -> Option<usize> {
     let ty = args[0].leaf(rt)?;
     let index = rt.field_index(ty, args[1].as_const()?)?;
-    (rt.is_assignable(ty, index) && args[2].is_within(rt, rt.types.field_types(ty)[index])).then_some(index)
+    (rt.is_assignable(ty, index) && !rt.is_atomic(ty, index) && args[2].is_within(rt, rt.types.field_types(ty)[index]))
+        .then_some(index)
 }

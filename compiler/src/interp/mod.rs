@@ -25,7 +25,7 @@ use quick::run_quickly;
 
 /// `registers` is a frame of the specialization's size that starts with the arguments.
 pub(crate) fn interpret(vm: &Vm, specialization: &Specialization, registers: &Registers) -> Outcome<Value> {
-    vm.check_stack()?;
+    vm.poll()?;
     let code = specialization.code.get().unwrap_or_else(|| assemble(vm, specialization));
     keep_current(vm, code);
     for (register, &value) in registers[code.first_constant..].iter().zip(&code.constants) {
@@ -52,7 +52,7 @@ pub(crate) fn interpret(vm: &Vm, specialization: &Specialization, registers: &Re
             }
             Instruction::Loop { target, header } => {
                 drop(instructions);
-                let polled = vm.check_stack();
+                let polled = vm.poll();
                 if polled.is_ok() {
                     if vm.count_iteration(specialization) {
                         if let Some(outcome) = vm.replace_on_stack(specialization, header, registers) {

@@ -40,6 +40,8 @@ pub(super) enum Action {
     Undefined(Symbol),
     NotACondition,
     Unreachable,
+    /// Throws, unless the poll has failed only for a pause.
+    Poll,
     FailedPoll,
     /// Throws unless its operand is what inference has said.
     Check(Lattice),
@@ -164,6 +166,7 @@ fn perform(vm: &Vm, action: &Action, args: &[Value]) -> Outcome<Value> {
         Action::Undefined(name) => Err(vm.undefined_local(name)),
         Action::NotACondition => Err(not_a_condition(vm, args[0])),
         Action::Unreachable => Err(reached_unreachable(vm)),
+        Action::Poll => vm.poll_in_full().map(|()| Value::NOTHING),
         Action::FailedPoll => Err(vm.stack_check_failed()),
         Action::Check(ref expected) if expected.admits(vm, args[0]) => Ok(Value::NOTHING),
         Action::Check(_) => Err(unexpected(vm, args[0])),

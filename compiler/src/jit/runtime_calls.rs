@@ -5,7 +5,8 @@ use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{self as clif, InstBuilder, MemFlagsData};
 use fourtrack_runtime::heap::offsets;
 use fourtrack_runtime::ir::{Block, Op, Operand};
-use fourtrack_runtime::{Primitive, Value};
+use fourtrack_runtime::limits::Stop;
+use fourtrack_runtime::{Primitive, Type, Value};
 
 use super::emit::{Held, MachineValues, Region};
 use super::function::Translator;
@@ -31,10 +32,17 @@ impl Translator<'_, '_> {
 
     /// Throws if the script has been stopped, or is out of fuel.
     pub fn poll(&mut self) {
-        // A stop raises the limit so far that it turns negative.
         let limit = self.limit();
-        let is_stopped = self.code.ins().icmp_imm_s(IntCC::SignedLessThan, limit, 0);
-        self.throw_if(is_stopped, Action::FailedPoll, &[]);
+        if self.worker.is_some() {
+            // A worker can't be paused.
+            let is_stopped =
+                self.code.ins().icmp_imm_u(IntCC::UnsignedGreaterThanOrEqual, limit, Stop::LOWEST_LIMIT as i64);
+            return self.throw_if(is_stopped, Action::FailedPoll, &[]);
+        }
+        // A stop or a request for a pause raises the limit so far that it turns negative.
+        let is_raised = self.code.ins().icmp_imm_s(IntCC::SignedLessThan, limit, 0);
+        let escape = self.escape();
+        self.poll_in_full_if(is_raised, escape);
         if let Some(is_spent) = self.burn_fuel() {
             self.throw_if(is_spent, Action::FailedPoll, &[]);
         }
@@ -49,13 +57,27 @@ impl Translator<'_, '_> {
             let pointer = self.code.ins().get_stack_pointer(I64);
             let is_full = self.code.ins().icmp(IntCC::UnsignedLessThan, pointer, limit);
             // No handler of the function covers its start.
-            let outside = self.escape_of(None).throwing;
-            let runtime_call = self.describe(Action::FailedPoll, &[], Repr::Never);
-            self.code.branch_off(is_full, outside, &[runtime_call]);
+            let outside = self.escape_of(None);
+            self.poll_in_full_if(is_full, outside);
             if let Some(is_spent) = self.burn_fuel() {
-                self.code.branch_off(is_spent, outside, &[runtime_call]);
+                let runtime_call = self.describe(Action::FailedPoll, &[], Repr::Never);
+                self.code.branch_off(is_spent, outside.throwing, &[runtime_call]);
             }
         }
+    }
+
+    fn poll_in_full_if(&mut self, condition: clif::Value, escape: Escape) {
+        let aside = self.code.cold_block();
+        let next = self.code.builder.create_block();
+        self.code.ins().brif(condition, aside, &[], next, &[]);
+        self.code.builder.switch_to_block(aside);
+        let runtime_call = self.describe(Action::Poll, &[], Repr::of_leaf(self.vm, Type::NOTHING));
+        // It has neither arguments nor a result, so it needs no words for them.
+        let no_words = self.code.constant(I64, 0);
+        let answer = self.code.call_on_cold_path(perform_runtime_call as *const (), [runtime_call, no_words]);
+        let status = self.code.ins().ireduce(I32, answer);
+        self.code.ins().brif(status, escape.thrown, &[], next, &[]);
+        self.code.builder.switch_to_block(next);
     }
 
     fn burn_fuel(&mut self) -> Option<clif::Value> {

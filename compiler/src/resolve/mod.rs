@@ -125,7 +125,7 @@ pub(crate) fn target_for(vm: &Vm, found: &Match, types: &[Type], world: World) -
         Body::Primitive(primitive) => match primitive.intrinsic {
             Intrinsic::Plumbing => Target::Script(plumbing_for(vm, primitive, types, world)?),
             _ if primitive.contextual => Target::Primitive(primitive, types.len() as u32),
-            _ => Target::Primitive(primitive, parts.positional.len() as u32),
+            _ => Target::Primitive(primitive.for_count(parts.positional.len() - 1), parts.positional.len() as u32),
         },
         Body::Host(_) => Target::Host(found.method),
         _ => {

@@ -43,7 +43,7 @@ fn declare(vm: &Vm, unit: &Unit, closure: &Closure) -> TypeName {
         let numbered = vm.symbol(&format!("#{}", index + 1));
         let name = unit.variables[variable].name.filter(|_| index < closure.captures.len());
         let name = name.map_or(numbered, |name| vm.symbol(plain_name(vm.text(name))));
-        Field { name, ty: vm.types.var(numbered, Type::BOTTOM, Type::ANY), constant: false }
+        Field { name, ty: vm.types.var(numbered, Type::BOTTOM, Type::ANY), constant: false, is_atomic: false }
     };
     let fields: Vec<Field> = closure.captures.iter().chain(&closure.carried).enumerate().map(field).collect();
     let params: Vec<Type> = fields.iter().map(|field| field.ty).collect();

@@ -1,22 +1,20 @@
 //! `module`, `using`, `import` and `export`.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 
 use fourtrack_lang::{Head, Literal, Node, Span};
 use fourtrack_runtime::ir::{Block, Exit, Ir, Op, Operand, Origin, OriginKind, Reach};
 use fourtrack_runtime::{BindingId, Meaning, Method, ModuleId, Outcome, Resolved, Symbol, Type, Value};
+use rustc_hash::FxHashMap;
 
 use super::globals::{define_constant, qualified_name};
 use super::{Settings, note_place};
 use crate::Vm;
 use crate::syntax::{embedded_value, malformed};
 
-/// The modules whose `__init__` waits for the outermost module to be complete.
+/// For each fiber that is defining a module: the inner ones whose `__init__` waits for that to be complete.
 #[derive(Default)]
-pub(crate) struct UnfinishedModules {
-    depth: Cell<usize>,
-    waiting: RefCell<Vec<ModuleId>>,
-}
+pub(crate) struct UnfinishedModules(RefCell<FxHashMap<usize, Vec<ModuleId>>>);
 
 pub fn define(vm: &Vm, parent: ModuleId, node: &Node, settings: Settings) -> Outcome<Value> {
     let [standard, name, body] = node.args() else { return Err(malformed(vm, node)) };
@@ -27,13 +25,13 @@ pub fn define(vm: &Vm, parent: ModuleId, node: &Node, settings: Settings) -> Out
     vm.module(module).is_bare.set(standard.as_literal() == Some(&Literal::Bool(false)));
     add_own_functions(vm, module);
 
-    let unfinished = &vm.unfinished_modules;
-    let depth = unfinished.depth.replace(unfinished.depth.get() + 1);
-    let settings = Settings { soft_scope: false, ..settings };
-    let result = vm.without_suspension(|| super::statements(vm, module, body, settings));
-    unfinished.depth.set(depth);
-    unfinished.waiting.borrow_mut().push(module);
-    let ready = if depth == 0 { unfinished.waiting.take() } else { Vec::new() };
+    let unfinished = &vm.unfinished_modules.0;
+    let fiber = vm.fiber_identity();
+    let is_outermost = !unfinished.borrow().contains_key(&fiber);
+    unfinished.borrow_mut().entry(fiber).or_default();
+    let result = vm.contain_panic(|| super::statements(vm, module, body, Settings { soft_scope: false, ..settings }));
+    unfinished.borrow_mut().entry(fiber).or_default().push(module);
+    let ready = if is_outermost { unfinished.borrow_mut().remove(&fiber).unwrap_or_default() } else { Vec::new() };
     result?;
     for module in ready {
         if let Some(Meaning::Constant(init)) = vm.meaning(vm.binding_of(module, vm.symbol("__init__"))) {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use fourtrack_lang::Span;
 use fourtrack_runtime::types::{Category, Field, Role, TypeKind, TypeName, Types};
-use fourtrack_runtime::{BindingId, Meaning, Outcome, Symbol, Type, Value};
+use fourtrack_runtime::{BindingId, Meaning, Outcome, Type, Value};
 
 use super::constructors::add_default_constructors;
 use super::globals::define_constant;
@@ -15,8 +15,8 @@ use crate::Vm;
 pub struct TypePlan {
     pub binding: BindingId,
     pub category: Category,
-    /// Each name, and whether it is `const`.
-    pub fields: Vec<(Symbol, bool)>,
+    /// Their types are not known yet.
+    pub fields: Vec<Field>,
     pub always_set: usize,
     pub default_constructors: bool,
     pub span: Span,
@@ -66,11 +66,11 @@ pub fn finish(vm: &Vm, handle: Value, field_types: &[Value]) -> Outcome<Value> {
     };
     let own = vm.text(vm.binding(plan.binding).name);
     let params = &vm.types.declaration(name).params;
-    let field = |(&(name, constant), &value): (&(Symbol, bool), &Value)| {
+    let field = |(&planned, &value): (&Field, &Value)| {
         let ty = vm
             .as_type(value)
             .filter(|&ty| !vm.types.is_vararg(ty) && !vm.types.has_free_vars(vm.types.close(params, ty)));
-        Ok(Field { name, constant, ty: ty.ok_or_else(|| vm.type_error(own, "type definition", Type::TYPE, value))? })
+        Ok(Field { ty: ty.ok_or_else(|| vm.type_error(own, "type definition", Type::TYPE, value))?, ..planned })
     };
     vm.types.set_fields(name, plan.fields.iter().zip(field_types).map(field).collect::<Outcome<_>>()?, plan.always_set);
 
@@ -102,7 +102,7 @@ impl Likeness<'_> {
     fn of_declarations(&self) -> bool {
         let types = &self.vm.types;
         let [old, new] = [self.old, self.new].map(|name| types.declaration(name));
-        let same_field = |(a, b): (&Field, &Field)| (a.name, a.constant) == (b.name, b.constant) && self.of(a.ty, b.ty);
+        let same_field = |(a, b): (&Field, &Field)| Field { ty: b.ty, ..*a } == *b && self.of(a.ty, b.ty);
         (old.name, old.module, old.category, &old.params, old.always_set)
             == (new.name, new.module, new.category, &new.params, new.always_set)
             && self.of(types.supertype(old.wrapper), types.supertype(new.wrapper))

@@ -8,6 +8,7 @@ mod transcript;
 use std::cell::RefCell;
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
+use std::time::Duration;
 
 use fourtrack::{Result, Script, Value};
 use rustyline::error::ReadlineError;
@@ -18,6 +19,8 @@ use self::editing::Assistant;
 use crate::{FAILURE, Program, report};
 
 const HISTORY_LENGTH: usize = 10_000;
+/// How long the tasks that are ready may run after an input.
+const TIME_FOR_TASKS: Duration = Duration::from_millis(100);
 /// The rows and the columns when the output is no terminal.
 const DEFAULT_SCREEN: (i64, i64) = (24, 80);
 
@@ -160,6 +163,7 @@ impl Console<'_> {
                 let value: Value = program.engine.eval(script)?;
                 // This fails only if the user has made `ans` a constant, which is theirs to do.
                 program.engine.set_global("ans", &value).ok();
+                program.engine.run_tasks(TIME_FOR_TASKS)?;
                 if !value.is_nothing() && !highlighting::ends_with_semicolon(code) {
                     let text_of = match &self.show {
                         Some(function) => function,

@@ -145,6 +145,20 @@ fn highlights_input() {
 }
 
 #[test]
+fn ctrl_c_stops_the_tasks_of_an_input_and_keeps_the_others() {
+    let home = tempfile::tempdir().unwrap();
+    let mut repl = Terminal::plain(home.path());
+    assert_eq!(repl.enter("inbox = Channel(0); earlier = @async (print(-1); take!(inbox));"), "-1");
+    for waiting in ["while true yield() end", "sleep(600)"] {
+        repl.press(&format!("@sync for n in 2:3 @async (println(-n); {waiting}) end\r"));
+        repl.wait_for("-3");
+        interrupt(&repl.child);
+        assert!(repl.wait_for(READING).contains("InterruptException"));
+    }
+    assert_eq!(repl.enter("put!(inbox, 7); fetch(earlier)"), "7");
+}
+
+#[test]
 fn ctrl_c_stops_a_loop_in_any_tier_and_keeps_the_state() {
     let home = tempfile::tempdir().unwrap();
     for tier in ["interp", "auto", "jit"] {

@@ -3,19 +3,22 @@
 //! All of an engine's fibers share its thread, and one runs at a time. The running one's [`FiberState`] lies in the
 //! runtime, where machine code finds it at a fixed address. A switch swaps it with the state of the other fiber.
 //!
-//! A call from the host runs on the root fiber, which is never suspended. [`suspendable`] has the others.
+//! A call from the host runs on the root fiber. [`suspendable`] has the others, and [`switch`] moves between them.
 //! The compiler borrows a stack of its own for the fiber that asks, so it always has the same room.
 #![allow(unsafe_code)]
 
 mod registers;
+mod shared_stacks;
 mod stack;
 mod suspendable;
+mod switch;
 
 use std::cell::{Cell, RefCell};
 use std::io;
 use std::marker::PhantomData;
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::rc::Rc;
 
 use scopeguard::defer;
 
@@ -23,7 +26,7 @@ pub use registers::{Frame, Registers};
 pub(crate) use stack::stack_pointer;
 use stack::{Bounds, NativeStack, RESERVE, with_registers_stored};
 pub(crate) use suspendable::Fiber;
-pub use suspendable::Step;
+pub use switch::Handback;
 
 use crate::exception::Exceptions;
 use crate::{Epoch, Outcome, Runtime, Thrown, World};
@@ -49,9 +52,9 @@ pub(crate) struct FiberState {
 }
 
 impl FiberState {
-    pub fn new(world: World, register_bytes: usize) -> FiberState {
+    pub fn new(world: World) -> FiberState {
         FiberState {
-            registers: Registers::new(register_bytes),
+            registers: Registers::default(),
             exceptions: Exceptions::default(),
             epoch: Cell::new(Epoch::new(world, 0)),
             stack: Cell::default(),
@@ -60,10 +63,10 @@ impl FiberState {
         }
     }
 
+    #[inline]
     fn swap(&self, other: &FiberState) {
         self.registers.swap(&other.registers);
-        self.exceptions.pending.swap(&other.exceptions.pending);
-        self.exceptions.handling.swap(&other.exceptions.handling);
+        self.exceptions.swap(&other.exceptions);
         self.epoch.swap(&other.epoch);
         self.stack.swap(&other.stack);
         self.waiting.swap(&other.waiting);
@@ -89,7 +92,17 @@ pub(crate) struct Fibers {
     /// How many stacks the compiler has, and how much of them waits for a later one.
     compiler_stacks: Cell<usize>,
     bytes_on_compiler_stacks: Cell<usize>,
-    suspendable: suspendable::Registry,
+    shared_stacks: shared_stacks::SharedStacks,
+    /// It is null on the root fiber.
+    running: Cell<*const Fiber>,
+    /// Where the frames of the fiber that has just suspended itself end.
+    top: Cell<usize>,
+    may_pause: Cell<bool>,
+    paused: RefCell<Option<Rc<Fiber>>>,
+    abandoned: RefCell<Vec<Rc<Fiber>>>,
+    /// How many have started and not finished.
+    unfinished: Cell<usize>,
+    call_number: Cell<i64>,
 }
 
 impl Runtime {
@@ -107,6 +120,7 @@ impl Runtime {
         };
         self.fiber.stack.set(stack.bounds());
         self.meter().start(stack.bounds().floor);
+        self.fibers.call_number.update(|number| number + 1);
         let result = corosensei::on_stack(&mut stack.memory, || catch_unwind(AssertUnwindSafe(run)));
         self.fiber.stack.set(Bounds::default());
         self.fiber.exceptions.handling.borrow_mut().clear();
@@ -123,7 +137,8 @@ impl Runtime {
                 outcome => break outcome?,
             }
         };
-        self.fiber.registers.swap(&Registers::new(stack.usable()));
+        self.fiber.registers.release();
+        self.fiber.registers.set_capacity(stack.usable());
         Ok(stack)
     }
 
@@ -131,6 +146,7 @@ impl Runtime {
     pub fn forget_stale_words(&self) {
         if !self.is_entered() {
             self.fibers.root_stack.take();
+            self.fibers.shared_stacks.release_unused();
         }
     }
 
@@ -138,6 +154,11 @@ impl Runtime {
     #[inline]
     pub fn is_entered(&self) -> bool {
         self.fiber.stack.get().base != 0
+    }
+
+    /// The number of the call from the host that is in progress, or else of the last one.
+    pub fn call_number(&self) -> i64 {
+        self.fibers.call_number.get()
     }
 
     /// The running fiber's registers.
@@ -150,7 +171,12 @@ impl Runtime {
     #[inline]
     pub fn without_suspension<T>(&self, run: impl FnOnce() -> T) -> T {
         self.fiber.pins.update(|pins| pins + 1);
-        defer! { self.fiber.pins.update(|pins| pins - 1); }
+        defer! {
+            self.fiber.pins.update(|pins| pins - 1);
+            if self.fiber.pins.get() == 0 {
+                self.meter().renew_request_for_pause();
+            }
+        }
         run()
     }
 
@@ -200,6 +226,12 @@ impl Runtime {
     fn set_bounds(&self, bounds: Bounds) {
         self.fiber.stack.set(bounds);
         self.meter().set_floor(bounds.floor);
+    }
+
+    /// Moves the stack check to the floor of the running fiber.
+    #[inline]
+    fn restore_floor(&self) {
+        self.meter().set_floor(self.fiber.stack.get().floor);
     }
 
     /// Runs code that must work even though the stack has just overflowed.

@@ -7,23 +7,33 @@ use std::ops::Deref;
 
 use crate::Value;
 
-const FIRST_CHUNK: usize = 512;
+/// A task that does little needs no more.
+const SMALLEST_CHUNK: usize = 64;
 const LARGEST_CHUNK: usize = 64 << 10;
 
 type Register = Cell<Value>;
 
+#[derive(Default)]
 pub struct Registers {
     /// The part of the current chunk that no frame has.
     free: Cell<Free>,
     chunks: RefCell<Vec<Chunk>>,
     /// How many registers the chunks may have together.
     capacity: Cell<usize>,
+    /// How many they have.
+    total: Cell<usize>,
 }
 
 #[derive(Clone, Copy)]
 struct Free {
     start: *const Register,
     count: usize,
+}
+
+impl Default for Free {
+    fn default() -> Free {
+        Free { start: std::ptr::dangling(), count: 0 }
+    }
 }
 
 struct Chunk {
@@ -47,10 +57,20 @@ impl Chunk {
 }
 
 impl Registers {
-    pub(super) fn new(bytes: usize) -> Registers {
-        let capacity = Cell::new(bytes / size_of::<Register>());
-        let first = Chunk { registers: vec![Cell::new(Value::UNSET); FIRST_CHUNK], used: 0 };
-        Registers { free: Cell::new(first.whole()), chunks: RefCell::new(vec![first]), capacity }
+    pub(super) fn set_capacity(&self, bytes: usize) {
+        self.capacity.set(bytes / size_of::<Register>());
+    }
+
+    #[inline]
+    pub(super) fn bytes(&self) -> usize {
+        self.total.get() * size_of::<Register>()
+    }
+
+    /// Frees the chunks. There must be no frame.
+    pub(super) fn release(&self) {
+        self.free.take();
+        self.chunks.take();
+        self.total.take();
     }
 
     /// A frame of `size` registers, unless the stack is full.
@@ -61,23 +81,28 @@ impl Registers {
     #[inline]
     pub unsafe fn push(&self, size: usize) -> Option<Frame<'_>> {
         let free_before = self.free.get();
-        let free = if size <= free_before.count { free_before } else { self.next_chunk(size)? };
+        let (free_before, free) =
+            if size <= free_before.count { (free_before, free_before) } else { self.next_chunk(size)? };
         self.free.set(Free { start: free.start.wrapping_add(size), count: free.count - size });
         // SAFETY: the free part lies in a chunk, and a chunk is dropped only when no frame is in it.
         let registers = unsafe { std::slice::from_raw_parts(free.start, size) };
         Some(Frame { registers, free: &self.free, free_before })
     }
 
+    /// What is free when the new frame has been dropped, and the chunk for that frame.
     #[cold]
-    fn next_chunk(&self, size: usize) -> Option<Free> {
+    fn next_chunk(&self, size: usize) -> Option<(Free, Free)> {
         let mut chunks = self.chunks.borrow_mut();
         let current = self.current(&chunks);
-        chunks[current].used = chunks[current].registers.len() - self.free.get().count;
-        let next = current + 1;
+        if let Some(current) = current {
+            chunks[current].used = chunks[current].registers.len() - self.free.get().count;
+        }
+        let next = current.map_or(0, |current| current + 1);
         if chunks.get(next).is_none_or(|chunk| chunk.registers.len() < size) {
             chunks.truncate(next);
             let total: usize = chunks.iter().map(|chunk| chunk.registers.len()).sum();
-            let length = total.min(LARGEST_CHUNK).max(size);
+            self.total.set(total);
+            let length = total.clamp(SMALLEST_CHUNK, LARGEST_CHUNK).max(size);
             if total.saturating_add(length) > self.capacity.get() {
                 return None;
             }
@@ -85,27 +110,31 @@ impl Registers {
             registers.try_reserve_exact(length).ok()?;
             registers.resize(length, Cell::new(Value::UNSET));
             chunks.push(Chunk { registers, used: 0 });
+            self.total.set(total + length);
         }
-        Some(chunks[next].whole())
+        let whole = chunks[next].whole();
+        Some((if current.is_some() { self.free.get() } else { whole }, whole))
     }
 
-    /// The index of the current chunk.
-    fn current(&self, chunks: &[Chunk]) -> usize {
+    /// The index of the current chunk. There is none before the first frame.
+    fn current(&self, chunks: &[Chunk]) -> Option<usize> {
         let Free { start, count } = self.free.get();
         let is_current = |chunk: &Chunk| chunk.registers.as_ptr_range().end == start.wrapping_add(count);
-        chunks.iter().position(is_current).expect("the free part ends with a chunk")
+        chunks.iter().position(is_current)
     }
 
+    #[inline]
     pub(super) fn swap(&self, other: &Registers) {
         self.free.swap(&other.free);
         self.chunks.swap(&other.chunks);
         self.capacity.swap(&other.capacity);
+        self.total.swap(&other.total);
     }
 
     /// Visits the payload of each register that a frame has.
     pub(super) fn for_each_payload(&self, visit: &mut impl FnMut(usize)) {
         let chunks = self.chunks.borrow();
-        let current = self.current(&chunks);
+        let Some(current) = self.current(&chunks) else { return };
         for (index, chunk) in chunks[..=current].iter().enumerate() {
             let used = if index == current { chunk.registers.len() - self.free.get().count } else { chunk.used };
             for register in &chunk.registers[..used] {

@@ -38,11 +38,7 @@ impl NativeStack {
         Ok(NativeStack { memory: DefaultStack::new(NativeStack::size_for(usable))?, usable })
     }
 
-    pub fn from_parts(memory: DefaultStack, usable: usize) -> NativeStack {
-        NativeStack { memory, usable }
-    }
-
-    pub const fn size_for(usable: usize) -> usize {
+    const fn size_for(usable: usize) -> usize {
         usable + 2 * RESERVE
     }
 

@@ -83,7 +83,9 @@ impl Runtime {
 
     /// For assigning values with the type word `ty`.
     pub fn field_writing(&self, owner: Type, index: usize, ty: Type) -> Option<Writing<FieldAccess>> {
-        let access = self.field_access(owner, index).filter(|_| self.is_assignable(owner, index))?;
+        let access = self
+            .field_access(owner, index)
+            .filter(|_| self.is_assignable(owner, index) && !self.is_atomic(owner, index))?;
         self.may_hold(access.width, access.ty, ty).then_some(Writing(FieldAccess { ty, ..access }))
     }
 

@@ -76,6 +76,13 @@ impl Runtime {
         heap.stats.set(stats);
     }
 
+    /// Says of each value whether the last collection in `collect` has found no way to it. They all stay alive.
+    pub fn find_unreachable(&self, values: Vec<Value>, collect: impl FnOnce()) -> Vec<(Value, bool)> {
+        self.heap.suspects.replace(values.into_iter().map(|value| (value, false)).collect());
+        collect();
+        self.heap.suspects.take()
+    }
+
     /// Returns the handles that have died.
     fn mark_and_sweep(&self, top: StackTop) -> Vec<Owned> {
         let heap = &self.heap;
@@ -85,6 +92,7 @@ impl Runtime {
         marker.finish();
         heap.ephemerons.for_each(|ephemeron| marker.reach_ephemeron(ephemeron));
         marker.finish();
+        marker.judge_suspects();
         marker.abandon_dead_fibers();
 
         heap.host_roots.get().inspect(|roots| roots.sweep());
@@ -152,7 +160,7 @@ impl<'rt> Marker<'rt> {
                 let Some(fiber) = owned.as_fiber() else { continue };
                 let found = self.frames.entry(owned.object).or_default();
                 fiber.for_each_word(&mut |word| look_up(word, found));
-                roots.extend(fiber.is_active().then_some(owned.object));
+                roots.extend(fiber.is_running().then_some(owned.object));
             }
         });
         for object in roots {
@@ -169,6 +177,18 @@ impl<'rt> Marker<'rt> {
             let handles = rt.heap.handles.borrow();
             host.mark_roots(&mut handles.iter().map(|owned| &*owned.content), &mut |value| self.reach_value(value));
         }
+    }
+
+    fn judge_suspects(&mut self) {
+        let rt = self.rt;
+        let mut suspects = rt.heap.suspects.borrow_mut();
+        for (value, is_unreachable) in suspects.iter_mut() {
+            *is_unreachable = self.unmarked(*value).is_some();
+        }
+        for &(value, _) in suspects.iter() {
+            self.reach_value(value);
+        }
+        self.finish();
     }
 
     /// A dead fiber's frames still have to be unwound, so what they point to stays until then.

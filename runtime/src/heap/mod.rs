@@ -137,6 +137,8 @@ pub struct Heap {
     ephemerons: ephemerons::Ephemerons,
     /// The objects that own a Rust value, which is dropped when they die.
     handles: RefCell<Vec<handles::Owned>>,
+    /// Roots that are marked last, each with whether nothing else has reached it.
+    suspects: RefCell<Vec<(Value, bool)>>,
     host_roots: OnceCell<Rc<dyn HostRoots>>,
     ledger: Rc<Ledger>,
     stats: Cell<HeapStats>,
@@ -157,6 +159,7 @@ impl Heap {
             root_sets: roots::Registry::default(),
             ephemerons: ephemerons::Ephemerons::default(),
             handles: RefCell::default(),
+            suspects: RefCell::default(),
             host_roots: OnceCell::new(),
             ledger,
             stats: Cell::default(),
@@ -237,6 +240,17 @@ impl Heap {
         self.objects.set(self.objects.get() + bytes / cell_size);
         self.count(bytes);
         self.run(class).take(cell_size)
+    }
+
+    /// Notes the size that a handle's content has now. What it has grown by counts as allocated.
+    #[inline]
+    pub(crate) fn count_growth(&self, counted: &Cell<usize>, bytes: usize) {
+        // One that keeps growing and shrinking a little would cause collections without end.
+        if bytes > counted.get() {
+            self.count(bytes - counted.replace(bytes));
+        } else if bytes < counted.get() / 4 {
+            counted.set(bytes);
+        }
     }
 
     fn count(&self, bytes: usize) {

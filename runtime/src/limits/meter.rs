@@ -2,9 +2,10 @@
 //!
 //! That word, the limit, serves both the stack check of each call and the poll of each back edge.
 //! It is usually the lowest address that the running stack may reach. A stop raises it above every address.
+//! So does a request for a pause, after which the script goes on.
 
 use std::cell::Cell;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use scopeguard::defer;
@@ -26,12 +27,16 @@ pub enum Stop {
 
 impl Stop {
     const ALL: [Stop; 5] = [Stop::Interrupted, Stop::Timeout, Stop::OutOfMemory, Stop::TypesTooComplex, Stop::Panic];
-    const LOWEST_LIMIT: usize = Stop::Panic.limit();
+    /// The limit is at least this once the script has been stopped.
+    pub const LOWEST_LIMIT: usize = Stop::Panic.limit();
 
     const fn limit(self) -> usize {
         usize::MAX - self as usize
     }
 }
+
+/// The limit while a pause is asked for.
+const PAUSE: usize = Stop::LOWEST_LIMIT - 1;
 
 /// Stops an engine's running script, from any thread.
 #[derive(Clone, Default)]
@@ -40,6 +45,7 @@ pub struct Interrupter(Arc<Signal>);
 #[derive(Default)]
 struct Signal {
     limit: AtomicUsize,
+    wants_pause: AtomicBool,
     /// While stops are held back, the limit to set afterwards, or 0.
     held_back: Mutex<Option<usize>>,
 }
@@ -51,6 +57,12 @@ impl Signal {
 }
 
 impl Interrupter {
+    /// Has the running fiber hand control to the host at its next poll, if the host allows that.
+    pub fn ask_for_pause(&self) {
+        self.0.wants_pause.store(true, Ordering::Relaxed);
+        self.0.limit.fetch_max(PAUSE, Ordering::Relaxed);
+    }
+
     pub fn stop(&self, reason: Stop) {
         match &mut *self.0.held_back() {
             Some(later) => *later = reason.limit(),
@@ -90,6 +102,16 @@ impl Meter {
     /// Whether machine code must take one from the fuel at each poll, and fail it if that leaves less than none.
     pub fn counts_fuel(&self) -> bool {
         self.allowance.get().is_some()
+    }
+
+    /// What the running call has left.
+    pub fn fuel(&self) -> i64 {
+        self.fuel.get()
+    }
+
+    /// Lowers the fuel to what a call had left when it last gave control back.
+    pub fn lower_fuel_to(&self, fuel: i64) {
+        self.fuel.update(|own| own.min(fuel));
     }
 
     pub fn fuel_address(&self) -> *mut i64 {
@@ -145,14 +167,36 @@ impl Meter {
         self.fuel.get() < 0 || self.limit().load(Ordering::Relaxed) >= Stop::LOWEST_LIMIT
     }
 
+    pub(super) fn has_stack_left(&self) -> bool {
+        stack_pointer() >= self.floor.get()
+    }
+
+    /// Lowers the limit after a request for a pause. A stop stays.
+    pub(crate) fn let_polls_pass(&self) {
+        let _ = self.limit().compare_exchange(PAUSE, self.floor.get(), Ordering::Relaxed, Ordering::Relaxed);
+    }
+
+    pub(crate) fn take_request_for_pause(&self) -> bool {
+        self.interrupter.0.wants_pause.swap(false, Ordering::Relaxed)
+    }
+
+    /// Makes the next poll fail again, if a request for a pause could not be followed.
+    #[inline]
+    pub(crate) fn renew_request_for_pause(&self) {
+        if self.interrupter.0.wants_pause.load(Ordering::Relaxed) {
+            self.limit().fetch_max(PAUSE, Ordering::Relaxed);
+        }
+    }
+
     pub(super) fn stop_reason(&self) -> Option<Stop> {
         let limit = self.limit().load(Ordering::Relaxed);
         Stop::ALL.into_iter().find(|stop| stop.limit() == limit)
     }
 
     /// Moves the stack check to another address.
+    #[inline]
     pub(crate) fn set_floor(&self, floor: usize) {
-        // This fails only if the script has been stopped, and that must stay.
+        // This fails only after a stop or a request for a pause, and that must stay.
         let _ = self.limit().compare_exchange(self.floor.replace(floor), floor, Ordering::Relaxed, Ordering::Relaxed);
     }
 
@@ -171,6 +215,7 @@ impl Meter {
             let stop = if is_outermost { held_back.take().unwrap_or(0) } else { outer_stop };
             self.limit().store(stop.max(self.floor.get()), Ordering::Relaxed);
             self.fuel.set(fuel);
+            self.renew_request_for_pause();
         }
         run()
     }

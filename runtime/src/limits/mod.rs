@@ -45,10 +45,28 @@ impl Runtime {
     }
 
     /// Throws if the stack is nearly full, the script has been stopped or the fuel has run out.
-    /// Each call, each back edge and each recursive Rust function does this.
+    /// Each recursive Rust function does this.
     #[inline(always)]
     pub fn check_stack(&self) -> Outcome<()> {
-        if self.meter().poll() { Ok(()) } else { Err(self.stack_check_failed()) }
+        if self.meter().poll() { Ok(()) } else { self.check_stack_in_full() }
+    }
+
+    /// The same for each call and each back edge of a script. The fiber may be paused here.
+    #[inline(always)]
+    pub fn poll(&self) -> Outcome<()> {
+        if self.meter().poll() { Ok(()) } else { self.poll_in_full() }
+    }
+
+    /// What follows when the quick test of a poll has failed.
+    #[cold]
+    pub fn poll_in_full(&self) -> Outcome<()> {
+        self.check_stack_in_full()?;
+        self.pause_if_asked()
+    }
+
+    #[cold]
+    fn check_stack_in_full(&self) -> Outcome<()> {
+        if self.meter().has_stack_left() { self.check_limits() } else { Err(self.stack_check_failed()) }
     }
 
     /// Throws what a failed stack check stands for. A stop keeps failing checks until the engine is left.

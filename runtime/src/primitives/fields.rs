@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::atomics::wrong_ordering;
 use super::{CHECKED, module, symbol};
 use crate::types::TypeKind;
 use crate::{NoGc, Outcome, Runtime, Symbol, Thrown, Type, Value, primitives};
@@ -21,8 +22,9 @@ primitives! {
     NEW_STRUCT "new_struct" [Any, Rest(Type::ANY)] -> Instance, Any, as NewStruct => new_struct;
     /// A closure, from its type without parameters and what it captures. Their types become the parameters.
     CLOSURE "new_closure" [Is(Type::TYPE), Rest(Type::ANY)] -> Instance, Checked, as Closure => closure;
-    GETFIELD "getfield" [Any, Any] -> Is(Type::ANY), Any, as GetField => get_field;
-    SETFIELD "setfield!" [Any, Any, Any] -> Is(Type::ANY), Any, as SetField => set_field;
+    /// See [`Primitive::for_count`](crate::Primitive::for_count) for further arguments, here and below.
+    GETFIELD "getfield" [Any, Any, Rest(Type::ANY)] -> Is(Type::ANY), Any, as GetField => get_field;
+    SETFIELD "setfield!" [Any, Any, Any, Rest(Type::ANY)] -> Is(Type::ANY), Any, as SetField => |rt, a| assign_field(rt, a, false);
     IS_DEFINED "isdefined" [Any, Any] -> Is(Type::BOOL), Reads, as IsDefined => is_defined;
     FIELD_COUNT "nfields" [Any] -> Is(Type::INT64), Pure, as FieldCount
         => |rt, a| Ok(Value::int(rt.layout(a[0].ty()).fields.len() as i64));
@@ -125,7 +127,7 @@ fn no_such_field(rt: &Runtime, function: &str, target: Value, selector: Value) -
     }
 }
 
-fn get_field(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
+pub(super) fn get_field(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let target = args[0];
     let selector = args[1];
     match (rt.field_index(target.ty(), selector), target.as_module(), selector.as_symbol()) {
@@ -135,7 +137,7 @@ fn get_field(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     }
 }
 
-fn set_field(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
+pub(super) fn assign_field(rt: &NoGc, args: &[Value], may_be_atomic: bool) -> Outcome<Value> {
     let target = args[0];
     let selector = args[1];
     let value = args[2];
@@ -148,6 +150,9 @@ fn set_field(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
         let field = rt.text(rt.types.field_names(ty)[index]);
         let ty = rt.type_text(ty);
         return Err(rt.error(format!("setfield!: const field .{field} of type {ty} cannot be changed")));
+    }
+    if rt.is_atomic(ty, index) && !may_be_atomic {
+        return Err(wrong_ordering(rt, "setfield!", false));
     }
     match rt.set_field(target, index, value) {
         true => Ok(value),

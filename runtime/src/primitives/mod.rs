@@ -4,6 +4,7 @@
 //! `Core` with one method, so dispatch checks its signature, and its body may rely on that.
 
 mod arrays;
+mod atomics;
 mod control;
 mod fields;
 mod floats;

@@ -182,7 +182,12 @@ impl Types {
     fn set_builtin_fields(&self, ty: Type, fields: &[(&str, Type)]) {
         let name = self.name_of(ty).expect("built-in structs have names");
         let always_set = if ty == Type::BOX { 0 } else { fields.len() };
-        let fields = fields.iter().map(|&(name, ty)| Field { name: self.symbols.intern(name), ty, constant: false });
+        let fields = fields.iter().map(|&(name, ty)| Field {
+            name: self.symbols.intern(name),
+            ty,
+            constant: false,
+            is_atomic: false,
+        });
         self.set_fields(name, fields.collect(), always_set);
     }
 }

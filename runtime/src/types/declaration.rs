@@ -40,6 +40,8 @@ pub struct Field {
     pub ty: Type,
     /// Declared `const`.
     pub constant: bool,
+    /// Declared `@atomic`.
+    pub is_atomic: bool,
 }
 
 #[derive(Clone, Debug)]

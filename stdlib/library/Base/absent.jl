@@ -1,13 +1,6 @@
 # The names that Julia exports and Fourtrack leaves out, so that using one is not reported as a typing mistake.
 
 const ABSENT_FEATURES = (
-    "tasks and threads are" => """
-        AbstractChannel Atomic Channel Condition ConcurrencyViolationError Lockable OncePerProcess OncePerTask OncePerThread
-        SpinLock ReentrantLock Task TaskFailedException Timer @atomic @atomiconce @atomicreplace @atomicswap @lock
-        @lock_conflicts @threadcall asyncmap asyncmap! current_task errormonitor
-        istaskdone istaskfailed istaskstarted task_local_storage timedwait waitall waitany yield yieldto modifyfield! modifyglobal! modifyproperty! replacefield! replaceglobal!
-        replaceproperty! setfieldonce! setglobalonce! setpropertyonce! swapfield! swapglobal! swapproperty!
-        """,
     "pointers and raw memory are" => """
         AtomicMemory AtomicMemoryRef C_NULL Cstring Cwstring GenericMemory GenericMemoryRef Libc Memory MemoryRef Ptr
         ReadOnlyMemoryError SegmentationFault VecElement cglobal memoryref pointer pointer_from_objref
@@ -41,7 +34,7 @@ const ABSENT_FEATURES = (
         nullspace ordschur ordschur! qr qr! schur schur! svd svd! svdvals svdvals! sylvester
         """,
     "this name of Julia's is" => """
-        AbstractSlices CapturedException StackTraces circcopy! functionloc isdefinedglobal isimmutable kron! arrayref
+        AbstractSlices @lock_conflicts @threadcall StackTraces circcopy! functionloc isdefinedglobal isimmutable kron! arrayref
         arrayset arraysize const_arrayref copy_adjoint! copy_transpose! copytrito! hermitianpart hermitianpart! reflect!
         rotate! GenericArray GenericDict GenericOrder GenericSet GenericString @test_deprecated detect_ambiguities
         detect_unbound_args @activate @edit @functionloc @less apropos clipboard methodswith ispostfixoperator

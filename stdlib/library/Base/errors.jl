@@ -262,5 +262,13 @@ end
 CompositeException() = CompositeException(Any[])
 push!(e::CompositeException, exception) = push!(e.exceptions, exception)
 length(e::CompositeException) = length(e.exceptions)
+isempty(e::CompositeException) = isempty(e.exceptions)
+pushfirst!(e::CompositeException, exception) = pushfirst!(e.exceptions, exception)
 iterate(e::CompositeException, state...) = iterate(e.exceptions, state...)
-showerror(io::IO, e::CompositeException) = join(io, (sprint(showerror, exception) for exception in e), '\n')
+
+function showerror(io::IO, e::CompositeException)
+    isempty(e) && return print(io, "CompositeException()\n")
+    showerror(io, e.exceptions[1])
+    others = length(e) - 1
+    others == 0 || print(io, "\n\n...and ", others, " more exception", others == 1 ? "" : "s", ".\n")
+end

@@ -31,6 +31,7 @@ end
 type_variable_name(variable) = variable isa Symbol ? variable : variable.args[isexpr(variable, :comparison) ? 3 : 1]
 
 function field_name(field)
+    isexpr(field, :macrocall, 3) && field.args[1] === Symbol("@atomic") && return field_name(field.args[3])
     return field isa Symbol ? field : isexpr(field, :(::), 2) && field.args[1] isa Symbol ? field.args[1] : nothing
 end
 

@@ -1,6 +1,6 @@
 # The running program: its arguments, its clock and its end.
 
-export ARGS, PROGRAM_FILE, ENV, withenv, GC, exit, atexit, isinteractive, time, time_ns, sleep, Sys
+export ARGS, PROGRAM_FILE, ENV, withenv, GC, exit, atexit, isinteractive, time, time_ns, Sys
 
 "The arguments that the script was given, as a vector of strings."
 const ARGS = program_arguments()::Array{String,1}
@@ -53,13 +53,3 @@ isinteractive() = host_is_interactive()
 
 "`time_ns()` reads a clock that counts nanoseconds and never goes back."
 @primitive time_ns() = clock_nanoseconds()
-
-"`sleep(seconds)` waits."
-function sleep(seconds::Real)
-    seconds >= 0 || throw(ArgumentError("cannot sleep for $seconds seconds"))
-    flush(stdout)
-    start = time_ns()
-    while (left = seconds * 1e9 - (time_ns() - start)) > 0
-        clock_pause(ceil(UInt64, min(left, 1e9)))
-    end
-end

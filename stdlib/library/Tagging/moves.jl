@@ -128,10 +128,10 @@ end
 
 move(o::TaggingOverlay, ::typeof(throw), x) = (noted!(o, throw, x); throw(plain(key(o), x)))
 
-function move(o::TaggingOverlay, ::Union{typeof(getfield),typeof(getglobal)}, holder, selector)
+function move(o::TaggingOverlay, ::Union{typeof(getfield),typeof(getglobal)}, holder, selector, orders...)
     K = key(o)
     object, name, carrier = plain(K, holder), plain(K, selector), bare(K, holder)
-    x = getfield(object, name)
+    x = getfield(object, name, orders...)
     object isa Module && return read_global(o, object, name, x)
     ismutable(object) && return loaded(o, object, field_index(typeof(object), name), x)
     carrier isa Carrier{<:Any,K} || return x
@@ -139,9 +139,9 @@ function move(o::TaggingOverlay, ::Union{typeof(getfield),typeof(getglobal)}, ho
     return field_value(x, getfield(wrappers, index))
 end
 
-function move(o::TaggingOverlay, f::Union{typeof(setfield!),typeof(setglobal!)}, holder, selector, x)
+function move(o::TaggingOverlay, f::Union{typeof(setfield!),typeof(setglobal!)}, holder, selector, x, orders...)
     object, name = plain(key(o), holder), plain(key(o), selector)
-    f(object, name, plain(key(o), x))
+    f(object, name, plain(key(o), x), orders...)
     object isa Module ? wrote_global(o, object, name, x) : stored!(o, object, field_index(typeof(object), name), x)
     return x
 end

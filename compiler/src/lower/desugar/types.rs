@@ -3,7 +3,7 @@
 use fourtrack_lang::{Head, Literal, Node, Span};
 use fourtrack_runtime::ir::Passing;
 use fourtrack_runtime::primitives::{APPLY_TYPE, FIELD_COUNT, FIELD_TYPE, IDENTICAL, NEW_STRUCT, TYPE_VAR, UNION_ALL};
-use fourtrack_runtime::types::Category;
+use fourtrack_runtime::types::{Category, Field};
 use fourtrack_runtime::{BindingId, Outcome, Symbol, Type, Value};
 
 use super::calls::CallArguments;
@@ -25,10 +25,11 @@ pub struct Structure {
     own_parameters: Vec<Node>,
 }
 
-struct Field<'a> {
+struct WrittenField<'a> {
     name: Symbol,
     ty: Option<&'a Node>,
     constant: bool,
+    is_atomic: bool,
 }
 
 /// A type variable's name, lower bound and upper bound.
@@ -177,7 +178,9 @@ impl Builder<'_> {
         let constructors = self.inner_constructors(spelled, binding, &code)?;
         let always_set = std::mem::replace(&mut self.structure, outer).map_or(0, |structure| structure.always_set);
 
-        let listed = fields.iter().map(|field| (field.name, field.constant)).collect();
+        let planned =
+            |&WrittenField { name, constant, is_atomic, .. }| Field { name, ty: Type::ANY, constant, is_atomic };
+        let listed = fields.iter().map(planned).collect();
         let default_constructors = body.is_some() && code.is_empty();
         let plan = TypePlan {
             binding,
@@ -211,7 +214,13 @@ impl Builder<'_> {
         Ok(Category::Primitive { bytes: bits_per_value.ok_or_else(fault)? as u32 / 8 })
     }
 
-    fn finish_type(&mut self, plan: Value, supertype: Option<&Node>, fields: &[Field], span: Span) -> Outcome<TermId> {
+    fn finish_type(
+        &mut self,
+        plan: Value,
+        supertype: Option<&Node>,
+        fields: &[WrittenField],
+        span: Span,
+    ) -> Outcome<TermId> {
         let mut type_of = |node: Option<&Node>| match node {
             Some(node) => self.expr(node),
             None => Ok(self.type_constant(Type::ANY)),
@@ -224,8 +233,12 @@ impl Builder<'_> {
     }
 
     /// Separates the fields of a struct from the code in it.
-    fn members<'n>(&self, body: Option<&'n Node>, category: Category) -> Outcome<(Vec<Field<'n>>, Vec<&'n Node>)> {
-        let mut fields = Vec::<Field>::new();
+    fn members<'n>(
+        &self,
+        body: Option<&'n Node>,
+        category: Category,
+    ) -> Outcome<(Vec<WrittenField<'n>>, Vec<&'n Node>)> {
+        let mut fields = Vec::<WrittenField>::new();
         let mut code = Vec::new();
         let mut waiting: Vec<&Node> = body.into_iter().collect();
         while let Some(member) = waiting.pop() {
@@ -240,6 +253,10 @@ impl Builder<'_> {
                 }
                 Some((Head::Const, [field])) => (field, true),
                 _ => (member, false),
+            };
+            let (field, is_atomic) = match field.args() {
+                [inner] if other_head(field) == Some("atomic") => (inner, true),
+                _ => (field, false),
             };
             let (name, ty) = match field.as_expr() {
                 Some((Head::Decl, [name, ty])) => (name, Some(ty)),
@@ -261,7 +278,10 @@ impl Builder<'_> {
                 Some(_) if constant && category != Category::Mutable => {
                     return Err(self.error(member.span, "only a mutable struct can have `const` fields"));
                 }
-                Some(name) => fields.push(Field { name, ty, constant }),
+                Some(_) if is_atomic && (constant || category != Category::Mutable) => {
+                    return Err(self.error(member.span, "only a field that can be assigned can be `@atomic`"));
+                }
+                Some(name) => fields.push(WrittenField { name, ty, constant, is_atomic }),
                 None if ty.is_some() => return Err(self.error(name.span, "this is not a valid name for a field")),
                 None if member.head().is_none() || member.is_expr(Head::String) => {}
                 None => code.push(member),

@@ -135,7 +135,12 @@ fn a_declaration_may_mention_itself() {
     assert_eq!((types.supertype(chain), types.field_types(chain)), (Type::ANY, &[][..]));
 
     types.set_supertype(name, world.ty("Source{Chain{T}}")).unwrap();
-    let next = Field { name: world.symbols.intern("next"), ty: world.ty("Chain{Chain{T}}"), constant: false };
+    let next = Field {
+        name: world.symbols.intern("next"),
+        ty: world.ty("Chain{Chain{T}}"),
+        constant: false,
+        is_atomic: false,
+    };
     types.set_fields(name, vec![next], 1);
     assert!(types.is_subtype(chain, source));
     assert_eq!(types.union(&[chain, source]), source);

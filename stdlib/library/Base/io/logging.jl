@@ -32,31 +32,25 @@ struct NullLogger <: AbstractLogger end
 min_enabled_level(logger::ConsoleLogger) = logger.min_level
 min_enabled_level(::NullLogger) = LogLevel(typemax(Int32))
 
-# The global logger, and then those of the calls of `with_logger` that are running.
-const LOGGERS = AbstractLogger[ConsoleLogger()]
+const GLOBAL_LOGGER = Ref{AbstractLogger}(ConsoleLogger())
+const SCOPED_LOGGER = ScopedValue{AbstractLogger}()
 const HIGHEST_DISABLED_LEVEL = Ref(LogLevel(typemin(Int32)))
 # How often each place with a `maxlog` has been reached.
 const LOG_COUNTS = Dict{LineNumberNode,Int}()
 
 "`current_logger()` is the logger that gets messages now."
-current_logger() = LOGGERS[end]
+current_logger() = something(look_up_scoped(SCOPED_LOGGER), global_logger())
 
 "`global_logger([logger])` gives the logger that is used outside `with_logger`, and replaces it if given another."
-global_logger() = LOGGERS[1]
+global_logger() = GLOBAL_LOGGER[]
 function global_logger(logger::AbstractLogger)
-    previous, LOGGERS[1] = LOGGERS[1], logger
+    previous = GLOBAL_LOGGER[]
+    GLOBAL_LOGGER[] = logger
     return previous
 end
 
-"`with_logger(f, logger)` calls `f()`, and sends its messages to the logger."
-function with_logger(f, logger::AbstractLogger)
-    push!(LOGGERS, logger)
-    try
-        return f()
-    finally
-        pop!(LOGGERS)
-    end
-end
+"`with_logger(f, logger)` calls `f()`, and sends its messages, and those of its tasks, to the logger."
+with_logger(f, logger::AbstractLogger) = call_in_scope(f, SCOPED_LOGGER => logger)
 
 "`disable_logging(level)` drops all later messages of this level and below."
 disable_logging(level::LogLevel) = (HIGHEST_DISABLED_LEVEL[] = level; nothing)

@@ -1,0 +1,17 @@
+# `asyncmap` keeps the shape and the order, and bounds how many calls wait at once.
+attempt(f) = println(try repr(f()) catch e; e isa CapturedException ? e.ex : typeof(e) end)
+attempt(() -> asyncmap(+, 1:2, 3:4))
+attempt(() -> asyncmap(x -> (foreach(_ -> yield(), x:9); x / 2), [1 2; 3 4]))
+attempt(() -> asyncmap(string, (1, :a)))
+attempt(() -> asyncmap(uppercase, "ab"))
+attempt(() -> asyncmap(identity, Int[]))
+attempt(() -> asyncmap(isodd, (n for n in 1:3)))
+attempt(() -> asyncmap(batch -> map(args -> 2args[1], batch), 1:5; batch_size = 2))
+attempt(() -> asyncmap!(abs2, zeros(2), 1:2))
+attempt(() -> asyncmap(x -> x == 3 ? error("third") : x, 1:9))
+attempt(() -> asyncmap(identity, 1:2; ntasks = -1))
+for ntasks in (3, () -> 2, 0)
+    inside, most = Ref(0), Ref(0)
+    asyncmap(_ -> (most[] = max(most[], inside[] += 1); foreach(_ -> yield(), 1:40); inside[] -= 1), 1:8; ntasks)
+    println(most[])
+end

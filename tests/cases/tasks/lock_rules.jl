@@ -1,0 +1,20 @@
+# Who may take and give back a lock.
+attempt(f) = println(try f() catch e; sprint(showerror, e) end)
+guard = ReentrantLock()
+attempt(() -> unlock(guard))
+lock(guard)
+println(trylock(guard), " ", fetch(@async trylock(guard)), " ", fetch(@async trylock(() -> 1, guard)))
+println(fetch(@async try unlock(guard) catch e; e.msg end))
+unlock(guard); unlock(guard)
+attempt(() -> lock(() -> error("inside"), guard))
+println(islocked(guard), " ", trylock(() -> :free, guard))
+spin = Threads.SpinLock()
+println(lock(() -> (islocked(spin), trylock(spin)), spin))
+box = Base.Lockable(Int[])
+attempt(() -> box[])
+@sync for n in 1:3
+    @async lock(items -> (push!(items, n); yield(); push!(items, n)), box)
+end
+println(sort(@lock box box[]), " ", @lock box box[][1:2:end] == box[][2:2:end])
+attempt(() -> Base.Semaphore(0))
+attempt(() -> Base.release(Base.Semaphore(1)))

@@ -1,0 +1,12 @@
+# `waitany` and `waitall`, with and without failures.
+attempt(f) = println(try map(length, f()) catch e; e isa CompositeException ? "failed: $(length(e))" : typeof(e) end)
+blocked() = @async wait(Base.Event())
+failing() = @async (yield(); error("no"))
+attempt(() -> waitany([blocked(), @async((yield(); 1)), blocked()]))
+attempt(() -> waitall([@async(1), @async((yield(); yield()))]))
+attempt(() -> waitall([failing(), blocked()]))
+attempt(() -> waitall([failing(), blocked()]; throw = false))
+attempt(() -> waitall([failing(), @async(foreach(_ -> yield(), 1:5)), failing()]; failfast = false))
+attempt(() -> waitany((failing(), blocked())))
+attempt(() -> waitany(Task[]))
+attempt(() -> waitall([1]))

@@ -15,6 +15,7 @@ mod method;
 mod module;
 mod module_properties;
 mod naming;
+mod prefetch;
 pub mod primitives;
 mod runtime;
 pub mod symbol;

@@ -6,6 +6,7 @@
 use std::cell::Cell;
 
 use cranelift_entity::EntityRef;
+use fourtrack_runtime::fiber::Frame;
 use fourtrack_runtime::ir::{Block, Cfg, Edge, Exit, Ir, Liveness, Op, Operand, Place, demote_to_slots, promote_slots};
 use fourtrack_runtime::{Inlining, Outcome, Type, Value};
 
@@ -15,6 +16,7 @@ use crate::Vm;
 use crate::arguments::{Arguments, types_of};
 use crate::code::{Assumptions, Specialization, SpecializationId, TypeProfile, fold_globals};
 use crate::interp::Code;
+use crate::jit::EntryPoint;
 use crate::optimize::osr_entry;
 
 /// A loop whose values keep changing their types isn't compiled for each combination.
@@ -28,15 +30,28 @@ pub(crate) fn replace_on_stack(
     header: Block,
     registers: &[Cell<Value>],
 ) -> Option<Outcome<Value>> {
-    try_to_replace_on_stack(vm, running, header, registers).transpose()
+    match find_continuation(vm, running, header, registers) {
+        Ok(Some((Continuation::Compiled(entry), frame))) => Some(entry.call(vm, &frame)),
+        Ok(Some((Continuation::Optimized(id), frame))) => Some(run_substitute(vm, id, &frame)),
+        Ok(None) => None,
+        Err(thrown) => Some(Err(thrown)),
+    }
 }
 
-fn try_to_replace_on_stack(
-    vm: &Vm,
+enum Continuation {
+    Compiled(EntryPoint),
+    Optimized(SpecializationId),
+}
+
+/// The code to go on with, and its arguments.
+/// This function's frame is large, and must be gone when that code runs, since a task copies its frames.
+#[inline(never)]
+fn find_continuation<'vm>(
+    vm: &'vm Vm,
     running: &Specialization,
     header: Block,
     registers: &[Cell<Value>],
-) -> Outcome<Option<Value>> {
+) -> Outcome<Option<(Continuation, Frame<'vm>)>> {
     let iterations = &running.hotness.iterations;
     let ir = &running.ir;
     if !iterations.has_reached(HOT_LOOP, policy_for(vm, running)?) {
@@ -54,14 +69,15 @@ fn try_to_replace_on_stack(
     let Some(id) = continuation_for(vm, running, header, &live, &types_of(&args))? else { return Ok(None) };
     let rest = vm.specializations.get(id);
     let frame = vm.frame_of(&args, 1)?;
-    match compile(vm, rest)? {
-        Some(entry) => entry.call(vm, &frame).map(Some),
+    let continuation = match compile(vm, rest)? {
+        Some(entry) => Some(Continuation::Compiled(entry)),
         None if rest.hotness.is_refused.get() => {
             iterations.due.set(u64::MAX);
-            Ok(None)
+            None
         }
-        None => rest.hotness.substitute_in(vm.epoch()).map(|id| run_substitute(vm, id, &frame)).transpose(),
-    }
+        None => rest.hotness.substitute_in(vm.epoch()).map(Continuation::Optimized),
+    };
+    Ok(continuation.map(|continuation| (continuation, frame)))
 }
 
 fn continuation_for(

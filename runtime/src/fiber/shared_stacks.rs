@@ -14,6 +14,7 @@ use std::rc::{Rc, Weak};
 use corosensei::stack::{Stack, StackPointer};
 
 use super::stack::{self, Bounds, NativeStack};
+use crate::prefetch::CACHE_LINE;
 
 /// Enough for recursion 100,000 deep in the interpreter.
 const LARGEST_STACK: usize = 96 << 20;
@@ -25,6 +26,9 @@ const MOST_STACKS_UNDER_A_LIMIT: usize = 4;
 /// The switch itself uses the stack below the last frame that we can see: for a few saved registers, and without
 /// optimization for two small frames.
 const BYTES_BELOW_TOP: usize = 384;
+
+/// Each stack starts this much lower in its page than the last, so that their frames fall into different cache sets.
+const STAGGER: usize = 5 * CACHE_LINE;
 
 const WORD: usize = size_of::<usize>();
 
@@ -74,7 +78,8 @@ impl SharedStacks {
                 memory_limit.map_or(LARGEST_STACK, |limit| (limit / most).clamp(SMALLEST_STACK, LARGEST_STACK));
             match NativeStack::new(usable).or_else(|_| NativeStack::new(SMALLEST_STACK)) {
                 Ok(native) => {
-                    let bounds = native.bounds();
+                    let mut bounds = native.bounds();
+                    bounds.base -= all.len() * STAGGER;
                     let stack = SharedStack { native: RefCell::new(native), bounds, resident: RefCell::default() };
                     return Ok(all.push_mut(Rc::new(stack)).clone());
                 }
@@ -121,6 +126,18 @@ impl Frames {
     #[inline]
     pub fn bytes(&self) -> usize {
         WORD * self.words().max(self.copy.borrow().capacity())
+    }
+
+    #[inline]
+    pub fn is_resident(&self) -> bool {
+        self.is_resident.get()
+    }
+
+    /// The address and the size of its copy on the heap.
+    #[inline]
+    pub fn place_of_copy(&self) -> (usize, usize) {
+        let copy = self.copy.borrow();
+        (copy.as_ptr().addr(), WORD * copy.len())
     }
 
     /// Puts the frames on their stack, and returns how many bytes that has copied.
@@ -177,7 +194,7 @@ impl Frames {
 unsafe impl Stack for Lease {
     #[inline]
     fn base(&self) -> StackPointer {
-        self.0.native.borrow().memory.base()
+        StackPointer::new(self.0.bounds.base).expect("a stack lies above address 0")
     }
 
     #[inline]

@@ -9,6 +9,7 @@
 
 use std::cell::RefCell;
 use std::io;
+use std::mem::MaybeUninit;
 use std::ops::Range;
 
 use corosensei::stack::{DefaultStack, Stack};
@@ -77,7 +78,7 @@ impl Pool {
 
 #[inline(always)]
 pub(crate) fn stack_pointer() -> usize {
-    let marker = std::mem::MaybeUninit::<usize>::uninit();
+    let marker = MaybeUninit::<usize>::uninit();
     marker.as_ptr() as usize
 }
 
@@ -85,8 +86,8 @@ pub(crate) fn stack_pointer() -> usize {
 /// From there up to the base, the stack then has every word of every caller.
 #[inline(never)]
 pub(super) fn with_registers_stored<T>(run: impl FnOnce(usize) -> T) -> T {
-    let stored = callee_saved_registers();
-    std::hint::black_box(&stored);
+    let mut stored = MaybeUninit::uninit();
+    store_callee_saved_registers(&mut stored);
     let result = run(address_below_caller());
     std::hint::black_box(&stored);
     result
@@ -112,8 +113,7 @@ pub(super) unsafe fn for_each_word(range: Range<usize>, visit: &mut impl FnMut(u
 /// function that this is inlined into save them in its frame.
 #[cfg(target_arch = "x86_64")]
 #[inline(always)]
-fn callee_saved_registers() -> [usize; 6] {
-    let mut saved = [0; 6];
+fn store_callee_saved_registers(saved: &mut MaybeUninit<[usize; 6]>) {
     // SAFETY: it only stores registers into the array.
     unsafe {
         std::arch::asm!(
@@ -124,15 +124,13 @@ fn callee_saved_registers() -> [usize; 6] {
             options(nostack, preserves_flags),
         );
     }
-    saved
 }
 
 /// Some vector registers are preserved too. Declaring that they are clobbered makes the function that this is inlined
 /// into save them in its frame.
 #[cfg(target_arch = "aarch64")]
 #[inline(always)]
-fn callee_saved_registers() -> [usize; 10] {
-    let mut saved = [0; 10];
+fn store_callee_saved_registers(saved: &mut MaybeUninit<[usize; 10]>) {
     // SAFETY: it only stores registers into the array.
     unsafe {
         std::arch::asm!(
@@ -143,5 +141,4 @@ fn callee_saved_registers() -> [usize; 10] {
             options(nostack, preserves_flags),
         );
     }
-    saved
 }

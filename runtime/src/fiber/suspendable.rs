@@ -14,6 +14,7 @@ use super::FiberState;
 use super::shared_stacks::{Frames, Lease};
 use super::switch::Request;
 use crate::limits::Stop;
+use crate::prefetch::{CACHE_LINE, prefetch, prefetch_range};
 use crate::{Exception, Executor, Outcome, Runtime, Value, World};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -30,6 +31,42 @@ type HostBody = Box<dyn FnOnce(&Runtime, &[Value]) -> Outcome<Value>>;
 pub(super) struct Started {
     pub coroutine: Coroutine<(), Request, Result<Value, Box<Exception>>, Lease>,
     pub frames: Rc<Frames>,
+}
+
+/// Where the parts of a suspended fiber lie. The addresses may be stale, so they are only prefetched.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Footprint {
+    fiber: usize,
+    started: usize,
+    frames: usize,
+    copy: (usize, usize),
+    /// The payload of its argument, which the scheduler reads.
+    task: usize,
+}
+
+impl Footprint {
+    /// The frames of a deep recursion would only flush the cache.
+    const MOST_PREFETCHED: usize = 4096;
+
+    #[inline]
+    pub fn of(fiber: &Fiber, started: &Started) -> Footprint {
+        Footprint {
+            fiber: std::ptr::from_ref(fiber).addr(),
+            started: std::ptr::from_ref(started).addr(),
+            frames: Rc::as_ptr(&started.frames).addr(),
+            copy: started.frames.place_of_copy(),
+            task: fiber.call.get(1).map_or(0, |task| task.bits as usize),
+        }
+    }
+
+    #[inline]
+    pub fn prefetch(self) {
+        prefetch_range(self.task, 2 * CACHE_LINE);
+        prefetch_range(self.fiber.wrapping_sub(size_of::<[usize; 2]>()), size_of::<Fiber>() + CACHE_LINE);
+        prefetch(self.started);
+        prefetch_range(self.frames, 2 * CACHE_LINE);
+        prefetch_range(self.copy.0, self.copy.1.min(Footprint::MOST_PREFETCHED));
+    }
 }
 
 pub(crate) struct Fiber {
@@ -49,6 +86,8 @@ pub(crate) struct Fiber {
     pub(super) yielder: Cell<*const Yielder<(), Request>>,
     /// How much of its frames and registers counts as part of the heap.
     pub(super) counted_bytes: Cell<usize>,
+    /// The fiber that it switched to last time, if that had been evicted. Tasks tend to keep their order.
+    pub(super) follower: Cell<Footprint>,
 }
 
 impl Fiber {
@@ -116,6 +155,7 @@ impl Runtime {
             started: Cell::new(None),
             yielder: Cell::new(std::ptr::null()),
             counted_bytes: Cell::new(0),
+            follower: Cell::default(),
         };
         self.allocate_handle(0, fiber)
     }
@@ -196,7 +236,7 @@ impl Runtime {
             self.meter().overriding(Some(Stop::Interrupted), || {
                 for fiber in fibers {
                     match fiber.status.get() {
-                        Status::Suspended => _ = self.resume_fiber(fiber),
+                        Status::Suspended => _ = self.resume_fiber(fiber, None),
                         Status::Unstarted => fiber.status.set(Status::Finished),
                         Status::Running | Status::Finished => {}
                     }

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use corosensei::{Coroutine, CoroutineResult, Yielder};
 
 use super::stack::with_registers_stored;
-use super::suspendable::{Fiber, Started, Status};
+use super::suspendable::{Fiber, Footprint, Started, Status};
 use crate::{Epoch, Exception, Outcome, Runtime, Value};
 
 /// What a fiber asks of the root fiber when it suspends itself.
@@ -133,10 +133,11 @@ impl Runtime {
 
     /// Gives `None` if the system has no memory for a fiber.
     fn serve_requests(&self, mut request: Request) -> Option<Outcome<Handback>> {
+        let mut previous = None;
         loop {
             let Request::Resume(fiber) = request else { return Some(Ok(Handback::Switched)) };
             self.finish_abandoned_fibers();
-            request = match self.resume_fiber(&fiber) {
+            request = match self.resume_fiber(&fiber, previous.as_deref()) {
                 Stopped::Unmoved => return None,
                 Stopped::Suspended(Request::Pause) => {
                     self.fibers.paused.replace(Some(fiber));
@@ -153,15 +154,20 @@ impl Runtime {
                     }
                 }
             };
+            previous = Some(fiber);
         }
     }
 
     /// Runs a fiber until it stops, from the root fiber. The stack check is left at that fiber's floor.
     #[inline]
-    pub(super) fn resume_fiber(&self, fiber: &Rc<Fiber>) -> Stopped {
+    pub(super) fn resume_fiber(&self, fiber: &Rc<Fiber>, previous: Option<&Fiber>) -> Stopped {
         let Some(mut started) = fiber.started.take().or_else(|| self.start_fiber(fiber)) else {
             return Stopped::Unmoved;
         };
+        if !started.frames.is_resident() {
+            fiber.follower.get().prefetch();
+            previous.inspect(|previous| previous.follower.set(Footprint::of(fiber, &started)));
+        }
         // SAFETY: only the root fiber is running.
         let Ok(copied) = (unsafe { started.frames.make_resident() }) else {
             fiber.started.set(Some(started));

@@ -283,6 +283,20 @@ impl<'rt> Array<'rt> {
         Ok(())
     }
 
+    /// Moves the elements to the start of their buffer, which lets a queue go on in it for ever.
+    /// There must be room for them all before the first.
+    fn slide_to_front(self, before: usize) {
+        let (old, bytes) = (self.address(0), self.bytes(self.len()));
+        self.set(offsets::ARRAY_DATA, old as usize - self.bytes(before));
+        self.rt.meter().spend_on_bytes(bytes);
+        // SAFETY: both ranges lie in the buffer, and don't overlap.
+        unsafe { self.rt.heap.copy_members(self.buffer(), self.address(0), old, bytes) };
+        if self.rt.may_be_undefined(self.element) {
+            // SAFETY: the vector had these elements until now. Clearing them lets what they hold die later.
+            unsafe { old.write_bytes(0, bytes) };
+        }
+    }
+
     /// Makes room for a vector to reach `capacity` elements without moving.
     pub fn reserve(self, capacity: usize) -> Outcome<()> {
         assert_eq!(self.dimensions, 1, "only vectors change their length");
@@ -304,7 +318,9 @@ impl<'rt> Array<'rt> {
             self.set(offsets::ARRAY_LENGTH, length + count);
             self.copy_from(0, self, count, at);
         } else {
-            if after < count {
+            if after < count && before >= length + count {
+                self.slide_to_front(before);
+            } else if after < count {
                 // Room at the front is kept only if it is small: a queue never uses it again.
                 self.relocate(before.min(length / 2), room)?;
             }

@@ -36,7 +36,9 @@ function new_scheduler()
     background = HostCall(0, :blocking)
     root = Task(background, nothing)
     root.is_started = true
-    return Scheduler(root, root, root, WaitList(), Alarm[], 0, background, background, background)
+    # The queue moves through its buffer, and must be moved back whenever it reaches the end.
+    ready = sizehint!(WaitList(), 120)
+    return Scheduler(root, root, root, ready, Alarm[], 0, background, background, background)
 end
 
 @inline is_valid_entry(waiter::Waiter) = waiter.ticket == waiter.task.ticket
@@ -45,6 +47,7 @@ end
     "Adds a task to a list of those that wait for something."
     function enlist!(list::WaitList, task::Task)
         # Nothing else removes the void entries of a list that is never notified.
+        isempty(list) || is_valid_entry(list[end]) || pop!(list)
         isempty(list) || is_valid_entry(list[(length(list)+1)>>1]) || filter!(is_valid_entry, list)
         task.is_queued = true
         push!(list, Waiter(task, task.ticket))
@@ -96,15 +99,7 @@ end
         enlist!(list, task)
         task.awaited = awaited
         task.line = list
-        try
-            suspend()
-        catch
-            # It may have been woken as the one that can go on, and the next in line must then have that chance.
-            wake_one!(list)
-            rethrow()
-        finally
-            task.line = nothing
-        end
+        return suspend()
     end
 
     "Runs other tasks until this one is ready. It throws what another task has sent as an error."
@@ -150,10 +145,18 @@ end
     task.ticket += 1
     task.is_queued = false
     task.awaited = nothing
-    task.has_error || return nothing
+    task.has_error && throw_sent_error(task)
+    task.line = nothing
+    return nothing
+end
+
+@noinline function throw_sent_error(task::Task)
+    # It may have been woken as the one that can go on, and the next in line must then have that chance.
+    line = task.line
+    line === nothing || wake_one!(line)
     exception = task.result
     task.has_error = false
-    task.result = nothing
+    task.result = task.line = nothing
     throw(exception)
 end
 

@@ -24,6 +24,6 @@ pub(crate) fn prefetch(address: usize) {
 #[inline(always)]
 pub(crate) fn prefetch_range(start: usize, bytes: usize) {
     for offset in (0..bytes).step_by(CACHE_LINE) {
-        prefetch(start + offset);
+        prefetch(start.wrapping_add(offset));
     }
 }

@@ -3,6 +3,7 @@
 //! Any fiber may switch to any other. The root fiber carries that out: it waits in a loop, resumes one fiber, and learns
 //! from it which to resume next. So no fiber runs within another, and their stacks can be swapped in between.
 
+use std::mem::ManuallyDrop;
 use std::rc::Rc;
 
 use corosensei::{Coroutine, CoroutineResult, Yielder};
@@ -178,7 +179,10 @@ impl Runtime {
         self.fibers.running.set(Rc::as_ptr(fiber));
         self.fiber.swap(&fiber.state);
         self.restore_floor();
+        // A panic must not drop the coroutine: that would unwind frames of machine code, which have no unwind tables.
+        let mut started = ManuallyDrop::new(started);
         let result = started.coroutine.resume(());
+        let mut started = ManuallyDrop::into_inner(started);
         self.fiber.swap(&fiber.state);
         self.fibers.running.set(std::ptr::null());
         match result {

@@ -182,5 +182,7 @@ fn slowest_call(builder: Builder) -> Result<Duration> {
 fn compile() -> Result {
     let typical = |builder: fn() -> Builder| (0..5).map(|_| slowest_call(builder())).collect::<Result<_>>().map(median);
     row("slowest call of a 150-line function", milliseconds(typical(Engine::builder)?), "ms");
+    let in_background = || Engine::builder().compile_in_background(true);
+    row("the same with compilation in the background", milliseconds(typical(in_background)?), "ms");
     Ok(())
 }

@@ -8,8 +8,9 @@ use fourtrack_compiler::{self as compiler, Options, Vm};
 use fourtrack_stdlib::{Host, Includer, LIBRARY, Permissions};
 
 use crate::Engine;
-use crate::limits::{Capture, Watchdog};
+use crate::limits::Capture;
 use crate::realm::Realm;
+use crate::watchdog::Watchdog;
 
 /// How many files the scripts of a confined engine may have open.
 /// It is below what macOS gives a process by default, 256.
@@ -35,7 +36,7 @@ pub enum Tier {
     Interp,
     /// Each method is compiled at its first call.
     Jit,
-    /// Only what an overlay or a call of `jit` asks for is compiled.
+    /// Only what an overlay or a call of `jit` or `precompile` asks for is compiled.
     Manual,
 }
 
@@ -90,6 +91,20 @@ impl Builder {
         self
     }
 
+    /// Keeps compilation from pausing a call for more than a millisecond or two. Hot code stays in the interpreter while
+    /// it is optimized in short slices, and while a thread that all engines share makes its machine code.
+    /// It gets fast a little later. Under a fuel limit this has no effect, since fuel would then depend on timing.
+    ///
+    /// ```
+    /// let mut engine = fourtrack::Engine::builder().compile_in_background(true).build();
+    /// assert_eq!(engine.eval::<i64>("count(isodd, n^2 for n in 1:100_000)")?, 50_000);
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
+    pub fn compile_in_background(mut self, is_in_background: bool) -> Builder {
+        self.options.compiles_in_background = is_in_background;
+        self
+    }
+
     /// Limits the work of each call from the host. A call of a method and an iteration of a loop cost one unit.
     /// Compiling costs fuel too, so allow about 100,000 for a script's first run.
     /// The tiers may count differently, but an equal history of calls costs the same on every machine.
@@ -106,7 +121,7 @@ impl Builder {
         self
     }
 
-    /// Limits the time of each call from the host. The engine then owns a thread that watches the clock.
+    /// Limits the time of each call from the host. One thread watches the clock for all engines.
     /// A host function or a read that blocks is not cut short.
     ///
     /// ```
@@ -316,6 +331,7 @@ impl Builder {
         }
         self.options.verify = cfg!(debug_assertions);
         self.options.timeout = self.timeout;
+        self.options.compiles_in_background &= self.fuel.is_none();
         let vm = Vm::new(&LIBRARY, self.options);
         self.fuel.inspect(|&fuel| vm.meter().set_fuel(fuel));
         self.memory_limit.inspect(|&bytes| vm.ledger.set_limit(bytes));

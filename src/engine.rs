@@ -1,6 +1,7 @@
 //! The engine, as the host sees it.
 
 use std::rc::Rc;
+use std::time::Duration;
 
 use fourtrack_compiler::toplevel;
 use fourtrack_runtime::Meaning;
@@ -342,7 +343,8 @@ impl Engine {
         self.capture.as_ref().map(Capture::take).unwrap_or_default()
     }
 
-    /// Frees what scripts can no longer reach, and drops the host objects among it. This also happens by itself.
+    /// Frees what scripts can no longer reach, and drops the host objects among it. This also happens by itself, in
+    /// short steps. This does it all at once, gives free memory back to the system, and runs the finalizers that are due.
     ///
     /// ```
     /// # let mut engine = fourtrack::Engine::new();
@@ -353,9 +355,41 @@ impl Engine {
     /// ```
     pub fn collect_garbage(&mut self) {
         self.realm.collect_garbage();
+        self.realm.run_finalizers();
     }
 
-    /// Calls what scripts have passed to `atexit`, newest first. Dropping an engine doesn't.
+    /// Lets the collector work for about so long, as in the idle part of a frame. It first frees the young garbage, which
+    /// takes time in proportion to the young objects that live. Then it goes on with a major collection, or starts one.
+    /// It says whether that has finished.
+    ///
+    /// ```
+    /// # let mut engine = fourtrack::Engine::new();
+    /// engine.run("names = [string(n) for n in 1:100_000]")?;
+    /// while !engine.collect_for(std::time::Duration::from_micros(200)) {}
+    /// assert!(engine.stats().major_collections > 0);
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
+    pub fn collect_for(&mut self, length: Duration) -> bool {
+        let has_finished = self.realm.collect_for(length);
+        self.realm.run_finalizers();
+        has_finished
+    }
+
+    /// While collections are held back, no script is paused for one, unless it reaches the memory limit.
+    /// Garbage then piles up until [`Engine::collect_for`] or [`Engine::collect_garbage`] is called.
+    ///
+    /// ```
+    /// # let mut engine = fourtrack::Engine::new();
+    /// engine.hold_collections(true);
+    /// engine.run("foreach(string, 1:100_000)")?;
+    /// assert_eq!(engine.stats().collections, 0);
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
+    pub fn hold_collections(&mut self, holds: bool) {
+        self.realm.vm.heap.hold_collections(holds);
+    }
+
+    /// Calls what scripts have passed to `atexit`, newest first, and then all finalizers. Dropping an engine doesn't.
     ///
     /// ```
     /// let mut engine = fourtrack::Engine::builder().capture_output().build();
@@ -365,7 +399,12 @@ impl Engine {
     /// # Ok::<(), fourtrack::Error>(())
     /// ```
     pub fn run_exit_hooks(&mut self) -> Result<()> {
-        if Host::of(&self.realm.vm).has_exit_hooks() { self.call("Base.run_exit_hooks", ()) } else { Ok(()) }
+        let vm = &self.realm.vm;
+        if Host::of(vm).has_exit_hooks() || vm.heap.has_finalizers() {
+            self.call("Base.run_exit_hooks", ())
+        } else {
+            Ok(())
+        }
     }
 
     /// What the compiler and the collector have done so far.

@@ -260,16 +260,21 @@ impl Bridge<'_> {
     pub(crate) fn throw_host_error(self, error: Box<dyn StdError + Send + Sync>) -> Thrown {
         let vm = self.vm;
         let own = error.downcast_ref::<Error>();
+        // The host may have kept the error for longer than a module that it passed through has lived.
+        let without_freed_frames = |mut trace: Trace| {
+            trace.frames.retain(|frame| vm.has_module(frame.origin.module));
+            trace
+        };
         match own.map(|error| error.0.origin.clone()) {
             Some(Origin::Exception(value, diagnostic, trace)) if self.owns(&value) => match self.open(&value) {
                 Ok(value) => vm.resume(Exception {
                     cause: diagnostic.map_or(Cause::Value(value), |it| Cause::Source(value, it)),
-                    trace,
+                    trace: without_freed_frames(trace),
                 }),
                 Err(thrown) => thrown,
             },
             Some(Origin::Halt(halt, trace, engine)) if Arc::ptr_eq(&engine, &self.realm.roots.identity) => {
-                vm.resume(Exception { cause: Cause::Halt(halt), trace })
+                vm.resume(Exception { cause: Cause::Halt(halt), trace: without_freed_frames(trace) })
             }
             _ => {
                 let message = vm.string(&own.map_or_else(|| error.to_string(), |error| error.message().to_owned()));

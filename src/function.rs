@@ -3,14 +3,13 @@
 use std::cell::Cell;
 use std::fmt;
 use std::marker::PhantomData;
-use std::sync::Arc;
 
 use fourtrack_compiler::CallCache;
 use fourtrack_runtime::{BindingId, Outcome, Resolved, Type, Value as Raw, World};
 
 use crate::convert::Typed;
 use crate::realm::Bridge;
-use crate::value::{Holds, Identity, Portable};
+use crate::value::{Holds, Portable};
 use crate::{Access, Arguments, FromValue, Result, Value};
 
 /// A script function that takes the tuple `Args` and gives a `Return`. It remembers the method that it last ran, so
@@ -40,7 +39,8 @@ pub struct Function<Args, Return> {
 enum Callable {
     Value(Value),
     Global {
-        engine: Arc<Identity>,
+        /// It keeps the binding from being freed, and tells which engine that belongs to.
+        module: Value,
         binding: BindingId,
         /// What the name was in some world, if it was a constant. A constant lives as long as its world is the latest.
         known: Cell<Option<(World, Portable)>>,
@@ -56,7 +56,7 @@ impl<Args, Return> Function<Args, Return> {
         let binding = bridge.binding(name)?;
         check_callable(bridge, bridge.vm.global(binding)?)?;
         Ok(Function::new(Callable::Global {
-            engine: bridge.realm.roots.identity.clone(),
+            module: bridge.root(Raw::module(bridge.vm.binding(binding).module)),
             binding,
             known: Cell::new(None),
         }))
@@ -120,6 +120,27 @@ impl<Args: Arguments, Return: FromValue> Function<Args, Return> {
         })
     }
 
+    /// Makes machine code now for calls with arguments of the same types as these, so that no call waits for it.
+    /// That includes the methods that the function calls, where the types tell which they are. It runs nothing.
+    ///
+    /// ```
+    /// # let mut engine = fourtrack::Engine::new();
+    /// engine.run("damping(speed) = exp(-speed) / 2")?;
+    /// let damping = engine.function::<(f64,), f64>("damping")?;
+    /// damping.precompile(&mut engine, (0.0,))?;
+    /// # #[cfg(feature = "jit")]
+    /// assert!(engine.stats().compiled[0].starts_with("damping(::Float64)"));
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
+    pub fn precompile(&self, engine: &mut impl Access, example: Args) -> Result<()> {
+        engine.realm().enter(|bridge| {
+            example.after(self.callee.value(bridge)?, bridge, |call| {
+                bridge.vm.advance_to_latest_world();
+                bridge.vm.precompile(self.with_context(bridge, call)?)
+            })
+        })
+    }
+
     #[inline]
     fn call_through<'call>(&self, bridge: Bridge<'call>, args: Args) -> Outcome<Return>
     where
@@ -140,12 +161,17 @@ impl<Args: Arguments, Return: FromValue> Function<Args, Return> {
     /// Stands apart so that a plain call has a constant number of arguments, and needs no loop over them.
     #[inline(never)]
     fn call_under_overlays(&self, bridge: Bridge, call: &mut [Raw]) -> Outcome<Raw> {
+        bridge.vm.call_cached(&self.cache, self.with_context(bridge, call)?)
+    }
+
+    /// Puts the overlays' context in the spare place at the end of a call, or leaves that place out.
+    fn with_context<'a>(&self, bridge: Bridge, call: &'a mut [Raw]) -> Outcome<&'a [Raw]> {
         let mut count = call.len() - 1;
         if let Some(context) = bridge.context_under(&self.overlays)? {
             call[count] = context;
             count += 1;
         }
-        bridge.vm.call_cached(&self.cache, &call[..count])
+        Ok(&call[..count])
     }
 }
 
@@ -164,8 +190,8 @@ impl Callable {
     fn value(&self, bridge: Bridge) -> Outcome<Raw> {
         match self {
             Callable::Value(value) => bridge.open(value),
-            Callable::Global { engine, binding, known } => {
-                bridge.check_owner(engine)?;
+            Callable::Global { module, binding, known } => {
+                bridge.open(module)?;
                 match known.get() {
                     Some((world, Portable(value))) if world == bridge.vm.world() => Ok(value),
                     _ => look_up(bridge, *binding, known),

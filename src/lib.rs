@@ -44,6 +44,7 @@ mod script;
 mod stats;
 mod value;
 mod waiting;
+mod watchdog;
 
 pub use builder::{Builder, Tier};
 pub use convert::{Arguments, FromValue, IntoValue, Serde};
@@ -59,6 +60,7 @@ pub use error::{Error, ErrorKind, Frame, Result};
 /// |---|---|---|
 /// | `name = "..."` | the type, a field | gives the name that scripts use |
 /// | `operators(...)` | the type | passes on `Add`, `Sub`, `Mul`, `Div`, `Rem` (each also as `Mul<f64>`), `Neg`, `PartialEq`, `PartialOrd`, `Hash` and `Display` |
+/// | `owned_bytes = function` | the type | counts what `function(&value)` gives as the value's own memory, for the collector and the memory limit |
 /// | `readonly` | a field | lets scripts read it, but not assign it |
 /// | `skip` | a field | hides it |
 ///

@@ -11,7 +11,7 @@
 #![allow(unsafe_code)]
 
 use std::any::Any;
-use std::cell::{Ref, RefCell, RefMut};
+use std::cell::{Cell, Ref, RefCell, RefMut};
 use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
 use std::rc::Rc;
@@ -23,7 +23,11 @@ use crate::realm::Bridge;
 use crate::{IntoValue, Value};
 
 /// A Rust value that an engine owns or borrows.
-pub struct Slot<T>(RefCell<Content<T>>);
+pub struct Slot<T> {
+    content: RefCell<Content<T>>,
+    /// What an owned value has last reported as its own memory.
+    pub(crate) owned_bytes: Cell<usize>,
+}
 
 enum Content<T> {
     Owned(T),
@@ -42,32 +46,37 @@ pub(crate) enum Refusal {
 }
 
 impl<T> Slot<T> {
+    fn new(content: Content<T>) -> Rc<Slot<T>> {
+        Rc::new(Slot { content: RefCell::new(content), owned_bytes: Cell::new(0) })
+    }
+
     pub(crate) fn owning(value: T) -> Rc<Slot<T>> {
-        Rc::new(Slot(RefCell::new(Content::Owned(value))))
+        Slot::new(Content::Owned(value))
     }
 
     /// Visits a value that is owned and not being changed.
     pub(crate) fn with_owned(&self, visit: impl FnOnce(&T)) {
-        if let Ok(Content::Owned(value)) = self.0.try_borrow().as_deref() {
+        if let Ok(Content::Owned(value)) = self.content.try_borrow().as_deref() {
             visit(value);
         }
     }
 
     #[inline]
     fn borrow(&self) -> Result<Ref<'_, T>, Refusal> {
-        let borrowed = Ref::filter_map(self.0.try_borrow().map_err(|_| Refusal::InUse)?, |content| match content {
-            Content::Owned(value) => Some(value),
-            // SAFETY: by rules 1 and 2 the pointer is good, and by rule 3 nothing changes the value meanwhile.
-            Content::Exclusive(pointer) | Content::Shared(pointer) => Some(unsafe { pointer.as_ref() }),
-            Content::Away(..) | Content::Returned => None,
-        });
+        let borrowed =
+            Ref::filter_map(self.content.try_borrow().map_err(|_| Refusal::InUse)?, |content| match content {
+                Content::Owned(value) => Some(value),
+                // SAFETY: by rules 1 and 2 the pointer is good, and by rule 3 nothing changes the value meanwhile.
+                Content::Exclusive(pointer) | Content::Shared(pointer) => Some(unsafe { pointer.as_ref() }),
+                Content::Away(..) | Content::Returned => None,
+            });
         borrowed.map_err(|_| Refusal::Returned)
     }
 
     #[inline]
     pub(crate) fn borrow_mut(&self) -> Result<RefMut<'_, T>, Refusal> {
         let borrowed =
-            RefMut::filter_map(self.0.try_borrow_mut().map_err(|_| Refusal::InUse)?, |content| match content {
+            RefMut::filter_map(self.content.try_borrow_mut().map_err(|_| Refusal::InUse)?, |content| match content {
                 Content::Owned(value) => Some(value),
                 // SAFETY: by rules 1 and 2 the pointer is good, and by rule 3 nothing else reaches the value meanwhile.
                 Content::Exclusive(pointer) => Some(unsafe { pointer.as_mut() }),
@@ -128,12 +137,12 @@ impl<T: 'static> Borrowed for Slot<T> {
     fn give_back(&self) {
         // SAFETY: only host functions borrow a slot, and those that could see this one have returned. Its flag may
         // still be set, by a guard that was leaked, and rule 2 must hold then too.
-        unsafe { *self.0.as_ptr() = Content::Returned };
+        unsafe { *self.content.as_ptr() = Content::Returned };
     }
 
     fn set_present(&self, is_present: bool) {
         // SAFETY: as in `give_back`, since no host function is running between two turns.
-        let content = unsafe { &mut *self.0.as_ptr() };
+        let content = unsafe { &mut *self.content.as_ptr() };
         *content = match (&*content, is_present) {
             (&Content::Exclusive(pointer), false) => Content::Away(pointer, true),
             (&Content::Shared(pointer), false) => Content::Away(pointer, false),
@@ -229,7 +238,7 @@ impl<'call> Bridge<'call> {
     }
 
     fn lend<T: 'static>(self, content: Content<T>, loan: fn(Rc<dyn Borrowed>) -> Loan) -> Rc<Slot<T>> {
-        let slot = Rc::new(Slot(RefCell::new(content)));
+        let slot = Slot::new(content);
         self.realm.loans.0.borrow_mut().push(loan(slot.clone()));
         slot
     }

@@ -6,6 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use fourtrack_compiler::toplevel::{self, Settings};
 use fourtrack_compiler::{Stage, Vm};
@@ -16,10 +17,10 @@ use scopeguard::defer;
 
 use crate::convert::Copied;
 use crate::host::Registry;
-use crate::limits::Watchdog;
 use crate::loans::Loans;
 use crate::value::Roots;
 use crate::waiting::Waiting;
+use crate::watchdog::Watchdog;
 use crate::{Error, ErrorKind, Result, Script, Value, report};
 
 pub struct Realm {
@@ -200,6 +201,18 @@ impl Realm {
     pub(crate) fn collect_garbage(&self) {
         self.end_dropped_calls();
         self.collect_from_outside();
+    }
+
+    pub(crate) fn collect_for(&self, length: Duration) -> bool {
+        self.end_dropped_calls();
+        self.vm.collect_for(length)
+    }
+
+    /// A finalizer reports its own exception. After a limit has stopped one, the others wait for the next chance.
+    pub(crate) fn run_finalizers(&self) {
+        if self.vm.heap.has_due_finalizers() && !self.vm.has_paused_fiber() {
+            self.enter_attended(|bridge| bridge.vm.run_finalizers()).ok();
+        }
     }
 
     pub(crate) fn collect_from_outside(&self) {

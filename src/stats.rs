@@ -27,13 +27,20 @@ pub struct Stats {
     pub compiled: Vec<String>,
     /// A line for each that could not, with the reason. It runs in the interpreter.
     pub refused: Vec<String>,
-    /// How often garbage has been collected.
+    /// How often scripts have been paused to collect garbage. Each pause frees the young garbage.
     pub collections: u64,
-    /// The time that took. It is also part of the stages' times.
+    /// How often the old garbage has been freed, which takes many pauses in a large heap.
+    pub major_collections: u64,
+    /// The longest of all pauses.
+    pub longest_pause: Duration,
+    /// The last 128 pauses, oldest first.
+    pub recent_pauses: Vec<Duration>,
+    /// The time of all pauses. It is also part of the stages' times.
     pub collection_time: Duration,
     /// All the bytes that have been allocated for values.
     pub allocated: u64,
-    /// The bytes that counted against the memory limit at the last collection.
+    /// The bytes that counted against the memory limit at the last collection. That includes old garbage, except
+    /// right after [`Engine::collect_garbage`](crate::Engine::collect_garbage).
     pub memory: usize,
 }
 
@@ -50,6 +57,9 @@ impl Stats {
             compiled: compiled.collect(),
             refused: vm.stats.refused.borrow().clone(),
             collections: heap.collections,
+            major_collections: heap.major_collections,
+            longest_pause: heap.longest_pause,
+            recent_pauses: vm.heap.recent_pauses(),
             collection_time: heap.time,
             allocated: heap.allocated_bytes,
             memory: vm.ledger.total(),
@@ -78,6 +88,8 @@ impl fmt::Display for Stats {
             writeln!(out, "{name:<16}{:>10.2} ms", milliseconds(time))?;
         }
         writeln!(out, "{:<16}{:>10} ({:.2} ms)", "collections", self.collections, milliseconds(self.collection_time))?;
+        writeln!(out, "{:<16}{:>10}", "  major", self.major_collections)?;
+        writeln!(out, "{:<16}{:>10.2} ms", "  longest pause", milliseconds(self.longest_pause))?;
         writeln!(out, "{:<16}{:>10.2} MiB", "allocated", self.allocated as f64 / f64::from(1 << 20))?;
         writeln!(out, "{:<16}{:>10}", "methods loaded", self.methods)?;
         write!(out, "{:<16}{:>10}", "compiled", self.compiled.len())?;

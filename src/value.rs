@@ -1,8 +1,8 @@
 //! Handles to script values, and how the collector treats them.
 //!
 //! A handle is a root, unless all of its clones lie in host objects that scripts own. Then it lives only if one of
-//! those does, which lets cycles through host objects die. The clones in objects are counted at each collection, and
-//! held against the handle's reference count.
+//! those does, which lets cycles through host objects die. The clones in objects are counted at the end of each major
+//! collection, and held against the handle's reference count.
 
 use std::any::Any;
 use std::cell::RefCell;
@@ -36,7 +36,7 @@ pub struct Value(Arc<Root>);
 struct Root {
     engine: Arc<Identity>,
     raw: Portable,
-    /// How many clones lie in host objects, during a collection.
+    /// How many clones lie in host objects, while they are counted.
     in_objects: AtomicUsize,
     /// A dying object's `Drop` may pass its handles on, so using one is checked.
     is_alive: AtomicBool,
@@ -61,7 +61,9 @@ pub(crate) struct Identity;
 #[derive(Default)]
 pub(crate) struct Roots {
     pub identity: Arc<Identity>,
-    all: RefCell<Vec<Arc<Root>>>,
+    /// Those that have been made since the last collection. No other can hold a young object.
+    recent: RefCell<Vec<Arc<Root>>>,
+    old: RefCell<Vec<Arc<Root>>>,
 }
 
 impl Value {
@@ -137,21 +139,15 @@ impl fmt::Debug for Value {
 
 impl Bridge<'_> {
     pub(crate) fn root(self, raw: Raw) -> Value {
-        let Roots { identity, all } = &*self.realm.roots;
-        let root = Root {
-            engine: identity.clone(),
+        let roots = &self.realm.roots;
+        let root = Arc::new(Root {
+            engine: roots.identity.clone(),
             raw: Portable(raw),
             in_objects: AtomicUsize::new(0),
             is_alive: AtomicBool::new(true),
-        };
-        let mut all = all.borrow_mut();
-        // A host that makes scripts allocate nothing never causes a collection.
-        if all.len() == all.capacity() {
-            all.retain(|root| Arc::strong_count(root) > 1);
-            let room = all.len();
-            all.reserve(room);
-        }
-        Value(all.push_mut(Arc::new(root)).clone())
+        });
+        add_root(&mut roots.recent.borrow_mut(), root.clone());
+        Value(root)
     }
 
     #[inline]
@@ -188,36 +184,54 @@ impl Roots {
     }
 }
 
-impl Root {
-    /// From here on, a count of zero means that the value has been marked.
-    fn mark(&self, keep: &mut dyn FnMut(Raw)) {
-        self.in_objects.store(0, Relaxed);
-        keep(self.raw.0);
+/// A host whose scripts allocate little causes few collections, so a full list first drops the roots without a handle.
+fn add_root(roots: &mut Vec<Arc<Root>>, root: Arc<Root>) {
+    if roots.len() == roots.capacity() {
+        roots.retain(|root| Arc::strong_count(root) > 1);
+        roots.reserve(roots.len());
     }
+    roots.push(root);
 }
 
 impl HostRoots for Roots {
-    fn mark_roots(&self, contents: &mut dyn Iterator<Item = &dyn Any>, keep: &mut dyn FnMut(Raw)) {
-        for content in contents {
-            self.for_each_in(content, |root| _ = root.in_objects.fetch_add(1, Relaxed));
+    fn visit_recent(&self, keep: &mut dyn FnMut(Raw)) {
+        let mut old = self.old.borrow_mut();
+        for root in self.recent.borrow_mut().drain(..).filter(|root| Arc::strong_count(root) > 1) {
+            keep(root.raw.0);
+            add_root(&mut old, root);
         }
-        self.all.borrow_mut().retain(|root| {
+    }
+
+    fn visit_all(&self, contents: &mut dyn Iterator<Item = (&dyn Any, bool)>, keep: &mut dyn FnMut(Raw)) {
+        for (content, is_reached) in contents {
+            self.for_each_in(content, |root| {
+                root.in_objects.fetch_add(1, Relaxed);
+                if is_reached {
+                    keep(root.raw.0);
+                }
+            });
+        }
+        self.old.borrow_mut().retain(|root| {
             let clones = Arc::strong_count(root) - 1;
-            if clones > root.in_objects.load(Relaxed) {
-                root.mark(keep);
+            if clones > root.in_objects.swap(0, Relaxed) {
+                keep(root.raw.0);
             }
             clones > 0
         });
     }
 
-    fn mark_content(&self, content: &dyn Any, keep: &mut dyn FnMut(Raw)) {
-        self.for_each_in(content, |root| root.mark(keep));
+    fn visit_content(&self, content: &dyn Any, keep: &mut dyn FnMut(Raw)) {
+        self.for_each_in(content, |root| keep(root.raw.0));
     }
 
-    fn sweep(&self) {
-        for root in self.all.borrow_mut().extract_if(.., |root| root.in_objects.load(Relaxed) > 0) {
+    fn sweep(&self, lives: &mut dyn FnMut(Raw) -> bool) {
+        for root in self.old.borrow_mut().extract_if(.., |root| !lives(root.raw.0)) {
             root.is_alive.store(false, Relaxed);
         }
+    }
+
+    fn owned_bytes(&self, content: &dyn Any) -> usize {
+        content.downcast_ref::<Object>().map_or(0, Object::owned_bytes)
     }
 }
 

@@ -9,6 +9,7 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("arguments", &[]),
     ("safepoints", &[]),
     ("code_memory", &["code_memory"]),
+    ("time_slices", &["time_slices"]),
     ("remarks", &["remarks"]),
     ("syntax", &["named_files"]),
     ("expand", &["expansions"]),

@@ -136,7 +136,7 @@ fn parts_of_julia_that_are_left_out() {
     insta::assert_snapshot!(reports(&[
         "ccall(:sin, Float64, (Float64,), 1.0)",
         "run(`ls`)",
-        "WeakRef([1])",
+        "Ptr{Int}(0)",
         "using Dates",
     ]));
 }

@@ -9,7 +9,7 @@ use crate::arguments::types_of;
 use crate::calls::call_target;
 use crate::code::Target;
 use crate::resolve::resolve_call;
-use crate::tiers::run_specialization;
+use crate::tiers::{compile_with_callees, run_specialization};
 use crate::{Vm, overlay, reclaim};
 
 const MOST_ARGUMENTS: usize = 8;
@@ -48,6 +48,16 @@ impl Vm {
     /// Collects from outside the engine's stack, too.
     pub fn collect_between_calls(&self) {
         reclaim::collect_between_calls(self);
+    }
+
+    /// Compiles what a call of `args[0]` would run, and throws its `MethodError` if there is no such method.
+    pub fn precompile(&self, args: &[Value]) -> Outcome<()> {
+        let _arguments = self.frame_of(args, 0)?;
+        let types = types_of(args);
+        match resolve_call(self, &types, Reach::Seen, self.world())? {
+            target @ Target::NoMethod => call_target(self, target, args).map(drop),
+            _ => compile_with_callees(self, &types),
+        }
     }
 
     /// Calls `args[0]` in the running world.

@@ -29,6 +29,7 @@ mod safepoints;
 mod stats;
 mod syntax;
 mod tiers;
+mod time_slices;
 pub mod toplevel;
 mod vm;
 

@@ -8,13 +8,21 @@
 //! Code for methods and types that are older than the last clearing is the program's lasting part, and the budget is a
 //! multiple of it. So an engine that redefines nothing soon stops clearing, and the work of compiling again stays in
 //! proportion to that spent on the garbage.
+//!
+//! With no code left, little else refers to metadata. So that is when the types, methods and modules go that have died.
 #![allow(unsafe_code)]
 
+use std::any::Any;
 use std::cell::Cell;
 
 use cranelift_entity::EntityRef;
+use fourtrack_lang::Node;
+use fourtrack_runtime::metadata::{MetadataHolder, MetadataTracer, Traceable};
 
 use crate::code::{Specialization, bytes_of_code};
+use crate::overlay::trace_draft;
+use crate::syntax::trace_syntax;
+use crate::toplevel::{Pending, TypePlan};
 use crate::{Tier, Vm};
 
 /// So much may pile up however small the program is, unless the memory limit is near.
@@ -28,12 +36,13 @@ pub(crate) struct CodeBudget {
     cleared: Cell<Clearing>,
 }
 
-/// How many methods, types and live bytes there were when code was last discarded.
+/// How many methods and types had been made, and how many bytes lived, when code was last discarded.
 #[derive(Clone, Copy, Default)]
 struct Clearing {
     methods: usize,
     types: usize,
     heap: usize,
+    metadata: usize,
 }
 
 /// Frees replaced methods and, if it is time, all compiled code. Within a call from the host it does nothing.
@@ -71,8 +80,11 @@ fn is_over_budget(vm: &Vm, recent: usize) -> bool {
     let smallest = vm.ledger.limit().map_or(SMALLEST_BUDGET, |limit| SMALLEST_BUDGET.min(limit / 4));
     // Old code keeps old constants alive.
     let holds_heap = vm.has_replaced_constants() && vm.ledger.heap() + recent > smallest + 2 * cleared.get().heap;
-    let is_short = vm.ledger.room() < smallest + recent && (used > smallest || vm.has_replaced_constants());
-    used > smallest + BUDGET_PER_LASTING_BYTE * lasting.get() || holds_heap || is_short
+    let new_metadata = vm.ledger.kept().saturating_sub(cleared.get().metadata);
+    let is_short =
+        vm.ledger.room() < smallest + recent && (used + new_metadata > smallest || vm.has_replaced_constants());
+    let has_much_metadata = vm.ledger.kept() > smallest + 2 * cleared.get().metadata;
+    used > smallest + BUDGET_PER_LASTING_BYTE * lasting.get() || holds_heap || has_much_metadata || is_short
 }
 
 fn lasting_bytes(vm: &Vm) -> usize {
@@ -115,8 +127,49 @@ fn discard_code(vm: &Vm) {
     vm.forget_replaced_constants();
     vm.code_memory.release();
     collect_between_calls(vm);
+    collect_metadata(vm);
     let methods = vm.method_count();
     let types = vm.types.count();
-    vm.code_budget.cleared.set(Clearing { methods, types, heap: vm.ledger.heap() });
+    vm.code_budget.cleared.set(Clearing { methods, types, heap: vm.ledger.heap(), metadata: vm.ledger.kept() });
     vm.code_budget.lasting.set(0);
+}
+
+/// It follows the discarding of all code, and a full collection.
+fn collect_metadata(vm: &Vm) {
+    let collect = || {
+        // SAFETY: no fiber has a frame, so nothing is borrowed. `Vm` traces what it holds, or sweeps it here.
+        unsafe {
+            if vm.rt.collect_metadata(vm) {
+                vm.overlays.sweep(vm);
+                vm.expansions.sweep(&vm.ledger);
+                vm.docstrings.sweep(vm);
+                vm.tiers.sweep(vm);
+            }
+        }
+    };
+    // Without a stack nothing can have run, so there is nothing to collect.
+    vm.enter(collect).ok();
+}
+
+impl MetadataHolder for Vm {
+    fn trace_roots(&self, tracer: &mut MetadataTracer) {
+        self.named_files.trace(tracer);
+        self.remarks.trace(tracer);
+    }
+
+    fn trace_content(&self, content: &dyn Any, tracer: &mut MetadataTracer) {
+        if let Some(Pending(unit, ..)) = content.downcast_ref() {
+            unit.trace(tracer);
+        } else if let Some(plan) = content.downcast_ref::<TypePlan>() {
+            plan.trace(tracer);
+        } else if let Some(tree) = content.downcast_ref::<Node>() {
+            trace_syntax(tree, tracer);
+        } else {
+            trace_draft(content, tracer);
+        }
+    }
+
+    fn trace_generated_name(&self, name: &str, tracer: &mut MetadataTracer) {
+        self.expansions.trace_name(name, tracer);
+    }
 }

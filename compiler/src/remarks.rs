@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use elsa::FrozenVec;
 use fourtrack_lang::Span;
 use fourtrack_runtime::ir::Origin;
+use fourtrack_runtime::metadata::{MetadataTracer, Traceable};
 use fourtrack_runtime::primitives::{Hint, int};
 use fourtrack_runtime::{Outcome, Runtime, Type, Value, primitives};
 use rustc_hash::FxHashSet;
@@ -49,6 +50,17 @@ fn raise(vm: &Vm, args: &[Value]) -> Outcome<Value> {
         vm.remarks.interpreted.borrow_mut().insert(number);
     }
     Ok(Value::NOTHING)
+}
+
+/// IR that a script has kept may raise any remark, so they all stay.
+impl Traceable for Remarks {
+    fn trace(&self, tracer: &mut MetadataTracer) {
+        for (remark, _) in self.all.iter() {
+            remark.overlay.trace(tracer);
+            remark.origin.trace(tracer);
+            remark.span.trace(tracer);
+        }
+    }
 }
 
 impl Remarks {

@@ -5,6 +5,8 @@
 //! call, which are copied to registers, or in a `RootSet`. The tests under GC stress check that.
 #![allow(unsafe_code)]
 
+use std::time::Duration;
+
 use fourtrack_runtime::fiber::Frame;
 use fourtrack_runtime::{Outcome, Type, Value, primitives};
 
@@ -15,10 +17,13 @@ const FUEL_FOR_A_COLLECTION: u64 = 1000;
 
 primitives! {
     pub(crate) static PRIMITIVES for Vm;
-    COLLECT_GARBAGE "collect_garbage" [] -> Is(Type::NOTHING), Any => |vm, _| {
-        vm.collect_garbage();
+    /// `(is_full)`.
+    COLLECT_GARBAGE "collect_garbage" [Is(Type::BOOL)] -> Is(Type::NOTHING), Any => |vm, a| {
+        if a[0] == Value::bool(true) { vm.collect_garbage() } else { vm.collect_young() }
         vm.burn_fuel(FUEL_FOR_A_COLLECTION).map(|()| Value::NOTHING)
     };
+    RUN_FINALIZERS "run_due_finalizers" [] -> Is(Type::NOTHING), Any => |vm, _| vm.run_finalizers().map(|()| Value::NOTHING);
+    FINALIZE "run_finalizers_of" [Any] -> Is(Type::NOTHING), Any => |vm, a| vm.finalize(a[0]).map(|()| Value::NOTHING);
 }
 
 impl Vm {
@@ -34,6 +39,24 @@ impl Vm {
         // SAFETY: see the top of this file.
         unsafe { self.rt.collect_garbage() };
         self.finish_abandoned_fibers();
+    }
+
+    fn collect_young(&self) {
+        // SAFETY: see the top of this file.
+        unsafe { self.rt.collect_young() };
+        self.finish_abandoned_fibers();
+    }
+
+    /// Works on a major collection for about so long, and says whether that has finished.
+    pub fn collect_for(&self, length: Duration) -> bool {
+        let step = || {
+            // SAFETY: see the top of this file.
+            let has_finished = unsafe { self.rt.collect_for(length) };
+            self.finish_abandoned_fibers();
+            has_finished
+        };
+        // Without a stack nothing can have run, so there is nothing to collect.
+        self.enter(step).unwrap_or(true)
     }
 
     /// A frame of at least `size` registers that starts with `args`, and keeps them alive.

@@ -22,6 +22,7 @@ use crate::resolve::Resolutions;
 use crate::stats::Stats;
 use crate::syntax::NamedFiles;
 use crate::tiers::Tiers;
+use crate::time_slices::TimeSlices;
 use crate::toplevel::{Docstrings, UnfinishedModules};
 
 /// Which tiers an engine uses.
@@ -43,6 +44,8 @@ pub struct Options {
     pub tier: Tier,
     /// Collects after each so many bytes of allocation. With 0, that is at every safepoint that follows one.
     pub gc_stress: Option<usize>,
+    /// Hot code is compiled in time slices and on another thread, and is interpreted meanwhile.
+    pub compiles_in_background: bool,
     /// Measures the time in each stage.
     pub timing: bool,
     /// Verifies the IR after each pass, and the input of the code generator.
@@ -72,6 +75,7 @@ pub struct Vm {
     pub(crate) lacks_executable_memory: Cell<bool>,
     pub(crate) code_memory: CodeMemory,
     pub(crate) code_budget: CodeBudget,
+    pub(crate) time_slices: TimeSlices,
     pub(crate) remarks: Remarks,
     pub stats: Stats,
     pub rt: Runtime,
@@ -104,6 +108,7 @@ impl Vm {
                 lacks_executable_memory: Cell::new(false),
                 code_memory: CodeMemory::new(rt.ledger.clone()),
                 code_budget: CodeBudget::default(),
+                time_slices: TimeSlices::default(),
                 remarks: Remarks::default(),
                 stats: Stats::new(options.timing),
                 rt,

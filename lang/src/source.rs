@@ -1,6 +1,7 @@
 //! Source files, places in them, and the decoding of a file's bytes.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -47,10 +48,12 @@ impl Span {
     }
 }
 
-/// Every text that an engine has read. Spans refer to it.
+/// The texts that an engine has read. Spans refer to them.
 #[derive(Default, Debug)]
 pub struct Sources {
-    files: Vec<SourceFile>,
+    files: BTreeMap<FileId, SourceFile>,
+    /// A number is never used again, so a stale span finds no text.
+    next: u32,
 }
 
 #[derive(Debug)]
@@ -68,8 +71,15 @@ impl Sources {
 
     /// Adds a file without reading its text.
     pub fn add(&mut self, name: impl Into<String>, text: Cow<'static, str>) -> FileId {
-        self.files.push(SourceFile { name: name.into(), text, line_starts: OnceLock::new() });
-        FileId(self.files.len() as u32 - 1)
+        let file = FileId(self.next);
+        self.next += 1;
+        self.files.insert(file, SourceFile { name: name.into(), text, line_starts: OnceLock::new() });
+        file
+    }
+
+    /// Drops the files that fail a test, which gets each with its name and its text.
+    pub fn retain(&mut self, mut stays: impl FnMut(FileId, &str, &str) -> bool) {
+        self.files.retain(|&id, file| stays(id, &file.name, &file.text));
     }
 
     /// The file's name, or `none` for the file of [`Span::NONE`].
@@ -106,7 +116,7 @@ impl Sources {
     }
 
     fn get(&self, file: FileId) -> Option<&SourceFile> {
-        self.files.get(file.0 as usize)
+        self.files.get(&file)
     }
 
     fn line_starts(&self, file: FileId) -> &[u32] {

@@ -9,6 +9,7 @@ pub struct Options {
     pub skip: bool,
     pub readonly: bool,
     pub operators: Vec<PathSegment>,
+    pub owned_bytes: Option<Expr>,
     pub doc: String,
 }
 
@@ -24,6 +25,7 @@ impl Options {
             attribute.parse_nested_meta(|meta| {
                 match allowed.iter().copied().find(|name| meta.path.is_ident(name)) {
                     Some("name") => options.name = Some(meta.value()?.parse::<LitStr>()?.value()),
+                    Some("owned_bytes") => options.owned_bytes = Some(meta.value()?.parse()?),
                     Some("skip") => options.skip = true,
                     Some("readonly") => options.readonly = true,
                     Some("operators") => {

@@ -16,7 +16,7 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
         ));
     }
     let ty = &input.ident;
-    let options = Options::read(&input.attrs, &["name", "operators"])?;
+    let options = Options::read(&input.attrs, &["name", "operators", "owned_bytes"])?;
     let name = options.name.unwrap_or_else(|| ty.unraw().to_string());
     let doc = options.doc;
     let (fields, visits) = match &input.data {
@@ -31,6 +31,9 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
         Data::Union(_) => return Err(Error::new(ty.span(), "a `HostType` must be a struct or an enum")),
     };
     let operators = options.operators.iter().map(operator).collect::<Result<TokenStream>>()?;
+    let owned_bytes = options.owned_bytes.map(|function| {
+        quote!(const OWNED_BYTES: ::std::option::Option<fn(&Self) -> usize> = ::std::option::Option::Some(#function);)
+    });
     Ok(quote! {
         const _: () = {
             use ::fourtrack::__derive::{Bridge, Description, Holds, HoldsNothing as _, NoMethods as _, Outcome, Probe, Raw, Type, Typed};
@@ -39,6 +42,7 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
             impl ::fourtrack::HostType for #ty {
                 const NAME: &'static str = #name;
                 const DOC: &'static str = #doc;
+                #owned_bytes
 
                 fn describe(description: &mut Description) -> Outcome<()> {
                     #fields

@@ -64,6 +64,7 @@ fn engine_for(options: &Options) -> Engine {
     let file = if let Main::File(file) = &options.main { file } else { "" };
     let mut builder = Engine::builder()
         .tier(options.tier)
+        .compile_in_background(options.compiles_in_background)
         .timing(options.stats)
         .program(file, &options.args)
         .line_buffered(options.is_interactive || io::stdout().is_terminal())

@@ -29,6 +29,7 @@ pub struct Options {
     pub load: Vec<String>,
     pub overlays: Vec<String>,
     pub tier: Tier,
+    pub compiles_in_background: bool,
     pub check: bool,
     pub stats: bool,
     pub timeout: Option<Duration>,
@@ -76,6 +77,7 @@ impl Options {
             load: all("load"),
             overlays: all("with"),
             tier: matches.get_one("tier").copied().unwrap_or_default(),
+            compiles_in_background: matches.get_flag("compile-in-background"),
             check,
             stats: matches.get_flag("stats"),
             timeout: matches.get_one("timeout").copied(),
@@ -105,6 +107,7 @@ fn command() -> Command {
         option("load", "FILE", "Run FILE first, e.g. to define an overlay for --with; may repeat")
             .action(ArgAction::Append),
         option("tier", "TIER", "When to compile: if hot, never, at the first call, or on request").value_parser(tiers),
+        flag("compile-in-background", "Compile hot code in short slices and on another thread"),
         flag("check", "Report syntax errors and undefined names; run no statement")
             .conflicts_with_all(["interactive", "with"]),
         flag("stats", "Show the time in each stage, what was compiled, and collections"),

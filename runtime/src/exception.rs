@@ -39,6 +39,8 @@ pub enum Halt {
     OutOfFuel,
     OutOfMemory,
     TypesTooComplex,
+    /// It cuts off a compilation that will go on later, and never leaves the compiler.
+    EndOfTimeSlice,
     /// A panic in Rust code, or a broken rule of Fourtrack's own.
     Panic(String),
 }
@@ -263,6 +265,7 @@ impl Runtime {
     }
 
     pub fn out_of_memory(&self) -> Thrown {
+        self.heap.note_refusal();
         match self.ledger.limit() {
             Some(_) => self.halt(Halt::OutOfMemory),
             None => self.throw_new("OutOfMemoryError", &[]),

@@ -3,9 +3,7 @@
 //! A small immutable struct whose fields all have concrete types is *inline*: it lies within the fields and arrays
 //! that hold it, and compiled code keeps its scalars in registers. Everything else is a heap object, held by reference.
 
-use std::cell::RefCell;
-
-use elsa::FrozenVec;
+use rustc_hash::FxHashSet;
 
 use crate::types::{Category, TypeName};
 use crate::{Runtime, Type};
@@ -73,11 +71,18 @@ pub struct Layout {
     pub pointers: Box<[u32]>,
     /// The same for whole values.
     pub dynamics: Box<[u32]>,
+    /// It is a symbol, a module or a type variable, or has one inline among its fields or in an element.
+    pub(crate) has_metadata_numbers: bool,
 }
 
 impl Layout {
     pub fn is_singleton(&self) -> bool {
         self.storage == Storage::Inline && self.size == 0
+    }
+
+    /// The type's own charge covers the rest.
+    fn charge(&self) -> usize {
+        size_of_val(&*self.fields) + size_of_val(&*self.pointers)
     }
 
     pub fn is_mutable(&self) -> bool {
@@ -90,17 +95,16 @@ impl Layout {
         self.storage == Storage::Inline && self.size <= 8
     }
 
+    /// Whether the fields, or the elements of an array, may refer to objects.
+    #[inline]
+    pub fn has_references(&self) -> bool {
+        !self.pointers.is_empty() || !self.dynamics.is_empty()
+    }
+
     #[inline]
     pub fn payload_is_pointer(&self) -> bool {
         !self.fits_payload() || !self.pointers.is_empty()
     }
-}
-
-#[derive(Default)]
-pub(crate) struct Layouts {
-    all: FrozenVec<Box<Layout>>,
-    /// For each type, its place in `all` plus one.
-    by_type: RefCell<Vec<u32>>,
 }
 
 /// An inline value has at most this many fields, nested ones included. That bounds the registers
@@ -114,24 +118,24 @@ impl Runtime {
     /// The layout of a type that can be a type word.
     #[inline]
     pub fn layout(&self, ty: Type) -> &Layout {
-        let known = self.layouts.by_type.borrow().get(ty.index() as usize).copied();
-        match known {
-            Some(place @ 1..) => &self.layouts.all[place as usize - 1],
-            _ => self.add_layout(ty),
-        }
+        self.layouts.get(ty.index()).unwrap_or_else(|| self.add_layout(ty))
     }
 
     #[cold]
     fn add_layout(&self, ty: Type) -> &Layout {
-        let layout = self.layouts.all.push_get(Box::new(self.compute_layout(ty)));
-        self.ledger.charge(size_of_val(&*layout.fields) + size_of_val(&*layout.pointers));
-        let mut by_type = self.layouts.by_type.borrow_mut();
-        let index = ty.index() as usize;
-        if by_type.len() <= index {
-            by_type.resize(index + 1, 0);
-        }
-        by_type[index] = self.layouts.all.len() as u32;
+        let layout = self.layouts.insert(ty.index(), self.compute_layout(ty));
+        self.ledger.charge(layout.charge());
         layout
+    }
+
+    /// # Safety
+    /// No layout is borrowed.
+    #[allow(unsafe_code)]
+    pub(crate) unsafe fn sweep_layouts(&self, dead: &FxHashSet<Type>) {
+        // SAFETY: as the caller promises.
+        for layout in unsafe { self.layouts.retain(|number| !dead.contains(&Type::from_index(number))) } {
+            self.ledger.refund(layout.charge());
+        }
     }
 
     /// How a place of declared type `ty` holds its value.
@@ -206,6 +210,7 @@ struct Builder {
     witness: Option<(u32, Scalar)>,
     pointers: Vec<u32>,
     dynamics: Vec<u32>,
+    has_metadata_numbers: bool,
 }
 
 impl Builder {
@@ -219,8 +224,8 @@ impl Builder {
             _ => (Scalar::I8, 1),
         };
         self.scalars.extend((0..size).step_by(width as usize).map(|offset| (offset, scalar)));
-        self.witness =
-            matches!(ty, Type::SYMBOL | Type::MODULE | Type::TYPEVAR | Type::TYPEOF_VARARG).then_some((0, scalar));
+        self.has_metadata_numbers = matches!(ty, Type::SYMBOL | Type::MODULE | Type::TYPEVAR | Type::TYPEOF_VARARG);
+        self.witness = self.has_metadata_numbers.then_some((0, scalar));
         self.size = size;
         self.align = width.min(size);
     }
@@ -250,6 +255,7 @@ impl Builder {
             Storage::Reference => Some((offset, Scalar::Pointer)),
             Storage::Dynamic => None,
         });
+        self.has_metadata_numbers |= storage == Storage::Inline && rt.layout(ty).has_metadata_numbers;
         self.fields.push(Member { ty, storage, offset, size });
         self.size = end;
         self.align = self.align.max(align);
@@ -263,6 +269,7 @@ impl Builder {
         let fields = self.fields.into();
         let dynamics = self.dynamics.into();
         let witness = self.witness.filter(|_| storage == Storage::Inline);
-        Layout { shape, storage, size, align, fields, scalars, witness, pointers, dynamics }
+        let has_metadata_numbers = self.has_metadata_numbers;
+        Layout { shape, storage, size, align, fields, scalars, witness, pointers, dynamics, has_metadata_numbers }
     }
 }

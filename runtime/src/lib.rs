@@ -2,6 +2,7 @@
 //!
 //! It knows no compiler, and runs script code through [`Executor`].
 
+mod arena;
 mod dispatch;
 mod exception;
 pub mod fiber;
@@ -11,6 +12,7 @@ pub mod ir;
 mod layout;
 pub mod library;
 pub mod limits;
+pub mod metadata;
 mod method;
 mod module;
 mod module_properties;
@@ -23,12 +25,15 @@ pub mod types;
 mod value;
 mod world;
 
+pub use arena::Arena;
 pub use dispatch::{Dispatch, Match};
 pub use exception::{Cause, Exception, Halt, Outcome, Thrown, Trace, TraceFrame};
 pub use heap::{Array, NoGc, RootSet, Text};
 pub use layout::{Layout, Member, Scalar, Shape, Storage};
 pub use limits::{ChargedVec, Ledger, Reservation};
-pub use method::{Body, Deferred, Generated, Generator, HostFunction, Inlining, Keywords, Method, MethodId, TableKey};
+pub use method::{
+    Body, Closure, Deferred, Generated, Generator, HostFunction, Inlining, Keywords, Method, MethodId, TableKey,
+};
 pub use module::{Binding, BindingId, Meaning, Module, ModuleId, Resolved};
 pub use module_properties::ModuleProperties;
 pub use primitives::{Effects, Intrinsic, Param, Primitive, Returns};

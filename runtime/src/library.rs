@@ -133,7 +133,7 @@ impl Runtime {
         // Each leaves its list only while it loads: loading may dispatch again, and it may be interrupted.
         loop {
             let Some(define) = table.deferred.borrow_mut().pop() else { break };
-            self.no_gc(|rt| define(rt)).inspect_err(|_| table.deferred.borrow_mut().push(define))?;
+            self.no_gc(|rt| (define.run)(rt)).inspect_err(|_| table.deferred.borrow_mut().push(define))?;
         }
         if table.unloaded.borrow().is_empty() {
             return Ok(());

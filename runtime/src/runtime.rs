@@ -7,18 +7,18 @@ use std::rc::{Rc, Weak};
 
 use elsa::FrozenMap;
 use fourtrack_lang::{Diagnostic, FileId, Node, Sources, parse_within};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use scopeguard::defer;
 
 use crate::fiber::{FiberState, Fibers};
 use crate::heap::Heap;
-use crate::layout::Layouts;
 use crate::library::{Entry, Library};
+use crate::metadata::Traceable;
 use crate::method::Methods;
 use crate::module::Modules;
 use crate::symbol::Symbols;
 use crate::types::Types;
-use crate::{Ledger, Lookup, ModuleId, Outcome, Primitive, Reservation, RootSet, Symbol, Value, World};
+use crate::{Arena, Layout, Ledger, Lookup, ModuleId, Outcome, Primitive, Reservation, RootSet, Symbol, Value, World};
 
 /// What the runtime needs from the compiler.
 ///
@@ -38,8 +38,8 @@ pub unsafe trait Executor: Any {
     fn primitives(&self) -> &'static [&'static [&'static Primitive]];
 }
 
-/// Everything that an engine's scripts can reach. Its arenas only grow, so all of it works through `&self`,
-/// and script code can run in the middle of any operation.
+/// Everything that an engine's scripts can reach. Its arenas only grow during a call from the host.
+/// So all of it works through `&self`, and script code can run in the middle of any operation.
 pub struct Runtime {
     pub symbols: Rc<Symbols>,
     pub types: Types,
@@ -58,7 +58,10 @@ pub struct Runtime {
     pub inferred: RefCell<RootSet>,
     /// By the hash of the name and the text.
     source_ids: RefCell<FxHashMap<u64, FileId>>,
-    pub(crate) layouts: Layouts,
+    /// See [`Runtime::keep_forever`].
+    pub(crate) lasting_metadata: RefCell<Vec<Box<dyn Traceable>>>,
+    /// By the numbers of their types.
+    pub(crate) layouts: Arena<Layout>,
     pub(crate) methods: Methods,
     pub(crate) modules: Modules,
     pub(crate) library_files: RefCell<FxHashMap<u16, FileId>>,
@@ -85,7 +88,8 @@ impl Runtime {
             permanent: RootSet::default(),
             inferred: RefCell::default(),
             source_ids: RefCell::default(),
-            layouts: Layouts::default(),
+            lasting_metadata: RefCell::default(),
+            layouts: Arena::default(),
             methods: Methods::default(),
             modules: Modules::default(),
             library_files: RefCell::default(),
@@ -144,10 +148,18 @@ impl Runtime {
         if let Some(&file) = ids.get(&hash).filter(|&&file| sources.name(file) == name && sources.text(file) == text) {
             return file;
         }
-        // A report or a macro call makes a table of where the lines start.
-        let lines = text.bytes().filter(|&byte| byte == b'\n').count();
-        self.ledger.charge(name.len() + text.len() + lines * size_of::<u32>() + size_of::<[String; 5]>());
+        self.ledger.charge(charge_for_source(&name, &text));
         *ids.entry(hash).insert_entry(sources.add(name, text.into())).get()
+    }
+
+    pub(crate) fn sweep_sources(&self, reached: &FxHashSet<FileId>) {
+        self.source_ids.borrow_mut().retain(|_, file| reached.contains(file));
+        self.sources.borrow_mut().retain(|file, name, text| {
+            if !reached.contains(&file) {
+                self.ledger.refund(charge_for_source(name, text));
+            }
+            reached.contains(&file)
+        });
     }
 
     /// Parses a source. `memory` grows by the size of the tree.
@@ -168,4 +180,10 @@ impl Runtime {
     pub fn text(&self, symbol: Symbol) -> &str {
         self.symbols.text(symbol)
     }
+}
+
+fn charge_for_source(name: &str, text: &str) -> usize {
+    // A report or a macro call makes a table of where the lines start.
+    let lines = text.bytes().filter(|&byte| byte == b'\n').count();
+    name.len() + text.len() + lines * size_of::<u32>() + size_of::<[String; 5]>()
 }

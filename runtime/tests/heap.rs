@@ -61,6 +61,12 @@ fn collect(rt: &Runtime) {
     unsafe { rt.collect_garbage() };
 }
 
+fn collect_young(rt: &Runtime) {
+    // SAFETY: as in `collect`.
+    unsafe { rt.collect_young() };
+    assert!(!rt.meter().is_stopped(), "the collector has panicked");
+}
+
 fn survives(rt: &Runtime, watch: &Weak<()>) -> bool {
     collect(rt);
     watch.strong_count() > 0
@@ -111,6 +117,7 @@ fn an_object_lives_as_long_as_its_root() {
 #[test]
 fn a_register_keeps_its_value_until_the_frame_ends() {
     let rt = runtime();
+    rt.enter(|| ()).unwrap();
     let (object, watch) = watched(&rt);
     // SAFETY: it is the only frame, and no register is read.
     let frame = unsafe { rt.registers().push(3) }.unwrap();
@@ -154,6 +161,60 @@ fn references_are_followed_through_every_kind_of_member() {
         drop(roots);
         assert!(!survives(&rt, &watch), "holder {index} kept its object");
     }
+}
+
+#[test]
+fn a_minor_collection_frees_young_garbage_and_leaves_old_garbage() {
+    let rt = runtime();
+    let (old, old_watch) = watched(&rt);
+    let roots = rooted(&rt, old);
+    collect_young(&rt);
+    drop(roots);
+    let (_, young_watch) = watched(&rt);
+    collect_young(&rt);
+    assert_eq!([old_watch.strong_count(), young_watch.strong_count()], [1, 0]);
+    assert!(!survives(&rt, &old_watch));
+}
+
+#[test]
+fn a_young_object_that_only_an_old_one_holds_survives_a_minor_collection() {
+    let rt = runtime();
+    rt.heap.set_stress(Some(usize::MAX));
+    let vector = |length| rt.vector(Type::ANY, &vec![Value::NOTHING; length]).unwrap();
+    let array = |value| rt.as_array(value).unwrap();
+    let set_last = |holder, object| assert!(array(holder).store(array(holder).len() - 1, object));
+    let cell = rt.new_struct(declare(&rt, Category::Mutable, &[Type::ANY]), &[Value::NOTHING]).unwrap();
+    let stores: [(Value, &dyn Fn(Value, Value)); 6] = [
+        (cell, &|holder, object| assert!(rt.set_field(holder, 0, object))),
+        (vector(3), &set_last),
+        (vector(10_000), &set_last),
+        (array(vector(6)).reshape(&[2, 3]).unwrap().unwrap().value(), &set_last),
+        (vector(10_000), &|holder, object| {
+            set_last(holder, object);
+            array(holder).grow(0, 3).unwrap();
+        }),
+        (vector(10_000), &|holder, object| {
+            assert!(array(holder).copy_from(777, array(rt.vector(Type::ANY, &[object]).unwrap()), 0, 1));
+        }),
+    ];
+    let _roots = RootSet::of(&rt, &stores.map(|(holder, _)| holder));
+    for (index, (holder, store)) in stores.into_iter().enumerate() {
+        collect_young(&rt);
+        let (object, watch) = watched(&rt);
+        store(holder, object);
+        collect_young(&rt);
+        assert_eq!(watch.strong_count(), 1, "store {index} was not recorded");
+    }
+}
+
+#[test]
+fn a_short_vector_is_one_object() {
+    let rt = runtime();
+    let before = rt.heap.stats().allocated_objects;
+    let vector = rt.as_array(rt.vector(Type::INT64, &[]).unwrap()).unwrap();
+    vector.grow(0, 4).unwrap();
+    rt.vector(Type::FLOAT64, &[Value::float(0.5); 100]).unwrap();
+    assert_eq!(rt.heap.stats().allocated_objects - before, 2);
 }
 
 #[test]
@@ -323,11 +384,15 @@ fn an_attachment_dies_with_its_key() {
 fn a_panic_in_a_collection_stops_the_script_and_frees_nothing() {
     struct Faulty;
     impl HostRoots for Faulty {
-        fn mark_roots(&self, _: &mut dyn Iterator<Item = &dyn Any>, _: &mut dyn FnMut(Value)) {
+        fn visit_recent(&self, _: &mut dyn FnMut(Value)) {
             panic!("a fault in the host's roots");
         }
-        fn mark_content(&self, _: &dyn Any, _: &mut dyn FnMut(Value)) {}
-        fn sweep(&self) {}
+        fn visit_all(&self, _: &mut dyn Iterator<Item = (&dyn Any, bool)>, _: &mut dyn FnMut(Value)) {}
+        fn visit_content(&self, _: &dyn Any, _: &mut dyn FnMut(Value)) {}
+        fn sweep(&self, _: &mut dyn FnMut(Value) -> bool) {}
+        fn owned_bytes(&self, _: &dyn Any) -> usize {
+            0
+        }
     }
     let rt = runtime();
     rt.heap.set_host_roots(std::rc::Rc::new(Faulty));

@@ -9,9 +9,10 @@ use std::slice;
 use fourtrack_runtime::{Outcome, Type, Value as Raw};
 
 use super::HostType;
+use super::types::Changing;
 use crate::convert::Typed;
 use crate::engine::sealed::Sealed;
-use crate::loans::{Exclusive, Shared, Slot};
+use crate::loans::{Shared, Slot};
 use crate::realm::{Bridge, Realm};
 use crate::{Access, Arguments, FromValue, IntoValue, Result, Script, Value};
 
@@ -260,10 +261,10 @@ parameter! {
 }
 
 parameter! {
-    [T: HostType] ByReference, &mut T, Exclusive<T>, &'h mut T;
+    [T: HostType] ByReference, &mut T, Changing<'a, T>, &'h mut T;
     |bridge, args, held| Declared::of::<T>(bridge, false);
     bridge.borrow_mut(next(args));
-    Ok(held)
+    Ok(&mut held.value)
 }
 
 parameter! {

@@ -128,6 +128,7 @@ impl Bridge<'_> {
     }
 
     pub(super) fn add_stub(self, binding: BindingId, doc: &str, shape: HostShape) -> usize {
+        self.vm.keep_forever(binding);
         let mut stubs = self.realm.registry.stubs.borrow_mut();
         stubs.push(Stub { binding, doc: String::new(), shape });
         let index = stubs.len() - 1;
@@ -227,6 +228,7 @@ impl Bridge<'_> {
         };
         let accepted = signature(|param| param.accepted);
         let exact = signature(|param| param.exact);
+        vm.keep_forever((accepted, exact));
         define(vm, accepted);
         let earlier = self.realm.registry.overloads.borrow_mut().insert(accepted, (exact, define.clone()));
         let earlier = earlier.filter(|_| exact != accepted).inspect(|(exact, define)| define(vm, *exact));

@@ -39,6 +39,8 @@ pub trait HostType: IntoValue + Holds + Send + Sized + 'static {
     const NAME: &'static str;
     #[doc(hidden)]
     const DOC: &'static str;
+    #[doc(hidden)]
+    const OWNED_BYTES: Option<fn(&Self) -> usize> = None;
 
     #[doc(hidden)]
     fn describe(description: &mut Description) -> Outcome<()>;
@@ -59,15 +61,24 @@ pub(crate) struct Object(Option<Rc<dyn AnySlot>>);
 
 trait AnySlot: Any {
     fn visit_values(&self, visit: &mut dyn FnMut(&Value));
+    fn owned_bytes(&self) -> usize;
 }
 
 impl<T: HostType> AnySlot for Slot<T> {
     fn visit_values(&self, visit: &mut dyn FnMut(&Value)) {
         self.with_owned(|value| value.visit_values(visit));
     }
+
+    fn owned_bytes(&self) -> usize {
+        self.owned_bytes.get()
+    }
 }
 
 impl Object {
+    pub fn owned_bytes(&self) -> usize {
+        self.0.as_ref().map_or(0, |slot| slot.owned_bytes())
+    }
+
     pub fn visit_values(&self, visit: &mut dyn FnMut(&Value)) {
         for slot in self.0.iter() {
             slot.visit_values(visit);
@@ -82,6 +93,30 @@ impl Drop for Object {
     }
 }
 
+/// A borrow through which a host function may change a value. When it ends, the value's memory is measured again.
+pub struct Changing<'a, T: HostType> {
+    pub(super) value: Exclusive<T>,
+    /// It is declared last, so it is dropped after the borrow.
+    _measurement: Option<Measurement<'a, T>>,
+}
+
+struct Measurement<'a, T: HostType>(&'a Vm, Rc<Slot<T>>);
+
+impl<T: HostType> Drop for Measurement<'_, T> {
+    fn drop(&mut self) {
+        if !std::thread::panicking() {
+            measure(self.0, &self.1);
+        }
+    }
+}
+
+/// Counts the memory that a value reports as part of the heap, unless the host has only lent the value.
+fn measure<T: HostType>(vm: &Vm, slot: &Slot<T>) {
+    if let Some(owned_bytes) = T::OWNED_BYTES {
+        slot.with_owned(|value| vm.heap.count_growth(&slot.owned_bytes, owned_bytes(value)));
+    }
+}
+
 impl<'call> Bridge<'call> {
     /// The script's type for `T`, which is registered when it is first needed.
     pub fn host_type<T: HostType>(self) -> Outcome<Type> {
@@ -91,7 +126,9 @@ impl<'call> Bridge<'call> {
 
     /// An object that the collector will drop.
     pub fn own<T: HostType>(self, value: T) -> Outcome<Raw> {
-        self.instance(Slot::owning(value))
+        let slot = Slot::owning(value);
+        measure(self.vm, &slot);
+        self.instance(slot)
     }
 
     /// The Rust value in an object.
@@ -99,8 +136,11 @@ impl<'call> Bridge<'call> {
         self.slot(raw)?.into_shared().map_err(|refusal| self.refuse(T::NAME, refusal))
     }
 
-    pub(super) fn borrow_mut<T: HostType>(self, raw: Raw) -> Outcome<Exclusive<T>> {
-        self.slot(raw)?.into_exclusive().map_err(|refusal| self.refuse(T::NAME, refusal))
+    pub(super) fn borrow_mut<T: HostType>(self, raw: Raw) -> Outcome<Changing<'call, T>> {
+        let slot = self.slot(raw)?;
+        let _measurement = T::OWNED_BYTES.map(|_| Measurement(self.vm, slot.clone()));
+        let value = slot.into_exclusive().map_err(|refusal| self.refuse(T::NAME, refusal))?;
+        Ok(Changing { value, _measurement })
     }
 
     #[inline]
@@ -159,6 +199,7 @@ impl<'call> Bridge<'call> {
         vm.types.set_supertype(declared, supertype).map_err(|fault| vm.throw_type_fault(fault))?;
         vm.types.set_fields(declared, fields, count);
         let ty = vm.types.declaration(declared).wrapper;
+        vm.keep_forever(ty);
         vm.set_meaning(binding, Meaning::Constant(vm.type_value(ty)));
         vm.advance_to_latest_world();
         Ok((binding, ty))

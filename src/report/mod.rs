@@ -114,6 +114,7 @@ fn describe_halt(bridge: Bridge, halt: &Halt) -> (ErrorKind, String) {
         Halt::Exit(status) => (ErrorKind::Exit, format!("the script exited with status {status}")),
         Halt::Interrupted => (ErrorKind::Interrupted, "InterruptException: the script was interrupted".to_owned()),
         Halt::Panic(message) => (ErrorKind::Panic, format!("Panic: {message}")),
+        Halt::EndOfTimeSlice => (ErrorKind::Panic, "Panic: bug in Fourtrack: a script was cut off".to_owned()),
         Halt::OutOfFuel => (ErrorKind::OutOfFuel, "OutOfFuel: the script has used up its fuel".to_owned()),
         Halt::TypesTooComplex => {
             (ErrorKind::Script, "two types are too complex to tell whether one is a subtype of the other".to_owned())

@@ -2,6 +2,8 @@
 
 mod async_calls;
 mod checking;
+mod collection;
+mod compilation;
 mod conversions;
 mod coroutines;
 mod files;
@@ -9,6 +11,7 @@ mod host_functions;
 mod host_types;
 mod limits;
 mod loans;
+mod metadata;
 mod overlays;
 mod reloading;
 mod reports;

@@ -50,7 +50,7 @@ fn names() {
         "pritnln(1)",
         "@printf(\"%d\", 1)",
         "Random.seed!(1)",
-        "Channel(1)",
+        "pointer([1])",
         "score = 0\nbump() = score += 1\nbump()",
         "struct Track title; seconds end\nTrack(1, 2).secnods",
     ]));

@@ -32,8 +32,8 @@ fn a_task_that_nothing_can_wake_is_collected() {
         engine.run("kept = started(() -> hold(token())); for _ in 1:40 started(() -> hold(token())) end").unwrap();
         engine.run("for _ in 1:40 take!(Channel(out -> while true put!(out, token()) end)) end").unwrap();
         // The first collection finds the tasks dead, and the second what they held.
-        engine.collect_garbage();
-        engine.collect_garbage();
+        // A stale word in one dead task can delay another by a collection.
+        (0..3).for_each(|_| engine.collect_garbage());
         // A stale word may keep one or two.
         assert!((1..=4).contains(&tokens.alive()), "{} in {tier:?}", tokens.alive());
         assert_eq!(engine.take_output(), "");

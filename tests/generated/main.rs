@@ -16,7 +16,7 @@ mod variables;
 
 use std::env;
 
-use fourtrack::{Engine, Script, Tier};
+use fourtrack::{Builder, Engine, Script, Tier};
 
 /// Programs share an engine, so that the library is loaded once for many.
 const PROGRAMS_PER_ENGINE: usize = 100;
@@ -34,12 +34,27 @@ const DEEP_PROGRAMS_UNDER_STRESS: usize = 3;
 
 #[test]
 fn tiers_agree() {
-    check_tiers(programs::program, &seeds(0, 60), false);
+    check_tiers(programs::program, &seeds(0, 60), None);
 }
 
 #[test]
 fn tiers_agree_when_the_collector_runs_at_every_chance() {
-    check_tiers(programs::program, &seeds(1 << 32, 6), true);
+    check_tiers(programs::program, &seeds(1 << 32, 6), Some(0));
+}
+
+/// Objects are promoted after a few more have been made, so most stores go from the old generation to the young one.
+#[test]
+fn tiers_agree_with_very_small_generations() {
+    check_tiers(programs::program, &seeds(5 << 32, 12), Some(4096));
+}
+
+#[test]
+fn compiling_in_the_background_changes_no_result() {
+    let mut plain = engine(Tier::Manual, None, None);
+    let mut sliced = with_harness(Engine::builder().compile_in_background(true));
+    for program in seeds(6 << 32, 12).into_iter().map(turns::program) {
+        assert_eq!(run(&mut sliced, Tier::Auto, &program), run(&mut plain, Tier::Manual, &program), "{program}");
+    }
 }
 
 #[test]
@@ -75,13 +90,13 @@ fn programs_have_each_topic_and_each_pair_of_them() {
 
 #[test]
 fn tiers_agree_when_hot_loops_meet_rare_items() {
-    check_tiers(turns::program, &seeds(0, 12), false);
+    check_tiers(turns::program, &seeds(0, 12), None);
 }
 
 #[test]
 fn scopes_keep_the_results_of_loops() {
     for seeds in seeds(0, 40).chunks(PROGRAMS_PER_ENGINE) {
-        let mut engine = engine(Tier::Auto, false, None);
+        let mut engine = engine(Tier::Auto, None, None);
         for program in seeds.iter().map(|&seed| loops::program(seed)) {
             let output =
                 run(&mut engine, Tier::Auto, &program).unwrap_or_else(|complaint| panic!("{complaint}\n{program}"));
@@ -92,17 +107,17 @@ fn scopes_keep_the_results_of_loops() {
 }
 
 /// Goes on after a failure, so that a long run finds them all.
-fn check_tiers(make_program: fn(u64) -> String, seeds: &[u64], gc_stress: bool) {
+fn check_tiers(make_program: fn(u64) -> String, seeds: &[u64], gc_stress: Option<usize>) {
     let (mut deep, shallow): (Vec<u64>, Vec<u64>) =
         seeds.iter().partition(|&&seed| make_program(seed).contains(FILLS_STACK));
-    if gc_stress {
+    if gc_stress.is_some() {
         deep.truncate(DEEP_PROGRAMS_UNDER_STRESS);
     }
     let mut failures = Vec::new();
     for seeds in shallow.chunks(PROGRAMS_PER_ENGINE) {
         failures.extend(failing_seeds(make_program, seeds, gc_stress, None));
     }
-    let memory_limit = if gc_stress { DEEP_MEMORY_LIMIT_UNDER_STRESS } else { DEEP_MEMORY_LIMIT };
+    let memory_limit = if gc_stress.is_some() { DEEP_MEMORY_LIMIT_UNDER_STRESS } else { DEEP_MEMORY_LIMIT };
     for seeds in deep.chunks(DEEP_PROGRAMS_PER_ENGINE) {
         failures.extend(failing_seeds(make_program, seeds, gc_stress, Some(memory_limit)));
     }
@@ -111,7 +126,12 @@ fn check_tiers(make_program: fn(u64) -> String, seeds: &[u64], gc_stress: bool) 
     }
 }
 
-fn failing_seeds(make_program: fn(u64) -> String, seeds: &[u64], gc_stress: bool, limit: Option<usize>) -> Vec<u64> {
+fn failing_seeds(
+    make_program: fn(u64) -> String,
+    seeds: &[u64],
+    gc_stress: Option<usize>,
+    limit: Option<usize>,
+) -> Vec<u64> {
     let mut failures = Vec::new();
     let mut kept = None;
     for &seed in seeds {
@@ -146,12 +166,16 @@ fn seeds(offset: u64, usual_count: u64) -> Vec<u64> {
     (first..first + setting("FOURTRACK_PROGRAMS").unwrap_or(usual_count)).collect()
 }
 
-fn engine(tier: Tier, gc_stress: bool, memory_limit: Option<usize>) -> Engine {
-    let mut builder = Engine::builder().tier(tier).gc_stress(gc_stress && tier != Tier::Manual).capture_output();
+fn engine(tier: Tier, gc_stress: Option<usize>, memory_limit: Option<usize>) -> Engine {
+    let mut builder = Engine::builder().tier(tier).gc_stress_every(gc_stress.filter(|_| tier != Tier::Manual));
     if let Some(bytes) = memory_limit {
         builder = builder.memory_limit(bytes);
     }
-    let mut engine = builder.build();
+    with_harness(builder)
+}
+
+fn with_harness(builder: Builder) -> Engine {
+    let mut engine = builder.capture_output().build();
     engine.run(Script::new("harness.jl", include_str!("harness.jl"))).expect("the harness loads");
     engine
 }

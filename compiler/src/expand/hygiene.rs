@@ -6,7 +6,8 @@
 use std::cell::{Cell, RefCell};
 
 use fourtrack_lang::{Head, Kind, Literal, Name, Node, Span, undotted};
-use fourtrack_runtime::{BindingId, ModuleId, Outcome, Symbol};
+use fourtrack_runtime::metadata::{MetadataTracer, Traceable};
+use fourtrack_runtime::{BindingId, Ledger, ModuleId, Outcome, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Vm;
@@ -18,17 +19,50 @@ pub struct Mark(u32);
 
 #[derive(Default)]
 pub(crate) struct Expansions {
-    /// For each mark, the macro's module and the expansion that wrote the call.
-    all: RefCell<Vec<(ModuleId, Option<Mark>)>>,
+    /// By the number of the mark.
+    all: RefCell<FxHashMap<u32, Expansion>>,
+    next_mark: Cell<u32>,
     unique_numbers: Cell<u64>,
+}
+
+struct Expansion {
+    /// The macro's module.
+    home: ModuleId,
+    /// The expansion that wrote the call.
+    caller: Option<Mark>,
+    /// The trace of metadata that is under way has met a name with its mark.
+    is_reached: bool,
+}
+
+const BYTES_PER_EXPANSION: usize = 2 * size_of::<(u32, Expansion)>();
+
+impl Expansions {
+    /// Traces the expansion that has marked a name, if one has.
+    pub fn trace_name(&self, name: &str, tracer: &mut MetadataTracer) {
+        let mut all = self.all.borrow_mut();
+        let mut next = split(name.trim_start_matches('.')).map(|(number, _)| Mark(number));
+        while let Some(expansion) = next.and_then(|mark| all.get_mut(&mark.0)).filter(|it| !it.is_reached) {
+            expansion.is_reached = true;
+            expansion.home.trace(tracer);
+            next = expansion.caller;
+        }
+    }
+
+    /// Forgets the expansions that a trace has not reached.
+    pub fn sweep(&self, ledger: &Ledger) {
+        let mut all = self.all.borrow_mut();
+        let dead = all.extract_if(|_, expansion| !std::mem::take(&mut expansion.is_reached)).count();
+        ledger.refund(dead * BYTES_PER_EXPANSION);
+    }
 }
 
 impl Mark {
     pub fn new(vm: &Vm, home: ModuleId, caller: Option<Mark>) -> Mark {
-        let mut all = vm.expansions.all.borrow_mut();
-        vm.ledger.charge(size_of::<(ModuleId, Option<Mark>)>());
-        all.push((home, caller));
-        Mark(all.len() as u32 - 1)
+        let number = vm.expansions.next_mark.get();
+        vm.expansions.next_mark.set(number.wrapping_add(1));
+        vm.ledger.charge(BYTES_PER_EXPANSION);
+        vm.expansions.all.borrow_mut().insert(number, Expansion { home, caller, is_reached: false });
+        Mark(number)
     }
 
     pub fn number(self) -> u32 {
@@ -36,7 +70,7 @@ impl Mark {
     }
 
     fn from_number(vm: &Vm, number: u32) -> Option<Mark> {
-        ((number as usize) < vm.expansions.all.borrow().len()).then_some(Mark(number))
+        vm.expansions.all.borrow().contains_key(&number).then_some(Mark(number))
     }
 
     pub fn from_node(vm: &Vm, node: &Node) -> Option<Mark> {
@@ -45,11 +79,11 @@ impl Mark {
     }
 
     pub fn home(self, vm: &Vm) -> ModuleId {
-        vm.expansions.all.borrow()[self.0 as usize].0
+        vm.expansions.all.borrow()[&self.0].home
     }
 
     pub fn caller(self, vm: &Vm) -> Option<Mark> {
-        vm.expansions.all.borrow()[self.0 as usize].1
+        vm.expansions.all.borrow()[&self.0].caller
     }
 
     /// Marks a name. The dot of an operator stays in front.

@@ -100,10 +100,18 @@ impl<'a> Inference<'a> {
         let version = self.find_version((id, params))?;
         let search = &self.versions.search;
         if version.state.get() == State::Waiting {
+            // What a search of its own has finished is lost when it is cut off.
+            let is_shared = std::ptr::eq(self.versions, &*self.vm.versions);
+            if is_shared {
+                self.vm.time_slices.end_if_due(self.vm)?;
+            }
             let place = search.open.borrow().len();
             let outcome = self.vm.stats.time(Stage::Infer, || self.settle(version, place));
             search.end_if_idle(place);
             outcome.inspect_err(|_| self.close_from(place, State::Waiting))?;
+            if is_shared && version.is_inferred() {
+                self.vm.time_slices.note_progress();
+            }
         }
         if let State::Open(place) = version.state.get() {
             search.note_guess(Some(place));

@@ -72,6 +72,11 @@ impl Code {
             shared: SecondaryMap::new(),
             constants: FxHashMap::default(),
         };
+        // Code lasts, so it gets no more room than it needs.
+        let is_site = |op: &Op| matches!(op, Op::Call { .. } | Op::Primitive(_) | Op::Invoke(_));
+        assembler.code.sites.reserve_exact(ir.statements().filter(|(_, statement)| is_site(&statement.op)).count());
+        assembler.code.instructions.get_mut().reserve(ir.vars.len() + 2 * ir.blocks.len());
+        assembler.code.origins.reserve(ir.vars.len() + 2 * ir.blocks.len());
         let mut starts: SecondaryMap<Block, u32> = SecondaryMap::new();
         let mut jumps: Vec<(usize, Block)> = Vec::new();
         for slot in ir.slots.keys() {
@@ -92,6 +97,8 @@ impl Code {
             assembler.aim(at, starts[block]);
         }
         let mut code = assembler.code;
+        code.instructions.get_mut().shrink_to_fit();
+        code.origins.shrink_to_fit();
         for origin in &mut code.origins {
             origin.handler = origin.handler.map(|landing| landing_starts[landing as usize]);
         }

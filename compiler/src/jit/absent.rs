@@ -34,6 +34,18 @@ pub(crate) fn generate_machine_code(_: &Vm, _: &Version, _: &Optimized) -> Resul
     Err(ABSENT.to_owned())
 }
 
+pub(crate) fn generate_in_background(_: &Vm, _: &Version, _: &Optimized) -> Result<(), String> {
+    Err(ABSENT.to_owned())
+}
+
+pub(crate) fn is_in_background(_: &Vm, _: &Version) -> bool {
+    false
+}
+
+pub(crate) fn take_from_background(_: &Vm, _: &Version) -> Option<Result<MachineCode, String>> {
+    None
+}
+
 pub(crate) fn machine_code_listing(_: &Vm, _: &Version, _: &Optimized) -> Result<String, String> {
     Err(ABSENT.to_owned())
 }

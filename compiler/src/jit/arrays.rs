@@ -3,9 +3,9 @@
 //! The address of an element is computed last and used at once. Only a loop with a plan holds one across a safepoint.
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::{I8, I64};
+use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{self as clif, InstBuilder};
-use fourtrack_runtime::heap::{CELLS_BY_WORDS, offsets};
+use fourtrack_runtime::heap::{LARGEST_CELL, inline_capacity, offsets};
 use fourtrack_runtime::ir::{Operand, Var};
 use fourtrack_runtime::primitives::ArrayOp;
 use fourtrack_runtime::{Member, Primitive, Scalar, Shape, Type, Value};
@@ -72,7 +72,8 @@ impl Translator<'_, '_> {
                     self.check_defined(&held, &element, primitive, args);
                     return Some(held);
                 };
-                self.code.store_element(array, address, &value);
+                let source = self.held(args[1]).repr;
+                self.code.store_element(array, address, &value, source);
             }
         }
         Some(self.held(args[0]))
@@ -83,39 +84,42 @@ impl Translator<'_, '_> {
         let (vm, &[_, length]) = (self.vm, args) else { return None };
         let ty = self.analysis.of(var.into()).leaf(vm).filter(|_| !self.analysis.is_throwing(self.block))?;
         let Shape::Array { element, dimensions: 1 } = vm.layout(ty).shape else { return None };
-        let largest = 8 * (CELLS_BY_WORDS.len() - 1) - offsets::BUFFER_ELEMENTS;
-        let longest = largest.checked_div(element.size as usize).filter(|_| self.known(length).ty() == Type::INT64)?;
+        let size = element.size as usize;
+        let longest = (LARGEST_CELL - offsets::VECTOR_ELEMENTS).checked_div(size)?;
+        if self.known(length).ty() != Type::INT64 {
+            return None;
+        }
+        let constant_capacity = match self.known(length).as_const().and_then(Value::as_int) {
+            Some(length) => Some(inline_capacity(usize::try_from(length).ok()?, size)?),
+            None => None,
+        };
         let repr = Repr::of_leaf(vm, ty);
-        let is_empty = self.known(length).as_const() == Some(Value::int(0));
         let slowly = self.code.cold_block();
         let (done, made) = self.code.new_block(&[Scalar::Pointer]);
         let length = self.scalar(length);
         let code = &mut *self.code;
-        let is_long = code.ins().icmp_imm_u(IntCC::UnsignedGreaterThan, length, longest as i64);
-        code.branch_off(is_long, slowly, &[]);
-        let empty = code.builder.create_block();
-        if is_empty {
-            code.ins().jump(empty, &[]);
-        } else {
-            let is_zero = code.ins().icmp_imm_u(IntCC::Equal, length, 0);
-            code.branch_off(is_zero, empty, &[]);
-            let bytes = code.ins().imul_imm_s(length, i64::from(element.size));
-            let size = code.ins().iadd_imm_s(bytes, offsets::BUFFER_ELEMENTS as i64);
-            let buffer = code.take_cell_for(ty, size, slowly);
-            let yes = code.constant(I8, 1);
-            let end = code.ins().iadd(buffer, size);
-            code.store(Region::Fields, yes, buffer, offsets::IS_BUFFER);
-            code.store(Region::ArrayHeaders, end, buffer, offsets::BUFFER_END);
-            let vector = code.take_cell(ty, offsets::ARRAY_EXTENTS, slowly).expect("a vector is a small object");
-            let data = code.ins().iadd_imm_s(buffer, offsets::BUFFER_ELEMENTS as i64);
-            code.store(Region::ArrayHeaders, data, vector, offsets::ARRAY_DATA);
-            code.store(Region::ArrayHeaders, length, vector, offsets::ARRAY_LENGTH);
-            code.store_buffer(vector, &Held { repr, registers: [buffer][..].into() });
-            code.ins().jump(done, &[vector.into()]);
-        }
-        // An empty vector has no buffer.
-        code.builder.switch_to_block(empty);
-        let vector = code.take_cell(ty, offsets::ARRAY_EXTENTS, slowly).expect("a vector is a small object");
+        let (vector, bytes) = match constant_capacity {
+            Some(capacity) => {
+                let bytes = offsets::VECTOR_ELEMENTS + capacity * size;
+                let vector = code.take_cell(ty, bytes, slowly).expect("a short vector fits a cell");
+                (vector, code.constant(I64, bytes as u64))
+            }
+            None => {
+                let is_long = code.ins().icmp_imm_u(IntCC::UnsignedGreaterThan, length, longest as i64);
+                code.branch_off(is_long, slowly, &[]);
+                let for_empty = code.constant(I64, inline_capacity(0, size).unwrap_or(0) as u64);
+                let capacity = code.ins().select(length, length, for_empty);
+                let room = code.ins().imul_imm_s(capacity, size as i64);
+                let bytes = code.ins().iadd_imm_s(room, offsets::VECTOR_ELEMENTS as i64);
+                (code.take_cell_for(ty, bytes, slowly), bytes)
+            }
+        };
+        let data = code.ins().iadd_imm_s(vector, offsets::VECTOR_ELEMENTS as i64);
+        let end = code.ins().iadd(vector, bytes);
+        code.store(Region::ArrayHeaders, data, vector, offsets::ARRAY_DATA);
+        code.store(Region::ArrayHeaders, length, vector, offsets::ARRAY_LENGTH);
+        code.store(Region::ArrayHeaders, vector, vector, offsets::ARRAY_OWNER);
+        code.store(Region::ArrayHeaders, end, vector, offsets::VECTOR_END);
         code.ins().jump(done, &[vector.into()]);
         code.builder.switch_to_block(slowly);
         let held = self.call_body(primitive, args, &Lattice::Type(ty));
@@ -186,18 +190,13 @@ impl Translator<'_, '_> {
     ) {
         let grow = self.code.cold_block();
         let done = self.code.builder.create_block();
-        let buffer = self.header(array, offsets::ARRAY_BUFFER);
-        let has_none = self.code.ins().icmp_imm_u(IntCC::Equal, buffer, 0);
-        self.code.branch_off(has_none, grow, &[]);
         let length = self.header(array, offsets::ARRAY_LENGTH);
-        let end = self.header(buffer, offsets::BUFFER_END);
+        let end = self.header(array, offsets::VECTOR_END);
         let address = self.element_address(array, element, length);
         let is_full = self.code.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, address, end);
-        // Elements of no size, such as the values of a `Set`, never fill a buffer.
-        if element.size > 0 {
-            self.code.branch_off(is_full, grow, &[]);
-        }
-        self.code.store_element(array, address, value);
+        self.code.branch_off(is_full, grow, &[]);
+        let source = self.held(args[1]).repr;
+        self.code.store_element(array, address, value, source);
         let longer = self.code.ins().iadd_imm_s(length, 1);
         self.code.store(Region::ArrayHeaders, longer, array, offsets::ARRAY_LENGTH);
         self.code.ins().jump(done, &[]);
@@ -220,8 +219,7 @@ impl Translator<'_, '_> {
         self.code.branch_off(is_within, within, &[]);
         let address = self.element_address(array, element, offset);
         if self.vm.may_be_undefined(element) {
-            let zeros = self.code.convert(&Held::never(), Repr::of_member(self.vm, element));
-            self.code.store_element(array, address, &zeros);
+            self.code.clear_element(address, Repr::of_member(self.vm, element));
         }
         let data = self.header(array, offsets::ARRAY_DATA);
         let second = self.code.ins().iadd_imm_s(address, i64::from(element.size));

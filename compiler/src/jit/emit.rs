@@ -384,7 +384,7 @@ impl<'a> Emitter<'a> {
             }
             (Repr::Struct(ty), Repr::Tagged) if is_wide(vm.layout(ty)) => {
                 let object = self.allocate(ty);
-                self.store_field(object, 0, held);
+                self.initialize_field(object, 0, held);
                 smallvec![self.tag(held), object]
             }
             (Repr::Scalar(..) | Repr::Struct(_), Repr::Tagged | Repr::Split(..)) => {

@@ -214,7 +214,7 @@ impl<'e> Translator<'_, 'e> {
         self.code.ins().iadd_imm_s(address, reduced.offset)
     }
 
-    /// Whether another test ends the loop before `last`, or some arrays that must be apart share a buffer.
+    /// Whether another test ends the loop before `last`, or some arrays that must be apart share their elements.
     pub fn breaks_independence(
         &mut self,
         counted: &Counted,
@@ -233,8 +233,8 @@ impl<'e> Translator<'_, 'e> {
         }
         for &(a, b, may_be_same) in &independence.apart {
             let arrays = [a, b].map(|array: Operand| self.scalar(array));
-            let buffers = arrays.map(|array| self.header(array, offsets::ARRAY_BUFFER));
-            let mut overlap = self.code.ins().icmp(IntCC::Equal, buffers[0], buffers[1]);
+            let owners = arrays.map(|array| self.header(array, offsets::ARRAY_OWNER));
+            let mut overlap = self.code.ins().icmp(IntCC::Equal, owners[0], owners[1]);
             if may_be_same {
                 let differ = self.code.ins().icmp(IntCC::NotEqual, arrays[0], arrays[1]);
                 overlap = self.code.ins().band(overlap, differ);

@@ -9,11 +9,14 @@ use fourtrack_runtime::ir::{Operand, Var};
 use fourtrack_runtime::{Intrinsic, Member, Primitive, Scalar, Storage, Type, Value};
 use smallvec::smallvec;
 
-use super::emit::{Emitter, Held, Region};
+use super::emit::{Emitter, Held, Region, block_args};
 use super::function::Translator;
 use super::repr::Repr;
 use super::runtime::{Action, have_same_content};
 use crate::infer::{Lattice, assigned_field, constructed_type, intrinsic_for};
+
+/// With more, the branches take longer than a runtime call.
+const MOST_MIXED_FIELDS: usize = 16;
 
 impl Translator<'_, '_> {
     pub fn object_operation(&mut self, var: Var, primitive: &'static Primitive, args: &[Operand]) -> Option<Held> {
@@ -24,12 +27,13 @@ impl Translator<'_, '_> {
             Intrinsic::Tuple => return Some(self.construct(result()?, args)),
             Intrinsic::Closure => return Some(self.construct(result()?, &args[1..])),
             Intrinsic::NewStruct => return Some(self.construct(constructed_type(vm, &known)?, &args[1..])),
-            Intrinsic::GetField => return self.field(primitive, args, &known),
+            Intrinsic::GetField => return self.field(var, primitive, args, &known),
             Intrinsic::SetField => {
                 let member = &vm.layout(known[0].leaf(vm)?).fields[assigned_field(vm, &known)?];
                 let value = self.held_as(args[2], Repr::of_member(vm, member));
                 let object = self.scalar(args[0]);
-                self.code.store_field(object, member.offset, &value);
+                let source = self.held(args[2]).repr;
+                self.code.store_field(object, member.offset, &value, source);
                 return Some(self.held(args[2]));
             }
             Intrinsic::TypeAssert => {
@@ -79,31 +83,37 @@ impl Translator<'_, '_> {
         }
         let object = self.code.allocate(ty);
         for (member, field) in layout.fields.iter().zip(&fields) {
-            self.code.store_field(object, member.offset, field);
+            self.code.initialize_field(object, member.offset, field);
         }
         Held { repr, registers: [object][..].into() }
     }
 
-    fn field(&mut self, primitive: &'static Primitive, args: &[Operand], known: &[Lattice]) -> Option<Held> {
+    fn field(&mut self, var: Var, primitive: &'static Primitive, args: &[Operand], known: &[Lattice]) -> Option<Held> {
         let vm = self.vm;
         let ty = known[0].leaf(self.vm)?;
-        let Some(selector) = known[1].as_const() else { return self.item(primitive, args, ty) };
+        match known[1].as_const() {
+            Some(selector) => Some(self.field_at(primitive, args, ty, vm.field_index(ty, selector)?)),
+            None => self.item(primitive, args, ty).or_else(|| self.mixed_item(var, primitive, args, ty)),
+        }
+    }
+
+    fn field_at(&mut self, primitive: &'static Primitive, args: &[Operand], ty: Type, index: usize) -> Held {
+        let vm = self.vm;
         let layout = vm.layout(ty);
-        let index = vm.field_index(ty, selector)?;
         let member = &layout.fields[index];
         let target = self.held_as(args[0], Repr::of_leaf(vm, ty));
         let repr = Repr::of_member(vm, member);
         if layout.storage == Storage::Inline {
             let is_within = |offset: u32| (member.offset..member.offset + member.size).contains(&offset);
             let pieces = layout.scalars.iter().zip(target.registers).filter(|((offset, _), _)| is_within(*offset));
-            return Some(Held { repr, registers: pieces.map(|(_, register)| register).collect() });
+            return Held { repr, registers: pieces.map(|(_, register)| register).collect() };
         }
         let held =
             self.code.load_held(repr, Region::Fields, target.registers[0], offsets::FIELDS + member.offset as usize);
         if index >= vm.types.always_set(ty) {
             self.check_defined(&held, member, primitive, args);
         }
-        Some(held)
+        held
     }
 
     /// Has the primitive throw if a field or an element that was just loaded is undefined.
@@ -161,6 +171,30 @@ impl Translator<'_, '_> {
         let bytes = self.code.ins().imul_imm_s(offset, i64::from(first.size));
         let address = self.code.ins().iadd(start, bytes);
         Some(self.code.load_held(Repr::of_member(vm, first), region, address, skipped))
+    }
+
+    /// The same among a few fields of different types, with a branch for each.
+    fn mixed_item(&mut self, var: Var, primitive: &'static Primitive, args: &[Operand], ty: Type) -> Option<Held> {
+        let count = self.vm.layout(ty).fields.len();
+        if self.known(args[1]).ty() != Type::INT64 || !(2..=MOST_MIXED_FIELDS).contains(&count) {
+            return None;
+        }
+        let repr = self.repr_of(var);
+        let limit = self.code.constant(I64, count as u64);
+        let offset = self.checked_offset(args[1], limit, primitive, args);
+        let (done, registers) = self.code.new_block(&repr.kinds(self.vm));
+        for index in 0..count {
+            let others = (index + 1 < count).then(|| self.code.builder.create_block());
+            if let Some(others) = others {
+                let differs = self.code.ins().icmp_imm_u(IntCC::NotEqual, offset, index as i64);
+                self.code.branch_off(differs, others, &[]);
+            }
+            let field = self.field_at(primitive, args, ty, index);
+            let field = self.code.convert(&field, repr);
+            self.code.ins().jump(done, &block_args(&field.registers));
+            self.code.builder.switch_to_block(others.unwrap_or(done));
+        }
+        Some(Held { repr, registers })
     }
 
     fn string_operation(&mut self, primitive: &'static Primitive, args: &[Operand]) -> Held {

@@ -207,13 +207,13 @@ pub(super) extern "C" fn allocate(vm: &Vm, ty: u64, size: u64) -> usize {
     unsafe { vm.allocate_for_machine_code(Type::from_index(ty as u32), size as usize) }
 }
 
-/// Under stress, this follows each store of a reference.
+/// The rest of the write barrier.
 ///
 /// # Safety
 /// `owner` is the address of a live object.
-pub(super) unsafe extern "C" fn check_store(vm: &Vm, owner: usize, slot: usize) -> u64 {
+pub(super) unsafe extern "C" fn remember(vm: &Vm, owner: usize, _: usize) -> u64 {
     // SAFETY: as the caller promises.
-    stop_on_panic(vm, || unsafe { vm.heap.check_store_by_machine_code(owner, slot) });
+    stop_on_panic(vm, || unsafe { vm.heap.remember_for_machine_code(owner) });
     0
 }
 

@@ -60,7 +60,7 @@ pub(super) fn define_workers<'vm>(
         let signature =
             |call_conv| Signature { params: vec![AbiParam::new(I64); 4], returns: vec![AbiParam::new(I32)], call_conv };
         let mut found = None;
-        let code = define_function(vm, "a loop's worker", signature, false, |code| {
+        let code = define_function(vm, "a loop's worker", signature, |code| {
             let none = Workers::default();
             let exits = Translator::new(code, FunctionInput { version, optimized, plans, workers: &none })
                 .translate_worker(plan, independence);

@@ -12,6 +12,7 @@ mod desugar;
 mod emit;
 mod labels;
 mod scopes;
+mod tracing;
 pub mod tree;
 
 use fourtrack_lang::Node;

@@ -25,6 +25,7 @@ use std::rc::Rc;
 use cranelift_entity::SecondaryMap;
 use fourtrack_runtime::ir::{Ir, Op};
 use fourtrack_runtime::{Outcome, World};
+use rustc_hash::FxHashMap;
 
 pub(crate) use blocks::cold_blocks;
 pub(crate) use inline::InliningPolicy;
@@ -32,9 +33,9 @@ pub(crate) use loops::{
     Affine, Combine, Counted, FEWER_ITERATIONS_THAN_TWO_TO, Independence, Limit, Notes, Plan, Plans, Vectorization,
     is_in_bounds, osr_entry, plan,
 };
-use optimizer::Optimizer;
 pub use optimizer::pass_names;
 pub(crate) use optimizer::run_named_passes;
+use optimizer::{Checkpoint, Optimizer};
 
 use crate::code::{SpecializationId, bytes_of_code};
 use crate::infer::{Analysis, Dependencies, Inference, Version, VersionId, check_version};
@@ -43,7 +44,11 @@ use crate::{Stage, Vm};
 
 /// The optimized code of each version.
 #[derive(Default)]
-pub(crate) struct OptimizedCode(RefCell<SecondaryMap<VersionId, Progress>>);
+pub(crate) struct OptimizedCode {
+    progress: RefCell<SecondaryMap<VersionId, Progress>>,
+    /// For the versions whose time slice has ended in the middle.
+    checkpoints: RefCell<FxHashMap<VersionId, Checkpoint>>,
+}
 
 #[derive(Clone, Default)]
 enum Progress {
@@ -92,7 +97,10 @@ pub(crate) fn optimize_for_machine_code(
         }
         let finish = |inference| {
             let mut optimizer = Optimizer::resume(inference, version, &optimized);
-            optimizer.run_steps(passes::FOR_MACHINE_CODE)?;
+            optimizer.schedule(passes::FOR_MACHINE_CODE);
+            while !optimizer.has_finished() {
+                optimizer.advance()?;
+            }
             Ok(Optimized { ir: optimizer.ir, analysis: optimizer.analysis, cost: optimized.cost })
         };
         if let Some(finished) =
@@ -106,7 +114,7 @@ pub(crate) fn optimize_for_machine_code(
 /// The optimized code of a version that holds in `world`. There is none while it is being made,
 /// or if the version has been superseded.
 pub(crate) fn optimized_code(vm: &Vm, version: &Version, world: World) -> Outcome<Option<Rc<Optimized>>> {
-    let progress = &vm.optimized_code.0;
+    let progress = &vm.optimized_code.progress;
     match &progress.borrow()[version.id] {
         Progress::Done(optimized) => return Ok(Some(optimized.clone())),
         Progress::Waiting if version.is_inferred() && !version.superseded.get() => {}
@@ -118,6 +126,7 @@ pub(crate) fn optimized_code(vm: &Vm, version: &Version, world: World) -> Outcom
     let outcome = vm.stats.time(Stage::Optimize, optimize);
     if let Ok(Some(optimized)) = &outcome {
         vm.code_memory.charge(bytes_of_code(&optimized.ir));
+        vm.time_slices.note_progress();
     }
     progress.borrow_mut()[version.id] = outcome.clone().ok().flatten().map_or(Progress::Waiting, Progress::Done);
     outcome
@@ -148,9 +157,28 @@ fn optimize_for_all_worlds<'a>(
 fn optimize(inference: Inference, version: &Version) -> Outcome<Optimized> {
     let vm = inference.vm;
     let specialization = vm.specializations.get(version.specialization);
-    let mut optimizer = Optimizer::new(inference, version)?;
-    show_stage(vm, "show_after_inference", specialization, &optimizer.ir, &optimizer.analysis)?;
-    optimizer.run_steps(passes::PIPELINE)?;
+    let checkpoints = &vm.optimized_code.checkpoints;
+    let checkpoint = checkpoints.borrow_mut().remove(&version.id);
+    let mut optimizer = match checkpoint {
+        Some(checkpoint) => Optimizer::from_checkpoint(inference, version, checkpoint),
+        None => {
+            let mut optimizer = Optimizer::new(inference, version)?;
+            show_stage(vm, "show_after_inference", specialization, &optimizer.ir, &optimizer.analysis)?;
+            optimizer.schedule(passes::PIPELINE);
+            optimizer
+        }
+    };
+    while !optimizer.has_finished() {
+        if vm.time_slices.is_running(vm) {
+            // Once the script is stopped, a question about types may have been given up.
+            vm.check_limits()?;
+            checkpoints.borrow_mut().insert(version.id, optimizer.checkpoint());
+            vm.time_slices.end_if_due(vm)?;
+        }
+        optimizer.advance()?;
+        vm.time_slices.note_progress();
+    }
+    checkpoints.borrow_mut().remove(&version.id);
     let Optimizer { ir, analysis, has_speculated, .. } = optimizer;
     show_stage(vm, "show_after_optimization", specialization, &ir, &analysis)?;
     // Neither is inlined: recursion would unroll, and a guard that suits the callers so far may fail for a new one.

@@ -20,6 +20,17 @@ pub(super) struct Optimizer<'a> {
     pub analysis: Analysis,
     pub profile: TypeProfile,
     pub has_speculated: bool,
+    /// The steps that are left, last first, each with how many rounds it has had.
+    remaining: Vec<(&'static Step, usize)>,
+}
+
+/// An optimizer between two rounds, from which a later time slice goes on.
+pub(super) struct Checkpoint {
+    ir: Ir,
+    analysis: Analysis,
+    profile: TypeProfile,
+    has_speculated: bool,
+    remaining: Vec<(&'static Step, usize)>,
 }
 
 impl<'a> Optimizer<'a> {
@@ -28,34 +39,59 @@ impl<'a> Optimizer<'a> {
         let specialization = vm.specializations.get(version.specialization);
         let ir = in_ssa(vm, specialization)?.into_owned();
         let profile = TypeProfile::of(specialization);
-        let mut optimizer =
-            Optimizer { vm, inference, version, ir, analysis: Analysis::default(), profile, has_speculated: false };
+        let mut optimizer = Optimizer::starting_with(inference, version, ir, Analysis::default());
+        optimizer.profile = profile;
         optimizer.reanalyze()?;
         Ok(optimizer)
     }
 
     /// Goes on from code that has been optimized.
     pub fn resume(inference: Inference<'a>, version: &'a Version, optimized: &Optimized) -> Optimizer<'a> {
-        let ir = optimized.ir.clone();
-        let analysis = optimized.analysis.clone();
-        let profile = TypeProfile::default();
-        Optimizer { vm: inference.vm, inference, version, ir, analysis, profile, has_speculated: false }
+        Optimizer::starting_with(inference, version, optimized.ir.clone(), optimized.analysis.clone())
     }
 
-    pub fn run_steps(&mut self, steps: &[Step]) -> Outcome<()> {
-        for step in steps {
-            match *step {
-                Step::Once(pass, following) => {
-                    if self.run_round(&[pass])? {
-                        self.run_steps(following)?;
-                    }
+    fn starting_with(inference: Inference<'a>, version: &'a Version, ir: Ir, analysis: Analysis) -> Optimizer<'a> {
+        let vm = inference.vm;
+        let profile = TypeProfile::default();
+        Optimizer { vm, inference, version, ir, analysis, profile, has_speculated: false, remaining: Vec::new() }
+    }
+
+    pub fn from_checkpoint(inference: Inference<'a>, version: &'a Version, checkpoint: Checkpoint) -> Optimizer<'a> {
+        let Checkpoint { ir, analysis, profile, has_speculated, remaining } = checkpoint;
+        Optimizer { vm: inference.vm, inference, version, ir, analysis, profile, has_speculated, remaining }
+    }
+
+    pub fn checkpoint(&self) -> Checkpoint {
+        Checkpoint {
+            ir: self.ir.clone(),
+            analysis: self.analysis.clone(),
+            profile: self.profile.clone(),
+            has_speculated: self.has_speculated,
+            remaining: self.remaining.clone(),
+        }
+    }
+
+    /// Makes these steps the next.
+    pub fn schedule(&mut self, steps: &'static [Step]) {
+        self.remaining.extend(steps.iter().rev().map(|step| (step, 0)));
+    }
+
+    pub fn has_finished(&self) -> bool {
+        self.remaining.is_empty()
+    }
+
+    /// Runs one round of the next step.
+    pub fn advance(&mut self) -> Outcome<()> {
+        let Some((step, rounds)) = self.remaining.pop() else { return Ok(()) };
+        match *step {
+            Step::Once(pass, following) => {
+                if self.run_round(&[pass])? {
+                    self.schedule(following);
                 }
-                Step::Rounds(passes) => {
-                    for _ in 0..MOST_ROUNDS {
-                        if !self.run_round(passes)? {
-                            break;
-                        }
-                    }
+            }
+            Step::Rounds(passes) => {
+                if self.run_round(passes)? && rounds + 1 < MOST_ROUNDS {
+                    self.remaining.push((step, rounds + 1));
                 }
             }
         }

@@ -5,10 +5,9 @@
 
 use std::cell::RefCell;
 
-use elsa::FrozenVec;
 use fourtrack_runtime::types::TypeName;
-use fourtrack_runtime::{Outcome, Type, Value};
-use rustc_hash::FxHashMap;
+use fourtrack_runtime::{Arena, Outcome, Type, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::hooks::is_cached_per_value;
 use crate::Vm;
@@ -88,18 +87,33 @@ impl<T: Copy> Stack<T> {
 #[derive(Default)]
 pub(super) struct Stacks {
     /// Each with the type of its context.
-    all: FrozenVec<Box<(Stack, Type)>>,
+    all: Arena<(Stack, Type)>,
     types: RefCell<FxHashMap<Stack, Type>>,
     empty: Stack,
     /// The overlays that code is cached for by value, by their `objectid`.
     values: RefCell<FxHashMap<u64, Vec<Value>>>,
 }
 
+impl Stacks {
+    /// Forgets those whose contexts' types have been freed.
+    ///
+    /// # Safety
+    /// No stack is borrowed.
+    #[allow(unsafe_code)]
+    pub unsafe fn sweep(&self, vm: &Vm) {
+        self.types.borrow_mut().retain(|_, &mut context| vm.types.contains(context));
+        let alive = self.all.iter().filter(|(_, (_, context))| vm.types.contains(*context));
+        let alive: FxHashSet<u32> = alive.map(|(number, _)| number).collect();
+        // SAFETY: as the caller promises.
+        unsafe { self.all.retain(|number| alive.contains(&number)) };
+    }
+}
+
 /// The stack of a context's type. A type that the compiler didn't make has no overlays in it.
 pub(crate) fn stack_of(vm: &Vm, context: Type) -> &Stack {
     let Stacks { all, empty, .. } = &vm.overlays.stacks;
     let number = vm.types.params(context).first().and_then(|&number| vm.types.as_int(number));
-    let known = number.and_then(|number| all.get(usize::try_from(number).ok()?));
+    let known = number.and_then(|number| all.get(u32::try_from(number).ok()?));
     known.filter(|(_, ty)| *ty == context).map_or(empty, |(stack, _)| stack)
 }
 
@@ -114,8 +128,10 @@ pub(super) fn context_type<T: Copy>(vm: &Vm, stack: &Stack<T>) -> Outcome<Option
     }
     let Stacks { all, types: known, .. } = &vm.overlays.stacks;
     Ok(Some(*known.borrow_mut().entry(stack.with_values(drop)).or_insert_with_key(|shape| {
-        let params = [vm.types.int_constant(all.len() as i64), vm.types.tuple(&types)];
-        all.push_get(Box::new((shape.clone(), vm.types.instance(TypeName::CONTEXT, &params)))).1
+        let params = [vm.types.int_constant(all.next_number().into()), vm.types.tuple(&types)];
+        let context = vm.types.instance(TypeName::CONTEXT, &params);
+        all.push((shape.clone(), context));
+        context
     })))
 }
 
@@ -145,6 +161,7 @@ pub(super) fn layer_for(vm: &Vm, overlay: Value) -> Outcome<Layer> {
     let mut values = vm.overlays.stacks.values.borrow_mut();
     let alike = values.entry(vm.object_id(overlay)).or_default();
     let value = alike.iter().copied().find(|&known| vm.identical(known, overlay)).unwrap_or_else(|| {
+        vm.keep_forever(overlay);
         alike.push(vm.permanent.add(vm, overlay));
         overlay
     });

@@ -36,9 +36,9 @@ const COMPILE_TIME_HOOKS: [&str; 9] = [
 
 /// The methods that each hook has for each type of overlay.
 #[derive(Default)]
-pub(super) struct HookMethodCache(RefCell<FxHashMap<(&'static str, Type), KnownMethods>>);
+pub(super) struct HookMethodCache(pub RefCell<FxHashMap<(&'static str, Type), KnownMethods>>);
 
-type KnownMethods = (Rc<[MethodId]>, Worlds);
+pub(super) type KnownMethods = (Rc<[MethodId]>, Worlds);
 
 /// Which of its call hooks an overlay has for one call.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]

@@ -21,7 +21,7 @@ use fourtrack_runtime::ir::Ir;
 use fourtrack_runtime::{Match, Outcome, Type, Value, World};
 
 pub(crate) use context::context_for_typing;
-pub(crate) use draft::{Draft, PRIMITIVES as IR_PRIMITIVES, Typing, generated_body};
+pub(crate) use draft::{Draft, PRIMITIVES as IR_PRIMITIVES, Typing, generated_body, trace_draft};
 pub(crate) use hooks::{
     hook_lacks_keywords, hooks_around, is_hook, is_overdub, is_unobserved, methods_of_hook, rely_on_hooks,
 };
@@ -51,4 +51,19 @@ pub(crate) struct Overlays {
     /// The position in the stack of the overlay whose `transform` or `optimize` is running.
     running_hook: Cell<Option<u8>>,
     script_types: Cell<Option<draft::ScriptTypes>>,
+}
+
+impl Overlays {
+    /// Lets go of the metadata that has been freed.
+    ///
+    /// # Safety
+    /// No stack of overlays is borrowed.
+    #[allow(unsafe_code)]
+    pub unsafe fn sweep(&self, vm: &crate::Vm) {
+        self.hook_methods.0.take();
+        self.steering.tiers.take();
+        self.wrapper_types.0.take();
+        // SAFETY: as the caller promises.
+        unsafe { self.stacks.sweep(vm) };
+    }
 }

@@ -22,7 +22,7 @@ type OptimizedCall = (Option<MethodId>, Box<[Type]>);
 pub(super) struct Steering {
     /// The calls whose `optimize` hooks are running.
     optimizing: RefCell<FxHashSet<OptimizedCall>>,
-    tiers: RefCell<FxHashMap<Type, (Option<Tier>, Worlds)>>,
+    pub tiers: RefCell<FxHashMap<Type, (Option<Tier>, Worlds)>>,
 }
 
 /// Whether an overlay that applies to a call's code has a method of this hook.

@@ -19,7 +19,7 @@ use crate::code::{SpecializationId, Worlds};
 use crate::overlay::Compiler;
 
 #[derive(Default)]
-pub(super) struct WrapperTypeCache(RefCell<FxHashMap<Layer, (Option<Type>, Worlds)>>);
+pub(super) struct WrapperTypeCache(pub RefCell<FxHashMap<Layer, (Option<Type>, Worlds)>>);
 
 type DispatchTypes = SmallVec<[Type; 8]>;
 

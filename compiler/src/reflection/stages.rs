@@ -15,7 +15,7 @@ use crate::jit::machine_code_listing;
 use crate::optimize::{Optimized, optimize_for_machine_code, optimize_specialization};
 use crate::overlay::{Draft, Subject, apply_transforms, draft_with_argument_types};
 use crate::resolve::target_for;
-use crate::tiers::{compile_now, effective_tier};
+use crate::tiers::{compile_now, compile_with_callees, effective_tier};
 use crate::{Tier, Vm};
 
 const CALL: Param = Param::Is(Type::TYPE);
@@ -58,6 +58,14 @@ primitives! {
             compile_now(vm, &types)?;
         }
         Ok(Value::NOTHING)
+    };
+    /// Compiles the call and its callees if its types are all concrete, and says whether some method might take it.
+    PRECOMPILE "precompile_call" [CALL] -> Is(Type::BOOL), Any, contextual true => |vm, a| {
+        let types = call_types(vm, a)?;
+        if types.iter().all(|&ty| vm.types.is_leaf(ty)) {
+            compile_with_callees(vm, &types)?;
+        }
+        Ok(Value::bool(!candidate_methods(vm, &types)?.is_empty()))
     };
 }
 

@@ -6,6 +6,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use fourtrack_lang::{Diagnostic, FileId, Head, Kind, Literal, MAX_HEIGHT, Node, Span};
+use fourtrack_runtime::metadata::{MetadataTracer, Traceable};
 use fourtrack_runtime::{BindingId, ChargedVec, Outcome, Reservation, RootSet, Symbol, Thrown, Type, Value};
 use rustc_hash::FxHashMap;
 
@@ -53,6 +54,21 @@ pub fn embedded_value(node: &Node) -> Option<Value> {
     }
 }
 
+/// Tells a trace what a tree refers to.
+pub fn trace_syntax(tree: &Node, tracer: &mut MetadataTracer) {
+    let mut waiting = vec![tree];
+    while let Some(node) = waiting.pop() {
+        node.span.trace(tracer);
+        match &node.kind {
+            Kind::Symbol(name) => (**name).trace(tracer),
+            Kind::Expr(_, args) => waiting.extend(args),
+            Kind::QuoteNode(quoted) => waiting.push(quoted),
+            Kind::Embedded(_) => embedded_value(node).trace(tracer),
+            Kind::Literal(_) | Kind::Line => {}
+        }
+    }
+}
+
 pub fn global_ref(vm: &Vm, binding: BindingId, span: Span) -> Node {
     let binding = vm.binding(binding);
     embed(vm, new_syntax(vm, Type::GLOBAL_REF, &[Value::module(binding.module), Value::symbol(binding.name)]), span)
@@ -92,6 +108,14 @@ pub fn copy_syntax(vm: &Vm, value: Value) -> Outcome<Value> {
 /// The files that `LineNumberNode`s have named.
 #[derive(Default)]
 pub(crate) struct NamedFiles(RefCell<FxHashMap<Symbol, FileId>>);
+
+impl Traceable for NamedFiles {
+    fn trace(&self, tracer: &mut MetadataTracer) {
+        for (&name, &file) in self.0.borrow().iter() {
+            (name, file).trace(tracer);
+        }
+    }
+}
 
 pub fn line_number_node(vm: &Vm, span: Span) -> Value {
     let sources = vm.sources.borrow();

@@ -1,29 +1,28 @@
 //! Picks the tier that runs a specialization, and moves code that gets hot to machine code.
 
+mod compile;
 mod deoptimize;
 mod optimized;
 mod osr;
 
 use std::cell::{Cell, RefCell};
 
-use fourtrack_runtime::ir::{Block, OriginKind};
-use fourtrack_runtime::{Epoch, MethodId, ModuleId, Outcome, Type, Value, World, primitives};
+use fourtrack_runtime::ir::Block;
+use fourtrack_runtime::{Epoch, MethodId, ModuleId, Outcome, Type, Value, primitives};
 use rustc_hash::FxHashSet;
 
+use compile::{compile, may_compile};
+pub(crate) use compile::{compile_now, compile_with_callees};
 pub(crate) use deoptimize::deoptimize;
+use optimized::run_substitute;
 pub(crate) use osr::replace_on_stack;
 
-use crate::arguments::Parts;
-use crate::code::{Fact, Specialization, SpecializationId, Target, note, unrecorded};
-use crate::infer::{VersionId, is_inferring, version_holds};
+use crate::code::{Fact, Specialization, SpecializationId, note};
+use crate::infer::{VersionId, version_holds};
 use crate::interp::interpret;
-use crate::jit::{EntryPoint, entry_of, generate_machine_code};
-use crate::optimize::optimize_for_machine_code;
+use crate::jit::EntryPoint;
 use crate::overlay::{asks_for_machine_code, overlay_tier};
-use crate::resolve::resolve_call;
-use crate::stats::Compiled;
-use crate::{Stage, Tier, Vm};
-use optimized::{optimize_for_interpreter, run_substitute};
+use crate::{Tier, Vm};
 
 /// A method is compiled when its calls, and twice the iterations of its loops, add up to this. Compiling takes about as
 /// long as interpreting that many.
@@ -37,10 +36,6 @@ const MOST_FOR_CALLS_BELOW: u64 = 15;
 const CALLS_FOR_ONE_FROM_MACHINE_CODE: u64 = 16;
 /// A running loop moves to machine code after so many iterations. A method that is called often gets hot before that.
 const HOT_LOOP: u64 = 1500;
-/// Nothing can interrupt Cranelift, which takes about a second for so many.
-const MOST_STATEMENTS: usize = 40_000;
-/// A long splat would take a register for each item.
-const MOST_ARGUMENTS: usize = 1000;
 
 primitives! {
     pub(crate) static PRIMITIVES for Vm;
@@ -77,6 +72,16 @@ pub(crate) struct Tiers {
     pub requested: RefCell<FxHashSet<RequestedCall>>,
 }
 
+impl Tiers {
+    /// Lets go of the metadata that has been freed.
+    pub fn sweep(&self, vm: &Vm) {
+        self.unoptimized.borrow_mut().retain(|&module| vm.has_module(module));
+        self.requested.borrow_mut().retain(|(method, types)| {
+            method.is_none_or(|method| vm.has_method(method)) && types.iter().all(|&ty| vm.types.contains(ty))
+        });
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Hotness {
     /// The machine code, and the last epoch in which it was found to hold.
@@ -90,6 +95,9 @@ pub(crate) struct Hotness {
     pub continuations: RefCell<Vec<(Block, SpecializationId)>>,
     /// The most memory that compiling it has taken, with the callees that nothing had needed before.
     pub compiled_bytes: Cell<usize>,
+    /// How many time slices its unfinished compilation has had, and the memory that they have taken.
+    slices: Cell<u32>,
+    sliced_bytes: Cell<usize>,
 }
 
 /// It starts out due, so that the first event asks for the policy.
@@ -104,6 +112,10 @@ impl Counter {
     fn tick(&self) -> bool {
         self.count.update(|count| count + 1);
         self.count.get() >= self.due.get()
+    }
+
+    fn postpone(&self, events: u64) {
+        self.due.set(self.count.get() + events);
     }
 
     /// Whether it is time to compile. If not, the counter falls due when it may be.
@@ -204,96 +216,6 @@ fn tier_up(vm: &Vm, specialization: &Specialization) -> Outcome<Option<EntryPoin
         hotness.compiled.set(None);
         hotness.calls.count.set(0);
     }
-    if hotness.calls.has_reached(HOT, policy_for(vm, specialization)?) { compile(vm, specialization) } else { Ok(None) }
-}
-
-/// Compiles what a call with arguments of these types runs, unless that must stay in the interpreter.
-pub(crate) fn compile_now(vm: &Vm, types: &[Type]) -> Outcome<()> {
-    if let Target::Script(id) = resolve_call(vm, types, fourtrack_runtime::ir::Reach::Seen, vm.world())?
-        && policy_for(vm, vm.specializations.get(id))? != Policy::Never
-    {
-        compile(vm, vm.specializations.get(id))?;
-    }
-    Ok(())
-}
-
-fn may_compile(vm: &Vm) -> bool {
-    !vm.tiers.is_compiling.get() && !is_inferring(vm)
-}
-
-/// The machine code for the running world, unless it can't be made now.
-fn compile(vm: &Vm, specialization: &Specialization) -> Outcome<Option<EntryPoint>> {
-    let Some(id) = specialization.id.get().filter(|_| may_compile(vm)) else { return Ok(None) };
-    let hotness = &specialization.hotness;
-    if specialization.ir.vars.len() > MOST_STATEMENTS || specialization.types.len() > MOST_ARGUMENTS {
-        hotness.refuse();
-        return Ok(None);
-    }
-    vm.tiers.is_compiling.set(true);
-    let earlier = vm.code_memory.used();
-    let outcome = vm.on_compiler_stack(|| compile_for_tier(vm, id));
-    vm.tiers.is_compiling.set(false);
-    hotness.compiled_bytes.update(|most| most.max(vm.code_memory.used() - earlier));
-    let Some(compiled) = outcome.transpose()? else {
-        // There was no stack to compile on. There may be one when the code has got hot again.
-        hotness.calls.due.set(hotness.calls.count.get() + HOT);
-        return Ok(None);
-    };
-    hotness.compiled.set(compiled.map(|(entry, version)| (vm.epoch(), entry, version)));
-    hotness.calls.due.set(0);
-    if compiled.is_none() && effective_tier(vm) != Tier::Interp {
-        hotness.refuse();
-    }
-    Ok(compiled.map(|(entry, _)| entry))
-}
-
-fn compile_for_tier(vm: &Vm, id: SpecializationId) -> Outcome<Option<(EntryPoint, VersionId)>> {
-    let mut compiled = None;
-    if effective_tier(vm) != Tier::Interp {
-        compiled = unrecorded(vm, || compile_version(vm, id, vm.world()))?;
-    }
-    if let Some((_, version)) = compiled {
-        note(vm, vm.world(), || Fact::Version(version.as_u32()));
-    }
-    // That attempt may have changed the tier.
-    if effective_tier(vm) == Tier::Interp && policy_for(vm, vm.specializations.get(id))? != Policy::Never {
-        optimize_for_interpreter(vm, id)?;
-    }
-    Ok(compiled)
-}
-
-fn compile_version(vm: &Vm, id: SpecializationId, world: World) -> Outcome<Option<(EntryPoint, VersionId)>> {
-    let (version, optimized) = optimize_for_machine_code(vm, id, world)?;
-    if entry_of(vm, version).is_none() {
-        let specialization = vm.specializations.get(id);
-        match vm.stats.time(Stage::Codegen, || generate_machine_code(vm, version, &optimized)) {
-            Ok(code) => vm.stats.compiled.borrow_mut().push(Compiled {
-                description: describe_specialization(vm, specialization),
-                from_loop: specialization.inherited_profile.is_some(),
-                bytes: code.bytes,
-            }),
-            Err(reason) => {
-                vm.stats.refused.borrow_mut().push(format!("{}: {reason}", describe_specialization(vm, specialization)))
-            }
-        }
-    }
-    Ok(entry_of(vm, version).map(|entry| (entry, version.id)))
-}
-
-fn describe_specialization(vm: &Vm, specialization: &Specialization) -> String {
-    let origin = specialization.ir.origin;
-    let parts = Parts::of_types(vm, &specialization.types);
-    let list = |types: &[Type]| types.iter().map(|&ty| vm.type_text(ty)).collect::<Vec<_>>();
-    let name = vm.text(origin.name);
-    let subject = match origin.kind {
-        OriginKind::TopLevel => "top-level code".to_owned(),
-        OriginKind::Block => format!("a block in {name}"),
-        _ if specialization.inherited_profile.is_some() => name.to_owned(),
-        _ => format!(
-            "{name}({})",
-            list(&parts.positional[1..]).iter().map(|ty| format!("::{ty}")).collect::<Vec<_>>().join(", ")
-        ),
-    };
-    let overlays = specialization.context.map(|context| list(vm.types.params(vm.types.params(context)[1])).join(", "));
-    overlays.map_or_else(|| subject.clone(), |overlays| format!("{subject} with {overlays}"))
+    let policy = policy_for(vm, specialization)?;
+    if hotness.calls.has_reached(HOT, policy) { compile(vm, specialization, policy) } else { Ok(None) }
 }

@@ -54,7 +54,8 @@ fn find_continuation<'vm>(
 ) -> Outcome<Option<(Continuation, Frame<'vm>)>> {
     let iterations = &running.hotness.iterations;
     let ir = &running.ir;
-    if !iterations.has_reached(HOT_LOOP, policy_for(vm, running)?) {
+    let policy = policy_for(vm, running)?;
+    if !iterations.has_reached(HOT_LOOP, policy) {
         return Ok(None);
     }
     iterations.count.set(0);
@@ -69,7 +70,7 @@ fn find_continuation<'vm>(
     let Some(id) = continuation_for(vm, running, header, &live, &types_of(&args))? else { return Ok(None) };
     let rest = vm.specializations.get(id);
     let frame = vm.frame_of(&args, 1)?;
-    let continuation = match compile(vm, rest)? {
+    let continuation = match compile(vm, rest, policy)? {
         Some(entry) => Some(Continuation::Compiled(entry)),
         None if rest.hotness.is_refused.get() => {
             iterations.due.set(u64::MAX);

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use fourtrack_runtime::types::{Category, Field, Role as TypeRole, TypeName, Types};
 use fourtrack_runtime::{Method, Outcome, Runtime, Type, Value};
 
-use super::methods::{make_methods, signature};
+use super::methods::{Emit, make_methods, signature};
 use crate::Vm;
 use crate::expand::plain_name;
 use crate::lower::tree::*;
@@ -29,11 +29,12 @@ pub fn closure_type(vm: &Vm, unit: &Rc<Unit>, id: ClosureId, at_top_level: bool)
         }
     } else {
         let unit = unit.clone();
+        let captured = unit.clone();
         let define = move |rt: &Runtime| {
             let vm: &Vm = &rt.executor_as();
             methods(vm, &unit, id, name).map(|all| all.into_iter().for_each(|method| _ = vm.add_ageless_method(method)))
         };
-        vm.defer_methods(name, Box::new(define));
+        vm.defer_methods(name, fourtrack_runtime::Closure { captured, run: Box::new(define) });
     }
     Ok(*closure.wrapper.get_or_init(|| vm.types.declaration(name).wrapper))
 }
@@ -82,7 +83,8 @@ fn methods(vm: &Vm, unit: &Rc<Unit>, id: ClosureId, name: TypeName) -> Outcome<V
         let bodies = move |vm: &Vm, index: usize| {
             emit(vm, &owner, owner.definitions[definition].methods[index], Environment::Closure(id))
         };
-        methods.extend(make_methods(vm, unit, definition, &types, Rc::new(bodies)));
+        let bodies: Emit = Rc::new(fourtrack_runtime::Closure { captured: unit.clone(), run: Box::new(bodies) });
+        methods.extend(make_methods(vm, unit, definition, &types, bodies));
     }
     Ok(methods)
 }

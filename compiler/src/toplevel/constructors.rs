@@ -1,5 +1,7 @@
 //! The constructors of a struct that declares none.
 
+use std::rc::Rc;
+
 use fourtrack_lang::Span;
 use fourtrack_runtime::ir::{Block, Exit, Ir, Op, Operand, Operands, Origin, OriginKind, Reach};
 use fourtrack_runtime::primitives::{APPLY_TYPE, FIELD_TYPE, NEW_STRUCT};
@@ -27,7 +29,7 @@ pub fn add_default_constructors(vm: &Vm, name: TypeName, span: Span) {
     let declared: Vec<Type> = declaration.fields.iter().map(|field| field.ty).collect();
     let add = |form: Form, callee: Type, fields: &[Type]| {
         let signature = types.signature(params, &[&[types.type_of_type(callee)], fields].concat());
-        let body = super::lazy_body(0, move |vm| constructor(vm, name, form, span));
+        let body = super::lazy_body(0, Rc::new(name), move |vm| constructor(vm, name, form, span));
         let method = Method { span, primitive: false, ..Method::native(declaration.name, module, signature, body) };
         if vm.properties(module).is_ageless { vm.add_ageless_method(method) } else { vm.define_method(method) }
     };

@@ -5,24 +5,23 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use fourtrack_lang::Node;
-use fourtrack_runtime::ir::Ir;
-use fourtrack_runtime::{Body, Generated, Method, ModuleId, Outcome, Type, Value};
+use fourtrack_runtime::{Body, Closure, Generated, Method, ModuleId, Runtime, Type, Value};
 
+use super::methods::Emit;
 use crate::Vm;
 use crate::expand::expand;
 use crate::lower::{Environment, analyze_generated, emit};
 use crate::syntax::to_node;
 
-type GeneratorLowering = Box<dyn Fn(&Vm) -> Outcome<Ir>>;
-
-/// The body of a method whose parameters are written as `signature`, and whose generator `lower` makes.
-pub fn body(signature: Node, parameter_count: usize, lower: GeneratorLowering) -> Body {
-    let lower = Rc::new(lower);
-    let generator = OnceCell::new();
-    Body::Generated(Box::new(move |rt, method, types, static_params| {
+/// The body of a method whose parameters are written as `signature`. Its generator has this index in `bodies`.
+pub fn body(signature: Node, parameter_count: usize, bodies: Emit, index: usize) -> Body {
+    let generator = Rc::new(OnceCell::new());
+    // The definition's unit has the signature too.
+    let captured = Rc::new((generator.clone(), bodies.clone()));
+    let run = move |rt: &Runtime, method: &Method, types: &[Type], static_params: &[Option<Type>]| {
         let vm: &Vm = &rt.executor_as();
         let inputs = generator_inputs(vm, method, parameter_count, types, static_params);
-        let generator = *generator.get_or_init(|| generator_function(vm, method, lower.clone(), inputs.len()));
+        let generator = *generator.get_or_init(|| generator_function(vm, method, bodies.clone(), index, inputs.len()));
         let code = vm.call(&[&[generator], &inputs[..]].concat())?;
         if is_ir(vm, code) {
             let ir = crate::overlay::generated_body(vm, code, method, parameter_count, types)?;
@@ -35,7 +34,8 @@ pub fn body(signature: Node, parameter_count: usize, lower: GeneratorLowering) -
         let full = unit.definitions.values().next_back().and_then(|definition| definition.methods.last());
         let ir = emit(vm, &unit, *full.expect("the unit is a definition"), Environment::Values(&[]))?;
         Ok(Generated { ir, is_volatile: false })
-    }))
+    };
+    Body::Generated(Closure { captured, run: Box::new(run) })
 }
 
 /// The type of each parameter, the callee's first, and then the static parameters.
@@ -56,10 +56,10 @@ fn generator_inputs(
     inputs
 }
 
-fn generator_function(vm: &Vm, method: &Method, lower: Rc<GeneratorLowering>, input_count: usize) -> Value {
+fn generator_function(vm: &Vm, method: &Method, bodies: Emit, index: usize, input_count: usize) -> Value {
     let function = vm.new_function(method.name, method.module);
     let signature = vm.types.signature(&[], &[vec![function.ty()], vec![Type::ANY; input_count]].concat());
-    let body = super::lazy_body(0, move |vm| lower(vm));
+    let body = super::lazy_body(0, bodies.captured.clone(), move |vm| (bodies.run)(vm, index));
     vm.add_ageless_method(Method { span: method.span, ..Method::native(method.name, method.module, signature, body) });
     function
 }

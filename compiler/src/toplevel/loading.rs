@@ -7,7 +7,7 @@ use std::rc::Rc;
 use fourtrack_lang::packed::{unpack, unpack_without_body};
 use fourtrack_lang::{FileId, Head, Node};
 use fourtrack_runtime::library::{Entry, EntryKind};
-use fourtrack_runtime::{ModuleId, Outcome};
+use fourtrack_runtime::{Closure, ModuleId, Outcome};
 
 use super::{Settings, methods};
 use crate::Vm;
@@ -40,7 +40,8 @@ fn syntax_of(vm: &Vm, entry: &Entry, unpack: fn(&[u8], FileId) -> Node) -> Node 
 fn load_method(vm: &Vm, entry: &'static Entry) -> Outcome<()> {
     let module = entry.module();
     let (outline, id) = lowered(vm, module, &syntax_of(vm, entry, unpack_without_body))?;
-    let whole = OnceCell::new();
+    let whole = Rc::new(OnceCell::new());
+    let captured = whole.clone();
     let bodies = move |vm: &Vm, index: usize| {
         let (unit, id) = match whole.get() {
             Some(whole) => whole,
@@ -48,7 +49,7 @@ fn load_method(vm: &Vm, entry: &'static Entry) -> Outcome<()> {
         };
         emit(vm, unit, unit.definitions[*id].function(index), Environment::Values(&[]))
     };
-    methods::define(vm, &outline, id, &[], Some(Rc::new(bodies))).map(drop)
+    methods::define(vm, &outline, id, &[], Some(Rc::new(Closure { captured, run: Box::new(bodies) }))).map(drop)
 }
 
 fn lowered(vm: &Vm, module: ModuleId, definition: &Node) -> Outcome<(Rc<Unit>, DefinitionId)> {

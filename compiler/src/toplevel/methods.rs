@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use fourtrack_runtime::ir::Ir;
 use fourtrack_runtime::types::TypeKind;
-use fourtrack_runtime::{BindingId, Keywords, Method, ModuleId, Outcome, RootSet, Type, Value};
+use fourtrack_runtime::{BindingId, Closure, Keywords, Method, ModuleId, Outcome, RootSet, Type, Value};
 
 use super::generated;
 use super::globals::declare_function;
@@ -20,9 +20,10 @@ pub struct EvaluatedSignature {
 }
 
 /// Makes the IR of the function with this index in [`Definition::functions`].
-pub type Emit = Rc<dyn Fn(&Vm, usize) -> Outcome<Ir>>;
+pub type Emit = Rc<Closure<dyn Fn(&Vm, usize) -> Outcome<Ir>>>;
 
-struct Pending(Rc<Unit>, DefinitionId);
+/// A definition that lowered code will carry out.
+pub(crate) struct Pending(pub Rc<Unit>, pub DefinitionId);
 
 /// The first argument of the primitive that carries out a definition.
 pub fn methods_handle(vm: &Vm, unit: &Rc<Unit>, id: DefinitionId) -> Value {
@@ -71,13 +72,14 @@ pub fn define(vm: &Vm, unit: &Rc<Unit>, id: DefinitionId, values: &[Value], bodi
 
 fn own_bodies(vm: &Vm, unit: &Rc<Unit>, id: DefinitionId, captured: &[Value]) -> Emit {
     let unit = unit.clone();
-    let roots = RootSet::default();
-    let captured = captured.iter().map(|&value| roots.add(vm, value));
-    let captured = (unit.definitions[id].captures.iter().copied().zip(captured).collect::<Vec<_>>(), roots);
-    Rc::new(move |vm, index| {
-        let (values, _roots) = &captured;
-        emit(vm, &unit, unit.definitions[id].function(index), Environment::Values(values))
-    })
+    let roots = RootSet::of(vm, captured);
+    let values: Vec<_> = unit.definitions[id].captures.iter().copied().zip(captured.iter().copied()).collect();
+    let captured = Rc::new((unit.clone(), captured.to_vec()));
+    let run = move |vm: &Vm, index: usize| {
+        let _roots = &roots;
+        emit(vm, &unit, unit.definitions[id].function(index), Environment::Values(&values))
+    };
+    Rc::new(Closure { captured, run: Box::new(run) })
 }
 
 fn hook_or_function(vm: &Vm, binding: BindingId, types: &EvaluatedSignature) -> Outcome<Value> {
@@ -175,10 +177,8 @@ pub fn make_methods(vm: &Vm, unit: &Unit, id: DefinitionId, types: &EvaluatedSig
         let count = unit.functions[function].params.len();
         let bodies = bodies.clone();
         let body = match definition.generator.as_ref().filter(|_| index + 1 == definition.methods.len()) {
-            Some(generator) => {
-                generated::body(generator.signature.clone(), count, Box::new(move |vm| bodies(vm, index + 1)))
-            }
-            None => super::lazy_body(terms, move |vm| bodies(vm, index)),
+            Some(generator) => generated::body(generator.signature.clone(), count, bodies, index + 1),
+            None => super::lazy_body(terms, bodies.captured.clone(), move |vm| (bodies.run)(vm, index)),
         };
         Method {
             name: definition.name,

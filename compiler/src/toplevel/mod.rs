@@ -17,7 +17,8 @@ use std::rc::Rc;
 
 use fourtrack_lang::{Head, Node, Span};
 use fourtrack_runtime::ir::{Ir, Origin, OriginKind};
-use fourtrack_runtime::{Body, ModuleId, Outcome, RootSet, Thrown, Value};
+use fourtrack_runtime::metadata::Traceable;
+use fourtrack_runtime::{Body, Closure, ModuleId, Outcome, RootSet, Thrown, Value};
 
 pub use check::{Finding, check};
 pub(crate) use closures::closure_type;
@@ -26,7 +27,7 @@ pub(crate) use docstrings::Docstrings;
 pub use docstrings::{add_docstring, docstrings};
 pub use globals::declare_function;
 pub use loading::load;
-pub(crate) use methods::methods_handle;
+pub(crate) use methods::{Pending, methods_handle};
 pub(crate) use modules::UnfinishedModules;
 pub(crate) use primitives::*;
 pub(crate) use types::TypePlan;
@@ -72,7 +73,10 @@ fn statement(vm: &Vm, module: ModuleId, node: &Node, settings: Settings) -> Outc
 }
 
 fn statements(vm: &Vm, module: ModuleId, block: &Node, settings: Settings) -> Outcome<Value> {
-    block.statements().try_fold(Value::NOTHING, |_, node| statement(vm, module, node, settings))
+    block.statements().try_fold(Value::NOTHING, |_, node| {
+        vm.run_finalizers()?;
+        statement(vm, module, node, settings)
+    })
 }
 
 /// Runs a statement or a signature, which may read the variables in `inputs`.
@@ -102,8 +106,9 @@ fn run_top_level(vm: &Vm, ir: Ir, context: Option<Value>) -> Outcome<Value> {
 }
 
 /// A method's body that is lowered at its first call, from a tree of so many terms.
-fn lazy_body(terms: usize, lower: impl Fn(&Vm) -> Outcome<Ir> + 'static) -> Body {
-    Body::lazy(terms, move |rt| lower(&rt.executor_as()))
+/// `captured` is what `lower` refers to, apart from the method's own module, name, place and signature.
+fn lazy_body(terms: usize, captured: Rc<dyn Traceable>, lower: impl Fn(&Vm) -> Outcome<Ir> + 'static) -> Body {
+    Body::lazy(terms, Closure { captured, run: Box::new(move |rt| lower(&rt.executor_as())) })
 }
 
 /// Puts a frame in the trace for top-level code that has no IR.

@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use fourtrack_lang::Span;
+use fourtrack_runtime::metadata::{MetadataTracer, Traceable};
 use fourtrack_runtime::types::{Category, Field, Role, TypeKind, TypeName, Types};
 use fourtrack_runtime::{BindingId, Meaning, Outcome, Type, Value};
 
@@ -22,6 +23,15 @@ pub struct TypePlan {
     pub span: Span,
     /// The type that is being defined, and whether it has its supertype. No step can be applied to another type.
     pub progress: Cell<Option<(TypeName, bool)>>,
+}
+
+impl Traceable for TypePlan {
+    fn trace(&self, tracer: &mut MetadataTracer) {
+        self.binding.trace(tracer);
+        self.fields.trace(tracer);
+        self.span.trace(tracer);
+        self.progress.get().map(|(name, _)| name).trace(tracer);
+    }
 }
 
 fn plan_of(vm: &Vm, handle: Value) -> Outcome<Rc<TypePlan>> {

@@ -87,8 +87,8 @@ impl FiberState {
 /// What an engine's fibers share.
 #[derive(Default)]
 pub(crate) struct Fibers {
-    root_stack: RefCell<Option<NativeStack>>,
-    pool: stack::Pool,
+    /// How much of the root fiber's stack is usable, once it has had one.
+    root_stack_size: Cell<Option<usize>>,
     /// How many stacks the compiler has, and how much of them waits for a later one.
     compiler_stacks: Cell<usize>,
     bytes_on_compiler_stacks: Cell<usize>,
@@ -105,6 +105,13 @@ pub(crate) struct Fibers {
     call_number: Cell<i64>,
 }
 
+impl Drop for Fibers {
+    /// What this engine's deep recursions have touched must not stay with the thread.
+    fn drop(&mut self) {
+        NativeStack::drop_pooled(NativeStack::has_been_deep);
+    }
+}
+
 impl Runtime {
     /// Runs `run` on the root fiber. All script code must run inside this, and values must not outlive it
     /// unless they are rooted. If a fiber is running already, `run` stays on it, and cannot suspend it.
@@ -113,15 +120,13 @@ impl Runtime {
         if self.is_entered() {
             return Ok(self.without_suspension(run));
         }
-        let mut kept = self.fibers.root_stack.borrow_mut();
-        let stack = match &mut *kept {
-            Some(stack) => stack,
-            none => none.insert(self.new_root_stack()?),
-        };
+        let pooled = self.fibers.root_stack_size.get().and_then(|usable| NativeStack::from_pool(usable).ok());
+        let mut stack = pooled.map_or_else(|| self.new_root_stack(), Ok)?;
         self.fiber.stack.set(stack.bounds());
         self.meter().start(stack.bounds().floor);
         self.fibers.call_number.update(|number| number + 1);
         let result = corosensei::on_stack(&mut stack.memory, || catch_unwind(AssertUnwindSafe(run)));
+        stack.give_back();
         self.fiber.stack.set(Bounds::default());
         self.fiber.exceptions.handling.borrow_mut().clear();
         Ok(result.unwrap_or_else(|panic| resume_unwind(panic)))
@@ -132,11 +137,12 @@ impl Runtime {
     fn new_root_stack(&self) -> io::Result<NativeStack> {
         let mut usable = self.ledger.limit().map_or(ROOT_STACK, |limit| limit.clamp(RESERVE, ROOT_STACK));
         let stack = loop {
-            match NativeStack::new(usable) {
+            match NativeStack::from_pool(usable) {
                 Err(_) if usable > RESERVE => usable = (usable / 8).max(RESERVE),
                 outcome => break outcome?,
             }
         };
+        self.fibers.root_stack_size.set(Some(usable));
         self.fiber.registers.release();
         self.fiber.registers.set_capacity(stack.usable());
         Ok(stack)
@@ -145,7 +151,8 @@ impl Runtime {
     /// Gives the next call from the host new stacks. A stale word on the old ones could keep garbage alive.
     pub fn forget_stale_words(&self) {
         if !self.is_entered() {
-            self.fibers.root_stack.take();
+            let usable = self.fibers.root_stack_size.take();
+            NativeStack::drop_pooled(|stack| Some(stack.usable()) == usable || stack.has_been_deep());
             self.fibers.shared_stacks.release_unused();
         }
     }
@@ -183,14 +190,14 @@ impl Runtime {
     /// Runs a part of the compiler on a fresh stack, where nothing can be suspended. A panic becomes a halt.
     /// It gives `None` if the compiler has too many stacks already, or the system refuses another.
     pub fn on_compiler_stack<T>(&self, run: impl FnOnce() -> Outcome<T>) -> Option<Outcome<T>> {
-        let Fibers { pool, compiler_stacks, bytes_on_compiler_stacks, .. } = &self.fibers;
+        let Fibers { compiler_stacks, bytes_on_compiler_stacks, .. } = &self.fibers;
         let outer = self.fiber.stack.get();
         let waiting_bytes = if compiler_stacks.get() > 0 { outer.base.saturating_sub(stack_pointer()) } else { 0 };
         let all_bytes = bytes_on_compiler_stacks.get() + waiting_bytes;
         if compiler_stacks.get() == MOST_COMPILER_STACKS || all_bytes > MOST_BYTES_ON_COMPILER_STACKS {
             return None;
         }
-        let mut stack = pool.take(COMPILER_STACK).ok()?;
+        let mut stack = NativeStack::from_pool(COMPILER_STACK).ok()?;
         compiler_stacks.update(|count| count + 1);
         bytes_on_compiler_stacks.set(all_bytes);
         let outcome = self.leaving_stack(|| {
@@ -202,8 +209,13 @@ impl Runtime {
         });
         bytes_on_compiler_stacks.set(all_bytes - waiting_bytes);
         compiler_stacks.update(|count| count - 1);
-        pool.give_back(stack);
+        stack.give_back();
         Some(outcome)
+    }
+
+    /// How many stacks the compiler is using, one within another.
+    pub fn compiler_stacks(&self) -> usize {
+        self.fibers.compiler_stacks.get()
     }
 
     /// The exception for a script that has asked the compiler for something, when that gets no stack.
@@ -247,11 +259,15 @@ impl Runtime {
         self.meter().overriding(None, || self.with_stack_reserve(run))
     }
 
-    /// Visits each word of the running fiber that may point to an object.
+    /// Visits each word that may point to an object, of the running fiber and of the root fiber.
     pub(crate) fn for_each_word_of_running_fiber(&self, top: StackTop, visit: &mut impl FnMut(usize)) {
         // SAFETY: this part of the running stack is in use while `top` lives. It is empty outside `enter`.
         unsafe { stack::for_each_word(top.address..self.fiber.stack.get().base, visit) };
         self.fiber.for_each_word(visit);
+        // SAFETY: the root fiber holds the running one.
+        if let Some(running) = unsafe { self.fibers.running.get().as_ref() } {
+            running.for_each_word(visit);
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! The native stacks that scripts and the compiler run on. The engine owns them, so their sizes don't depend on the
+//! The native stacks that scripts and the compiler run on. Their sizes are the engine's choice, and don't depend on the
 //! host's thread. Only the pages that get used take memory.
 //!
 //! ```text
@@ -17,6 +17,9 @@ use corosensei::stack::{DefaultStack, Stack};
 /// What Rust code may use after a check has passed.
 pub(super) const RESERVE: usize = 4 << 20;
 const MOST_POOLED: usize = 4;
+/// A stack has been deep if any of `SAMPLE` bytes is set at this depth.
+const DEEP: usize = 2 << 20;
+const SAMPLE: usize = 4096;
 
 /// Where the running stack lies.
 #[derive(Clone, Copy, Default)]
@@ -54,25 +57,51 @@ impl NativeStack {
     }
 }
 
-/// Stacks that are not in use. Mapping a new one takes system calls, and its pages must be touched again.
-#[derive(Default)]
-pub(super) struct Pool(RefCell<Vec<NativeStack>>);
+thread_local! {
+    /// Stacks that are not in use. Mapping a new one takes system calls, and its pages must be touched again.
+    /// All engines on a thread share them, so an idle engine has none.
+    static POOL: RefCell<Vec<NativeStack>> = const { RefCell::new(Vec::new()) };
+}
 
-impl Pool {
-    pub fn take(&self, usable: usize) -> io::Result<NativeStack> {
-        let mut stacks = self.0.borrow_mut();
-        match stacks.iter().rposition(|stack| stack.usable == usable) {
-            Some(index) => Ok(stacks.remove(index)),
-            None => NativeStack::new(usable),
-        }
+// None of these is inlined. A fiber may move to another thread, and its frames must not hold the address of the pool.
+impl NativeStack {
+    #[inline(never)]
+    pub fn from_pool(usable: usize) -> io::Result<NativeStack> {
+        let pooled = POOL.try_with(|pool| {
+            let mut stacks = pool.borrow_mut();
+            match stacks.iter().rposition(|stack| stack.usable == usable)? {
+                index if index + 1 == stacks.len() => stacks.pop(),
+                index => Some(stacks.remove(index)),
+            }
+        });
+        pooled.ok().flatten().map_or_else(|| NativeStack::new(usable), Ok)
     }
 
-    pub fn give_back(&self, stack: NativeStack) {
-        let mut stacks = self.0.borrow_mut();
-        if stacks.len() == MOST_POOLED {
-            stacks.remove(0);
-        }
-        stacks.push(stack);
+    #[inline(never)]
+    pub fn give_back(self) {
+        // A thread that is ending has no pool, and the stack is dropped.
+        _ = POOL.try_with(|pool| {
+            let mut stacks = pool.borrow_mut();
+            if stacks.len() == MOST_POOLED {
+                stacks.remove(0);
+            }
+            stacks.push(self);
+        });
+    }
+
+    /// Gives the system back the pooled stacks that pass a test.
+    #[inline(never)]
+    pub fn drop_pooled(passes: impl Fn(&NativeStack) -> bool) {
+        _ = POOL.try_with(|pool| pool.borrow_mut().retain(|stack| !passes(stack)));
+    }
+
+    /// Whether frames have reached far down, so that it takes much memory. No code may be running on it.
+    pub fn has_been_deep(&self) -> bool {
+        let end = self.memory.base().get() - DEEP;
+        let mut is_touched = false;
+        // SAFETY: every stack is larger than this. Windows maps a stack's pages only in order, so there it isn't read.
+        cfg!(unix).then(|| unsafe { for_each_word(end - SAMPLE..end, &mut |word| is_touched |= word != 0) });
+        is_touched
     }
 }
 

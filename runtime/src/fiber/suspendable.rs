@@ -70,6 +70,8 @@ impl Footprint {
 }
 
 pub(crate) struct Fiber {
+    /// The handle that owns it, which is alive whenever it runs.
+    pub(super) handle: Cell<Value>,
     /// Its own state, or while it runs, that of the root fiber.
     pub(super) state: FiberState,
     pub(super) status: Cell<Status>,
@@ -91,13 +93,14 @@ pub(crate) struct Fiber {
 }
 
 impl Fiber {
-    /// The memory that it owns.
-    pub fn bytes(&self) -> usize {
-        size_of::<Fiber>() + self.counted_bytes.get()
+    /// The memory of its frames and registers.
+    pub fn counted_bytes(&self) -> usize {
+        self.counted_bytes.get()
     }
 
-    pub fn is_running(&self) -> bool {
-        self.status.get() == Status::Running
+    /// The function and the arguments, until it has started.
+    pub fn values_to_start_with(&self) -> &[Value] {
+        if self.status.get() == Status::Unstarted { &self.call } else { &[] }
     }
 
     pub fn is_suspended(&self) -> bool {
@@ -146,6 +149,7 @@ impl Runtime {
 
     fn allocate_fiber(&self, call: &[Value], host_body: Option<HostBody>) -> Value {
         let fiber = Fiber {
+            handle: Cell::new(Value::NOTHING),
             state: FiberState::new(self.world()),
             status: Cell::new(Status::Unstarted),
             call: call.into(),
@@ -157,7 +161,9 @@ impl Runtime {
             counted_bytes: Cell::new(0),
             follower: Cell::default(),
         };
-        self.allocate_handle(0, fiber)
+        let handle = self.allocate_handle(0, fiber);
+        self.as_handle::<Fiber>(handle).inspect(|fiber| fiber.handle.set(handle));
+        handle
     }
 
     /// Whether some fiber has started and not finished. Its frames may then refer to any compiled code.
@@ -178,15 +184,19 @@ impl Runtime {
 
     /// The oldest world that a suspended fiber may run in, or else the latest one.
     pub fn oldest_suspended_world(&self) -> World {
-        let mut suspended = self.abandoned_fibers();
+        let mut suspended = Vec::new();
         if self.has_unfinished_fibers() {
             suspended.extend(self.heap.handles_of::<Fiber>().into_iter().filter(|fiber| fiber.is_suspended()));
         }
         suspended.iter().map(|fiber| fiber.first_world.get()).min().unwrap_or(self.latest_world())
     }
 
-    pub(crate) fn abandoned_fibers(&self) -> Vec<Rc<Fiber>> {
-        self.fibers.abandoned.borrow().clone()
+    /// The handles that are roots: that of the running fiber, and those of the fibers that wait to be ended.
+    pub(crate) fn handles_of_fibers_in_use(&self) -> Vec<Value> {
+        // SAFETY: the root fiber holds the running one.
+        let running = unsafe { self.fibers.running.get().as_ref() };
+        let abandoned = self.fibers.abandoned.borrow();
+        abandoned.iter().map(|fiber| &**fiber).chain(running).map(|fiber| fiber.handle.get()).collect()
     }
 
     pub(crate) fn abandon_fiber(&self, fiber: Rc<Fiber>) {

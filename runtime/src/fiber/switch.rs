@@ -162,7 +162,7 @@ impl Runtime {
     /// Runs a fiber until it stops, from the root fiber. The stack check is left at that fiber's floor.
     #[inline]
     pub(super) fn resume_fiber(&self, fiber: &Rc<Fiber>, previous: Option<&Fiber>) -> Stopped {
-        let Some(mut started) = fiber.started.take().or_else(|| self.start_fiber(fiber)) else {
+        let Some(started) = fiber.started.take().or_else(|| self.start_fiber(fiber)) else {
             return Stopped::Unmoved;
         };
         if !started.frames.is_resident() {
@@ -182,7 +182,7 @@ impl Runtime {
         // A panic must not drop the coroutine: that would unwind frames of machine code, which have no unwind tables.
         let mut started = ManuallyDrop::new(started);
         let result = started.coroutine.resume(());
-        let mut started = ManuallyDrop::into_inner(started);
+        let started = ManuallyDrop::into_inner(started);
         self.fiber.swap(&fiber.state);
         self.fibers.running.set(std::ptr::null());
         match result {
@@ -191,6 +191,7 @@ impl Runtime {
                 started.frames.set_top(self.fibers.top.get());
                 let bytes = size_of::<Started>() + started.frames.bytes() + fiber.state.registers.bytes();
                 self.heap.count_growth(&fiber.counted_bytes, bytes);
+                self.heap.note_change_of_content(fiber.handle.get());
                 fiber.started.set(Some(started));
                 Stopped::Suspended(request)
             }

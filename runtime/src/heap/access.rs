@@ -240,9 +240,9 @@ impl Writing<ElementAccess> {
     #[inline(always)]
     pub fn write(self, rt: &Runtime, array: Value, index: i64, value: Value) -> Option<()> {
         let slot = self.0.slot(array, index).filter(|_| value.ty == self.0.ty)?;
-        let buffer = Object::at_address(self.0.word(array, offsets::ARRAY_BUFFER)?);
+        let owner = Object::at_address(self.0.word(array, offsets::ARRAY_OWNER)?);
         // SAFETY: the slot is that of an element within bounds, which may hold values of this type.
-        unsafe { self.0.width.write(rt, buffer, slot, value) };
+        unsafe { self.0.width.write(rt, owner, slot, value) };
         Some(())
     }
 }

@@ -1,14 +1,25 @@
-//! Arrays. An array object points into a buffer object, which reshaped arrays share.
+//! Arrays. An array object points to its elements, and to the object that holds them, which is their **owner**.
 //!
-//! A vector may have spare room at both ends of its buffer. When it outgrows that, it moves to a new buffer,
-//! and whatever shared the old one keeps it. So no array's elements are ever outside a live buffer.
+//! A short vector is its own owner. Other arrays have a buffer, and a reshaped array shares the owner of the first.
+//! A vector may have spare room at both ends. When it outgrows that, it moves to a new buffer, and whatever shared the
+//! old owner keeps it. So no array's elements are ever outside a live owner.
 
 use std::ops::Range;
 use std::slice::SliceIndex;
 
-use super::{Object, offsets};
+use super::barrier::Owner;
+use super::header::Variant;
+use super::{LARGEST_CELL, Object, offsets};
 use crate::limits::{ChargedVec, Limits};
 use crate::{Member, Outcome, Runtime, Shape, Type, Value};
+
+/// How many elements of a size a new vector of this length has room for within itself, unless it needs a buffer.
+#[inline]
+pub fn inline_capacity(length: usize, element_size: usize) -> Option<usize> {
+    // An empty vector is mostly made to be pushed to.
+    let capacity = if length == 0 && element_size <= size_of::<Value>() { 4 } else { length };
+    (capacity.checked_mul(element_size)? <= LARGEST_CELL - offsets::VECTOR_ELEMENTS).then_some(capacity)
+}
 
 /// A view of an `Array` value. Indices count from 0.
 #[derive(Clone, Copy)]
@@ -29,37 +40,66 @@ impl Runtime {
 
     /// An array of the concrete type `ty`, with zeroed or undefined elements.
     pub fn new_array(&self, ty: Type, extents: &[usize]) -> Outcome<Array<'_>> {
-        let array = self.array_without_elements(ty, extents)?;
+        let element_size = self.element_of(ty, extents.len())?.size as usize;
         let length = element_count(extents).ok_or_else(|| self.argument_error("the array would be too large"))?;
+        if let Some(capacity) = inline_capacity(length, element_size).filter(|_| extents.len() == 1) {
+            return Ok(self.short_vector(ty, length, capacity * element_size));
+        }
+        let array = self.array_without_elements(ty, extents);
         if length > 0 {
-            array.set(offsets::ARRAY_DATA, array.new_buffer(length)?);
+            array.set(offsets::ARRAY_DATA, array.new_buffer(length)?.room_for_elements().start);
             array.set(offsets::ARRAY_LENGTH, length);
         }
         Ok(array)
     }
 
-    fn array_without_elements(&self, ty: Type, extents: &[usize]) -> Outcome<Array<'_>> {
-        let shape = self.types.is_leaf(ty).then(|| self.layout(ty).shape);
-        if !matches!(shape, Some(Shape::Array { dimensions, .. }) if dimensions as usize == extents.len()) {
-            let text = self.type_text(ty);
-            return Err(self.argument_error(format!("{text} is no array type of {} dimensions", extents.len())));
+    #[inline]
+    fn element_of(&self, ty: Type, wanted_dimensions: usize) -> Outcome<&Member> {
+        match self.types.is_leaf(ty).then(|| &self.layout(ty).shape) {
+            Some(Shape::Array { element, dimensions }) if *dimensions as usize == wanted_dimensions => Ok(element),
+            _ => {
+                let text = self.type_text(ty);
+                Err(self.argument_error(format!("{text} is no array type of {wanted_dimensions} dimensions")))
+            }
         }
-        let stored = if extents.len() == 1 { &[] } else { extents };
-        let object = self.heap.allocate(ty, offsets::ARRAY_EXTENTS + size_of_val(stored));
-        let array = self.as_array(object.value(ty)).expect("the type is an array type");
-        for (dimension, &extent) in stored.iter().enumerate() {
-            array.set(offsets::ARRAY_EXTENTS + 8 * dimension, extent);
-        }
-        Ok(array)
     }
 
-    /// A vector whose elements lie outside the heap. It has no buffer.
+    /// A vector with `room` bytes for elements within itself.
+    #[inline]
+    fn short_vector(&self, ty: Type, length: usize, room: usize) -> Array<'_> {
+        let object = self.heap.allocate(ty, offsets::VECTOR_ELEMENTS + room);
+        self.meter().spend_on_bytes(room);
+        let vector = self.as_array(object.value(ty)).expect("the type is an array type");
+        let first = object.address() + offsets::VECTOR_ELEMENTS;
+        vector.set(offsets::ARRAY_DATA, first);
+        vector.set(offsets::ARRAY_LENGTH, length);
+        vector.set(offsets::VECTOR_END, first + room);
+        vector.set_owner(Some(object));
+        vector
+    }
+
+    /// `ty` is an array type with a dimension for each extent.
+    fn array_without_elements(&self, ty: Type, extents: &[usize]) -> Array<'_> {
+        let object = self.heap.allocate(ty, offsets::ARRAY_EXTENTS + size_of_val(extents));
+        let array = self.as_array(object.value(ty)).expect("the type is an array type");
+        // A vector has its end in the place of the extent.
+        if extents.len() > 1 {
+            for (dimension, &extent) in extents.iter().enumerate() {
+                array.set(offsets::ARRAY_EXTENTS + 8 * dimension, extent);
+            }
+        }
+        array
+    }
+
+    /// A vector whose elements lie outside the heap. It has no owner.
     ///
     /// # Safety
     /// `start` points to `length` elements of a type without references, which nothing else touches until
     /// [`Array::detach`] has been called. That happens before they are freed.
     pub unsafe fn vector_over(&self, element: Type, start: *mut u8, length: usize) -> Outcome<Array<'_>> {
-        let array = self.array_without_elements(self.types.array_type(element, 1), &[length])?;
+        let ty = self.types.array_type(element, 1);
+        self.element_of(ty, 1)?;
+        let array = self.array_without_elements(ty, &[length]);
         array.set(offsets::ARRAY_DATA, start as usize);
         array.set(offsets::ARRAY_LENGTH, length);
         Ok(array)
@@ -133,15 +173,16 @@ impl<'rt> Array<'rt> {
         (self.word(offsets::ARRAY_DATA) + self.bytes(index)) as *mut u8
     }
 
-    /// The owner of the elements. An empty vector may have none, and neither has one that the host has lent.
+    /// An empty array may have none, and neither has a vector that the host has lent.
     #[inline]
-    fn buffer(self) -> Option<Object> {
-        Object::at_address(self.word(offsets::ARRAY_BUFFER))
+    fn owner(self) -> Owner {
+        Object::at_address(self.word(offsets::ARRAY_OWNER))
     }
 
-    fn set_buffer(self, buffer: Option<Object>) {
-        // SAFETY: this is an array, and each caller has a buffer for its element type.
-        unsafe { self.rt.heap.write_buffer(self.object, buffer) };
+    #[inline]
+    fn set_owner(self, owner: Owner) {
+        // SAFETY: this is an array, and each caller has an owner for its element type.
+        unsafe { self.rt.heap.write_owner(self.object, owner) };
     }
 
     #[inline]
@@ -152,7 +193,7 @@ impl<'rt> Array<'rt> {
     /// An element, unless it is out of bounds or undefined.
     #[inline]
     pub fn get(self, index: usize) -> Option<Value> {
-        // SAFETY: the first `len` elements lie in a live buffer.
+        // SAFETY: the first `len` elements lie in a live owner.
         (index < self.len()).then(|| unsafe { self.rt.read_member(self.address(index), self.element) })?
     }
 
@@ -162,9 +203,18 @@ impl<'rt> Array<'rt> {
         let allowed = index < self.len() && self.accepts(value);
         if allowed {
             // SAFETY: as in `get`, and the value's type has been checked.
-            unsafe { self.rt.heap.write_member(self.buffer(), self.address(index), self.element, value) };
+            unsafe { self.rt.heap.write_member(self.owner(), self.address(index), self.element, value) };
         }
         allowed
+    }
+
+    /// Makes an element undefined unless it is plain data, and says whether it is in bounds.
+    pub fn unset(self, index: usize) -> bool {
+        if index < self.len() && self.rt.may_be_undefined(self.element) {
+            // SAFETY: as in `get`. By heap rule 5, zeros mean "undefined".
+            unsafe { self.address(index).write_bytes(0, self.bytes(1)) };
+        }
+        index < self.len()
     }
 
     #[inline]
@@ -220,7 +270,7 @@ impl<'rt> Array<'rt> {
     ) -> Outcome<T> {
         let all = match self.len() {
             0 => &mut [],
-            // SAFETY: as the caller promises. The elements lie in a live buffer, and `edit` can't reach any array.
+            // SAFETY: as the caller promises. The elements lie in a live owner, and `edit` can't reach any array.
             length => unsafe { std::slice::from_raw_parts_mut(self.address(0).cast(), length) },
         };
         let part = all.get_mut(range).ok_or_else(|| self.rt.bounds_error(self.value(), &[]))?;
@@ -240,57 +290,59 @@ impl<'rt> Array<'rt> {
         copied.map(|()| string)
     }
 
-    /// Gives the array a new, zeroed buffer, and returns the address of its first element.
-    fn new_buffer(self, capacity: usize) -> Outcome<usize> {
-        let bytes = capacity.checked_mul(self.element.size as usize);
-        let size = bytes.and_then(|bytes| bytes.checked_add(offsets::BUFFER_ELEMENTS));
-        let buffer =
-            size.and_then(|size| self.rt.heap.try_allocate(self.ty, size)).ok_or_else(|| self.rt.out_of_memory())?;
-        let first = buffer.address() + offsets::BUFFER_ELEMENTS;
-        // SAFETY: the buffer is fresh, and has room for its header and its end.
-        unsafe {
-            (*buffer.header()).buffer = true;
-            buffer.at::<usize>(offsets::BUFFER_END).write(first + self.bytes(capacity));
+    /// Gives the array a new, zeroed buffer.
+    fn new_buffer(self, capacity: usize) -> Outcome<Object> {
+        let heap = &self.rt.heap;
+        let size = capacity.checked_mul(self.element.size as usize);
+        let size = size.and_then(|bytes| bytes.checked_add(offsets::BUFFER_ELEMENTS));
+        let buffer = size.and_then(|size| match size > LARGEST_CELL && self.rt.layout(self.ty).has_references() {
+            true => heap.try_allocate_with_cards(self.ty, size),
+            false => heap.try_allocate(self.ty, size),
+        });
+        let buffer = buffer.ok_or_else(|| self.rt.out_of_memory())?;
+        let end = buffer.address() + offsets::BUFFER_ELEMENTS + self.bytes(capacity);
+        buffer.set_variant(Variant::Buffer);
+        // SAFETY: the buffer is fresh, and has room for its end.
+        unsafe { buffer.at::<usize>(offsets::BUFFER_END).write(end) };
+        self.set_owner(Some(buffer));
+        if self.dimensions == 1 {
+            self.set(offsets::VECTOR_END, end);
         }
-        self.set_buffer(Some(buffer));
-        Ok(first)
+        Ok(buffer)
     }
 
-    /// How many elements would fit before the first, and after the last.
+    /// How many elements would fit before a vector's first, and after its last.
     fn spare(self) -> (usize, usize) {
-        let buffer = self.word(offsets::ARRAY_BUFFER);
         let size = self.element.size as usize;
-        if buffer == 0 {
-            return (0, 0);
-        }
+        let Some(owner) = self.owner() else { return (0, 0) };
         if size == 0 {
             return (0, i64::MAX as usize - self.len());
         }
-        // SAFETY: a buffer stores its end.
-        let end = unsafe { ((buffer + offsets::BUFFER_END) as *const usize).read() };
-        let before = self.address(0) as usize - (buffer + offsets::BUFFER_ELEMENTS);
-        (before / size, (end - self.address(self.len()) as usize) / size)
+        let before = self.address(0) as usize - owner.room_for_elements().start;
+        let after = self.word(offsets::VECTOR_END) - self.address(self.len()) as usize;
+        (before / size, after / size)
     }
 
     /// Moves a vector to a new buffer that has so much room before and after its elements.
     fn relocate(self, before: usize, after: usize) -> Outcome<()> {
         let capacity = element_count(&[self.len().saturating_add(before).saturating_add(after)]);
+        let old_owner = self.owner();
         let old = self.address(0);
-        let first = self.new_buffer(capacity.ok_or_else(|| self.rt.out_of_memory())?)?;
-        self.set(offsets::ARRAY_DATA, first + self.bytes(before));
-        // SAFETY: both buffers hold `len` elements there, and the old one isn't freed before a safepoint.
-        unsafe { self.rt.heap.copy_members(self.buffer(), self.address(0), old, self.bytes(self.len())) };
+        let buffer = self.new_buffer(capacity.ok_or_else(|| self.rt.out_of_memory())?)?;
+        self.set(offsets::ARRAY_DATA, buffer.room_for_elements().start + self.bytes(before));
+        // SAFETY: both owners hold `len` elements there, and the old one isn't freed before a safepoint.
+        unsafe { self.rt.heap.move_members(buffer, self.address(0), old_owner, old, self.bytes(self.len())) };
         Ok(())
     }
 
-    /// Moves the elements to the start of their buffer, which lets a queue go on in it for ever.
+    /// Moves the elements to the start of their owner, which lets a queue go on in it for ever.
     /// There must be room for them all before the first.
     fn slide_to_front(self, before: usize) {
         let (old, bytes) = (self.address(0), self.bytes(self.len()));
         self.set(offsets::ARRAY_DATA, old as usize - self.bytes(before));
         self.rt.meter().spend_on_bytes(bytes);
-        // SAFETY: both ranges lie in the buffer, and don't overlap.
-        unsafe { self.rt.heap.copy_members(self.buffer(), self.address(0), old, bytes) };
+        // SAFETY: both ranges lie in the owner, and don't overlap.
+        unsafe { self.rt.heap.copy_members(self.owner(), self.address(0), old, bytes) };
         if self.rt.may_be_undefined(self.element) {
             // SAFETY: the vector had these elements until now. Clearing them lets what they hold die later.
             unsafe { old.write_bytes(0, bytes) };
@@ -361,8 +413,8 @@ impl<'rt> Array<'rt> {
         if allowed {
             let bytes = self.bytes(count);
             self.rt.meter().spend_on_bytes(bytes);
-            // SAFETY: both ranges lie in live buffers of the same element type.
-            unsafe { self.rt.heap.copy_members(self.buffer(), self.address(at), source.address(source_at), bytes) };
+            // SAFETY: both ranges lie in live owners of the same element type.
+            unsafe { self.rt.heap.copy_members(self.owner(), self.address(at), source.address(source_at), bytes) };
         }
         allowed
     }
@@ -372,7 +424,8 @@ impl<'rt> Array<'rt> {
         assert_eq!(self.dimensions, 1, "only vectors change their length");
         self.set(offsets::ARRAY_DATA, 0);
         self.set(offsets::ARRAY_LENGTH, 0);
-        self.set_buffer(None);
+        self.set(offsets::VECTOR_END, 0);
+        self.set_owner(None);
     }
 
     /// An array with other extents that shares these elements, if their number agrees.
@@ -380,14 +433,21 @@ impl<'rt> Array<'rt> {
         if element_count(extents) != Some(self.len()) {
             return Ok(None);
         }
-        if self.buffer().is_none() && !self.is_empty() {
+        if self.owner().is_none() && !self.is_empty() {
             return Err(self.rt.argument_error("a vector that the host has lent cannot share its elements"));
         }
-        let array =
-            self.rt.array_without_elements(self.rt.types.array_type(self.element.ty, extents.len()), extents)?;
+        let ty = self.rt.types.array_type(self.element.ty, extents.len());
+        self.rt.element_of(ty, extents.len())?;
+        let array = self.rt.array_without_elements(ty, extents);
         array.set(offsets::ARRAY_DATA, self.word(offsets::ARRAY_DATA));
         array.set(offsets::ARRAY_LENGTH, self.len());
-        array.set_buffer(self.buffer());
+        array.set_owner(self.owner());
+        if extents.len() == 1 {
+            array.set(offsets::VECTOR_END, self.address(self.len()) as usize);
+        }
+        if self.owner() == Some(self.object) {
+            self.object.set_variant(Variant::SharedVector);
+        }
         Ok(Some(array))
     }
 }

@@ -1,13 +1,35 @@
 //! The write barrier: the one place where Rust code stores references into objects.
 //!
-//! Each store names its owner, which is the object that holds the slot. For an element of an array, that is the buffer.
-//! This collector marks the whole heap at once, so it need not remember any store. Under stress the barrier checks that
-//! the slot lies within its owner, here and for the stores of machine code.
+//! Each store names its owner, which is the object that holds the slot. A byte in the owner's header says what to do.
+//! It is zero in a young object, and in an old one that has been written to already, so most stores do nothing more.
+//!
+//! A large buffer of references also has a **card** for each 128 bytes, so that a collection scans only the parts that
+//! have changed. The cards lie before the buffer, in reverse order. An element belongs to the card in which it starts.
+//!
+//! ```text
+//! … card 2 | card 1 | card 0 | header | end | elements …
+//! ```
+//!
+//! Between two collections, this holds: a reference from an old object to a young one lies in a remembered object,
+//! and one from a buffer with cards to a young object lies in a dirty card.
 
+use std::ops::Range;
 use std::ptr::copy_nonoverlapping;
 
-use super::{Heap, Object, offsets};
+use super::{Heap, Object, large, offsets};
 use crate::{Member, Storage, Value};
+
+/// The object is old, and not in the remembered set.
+pub const WATCHED: u8 = 1;
+/// The object has cards.
+pub const CARDED: u8 = 2;
+/// A card stands for two to this power of bytes.
+pub const CARD_BITS: u32 = 7;
+
+/// How many cards a buffer of this size gets.
+pub(super) fn cards_for(size: usize) -> usize {
+    (1 + (size >> CARD_BITS)).next_multiple_of(large::ALIGNMENT)
+}
 
 /// The object that holds a slot, or `None` for memory that is outside the heap and gets no reference.
 pub(super) type Owner = Option<Object>;
@@ -35,37 +57,133 @@ impl Heap {
         unsafe { std::ptr::copy(from, to, bytes) };
     }
 
-    /// Gives an array a buffer, or none.
+    /// Copies all that a vector holds into a buffer that has just been made.
     ///
     /// # Safety
-    /// `array` is an array object, and `buffer` is one of its type.
-    pub(super) unsafe fn write_buffer(&self, array: Object, buffer: Option<Object>) {
-        self.write_barrier(Some(array), array.at(offsets::ARRAY_BUFFER), size_of::<usize>());
+    /// As for [`Heap::copy_members`]. `from` lies in `source`.
+    pub(super) unsafe fn move_members(
+        &self,
+        buffer: Object,
+        to: *mut u8,
+        source: Owner,
+        from: *const u8,
+        bytes: usize,
+    ) {
+        let Some(source) = source.filter(|source| source.has_cards()) else {
+            // SAFETY: as the caller promises.
+            return unsafe { self.copy_members(Some(buffer), to, from, bytes) };
+        };
+        // With all cards dirty, the next minor collection would take time in proportion to the vector.
+        let moved = from as usize..from as usize + bytes;
+        source.for_each_dirty_card(|card| {
+            let start = card.start.max(moved.start);
+            let end = card.end.min(moved.end);
+            if start < end {
+                self.write_barrier(Some(buffer), to.wrapping_add(start - moved.start), end - start);
+            }
+        });
         // SAFETY: as the caller promises.
-        unsafe { array.at::<usize>(offsets::ARRAY_BUFFER).write(buffer.map_or(0, Object::address)) };
+        unsafe { copy_nonoverlapping(from, to, bytes) };
+    }
+
+    /// Says which object holds an array's elements, if any.
+    ///
+    /// # Safety
+    /// `array` is an array object, and `owner` has elements of its type.
+    #[inline]
+    pub(super) unsafe fn write_owner(&self, array: Object, owner: Owner) {
+        self.note_change(array);
+        // SAFETY: as the caller promises.
+        unsafe { array.at::<usize>(offsets::ARRAY_OWNER).write(owner.map_or(0, Object::address)) };
     }
 
     #[inline(always)]
     fn write_barrier(&self, owner: Owner, slot: *const u8, bytes: usize) {
-        if self.is_stressed()
-            && let Some(owner) = owner
+        if let Some(owner) = owner
+            && owner.header().barrier != 0
         {
-            self.check_owner(owner, slot as usize, bytes);
+            self.record_store(owner, slot as usize, bytes);
         }
     }
 
-    /// What machine code calls in place of the barrier under stress.
+    #[inline(never)]
+    fn record_store(&self, owner: Object, slot: usize, bytes: usize) {
+        if owner.has_cards() && bytes > 0 {
+            let first = (slot - owner.address()) >> CARD_BITS;
+            let last = (slot + bytes - 1 - owner.address()) >> CARD_BITS;
+            // SAFETY: the slots lie in the buffer, which has a card for each of its bytes.
+            unsafe { owner.at::<u8>(0).sub(last + 1).write_bytes(1, last + 1 - first) };
+        }
+        self.note_change(owner);
+    }
+
+    /// Puts an object in the remembered set, unless it is young or in there already.
+    #[inline]
+    pub(super) fn note_change(&self, object: Object) {
+        let barrier = object.header().barrier;
+        if barrier & WATCHED != 0 {
+            object.set_barrier(barrier & !WATCHED);
+            self.remembered.borrow_mut().push(object);
+        }
+    }
+
+    /// What machine code calls when it has stored into a watched object. It marks the card itself.
     ///
     /// # Safety
     /// `owner` is the address of a live object.
-    pub unsafe fn check_store_by_machine_code(&self, owner: usize, slot: usize) {
-        self.check_owner(Object::at_address(owner).expect("a reference is stored into an object"), slot, 1);
+    pub unsafe fn remember_for_machine_code(&self, owner: usize) {
+        if let Some(owner) = Object::at_address(owner) {
+            self.note_change(owner);
+        }
+    }
+}
+
+impl Object {
+    #[inline]
+    pub(super) fn has_cards(self) -> bool {
+        self.header().barrier & CARDED != 0
     }
 
-    #[cold]
-    fn check_owner(&self, owner: Object, slot: usize, bytes: usize) {
-        let end = owner.address() + self.space.size_of(owner);
-        assert!(owner.address() < slot && slot + bytes <= end, "heap rule 6: a store lies outside its owner");
+    /// Makes the next store into an old object go through the barrier.
+    #[inline]
+    pub(super) fn watch(self) {
+        self.set_barrier(self.header().barrier | WATCHED);
+    }
+
+    /// The cards of a buffer that has them, eight to a word.
+    pub(super) fn card_words(self) -> Range<*mut u64> {
+        assert!(self.has_cards(), "the caller has asked");
+        // SAFETY: only a buffer has cards, and a buffer stores its end.
+        let size = unsafe { self.at::<usize>(offsets::BUFFER_END).read() } - self.address();
+        self.at::<u64>(0).wrapping_byte_sub(cards_for(size))..self.at(0)
+    }
+
+    /// Visits the addresses that each dirty card stands for, lowest first.
+    pub(super) fn for_each_dirty_card(self, mut visit: impl FnMut(Range<usize>)) {
+        let words = self.card_words();
+        let mut word = words.end;
+        while word > words.start {
+            word = word.wrapping_sub(1);
+            // SAFETY: the word lies among the cards.
+            let cards = unsafe { word.read() };
+            if cards == 0 {
+                continue;
+            }
+            for (byte, _) in cards.to_ne_bytes().into_iter().enumerate().rev().filter(|&(_, card)| card != 0) {
+                let index = self.address() - 1 - (word as usize + byte);
+                let start = self.address() + (index << CARD_BITS);
+                visit(start..start + (1 << CARD_BITS));
+            }
+        }
+    }
+
+    /// Makes all cards clean, and returns how many there are.
+    pub(super) fn clean_cards(self) -> usize {
+        let words = self.card_words();
+        let count = words.end as usize - words.start as usize;
+        // SAFETY: these bytes are the cards.
+        unsafe { words.start.cast::<u8>().write_bytes(0, count) };
+        count
     }
 }
 

@@ -1,40 +1,138 @@
-//! A collection: finds the roots, marks what they reach with a work list, and frees the rest.
+//! What the collector does in a pause.
 //!
-//! Marking takes time in proportion to what lives. Three things are marked only once something else is: the value of an
-//! ephemeron, the frames of a suspended fiber, and the host's values that lie in a handle.
+//! Each pause starts with a **minor collection**, which promotes the young objects that live, in place, and frees the
+//! others. Then it may take a step of a **major collection**, which goes through these phases:
+//!
+//! ```text
+//! idle → marking → sweeping → releasing → idle
+//! ```
+//!
+//! A **full collection** is a whole major one in a single pause. Only that tells exactly what lives.
 
-use std::any::Any;
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::ptr::NonNull;
-use std::rc::Rc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
-
-use super::ephemerons::Ephemeron;
 use super::handles::Owned;
-use super::{Object, SMALLEST_BUDGET, offsets};
+use super::header::Color;
+use super::pacing::{SMALLEST_STEP, Task, Work};
+use super::space::Sweep;
+use super::trace::{MajorTracer, MinorTracer, WorkList};
+use super::{Heap, verify};
 use crate::fiber::{StackTop, below_scanned_frames};
 use crate::limits::Stop;
-use crate::{Layout, Runtime, Shape, Type, Value};
+use crate::{Runtime, Value};
 
-/// A heap may double between collections, and grow by half its size again, up to this much.
-const MOST_HEADROOM: usize = 8 << 20;
-const CACHED_LAYOUTS: usize = 64;
+const REMEMBERED_PAUSES: usize = 128;
 
-/// The values that the host holds, some of them in the contents of handles.
-pub trait HostRoots {
-    /// Starts a collection. It gets the content of every handle, and gives `keep` the values that live in any case.
-    fn mark_roots(&self, contents: &mut dyn Iterator<Item = &dyn Any>, keep: &mut dyn FnMut(Value));
-    /// Gives `keep` the values in the content of a handle that lives.
-    fn mark_content(&self, content: &dyn Any, keep: &mut dyn FnMut(Value));
-    /// Ends a collection. The values that have not been given to `keep` are about to be freed.
-    fn sweep(&self);
+/// What the collector has done so far.
+#[derive(Clone, Copy, Default, Debug)]
+pub struct HeapStats {
+    /// How many pauses there have been.
+    pub collections: u64,
+    pub major_collections: u64,
+    pub time: Duration,
+    pub longest_pause: Duration,
+    pub allocated_bytes: u64,
+    pub allocated_objects: u64,
+}
+
+#[derive(Default)]
+enum Phase {
+    #[default]
+    Idle,
+    Marking(WorkList),
+    Sweeping(Sweep),
+    /// It gives unused blocks back to the system.
+    Releasing,
+}
+
+pub(super) struct Collector {
+    phase: RefCell<Phase>,
+    /// That of the major collection that is marking, or else of the last.
+    black: Cell<Color>,
+    /// That of the last major collection that has finished marking. Promoted objects get it.
+    white: Cell<Color>,
+    /// A collection has panicked.
+    is_broken: Cell<bool>,
+    /// Roots that are reached last, each with whether nothing else has reached it.
+    pub suspects: RefCell<Vec<(Value, bool)>>,
+    stats: Cell<HeapStats>,
+    recent_pauses: RefCell<VecDeque<Duration>>,
+}
+
+impl Default for Collector {
+    fn default() -> Collector {
+        Collector {
+            phase: RefCell::default(),
+            black: Cell::new(Color::FIRST),
+            white: Cell::new(Color::FIRST),
+            is_broken: Cell::new(false),
+            suspects: RefCell::default(),
+            stats: Cell::default(),
+            recent_pauses: RefCell::default(),
+        }
+    }
+}
+
+impl Collector {
+    pub fn is_idle(&self) -> bool {
+        matches!(*self.phase.borrow(), Phase::Idle)
+    }
+
+    /// The color of all old objects that live, while a sweep has not yet freed the others.
+    pub fn color_of_survivors(&self) -> Option<Color> {
+        matches!(*self.phase.borrow(), Phase::Sweeping(_)).then(|| self.black.get())
+    }
+}
+
+impl Heap {
+    pub fn stats(&self) -> HeapStats {
+        let mut stats = self.collector.stats.get();
+        stats.allocated_bytes += self.ledger.recent().saturating_sub(self.space.unused_bytes()) as u64;
+        stats.allocated_objects += self.objects.get().saturating_sub(self.space.unused_cells()) as u64;
+        stats
+    }
+
+    /// The lengths of the last pauses, oldest first.
+    pub fn recent_pauses(&self) -> Vec<Duration> {
+        self.collector.recent_pauses.borrow().iter().copied().collect()
+    }
+
+    /// What the old generation takes, within the heap and outside it.
+    pub(super) fn old_bytes(&self) -> usize {
+        self.space.old_bytes() + self.handles.old_bytes() + self.ephemerons.bytes() + self.finalizers.bytes()
+    }
+
+    /// A color that no object has, unless there are young objects or a major collection is under way.
+    /// The caller gives it to all objects.
+    pub(super) fn take_color_for_walk(&self) -> Option<Color> {
+        let Collector { black, white, is_broken, .. } = &self.collector;
+        (self.ledger.recent() == 0 && self.collector.is_idle() && !is_broken.get()).then(|| {
+            black.update(Color::next);
+            white.set(black.get());
+            black.get()
+        })
+    }
+
+    fn record_pause(&self, length: Duration) {
+        self.collector.stats.update(|stats| HeapStats {
+            collections: stats.collections + 1,
+            time: stats.time + length,
+            longest_pause: stats.longest_pause.max(length),
+            ..stats
+        });
+        let mut recent = self.collector.recent_pauses.borrow_mut();
+        if recent.len() == REMEMBERED_PAUSES {
+            recent.pop_front();
+        }
+        recent.push_back(length);
+    }
 }
 
 impl Runtime {
-    /// Collects if enough has been allocated.
+    /// Pauses for the collector if enough has been allocated.
     ///
     /// # Safety
     /// Every value that will be used again is kept alive as heap rule 3 says.
@@ -42,273 +140,210 @@ impl Runtime {
     pub unsafe fn safepoint(&self) {
         if self.heap.wants_collection.get() {
             // SAFETY: as the caller promises.
-            unsafe { self.collect_garbage() };
+            unsafe { self.pause_at_safepoint() };
         }
     }
 
-    /// Collects now, unless the collector is paused. It never panics.
+    /// # Safety
+    /// As for [`Runtime::safepoint`].
+    #[cold]
+    unsafe fn pause_at_safepoint(&self) {
+        self.pause(|pause| match self.heap.next_task(pause.minor) {
+            Task::Nothing => {}
+            Task::Step(budget) => pause.step(budget),
+            Task::Full => pause.collect_in_full(),
+        });
+    }
+
+    /// Makes a full collection.
     ///
     /// # Safety
     /// As for [`Runtime::safepoint`].
     #[cold]
     pub unsafe fn collect_garbage(&self) {
+        self.pause(|pause| pause.collect_in_full());
+    }
+
+    /// Makes a minor collection.
+    ///
+    /// # Safety
+    /// As for [`Runtime::safepoint`].
+    pub unsafe fn collect_young(&self) {
+        self.pause(|pause| {
+            if self.heap.needs_full_collection() {
+                pause.collect_in_full();
+            }
+        });
+    }
+
+    /// Works on a major collection for about so long, and says whether it has finished. It starts one if need be.
+    ///
+    /// # Safety
+    /// As for [`Runtime::safepoint`].
+    pub unsafe fn collect_for(&self, length: Duration) -> bool {
+        let started = Instant::now();
+        self.pause(|pause| {
+            // Even the shortest step keeps up with the writes that the minor collection has found.
+            pause.step(SMALLEST_STEP + pause.minor.work + pause.minor.work_to_rescan);
+            while !self.heap.collector.is_idle() && started.elapsed() < length {
+                pause.step(SMALLEST_STEP);
+            }
+        });
+        self.heap.collector.is_idle()
+    }
+
+    /// Says of each value whether the last collection in `collect` has found no way to it. They all stay alive.
+    pub fn find_unreachable(&self, values: Vec<Value>, collect: impl FnOnce()) -> Vec<(Value, bool)> {
+        self.heap.collector.suspects.replace(values.into_iter().map(|value| (value, false)).collect());
+        collect();
+        self.heap.collector.suspects.take()
+    }
+
+    /// Makes a minor collection and then runs `go_on`, unless there is a [`NoGc`](super::NoGc). It never panics.
+    fn pause(&self, go_on: impl FnOnce(&mut Pause)) {
         let heap = &self.heap;
         if heap.pauses() > 0 {
             return;
         }
         let started = Instant::now();
-        let mut stats = heap.stats();
-        let attempt = || {
-            catch_unwind(AssertUnwindSafe(|| self.no_gc(|_| below_scanned_frames(|top| self.mark_and_sweep(top))))).ok()
+        let run = |top: StackTop| {
+            let mut pause = Pause::start(self, top);
+            go_on(&mut pause);
+            pause.end()
         };
-        let Some(dead) = (!heap.is_broken.get()).then(attempt).flatten() else {
+        let attempt = || catch_unwind(AssertUnwindSafe(|| self.no_gc(|_| below_scanned_frames(run)))).ok();
+        let Some(dead) = (!heap.collector.is_broken.get()).then(attempt).flatten() else {
             // Half of the marks can't tell which cells are free, so no block is ever used again.
-            heap.is_broken.set(true);
+            heap.collector.is_broken.set(true);
             heap.space.close_blocks();
             return self.meter().interrupter().stop(Stop::Panic);
         };
         if catch_unwind(AssertUnwindSafe(|| drop(dead))).is_err() {
             self.meter().interrupter().stop(Stop::Panic);
         }
-        stats.collections += 1;
-        stats.time += started.elapsed();
+        heap.record_pause(started.elapsed());
+    }
+}
+
+/// What a minor collection has found.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Minor {
+    pub allocated_bytes: usize,
+    pub promoted_bytes: usize,
+    pub work: Work,
+    /// What it has added to the work of a major collection by making black objects gray.
+    pub work_to_rescan: Work,
+}
+
+/// One pause, after its minor collection.
+struct Pause<'a> {
+    rt: &'a Runtime,
+    heap: &'a Heap,
+    top: StackTop<'a>,
+    minor: Minor,
+    /// Their contents are dropped after the pause, since that runs code of the host.
+    dead_handles: Vec<Owned>,
+}
+
+impl<'a> Pause<'a> {
+    fn start(rt: &'a Runtime, top: StackTop<'a>) -> Pause<'a> {
+        let heap = &rt.heap;
+        heap.collector.stats.set(heap.stats());
         heap.objects.set(0);
-        heap.stats.set(stats);
-    }
-
-    /// Says of each value whether the last collection in `collect` has found no way to it. They all stay alive.
-    pub fn find_unreachable(&self, values: Vec<Value>, collect: impl FnOnce()) -> Vec<(Value, bool)> {
-        self.heap.suspects.replace(values.into_iter().map(|value| (value, false)).collect());
-        collect();
-        self.heap.suspects.take()
-    }
-
-    /// Returns the handles that have died.
-    fn mark_and_sweep(&self, top: StackTop) -> Vec<Owned> {
-        let heap = &self.heap;
-        let mut marker = Marker::new(self);
-        let scanned_words = marker.find_conservative_roots(top);
-        marker.reach_precise_roots();
-        marker.finish();
-        heap.ephemerons.for_each(|ephemeron| marker.reach_ephemeron(ephemeron));
-        marker.finish();
-        marker.judge_suspects();
-        marker.abandon_dead_fibers();
-
-        heap.host_roots.get().inspect(|roots| roots.sweep());
-        heap.ephemerons.retain(|object| marker.unmarked(object).is_none());
-        let mut handles = heap.handles.borrow_mut();
-        let dead = handles.extract_if(.., |owned| !heap.space.is_marked(owned.object)).collect();
-        let live = heap.space.sweep() + handles.iter().map(Owned::bytes).sum::<usize>() + heap.ephemerons.bytes();
-        heap.ledger.set_heap(live);
-        // The stacks are scanned each time too, so deep recursion must not make collections more frequent than it pays
-        // for.
-        let budget = live + (live / 2).min(MOST_HEADROOM) + scanned_words * size_of::<usize>();
-        heap.budget.set(budget.max(SMALLEST_BUDGET));
-        heap.wants_collection.set(false);
-        dead
-    }
-}
-
-/// The marking phase of a collection.
-struct Marker<'rt> {
-    rt: &'rt Runtime,
-    unscanned: Vec<Object>,
-    /// For the handle of each fiber that is not running, the objects that the fiber's words may point to.
-    frames: FxHashMap<Object, Vec<Object>>,
-    /// The ephemerons that wait for an object to be marked.
-    waiting: FxHashMap<Object, SmallVec<[Ephemeron; 1]>>,
-    /// By the low bits of the type word.
-    layouts: [Option<(Type, &'rt Layout)>; CACHED_LAYOUTS],
-}
-
-impl<'rt> Marker<'rt> {
-    fn new(rt: &'rt Runtime) -> Marker<'rt> {
-        Marker {
-            rt,
-            unscanned: Vec::new(),
-            frames: FxHashMap::default(),
-            waiting: FxHashMap::default(),
-            layouts: [None; CACHED_LAYOUTS],
+        if heap.is_stressed() {
+            verify::check_remembered_set(rt);
         }
+        let mut pause = Pause { rt, heap, top, minor: Minor::default(), dead_handles: Vec::new() };
+        pause.minor.allocated_bytes = heap.ledger.recent();
+        pause.collect_young();
+        pause.minor.promoted_bytes = heap.old_bytes().saturating_sub(heap.ledger.heap());
+        heap.ledger.set_heap(heap.old_bytes());
+        heap.pacer.note_minor(pause.minor);
+        pause
     }
 
-    #[inline]
-    fn layout(&mut self, ty: Type) -> &'rt Layout {
-        match &mut self.layouts[ty.index() as usize % CACHED_LAYOUTS] {
-            Some((known, layout)) if *known == ty => layout,
-            place => place.insert((ty, self.rt.layout(ty))).1,
-        }
-    }
-
-    /// Looks up the words of all fibers, clears the marks, and returns how many words there were.
-    /// Only the old marks tell an object from a free cell, so this can't wait until a fiber is known to live.
-    fn find_conservative_roots(&mut self, top: StackTop) -> usize {
-        let rt = self.rt;
-        let mut count = 0;
-        let mut roots = Vec::new();
-        rt.heap.space.find_then_unmark(|finder| {
-            let mut look_up = |word: usize, found: &mut Vec<Object>| {
-                count += 1;
-                found.extend(finder.object_around(word));
-            };
-            rt.for_each_word_of_running_fiber(top, &mut |word| look_up(word, &mut roots));
-            for fiber in rt.abandoned_fibers() {
-                fiber.for_each_word(&mut |word| look_up(word, &mut roots));
-            }
-            for owned in rt.heap.handles.borrow().iter() {
-                let Some(fiber) = owned.as_fiber() else { continue };
-                let found = self.frames.entry(owned.object).or_default();
-                fiber.for_each_word(&mut |word| look_up(word, found));
-                roots.extend(fiber.is_running().then_some(owned.object));
-            }
-        });
-        for object in roots {
-            self.reach(object);
-        }
-        count
-    }
-
-    fn reach_precise_roots(&mut self) {
-        let rt = self.rt;
-        rt.heap.root_sets.for_each(|value| self.reach_value(value));
-        rt.modules.for_each_value(|value| self.reach_value(value));
-        if let Some(host) = rt.heap.host_roots.get() {
-            let handles = rt.heap.handles.borrow();
-            host.mark_roots(&mut handles.iter().map(|owned| &*owned.content), &mut |value| self.reach_value(value));
-        }
-    }
-
-    fn judge_suspects(&mut self) {
-        let rt = self.rt;
-        let mut suspects = rt.heap.suspects.borrow_mut();
-        for (value, is_unreachable) in suspects.iter_mut() {
-            *is_unreachable = self.unmarked(*value).is_some();
-        }
-        for &(value, _) in suspects.iter() {
-            self.reach_value(value);
-        }
-        self.finish();
-    }
-
-    /// A dead fiber's frames still have to be unwound, so what they point to stays until then.
-    fn abandon_dead_fibers(&mut self) {
-        let rt = self.rt;
-        for owned in rt.heap.handles.borrow().iter().filter(|owned| !rt.heap.space.is_marked(owned.object)) {
-            if owned.as_fiber().is_some_and(|fiber| fiber.is_suspended()) {
-                rt.abandon_fiber(Rc::downcast(owned.content.clone()).expect("it is a fiber"));
-                self.reach_frames(owned.object);
+    fn collect_young(&mut self) {
+        let Collector { phase, black, white, .. } = &self.heap.collector;
+        let mut remembered = self.heap.remembered.borrow_mut();
+        if let Phase::Marking(list) = &mut *phase.borrow_mut() {
+            for &object in remembered.iter().filter(|object| object.header().color == black.get()) {
+                self.minor.work_to_rescan += list.rescan(object, white.get());
             }
         }
-        self.finish();
-    }
-
-    fn reach_frames(&mut self, fiber: Object) {
-        for object in self.frames.remove(&fiber).unwrap_or_default() {
-            self.reach(object);
+        let mut list = WorkList::default();
+        let mut tracer = MinorTracer::new(self.rt, &mut list, white.get(), Work::MAX);
+        tracer.spent += remembered.len();
+        for object in remembered.drain(..) {
+            object.watch();
+            tracer.scan(object);
         }
+        self.dead_handles = tracer.finish(self.top, &[]).expect("a minor collection has no budget to run out of");
+        self.minor.work = tracer.spent;
+        self.heap.finalizers.promote();
+        self.heap.space.free_young();
     }
 
-    /// Marks an ephemeron's value if its object and its key are marked, and else waits for one that isn't.
-    fn reach_ephemeron(&mut self, ephemeron: Ephemeron) {
-        let Some(value) = self.unmarked(ephemeron.value) else { return };
-        match self.unmarked(ephemeron.object).or_else(|| self.unmarked(ephemeron.key)) {
-            Some(awaited) => self.waiting.entry(awaited).or_default().push(ephemeron),
-            None => self.reach(value),
+    /// Goes on with the major collection, or starts one.
+    fn step(&mut self, budget: Work) {
+        let heap = self.heap;
+        let mut phase = heap.collector.phase.take();
+        if let Phase::Idle = phase {
+            heap.collector.black.update(Color::next);
+            phase = Phase::Marking(WorkList::default());
         }
-    }
-
-    /// The object of a value, if it has one that is not marked.
-    fn unmarked(&mut self, value: Value) -> Option<Object> {
-        let object = self.layout(value.ty).payload_is_pointer().then(|| Object::of(value))?;
-        (!self.rt.heap.space.is_marked(object)).then_some(object)
-    }
-
-    fn finish(&mut self) {
-        while let Some(object) = self.unscanned.pop() {
-            self.scan(object);
-            if !self.waiting.is_empty() {
-                self.wake_ephemerons(object);
-            }
+        if let Phase::Marking(list) = &mut phase
+            && self.mark(list, budget).is_some()
+        {
+            phase = Phase::Sweeping(heap.space.start_sweep(heap.collector.black.get()));
         }
+        // No block hands out cells until it has been swept, so sweeping starts at once, with a budget of its own.
+        let mut budget = budget;
+        if let Phase::Sweeping(sweep) = &mut phase
+            && heap.space.sweep(sweep, &mut budget)
+        {
+            heap.pacer.note_major(heap.old_bytes());
+            heap.collector.stats.update(|stats| HeapStats { major_collections: stats.major_collections + 1, ..stats });
+            phase = Phase::Releasing;
+        }
+        if let Phase::Releasing = phase
+            && heap.space.release(heap.pacer.bytes_needed_soon(), budget)
+        {
+            phase = Phase::Idle;
+        }
+        heap.collector.phase.replace(phase);
     }
 
-    #[inline(never)]
-    fn wake_ephemerons(&mut self, object: Object) {
-        for ephemeron in self.waiting.remove(&object).unwrap_or_default() {
-            self.reach_ephemeron(ephemeron);
+    /// Gives `None` unless marking has finished.
+    fn mark(&mut self, list: &mut WorkList, budget: Work) -> Option<()> {
+        let Collector { black, white, .. } = &self.heap.collector;
+        let mut tracer = MajorTracer::new(self.rt, list, black.get(), budget);
+        tracer.drain()?;
+        let dead_handles = tracer.finish(self.top, &self.dead_handles)?;
+        self.dead_handles.extend(dead_handles);
+        white.set(black.get());
+        if self.heap.is_stressed() {
+            verify::check_marks(self.rt, black.get());
         }
+        Some(())
     }
 
-    #[inline(never)]
-    fn scan_handle(&mut self, handle: Object) {
-        self.reach_frames(handle);
-        if let Some(host) = self.rt.heap.host_roots.get() {
-            // SAFETY: the handle has been marked, so it outlives this collection.
-            host.mark_content(unsafe { handle.content() }, &mut |value| self.reach_value(value));
+    fn collect_in_full(&mut self) {
+        let heap = self.heap;
+        // What has been marked may have died since, so marking starts again.
+        match heap.collector.phase.take() {
+            Phase::Marking(_) => heap.space.clear_marks(),
+            Phase::Sweeping(mut sweep) => _ = heap.space.sweep(&mut sweep, &mut { Work::MAX }),
+            Phase::Idle | Phase::Releasing => {}
         }
+        self.step(Work::MAX);
+        heap.pacer.note_full(heap.old_bytes());
+        heap.ledger.set_heap(heap.old_bytes());
+        heap.ledger.enforce_limit();
     }
 
-    #[inline]
-    fn reach(&mut self, object: Object) {
-        if self.rt.heap.space.mark(object) {
-            self.unscanned.push(object);
-        }
-    }
-
-    #[inline]
-    fn reach_value(&mut self, value: Value) {
-        if self.layout(value.ty).payload_is_pointer() {
-            self.reach(Object::of(value));
-        }
-    }
-
-    fn scan(&mut self, object: Object) {
-        // SAFETY: only live objects are marked, and the offsets come from the layout of the type in the header.
-        unsafe {
-            let header = object.header().read();
-            let layout = self.layout(header.ty.expect("a live object has a type"));
-            match layout.shape {
-                Shape::Fields { .. } => self.scan_members(object.at(offsets::FIELDS), layout),
-                Shape::Array { .. } if !header.buffer => self.scan_pointer(object.at(offsets::ARRAY_BUFFER)),
-                Shape::Array { element, .. } if !(layout.pointers.is_empty() && layout.dynamics.is_empty()) => {
-                    let first = object.address() + offsets::BUFFER_ELEMENTS;
-                    let end = object.at::<usize>(offsets::BUFFER_END).read();
-                    for address in (first..end).step_by(element.size as usize) {
-                        self.scan_members(address as *const u8, layout);
-                    }
-                }
-                Shape::Handle => self.scan_handle(object),
-                Shape::Array { .. } | Shape::String => {}
-            }
-        }
-    }
-
-    /// # Safety
-    /// `start` points to the fields, or to one element, of a live object with this layout.
-    #[inline]
-    unsafe fn scan_members(&mut self, start: *const u8, layout: &Layout) {
-        // SAFETY: the layout's offsets lie inside, and by heap rule 5 a type word is valid or zero.
-        unsafe {
-            for &offset in layout.pointers.iter() {
-                self.scan_pointer(start.add(offset as usize).cast());
-            }
-            for &offset in &layout.dynamics {
-                let slot = start.add(offset as usize);
-                if slot.cast::<Option<Type>>().read().is_some() {
-                    self.reach_value(slot.cast::<Value>().read());
-                }
-            }
-        }
-    }
-
-    /// # Safety
-    /// `slot` holds null or the address of a live object.
-    #[inline]
-    unsafe fn scan_pointer(&mut self, slot: *const *mut u8) {
-        // SAFETY: as the caller promises.
-        if let Some(pointer) = NonNull::new(unsafe { slot.read() }) {
-            self.reach(Object(pointer));
-        }
+    fn end(self) -> Vec<Owned> {
+        self.heap.ledger.set_heap(self.heap.old_bytes());
+        self.heap.wants_collection.set(false);
+        self.dead_handles
     }
 }

@@ -3,9 +3,10 @@
 
 use std::cell::{Cell, RefCell};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Heap;
+use super::generational_list::Generation;
+use super::{Heap, Object};
 use crate::{Runtime, Value};
 
 /// What an ephemeron is charged: its entry in a table that is half full.
@@ -21,6 +22,8 @@ pub(super) struct Ephemeron {
 #[derive(Default)]
 pub(super) struct Ephemerons {
     all: RefCell<FxHashMap<(Value, Value), Value>>,
+    /// The object and the key of each that has got a young part since the last collection.
+    young: RefCell<FxHashSet<(Value, Value)>>,
     recent: [Cell<RecentEphemeron>; 1 << RecentEphemeron::INDEX_BITS],
 }
 
@@ -46,18 +49,30 @@ impl Default for RecentEphemeron {
 }
 
 impl Ephemerons {
-    pub fn for_each(&self, mut visit: impl FnMut(Ephemeron)) {
-        for (&(object, key), &value) in self.all.borrow().iter() {
-            visit(Ephemeron { object, key, value });
+    pub fn for_each(&self, generation: Generation, mut visit: impl FnMut(Ephemeron)) {
+        let all = self.all.borrow();
+        let mut visit = |&(object, key): &(Value, Value), &value: &Value| visit(Ephemeron { object, key, value });
+        match generation {
+            Generation::Young => self.young.borrow().iter().for_each(|pair| visit(pair, &all[pair])),
+            Generation::Old => all.iter().for_each(|(pair, value)| visit(pair, value)),
         }
     }
 
-    /// Drops those whose object or key doesn't live.
-    pub fn retain(&self, mut lives: impl FnMut(Value) -> bool) {
+    /// Drops those of a generation whose object or key doesn't live.
+    pub fn retain(&self, generation: Generation, mut lives: impl FnMut(Value) -> bool) {
         for recent in &self.recent {
             recent.take();
         }
-        self.all.borrow_mut().retain(|&(object, key), _| lives(object) && lives(key));
+        let mut all = self.all.borrow_mut();
+        let mut stays = |&(object, key): &(Value, Value)| lives(object) && lives(key);
+        for pair in self.young.take().iter().filter(|pair| !stays(pair)) {
+            all.remove(pair);
+        }
+        if generation == Generation::Old {
+            all.retain(|pair, _| stays(pair));
+            let room = 2 * all.len();
+            all.shrink_to(room);
+        }
     }
 
     pub fn bytes(&self) -> usize {
@@ -82,7 +97,14 @@ impl Runtime {
         if self.heap.ephemerons.all.borrow_mut().insert((object, key), value).is_none() {
             self.heap.count(BYTES_EACH);
         }
+        if [object, key, value].into_iter().any(|part| self.is_young(part)) {
+            self.heap.ephemerons.young.borrow_mut().insert((object, key));
+        }
         self.heap.ephemerons.remember(object, key, value);
+    }
+
+    fn is_young(&self, value: Value) -> bool {
+        self.layout(value.ty).payload_is_pointer() && Object::of(value).is_young()
     }
 
     /// What has been attached, or `nothing`.

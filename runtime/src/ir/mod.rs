@@ -402,7 +402,10 @@ impl Ir {
         let mut new_blocks = vec![Block::ENTRY; self.blocks.len()];
         let mut new_vars = vec![Operand::Const(Value::UNSET); self.vars.len()];
         let mut blocks = PrimaryMap::with_capacity(order.len());
-        let mut vars: PrimaryMap<Var, Statement> = PrimaryMap::with_capacity(self.vars.len());
+        let members =
+            order.iter().flat_map(|&block| self.blocks[block].params.iter().chain(&self.blocks[block].statements));
+        let count = members.filter(|&&var| !matches!(self.vars[var].op, Op::Copy)).count();
+        let mut vars: PrimaryMap<Var, Statement> = PrimaryMap::with_capacity(count);
         let mut renumber = |var: &mut Var| {
             let old = &mut self.vars[*var];
             if matches!(old.op, Op::Copy) {

@@ -15,7 +15,7 @@ const SMALLEST_HEADROOM: usize = 256 << 10;
 pub struct Ledger {
     pub meter: Meter,
     limit: Cell<Option<usize>>,
-    /// What the last collection found alive.
+    /// What the old generation took after the last collection. Some of it may be dead, unless that was a full one.
     heap: Cell<usize>,
     /// What the heap has handed out since.
     recent: Cell<usize>,
@@ -74,7 +74,7 @@ impl Ledger {
         self.heap().saturating_add(self.outside_heap())
     }
 
-    /// What the last collection found alive.
+    /// What the old generation took after the last collection.
     pub fn heap(&self) -> usize {
         self.heap.get()
     }
@@ -96,8 +96,15 @@ impl Ledger {
     /// How much more could be alive.
     #[inline]
     pub fn room(&self) -> usize {
-        let tolerated = self.tolerated_heap.get().saturating_sub(self.heap());
-        self.limit().map_or(usize::MAX, |limit| limit.saturating_sub(self.total()).max(tolerated))
+        self.room_beside(self.heap())
+    }
+
+    /// The same for a heap of this size.
+    #[inline]
+    pub(crate) fn room_beside(&self, heap: usize) -> usize {
+        let tolerated = self.tolerated_heap.get().saturating_sub(heap);
+        self.limit()
+            .map_or(usize::MAX, |limit| limit.saturating_sub(heap.saturating_add(self.outside_heap())).max(tolerated))
     }
 
     /// Lets later calls run with the heap as it is, so that they can read what has filled it, or let go of it.
@@ -152,9 +159,14 @@ impl Ledger {
     }
 
     /// Takes the result of a collection.
-    pub(crate) fn set_heap(&self, live: usize) {
-        self.heap.set(live);
+    pub(crate) fn set_heap(&self, old_generation: usize) {
+        self.heap.set(old_generation);
         self.recent.set(0);
+    }
+
+    /// Stops the script if what a full collection has found alive is too much.
+    pub(crate) fn enforce_limit(&self) {
+        let live = self.heap();
         if self.is_over_limit() && live > self.tolerated_heap.get() {
             self.meter.interrupter().stop(Stop::OutOfMemory);
         }

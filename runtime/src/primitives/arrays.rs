@@ -38,6 +38,10 @@ primitives! {
     ARRAY_SET "array_set!" [ARRAY, Any, Rest(Type::INT64)] -> First, Any, as Array(ArrayOp::Set) => set;
     ARRAY_ASSIGNED "array_assigned" [ARRAY, INT] -> Is(Type::BOOL), Reads
         => |rt, a| Ok(Value::bool(array(rt, a[0]).get(offset(a[1])).is_some()));
+    /// Makes an element undefined, so that what it held can die. Plain data stays as it is.
+    ARRAY_UNSET "array_unset!" [ARRAY, INT] -> First, Any => |rt, a| {
+        if array(rt, a[0]).unset(offset(a[1])) { Ok(a[0]) } else { Err(rt.bounds_error(a[0], &a[1..])) }
+    };
     ARRAY_PUSH "array_push!" [ARRAY, Any] -> First, Any, as Array(ArrayOp::Push) => push;
     /// `(vector, at, count)`: opens zeroed elements before an index.
     ARRAY_GROW "array_grow!" [ARRAY, INT, INT] -> First, Any => grow;

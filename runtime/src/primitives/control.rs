@@ -41,9 +41,6 @@ primitives! {
     };
     /// What has been attached to an object under a key, or `nothing`.
     ATTACHMENT "attachment" [Any, Any] -> Is(Type::ANY), Reads, as Ephemeron => |rt, a| Ok(rt.ephemeron(a[0], a[1]));
-
-    /// How many bytes the engine has allocated so far.
-    ALLOCATED_BYTES "allocated_bytes" [] -> Is(Type::INT64), Any => |rt, _| Ok(Value::int(rt.heap.stats().allocated_bytes as i64));
 }
 
 impl Runtime {

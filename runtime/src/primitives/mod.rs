@@ -5,6 +5,7 @@
 
 mod arrays;
 mod atomics;
+mod collector;
 mod control;
 mod fields;
 mod floats;
@@ -289,8 +290,9 @@ impl Runtime {
 
     /// Every primitive that is a function of `Core`.
     pub fn primitives(&self) -> impl Iterator<Item = &'static Primitive> {
-        static OWN: [&[&Primitive]; 6] = [
+        static OWN: [&[&Primitive]; 7] = [
             ARRAY_PRIMITIVES,
+            collector::COLLECTOR_PRIMITIVES,
             CONTROL_PRIMITIVES,
             FIELD_PRIMITIVES,
             FLOAT_PRIMITIVES,

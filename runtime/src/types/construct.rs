@@ -1,6 +1,7 @@
 //! Making types from parts that are known to be valid. `apply.rs` checks what a script writes.
 
 use super::query::Elements;
+use super::table::charge_for_alias;
 use super::{Constant, Type, TypeKind, TypeList, TypeName, Types};
 use crate::symbol::Symbol;
 
@@ -137,7 +138,7 @@ impl Types {
         } else if *simpler == *elements {
             self.add(TypeKind::Data { name: TypeName::TUPLE, params: elements.into() })
         } else {
-            self.ledger().charge(size_of::<(Box<[Type]>, Type)>() + size_of_val(elements));
+            self.ledger().charge(charge_for_alias(elements));
             self.tuple(&simpler)
         };
         if is_complete {
@@ -196,7 +197,7 @@ impl Types {
             .entry((*canonical_key).into())
             .or_insert_with(|| self.add(TypeKind::Data { name, params: (*canonical).into() }));
         if key != canonical_key {
-            self.ledger().charge(size_of::<(Box<[Type]>, Type)>() + size_of_val(&*key));
+            self.ledger().charge(charge_for_alias(&key));
             instances.insert((*key).into(), ty);
         }
         ty

@@ -94,8 +94,7 @@ impl Types {
         let params = params.into();
         let head = Declaration { name, module, category, role, params, wrapper, fields: Box::default(), always_set: 0 };
         let supertype = Cell::new((role != Role::Type).then_some(Type::FUNCTION));
-        self.declarations.push(Box::new(Declared { head, supertype, with_fields: OnceCell::new() }));
-        TypeName(self.declarations.len() as u32 - 1)
+        TypeName(self.declarations.push(Declared { head, supertype, with_fields: OnceCell::new() }))
     }
 
     /// Sets the supertype, in terms of the declaration's parameters. Call it once, before the type is used.
@@ -136,7 +135,7 @@ impl Types {
 
     #[inline]
     fn declared(&self, name: TypeName) -> &Declared {
-        &self.declarations[name.0 as usize]
+        &self.declarations[name.0]
     }
 
     #[inline]
@@ -145,9 +144,13 @@ impl Types {
         declared.with_fields.get().unwrap_or(&declared.head)
     }
 
-    /// The supertype as it was declared.
+    /// The supertype as it was declared, once it has been.
+    pub(crate) fn supertype_as_declared(&self, name: TypeName) -> Option<Type> {
+        self.declared(name).supertype.get()
+    }
+
     fn declared_supertype(&self, name: TypeName) -> Type {
-        self.declared(name).supertype.get().unwrap_or_else(|| {
+        self.supertype_as_declared(name).unwrap_or_else(|| {
             self.note_guess();
             Type::ANY
         })
@@ -155,7 +158,11 @@ impl Types {
 
     /// All that have been declared so far.
     pub fn declarations(&self) -> impl Iterator<Item = &Declaration> {
-        (0..self.declarations.len() as u32).map(|index| self.declaration(TypeName::from_index(index)))
+        self.named_declarations().map(|(_, declaration)| declaration)
+    }
+
+    pub(crate) fn named_declarations(&self) -> impl Iterator<Item = (TypeName, &Declaration)> {
+        self.declarations.iter().map(|(number, _)| (TypeName(number), self.declaration(TypeName(number))))
     }
 
     /// The name of the declared supertype. `Any` has none.

@@ -1,6 +1,6 @@
 //! Julia's types: how they are built, compared, matched against signatures and printed.
 //!
-//! A [`Type`] is an index into the append-only [`Types`] table. Types that are written alike share an index, and so do
+//! A [`Type`] is an index into the [`Types`] table. Types that are written alike share an index, and so do
 //! equal concrete types: an invariant parameter is replaced by one representative of all the types equal to it. As in
 //! Julia, a `where` remembers its variable's name, so two abstract types with different indices may still be equal.
 //! Comparing indices is Julia's `===`, and [`Types::is_equal`] is its `==`.
@@ -22,6 +22,7 @@ mod solver;
 mod specificity;
 mod substitute;
 mod subtype;
+mod sweep;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -31,7 +32,6 @@ use std::cell::{Cell, RefCell};
 use std::num::NonZeroU32;
 use std::rc::Rc;
 
-use elsa::FrozenVec;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -40,6 +40,7 @@ pub use declaration::{Category, Declaration, Field, Role};
 pub use show::Naming;
 
 use self::work::{Memo, Work};
+use crate::Arena;
 use crate::symbol::{Symbol, Symbols};
 
 /// How deeply the types that scripts get may nest.
@@ -128,8 +129,8 @@ type TypeList = SmallVec<[Type; 8]>;
 /// Every type and declaration of one runtime.
 pub struct Types {
     symbols: Rc<Symbols>,
-    entries: FrozenVec<Box<table::TypeRecord>>,
-    declarations: FrozenVec<Box<declaration::Declared>>,
+    entries: Arena<table::TypeRecord>,
+    declarations: Arena<declaration::Declared>,
     tuples: RefCell<FxHashMap<Box<[Type]>, Type>>,
     /// Results of `instance` and `apply`, by the type applied followed by its parameters.
     instances: RefCell<FxHashMap<Box<[Type]>, Type>>,
@@ -144,16 +145,17 @@ pub struct Types {
     combinations: Memo<(lattice::Operation, Type, Type), Type>,
     /// Some type is nested more than [`MAX_TYPE_DEPTH`] deep. Until then, no value needs checking.
     has_deep_types: Cell<bool>,
+    built_in_count: usize,
     work: Work,
 }
 
 impl Types {
     /// A table that holds the built-in types.
     pub fn new(symbols: Rc<Symbols>) -> Types {
-        let types = Types {
+        let mut types = Types {
             symbols,
-            entries: FrozenVec::new(),
-            declarations: FrozenVec::new(),
+            entries: Arena::default(),
+            declarations: Arena::default(),
             tuples: RefCell::default(),
             instances: RefCell::default(),
             applications: Memo::default(),
@@ -164,14 +166,16 @@ impl Types {
             subtypes: Memo::default(),
             combinations: Memo::default(),
             has_deep_types: Cell::new(false),
+            built_in_count: 0,
             work: Work::default(),
         };
         types.declare_builtins();
+        types.built_in_count = types.count();
         types
     }
 
-    /// How many types there are. They are numbered in the order in which they were made.
+    /// How many types have been made. They are numbered in the order in which they were made.
     pub fn count(&self) -> usize {
-        self.entries.len()
+        self.entries.next_number() as usize
     }
 }

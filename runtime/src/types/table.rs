@@ -26,15 +26,29 @@ pub(super) struct TypeRecord {
     pub field_names: OnceCell<Box<[Symbol]>>,
 }
 
+impl TypeRecord {
+    pub fn charge(&self) -> usize {
+        let data = if let TypeKind::Constant(Constant::Bits { bytes, .. }) = &self.kind { bytes.len() } else { 0 };
+        let bytes = size_of::<TypeRecord>() + size_of_val(&self.kind.children()[..]) + data;
+        // Its key in a table, its layout and the answers that are cached about it take about as much again, twice.
+        3 * bytes + size_of_val(&*self.free)
+    }
+}
+
+/// The charge for a further key under which a table has a type.
+pub(super) fn charge_for_alias(key: &[Type]) -> usize {
+    size_of::<(Box<[Type]>, Type)>() + size_of_val(key)
+}
+
 impl Types {
     #[inline]
     pub(super) fn entry(&self, ty: Type) -> &TypeRecord {
-        &self.entries[ty.index() as usize - 1]
+        &self.entries[ty.index() - 1]
     }
 
     /// The index that the next new type gets.
     pub(super) fn next_type(&self) -> Type {
-        Type::from_index(self.entries.len() as u32 + 1)
+        Type::from_index(self.entries.next_number() + 1)
     }
 
     pub(super) fn intern(&self, kind: TypeKind) -> Type {
@@ -94,12 +108,9 @@ impl Types {
             | TypeKind::Var { upper: inner, .. }
             | TypeKind::Vararg { element: inner, .. } => entry.splits = self.entry(inner).splits,
         }
-        // Its key in a table, its layout and the answers that are cached about it take about as much again, twice.
-        let data = if let TypeKind::Constant(Constant::Bits { bytes, .. }) = &entry.kind { bytes.len() } else { 0 };
-        let bytes = size_of_val(&entry) + size_of_val(&children[..]) + data;
-        self.ledger().charge(3 * bytes + size_of_val(&*entry.free));
+        self.ledger().charge(entry.charge());
         self.step(children.len());
-        self.entries.push(Box::new(entry));
+        self.entries.push(entry);
         ty
     }
 
@@ -121,7 +132,7 @@ impl Types {
 
 impl TypeKind {
     /// The types that this one is made of.
-    pub(super) fn children(&self) -> TypeList {
+    pub(crate) fn children(&self) -> TypeList {
         match self {
             TypeKind::Bottom | TypeKind::Constant(Constant::Bits { .. }) => TypeList::new(),
             TypeKind::Data { params: list, .. } | TypeKind::Union(list) | TypeKind::Constant(Constant::Tuple(list)) => {

@@ -146,6 +146,11 @@ impl<Key: Eq + Hash, Answer: Copy> Memo<Key, Answer> {
         self.answers.borrow().get(key).copied()
     }
 
+    pub fn clear(&self) {
+        self.answers.take();
+        self.bytes.set(0);
+    }
+
     /// `boxed_bytes` is what the key holds outside itself.
     pub fn insert(&self, ledger: &Ledger, key: Key, answer: Answer, boxed_bytes: usize) {
         let capacity = ledger.limit().map_or(LARGEST_MEMO, |limit| (limit / 32).clamp(SMALLEST_MEMO, LARGEST_MEMO));

@@ -12,7 +12,6 @@ const ABSENT_FEATURES = (
         pipeline process_exited process_running setcpuaffinity setenv
         """,
     "floats other than Float32 and Float64 are" => "BigFloat ComplexF16 Float16 Inf16 NaN16 setprecision setrounding",
-    "finalizers and weak references are" => "WeakKeyDict WeakRef finalize finalizer",
     "packages are" => "DEPOT_PATH LOAD_PATH include_dependency pathof pkgdir pkgversion",
     "links and the permissions of files are" => """
         chmod chown ctime diskstat filemode gperm hardlink isblockdev ischardev isexecutable isfifo ismount issetgid

@@ -85,5 +85,12 @@ function fold_arguments(op, result, xs::Tuple)
     return result
 end
 
-"Reports whether `f` has a method for the types. Fourtrack compiles what gets hot, so there is nothing to do ahead."
-precompile(f, types::Tuple) = hasmethod(f, types)
+"""
+    precompile(f, types::Tuple)
+    precompile(Tuple{typeof(f), types...})
+
+Makes machine code now for a call with arguments of these concrete types, and for the methods that it is sure to call.
+It says whether there is such a method.
+"""
+precompile(f, types::Tuple) = hasmethod(f, types) && precompile(Tuple{Core.Typeof(f),types...})
+precompile(call::Type{<:Tuple}) = precompile_call(call)

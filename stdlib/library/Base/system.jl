@@ -43,6 +43,8 @@ function run_exit_hooks()
     while !isempty(EXIT_HOOKS)
         invokelatest(pop!(EXIT_HOOKS))
     end
+    queue_all_finalizers()
+    return run_due_finalizers()
 end
 
 "`isinteractive()` says whether the code was typed at a prompt."

@@ -9,6 +9,7 @@ mod primitives;
 mod structure;
 mod syntax;
 
+use std::any::Any;
 use std::cell::Cell;
 use std::ops::{Deref, DerefMut};
 use std::rc::Rc;
@@ -17,6 +18,7 @@ use cranelift_entity::{EntityRef, SecondaryMap};
 use fourtrack_runtime::ir::{
     self, Annotations, Block, Edge, Exit, Fault, Ir, Op, Operand, OriginKind, Place, Reach, Var,
 };
+use fourtrack_runtime::metadata::{MetadataTracer, Traceable};
 use fourtrack_runtime::primitives::CATCH;
 use fourtrack_runtime::{ModuleId, Outcome, Param, Primitive, Returns, Thrown, Type, Value};
 
@@ -45,6 +47,32 @@ pub(crate) struct Draft {
     pub is_optimized: bool,
     /// The numbers of the remarks that the code is to raise when it starts.
     pub remarks: Vec<Value>,
+}
+
+impl Traceable for Draft {
+    fn trace(&self, tracer: &mut MetadataTracer) {
+        self.ir.trace(tracer);
+        self.untyped.trace(tracer);
+        for guard in self.guards.values().flatten() {
+            guard.condition.trace(tracer);
+            guard.edge.args.trace(tracer);
+            guard.place.span.trace(tracer);
+        }
+        self.types.vars.values().for_each(|ty| ty.trace(tracer));
+        self.types.result.trace(tracer);
+        if let Some(subject) = &self.subject {
+            subject.found.trace(tracer);
+            subject.types.trace(tracer);
+        }
+    }
+}
+
+/// Traces the content of a handle, if it is a draft.
+pub(crate) fn trace_draft(content: &dyn Any, tracer: &mut MetadataTracer) {
+    let Some(cell) = content.downcast_ref::<DraftCell>() else { return };
+    let draft = cell.take();
+    draft.as_ref().inspect(|draft| draft.trace(tracer));
+    cell.set(draft);
 }
 
 /// A branch that is taken unless its condition holds.

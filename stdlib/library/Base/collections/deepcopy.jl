@@ -20,12 +20,19 @@ function deepcopy_internal(a::Array{T}, copies::IdDict) where {T}
 end
 
 # Keys that hash by identity belong in other slots once they are copied.
-function deepcopy_internal(d::Dict, copies::IdDict)
+function deepcopy_internal(d::Union{Dict,WeakKeyDict}, copies::IdDict)
     haskey(copies, d) && return copies[d]::typeof(d)
     twin = copies[d] = empty(d)
     for (key, value) in d
         twin[deepcopy_internal(key, copies)] = deepcopy_internal(value, copies)
     end
+    return twin
+end
+
+function deepcopy_internal(reference::WeakRef, copies::IdDict)
+    haskey(copies, reference) && return copies[reference]::WeakRef
+    twin = copies[reference] = WeakRef()
+    twin.value = deepcopy_internal(reference.value, copies)
     return twin
 end
 

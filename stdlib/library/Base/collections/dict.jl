@@ -3,6 +3,7 @@
 # The entries lie in parallel vectors, where a deleted one leaves a gap until an insertion finds too many gaps.
 # `slots` is an open-addressing table with linear probing, at most half full. The low bits of a key's code choose its
 # slot. A slot is 0, or holds the code's other bits above the number of the entry, so a probe seldom compares keys in vain.
+# A table of a few entries has no slots, and is searched by their codes.
 
 export Dict
 
@@ -22,12 +23,14 @@ mutable struct Dict{K,V} <: AbstractDict{K,V}
     # No entry before this one is live, so that a dictionary used as a queue finds its front at once.
     oldest::Int
 
-    Dict{K,V}() where {K,V} = new{K,V}(array_new(Vector{UInt32}, FEWEST_SLOTS), K[], V[], UInt32[], 0, 1)
+    Dict{K,V}() where {K,V} = new{K,V}(NO_SLOTS, K[], V[], UInt32[], 0, 1)
     Dict{K,V}(d::Dict{K,V}) where {K,V} =
-        new{K,V}(copy(d.slots), copy(d.keys), copy(d.values), copy(d.codes), d.count, d.oldest)
+        new{K,V}(has_slots(d) ? copy(d.slots) : NO_SLOTS, copy(d.keys), copy(d.values), copy(d.codes), d.count, d.oldest)
 end
 
-const FEWEST_SLOTS = 8
+const NO_SLOTS = UInt32[]
+const MOST_WITHOUT_SLOTS = 8
+const FEWEST_SLOTS = 32
 const MOST_SLOTS = 2147483648
 
 Dict{K,V}(itr) where {K,V} = add_entries!(Dict{K,V}(), itr)
@@ -44,6 +47,7 @@ hash_code(key) = wrap_int(Int, lshr_int(mul_int(hash(key)::UInt, 0x9e3779b97f4a7
 function find_slot(d::Dict, key, code::Int)
     slots = d.slots
     mask = length(slots) - 1
+    mask < 0 && return 0, find_without_slots(d, key, code)
     at = code & mask
     while true
         slot = wrap_int(Int, slots[at+1])
@@ -56,6 +60,18 @@ function find_slot(d::Dict, key, code::Int)
     end
 end
 
+@noinline function find_without_slots(d::Dict, key, code::Int)
+    codes = d.codes
+    entry = 0
+    while (entry += 1) <= length(codes)
+        wrap_int(Int, codes[entry]) == code || continue
+        candidate = d.keys[entry]
+        (candidate === key || isequal(key, candidate)) && return entry
+    end
+    return 0
+end
+
+has_slots(d::Dict) = length(d.slots) > 0
 find_entry(d::Dict, key) = getfield(find_slot(d, key, hash_code(key)), 2)
 slot_for(code::Int, entry::Int, mask::Int) = wrap_int(UInt32, code & not_int(mask) | entry)
 
@@ -100,8 +116,12 @@ function add_entry!(d::Dict, at::Int, code::Int, key, value)
     array_push!(d.keys, key)
     array_push!(d.values, value)
     entries, size = length(array_push!(d.codes, wrap_int(UInt32, code))), length(d.slots)
-    d.slots[at] = slot_for(code, entries, size - 1)
     d.count += 1
+    if size == 0
+        entries <= MOST_WITHOUT_SLOTS && return d
+        return rebuild!(d, FEWEST_SLOTS)
+    end
+    d.slots[at] = slot_for(code, entries, size - 1)
     2 * d.count > size && return rebuild!(d, (d.count < 65536 ? 4 : 2) * size)
     # The number of another entry would not fit in a slot.
     return entries == size - 1 ? rebuild!(d, size) : d
@@ -152,8 +172,10 @@ end
 function delete!(d::Dict, key)
     at, entry = find_slot(d, key, hash_code(key))
     entry == 0 && return d
-    free_slot!(d.slots, d.codes, at - 1)
+    has_slots(d) && free_slot!(d.slots, d.codes, at - 1)
     d.codes[entry] = 0x00000000
+    let_go!(d.keys, entry)
+    let_go!(d.values, entry)
     d.count -= 1
     entry == d.oldest && (d.oldest = next_live(d, entry))
     if entry == length(d.codes)
@@ -164,6 +186,8 @@ function delete!(d::Dict, key)
     end
     return d
 end
+
+let_go!(items::Vector{T}, entry::Int) where {T} = isbitstype(T) ? items : array_unset!(items, entry)
 
 # Moves later slots of the same run back into the hole, so that no search ends at it too early.
 function free_slot!(slots::Vector{UInt32}, codes::Vector{UInt32}, hole::Int)
@@ -189,14 +213,15 @@ function pop!(d::Dict{K,V}) where {K,V}
 end
 
 function empty!(d::Dict)
-    d.slots = array_new(Vector{UInt32}, FEWEST_SLOTS)
+    d.slots = NO_SLOTS
     d.count = 0
     return keep_entries!(d, 0)
 end
 
 function sizehint!(d::Dict, n::Integer; shrink::Bool = true)
-    size, wanted = length(d.slots), Int(min(n, MOST_SLOTS >> 1))
-    wanted <= size >> 1 && return d
+    wanted = Int(min(n, MOST_SLOTS >> 1))
+    wanted <= max(length(d.slots) >> 1, MOST_WITHOUT_SLOTS) && return d
+    size = FEWEST_SLOTS
     while size >> 1 < wanted
         size *= 2
     end

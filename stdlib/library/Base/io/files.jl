@@ -56,7 +56,7 @@ function open_handle(path::String, read::Bool, write::Bool, create::Bool, trunca
         exception isa SystemError && exception.errnum == TOO_MANY_OPEN_FILES || rethrow()
     end
     # Streams that were dropped unclosed keep their files open until they are collected.
-    collect_garbage()
+    collect_garbage(true)
     return file_open(path, read, write, create, truncate, append)
 end
 

@@ -3,14 +3,15 @@
 //! What a name means is recorded for each world, so that code which folded a constant stays right while it runs.
 //! A name that a module doesn't define is looked up, each time, in the modules that it uses.
 
+mod tracing;
+
 use std::cell::{Cell, RefCell};
 
 use cranelift_entity::{EntityRef, entity_impl};
-use elsa::FrozenVec;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::library::EntryKind;
-use crate::{ModuleProperties, Outcome, Runtime, Symbol, Thrown, Type, Value, World};
+use crate::{Arena, ModuleProperties, Outcome, Runtime, Symbol, Thrown, Type, Value, World};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct ModuleId(u32);
@@ -31,7 +32,6 @@ pub struct Module {
     pub name: Symbol,
     /// A module at the top is its own parent.
     pub parent: ModuleId,
-    properties: ModuleProperties,
     /// A `baremodule` sees `Core`, and `Base` only if it says so.
     pub is_bare: Cell<bool>,
     bindings: RefCell<FxHashMap<Symbol, BindingId>>,
@@ -74,12 +74,14 @@ pub enum Resolved {
 
 #[derive(Default)]
 pub(crate) struct Modules {
-    all: FrozenVec<Box<Module>>,
-    bindings: FrozenVec<Box<Binding>>,
+    all: Arena<Module>,
+    bindings: Arena<Binding>,
     /// The variables, and the constants on the heap. Most names are neither, and a collection passes them by.
     holders: RefCell<FxHashSet<BindingId>>,
-    /// The bindings with a constant on the heap that only an old world can still see.
+    /// The bindings with a constant that only an old world can still see.
     replaced: RefCell<FxHashSet<BindingId>>,
+    /// One of those constants is an object or a module.
+    has_replaced_objects: Cell<bool>,
 }
 
 #[derive(Clone, Copy)]
@@ -89,47 +91,49 @@ struct NameSearch {
     steps: u32,
 }
 
+const BYTES_PER_MODULE: usize = 2 * size_of::<Module>();
+const BYTES_PER_BINDING: usize = 2 * size_of::<Binding>();
+
 /// Imports that are followed further than this go round in a circle.
 const LONGEST_IMPORT_CHAIN: u32 = 64;
 
-/// What Julia defines in `Core`, and the library in `Base`.
-const CORE_NAMES_IN_BASE: &str = "ArgumentError AssertionError BoundsError Compiler DimensionMismatch DivideError \
-    DomainError ErrorException FieldError IO InexactError InterruptException LoadError Method MethodError \
-    NTuple OutOfMemoryError OverflowError Pair Ref SimpleVector StackOverflowError TypeError TypeName Typeof \
-    UndefInitializer UndefKeywordError UndefRefError UndefVarError kwcall svec undef";
-
+/// Whether Julia defines a name in `Core`, and the library in `Base`.
+#[rustfmt::skip]
 fn is_core_name_in_base(name: &str) -> bool {
-    CORE_NAMES_IN_BASE.split(' ').any(|listed| listed == name)
+    matches!(
+        name,
+        "ArgumentError" | "AssertionError" | "BoundsError" | "Compiler" | "DimensionMismatch" | "DivideError"
+            | "DomainError" | "ErrorException" | "FieldError" | "IO" | "InexactError" | "InterruptException"
+            | "LoadError" | "Method" | "MethodError" | "NTuple" | "OutOfMemoryError" | "OverflowError" | "Pair" | "Ref"
+            | "SimpleVector" | "StackOverflowError" | "TypeError" | "TypeName" | "Typeof" | "UndefInitializer"
+            | "UndefKeywordError" | "UndefRefError" | "UndefVarError" | "kwcall" | "svec" | "undef"
+    )
 }
 
 impl Runtime {
     pub fn module(&self, id: ModuleId) -> &Module {
-        &self.modules.all[id.index()]
+        &self.modules.all[id.0]
     }
 
     pub fn binding(&self, id: BindingId) -> &Binding {
-        &self.modules.bindings[id.index()]
+        &self.modules.bindings[id.0]
     }
 
     /// Makes a module that knows its own name. The caller binds it in its parent.
     pub fn new_module(&self, name: Symbol, parent: Option<ModuleId>) -> ModuleId {
-        let id = ModuleId::new(self.modules.all.len());
+        let id = ModuleId(self.modules.all.next_number());
         let parent = parent.unwrap_or(id);
-        // `Core` and the library's modules are made first.
-        let is_built_in = id.index() <= self.library.modules.len();
-        let properties = if is_built_in { ModuleProperties::LIBRARY } else { ModuleProperties::PROGRAM };
-        self.modules.all.push(Box::new(Module {
+        self.modules.all.push(Module {
             name,
             parent,
-            properties,
             is_bare: Default::default(),
             bindings: Default::default(),
             exports: Default::default(),
             publics: Default::default(),
             usings: Default::default(),
             imports_loaded: Default::default(),
-        }));
-        self.charge_to(id, 2 * size_of::<Module>());
+        });
+        self.charge_to(id, BYTES_PER_MODULE);
         self.binding(self.binding_of(id, name)).mean(World(0), Meaning::Constant(Value::module(id)));
         id
     }
@@ -143,7 +147,8 @@ impl Runtime {
 
     #[inline]
     pub fn properties(&self, module: ModuleId) -> ModuleProperties {
-        self.module(module).properties
+        // `Core` and the library's modules are made first.
+        if module.0 < self.main.0 { ModuleProperties::LIBRARY } else { ModuleProperties::PROGRAM }
     }
 
     /// `Core` or a module of the library, by name.
@@ -153,15 +158,14 @@ impl Runtime {
 
     pub fn binding_of(&self, module: ModuleId, name: Symbol) -> BindingId {
         *self.module(module).bindings.borrow_mut().entry(name).or_insert_with(|| {
-            self.charge_to(module, 2 * size_of::<Binding>());
-            self.modules.bindings.push(Box::new(Binding {
+            self.charge_to(module, BYTES_PER_BINDING);
+            BindingId(self.modules.bindings.push(Binding {
                 module,
                 name,
                 value: Cell::new(Value::UNSET),
                 meanings: Default::default(),
                 consulted: Default::default(),
-            }));
-            BindingId::new(self.modules.bindings.len() - 1)
+            }))
         })
     }
 
@@ -196,10 +200,11 @@ impl Runtime {
     pub fn set_meaning(&self, id: BindingId, meaning: Meaning) {
         let binding = self.binding(id);
         if let Some(Meaning::Constant(old)) = self.meaning(id)
-            && self.layout(old.ty()).payload_is_pointer()
             && !self.properties(binding.module).is_ageless
         {
             self.modules.replaced.borrow_mut().insert(id);
+            let may_hold_objects = self.layout(old.ty()).payload_is_pointer() || old.ty() == Type::MODULE;
+            self.modules.has_replaced_objects.update(|has| has || may_hold_objects);
         }
         let may_hold = match meaning {
             Meaning::Variable(_) => true,
@@ -218,12 +223,14 @@ impl Runtime {
         binding.mean(born, meaning);
     }
 
+    /// Whether forgetting the replaced constants might let objects die.
     pub fn has_replaced_constants(&self) -> bool {
-        !self.modules.replaced.borrow().is_empty()
+        self.modules.has_replaced_objects.get()
     }
 
     /// Leaves the values of replaced constants to the collector. No code that was made from one may be left.
     pub fn forget_replaced_constants(&self) {
+        self.modules.has_replaced_objects.set(false);
         for id in self.modules.replaced.take() {
             let mut meanings = self.binding(id).meanings.borrow_mut();
             let newest = meanings.len() - 1;
@@ -436,20 +443,6 @@ impl Runtime {
         match self.resolve(self.binding_of(module, self.symbol(name)), World(0))? {
             Resolved::Constant(value) => Ok(value),
             _ => Err(self.internal_error(format!("the library defines no `{name}`"))),
-        }
-    }
-}
-
-impl Modules {
-    /// Visits each variable's value, and each constant on the heap that a name has stood for.
-    pub(crate) fn for_each_value(&self, mut visit: impl FnMut(Value)) {
-        for binding in self.holders.borrow().iter().map(|id| &self.bindings[id.index()]) {
-            visit(binding.value.get());
-            for &(_, meaning) in binding.meanings.borrow().iter() {
-                if let Meaning::Constant(value) = meaning {
-                    visit(value);
-                }
-            }
         }
     }
 }

@@ -1,17 +1,19 @@
 //! Methods, the tables that hold them, and the worlds in which they are born.
 
+mod tracing;
+
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use cranelift_entity::{EntityRef, entity_impl};
-use elsa::{FrozenMap, FrozenVec};
+use cranelift_entity::entity_impl;
 use fourtrack_lang::Span;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::Ir;
 use crate::library::Entry;
+use crate::metadata::Traceable;
 use crate::types::{Category, Role, TypeName};
-use crate::{ModuleId, Outcome, Primitive, Runtime, Symbol, Type, Value, World};
+use crate::{Arena, ModuleId, Outcome, Primitive, Runtime, Symbol, Type, Value, World};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug)]
 pub struct MethodId(u32);
@@ -60,10 +62,16 @@ pub struct HostFunction {
 }
 
 type HostBody = dyn Fn(&Runtime, &[Value]) -> Outcome<Value>;
-type Lowering = Box<dyn Fn(&Runtime) -> Outcome<Ir>>;
+type Lowering = Closure<dyn Fn(&Runtime) -> Outcome<Ir>>;
+
+/// A Rust closure that the runtime keeps, together with the metadata that it has captured.
+pub struct Closure<F: ?Sized> {
+    pub captured: Rc<dyn Traceable>,
+    pub run: Box<F>,
+}
 
 /// Makes a method's body from the types of a call, the callee's first, and from the static parameters.
-pub type Generator = Box<dyn Fn(&Runtime, &Method, &[Type], &[Option<Type>]) -> Outcome<Generated>>;
+pub type Generator = Closure<dyn Fn(&Runtime, &Method, &[Type], &[Option<Type>]) -> Outcome<Generated>>;
 
 pub struct Generated {
     pub ir: Ir,
@@ -92,8 +100,8 @@ pub struct LazyIr {
 
 impl Body {
     /// A body that is lowered at the first call, from a tree of so many terms.
-    pub fn lazy(terms: usize, lower: impl Fn(&Runtime) -> Outcome<Ir> + 'static) -> Body {
-        Body::Lazy(RefCell::new(LazyIr { lower: Some(Rc::new(Box::new(lower))), ir: None, terms }))
+    pub fn lazy(terms: usize, lower: Lowering) -> Body {
+        Body::Lazy(RefCell::new(LazyIr { lower: Some(Rc::new(lower)), ir: None, terms }))
     }
 }
 
@@ -121,7 +129,7 @@ impl Method {
         };
         let lower =
             lower.ok_or_else(|| rt.error(format!("this method of `{}` has been replaced", rt.text(self.name))))?;
-        let mut ir = lower(rt)?;
+        let mut ir = (lower.run)(rt)?;
         ir.vars.shrink_to_fit();
         ir.blocks.shrink_to_fit();
         let mut lazy = lazy.borrow_mut();
@@ -132,12 +140,12 @@ impl Method {
     /// The code for a call with these positional types, unless the method is written in Rust. It may run a generator.
     pub fn ir_for(&self, rt: &Runtime, types: &[Type], static_params: &[Option<Type>]) -> Outcome<Option<Generated>> {
         match &self.body {
-            Body::Generated(generate) => generate(rt, self, types, static_params).map(Some),
+            Body::Generated(generate) => (generate.run)(rt, self, types, static_params).map(Some),
             Body::Lazy(lazy)
                 if let LazyIr { lower: Some(lower), ir: Some(_), .. } = { lazy.borrow().clone() }
                     && rt.extends_literal_pow()? =>
             {
-                Ok(Some(Generated { ir: lower(rt)?, is_volatile: false }))
+                Ok(Some(Generated { ir: (lower.run)(rt)?, is_volatile: false }))
             }
             // What the copy comes to hold, by inlining, must not live as long as the method.
             _ => Ok(self
@@ -148,6 +156,7 @@ impl Method {
 
     fn bytes_of_code(&self) -> usize {
         let terms = match &self.body {
+            Body::Lazy(lazy) if matches!(*lazy.borrow(), LazyIr { lower: None, ir: None, .. }) => return 0,
             Body::Lazy(lazy) => lazy.borrow().terms,
             Body::Lowered(ir) => ir.vars.len(),
             Body::Generated(_) | Body::Primitive(_) | Body::Host(_) => 0,
@@ -165,7 +174,7 @@ pub enum TableKey {
     Constructors(TypeName),
 }
 
-pub type Deferred = Box<dyn Fn(&Runtime) -> Outcome<()>>;
+pub type Deferred = Closure<dyn Fn(&Runtime) -> Outcome<()>>;
 
 #[derive(Default)]
 pub(crate) struct Table {
@@ -179,8 +188,10 @@ pub(crate) struct Table {
 
 #[derive(Default)]
 pub(crate) struct Methods {
-    all: FrozenVec<Box<Method>>,
-    tables: FrozenMap<TableKey, Box<Table>, FxBuildHasher>,
+    all: Arena<Method>,
+    /// By the numbers of their keys' declarations.
+    instance_tables: Arena<Table>,
+    constructor_tables: Arena<Table>,
     /// The newest method with each signature, apart from the ageless ones.
     newest: RefCell<FxHashMap<Type, MethodId>>,
     /// Those that only an old world can still call, each with the first world that can't.
@@ -189,12 +200,12 @@ pub(crate) struct Methods {
 
 impl Runtime {
     pub fn method(&self, id: MethodId) -> &Method {
-        &self.methods.all[id.index()]
+        &self.methods.all[id.0]
     }
 
     /// How many methods have been defined or loaded.
     pub fn method_count(&self) -> usize {
-        self.methods.all.len()
+        self.methods.all.next_number() as usize
     }
 
     /// Makes a function without methods. The caller binds it to a name if it has one.
@@ -250,10 +261,9 @@ impl Runtime {
     }
 
     fn insert_method(&self, method: Method, born: World) -> MethodId {
-        let id = MethodId::new(self.methods.all.len());
         let table = self.table(self.key_of(&method));
         self.ledger.charge(size_of::<Method>() + method.bytes_of_code());
-        self.methods.all.push(Box::new(method));
+        let id = MethodId(self.methods.all.push(method));
         table.methods.borrow_mut().push((id, born));
         if table.consulted.get() {
             self.invalidate(born);
@@ -279,9 +289,12 @@ impl Runtime {
     }
 
     pub(crate) fn table(&self, key: TableKey) -> &Table {
-        self.methods.tables.get(&key).unwrap_or_else(|| {
-            let table = Table { unloaded: RefCell::new(self.library_methods(key)), ..Table::default() };
-            self.methods.tables.insert(key, Box::new(table))
+        let (tables, name) = match key {
+            TableKey::Instances(name) => (&self.methods.instance_tables, name),
+            TableKey::Constructors(name) => (&self.methods.constructor_tables, name),
+        };
+        tables.get(name.index()).unwrap_or_else(|| {
+            tables.insert(name.index(), Table { unloaded: RefCell::new(self.library_methods(key)), ..Table::default() })
         })
     }
 }

@@ -184,7 +184,8 @@ fn a_young_object_that_only_an_old_one_holds_survives_a_minor_collection() {
     let array = |value| rt.as_array(value).unwrap();
     let set_last = |holder, object| assert!(array(holder).store(array(holder).len() - 1, object));
     let cell = rt.new_struct(declare(&rt, Category::Mutable, &[Type::ANY]), &[Value::NOTHING]).unwrap();
-    let stores: [(Value, &dyn Fn(Value, Value)); 6] = [
+    type Store<'a> = &'a dyn Fn(Value, Value);
+    let stores: [(Value, Store); 6] = [
         (cell, &|holder, object| assert!(rt.set_field(holder, 0, object))),
         (vector(3), &set_last),
         (vector(10_000), &set_last),

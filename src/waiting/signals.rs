@@ -57,7 +57,9 @@ impl Signals {
     pub(super) fn wake(&self, calls: impl IntoIterator<Item = CallId>) {
         for call in calls {
             let waker = lock(&self.wakers).get(&call).cloned();
-            waker.map(Waker::wake);
+            if let Some(waker) = waker {
+                waker.wake();
+            }
         }
     }
 
@@ -69,7 +71,9 @@ impl Signals {
 
     pub(super) fn wake_any(&self) {
         let waker = lock(&self.wakers).values().next().cloned();
-        waker.map(Waker::wake);
+        if let Some(waker) = waker {
+            waker.wake();
+        }
     }
 
     pub(super) fn add_contender(&self, waker: &Waker) {

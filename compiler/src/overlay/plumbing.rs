@@ -27,7 +27,9 @@ primitives! {
 
 /// The plumbing that has been made. A call that is resolved again gets the same, so its callers' code stays valid.
 #[derive(Default)]
-pub(crate) struct MadePlumbing(RefCell<FxHashMap<(Purpose, Box<[Type]>), SpecializationId>>);
+pub(crate) struct MadePlumbing(RefCell<FxHashMap<PlumbingKey, SpecializationId>>);
+
+type PlumbingKey = (Purpose, Box<[Type]>);
 
 /// Together with the types of the call, this determines a piece of plumbing.
 #[derive(PartialEq, Eq, Hash)]

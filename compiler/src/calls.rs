@@ -5,13 +5,13 @@ use std::cell::Cell;
 use fourtrack_runtime::ir::{Block, Passing, Reach};
 use fourtrack_runtime::primitives::{merge_by_name, split_context};
 use fourtrack_runtime::types::TypeName;
-use fourtrack_runtime::{Body, ChargedVec, Dispatch, Match, Outcome, RootSet, Thrown, Type, Value, primitives};
+use fourtrack_runtime::{Body, ChargedVec, Outcome, RootSet, Thrown, Type, Value, primitives};
 
 use crate::Vm;
 use crate::arguments::{Arguments, Parts, types_of};
 use crate::code::{Specialization, Target};
-use crate::overlay::{dispatch_types, hook_lacks_keywords, interception};
-use crate::resolve::{resolve_call, target_for};
+use crate::overlay::hook_lacks_keywords;
+use crate::resolve::{invoked_target, resolve_call};
 
 /// What running code asks of the tier policy.
 pub(crate) trait Tiering {
@@ -160,34 +160,18 @@ fn iterate_into(
     }
 }
 
+/// Resolving the call has dealt with a method that is written in the language.
 fn invoke(vm: &Vm, args: &[Value]) -> Outcome<Value> {
     let wanted = vm.type_argument(args[1]);
     let call = [&args[..1], &args[2..]].concat();
-    let types = types_of(&call);
-    let parts = Parts::of_types(vm, &types);
     if vm.types.name_of(wanted) != Some(TypeName::TUPLE) {
         return Err(vm.type_error("invoke", "", Type::TUPLE, args[1]));
     }
-    let given = &call[1..parts.positional.len()];
-    let positional = dispatch_types(vm, &types, vm.world())?;
-    if !vm.types.is_subtype(vm.types.tuple(&positional[1..]), wanted) {
-        return Err(vm.type_error("invoke", "argument type", wanted, vm.tuple(given)));
+    match invoked_target(vm, wanted, &types_of(&call), vm.world())? {
+        Some(target) => call_target(vm, target, &call),
+        None => {
+            let given = vm.tuple(&Parts::of_values(vm, &call).positional[1..]);
+            Err(vm.type_error("invoke", "argument type", wanted, given))
+        }
     }
-    let (vars, params) = vm.types.open(wanted);
-    let declared = vm.types.signature(&vars, &[&positional[..1], vm.types.params(params)].concat());
-    let covering = vm.methods_of(positional[0], vm.world())?.into_iter().filter_map(|id| {
-        let method = vm.method(id);
-        let takes_part =
-            vm.types.is_subtype(declared, method.signature) && (parts.keywords.is_none() || method.keywords.is_some());
-        let static_params = vm.types.match_signature(&positional, method.signature).filter(|_| takes_part)?;
-        Some(Match { method: id, static_params })
-    });
-    let target = match vm.most_specific(covering.collect())? {
-        Dispatch::Found(found) => match interception(vm, &types, Some(&found), vm.world())? {
-            Some(intercepted) => Target::Script(intercepted),
-            None => target_for(vm, &found, &types, vm.world())?,
-        },
-        Dispatch::NoMethod | Dispatch::Ambiguous(_) => Target::NoMethod,
-    };
-    call_target(vm, target, &call)
 }

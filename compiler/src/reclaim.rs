@@ -104,7 +104,7 @@ fn lasting_bytes(vm: &Vm) -> usize {
 fn discard_code(vm: &Vm) {
     if vm.options.tier == Tier::Manual {
         let compiled = vm.specializations.newest().into_iter().filter(|code| code.hotness.compiled_bytes.get() > 0);
-        vm.tiers.requested.borrow_mut().extend(compiled.map(|code| (code.method, code.types.clone())));
+        vm.tiers.requested.borrow_mut().extend(compiled.map(|code| crate::tiers::requested_call(vm, code)));
     }
     // SAFETY: the compiler and all code run only on a fiber, and `reclaim` has seen that none has a frame.
     // These are all that hold addresses in each other.

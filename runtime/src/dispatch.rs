@@ -31,6 +31,18 @@ impl Runtime {
     /// Finds the most specific method for `args`, which start with the callee's type.
     /// With `keywords`, only the methods that declare some take part.
     pub fn dispatch(&self, args: &[Type], keywords: bool, world: World) -> Outcome<Dispatch> {
+        self.most_specific(self.fitting_methods(args, keywords, world)?)
+    }
+
+    /// The same among the methods that take every call of the signature `declared`, as `invoke` picks.
+    pub fn dispatch_as(&self, declared: Type, args: &[Type], keywords: bool, world: World) -> Outcome<Dispatch> {
+        let mut fitting = self.fitting_methods(args, keywords, world)?;
+        fitting.retain(|found| self.types.is_subtype(declared, self.method(found.method).signature));
+        self.most_specific(fitting)
+    }
+
+    /// In the order of their definition.
+    fn fitting_methods(&self, args: &[Type], keywords: bool, world: World) -> Outcome<Vec<Match>> {
         let mut fitting: Vec<(Match, World)> = Vec::new();
         for table in self.tables_for(args[0], world) {
             self.load_methods(table, Calls::With(args))?;
@@ -45,7 +57,7 @@ impl Runtime {
             }
         }
         fitting.sort_by_key(|&(_, born)| born);
-        self.most_specific(fitting.into_iter().map(|(found, _)| found).collect())
+        Ok(fitting.into_iter().map(|(found, _)| found).collect())
     }
 
     /// The method that every call with arguments of these types runs, though some of the types are abstract.

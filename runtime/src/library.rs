@@ -16,6 +16,8 @@ pub struct Library {
     pub files: &'static [(&'static str, &'static str)],
     /// The modules besides `Core`. The first two are `Base` and `Overlays`.
     pub modules: &'static [&'static str],
+    /// Those of them whose parent is `Base`.
+    pub parts_of_base: &'static [&'static str],
     /// Sorted by name, and otherwise in source order.
     pub entries: &'static [Entry],
     /// What each [`Text`] points into.

@@ -100,7 +100,7 @@ impl Runtime {
             extensions: FrozenMap::default(),
         };
         for name in std::iter::once(&"Core").chain(library.modules).chain(&["Main"]) {
-            rt.new_module(rt.symbol(name), None);
+            rt.new_module(rt.symbol(name), library.parts_of_base.contains(name).then_some(ModuleId::BASE));
         }
         rt
     }

@@ -32,8 +32,15 @@ unsafe impl Executor for NoScripts {
 }
 
 fn runtime() -> Runtime {
-    static EMPTY: Library =
-        Library { files: &[], modules: &["Base"], entries: &[], text: "", trees: &[], primitives: &[] };
+    static EMPTY: Library = Library {
+        files: &[],
+        modules: &["Base"],
+        parts_of_base: &[],
+        entries: &[],
+        text: "",
+        trees: &[],
+        primitives: &[],
+    };
     Runtime::new(&EMPTY, std::rc::Weak::<NoScripts>::new())
 }
 

@@ -1,12 +1,15 @@
 //! The operations on big integers that take more than linear time, in steps of about a millisecond, between which a
-//! limit can stop them. Each halves its problem until `num-bigint` can solve it in one step.
+//! limit can stop them. Each halves its problem until `dashu` can solve it in one step.
 
+use dashu_int::fast_div::ConstDivisor;
+use dashu_int::ops::{BitTest, DivRem, Gcd, SquareRoot};
+use dashu_int::{UBig, Word};
 use fourtrack_runtime::Outcome;
-use num_bigint::BigUint;
-use num_traits::{One, Zero};
 
 /// A step may take as long as multiplying so many pairs of words.
 pub(crate) const STEP: u64 = 1 << 24;
+/// A greatest common divisor takes about as long as so many products of its operands.
+const PRODUCTS_FOR_A_GCD: usize = 4;
 
 pub(crate) struct Stepper<'a> {
     pub step: u64,
@@ -14,28 +17,35 @@ pub(crate) struct Stepper<'a> {
     pub pay: &'a dyn Fn(u64) -> Outcome<()>,
 }
 
-fn halves(number: &BigUint, low_bits: u64) -> (BigUint, BigUint) {
-    let high = number >> low_bits;
-    let low = number - (&high << low_bits);
+fn halves(number: &UBig, low_bits: usize) -> (UBig, UBig) {
+    let (low, high) = number.clone().split_bits(low_bits);
     (high, low)
+}
+
+fn digits_at_once(number: &UBig, base: u32) -> Vec<u8> {
+    if number.is_zero() {
+        vec![0]
+    } else {
+        number.to_digits(base.into()).into_iter().map(|digit| digit as u8).collect()
+    }
 }
 
 impl Stepper<'_> {
     /// Whether a product of numbers of so many bits is one step. If so, it is paid for.
-    fn is_one_step(&self, left: u64, right: u64) -> Outcome<bool> {
-        let work = left.div_ceil(64).saturating_mul(right.div_ceil(64));
+    fn is_one_step(&self, left: usize, right: usize) -> Outcome<bool> {
+        let work = (left.div_ceil(64) as u64).saturating_mul(right.div_ceil(64) as u64);
         if work <= self.step { (self.pay)(work).map(|()| true) } else { Ok(false) }
     }
 
     /// Karatsuba's method.
-    pub fn product(&self, a: &BigUint, b: &BigUint) -> Outcome<BigUint> {
-        if self.is_one_step(a.bits(), b.bits())? {
+    pub fn product(&self, a: &UBig, b: &UBig) -> Outcome<UBig> {
+        if self.is_one_step(a.bit_len(), b.bit_len())? {
             return Ok(a * b);
         }
-        let (long, short) = if a.bits() >= b.bits() { (a, b) } else { (b, a) };
-        let half = long.bits() / 2;
+        let (long, short) = if a.bit_len() >= b.bit_len() { (a, b) } else { (b, a) };
+        let half = long.bit_len() / 2;
         let (high, low) = halves(long, half);
-        if short.bits() <= half {
+        if short.bit_len() <= half {
             return Ok((self.product(&high, short)? << half) + self.product(&low, short)?);
         }
         let (other_high, other_low) = halves(short, half);
@@ -45,12 +55,12 @@ impl Stepper<'_> {
         Ok((((highs << half) + mixed) << half) + lows)
     }
 
-    pub fn quotient(&self, number: &BigUint, divisor: &BigUint) -> Outcome<BigUint> {
-        let bits = number.bits().saturating_sub(divisor.bits());
-        if self.is_one_step(bits, divisor.bits())? {
+    pub fn quotient(&self, number: &UBig, divisor: &UBig) -> Outcome<UBig> {
+        let bits = number.bit_len().saturating_sub(divisor.bit_len());
+        if self.is_one_step(bits, divisor.bit_len())? {
             return Ok(number / divisor);
         }
-        if let Some(idle) = divisor.bits().checked_sub(bits + 64).filter(|&idle| idle > 64) {
+        if let Some(idle) = divisor.bit_len().checked_sub(bits + 64).filter(|&idle| idle > 64) {
             // Without the divisor's low bits, the quotient is at most one too large.
             let estimate = self.quotient(&(number >> idle), &(divisor >> idle))?;
             return Ok(if self.product(&estimate, divisor)? > *number { estimate - 1_u8 } else { estimate });
@@ -61,32 +71,60 @@ impl Stepper<'_> {
     }
 
     /// The quotient and the remainder.
-    fn divide(&self, number: &BigUint, divisor: &BigUint) -> Outcome<(BigUint, BigUint)> {
+    fn divide(&self, number: &UBig, divisor: &UBig) -> Outcome<(UBig, UBig)> {
+        if self.is_one_step(number.bit_len().saturating_sub(divisor.bit_len()), divisor.bit_len())? {
+            return Ok(number.div_rem(divisor));
+        }
         let quotient = self.quotient(number, divisor)?;
         let remainder = number - self.product(&quotient, divisor)?;
         Ok((quotient, remainder))
     }
 
-    pub fn remainder(&self, number: &BigUint, divisor: &BigUint) -> Outcome<BigUint> {
-        match self.is_one_step(number.bits().saturating_sub(divisor.bits()), divisor.bits())? {
-            true => Ok(number % divisor),
-            false => self.divide(number, divisor).map(|(_, remainder)| remainder),
-        }
+    pub fn remainder(&self, number: &UBig, divisor: &UBig) -> Outcome<UBig> {
+        Ok(self.divide(number, divisor)?.1)
     }
 
-    pub fn power(&self, base: &BigUint, exponent: u64) -> Outcome<BigUint> {
-        (0..u64::BITS - exponent.leading_zeros()).rev().try_fold(BigUint::one(), |power, bit| {
+    /// Euclid's method, until the numbers are short enough.
+    pub fn gcd(&self, mut a: UBig, mut b: UBig) -> Outcome<UBig> {
+        while !b.is_zero() {
+            if self.is_one_step(PRODUCTS_FOR_A_GCD * a.bit_len(), b.bit_len())? {
+                return Ok(a.gcd(b));
+            }
+            let remainder = self.remainder(&a, &b)?;
+            a = std::mem::replace(&mut b, remainder);
+        }
+        Ok(a)
+    }
+
+    /// The modulus is above 1.
+    pub fn modular_power(&self, base: &UBig, exponent: &UBig, modulus: &UBig) -> Outcome<UBig> {
+        let base = self.remainder(base, modulus)?;
+        if self.is_one_step(modulus.bit_len().max(64).saturating_mul(exponent.bit_len()), modulus.bit_len())? {
+            return Ok(ConstDivisor::new(modulus.clone()).reduce(base).pow(exponent).residue());
+        }
+        let mut power = UBig::ONE;
+        for bit in (0..exponent.bit_len()).rev() {
+            power = self.remainder(&self.product(&power, &power)?, modulus)?;
+            if exponent.bit(bit) {
+                power = self.remainder(&self.product(&power, &base)?, modulus)?;
+            }
+        }
+        Ok(power)
+    }
+
+    pub fn power(&self, base: &UBig, exponent: u64) -> Outcome<UBig> {
+        (0..u64::BITS - exponent.leading_zeros()).rev().try_fold(UBig::ONE, |power, bit| {
             let square = self.product(&power, &power)?;
             if exponent >> bit & 1 == 1 { self.product(&square, base) } else { Ok(square) }
         })
     }
 
     /// Newton's method from above, starting at the root of the upper half.
-    pub fn root(&self, number: &BigUint) -> Outcome<BigUint> {
-        if self.is_one_step(number.bits(), number.bits())? {
+    pub fn root(&self, number: &UBig) -> Outcome<UBig> {
+        if self.is_one_step(number.bit_len(), number.bit_len())? {
             return Ok(number.sqrt());
         }
-        let quarter = number.bits() / 4;
+        let quarter = number.bit_len() / 4;
         let mut root = (self.root(&(number >> (2 * quarter)))? + 1_u8) << quarter;
         loop {
             let next = (&root + self.quotient(number, &root)?) >> 1;
@@ -98,24 +136,25 @@ impl Stepper<'_> {
     }
 
     /// Highest first.
-    pub fn digits(&self, number: &BigUint, base: u32) -> Outcome<Vec<u8>> {
-        if base.is_power_of_two() || self.is_one_step(number.bits(), number.bits())? {
-            return Ok(number.to_radix_be(base));
+    pub fn digits(&self, number: &UBig, base: u32) -> Outcome<Vec<u8>> {
+        if self.is_one_step(number.bit_len(), number.bit_len())? {
+            return Ok(digits_at_once(number, base));
         }
-        let count = number.bits() / u64::from(base.ilog2() + 1) / 2;
-        let (high, low) = self.divide(number, &self.power(&base.into(), count)?)?;
+        let count = number.bit_len() / (base.ilog2() as usize + 1) / 2;
+        let (high, low) = self.divide(number, &self.power(&base.into(), count as u64)?)?;
         let mut digits = self.digits(&high, base)?;
         let lower = self.digits(&low, base)?;
-        digits.resize(digits.len() + count as usize - lower.len(), 0);
+        digits.resize(digits.len() + count - lower.len(), 0);
         digits.extend(lower);
         Ok(digits)
     }
 
     /// There is none if a digit is too large for the base.
-    pub fn number(&self, digits: &[u8], base: u32) -> Outcome<Option<BigUint>> {
-        let bits = digits.len() as u64 * u64::from(base.ilog2());
+    pub fn number(&self, digits: &[u8], base: u32) -> Outcome<Option<UBig>> {
+        let bits = digits.len() * base.ilog2() as usize;
         if self.is_one_step(bits, bits)? {
-            return Ok(BigUint::from_radix_be(digits, base));
+            let digits: Vec<Word> = digits.iter().map(|&digit| digit.into()).collect();
+            return Ok(UBig::from_digits(base.into(), &digits).ok());
         }
         let (high, low) = digits.split_at(digits.len() / 2);
         match (self.number(high, base)?, self.number(low, base)?) {
@@ -135,7 +174,7 @@ mod tests {
     #[test]
     fn small_steps_agree_with_one_large_one() {
         let stepper = Stepper { step: 16, pay: &|_| Ok(()) };
-        let power = |base: u8, exponent| BigUint::from(base).pow(exponent);
+        let power = |base: u8, exponent| UBig::from(base).pow(exponent);
         let numbers = [
             power(0, 1),
             power(7, 1),
@@ -149,12 +188,14 @@ mod tests {
             assert_eq!(stepper.root(a).unwrap(), a.sqrt());
             assert_eq!(stepper.power(a, 5).unwrap(), a.pow(5));
             for base in [10, 16, 62] {
-                assert_eq!(stepper.digits(a, base).unwrap(), a.to_radix_be(base));
-                assert_eq!(stepper.number(&a.to_radix_be(base), base).unwrap().as_ref(), Some(a));
+                assert_eq!(stepper.digits(a, base).unwrap(), digits_at_once(a, base));
+                assert_eq!(stepper.number(&digits_at_once(a, base), base).unwrap().as_ref(), Some(a));
             }
             for b in &numbers[1..] {
                 assert_eq!(stepper.product(a, b).unwrap(), a * b);
                 assert_eq!((stepper.quotient(a, b).unwrap(), stepper.remainder(a, b).unwrap()), (a / b, a % b));
+                assert_eq!(stepper.gcd(a.clone(), b.clone()).unwrap(), a.gcd(b));
+                assert_eq!(stepper.modular_power(a, &UBig::from(11_u8), b).unwrap(), a.pow(11) % b);
             }
         }
     }

@@ -2,7 +2,9 @@
 
 use fourtrack_runtime::library::{Entry, EntryKind, Library, Text};
 
-use crate::{big_integers, files, math, reflection, regex, sorting, streams, syntax, system, text};
+use crate::{
+    big_integers, files, math, matrix_product, reflection, regex, scans, sorting, streams, syntax, system, text,
+};
 
 include!(concat!(env!("OUT_DIR"), "/index.rs"));
 
@@ -10,6 +12,24 @@ include!(concat!(env!("OUT_DIR"), "/index.rs"));
 pub static LIBRARY: Library = Library {
     files: FILES,
     modules: MODULES,
+    parts_of_base: &[
+        "Broadcast",
+        "Cartesian",
+        "Checked",
+        "Docs",
+        "Filesystem",
+        "GC",
+        "Iterators",
+        "Math",
+        "MathConstants",
+        "Meta",
+        "MultiplicativeInverses",
+        "Order",
+        "ScopedValues",
+        "Sort",
+        "Sys",
+        "Threads",
+    ],
     entries: ENTRIES,
     text: TEXT,
     trees: TREES,
@@ -26,7 +46,9 @@ pub static LIBRARY: Library = Library {
         regex::PRIMITIVES,
         math::PRIMITIVES,
         big_integers::PRIMITIVES,
+        scans::PRIMITIVES,
         sorting::PRIMITIVES,
+        matrix_product::PRIMITIVES,
         syntax::PRIMITIVES,
         system::PRIMITIVES,
         files::PRIMITIVES,

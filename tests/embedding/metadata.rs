@@ -140,6 +140,10 @@ fn an_error_can_be_thrown_again_after_its_module_has_gone() {
     assert!(engine.run("again()").unwrap_err().to_string().contains("closed"));
 }
 
+/// These print random names, or how often code was compiled, which a collection changes.
+const UNREPEATABLE: &[&str] =
+    &["files_replacing", "files_tempdir", "unrelated_definitions", "warming_up", "what_hooks_depend_on"];
+
 /// Each statement is a call of its own, so metadata is collected after each.
 /// `FOURTRACK_ALL_CASES=1` runs all cases in this way, in place of a sample.
 #[test]
@@ -151,6 +155,7 @@ fn cases_print_the_same_with_a_collection_after_each_statement() {
         cases.extend(fs::read_dir(root.join(folder)).unwrap().map(|entry| entry.unwrap().path()));
     }
     cases.retain(|path| path.extension().is_some_and(|extension| extension == "jl"));
+    cases.retain(|path| !UNREPEATABLE.iter().any(|name| path.file_stem().is_some_and(|stem| stem == *name)));
     cases.sort();
     let mut different = Vec::new();
     for case in cases.into_iter().step_by(step) {

@@ -91,6 +91,9 @@ const HAZARDS: &[&str] = &[
     "i == stop && break", "i == stop && return (_, i)", "_ < _ && continue", "i >= stop && throw(Oops(i))",
     "iszero(_) && throw(Oops(i))", "cell.value += _", "@ = cell.value", "count += Int8(i >> 3)", "s += _; s *= k",
     "for r in 1:3; @ += _; end", "u = _; for r in 1:(i & 3); u += _; end; @ = u",
+    "for r in (-1, 0, 2, 1); s += b[i + r]; end", "for r in 1:3, q in 0:2; r == q && continue; @ += c[i + q - r]; end",
+    "for r in 4:-2:-1; _ > _ && break; count += r; end", "for r in (k, 2, 0x01); count += r > _; end",
+    "@ = halved(_, i & 3)", "count += pick(b, i + d) > k", "@ = halved(_, i >= stop ? -1 : 2)",
 ];
 #[rustfmt::skip]
 const WHOLE_ARRAYS: &[&str] = &[
@@ -100,6 +103,9 @@ const WHOLE_ARRAYS: &[&str] = &[
     "t = map(i -> a[i] = a[i + d] + k, 1:n)", "t = typeof(k)[b[i] + c[i + 1] for i in 1:n]", "map!(blend, a, b, c)",
     "t = a .+ [k -k k]", "t = ifelse.(a .> [k -k], a, 0.5)", "t = a .> b", "c .= a .- view(b, :, 1)",
     "s, t = maximum(a), minimum(b; init = k)", "s = sum(v * v for v in a; init = k)", "foreach(i -> a[i] += b[i], 1:n)",
+    "for v in view(b, 2:n, :); s = max(s, v); count += 1; end", "for p in CartesianIndices(a); a[p] += b[p]; end",
+    "t = [b[i] * c[j] for i in 1:n, j in 2:3]", "t = [i == stop ? 0.5 : b[i + j] for i in 1:n, j in 0:d]",
+    "a .= b .^ 2 .+ c .^ 3", "t = b[1:n] .* c[1:3]'", "t = findall(v -> v > k, b)", "t = argmin(b)",
 ];
 
 struct Generator {
@@ -130,6 +136,8 @@ pub fn program(seed: u64) -> String {
         "module Loop{seed}
 using ..Harness
 blend(x, y) = x + x - y
+halved(x, depth) = depth < 0 ? throw(Oops(depth)) : depth == 0 ? x : halved(x, depth - 1) - halved(x + x, depth >> 1)
+@noinline pick(items, i) = items[i]
 function kernel(a, b, c, n, m, k, d, stop, cell)
 s = k
 t = k
@@ -180,11 +188,13 @@ return (x, y, z), ({passed}, rows, columns",
             range if self.is_plain && range.matches(':').count() == 2 => RANGES[0],
             range => range,
         };
-        match self.random.below(3) {
-            0 if !self.is_nested => format!("{}\n{statements}\nend", self.random.pick(HEADERS)),
+        match self.random.below(5) {
+            0 | 3 if !self.is_nested => format!("{}\n{statements}\nend", self.random.pick(HEADERS)),
             _ if !self.is_nested => format!("for i in {range}\n{statements}\nend"),
             0 => format!("for j in 3:m+2, i in {range}\n{statements}\nend"),
             1 => format!("for i in {range}\nfor j in 3:m+2\n{statements}\nend\nend"),
+            2 => format!("for p in CartesianIndices(({range}, 3:m+2))\ni, j = Tuple(p)\n{statements}\nend"),
+            3 => format!("for (i, j) in Iterators.product({range}, 3:m+2)\n{statements}\nend"),
             _ => format!("for j in 3:m+2\nfor i in {range}\n{statements}\nend\nend"),
         }
     }

@@ -18,10 +18,20 @@ use crate::infer::{Lattice, VersionId};
 
 impl Translator<'_, '_> {
     pub fn direct_call(&mut self, var: Var, id: u32, args: &[Operand]) -> Held {
-        let args: Vec<Held> = args.iter().map(|&arg| self.held(arg)).collect();
+        let held: Vec<Held> = args.iter().map(|&arg| self.held(arg)).collect();
         let callee = self.vm.versions.get(VersionId::from_u32(id));
-        let (status, result) = self.code.call_version(callee, &args);
-        self.throw_if(status, Action::Unwind, &[]);
+        let result = match self.stack_floor {
+            Some(floor) => {
+                let (status, result) = self.code.call_from_worker(callee, floor, &held);
+                self.throw_if(status, Action::RepeatCall(callee.specialization), args);
+                result
+            }
+            None => {
+                let (status, result) = self.code.call_version(callee, &held);
+                self.throw_if(status, Action::Unwind, &[]);
+                result
+            }
+        };
         // Inference may have learned more by following constants into the callee, whose code knows nothing of them.
         self.check_value(&result, &callee.result(), &self.analysis.of(var.into()));
         result

@@ -77,17 +77,35 @@ impl Emitter<'_> {
     /// Returns the status and the result, which means nothing if the call has failed.
     pub fn call_version(&mut self, version: &Version, args: &[Held]) -> (clif::Value, Held) {
         self.uses_runtime = true;
-        self.unbounded_steps += 1;
         let native = native_of(self.vm, version);
+        let record = self.address(native);
+        let code = self.load(I64, Region::Machinery, record, offset_of!(Native, code));
+        self.call_code(native, code, record, args)
+    }
+
+    /// The same from a worker. The callee gets the lowest address that its stack may reach, in place of its record.
+    pub fn call_from_worker(&mut self, version: &Version, floor: clif::Value, args: &[Held]) -> (clif::Value, Held) {
+        let native = native_of(self.vm, version);
+        let record = self.address(native);
+        let code = self.load(I64, Region::Machinery, record, offset_of!(Native, code_for_workers));
+        self.call_code(native, code, floor, args)
+    }
+
+    fn call_code(
+        &mut self,
+        native: &Native,
+        code: clif::Value,
+        first: clif::Value,
+        args: &[Held],
+    ) -> (clif::Value, Held) {
+        self.unbounded_steps += 1;
         let convention = &native.convention;
         let passed: Vec<clif::Value> =
             args.iter().zip(&convention.params).flat_map(|(arg, &repr)| self.convert(arg, repr).registers).collect();
         let shape = &convention.shape;
-        let record = self.address(native);
         let memory = shape.returns_in_memory().then(|| self.scratch(shape.result.len()));
-        let code = self.load(I64, Region::Machinery, record, offset_of!(Native, code));
         let signature = self.builder.import_signature(shape.signature());
-        let call = self.ins().call_indirect(signature, code, &[&[record], memory.as_slice(), &passed].concat());
+        let call = self.ins().call_indirect(signature, code, &[&[first], memory.as_slice(), &passed].concat());
         let results = MachineValues::from(self.builder.inst_results(call));
         let registers = memory.map_or_else(|| results[1..].into(), |address| self.load_words(&shape.result, address));
         (results[0], Held { repr: convention.result, registers })

@@ -43,6 +43,8 @@ pub(super) struct Translator<'a, 'e> {
     pub block: Block,
     pub place: Place,
     pub worker: Option<Worker<'e>>,
+    /// In a worker and what it calls, which may run on any thread: the lowest address that the stack may reach.
+    pub stack_floor: Option<clif::Value>,
     /// In a loop with a plan: where its unchecked accesses go.
     pub reduced_addresses: FxHashMap<Var, ReducedAddress>,
     /// The header of that loop, if an array's length bounds its iterations and its body is small.
@@ -84,6 +86,7 @@ impl<'a, 'e> Translator<'a, 'e> {
             block,
             place,
             worker: Default::default(),
+            stack_floor: None,
             reduced_addresses: Default::default(),
             short_loop: None,
             back_edges: Vec::new(),
@@ -98,10 +101,21 @@ impl<'a, 'e> Translator<'a, 'e> {
     }
 
     pub fn translate(&mut self) {
-        let ir = self.ir;
         let params = self.code.enter();
+        self.translate_function(&params);
+    }
+
+    /// Translates the function for workers to call. Where it would throw, it only answers that it has failed.
+    pub fn translate_for_workers(&mut self) {
+        let params = self.code.enter();
+        self.stack_floor = Some(params[0]);
+        self.translate_function(&params);
+    }
+
+    fn translate_function(&mut self, params: &[clif::Value]) {
+        let ir = self.ir;
         let convention = self.convention;
-        let (memory, mut args) = convention.shape.arguments(&params);
+        let (memory, mut args) = convention.shape.arguments(params);
         self.memory = memory;
         for (&param, &repr) in ir.params().iter().zip(&convention.params) {
             let registers =
@@ -211,7 +225,8 @@ impl<'a, 'e> Translator<'a, 'e> {
 
     pub fn translate_body(&mut self, block: Block) {
         let data = &self.ir.blocks[block];
-        if !self.analysis.is_reached(block) {
+        let is_called_by_worker = self.stack_floor.is_some() && self.worker.is_none();
+        if !self.analysis.is_reached(block) || is_called_by_worker && self.analysis.is_throwing(block) {
             return self.throw(Action::Unreachable, &[]);
         }
         for &var in &data.statements {

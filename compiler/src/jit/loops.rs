@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::emit::{Held, Region, block_args};
 use super::function::Translator;
-use crate::optimize::{Affine, Counted, FEWER_ITERATIONS_THAN_TWO_TO, Independence, Limit, Plan};
+use crate::optimize::{Affine, Apart, Counted, FEWER_ITERATIONS_THAN_TWO_TO, Independence, Limit, Plan};
 
 /// An address after strength reduction. The element lies at `base + counter * stride + offset`.
 #[derive(Clone, Copy)]
@@ -47,8 +47,7 @@ impl<'e> Translator<'_, 'e> {
             self.run_vectorized(plan, lanes, *notes);
         }
         // An index that moves and stays in bounds limits the iterations to the length of its array.
-        let moves = |index: &Option<Affine>| index.as_ref().is_some_and(|index| index.slope(plan.counted.counter) != 0);
-        let is_short = plan.regular.iter().any(|access| access.element.size > 0 && access.indices.iter().any(moves))
+        let is_short = plan.regular.iter().any(|access| access.element.size > 0 && access.moves(plan.counted.counter))
             && plan.found.statements(self.ir).count() <= MOST_UNPOLLED_STATEMENTS
             && !self.vm.meter().counts_fuel();
         self.short_loop = is_short.then_some(plan.found.header);
@@ -110,14 +109,14 @@ impl<'e> Translator<'_, 'e> {
                     }
                 }
             }
-            Hint::Threads | Hint::Simd | Hint::FastMath => {}
+            Hint::Threads | Hint::Simd | Hint::FastMath | Hint::Reorder => {}
         }
         Held::constant(Value::NOTHING)
     }
 
     pub fn raise(&mut self, remark: usize) {
         // Threads would fight over the flag, and the calling thread runs an iteration of its own.
-        if self.worker.is_some() {
+        if self.stack_floor.is_some() {
             return;
         }
         let flag = self.code.address(self.vm.remarks.flag(remark).as_ptr());
@@ -137,7 +136,7 @@ impl<'e> Translator<'_, 'e> {
     }
 
     /// How far it is from one value of the counter to a later one.
-    fn span(&mut self, counted: &Counted, from: clif::Value, to: clif::Value) -> clif::Value {
+    pub fn span(&mut self, counted: &Counted, from: clif::Value, to: clif::Value) -> clif::Value {
         if counted.step > 0 { self.code.ins().isub(to, from) } else { self.code.ins().isub(from, to) }
     }
 
@@ -231,10 +230,17 @@ impl<'e> Translator<'_, 'e> {
             let may_end = self.code.ins().bor(is_irregular, is_sooner);
             breaks = self.code.ins().bor(breaks, may_end);
         }
-        for &(a, b, may_be_same) in &independence.apart {
-            let arrays = [a, b].map(|array: Operand| self.scalar(array));
-            let owners = arrays.map(|array| self.header(array, offsets::ARRAY_OWNER));
-            let mut overlap = self.code.ins().icmp(IntCC::Equal, owners[0], owners[1]);
+        for &Apart { arrays, element_size, may_be_same } in &independence.apart {
+            let arrays = arrays.map(|array: Operand| self.scalar(array));
+            let [(start, end), (other_start, other_end)] = arrays.map(|array| {
+                let start = self.header(array, offsets::ARRAY_DATA);
+                let length = self.extent(array, 1, 0);
+                let bytes = self.code.ins().imul_imm_s(length, i64::from(element_size));
+                (start, self.code.ins().iadd(start, bytes))
+            });
+            let starts_before = self.code.ins().icmp(IntCC::UnsignedLessThan, start, other_end);
+            let ends_after = self.code.ins().icmp(IntCC::UnsignedLessThan, other_start, end);
+            let mut overlap = self.code.ins().band(starts_before, ends_after);
             if may_be_same {
                 let differ = self.code.ins().icmp(IntCC::NotEqual, arrays[0], arrays[1]);
                 overlap = self.code.ins().band(overlap, differ);

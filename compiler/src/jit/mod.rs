@@ -16,6 +16,7 @@ mod emit;
 mod ephemerons;
 mod function;
 mod inline_caches;
+mod lanes;
 mod loops;
 mod numbers;
 mod objects;
@@ -64,6 +65,8 @@ pub(crate) struct Jit {
 struct Native {
     /// What a direct call runs.
     code: Cell<usize>,
+    /// What a loop's worker calls in its place, if one does.
+    code_for_workers: Cell<usize>,
     version: VersionId,
     convention: Convention,
     entry: Cell<Option<EntryPoint>>,
@@ -93,7 +96,13 @@ impl EntryPoint {
 fn native_of<'vm>(vm: &'vm Vm, version: &Version) -> &'vm Native {
     vm.jit.natives.get(&version.id).unwrap_or_else(|| {
         let convention = Convention::of(vm, version);
-        let native = Native { code: Cell::new(0), version: version.id, convention, entry: Cell::new(None) };
+        let native = Native {
+            code: Cell::new(0),
+            code_for_workers: Cell::new(0),
+            version: version.id,
+            convention,
+            entry: Cell::new(None),
+        };
         vm.jit.natives.insert(version.id, Box::new(native))
     })
 }

@@ -15,6 +15,7 @@ use super::repr::Repr;
 use crate::Vm;
 use crate::arguments::Arguments;
 use crate::calls::{Tiering, call_reaching, call_spreading};
+use crate::code::SpecializationId;
 use crate::infer::Lattice;
 use crate::interp::{not_a_condition, reached_unreachable};
 
@@ -49,6 +50,8 @@ pub(super) enum Action {
     Unexpected,
     /// Lets the exception of a callee go on.
     Unwind,
+    /// Makes a call that has failed on a worker's thread again, for its exception.
+    RepeatCall(SpecializationId),
 }
 
 /// # Safety
@@ -172,6 +175,16 @@ fn perform(vm: &Vm, action: &Action, args: &[Value]) -> Outcome<Value> {
         Action::Check(_) => Err(unexpected(vm, args[0])),
         Action::Unexpected => Err(vm.internal_error("inference did not expect the type of a result".to_owned())),
         Action::Unwind => Err(vm.already_thrown()),
+        Action::RepeatCall(id) => {
+            let specialization = vm.specializations.get(id);
+            let frame = vm.new_frame(specialization.frame_size)?;
+            for (register, &arg) in frame.iter().zip(args) {
+                register.set(arg);
+            }
+            vm.run_specialization(specialization, &frame)?;
+            // The callee depends on nothing that has changed, so the worker's stack was too small.
+            Err(vm.stack_check_failed())
+        }
     }
 }
 

@@ -33,7 +33,7 @@ impl Translator<'_, '_> {
     /// Throws if the script has been stopped, or is out of fuel.
     pub fn poll(&mut self) {
         let limit = self.limit();
-        if self.worker.is_some() {
+        if self.stack_floor.is_some() {
             // A worker can't be paused.
             let is_stopped =
                 self.code.ins().icmp_imm_u(IntCC::UnsignedGreaterThanOrEqual, limit, Stop::LOWEST_LIMIT as i64);
@@ -50,9 +50,16 @@ impl Translator<'_, '_> {
 
     /// A function that calls no other can't be part of a recursion.
     pub fn check_stack(&mut self) {
-        if self.vm.meter().counts_fuel()
-            || self.ir.statements().any(|(_, statement)| matches!(statement.op, Op::Call { .. } | Op::Invoke(_)))
-        {
+        let has_call =
+            self.ir.statements().any(|(_, statement)| matches!(statement.op, Op::Call { .. } | Op::Invoke(_)));
+        if let Some(floor) = self.stack_floor {
+            if has_call {
+                self.poll();
+                let pointer = self.code.ins().get_stack_pointer(I64);
+                let is_full = self.code.ins().icmp(IntCC::UnsignedLessThan, pointer, floor);
+                self.throw_if(is_full, Action::FailedPoll, &[]);
+            }
+        } else if has_call || self.vm.meter().counts_fuel() {
             let limit = self.limit();
             let pointer = self.code.ins().get_stack_pointer(I64);
             let is_full = self.code.ins().icmp(IntCC::UnsignedLessThan, pointer, limit);
@@ -231,7 +238,9 @@ impl Translator<'_, '_> {
             if self.worker.is_some() {
                 return self.hand_back(runtime_call);
             }
-            self.code.call_runtime(perform_runtime_call as *const (), &[runtime_call, words], I32);
+            if self.stack_floor.is_none() {
+                self.code.call_runtime(perform_runtime_call as *const (), &[runtime_call, words], I32);
+            }
             self.code.ins().jump(thrown, &[]);
             self.code.builder.switch_to_block(thrown);
             if let Some(edge) = covered.and_then(|block| self.ir.blocks[block].handler.as_ref()) {

@@ -1,20 +1,21 @@
 //! Runs all iterations of a loop but the last on threads. The loop is translated once more, as a worker of its own.
 //!
 //! A worker never touches the runtime. Where it would throw, it returns what it has, and the calling thread throws.
+//! The functions that it calls are translated once more too, under the same rule.
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{self as clif, AbiParam, InstBuilder, Signature, StackSlotData, StackSlotKind};
 use fourtrack_runtime::Type;
-use fourtrack_runtime::ir::{Block, Edge, Operand, Var};
+use fourtrack_runtime::ir::{Block, Edge, Op, Operand, Var};
 use rustc_hash::FxHashMap;
 
-use super::define_function;
 use super::emit::{Held, Region};
 use super::function::{FunctionInput, Translator};
 use super::pool::{Job, run_job};
+use super::{define_function, native_of, translate};
 use crate::Vm;
-use crate::infer::Version;
+use crate::infer::{Version, VersionId};
 use crate::optimize::{Independence, Notes, Optimized, Plan, Plans};
 
 /// What a worker answers when a runtime call is to throw.
@@ -58,7 +59,7 @@ pub(super) fn define_workers<'vm>(
     let mut workers = Workers::default();
     for (plan, (independence, _)) in plans.by_header.values().filter_map(|plan| Some((plan, plan.threads.as_ref()?))) {
         let signature =
-            |call_conv| Signature { params: vec![AbiParam::new(I64); 4], returns: vec![AbiParam::new(I32)], call_conv };
+            |call_conv| Signature { params: vec![AbiParam::new(I64); 5], returns: vec![AbiParam::new(I32)], call_conv };
         let mut found = None;
         let code = define_function(vm, "a loop's worker", signature, |code| {
             let none = Workers::default();
@@ -67,13 +68,49 @@ pub(super) fn define_workers<'vm>(
             found = (!code.uses_runtime).then_some((exits, code.scratch_words));
         })?;
         let Some((exits, record_words)) = found else { return Ok(None) };
-        let reductions = independence.reductions.iter().map(|&(_, combine)| combine).collect();
+        if !define_callees(vm, optimized, plan)? {
+            return Ok(None);
+        }
+        let with_type = |&(param, combine): &(Var, _)| (combine, optimized.analysis.of(param.into()).ty());
+        let reductions = independence.reductions.iter().map(with_type).collect();
         // SAFETY: the function at this address has just been compiled with a worker's signature.
         let worker = unsafe { std::mem::transmute::<usize, super::pool::WorkerFunction>(code.address) };
         let job = vm.jit.jobs.push_get(Box::new(Job { worker, step: plan.counted.step, record_words, reductions }));
         workers.insert(plan.found.header, CompiledWorker { job, exits });
     }
     Ok(Some(workers))
+}
+
+/// Compiles what a loop's worker calls, and says whether all of that does without the runtime.
+fn define_callees(vm: &Vm, caller: &Optimized, plan: &Plan) -> Result<bool, String> {
+    let called = plan.found.statements(&caller.ir).filter_map(|(_, var)| match caller.ir.vars[var].op {
+        Op::Invoke(id) => caller.pure_callees.get()?.get(&VersionId::from_u32(id)),
+        _ => None,
+    });
+    for (id, optimized) in called.flat_map(|callee| &callee.functions) {
+        let version = vm.versions.get(*id);
+        let native = native_of(vm, version);
+        if native.code_for_workers.get() != 0 {
+            continue;
+        }
+        let plans = &crate::optimize::plan(vm, optimized, false);
+        let mut uses_runtime = false;
+        let translation = translate(
+            vm,
+            vm.text(optimized.ir.origin.name),
+            |_| native.convention.shape.signature(),
+            |code| {
+                let workers = &Workers::default();
+                Translator::new(code, FunctionInput { version, optimized, plans, workers }).translate_for_workers();
+                uses_runtime = code.uses_runtime;
+            },
+        )?;
+        if uses_runtime {
+            return Ok(false);
+        }
+        native.code_for_workers.set(translation.compile()?.install(vm)?.address);
+    }
+    Ok(true)
 }
 
 impl<'e> Translator<'_, 'e> {
@@ -94,9 +131,10 @@ impl<'e> Translator<'_, 'e> {
     }
 
     fn translate_worker(&mut self, plan: &'e Plan, independence: &Independence) -> Vec<LoopExit> {
-        let [context, first, stop, record] = self.code.enter()[..] else {
-            unreachable!("a worker has four parameters")
+        let [context, first, stop, record, floor] = self.code.enter()[..] else {
+            unreachable!("a worker has five parameters")
         };
+        self.stack_floor = Some(floor);
         self.worker = Some(Worker { plan, stop, exits: Vec::new() });
         self.code.lend_scratch(record);
         self.load_values(&self.inputs(plan), context);
@@ -216,7 +254,11 @@ impl<'e> Translator<'_, 'e> {
         let record = self.code.scratch(job.record_words);
         let address = self.code.address(*job);
         self.code.store_words(&inputs, context);
-        let so_far: Vec<clif::Value> = firsts[1..].iter().map(|&part| self.code.resize(part, I64, false)).collect();
+        let as_word = |&part: &clif::Value| {
+            let bits = self.code.reinterpret(part, self.code.type_of(part).as_int());
+            self.code.resize(bits, I64, false)
+        };
+        let so_far: Vec<clif::Value> = firsts[1..].iter().map(as_word).collect();
         self.code.store_words(&so_far, record);
         let answer =
             self.code.call_runtime(run_job as *const (), &[address, context, firsts[0], iterations, record], I32);

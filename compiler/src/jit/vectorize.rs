@@ -1,159 +1,242 @@
 //! Runs the first iterations of a loop on SIMD lanes. The ordinary loop does the rest, which is at least one iteration,
-//! and all from the first group of lanes in which one would throw.
+//! and all from the first group of lanes in which one would leave it.
 
 use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{self as clif, InstBuilder};
 use fourtrack_runtime::ir::{Block, Exit, Op, Operand, Var};
-use fourtrack_runtime::primitives::{ArrayOp, IntOp};
-use fourtrack_runtime::{IntegerFormat, Intrinsic, Type};
+use fourtrack_runtime::primitives::{ArrayOp, FloatOp, IntOp};
+use fourtrack_runtime::{Intrinsic, Type};
 use rustc_hash::FxHashMap;
 
-use super::emit::{Emitter, block_args};
+use super::emit::{Region, block_args};
 use super::function::Translator;
-use crate::optimize::{Combine, Notes, Plan, Vectorization};
+use super::lanes::{Mask, integer_lanes, is_signed, vector_type};
+use crate::code::intrinsic_of;
+use crate::optimize::{Notes, Plan, Vectorization};
 
-const VECTOR_BITS: u32 = 128;
-/// Several groups of lanes in one iteration hide the latency of a reduction.
-const GROUPS: usize = 4;
-
-/// The lanes that take some way. `None` is all of them.
-type Mask = Option<clif::Value>;
-
-impl Emitter<'_> {
-    /// The value that changes nothing when it is combined with another.
-    pub fn neutral(&mut self, combine: Combine, machine: clif::Type, ty: Type) -> clif::Value {
-        let float =
-            |number: f64| if machine.bits() == 32 { (number as f32).to_bits().into() } else { number.to_bits() };
-        let bits = match combine {
-            Combine::Add if machine.is_float() => float(-0.0),
-            Combine::Multiply if machine.is_float() => float(1.0),
-            Combine::And if ty != Type::BOOL => u64::MAX,
-            Combine::Multiply | Combine::And => 1,
-            Combine::Add | Combine::Or | Combine::Xor => 0,
-            Combine::Min(format) => u64::MAX >> (64 - format.bits + u32::from(format.signed)),
-            Combine::Max(format) => u64::from(format.signed) << (format.bits - 1),
-        };
-        self.constant(machine, bits)
-    }
-
-    fn combine(&mut self, combine: Combine, x: clif::Value, y: clif::Value) -> clif::Value {
-        match (combine, self.type_of(x).lane_type().is_float()) {
-            (Combine::Add, true) => self.ins().fadd(x, y),
-            (Combine::Add, false) => self.ins().iadd(x, y),
-            (Combine::Multiply, true) => self.ins().fmul(x, y),
-            (Combine::Multiply, false) => self.ins().imul(x, y),
-            (Combine::And, _) => self.ins().band(x, y),
-            (Combine::Or, _) => self.ins().bor(x, y),
-            (Combine::Xor, _) => self.ins().bxor(x, y),
-            (Combine::Min(format), _) if format.signed => self.ins().smin(x, y),
-            (Combine::Min(_), _) => self.ins().umin(x, y),
-            (Combine::Max(format), _) if format.signed => self.ins().smax(x, y),
-            (Combine::Max(_), _) => self.ins().umax(x, y),
-        }
-    }
-
-    /// A scalar in every lane. A `Bool` becomes a mask.
-    fn spread(&mut self, scalar: clif::Value, integers: clif::Type) -> clif::Value {
-        let lane =
-            if self.type_of(scalar).bits() == 8 { self.ins().bmask(integers.lane_type(), scalar) } else { scalar };
-        let vector = self.type_of(lane).by(integers.lane_count()).expect("the lanes fill a vector");
-        self.ins().splat(vector, lane)
-    }
-
-    fn blend(&mut self, mask: Mask, chosen: clif::Value, other: clif::Value) -> clif::Value {
-        let Some(mask) = mask else { return chosen };
-        let mask = self.reinterpret(mask, self.type_of(chosen));
-        self.ins().bitselect(mask, chosen, other)
-    }
-}
-
-struct LaneGroup<'p> {
+/// A loop on lanes, while it is being translated.
+struct VectorLoop<'p> {
     plan: &'p Plan,
     lanes: &'p Vectorization,
     /// The vector type of the masks.
+    integers: clif::Type,
+    /// The values from before the loop, each in every lane.
+    invariants: FxHashMap<Operand, clif::Value>,
+    /// The counter in the first iteration that the lanes must not run.
+    last: clif::Value,
+    /// Where the lanes hand over to the ordinary loop. It takes the counter, and a vector for each reduction.
+    done: clif::Block,
+}
+
+/// As many iterations as there are lanes.
+struct LaneGroup<'p> {
+    plan: &'p Plan,
+    lanes: &'p Vectorization,
     integers: clif::Type,
     values: FxHashMap<Operand, clif::Value>,
     masks: FxHashMap<Block, Mask>,
     /// The counter in the first lane.
     counter: clif::Value,
+    /// The lanes that would leave the loop, since that was last tested.
+    leaving: Option<clif::Value>,
+}
+
+/// Several groups in one iteration hide the latency of a reduction. A long body has enough to do without.
+fn groups_for(plan: &Plan, lanes: &Vectorization) -> usize {
+    let stores = plan.regular.iter().any(|access| access.writes);
+    match lanes.needed.len() {
+        // The stores of an earlier group can't be taken back.
+        _ if stores && !lanes.independence.early_exits.is_empty() => 1,
+        ..12 => 4,
+        12..32 => 2,
+        _ => 1,
+    }
 }
 
 impl Translator<'_, '_> {
     /// Moves the header's parameters on past the iterations that it has run.
-    pub fn run_vectorized(&mut self, plan: &Plan, lanes: &Vectorization, notes: Notes) {
+    pub fn run_vectorized(&mut self, plan: &Plan, lanes: &Vectorization, notes: Option<Notes>) {
         let counted = &plan.counted;
+        let reductions = &lanes.independence.reductions;
+        let integers = integer_lanes(lanes.bits);
+        let params: Vec<Var> = [counted.counter].into_iter().chain(reductions.iter().map(|it| it.0)).collect();
+        let firsts: Vec<clif::Value> = params.iter().map(|&param| self.scalar(param.into())).collect();
+        let (after, reached) = self.code.block_like(&firsts);
         let (last_of_all, is_irregular) = self.check_range(counted, &counted.end);
         let last = self.last_of_share(plan).unwrap_or(last_of_all);
-        let reductions = &lanes.independence.reductions;
-        let count = VECTOR_BITS / lanes.bits;
-        let integers =
-            clif::Type::int(lanes.bits as u16).and_then(|lane| lane.by(count)).expect("the lanes fill a vector");
-        let groups = if lanes.independence.throwing.is_empty() { GROUPS } else { 1 };
-        let mut values = FxHashMap::default();
-        for &operand in &lanes.needed {
-            if operand.var().is_none_or(|var| !self.plans.is_defined_in(plan, var)) {
-                let scalar = self.scalar(operand);
-                let vector = self.code.spread(scalar, integers);
-                values.insert(operand, self.code.anchor(vector));
-            }
+        // A short loop is spared the checks, unless a remark needs their outcome.
+        if notes.is_none() {
+            let span = self.span(counted, firsts[0], last);
+            let is_short =
+                self.code.ins().icmp_imm_u(IntCC::UnsignedLessThan, span, 2 * i64::from(integers.lane_count()));
+            self.code.branch_off(is_short, after, &firsts);
         }
-        // The counter, and then each group's part of each reduction.
-        let mut state = vec![self.scalar(counted.counter.into())];
-        for &(param, combine) in (0..groups).flat_map(|_| reductions) {
-            let so_far = self.scalar(param.into());
-            let neutral = self.code.neutral(combine, self.code.type_of(so_far), self.known(param.into()).ty());
-            state.push(self.code.spread(neutral, integers));
-        }
-        let (iteration, current) = self.code.block_like(&state);
-        let (done, reached) = self.code.block_like(&state);
-        let stride = counted.step * (groups as i64 * i64::from(count));
-        let has_room = |code: &mut Emitter, counter: clif::Value| {
-            let left = if stride > 0 { code.ins().isub(last, counter) } else { code.ins().isub(counter, last) };
-            code.ins().icmp_imm_u(IntCC::UnsignedGreaterThanOrEqual, left, stride.abs())
-        };
         let is_dependent = self.breaks_independence(counted, &lanes.independence, last);
         let is_unsafe = self.code.ins().bor(is_irregular, is_dependent);
         self.aside_if(is_unsafe, |function| {
-            function.raise(notes.declined);
-            function.code.ins().jump(done, &block_args(&state));
+            if let Some(notes) = notes {
+                function.raise(notes.declined);
+            }
+            function.code.ins().jump(after, &block_args(&firsts));
         });
-        self.raise(notes.applied);
-        let is_long_enough = has_room(self.code, state[0]);
-        self.code.ins().brif(is_long_enough, iteration, &block_args(&state), done, &block_args(&state));
+        if let Some(notes) = notes {
+            self.raise(notes.applied);
+        }
+
+        let last = self.within_fuel(plan, firsts[0], last);
+        let invariants = self.spread_invariants(plan, lanes, integers);
+        let mut state = vec![firsts[0]];
+        state.extend(self.neutral_parts(lanes, integers));
+        let (done, finished) = self.code.block_like(&state);
+        let vector_loop = VectorLoop { plan, lanes, integers, invariants, last, done };
+        let groups = groups_for(plan, lanes);
+        if groups > 1 {
+            state = self.run_groups(&vector_loop, groups, &state);
+        }
+        state = self.run_groups(&vector_loop, 1, &state);
+        self.code.ins().jump(done, &block_args(&state));
+
+        self.code.builder.switch_to_block(done);
+        self.burn_fuel_of_lanes(plan, firsts[0], finished[0]);
+        let mut results = vec![finished[0]];
+        for (number, &(param, combine)) in reductions.iter().enumerate() {
+            let is_mask = self.known(param.into()).ty() == Type::BOOL;
+            let mut total = firsts[1 + number];
+            for lane in 0..integers.lane_count() {
+                let part = self.code.ins().extractlane(finished[1 + number], lane as u8);
+                let part = if is_mask { self.code.ins().icmp_imm_u(IntCC::NotEqual, part, 0) } else { part };
+                total = self.code.combine(combine, total, part);
+            }
+            results.push(total);
+        }
+        self.code.ins().jump(after, &block_args(&results));
+
+        self.code.builder.switch_to_block(after);
+        for (param, register) in params.into_iter().zip(reached) {
+            let held = self.number(self.known(param.into()).ty(), register);
+            self.define(param, held);
+        }
+    }
+
+    /// Moves the end of the lanes' work forward, so that they run no iteration that the fuel doesn't pay for.
+    fn within_fuel(&mut self, plan: &Plan, first: clif::Value, last: clif::Value) -> clif::Value {
+        if !self.vm.meter().counts_fuel() {
+            return last;
+        }
+        let address = self.code.address(self.vm.meter().fuel_address());
+        let fuel = self.code.load(I64, Region::Machinery, address, 0);
+        let zero = self.code.constant(I64, 0);
+        let budget = self.code.ins().smax(fuel, zero);
+        let span = self.span(&plan.counted, first, last);
+        let paid = self.code.ins().umin(span, budget);
+        if plan.counted.step > 0 { self.code.ins().iadd(first, paid) } else { self.code.ins().isub(first, paid) }
+    }
+
+    /// An iteration costs what it does in the ordinary loop.
+    fn burn_fuel_of_lanes(&mut self, plan: &Plan, first: clif::Value, reached: clif::Value) {
+        if self.vm.meter().counts_fuel() {
+            let span = self.span(&plan.counted, first, reached);
+            let iterations = self.code.ins().udiv_imm_u(span, plan.counted.step.abs());
+            let address = self.code.address(self.vm.meter().fuel_address());
+            let fuel = self.code.load(I64, Region::Machinery, address, 0);
+            let left = self.code.ins().isub(fuel, iterations);
+            self.code.store(Region::Machinery, left, address, 0);
+        }
+    }
+
+    fn spread_invariants(
+        &mut self,
+        plan: &Plan,
+        lanes: &Vectorization,
+        integers: clif::Type,
+    ) -> FxHashMap<Operand, clif::Value> {
+        let mut invariants = FxHashMap::default();
+        for &operand in &lanes.needed {
+            if operand.var().is_none_or(|var| !self.plans.is_defined_in(plan, var)) {
+                let scalar = self.scalar(operand);
+                let vector = self.code.spread(scalar, self.analysis.of(operand).ty(), integers);
+                invariants.insert(operand, self.code.anchor(vector));
+            }
+        }
+        invariants
+    }
+
+    /// For each reduction, a vector that changes nothing when it is combined with another.
+    fn neutral_parts(&mut self, lanes: &Vectorization, integers: clif::Type) -> Vec<clif::Value> {
+        let mut parts = Vec::new();
+        for &(param, combine) in &lanes.independence.reductions {
+            let ty = self.known(param.into()).ty();
+            let so_far = self.scalar(param.into());
+            let neutral = self.code.neutral(combine, self.code.type_of(so_far), ty);
+            parts.push(self.code.spread(neutral, ty, integers));
+        }
+        parts
+    }
+
+    /// A loop that runs so many groups at a time, as long as there is room for them.
+    /// Its state before and after is the counter, and a vector for each reduction.
+    fn run_groups(&mut self, vector_loop: &VectorLoop, groups: usize, before: &[clif::Value]) -> Vec<clif::Value> {
+        let &VectorLoop { plan, lanes, integers, last, done, .. } = vector_loop;
+        let reductions = &lanes.independence.reductions;
+        let group_stride = plan.counted.step * i64::from(integers.lane_count());
+        let stride = group_stride * groups as i64;
+        // Each group has its own part of each reduction.
+        let mut start = before.to_vec();
+        for _ in 1..groups {
+            start.extend(self.neutral_parts(lanes, integers));
+        }
+        let (iteration, current) = self.code.block_like(&start);
+        let (given_up, state_given_up) = self.code.block_like(&start);
+        let (ended, state_at_end) = self.code.block_like(&start);
+        // The counter from which there is no room left. A signed difference tells on which side of it a counter is.
+        let limit = self.code.ins().iadd_imm_s(last, -stride);
+        let go_on = |function: &mut Self, state: &[clif::Value]| {
+            let left = function.span(&plan.counted, state[0], limit);
+            let has_room = function.code.ins().icmp_imm_s(IntCC::SignedGreaterThanOrEqual, left, 0);
+            function.code.ins().brif(has_room, iteration, &block_args(state), ended, &block_args(state));
+        };
+        go_on(self, &start);
 
         self.code.builder.switch_to_block(iteration);
         let mut next = vec![self.code.ins().iadd_imm_s(current[0], stride)];
+        let mut leaving = None;
         for number in 0..groups {
-            let counter = self.code.ins().iadd_imm_s(current[0], counted.step * number as i64 * i64::from(count));
-            let mut group =
-                LaneGroup { plan, lanes, integers, values: values.clone(), masks: FxHashMap::default(), counter };
-            group.values.extend(
-                reductions
-                    .iter()
-                    .zip(&current[1 + number * reductions.len()..])
-                    .map(|(&(param, _), &part)| (param.into(), part)),
-            );
-            next.extend(self.translate_group(&mut group, done, &current));
-        }
-        let goes_on = has_room(self.code, next[0]);
-        self.code.ins().brif(goes_on, iteration, &block_args(&next), done, &block_args(&next));
-
-        self.code.builder.switch_to_block(done);
-        for (number, &(param, combine)) in reductions.iter().enumerate() {
-            let parts = reached[1 + number..].iter().step_by(reductions.len()).copied();
-            let whole = parts.reduce(|a, b| self.code.combine(combine, a, b)).expect("there is a group");
-            let ty = self.known(param.into()).ty();
-            let mut total = self.scalar(param.into());
-            for lane in 0..count {
-                let part = self.code.ins().extractlane(whole, lane as u8);
-                let part = if ty == Type::BOOL { self.code.ins().icmp_imm_u(IntCC::NotEqual, part, 0) } else { part };
-                total = self.code.combine(combine, total, part);
+            let counter = self.code.ins().iadd_imm_s(current[0], group_stride * number as i64);
+            let mut values = vector_loop.invariants.clone();
+            for (&(param, _), &part) in reductions.iter().zip(&current[1 + number * reductions.len()..]) {
+                values.insert(param.into(), part);
             }
-            let held = self.number(ty, total);
-            self.define(param, held);
+            let mut group = LaneGroup { plan, lanes, integers, values, masks: FxHashMap::default(), counter, leaving };
+            next.extend(self.translate_group(&mut group, given_up, &current));
+            leaving = group.leaving;
         }
-        let counter = self.number(Type::INT64, reached[0]);
-        self.define(counted.counter, counter);
+        self.give_up_if_any(leaving, given_up, &current);
+        go_on(self, &next);
+
+        self.code.builder.switch_to_block(given_up);
+        let state = self.merge_groups(lanes, &state_given_up);
+        self.code.ins().jump(done, &block_args(&state));
+        self.code.builder.switch_to_block(ended);
+        self.merge_groups(lanes, &state_at_end)
+    }
+
+    /// Combines the groups' parts of each reduction into one vector.
+    fn merge_groups(&mut self, lanes: &Vectorization, state: &[clif::Value]) -> Vec<clif::Value> {
+        let reductions = &lanes.independence.reductions;
+        let mut merged = vec![state[0]];
+        for (number, &(_, combine)) in reductions.iter().enumerate() {
+            let parts = state[1 + number..].iter().step_by(reductions.len()).copied();
+            merged.extend(parts.reduce(|a, b| self.code.combine(combine, a, b)));
+        }
+        merged
+    }
+
+    fn give_up_if_any(&mut self, leaving: Option<clif::Value>, give_up: clif::Block, state: &[clif::Value]) {
+        if let Some(leaving) = leaving {
+            let leaves = self.code.ins().vany_true(leaving);
+            self.code.branch_off(leaves, give_up, state);
+        }
     }
 
     /// Runs every block for all lanes, and returns the new parts of the reductions.
@@ -176,6 +259,9 @@ impl Translator<'_, '_> {
             let mask =
                 group.masks.get(&block).copied().flatten().filter(|_| !group.lanes.unconditional.contains(&block));
             for &var in ir.blocks[block].statements.iter() {
+                if intrinsic_of(&ir.vars[var]) == Intrinsic::Array(ArrayOp::Set) {
+                    self.give_up_if_any(group.leaving.take(), give_up, state);
+                }
                 self.lane_statement(group, var, mask);
             }
             for (number, edge) in ir.blocks[block].exit.edges().enumerate() {
@@ -209,8 +295,7 @@ impl Translator<'_, '_> {
                         .map_or(mask, |&earlier| earlier.zip(mask).map(|(a, b)| self.code.ins().bor(a, b)));
                     group.masks.insert(edge.target, joined);
                 } else if let Some(mask) = mask.filter(|_| !counted.is_test(block)) {
-                    let throws = self.code.ins().vany_true(mask);
-                    self.code.branch_off(throws, give_up, state);
+                    group.leaving = Some(group.leaving.map_or(mask, |earlier| self.code.ins().bor(earlier, mask)));
                 }
             }
         }
@@ -220,33 +305,35 @@ impl Translator<'_, '_> {
     fn lane_statement(&mut self, group: &mut LaneGroup, var: Var, mask: Mask) {
         let (Op::Primitive(primitive), args) = (&self.ir.vars[var].op, &self.ir.vars[var].args[..]) else { return };
         if primitive.intrinsic == Intrinsic::Array(ArrayOp::Set) {
+            let ty = self.analysis.of(args[1]).ty();
             let new = group.values[&args[1]];
             let address = self.reduced_address(self.reduced_addresses[&var], group.counter);
-            let old = mask.map_or(new, |_| self.code.load_elements(self.code.type_of(new), address));
+            let old = mask.map_or(new, |_| self.code.load_lanes(ty, address, group.integers));
             let blended = self.code.blend(mask, new, old);
-            return self.code.store_elements(blended, address);
+            return self.code.store_lanes(ty, blended, address);
         }
         if !group.lanes.needed.contains(&var.into()) {
             return;
         }
-        let vector = match self.analysis.of(var.into()).ty() {
-            Type::FLOAT32 => clif::types::F32X4,
-            Type::FLOAT64 => clif::types::F64X2,
-            _ => group.integers,
-        };
+        let ty = self.analysis.of(var.into()).ty();
         let operands: Vec<clif::Value> = args.iter().filter_map(|arg| group.values.get(arg).copied()).collect();
         let result = match primitive.intrinsic {
             Intrinsic::Array(_) => {
                 let address = self.reduced_address(self.reduced_addresses[&var], group.counter);
                 let access = group.plan.regular.iter().find(|access| access.statement == var);
-                let moves = access.is_some_and(|access| {
-                    access.indices.iter().flatten().any(|index| index.slope(group.plan.counted.counter) != 0)
-                });
-                let loaded = self.code.load_elements(if moves { vector } else { vector.lane_type() }, address);
-                if moves { loaded } else { self.code.ins().splat(vector, loaded) }
+                if access.is_some_and(|access| access.moves(group.plan.counted.counter)) {
+                    self.code.load_lanes(ty, address, group.integers)
+                } else {
+                    self.code.load_into_all_lanes(ty, address, group.integers)
+                }
             }
             Intrinsic::IfElse => self.code.blend(Some(operands[0]), operands[1], operands[2]),
-            Intrinsic::Int(op) => self.lane_integers(op, args, &operands, vector),
+            Intrinsic::Int(op) => {
+                let result = self.lane_integers(op, args, &operands, vector_type(ty, group.integers));
+                let stays_in_range = matches!(op, IntOp::And | IntOp::Or | IntOp::Xor);
+                if stays_in_range { result } else { self.code.wrap_lanes(result, ty) }
+            }
+            Intrinsic::Float(FloatOp::CopySign) => self.code.copy_signs(operands[0], operands[1], group.integers),
             Intrinsic::Float(op) => self
                 .code
                 .float_instruction(op, operands[0], operands[operands.len() - 1])
@@ -266,7 +353,7 @@ impl Translator<'_, '_> {
         let x = operands[0];
         let y = operands[operands.len() - 1];
         let last = args[args.len() - 1];
-        let signed = IntegerFormat::of(self.analysis.of(last).ty()).is_some_and(|format| format.signed);
+        let signed = is_signed(self.analysis.of(last).ty());
         let count = last.constant().and_then(|count| self.vm.as_integer(count)).unwrap_or(0) as i64;
         let plain = self.code.integer_instruction(op, signed, x, y);
         let ins = self.code.ins();

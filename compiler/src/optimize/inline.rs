@@ -1,11 +1,12 @@
 //! Copies the optimized code of small callees into their callers.
 
 use fourtrack_runtime::ir::{Block, Cfg, Ir, Op, Operand};
-use fourtrack_runtime::{Inlining, Outcome};
+use fourtrack_runtime::primitives::Hint;
+use fourtrack_runtime::{Inlining, Intrinsic, Outcome};
 
 use super::cost::CALL_COST;
 use super::{loops, optimized_code};
-use crate::code::{Specialization, has_loop_hint, splice};
+use crate::code::{Specialization, has_loop_hint, intrinsic_of, splice};
 use crate::infer::{Inference, Lattice, Version, VersionId};
 
 /// What a callee may cost, outside loops and within them. Each constant argument raises that.
@@ -31,7 +32,8 @@ pub(super) fn run(inference: Inference, ir: &mut Ir, caller: &Version) -> Outcom
         return Ok(false);
     }
     // Threads and lanes take no loop that has a call in it.
-    let has_hint = has_loop_hint(ir);
+    let allows_reordering = |statement| intrinsic_of(statement) == Intrinsic::Hint(Hint::Reorder);
+    let has_hint = has_loop_hint(ir) || ir.statements().any(|(_, statement)| allows_reordering(statement));
     let depths = loops::depths(&Cfg::new(ir));
     // The code of a continuation runs once, apart from its loops. But a loop with a hint must see how its values start.
     let only_loops = vm.specializations.get(caller.specialization).inherited_profile.is_some() && !has_hint;
@@ -59,6 +61,10 @@ pub(super) fn run(inference: Inference, ir: &mut Ir, caller: &Version) -> Outcom
                 Inlining::Auto if depths[block] > 0 => ALLOWANCE_IN_LOOP,
                 Inlining::Auto => ALLOWANCE,
             } + BONUS_FOR_CONSTANT * constants.min(2) as u32;
+            // A loop within a `try` runs neither on threads nor on lanes.
+            if ir.blocks[block].handler.is_some() && has_loop_hint(&callee.ir) {
+                continue;
+            }
             // A handler within inlined code would put the callers' frames into the trace too early.
             if callee.ir.vars.len() > 3 * allowance as usize
                 || callee.ir.blocks.values().any(|data| data.handler.is_some())

@@ -14,12 +14,13 @@ mod memory;
 mod optimizer;
 mod passes;
 mod profile;
+mod pure_callees;
 mod scalars;
 mod speculate;
 mod threading;
 mod value_numbering;
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use cranelift_entity::SecondaryMap;
@@ -30,12 +31,13 @@ use rustc_hash::FxHashMap;
 pub(crate) use blocks::cold_blocks;
 pub(crate) use inline::InliningPolicy;
 pub(crate) use loops::{
-    Affine, Combine, Counted, FEWER_ITERATIONS_THAN_TWO_TO, Independence, Limit, Notes, Plan, Plans, Vectorization,
-    is_in_bounds, osr_entry, plan,
+    Affine, Apart, Combine, Counted, FEWER_ITERATIONS_THAN_TWO_TO, Independence, Limit, Notes, Plan, Plans,
+    VECTOR_BITS, Vectorization, is_in_bounds, osr_entry, plan, width_of,
 };
 pub use optimizer::pass_names;
 pub(crate) use optimizer::run_named_passes;
 use optimizer::{Checkpoint, Optimizer};
+pub(crate) use pure_callees::PureCallees;
 
 use crate::code::{SpecializationId, bytes_of_code};
 use crate::infer::{Analysis, Dependencies, Inference, Version, VersionId, check_version};
@@ -64,6 +66,8 @@ pub(crate) struct Optimized {
     pub analysis: Analysis,
     /// What inlining it adds to a caller.
     cost: u32,
+    /// What its loops may call on other threads. Only code for the JIT has any.
+    pub pure_callees: OnceCell<PureCallees>,
 }
 
 /// The version of a specialization that holds in `world`, and its optimized code.
@@ -92,23 +96,36 @@ pub(crate) fn optimize_for_machine_code(
 ) -> Outcome<(&Version, Rc<Optimized>)> {
     loop {
         let (version, optimized) = optimize_specialization(vm, id, world)?;
-        if !loops::has_loop(&optimized.ir) {
-            return Ok((version, optimized));
-        }
-        let finish = |inference| {
-            let mut optimizer = Optimizer::resume(inference, version, &optimized);
-            optimizer.schedule(passes::FOR_MACHINE_CODE);
-            while !optimizer.has_finished() {
-                optimizer.advance()?;
+        if let Some(finished) = finish_for_machine_code(vm, version, optimized, world)? {
+            if loops::has_loop(&finished.ir) {
+                let callees = pure_callees::find(vm, &finished, world)?;
+                finished.pure_callees.get_or_init(|| callees);
             }
-            Ok(Optimized { ir: optimizer.ir, analysis: optimizer.analysis, cost: optimized.cost })
-        };
-        if let Some(finished) =
-            vm.stats.time(Stage::Optimize, || optimize_for_all_worlds(vm, version, world, finish))?
-        {
             return Ok((version, finished));
         }
     }
+}
+
+/// There is no result if the version has been superseded.
+fn finish_for_machine_code(
+    vm: &Vm,
+    version: &Version,
+    optimized: Rc<Optimized>,
+    world: World,
+) -> Outcome<Option<Rc<Optimized>>> {
+    if !loops::has_loop(&optimized.ir) {
+        return Ok(Some(optimized));
+    }
+    let finish = |inference| {
+        let mut optimizer = Optimizer::resume(inference, version, &optimized);
+        optimizer.schedule(passes::FOR_MACHINE_CODE);
+        while !optimizer.has_finished() {
+            optimizer.advance()?;
+        }
+        let Optimizer { ir, analysis, .. } = optimizer;
+        Ok(Optimized { ir, analysis, cost: optimized.cost, pure_callees: OnceCell::new() })
+    };
+    vm.stats.time(Stage::Optimize, || optimize_for_all_worlds(vm, version, world, finish))
 }
 
 /// The optimized code of a version that holds in `world`. There is none while it is being made,
@@ -184,5 +201,5 @@ fn optimize(inference: Inference, version: &Version) -> Outcome<Optimized> {
     // Neither is inlined: recursion would unroll, and a guard that suits the callers so far may fail for a new one.
     let is_recursive = ir.statements().any(|(_, call)| matches!(call.op, Op::Invoke(id) if id == version.id.as_u32()));
     let cost = if has_speculated || is_recursive { u32::MAX } else { cost::cost_of_code(&ir, &analysis) };
-    Ok(Optimized { cost, ir, analysis })
+    Ok(Optimized { cost, ir, analysis, pure_callees: OnceCell::new() })
 }

@@ -8,6 +8,8 @@ use super::{dead, dispatch, fold, inline, loops, scalars, speculate, threading, 
 pub(super) const PIPELINE: &[Step] = &[
     Step::Once(&SPECULATE, &[]),
     Step::Rounds(SIMPLIFYING),
+    // The second time is for the loop around one that has gone.
+    Step::Once(&UNROLL_LOOPS, &[Step::Rounds(SIMPLIFYING), Step::Once(&UNROLL_LOOPS, &[Step::Rounds(SIMPLIFYING)])]),
     Step::Rounds(ON_LOOPS),
     Step::Once(&VERSION_LOOPS, &[Step::Rounds(SIMPLIFYING), Step::Rounds(ON_LOOPS)]),
 ];
@@ -18,7 +20,7 @@ pub(super) const FOR_MACHINE_CODE: &[Step] = &[Step::Once(&ELIMINATE_RANGE_CHECK
 const SIMPLIFYING: &[&Pass] =
     &[&VALUE_NUMBERING, &FOLD, &DISPATCH, &INLINE, &DEAD_CODE, &THREAD_JUMPS, &REPLACE_SCALARS];
 
-const ON_LOOPS: &[&Pass] = &[&HOIST, &DEAD_CODE, &RESHAPE_LOOPS];
+const ON_LOOPS: &[&Pass] = &[&HOIST, &DEAD_CODE, &NEST_LOOPS, &RESHAPE_LOOPS];
 
 pub(super) enum Step {
     /// Runs a pass. If that changes the IR, the steps follow.
@@ -70,7 +72,9 @@ passes! {
     DEAD_CODE "dead_code", needs Sound, leaves Sound => |it| Ok(dead::run(it.vm, &mut it.ir, &it.analysis));
     THREAD_JUMPS "thread_jumps", needs Exact, leaves Outdated => |it| threading::run(it.vm, &mut it.ir, &it.analysis);
     REPLACE_SCALARS "replace_scalars", needs Exact, leaves Outdated => |it| scalars::run(it.vm, &mut it.ir, &it.analysis);
+    UNROLL_LOOPS "unroll_loops", needs Exact, leaves Outdated => |it| loops::unroll::run(it.vm, &mut it.ir, &it.analysis);
     HOIST "hoist", needs Exact, leaves Outdated => |it| Ok(loops::hoist::run(it.vm, &mut it.ir, &it.analysis));
+    NEST_LOOPS "nest_loops", needs Exact, leaves Outdated => |it| loops::nest::run(it.vm, &mut it.ir, &it.analysis);
     RESHAPE_LOOPS "reshape_loops", needs Exact, leaves Outdated
         => |it| Ok(loops::reshape::run(it.vm, &mut it.ir, &it.analysis));
     VERSION_LOOPS "version_loops", needs Exact, leaves Outdated

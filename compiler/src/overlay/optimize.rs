@@ -3,7 +3,8 @@
 use std::cell::RefCell;
 
 use fourtrack_runtime::ir::{self, Annotations, Ir, OriginKind};
-use fourtrack_runtime::{MethodId, Outcome, Type};
+use fourtrack_runtime::types::TypeName;
+use fourtrack_runtime::{MethodId, ModuleId, Outcome, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Subject;
@@ -65,9 +66,20 @@ fn run_optimize_hooks(vm: &Vm, mut ir: Ir, subject: &Subject, assumptions: &Assu
     Ok(ir)
 }
 
-/// Whether this is the program's code, and has a hint that only machine code can follow.
-pub(crate) fn asks_for_machine_code(vm: &Vm, Specialization { ir, .. }: &Specialization) -> bool {
-    !vm.properties(ir.origin.module).hides_frames && has_loop_hint(ir)
+/// Whether this code has a hint that only machine code can follow, and is the program's or gets one of its functions.
+pub(crate) fn asks_for_machine_code(vm: &Vm, Specialization { ir, types, .. }: &Specialization) -> bool {
+    let gets_function = || types.iter().any(|&ty| holds_program_function(vm, ty, DEEPEST_WRAPPER));
+    has_loop_hint(ir) && (!vm.properties(ir.origin.module).hides_frames || gets_function())
+}
+
+/// A function may be an item of a tuple in a broadcast within another.
+const DEEPEST_WRAPPER: usize = 4;
+
+fn holds_program_function(vm: &Vm, ty: Type, depth: usize) -> bool {
+    let Some(name) = vm.types.name_of(ty).filter(|&name| name != TypeName::CONTEXT) else { return false };
+    let module = ModuleId::from_u32(vm.types.declaration(name).module);
+    !vm.properties(module).hides_frames && vm.types.is_subtype(ty, Type::FUNCTION)
+        || depth > 0 && vm.types.params(ty).iter().any(|&param| holds_program_function(vm, param, depth - 1))
 }
 
 /// The tier that the overlays of a context insist on.

@@ -8,7 +8,8 @@ use fourtrack_runtime::{Dispatch, Inlining, ModuleId, Outcome, Primitive, Type, 
 use rustc_hash::FxHashMap;
 
 use super::context::{Layer, Stack, context_for, context_type, layer_for, stack_in, stack_of};
-use super::hooks::{CallHooks, hook_function, is_cached_per_value, rely_on_hooks};
+use super::hooks::{CallHooks, hook_function, is_cached_per_value, is_unobserved, rely_on_hooks};
+use super::optimize::has_hook;
 use crate::Vm;
 use crate::arguments::Parts;
 use crate::code::{Assumptions, Specialization, SpecializationId};
@@ -23,6 +24,8 @@ primitives! {
     CALL_HOOK "call_hook" [Is(Type::TYPE), Any, Rest(Type::ANY)] -> Is(Type::ANY), Any, as Plumbing, contextual true => resolved_away;
     /// `enters_overlays(f, args...)` says whether that call runs a method under its caller's overlays.
     ENTERS "enters_overlays" [Any, Rest(Type::ANY)] -> Is(Type::BOOL), Any, as Plumbing => resolved_away;
+    /// `is_observed(f)` says whether an active overlay may see or change the calls of the primitive `f`.
+    OBSERVED "is_observed" [Any] -> Is(Type::BOOL), Any, as Plumbing, contextual true => resolved_away;
 }
 
 /// The plumbing that has been made. A call that is resolved again gets the same, so its callers' code stays valid.
@@ -104,12 +107,26 @@ pub(crate) fn plumbing_for(vm: &Vm, primitive: &Primitive, types: &[Type], world
         _ if *primitive == RECURSE => recursive_call(vm, types, world),
         _ if *primitive == ENTER => overlay_entry(vm, types, world),
         _ if *primitive == CALL_HOOK => hook_call(vm, types, world),
+        _ if *primitive == OBSERVED => {
+            let context = Parts::of_types(vm, types).context;
+            let is_observed = match context {
+                Some(&context) => {
+                    has_hook(vm, types, "transform")? || !is_unobserved(vm, types[1], Reach::Seen, context, world)?
+                }
+                None => false,
+            };
+            answer(vm, types, is_observed, world)
+        }
         _ => {
             let found = vm.dispatch(&Parts::of_types(vm, types).positional[1..], false, world)?;
             let enters = matches!(found, Dispatch::Found(found) if !vm.method(found.method).primitive);
-            Plumbing::new(vm, types).finish(Purpose::Answer(enters), Operand::Const(Value::bool(enters)), world)
+            answer(vm, types, enters, world)
         }
     }
+}
+
+fn answer(vm: &Vm, types: &[Type], answer: bool, world: World) -> Outcome<SpecializationId> {
+    Plumbing::new(vm, types).finish(Purpose::Answer(answer), Operand::Const(Value::bool(answer)), world)
 }
 
 /// What goes before the operands of a `hookcall` of the overlay at `index`, to make it a call.

@@ -1,6 +1,7 @@
 //! Finds what a call with known argument types runs: dispatch, the overlays' hooks, then the specialization.
 
 mod bind;
+mod invoke;
 mod specialize;
 
 use std::cell::RefCell;
@@ -11,6 +12,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 pub(crate) use bind::bind;
+pub(crate) use invoke::invoked_target;
 pub(crate) use specialize::{forwarding_of, specialize, specialize_top_level};
 
 use crate::arguments::Parts;
@@ -29,6 +31,7 @@ pub(crate) struct Resolutions {
     /// By the numbers of the types, and then that of the reach.
     exact: AnswerCache<u32, Target>,
     covering: AnswerCache<Type, Option<Match>>,
+    invocations: invoke::Invocations,
 }
 
 /// This may load library methods and run transforms, so it may collect garbage.
@@ -124,6 +127,11 @@ pub(crate) fn target_for(vm: &Vm, found: &Match, types: &[Type], world: World) -
     Ok(match method.body {
         Body::Primitive(primitive) => match primitive.intrinsic {
             Intrinsic::Plumbing => Target::Script(plumbing_for(vm, primitive, types, world)?),
+            _ if primitive.name == "invoke"
+                && let Some(id) = invoke::specialize_invoke(vm, types, world)? =>
+            {
+                Target::Script(id)
+            }
             _ if primitive.contextual => Target::Primitive(primitive, types.len() as u32),
             _ => Target::Primitive(primitive.for_count(parts.positional.len() - 1), parts.positional.len() as u32),
         },

@@ -41,6 +41,9 @@ primitives! {
     pub(crate) static PRIMITIVES for Vm;
     /// Machine code answers `:jit` in its place.
     CURRENT_TIER "current_tier" [] -> Is(Type::SYMBOL), Reads, as CurrentTier => |vm, _| Ok(Value::symbol(vm.symbol("interp")));
+    /// `@simd` starts the body of its loop with this.
+    ALLOW_REORDERING "allow_reordering" [] -> Is(Type::NOTHING), Any, as Hint(fourtrack_runtime::primitives::Hint::Reorder)
+        => |_, _| Ok(Value::NOTHING);
     /// Level 0 keeps a module's methods from being compiled because they are hot.
     SET_OPTLEVEL "set_optlevel" [Is(Type::MODULE), Is(Type::INT64)] -> Is(Type::NOTHING), Any => |vm, a| {
         let module = fourtrack_runtime::primitives::module(a[0]);
@@ -200,7 +203,14 @@ pub(crate) fn policy_for(vm: &Vm, specialization: &Specialization) -> Outcome<Po
 }
 
 fn was_requested(vm: &Vm, specialization: &Specialization) -> bool {
-    vm.tiers.requested.borrow().contains(&(specialization.method, specialization.types.clone()))
+    vm.tiers.requested.borrow().contains(&requested_call(vm, specialization))
+}
+
+/// A context's type may be freed and made anew, so the types of its overlays stand for it.
+pub(crate) fn requested_call(vm: &Vm, specialization: &Specialization) -> RequestedCall {
+    let own = specialization.types.iter().filter(|&&ty| Some(ty) != specialization.context);
+    let overlays = specialization.context.iter().flat_map(|&context| vm.types.params(vm.types.params(context)[1]));
+    (specialization.method, own.chain(overlays).copied().collect())
 }
 
 #[cold]

@@ -23,7 +23,7 @@ use std::rc::Rc;
 use scopeguard::defer;
 
 pub use registers::{Frame, Registers};
-pub(crate) use stack::stack_pointer;
+pub use stack::stack_pointer;
 use stack::{Bounds, NativeStack, RESERVE, with_registers_stored};
 pub(crate) use suspendable::Fiber;
 pub use switch::Handback;

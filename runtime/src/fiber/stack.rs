@@ -106,7 +106,7 @@ impl NativeStack {
 }
 
 #[inline(always)]
-pub(crate) fn stack_pointer() -> usize {
+pub fn stack_pointer() -> usize {
     let marker = MaybeUninit::<usize>::uninit();
     marker.as_ptr() as usize
 }

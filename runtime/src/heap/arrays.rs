@@ -261,6 +261,51 @@ impl<'rt> Array<'rt> {
         unsafe { self.lend(range, edit) }
     }
 
+    /// Lends the elements of an array to `edit`, with those of some others to read.
+    /// It is an error if one of those shares memory with it.
+    pub fn with_sources<E: Plain, const N: usize, T>(
+        self,
+        sources: [Array<'rt>; N],
+        edit: impl FnOnce(&mut [E], [&[E]; N], Limits<'rt>) -> Outcome<T> + Send,
+    ) -> Outcome<T> {
+        let own = self.elements::<E>()?.cast::<E>();
+        let own = own..own.wrapping_add(self.len());
+        for source in sources {
+            let start = source.elements::<E>()?.cast::<E>();
+            if start < own.end && own.start < start.wrapping_add(source.len()) {
+                return Err(self.rt.argument_error("the destination shares memory with an operand"));
+            }
+        }
+        let own = self.elements::<E>()?;
+        // SAFETY: the elements are `E`s in live owners. Those of `self` are no source's, and `edit` can reach no array.
+        unsafe { edit(&mut *own, Array::all_elements(sources)?.map(|source| &*source), self.rt.limits()) }
+    }
+
+    /// Lends the elements of some arrays to `read`, which pays for what it does.
+    pub fn read<E: Plain, const N: usize, T>(
+        arrays: [Array<'rt>; N],
+        read: impl FnOnce([&[E]; N]) -> T + Send,
+    ) -> Outcome<T> {
+        // SAFETY: the elements are `E`s in live owners, and `read` can reach no array.
+        Ok(read(Array::all_elements(arrays)?.map(|elements| unsafe { &*elements })))
+    }
+
+    fn all_elements<E: Plain, const N: usize>(arrays: [Array<'rt>; N]) -> Outcome<[*mut [E]; N]> {
+        let mut all = [std::ptr::slice_from_raw_parts_mut(std::ptr::dangling_mut(), 0); N];
+        for (elements, array) in all.iter_mut().zip(arrays) {
+            *elements = array.elements()?;
+        }
+        Ok(all)
+    }
+
+    fn elements<E: Plain>(self) -> Outcome<*mut [E]> {
+        if self.element.ty != E::TYPE {
+            return Err(self.rt.argument_error(format!("expected an array of `{}`", self.rt.type_text(E::TYPE))));
+        }
+        let start = if self.is_empty() { std::ptr::dangling_mut() } else { self.address(0).cast() };
+        Ok(std::ptr::slice_from_raw_parts_mut(start, self.len()))
+    }
+
     /// # Safety
     /// An element is laid out as an `E`, and any `E` is a valid element.
     unsafe fn lend<E, T>(
@@ -450,4 +495,27 @@ impl<'rt> Array<'rt> {
         }
         Ok(Some(array))
     }
+}
+
+/// What Rust may take the elements of an array of numbers for.
+///
+/// # Safety
+/// An element of an array of `TYPE` is a valid `Self`, and the other way round.
+pub unsafe trait Plain: Copy + Sync {
+    const TYPE: Type;
+}
+
+// SAFETY: both are the same IEEE format.
+unsafe impl Plain for f32 {
+    const TYPE: Type = Type::FLOAT32;
+}
+
+// SAFETY: both are the same IEEE format.
+unsafe impl Plain for f64 {
+    const TYPE: Type = Type::FLOAT64;
+}
+
+// SAFETY: a `Bool` is a byte that holds 0 or 1, and a new array holds zeros.
+unsafe impl Plain for bool {
+    const TYPE: Type = Type::BOOL;
 }

@@ -124,3 +124,15 @@ pub(super) unsafe fn discard_pages(range: Range<usize>) {
     #[cfg(not(unix))]
     drop(range);
 }
+
+/// Asks the system to back the whole huge pages within these addresses as such. It may refuse.
+pub(super) fn prefer_huge_pages(addresses: Range<usize>) {
+    const HUGE_PAGE: usize = 2 << 20;
+    let start = addresses.start.next_multiple_of(HUGE_PAGE);
+    let length = addresses.end.saturating_sub(start) / HUGE_PAGE * HUGE_PAGE;
+    cfg_select! {
+        // SAFETY: this advice changes no content.
+        target_os = "linux" => _ = unsafe { libc::madvise(start as *mut libc::c_void, length, libc::MADV_HUGEPAGE) },
+        _ => _ = (start, length),
+    }
+}

@@ -5,10 +5,12 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 
 use super::Object;
-use super::chunks::discard_pages;
+use super::chunks::{discard_pages, prefer_huge_pages};
 use super::header::Color;
 
 pub(super) const ALIGNMENT: usize = 16;
+/// From this size on, page faults and misses of the TLB take much of the time of a pass over an array.
+const FEWEST_BYTES_IN_HUGE_PAGES: usize = 4 << 20;
 
 /// By the object's address.
 type Allocations = BTreeMap<usize, Allocation>;
@@ -53,6 +55,9 @@ impl LargeObjects {
         let start = unsafe { alloc_zeroed(layout) };
         let object = Object::at_address(start as usize + cards).filter(|_| !start.is_null())?;
         object.set_large();
+        if size >= FEWEST_BYTES_IN_HUGE_PAGES {
+            prefer_huge_pages(start as usize..start as usize + layout.size());
+        }
         self.young.borrow_mut().insert(object.address(), Allocation { start, layout, object });
         Some(object)
     }

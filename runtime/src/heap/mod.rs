@@ -57,7 +57,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
 pub use access::{Construction, ElementAccess, FieldAccess, Writing};
-pub use arrays::{Array, inline_capacity};
+pub use arrays::{Array, Plain, inline_capacity};
 pub use barrier::{CARD_BITS, CARDED, WATCHED};
 pub use blocks::{CELLS_BY_WORDS, LARGEST_CELL, Run, size_class};
 pub use collect::HeapStats;

@@ -114,6 +114,11 @@ impl Meter {
         self.fuel.update(|own| own.min(fuel));
     }
 
+    /// The lowest address that the running stack may reach.
+    pub fn stack_floor(&self) -> usize {
+        self.floor.get()
+    }
+
     pub fn fuel_address(&self) -> *mut i64 {
         self.fuel.as_ptr()
     }

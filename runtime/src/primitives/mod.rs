@@ -164,6 +164,8 @@ pub enum Hint {
     Threads,
     Simd,
     FastMath,
+    /// What `@simd` says: the float reductions of the loop around it may be reordered.
+    Reorder,
     EndOfCopy,
 }
 

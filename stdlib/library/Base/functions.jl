@@ -78,7 +78,13 @@ fold_arguments(op, result, xs::Tuple{Any,Any}) = op(op(result, getfield(xs, 1)),
 function fold_arguments(op, result, xs::Tuple{Any,Any,Any})
     return op(op(op(result, getfield(xs, 1)), getfield(xs, 2)), getfield(xs, 3))
 end
-function fold_arguments(op, result, xs::Tuple)
+@inline function fold_arguments(op, result, xs::Tuple)
+    is_long(xs) && return fold_in_loop(op, result, xs)
+    result = op(op(op(op(result, getfield(xs, 1)), getfield(xs, 2)), getfield(xs, 3)), getfield(xs, 4))
+    return fold_arguments(op, result, tuple_tail(tuple_tail(tuple_tail(tuple_tail(xs)))))
+end
+
+function fold_in_loop(op, result, xs::Tuple)
     for i in 1:nfields(xs)
         result = op(result, getfield(xs, i))
     end

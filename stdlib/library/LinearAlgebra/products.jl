@@ -11,8 +11,18 @@ function dot(x, y)
     length(x) == length(y) ||
         throw(DimensionMismatch("the lengths of the vectors, $(length(x)) and $(length(y)), must match"))
     isempty(x) && return zero(eltype(x)) * zero(eltype(y))
+    suits_dot_kernel(x, y) && return array_dot(x, y)
     return fold_items(Dotting(), Adding(), zip(x, y), NoInit())
 end
+
+# Overlays can't see the arithmetic within a kernel.
+is_arithmetic_observed() = is_observed(+) || is_observed(*)
+
+const SHORTEST_FOR_DOT_KERNEL = 64
+
+suits_dot_kernel(x, y) = false
+suits_dot_kernel(x::Array{T}, ::Array{T}) where {T<:Union{Float32,Float64}} =
+    !is_arithmetic_observed() && length(x) >= SHORTEST_FOR_DOT_KERNEL
 
 struct Dotting end
 Base.applied(::Dotting, pair::Tuple) = dot(pair[1], pair[2])
@@ -42,11 +52,19 @@ function product_of(a::AbstractVecOrMat, b::AbstractVecOrMat, dims::Dims)
     A, B = eltype(a), eltype(b)
     if A <: Number && B <: Number && isconcretetype(A) && isconcretetype(B)
         T = typeof(zero(A) * zero(B) + zero(A) * zero(B))
+        suits_kernel(a, b) && return made_like(b, add_matrix_product!(zeros(T, dims), dense(a), dense(b)))
         return made_like(b, multiply_into!(Array{T}(undef, dims), dense(a), dense(b)))
     end
     sums = [sum(a[i, k] * b[k, j] for k in axes(a, 2)) for i in axes(a, 1), j in axes(b, 2)]
     return reshape(A === Any || B === Any ? Array{Any}(sums) : sums, dims)
 end
+
+# Below this, preparing the operands for the kernel takes longer than a loop.
+const SHORTEST_SIDE_FOR_KERNEL = 8
+
+suits_kernel(a, b) = false
+suits_kernel(a::AbstractMatrix{T}, b::AbstractMatrix{T}) where {T<:Union{Float32,Float64}} =
+    !is_arithmetic_observed() && min(size(a)..., size(b, 2)) >= SHORTEST_SIDE_FOR_KERNEL
 
 dense(a::AbstractArray) = a isa Array ? a : Array(a)
 
@@ -163,7 +181,7 @@ struct Squaring end
 Base.applied(::Squaring, x) = x isa Number ? abs2(float(x)) : abs2(norm(x))
 
 function euclidean_norm(items)
-    squares = fold_items(Squaring(), Adding(), items, NoInit())
+    squares = suits_dot_kernel(items, items) ? array_dot(items, items) : fold_items(Squaring(), Adding(), items, NoInit())
     (squares isa IEEEFloat && !(floatmin(squares) / eps(typeof(squares)) < squares < Inf)) ||
         return @shown sqrt(squares)
     # The squares have overflowed or lost their digits, which scaling avoids.

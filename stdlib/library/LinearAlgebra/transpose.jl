@@ -32,6 +32,9 @@ transpose(a::Union{Transpose,Adjoint{<:Real}}) = a.parent
 swapped_like(::Adjoint, x) = adjoint(x)
 swapped_like(::Transpose, x) = transpose(x)
 
+# In a broadcast, one element of a row stands for a whole column.
+@inline Base.column_of(row::RowVector, later::Dims, steps) = Base.Scalar(row[1, length(row) == 1 ? 1 : later[1]])
+
 size(a::Swapped) = (size(a.parent, 2), size(a.parent, 1))
 parent(a::Swapped) = a.parent
 storage_root(a::Swapped) = storage_root(a.parent)

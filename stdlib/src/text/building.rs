@@ -93,8 +93,20 @@ fn repeat(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     rt.build_string(piece.len().saturating_mul(count), |room| match *piece {
         [] => {}
         [byte] => room.fill(byte),
-        _ => room.chunks_exact_mut(piece.len()).for_each(|copy| copy.copy_from_slice(&piece)),
+        _ => fill_by_doubling(room, &piece),
     })
+}
+
+/// Fills the room, whose length is a multiple of the piece's, with few and long copies.
+fn fill_by_doubling(room: &mut [u8], piece: &[u8]) {
+    let Some(start) = room.get_mut(..piece.len()) else { return };
+    start.copy_from_slice(piece);
+    let mut filled = piece.len();
+    while filled < room.len() {
+        let count = filled.min(room.len() - filled);
+        room.copy_within(..count, filled);
+        filled += count;
+    }
 }
 
 fn reverse(rt: &NoGc, args: &[Value]) -> Outcome<Value> {

@@ -6,7 +6,7 @@ use fourtrack_runtime::ir::Passing;
 
 use super::Builder;
 use super::assignment::is_field_of_name;
-use super::calls::{CallArguments, negative_exponent, split_keywords};
+use super::calls::{CallArguments, literal_exponent, negative_exponent, split_keywords};
 use crate::lower::tree::*;
 use crate::syntax::malformed;
 
@@ -58,6 +58,10 @@ impl Builder<'_> {
                 let function = self.read_symbol(operator, span)?;
                 let Some(exponent) = negative_exponent(operator, args) else {
                     let function = self.power(operator, function, args.get(1..).unwrap_or_default());
+                    if let Some(exponent) = literal_exponent(operator, args).filter(|_| !args[0].is_expr(Head::Splat)) {
+                        let args = [function, self.fused(&args[0])?, self.val(exponent, span)];
+                        return Ok(self.plumbing("broadcasted_power", &args, span));
+                    }
                     return self.fused_call(function, None, args, span);
                 };
                 let args = [

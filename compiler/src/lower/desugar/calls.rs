@@ -57,8 +57,12 @@ pub fn split_keywords(args: &[Node]) -> (Vec<&Node>, Vec<&Node>) {
 
 /// The exponent of `x^-n`, which Julia passes as a type.
 pub fn negative_exponent(callee: &str, args: &[Node]) -> Option<i64> {
+    literal_exponent(callee, args).filter(|&exponent| exponent < 0)
+}
+
+pub fn literal_exponent(callee: &str, args: &[Node]) -> Option<i64> {
     let [_, exponent] = args else { return None };
-    integer_literal(exponent).filter(|&exponent| exponent < 0 && plain_name(callee) == "^")
+    integer_literal(exponent).filter(|_| plain_name(callee) == "^")
 }
 
 impl Builder<'_> {

@@ -123,6 +123,13 @@ pub(crate) struct Access {
     pub skips_last: bool,
 }
 
+impl Access {
+    /// Whether an index changes with the counter.
+    pub fn moves(&self, counter: Var) -> bool {
+        self.indices.iter().flatten().any(|index| index.slope(counter) != 0)
+    }
+}
+
 /// One loop of a compact IR, with all that is needed to ask about it.
 #[derive(Clone, Copy)]
 pub(super) struct LoopAnalysis<'a> {
@@ -268,6 +275,23 @@ impl<'a> LoopAnalysis<'a> {
         }
     }
 
+    /// An affine value that moves so slowly that it can't wrap around and come back.
+    pub fn gentle_affine(self, operand: Operand, counted: &Counted) -> Option<Affine> {
+        let sum = self.affine(operand, counted.counter)?;
+        let speed = sum.slope(counted.counter).unsigned_abs().saturating_mul(counted.step.unsigned_abs());
+        (speed < STEEPEST_SLOPE).then_some(sum)
+    }
+
+    /// Whether the loop's test keeps the last iteration from a block.
+    /// There is no answer if the block may run with the counter past its last value.
+    pub fn skips_last(self, counted: &Counted, block: Block) -> Option<bool> {
+        let is_guarded = counted.end.guard.is_some_and(|guard| self.cfg.dominates(guard, block));
+        if counted.end.is_passed {
+            return is_guarded.then_some(false);
+        }
+        Some(is_guarded && counted.earlier_tests.is_empty())
+    }
+
     pub fn accesses(self, counted: &Counted) -> Vec<Access> {
         let access = |(block, statement): (Block, Var)| {
             let args = &self.ir.vars[statement].args;
@@ -277,21 +301,16 @@ impl<'a> LoopAnalysis<'a> {
             let writes = op == ArrayOp::Set;
             let known = self.analysis.at(self.rt, block, array);
             let Shape::Array { element, dimensions } = self.rt.layout(known.leaf(self.rt)?).shape else { return None };
-            let is_gentle = |index: &Affine| {
-                index.slope(counted.counter).unsigned_abs().saturating_mul(counted.step.unsigned_abs()) < STEEPEST_SLOPE
-            };
-            let indices = args[1 + usize::from(writes)..]
-                .iter()
-                .map(|&index| self.affine(index, counted.counter).filter(is_gentle));
+            let indices = args[1 + usize::from(writes)..].iter().map(|&index| self.gentle_affine(index, counted));
             let indices: Vec<Option<Affine>> = indices.collect();
-            let is_guarded = counted.end.guard.is_some_and(|guard| self.cfg.dominates(guard, block));
-            let skips_last = is_guarded && !counted.end.is_passed && counted.earlier_tests.is_empty();
+            let skips_last = self.skips_last(counted, block);
             let is_regular = !self.is_inside(array)
                 && (!writes || self.analysis.at(self.rt, block, args[1]).is_within(self.rt, element.ty))
                 && known == self.analysis.of(array)
                 && (indices.len() == 1 || indices.len() == dimensions as usize)
                 && indices.iter().all(Option::is_some)
-                && (is_guarded || !counted.end.is_passed);
+                && skips_last.is_some();
+            let skips_last = skips_last == Some(true);
             Some(Access { statement, array, element, writes, indices, is_regular, skips_last })
         };
         self.found.statements(self.ir).filter_map(access).collect()

@@ -10,6 +10,7 @@ use super::counted::LoopAnalysis;
 use super::{Access, Combine, Counted, intrinsic_of};
 use crate::Vm;
 use crate::infer::VersionId;
+use crate::optimize::PureCallees;
 
 /// Why a loop runs as written, in the user's terms.
 pub(super) type Legality<T> = Result<T, String>;
@@ -21,10 +22,27 @@ const UNCOUNTED: &str = "the number of its iterations is not known when it start
 pub(crate) struct Independence {
     /// The header's parameters other than the counter.
     pub reductions: Vec<(Var, Combine)>,
-    /// Pairs of arrays that must not share memory. With `true` they may also be one and the same.
-    pub apart: Vec<(Operand, Operand, bool)>,
-    /// The blocks that can leave the loop by throwing.
-    pub throwing: Vec<Block>,
+    pub apart: Vec<Apart>,
+    /// The blocks that can leave the loop before its count is up.
+    pub early_exits: Vec<Block>,
+}
+
+/// Two arrays that must not share memory.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Apart {
+    pub arrays: [Operand; 2],
+    pub element_size: u32,
+    /// They may be one and the same array, though.
+    pub may_be_same: bool,
+}
+
+/// What runs iterations side by side.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Executor {
+    /// Later iterations may have run when one leaves the loop.
+    Threads,
+    /// If one iteration would leave the loop, the ordinary loop goes on from the start of its group.
+    Lanes,
 }
 
 impl LoopAnalysis<'_> {
@@ -76,7 +94,8 @@ impl LoopAnalysis<'_> {
         vm: &Vm,
         counted: &Counted,
         accesses: &[Access],
-        floats_may_reorder: bool,
+        executor: Executor,
+        callees: Option<&PureCallees>,
     ) -> Legality<Independence> {
         if !counted.earlier_tests.is_empty() {
             return Err(UNROLLED.to_owned());
@@ -84,10 +103,14 @@ impl LoopAnalysis<'_> {
         if counted.end.is_passed {
             return Err(UNCOUNTED.to_owned());
         }
-        self.found.statements(self.ir).try_for_each(|(block, var)| self.check_statement(vm, block, var, accesses))?;
-        let mut found = Independence { throwing: self.throwing_blocks(counted)?, ..Independence::default() };
+        for (block, var) in self.found.statements(self.ir) {
+            if !self.is_independent_call(var, accesses, callees) {
+                self.check_statement(vm, block, var, accesses)?;
+            }
+        }
+        let mut found = Independence { early_exits: self.early_exits(counted, executor)?, ..Independence::default() };
         for &param in self.ir.blocks[self.found.header].params.iter().filter(|&&param| param != counted.counter) {
-            found.reductions.push((param, self.reduction(param, counted, floats_may_reorder)?));
+            found.reductions.push((param, self.reduction(param, counted, executor)?));
         }
         // A read that is kept only for its bounds check gives the same answer whatever is stored.
         let uses = self.ir.use_counts();
@@ -103,11 +126,19 @@ impl LoopAnalysis<'_> {
                     let line = self.line_of(store.statement);
                     return Err(format!("line {line} writes an element of {array} that another iteration may use"));
                 }
-                let pair = (store.array, other.array, never_meet);
+                let arrays = [store.array, other.array];
+                let pair = Apart { arrays, element_size: store.element.size, may_be_same: never_meet };
                 found.apart.extend((store.array != other.array && !found.apart.contains(&pair)).then_some(pair));
             }
         }
         Ok(found)
+    }
+
+    /// Whether a statement calls a function that writes nothing, and reads nothing that the loop may write.
+    fn is_independent_call(self, var: Var, accesses: &[Access], callees: Option<&PureCallees>) -> bool {
+        let Op::Invoke(id) = self.ir.vars[var].op else { return false };
+        let Some(callee) = callees.and_then(|callees| callees.get(&VersionId::from_u32(id))) else { return false };
+        !accesses.iter().any(|access| access.writes && callee.elements_read.contains(&access.element.ty))
     }
 
     /// A call that may change a collection's length is a better reason than the count that it hides.
@@ -159,21 +190,21 @@ impl LoopAnalysis<'_> {
         })
     }
 
-    /// Later iterations may have run when one throws, but not when one breaks off.
-    fn throwing_blocks(self, counted: &Counted) -> Legality<Vec<Block>> {
-        let mut throwing = Vec::new();
+    /// On threads later iterations may have run. That is allowed when one throws, but not when one breaks off.
+    fn early_exits(self, counted: &Counted, executor: Executor) -> Legality<Vec<Block>> {
+        let mut exits = Vec::new();
         for &block in self.found.blocks.iter().filter(|&&block| !counted.is_test(block)) {
             for edge in self.ir.blocks[block].exit.edges().filter(|edge| !self.found.contains(edge.target)) {
-                if !self.always_throws(edge.target) {
+                if executor == Executor::Threads && !self.always_throws(edge.target) {
                     return Err(format!(
                         "line {} may leave the loop early",
                         self.locate(self.ir.blocks[block].exit_place).0
                     ));
                 }
-                throwing.push(block);
+                exits.push(block);
             }
         }
-        Ok(throwing)
+        Ok(exits)
     }
 
     pub fn reachable_from(self, start: Block) -> FxHashSet<Block> {

@@ -15,10 +15,7 @@ pub(in crate::optimize) fn run(rt: &Runtime, ir: &mut Ir, analysis: &Analysis) -
     let cfg = Cfg::new(ir);
     let all = find(&cfg);
     let mut homes = homes(ir);
-    let wants_threads = |found: &Loop| {
-        found.statements(ir).any(|(_, var)| intrinsic_of(&ir.vars[var]) == Intrinsic::Hint(Hint::Threads))
-    };
-    let chosen = all.iter().filter(|found| found.is_innermost(&all) || wants_threads(found));
+    let chosen = all.iter().filter(|found| found.is_innermost(&all) || found.holds(ir, Hint::Threads));
     let chosen: Vec<(&Loop, Writes)> =
         chosen.map(|found| (found, Writes::of(rt, ir, analysis, found.statements(ir)))).collect();
     let mut changed = false;

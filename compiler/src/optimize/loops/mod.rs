@@ -3,22 +3,28 @@
 mod counted;
 mod dependence;
 pub(super) mod hoist;
+mod lane_costs;
+pub(super) mod nest;
 mod plan;
+mod predication;
 pub(super) mod range_checks;
 mod reductions;
 pub(super) mod reshape;
+pub(super) mod unroll;
 mod vectorize;
 pub(super) mod versioning;
 
 use cranelift_entity::SecondaryMap;
+use fourtrack_runtime::Intrinsic;
 use fourtrack_runtime::ir::{Block, Cfg, Edge, Exit, Ir, Var};
+use fourtrack_runtime::primitives::Hint;
 
 pub(crate) use counted::{Access, Affine, Counted, FEWER_ITERATIONS_THAN_TWO_TO, Limit};
-pub(crate) use dependence::Independence;
+pub(crate) use dependence::{Apart, Independence};
 pub(crate) use plan::{Notes, Plan, Plans, plan};
 pub(crate) use range_checks::is_in_bounds;
 pub(crate) use reductions::Combine;
-pub(crate) use vectorize::Vectorization;
+pub(crate) use vectorize::{VECTOR_BITS, Vectorization, width_of};
 
 use crate::code::{copy_blocks, intrinsic_of, is_loop_hint};
 
@@ -40,6 +46,10 @@ impl Loop {
 
     fn has_hint(&self, ir: &Ir) -> bool {
         self.statements(ir).any(|(_, var)| is_loop_hint(&ir.vars[var]))
+    }
+
+    fn holds(&self, ir: &Ir, hint: Hint) -> bool {
+        self.statements(ir).any(|(_, var)| intrinsic_of(&ir.vars[var]) == Intrinsic::Hint(hint))
     }
 
     fn is_innermost(&self, all: &[Loop]) -> bool {

@@ -1,6 +1,7 @@
 //! Plans how the JIT runs each counted loop: with which addresses strength-reduced, on threads, or on SIMD lanes.
 //!
 //! Threads and lanes run the first iterations if some checks pass, and the loop itself runs the rest.
+//! Threads need a hint. Lanes are used without one too, where the cost model expects a gain.
 
 use cranelift_entity::SecondaryMap;
 use fourtrack_lang::Span;
@@ -10,10 +11,10 @@ use fourtrack_runtime::primitives::{Hint, int};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::counted::LoopAnalysis;
-use super::dependence::{Legality, UNROLLED};
+use super::dependence::{Executor, Legality, UNROLLED};
 use super::{Access, Counted, Independence, Loop, Vectorization, find, has_loop, homes, intrinsic_of, is_in_bounds};
 use crate::Vm;
-use crate::optimize::Optimized;
+use crate::optimize::{Optimized, PureCallees};
 use crate::remarks::Remark;
 
 pub(crate) struct Plan {
@@ -25,7 +26,8 @@ pub(crate) struct Plan {
     /// The accesses whose bounds have been checked ahead.
     pub regular: Vec<Access>,
     pub threads: Option<(Independence, Notes)>,
-    pub lanes: Option<(Vectorization, Notes)>,
+    /// There are notes if a hint has asked for the lanes.
+    pub lanes: Option<(Vectorization, Option<Notes>)>,
 }
 
 /// The remarks for when the checks at the start pass, and for when they fail.
@@ -55,7 +57,9 @@ impl Plans {
     }
 }
 
-pub(crate) fn plan(vm: &Vm, Optimized { ir, analysis, .. }: &Optimized, threads_allowed: bool) -> Plans {
+pub(crate) fn plan(vm: &Vm, optimized: &Optimized, threads_allowed: bool) -> Plans {
+    let Optimized { ir, analysis, .. } = optimized;
+    let callees = optimized.pure_callees.get();
     let mut plans = Plans::default();
     if !has_loop(ir) {
         return plans;
@@ -74,7 +78,7 @@ pub(crate) fn plan(vm: &Vm, Optimized { ir, analysis, .. }: &Optimized, threads_
             () if !threads_allowed => Some("it uses the runtime, which only one thread may do"),
             () => None,
         };
-        let plan = Planner { vm, loop_analysis, all: &all, declined: &mut plans.declined }.plan(obstacle);
+        let plan = Planner { vm, loop_analysis, all: &all, callees, declined: &mut plans.declined }.plan(obstacle);
         plans.by_header.extend(plan.map(|plan| (found.header, plan)));
     }
     Plans { cfg: Some(cfg), homes, ..plans }
@@ -84,6 +88,7 @@ struct Planner<'a> {
     vm: &'a Vm,
     loop_analysis: LoopAnalysis<'a>,
     all: &'a [Loop],
+    callees: Option<&'a PureCallees>,
     declined: &'a mut FxHashMap<Var, usize>,
 }
 
@@ -95,22 +100,31 @@ impl Planner<'_> {
         let counted = loop_analysis.counted();
         let is_innermost = found.is_innermost(self.all);
         let accesses = counted.as_ref().map(|counted| loop_analysis.accesses(counted)).unwrap_or_default();
-        let ends_copy = |(_, var): (Block, Var)| intrinsic_of(&ir.vars[var]) == Intrinsic::Hint(Hint::EndOfCopy);
         let countable = || match &counted {
-            Some(_) if is_innermost && found.statements(ir).any(ends_copy) => Err(UNROLLED.to_owned()),
+            Some(_) if is_innermost && found.holds(ir, Hint::EndOfCopy) => Err(UNROLLED.to_owned()),
             Some(counted) => Ok(counted),
             None => Err(loop_analysis.why_uncounted(vm)),
         };
         let is_unchecked = |access: &Access| access.is_regular && is_in_bounds(&ir.vars[access.statement]);
+        let callees = self.callees;
         let threads = self.grant(Hint::Threads, "threads", true, || {
             obstacle_to_threads.map_or(Ok(()), Err)?;
-            loop_analysis.independence(vm, countable()?, &accesses, false)
+            loop_analysis.independence(vm, countable()?, &accesses, Executor::Threads, callees)
         });
-        let lanes = self.grant(Hint::Simd, "SIMD lanes", accesses.iter().all(is_unchecked), || match () {
-            () if !is_innermost => Err("it holds another loop".to_owned()),
-            () if vm.meter().counts_fuel() => Err("the engine counts fuel".to_owned()),
-            () => loop_analysis.lanes(vm, countable()?, &accesses),
-        });
+        let are_all_unchecked = accesses.iter().all(is_unchecked);
+        let lanes = if found.holds(ir, Hint::Simd) {
+            let granted = self.grant(Hint::Simd, "SIMD lanes", are_all_unchecked, || {
+                if !is_innermost {
+                    return Err("it holds another loop".to_owned());
+                }
+                loop_analysis.lanes(vm, countable()?, &accesses)
+            });
+            granted.map(|(lanes, notes)| (lanes, Some(notes)))
+        } else {
+            let is_plain = is_innermost && are_all_unchecked && !found.holds(ir, Hint::EndOfCopy);
+            let counted = counted.as_ref().filter(|_| is_plain);
+            counted.and_then(|counted| self.profitable_lanes(counted, &accesses)).map(|lanes| (lanes, None))
+        };
         let regular: Vec<Access> = accesses.into_iter().filter(is_unchecked).collect();
         if regular.is_empty() && threads.is_none() && lanes.is_none() {
             return None;
@@ -131,6 +145,14 @@ impl Planner<'_> {
             threads,
             lanes,
         })
+    }
+
+    fn profitable_lanes(&self, counted: &Counted, accesses: &[Access]) -> Option<Vectorization> {
+        if !self.loop_analysis.may_gain_from_lanes(counted, accesses) {
+            return None;
+        }
+        let lanes = self.loop_analysis.lanes(self.vm, counted, accesses).ok()?;
+        self.loop_analysis.gains_from_lanes(counted, &lanes).then_some(lanes)
     }
 
     /// Where the program's code stands, if some has been inlined into a loop of the library, as by `map`.

@@ -1,6 +1,7 @@
 //! Range check elimination by loop versioning: checks a counted loop's array indices once, before it starts.
 //!
 //! If the checks pass, a copy of the loop runs whose accesses have none. Otherwise the loop runs as written.
+//! The copy also lacks the tests that [`super::predication`] finds.
 //!
 //! Each index is tested only at the two ends of the loop. That covers the iterations between only if the index moves
 //! one way without wrapping around. It moves by less than 2^24 in an iteration, and the guard asks for fewer than 2^32
@@ -13,13 +14,14 @@
 
 use fourtrack_runtime::ir::{Block, Cfg, Edge, Exit, Ir, Op, Operand, Statement, Var, promote_slots};
 use fourtrack_runtime::primitives::{
-    ADD_INT, AND_INT, ARRAY_GET, ARRAY_LENGTH, ARRAY_SET, ARRAY_SIZE, ArrayOp, EQ_INT, Hint, LSHR_INT, LT_INT, OR_INT,
-    REM_INT, SUB_INT, WRAP_INT,
+    ADD_INT, AND_INT, ARRAY_GET, ARRAY_LENGTH, ARRAY_SET, ARRAY_SIZE, ArrayOp, EQ_INT, Hint, LE_INT, LSHR_INT, LT_INT,
+    OR_INT, REM_INT, SUB_INT, WRAP_INT,
 };
-use fourtrack_runtime::{Intrinsic, Outcome, Type, Value, primitives};
+use fourtrack_runtime::{Outcome, Type, Value, primitives};
 
 use super::counted::{FEWER_ITERATIONS_THAN_TWO_TO, LoopAnalysis};
-use super::{Access, Affine, Counted, Loop, add_preheader, find, homes, intrinsic_of};
+use super::predication::{Comparison, Predicate};
+use super::{Access, Affine, Counted, Loop, add_preheader, find, homes};
 use crate::Vm;
 use crate::code::{StatementBuilder, copy_block, demote_blocks, jump};
 use crate::infer::Analysis;
@@ -48,6 +50,7 @@ struct Candidate<'a> {
     found: &'a Loop,
     counted: Counted,
     accesses: Vec<Access>,
+    predicates: Vec<Predicate>,
 }
 
 /// The block before a loop that picks one of its two versions.
@@ -93,21 +96,24 @@ fn candidate<'a>(vm: &Vm, found: &'a Loop, loop_analysis: LoopAnalysis) -> Optio
     let ir = loop_analysis.ir;
     let counted = loop_analysis.counted()?;
     let mut accesses = loop_analysis.accesses(&counted);
-    let wants_lanes = found.statements(ir).any(|(_, var)| intrinsic_of(&ir.vars[var]) == Intrinsic::Hint(Hint::Simd));
     // Lanes need the copy however long the loop is, and a loop that suits them changes no length.
-    if !(wants_lanes && loop_analysis.lanes(vm, &counted, &accesses).is_ok()) {
+    if !(found.holds(ir, Hint::Simd) && loop_analysis.lanes(vm, &counted, &accesses).is_ok()) {
         if found.statements(ir).count() > LONGEST_COPIED_LOOP {
             return None;
         }
         let writes = Writes::of(vm, ir, loop_analysis.analysis, found.statements(ir));
         accesses.retain(|access| access.is_regular && !writes.clobber(Part::Length(Some(access.element.ty))));
     }
-    (!accesses.is_empty()).then_some(Candidate { found, counted, accesses })
+    if accesses.is_empty() {
+        return None;
+    }
+    let predicates = loop_analysis.predicates(&counted);
+    Some(Candidate { found, counted, accesses, predicates })
 }
 
 /// Both of its edges lead to the loop as written so far.
 fn add_guard(vm: &Vm, ir: &mut Ir, cfg: &Cfg, candidate: &Candidate) -> RangeGuard {
-    let Candidate { found, counted, accesses } = candidate;
+    let Candidate { found, counted, accesses, predicates } = candidate;
     let block = add_preheader(ir, cfg, found);
     let first = ir.blocks[block].params[counted.position(ir, found)].into();
     let place = ir.blocks[block].exit_place;
@@ -119,6 +125,13 @@ fn add_guard(vm: &Vm, ir: &mut Ir, cfg: &Cfg, candidate: &Candidate) -> RangeGua
         let at_ends = at_ends.map(|(end, near)| (checks.counter_at(end, last), near));
         let in_bounds = checks.are_in_bounds(array, extent, &index, at_ends);
         condition = checks.code.primitive(&AND_INT, &[condition, in_bounds]);
+    }
+    for predicate in predicates {
+        let last = checks.counter_at(if predicate.skips_last { Iteration::LastButOne } else { Iteration::Last }, last);
+        for comparison in &predicate.comparisons {
+            let holds = checks.holds_throughout(comparison, last);
+            condition = checks.code.primitive(&AND_INT, &[condition, holds]);
+        }
     }
     let Exit::Jump(edge) = ir.blocks[block].exit.clone() else { unreachable!("a preheader ends in a jump") };
     ir.blocks[block].statements = made;
@@ -202,6 +215,32 @@ impl Checks<'_> {
         }
     }
 
+    /// 1 if a sum starts 2^62 or more from zero, and otherwise 0.
+    fn is_extreme(&mut self, sum: &Affine) -> Operand {
+        let start = self.evaluate(sum, self.first);
+        let centred = self.code.primitive(&ADD_INT, &[start, int(1 << 62)]);
+        self.code.primitive(&LSHR_INT, &[centred, int(63)])
+    }
+
+    /// Whether a comparison holds for each value of the counter from the first to `last`.
+    fn holds_throughout(&mut self, comparison: &Comparison, last: Operand) -> Operand {
+        let Comparison { less, more, may_be_equal } = comparison;
+        let [less_slope, more_slope] = [less, more].map(|side| side.slope(self.counted.counter));
+        // The end at which the two sides are closest decides.
+        let is_closing = (less_slope > more_slope) == (self.counted.step > 0);
+        let counter = if is_closing { last } else { self.first };
+        let sides = [self.evaluate(less, counter), self.evaluate(more, counter)];
+        let mut holds = self.code.primitive(if *may_be_equal { &LE_INT } else { &LT_INT }, &sides);
+        for (side, slope) in [(less, less_slope), (more, more_slope)] {
+            if slope != 0 {
+                let is_extreme = self.is_extreme(side);
+                let cannot_wrap = self.code.primitive(&EQ_INT, &[is_extreme, int(0)]);
+                holds = self.code.primitive(&AND_INT, &[holds, cannot_wrap]);
+            }
+        }
+        holds
+    }
+
     /// Whether the counter gets to `last` in few enough iterations.
     fn ends_in_time(&mut self, last: Operand) -> Operand {
         let counted = self.counted;
@@ -209,9 +248,7 @@ impl Checks<'_> {
         let mut excess = self.code.primitive(&LSHR_INT, &[span, int(FEWER_ITERATIONS_THAN_TWO_TO)]);
         if let Some(bound) = &counted.end.bound {
             // Near the ends of `Int`, what is compared could wrap around on its way to the bound.
-            let bound = self.evaluate(bound, self.first);
-            let centred = self.code.primitive(&ADD_INT, &[bound, int(1 << 62)]);
-            let is_extreme = self.code.primitive(&LSHR_INT, &[centred, int(63)]);
+            let is_extreme = self.is_extreme(bound);
             excess = self.code.primitive(&OR_INT, &[excess, is_extreme]);
         } else if counted.step.abs() > 1 && counted.earlier_tests.is_empty() {
             let rest = self.code.primitive(&REM_INT, &[span, int(counted.step.abs())]);
@@ -244,7 +281,8 @@ impl Checks<'_> {
 }
 
 /// The loop's blocks must have been demoted.
-fn add_unchecked_copy(ir: &mut Ir, Candidate { found, counted, accesses }: &Candidate, guard: RangeGuard) {
+fn add_unchecked_copy(ir: &mut Ir, candidate: &Candidate, guard: RangeGuard) {
+    let Candidate { found, counted, accesses, predicates } = candidate;
     let copies: Vec<Block> = found.blocks.iter().map(|&block| copy_block(ir, block)).collect();
     let copy_of = |block: Block| found.blocks.binary_search(&block).map_or(block, |index| copies[index]);
     for (&block, &copy) in found.blocks.iter().zip(&copies) {
@@ -257,6 +295,10 @@ fn add_unchecked_copy(ir: &mut Ir, Candidate { found, counted, accesses }: &Cand
         }
         if counted.earlier_tests.contains(&block) {
             drop_test(ir, found, copy);
+        }
+        if predicates.iter().any(|predicate| predicate.block == block) {
+            let staying = ir.blocks[copy].exit.edges().find(|edge| found.contains(edge.target));
+            ir.blocks[copy].exit = Exit::Jump(staying.expect("one edge stays in the loop").clone());
         }
         for edge in ir.blocks[copy].edges_mut() {
             edge.target = copy_of(edge.target);

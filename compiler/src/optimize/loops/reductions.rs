@@ -6,7 +6,7 @@ use fourtrack_runtime::{IntegerFormat, Intrinsic, Type};
 use rustc_hash::FxHashSet;
 
 use super::counted::LoopAnalysis;
-use super::dependence::Legality;
+use super::dependence::{Executor, Legality};
 use super::{Counted, intrinsic_of};
 
 /// How the parts of a reduction are put together.
@@ -23,7 +23,7 @@ pub(crate) enum Combine {
 
 impl LoopAnalysis<'_> {
     /// A parameter is a reduction if all that the loop does with it is to combine it with other values, in one way.
-    pub fn reduction(self, param: Var, counted: &Counted, floats_may_reorder: bool) -> Legality<Combine> {
+    pub fn reduction(self, param: Var, counted: &Counted, executor: Executor) -> Legality<Combine> {
         let ir = self.ir;
         let name = self.name_of(param.into(), "a variable");
         let carried = || format!("{name} carries a value from one iteration to the next");
@@ -49,10 +49,9 @@ impl LoopAnalysis<'_> {
                 _ => None,
             };
             combine = Some(way.filter(|&way| combine.is_none_or(|earlier| earlier == way)).ok_or_else(carried)?);
-            if matches!(intrinsic, Intrinsic::Float(_)) && !(floats_may_reorder && self.is_fast(var)) {
-                let advice = if floats_may_reorder { ", which `FastMath()` would allow" } else { "" };
+            if matches!(intrinsic, Intrinsic::Float(_)) && !self.is_fast(var) {
                 return Err(format!(
-                    "{name} is a float reduction, and another order would change its rounding{advice}"
+                    "{name} is a float reduction, and another order would change its rounding, which `FastMath()` would allow"
                 ));
             }
         }
@@ -64,7 +63,7 @@ impl LoopAnalysis<'_> {
                     |&to: &Var| if edge.target == self.found.header { to == param } else { family.contains(&to) };
                 ir.blocks[edge.target].params.iter().zip(&edge.args).any(|(to, arg)| is_own(to) != is_member(arg))
             });
-            // Where an exception leaves, the reduction is still in parts.
+            // Where an exception leaves a thread, the reduction is still in parts.
             let mut ways_out = exit.edges().filter(|edge| !counted.is_test(block) && !self.found.contains(edge.target));
             let is_seen = ways_out.any(|edge| {
                 edge.args.iter().any(is_member)
@@ -73,7 +72,7 @@ impl LoopAnalysis<'_> {
                         .into_iter()
                         .any(|later| ir.operands_of(later).any(|arg| is_member(&arg)))
             });
-            if is_tested || is_mixed || is_seen {
+            if is_tested || is_mixed || is_seen && executor == Executor::Threads {
                 return Err(carried());
             }
         }
@@ -138,6 +137,6 @@ impl LoopAnalysis<'_> {
             intrinsic_of(&self.ir.vars[hint]) == Intrinsic::Hint(Hint::FastMath)
                 && self.ir.vars[hint].args[0] == var.into()
         };
-        self.found.statements(self.ir).any(allows)
+        self.found.holds(self.ir, Hint::Reorder) || self.found.statements(self.ir).any(allows)
     }
 }

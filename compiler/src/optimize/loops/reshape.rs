@@ -1,4 +1,4 @@
-//! Leaves a loop that asks for threads or lanes with as little as possible to carry from one iteration to the next.
+//! Leaves a loop that may run on threads or lanes with as little as possible to carry from one iteration to the next.
 //!
 //! `iterate` fetches an item at the end of one iteration for the next, and `enumerate` and `zip` keep a count each.
 //! All of these can be worked out from one counter at the start of an iteration.
@@ -8,6 +8,7 @@ use fourtrack_runtime::primitives::{ADD_INT, ArrayOp, IF_ELSE, SUB_INT};
 use fourtrack_runtime::{IntegerFormat, Intrinsic, Runtime, Type};
 
 use super::counted::{LoopAnalysis, scaled};
+use super::dependence::Executor;
 use super::{Affine, Counted, Loop, find, homes, intrinsic_of};
 use crate::code::{StatementBuilder, jump};
 use crate::infer::Analysis;
@@ -48,8 +49,14 @@ struct Induction<'a> {
 pub(in crate::optimize) fn run(rt: &Runtime, ir: &mut Ir, analysis: &Analysis) -> bool {
     let cfg = Cfg::new(ir);
     let homes = homes(ir);
-    let hinted: Vec<Loop> = find(&cfg).into_iter().filter(|found| found.has_hint(ir)).collect();
-    for found in &hinted {
+    let all = find(&cfg);
+    for found in &all {
+        let is_hinted = found.has_hint(ir);
+        let is_candidate = is_hinted || found.is_innermost(&all) && is_arithmetic_on_arrays(ir, found);
+        let is_counted = || LoopAnalysis { rt, ir, analysis, cfg: &cfg, homes: &homes, found }.counted().is_some();
+        if !is_candidate || !is_counted() {
+            continue;
+        }
         if found.blocks.iter().filter(|&&block| choose_without_branch(analysis, ir, block)).count() > 0 {
             return true;
         }
@@ -57,6 +64,10 @@ pub(in crate::optimize) fn run(rt: &Runtime, ir: &mut Ir, analysis: &Analysis) -
             continue;
         };
         let changes = iterations.changes();
+        // To compute a value again is a loss, unless lanes make up for it.
+        if !is_hinted && !iterations.leave_only_reductions(&changes) {
+            continue;
+        }
         let counter = iterations.counted.counter;
         let before = iterations.before;
         if !changes.is_empty() {
@@ -68,6 +79,21 @@ pub(in crate::optimize) fn run(rt: &Runtime, ir: &mut Ir, analysis: &Analysis) -
         }
     }
     false
+}
+
+/// Whether a loop has only the kinds of statement that lanes may take.
+fn is_arithmetic_on_arrays(ir: &Ir, found: &Loop) -> bool {
+    let mut has_access = false;
+    for (_, var) in found.statements(ir) {
+        match intrinsic_of(&ir.vars[var]) {
+            Intrinsic::Array(ArrayOp::Get | ArrayOp::Set) => has_access = true,
+            Intrinsic::Int(_) | Intrinsic::Float(_) | Intrinsic::IfElse | Intrinsic::Hint(_) => {}
+            // These are often made for an exception alone.
+            Intrinsic::Tuple | Intrinsic::NewStruct => {}
+            _ => return false,
+        }
+    }
+    has_access
 }
 
 /// A branch that only picks one of two integers becomes an `ifelse`, which may be a minimum or a maximum.
@@ -116,6 +142,14 @@ impl<'a> Induction<'a> {
             None => Some(Change::Recompute { param, recipe: self.recipe(first, next, DEEPEST_RECIPE)? }),
         };
         self.params().filter(|&(param, ..)| param != self.counted.counter).filter_map(change).collect()
+    }
+
+    fn leave_only_reductions(&self, changes: &[Change]) -> bool {
+        let is_changed = |var: Var| {
+            changes.iter().any(|(Change::Follow { param, .. } | Change::Recompute { param, .. })| *param == var)
+        };
+        let is_reduction = |var: Var| self.loop_analysis.reduction(var, &self.counted, Executor::Lanes).is_ok();
+        self.params().all(|(param, ..)| param == self.counted.counter || is_changed(param) || is_reduction(param))
     }
 
     /// A recipe that gives `first` in the first iteration, and in each other what `next` was in the iteration before.

@@ -6,14 +6,18 @@ use fourtrack_runtime::{IntegerFormat, Intrinsic, Type};
 use rustc_hash::FxHashSet;
 
 use super::counted::LoopAnalysis;
-use super::dependence::Legality;
+use super::dependence::{Executor, Legality};
 use super::{Access, Counted, Independence, intrinsic_of};
 use crate::Vm;
+
+/// The widest vectors that Cranelift has.
+pub(crate) const VECTOR_BITS: u32 = 128;
 
 #[derive(Clone)]
 pub(crate) struct Vectorization {
     pub independence: Independence,
-    /// The width of a lane, which every number among the values has. A `Bool` is a mask of that width.
+    /// The width of a lane, which is that of the widest number.
+    /// A narrower integer is held extended by its own sign, and a `Bool` is a mask.
     pub bits: u32,
     /// What the stores, the reductions and the branches are computed from, within the loop or before it.
     pub needed: FxHashSet<Operand>,
@@ -21,18 +25,20 @@ pub(crate) struct Vectorization {
     pub unconditional: Vec<Block>,
 }
 
-fn width_of(ty: Type) -> Option<u32> {
+/// The bits that a number takes in an array, if lanes can hold it.
+pub(crate) fn width_of(ty: Type) -> Option<u32> {
     match ty {
+        Type::BOOL => Some(8),
         Type::FLOAT32 => Some(32),
         Type::FLOAT64 => Some(64),
-        _ => IntegerFormat::of(ty).map(|format| format.bits).filter(|bits| [32, 64].contains(bits)),
+        _ => IntegerFormat::of(ty).map(|format| format.bits).filter(|bits| [8, 16, 32, 64].contains(bits)),
     }
 }
 
 impl LoopAnalysis<'_> {
     pub fn lanes(self, vm: &Vm, counted: &Counted, accesses: &[Access]) -> Legality<Vectorization> {
         let ir = self.ir;
-        let independence = self.independence(vm, counted, accesses, true)?;
+        let independence = self.independence(vm, counted, accesses, Executor::Lanes, None)?;
         for access in accesses {
             let slopes: Vec<i64> =
                 access.indices.iter().flatten().map(|index| index.slope(counted.counter) * counted.step).collect();
@@ -44,9 +50,13 @@ impl LoopAnalysis<'_> {
                     self.line_of(access.statement)
                 ));
             }
-            // A lane that meets an exception hands the iteration back, so it must not have stored anything.
-            if access.writes && independence.throwing.iter().any(|&block| Some(block) >= self.homes[access.statement]) {
-                return Err(format!("an exception may follow the store in line {}", self.line_of(access.statement)));
+            if access.writes && self.type_of(ir.vars[access.statement].args[1]) != access.element.ty {
+                return Err(format!("line {} stores into an array of several types", self.line_of(access.statement)));
+            }
+            // A lane that leaves the loop hands the iteration back, so it must not have stored anything.
+            let follows = |&block: &Block| Some(block) >= self.homes[access.statement];
+            if access.writes && independence.early_exits.iter().any(follows) {
+                return Err(format!("the loop may end after the store in line {}", self.line_of(access.statement)));
             }
         }
         let mut needed = FxHashSet::default();
@@ -76,16 +86,31 @@ impl LoopAnalysis<'_> {
             }
             needed.insert(operand);
         }
-        let types: FxHashSet<Type> =
-            needed.iter().map(|&operand| self.type_of(operand)).filter(|&ty| ty != Type::BOOL).collect();
-        let widths: FxHashSet<Option<u32>> =
-            types.into_iter().chain(accesses.iter().map(|access| access.element.ty)).map(width_of).collect();
+        let bits = self.lane_width(&needed, &independence).ok_or("its numbers don't fit lanes of one width")?;
         let unconditional =
             self.found.blocks.iter().copied().filter(|&block| self.cfg.dominates(block, counted.latch)).collect();
-        match widths.into_iter().collect::<Vec<_>>()[..] {
-            [Some(bits)] => Ok(Vectorization { independence, bits, needed, unconditional }),
-            _ => Err("its values aren't all numbers of 32 bits, or all of 64".to_owned()),
+        Ok(Vectorization { independence, bits, needed, unconditional })
+    }
+
+    /// The width of the widest number, if those that can't be held extended have it too.
+    fn lane_width(self, needed: &FxHashSet<Operand>, independence: &Independence) -> Option<u32> {
+        let mut bits = 8;
+        for &operand in needed {
+            bits = bits.max(width_of(self.type_of(operand))?);
         }
+        let fits = |&operand: &Operand| {
+            let ty = self.type_of(operand);
+            let is_reduction = independence.reductions.iter().any(|&(param, _)| operand == param.into());
+            let own = operand.var().filter(|_| self.is_inside(operand));
+            let is_narrow = ty != Type::BOOL && width_of(ty) != Some(bits);
+            match own.map(|var| intrinsic_of(&self.ir.vars[var])) {
+                // No processor multiplies lanes of bytes.
+                Some(Intrinsic::Int(IntOp::Mul)) if bits == 8 => false,
+                Some(Intrinsic::Int(IntOp::LogicalShr | IntOp::ArithmeticShr | IntOp::Bitcast)) => !is_narrow,
+                _ => !is_narrow || !is_reduction && IntegerFormat::of(ty).is_some(),
+            }
+        };
+        needed.iter().all(fits).then_some(bits)
     }
 
     /// What a value is computed from, if lanes can compute it.
@@ -93,16 +118,22 @@ impl LoopAnalysis<'_> {
         let statement = &self.ir.vars[var];
         let home = self.homes[var]?;
         let args = &statement.args[..];
-        let is_number = |operand: Operand| width_of(self.type_of(operand)).is_some();
+        let is_number =
+            |operand: Operand| self.type_of(operand) != Type::BOOL && width_of(self.type_of(operand)).is_some();
         Some(match intrinsic_of(statement) {
             _ if matches!(statement.op, Op::Param) => self.passed_to(home, var),
             Intrinsic::Array(ArrayOp::Get) => Vec::new(),
-            Intrinsic::Int(IntOp::And | IntOp::Or | IntOp::Xor | IntOp::Not) | Intrinsic::IfElse => args.to_vec(),
-            Intrinsic::Int(
-                IntOp::Add | IntOp::Sub | IntOp::Mul | IntOp::Neg | IntOp::Eq | IntOp::Ne | IntOp::Lt | IntOp::Le,
-            ) if is_number(args[0]) => args.to_vec(),
+            Intrinsic::Int(IntOp::And | IntOp::Or | IntOp::Xor | IntOp::Not | IntOp::Eq | IntOp::Ne) => args.to_vec(),
+            Intrinsic::IfElse if self.type_of(args[0]) == Type::BOOL => args.to_vec(),
+            Intrinsic::Int(IntOp::Add | IntOp::Sub | IntOp::Mul | IntOp::Neg | IntOp::Lt | IntOp::Le)
+                if is_number(args[0]) =>
+            {
+                args.to_vec()
+            }
             Intrinsic::Int(IntOp::Shl | IntOp::LogicalShr | IntOp::ArithmeticShr)
-                if (0..width_of(self.type_of(args[0]))?.into()).contains(&self.rt.as_integer(args[1].constant()?)?) =>
+                if is_number(args[0])
+                    && (0..width_of(self.type_of(args[0]))?.into())
+                        .contains(&self.rt.as_integer(args[1].constant()?)?) =>
             {
                 vec![args[0]]
             }
@@ -115,13 +146,7 @@ impl LoopAnalysis<'_> {
                 vec![args[1]]
             }
             Intrinsic::Float(
-                FloatOp::Convert
-                | FloatOp::ToInt
-                | FloatOp::Floor
-                | FloatOp::Ceil
-                | FloatOp::Trunc
-                | FloatOp::Round
-                | FloatOp::CopySign,
+                FloatOp::Convert | FloatOp::ToInt | FloatOp::Floor | FloatOp::Ceil | FloatOp::Trunc | FloatOp::Round,
             ) => return None,
             Intrinsic::Float(_) => args.to_vec(),
             _ => return None,

@@ -114,7 +114,7 @@ end
 
 keys(a::AbstractArray) = a isa AbstractVector ? LinearIndices(a) : CartesianIndices(a)
 
-function iterate(a::AbstractArray, state...)
+@inline function iterate(a::AbstractArray, state...)
     next = iterate(eachindex(a), state...)
     return next === nothing ? nothing : (a[next[1]], next[2])
 end

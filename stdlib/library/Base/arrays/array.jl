@@ -44,6 +44,7 @@ const NarrowIndex = Union{Int8,Int16,Int32,UInt8,UInt16,UInt32}
     getindex(a::Array, i::NarrowIndex) = array_get(a, Int(i))
     getindex(a::Array, i::Int, j::Int) = array_get(a, i, j)
     getindex(a::Array, i::Int, j::Int, k::Int) = array_get(a, i, j, k)
+    getindex(a::Array, i::Int, j::Int, k::Int, later::Int...) = array_get(a, i, j, k, later...)
     setindex!(a::Array{T}, x::T, i::Int) where {T} = array_set!(a, x, i)
     setindex!(a::Array{T}, x::T, i::Int, j::Int) where {T} = array_set!(a, x, i, j)
     setindex!(a::Array{T}, x::T, i::Int, j::Int, k::Int) where {T} = array_set!(a, x, i, j, k)
@@ -55,6 +56,8 @@ end
 setindex!(a::Array{T}, x, i::Union{Int,NarrowIndex}) where {T} = array_set!(a, convert(T, x), Int(i))
 setindex!(a::Array{T}, x, i::Int, j::Int) where {T} = array_set!(a, convert(T, x), i, j)
 setindex!(a::Array{T}, x, i::Int, j::Int, k::Int) where {T} = array_set!(a, convert(T, x), i, j, k)
+setindex!(a::Array{T}, x, i::Int, j::Int, k::Int, later::Int...) where {T} =
+    array_set!(a, convert(T, x), i, j, k, later...)
 
 IndexStyle(::Type{<:Array}) = IndexLinear()
 

@@ -82,6 +82,18 @@ clamped_subscripts(dims::Tuple, subscripts::Tuple) =
 elements_for(::Tuple{}, index) = ()
 @inline elements_for(args::Tuple, index) = (element_for(args[1], index), elements_for(tuple_tail(args), index)...)
 
+# `x .^ 2`. The exponent is part of the tree's type, so that the loop is compiled for it.
+struct FixedExponent{n} <: Function end
+
+const LibraryOperand = Union{Array,SubArray,AbstractRange,Broadcasted{<:DefaultArrayStyle}}
+
+broadcasted_power(power, x, ::Val{n}) where {n} = broadcasted(power, x, n)
+broadcasted_power(::typeof(^), x::LibraryOperand, ::Val{n}) where {n} = Broadcasted(FixedExponent{n}(), (x,))
+
+@primitive (::FixedExponent{n})(x) where {n} = x^n
+@inline call_on_elements(::FixedExponent{n}, args::Tuple{Any}, index) where {n} =
+    (x = element_for(args[1], index); @shown x^n)
+
 # `a .&& b` and `a .|| b`, which evaluate `b` only where they need it.
 struct ShortCircuit{decisive} end
 
@@ -123,7 +135,7 @@ function copyto!(dest::AbstractArray, given::Broadcasted)
     if isempty(dims) || is_linear(dest) && needs_no_expansion(tree, dims)
         store_in_order!(dest, tree)
     elseif !(0 in dims)
-        store_columns!(Converting(), dest, tree, dims, ())
+        store_expanded!(Converting(), dest, tree, dims)
     end
     return dest
 end

@@ -85,10 +85,9 @@ as_axis(r::OrdinalRange{<:Integer}) = Int(first(r)):Int(step(r)):Int(last(r))
 
     iterate(box::CartesianIndices) = isempty(box) ? nothing : (first(box), first(box))
 
-    function iterate(box::CartesianIndices, previous::CartesianIndex)
-        previous === last(box) && return nothing
-        next = CartesianIndex(successor(previous.I, box.indices))
-        return next, next
+    @inline function iterate(box::CartesianIndices, previous::CartesianIndex)
+        next = successor(previous.I, box.indices)
+        return next === nothing ? nothing : (CartesianIndex(next), CartesianIndex(next))
     end
 
     shifted(box::CartesianIndices{N}, by::CartesianIndex{N}) where {N} =
@@ -99,10 +98,12 @@ each_within(::Tuple{}, ::Tuple{}) = true
 each_within(subscripts::Tuple, ranges::Tuple) =
     subscripts[1] in ranges[1] && each_within(tuple_tail(subscripts), tuple_tail(ranges))
 
-successor(::Tuple{}, ::Tuple{}) = ()
-function successor(subscripts::Tuple, ranges::Tuple)
+# The first subscript is tested first, so that the optimizer finds an inner loop that counts.
+successor(::Tuple{}, ::Tuple{}) = nothing
+@inline function successor(subscripts::Tuple, ranges::Tuple)
     subscripts[1] == last(ranges[1]) || return (subscripts[1] + step(ranges[1]), tuple_tail(subscripts)...)
-    return (first(ranges[1]), successor(tuple_tail(subscripts), tuple_tail(ranges))...)
+    later = successor(tuple_tail(subscripts), tuple_tail(ranges))
+    return later === nothing ? nothing : (first(ranges[1]), later...)
 end
 
 broadcasted(::typeof(+), box::CartesianIndices{N}, by::CartesianIndex{N}) where {N} = shifted(box, by)

@@ -137,12 +137,32 @@ end
 
 function accumulated(op, a::AbstractArray, init, d::Integer)
     isempty(a) && return collect(a)
+    keeps_type = op isa Union{Adding,Multiplying} && init isa NoInit && a isa Union{Array{Int},Array{Float32},Array{Float64}}
+    keeps_type && d >= 1 && return accumulate_in_place!(op, copy(a), lane_stride(size(a), d), size(a, d))
     totals = [accumulated(op, lane, init, nothing) for lane in lanes(a, d)]
     dest = Array{joined_eltype(vec(totals))}(undef, size(a))
     for (lane, total) in zip(lanes(dest, d), totals)
         copyto!(lane, total)
     end
     return dest
+end
+
+# Each lane has `count` elements that lie `stride` apart. This goes through the array in the order of memory.
+function accumulate_in_place!(op, a::Array, stride::Int, count::Int)
+    for before in 0:stride*count:length(a)-1
+        if stride == 1
+            # A total that was read back from memory would make each step wait for the last store.
+            total = a[before+1]
+            for i in before+2:before+count
+                a[i] = total = combined(op, total, a[i])
+            end
+        else
+            for i in before+stride+1:before+stride*count
+                a[i] = combined(op, a[i-stride], a[i])
+            end
+        end
+    end
+    return a
 end
 
 "The running sums of the items, or of the elements along the dimension `dims`."

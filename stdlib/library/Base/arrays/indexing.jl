@@ -91,7 +91,7 @@ within_size(dims::Tuple, indices::Tuple) =
 leading_axis(dims::Tuple) = OneTo(isempty(dims) ? 1 : Int(dims[1]))
 later_dimensions(dims::Tuple) = isempty(dims) ? () : tuple_tail(dims)
 
-function resolve_indices(a::AbstractArray, given::Tuple)
+@inline function resolve_indices(a::AbstractArray, given::Tuple)
     checkbounds(Bool, a, given...) || throw(BoundsError(a, given))
     return to_indices(a, given)
 end
@@ -125,17 +125,7 @@ resolved(::Colon, axis::OneTo) = Slice(axis)
 resolved(picks::AbstractArray{Int}, ::OneTo) = picks
 resolved(picks::AbstractArray, axis::OneTo) =
     picks isa OrdinalRange{<:Integer} ? as_axis(picks) : collect(Int, Generator(Resolving(), picks))
-
-function resolved(mask::AbstractArray{Bool}, ::OneTo)
-    # Storing every index, and moving on only past the chosen ones, needs no branch.
-    picks = Vector{Int}(undef, count(mask) + 1)
-    i, at = 0, 1
-    for chosen in mask
-        picks[at] = i += 1
-        at += chosen
-    end
-    return resize!(picks, at - 1)
-end
+resolved(mask::AbstractArray{Bool}, ::OneTo) = matching_positions(Unchanged(), mask)
 
 struct Resolving end
 applied(::Resolving, i) = i isa Integer ? index_number(i) : invalid_index(i)
@@ -172,7 +162,7 @@ canonical(a::AbstractArray, subscripts::Dims) =
     IndexStyle(a) isa IndexCartesian ? full_subscripts(size(a), subscripts) :
     length(subscripts) == 1 ? subscripts : (linear_index(size(a), subscripts),)
 
-function getindex(a::AbstractArray, given...)
+@inline function getindex(a::AbstractArray, given...)
     is_canonical(a, given) && throw(CanonicalIndexError("getindex", typeof(a)))
     needs_merging(given) && return getindex(with_merged_dimensions(a, given)...)
     indices = resolve_indices(a, given)
@@ -204,7 +194,7 @@ function gather!(dest::AbstractArray, a::AbstractArray, rows, columns, others...
     return dest
 end
 
-function setindex!(a::AbstractArray, x, given...)
+@inline function setindex!(a::AbstractArray, x, given...)
     is_canonical(a, given) && throw(CanonicalIndexError("setindex!", typeof(a)))
     needs_merging(given) && return (view(a, given...)[:] = x; a)
     indices = resolve_indices(a, given)

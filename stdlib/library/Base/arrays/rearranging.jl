@@ -4,9 +4,11 @@ export reshape, vec, dropdims, permutedims, reverse, reverse!, circshift, circsh
 export insertdims, permutedims!, PermutedDimsArray
 
 "Shows the elements of an array that is no `Array` in another shape."
-struct ReshapedArray{T,N,P<:AbstractArray} <: AbstractArray{T,N}
+struct ReshapedArray{T,N,P<:AbstractArray,Inverses<:Tuple} <: AbstractArray{T,N}
     parent::P
     dims::NTuple{N,Int}
+    # If the parent takes Cartesian indices, the lengths of all its dimensions but the last, to divide by.
+    inverses::Inverses
 end
 
 IndexStyle(::Type{<:ReshapedArray}) = IndexLinear()
@@ -14,8 +16,15 @@ size(a::ReshapedArray) = a.dims
 parent(a::ReshapedArray) = a.parent
 storage_root(a::ReshapedArray) = storage_root(a.parent)
 similar(a::ReshapedArray, ::Type{T}, dims::Dims) where {T} = similar(a.parent, T, dims)
-getindex(a::ReshapedArray, i::Int) = (checkbounds(a, i); a.parent[i])
-setindex!(a::ReshapedArray, x, i::Int) = (checkbounds(a, i); a.parent[i] = x; a)
+@inline getindex(a::ReshapedArray, i::Int) = (checkbounds(a, i); a.parent[divided_index(a.inverses, i - 1)...])
+@inline setindex!(a::ReshapedArray, x, i::Int) =
+    (checkbounds(a, i); a.parent[divided_index(a.inverses, i - 1)...] = x; a)
+
+divided_index(::Tuple{}, skipped::Int) = (skipped + 1,)
+@inline function divided_index(inverses::Tuple, skipped::Int)
+    later, offset = divrem(skipped, inverses[1])
+    return (offset + 1, divided_index(tuple_tail(inverses), later)...)
+end
 
 "`reshape(a, dims...)` shows the same elements in another shape. One `:` stands for whatever length fits."
 reshape(a::AbstractArray, dims::Union{Integer,OneTo,Colon}...) = reshape(a, dims)
@@ -38,8 +47,13 @@ end
 
 reshaped(a::Array, dims::Dims) = length(dims) == ndims(a) == 1 ? a : array_reshape(a, dims...)
 reshaped(a::ReshapedArray, dims::Dims) = reshaped(a.parent, dims)
-reshaped(a::AbstractArray{T}, dims::Dims{N}) where {T,N} =
-    N == ndims(a) == 1 ? a : ReshapedArray{T,N,typeof(a)}(a, dims)
+function reshaped(a::AbstractArray{T}, dims::Dims{N}) where {T,N}
+    N == ndims(a) == 1 && return a
+    inverses = is_linear(a) || ndims(a) == 0 ? () : inverses_of(front(size(a)))
+    return ReshapedArray{T,N,typeof(a),typeof(inverses)}(a, dims, inverses)
+end
+
+@primitive inverses_of(dims::Tuple) = map(n -> MultiplicativeInverses.SignedMultiplicativeInverse(max(Int(n), 1)), dims)
 
 "The same elements as a vector."
 vec(a::AbstractArray) = reshaped(a, (Int(length(a)),))

@@ -65,8 +65,19 @@ parentindices(a::AbstractArray) = axes(a)
 
 @inline function position_in_parent(v::SubArray, subscripts::Dims)
     within_array(v, subscripts) || throw(BoundsError(v, subscripts))
+    if subscripts isa Dims{1} && ndims(v) > 1 && IndexStyle(v) isa IndexLinear
+        dims = size(v.parent)
+        return (linear_index(dims, first_of_each_index(v.indices)) + spacing(dims, v.indices) * (subscripts[1] - 1),)
+    end
     return indices_in_parent(v.indices, full_subscripts(size(v), subscripts))
 end
+
+first_of_each_index(::Tuple{}) = ()
+first_of_each_index(indices::Tuple) = (first(indices[1]), first_of_each_index(tuple_tail(indices))...)
+
+# How far apart in the parent the elements of an evenly spaced view of several dimensions lie.
+spacing(dims::Tuple, indices::Tuple) =
+    indices[1] isa Int ? length(leading_axis(dims)) * spacing(later_dimensions(dims), tuple_tail(indices)) : 1
 
 @inline getindex(v::SubArray, subscripts::Int...) = v.parent[position_in_parent(v, subscripts)...]
 is_set(v::SubArray, subscripts::Int...) = isassigned(v.parent, position_in_parent(v, subscripts)...)

@@ -25,7 +25,15 @@ mutable struct Dict{K,V} <: AbstractDict{K,V}
 
     Dict{K,V}() where {K,V} = new{K,V}(NO_SLOTS, K[], V[], UInt32[], 0, 1)
     Dict{K,V}(d::Dict{K,V}) where {K,V} =
-        new{K,V}(has_slots(d) ? copy(d.slots) : NO_SLOTS, copy(d.keys), copy(d.values), copy(d.codes), d.count, d.oldest)
+        new{K,V}(has_slots(d) ? copy(d.slots) : NO_SLOTS, with_room(d.keys), with_room(d.values), with_room(d.codes),
+            d.count, d.oldest)
+end
+
+# A copy is mostly made to be changed, and its first new entry should not copy all again.
+function with_room(items::Vector{T}) where {T}
+    count = length(items)
+    longer = array_copy!(array_new(Vector{T}, count + (count >> 4)), 1, items, 1, count)
+    return resize!(longer, count)
 end
 
 const NO_SLOTS = UInt32[]
@@ -72,7 +80,7 @@ end
 end
 
 has_slots(d::Dict) = length(d.slots) > 0
-find_entry(d::Dict, key) = getfield(find_slot(d, key, hash_code(key)), 2)
+@inline find_entry(d::Dict, key) = getfield(find_slot(d, key, hash_code(key)), 2)
 slot_for(code::Int, entry::Int, mask::Int) = wrap_int(UInt32, code & not_int(mask) | entry)
 
 length(d::Dict) = d.count
@@ -171,7 +179,10 @@ end
 
 function delete!(d::Dict, key)
     at, entry = find_slot(d, key, hash_code(key))
-    entry == 0 && return d
+    return entry == 0 ? d : delete_entry!(d, at, entry)
+end
+
+function delete_entry!(d::Dict, at::Int, entry::Int)
     has_slots(d) && free_slot!(d.slots, d.codes, at - 1)
     d.codes[entry] = 0x00000000
     let_go!(d.keys, entry)
@@ -180,9 +191,12 @@ function delete!(d::Dict, key)
     entry == d.oldest && (d.oldest = next_live(d, entry))
     if entry == length(d.codes)
         while entry > 0 && is_gap(d, entry)
+            array_delete!(d.keys, entry, 1)
+            array_delete!(d.values, entry, 1)
+            array_delete!(d.codes, entry, 1)
             entry -= 1
         end
-        keep_entries!(d, entry)
+        d.oldest = min(d.oldest, entry + 1)
     end
     return d
 end

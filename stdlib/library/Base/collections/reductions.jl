@@ -87,8 +87,10 @@ reduce_items(f, op, itr, init, dims) = reduce_along(f, op, itr, init, dims)
 # Adding in halves keeps the rounding error of a long sum small.
 const LONGEST_PLAIN_SUM = 1024
 
-reduce_items(f, op::Union{Adding,typeof(+)}, a::AbstractArray, init::NoInit, ::Colon) =
-    isempty(a) ? empty_result(f, op, a) : sum_in_halves(f, op, a, 1, Int(length(a)))
+function reduce_items(f, op::Union{Adding,typeof(+)}, a::AbstractArray, init::NoInit, ::Colon)
+    isempty(a) && return empty_result(f, op, a)
+    return is_linear(a) ? sum_in_halves(f, op, a, 1, Int(length(a))) : fold_items(f, op, a, init)
+end
 
 function sum_in_halves(f, op, a::AbstractArray, from::Int, to::Int)
     if to - from >= LONGEST_PLAIN_SUM
@@ -111,6 +113,7 @@ end
 const SUM_LANES = 32
 
 function sum_in_lanes(op, a::Array, start, from::Int, rounds::Int)
+    rounds > 1 && !is_observed(+) && return array_sum_in_lanes(a, start, from, rounds)
     even = combined(op, eight_lanes(op, a, combined(op, start, a[from]), from, rounds),
         eight_lanes(op, a, a[from+2], from + 2, rounds))
     odd = combined(op, eight_lanes(op, a, a[from+1], from + 1, rounds), eight_lanes(op, a, a[from+3], from + 3, rounds))

@@ -50,6 +50,22 @@ function all_matches(f, collection)
     return found
 end
 
+all_matches(f, v::AbstractVector) = (require_one_based_indexing(v); matching_positions(f, v))
+
+# Gathering the verdicts first takes no branch, and tells how long the result is.
+function matching_positions(f, a::AbstractArray)
+    f isa Unchanged && a isa Union{Array{Bool},BitArray} && return positions_in_mask(a isa Array ? a : elements(a))
+    verdicts = Vector{Bool}(undef, length(a))
+    for i in eachindex(verdicts)
+        verdicts[i] = passes(applied(f, a[i]))
+    end
+    return positions_in_mask(verdicts)
+end
+
+@primitive positions_in_mask(mask::Array{Bool}) = array_true_positions(mask)::Vector{Int}
+
+findall(is_among::Fix2{typeof(in),<:AbstractArray}, a::AbstractArray) = all_matches(in(searchable(is_among.x)), a)
+
 "The largest item, or the largest result of `f`, and its key. The first wins a tie."
 findmax(collection; dims = :) = find_extreme(Unchanged(), Largest(), collection, dims)
 findmax(f, collection; dims = :) = find_extreme(f, Largest(), collection, dims)
@@ -70,6 +86,18 @@ struct Doubled end
 applied(::Doubled, x) = (x, x)
 
 find_extreme(f, goal, collection, ::Colon) = best_labelled(f, goal, zip(values(collection), keys(collection)))
+
+function find_extreme(f, goal, a::Array, ::Colon)
+    isempty(a) && no_neutral_element()
+    best, at = applied(f, a[1]), 1
+    for i in 2:length(a)
+        score = applied(f, a[i])
+        if outdoes(goal, score, best)
+            best, at = score, i
+        end
+    end
+    return best, keys(a)[at]
+end
 
 function find_extreme(f, goal, a, dims)
     found = reduce_along(Scoring(f), Choosing(goal), collect(zip(a, keys(a))), NoInit(), dims)
@@ -92,6 +120,10 @@ combined(choosing::Choosing, best, other) = outdoes(choosing.goal, other[1], bes
 
 # NaN and `missing` win both ways, as they do in `max` and `min`.
 outdoes(::Largest, x, best) = isless(best, x)
+# One comparison settles nearly every step of a search.
+outdoes(::Largest, x::F, best::F) where {F<:IEEEFloat} = !(x < best) && isless(best, x)
+outdoes(::Smallest, x::F, best::F) where {F<:IEEEFloat} =
+    !(x > best) && (isnan(x) || isnan(best) ? isless(best, x) : isless(x, best))
 outdoes(::Smallest, x, best) = has_no_order(x) || has_no_order(best) ? isless(best, x) : isless(x, best)
 
 has_no_order(x) = x isa Missing || (x isa AbstractFloat && isnan(x))

@@ -1,6 +1,6 @@
-# `Set`, `BitSet`, and the set operations, which also work on vectors and keep their order.
+# `Set`, and the set operations, which also work on vectors and keep their order.
 
-export AbstractSet, Set, BitSet, union, union!, intersect, intersect!, setdiff, setdiff!, symdiff, symdiff!, ∪, ∩
+export AbstractSet, Set, union, union!, intersect, intersect!, setdiff, setdiff!, symdiff, symdiff!, ∪, ∩
 export issubset, issetequal, isdisjoint, ⊆, ⊇, ⊈, ⊉, ⊊, ⊋, unique, unique!, allunique, allequal
 export IdSet, in!
 
@@ -17,9 +17,20 @@ end
 
 Set{T}(itr) where {T} = union!(Set{T}(), itr)
 # The items may be mostly repeats, so only so much room is made ahead.
-Set{T}(items::Array) where {T} = union!(sizehint!(Set{T}(), min(length(items), 65536)), items)
+function Set{T}(items::Array) where {T}
+    most = eltype(items) === T ? count_of_values(T) : typemax(Int)
+    s = sizehint!(Set{T}(), min(length(items), most, 65536))
+    for x in items
+        length(push!(s, x)) == most && break
+    end
+    return s
+end
 Set() = Set{Any}()
 Set(itr) = IteratorEltype(itr) isa HasEltype ? Set{eltype(itr)}(itr) : Set(collect(itr))
+
+# How many different values a type has, if they are few.
+count_of_values(::Type{T}) where {T} =
+    T === Nothing || T === Missing ? 1 : T === Bool ? 2 : T === Int8 || T === UInt8 ? 256 : typemax(Int)
 
 const KeyedSet = Union{Set,IdSet}
 
@@ -65,61 +76,6 @@ IdSet(itr) = IdSet{eltype(itr)}(itr)
 
 empty(s::IdSet, ::Type{T} = eltype(s)) where {T} = IdSet{T}()
 
-"A set of `Int`s that iterates in ascending order. It suits numbers that lie close together."
-mutable struct BitSet <: AbstractSet{Int}
-    const words::Vector{UInt}
-    # Bit `b` of word `w` stands for `64 * (skipped + w - 1) + b`.
-    skipped::Int
-
-    BitSet() = new(UInt[], 0)
-end
-
-BitSet(itr) = union!(BitSet(), itr)
-
-word_index(s::BitSet, n::Int) = n >> 6 - s.skipped + 1
-bit_for(n::Int) = UInt(1) << (n & 63)
-
-@primitive length(s::BitSet) = sum(count_ones, s.words; init = 0)
-in(n::Int, s::BitSet) = get(s.words, word_index(s, n), UInt(0)) & bit_for(n) != 0
-in(x, s::BitSet) = x isa Real && isinteger(x) && typemin(Int) <= x <= typemax(Int) && Int(x) in s
-empty(::BitSet, ::Type{T} = Int) where {T} = T === Int ? BitSet() : Set{T}()
-last(s::BitSet) = maximum(s)
-pop!(s::BitSet) = pop!(s, last(s))
-popfirst!(s::BitSet) = pop!(s, first(s))
-
-function push!(s::BitSet, x)
-    n = convert(Int, x)
-    isempty(s.words) && (s.skipped = n >> 6)
-    at = word_index(s, n)
-    if at < 1
-        array_grow!(s.words, 1, 1 - at)
-        s.skipped = n >> 6
-    elseif at > length(s.words)
-        resize!(s.words, at)
-    end
-    s.words[word_index(s, n)] |= bit_for(n)
-    return s
-end
-
-function delete!(s::BitSet, x)
-    x in s && (s.words[word_index(s, Int(x))] &= ~bit_for(Int(x)))
-    return s
-end
-
-function empty!(s::BitSet)
-    empty!(s.words)
-    return s
-end
-
-function iterate(s::BitSet, state::Tuple{Int,UInt} = (0, UInt(0)))
-    at, bits = state
-    while bits == 0
-        at >= length(s.words) && return nothing
-        bits = s.words[at+=1]
-    end
-    return 64 * (s.skipped + at - 1) + trailing_zeros(bits), (at, bits & (bits - 1))
-end
-
 eltype(::Type{<:AbstractSet{T}}) where {T} = T
 empty(s::AbstractSet, ::Type{T} = eltype(s)) where {T} = Set{T}()
 copy(s::AbstractSet) = union!(emptymutable(s, eltype(s)), s)
@@ -143,34 +99,54 @@ end
 
 "Adds the items of the other collections to the first."
 function union!(s::AbstractSet, others...)
-    for other in others, x in other
-        push!(s, x)
+    for other in others
+        add_all!(s, other)
     end
     return s
+end
+
+function add_all!(s::AbstractSet, items)
+    for x in items
+        push!(s, x)
+    end
 end
 
 "Keeps only the items that all the other collections hold."
 function intersect!(s::AbstractSet, others...)
     for other in others
-        setdiff!(s, setdiff(s, other))
+        keep_common!(s, other)
     end
     return s
 end
 
+keep_common!(s::AbstractSet, other) = setdiff!(s, setdiff(s, other))
+
 "Removes the items of the other collections from the first."
 function setdiff!(s::AbstractSet, others...)
-    for other in others, x in other
-        delete!(s, x)
+    for other in others
+        delete_all!(s, other)
     end
     return s
+end
+
+function delete_all!(s::AbstractSet, items)
+    for x in items
+        delete!(s, x)
+    end
 end
 
 "Keeps the items that an odd number of the collections hold."
 function symdiff!(s::AbstractSet, others...)
-    for other in others, x in Set(other)
-        x in s ? delete!(s, x) : push!(s, x)
+    for other in others
+        toggle_all!(s, other)
     end
     return s
+end
+
+function toggle_all!(s::AbstractSet, items)
+    for x in (items isa Set && items !== s ? items : Set(items))
+        x in s ? delete!(s, x) : push!(s, x)
+    end
 end
 
 union!(v::AbstractVector, others...) = refilled!(v, union(v, others...))
@@ -186,6 +162,23 @@ union(a, others...) = set_result(a, union!(working_set(a, others...), others...)
 "The items that all of the collections hold: a set if the first is one, or else a vector."
 intersect(a, others...) = set_result(a, intersect!(working_set(a, others...), others...))
 
+# This looks only at the smaller side. The result keeps the order of `a`.
+function intersect(a::Set, b::Union{Set,BitSet,Array})
+    common = Set{promote_eltype(a, b)}()
+    b isa AbstractSet && length(a) <= length(b) && return union!(common, Filter(in(b), a))
+    entries = Int[]
+    for x in b
+        entry = find_entry(a.dict, x)
+        entry == 0 || push!(entries, entry)
+    end
+    for entry in sort!(entries)
+        push!(common, a.dict.keys[entry])
+    end
+    return common
+end
+
+intersect(a::Set, b::Union{Set,BitSet,Array}, c, others...) = intersect(intersect(a, b), c, others...)
+
 "The items of the first collection that no other holds: a set if the first is one, or else a vector."
 setdiff(a, others...) = set_result(a, setdiff!(working_set(a), others...))
 
@@ -199,10 +192,13 @@ const ∩ = intersect
 
 working_set(a, others...) = Set{promote_eltype(a, others...)}(a)
 working_set(s::AbstractSet) = copymutable(s)
-working_set(s::AbstractSet, others...) = union!(emptymutable(s, promote_eltype(s, others...)), s)
+function working_set(s::AbstractSet, others...)
+    T = promote_eltype(s, others...)
+    return s isa Union{Set,BitSet} && T === eltype(s) ? copy(s) : union!(emptymutable(s, T), s)
+end
 
 "A copy that can be changed. The set operations call it for their result."
-copymutable(s::AbstractSet) = s isa Set ? copy(s) : union!(emptymutable(s, eltype(s)), s)
+copymutable(s::AbstractSet) = s isa Union{Set,BitSet} ? copy(s) : union!(emptymutable(s, eltype(s)), s)
 copymutable(a::AbstractArray) = copyto!(similar(a), a)
 copymutable(items) = collect(items)
 
@@ -223,6 +219,7 @@ hasfastin(T::Type) = T <: Union{AbstractSet,AbstractDict,AbstractRange}
 
 "Whether every item of `a` is in `b`."
 function issubset(a, b)
+    a isa Set && b isa Set && length(a) > length(b) && return false
     candidates = searchable(b)
     for x in a
         x in candidates || return false
@@ -233,6 +230,7 @@ issubset(b) = Fix2(issubset, b)
 
 "Whether `a` and `b` have no item in common."
 function isdisjoint(a, b)
+    a isa Set && b isa Set && length(a) > length(b) && return isdisjoint(b, a)
     candidates = searchable(b)
     for x in a
         x in candidates && return false
@@ -257,7 +255,7 @@ const ⊆ = issubset
 ⊉(a, b) = !(b ⊆ a)
 ⊉(b) = Fix2(⊉, b)
 "Whether `b` has all items of `a`, and more."
-⊊(a, b) = a ⊆ b && b ⊈ a
+⊊(a, b) = a isa Set && b isa Set ? length(a) < length(b) && a ⊆ b : a ⊆ b && b ⊈ a
 ⊊(b) = Fix2(⊊, b)
 "Whether `a` has all items of `b`, and more."
 ⊋(a, b) = b ⊊ a

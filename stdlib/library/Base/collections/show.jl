@@ -206,7 +206,7 @@ end
 "`Base.showarg(io, a, toplevel)` writes how `summary` names an array, alone or as the parent of a view."
 function showarg(io::IO, a, toplevel)
     a isa AbstractArray && show_origin(io, a) || return print(io, toplevel ? "" : "::", typeof(a))
-    toplevel && !(a isa ReinterpretArray) && print(io, " with eltype ", eltype(a))
+    toplevel && !(a isa ReinterpretArray{<:Any,<:Any,<:Any,<:Any,false}) && print(io, " with eltype ", eltype(a))
     return nothing
 end
 

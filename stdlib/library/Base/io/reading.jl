@@ -124,7 +124,8 @@ end
 function readuntil(io::Readable, delimiter::Union{AbstractString,Char}; keep::Bool = false)
     ending = string(delimiter)
     isempty(ending) && return ""
-    buffer, size = fetched(io), 0
+    buffer = fetched(io)
+    size = await_bytes!(io, ncodeunits(ending) - 1)
     while (longer = await_byte!(io, codeunit(ending, ncodeunits(ending)), size)) > size
         size, stop = longer, buffer.position + longer
         if size >= ncodeunits(ending) && bytes_text(buffer.data, stop - ncodeunits(ending) + 1, stop) == ending

@@ -95,6 +95,12 @@ iseven(n::BigInt) = !isodd(n)
 round(n::BigInt, ::RoundingMode) = n
 hash(n::BigInt, h::UInt) = hash_wide_integer(n, h)
 isqrt(n::BigInt) = signbit(n) ? throw(outside_domain(:isqrt, n, "not negative")) : big_integer(big_sqrt(n.bytes))
+gcd(a::BigInt, b::BigInt) = big_integer(big_gcd(a.bytes, b.bytes))
+
+function powermod(x::BigInt, n::Integer, m::BigInt)
+    base = mod(n < 0 ? invmod(x, m) : x, abs(m))
+    return mod(big_integer(big_powermod(base.bytes, BigInt(n).bytes, m.bytes)), m)
+end
 
 rem(n::Integer, ::Type{BigInt}) = BigInt(n)
 mod(n::Integer, ::Type{BigInt}) = BigInt(n)

@@ -46,7 +46,11 @@ export count_ones, count_zeros, leading_zeros, leading_ones, trailing_zeros, tra
 end
 
 reinterpret(::Type{Bool}, x::Union{Int8,UInt8}) = isodd(x)
-reinterpret(::Type{T}, x) where {T} = T === Char ? character_of_bits(reinterpret(UInt32, x)) : bitcast(T, x)
+
+function reinterpret(::Type{T}, x) where {T}
+    (nfields(x) > 0 || isconcretetype(T) && fieldcount(T) > 0) && return reinterpreted_fields(T, x)
+    return T === Char ? character_of_bits(reinterpret(UInt32, x)) : bitcast(T, x)
+end
 
 # Julia keeps the UTF-8 of a character in its bits, from the highest byte down.
 function reinterpret(::Type{T}, c::Char) where {T<:Union{Int32,UInt32}}

@@ -66,12 +66,17 @@ const NaN32 = bitcast(Float32, 0x7fc00000)
     end
 
     # An integer may round when it becomes a float, so a tie with the rounded one needs a second look.
-    ==(x::IEEEFloat, n::BitInteger) = eq_float(x, int_to_float(typeof(x), n)) && break_tie(x, n) == 0
+    ==(x::IEEEFloat, n::BitInteger) =
+        eq_float(x, int_to_float(typeof(x), n)) && (!may_round(n, x) || break_tie(x, n) == 0)
     ==(n::BitInteger, x::IEEEFloat) = x == n
-    <(x::IEEEFloat, n::BitInteger) = may_round(n, x) ? exact_order(x, n) < 0 : lt_float(x, int_to_float(typeof(x), n))
-    <(n::BitInteger, x::IEEEFloat) = may_round(n, x) ? exact_order(x, n) > 0 : lt_float(int_to_float(typeof(x), n), x)
-    <=(x::IEEEFloat, n::BitInteger) = may_round(n, x) ? exact_order(x, n) <= 0 : le_float(x, int_to_float(typeof(x), n))
-    <=(n::BitInteger, x::IEEEFloat) = may_round(n, x) ? exact_order(x, n) >= 0 : le_float(int_to_float(typeof(x), n), x)
+    <(x::F, n::BitInteger) where {F<:IEEEFloat} =
+        may_round(n, x) ? lt_float(exact_order(x, n), zero(F)) : lt_float(x, int_to_float(F, n))
+    <(n::BitInteger, x::F) where {F<:IEEEFloat} =
+        may_round(n, x) ? lt_float(zero(F), exact_order(x, n)) : lt_float(int_to_float(F, n), x)
+    <=(x::F, n::BitInteger) where {F<:IEEEFloat} =
+        may_round(n, x) ? le_float(exact_order(x, n), zero(F)) : le_float(x, int_to_float(F, n))
+    <=(n::BitInteger, x::F) where {F<:IEEEFloat} =
+        may_round(n, x) ? le_float(zero(F), exact_order(x, n)) : le_float(int_to_float(F, n), x)
 
     may_round(n::BitInteger, ::Float64) = le_float(0x1p53, abs_float(int_to_float(Float64, n)))
     may_round(n::BitInteger, ::Float32) = le_float(0x1p24, abs_float(int_to_float(Float64, n)))

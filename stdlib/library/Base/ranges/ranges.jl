@@ -161,6 +161,14 @@ function getindex(r::AbstractRange, i::Union{Int,Int128,UInt128,BigInt})
     return value_at(r, i)
 end
 
+# The length would take a division.
+function getindex(r::StepRange{Int,Int}, i::Int)
+    steps, stride = (i - 1) % UInt, abs(step(r)) % UInt
+    span = (is_descending(r) ? first(r) - last(r) : last(r) - first(r)) % UInt
+    (i >= 1) & !isempty(r) & iszero(mulhi_int(steps, stride)) & (steps * stride <= span) || throw(BoundsError(r, (i,)))
+    return value_at(r, i)
+end
+
 # The value that the range would have at any index, however far outside.
 value_at(r::OrdinalRange{T}, i::Integer) where {T} = convert(T, first(r) + (i - 1) * step(r))
 value_at(r::AbstractUnitRange{Int}, i::Int) = first(r) + (i - 1)

@@ -3,6 +3,7 @@
 export occursin, contains, startswith, endswith
 
 const CharacterSet = Union{AbstractArray{Char,1},AbstractSet{Char},Tuple{Vararg{Char}}}
+const SameCharacter = Fix2{<:Union{typeof(isequal),typeof(==)},Char}
 
 """
     next_match(pattern, s, from)
@@ -15,6 +16,7 @@ function next_match(pattern::Union{AbstractString,Char}, s::Utf8, from::Int)
     return start == 0 ? nothing : (start, start + ncodeunits(pattern) - 1)
 end
 next_match(set::CharacterSet, s::Utf8, from::Int) = next_match(c -> c in set, s, from)
+next_match(test::SameCharacter, s::Utf8, from::Int) = next_match(test.x, s, from)
 function next_match(matches::Function, s::Utf8, from::Int)
     while from <= ncodeunits(s)
         c = s[from]
@@ -30,6 +32,7 @@ function previous_match(pattern::Union{AbstractString,Char}, s::Utf8, limit::Int
     return start == 0 ? nothing : (start, start + ncodeunits(pattern) - 1)
 end
 previous_match(set::CharacterSet, s::Utf8, limit::Int) = previous_match(c -> c in set, s, limit)
+previous_match(test::SameCharacter, s::Utf8, limit::Int) = previous_match(test.x, s, limit)
 function previous_match(matches::Function, s::Utf8, limit::Int)
     while limit >= 1
         start = thisind(s, limit)

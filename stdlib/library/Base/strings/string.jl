@@ -109,7 +109,16 @@ convert(::Type{T}, s::AbstractString) where {T<:AbstractString} = s isa T ? s : 
 Symbol(name::Symbol) = name
 Symbol(parts...) = make_symbol(String(string(parts...)))
 
-==(a::AbstractString, b::AbstractString) = utf8(a) == utf8(b)
+function ==(a::AbstractString, b::AbstractString)
+    a === b && return true
+    mine, theirs = iterate(a), iterate(b)
+    while mine !== nothing && theirs !== nothing
+        mine[1] == theirs[1] || return false
+        mine, theirs = iterate(a, mine[2]), iterate(b, theirs[2])
+    end
+    return mine === nothing && theirs === nothing
+end
+
 cmp(a::AbstractString, b::AbstractString) = text_compare(utf8(a), utf8(b))
 isless(a::AbstractString, b::AbstractString) = cmp(a, b) < 0
 *(s::Union{AbstractString,Char}) = string(s)

@@ -1,0 +1,156 @@
+//! Instructions on SIMD lanes. All lanes of a loop have one width.
+//!
+//! A narrower integer is held extended by its own sign, so that it compares and widens as it is.
+//! A `Bool` is a mask, with all bits set or none.
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::{I8X16, I64, I64X2};
+use cranelift_codegen::ir::{self as clif, InstBuilder};
+use fourtrack_runtime::{IntegerFormat, Type};
+
+use super::emit::Emitter;
+use crate::optimize::{Combine, VECTOR_BITS, width_of};
+
+/// The lanes that take some way. `None` is all of them.
+pub(super) type Mask = Option<clif::Value>;
+
+/// The type of a vector of integers with lanes of so many bits.
+pub(super) fn integer_lanes(bits: u32) -> clif::Type {
+    clif::Type::int(bits as u16).and_then(|lane| lane.by(VECTOR_BITS / bits)).expect("the lanes fill a vector")
+}
+
+/// The type of the vectors that hold values of `ty`, in a loop whose masks are of the type `integers`.
+pub(super) fn vector_type(ty: Type, integers: clif::Type) -> clif::Type {
+    match ty {
+        Type::FLOAT32 => clif::types::F32X4,
+        Type::FLOAT64 => clif::types::F64X2,
+        _ => integers,
+    }
+}
+
+pub(super) fn is_signed(ty: Type) -> bool {
+    IntegerFormat::of(ty).is_some_and(|format| format.signed)
+}
+
+fn bits_of(ty: Type) -> u32 {
+    width_of(ty).expect("lanes hold only numbers")
+}
+
+fn integer_type(bits: u32) -> clif::Type {
+    clif::Type::int(bits as u16).expect("the width is a power of two")
+}
+
+impl Emitter<'_> {
+    /// The value that changes nothing when it is combined with another.
+    pub fn neutral(&mut self, combine: Combine, machine: clif::Type, ty: Type) -> clif::Value {
+        let float =
+            |number: f64| if machine.bits() == 32 { (number as f32).to_bits().into() } else { number.to_bits() };
+        let bits = match combine {
+            Combine::Add if machine.is_float() => float(-0.0),
+            Combine::Multiply if machine.is_float() => float(1.0),
+            Combine::And if ty != Type::BOOL => u64::MAX,
+            Combine::Multiply | Combine::And => 1,
+            Combine::Add | Combine::Or | Combine::Xor => 0,
+            Combine::Min(format) => u64::MAX >> (64 - format.bits + u32::from(format.signed)),
+            Combine::Max(format) => u64::from(format.signed) << (format.bits - 1),
+        };
+        self.constant(machine, bits)
+    }
+
+    pub fn combine(&mut self, combine: Combine, x: clif::Value, y: clif::Value) -> clif::Value {
+        match (combine, self.type_of(x).lane_type().is_float()) {
+            (Combine::Add, true) => self.ins().fadd(x, y),
+            (Combine::Add, false) => self.ins().iadd(x, y),
+            (Combine::Multiply, true) => self.ins().fmul(x, y),
+            (Combine::Multiply, false) => self.ins().imul(x, y),
+            (Combine::And, _) => self.ins().band(x, y),
+            (Combine::Or, _) => self.ins().bor(x, y),
+            (Combine::Xor, _) => self.ins().bxor(x, y),
+            (Combine::Min(format), _) if format.signed => self.ins().smin(x, y),
+            (Combine::Min(_), _) => self.ins().umin(x, y),
+            (Combine::Max(format), _) if format.signed => self.ins().smax(x, y),
+            (Combine::Max(_), _) => self.ins().umax(x, y),
+        }
+    }
+
+    /// A scalar in every lane.
+    pub fn spread(&mut self, scalar: clif::Value, ty: Type, integers: clif::Type) -> clif::Value {
+        let lane = match ty {
+            Type::BOOL => self.ins().bmask(integers.lane_type(), scalar),
+            Type::FLOAT32 | Type::FLOAT64 => scalar,
+            _ => self.resize(scalar, integers.lane_type(), is_signed(ty)),
+        };
+        self.ins().splat(vector_type(ty, integers), lane)
+    }
+
+    pub fn blend(&mut self, mask: Mask, chosen: clif::Value, other: clif::Value) -> clif::Value {
+        let Some(mask) = mask else { return chosen };
+        let mask = self.reinterpret(mask, self.type_of(chosen));
+        self.ins().bitselect(mask, chosen, other)
+    }
+
+    pub fn copy_signs(&mut self, magnitudes: clif::Value, signs: clif::Value, integers: clif::Type) -> clif::Value {
+        let sign_bit = self.constant(integers.lane_type(), 1 << (integers.lane_bits() - 1));
+        let sign_bits = self.ins().splat(integers, sign_bit);
+        self.blend(Some(sign_bits), signs, magnitudes)
+    }
+
+    /// Wraps the result of an operation into the range of an integer type that is narrower than the lanes.
+    pub fn wrap_lanes(&mut self, vector: clif::Value, ty: Type) -> clif::Value {
+        let excess = i64::from(self.type_of(vector).lane_bits() - bits_of(ty));
+        if excess == 0 || ty == Type::BOOL {
+            return vector;
+        }
+        let raised = self.ins().ishl_imm_u(vector, excess);
+        if is_signed(ty) { self.ins().sshr_imm_u(raised, excess) } else { self.ins().ushr_imm_u(raised, excess) }
+    }
+
+    /// The element at an address, in every lane.
+    pub fn load_into_all_lanes(&mut self, ty: Type, address: clif::Value, integers: clif::Type) -> clif::Value {
+        let is_float = matches!(ty, Type::FLOAT32 | Type::FLOAT64);
+        let machine = if is_float { vector_type(ty, integers).lane_type() } else { integer_type(bits_of(ty)) };
+        let element = self.load_elements(machine, address);
+        self.spread(element, ty, integers)
+    }
+
+    /// One element for each lane, from an address on. No byte beyond them is read.
+    pub fn load_lanes(&mut self, ty: Type, address: clif::Value, integers: clif::Type) -> clif::Value {
+        let bits = bits_of(ty);
+        let mut vector = if bits == integers.lane_bits() {
+            self.load_elements(vector_type(ty, integers), address)
+        } else {
+            let packed = self.load_elements(integer_type(bits * integers.lane_count()), address);
+            let word = self.resize(packed, I64, false);
+            let words = self.ins().scalar_to_vector(I64X2, word);
+            self.reinterpret(words, integer_lanes(bits))
+        };
+        while self.type_of(vector).lane_bits() < integers.lane_bits() {
+            vector = if is_signed(ty) { self.ins().swiden_low(vector) } else { self.ins().uwiden_low(vector) };
+        }
+        if ty != Type::BOOL {
+            return vector;
+        }
+        let zero = self.constant(integers.lane_type(), 0);
+        let zeros = self.ins().splat(integers, zero);
+        self.ins().icmp(IntCC::SignedGreaterThan, vector, zeros)
+    }
+
+    /// The inverse of `load_lanes`.
+    pub fn store_lanes(&mut self, ty: Type, vector: clif::Value, address: clif::Value) {
+        let held = self.type_of(vector);
+        let elements = if ty == Type::BOOL { self.ins().ineg(vector) } else { vector };
+        let size = bits_of(ty) / 8;
+        let lane_size = held.lane_bits() / 8;
+        if size == lane_size {
+            return self.store_elements(elements, address);
+        }
+        let low_bytes: Vec<u8> = (0..16).map(|byte| ((byte / size * lane_size + byte % size) % 16) as u8).collect();
+        let order = self.builder.func.dfg.immediates.push(low_bytes.into());
+        let bytes = self.reinterpret(elements, I8X16);
+        let gathered = self.ins().shuffle(bytes, bytes, order);
+        let words = self.reinterpret(gathered, I64X2);
+        let word = self.ins().extractlane(words, 0);
+        let packed = self.resize(word, integer_type(8 * size * held.lane_count()), false);
+        self.store_elements(packed, address);
+    }
+}

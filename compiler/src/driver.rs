@@ -11,9 +11,9 @@ use fourtrack_runtime::{Executor, Lookup, Match, MethodId, Outcome, Primitive, T
 use crate::calls::{self, Tiering};
 use crate::code::{Deoptimizer, Lookups, Query, SideExit, Specialization, SpecializationId, Target};
 use crate::optimize::InliningPolicy;
-use crate::overlay::{Compiler, Subject, Typing};
+use crate::overlay::{Compiler, Draft, Subject, Typing};
 use crate::tiers::{self, Policy};
-use crate::{Stage, Vm, code, infer, overlay, reflection, resolve, toplevel};
+use crate::{Stage, Tier, Vm, code, infer, overlay, reflection, resolve, toplevel};
 
 /// The primitives that need the compiler.
 static PRIMITIVES: &[&[&Primitive]] = &[
@@ -97,11 +97,16 @@ impl Compiler for Vm {
     fn infer_types(&self, ir: Ir, subject: Option<&Subject>) -> Outcome<Typing> {
         reflection::infer_types(self, ir, subject)
     }
+
+    fn inlined_method(&self, ir: Ir, subject: &Subject) -> Outcome<Option<Draft>> {
+        reflection::inlined_method(self, ir, subject)
+    }
 }
 
 impl InliningPolicy for Vm {
     fn may_inline(&self, callee: &Specialization) -> Outcome<bool> {
-        Ok(tiers::policy_for(self, callee)? != Policy::Never)
+        // With no machine code at all, nothing is lost by inlining.
+        Ok(tiers::effective_tier(self) == Tier::Interp || tiers::policy_for(self, callee)? != Policy::Never)
     }
 }
 

@@ -66,7 +66,8 @@ impl<'a> Inference<'a> {
     pub(super) fn call(self, args: &[Lattice], reach: Reach, passing: Option<&[Passing]>) -> Outcome<Verdict> {
         if let Some(passing) = passing {
             let Some((plain, args)) = spread(self.vm, args, passing) else { return Ok(Lattice::ANY.into()) };
-            let result = self.call(&args, reach, None)?.result;
+            let Verdict { result, resolution, .. } = self.call(&args, reach, None)?;
+            let plain = Spread { resolution, ..plain };
             return Ok(Verdict { result, test: None, resolution: Some(Resolution::Spread(plain.into())) });
         }
         let exact = args.iter().all(|arg| arg.leaf(self.vm).is_some());

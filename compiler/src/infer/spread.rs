@@ -22,6 +22,8 @@ pub(crate) struct Spread {
     /// The type of the named tuple that holds the keywords, and its items.
     pub keywords: Option<(Type, Vec<SpreadItem>)>,
     pub context: Option<SpreadItem>,
+    /// What the plain call runs, once inference has found that.
+    pub resolution: Option<super::Resolution>,
 }
 
 /// The plain call, and what is known about its arguments.
@@ -54,5 +56,5 @@ pub(super) fn spread(rt: &Runtime, args: &[Lattice], passing: &[Passing]) -> Opt
     }
     let (context, last) = context.unzip();
     known.extend(last);
-    Some((Spread { positional, keywords, context }, known))
+    Some((Spread { positional, keywords, context, resolution: None }, known))
 }

@@ -2,7 +2,7 @@
 //! and fields of values whose making is in sight.
 
 use fourtrack_runtime::ir::{Block, Exit, Ir, Op, Operand, Operands, Var};
-use fourtrack_runtime::primitives::{IntOp, NEW_STRUCT, TUPLE, merge_by_name};
+use fourtrack_runtime::primitives::{FloatOp, IntOp, NEW_STRUCT, TUPLE, merge_by_name};
 use fourtrack_runtime::{Intrinsic, Outcome, Primitive, Resolved, Runtime, Type, Value};
 
 use crate::code::{StatementBuilder, definition};
@@ -148,6 +148,8 @@ impl Folder<'_> {
             Intrinsic::TypeAssert if self.known(args[0]).is_within(rt, self.known(args[1]).as_type(rt)?) => {
                 self.same_as(var, args[0])
             }
+            // Unlike `0.0`, this leaves every float as it is.
+            Intrinsic::Float(FloatOp::Add) if args[0] == Operand::Const(Value::float(-0.0)) => copy(args[1]),
             Intrinsic::IfElse => self.same_as(var, args[if args[0].constant()?.as_bool()? { 1 } else { 2 }]),
             Intrinsic::GetField => self.field_in_sight(var, args[0], args[1].constant()?, code.ir),
             Intrinsic::TupleTail => {

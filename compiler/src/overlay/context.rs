@@ -135,6 +135,11 @@ pub(super) fn context_type<T: Copy>(vm: &Vm, stack: &Stack<T>) -> Outcome<Option
     })))
 }
 
+/// A context for typing may have none.
+pub(crate) fn has_overlays(vm: &Vm, context: Type) -> bool {
+    stack_of(vm, context).layers().next().is_some()
+}
+
 pub(crate) fn context_for_typing(vm: &Vm, context: Type) -> Outcome<Type> {
     let stack = Stack { is_for_typing: true, ..stack_of(vm, context).clone() };
     Ok(context_type(vm, &stack)?.expect("a context for typing always has a type"))

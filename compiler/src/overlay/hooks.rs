@@ -5,27 +5,30 @@ use std::rc::Rc;
 
 use fourtrack_runtime::ir::Reach;
 use fourtrack_runtime::types::Role;
-use fourtrack_runtime::{Dispatch, MethodId, ModuleId, Outcome, Thrown, Type, Value, World};
+use fourtrack_runtime::{Dispatch, Match, MethodId, ModuleId, Outcome, Thrown, Type, Value, World};
 use rustc_hash::FxHashMap;
 
 use super::context::stack_of;
 use super::plumbing::hooked_call;
 use super::transform::layers_of;
-use super::wrappers::unwrapped;
+use super::wrappers::{call_interception, unwrapped};
 use crate::Vm;
 use crate::arguments::Parts;
 use crate::code::{Assumptions, Fact, RecordingId, SpecializationId, Worlds, recording_for, unrecorded};
 
 /// Whether a method of this name extends a hook, if its first parameter is an overlay.
 pub(crate) fn is_hook(name: &str) -> bool {
-    CALL_HOOKS.contains(&name) || COMPILE_TIME_HOOKS.contains(&name)
+    CALL_HOOKS.contains(&name) || COMPILE_TIME_HOOKS.contains(&name) || name == BRANCH_HOOK
 }
 
 const CALL_HOOKS: [&str; 3] = ["prehook", "overdub", "posthook"];
-const COMPILE_TIME_HOOKS: [&str; 9] = [
+pub(super) const BRANCH_HOOK: &str = "branchhook";
+const COMPILE_TIME_HOOKS: [&str; 11] = [
     "transform",
     "allow_transform",
     "optimize",
+    "optimize_inlined",
+    "intercept_call",
     "tier",
     "show_after_inference",
     "show_after_optimization",
@@ -61,26 +64,37 @@ pub(crate) fn hooks_around(
     vm: &Vm,
     types: &[Type],
     reach: Reach,
-    method: Option<MethodId>,
+    found: Option<&Match>,
     world: World,
 ) -> Outcome<Option<SpecializationId>> {
+    let method = found.map(|found| found.method);
     let parts = Parts::of_types(vm, types);
     let Some(&context) = parts.context else { return Ok(None) };
     let active = &stack_of(vm, context).active;
-    let from_library = method.is_none_or(|method| vm.properties(vm.method(method).module).is_quiet);
-    let is_closure = vm.types.name_of(types[0]).is_some_and(|name| vm.types.declaration(name).role == Role::Closure);
-    let watching = match reach {
+    let declaration = vm.types.name_of(types[0]).map(|name| vm.types.declaration(name));
+    let module = method.map(|method| vm.method(method).module);
+    let module = module.or(declaration.map(|declaration| ModuleId::from_u32(declaration.module)));
+    let from_library = module.is_none_or(|module| vm.properties(module).is_quiet);
+    let is_closure = declaration.is_some_and(|declaration| declaration.role == Role::Closure);
+    let reached = match reach {
         Reach::Outer(count) => usize::from(count),
         Reach::Hook => 0,
-        Reach::Quiet if from_library => 0,
         _ if from_library && is_closure && method.is_some() || is_machinery(vm, types[0])? => 0,
         Reach::Seen | Reach::Quiet => active.len(),
     };
-    for (index, (layer, ())) in active[..watching].iter().enumerate().rev() {
-        // Its hooks run under the overlays further out, and so don't see their wrappers.
-        let hooks = call_hooks_of(vm, layer.ty, &unwrapped(vm, parts.positional, &active[..index], world)?, world)?;
-        if hooks != CallHooks::default() {
-            return hooked_call(vm, types, index, hooks, world).map(Some);
+    let is_shown = reach != Reach::Quiet || !from_library;
+    for (index, (layer, ())) in active[..reached].iter().enumerate().rev() {
+        if is_shown {
+            // Its hooks run under the overlays further out, and so don't see their wrappers.
+            let hooks = call_hooks_of(vm, layer.ty, &unwrapped(vm, parts.positional, &active[..index], world)?, world)?;
+            if hooks != CallHooks::default() {
+                return hooked_call(vm, types, index, hooks, world).map(Some);
+            }
+        }
+        if let Some(found) = found
+            && let Some(intercepted) = call_interception(vm, types, index, found, world)?
+        {
+            return Ok(Some(intercepted));
         }
     }
     Ok(None)
@@ -160,7 +174,7 @@ pub(crate) fn methods_of_hook(vm: &Vm, name: &'static str, overlay: Type, world:
 /// The recording for the runs of an overlay's compile-time hooks. It ends when one of them gets another method.
 pub(super) fn recording_of_hooks(vm: &Vm, overlay: Type, world: World) -> Outcome<RecordingId> {
     let fact = |hook| Ok(Fact::HookMethods(hook, overlay, methods_of_hook(vm, hook, overlay, world)?));
-    recording_for(vm, overlay, world, || COMPILE_TIME_HOOKS.into_iter().map(fact).collect())
+    recording_for(vm, overlay, world, || COMPILE_TIME_HOOKS.into_iter().chain([BRANCH_HOOK]).map(fact).collect())
 }
 
 /// Makes the code for a call depend on the compile-time hooks of its overlays, and on all that those look up.

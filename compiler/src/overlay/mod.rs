@@ -20,7 +20,7 @@ use std::cell::Cell;
 use fourtrack_runtime::ir::Ir;
 use fourtrack_runtime::{Match, Outcome, Type, Value, World};
 
-pub(crate) use context::context_for_typing;
+pub(crate) use context::{context_for_typing, has_overlays};
 pub(crate) use draft::{Draft, PRIMITIVES as IR_PRIMITIVES, Typing, generated_body, trace_draft};
 pub(crate) use hooks::{
     hook_lacks_keywords, hooks_around, is_hook, is_overdub, is_unobserved, methods_of_hook, rely_on_hooks,
@@ -40,6 +40,7 @@ pub(crate) trait Compiler {
     fn target_for(&self, found: &Match, types: &[Type], world: World) -> Outcome<Target>;
     fn call_target(&self, target: Target, args: &[Value]) -> Outcome<Value>;
     fn infer_types(&self, ir: Ir, subject: Option<&Subject>) -> Outcome<Typing>;
+    fn inlined_method(&self, ir: Ir, subject: &Subject) -> Outcome<Option<Draft>>;
 }
 
 #[derive(Default)]

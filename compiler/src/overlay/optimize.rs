@@ -7,7 +7,7 @@ use fourtrack_runtime::types::TypeName;
 use fourtrack_runtime::{MethodId, ModuleId, Outcome, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Subject;
+use super::{Compiler, Subject};
 use super::context::stack_of;
 use super::hooks::methods_of_hook;
 use super::transform::{
@@ -38,8 +38,8 @@ pub(crate) fn has_hook(vm: &Vm, types: &[Type], hook: &'static str) -> Outcome<b
 
 /// Applies the overlays' `optimize` hooks, in the running world. `subject` has a context.
 pub(crate) fn apply_optimizations(vm: &Vm, ir: Ir, subject: &Subject, assumptions: &Assumptions) -> Outcome<Ir> {
-    if stack_of(vm, subject.types[subject.types.len() - 1]).is_for_typing || !has_hook(vm, &subject.types, "optimize")?
-    {
+    let has_hooks = has_hook(vm, &subject.types, "optimize")? || has_hook(vm, &subject.types, "optimize_inlined")?;
+    if !has_hooks || stack_of(vm, subject.types[subject.types.len() - 1]).is_for_typing {
         return Ok(ir);
     }
     let key = (subject.method(), subject.types.clone());
@@ -60,6 +60,14 @@ fn run_optimize_hooks(vm: &Vm, mut ir: Ir, subject: &Subject, assumptions: &Assu
     for (index, &(layer, ())) in layers_of(vm, &subject.types).iter().enumerate().rev() {
         if !methods_of_hook(vm, "optimize", layer.ty, vm.world())?.is_empty() {
             ir = run_code_hook(vm, "optimize", index, draft_with_argument_types(vm, ir, subject).inferred_on_demand())?;
+            fold_globals(vm, &mut ir, assumptions, vm.world())?;
+        }
+    }
+    for (index, &(layer, ())) in layers_of(vm, &subject.types).iter().enumerate().rev() {
+        if !methods_of_hook(vm, "optimize_inlined", layer.ty, vm.world())?.is_empty() {
+            let as_written = || draft_with_argument_types(vm, ir.clone(), subject).inferred_on_demand();
+            let draft = vm.inlined_method(ir.clone(), subject)?.unwrap_or_else(as_written);
+            ir = run_code_hook(vm, "optimize_inlined", index, draft)?;
             fold_globals(vm, &mut ir, assumptions, vm.world())?;
         }
     }

@@ -7,9 +7,10 @@ use fourtrack_runtime::primitives::{GETFIELD, TUPLE, TYPEASSERT, split_context};
 use fourtrack_runtime::{Dispatch, Inlining, ModuleId, Outcome, Primitive, Type, Value, World, primitives};
 use rustc_hash::FxHashMap;
 
-use super::context::{Layer, Stack, context_for, context_type, layer_for, stack_in, stack_of};
+use super::context::{Layer, Stack, context_for, context_type, has_overlays, layer_for, stack_in, stack_of};
 use super::hooks::{CallHooks, hook_function, is_cached_per_value, is_unobserved, rely_on_hooks};
 use super::optimize::has_hook;
+use super::wrappers::wrapping_depth;
 use crate::Vm;
 use crate::arguments::Parts;
 use crate::code::{Assumptions, Specialization, SpecializationId};
@@ -20,6 +21,10 @@ primitives! {
     RECURSE "recurse" [Is(Type::OVERLAY), Any, Rest(Type::ANY)] -> Is(Type::ANY), Any, as Plumbing, contextual true => resolved_away;
     /// `enter_overlay(o, block, args...)` is what `@with` comes to.
     ENTER "enter_overlay" [Any, Any, Rest(Type::ANY)] -> Is(Type::ANY), Any, as Plumbing, contextual true => resolved_away;
+    /// The same, but `o` goes outside the overlays without wrappers that are innermost, so their hooks run under it.
+    ENTER_BENEATH "enter_beneath" [Is(Type::OVERLAY), Any, Rest(Type::ANY)] -> Is(Type::ANY), Any, as Plumbing, contextual true => resolved_away;
+    /// Whether any overlay is active.
+    OVERLAID "is_overlaid" [] -> Is(Type::BOOL), Any, as Plumbing, contextual true => resolved_away;
     /// `call_hook(Val{position}, f, args...)` is what a `hookcall` comes to.
     CALL_HOOK "call_hook" [Is(Type::TYPE), Any, Rest(Type::ANY)] -> Is(Type::ANY), Any, as Plumbing, contextual true => resolved_away;
     /// `enters_overlays(f, args...)` says whether that call runs a method under its caller's overlays.
@@ -43,6 +48,7 @@ enum Purpose {
     /// With whether the context is made at run time.
     Recursion(bool),
     Entry(bool),
+    EntryBeneath(usize),
     Answer(bool),
 }
 
@@ -106,12 +112,17 @@ pub(crate) fn plumbing_for(vm: &Vm, primitive: &Primitive, types: &[Type], world
     match primitive {
         _ if *primitive == RECURSE => recursive_call(vm, types, world),
         _ if *primitive == ENTER => overlay_entry(vm, types, world),
+        _ if *primitive == ENTER_BENEATH => entry_beneath(vm, types, world),
+        _ if *primitive == OVERLAID => {
+            let context = Parts::of_types(vm, types).context;
+            answer(vm, types, context.is_some_and(|&context| has_overlays(vm, context)), world)
+        }
         _ if *primitive == CALL_HOOK => hook_call(vm, types, world),
         _ if *primitive == OBSERVED => {
             let context = Parts::of_types(vm, types).context;
             let is_observed = match context {
                 Some(&context) => {
-                    has_hook(vm, types, "transform")? || !is_unobserved(vm, types[1], Reach::Seen, context, world)?
+                    has_hook(vm, types, "transform")? || has_hook(vm, types, "intercept_call")? || !is_unobserved(vm, types[1], Reach::Seen, context, world)?
                 }
                 None => false,
             };
@@ -198,6 +209,21 @@ fn overlay_entry(vm: &Vm, types: &[Type], world: World) -> Outcome<Specializatio
     };
     let result = code.call(Reach::Outer(0), &args[2..], context);
     code.finish(Purpose::Entry(is_dynamic), result, world)
+}
+
+/// `enter_beneath(o, block, args...)`.
+fn entry_beneath(vm: &Vm, types: &[Type], world: World) -> Outcome<SpecializationId> {
+    if is_cached_per_value(vm, types[1], world)? {
+        return overlay_entry(vm, types, world);
+    }
+    let mut code = Plumbing::new(vm, types);
+    let mut stack = code.stack();
+    let args = code.args.clone();
+    let position = wrapping_depth(vm, &stack.active, world)?;
+    stack.active.insert(position, (Layer { ty: types[1], value: None }, args[1]));
+    let context = code.context_for(&stack)?;
+    let result = code.call(Reach::Outer(0), &args[2..], context);
+    code.finish(Purpose::EntryBeneath(position), result, world)
 }
 
 struct Plumbing<'a> {

@@ -1,11 +1,12 @@
 //! Runs the hooks that act at compile time, and takes back the IR that they return.
 
-use fourtrack_runtime::ir::{Block, Ir, Op, Operand, Origin, OriginKind, Place, Reach, Var};
+use fourtrack_runtime::ir::{ASSIGNMENT, Block, Exit, Ir, Op, Operand, Origin, OriginKind, Place, Reach, Statement, Var, drop_assignments, is_assignment};
 use fourtrack_runtime::{Dispatch, Match, MethodId, ModuleId, Outcome, RootSet, Thrown, Type, Value};
+use rustc_hash::FxHashMap;
 
 use super::context::{Layer, stack_of};
 use super::draft::{Allowed, Draft, invalid};
-use super::hooks::{hook_function, is_default_hook, methods_of_hook, recording_of_hooks};
+use super::hooks::{BRANCH_HOOK, hook_function, is_default_hook, methods_of_hook, recording_of_hooks};
 use crate::Vm;
 use crate::arguments::{Parts, types_of};
 use crate::code::{Assumptions, changes_world, fill_static_params, fold_globals, record, unrecorded};
@@ -29,18 +30,52 @@ pub(super) fn layers_of<'vm>(vm: &'vm Vm, types: &[Type]) -> &'vm [(Layer, ())] 
 /// Applies the overlays' transforms, in the running world.
 pub(crate) fn apply_transforms(vm: &Vm, mut ir: Ir, subject: &Subject, assumptions: &Assumptions) -> Outcome<Ir> {
     for (index, &(layer, ())) in layers_of(vm, &subject.types).iter().enumerate().rev() {
+        let is_shown = !vm.properties(ir.origin.module).is_quiet;
+        if is_shown && !methods_of_hook(vm, BRANCH_HOOK, layer.ty, vm.world())?.is_empty() {
+            hook_conditions(&mut ir, hook_function(vm, BRANCH_HOOK)?, index as u8);
+        }
         if methods_of_hook(vm, "transform", layer.ty, vm.world())?.is_empty() {
             continue;
         }
         let origin = ir.origin;
         let while_compiling = |thrown| note_compiling(vm, thrown, origin, subject);
         if allows_transform(vm, layer, origin, subject).map_err(while_compiling)? {
+            show_assignments(&mut ir);
             let draft = draft_with_argument_types(vm, ir, subject);
             ir = run_code_hook(vm, "transform", index, draft).map_err(while_compiling)?;
             fold_globals(vm, &mut ir, assumptions, vm.world())?;
         }
     }
+    drop_assignments(&mut ir);
     Ok(ir)
+}
+
+/// Makes each branch test what the hook of the overlay at `index` gives for its condition.
+fn hook_conditions(ir: &mut Ir, hook: Value, index: u8) {
+    for block in ir.blocks.keys() {
+        let Exit::Branch { condition, .. } = ir.blocks[block].exit else { continue };
+        let place = ir.blocks[block].exit_place;
+        let answer = ir.push(block, Op::call(Reach::Outer(index)), &[Operand::Const(hook), condition], place);
+        if let Exit::Branch { condition, .. } = &mut ir.blocks[block].exit {
+            *condition = answer.into();
+        }
+    }
+}
+
+/// A script sees the note of an assignment as a copy of the value that has the variable's name.
+fn show_assignments(ir: &mut Ir) {
+    for statement in ir.vars.values_mut().filter(|statement| is_assignment(statement)) {
+        statement.op = Op::Copy;
+    }
+}
+
+/// The reverse, for the next transform. What now uses a note gets its value instead.
+fn keep_assignments(ir: &mut Ir, notes: &[Var]) {
+    let sources: FxHashMap<Var, Operand> = notes.iter().map(|&note| (note, ir.source_of(note.into()))).collect();
+    ir.for_each_operand(|operand| *operand = operand.var().and_then(|var| sources.get(&var).copied()).unwrap_or(*operand));
+    for &note in notes {
+        ir.vars[note].op = ASSIGNMENT;
+    }
 }
 
 fn allows_transform(vm: &Vm, layer: Layer, origin: Origin, subject: &Subject) -> Outcome<bool> {
@@ -83,6 +118,7 @@ pub(super) fn run_code_hook(vm: &Vm, hook: &'static str, index: usize, mut draft
         print_note(vm, &format!("running {}", whose()))?;
     }
 
+    let is_note = |(_, statement): &(Var, &Statement)| matches!(statement.op, Op::Copy) && statement.name.is_some();
     let earlier_remarks = vm.remarks.count();
     draft.owner = Some(index as u8);
     let given = roots.add(vm, draft.into_value(vm)?);
@@ -116,6 +152,10 @@ pub(super) fn run_code_hook(vm: &Vm, hook: &'static str, index: usize, mut draft
         notes.push(ir.make(Op::call(Reach::Outer(index as u8)), &[note_overlay], Place::NONE));
     }
     ir.blocks[Block::ENTRY].statements.splice(..0, notes);
+    if hook == "transform" {
+        let assignments: Vec<Var> = ir.statements().filter(is_note).map(|(var, _)| var).collect();
+        keep_assignments(&mut ir, &assignments);
+    }
     ir.compact();
     Ok(ir)
 }

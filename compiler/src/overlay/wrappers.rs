@@ -2,6 +2,7 @@
 //!
 //! `wrapper_type(o)` names the wrappers. Dispatch takes one for its first type parameter, and the method gets it as it
 //! is. A primitive would notice, so `intercept_primitive(o, call)` says what runs in place of each.
+//! `intercept_call` says the same for methods, whether or not their calls are shown.
 
 use std::cell::RefCell;
 
@@ -71,7 +72,6 @@ pub(crate) fn interception(
             continue;
         }
         let call = vm.type_value(vm.types.tuple(&unwrapped(vm, positional, &layers[..index], world)?));
-        let is_written = |body: &Body| !matches!(body, Body::Primitive(_) | Body::Host(_));
         let kind = match method {
             None => "missing",
             Some(Method { body: Body::Host(_), .. }) => "host",
@@ -82,19 +82,73 @@ pub(crate) fn interception(
         let args = [call.into(), Value::symbol(vm.symbol(kind)).into()];
         let answer = vm.in_world(world, || call_compile_time_hook(vm, "intercept_primitive", layer, &args))?;
         let Some(answer) = answer.filter(|answer| answer.ty() != Type::NOTHING) else { continue };
-        return match found.filter(|found| is_written(&vm.method(found.method).body)) {
-            Some(found) if answer.as_symbol() == Some(vm.symbol("enter")) => {
-                vm.specialize(found, types, world).map(Some)
-            }
-            _ if vm.isa(answer, Type::FUNCTION) => redirected_call(vm, types, index, answer, world).map(Some),
-            _ => {
-                let overlay = vm.type_text(layer.ty);
-                let answer = vm.brief_text(answer);
-                let message =
-                    format!("the `intercept_primitive` of {overlay} cannot answer {answer} for a {kind} primitive");
-                Err(vm.throw_message("OverlayError", message))
-            }
-        };
+        let found = found.filter(|found| is_written(&vm.method(found.method).body));
+        return follow_answer(vm, "intercept_primitive", answer, types, index, found, world).map(Some);
     }
     Ok(None)
+}
+
+/// What the overlay at `index` wants to run in place of a method that is written in the language.
+pub(super) fn call_interception(
+    vm: &Vm,
+    types: &[Type],
+    index: usize,
+    found: &Match,
+    world: World,
+) -> Outcome<Option<SpecializationId>> {
+    let layers = layers_of(vm, types);
+    let layer = layers[index].0;
+    let parts = Parts::of_types(vm, types);
+    let method = vm.method(found.method);
+    if !is_written(&method.body) || methods_of_hook(vm, "intercept_call", layer.ty, world)?.is_empty() {
+        return Ok(None);
+    }
+    let call = vm.type_value(vm.types.tuple(&unwrapped(vm, parts.positional, &layers[..=index], world)?));
+    let kind = match (method.primitive, parts.keywords) {
+        (true, _) if vm.properties(method.module).is_built_in => "library",
+        (true, _) => "program",
+        (false, Some(_)) => "keywords",
+        (false, None) => "method",
+    };
+    let args = [call.into(), Value::symbol(vm.symbol(kind)).into()];
+    let answer = vm.in_world(world, || call_compile_time_hook(vm, "intercept_call", layer, &args))?;
+    let answer = answer.filter(|answer| answer.ty() != Type::NOTHING);
+    answer.map(|answer| follow_answer(vm, "intercept_call", answer, types, index, Some(found), world)).transpose()
+}
+
+fn is_written(body: &Body) -> bool {
+    !matches!(body, Body::Primitive(_) | Body::Host(_))
+}
+
+/// `found` is the method, if it has a body to enter.
+fn follow_answer(
+    vm: &Vm,
+    hook: &str,
+    answer: Value,
+    types: &[Type],
+    index: usize,
+    found: Option<&Match>,
+    world: World,
+) -> Outcome<SpecializationId> {
+    match found {
+        Some(found) if answer.as_symbol() == Some(vm.symbol("enter")) => vm.specialize(found, types, world),
+        _ if vm.isa(answer, Type::FUNCTION) => redirected_call(vm, types, index, answer, world),
+        _ => {
+            let overlay = vm.type_text(layers_of(vm, types)[index].0.ty);
+            let callee = vm.type_text(types[0]);
+            let message = format!("the `{hook}` of {overlay} cannot answer {} for {callee}", vm.brief_text(answer));
+            Err(vm.throw_message("OverlayError", message))
+        }
+    }
+}
+
+/// How many of these overlays lie at or outside the innermost that has wrappers.
+pub(super) fn wrapping_depth<T>(vm: &Vm, layers: &[(Layer, T)], world: World) -> Outcome<usize> {
+    let mut depth = 0;
+    for (count, (layer, _)) in (1..).zip(layers) {
+        if !methods_of_hook(vm, "wrapper_type", layer.ty, world)?.is_empty() {
+            depth = count;
+        }
+    }
+    Ok(depth)
 }

@@ -2,11 +2,13 @@
 
 use std::rc::Rc;
 
+use fourtrack_runtime::ir::Reach;
 use fourtrack_runtime::ir::Ir;
 use fourtrack_runtime::primitives::split_context;
 use fourtrack_runtime::types::{TypeKind, TypeName};
 use fourtrack_runtime::{Dispatch, Match, MethodId, Outcome, Param, RootSet, Type, Value, World, primitives};
 
+use super::inlined::inlined_specialization;
 use super::reachable::reachable_code;
 use crate::arguments::Parts;
 use crate::code::{Assumptions, SpecializationId, Target, fold_globals};
@@ -14,7 +16,7 @@ use crate::infer::Version;
 use crate::jit::machine_code_listing;
 use crate::optimize::{Optimized, optimize_for_machine_code, optimize_specialization};
 use crate::overlay::{Draft, Subject, apply_transforms, draft_with_argument_types};
-use crate::resolve::target_for;
+use crate::resolve::{resolve_call, target_for};
 use crate::tiers::{compile_now, compile_with_callees, effective_tier};
 use crate::{Tier, Vm};
 
@@ -42,6 +44,14 @@ primitives! {
         draft.is_optimized = true;
         draft.into_value(vm).map(Some)
     });
+    /// The call may end in the type of its keywords, as it does in such code. It gives `nothing` if there is no such code.
+    INLINED "inlined_code" [CALL] -> Is(Type::ANY), Any, contextual true => inlined_code;
+    /// Whether a method takes a call of these concrete types.
+    DISPATCHES "dispatches" [CALL] -> Is(Type::BOOL), Any => |vm, a| {
+        let types = call_types(vm, a)?;
+        let are_concrete = types.iter().all(|&ty| vm.types.is_leaf(ty));
+        Ok(Value::bool(are_concrete && !matches!(vm.dispatch(&types, false, vm.world())?, Dispatch::NoMethod)))
+    };
     MACHINE_CODE "machine_code" [CALL] -> Is(Type::VECTOR_ANY), Any, contextual true => |vm, a| for_each_method(vm, a, |vm, subject| {
         if effective_tier(vm) == Tier::Interp {
             return Err(vm.error("there is no machine code, since this engine only interprets"));
@@ -80,6 +90,23 @@ fn call_types(vm: &Vm, args: &[Value]) -> Outcome<Vec<Type>> {
         return Err(vm.argument_error(format!("{} does not give one type for each argument", vm.type_text(call))));
     }
     Ok(types.iter().copied().chain(context.map(Value::ty)).collect())
+}
+
+fn inlined_code(vm: &Vm, args: &[Value]) -> Outcome<Value> {
+    let (args, context) = split_context(vm, args);
+    let call = vm.closed_type("reflection", args[0])?;
+    let given = if vm.types.name_of(call) == Some(TypeName::TUPLE) { vm.types.params(call) } else { &[] };
+    let parts = Parts::of_types(vm, given);
+    let is_argument = |&ty: &Type| Parts::of_types(vm, &[ty]).positional.len() == 1;
+    let are_arguments = !parts.positional.is_empty() && parts.context.is_none() && parts.positional.iter().all(is_argument);
+    if !are_arguments || !given.iter().all(|&ty| vm.types.is_type(ty) && vm.types.is_leaf(ty)) {
+        return Err(vm.argument_error(format!("{} does not give a concrete type for each argument", vm.type_text(call))));
+    }
+    let types: Vec<Type> = given.iter().copied().chain(context.map(Value::ty)).collect();
+    // This is the code that runs, after the overlays' transforms and with their hooks around its calls.
+    let Target::Script(id) = resolve_call(vm, &types, Reach::Quiet, vm.world())? else { return Ok(Value::NOTHING) };
+    let specialization = vm.specializations.get(id);
+    inlined_specialization(vm, specialization)?.map_or(Ok(Value::NOTHING), |draft| draft.into_value(vm))
 }
 
 /// A vector of what `view` gives for the methods that the call might run.

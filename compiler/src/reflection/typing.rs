@@ -10,6 +10,7 @@ use fourtrack_runtime::ir::{Block, Exit, Ir, Op, Operand, Place, Reach, Var, pro
 use fourtrack_runtime::{Dispatch, Outcome, Type, Value, primitives};
 use rustc_hash::FxHashSet;
 
+use super::mutation::Mutations;
 use super::stages::transformed_code;
 use crate::Vm;
 use crate::arguments::Parts;
@@ -36,6 +37,8 @@ primitives! {
         let EffectSet { reads, writes, throws } = effects_of(vm, &*Draft::of(vm, a[0])?, a[1])?;
         Ok(vm.tuple(&[reads, writes, throws].map(Value::bool)))
     };
+    /// For each of some statements: whether it may change what existed before, and whether its result is new.
+    MUTATIONS "ir_mutations" [Any, Is(Type::ARRAY)] -> Is(Type::VECTOR_ANY), Any => mutations;
 }
 
 // Code that has these is only inferred, and never runs.
@@ -94,7 +97,7 @@ pub(super) fn probe(vm: &Vm, mut ir: Ir, subject: Option<&Subject>) -> Outcome<P
             statement.op = Op::Primitive(&UNKNOWN);
         }
     }
-    if has_hook(vm, &types, "optimize")? {
+    if has_hook(vm, &types, "optimize")? || has_hook(vm, &types, "optimize_inlined")? {
         let context = types.pop().expect("an overlay is active");
         types.push(context_for_typing(vm, context)?);
     }
@@ -116,7 +119,7 @@ pub(super) fn probe(vm: &Vm, mut ir: Ir, subject: Option<&Subject>) -> Outcome<P
     Ok(Probed { ir, analysis, versions, operands })
 }
 
-fn analyze_for_script(vm: &Vm, versions: &Versions, ir: &Ir, params: &[Lattice]) -> Outcome<Analysis> {
+pub(super) fn analyze_for_script(vm: &Vm, versions: &Versions, ir: &Ir, params: &[Lattice]) -> Outcome<Analysis> {
     let dependencies = Dependencies::new(vm.world());
     let analyze = || Inference::new(vm, versions, vm.world(), &dependencies).analyze(ir, params);
     let analysis = unrecorded(vm, || vm.on_compiler_stack(analyze)).unwrap_or_else(|| Err(vm.no_compiler_stack()));
@@ -157,7 +160,7 @@ fn callee_of(vm: &Vm, draft: &Draft, variable: Value) -> Outcome<Option<(Subject
     let Dispatch::Found(found) = vm.dispatch(&dispatch_types(vm, &types, world)?, false, world)? else {
         return Ok(None);
     };
-    if vm.method(found.method).primitive || hooks_around(vm, &types, reach, Some(found.method), world)?.is_some() {
+    if vm.method(found.method).primitive || hooks_around(vm, &types, reach, Some(&found), world)?.is_some() {
         return Ok(None);
     }
     let subject = Subject { found: Some(found), types: types.into() };
@@ -182,6 +185,27 @@ fn effects_of(vm: &Vm, draft: &Draft, variable: Value) -> Outcome<EffectSet> {
             statement_effects(vm, &probed.ir, &probed.analysis, statement, &mut followed)?
         }
     })
+}
+
+fn mutations(vm: &Vm, args: &[Value]) -> Outcome<Value> {
+    let draft = Draft::of(vm, args[0])?;
+    let variables = vm.as_array(args[1]).expect("the signature asks for an array").items()?.to_vec();
+    let probed = probe_draft(vm, &draft)?;
+    let mut mutations = Mutations::new(vm, &probed.versions);
+    let mut answers = Vec::new();
+    for variable in variables {
+        let var = draft.var(vm, variable)?;
+        answers.push(match (&draft.code().vars[var].op, probed.statement(var)) {
+            (Op::Param | Op::Copy | Op::StaticParam(_) | Op::Keywords | Op::Load(_) | Op::Defined(_), _) => [false, false],
+            (Op::Store(_), _) | (_, None) => [true, false],
+            (_, Some((block, var))) => {
+                let summary = mutations.of_statement(&probed, block, var)?;
+                [summary.changes != 0, summary.result == 0]
+            }
+        });
+    }
+    let pairs: Vec<Value> = answers.into_iter().map(|answer| vm.tuple(&answer.map(Value::bool))).collect();
+    vm.vector(Type::ANY, &pairs)
 }
 
 fn statement_effects(

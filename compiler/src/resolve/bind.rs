@@ -2,7 +2,7 @@
 //!
 //! Binding comes after the overlays' transforms, which therefore never see the hidden arguments.
 
-use fourtrack_runtime::ir::{Block, Ir, Op, Operand, Operands, Passing, Reach};
+use fourtrack_runtime::ir::{Block, Ir, Op, Operand, Operands, Passing, Reach, drop_assignments};
 use fourtrack_runtime::primitives::GETFIELD;
 use fourtrack_runtime::{Match, Outcome, Type, Value};
 
@@ -14,6 +14,7 @@ use crate::overlay::hook_call_head;
 /// Gives the IR a parameter for each type, fills in its static parameters and keywords,
 /// and passes the overlay context to all that it calls.
 pub(crate) fn bind(vm: &Vm, ir: &mut Ir, found: Option<&Match>, types: &[Type]) -> Outcome<()> {
+    drop_assignments(ir);
     let parts = Parts::of_types(vm, types);
     if found.is_some_and(|found| vm.method(found.method).variadic) {
         pack_variable_arguments(ir, parts.positional.len());

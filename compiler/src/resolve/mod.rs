@@ -93,7 +93,7 @@ fn resolve_afresh(vm: &Vm, types: &[Type], reach: Reach, world: World) -> Outcom
         Dispatch::Found(found) => Some(found),
         Dispatch::NoMethod | Dispatch::Ambiguous(_) => None,
     };
-    if let Some(hooked) = hooks_around(vm, types, reach, found.as_ref().map(|found| found.method), world)? {
+    if let Some(hooked) = hooks_around(vm, types, reach, found.as_ref(), world)? {
         return Ok(Target::Script(hooked));
     }
     if let Some(intercepted) = interception(vm, types, found.as_ref(), world)? {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use fourtrack_runtime::ir::Ir;
 use fourtrack_runtime::types::TypeKind;
-use fourtrack_runtime::{BindingId, Closure, Keywords, Method, ModuleId, Outcome, RootSet, Type, Value};
+use fourtrack_runtime::{Resolved, BindingId, Closure, Keywords, Method, ModuleId, Outcome, RootSet, Type, Value};
 
 use super::generated;
 use super::globals::declare_function;
@@ -82,9 +82,17 @@ fn own_bodies(vm: &Vm, unit: &Rc<Unit>, id: DefinitionId, captured: &[Value]) ->
     Rc::new(Closure { captured, run: Box::new(run) })
 }
 
+/// Another of the library's modules may have a function with the name of a hook.
+fn is_imported_from_library(vm: &Vm, binding: BindingId) -> Outcome<bool> {
+    let Resolved::Constant(function) = vm.resolve(binding, vm.latest_world())? else { return Ok(false) };
+    let module = vm.types.name_of(function.ty()).map(|name| ModuleId::from_u32(vm.types.declaration(name).module));
+    Ok(module.is_some_and(|module| module != ModuleId::OVERLAYS && vm.properties(module).is_built_in))
+}
+
 fn hook_or_function(vm: &Vm, binding: BindingId, types: &EvaluatedSignature) -> Outcome<Value> {
     let first = types.params.get(1).map(|&first| vm.types.close(&types.variables, first));
-    match first.is_some_and(|first| vm.types.is_type(first) && vm.types.is_subtype(first, Type::OVERLAY)) {
+    let takes_overlay = first.is_some_and(|first| vm.types.is_type(first) && vm.types.is_subtype(first, Type::OVERLAY));
+    match takes_overlay && !is_imported_from_library(vm, binding)? {
         true => vm.library_constant(ModuleId::OVERLAYS, vm.text(vm.binding(binding).name)),
         false => declare_function(vm, binding),
     }

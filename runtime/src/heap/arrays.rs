@@ -492,8 +492,16 @@ impl<'rt> Array<'rt> {
         }
         if self.owner() == Some(self.object) {
             self.object.set_variant(Variant::SharedVector);
+        } else if let Some(buffer) = self.owner().filter(|owner| owner.header().variant == Variant::Buffer) {
+            buffer.set_variant(Variant::SharedBuffer);
         }
         Ok(Some(array))
+    }
+
+    /// The address of the first element, if another array may have the same.
+    pub fn shared_address(self) -> Option<usize> {
+        let variant = self.owner().filter(|_| !self.is_empty())?.header().variant;
+        matches!(variant, Variant::SharedBuffer | Variant::SharedVector).then(|| self.word(offsets::ARRAY_DATA))
     }
 }
 

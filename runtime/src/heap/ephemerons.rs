@@ -19,12 +19,17 @@ pub(super) struct Ephemeron {
     pub value: Value,
 }
 
-#[derive(Default)]
 pub(super) struct Ephemerons {
     all: RefCell<FxHashMap<(Value, Value), Value>>,
     /// The object and the key of each that has got a young part since the last collection.
     young: RefCell<FxHashSet<(Value, Value)>>,
     recent: [Cell<RecentEphemeron>; 1 << RecentEphemeron::INDEX_BITS],
+}
+
+impl Default for Ephemerons {
+    fn default() -> Self {
+        Ephemerons { all: RefCell::default(), young: RefCell::default(), recent: std::array::from_fn(|_| Cell::default()) }
+    }
 }
 
 /// The answer to a look-up since the last collection, which machine code finds without a call.
@@ -38,7 +43,7 @@ pub struct RecentEphemeron {
 
 impl RecentEphemeron {
     /// Its index is the top bits of the sum of both payloads, times the factor.
-    pub const INDEX_BITS: u32 = 5;
+    pub const INDEX_BITS: u32 = 8;
     pub const FACTOR: u64 = 0x9e37_79b9_7f4a_7c15;
 }
 

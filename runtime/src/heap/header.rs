@@ -49,6 +49,8 @@ pub(super) enum Variant {
     Plain = 0,
     /// It holds the elements of arrays of its type.
     Buffer,
+    /// A buffer that several arrays have shared.
+    SharedBuffer,
     /// A vector whose inline elements another array shares.
     SharedVector,
     /// Its one field keeps nothing alive.

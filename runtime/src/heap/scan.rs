@@ -113,7 +113,7 @@ impl Object {
     /// For a buffer or an array object: the other object that holds its elements, if there is one.
     #[inline]
     pub(super) fn owner_of_elements(self) -> Option<Object> {
-        if self.header().variant == Variant::Buffer {
+        if matches!(self.header().variant, Variant::Buffer | Variant::SharedBuffer) {
             return None;
         }
         // SAFETY: an array stores its owner, which is null or a live object.
@@ -127,7 +127,7 @@ impl Object {
         let word = |offset: usize| unsafe { self.at::<usize>(offset).read() };
         let inline = self.address() + offsets::VECTOR_ELEMENTS;
         match self.header().variant {
-            Variant::Buffer => self.address() + offsets::BUFFER_ELEMENTS..word(offsets::BUFFER_END),
+            Variant::Buffer | Variant::SharedBuffer => self.address() + offsets::BUFFER_ELEMENTS..word(offsets::BUFFER_END),
             // It may have moved to a buffer, and no longer know where its inline elements end.
             Variant::SharedVector => inline..self.address() + HeapBlock::around(self.address()).cell_size(),
             _ if word(offsets::ARRAY_OWNER) == self.address() => inline..word(offsets::VECTOR_END),

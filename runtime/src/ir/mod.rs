@@ -4,6 +4,7 @@
 //! Block 0 is the entry. Its parameters are the function itself and then the arguments, with the variable ones
 //! packed in a tuple. [`verify`] lists the rules that every IR keeps.
 
+mod assignments;
 mod cfg;
 mod parse;
 mod print;
@@ -16,6 +17,7 @@ use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap, entity_impl};
 use fourtrack_lang::Span;
 use smallvec::SmallVec;
 
+pub use assignments::{ASSIGNMENT, drop_assignments, is_assignment};
 pub use cfg::{Cfg, Liveness};
 pub use parse::{Parsed, Vocabulary, parse};
 pub use print::{Annotations, Plain, print};

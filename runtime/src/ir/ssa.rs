@@ -198,7 +198,8 @@ fn rename(ir: &mut Ir, cfg: &Cfg, live_in: &LiveSlots, kept: &SecondaryMap<Slot,
                     Some(copy) if matches!(copy.op, Op::Copy) => copy.args[0],
                     _ => value,
                 };
-                if let Some(stored) = value.var() {
+                // A global may be folded away, so its assignment has a note instead.
+                if let Some(stored) = value.var().filter(|&var| !matches!(ir.vars[var].op, Op::Global(_))) {
                     ir.vars[stored].name = ir.vars[stored].name.or(ir.slots[slot]);
                 }
                 false

@@ -52,6 +52,9 @@ primitives! {
     /// `(destination, at, source, source_at, count)`, for arrays of one element type. They may overlap.
     ARRAY_COPY "array_copy!" [ARRAY, INT, ARRAY, INT, INT] -> First, Any => copy;
     /// An array of other extents that shares the elements.
+    /// A number that is the same for arrays that share their elements, or 0 for one that has never been reshaped.
+    ARRAY_SHARING "array_sharing" [ARRAY] -> Is(Type::INT64), Reads
+        => |rt, a| Ok(Value::int(rt.as_array(a[0]).and_then(|array| array.shared_address()).unwrap_or(0) as i64));
     ARRAY_RESHAPE "array_reshape" [ARRAY, Rest(Type::INT64)] -> Computed(reshaped_type), Any => reshape;
 
     STRING_SIZE "string_size" [Is(Type::STRING)] -> Is(Type::INT64), Pure, as StringSize

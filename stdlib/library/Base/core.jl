@@ -72,3 +72,9 @@ end
 
 "`x`, unless it is `nothing`."
 notnothing(x) = x === nothing ? throw(ArgumentError("nothing passed to notnothing")) : x
+
+# Whether an overlay has tagged anything in these values. A shortcut that holds for one value alone would lose such tags.
+@primitive is_tracked(items...) = false
+
+"`inferencebarrier(x)` is `x`, of which inference knows nothing."
+@noinline inferencebarrier(x) = RefValue{Any}(x).x

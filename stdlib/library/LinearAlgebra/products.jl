@@ -51,12 +51,15 @@ function product_of(a::AbstractVecOrMat, b::AbstractVecOrMat, dims::Dims)
     size(a, 2) == size(b, 1) || throw(DimensionMismatch("cannot multiply arrays of sizes $(size(a)) and $(size(b))"))
     A, B = eltype(a), eltype(b)
     if A <: Number && B <: Number && isconcretetype(A) && isconcretetype(B)
-        T = typeof(zero(A) * zero(B) + zero(A) * zero(B))
-        suits_kernel(a, b) && return made_like(b, add_matrix_product!(zeros(T, dims), dense(a), dense(b)))
-        return made_like(b, multiply_into!(Array{T}(undef, dims), dense(a), dense(b)))
+        return made_like(b, dense_product(dense(a), dense(b), dims))
     end
     sums = [sum(a[i, k] * b[k, j] for k in axes(a, 2)) for i in axes(a, 1), j in axes(b, 2)]
     return reshape(A === Any || B === Any ? Array{Any}(sums) : sums, dims)
+end
+
+function dense_product(a::Array{A}, b::Array{B}, dims::Dims) where {A,B}
+    T = typeof(zero(A) * zero(B) + zero(A) * zero(B))
+    return suits_kernel(a, b) ? add_matrix_product!(zeros(T, dims), a, b) : multiply_into!(Array{T}(undef, dims), a, b)
 end
 
 # Below this, preparing the operands for the kernel takes longer than a loop.
@@ -104,7 +107,8 @@ end
 
 "`mul!(c, a, b, α = 1, β = 0)` stores `a * b * α + c * β` in `c`."
 mul!(dest::AbstractArray, a, b) = (result = a * b; common_size(dest, result); copyto!(dest, result))
-mul!(dest::AbstractArray, a, b, α::Number, β::Number) = iszero(β) ? mul!(dest, a * b, α) : axpby!(α, a * b, β, dest)
+mul!(dest::AbstractArray, a, b, α::Number, β::Number) =
+    iszero(β) && !is_tracked(β) ? mul!(dest, a * b, α) : axpby!(α, a * b, β, dest)
 
 "Replaces `b` by `a * b`."
 lmul!(a, b::AbstractArray) = mul!(b, a, b)

@@ -21,6 +21,9 @@ end
 
 number_type(a::AbstractArray) = isconcretetype(eltype(a)) ? eltype(a) : joined_eltype(vec(a))
 
+# The functions that take such a matrix leave it unchanged, and `Derivatives` has rules for them.
+quotient_matrix(a::AbstractMatrix) = convert(Matrix{quotient_type(a)}, a)
+
 # Gaussian elimination with row swaps. `factors` holds U, and below it L without its diagonal of ones.
 struct Elimination{T}
     factors::Matrix{T}
@@ -28,9 +31,9 @@ struct Elimination{T}
     is_odd::Bool
 end
 
-function eliminate(::Type{T}, given::AbstractMatrix) where {T}
+function eliminate(given::Matrix{T}) where {T}
     n = checksquare(given)
-    a, rows, is_odd = Matrix{T}(given), collect(1:n), false
+    a, rows, is_odd = copy(given), collect(1:n), false
     for k in 1:n
         pivot = k
         for i in k+1:n
@@ -75,12 +78,17 @@ function \(a::AbstractMatrix, b::AbstractVecOrMat)
     m, n = size(a)
     m == size(b, 1) || throw(DimensionMismatch("the matrix has $m rows, but the right side has $(size(b, 1))"))
     T = quotient_type(a, b)
-    m == n || return m > n ? least_squares(Matrix{T}(a), Array{T}(b)) : a' * ((a * a') \ b)
+    return dense_solve(convert(Matrix{T}, a), convert(Array{T}, b))
+end
+
+function dense_solve(a::Matrix, b::Array)
+    m, n = size(a)
+    m == n || return m > n ? least_squares(copy(a), copy(b)) : a' * ((a * a') \ b)
     # Turned around, a lower triangle is an upper one, which needs no elimination.
-    istril(a) && !istriu(a) &&
-        return reverse!(substitute_back!(reverse!(Array{T}(b); dims = 1), reverse!(Matrix{T}(a))); dims = 1)
-    eliminated = eliminate(T, a)
-    x = Array{T}(b isa AbstractVector ? b[eliminated.rows] : b[eliminated.rows, :])
+    istril(a) && !istriu(a) && !is_tracked(a) &&
+        return reverse!(substitute_back!(reverse(b; dims = 1), reverse(a)); dims = 1)
+    eliminated = eliminate(a)
+    x = b isa Vector ? b[eliminated.rows] : b[eliminated.rows, :]
     for j in axes(x, 2), k in 1:n
         subtract_multiple!(x, j, x[k, j], eliminated.factors, k, k+1:n)
     end
@@ -108,9 +116,11 @@ function least_squares(a::Matrix, b::Array)
     return substitute_back!(b isa Vector ? b[1:n] : b[1:n, :], a[1:n, :])
 end
 
+inv(a::AbstractMatrix) = dense_inverse(quotient_matrix(a))
+
 # Inverts U, and then solves `X * L = inv(U)`. That is the order of LAPACK, so small results agree with it to the bit.
-function inv(a::AbstractMatrix)
-    eliminated = eliminate(quotient_type(a), a)
+function dense_inverse(a::Matrix)
+    eliminated = eliminate(a)
     factors, n = eliminated.factors, size(a, 1)
     x = zero(factors)
     for j in 1:n
@@ -138,12 +148,12 @@ rdiv!(a::AbstractVecOrMat, b::Union{Number,AbstractMatrix}) = copy!(a, a / b)
 
 "The determinant of a square matrix."
 det(x::Number) = x
+det(a::AbstractMatrix) = dense_determinant(quotient_matrix(a))
 
-function det(a::AbstractMatrix)
+function dense_determinant(a::Matrix)
     checksquare(a)
-    T = quotient_type(a)
-    (istriu(a) || istril(a)) && return prod(Vector{T}(diag(a)))
-    eliminated = eliminate(T, a)
+    (istriu(a) || istril(a)) && return prod(diag(a))
+    eliminated = eliminate(a)
     volume = prod(diag(eliminated.factors))
     return eliminated.is_odd && !iszero(volume) ? -volume : volume
 end
@@ -151,8 +161,10 @@ end
 det(a::AbstractMatrix{BigInt}) = numerator(det(Matrix{Rational{BigInt}}(a)))
 
 "The logarithm of the absolute value of the determinant, and its sign."
-function logabsdet(a::AbstractMatrix)
-    eliminated = eliminate(quotient_type(a), a)
+logabsdet(a::AbstractMatrix) = dense_logabsdet(quotient_matrix(a))
+
+function dense_logabsdet(a::Matrix)
+    eliminated = eliminate(a)
     pivots = diag(eliminated.factors)
     return sum(log.(abs.(pivots))), prod(sign.(pivots)) * (eliminated.is_odd ? -1 : 1)
 end
@@ -200,17 +212,26 @@ end
 
 float_columns(a::AbstractMatrix) = Vector{float(eltype(a))}[column for column in eachcol(a)]
 
-function singular_values(a::AbstractMatrix)
-    size(a, 1) < size(a, 2) && return singular_values(a')
+float_matrix(a::AbstractMatrix) = convert(Matrix{float(eltype(a))}, a)
+
+singular_values(a::AbstractMatrix) = dense_singular_values(float_matrix(size(a, 1) < size(a, 2) ? a' : a))
+
+function dense_singular_values(a::Matrix)
     return sort!([norm(column) for column in orthogonalize!(float_columns(a), size(a, 1))]; rev = true)
 end
+
+# Each is a left singular vector times its singular value, above the right one. The identity records the rotations.
+rotated_columns(a::Matrix) = orthogonalize!(float_columns([a; I(size(a, 2))]), size(a, 1))
 
 "`pinv(a; atol, rtol)` is the pseudo-inverse. Singular values below either tolerance count as zero."
 function pinv(a::AbstractMatrix; atol::Real = 0,
     rtol::Real = atol > 0 ? 0 : minimum(size(a)) * eps(real(float(eltype(a)))))
+    return dense_pinv(float_matrix(a), atol, rtol)
+end
+
+function dense_pinv(a::Matrix, atol::Real, rtol::Real)
     m, n = size(a)
-    # The identity below the matrix records the rotations.
-    columns = orthogonalize!(float_columns([a; I(n)]), m)
+    columns = rotated_columns(a)
     negligible = max(atol, rtol * maximum([norm(column[1:m]) for column in columns]; init = 0))
     inverse = zeros(eltype(eltype(columns)), n, m)
     for column in columns

@@ -2,9 +2,9 @@
 # and makes no call where it would only reach a default.
 
 export Overlay, CompilationContext, OverlayError, InvalidIRError
-export overdub, prehook, posthook, recurse, fallback, canrecurse
-export transform, allow_transform, optimize, tier, show_after_inference, show_after_optimization, debug
-export wrapper_type, intercept_primitive
+export overdub, prehook, posthook, branchhook, recurse, fallback, canrecurse
+export transform, allow_transform, optimize, optimize_inlined, tier, show_after_inference, show_after_optimization, debug
+export wrapper_type, intercept_primitive, intercept_call
 
 "Another name for `Overlay`, the supertype of all overlays."
 const CompilationContext = Overlay
@@ -17,6 +17,9 @@ prehook(::Overlay, f, args...; kw...) = nothing
 
 "`posthook(o, result, f, args...)` runs after each call `f(args...)` that returns under the overlay `o`."
 posthook(::Overlay, result, f, args...; kw...) = nothing
+
+"`branchhook(o, condition)` gets each condition in the program's code under the overlay `o`, and returns what is tested."
+branchhook(::Overlay, condition) = condition
 
 """
 `recurse(o, f, args...)` hands a call on from a hook: to the next overlay outward, and after the last to the method,
@@ -41,6 +44,9 @@ allow_transform(::Overlay, subject, argtypes...) = false
 
 "`optimize(o, ir)` gets a method's typed IR before inlining, and returns IR that means the same."
 optimize(::Overlay, ir) = ir
+
+"`optimize_inlined(o, ir)` gets a method's typed IR after inlining, and returns IR that means the same."
+optimize_inlined(::Overlay, ir) = ir
 
 "`tier(o)` is `:interp` or `:jit` if the overlay picks what runs the code under it, and otherwise `:auto`."
 tier(::Overlay) = :auto
@@ -67,3 +73,10 @@ or quiet: `nothing` leaves it, `:enter` runs its body under the overlays, and a 
 `:missing` (no method fits).
 """
 intercept_primitive(::Overlay, call, kind) = nothing
+
+"""
+`intercept_call(o, call::Type{<:Tuple}, kind)` decides at compile time what runs for each call of a method that is written
+in the language, shown or quiet. The answers are those of `intercept_primitive`.
+`kind` is `:library` or `:program` for a primitive, `:keywords` for another call with keywords, and otherwise `:method`.
+"""
+intercept_call(::Overlay, call, kind) = nothing

@@ -8,16 +8,24 @@ call_type(f, types::Union{Tuple,AbstractVector}) = Tuple{argument_type(f),types.
 """
 `code_lowered(f, types)` is a vector of the IR of each method of `f` that fits these argument types. With
 `recursive = true` it goes on with each method outside the library that these can reach.
+`code_lowered(Tuple{F,types...})` takes the type of the function, which a closure or a constructor may need.
 """
-function code_lowered(f, types; recursive::Bool = false)
-    call = call_type(f, types)
+code_lowered(f, types; options...) = code_lowered(call_type(f, types); options...)
+
+function code_lowered(call::Type{<:Tuple}; recursive::Bool = false)
     return Vector{IR}(recursive ? reachable_code(call) : lowered_code(call))
 end
 
-"`code_typed(f, types)` is like `code_lowered`, with the inferred types. `optimize = true` shows the optimizer's output."
-function code_typed(f, types; optimize::Bool = false)
-    call = call_type(f, types)
-    return Vector{IR}(optimize ? optimized_code(call) : typed_code(call))
+"""
+`code_typed(f, types)` is like `code_lowered`, with the inferred types. `optimize = true` shows the optimizer's output.
+`inline = true` gives that as IR which can be edited and run, with an argument for each of the call's.
+"""
+code_typed(f, types; options...) = code_typed(call_type(f, types); options...)
+
+function code_typed(call::Type{<:Tuple}; optimize::Bool = false, inline::Bool = false)
+    inline || return Vector{IR}(optimize ? optimized_code(call) : typed_code(call))
+    ir = inlined_code(call)
+    return ir === nothing ? IR[] : IR[ir]
 end
 
 "`code_native([io,] f, types)` prints the machine code for these argument types."

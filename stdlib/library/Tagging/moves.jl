@@ -15,6 +15,7 @@ function interception(K::Type, call::Type, kind::Symbol, compute::Function)
     F = types[1] <: Wrapper{<:Any,K} ? type_parameters(types[1])[1] : types[1]
     kind === :missing && return wrapped ? on_plain_values : nothing
     F <: Union{typeof(is_under),typeof(tag_under),typeof(ask_under)} && return answer
+    F <: typeof(is_tracked) && return answer
     F <: Union{typeof(invoke),typeof(invokelatest)} && return nothing
     F <: Union{typeof(unwrapped),typeof(return_type)} && return wrapped || F <: typeof(return_type) ? on_plain_values : nothing
     F <: HeapMove && return wrapped || touches_heap(types[2]) ? move : nothing

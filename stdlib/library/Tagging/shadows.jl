@@ -45,7 +45,28 @@ end
 
 function shadow(o::TaggingOverlay, object)
     wrappers = attachment(object, heap_key(o))
+    wrappers isa shadow_type(o, object) && return wrappers
+    object isa Array && array_sharing(object) != 0 || return nothing
+    wrappers = shadow_of_alias(o, object)
     return wrappers isa shadow_type(o, object) ? wrappers : nothing
+end
+
+# Arrays that were reshaped outside the overlay share their elements too. They find each other by the address of those.
+function sharing_arrays(o::TaggingOverlay)
+    found = attachment(sharing_arrays, heap_key(o))
+    found isa Dict{Int,WeakRef} && return found
+    made = Dict{Int,WeakRef}()
+    attach!(sharing_arrays, heap_key(o), made)
+    return made
+end
+
+@noinline function shadow_of_alias(o::TaggingOverlay, a::Array)
+    known = get(sharing_arrays(o), array_sharing(a), nothing)
+    alias = known === nothing ? nothing : known.value
+    alias isa Array && array_sharing(alias) == array_sharing(a) || return nothing
+    wrappers = attachment(alias, heap_key(o))
+    attach!(a, heap_key(o), wrappers)
+    return wrappers
 end
 
 # The shadow, made if need be, with at least `count` places.
@@ -59,6 +80,7 @@ end
     if wrappers === nothing
         wrappers = array_new(shadow_type(o, object), 0)
         attach!(object, heap_key(o), wrappers)
+        object isa Array && array_sharing(object) != 0 && (sharing_arrays(o)[array_sharing(object)] = WeakRef(object))
     end
     known = array_length(wrappers)
     return open_places!(wrappers, known + 1, max(count, places, known) - known)
@@ -99,3 +121,35 @@ global_place(m::Module, name::Symbol) = Val{(m, name)}
 read_global(o::TaggingOverlay, m::Module, name::Symbol, x) = recalled(o, global_place(m, name), x)
 wrote_global(o::TaggingOverlay, m::Module, name::Symbol, x) = noted!(o, global_place(m, name), x)
 caught(o::TaggingOverlay, exception) = recalled(o, throw, exception)
+
+# Whether a tag can be reached from `x`.
+function holds_tag(o::TaggingOverlay, x)
+    x isa Wrapper{<:Any,key(o)} && return true
+    isbits(x) && nfields(x) == 0 && return false
+    x isa Tuple && return any(item -> holds_tag(o, item), x)
+    x isa Array && isbitstype(eltype(x)) && return has_tagged_element(o, x)
+    waiting, seen = Any[x], IdDict{Any,Nothing}()
+    while !isempty(waiting)
+        object = pop!(waiting)
+        object isa Wrapper{<:Any,key(o)} && return true
+        object isa Union{Type,String,Symbol,Module} && continue
+        if ismutable(object)
+            haskey(seen, object) && continue
+            seen[object] = nothing
+        end
+        if object isa Array && isbitstype(eltype(object))
+            has_tagged_element(o, object) && return true
+            continue
+        end
+        for i in 1:(object isa Array ? length(object) : nfields(object))
+            (object isa Array ? isassigned(object, i) : isdefined(object, i)) || continue
+            item = object isa Array ? object[i] : getfield(object, i)
+            push!(waiting, ismutable(object) ? loaded(o, object, i, item) : item)
+        end
+    end
+    return false
+end
+
+function has_tagged_element(o::TaggingOverlay, a::Array)
+    return shadow(o, a) !== nothing && any(i -> loaded(o, a, i, a[i]) isa Wrapper{<:Any,key(o)}, eachindex(a))
+end

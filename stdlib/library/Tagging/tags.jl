@@ -76,6 +76,8 @@ function answer(o::TaggingOverlay, ::typeof(ask_under), question, x, owner)
     return question === untag ? rewrapped(key(o), x, found) : found
 end
 
+answer(o::TaggingOverlay, ::typeof(is_tracked), items...) = holds_tag(o, items) || is_tracked(plain_items(key(o), items)...)
+
 # `value` in the wrappers that `old` has.
 rewrapped(::Type, old, value) = value
 rewrapped(::Type{K}, old::Carrier{T,K}, value) where {T,K} = new_struct(typeof(old), value, getfield(old, :fields))

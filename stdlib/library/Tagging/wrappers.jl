@@ -31,6 +31,9 @@ wrote_global(::WrappingOverlay, ::Module, ::Symbol, x) = nothing
 "`caught(o, exception)` is what the program gets when it catches an exception."
 caught(::WrappingOverlay, exception) = exception
 
+"`left_overlays(o, result)` is what the program gets for the result of a `@without`."
+left_overlays(::WrappingOverlay, result) = result
+
 # As it is a primitive, each overlay takes off its own wrapper, and a call on a plain value costs nothing.
 @primitive unwrapped(x) = x
 
@@ -68,7 +71,10 @@ function adapt!(ir::IR, v::Variable, expr::Expr, is_result::Bool)
         stays = any(f -> f === args[1], HANDLING) || is_result && args[1] === tuple
         stays || (expr.head = :quiet; ir[v] = expr)
     elseif head === :call || head === :quiet
-        any(arg -> arg isa Expr, args) && (ir[v] = Expr(head, map(spreading, args)...))
+        any(arg -> arg isa Expr, args) && (ir[v] = Expr(head, (spreading(ir, arg) for arg in args)...))
+    elseif head === :otherhook
+        # A hook of an overlay further in runs under this one.
+        any(arg -> arg isa Expr, args) && (ir[v] = Expr(head, (spreading(ir, arg) for arg in args)...))
     elseif head === :keywords
         wrap_uses!(ir, v, hookcall(gather, v))
     elseif head === :global
@@ -80,13 +86,17 @@ function adapt!(ir::IR, v::Variable, expr::Expr, is_result::Bool)
         ir[v] = Expr(head, quiet(unwrapped, args[1]), args[2:end]...)
     elseif head === :without
         ir[v] = Expr(head, args[1], (quiet(unwrapped, arg) for arg in args[2:end])...)
+        wrap_uses!(ir, v, hookcall(left_overlays, v))
     end
 end
 
-function spreading(arg)
+function spreading(ir::IR, arg)
     isexpr(arg, :kwsplat) && return Expr(:kwsplat, hookcall(spread, arg.args[1]))
     isexpr(arg, :...) || return arg
-    return Expr(:..., hookcall(spread, quiet(splat_items, arg.args[1])))
+    items = arg.args[1]
+    # An overlay further in has spread them already, and would gather them again in another call.
+    is_spread = items isa Variable && isexpr(ir[items].expr, :otherhook)
+    return Expr(:..., hookcall(spread, is_spread ? items : quiet(splat_items, items)))
 end
 
 splat_items(items::Tuple) = items

@@ -7,31 +7,35 @@ abstract type Operation end
 
 "An argument of the traced function."
 mutable struct Input <: Operation
-    const id::Int
+    id::Int
     val::Any
 end
 
 "A value that no recorded call has made."
-struct Constant <: Operation
+mutable struct Constant <: Operation
     id::Int
     val::Any
 end
 
 "A call of the primitive `fn`. Its `args` and the values of its `keywords` are earlier operations."
 mutable struct Call <: Operation
-    const id::Int
+    id::Int
     const fn::Any
     const args::Vector{Operation}
     const keywords::Vector{Pair{Symbol,Operation}}
     val::Any
 end
 
-"What `trace` records. It iterates over its operations."
-struct Tape
-    operations::Vector{Operation}
-    inputs::Vector{Input}
+"What `trace` records. It iterates over its operations. `Tape()` is empty, and returns `nothing`."
+mutable struct Tape
+    const operations::Vector{Operation}
+    const inputs::Vector{Input}
     result::Operation
+    const guards::Vector{Guard}
 end
+
+Tape(operations, inputs, result::Operation) = Tape(operations, inputs, result, Guard[])
+Tape() = Tape(Operation[], Input[], Constant(0, nothing))
 
 Base.length(tape::Tape) = length(tape.operations)
 Base.eltype(::Type{Tape}) = Operation
@@ -53,26 +57,33 @@ function Base.show(io::IO, tape::Tape)
     print(io, "return ", operand_text(tape.result))
 end
 
-"`play!(tape, args...)` runs the recorded calls on new arguments of the same types. It takes the recorded branches."
+"`play!(tape, args...)` runs the recorded calls on new arguments of the same types. It throws if a guard fails."
 function play!(tape::Tape, args...)
     expected, given = Tuple{(typeof(input.val) for input in tape.inputs)...}, typeof(args)
     given === expected || throw(ArgumentError("the tape was traced for arguments of the types $expected, not $given"))
     foreach((input, x) -> input.val = x, tape.inputs, args)
+    guards = guards_by_operation(tape)
     for op in tape.operations
-        op isa Call || continue
-        operands = Any[arg.val for arg in op.args]
-        op.val = isempty(op.keywords) ? op.fn(operands...) : op.fn(operands...; (name => arg.val for (name, arg) in op.keywords)...)
+        op isa Call && run!(op)
+        foreach(guard -> check(op.val, guard.expected, op.id), get(guards, op, ()))
     end
     return tape.result.val
 end
 
+function run!(op::Call)
+    operands = Any[arg.val for arg in op.args]
+    op.val = isempty(op.keywords) ? op.fn(operands...) : op.fn(operands...; (name => arg.val for (name, arg) in op.keywords)...)
+    return op
+end
+
 "`compile(tape)` is a function that does what `play!` does, without changing the tape."
 function compile(tape::Tape)
-    ir, operands = IR(), Any[]
+    ir, operands, guards = IR(), Any[], guards_by_operation(tape)
     for op in tape
         push!(operands, emit!(ir, op, operands))
+        foreach(guard -> push!(ir, xcall(check, operands[end], guard.expected, op.id)), get(guards, op, ()))
     end
-    return!(ir, operands[tape.result.id])
+    return!(ir, tape.result isa Constant ? QuoteNode(tape.result.val) : operands[tape.result.id])
     return func(ir)
 end
 

@@ -1,14 +1,15 @@
 # The overlay that records a tape. Each value that a primitive makes travels in a wrapper that names its operation.
 
 using Overlays
-import Overlays: overdub, wrapper_type, intercept_primitive
+import Overlays: overdub, wrapper_type, intercept_primitive, intercept_call, in_program
 import Tagging: WrappingOverlay, Wrapper, plain, on_plain, gather, spread, read_global, wrote_global, unwrapped
 
 export trace
 
-# Calls of the type `Whole` are recorded like primitives.
-struct Tracer{Whole} <: WrappingOverlay
+# Calls of the type `Whole` are recorded like primitives. With `WholeArrays`, so are the library's calls on arrays.
+struct Tracer{Whole,WholeArrays} <: WrappingOverlay
     operations::Vector{Operation}
+    conditions::Vector{Operation}
 end
 
 struct Traced{T} <: Wrapper{T,Tracer}
@@ -22,16 +23,18 @@ wrapper_type(::Tracer) = Wrapper{<:Any,Tracer}
 
 """
 `value, tape = trace(f, args...; primitives = ())` makes the call, and records the primitive calls that run.
-Each function in `primitives` is recorded as one call too.
+Each function in `primitives` is recorded as one call too, and with `whole_arrays = true` each of the library's calls on arrays.
+A replay checks the branches that depend on the sizes of arrays, and with `guards = true` all of them.
 """
-function trace(f, args...; primitives = ())
+function trace(f, args...; primitives = (), guards::Bool = false, whole_arrays::Bool = false)
     refuse_nesting()
-    o = Tracer{Union{map(argument_type, Tuple(primitives))...}}(Operation[])
+    o = Tracer{Union{map(argument_type, Tuple(primitives))...},whole_arrays}(Operation[], Operation[])
     inputs = Input[Input(id, args[id]) for id in 1:length(args)]
     append!(o.operations, inputs)
     traced = ntuple(id -> traced_value(args[id], inputs[id]), length(args))
     result = overdub(o, f, traced...)
-    return plain(Tracer, result), Tape(o.operations, inputs, operation!(o.operations, result))
+    last = operation!(o.operations, result)
+    return plain(Tracer, result), Tape(o.operations, inputs, last, guards_for(o.operations, o.conditions, guards))
 end
 
 @primitive refuse_nesting() = nothing
@@ -41,7 +44,19 @@ function intercept_primitive(::Tracer, call, kind)
     F = type_parameters(call)[1]
     F <: Union{typeof(invoke),typeof(invokelatest)} && return nothing
     F === typeof(refuse_nesting) && return refuse_nesting
+    call === Tuple{typeof(unwrapped),Traced{Bool}} && return tested
     return F <: Union{typeof(unwrapped),typeof(return_type)} || kind === :missing ? unrecorded : record
+end
+
+function intercept_call(::Tracer{<:Any,true}, call, kind)
+    F, types = type_parameters(call)[1], tuple_tail(type_parameters(call))
+    is_library = F <: Function && !in_program(parentmodule(F))
+    return is_library && any(T -> T <: Union{Array,SubArray,Broadcasted} || T <: AbstractMatrix, types) ? record : nothing
+end
+
+function tested(o::Tracer, ::typeof(unwrapped), condition::Traced{Bool})
+    push!(o.conditions, getfield(condition, :source))
+    return plain(Tracer, condition)
 end
 
 overdub(o::Tracer{Whole}, f::F, args...; kw...) where {Whole,F<:Whole} = record(o, f, args...; kw...)

@@ -155,8 +155,25 @@ impl FunctionLowering<'_> {
             let converted = self.library_call(Reach::Quiet, "convert", &[ty, value], span)?;
             value = self.primitive(&TYPEASSERT, &[converted, ty], span);
         }
+        self.note_assignment(variable, value, span);
         self.overwrite(variable, value, span);
         Ok(())
+    }
+
+    /// The statement that has just computed a value gets the variable's name. Any other assignment needs a note.
+    fn note_assignment(&mut self, variable: VariableId, value: Operand, span: Span) {
+        let (Some(name), Some(block)) = (self.source_name(variable), self.block) else { return };
+        let last = self.ir.blocks[block].statements.last().filter(|&&last| value == last.into());
+        let is_computed = last.is_some_and(|&last| {
+            matches!(self.ir.vars[last].op, Op::Call { .. } | Op::Primitive(_)) && self.ir.vars[last].name.is_none()
+        });
+        let gets_name = is_computed && matches!(self.location(variable), Location::Slot(_));
+        if gets_name || value == UNSET || self.vm.properties(self.unit.module).hides_frames {
+            return;
+        }
+        if let Some(note) = self.push(fourtrack_runtime::ir::ASSIGNMENT, &[value], span).var() {
+            self.ir.vars[note].name = Some(name);
+        }
     }
 
     fn is_any(&self, ty: TermId) -> bool {

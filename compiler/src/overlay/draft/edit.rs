@@ -23,7 +23,7 @@ impl Draft {
         Ok((block, self.ir.blocks[block].statements.iter().position(|&other| other == var)))
     }
 
-    fn locate_statement(&self, vm: &Vm, var: Var) -> Outcome<(Block, usize)> {
+    pub(super) fn locate_statement(&self, vm: &Vm, var: Var) -> Outcome<(Block, usize)> {
         let (block, position) = self.locate(vm, var)?;
         let refusal = || invalid(vm, format!("%{} is an argument, not a statement", vm.brief_text(number(var))));
         Ok((block, position.ok_or_else(refusal)?))

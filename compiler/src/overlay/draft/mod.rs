@@ -217,6 +217,10 @@ impl Draft {
         self.finish(vm, allowed)?.map_err(|fault| invalid(vm, fault))
     }
 
+    pub fn is_valid(&self, vm: &Vm) -> Outcome<bool> {
+        Ok(self.finish(vm, Allowed::default())?.is_ok())
+    }
+
     /// The subject, as long as the code has the parameters for it.
     pub fn fitting_subject(&self, vm: &Vm) -> Option<&Subject> {
         let count = |method| vm.types.signature_params(vm.method(method).signature).1.len();

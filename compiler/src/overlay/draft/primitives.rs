@@ -23,6 +23,20 @@ primitives! {
         let draft = Draft::of(vm, a[0])?;
         Ok(vm.tuple(&[Value::symbol(draft.origin().name), Value::module(draft.origin().module), Value::bool(draft.is_block())]))
     };
+    /// The name of the file that the code comes from, or an empty string.
+    FILE "ir_file" [Any] -> Is(Type::STRING), Any => |vm, a| {
+        let draft = Draft::of(vm, a[0])?;
+        let own = draft.ir.vars.values().map(|it| it.place).filter(|place| place.inlined.is_none()).map(|place| place.span);
+        let declared = draft.subject.as_ref().and_then(|subject| subject.method()).map(|method| vm.method(method).span);
+        let span = declared.into_iter().chain(own).find(|span| !span.is_none());
+        Ok(vm.string(&span.map(|span| vm.sources.borrow().name(span.file).to_owned()).unwrap_or_default()))
+    };
+    /// The signature of its method and the values of that method's static parameters, or `nothing`.
+    SIGNATURE "ir_signature" [Any] -> Is(Type::ANY), Any => |vm, a| {
+        let Some(found) = Draft::of(vm, a[0])?.subject.as_ref().and_then(|it| it.found.clone()) else { return Ok(Value::NOTHING) };
+        let values: Vec<Value> = found.static_params.iter().map_while(|&ty| Some(vm.type_value(ty?))).collect();
+        Ok(vm.tuple(&[vm.type_value(vm.method(found.method).signature), vm.vector(Type::ANY, &values)?]))
+    };
     VERIFY "ir_verify" [Any] -> Is(Type::NOTHING), Any => |vm, a| Draft::of(vm, a[0])?.checked(vm).map(|_| Value::NOTHING);
     FUNCTION "ir_function" [Any] -> Is(Type::FUNCTION), Any => |vm, a| function::new_function(vm, &*Draft::of(vm, a[0])?);
 
@@ -115,6 +129,12 @@ primitives! {
         let loops = Draft::of(vm, a[0])?.loops(vm)?;
         vm.vector(Type::ANY, &loops.into_iter().map(|blocks| block_numbers(vm, blocks)).collect::<Outcome<Vec<_>>>()?)
     };
+    /// For each block, the number of its immediate dominator, or 0.
+    DOMINATORS "ir_dominators" [Any] -> Is(Type::ARRAY), Any => |vm, a| {
+        let dominators = Draft::of(vm, a[0])?.dominators(vm)?;
+        vm.vector(Type::INT64, &dominators.into_iter().map(|it| it.map_or(Value::int(0), number)).collect::<Vec<_>>())
+    };
+    SPLIT "ir_split!" [Any, Any] -> Is(Type::INT64), Any => |vm, a| on_typed_var(vm, a, |draft, var| draft.split_before(vm, var).map(number));
     COPY_BLOCKS "ir_copy_blocks!" [Any, Rest(Type::INT64)] -> Is(Type::ARRAY), Any => |vm, a| {
         let mut draft = Draft::typed(vm, a[0])?;
         let blocks = a[1..].iter().map(|&block| draft.block(vm, block)).collect::<Outcome<Vec<_>>>()?;

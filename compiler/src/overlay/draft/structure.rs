@@ -49,6 +49,36 @@ impl Draft {
         Ok(loops)
     }
 
+    /// For each block, its immediate dominator. The entry has none, and neither has a block that can't be reached.
+    pub(super) fn dominators(&self, vm: &Vm) -> Outcome<Vec<Option<Block>>> {
+        let (ir, wholes) = self.verified(vm)?;
+        let cfg = Cfg::new(&ir);
+        let whole = |block: Block| block.index().checked_sub(self.ir.blocks.len()).map_or(block, |at| wholes[at]);
+        let mut dominators = vec![None; self.ir.blocks.len()];
+        for (position, &block) in cfg.order.iter().enumerate().filter(|&(_, &block)| whole(block) == block) {
+            let nearest = cfg.order[..position].iter().rev().find(|&&earlier| cfg.dominates(earlier, block));
+            dominators[block.index()] = nearest.copied().map(whole);
+        }
+        Ok(dominators)
+    }
+
+    /// Moves a statement, those after it and the branches to a new block, to which the old one jumps.
+    pub(super) fn split_before(&mut self, vm: &Vm, var: Var) -> Outcome<Block> {
+        let (block, position) = self.locate_statement(vm, var)?;
+        if super::catch_position(&self.ir, block).is_some_and(|catch| position <= catch) {
+            return Err(invalid(vm, "a handler cannot be split before it has caught its exception"));
+        }
+        let rest = self.ir.add_block(self.ir.blocks[block].handler.clone());
+        self.ir.blocks[rest].statements = self.ir.blocks[block].statements.split_off(position);
+        for &moved in &self.ir.blocks[rest].statements {
+            self.homes[moved] = Some(rest);
+        }
+        self.guards[rest] = std::mem::take(&mut self.guards[block]);
+        let exit = std::mem::replace(&mut self.ir.blocks[block].exit, Exit::Jump(ir::Edge::to(rest)));
+        self.ir.finish(rest, exit, self.ir.blocks[block].exit_place);
+        Ok(rest)
+    }
+
     /// Adds a copy of each block. Edges among them stay among the copies. What they define for other blocks goes
     /// through slots, so that it can come from either.
     pub(super) fn copy_blocks(&mut self, vm: &Vm, originals: &[Block]) -> Outcome<Vec<Block>> {

@@ -120,12 +120,12 @@ function sqrt(z::Complex)
     re, im = reim(float(z))
     iszero(z) && return Complex(zero(re), im)
     isinf(im) && return Complex(abs(im), im)
-    larger = sqrt(abs(re) / 2 + abs(z) / 2)
+    larger = sqrt((re >= 0 ? re : -re) / 2 + abs(z) / 2)
     smaller = abs(im) / 2larger
     return re >= 0 ? Complex(larger, copysign(smaller, im)) : Complex(smaller, copysign(larger, im))
 end
 
-exp(z::Complex) = isreal(z) ? Complex(exp(z.re), z.im) : exp(z.re) * cis(z.im)
+exp(z::Complex) = isreal(z) && !is_tracked(z) ? Complex(exp(z.re), z.im) : exp(z.re) * cis(z.im)
 log(z::Complex) = Complex(log(abs(z)), angle(z))
 log2(z::Complex) = log(z) / log(oftype(float(z.re), 2))
 log10(z::Complex) = log(z) / log(oftype(float(z.re), 10))
@@ -169,9 +169,10 @@ end
 ^(z::Complex, n::Integer) = n < 0 && !(z.re isa Integer) ? power_by_squaring(inv(z), -n) : power_by_squaring(z, n)
 function ^(base::Complex{T}, exponent::Complex{T}) where {T}
     z, p = float(base), float(exponent)
-    isinteger(p) && abs(p.re) <= typemax(Int32) && return z^Int(p.re)
+    isinteger(p) && !is_tracked(p) && abs(p.re) <= typemax(Int32) && return z^Int(p.re)
     iszero(z) && return p.re > 0 ? zero(z) : Complex(oftype(z.re, NaN), oftype(z.re, NaN))
-    isreal(p) && isreal(z) && z.re < 0 && return (-z.re)^p.re * cispi(flipsign(p.re, z.im))
+    isreal(p) && isreal(z) && z.re < 0 && !is_tracked(z, p) &&
+        return (-z.re)^p.re * cispi(flipsign(p.re, z.im))
     size, direction = abs(z), angle(z)
     return size^p.re * exp(-p.im * direction) * cis(p.re * direction + p.im * log(size))
 end

@@ -2,7 +2,7 @@
 
 export blocks, block, block!, arguments, argtypes, argument!, branches, branch!, clearbranches!, return!
 export isconditional, isreturn, returnvalue, successors, predecessors, handler, handler!, blockresult
-export copyblocks!, retarget!
+export copyblocks!, retarget!, splitblock!, dominators, dominates
 
 "A basic block. Its `id` is the number that branches name it by. It iterates over its statements as an `IR` does."
 struct Block
@@ -124,4 +124,19 @@ function retarget!(b::Block, change::Pair)
     clearbranches!(b)
     foreach(way -> branch!(b, way.block == old ? new : way.block, way.args...; unless = way.condition), ways)
     return result === nothing ? b : return!(b, something(result))
+end
+
+"`splitblock!(ir, v)` moves a statement, those after it and the branches to a new block, to which the old one jumps."
+splitblock!(ir::IR, v::Variable) = Block(ir, ir_split!(ir, v))
+
+"`dominators(ir)` lists the immediate dominator of each block. It is `nothing` for the entry, and where no branch leads."
+dominators(ir::IR) = Union{Nothing,Block}[id == 0 ? nothing : Block(ir, id) for id in ir_dominators(ir)]
+
+"`dominates(a, b)` says whether every path from the entry to the block `b` goes through the block `a`."
+function dominates(a::Block, b::Block)
+    parents, id = ir_dominators(a.ir), block_number(a.ir, b)
+    while id != 0 && id != a.id
+        id = parents[id]
+    end
+    return id != 0
 end

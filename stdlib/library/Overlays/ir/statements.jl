@@ -1,7 +1,7 @@
 # Reading and editing the statements of an IR. The IR itself is the compiler's, and lies behind a handle.
 
 export IR, Variable, Statement, xcall, hookcall, iscall, isblock, exprtype, returntype, uses, varname
-export callsites, isused, insertafter!, inherit!, slot!
+export callsites, isused, insertafter!, inherit!, slot!, sourcefile, signature
 
 """
 The code of a method, in SSA form with block arguments. `IR()` is empty. Iterating gives a `(variable, statement)` pair
@@ -42,6 +42,12 @@ callsites(ir::IR, f) = ir_call_sites(ir, f)
 
 "`isblock(ir)` says whether the IR is the body of a `@with` or other top-level code, and not that of a method."
 isblock(ir::IR) = ir_origin(ir)[3]::Bool
+
+"`sourcefile(ir)` is the name of the file that the code comes from, or an empty string."
+sourcefile(ir::IR) = ir_file(ir)
+
+"`signature(ir)` is the tuple type of the method that the code comes from, with the function first, or `nothing`."
+signature(ir::IR) = (found = ir_signature(ir); found === nothing ? nothing : found[1]::Type)
 
 Base.nameof(ir::IR) = ir_origin(ir)[1]::Symbol
 Base.parentmodule(ir::IR) = ir_origin(ir)[2]::Module

@@ -1,6 +1,6 @@
 # What an `optimize` hook can ask about typed IR, beyond its statements.
 
-export infer!, callee, inline!, effects, loops
+export infer!, callee, inline!, effects, mutates, may_alias, loops
 
 "`infer!(ir)` works out the types afresh, after edits have left statements without them."
 infer!(ir::IR) = (ir_infer!(ir); ir)
@@ -23,6 +23,30 @@ end
 
 "`effects(ir, v)` tells what a statement and all that it calls may do. What inference can't follow may do anything."
 effects(ir::IR, v::Variable) = Effects(ir_effects(ir, v)...)
+
+"`mutates(ir, v)` says whether a statement may change anything that existed before it. Filling a new array is no change."
+mutates(ir::IR, v::Variable) = ir_mutations(ir, [v])[1][1]::Bool
+
+"""
+`may_alias(ir, a, b)` says whether two operands may be the same mutable object, or arrays with the same elements.
+It is false if their types rule that out, or if one is made after the other exists.
+"""
+function may_alias(ir::IR, a, b)
+    A, B = exprtype(ir, a), exprtype(ir, b)
+    (is_frozen(A) || is_frozen(B)) && return false
+    a === b && return true
+    isconcretetype(A) && isconcretetype(B) && ismutabletype(A) && ismutabletype(B) || return true
+    (A <: Array && B <: Array ? eltype(A) === eltype(B) : A === B) || return false
+    return !is_made_after(ir, a, b) && !is_made_after(ir, b, a)
+end
+
+function is_made_after(ir::IR, v, other)
+    v isa Variable && haskey(ir, v) && ir_mutations(ir, [v])[1][2] || return false
+    other isa Variable || return true
+    home, other_home = block(ir, v), block(ir, other)
+    home == other_home || return dominates(other_home, home)
+    return something(findfirst(==(other), keys(home)), 0) < findfirst(==(v), keys(home))
+end
 
 """
 A loop: its `header`, its `blocks`, its `depth` from 1, whether it is `innermost`, and its `line`.

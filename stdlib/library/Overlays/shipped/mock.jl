@@ -30,6 +30,8 @@ struct Memoize{Cached} <: Overlay
 end
 
 function overdub(o::Memoize{Cached}, f::F, args...; kw...) where {Cached,F<:Cached}
+    # A cached result would not depend on the tags of these arguments.
+    is_tracked(f, args, values(kw)) && return recurse(o, f, args...; kw...)
     call = (f, args, values(kw))
     key = (typeof(call), call)
     haskey(o.results, key) && return o.results[key]

@@ -16,23 +16,25 @@ const INLINING_DEPTH = 3
 const MOST_INLINED_STATEMENTS = 30
 
 function optimize(o::Rewrite, ir)
-    for _ in 1:(o.inline ? INLINING_DEPTH : 0)
-        inline_small_methods!(ir, o.rules) || break
-    end
+    o.inline && inline_small_methods!(f -> any(rule -> names_callee(rule.pattern, f), o.rules), ir)
     return rewrite!(ir, o.rules...)
 end
 
-function inline_small_methods!(ir::IR, rules::Tuple)
+function inline_small_methods!(is_kept, ir::IR)
+    for _ in 1:INLINING_DEPTH
+        inline_once!(is_kept, ir) || break
+    end
+end
+
+function inline_once!(is_kept, ir::IR)
     changed = false
     for (v, st) in ir
-        iscall(st) && !any(rule -> names_callee(rule.pattern, st.expr.args[1]), rules) || continue
+        iscall(st) && !is_kept(st.expr.args[1]) || continue
         body = callee(ir, v)
         is_small = body !== nothing && in_program(parentmodule(body)) && length(body) <= MOST_INLINED_STATEMENTS
         changed |= is_small && inline!(ir, v)
     end
     return changed
 end
-
-names_callee(pattern, f) = pattern isa CallPattern && any(part -> part === f || names_callee(part, f), pattern.parts)
 
 Base.show(io::IO, o::Rewrite) = print(io, "Rewrite(", join(o.rules, ", "), o.inline ? "; inline=true)" : ")")

@@ -19,15 +19,24 @@ macro scalar_rule(definition)
         slope = isexpr(slopes, :tuple) ? slopes.args[i] : :($slopes[$i])
         :((::$(typeof(partial)))($callee, ::Val{$i}, _, $(typed...)) = $slope)
     end
-    o, called, args = gensym(:o), gensym(:f), [gensym(:x) for _ in parameters]
-    hook = :((::$(typeof(overdub)))($o::$Differentiating, $called::$(argument_type)($f), $(args...)) = $by_rule($o, $called, $(args...)))
-    return esc(Expr(:block, rules..., hook, nothing))
+    marker = :((::$(typeof(scalar_rule)))($callee, $(typed...)) = nothing)
+    return esc(Expr(:block, rules..., marker, nothing))
 end
 
-function by_rule(o::Differentiating, f, args...)
-    xs = plain_items(key(o), args)
-    applies = Tagging.has_wrapper(key(o), args) && all(x -> x isa Real, xs)
-    return applies ? differentiate(o, f, args...) : recurse(o, f, args...)
+# It has a method for each call that a `@scalar_rule` covers.
+function scalar_rule end
+
+has_scalar_rule(types::Tuple) = dispatches(Tuple{typeof(scalar_rule),types...})
+
+function no_rule(f, xs::Tuple)
+    types = join(map(x -> "::$(typeof(x))", xs), ", ")
+    throw(ArgumentError("cannot differentiate the primitive `$f($types)`: give it a rule with `@scalar_rule`"))
+end
+
+# A factor of zero wins over an infinite one, so that a function which is flat around a point has the slope 0 there.
+@inline function times(a, b)
+    product = a * b
+    return product == product || !(iszero(a) | iszero(b)) ? product : zero(product)
 end
 
 partial(f, ::Val, y, xs...) = no_rule(f, xs)
@@ -61,10 +70,10 @@ partial(::typeof(flipsign), ::Val{i}, y, x, sign) where {i} = i == 2 ? nothing :
 partial(::Union{typeof(min),typeof(max)}, ::Val{i}, y, a, b) where {i} = (i == 1) == (y == a)
 
 partial(::typeof(^), ::Val{1}, y, x, p) = iszero(p) ? zero(y) : p * x^(p - one(p))
-partial(::typeof(^), ::Val{2}, y, x, p) = iszero(y) ? zero(y) : y * log(x)
+partial(::typeof(^), ::Val{2}, y, x, p) = iszero(y) ? zero(y) : x < 0 ? oftype(y, NaN) : y * log(x)
 partial(::typeof(sqrt), ::Val{1}, y, x) = one(y) / 2y
 partial(::typeof(cbrt), ::Val{1}, y, x) = one(y) / (3y * y)
-partial(::typeof(hypot), ::Val{i}, y, a, b) where {i} = (i == 1 ? a : b) / y
+partial(::typeof(hypot), ::Val{i}, y, a, b) where {i} = iszero(y) ? zero(y) : (i == 1 ? a : b) / y
 partial(::typeof(exp), ::Val{1}, y, x) = y
 partial(::typeof(exp2), ::Val{1}, y, x) = y * log(2)
 partial(::typeof(exp10), ::Val{1}, y, x) = y * log(10)

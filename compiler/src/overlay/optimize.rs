@@ -7,13 +7,13 @@ use fourtrack_runtime::types::TypeName;
 use fourtrack_runtime::{MethodId, ModuleId, Outcome, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Compiler, Subject};
 use super::context::stack_of;
 use super::hooks::methods_of_hook;
 use super::transform::{
     ask_hook, call_compile_time_hook, describe, draft_with_argument_types, layers_of, note_compiling, print_note,
     run_code_hook,
 };
+use super::{Compiler, Subject};
 use crate::code::{Assumptions, Specialization, Worlds, fold_globals, has_loop_hint};
 use crate::{Tier, Vm};
 

@@ -122,7 +122,9 @@ pub(crate) fn plumbing_for(vm: &Vm, primitive: &Primitive, types: &[Type], world
             let context = Parts::of_types(vm, types).context;
             let is_observed = match context {
                 Some(&context) => {
-                    has_hook(vm, types, "transform")? || has_hook(vm, types, "intercept_call")? || !is_unobserved(vm, types[1], Reach::Seen, context, world)?
+                    has_hook(vm, types, "transform")?
+                        || has_hook(vm, types, "intercept_call")?
+                        || !is_unobserved(vm, types[1], Reach::Seen, context, world)?
                 }
                 None => false,
             };

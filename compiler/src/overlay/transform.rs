@@ -1,6 +1,9 @@
 //! Runs the hooks that act at compile time, and takes back the IR that they return.
 
-use fourtrack_runtime::ir::{ASSIGNMENT, Block, Exit, Ir, Op, Operand, Origin, OriginKind, Place, Reach, Statement, Var, drop_assignments, is_assignment};
+use fourtrack_runtime::ir::{
+    ASSIGNMENT, Block, Exit, Ir, Op, Operand, Origin, OriginKind, Place, Reach, Statement, Var, drop_assignments,
+    is_assignment,
+};
 use fourtrack_runtime::{Dispatch, Match, MethodId, ModuleId, Outcome, RootSet, Thrown, Type, Value};
 use rustc_hash::FxHashMap;
 
@@ -72,7 +75,9 @@ fn show_assignments(ir: &mut Ir) {
 /// The reverse, for the next transform. What now uses a note gets its value instead.
 fn keep_assignments(ir: &mut Ir, notes: &[Var]) {
     let sources: FxHashMap<Var, Operand> = notes.iter().map(|&note| (note, ir.source_of(note.into()))).collect();
-    ir.for_each_operand(|operand| *operand = operand.var().and_then(|var| sources.get(&var).copied()).unwrap_or(*operand));
+    ir.for_each_operand(|operand| {
+        *operand = operand.var().and_then(|var| sources.get(&var).copied()).unwrap_or(*operand)
+    });
     for &note in notes {
         ir.vars[note].op = ASSIGNMENT;
     }

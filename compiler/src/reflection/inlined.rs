@@ -28,7 +28,7 @@ pub(crate) fn inlined_method(vm: &Vm, mut ir: Ir, subject: &Subject) -> Outcome<
     let id = vm.specializations.add(&vm.code_memory, bound);
     let Some(flat) = inlined_specialization(vm, vm.specializations.get(id))? else { return Ok(None) };
     let parts = Parts::of_types(vm, &subject.types);
-    let mut ir = flat.checked(vm)?;
+    let mut ir = flat.code().clone();
     let mut types = flat.types.clone();
     let body = std::mem::take(&mut ir.blocks[Block::ENTRY].statements);
     if let Some(&wrapper) = parts.keywords {
@@ -41,7 +41,8 @@ pub(crate) fn inlined_method(vm: &Vm, mut ir: Ir, subject: &Subject) -> Outcome<
     if subject.method().is_some_and(|method| vm.method(method).variadic) {
         let items = ir.blocks[Block::ENTRY].params.split_off(declared - 1);
         let rest = ir.add_param(Block::ENTRY, None);
-        let item_types: Vec<Type> = parts.positional[declared - 1..].iter().map(|&ty| vm.types.widen_singleton(ty)).collect();
+        let item_types: Vec<Type> =
+            parts.positional[declared - 1..].iter().map(|&ty| vm.types.widen_singleton(ty)).collect();
         types.vars[rest] = Some(vm.types.tuple(&item_types));
         for (item, number) in items.into_iter().zip(1..) {
             ir.replace(item, Op::Primitive(&GETFIELD), &[rest.into(), Operand::Const(Value::int(number))]);
@@ -68,7 +69,13 @@ pub(super) fn inlined_specialization(vm: &Vm, specialization: &Specialization) -
         Err(thrown) => return vm.discard_exception(thrown).map(|()| None),
     };
     note_typing_facts(vm, [Fact::Version(version.id.as_u32())].into_iter());
-    let mut unbinding = Unbinding { vm, ir: optimized.ir.clone(), analysis: &optimized.analysis, context };
+    let mut unbinding = Unbinding {
+        vm,
+        ir: optimized.ir.clone(),
+        analysis: &optimized.analysis,
+        context,
+        original_count: optimized.ir.vars.len() as u32,
+    };
     if !unrecorded(vm, || unbinding.unbind())? {
         return Ok(None);
     }
@@ -77,7 +84,10 @@ pub(super) fn inlined_specialization(vm: &Vm, specialization: &Specialization) -
         let statement = &draft.code().vars[var];
         let ty = match optimized.ir.vars.is_valid(var) {
             true => optimized.analysis.of(var.into()).ty(),
-            false => vm.type_argument(statement.args[1].constant().expect("only assertions have been added")),
+            false => {
+                let at = usize::from(matches!(statement.op, Op::Primitive(primitive) if *primitive == TYPEASSERT));
+                vm.type_argument(statement.args[at].constant().expect("an added statement names its type"))
+            }
         };
         draft.types.vars[var] = Some(vm.types.subtract(ty, Type::UNSET));
     }
@@ -91,6 +101,8 @@ struct Unbinding<'a> {
     analysis: &'a Analysis,
     /// The type of the function's own context.
     context: Option<Type>,
+    /// The analysis knows nothing of the variables that are added after these.
+    original_count: u32,
 }
 
 impl Unbinding<'_> {
@@ -100,6 +112,7 @@ impl Unbinding<'_> {
             for var in std::mem::take(&mut self.ir.blocks[block].statements) {
                 let Some((op, mut args)) = self.unbound(var)? else { return Ok(false) };
                 self.assert_known_types(block, self.ir.vars[var].place, &mut args);
+                self.construct_keywords(block, self.ir.vars[var].place, &mut args);
                 self.ir.replace(var, op, &args);
                 self.ir.blocks[block].statements.push(var);
             }
@@ -113,7 +126,7 @@ impl Unbinding<'_> {
     }
 
     fn is_original(&self, var: Var) -> bool {
-        !matches!(self.ir.vars[var].op, Op::Primitive(primitive) if *primitive == TYPEASSERT)
+        var.as_u32() < self.original_count
     }
 
     fn context_of(&self, operand: Operand) -> Option<Type> {
@@ -128,6 +141,19 @@ impl Unbinding<'_> {
                 let asserted = [*arg, Operand::Const(self.vm.type_value(ty))];
                 *arg = self.ir.push(block, Op::Primitive(&TYPEASSERT), &asserted, place).into();
             }
+        }
+    }
+
+    /// A script can't hold the keywords of a call as a constant: any call that it passed them to would take them as its own.
+    fn construct_keywords(&mut self, block: Block, place: Place, args: &mut Operands) {
+        let vm = self.vm;
+        for arg in args.iter_mut() {
+            let Some(keywords) = arg.constant().filter(|it| Parts::of_types(vm, &[it.ty()]).keywords.is_some()) else {
+                continue;
+            };
+            let named = vm.field(keywords, 0).expect("keywords wrap a named tuple");
+            let operands = [Operand::Const(vm.type_value(keywords.ty())), self.ir.constant(vm, named)];
+            *arg = self.ir.push(block, Op::Primitive(&NEW_STRUCT), &operands, place).into();
         }
     }
 
@@ -182,6 +208,7 @@ impl Unbinding<'_> {
     fn can_be_named(&self, primitive: &Primitive) -> Outcome<bool> {
         let vm = self.vm;
         let binding = vm.binding_of(ModuleId::CORE, vm.symbol(primitive.name));
-        Ok(matches!(primitive.intrinsic, Intrinsic::Hint(_)) || matches!(vm.resolve(binding, World(0))?, Resolved::Constant(_)))
+        Ok(matches!(primitive.intrinsic, Intrinsic::Hint(_))
+            || matches!(vm.resolve(binding, World(0))?, Resolved::Constant(_)))
     }
 }

@@ -6,7 +6,7 @@
 
 use cranelift_entity::SecondaryMap;
 use fourtrack_runtime::ir::{Block, Exit, Ir, Op, Operand, Var};
-use fourtrack_runtime::primitives::ArrayOp;
+use fourtrack_runtime::primitives::{ArrayOp, THROW};
 use fourtrack_runtime::{Intrinsic, Outcome, Primitive, Type};
 use rustc_hash::FxHashMap;
 
@@ -122,7 +122,8 @@ impl<'a> Mutations<'a> {
 
     fn origins_of(&self, analysis: &Analysis, operand: Operand, of_var: &dyn Fn(Var) -> Origins) -> Origins {
         let vm = self.vm;
-        let is_plain = |&ty: &Type| ty == Type::STRING || !vm.layout(ty).is_mutable() && !vm.layout(ty).has_references();
+        let is_plain =
+            |&ty: &Type| ty == Type::STRING || !vm.layout(ty).is_mutable() && !vm.layout(ty).has_references();
         match analysis.of(operand).leaves(vm).is_some_and(|types| types.iter().all(is_plain)) {
             true => NEW,
             false => operand.var().map_or(UNKNOWN, of_var),
@@ -155,7 +156,10 @@ impl<'a> Mutations<'a> {
             Resolution::Spread(spread) => {
                 let Some(resolution) = &spread.resolution else { return Ok(ANYTHING) };
                 let mut spread_origins: Vec<Origins> = spread.positional.iter().map(|it| origins[it.operand]).collect();
-                let keywords = spread.keywords.iter().map(|(_, items)| items.iter().fold(NEW, |all, it| all | origins[it.operand]));
+                let keywords = spread
+                    .keywords
+                    .iter()
+                    .map(|(_, items)| items.iter().fold(NEW, |all, it| all | origins[it.operand]));
                 spread_origins.extend(keywords.chain(spread.context.map(|it| origins[it.operand])));
                 return self.call(resolution, &vec![Lattice::ANY; spread_origins.len()], &spread_origins);
             }
@@ -189,19 +193,27 @@ impl<'a> Mutations<'a> {
         let is_immutable = |operand: &Lattice| {
             operand.leaves(vm).is_some_and(|types| types.iter().all(|&ty| !vm.layout(ty).is_mutable()))
         };
-        let makes_mutable = || known[0].as_type(vm).is_some_and(|ty| vm.types.is_leaf(ty) && vm.layout(ty).is_mutable());
+        let is_array = |operand: &Lattice| vm.types.is_subtype(operand.ty(), Type::ARRAY);
+        let makes_mutable =
+            || known[0].as_type(vm).is_some_and(|ty| vm.types.is_leaf(ty) && vm.layout(ty).is_mutable());
         match primitive.intrinsic {
             Intrinsic::Array(ArrayOp::New) | Intrinsic::Hint(_) => giving(NEW),
             Intrinsic::NewStruct if makes_mutable() => giving(NEW),
-            Intrinsic::NewStruct | Intrinsic::Closure => giving(origins[1..].iter().fold(NEW, |all, origin| all | origin)),
+            Intrinsic::NewStruct | Intrinsic::Closure => {
+                giving(origins[1..].iter().fold(NEW, |all, origin| all | origin))
+            }
             Intrinsic::GetField if is_immutable(&known[0]) => giving(origins[0]),
             Intrinsic::GetField | Intrinsic::Array(ArrayOp::Get) | Intrinsic::Ephemeron => giving(UNKNOWN),
             Intrinsic::SetField => Summary { changes: origins[0], result: all },
             // A primitive on arrays changes at most the first, and then says so by its name.
+            _ if primitive.name.ends_with('!') && known.first().is_some_and(is_array) => {
+                Summary { changes: origins[0], result: origins[0] }
+            }
             _ if primitive.name.starts_with("array_") => {
                 Summary { changes: if primitive.name.ends_with('!') { origins[0] } else { NEW }, result: origins[0] }
             }
             Intrinsic::ReturnType => giving(NEW),
+            _ if *primitive == THROW => giving(NEW),
             _ => match primitive_effects(vm, primitive, known) {
                 effects if effects.writes => ANYTHING,
                 effects => giving(if effects.reads { UNKNOWN } else { all }),

@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use fourtrack_runtime::ir::Reach;
 use fourtrack_runtime::ir::Ir;
+use fourtrack_runtime::ir::Reach;
 use fourtrack_runtime::primitives::split_context;
 use fourtrack_runtime::types::{TypeKind, TypeName};
 use fourtrack_runtime::{Dispatch, Match, MethodId, Outcome, Param, RootSet, Type, Value, World, primitives};
@@ -98,9 +98,12 @@ fn inlined_code(vm: &Vm, args: &[Value]) -> Outcome<Value> {
     let given = if vm.types.name_of(call) == Some(TypeName::TUPLE) { vm.types.params(call) } else { &[] };
     let parts = Parts::of_types(vm, given);
     let is_argument = |&ty: &Type| Parts::of_types(vm, &[ty]).positional.len() == 1;
-    let are_arguments = !parts.positional.is_empty() && parts.context.is_none() && parts.positional.iter().all(is_argument);
+    let are_arguments =
+        !parts.positional.is_empty() && parts.context.is_none() && parts.positional.iter().all(is_argument);
     if !are_arguments || !given.iter().all(|&ty| vm.types.is_type(ty) && vm.types.is_leaf(ty)) {
-        return Err(vm.argument_error(format!("{} does not give a concrete type for each argument", vm.type_text(call))));
+        return Err(
+            vm.argument_error(format!("{} does not give a concrete type for each argument", vm.type_text(call)))
+        );
     }
     let types: Vec<Type> = given.iter().copied().chain(context.map(Value::ty)).collect();
     // This is the code that runs, after the overlays' transforms and with their hooks around its calls.

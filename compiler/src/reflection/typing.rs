@@ -140,7 +140,13 @@ pub(crate) fn infer_types(vm: &Vm, ir: Ir, subject: Option<&Subject>) -> Outcome
 }
 
 fn probe_draft(vm: &Vm, draft: &Draft) -> Outcome<Probed> {
-    probe(vm, draft.checked(vm)?, draft.fitting_subject(vm))
+    let ir = draft.checked(vm)?;
+    // Code after inlining belongs to no method, but knows the types of its parameters.
+    let declared: Option<Box<[Type]>> = draft.code().params().iter().map(|&param| draft.types.vars[param]).collect();
+    let unbound = declared
+        .filter(|types| draft.subject.is_none() && !types.is_empty())
+        .map(|types| Subject { found: None, types });
+    probe(vm, ir, draft.fitting_subject(vm).or(unbound.as_ref()))
 }
 
 /// The method that a plain call runs with no hook in between, and its transformed code.
@@ -196,8 +202,11 @@ fn mutations(vm: &Vm, args: &[Value]) -> Outcome<Value> {
     for variable in variables {
         let var = draft.var(vm, variable)?;
         answers.push(match (&draft.code().vars[var].op, probed.statement(var)) {
-            (Op::Param | Op::Copy | Op::StaticParam(_) | Op::Keywords | Op::Load(_) | Op::Defined(_), _) => [false, false],
+            (Op::Param | Op::Copy | Op::StaticParam(_) | Op::Keywords | Op::Load(_) | Op::Defined(_), _) => {
+                [false, false]
+            }
             (Op::Store(_), _) | (_, None) => [true, false],
+            (_, Some((block, _))) if !probed.analysis.is_reached(block) => [false, false],
             (_, Some((block, var))) => {
                 let summary = mutations.of_statement(&probed, block, var)?;
                 [summary.changes != 0, summary.result == 0]

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use fourtrack_runtime::ir::Ir;
 use fourtrack_runtime::types::TypeKind;
-use fourtrack_runtime::{Resolved, BindingId, Closure, Keywords, Method, ModuleId, Outcome, RootSet, Type, Value};
+use fourtrack_runtime::{BindingId, Closure, Keywords, Method, ModuleId, Outcome, Resolved, RootSet, Type, Value};
 
 use super::generated;
 use super::globals::declare_function;

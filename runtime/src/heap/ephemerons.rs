@@ -28,7 +28,11 @@ pub(super) struct Ephemerons {
 
 impl Default for Ephemerons {
     fn default() -> Self {
-        Ephemerons { all: RefCell::default(), young: RefCell::default(), recent: std::array::from_fn(|_| Cell::default()) }
+        Ephemerons {
+            all: RefCell::default(),
+            young: RefCell::default(),
+            recent: std::array::from_fn(|_| Cell::default()),
+        }
     }
 }
 

@@ -127,7 +127,9 @@ impl Object {
         let word = |offset: usize| unsafe { self.at::<usize>(offset).read() };
         let inline = self.address() + offsets::VECTOR_ELEMENTS;
         match self.header().variant {
-            Variant::Buffer | Variant::SharedBuffer => self.address() + offsets::BUFFER_ELEMENTS..word(offsets::BUFFER_END),
+            Variant::Buffer | Variant::SharedBuffer => {
+                self.address() + offsets::BUFFER_ELEMENTS..word(offsets::BUFFER_END)
+            }
             // It may have moved to a buffer, and no longer know where its inline elements end.
             Variant::SharedVector => inline..self.address() + HeapBlock::around(self.address()).cell_size(),
             _ if word(offsets::ARRAY_OWNER) == self.address() => inline..word(offsets::VECTOR_END),

@@ -81,9 +81,8 @@ function merge_returns!(ir::IR)
     return exit
 end
 
-function refuse(t::Transformation, v::Variable, cause::String)
-    line = haskey(t.ir, v) ? t.ir[v].line : 0
-    throw(NeedsTape("`$(nameof(t.ir))` $cause" * (line == 0 ? "" : " at line $line")))
+function refuse(t::Transformation, cause::String)
+    throw(NeedsTape((nameof(t.ir) === :call_spread ? "the function " : "`$(nameof(t.ir))` ") * cause))
 end
 
 # An adjoint is a variable for each float, so the code grows with this.
@@ -95,11 +94,11 @@ function measure!(t::Transformation)
         (t.homes[id] == 0 || T === Int || T === Bool || T === Run) && continue
         expr = t.statements[id]
         if isexpr(expr, :without) && expr.args[1] === opaque_call
-            refuse(t, Variable(id), "uses `$(expr.args[2])`")
+            refuse(t, "uses `$(expr.args[2])`")
         end
-        is_laid_out((T,)) || !isused(t.ir, Variable(id)) || refuse(t, Variable(id), "has a value that is only known as $T")
+        is_laid_out((T,)) || !isused(t.ir, Variable(id)) || refuse(t, "has a value that is only known as $T")
         t.widths[id] = width((T,))
-        t.widths[id] > LARGEST_WIDTH && refuse(t, Variable(id), "has a value with $(t.widths[id]) floats in it")
+        t.widths[id] > LARGEST_WIDTH && refuse(t, "has a value with $(t.widths[id]) floats in it")
     end
 end
 

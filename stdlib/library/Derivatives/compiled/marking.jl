@@ -1,7 +1,7 @@
 # The overlay under which code is inlined before it is differentiated.
 #
 # Inlining would dissolve a call that has a rule. This overlay routes each such call through a marker that is never
-# inlined. Code that is compiled under it is only read, and never run.
+# inlined. A marker does what its call does, since it stays in the code on the way to a `throw`.
 
 import Overlays: Block, transform, allow_transform, in_program
 import Tagging: is_scalar, ScalarMove
@@ -11,14 +11,12 @@ struct Marking <: Overlay end
 # The markers: for a call with partial derivatives, for one with an `rrule`, and for one that can't be looked into.
 @noinline scalar_call(f, args...) = f(args...)
 @noinline ruled_call(f, args...) = rrule(f, args...)[1]
-@noinline opaque_call(f) = OPAQUE_RESULT[] = f
+@noinline opaque_call(culprit, call) = out_of_line(call)
 
-# Writing here keeps the compiler from deleting a marker whose result is unused.
-const OPAQUE_RESULT = Ref{Any}()
-
-as_scalar(::Marking, f, args...; kw...) = isempty(kw) ? scalar_call(f, args...) : opaque_call(f)
-as_ruled(::Marking, f, args...; kw...) = isempty(kw) ? ruled_call(f, args...) : opaque_call(f)
-as_opaque(::Marking, f, args...; kw...) = opaque_call(f)
+as_scalar(o::Marking, f, args...; kw...) = isempty(kw) ? scalar_call(f, args...) : as_opaque(o, f, args...; kw...)
+as_ruled(o::Marking, f, args...; kw...) = isempty(kw) ? ruled_call(f, args...) : as_opaque(o, f, args...; kw...)
+as_opaque(::Marking, f, args...; kw...) = opaque_call(f, () -> f(args...; kw...))
+as_without(::Marking, body, args...) = opaque_call(Symbol("@without"), () -> body(args...))
 as_tracked(::Marking, ::typeof(is_tracked), args...) = holds_floats(typeof(args))
 
 # These are one instruction on machine numbers, which is differentiated as it stands.
@@ -42,7 +40,7 @@ allow_transform(::Marking, m::Module) = in_program(m)
 
 function transform(::Marking, ir)
     for (v, st) in ir
-        isexpr(st.expr, :without) && (ir[v] = hookcall(as_opaque, Symbol("@without")))
+        isexpr(st.expr, :without) && (ir[v] = hookcall(as_without, st.expr.args...))
     end
     return ir
 end

@@ -16,9 +16,9 @@ function reverse_statement!(r::Reversal, v::Variable)
     elseif head === :defined
         accumulate!(r, args[2], dy)
     elseif head === :setglobal
-        is_active(t, args[3]) && refuse(t, v, "assigns to the global `$(args[2])`")
+        is_active(t, args[3]) && refuse(t, "assigns to the global `$(args[2])`")
     elseif head !== :mark && any(operand -> is_active(t, operand) || reaches_heap(t, operand), args)
-        refuse(t, v, "passes floats to `$(args[1])`")
+        refuse(t, "passes floats to `$(args[1])`")
     end
     return
 end
@@ -37,16 +37,16 @@ function reverse_primitive!(r::Reversal, v::Variable, f, args::Vector{Any}, dy::
     elseif f === add_float || f === sub_float || f === neg_float || f === mul_float || f === div_float
         dy[1] === nothing || reverse_arithmetic!(r, v, f, args, dy[1])
     elseif f === array_get
-        is_zero(dy) || add_to_shadow!(r, args[1], element_offset!(r, v, args[1], args[2:end]), dy)
+        is_zero(dy) || add_to_shadow!(r, args[1], element_offset!(r, args[1], args[2:end]), dy)
     elseif f === array_set!
-        count = element_width(t, v, args[1], args[2])
-        count == 0 || take_from_shadow!(r, args[1], element_offset!(r, v, args[1], args[3:end]), count, args[2])
+        count = element_width(t, args[1], args[2])
+        count == 0 || take_from_shadow!(r, args[1], element_offset!(r, args[1], args[3:end]), count, args[2])
     elseif f === getfield
-        is_zero(dy) || reverse_getfield!(r, v, args[1], args[2], dy)
+        is_zero(dy) || reverse_getfield!(r, args[1], args[2], dy)
     elseif f === setfield!
         accumulate!(r, args[3], dy)
-        T = concrete_type(t, v, args[1])
-        reverse_field_store!(r, v, args[1], T, field_number(t, v, T, args[2]), args[3])
+        T = concrete_type(t, args[1])
+        reverse_field_store!(r, args[1], T, field_number(t, T, args[2]), args[3])
     elseif f === new_struct || f === new_closure
         reverse_construction!(r, v, args[2:end], dy)
     elseif f === tuple
@@ -56,7 +56,7 @@ function reverse_primitive!(r::Reversal, v::Variable, f, args::Vector{Any}, dy::
     elseif f === convert_float || f === named_tuple
         accumulate!(r, args[2], dy)
     elseif f === tuple_tail
-        accumulate!(r, args[1], dy, field_offset(concrete_type(t, v, args[1]), 2))
+        accumulate!(r, args[1], dy, field_offset(concrete_type(t, args[1]), 2))
     elseif f === ifelse
         is_zero(dy) && return
         condition = recall!(r, args[1])
@@ -65,7 +65,7 @@ function reverse_primitive!(r::Reversal, v::Variable, f, args::Vector{Any}, dy::
     elseif f === array_push! || f === array_grow! || f === array_delete! || f === array_copy! || f === array_reshape
         reverse_array_change!(r, v, f, args)
     else
-        refuse(t, v, "passes floats to `$f`")
+        refuse(t, "passes floats to `$f`")
     end
 end
 
@@ -94,27 +94,27 @@ function selected!(r::Reversal, condition, dy::Adjoints)
     return Any[dx === nothing ? nothing : emit!(r, primitive(ifelse, condition, dx, NO_ADJOINT)) for dx in dy]
 end
 
-function concrete_type(t::Transformation, v::Variable, operand)
+function concrete_type(t::Transformation, operand)
     T = type_of(t, operand)
-    return isconcretetype(T) ? T : refuse(t, v, "has a value that is only known as $T")
+    return isconcretetype(T) ? T : refuse(t, "has a value that is only known as $T")
 end
 
 # The width of a place of this type, into which `stored` goes.
-function room_for(t::Transformation, v::Variable, T::Type, stored)
-    is_active(t, stored) && !is_laid_out((T,)) && refuse(t, v, "stores floats in a place of the type $T")
+function room_for(t::Transformation, T::Type, stored)
+    is_active(t, stored) && !is_laid_out((T,)) && refuse(t, "stores floats in a place of the type $T")
     return width((T,))
 end
 
-element_width(t::Transformation, v::Variable, array, stored = nothing) = room_for(t, v, eltype(concrete_type(t, v, array)), stored)
+element_width(t::Transformation, array, stored = nothing) = room_for(t, eltype(concrete_type(t, array)), stored)
 
 # The number of adjoints in the shadow before those of an element.
-function element_offset!(r::Reversal, v::Variable, array, indices::Vector{Any})
+function element_offset!(r::Reversal, array, indices::Vector{Any})
     offset = 0
     for dimension in length(indices):-1:1
         within = primitive(sub_int, recall!(r, indices[dimension]), 1)
         offset = offset === 0 ? within : primitive(add_int, within, primitive(mul_int, offset, recall_lookup!(r, array, dimension)))
     end
-    size = element_width(r.t, v, array)
+    size = element_width(r.t, array)
     return emit!(r, size == 1 && offset isa Expr ? offset : primitive(mul_int, offset, size))
 end
 
@@ -131,14 +131,14 @@ function take_from_shadow!(r::Reversal, object, offset, count::Int, stored)
     accumulate!(r, stored, Any[emit!(r, xcall(take_at!, shadow, primitive(add_int, offset, k))) for k in 1:count])
 end
 
-function field_number(t::Transformation, v::Variable, T::Type, selector)
+function field_number(t::Transformation, T::Type, selector)
     name = constant_of(selector)
-    selector isa Variable && refuse(t, v, "picks a field of a $T at run time")
+    selector isa Variable && refuse(t, "picks a field of a $T at run time")
     return name isa Symbol ? Base.fieldindex(T, name) : Int(name)
 end
 
-function reverse_getfield!(r::Reversal, v::Variable, holder, selector, dy::Adjoints)
-    T = concrete_type(r.t, v, holder)
+function reverse_getfield!(r::Reversal, holder, selector, dy::Adjoints)
+    T = concrete_type(r.t, holder)
     if selector isa Variable && type_of(r.t, selector) === Int && !ismutabletype(T)
         index = recall!(r, selector)
         for i in 1:fieldcount(T)
@@ -147,25 +147,25 @@ function reverse_getfield!(r::Reversal, v::Variable, holder, selector, dy::Adjoi
         end
         return
     end
-    offset = field_offset(T, field_number(r.t, v, T, selector))
+    offset = field_offset(T, field_number(r.t, T, selector))
     ismutabletype(T) ? add_to_shadow!(r, holder, offset, dy) : accumulate!(r, holder, dy, offset)
 end
 
-function reverse_field_store!(r::Reversal, v::Variable, object, T::Type, index::Int, stored)
-    count = room_for(r.t, v, fieldtype(T, index), stored)
+function reverse_field_store!(r::Reversal, object, T::Type, index::Int, stored)
+    count = room_for(r.t, fieldtype(T, index), stored)
     count == 0 || take_from_shadow!(r, object, field_offset(T, index), count, stored)
 end
 
 function reverse_construction!(r::Reversal, v::Variable, fields::Vector{Any}, dy::Adjoints)
     any(operand -> is_active(r.t, operand), fields) || return
-    T = concrete_type(r.t, v, v)
+    T = concrete_type(r.t, v)
     for (i, field) in enumerate(fields)
         is_active(r.t, field) || continue
         if ismutabletype(T)
-            reverse_field_store!(r, v, v, T, i, field)
+            reverse_field_store!(r, v, T, i, field)
         else
             offset = field_offset(T, i)
-            accumulate!(r, field, dy[offset+1:offset+room_for(r.t, v, fieldtype(T, i), field)])
+            accumulate!(r, field, dy[offset+1:offset+room_for(r.t, fieldtype(T, i), field)])
         end
     end
 end
@@ -173,7 +173,7 @@ end
 # A shadow has the length of its array at all times, in both passes.
 function reverse_array_change!(r::Reversal, v::Variable, f, args::Vector{Any})
     t, array = r.t, args[1]
-    size = element_width(t, v, array, f === array_push! ? args[2] : nothing)
+    size = element_width(t, array, f === array_push! ? args[2] : nothing)
     size == 0 && return
     if f === array_reshape
         # This goes before the look-up of the result's own shadow, which an earlier step has put after `v`.
@@ -202,16 +202,16 @@ function reverse_scalar_call!(r::Reversal, v::Variable, f, args::Vector{Any}, dy
     t.ir[v] = xcall(f, args...)
     active = findall(operand -> is_active(t, operand), args)
     is_opaque = is_active(t, f) || any(operand -> reaches_heap(t, operand), args) || f === simple_fraction && !isempty(active)
-    is_opaque && refuse(t, v, "passes floats to `$f`")
+    is_opaque && refuse(t, "passes floats to `$f`")
     (isempty(active) || !may_hold_floats((t.types[v.id],))) && return
     types = map(operand -> type_of(t, operand), (f, args...))
-    t.types[v.id] <: IEEEFloat && all(i -> types[i+1] <: Real, active) || refuse(t, v, "passes floats to `$f`")
+    t.types[v.id] <: IEEEFloat && all(i -> types[i+1] <: Real, active) || refuse(t, "passes floats to `$f`")
     # A program's rule may fail for an argument that turns out to be a constant.
-    length(active) > 1 && has_scalar_rule(types) && refuse(t, v, "has a rule for several arguments of `$f`")
+    length(active) > 1 && has_scalar_rule(types) && refuse(t, "has a rule for several arguments of `$f`")
     dy[1] === nothing && return
     for i in active
         slope_type = Core.Compiler.return_type(partial, Tuple{types[1],Val{i},t.types[v.id],tuple_tail(types)...})
-        slope_type === Union{} && refuse(t, v, "has no rule for `$f`")
+        slope_type === Union{} && refuse(t, "has no rule for `$f`")
         slope_type === Nothing && continue
         slope = primitive(typeassert, xcall(slope_or_zero, xcall(partial, f, Val(i), v, args...)), Float64)
         accumulate!(r, args[i], Any[scaled!(r, dy[1], computed_after!(r, v, slope, Float64))])
@@ -222,7 +222,7 @@ function reverse_ruled_call!(r::Reversal, v::Variable, call::Vector{Any}, dy::Ad
     t, T = r.t, r.t.types[v.id]
     for operand in (v, call...)
         is_known = is_laid_out((type_of(t, operand),), true) && (operand === v || !(type_of(t, operand) isa Union))
-        is_known || refuse(t, v, "has a rule for `$(call[1])` on a value that is only known as $(type_of(t, operand))")
+        is_known || refuse(t, "has a rule for `$(call[1])` on a value that is only known as $(type_of(t, operand))")
     end
     both = insert!(t.ir, v, xcall(forward_by_rule, t.run, primitive(tuple, call...)))
     t.ir[v] = primitive(typeassert, primitive(getfield, both, 1), T)
@@ -245,7 +245,7 @@ function reverse_call!(r::Reversal, v::Variable, call::Vector{Any}, dy::Adjoints
     t = r.t
     types = Type[type_of(t, operand) for operand in call]
     for T in types
-        isconcretetype(T) || T isa DataType && T <: Type || refuse(t, v, "makes a call with a value that is only known as $T")
+        isconcretetype(T) || T isa DataType && T <: Type || refuse(t, "makes a call with a value that is only known as $T")
     end
     callee = derived!(t.derivation, (types...,), Bool[is_active(t, operand) for operand in call])
     callee.is_inert && return

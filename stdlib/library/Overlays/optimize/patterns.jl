@@ -44,8 +44,10 @@ mentions_wildcard(code) = is_wildcard(code) || code isa Expr && any(mentions_wil
 function as_calls(code, is_in_broadcast::Bool = false)
     mentions_wildcard(code) || return code
     if is_wildcard(code)
-        # `~a[i]` parses as `~(a[i])`.
+        # `~a[i]` parses as `~(a[i])`, and `~a^2` as `~(a^2)`.
         inner = code.args[2]
+        isexpr(inner, :call, 3) && inner.args[1] in (:^, :.^) &&
+            return as_calls(Expr(:call, inner.args[1], :(~$(inner.args[2])), inner.args[3]), is_in_broadcast)
         return isexpr(inner, (:ref, Symbol("'"), :.)) ? as_calls(Expr(inner.head, :(~$(inner.args[1])), inner.args[2:end]...)) : code
     end
     dotted = dotted_parts(code)

@@ -28,7 +28,7 @@ pub(crate) fn inlined_method(vm: &Vm, mut ir: Ir, subject: &Subject) -> Outcome<
     let id = vm.specializations.add(&vm.code_memory, bound);
     let Some(flat) = inlined_specialization(vm, vm.specializations.get(id))? else { return Ok(None) };
     let parts = Parts::of_types(vm, &subject.types);
-    let mut ir = flat.code().clone();
+    let mut ir = flat.assemble().0;
     let mut types = flat.types.clone();
     let body = std::mem::take(&mut ir.blocks[Block::ENTRY].statements);
     if let Some(&wrapper) = parts.keywords {

@@ -39,6 +39,8 @@ end
     return product == product || !(iszero(a) | iszero(b)) ? product : zero(product)
 end
 
+@inline times(a, b::Integer) = iszero(b) ? zero(a) : a * b
+
 partial(f, ::Val, y, xs...) = no_rule(f, xs)
 
 const Stepwise = Union{

@@ -46,7 +46,7 @@ end
 function shadow(o::TaggingOverlay, object)
     wrappers = attachment(object, heap_key(o))
     wrappers isa shadow_type(o, object) && return wrappers
-    object isa Array && array_sharing(object) != 0 || return nothing
+    object isa Array && attachment(sharing_arrays, heap_key(o)) !== nothing || return nothing
     wrappers = shadow_of_alias(o, object)
     return wrappers isa shadow_type(o, object) ? wrappers : nothing
 end
@@ -61,6 +61,7 @@ function sharing_arrays(o::TaggingOverlay)
 end
 
 @noinline function shadow_of_alias(o::TaggingOverlay, a::Array)
+    array_sharing(a) == 0 && return nothing
     known = get(sharing_arrays(o), array_sharing(a), nothing)
     alias = known === nothing ? nothing : known.value
     alias isa Array && array_sharing(alias) == array_sharing(a) || return nothing

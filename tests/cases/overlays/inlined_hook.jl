@@ -11,7 +11,7 @@ function optimize_inlined(::SwapProducts, ir)
 end
 times(a, b) = a * b
 @noinline area(w, rest...; scale = 1.0) = times(w, rest[1]) / scale
-println(@with SwapProducts() area(parse(Float64, "2"), 5.0; scale = 2.0))
+println(@with SwapProducts() area(rand([2.0]), 5.0; scale = 2.0))
 
 function sample(a, b)
     c = copy(a)

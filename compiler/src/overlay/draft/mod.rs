@@ -249,7 +249,7 @@ impl Draft {
 
     /// The plain IR, with the same numbers. A block that has more than one conditional branch, or a return after one,
     /// goes on in new blocks; the list says for each of those which block it is a part of.
-    fn assemble(&self) -> (Ir, Vec<Block>) {
+    pub fn assemble(&self) -> (Ir, Vec<Block>) {
         let mut ir = self.ir.clone();
         let mut wholes = Vec::new();
         for block in self.ir.blocks.keys() {

@@ -31,6 +31,8 @@ mutable struct Transformation
     const adjoint_slots::Vector{Union{Nothing,Vector{Int}}}
     # The shadows and extents that the forward pass looks up, by their object and what is asked of it.
     const lookups::Vector{Tuple{Any,Int,Variable}}
+    # Whether the forward pass must run even if the reverse pass has nothing to do.
+    shares_shadows::Bool
 end
 
 function Transformation(derivation::Derivation, ir::IR, activity::Vector{Bool})
@@ -54,7 +56,7 @@ function Transformation(derivation::Derivation, ir::IR, activity::Vector{Bool})
     end
     types[result.id], types[run.id] = result_type, Run
     t = Transformation(derivation, ir, IR(), live, is_live, types, zeros(Int, n), homes, statements, fill(false, n),
-        parameters, run, [Saved[] for _ in is_live], fill!(Vector{Union{Nothing,Vector{Int}}}(undef, n), nothing), [])
+        parameters, run, [Saved[] for _ in is_live], fill!(Vector{Union{Nothing,Vector{Int}}}(undef, n), nothing), [], false)
     measure!(t)
     find_active!(t, activity)
     return t

@@ -30,7 +30,7 @@ function transform_method!(derived::Derived, t::Transformation)
     end
     is_silent = Bool[t.is_live[id] && does_nothing(t, reversed[id], id) for id in eachindex(reversed)]
     # A recursive call is never silent, so none has been left to call a missing function.
-    derived.is_inert = all(b -> is_silent[b.id], t.live)
+    derived.is_inert = !t.shares_shadows && all(b -> is_silent[b.id], t.live)
     derived.is_inert && return
     link_blocks!(t, reversed, is_silent)
     foreach(slots -> slots === nothing || foreach(slot -> push!(entry, Expr(:store, slot, NO_ADJOINT)), slots), t.adjoint_slots)

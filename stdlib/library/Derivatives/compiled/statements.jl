@@ -178,6 +178,7 @@ function reverse_array_change!(r::Reversal, v::Variable, f, args::Vector{Any})
     if f === array_reshape
         # This goes before the look-up of the result's own shadow, which an earlier step has put after `v`.
         insertafter!(t.ir, v, xcall(share_shadow!, t.run, v, array))
+        t.shares_shadows = true
         return
     end
     shadow, recalled = lookup!(t, array, 0), recall_shadow!(r, array)

@@ -42,6 +42,7 @@ isunordered(x) = x === missing || x isa AbstractFloat && isnan(x)
 
 "`cmp(x, y)` is -1, 0 or 1, as `x` comes before, with or after `y`."
 cmp(x, y) = isless(x, y) ? -1 : isless(y, x) ? 1 : 0
+cmp(less, x, y) = less(x, y) ? -1 : less(y, x) ? 1 : 0
 
 "`min(xs...)` is the least of its arguments."
 min(x, y) = isless(y, x) ? y : x

@@ -6,7 +6,7 @@ export Int, Int8, Int16, Int32, Int64, Int128, UInt, UInt8, UInt16, UInt32, UInt
 export AbstractChar, Char, AbstractString, String, AbstractArray, DenseArray, Array, Exception
 export nothing, ===, !==, typeof, isa, <:, typeassert, throw, rethrow, ifelse, tuple, objectid
 export getfield, setfield!, isdefined, nfields, getglobal, setglobal!, invoke, invokelatest
-export getproperty, setproperty!, propertynames, hasproperty, Val, Ref, Some, something, isnothing
+export getproperty, setproperty!, propertynames, hasproperty, Val, Ref, isnothing
 
 @primitive begin
     "`getproperty(x, name)` is what `x.name` calls. Unless a type has its own method, it reads that field."
@@ -52,23 +52,6 @@ isassigned(cell::RefValue) = isdefined(cell, :x)
 
 "`isnothing(x)` is `x === nothing`."
 @primitive isnothing(x) = x === nothing
-
-"`Some(x)` marks a value as present, even if it is `nothing`. `something` unwraps it."
-struct Some{T}
-    value::T
-end
-
-"`something(xs...)` is the first argument that is not `nothing`, with a `Some` unwrapped."
-something() = throw(ArgumentError("No value arguments present"))
-something(x, others...) = x
-something(x::Some, others...) = x.value
-something(::Nothing, others...) = something(others...)
-
-function show(io::IO, x::Some)
-    print(io, "Some(")
-    show(io, x.value)
-    print(io, ')')
-end
 
 "`x`, unless it is `nothing`."
 notnothing(x) = x === nothing ? throw(ArgumentError("nothing passed to notnothing")) : x

@@ -43,8 +43,10 @@ function enum_members(m::Module, name::Symbol, ::Type{T}, entries::Tuple) where 
         entry isa LineNumberNode && continue
         isexpr(entry, :macrocall) && (entry = entry.args[end])
         if isexpr(entry, (:(=), :kw)) && entry.args[1] isa Symbol
+            number = Core.eval(m, entry.args[2])
+            number isa Integer || throw(ArgumentError("invalid value for the enum $name: $entry is no integer"))
             push!(names, entry.args[1])
-            push!(numbers, Core.eval(m, entry.args[2]))
+            push!(numbers, number)
         elseif entry isa Symbol
             push!(names, entry)
             push!(numbers, isempty(numbers) ? zero(T) : checked_add(numbers[end], one(T)))
@@ -72,7 +74,7 @@ function show(io::IO, x::Enum)
     is_visible = is_compact(io) || isdefined(Main, name) && getglobal(Main, name) === x
     is_visible ? print(io, name) : print(io, home, '.', name)
 end
-show(io::IO, ::PlainText, x::Enum) = print(io, x, "::", typeof(x), " = ", repr(Integer(x)))
+show(io::IO, ::PlainText, x::Enum) = print(io, x, "::", nameof(typeof(x)), " = ", repr(Integer(x)))
 function show(io::IO, ::PlainText, E::Type{<:Enum})
     isconcretetype(E) || return show(io, E)
     print(io, "Enum ", E, ':')

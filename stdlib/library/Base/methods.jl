@@ -31,12 +31,40 @@ end
 call_signature(f, types::Type{<:Tuple}) = call_signature(f, type_parameters(types))
 call_signature(f, types) = Tuple{argument_type(f),types...}
 
+# What `methods` gives. It keeps the function for its heading.
+struct MethodList <: AbstractVector{Method}
+    ms::Vector{Method}
+    callee::Any
+end
+
+size(list::MethodList) = size(list.ms)
+getindex(list::MethodList, i::Int) = list.ms[i]
+show(io::IO, ::PlainText, list::MethodList) = show(io, list)
+
+function show(io::IO, list::MethodList)
+    print(io, "# ", length(list), length(list) == 1 ? " method" : " methods", " for ", callee_text(list.callee))
+    isempty(list) || print(io, ':')
+    for (i, method) in enumerate(list)
+        print(io, "\n ", lpad("[$i]", ndigits(length(list)) + 2), ' ', replace(repr(method), ") @ " => ")\n     @ "))
+    end
+end
+
+callee_text(f) = "callable object"
+callee_text(::Type) = "type constructor"
+callee_text(f::Function) =
+    is_named_function(f) ? "generic function \"$(nameof(f))\" from $(parentmodule(f))" :
+    "anonymous function \"$(nameof(f))\""
+
 "`methods(f, [types])` is a vector of the methods of `f`, or of those that may accept arguments of these types."
-methods(f) = Method[Method(facts...) for facts in method_facts(f)]
-methods(f, types) = filter(method -> typeintersect(method.sig, call_signature(f, types)) !== Union{}, methods(f))
+methods(f) = MethodList(all_methods(f), f)
+methods(T::Type) = methods(T, Tuple)
+methods(f, types) =
+    MethodList(filter(method -> typeintersect(method.sig, call_signature(f, types)) !== Union{}, all_methods(f)), f)
+
+all_methods(f) = Method[Method(facts...) for facts in method_facts(f)]
 
 function covering_method(f, types)
-    fitting = filter(method -> call_signature(f, types) <: method.sig, methods(f))
+    fitting = filter(method -> call_signature(f, types) <: method.sig, all_methods(f))
     best = filter(method -> !any(other -> other !== method && is_more_specific(other.sig, method.sig), fitting), fitting)
     return length(best) == 1 ? best[1] : nothing
 end

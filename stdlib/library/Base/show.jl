@@ -89,6 +89,9 @@ end
 
 function show(io::IO, ::PlainText, T::DataType)
     show(io, T)
+    if T <: Function && !is_compact(io) && startswith(type_text(T), "typeof(")
+        return print(io, " (singleton type of function ", nameof(T.instance), ", subtype of Function)")
+    end
     (is_compact(io) || isempty(type_parameters(T)) || !is_shown_by_alias(T)) && return
     print(io, " (alias for ", nameof(T), '{', join(map(repr, type_parameters(T)), ", "), "})")
 end

@@ -157,9 +157,9 @@ strides(a::Array) = ntuple(d -> stride(a, d), Val(ndims(a)))
 
 "How many elements lie between neighbours in dimension `d`."
 stride(a::Array, d::Integer) = lane_stride(size(a), d)
-strides(v::SubArray{T,N,<:Array}) where {T,N} =
-    Tuple(step(index) * lane_stride(size(v.parent), d) for (d, index) in enumerate(v.indices) if !(index isa Int))
-stride(v::SubArray, d::Integer) = strides(v)[d]
+stride(a::AbstractArray, d::Integer) = strides(a)[d]
+strides(v::SubArray) =
+    Tuple(step(index) * stride(v.parent, d) for (d, index) in enumerate(v.indices) if !(index isa Int))
 
 lane_stride(dims::Tuple, d::Integer) = d <= 1 || isempty(dims) ? 1 : dims[1] * lane_stride(tuple_tail(dims), d - 1)
 

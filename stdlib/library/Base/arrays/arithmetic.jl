@@ -5,25 +5,29 @@ export clamp!, conj!, kron
 "The Kronecker product: a copy of `b` for each element of `a`, multiplied by it."
 function kron end
 
-+(a::AbstractArray, b::AbstractArray) = (common_size(a, b); broadcast(+, a, b))
--(a::AbstractArray, b::AbstractArray) = (common_size(a, b); broadcast(-, a, b))
+# A broadcast over no dimensions gives a bare element, where arithmetic gives an array.
+as_array_like(result, ::AbstractArray) = result
+as_array_like(result, ::AbstractArray{<:Any,0}) = fill(result)
+
++(a::AbstractArray, b::AbstractArray) = isempty(common_size(a, b)) ? fill(broadcast(+, a, b)) : broadcast(+, a, b)
+-(a::AbstractArray, b::AbstractArray) = isempty(common_size(a, b)) ? fill(broadcast(-, a, b)) : broadcast(-, a, b)
 +(a::AbstractArray{<:Number}) = a
--(a::AbstractArray) = broadcast(-, a)
-*(x::Number, a::AbstractArray) = broadcast(*, x, a)
-*(a::AbstractArray, x::Number) = broadcast(*, a, x)
-/(a::AbstractArray, x::Number) = broadcast(/, a, x)
+-(a::AbstractArray) = as_array_like(broadcast(-, a), a)
+*(x::Number, a::AbstractArray) = as_array_like(broadcast(*, x, a), a)
+*(a::AbstractArray, x::Number) = as_array_like(broadcast(*, a, x), a)
+/(a::AbstractArray, x::Number) = as_array_like(broadcast(/, a, x), a)
 //(a::AbstractArray, x::Number) = broadcast(//, a, x)
-\(x::Number, a::AbstractArray) = broadcast(\, x, a)
+\(x::Number, a::AbstractArray) = as_array_like(broadcast(\, x, a), a)
 
 zero(a::AbstractArray{T}) where {T} = T <: Number ? fill!(similar(a, typeof(zero(T))), zero(T)) : map(zero, a)
 iszero(a::AbstractArray) = all(iszero, a)
 isreal(a::AbstractArray) = eltype(a) <: Real || all(isreal, a)
-real(a::AbstractArray) = eltype(a) <: Real ? a : broadcast(real, a)
-imag(a::AbstractArray) = broadcast(imag, a)
+real(a::AbstractArray) = eltype(a) <: Real ? a : as_array_like(broadcast(real, a), a)
+imag(a::AbstractArray) = as_array_like(broadcast(imag, a), a)
 reim(a::AbstractArray) = (real(a), imag(a))
-conj(a::AbstractArray) = eltype(a) <: Real ? a : broadcast(conj, a)
-float(a::AbstractArray) = eltype(a) <: AbstractFloat ? a : broadcast(float, a)
-complex(a::AbstractArray) = eltype(a) <: Complex ? a : broadcast(complex, a)
+conj(a::AbstractArray) = eltype(a) <: Real ? a : as_array_like(broadcast(conj, a), a)
+float(a::AbstractArray) = eltype(a) <: AbstractFloat ? a : as_array_like(broadcast(float, a), a)
+complex(a::AbstractArray) = eltype(a) <: Complex ? a : as_array_like(broadcast(complex, a), a)
 
 "Limits each element of an array to lie between `low` and `high`."
 function clamp!(a::AbstractArray, low, high)

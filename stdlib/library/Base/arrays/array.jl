@@ -197,7 +197,10 @@ copy(a::AbstractArray) = copyto!(similar(a), a)
 "Makes `dest` hold just what `source` holds. A vector, a set or a dictionary changes its length for that."
 copy!(dest::AbstractVector, source::AbstractVector) =
     copyto!(length(dest) == length(source) ? dest : resize!(dest, length(source)), source)
-copy!(dest::AbstractArray, source::AbstractArray) = (common_size(dest, source); copyto!(dest, source))
+function copy!(dest::AbstractArray, source::AbstractArray)
+    size(dest) == size(source) || throw(ArgumentError("arrays must have the same axes for `copy!`; try `copyto!`"))
+    return copyto!(dest, source)
+end
 copy!(dest::AbstractSet, source::AbstractSet) = dest === source ? dest : union!(empty!(dest), source)
 copy!(dest::AbstractDict, source::AbstractDict) = dest === source ? dest : merge!(empty!(dest), source)
 
@@ -235,6 +238,11 @@ function copyto!(dest::AbstractArray, into::CartesianIndices, source::AbstractAr
     return dest
 end
 
+function copyto!(dest::AbstractMatrix, rows::AbstractRange{Int}, columns::AbstractRange{Int},
+    source::AbstractMatrix, source_rows::AbstractRange{Int}, source_columns::AbstractRange{Int})
+    return copyto!(dest, CartesianIndices((rows, columns)), source, CartesianIndices((source_rows, source_columns)))
+end
+
 copy_elements!(dest::Array{T}, at::Int, source::Array{T}, source_at::Int, count::Int) where {T} =
     array_copy!(dest, at, source, source_at, count)
 
@@ -260,7 +268,9 @@ storage_root(a) = a
 
 # `source`, or a copy of it if writing to `dest` could change it.
 unaliased(dest, source) = source
-unaliased(dest::AbstractArray, source::AbstractArray) =
-    ismutable(storage_root(dest)) && storage_root(dest) === storage_root(source) ? detached(source) : source
+unaliased(dest::AbstractArray, source::AbstractArray) = shares_storage(dest, source) ? detached(source) : source
+unaliased(::AbstractArray, r::AbstractRange) = r
+
+shares_storage(a::AbstractArray, b::AbstractArray) = ismutable(storage_root(a)) && storage_root(a) === storage_root(b)
 
 detached(a::AbstractArray) = copy(a)

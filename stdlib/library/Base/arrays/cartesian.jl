@@ -35,6 +35,7 @@ CartesianIndex{N}(subscripts::Integer...) where {N} = CartesianIndex{N}(subscrip
 
 zero(::Union{CartesianIndex{N},Type{CartesianIndex{N}}}) where {N} = CartesianIndex(repeated_tuple(0, Val(N)))
 oneunit(::Union{CartesianIndex{N},Type{CartesianIndex{N}}}) where {N} = CartesianIndex(repeated_tuple(1, Val(N)))
+setindex(index::CartesianIndex, i::Integer, d::Integer) = CartesianIndex(setindex(index.I, i, d))
 one(index::Union{CartesianIndex,Type{<:CartesianIndex}}) = oneunit(index)
 convert(::Type{T}, index::CartesianIndex) where {T<:Tuple} = convert(T, index.I)
 convert(::Type{T}, index::CartesianIndex{1}) where {T<:Number} = convert(T, index[1])
@@ -65,8 +66,10 @@ as_axis(r::OrdinalRange{<:Integer}) = Int(first(r)):Int(step(r)):Int(last(r))
 
     size(box::CartesianIndices) = lengths_of(box.indices)
     first(box::CartesianIndices) = CartesianIndex(map(first, box.indices))
+    step(box::CartesianIndices) = CartesianIndex(map(step, box.indices))
     last(box::CartesianIndices) = CartesianIndex(map(last, box.indices))
-    reverse(box::CartesianIndices) = CartesianIndices(map(reverse, box.indices))
+    reverse(box::CartesianIndices; dims = :) =
+        CartesianIndices(dims isa Colon ? map(reverse, box.indices) : reversed_among(box.indices, dims))
     in(index::CartesianIndex{N}, box::CartesianIndices{N}) where {N} = each_within(index.I, box.indices)
     intersect(a::CartesianIndices{N}, b::CartesianIndices{N}) where {N} =
         CartesianIndices(map(intersect, a.indices, b.indices))
@@ -92,6 +95,11 @@ as_axis(r::OrdinalRange{<:Integer}) = Int(first(r)):Int(step(r)):Int(last(r))
 
     shifted(box::CartesianIndices{N}, by::CartesianIndex{N}) where {N} =
         CartesianIndices(map(shifted, box.indices, by.I))
+end
+
+function reversed_among(ranges::Tuple, dims)
+    all(in(eachindex(ranges)), dims) && allunique(dims) || throw(ArgumentError("invalid dimensions $dims to reverse"))
+    return ntuple(d -> d in dims ? reverse(ranges[d]) : ranges[d], length(ranges))
 end
 
 each_within(::Tuple{}, ::Tuple{}) = true
@@ -128,6 +136,7 @@ end
 IndexStyle(::Type{<:LinearIndices}) = IndexLinear()
 size(indices::LinearIndices) = lengths_of(indices.indices)
 getindex(indices::LinearIndices, i::Int) = (checkbounds(indices, i); i)
+getindex(indices::LinearIndices, picks::OrdinalRange{Int}) = (1:length(indices))[picks]
 first(::LinearIndices) = 1
 last(indices::LinearIndices) = length(indices)
 iterate(indices::LinearIndices, i::Int = 1) = i > length(indices) ? nothing : (i, i + 1)

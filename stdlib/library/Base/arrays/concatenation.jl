@@ -72,6 +72,7 @@ concatenate_along(::Type{T}, blocks, d::Integer) where {T} =
     d < 1 ? no_such_dimension(d) : concatenate(T, blocks, Int(d), Val(max(Int(d), joined_ndims(blocks))))
 
 @primitive function concatenate_along(::Type{T}, blocks, dims) where {T}
+    check_dimensions(dims)
     n = max(maximum(dims), joined_ndims(blocks))
     dest = zeros(T, ntuple(d -> d in dims ? sum(block -> block_extent(block, d), blocks) : shared_extent(blocks, d), n))
     corner = zeros(Int, n)
@@ -156,14 +157,23 @@ function shared_extent(blocks, d::Int)
 end
 
 "Joins blocks row by row, as `[a b; c d]` does. `rows` holds the number of blocks in each."
-hvcat(rows::Union{Tuple,Integer}, blocks...) = typed_hvcat(joined_eltype(blocks), rows, blocks...)
+function hvcat(rows::Union{Tuple,Integer}, blocks...)
+    # For numbers of one type, Julia counts the elements before it compares the rows.
+    if rows isa Tuple{Any,Vararg} && is_uniform(blocks) && blocks[1] isa Number
+        needed = rows[1] * length(rows)
+        needed == length(blocks) || wrong_block_count(needed, length(blocks))
+    end
+    return typed_hvcat(joined_eltype(blocks), rows, blocks...)
+end
+
+wrong_block_count(needed::Integer, given::Int) = throw(ArgumentError("the rows need $needed blocks, but there are $given"))
 
 typed_hvcat(::Type{T}, width::Integer, blocks...) where {T} =
     typed_hvcat(T, repeated_tuple(width, Val(cld(length(blocks), width))), blocks...)
 
 function typed_hvcat(::Type{T}, rows::Tuple, blocks...) where {T}
     needed = @without sum(rows; init = 0)
-    needed == length(blocks) || throw(ArgumentError("the rows need $needed blocks, but there are $(length(blocks))"))
+    needed == length(blocks) || wrong_block_count(needed, length(blocks))
     joined_ndims(blocks) == 0 && return matrix_by_rows(T, rows, blocks)
     ends = @without cumsum(collect(rows))
     lines = [Any[blocks...][stop-n+1:stop] for (n, stop) in zip(rows, ends)]
@@ -182,7 +192,7 @@ function matrix_by_rows(::Type{T}, rows::Tuple, items::Tuple) where {T}
     width = rows[1]
     dest = Matrix{T}(undef, length(rows), width)
     for i in eachindex(rows)
-        rows[i] == width || throw(ArgumentError("row $i has $(rows[i]) elements, but the first has $width"))
+        rows[i] == width || throw(DimensionMismatch("row $i has $(rows[i]) elements, but the first has $width"))
         for j in 1:width
             dest[i, j] = items[(i-1)*width+j]
         end

@@ -39,8 +39,15 @@ end
 
 applied(folding::Folding, part) = fold_items(folding.f, folding.op, part, folding.init)
 
+function check_dimensions(dims)
+    for d in dims
+        d isa Integer || throw(ArgumentError("dimensions must be integers, got $(repr(dims))"))
+        d < 1 && no_such_dimension(d)
+    end
+end
+
 function reduce_along(f, op, a::AbstractArray, init, dims)
-    minimum(dims; init = 1) < 1 && no_such_dimension(minimum(dims))
+    check_dimensions(dims)
     parts = dims isa Integer ? lanes(a, dims) : Generator(Block(a, dims), CartesianIndices(reduced_size(size(a), dims)))
     return in_kind_of(a, collect(Generator(Folding(f, op, init), parts)))
 end
@@ -121,8 +128,11 @@ IteratorEltype(::Type{<:Accumulate}) = EltypeUnknown()
 accumulate(op, items; init = NoInit(), dims = nothing) = accumulated(op, items, init, dims)
 
 "Like `accumulate`, storing the results in `dest`."
-accumulate!(op, dest::AbstractArray, a::AbstractArray; kw...) =
-    (common_size(dest, a); copyto!(dest, accumulate(op, a; kw...)))
+function accumulate!(op, dest::AbstractArray, a::AbstractArray; init = NoInit(), dims = nothing)
+    dims === nothing && ndims(a) > 1 && throw(ArgumentError("`dims` must be given for an array of several dimensions"))
+    common_size(dest, a)
+    return copyto!(dest, accumulated(op, a, init, dims))
+end
 
 accumulated(op, t::Tuple, init, ::Nothing) = Tuple(Accumulate(op, t, init))
 
@@ -131,8 +141,11 @@ function accumulated(op, items, init, ::Nothing)
     # Totals of a loosely typed array keep its type, so that an array with room for `missing` gives another.
     items isa AbstractArray && eltype(totals) <: eltype(items) && return with_eltype(eltype(items), totals)
     # The first total is an item as it came, and may be of a narrower type of number than the others.
-    is_mixed = !isconcretetype(eltype(totals)) && eltype(totals) <: Number && isconcretetype(eltype(items))
-    return is_mixed && !isempty(totals) ? collect(joined_eltype(vec(totals)), totals) : totals
+    is_mixed = !isconcretetype(eltype(totals)) && isconcretetype(eltype(items)) && !isempty(totals)
+    is_mixed && eltype(totals) <: Number && return collect(joined_eltype(vec(totals)), totals)
+    is_mixed && eltype(items) <: Array{<:Number} && op isa Union{Adding,typeof(+)} &&
+        return collect(typeof(last(totals)), totals)
+    return totals
 end
 
 function accumulated(op, a::AbstractArray, init, d::Integer)
@@ -166,7 +179,36 @@ function accumulate_in_place!(op, a::Array, stride::Int, count::Int)
 end
 
 "The running sums of the items, or of the elements along the dimension `dims`."
-cumsum(items; dims = only_dimension(items)) = accumulated(Adding(), items, NoInit(), dims)
+cumsum(items; dims = only_dimension(items)) = running_sums(items, dims)
+
+running_sums(items, dims) = accumulated(Adding(), items, NoInit(), dims)
+
+function running_sums(v::AbstractVector{T}, dims) where {T<:Union{IEEEFloat,Complex{<:IEEEFloat}}}
+    isconcretetype(T) && (dims === nothing || dims == 1) || return accumulated(Adding(), v, NoInit(), dims)
+    sums = collect(v)
+    length(sums) > 1 && running_sums_in_halves!(sums, 2, length(sums), sums[1])
+    return sums
+end
+
+const LONGEST_PLAIN_RUNNING_SUM = 127
+
+# Each part is summed by itself, and only then added to the sum of all `before` it, which keeps the rounding error
+# small. Gives the sum of the part.
+function running_sums_in_halves!(v::Vector{T}, from::Int, to::Int, before::T)::T where {T}
+    count = to - from + 1
+    if count > LONGEST_PLAIN_RUNNING_SUM
+        middle = from + count >> 1
+        left = running_sums_in_halves!(v, from, middle - 1, before)
+        return combined(Adding(), left, running_sums_in_halves!(v, middle, to, combined(Adding(), before, left)))
+    end
+    total = v[from]
+    v[from] = combined(Adding(), before, total)
+    for i in from+1:to
+        total = combined(Adding(), total, v[i])
+        v[i] = combined(Adding(), before, total)
+    end
+    return total
+end
 
 "The running products of the items, or of the elements along the dimension `dims`."
 cumprod(items; dims = only_dimension(items)) = accumulated(Multiplying(), items, NoInit(), dims)

@@ -137,10 +137,18 @@ const Spanning = Union{AbstractArray{Bool,2},AbstractArray{Bool,3},Array{<:Carte
 needs_merging(indices::Tuple) = !(indices isa Tuple{Any}) && has_spanning(indices)
 has_spanning(indices::Tuple) = !isempty(indices) && (indices[1] isa Spanning || has_spanning(tuple_tail(indices)))
 
+dimensions_spanned(index::Spanning) = eltype(index) === Bool ? ndims(index) : length(zero(eltype(index)))
+
+@primitive function within_size(dims::Tuple, indices::Tuple{Spanning,Vararg})
+    span = dimensions_spanned(indices[1])
+    spanned = LinearIndices(ntuple(d -> get(dims, d, 1), span))
+    return checkbounds(Bool, spanned, indices[1]) && within_size(dims[span+1:end], tuple_tail(indices))
+end
+
 @primitive function with_merged_dimensions(a::AbstractArray, given::Tuple)
     extents, indices, d = Int[], Any[], 0
     for index in spread_indices(given)
-        span = !(index isa Spanning) ? 1 : eltype(index) === Bool ? ndims(index) : length(zero(eltype(index)))
+        span = index isa Spanning ? dimensions_spanned(index) : 1
         spanned = LinearIndices(ntuple(k -> size(a, d + k), span))
         index isa Spanning && !checkbounds(Bool, spanned, index) && throw(BoundsError(a, given))
         push!(indices, index isa Spanning ? spanned[index] : index)

@@ -88,7 +88,8 @@ end
 permutedims(a::AbstractArray, order) = copy(PermutedDimsArray(a, order))
 
 "Stores `permutedims(a, order)` in `dest`."
-permutedims!(dest::AbstractArray, a::AbstractArray, order) = copy!(dest, PermutedDimsArray(a, order))
+permutedims!(dest::AbstractArray, a::AbstractArray, order) =
+    (permuted = PermutedDimsArray(a, order); common_size(dest, permuted); copyto!(dest, permuted))
 
 "`PermutedDimsArray(a, order)` is like `permutedims`, but shares its elements with `a`."
 struct PermutedDimsArray{T,N,P<:AbstractArray{T,N}} <: AbstractArray{T,N}
@@ -104,6 +105,7 @@ end
 
 size(a::PermutedDimsArray) = picked(size(a.parent), a.order)
 parent(a::PermutedDimsArray) = a.parent
+strides(a::PermutedDimsArray) = picked(strides(a.parent), a.order)
 storage_root(a::PermutedDimsArray) = storage_root(a.parent)
 similar(a::PermutedDimsArray, ::Type{T}, dims::Dims) where {T} = similar(a.parent, T, dims)
 show_origin(io::IO, a::PermutedDimsArray) = show_wrapped(io, "PermutedDimsArray", a.parent, a.order)
@@ -126,6 +128,7 @@ reverse(v::AbstractVector, from::Integer, to::Integer = length(v)) = reverse!(co
 "Like `reverse`, in place."
 function reverse!(a::AbstractArray; dims = :)
     dims isa Colon && return reverse_part!(a, 1, length(a))
+    dims isa Integer || allunique(dims) || throw(ArgumentError("invalid dimensions $dims in reverse"))
     for d in dims
         1 <= d <= ndims(a) || throw(ArgumentError("invalid dimension $d in reverse"))
         for lane in lanes(a, d)
@@ -192,7 +195,14 @@ rot180(a::AbstractMatrix, turns::Integer = 1) = isodd(turns) ? reverse(a) : copy
 An array in which each element is repeated `inner` times, and the whole `outer` times, in each dimension.
 """
 repeat(a::AbstractArray, count::Integer, counts::Integer...) = repeat(a; outer = (count, counts...))
-repeat(a::AbstractArray; inner = (), outer = ()) = a[repeated_axes(size(a), Tuple(inner), Tuple(outer))...]
+function repeat(a::AbstractArray; inner = nothing, outer = nothing)
+    inner === nothing || length(inner) >= ndims(a) ||
+        throw(ArgumentError("`inner` needs a count for each of the $(ndims(a)) dimensions, but has $(length(inner))"))
+    ndims(a) == 0 && isempty(repetition_counts(inner)) && isempty(repetition_counts(outer)) && return copy(a)
+    return a[repeated_axes(size(a), repetition_counts(inner), repetition_counts(outer))...]
+end
+
+repetition_counts(counts) = counts === nothing ? () : Tuple(counts)
 
 repeated_axes(::Tuple{}, ::Tuple{}, ::Tuple{}) = ()
 function repeated_axes(dims::Tuple, inner::Tuple, outer::Tuple)

@@ -143,7 +143,7 @@ end
 
 "Changes the length of a vector. New elements are yet to be set."
 function resize!(v::Growable, count::Integer)
-    count < 0 && throw(ArgumentError("new length must be ≥ 0"))
+    count < 0 && throw(v isa BitVector ? BoundsError(v, count) : ArgumentError("new length must be ≥ 0"))
     old, n = length(v), Int(count)
     n < old ? array_delete!(elements(v), n + 1, old - n) : array_grow!(elements(v), old + 1, n - old)
     return v

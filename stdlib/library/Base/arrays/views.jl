@@ -15,10 +15,12 @@ view(a::AbstractArray, indices...) =
     needs_merging(indices) ? view(with_merged_dimensions(a, indices)...) : view_of(a, resolve_indices(a, indices))
 view(r::AbstractRange, picks::Stride) = r[picks]
 
-view_of(a::AbstractArray, indices::Tuple) = new_view(a, indices)
+# Writing through a view must not change its indices.
+view_of(a::AbstractArray, indices::Tuple) = new_view(a, unaliased_each(a, indices))
 
 # A view of a view refers straight to the array beneath, if each index there makes at most one dimension.
-function view_of(v::SubArray, indices::Tuple)
+function view_of(v::SubArray, given::Tuple)
+    indices = unaliased_each(v, given)
     is_simple = length(indices) == ndims(v) && v.indices isa Tuple{Vararg{Union{Int,AbstractVector}}}
     return is_simple ? new_view(v.parent, indices_in_parent(v.indices, indices)) : new_view(v, indices)
 end
@@ -57,7 +59,19 @@ storage_root(v::SubArray) = storage_root(v.parent)
 detached(v::SubArray) = typeof(v)(detached(v.parent), v.indices, v.dims)
 copy(v::SubArray) = ndims(v) == 0 ? fill(v[]) : v.parent[v.indices...]
 similar(v::SubArray, ::Type{T}, dims::Dims) where {T} = similar(v.parent, T, dims)
-show_origin(io::IO, v::SubArray) = show_wrapped(io, "view", v.parent, v.indices...)
+
+function unaliased(dest::AbstractArray, v::SubArray)
+    shares_storage(dest, v) && return detached(v)
+    v.indices isa Tuple{Vararg{Union{Int,AbstractRange}}} && return v
+    return new_view(v.parent, unaliased_each(dest, v.indices))
+end
+
+# Julia names a parent that has one dimension for each index, and drops the surplus indices that select nothing.
+function show_origin(io::IO, v::SubArray)
+    n = ndims(v.parent)
+    indices = v.indices[n+1:end] isa Dims ? v.indices[1:min(n, end)] : v.indices
+    return show_wrapped(io, "view", length(indices) == n ? v.parent : reshape(v.parent, Val(length(indices))), indices...)
+end
 
 "The indices in its parent that a view shows."
 parentindices(v::SubArray) = v.indices
@@ -205,15 +219,18 @@ end
 "Calls `f` on each slice of `a` that spans the dimensions `dims`, and joins the results in the places of the slices."
 function mapslices(f, a::AbstractArray; dims)
     spanned = sort!(collect(Int, Tuple(dims)))
+    for d in spanned
+        1 <= d <= ndims(a) || throw(ArgumentError("dimension $d out of range (1:$(ndims(a)))"))
+    end
     slices = eachslice(a; dims = setdiff(1:ndims(a), spanned), drop = false)
     results = [as_block(f(copy(slice))) for slice in slices]
     extents = collect(size(slices))
     for (k, d) in enumerate(spanned)
-        d <= ndims(a) && (extents[d] = size(first(results), k))
+        extents[d] = size(first(results), k)
     end
     dest = Array{joined_eltype(vec(results))}(undef, extents...)
     for index in CartesianIndices(results)
-        dest[slice_indices(slices.slicemap, index.I)...] = results[index]
+        dest[slice_indices(slices.slicemap, index.I)...] = isempty(spanned) ? only(results[index]) : results[index]
     end
     return dest
 end

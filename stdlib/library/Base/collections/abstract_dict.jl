@@ -64,7 +64,8 @@ function dictionary_of(Kind::Type, itr)
     isempty(entries) && return Kind{Any,Any}()
     K, V = Union{}, Union{}
     for entry in entries
-        entry isa SelfContained && throw(ArgumentError("a dictionary is made from pairs or tuples of two items"))
+        entry isa Union{SelfContained,Tuple,NamedTuple,AbstractArray,AbstractString} && length(entry) != 2 &&
+            throw(ArgumentError("a dictionary is made from pairs or tuples of two items"))
         key, value = entry
         K, V = promote_typejoin(K, typeof(key)), promote_typejoin(V, typeof(value))
     end
@@ -172,8 +173,11 @@ function filter!(f, d::AbstractDict)
     return d
 end
 
+# Dictionaries that compare their keys in different ways are never equal.
+may_be_equal(a::AbstractDict, b::AbstractDict) = (a isa IdDict) == (b isa IdDict) && length(a) == length(b)
+
 function ==(a::AbstractDict, b::AbstractDict)
-    length(a) == length(b) || return false
+    may_be_equal(a, b) || return false
     verdict = true
     for entry in a
         found = entry in b
@@ -184,7 +188,8 @@ function ==(a::AbstractDict, b::AbstractDict)
 end
 
 function isequal(a::AbstractDict, b::AbstractDict)
-    length(a) == length(b) || return false
+    a === b && return true
+    may_be_equal(a, b) || return false
     for (key, value) in a
         isequal(value, get(b, key, NoEntry())) || return false
     end

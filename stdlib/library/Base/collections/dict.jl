@@ -182,6 +182,18 @@ function delete!(d::Dict, key)
     return entry == 0 ? d : delete_entry!(d, at, entry)
 end
 
+# This finds the slot by the stored code, so it works even if the key has been changed in place.
+function delete_entry!(d::Dict, entry::Int)
+    (entry > length(d.codes) || is_gap(d, entry)) && return d
+    has_slots(d) || return delete_entry!(d, 0, entry)
+    mask = length(d.slots) - 1
+    at = wrap_int(Int, d.codes[entry]) & mask
+    while wrap_int(Int, d.slots[at+1]) & mask != entry
+        at = (at + 1) & mask
+    end
+    return delete_entry!(d, at + 1, entry)
+end
+
 function delete_entry!(d::Dict, at::Int, entry::Int)
     has_slots(d) && free_slot!(d.slots, d.codes, at - 1)
     d.codes[entry] = 0x00000000
@@ -222,8 +234,24 @@ end
 function pop!(d::Dict{K,V}) where {K,V}
     isempty(d) && throw(ArgumentError("dict must be non-empty"))
     newest = Pair{K,V}(d.keys[end], d.values[end])
-    delete!(d, newest.first)
+    delete_entry!(d, length(d.codes))
     return newest
+end
+
+function filter!(f, d::Dict{K,V}) where {K,V}
+    entry = 0
+    while (entry = next_live(d, entry + 1)) <= length(d.codes)
+        f(Pair{K,V}(d.keys[entry], d.values[entry])) || delete_entry!(d, entry)
+    end
+    return d
+end
+
+function map!(f, part::ValueIterator{<:Dict})
+    d, entry = part.dict, 0
+    while (entry = next_live(d, entry + 1)) <= length(d.codes)
+        d.values[entry] = f(d.values[entry])
+    end
+    return part
 end
 
 function empty!(d::Dict)

@@ -13,7 +13,7 @@ end
 
 show(io::IO, ::PlainText, r::AbstractRange) = show(io, r)
 
-function show(io::IO, ::PlainText, r::LinRange)
+function show(io::IO, ::PlainText, r::Union{LinRange,LogRange})
     isempty(r) && return show(io, r)
     room = displaysize(io)[2] - 1
     text_at(i) = repr(r[i]; context = :compact => true)
@@ -67,13 +67,19 @@ is_structural_zero(::AbstractArray, subscripts::Int...) = false
 
 centered_dot(width::Int) = string(' '^((width - 1) >> 1), '⋅', ' '^(width >> 1))
 
-fuller_text(io::IO, x::Union{BitReal,Bool,Rational,AbstractString,Tuple,NamedTuple,Pair,Array,AbstractDict,AbstractSet},
-    text::String) = text
 function fuller_text(io::IO, x, text::String)
-    x isa Char && is_compact(io) && return text
+    has_fuller_line(io, x) || return text
     fuller = sprint(show, PlainText(), x; context = io)
-    return '\n' in fuller || (x isa AbstractArray && isempty(x)) ? text : fuller
+    return '\n' in fuller ? text : fuller
 end
+
+# Whether the form of `display` may be a single line that differs from that of `show`.
+has_fuller_line(::IO, x) = true
+has_fuller_line(::IO, ::Union{BitReal,Bool,Rational,Tuple,NamedTuple,Pair,Some,AbstractDict,AbstractSet}) = false
+has_fuller_line(io::IO, ::AbstractString) = is_limited(io)
+has_fuller_line(io::IO, ::Char) = !is_compact(io)
+has_fuller_line(io::IO, a::AbstractArray) = isempty(a) ? !is_compact(io) : !(a isa Array)
+has_fuller_line(::IO, ::Vector) = false
 
 width_before_alignment(::IO, x, text::String) = 0
 width_before_alignment(::IO, ::Number, text::String) = textwidth(text)

@@ -42,6 +42,7 @@ ndims(g::Generator) = ndims(g.iter)
 keys(g::Generator) = keys(g.iter)
 last(g::Generator) = applied(g.f, last(g.iter))
 isempty(g::Generator) = isempty(g.iter)
+isdone(g::Generator, state...) = isdone(g.iter, state...)
 IteratorSize(::Type{<:Generator{I}}) where {I} = IteratorSize(I)
 IteratorEltype(::Type{<:Generator}) = EltypeUnknown()
 

@@ -42,6 +42,7 @@ IteratorEltype(::Type{Any}) = EltypeUnknown()
 "The type of the items of a collection, or of a type of collections."
 eltype(x) = eltype(typeof(x))
 eltype(::Type) = Any
+eltype(::Type{Union{}}) = throw(ArgumentError("Union{} does not have elements"))
 
 # A number or a character is a collection of itself.
 const SelfContained = Union{Number,AbstractChar}
@@ -60,6 +61,10 @@ const SelfContained = Union{Number,AbstractChar}
     keys(::Number) = OneTo(1)
     last(x::SelfContained) = x
 end
+getindex(x::SelfContained, indices::Union{Integer,CartesianIndex}...) =
+    within_size((), spread_indices(indices)) ? x : throw(BoundsError(x, indices))
+get(x::Number, index::Union{Integer,Dims}, default) = within_size((), Tuple(index)) ? x : default
+get(f::Callable, x::Number, index::Union{Integer,Dims}) = within_size((), Tuple(index)) ? x : f()
 eltype(::Type{T}) where {T<:SelfContained} = T
 ndims(::Type{<:SelfContained}) = 0
 IteratorSize(::Type{<:SelfContained}) = HasShape{0}()
@@ -72,7 +77,7 @@ size(::Ref) = ()
 eltype(::Type{<:Ref{T}}) where {T} = T
 IteratorSize(::Type{<:Ref}) = HasShape{0}()
 
-"Whether an iterator that consumes itself has ended, or `nothing` for one that can simply be asked for an item."
+"Whether an iterator that consumes itself has ended, or `missing` for one that can simply be asked for an item."
 isdone(itr, state...) = missing
 
 "Whether a collection has no items."

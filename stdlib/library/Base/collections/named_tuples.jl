@@ -32,7 +32,11 @@ field_values(x, names::Tuple) = (getfield(x, names[1]), field_values(x, tuple_ta
 (::Type{NamedTuple})(itr) = keywords_of(itr)
 (::Type{NamedTuple{names}})(itr) where {names} = named_tuple(names, Tuple(itr))
 (::Type{NamedTuple{names}})(nt::NamedTuple) where {names} = nt[names]
-(::Type{NamedTuple{names,T}})(itr) where {names,T} = new_struct(NamedTuple{names,T}, convert(T, Tuple(itr))...)
+(::Type{NamedTuple{names,T}})(itr) where {names,T} = NamedTuple{names,T}(leading_items(T, itr))
+function (::Type{NamedTuple{names,T}})(t::Tuple) where {names,T}
+    nfields(t) == nfields(names) || throw(ArgumentError("a named tuple with the names $names needs a value for each"))
+    return new_struct(NamedTuple{names,T}, convert(T, t)...)
+end
 (::Type{NamedTuple{names,T}})(nt::NamedTuple) where {names,T} = NamedTuple{names,T}(field_values(nt, names))
 
 convert(::Type{NamedTuple{names,T}}, nt::NamedTuple{names}) where {names,T} =
@@ -99,3 +103,10 @@ macro NamedTuple(fields)
     end
     return Expr(:curly, :NamedTuple, names, types)
 end
+
+"`Base.@Kwargs{name::Type, ...}` is the type of the keywords that a parameter `kw...` collects."
+macro Kwargs(fields)
+    return esc(Expr(:call, keywords_type, Expr(:macrocall, GlobalRef(Base, Symbol("@NamedTuple")), __source__, fields)))
+end
+
+keywords_type(T::Type{<:NamedTuple}) = Pairs{Symbol,eltype(T),Nothing,T}

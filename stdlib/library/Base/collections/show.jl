@@ -25,8 +25,11 @@ end
     T <: Array && return is_evident(eltype(T))
     T <: AbstractDict && return is_evident(keytype(T)) && is_evident(valtype(T))
     T <: Union{Tuple,NamedTuple,Pair} && return all(i -> is_evident(fieldtype(T, i)), 1:fieldcount(T))
-    return isbitstype(T) && sizeof(T) == 0
+    return isbitstype(T) && sizeof(T) == 0 || typeinfo_implicit(T)
 end
+
+# Whether each value of a type names that type when it is shown.
+typeinfo_implicit(::Type) = false
 
 is_implied(x, implied::Type) =
     implied <: Union{AbstractArray,AbstractSet,AbstractDict} && eltype(implied) === eltype(x) &&
@@ -147,10 +150,12 @@ implied_field(implied::Type, x, i::Int) =
 
 function show_container(io::IO, t::Tuple, implied::Type)
     inner = inside(io, t)
+    shape = implied isa DataType && implied <: Tuple && is_open_tuple_type(implied) ? with_length(implied, length(t)) :
+        implied
     print(io, '(')
     for i in eachindex(t)
         i > 1 && print(io, ", ")
-        show_element(inner, t[i], implied_field(implied, t, i))
+        show_element(inner, t[i], implied_field(shape, t, i))
     end
     print(io, length(t) == 1 ? ",)" : ")")
 end
@@ -195,6 +200,8 @@ function show_side(io::IO, x, implied::Type)
 end
 
 show(io::IO, ::UndefInitializer) = print(io, "UndefInitializer()")
+show(io::IO, ::PlainText, ::UndefInitializer) =
+    print(io, undef, is_compact(io) ? "" : ": array initializer with undefined values")
 
 size_text(dims::Tuple) = isempty(dims) ? "0-dimensional" : length(dims) == 1 ? "$(dims[1])-element" : join(dims, '×')
 

@@ -45,7 +45,8 @@ end
 
 "A sorted copy. It takes the keywords of `sort!`."
 sort(a::AbstractArray; kw...) = sort!(copymutable(a); kw...)
-sort(t::NTuple{N,Any}; kw...) where {N} = Tuple(sort!(collect(t); kw...))::NTuple{N,eltype(t)}
+sort(t::Tuple{T,Vararg{T}}; kw...) where {T} = Tuple(sort!(collect(t); kw...))::typeof(t)
+sort(::Tuple{}; kw...) = ()
 sort(r::AbstractRange; kw...) = !isempty(kw) ? sort!(collect(r); kw...) : is_descending(r) ? reverse(r) : r
 sort(r::AbstractUnitRange; kw...) = isempty(kw) ? r : sort!(collect(r); kw...)
 
@@ -82,12 +83,21 @@ end
 
 "Stores `sortperm(v)` in `indices`."
 function sortperm!(indices::AbstractArray, v::AbstractArray; initialized::Bool = false, kw...)
-    common_size(indices, v)
+    size(indices) == size(v) || throw(ArgumentError("the indices must have the size of the array, $(size(v))"))
     return copyto!(indices, sortperm(v; kw...))
 end
 
 "A copy with the slices along `dims` sorted. It takes the keywords of `sort!`."
-sortslices(a::AbstractArray; dims::Integer, kw...) = copy(selectdim(a, dims, sortperm(eachslice(a; dims); kw...)))
+function sortslices(a::AbstractArray; dims::Union{Integer,Tuple{Vararg{Integer}}}, kw...)
+    slices = vec(eachslice(a; dims))
+    order = sortperm(length(dims) == ndims(a) ? map(only, slices) : slices; kw...)
+    dims isa Integer && return copy(selectdim(a, dims, order))
+    dest = similar(a)
+    for (place, i) in zip(eachslice(dest; dims), order)
+        copyto!(place, slices[i])
+    end
+    return dest
+end
 
 "Sorts `v` far enough to give the items that belong at the index or range `k`."
 partialsort!(v::AbstractVector, k::Union{Integer,OrdinalRange}; kw...) = maybe_view(sort!(v; kw...), k)
@@ -167,7 +177,7 @@ end
 invperm(p::Tuple) = Tuple(invperm(collect(Int, p)))
 
 "Rearranges `v` into `v[p]`."
-permute!(v::AbstractVector, p::AbstractVector) = copyto!(v, v[p])
+permute!(v::AbstractVector, p::AbstractVector) = (common_size(v, p); copyto!(v, v[p]))
 
 "Undoes `permute!(v, p)`."
 function invpermute!(v::AbstractVector, p::AbstractVector)

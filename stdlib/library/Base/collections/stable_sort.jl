@@ -23,22 +23,24 @@ function quick_sort!(v::Vector, from::Int, to::Int, order, spare::Vector, depth:
     while to - from >= LONGEST_INSERTION_SORT
         (depth -= 1) < 0 && return merge_sort!(v, from, to, order, spare)
         quarter = (to - from) >> 2
-        pivot = sort_key(order, median_of_three(v[from+quarter], v[from+2quarter], v[from+3quarter], order))
-        split = partition!(v, from, to, Before(order, pivot), spare)
+        pivot_at = median_of_three(v, from + quarter, from + 2quarter, from + 3quarter, order)
+        pivot = sort_key(order, v[pivot_at])
+        split = partition!(v, from, to, pivot_at, Before(order, pivot), spare)
         if split > from
             quick_sort!(v, from, split - 1, order, spare, depth)
         else
             # The pivot is the least item, so its equals are in place once they come first.
-            split = partition!(v, from, to, NotAfter(order, pivot), spare)
+            split = partition!(v, from, to, pivot_at, NotAfter(order, pivot), spare)
         end
         from = split
     end
     return insertion_sort!(v, from, to, order)
 end
 
-function median_of_three(a, b, c, order)
+function median_of_three(v::Vector, i::Int, j::Int, k::Int, order)
+    a, b, c = v[i], v[j], v[k]
     a_first = lt(order, a, b)::Bool
-    return a_first != lt(order, a, c) ? a : a_first == lt(order, b, c) ? b : c
+    return a_first != lt(order, a, c) ? i : a_first == lt(order, b, c) ? j : k
 end
 
 # Each holds the key of the pivot.
@@ -56,12 +58,13 @@ applied(test::Before, x) = lt(key_order(test.order), sort_key(test.order, x), te
 applied(test::NotAfter, x) = !(lt(key_order(test.order), test.pivot, sort_key(test.order, x))::Bool)
 
 # Moves the items that pass the test before the others, and gives the index of the first of those.
-function partition!(v::Vector, from::Int, to::Int, test, spare::Vector)
+# The pivot is not compared with itself, since that would reach parts of it that may have no order.
+function partition!(v::Vector, from::Int, to::Int, pivot_at::Int, test, spare::Vector)
     at, aside = from, 1
     for i in from:to
         x = v[i]
         # The verdict can't be predicted, so storing on both sides is quicker than a branch.
-        goes_first = applied(test, x)
+        goes_first = i == pivot_at ? test isa NotAfter : applied(test, x)
         v[at] = spare[aside] = x
         at += goes_first
         aside += !goes_first

@@ -61,8 +61,8 @@ end
 size(t::Tuple, d::Integer) = d == 1 ? length(t) : throw(ArgumentError("invalid tuple dimension $d"))
 get(t::Tuple, i::Integer, default) = 1 <= i <= length(t) ? t[i] : default
 get(f::Callable, t::Tuple, i::Integer) = 1 <= i <= length(t) ? t[i] : f()
-first(t::Tuple, n::Integer) = t[1:min(checked_count(n), end)]
-last(t::Tuple, n::Integer) = t[max(end - checked_count(n), 0)+1:end]
+keytype(::Union{Tuple,Type{<:Tuple}}) = Int
+valtype(t::Union{Tuple,Type{<:Tuple}}) = eltype(t)
 
 "A copy of a tuple with another item at index `i`."
 function setindex(t::Tuple, x, i::Integer)
@@ -102,12 +102,18 @@ function is_open_tuple_type(T::Type)
     return !isempty(parameters) && last(parameters) isa TypeofVararg
 end
 
+# The tuples of type `T` that have `n` items. No field of this type is a `Vararg`.
+with_length(T::Type, n::Int) = typeintersect(T, NTuple{n,Any})
+
 function convert(::Type{T}, t::Tuple) where {T<:Tuple}
     t isa T && return t
-    shape = T isa UnionAll && t isa NTuple{length(t),Any} ? T{length(t)} : T
-    fits = shape isa DataType && (is_open_tuple_type(shape) || length(type_parameters(shape)) == length(t))
-    fits || throw(MethodError(convert, (T, t)))
-    return converted_items(shape, t, Val(1))::T
+    if T isa DataType && !is_open_tuple_type(T)
+        length(type_parameters(T)) == length(t) || throw(MethodError(convert, (T, t)))
+        return converted_items(T, t, Val(1))::T
+    end
+    shape = with_length(T, length(t))
+    (shape === Union{} || shape isa Union) && throw(MethodError(convert, (T, t)))
+    return converted_items(shape, t, Val(1))
 end
 
 converted_items(::Type, ::Tuple{}, ::Val) = ()
@@ -123,10 +129,13 @@ eltype(::Type{Tuple{A,B,C}}) where {A,B,C} = promote_typejoin(promote_typejoin(A
 eltype(::Type{Tuple{A,B,C,D}}) where {A,B,C,D} = promote_typejoin(promote_typejoin(A, B), promote_typejoin(C, D))
 
 @primitive function eltype(::Type{T}) where {T<:Tuple}
-    T isa DataType || return Any
+    T isa Union && return mapfoldl(eltype, promote_typejoin, union_members(T))
+    unwrap_unionall(T) isa DataType || return Any
+    n = length(type_parameters(T))
+    shape = is_open_tuple_type(T) ? with_length(T, n) : T
     joined = Union{}
-    for i in 1:length(type_parameters(T))
-        joined = promote_typejoin(joined, fieldtype(T, i))
+    for i in 1:n
+        joined = promote_typejoin(joined, fieldtype(shape, i))
     end
     return joined
 end

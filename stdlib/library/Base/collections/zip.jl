@@ -9,8 +9,9 @@ end
 "Gives tuples of the matching items of several iterators, until one of them ends."
 zip(sources...) = Zip(sources)
 
-iterate(z::Zip) = start_each(z.sources)
+iterate(z::Zip) = any_stateful(z.sources) ? advance_sparingly(z.sources, no_states(z.sources)) : start_each(z.sources)
 iterate(z::Zip, states::Tuple) = advance_each(z.sources, states)
+iterate(z::Zip, state::SparingState) = advance_sparingly(z.sources, state.states)
 
 # Both give the items and the states as two tuples, or `nothing` when a source has ended.
 start_each(::Tuple{}) = ((), ())
@@ -148,7 +149,8 @@ iterate(t::Take, state::Tuple) = state[1] > 0 ? counted_down(state[1], iterate(t
 counted_down(left::Int, next) = next === nothing ? nothing : (next[1], (left - 1, next[2]))
 
 length(t::Take) = IteratorSize(t.source) isa IsInfinite ? t.count : min(t.count, length(t.source))
-isdone(t::Take) = t.count == 0 || isdone(t.source)
+isdone(t::Take) = (done = isdone(t.source); done isa Bool ? done || t.count == 0 : done)
+isdone(t::Take, state::Tuple) = (done = isdone(t.source, state[2]); done isa Bool ? done || state[1] == 0 : done)
 eltype(::Type{Take{I}}) where {I} = eltype(I)
 IteratorEltype(::Type{Take{I}}) where {I} = IteratorEltype(I)
 IteratorSize(::Type{Take{I}}) where {I} = IteratorSize(I) isa SizeUnknown ? SizeUnknown() : HasLength()

@@ -75,6 +75,7 @@ struct MIME{name} end
 
 MIME(name::Union{AbstractString,Symbol}) = MIME{Symbol(name)}()
 print(io::IO, ::MIME{name}) where {name} = print(io, name)
+show(io::IO, mime::MIME) = print(io, "MIME type ", mime)
 
 "`MIME\"text/plain\"` is the type `MIME{Symbol(\"text/plain\")}`."
 macro MIME_str(name)

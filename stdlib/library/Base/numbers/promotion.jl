@@ -9,7 +9,8 @@ convert(::Type{T}, x::Number) where {T<:Number} = x isa T ? x : T(x)::T
 # A value for `Union{T, Nothing}` or `Union{T, Missing}` becomes a `T`.
 function convert_to_member(::Type{T}, x) where {T}
     Present = without_member(T, Union{Nothing,Missing})
-    (Present === T || Present === Union{}) && throw(MethodError(convert, (T, x)))
+    Present === T && throw(MethodError(convert, (T, x)))
+    Present === Union{} && error("cannot convert a value to ", Missing <: T ? "missing" : "nothing", " for assignment")
     return convert(Present, x)
 end
 

@@ -1,6 +1,6 @@
 # A compiled gradient agrees with the tape, for each kind of control flow and data. Dynamic code says why it is taped.
 # tiers: auto
-using Derivatives
+using Derivatives, LinearAlgebra
 
 function check(f, args...)
     compiled, taped = withgradient(f, deepcopy(args)...), pullback(f, deepcopy(args)...)
@@ -96,6 +96,7 @@ check(spaced, 3.0)
 
 println(gradient(moved, Body(Point(0.0, 1.0), "a", Float64[]), 1.0))
 println(gradient(viewed, [1.0 2.0]'), gradient(table, Dict(:a => 2.0, :b => 3.0))[1][:a])
+println(gradient((d, e, v) -> sum(d * [1.0, 2.0]) * e[:k] + norm(v), Diagonal([1.0, 1.0]), IdDict(:k => 2.0), [0.0]))
 
 # What the function does to its arguments stays done.
 body = Body(Point(0.0, 1.0), "a", Float64[])

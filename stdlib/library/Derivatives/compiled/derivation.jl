@@ -82,10 +82,6 @@ function derived!(derivation::Derivation, call::Tuple, activity::Vector{Bool})
 end
 
 function compiled_gradient(f, args::Tuple)
-    for x in args
-        x isa AbstractRange{<:AbstractFloat} &&
-            throw(ArgumentError("`gradient` takes floats in an `Array`, not in a $(typeof(x)): pass `collect` of it"))
-    end
     derivation = derivation_for(f, args)
     entry = derivation.entry
     (entry === nothing || derivation.is_busy) && return out_of_line(taped_gradient, f, args)::Tuple{Any,Any}

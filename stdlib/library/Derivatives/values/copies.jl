@@ -54,6 +54,7 @@ function rebuilt(change, x)
 end
 
 function on_copies(work, args::Tuple)
+    foreach(refuse_range, args)
     isbits(args) && return work(args)
     log = Copied[]
     copies = map(x -> contains_itself(x) ? x : copied(x, log), args)
@@ -62,6 +63,12 @@ function on_copies(work, args::Tuple)
     finally
         write_back!(log)
     end
+end
+
+# The elements of a range are no separate variables.
+function refuse_range(x)
+    x isa AbstractRange{<:AbstractFloat} || return
+    throw(ArgumentError("`gradient` takes floats in an `Array`, not in a $(typeof(x)): pass `collect` of it"))
 end
 
 function write_back!(log::Vector{Copied})

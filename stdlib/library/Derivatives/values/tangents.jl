@@ -4,7 +4,7 @@
 # Tuples, named tuples, arrays and dictionaries of layouts are layouts, and `nothing` is that of a value without floats.
 # Each mode has its own kind of place, and its own way to hold a value together with the places of its floats.
 
-using LinearAlgebra: Adjoint, Transpose
+using LinearAlgebra: Adjoint, Diagonal, Transpose, diag
 
 "The value that `x` stands for in a mode."
 function value_of end
@@ -38,6 +38,10 @@ struct ViewLayout{P,N}
     positions::Array{Int,N}
 end
 
+struct DiagonalLayout{D}
+    diagonal::D
+end
+
 const View = Union{SubArray,Base.ReshapedArray,Adjoint{<:Real},Transpose{<:Number}}
 
 layout(mode, x) = layout(mode, x, value_of(mode, x))
@@ -68,6 +72,13 @@ function layout(mode, x, d::Dict)
     return Dict{keytype(d),Any}(d.keys[i] => part_layout(mode, entries, i) for i in eachindex(d.codes) if d.codes[i] != 0)
 end
 
+function layout(mode, x, ::IdDict)
+    entries = part_layout(mode, x, 1)
+    return entries === nothing ? nothing : IdDict{Any,Any}(getfield(key, 1) => item for (key, item) in entries)
+end
+
+layout(mode, x, ::Diagonal{<:IEEEFloat}) = DiagonalLayout(part_layout(mode, x, 1))
+
 function layout(mode, x, value)
     reaches_float(value) || return nothing
     value isa View && shows_array(value) && return ViewLayout(part_layout(mode, x, 1), collect(positions(value)))
@@ -96,6 +107,8 @@ tangent(slopes, z::ComplexLayout) = Complex(tangent(slopes, z.re), tangent(slope
 tangent(slopes, a::ViewLayout) = tangent(slopes, a.parent)[a.positions]
 tangent(slopes, items::Union{Tuple,NamedTuple}) = map(x -> tangent(slopes, x), items)
 tangent(slopes, items::Array{Any}) = reshape([tangent(slopes, x) for x in vec(items)], size(items))
+tangent(slopes, a::DiagonalLayout) = Diagonal(tangent(slopes, a.diagonal))
+tangent(slopes, entries::IdDict) = IdDict(key => tangent(slopes, x) for (key, x) in entries)
 tangent(slopes, entries::Dict) = Dict(key => tangent(slopes, x) for (key, x) in entries)
 
 function tangent(slopes, a::ArrayLayout{T}) where {T}
@@ -136,12 +149,14 @@ function add_parts!(slopes, a::ViewLayout, da::AbstractArray{<:Number})
     add_tangent!(slopes, a.parent, spread)
 end
 
+add_parts!(slopes, a::DiagonalLayout, da::AbstractMatrix) = add_tangent!(slopes, a.diagonal, diag(da))
+
 function add_parts!(slopes, items::Union{Tuple,Array{Any}}, given::Union{Tuple,AbstractArray})
     length(items) == length(given) || throw(DimensionMismatch("a tangent with $(length(given)) items stands for $(length(items))"))
     foreach((x, dx) -> add_tangent!(slopes, x, dx), items, given)
 end
 
-function add_parts!(slopes, fields::Union{NamedTuple,Dict}, given::Union{NamedTuple,AbstractDict})
+function add_parts!(slopes, fields::Union{NamedTuple,AbstractDict}, given::Union{NamedTuple,AbstractDict})
     for (name, dx) in pairs(given)
         haskey(fields, name) || throw(ArgumentError("a tangent has the part $(repr(name)), which its value has not"))
         add_tangent!(slopes, fields[name], dx)

@@ -197,6 +197,22 @@ fn a_link_belongs_to_the_folder_that_it_lies_in() {
 
 #[cfg(unix)]
 #[test]
+fn a_copied_link_reaches_no_further() {
+    let root = tree(&["home/inner/", "private", "home/out -> /"]);
+    let mut engine = granting(&root, &["home", "home/inner"]);
+    holds(&mut engine, r#"islink(cp(at"home/out", at"home/copy"))"#);
+    for script in [
+        r#"read(at"home/copy/private")"#,
+        r#"cp(at"home/out", at"home/followed"; follow_symlinks = true)"#,
+        r#"rm(at"home/inner"); cp(at"home/out", at"home/inner")"#,
+        r#"read(at"private")"#,
+    ] {
+        fails(engine.run(script), ErrorKind::Script, REFUSAL);
+    }
+}
+
+#[cfg(unix)]
+#[test]
 fn a_moved_link_cannot_redirect_a_grant() {
     let root = tree(&["home/inner/", "private", "home/out -> /"]);
     let mut engine = granting(&root, &["home", "home/inner"]);

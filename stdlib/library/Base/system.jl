@@ -8,8 +8,24 @@ const ARGS = program_arguments()::Array{String,1}
 "The path of the script, as it was given."
 const PROGRAM_FILE = program_file()
 
+# A dictionary that stores whatever it is given as a string.
+struct EnvDict <: AbstractDict{String,String}
+    variables::Dict{String,String}
+end
+
 "The environment variables. Changes are seen only by this engine."
-const ENV = read_environment()
+const ENV = EnvDict(read_environment())
+
+length(env::EnvDict) = length(env.variables)
+iterate(env::EnvDict, state...) = iterate(env.variables, state...)
+get(env::EnvDict, name, default) = get(env.variables, name, default)
+get(default::Union{Function,Type}, env::EnvDict, name) = get(default, env.variables, name)
+setindex!(env::EnvDict, value, name::AbstractString) = (env.variables[name] = string(value); env)
+delete!(env::EnvDict, name) = (delete!(env.variables, name); env)
+pop!(env::EnvDict, name) = pop!(env.variables, name)
+pop!(env::EnvDict, name, default) = pop!(env.variables, name, default)
+empty!(env::EnvDict) = (empty!(env.variables); env)
+copy(env::EnvDict) = copy(env.variables)
 
 function read_environment()
     texts = environment_variables()::Array{String,1}

@@ -4,9 +4,11 @@ mod open;
 pub(crate) mod paths;
 mod places;
 
+use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use cap_std::fs::OpenOptions;
 use fourtrack_runtime::primitives::int;
@@ -24,12 +26,28 @@ const TOO_MANY_OPEN_FILES: i32 = 24;
 
 const PATH: Param = Param::Is(Type::STRING);
 const FILE: Param = Param::Is(Type::HANDLE);
+const INT: Param = Param::Is(Type::INT64);
 const FLAG: Param = Param::Is(Type::BOOL);
 
 primitives! {
     pub(crate) static PRIMITIVES;
-    /// `(path, read, write, create, truncate, append)`.
+    /// `(path, read, write, create, truncate, append)`. As in Julia, appending only starts at the end.
     FILE_OPEN "file_open" [PATH, FLAG, FLAG, FLAG, FLAG, FLAG] -> Is(Type::HANDLE), Any => open;
+    /// `(path, permissions)`: makes a file to read and write. It throws if anything, even a link, is at the path.
+    FILE_CREATE "file_create" [PATH, INT] -> Is(Type::HANDLE), Any
+        => |rt, a| open_with(rt, a[0], LastLink::Keep, |place| place.create_file(int(a[1]) as u32));
+    FILE_SIZE "file_size" [FILE] -> Is(Type::INT64), Any => |rt, a| {
+        let found = with_file(rt, a[0], "measuring", |file| file.flush().and_then(|()| file.get_ref().metadata()))?;
+        Ok(Value::int(found.len() as i64))
+    };
+    FILE_RESIZE "file_resize" [FILE, INT] -> Is(Type::NOTHING), Any => |rt, a| {
+        let resize = |file: &mut Writer| file.flush().and_then(|()| file.get_ref().set_len(int(a[1]) as u64));
+        with_file(rt, a[0], "resizing", resize).map(|()| Value::NOTHING)
+    };
+    /// Marks a file as changed now.
+    FILE_TOUCH "file_touch" [FILE] -> Is(Type::NOTHING), Any => |rt, a| {
+        with_file(rt, a[0], "touching", |file| file.get_ref().set_modified(SystemTime::now())).map(|()| Value::NOTHING)
+    };
     /// The next bytes, as a string that is empty at the end.
     FILE_READ "file_read" [FILE] -> Is(Type::STRING), Any => |rt, a| read_chunk(rt, |chunk| {
         with_file(rt, a[0], "reading", |file| file.flush().and_then(|()| file.get_mut().read(chunk)))
@@ -58,21 +76,55 @@ primitives! {
 }
 
 fn path(rt: &NoGc, value: Value) -> Outcome<&Path> {
-    rt.text_argument(value).read_str()?.map(Path::new).ok_or_else(|| rt.argument_error("a path must be valid UTF-8"))
+    let bytes = rt.text_argument(value).read()?;
+    if bytes.contains(&0) {
+        return Err(rt.argument_error("a path must not hold a NUL character"));
+    }
+    path_of_bytes(bytes).ok_or_else(|| rt.argument_error("a path must be valid UTF-8"))
+}
+
+#[cfg(unix)]
+fn path_of_bytes(bytes: &[u8]) -> Option<&Path> {
+    use std::os::unix::ffi::OsStrExt;
+
+    Some(Path::new(std::ffi::OsStr::from_bytes(bytes)))
+}
+
+#[cfg(not(unix))]
+fn path_of_bytes(bytes: &[u8]) -> Option<&Path> {
+    std::str::from_utf8(bytes).ok().map(Path::new)
 }
 
 fn open(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
-    let path = path(rt, args[0])?;
-    let place = Place::of(rt, path, LastLink::Follow)?;
+    let flag = |index: usize| args[index] == Value::bool(true);
+    let mut options = OpenOptions::new();
+    options.read(flag(1)).write(flag(2)).create(flag(3)).truncate(flag(4));
+    open_with(rt, args[0], LastLink::Follow, |place| {
+        let mut file = place.open(&options)?;
+        if flag(5)
+            && let Err(error) = file.seek(SeekFrom::End(0))
+            && error.kind() != io::ErrorKind::NotSeekable
+        {
+            return Err(error);
+        }
+        Ok(file)
+    })
+}
+
+fn open_with(
+    rt: &NoGc,
+    name: Value,
+    last_link: LastLink,
+    opener: impl FnOnce(&Place) -> io::Result<File>,
+) -> Outcome<Value> {
+    let path = path(rt, name)?;
+    let place = Place::of(rt, path, last_link)?;
     let files = &Host::of(rt).files;
     if let Some(limit) = files.reached_limit() {
         let reason = format!("the host does not allow scripts to have more than {limit} open files");
         return Err(throw_system_error(rt, "opening", path, TOO_MANY_OPEN_FILES, &reason));
     }
-    let flag = |index: usize| args[index] == Value::bool(true);
-    let mut options = OpenOptions::new();
-    options.read(flag(1)).write(flag(2)).create(flag(3)).truncate(flag(4)).append(flag(5));
-    let file = files.add(path, place.open(&options).map_err(|error| system_error(rt, "opening", path, error))?);
+    let file = files.add(path, opener(&place).map_err(|error| system_error(rt, "opening", path, error))?);
     Ok(rt.new_sized_handle(file.size(), file))
 }
 

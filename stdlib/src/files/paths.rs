@@ -5,10 +5,11 @@ use std::path::Path;
 use std::time::UNIX_EPOCH;
 
 use cap_std::fs::Metadata;
+use fourtrack_runtime::primitives::int;
 use fourtrack_runtime::{NoGc, Outcome, Thrown, Type, Value, primitives};
 
 use super::places::{self, LastLink, Place};
-use super::{PATH, path};
+use super::{INT, PATH, path};
 use crate::Host;
 use crate::host::require;
 
@@ -27,6 +28,8 @@ primitives! {
         let changed = metadata(rt, a[0])?.and_then(|found| found.modified().ok()).map_or(UNIX_EPOCH, |it| it.into_std());
         Ok(Value::float(changed.duration_since(UNIX_EPOCH).unwrap_or_default().as_secs_f64()))
     };
+    PATH_PERMISSIONS "path_permissions" [PATH] -> Is(Type::INT64), Any
+        => |rt, a| at_path(rt, a[0], LastLink::Follow, "look at", Place::permissions).map(|bits| Value::int(bits.into()));
     /// Whether two paths lead to one file or folder.
     PATH_IS_SAME "path_is_same" [PATH, PATH] -> Is(Type::BOOL), Any => |rt, a| {
         let other = place(rt, a[1], LastLink::Follow)?;
@@ -40,12 +43,19 @@ primitives! {
     /// Removes a file, a link or an empty folder.
     PATH_REMOVE "path_remove" [PATH] -> Is(Type::NOTHING), Any
         => |rt, a| at_path(rt, a[0], LastLink::Keep, "remove", Place::remove).map(|()| Value::NOTHING);
-    PATH_RENAME "path_rename" [PATH, PATH] -> Is(Type::NOTHING), Any => rename;
+    /// Gives `false`, and moves nothing, if the paths lie on different file systems. So does `path_replace`.
+    PATH_RENAME "path_rename" [PATH, PATH] -> Is(Type::BOOL), Any => rename;
     /// `(source, target, aside)`: moves the target aside and the source to its place, or neither. It is one primitive
     /// so that no limit can stop a script between the two.
-    PATH_REPLACE "path_replace" [PATH, PATH, PATH] -> Is(Type::NOTHING), Any => replace;
-    FOLDER_CREATE "folder_create" [PATH] -> Is(Type::NOTHING), Any
-        => |rt, a| at_path(rt, a[0], LastLink::Keep, "create", Place::create_folder).map(|()| Value::NOTHING);
+    PATH_REPLACE "path_replace" [PATH, PATH, PATH] -> Is(Type::BOOL), Any => replace;
+    LINK_COPY "link_copy" [PATH, PATH] -> Is(Type::NOTHING), Any => |rt, a| {
+        let target = place(rt, a[1], LastLink::Keep)?;
+        at_path(rt, a[0], LastLink::Keep, "copy", |link| link.copy_link(rt, &target)).map(|()| Value::NOTHING)
+    };
+    /// `(path, permissions)`.
+    FOLDER_CREATE "folder_create" [PATH, INT] -> Is(Type::NOTHING), Any => |rt, a| {
+        at_path(rt, a[0], LastLink::Keep, "create", |place| place.create_folder(int(a[1]) as u32)).map(|()| Value::NOTHING)
+    };
     FOLDER_LIST "folder_list" [PATH] -> Is(Type::ARRAY), Any => list;
     FOLDER_CURRENT "folder_current" [] -> Is(Type::STRING), Any => |rt, _| {
         let current = at_path(rt, rt.string("."), LastLink::Follow, "find", |_| std::env::current_dir())?;
@@ -108,7 +118,14 @@ fn is_within(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
 
 fn rename(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let target = place(rt, args[1], LastLink::Keep)?;
-    at_path(rt, args[0], LastLink::Keep, "move", |source| source.rename(rt, &target)).map(|()| Value::NOTHING)
+    at_path(rt, args[0], LastLink::Keep, "move", |source| was_moved(source.rename(rt, &target)))
+}
+
+fn was_moved(renaming: io::Result<()>) -> io::Result<Value> {
+    match renaming {
+        Err(error) if error.kind() == io::ErrorKind::CrossesDevices => Ok(Value::bool(false)),
+        _ => renaming.map(|()| Value::bool(true)),
+    }
 }
 
 fn replace(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
@@ -116,11 +133,12 @@ fn replace(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let target = place(rt, args[1], LastLink::Keep)?;
     let aside = place(rt, args[2], LastLink::Keep)?;
     at_path(rt, args[1], LastLink::Keep, "replace", |_| target.rename(rt, &aside))?;
-    if let Err(error) = source.rename(rt, &target) {
+    let renaming = source.rename(rt, &target);
+    if renaming.is_err() {
         at_path(rt, args[2], LastLink::Keep, "move back", |_| aside.rename(rt, &target))?;
-        return Err(path_error(rt, "move", path(rt, args[0])?, error));
     }
-    Ok(Value::NOTHING)
+    let name = path(rt, args[0])?;
+    was_moved(renaming).map_err(|error| path_error(rt, "move", name, error))
 }
 
 fn list(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
@@ -130,8 +148,7 @@ fn list(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     for name in Place::of(rt, folder, LastLink::Follow)?.list().map_err(failure)? {
         rt.check_limits()?;
         let name = name.map_err(failure)?;
-        let name = name.to_string_lossy();
-        names.push(rt.build_string(name.len(), |room| room.copy_from_slice(name.as_bytes()))?);
+        names.push(rt.string_from_bytes(name.as_encoded_bytes())?);
     }
     rt.vector(Type::STRING, &names)
 }

@@ -99,8 +99,65 @@ impl<'path> Place<'path> {
         Ok(self.real_path()? == other.real_path()?)
     }
 
-    pub fn create_folder(&self) -> io::Result<()> {
+    /// The bits that say who may read, write and run it.
+    #[cfg(unix)]
+    pub fn permissions(&self) -> io::Result<u32> {
+        self.metadata().map(|found| cap_std::fs::MetadataExt::mode(&found) & 0o777)
+    }
+
+    #[cfg(not(unix))]
+    pub fn permissions(&self) -> io::Result<u32> {
+        self.metadata().map(|_| 0o777)
+    }
+
+    /// The file has its permissions from the start, so nobody else can open it meanwhile.
+    #[cfg_attr(not(unix), expect(unused_variables))]
+    pub fn create_file(&self, permissions: u32) -> io::Result<fs::File> {
+        let mut options = OpenOptions::new();
+        options.read(true).write(true).create_new(true);
+        #[cfg(unix)]
+        cap_std::fs::OpenOptionsExt::mode(&mut options, permissions & 0o777);
+        self.open(&options)
+    }
+
+    #[cfg(unix)]
+    pub fn create_folder(&self, permissions: u32) -> io::Result<()> {
+        use std::os::unix::fs::DirBuilderExt as _;
+
+        use cap_std::fs::{DirBuilder, DirBuilderExt as _};
+
+        let mode = permissions & 0o777;
+        self.apply(
+            |path| fs::DirBuilder::new().mode(mode).create(path),
+            |dir, rest| dir.create_dir_with(rest, DirBuilder::new().mode(mode)),
+        )
+    }
+
+    #[cfg(not(unix))]
+    pub fn create_folder(&self, _permissions: u32) -> io::Result<()> {
         self.apply(|path| fs::create_dir(path), |dir, rest| dir.create_dir(rest))
+    }
+
+    /// Makes a link with the contents of this one. That reaches no further than moving the link would.
+    #[cfg(unix)]
+    pub fn copy_link(&self, rt: &Runtime, target: &Place) -> io::Result<()> {
+        let contents = self.apply(|path| path.read_link(), |dir, rest| dir.read_link_contents(rest))?;
+        let before = granted_folders(rt);
+        target.apply(
+            |path| std::os::unix::fs::symlink(&contents, path),
+            |dir, rest| dir.symlink_contents(&contents, rest),
+        )?;
+        // As in `rename`, the link must not redirect a grant.
+        if matches!(target, Place::Granted { .. }) && granted_folders(rt) != before {
+            target.remove()?;
+            return Err(io::ErrorKind::PermissionDenied.into());
+        }
+        Ok(())
+    }
+
+    #[cfg(not(unix))]
+    pub fn copy_link(&self, _: &Runtime, _: &Place) -> io::Result<()> {
+        Err(io::ErrorKind::Unsupported.into())
     }
 
     /// The names in a folder.

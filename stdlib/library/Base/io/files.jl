@@ -8,6 +8,7 @@ mutable struct IOStream <: IO
     const path::String
     # The file's own cursor is ahead of the stream's by the bytes that wait here.
     const fetched::IOBuffer
+    const readable::Bool
     const writable::Bool
     is_open::Bool
     mark::Int
@@ -39,25 +40,39 @@ end
 
 function open(path::AbstractString; read = nothing, write = nothing, create = nothing, truncate = nothing,
               append::Bool = false)
-    writes = something(write, append || truncate === true)
-    overwrites = writes && read !== true && !append
-    creates = something(create, overwrites || append || truncate === true)
-    file = open_handle(String(path), something(read, !writes), writes, creates, something(truncate, overwrites), append)
-    return IOStream(file, path, IOBuffer(; append = true), writes, true, -1)
+    reads, writes, truncates = access_flags(read, write, truncate, append)
+    creates = something(create, writes && read !== true || append || truncate === true)
+    # The kernel creates only the files that it opens for writing.
+    creates && !writes && !ispath(path) && close(open(path, "a"))
+    file = open_handle(file_open, String(path), reads, writes, creates && writes, truncates, append)
+    return IOStream(file, path, reads, writes)
 end
+
+# Whether a stream is read, written and emptied first, if the keywords that are `nothing` follow from the others.
+function access_flags(read::Union{Bool,Nothing}, write::Union{Bool,Nothing}, truncate::Union{Bool,Nothing}, append::Bool)
+    writes = something(write, append || truncate === true)
+    return (something(read, !writes), writes, something(truncate, writes && read !== true && !append))
+end
+
+function IOStream(file::Handle, path::AbstractString, readable::Bool, writable::Bool)
+    return IOStream(file, path, IOBuffer(; append = true), readable, writable, true, -1)
+end
+
+# Throws if the path is taken, so that nobody can have prepared the file.
+create_file(path::String, permissions::Integer) = IOStream(open_handle(file_create, path, Int(permissions)), path, true, true)
 
 # The system's `EMFILE`. The engine's own limit gives it too.
 const TOO_MANY_OPEN_FILES = 24
 
-function open_handle(path::String, read::Bool, write::Bool, create::Bool, truncate::Bool, append::Bool)
+function open_handle(kernel, args...)
     try
-        return file_open(path, read, write, create, truncate, append)
+        return kernel(args...)
     catch exception
         exception isa SystemError && exception.errnum == TOO_MANY_OPEN_FILES || rethrow()
     end
     # Streams that were dropped unclosed keep their files open until they are collected.
     collect_garbage(true)
-    return file_open(path, read, write, create, truncate, append)
+    return kernel(args...)
 end
 
 function open(f::Function, args...; keywords...)
@@ -76,15 +91,17 @@ function emit(io::IOStream, x::Plain)
 end
 
 write_byte(io::IOStream, byte::UInt8) = emit(io, byte_character(byte))
-flush(io::IOStream) = file_flush(io.file)
+flush(io::IOStream) = io.is_open ? file_flush(io.file) : nothing
 close(io::IOStream) = (io.is_open = false; take!(io.fetched); file_close(io.file))
 isopen(io::IOStream) = io.is_open
-isreadable(io::IOStream) = io.is_open
+isreadable(io::IOStream) = io.is_open && io.readable
 iswritable(io::IOStream) = io.writable
 bytesavailable(io::IOStream) = bytesavailable(io.fetched)
 position(io::IOStream) = file_seek(io.file, 0, 1) - bytesavailable(io)
 seek(io::IOStream, offset::Integer) = (take!(io.fetched); file_seek(io.file, Int(offset), 0); io)
 seekend(io::IOStream) = seek(io, file_seek(io.file, 0, 2))
+filesize(io::IOStream) = file_size(io.file)
+truncate(io::IOStream, size::Integer) = (seek(io, position(io)); file_resize(io.file, Int(size)); io)
 show(io::IO, stream::IOStream) = print(io, "IOStream(<file ", stream.path, ">)")
 
 read(path::AbstractString, args...) = open(io -> read(io, args...), path)

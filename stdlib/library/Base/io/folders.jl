@@ -79,18 +79,22 @@ function walkdir(top::AbstractString = pwd(); topdown::Bool = true)
     return topdown ? visits : reverse!(visits)
 end
 
-"`mkdir(path)` makes a folder, and gives its path."
-mkdir(path::AbstractString) = (folder_create(String(path)); path)
-
-"`mkpath(path)` makes a folder and those above it, unless they exist."
-function mkpath(path::AbstractString)
-    (isempty(path) || isdir(path)) && return path
-    mkpath(dirname(path))
-    return isdir(path) ? path : mkdir(path)
+"`mkdir(path; mode = 0o777)` makes a folder with those permissions, less the process's mask, and gives its path."
+function mkdir(path::AbstractString; mode::Integer = 0o777)
+    0 <= mode <= 0o777 || throw(ArgumentError("the mode must be from 0 to 0o777"))
+    folder_create(String(path), Int(mode))
+    return path
 end
 
-"`touch(path)` makes an empty file, unless one exists."
-touch(path::AbstractString) = (close(open(path, "a")); path)
+"`mkpath(path; mode = 0o777)` makes a folder and those above it, unless they exist."
+function mkpath(path::AbstractString; mode::Integer = 0o777)
+    (isempty(path) || isdir(path)) && return path
+    mkpath(dirname(path); mode)
+    return isdir(path) ? path : mkdir(path; mode)
+end
+
+"`touch(path)` marks a file as changed now. It makes an empty one if there is none."
+touch(path::AbstractString) = (open(io -> file_touch(io.file), path, "a"); path)
 
 "`rm(path; force = false, recursive = false)` removes a file or a folder. With `force`, it need not exist."
 function rm(path::AbstractString; force::Bool = false, recursive::Bool = false)
@@ -119,27 +123,36 @@ end
 
 unused_sibling(path::String) = unused_path(dirname(rstrip(path, '/')), "jl_")
 
-# The target is removed only once the source has taken its place.
+# The target is removed only once the source has taken its place. Gives `false` if they are on different file systems.
 function replace_path(source::String, target::String)
-    is_real_folder(source) || is_real_folder(target) || return path_rename(source, target)
+    ispath(target) && (is_real_folder(source) || is_real_folder(target)) || return path_rename(source, target)
     aside = unused_sibling(target)
-    path_replace(source, target, aside)
-    return rm(aside; recursive = true)
+    path_replace(source, target, aside) || return false
+    rm(aside; recursive = true)
+    return true
 end
 
-function copy_tree(source::String, target::String)
+function copy_tree(source::String, target::String, follows_links::Bool)
+    !follows_links && islink(source) && return link_copy(source, target)
     isdir(source) || return copy_file(source, target)
     check_outside(source, target)
     names = readdir(source)
-    mkdir(target)
+    # A copy is no more public than its source.
+    mkdir(target; mode = path_permissions(source) | 0o700)
     for name in names
-        copy_tree(joinpath(source, name), joinpath(target, name))
+        copy_tree(joinpath(source, name), joinpath(target, name), follows_links)
     end
 end
 
 function copy_file(source::String, target::String)
     try
-        write(target, read(source, String))
+        contents = read(source, String)
+        io = islink(target) ? open(target, "w") : create_file(target, path_permissions(source))
+        try
+            write(io, contents)
+        finally
+            close(io)
+        end
     catch exception
         exception isa SystemError || rethrow()
         throw(IOError("$(exception.prefix): $(exception.reason)"))
@@ -147,41 +160,48 @@ function copy_file(source::String, target::String)
     return nothing
 end
 
-function copy_over(source::String, target::String)
-    isdir(source) && check_outside(source, target)
+function copy_over(source::String, target::String, follows_links::Bool)
+    (follows_links ? isdir(source) : is_real_folder(source)) && check_outside(source, target)
     staged = unused_sibling(target)
     try
-        copy_tree(source, staged)
-        replace_path(staged, target)
+        copy_tree(source, staged, follows_links)
+        replace_path(staged, target) || throw(IOError("cannot replace $(repr(target))"))
     finally
         rm(staged; force = true, recursive = true)
     end
 end
 
 """
-    cp(source, target; force = false)
+    cp(source, target; force = false, follow_symlinks = false)
 
-Copies a file or a folder, and follows links. With `force`, it replaces the target, which stays if the copy fails.
+Copies a file or a folder. Links are copied as links, unless it is told to follow them. With `force`, it replaces the
+target, which stays if the copy fails.
 """
-function cp(source::AbstractString, target::AbstractString; force::Bool = false)
+function cp(source::AbstractString, target::AbstractString; force::Bool = false, follow_symlinks::Bool = false)
     from = String(source)
     to = String(target)
     check_transfer(from, to, force)
-    ispath(to) ? copy_over(from, to) : copy_tree(from, to)
+    ispath(to) ? copy_over(from, to, follow_symlinks) : copy_tree(from, to, follow_symlinks)
     return target
 end
 
 """
     mv(source, target; force = false)
 
-Moves a file or a folder within a file system. With `force`, it replaces the target, which stays if the move fails.
+Moves a file or a folder. To another file system, it copies and then removes it. With `force`, it replaces the target,
+which stays if the move fails.
 """
 function mv(source::AbstractString, target::AbstractString; force::Bool = false)
     from = String(source)
     to = String(target)
     check_transfer(from, to, force)
     is_real_folder(from) && check_outside(from, to)
-    ispath(to) ? replace_path(from, to) : path_rename(from, to)
+    replace_path(from, to) && return target
+    # Such a path can't be renamed, but removing it would empty the folder that it leads to.
+    is_alias = basename(rstrip(from, '/')) in (".", "..") || endswith(from, '/') && islink(rstrip(from, '/'))
+    is_alias && throw(IOError("cannot move $(repr(from))"))
+    copy_over(from, to, false)
+    rm(from; recursive = true)
     return target
 end
 
@@ -200,18 +220,28 @@ function cd(f::Function, folder::AbstractString)
     end
 end
 
-"`tempdir()` is the folder for temporary files."
-tempdir() = folder_temporary()
+"`tempdir()` is the folder for temporary files. `ENV[\"TMPDIR\"]` may name it."
+function tempdir()
+    for name in ("TMPDIR", "TMP", "TEMP", "TEMPDIR")
+        folder = get(ENV, name, "")
+        isempty(folder) || return folder == "/" ? folder : String(chopsuffix(folder, "/"))
+    end
+    return folder_temporary()
+end
 
 "`tempname(parent = tempdir())` is a path at which nothing is likely to exist."
 tempname(parent::AbstractString = tempdir(); suffix::AbstractString = "") = unused_path(parent, "jl_") * suffix
 
 unused_path(parent::AbstractString, prefix::AbstractString) = joinpath(parent, prefix * string(random_entropy(); base = 62))
 
-"`mktemp([f,] parent = tempdir())` makes a new file, and gives its path and a stream, or calls `f` with them and removes it."
+"""
+    mktemp([f,] parent = tempdir())
+
+Makes a new file that only its owner can read. It gives the path and a stream, or calls `f` with them and removes it.
+"""
 function mktemp(parent::AbstractString = tempdir())
     path = tempname(parent)
-    return (path, open(path, "w+"))
+    return (path, create_file(path, 0o600))
 end
 function mktemp(f::Function, parent::AbstractString = tempdir())
     path, io = mktemp(parent)
@@ -223,8 +253,14 @@ function mktemp(f::Function, parent::AbstractString = tempdir())
     end
 end
 
-"`mktempdir([f,] parent = tempdir())` makes a new folder. With a function, it gives `f(path)` and removes the folder."
-mktempdir(parent::AbstractString = tempdir(); prefix::AbstractString = "jl_") = mkdir(unused_path(parent, prefix))
+"""
+    mktempdir([f,] parent = tempdir(); prefix = "jl_")
+
+Makes a new folder that only its owner can enter. With a function, it gives `f(path)` and removes the folder.
+"""
+function mktempdir(parent::AbstractString = tempdir(); prefix::AbstractString = "jl_")
+    return mkdir(unused_path(parent, prefix); mode = 0o700)
+end
 function mktempdir(f::Function, parent::AbstractString = tempdir(); prefix::AbstractString = "jl_")
     path = mktempdir(parent; prefix)
     try

@@ -14,34 +14,52 @@ mutable struct IOBuffer <: IO
     append::Bool
     # The position that `reset` goes back to, or -1.
     mark::Int
+    # What would make it hold more bytes is dropped.
+    maxsize::Int
 end
 
-function IOBuffer(; read::Bool = true, write::Bool = true, append::Bool = false, sizehint::Integer = 0)
-    return new_struct(IOBuffer, array_new(Array{UInt8,1}, 0), 0, read, write, append, -1)
+function IOBuffer(; read::Bool = true, write::Bool = true, append::Bool = false, truncate::Bool = true,
+                  maxsize::Integer = typemax(Int), sizehint::Integer = 0)
+    maxsize < 0 && throw(ArgumentError("`maxsize` must not be negative"))
+    return new_struct(IOBuffer, array_new(Array{UInt8,1}, 0), 0, read, write, append, -1, Int(maxsize))
 end
-function IOBuffer(bytes::Array{UInt8,1}; read::Bool = true, write::Bool = false, append::Bool = false, truncate::Bool = false)
-    return IOBuffer(truncate ? empty!(bytes) : bytes, 0, read, write, append, -1)
+function IOBuffer(bytes::Array{UInt8,1}; read = nothing, write = nothing, append::Bool = false, truncate = nothing,
+                  maxsize::Integer = typemax(Int), sizehint::Integer = 0)
+    length(bytes) <= maxsize || throw(ArgumentError("the bytes exceed `maxsize`"))
+    reads, writes, truncates = access_flags(read, write, truncate, append)
+    return IOBuffer(truncates ? empty!(bytes) : bytes, 0, reads, writes, append, -1, maxsize)
 end
 IOBuffer(bytes::AbstractArray{UInt8,1}) = IOBuffer(collect(bytes))
 IOBuffer(text::AbstractString) = IOBuffer(Array{UInt8,1}(text))
 
 "`PipeBuffer()` is an `IOBuffer` that is written at its end and read from its start."
-PipeBuffer(bytes::Array{UInt8,1} = UInt8[]) = IOBuffer(bytes; write = true, append = true)
+function PipeBuffer(bytes::Array{UInt8,1} = UInt8[]; maxsize::Integer = typemax(Int))
+    return IOBuffer(bytes; read = true, append = true, maxsize)
+end
 
-copy(io::IOBuffer) = IOBuffer(copy(io.data), io.position, io.readable, io.writable, io.append, io.mark)
+copy(io::IOBuffer) = IOBuffer(copy(io.data), io.position, io.readable, io.writable, io.append, io.mark, io.maxsize)
 show(io::IO, buffer::IOBuffer) = print(io, "IOBuffer(size=", length(buffer.data), ", position=", buffer.position, ')')
 
 @primitive function emit(io::IOBuffer, x::Plain)
     io.writable || throw(ArgumentError("the IOBuffer is not writable"))
+    io.maxsize == typemax(Int) || return emit_fitting(io, text_concat(x))
     io.append && return bytes_write!(io.data, array_length(io.data) + 1, x)
     count = bytes_write!(io.data, io.position + 1, x)
     setfield!(io, :position, io.position + count)
     return count
 end
 
+@noinline function emit_fitting(io::IOBuffer, text::String)
+    room = io.maxsize - (io.append ? bytesavailable(io) : io.position)
+    part = text_slice(text, 1, min(room, ncodeunits(text)))
+    count = bytes_write!(io.data, (io.append ? length(io.data) : io.position) + 1, part)
+    io.append || (io.position += count)
+    return count
+end
+
 # Compiled code appends a byte without a call.
 @primitive function write_byte(io::IOBuffer, byte::UInt8)
-    is_at_end = io.writable && !io.append && io.position == array_length(io.data)
+    is_at_end = io.writable && !io.append && io.position == array_length(io.data) && io.position < io.maxsize
     is_at_end || return emit(io, text_concat(byte_character(byte)))
     array_push!(io.data, byte)
     io.position += 1
@@ -66,7 +84,11 @@ end
 position(io::IOBuffer) = io.position
 
 "`seek(io, n)` puts the cursor after `n` bytes."
-seek(io::IOBuffer, offset::Integer) = (io.position = clamp(offset, 0, length(io.data)); io)
+function seek(io::IOBuffer, offset::Integer)
+    isopen(io) || throw(ArgumentError("the IOBuffer is closed"))
+    io.position = clamp(offset, 0, length(io.data))
+    return io
+end
 
 "`seekstart(io)` puts the cursor at the start."
 seekstart(io::IO) = seek(io, 0)
@@ -77,9 +99,10 @@ seekend(io::IOBuffer) = seek(io, length(io.data))
 "`skip(io, n)` moves the cursor by `n` bytes."
 skip(io::IO, count::Integer) = seek(io, position(io) + count)
 
-"`truncate(io, n)` cuts an `IOBuffer` to `n` bytes, or fills it up with zeros."
+"`truncate(io, n)` cuts a buffer or a file to `n` bytes, or fills it up with zeros."
 function truncate(io::IOBuffer, size::Integer)
     io.writable || throw(ArgumentError("the IOBuffer is not writable"))
+    size <= io.maxsize || throw(ArgumentError("the size exceeds the IOBuffer's `maxsize`"))
     resize!(io.data, size)
     return seek(io, io.position)
 end

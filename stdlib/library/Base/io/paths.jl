@@ -69,6 +69,7 @@ abspath(parts::AbstractString...) = isabspath(joinpath(parts)) ? normpath(parts.
 
 "`relpath(path, start = \".\")` is the path that leads from the folder `start` to `path`."
 function relpath(path::AbstractString, start::AbstractString = ".")
+    (isempty(path) || isempty(start)) && throw(ArgumentError("the paths must not be empty"))
     down, up = splitpath(abspath(path)), splitpath(abspath(start))
     while !isempty(down) && !isempty(up) && down[1] == up[1]
         popfirst!(down)

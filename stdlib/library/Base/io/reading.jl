@@ -29,6 +29,7 @@ fetched(io::StandardInput) = io.source === nothing ? io.fetched : fetched(io.sou
 fetch_more!(::Union{IOBuffer,DevNull}) = false
 function fetch_more!(io::Union{StandardInput,IOStream})
     io isa StandardInput && io.source !== nothing && return fetch_more!(io.source)
+    io isa IOStream && !isreadable(io) && return false
     buffer = io.fetched
     array_delete!(buffer.data, 1, buffer.position)
     buffer.position = 0
@@ -107,6 +108,9 @@ function skipchars(test, io::Readable; linecomment = nothing)
     return io
 end
 
+occursin(byte::UInt8, io::IOBuffer) = bytes_find(io.data, byte, io.position + 1) != 0
+startswith(io::Readable, prefix::Union{AbstractString,Char}) = peek_text(io, ncodeunits(prefix)) == string(prefix)
+
 write(to::IO, from::Readable) = write(to, read(from, String))
 
 # How many bytes wait up to and with the next `byte` after the first `skipped`. If there is none, all that are left.
@@ -173,7 +177,7 @@ end
 
 eltype(::Type{<:EachLine}) = String
 IteratorSize(::Type{<:EachLine}) = SizeUnknown()
-isempty(lines::EachLine) = eof(lines.io)
+isdone(lines::EachLine, state...) = eof(lines.io)
 last(lines::EachLine) = last(collect(lines))
 
 "`readlines(io = stdin; keep = false)` is a vector of all the remaining lines."

@@ -39,7 +39,7 @@ const LONG: &[&str] = &[
     "string(big(1) << 16_000_000)",
     r#"parse(BigInt, "7"^4_000_000)"#,
     r#"text = "a"^3_000_000; sort(repeat([text * "b", text * "a"], 20_000))"#,
-    r#"Regex("(?i)" * join("[\\x{0}-\\x{$(string(0x10ffff - i, base = 16))}]" for i in 1:3000))"#,
+    r#"Regex("(?i)" * join("[\\x00-$(Char(0x10ffff - i))]" for i in 1:3000))"#,
     "Union{(Tuple{Val{i},Real} for i in 1:20_000)...}",
     "macro tree(n) n == 0 ? 1 : :(@tree($(n - 1)) + @tree($(n - 1))) end; @tree 50",
 ];

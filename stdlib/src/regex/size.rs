@@ -34,7 +34,7 @@ impl Size {
         // A pattern that backtracks is split, and at worst each class or look-around gets an automaton of its own.
         let is_split = flags.has(Flags::STEPWISE) || pattern.has_descendant_or_self(needs_backtracking);
         let automata = if is_split { 1 + count_splits(pattern) } else { 1 };
-        let states = bytes_of(rt, pattern, flags)?;
+        let states = bytes_of(rt, pattern, flags, flags.has(Flags::STEPWISE))?;
         let positions = (states / BYTES_PER_STATE).saturating_mul(BYTES_PER_GROUP * count_groups(pattern));
         let bytes = states.saturating_add(positions).saturating_add(BYTES_PER_PATTERN + BYTES_PER_AUTOMATON * automata);
         Ok(Size { bytes, automata })
@@ -69,12 +69,16 @@ fn count_groups(part: &Expr) -> usize {
     usize::from(matches!(part, Expr::Group(_))) + part.children_iter().map(count_groups).sum::<usize>()
 }
 
-fn bytes_of(rt: &Runtime, part: &Expr, flags: Flags) -> Outcome<usize> {
+/// Backtracking `counts` the turns of a repeat whose length varies, where an automaton writes them out.
+fn bytes_of(rt: &Runtime, part: &Expr, flags: Flags, counts: bool) -> Outcome<usize> {
+    // What is never backtracked into goes to an automaton.
+    let counts = counts && !needs_backtracking(part);
     let mut inner = 0_usize;
     for child in part.children_iter() {
-        inner = inner.saturating_add(bytes_of(rt, child, flags)?);
+        inner = inner.saturating_add(bytes_of(rt, child, flags, counts)?);
     }
     Ok(match *part {
+        Expr::Repeat { lo, hi, .. } if counts && lo != hi => inner,
         Expr::Repeat { lo, hi, .. } => inner.saturating_mul(copies_in_repeat(lo, hi)),
         Expr::Delegate { inner: ref class, casei } if !flags.has(Flags::ASCII) => {
             BYTES_PER_ITEM + BYTES_PER_RANGE * byte_ranges(rt, class, casei || flags.has(Flags::IGNORE_CASE))?

@@ -2,10 +2,11 @@
 
 export Regex, RegexMatch, AbstractPattern, AbstractMatch, SubstitutionString, match, eachmatch, @r_str, @s_str
 
-# Each letter stands for one bit of the flags, lowest first. The kernels know two more.
+# Each letter stands for one bit of the flags, lowest first. The kernels know three more.
 const REGEX_LETTERS = "imsxa"
 const REGEX_ANCHORED = 32
 const REGEX_NOT_EMPTY = 64
+const REGEX_END_ANCHORED = 128
 
 """
     Regex(pattern, flags = "")
@@ -40,12 +41,16 @@ broadcastable(regex::Regex) = Ref(regex)
 show(io::IO, regex::Regex) = print(io, "r\"", escape_raw_string(regex.pattern), '"', flag_letters(regex))
 
 *(regex::Regex) = regex
-*(a::Regex, b::Regex) = sequence(a, b, filter(in(flag_letters(a)), flag_letters(b)))
-*(a::Regex, b::Union{AbstractString,Char}) = sequence(a, b, flag_letters(a))
-*(a::Union{AbstractString,Char}, b::Regex) = sequence(a, b, flag_letters(b))
+*(a::Regex, others::Union{Regex,AbstractString,Char}...) = sequence(a, others...)
+*(a::Union{AbstractString,Char}, b::Regex, others::Union{Regex,AbstractString,Char}...) = sequence(a, b, others...)
 ^(regex::Regex, count::Integer) = Regex("(?:$(regex.pattern)){$count}", flag_letters(regex))
 
-sequence(a, b, shared::String) = Regex(subpattern(a, shared) * subpattern(b, shared), shared)
+function sequence(parts::Union{Regex,AbstractString,Char}...)
+    flags = [flag_letters(part) for part in parts if part isa Regex]
+    allequal('a' in letters for letters in flags) || throw(ArgumentError("cannot join ASCII and Unicode patterns"))
+    shared = filter(letter -> all(contains(letter), flags), flags[1])
+    return Regex(join(subpattern(part, shared) for part in parts), shared)
+end
 subpattern(regex::Regex, shared::String) = "(?$(filter(!in(shared), flag_letters(regex))):$(regex.pattern))"
 subpattern(text::Union{AbstractString,Char}, ::String) = "\\Q" * replace(string(text), "\\E" => "\\\\E\\QE") * "\\E"
 
@@ -57,8 +62,7 @@ end
 occursin(regex::Regex, s::AbstractString; offset::Integer = 0) = next_match(regex, utf8(s), offset + 1) !== nothing
 
 prefix_match(regex::Regex, s::AbstractString) = regex_find(regex.pattern, regex.flags | REGEX_ANCHORED, utf8(s), 1)
-# In an extended pattern, the newline ends any comment.
-suffix_match(regex::Regex, s::AbstractString) = regex_find("(?:$(regex.pattern)$('x' in flag_letters(regex) ? "\n" : ""))\\z", regex.flags, utf8(s), 1)
+suffix_match(regex::Regex, s::AbstractString) = regex_find(regex.pattern, regex.flags | REGEX_END_ANCHORED, utf8(s), 1)
 
 startswith(s::AbstractString, regex::Regex) = prefix_match(regex, s)[1] != 0
 endswith(s::AbstractString, regex::Regex) = suffix_match(regex, s)[1] != 0
@@ -173,7 +177,7 @@ function replacement_for(pattern, substitution::SubstitutionString)
     parts, rest = Union{String,Int}[], SubString(substitution.string)
     while (at = text_find(rest, '\\', 1)) != 0
         push!(parts, text_slice(rest, 1, at - 1))
-        escape = match(r"\\(?:(\d+)|g<(\w+)>|[uUx][0-9a-fA-F]+|.)"a, rest, at)
+        escape = match(r"\\(?:(\d+)|g<([^>]+)>|[uUx][0-9a-fA-F]+|.)"a, rest, at)
         escape === nothing && error("Bad replacement string: $substitution")
         group = something(escape[1], escape[2], "")
         number = isempty(group) ? 0 : something(tryparse(Int, group), findfirst(==(group), names), typemax(Int))

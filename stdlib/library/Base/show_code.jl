@@ -40,7 +40,14 @@ end
 
 show_code(place::CodePlace, value) = show(place.io, value)
 show_code(place::CodePlace, line::LineNumberNode) = print(place.io, line)
-show_code(place::CodePlace, name::GlobalRef) = (print(place.io, name.mod, '.'); show_code(place, name.name))
+function show_code(place::CodePlace, z::Complex)
+    needs_parentheses = place.precedence >= operator_precedence(:+)
+    print(place.io, needs_parentheses ? "(" : "", repr(z), needs_parentheses ? ")" : "")
+end
+function show_code(place::CodePlace, name::GlobalRef)
+    print(place.io, name.mod, '.')
+    show_code(place, is_operator(name.name) ? QuoteNode(name.name) : name.name)
+end
 function show_code(place::CodePlace, name::Symbol)
     is_plain = is_identifier(name) || is_operator(name) || startswith(String(name), '@')
     is_plain ? print(place.io, name) : print(place.io, "var", repr(String(name)))
@@ -148,8 +155,12 @@ function show_form(place::CodePlace, code::Expr)
 
     if is_unary_call(code) && !isexpr(args[2], :...)
         print(io, args[1])
-        is_leaf_code(args[2]) && !startswith(String(args[1]), '.') && return show_code(place, args[2])
-        return write_code(within(place, operator_precedence(args[1])), "(", args[2], ")")
+        is_leaf_code(args[2]) && !(args[2] isa Complex) && !startswith(String(args[1]), '.') && return show_code(place, args[2])
+        is_enclosed = args[2] isa Complex || isexpr(args[2], :(::))
+        return write_code(within(place, is_enclosed ? 0 : operator_precedence(args[1])), "(", args[2], ")")
+    end
+    if head === :call && is_operator_name(args[1]) && (count != 2 || is_unary_operator(args[1]))
+        return show_bracketed(place, String(args[1]) * "(", rest, ")")
     end
     head === :call && return (show_callee(place, args[1]); show_bracketed(place, "(", rest, ")"))
     head === :ref && return (show_callee(place, args[1]); show_bracketed(place, "[", rest, "]"))
@@ -173,6 +184,10 @@ end
 
 function show_tuple(place::CodePlace, items)
     positional = length(items) - (!isempty(items) && isexpr(items[1], :parameters))
+    if positional == 1 && length(items) == 2
+        show_bracketed(place, "(", items[2:2], ",")
+        return show_bracketed(place, "; ", items[1].args, ")")
+    end
     show_bracketed(place, "(", items, length(items) == 1 && positional == 1 ? ",)" : ")")
 end
 
@@ -239,10 +254,13 @@ function show_statement(place::CodePlace, code::Expr)
     head in (:using, :import) && return print(io, head, ' ', join(map(import_text, args), ", "))
     head === :primitive && count == 2 && return write_code(place, "primitive type ", args[1], " ", args[2], " end")
     head === :abstract && return write_code(place, "abstract type ", args[1], " end")
-    head === :function && count == 1 && return write_code(place, "function ", args[1], " end")
+    head in (:function, :macro) && count == 1 && return write_code(place, "$head ", args[1], " end")
 
     if head === :block
         show_block(place, "begin", code)
+    elseif head === :function && count == 2 && isexpr(args[1], :call) && is_operator_name(args[1].args[1])
+        show_bracketed(place, "function $(args[1].args[1])(", args[1].args[2:end], ")")
+        show_block(place, "", args[2])
     elseif head in (:for, :while, :let, :function, :macro) && count == 2
         print(io, head, isexpr(args[1], :block, 0) ? "" : " ")
         show_list(place, isexpr(args[1], :block) && head !== :while ? args[1].args : args[1:1], ", ")

@@ -9,26 +9,46 @@ struct VersionNumber
     patch::UInt32
     prerelease::Tuple{Vararg{Union{UInt64,String}}}
     build::Tuple{Vararg{Union{UInt64,String}}}
+
+    function VersionNumber(major::Integer, minor::Integer = 0, patch::Integer = 0, prerelease::Tuple = (),
+                           build::Tuple = ())
+        return new(major, minor, patch, version_suffix(prerelease), version_suffix(build))
+    end
 end
 
-VersionNumber(major::Integer, minor::Integer = 0, patch::Integer = 0) = VersionNumber(major, minor, patch, (), ())
+function version_suffix(parts::Tuple)
+    for part in parts
+        part isa Integer && continue
+        is_name = all(c -> isascii(c) && (isletter(c) || isdigit(c) || c == '-'), part) && !all(isdigit, part)
+        is_name || parts == ("",) || throw(ArgumentError("invalid part of a version: $(repr(part))"))
+    end
+    return map(part -> part isa Integer ? UInt64(part) : String(part), parts)
+end
+
+VersionNumber(v::VersionNumber) = v
+VersionNumber(parts::Tuple) = VersionNumber(parts...)
 function VersionNumber(text::AbstractString)
     return @something tryparse(VersionNumber, text) throw(ArgumentError("invalid version string: $text"))
 end
 
+typemin(::Type{VersionNumber}) = VersionNumber(0, 0, 0, ("",))
+typemax(::Type{VersionNumber}) = VersionNumber(typemax(UInt32), typemax(UInt32), typemax(UInt32), (), ("",))
+
 parse(::Type{VersionNumber}, text::AbstractString) = VersionNumber(text)
 function tryparse(::Type{VersionNumber}, text::AbstractString)
-    rest, build = split_version_suffix(chopprefix(strip(text), "v"), '+')
-    rest, prerelease = split_version_suffix(rest, '-')
-    numbers = map(part -> tryparse(UInt32, part), split(rest, '.'))
-    (length(numbers) > 3 || nothing in numbers) && return nothing
-    return VersionNumber(numbers[1], get(numbers, 2, 0), get(numbers, 3, 0), prerelease, build)
+    text == "∞" && return typemax(VersionNumber)
+    found = match(r"^v?(\d+)(?:\.(\d+))?(?:\.(\d+))?([a-z-][a-z\d.-]*)?(?:\+([a-z\d.-]*))?$"ia, strip(text))
+    found === nothing && return nothing
+    numbers = map(i -> tryparse(UInt32, something(found[i], "0")), (1, 2, 3))
+    prerelease = found[4] === nothing ? () : split_version_suffix(chopprefix(found[4], "-"))
+    build = found[5] === nothing ? () : split_version_suffix(found[5])
+    (nothing in numbers || prerelease == ("",) && !isempty(build)) && return nothing
+    any(suffix -> length(suffix) > 1 && "" in suffix, (prerelease, build)) && return nothing
+    return VersionNumber(numbers..., prerelease, build)
 end
 
-function split_version_suffix(text::AbstractString, mark::Char)
-    parts = split(text, mark; limit = 2)
-    length(parts) == 1 && return (text, ())
-    return (parts[1], Tuple(something(tryparse(UInt64, part), String(part)) for part in split(parts[2], '.')))
+function split_version_suffix(text::AbstractString)
+    return Tuple(!isempty(part) && all(isdigit, part) ? parse(UInt64, part) : String(part) for part in split(text, '.'))
 end
 
 "`v\"1.2.3\"` is a `VersionNumber`."
@@ -39,16 +59,17 @@ end
 "The version of Julia that Fourtrack follows."
 const VERSION = VersionNumber(1, 12)
 
-# A prerelease comes before its release. In a suffix, an empty part comes first, and then numbers before names.
+# A prerelease comes before its release, and numbers before names. An empty prerelease is first, and an empty build last.
 function version_order(v::VersionNumber)
     ranks(suffix) = map(part -> part isa String ? (isempty(part) ? 0 : 2, UInt64(0), part) : (1, part, ""), suffix)
-    return (v.major, v.minor, v.patch, isempty(v.prerelease), ranks(v.prerelease), ranks(v.build))
+    return (v.major, v.minor, v.patch, isempty(v.prerelease), ranks(v.prerelease), v.build == ("",), ranks(v.build))
 end
 
 isless(a::VersionNumber, b::VersionNumber) = isless(version_order(a), version_order(b))
 broadcastable(v::VersionNumber) = Ref(v)
 
 function print(io::IO, v::VersionNumber)
+    v == typemax(VersionNumber) && return print(io, '∞')
     print(io, v.major, '.', v.minor, '.', v.patch)
     isempty(v.prerelease) || print(io, '-', join(v.prerelease, '.'))
     isempty(v.build) || print(io, '+', join(v.build, '.'))

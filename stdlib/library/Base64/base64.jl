@@ -1,6 +1,6 @@
 # Bytes as text, six bits to a character.
 
-export base64encode, base64decode
+export base64encode, base64decode, stringmime
 
 const ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
 
@@ -30,3 +30,17 @@ function base64decode(text::Union{AbstractString,AbstractVector{UInt8}})
     end
     return count == 6 ? throw(ArgumentError("malformed base64 sequence: it ends within a byte")) : bytes
 end
+
+"`stringmime(mime, x; context)` is what `show(io, mime, x)` writes: as it is for a textual format, and else in Base64."
+function stringmime(mime::Union{MIME,AbstractString}, x; context = nothing)
+    name = string(mime)
+    is_text = startswith(name, "text/") || endswith(name, "+xml") || name in TEXTUAL_FORMATS
+    is_encoded = x isa AbstractString && name != "text/plain"
+    is_encoded && return String(x)
+    x isa Vector{UInt8} && !is_text && return base64encode(x)
+    shown = repr(mime, x; context)
+    return is_text ? shown : base64encode(shown)
+end
+
+const TEXTUAL_FORMATS = ("application/json", "application/javascript", "application/ecmascript", "application/julia",
+                         "application/xml", "application/postscript", "application/x-latex")

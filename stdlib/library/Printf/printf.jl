@@ -5,7 +5,7 @@ export @printf, @sprintf
 "`Format(text)` is a checked format string, for `Printf.format`."
 struct Format
     text::String
-    # The letter of the conversion that takes each argument, or `*`.
+    # The letter of the conversion that takes each argument, or `*`, or `S` for `%#s`.
     letters::String
     Format(text::AbstractString) = new(String(text), format_letters(String(text)))
 end
@@ -27,10 +27,13 @@ end
 # What the kernel can format in place of `x`.
 prepared(::Char, x::BitReal) = x
 function prepared(letter::Char, x::Union{String,SubString{String},Char})
+    letter == 'S' && return x isa Char ? x : repr(x)
     return letter == 's' || letter == 'c' ? x : throw_not_real(letter, x)
 end
 function prepared(letter::Char, x)
+    letter == 'S' && return x isa Union{Symbol,AbstractString} ? repr(x) : String(string(x))
     letter == 's' && return String(string(x))
+    letter == 'p' && return UInt(x)
     letter == 'c' && return x isa Integer ? Char(x) : first(x)
     x isa Real || throw_not_real(letter, x)
     x isa Integer && letter in "diuxXo" && return string(x; base = letter == 'o' ? 8 : letter in "xX" ? 16 : 10)

@@ -12,9 +12,11 @@ end
 
 """
     Unicode.normalize(s, form)
-    Unicode.normalize(s; decompose = false, compat = false, casefold = false, stripmark = false)
+    Unicode.normalize(s; decompose = false, compat = false, casefold = false, stripmark = false,
+                      stripcc = false, newline2lf = false, newline2ls = false, newline2ps = false)
 
-A string in the normal form `:NFC`, `:NFD`, `:NFKC` or `:NFKD`. Keywords may fold its case and drop its accents.
+A string in the normal form `:NFC`, `:NFD`, `:NFKC` or `:NFKD`. Keywords may fold its case and drop its accents or
+its control characters, and turn its line endings into line feeds, line separators or paragraph separators.
 """
 function normalize(s::AbstractString, form::Symbol)
     number = findfirst(==(form), (:NFD, :NFC, :NFKD, :NFKC))
@@ -22,10 +24,18 @@ function normalize(s::AbstractString, form::Symbol)
     return text_normalize(utf8(s), number - 1)
 end
 function normalize(s::AbstractString; decompose::Bool = false, compose::Bool = true, compat::Bool = false,
-                   casefold::Bool = false, stripmark::Bool = false)
+                   casefold::Bool = false, stripmark::Bool = false, stripcc::Bool = false,
+                   newline2lf::Bool = false, newline2ls::Bool = false, newline2ps::Bool = false)
+    newline2lf + newline2ls + newline2ps <= 1 || throw(ArgumentError("only one newline conversion may be given"))
     text = normalize(s, compat ? :NFKD : :NFD)
+    newline = newline2lf ? '\n' : newline2ls ? '\u2028' : newline2ps ? '\u2029' : nothing
+    if stripcc
+        text = replace(text, r"\r\n|[\n-\r\x85]" => something(newline, ' '), '\t' => ' ', iscntrl => "")
+    elseif newline !== nothing
+        text = replace(text, r"\r\n|[\n\r\x85]" => newline)
+    end
     stripmark && (text = filter(c -> category_abbrev(c)[1] != 'M', text))
-    casefold && (text = replace(lowercase(uppercase(text)), 'ß' => "ss"))
+    casefold && (text = text_fold(text))
     return compose && !decompose ? normalize(text, :NFC) : text
 end
 

@@ -2,9 +2,11 @@
 
 use fourtrack_runtime::primitives::int;
 use fourtrack_runtime::{NoGc, Outcome, Type, Value, primitives};
+use smallvec::{SmallVec, smallvec};
 use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCategory};
 use unicode_width::UnicodeWidthChar;
 
+use super::newer::is_newer;
 use super::{INT, Piece, STRING, span, string_of, text, unread_text, utf8};
 
 primitives! {
@@ -26,18 +28,23 @@ primitives! {
         => |rt, a| Ok(Value::int(text_width(&Piece::of(rt, a[0])?) as i64));
     TEXT_UPPER "text_upper" [Any] -> Is(Type::STRING), Checked => |rt, a| recase(rt, a[0], u8::to_ascii_uppercase, upper);
     TEXT_LOWER "text_lower" [Any] -> Is(Type::STRING), Checked => |rt, a| recase(rt, a[0], u8::to_ascii_lowercase, lower);
+    /// Unicode's full case folding.
+    TEXT_FOLD "text_fold" [Any] -> Is(Type::STRING), Checked => |rt, a| {
+        let text = std::str::from_utf8(text(rt, a[0])?).map_err(|_| rt.argument_error("the string is not valid UTF-8"))?;
+        string_of(rt, text.chars().flat_map(folded).map(u32::from))
+    };
     CHAR_UPPER "char_upper" [Is(Type::CHAR)] -> Is(Type::CHAR), Pure => |_, a| Ok(Value::char(upper(a[0].bits() as u32)));
     CHAR_LOWER "char_lower" [Is(Type::CHAR)] -> Is(Type::CHAR), Pure => |_, a| Ok(Value::char(lower(a[0].bits() as u32)));
     /// Unicode's general category, as its abbreviation and its name.
     CHAR_CATEGORY "char_category" [Is(Type::CHAR)] -> Is(Type::STRING), Pure
         => |rt, a| Ok(rt.string(char::from_u32(a[0].bits() as u32).map_or("Cs: Other, surrogate", category)));
     CHAR_IS_UPPER "char_is_upper" [Is(Type::CHAR)] -> Is(Type::BOOL), Pure
-        => |_, a| test(a, |c| c.is_uppercase() || c.general_category() == GeneralCategory::TitlecaseLetter);
+        => |_, a| test(a, char::is_uppercase);
     CHAR_IS_LOWER "char_is_lower" [Is(Type::CHAR)] -> Is(Type::BOOL), Pure => |_, a| test(a, char::is_lowercase);
     CHAR_IS_LETTER "char_is_letter" [Is(Type::CHAR)] -> Is(Type::BOOL), Pure
-        => |_, a| test(a, |c| c.general_category_group() == GeneralCategoryGroup::Letter);
+        => |_, a| test(a, |c| group(c) == GeneralCategoryGroup::Letter);
     CHAR_IS_PUNCTUATION "char_is_punctuation" [Is(Type::CHAR)] -> Is(Type::BOOL), Pure
-        => |_, a| test(a, |c| c.general_category_group() == GeneralCategoryGroup::Punctuation);
+        => |_, a| test(a, |c| group(c) == GeneralCategoryGroup::Punctuation);
     CHAR_IS_NUMERIC "char_is_numeric" [Is(Type::CHAR)] -> Is(Type::BOOL), Pure => |_, a| test(a, char::is_numeric);
     CHAR_IS_SPACE "char_is_space" [Is(Type::CHAR)] -> Is(Type::BOOL), Pure => |_, a| Ok(Value::bool(is_space(a[0].bits() as u32)));
     CHAR_IS_PRINTABLE "char_is_printable" [Is(Type::CHAR)] -> Is(Type::BOOL), Pure => |_, a| test(a, is_printable);
@@ -57,7 +64,11 @@ fn char_at(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
 }
 
 fn test(args: &[Value], holds: impl Fn(char) -> bool) -> Outcome<Value> {
-    Ok(Value::bool(char::from_u32(args[0].bits() as u32).is_some_and(holds)))
+    Ok(Value::bool(char::from_u32(args[0].bits() as u32).is_some_and(|c| holds(c) && !is_newer(c))))
+}
+
+fn group(c: char) -> GeneralCategoryGroup {
+    if is_newer(c) { GeneralCategoryGroup::Other } else { c.general_category_group() }
 }
 
 /// Julia leaves out the line and paragraph separators.
@@ -70,24 +81,56 @@ pub(super) fn is_printable(c: char) -> bool {
     if c.is_ascii() {
         return !c.is_ascii_control();
     }
-    c.general_category_group() != GeneralCategoryGroup::Other && !matches!(c, '\u{2028}' | '\u{2029}')
+    group(c) != GeneralCategoryGroup::Other && !matches!(c, '\u{2028}' | '\u{2029}')
 }
 
 pub(super) fn text_width(bytes: &[u8]) -> usize {
-    utf8::characters(bytes).map(|(code, _)| char::from_u32(code).map_or(1, |c| c.width().unwrap_or(0))).sum()
+    utf8::characters(bytes).map(|(code, _)| char::from_u32(code).map_or(1, width)).sum()
+}
+
+/// Julia goes by the category first: marks take no room, and letters always take some.
+fn width(c: char) -> usize {
+    use GeneralCategory::*;
+    if c.is_ascii() {
+        return usize::from(!c.is_ascii_control());
+    }
+    match c.general_category() {
+        Unassigned => 1,
+        _ if matches!(c, '\u{ad}' | '\u{17a4}' | '\u{17d8}') || is_newer(c) => 1,
+        // These marks and this filler are wide.
+        _ if matches!(c, '\u{302e}' | '\u{302f}' | '\u{3164}' | '\u{16ff0}' | '\u{16ff1}') => 2,
+        NonspacingMark | SpacingMark | EnclosingMark | Control | Format | LineSeparator | ParagraphSeparator => 0,
+        _ => c.width().unwrap_or(1).clamp(1, 2),
+    }
+}
+
+/// Folding is the small form of the capital form, but for the dotless i and for Cherokee, which folds to capitals.
+fn folded(c: char) -> SmallVec<[char; 4]> {
+    match c {
+        'ı' => smallvec![c],
+        '\u{13a0}'..='\u{13fd}' | '\u{ab70}'..='\u{abbf}' => c.to_uppercase().collect(),
+        _ => c.to_lowercase().flat_map(char::to_uppercase).flat_map(char::to_lowercase).collect(),
+    }
 }
 
 /// Case maps one character to one. Where Unicode's full mapping gives several, the character mostly stays.
 fn upper(code: u32) -> u32 {
     match char::from_u32(code) {
         Some('ß') => 'ẞ'.into(),
-        Some(c) if c.to_uppercase().len() == 1 => c.to_uppercase().next().map_or(code, u32::from),
+        // Greek letters with an iota below have a single capital as well.
+        Some('ᾀ'..='ᾇ' | 'ᾐ'..='ᾗ' | 'ᾠ'..='ᾧ') => code + 8,
+        Some('ᾳ' | 'ῃ' | 'ῳ') => code + 9,
+        Some(c) if c.to_uppercase().len() == 1 => recased(c, c.to_uppercase().next()),
         _ => code,
     }
 }
 
 fn lower(code: u32) -> u32 {
-    char::from_u32(code).and_then(|c| c.to_lowercase().next()).map_or(code, u32::from)
+    char::from_u32(code).map_or(code, |c| recased(c, c.to_lowercase().next()))
+}
+
+fn recased(c: char, other: Option<char>) -> u32 {
+    other.filter(|&other| other != c && !is_newer(other) && !is_newer(c)).unwrap_or(c).into()
 }
 
 fn recase(rt: &NoGc, value: Value, ascii: impl Fn(&u8) -> u8, unicode: fn(u32) -> u32) -> Outcome<Value> {
@@ -101,7 +144,7 @@ fn recase(rt: &NoGc, value: Value, ascii: impl Fn(&u8) -> u8, unicode: fn(u32) -
 
 fn category(c: char) -> &'static str {
     use GeneralCategory::*;
-    match c.general_category() {
+    match if is_newer(c) { Unassigned } else { c.general_category() } {
         UppercaseLetter => "Lu: Letter, uppercase",
         LowercaseLetter => "Ll: Letter, lowercase",
         TitlecaseLetter => "Lt: Letter, titlecase",

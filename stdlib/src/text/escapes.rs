@@ -34,7 +34,9 @@ fn escape(rt: &NoGc, bytes: &[u8], special: &[u8]) -> Outcome<Value> {
         } else {
             let sequence = match (code, next.is_ascii_hexdigit()) {
                 (0, _) if !(b'0'..=b'7').contains(&next) => "\\0".into(),
-                _ if code < 0x80 || utf8::malformed_byte(code).is_some() => format!("\\x{:02x}", own_bytes[0]),
+                _ if code < 0x80 || utf8::is_malformed(code) => {
+                    own_bytes.iter().map(|byte| format!("\\x{byte:02x}")).collect::<Vec<_>>().concat()
+                }
                 (..=0xffff, true) => format!("\\u{code:04x}"),
                 (..=0xffff, false) => format!("\\u{code:x}"),
                 (_, true) => format!("\\U{code:08x}"),

@@ -6,6 +6,7 @@
 pub(crate) mod building;
 pub(crate) mod characters;
 pub(crate) mod escapes;
+mod newer;
 pub(crate) mod numbers;
 pub(crate) mod printf;
 pub(crate) mod search;

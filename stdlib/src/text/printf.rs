@@ -11,7 +11,8 @@ const MOST_COLUMNS: usize = 1 << 15;
 
 primitives! {
     pub(crate) static PRIMITIVES;
-    /// The letter of the conversion that takes each argument of a format, or `*`. It throws if the format is not valid.
+    /// The letter of the conversion that takes each argument of a format, or `*`, or `S` for `%#s`. It throws if the
+    /// format is not valid.
     FORMAT_LETTERS "format_letters" [Is(Type::STRING)] -> Is(Type::STRING), Checked => letters;
     /// `(format, args...)`, where each argument is a piece or a built-in number. A text stands for a long integer too.
     FORMAT_TEXT "format_text" [Is(Type::STRING), Rest(Type::ANY)] -> Is(Type::STRING), Checked => format;
@@ -57,7 +58,7 @@ fn read_conversion<'a>(rest: &mut &'a [u8]) -> Option<Conversion<'a>> {
     let width = read_count(rest, Count::Absent)?;
     let precision = if accept(rest, b'.') { read_count(rest, Count::Given(0))? } else { Count::Absent };
     read_run(rest, b"hlLqjzt");
-    let letter = *rest.split_off_first().filter(|letter| b"diuxXofFeEgGaAsc".contains(letter))?;
+    let letter = *rest.split_off_first().filter(|letter| b"diuxXofFeEgGaAscp".contains(letter))?;
     Some(Conversion { flags, width, precision, letter })
 }
 
@@ -87,9 +88,9 @@ fn letters(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let mut rest = rt.text_argument(args[0]).read()?;
     let mut letters = Bytes::new(rt.limits());
     let mut plain = Bytes::new(rt.limits());
-    while let Some(Conversion { width, precision, letter, .. }) = next_conversion(rt, &mut rest, &mut plain)? {
+    while let Some(Conversion { flags, width, precision, letter }) = next_conversion(rt, &mut rest, &mut plain)? {
         letters.extend([width, precision].iter().filter(|&&count| count == Count::FromArgument).map(|_| b'*'))?;
-        letters.push(letter)?;
+        letters.push(if letter == b's' && flags.contains(&b'#') { b'S' } else { letter })?;
     }
     rt.string_from_bytes(&letters)
 }
@@ -138,6 +139,8 @@ impl Field<'_> {
         let wants_integer = b"diuxXo".contains(&self.letter);
         match (self.letter, integer(rt, value), value.as_float()) {
             (b'c', Some((false, code @ ..0x20_0000)), _) => self.align(&Piece::of_char(code as u32), output),
+            (b'p', Some((false, address)), _) => self.align(format!("{address:#018x}").as_bytes(), output),
+            (b'p', ..) => Err(rt.argument_error("`%p` needs an integer that is not negative")),
             (b's', Some((negative, magnitude)), _) if value.ty() != Type::BOOL => {
                 self.text(format!("{}{magnitude}", if negative { "-" } else { "" }).as_bytes(), output)
             }

@@ -7,7 +7,7 @@ use fourtrack_runtime::{NoGc, Outcome, Type, Value, primitives};
 use memchr::memmem;
 use rustc_hash::FxHasher;
 
-use super::{INT, Piece, STRING, span, unread_text};
+use super::{INT, Piece, STRING, span, unread_text, utf8};
 
 primitives! {
     pub(crate) static PRIMITIVES;
@@ -27,10 +27,14 @@ primitives! {
     TEXT_FIND "text_find" [Any, Any, Is(Type::INT64)] -> Is(Type::INT64), Checked => find;
     /// `(text, piece, end)`: the last index at which the piece stands without reaching past that byte, or 0.
     TEXT_FIND_LAST "text_find_last" [Any, Any, Is(Type::INT64)] -> Is(Type::INT64), Checked => find_last;
-    TEXT_STARTS_WITH "text_starts_with" [Any, Any] -> Is(Type::BOOL), Checked
-        => |rt, a| Ok(Value::bool(unread_text(rt, a[0])?.peek().starts_with(&Piece::of(rt, a[1])?)));
-    TEXT_ENDS_WITH "text_ends_with" [Any, Any] -> Is(Type::BOOL), Checked
-        => |rt, a| Ok(Value::bool(unread_text(rt, a[0])?.peek().ends_with(&Piece::of(rt, a[1])?)));
+    TEXT_STARTS_WITH "text_starts_with" [Any, Any] -> Is(Type::BOOL), Checked => |rt, a| {
+        let (bytes, prefix) = (unread_text(rt, a[0])?.peek(), Piece::of(rt, a[1])?);
+        Ok(Value::bool(bytes.starts_with(&prefix) && utf8::is_boundary(bytes, prefix.len())))
+    };
+    TEXT_ENDS_WITH "text_ends_with" [Any, Any] -> Is(Type::BOOL), Checked => |rt, a| {
+        let (bytes, suffix) = (unread_text(rt, a[0])?.peek(), Piece::of(rt, a[1])?);
+        Ok(Value::bool(bytes.ends_with(&suffix) && utf8::is_boundary(bytes, bytes.len() - suffix.len())))
+    };
 }
 
 fn index_or_zero(offset: Option<usize>) -> Value {

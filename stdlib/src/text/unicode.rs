@@ -6,15 +6,12 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::canonical_combining_class;
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::{Pieces, part_bounds, string_of, text};
+use super::{Pieces, part_bounds, string_of, text, utf8};
 
 primitives! {
     pub(crate) static PRIMITIVES;
     /// `(Vector{Int}, text)`: the bounds of what a reader sees as single characters.
-    TEXT_GRAPHEMES "text_graphemes" [Is(Type::TYPE), Any] -> Instance, Any => |rt, a| {
-        let parts = valid(rt, a[1])?.grapheme_indices(true).map(|(start, grapheme)| start..start + grapheme.len());
-        part_bounds(rt, a[0], &Pieces::collect(rt.limits(), parts)?)
-    };
+    TEXT_GRAPHEMES "text_graphemes" [Is(Type::TYPE), Any] -> Instance, Any => graphemes;
     /// `(text, form)`: NFD (0), NFC (1), NFKD (2) or NFKC (3).
     TEXT_NORMALIZE "text_normalize" [Any, Is(Type::INT64)] -> Is(Type::STRING), Checked => |rt, a| {
         let text = valid(rt, a[0])?;
@@ -29,6 +26,21 @@ primitives! {
             _ => string_of(rt, characters.nfkc().map(u32::from)),
         }
     };
+}
+
+/// A character that is not valid stands alone.
+fn graphemes(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
+    let bytes = text(rt, args[1])?;
+    let mut parts = Pieces::new(rt.limits());
+    let mut done = 0;
+    while let Some(chunk) = bytes[done..].utf8_chunks().next() {
+        let invalid = utf8::decode(&bytes[done + chunk.valid().len()..]).map(|(_, size)| size);
+        for size in chunk.valid().graphemes(true).map(str::len).chain(invalid) {
+            parts.push(done..done + size)?;
+            done += size;
+        }
+    }
+    part_bounds(rt, args[0], &parts)
 }
 
 fn valid(rt: &NoGc, value: Value) -> Outcome<&str> {

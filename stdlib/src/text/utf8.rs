@@ -1,10 +1,10 @@
-//! UTF-8 as strings hold it: surrogates are characters, and so is each byte that belongs to no sequence.
+//! UTF-8 as strings hold it: surrogates are characters, and so is each sequence that is cut short or overlong, and each
+//! byte that belongs to no sequence. The code of such a malformed character is its bytes, with the highest bit set.
 
 use fourtrack_lang::Literal;
 
-/// The byte that a malformed character stands for.
-pub fn malformed_byte(code: u32) -> Option<u8> {
-    (code & Literal::MALFORMED_CHAR != 0).then_some(code as u8)
+pub fn is_malformed(code: u32) -> bool {
+    code & Literal::MALFORMED_CHAR != 0
 }
 
 fn is_continuation(byte: u8) -> bool {
@@ -13,7 +13,8 @@ fn is_continuation(byte: u8) -> bool {
 
 fn encoded_size(code: u32) -> usize {
     match code {
-        ..0x80 | Literal::MALFORMED_CHAR.. => 1,
+        ..0x80 => 1,
+        Literal::MALFORMED_CHAR.. => (4 - (code ^ Literal::MALFORMED_CHAR).leading_zeros() as usize / 8).max(1),
         0x80..0x800 => 2,
         0x800..0x1_0000 => 3,
         _ => 4,
@@ -23,6 +24,10 @@ fn encoded_size(code: u32) -> usize {
 /// Writes a character at the start of `room`, and gives its size.
 pub fn encode(code: u32, room: &mut [u8]) -> usize {
     let size = encoded_size(code);
+    if is_malformed(code) {
+        room[..size].copy_from_slice(&code.to_be_bytes()[4 - size..]);
+        return size;
+    }
     room[0] = [0, 0xc0, 0xe0, 0xf0][size - 1] | (code >> (6 * (size - 1))) as u8;
     for (at, byte) in room[..size].iter_mut().enumerate().skip(1) {
         *byte = 0x80 | (code >> (6 * (size - 1 - at))) as u8 & 0x3f;
@@ -43,8 +48,21 @@ pub fn decode(bytes: &[u8]) -> Option<(u32, usize)> {
     let code = tail.map(|tail| tail.iter().fold(start, |code, byte| code << 6 | u32::from(byte & 0x3f)));
     Some(match code {
         Some(code) if encoded_size(code) == size => (code, size),
-        _ => (Literal::MALFORMED_CHAR | u32::from(lead), 1),
+        _ => decode_malformed(bytes, size),
     })
+}
+
+#[cold]
+fn decode_malformed(bytes: &[u8], announced: usize) -> (u32, usize) {
+    let most = if (2..=4).contains(&announced) { announced - 1 } else { 0 };
+    let size = 1 + bytes[1..].iter().take(most).take_while(|&&byte| is_continuation(byte)).count();
+    (bytes[..size].iter().fold(0, |code, &byte| code << 8 | u32::from(byte)) | Literal::MALFORMED_CHAR, size)
+}
+
+/// Whether a character starts at `offset`, or the bytes end there.
+#[inline]
+pub fn is_boundary(bytes: &[u8], offset: usize) -> bool {
+    bytes.get(offset).is_none_or(|&byte| !is_continuation(byte) || start_of(bytes, offset) == offset)
 }
 
 /// The offset at which the character that holds the byte at `offset` starts.

@@ -209,13 +209,16 @@ const Bytes = AbstractVector{<:Union{Int8,UInt8}}
 # A run of bytes is found at a range of indices, as a string is.
 findfirst(pattern::Bytes, bytes::Bytes) = findnext(pattern, bytes, 1)
 findlast(pattern::Bytes, bytes::Bytes) = findprev(pattern, bytes, length(bytes))
-findnext(pattern::Bytes, bytes::Bytes, from::Integer) = run_among(pattern, bytes, from:length(bytes)-length(pattern)+1)
+function findnext(pattern::Bytes, bytes::Bytes, from::Integer)
+    1 <= from <= length(bytes) + 1 || throw(BoundsError(bytes, from))
+    return run_among(pattern, bytes, from:length(bytes)-length(pattern)+1)
+end
 findprev(pattern::Bytes, bytes::Bytes, to::Integer) =
     run_among(pattern, bytes, min(to, length(bytes))-length(pattern)+1:-1:1)
 
 function findall(pattern::Bytes, bytes::Bytes; overlap::Bool = false)
     places, from = UnitRange{Int}[], 1
-    while (place = findnext(pattern, bytes, from)) !== nothing
+    while from <= length(bytes) + 1 && (place = findnext(pattern, bytes, from)) !== nothing
         push!(places, place)
         from = overlap || isempty(place) ? first(place) + 1 : last(place) + 1
     end

@@ -30,7 +30,9 @@ export isuppercase, islowercase, isvalid
 
     function ncodeunits(c::Char)
         code = wrap_int(Int, c)
-        return code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : code < 0x80000000 ? 4 : 1
+        code < 0x80000000 && return code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4
+        # A malformed character holds its bytes.
+        return code < 0x80000100 ? 1 : code < 0x80010000 ? 2 : code < 0x81000000 ? 3 : 4
     end
 
     "`isascii(c)` says whether a character, or all of a string, is ASCII."

@@ -17,20 +17,23 @@ uppercase(s::AbstractString) = uppercase(String(s))
 lowercase(s::AbstractString) = lowercase(String(s))
 
 "`titlecase(s; wordsep, strict = true)` starts each word with a capital. If `strict`, its other letters become small."
-function titlecase(s::AbstractString; wordsep::Function = !isletter, strict::Bool = true)
+function titlecase(s::AbstractString; wordsep::Union{Function,Nothing} = nothing, strict::Bool = true)
     io, starts_word = IOBuffer(), true
     for c in s
-        separates = wordsep(c)
+        separates = wordsep === nothing ? !isletter(c) && !continues_grapheme(c) : wordsep(c)
         print(io, separates ? c : starts_word ? titlecase(c) : strict ? lowercase(c) : c)
         starts_word = separates
     end
     return take_string!(io)
 end
-# Four digraphs have a form of their own, between the capital and the small one.
+# Four digraphs have a form of their own, between the capital and the small one. Georgian starts no word with a capital.
 function titlecase(c::Char)
+    'ა' <= c <= 'ჿ' && return c
     capital = uppercase(c)
     return capital in "ǄǇǊǱ" ? capital + 1 : capital
 end
+
+continues_grapheme(c::Char) = !isascii(c) && (startswith(char_category(c), 'M') || c == '\u200c' || c == '\u200d')
 
 "`uppercasefirst(s)` makes the first character a capital."
 uppercasefirst(s::AbstractString) = isempty(s) ? "" : string(titlecase(s[1]), SubString(s, nextind(s, 1)))
@@ -65,19 +68,24 @@ ltruncate(s::AbstractString, width::Integer, mark = '…') = truncated(s, width,
 
 "`ctruncate(s, width, mark = '…'; prefer_left = true)` cuts the middle out of a string, to leave so many columns."
 function ctruncate(s::AbstractString, width::Integer, mark = '…'; prefer_left::Bool = true)
-    return truncated(s, width, mark, step -> isodd(step) == prefer_left)
+    return truncated(s, width, mark, prefer_left ? (<=) : (<))
 end
 
-# Keeps one more character at each step while they fit: from the left if `from_left(step)`, or else from the right.
+# Keeps one more character at each step while they fit. `from_left` picks the side, given the columns kept on each.
 function truncated(s::AbstractString, width::Integer, mark::Union{AbstractString,Char}, from_left)
     width < 0 && throw(ArgumentError("the width must not be negative"))
     textwidth(s) <= width && return String(s)
     characters, left, right, room = collect(s), 0, 0, width - textwidth(mark)
+    left_columns, right_columns = 0, 0
     while true
-        is_left = from_left(left + right + 1)
-        room -= textwidth(characters[is_left ? left + 1 : end - right])
-        room < 0 && return string(first(s, left), mark, last(s, right))
-        is_left ? (left += 1) : (right += 1)
+        is_left = from_left(left_columns, right_columns)
+        columns = textwidth(characters[is_left ? left + 1 : end - right])
+        left_columns + right_columns + columns > room && return string(first(s, left), mark, last(s, right))
+        if is_left
+            left, left_columns = left + 1, left_columns + columns
+        else
+            right, right_columns = right + 1, right_columns + columns
+        end
     end
 end
 

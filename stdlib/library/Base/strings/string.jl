@@ -49,6 +49,8 @@ end
 
 SubString(s::AbstractString, i::Integer = 1, j::Integer = lastindex(s)) = SubString{String}(s, i, j)
 SubString(s::AbstractString, range::AbstractUnitRange{<:Integer}) = SubString(s, first(range), last(range))
+parent(s::SubString) = s.string
+parentindices(s::SubString) = (s.offset+1:s.offset+lastindex(s),)
 view(s::AbstractString, range::AbstractUnitRange{<:Integer}) = SubString(s, range)
 
 @primitive begin
@@ -177,6 +179,8 @@ function nextind(s::AbstractString, i::Integer)
 end
 function nextind(s::AbstractString, i::Integer, count::Integer)
     count < 0 && throw(ArgumentError("n cannot be negative: $count"))
+    0 <= i <= ncodeunits(s) || throw(BoundsError(s, i))
+    count == 0 && thisind(s, i) != i && throw(StringIndexError(s, i))
     at = Int(i)
     while count > 0 && at <= ncodeunits(s)
         at = nextind(s, at)
@@ -189,6 +193,8 @@ end
 prevind(s::AbstractString, i::Integer) = 1 <= i <= ncodeunits(s) + 1 ? thisind(s, i - 1) : throw(BoundsError(s, i))
 function prevind(s::AbstractString, i::Integer, count::Integer)
     count < 0 && throw(ArgumentError("n cannot be negative: $count"))
+    1 <= i <= ncodeunits(s) + 1 || throw(BoundsError(s, i))
+    count == 0 && thisind(s, i) != i && throw(StringIndexError(s, i))
     at = Int(i)
     while count > 0 && at >= 1
         at = prevind(s, at)

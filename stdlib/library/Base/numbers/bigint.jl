@@ -16,8 +16,15 @@ BigInt(x::IEEEFloat) = isinteger(x) ? big_integer(big_from_float(Float64(x))) : 
 Integer(n::BigInt) = n
 Signed(n::BigInt) = n
 signed(n::BigInt) = n
-(F::Type{<:IEEEFloat})(n::BigInt) = F(big_to_float(n.bytes))
+Float64(n::BigInt) = big_to_float(n.bytes)
 (::Type{T})(n::BigInt) where {T<:Union{Bool,BitInteger}} = n == n % T ? n % T : throw(InexactError(nameof(T), T, n))
+
+# The lowest bit that is kept stands for all that are dropped, so that the number is rounded only once.
+function Float32(n::BigInt)
+    dropped = max(top_set_bit(n) - 53, 0)
+    leading = abs(n) >> dropped | (dropped > 0 && trailing_zeros(n) < dropped)
+    return Float32(flipsign(ldexp(Float64(leading), dropped), n))
+end
 
 "`big(x)` converts an integer or a fraction, or such a type, to one that is made of `BigInt`s."
 big(x::Number) = convert(big(typeof(x)), x)
@@ -97,7 +104,8 @@ hash(n::BigInt, h::UInt) = hash_wide_integer(n, h)
 isqrt(n::BigInt) = signbit(n) ? throw(outside_domain(:isqrt, n, "not negative")) : big_integer(big_sqrt(n.bytes))
 gcd(a::BigInt, b::BigInt) = big_integer(big_gcd(a.bytes, b.bytes))
 
-function powermod(x::BigInt, n::Integer, m::BigInt)
+function powermod(x::Integer, n::Integer, m::BigInt)
+    n < 0 && !isone(gcd(x, m)) && throw(DivideError())
     base = mod(n < 0 ? invmod(x, m) : x, abs(m))
     return mod(big_integer(big_powermod(base.bytes, BigInt(n).bytes, m.bytes)), m)
 end

@@ -42,8 +42,11 @@ export count_ones, count_zeros, leading_zeros, leading_ones, trailing_zeros, tra
     trailing_zeros(x::BitInteger) = cttz_int(x)
 
     "`reinterpret(T, x)` is the value of type `T` that has the bits of `x`."
-    reinterpret(::Type{T}, x::BitReal) where {T<:Union{BitInteger,IEEEFloat}} = bitcast(T, x)
+    reinterpret(::Type{T}, x::BitReal) where {T<:Union{BitInteger,IEEEFloat}} =
+        eq_int(type_size(T), type_size(typeof(x))) ? bitcast(T, x) : sizes_differ(T, x)
 end
+
+sizes_differ(T::Type, x::BitReal) = error("cannot reinterpret $(typeof(x)) as $T, which has another size")
 
 reinterpret(::Type{Bool}, x::Union{Int8,UInt8}) = isodd(x)
 

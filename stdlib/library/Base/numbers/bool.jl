@@ -35,6 +35,8 @@ export !
     # `false` is a strong zero: it wins over `NaN` and `Inf`.
     *(x::Bool, y::IEEEFloat) = ifelse(x, y, copysign_float(zero(y), y))
     *(x::IEEEFloat, y::Bool) = y * x
+    +(x::Bool, y::IEEEFloat) = ifelse(x, add_float(one(y), y), y)
+    +(x::IEEEFloat, y::Bool) = y + x
 
     abs(x::Bool) = x
     sign(x::Bool) = x

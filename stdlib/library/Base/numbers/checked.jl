@@ -27,6 +27,8 @@ end
 checked_add(x::Integer, y::Integer) = x isa BitInteger && y isa BitInteger ? checked_add(promote(x, y)...) : x + y
 checked_sub(x::Integer, y::Integer) = x isa BitInteger && y isa BitInteger ? checked_sub(promote(x, y)...) : x - y
 checked_mul(x::Integer, y::Integer) = x isa BitInteger && y isa BitInteger ? checked_mul(promote(x, y)...) : x * y
+checked_add(x::Integer) = x
+checked_mul(x::Integer) = x
 checked_add(x::Integer, y::Integer, z::Integer, others::Integer...) = checked_add(checked_add(x, y), z, others...)
 checked_mul(x::Integer, y::Integer, z::Integer, others::Integer...) = checked_mul(checked_mul(x, y), z, others...)
 
@@ -50,5 +52,15 @@ checked_neg(x::Integer) = checked_sub(zero(x), x)
 "`checked_abs(x)` is `abs(x)`, but throws `OverflowError` if that doesn't fit."
 checked_abs(x::Integer) = signbit(x) ? checked_neg(x) : x
 
+"`checked_length(r)` is `length(r)`, but throws `OverflowError` if that doesn't fit."
+checked_length(r) = length(r)
+function checked_length(r::OrdinalRange{T}) where {T<:BitInteger}
+    count = isempty(r) ? big(0) : div(big(last(r)) - first(r), step(r)) + 1
+    limit = T <: Union{Int128,UInt128} && r isa UnitRange ? typemax(T) : typemax(Int)
+    return count <= limit ? length(r) : throw(OverflowError("the length of $r overflows"))
+end
+
 "`widemul(x, y)` multiplies in a type that is large enough for the product."
 widemul(x::Number, y::Number) = x isa Bool || y isa Bool ? x * y : widen(x) * widen(y)
+widemul(x::BitSigned, y::BitUnsigned) = widen(x) * signed(widen(y))
+widemul(x::BitUnsigned, y::BitSigned) = widemul(y, x)

@@ -56,6 +56,7 @@ isequal(z::Complex, w::Union{Real,Complex}) = isequal(z.re, real(w)) && isequal(
 isequal(x::Real, z::Complex) = isequal(z, x)
 hash(z::Complex, h::UInt) = isequal(z.im, 0) ? hash(z.re, h) : hash(z.im, hash(z.re, h))
 
++(z::Complex{Bool}) = Complex{Int}(z)
 +(z::Complex, w::Complex) = Complex(@shown(z.re + w.re), @shown(z.im + w.im))
 +(z::Complex, x::Real) = Complex(@shown(z.re + x), z.im)
 +(x::Real, z::Complex) = Complex(@shown(x + z.re), z.im)
@@ -115,67 +116,6 @@ cis(z::Complex) = exp(im * z)
 "`cispi(x)` is `cis(pi * x)`, and more accurate."
 cispi(x::Real) = Complex(cospi(x), sinpi(x))
 cispi(z::Complex) = exp(-pi * z.im) * cispi(z.re)
-
-function sqrt(z::Complex)
-    re, im = reim(float(z))
-    iszero(z) && return Complex(zero(re), im)
-    isinf(im) && return Complex(abs(im), im)
-    larger = sqrt((re >= 0 ? re : -re) / 2 + abs(z) / 2)
-    smaller = abs(im) / 2larger
-    return re >= 0 ? Complex(larger, copysign(smaller, im)) : Complex(smaller, copysign(larger, im))
-end
-
-exp(z::Complex) = isreal(z) && !is_tracked(z) ? Complex(exp(z.re), z.im) : exp(z.re) * cis(z.im)
-log(z::Complex) = Complex(log(abs(z)), angle(z))
-log2(z::Complex) = log(z) / log(oftype(float(z.re), 2))
-log10(z::Complex) = log(z) / log(oftype(float(z.re), 10))
-sin(z::Complex) = Complex(sin(z.re) * cosh(z.im), cos(z.re) * sinh(z.im))
-cos(z::Complex) = Complex(cos(z.re) * cosh(z.im), -sin(z.re) * sinh(z.im))
-sinpi(z::Complex) = Complex(sinpi(z.re) * cosh(pi * z.im), cospi(z.re) * sinh(pi * z.im))
-cospi(z::Complex) = Complex(cospi(z.re) * cosh(pi * z.im), -sinpi(z.re) * sinh(pi * z.im))
-tan(z::Complex) = sin(z) / cos(z)
-sinh(z::Complex) = Complex(sinh(z.re) * cos(z.im), cosh(z.re) * sin(z.im))
-cosh(z::Complex) = Complex(cosh(z.re) * cos(z.im), sinh(z.re) * sin(z.im))
-tanh(z::Complex) = sinh(z) / cosh(z)
-exp2(z::Complex) = exp2(z.re) * cis(z.im * log(oftype(float(z.im), 2)))
-exp10(z::Complex) = exp10(z.re) * cis(z.im * log(oftype(float(z.im), 10)))
-expm1(z::Complex) = Complex(expm1(z.re) * cos(z.im) - 2sin(z.im / 2)^2, exp(z.re) * sin(z.im))
-log1p(z::Complex) = abs(z) < 0.5 ? Complex(log1p(2z.re + abs2(z)) / 2, angle(1 + z)) : log(1 + z)
-
-# Kahan's formulas, which put the branch cuts where the signs of zeros say.
-function asin(z::Complex)
-    below, above = sqrt(1 - float(z)), sqrt(1 + float(z))
-    return Complex(atan(z.re, real(below * above)), asinh(imag(conj(below) * above)))
-end
-function acos(z::Complex)
-    below, above = sqrt(1 - float(z)), sqrt(1 + float(z))
-    return Complex(2atan(below.re, above.re), asinh(imag(conj(above) * below)))
-end
-function acosh(z::Complex)
-    below, above = sqrt(float(z) - 1), sqrt(float(z) + 1)
-    return Complex(asinh(real(conj(below) * above)), 2atan(below.im, above.re))
-end
-atanh(z::Complex) = (log1p(float(z)) - log1p(-float(z))) / 2
-asinh(z::Complex) = with_quarter_turn(asin, float(z))
-atan(z::Complex) = with_quarter_turn(atanh, float(z))
-
-# `f(im * z) / im`.
-function with_quarter_turn(f, z::Complex)
-    w = f(Complex(-z.im, z.re))
-    return Complex(w.im, -w.re)
-end
-
-^(z::Complex{Bool}, n::Integer) = Complex{Int}(z)^n
-^(z::Complex, n::Integer) = n < 0 && !(z.re isa Integer) ? power_by_squaring(inv(z), -n) : power_by_squaring(z, n)
-function ^(base::Complex{T}, exponent::Complex{T}) where {T}
-    z, p = float(base), float(exponent)
-    isinteger(p) && !is_tracked(p) && abs(p.re) <= typemax(Int32) && return z^Int(p.re)
-    iszero(z) && return p.re > 0 ? zero(z) : Complex(oftype(z.re, NaN), oftype(z.re, NaN))
-    isreal(p) && isreal(z) && z.re < 0 && !is_tracked(z, p) &&
-        return (-z.re)^p.re * cispi(flipsign(p.re, z.im))
-    size, direction = abs(z), angle(z)
-    return size^p.re * exp(-p.im * direction) * cis(p.re * direction + p.im * log(size))
-end
 
 function tryparse(::Type{Complex{T}}, text::AbstractString) where {T<:Real}
     body = strip(text)

@@ -80,7 +80,7 @@ function quotient_above(x::T, y::T) where {T<:Integer}
     return signbit(x) === signbit(y) && quotient * y != x ? quotient + one(T) : quotient
 end
 
-whole_quotient(x::F, remainder::F, y::F) where {F<:IEEEFloat} = round_float((x - remainder) / y)
+whole_quotient(x::F, remainder::F, y::F) where {F<:IEEEFloat} = F(round_float((Float64(x) - remainder) / y))
 
 div(x::Real, y::Real) = div(promote_for(div, x, y)...)
 rem(x::Real, y::Real) = rem(promote_for(rem, x, y)...)
@@ -94,6 +94,7 @@ div(x::Real, y::Real, ::RoundingMode{:Up}) = cld(x, y)
 div(x::Real, y::Real, ::RoundingMode{:FromZero}) = signbit(x) == signbit(y) ? cld(x, y) : fld(x, y)
 function div(x::Real, y::Real, mode::RoundingMode)
     below, remainder = fldmod(x, y)
+    iszero(remainder) && return below
     past, short = abs(remainder), abs(y - remainder)
     past == short || return past < short ? below : below + one(below)
     stays = mode === RoundNearest ? iseven(below) : mode === RoundNearestTiesAway && signbit(below)

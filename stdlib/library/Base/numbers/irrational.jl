@@ -16,7 +16,17 @@ const pi = π
 "The base of natural logarithms."
 const ℯ = Irrational{:ℯ}()
 
-# The nearest `Float64`, and whether that lies below the constant.
+"`Base.@irrational name value definition` makes a constant whose nearest `Float64` is `value`."
+macro irrational(name::Symbol, value, definition)
+    # The definition gives a `BigFloat`, so it is never evaluated.
+    T = Irrational{name}
+    return quote
+        const $(esc(name)) = $T()
+        Base.nearest_float(::$T) = (Float64($(esc(value))), nothing)
+    end
+end
+
+# The nearest `Float64`, and whether that lies below the constant, or `nothing` if that is not known.
 nearest_float(::Irrational{:π}) = (3.141592653589793, true)
 nearest_float(::Irrational{:ℯ}) = (2.718281828459045, true)
 nearest_float(::Irrational{:φ}) = (1.618033988749895, false)
@@ -54,7 +64,8 @@ inv(x::AbstractIrrational) = 1 / x
 <(x::Irrational, y::Union{BitReal,BigInt}) = !(y < x) && !isnan(y)
 function <(x::Union{BitReal,BigInt}, y::Irrational)
     nearest, lies_below = nearest_float(y)
-    return lies_below ? x <= nearest : x < nearest
+    x == nearest || return x < nearest
+    return lies_below === nothing ? throw(no_big_float()) : lies_below
 end
 <=(x::Irrational, y::Union{BitReal,BigInt}) = x < y
 <=(x::Union{BitReal,BigInt}, y::Irrational) = x < y

@@ -15,7 +15,9 @@ outside_domain(f::Symbol, x::Real, needs::String) = DomainError(x, "$f of a real
         if x < 0 && isfinite(y) && !isinteger(y)
             throw(DomainError(x, "A negative number has no real power with a fractional exponent."))
         end
-        return F(pow_float(Float64(x), Float64(y)))
+        # These round as the literal powers do.
+        y == 3 && return mul_float(mul_float(x, x), x)
+        return y == -2 ? inverse_square(x) : F(pow_float(Float64(x), Float64(y)))
     end
 
     "`sqrt(x)`, or `√x`, is the square root. A negative real number throws `DomainError`."
@@ -115,9 +117,12 @@ const ∜ = fourthroot
 like(::Float32, result::Float64) = convert_float(Float32, result)
 like(::Real, result::Float64) = result
 
+inverse_square(x::IEEEFloat) = abs2(inv(x))
+
 function whole_power(x::F, n::BitInteger) where {F<:IEEEFloat}
     n == 1 && return x
     n == -1 && return inv(x)
+    n == -2 && return inverse_square(x)
     # A large exponent loses its last bit as a float, and that bit decides the sign.
     magnitude = F(pow_float(abs(Float64(x)), Float64(n)))
     return isodd(n) ? copysign(magnitude, x) : magnitude

@@ -193,7 +193,7 @@ widen(x::Number) = convert(widen(typeof(x)), x)
 function isapprox(x::Number, y::Number; atol::Real = 0, rtol::Real = default_tolerance(x, y, atol), nans::Bool = false)
     x == y && return true
     if isfinite(x) && isfinite(y)
-        return distance(x, y) <= (iszero(rtol) ? atol : max(atol, rtol * max(abs(x), abs(y))))
+        return distance(x, y) <= (iszero(rtol) ? atol : max(atol, rtol * max(magnitude_of(x), magnitude_of(y))))
     end
     return nans && isnan(x) && isnan(y)
 end
@@ -208,6 +208,9 @@ const ≈ = isapprox
 
 distance(x::Number, y::Number) = abs(x - y)
 distance(x::Integer, y::Integer) = max(x, y) - min(x, y)
+distance(x::BitInteger, y::BitInteger) = x < y ? y % UInt128 - x % UInt128 : x % UInt128 - y % UInt128
+
+magnitude_of(x::Number) = x isa BitSigned ? unsigned(abs(x)) : abs(x)
 
 function default_tolerance(x::Number, y::Number, atol::Real)
     return atol > 0 ? 0.0 : max(relative_tolerance(real(x)), relative_tolerance(real(y)))

@@ -48,7 +48,7 @@ function invmod(n::Integer, m::Integer)
     iszero(m) && throw(DomainError(m, "`m` must not be 0."))
     divisor, inverse, _ = m isa Unsigned ? gcdx(signed(widen(mod(n, m))), signed(widen(m))) : gcdx(n, m)
     isone(divisor) || throw(DomainError((n, m), "Greatest common divisor is $divisor."))
-    return convert(promote_type(typeof(n), typeof(m)), mod(inverse, m))
+    return oftype(mod(n, m), mod(inverse, m))
 end
 invmod(n::T) where {T<:BitInteger} = invmod(BigInt(n), BigInt(1) << bit_width(n)) % T
 
@@ -98,6 +98,7 @@ function binomial(n::Integer, k::Integer)
     k < 0 && return zero(n)
     n < 0 && return isodd(k) ? -binomial(k - n - one(n), k) : binomial(k - n - one(n), k)
     k > n && return zero(n)
+    min(k, n - k) > typemax(Int) && throw(OverflowError("binomial($n, $k) overflows"))
     result = one(n)
     for i in one(n):min(k, n - k)
         # Dividing first keeps each step within the size of its result.
@@ -122,9 +123,10 @@ ispow2(x::AbstractFloat) = significand(x) == 1
 function nextpow(a::Real, x::Real)
     x > 0 || throw(DomainError(x, "`x` must be positive."))
     a > 1 || throw(DomainError(a, "`a` must be greater than 1."))
-    power = one(a)
+    base = base_of_powers(a, x)
+    power = one(base)
     while power < x
-        power = power isa Integer ? checked_mul(power, a) : power * a
+        power = power isa Integer ? checked_mul(power, base) : power * base
     end
     return power
 end
@@ -133,12 +135,16 @@ end
 function prevpow(a::Real, x::Real)
     (x >= 1 && isfinite(x)) || throw(DomainError(x, "`x` must be finite and at least 1."))
     a > 1 || throw(DomainError(a, "`a` must be greater than 1."))
-    power = one(a)
-    while !(power isa BitInteger && mul_overflows(power, a)) && power * a <= x
-        power *= a
+    base = base_of_powers(a, x)
+    power = one(base)
+    while !(power isa BitInteger && mul_overflows(power, base)) && power * base <= x
+        power *= base
     end
     return power
 end
+
+# A power of two has the type of the integer that it is near.
+base_of_powers(a::Real, x::Real) = a == 2 && x isa Union{BitInteger,BigInt} ? oftype(x, 2) : a
 
 "`ndigits(n; base = 10, pad = 1)` is the number of digits of `n`, and at least `pad`."
 ndigits(n::Integer; base::Integer = 10, pad::Integer = 1) = max(count_digits(n, base), Int(pad))

@@ -66,6 +66,7 @@ denominator(n::Integer) = one(n)
 inv(x::Rational{T}) where {T} = Rational{T}(x.den, x.num)
 ^(x::Rational, n::Integer) = n < 0 ? power_by_squaring(inv(x), -n) : power_by_squaring(x, n)
 ^(x::Real, y::Rational) = x^(y.num / y.den)
+^(x::Float32, y::Rational) = x^Float32(y)
 ^(x::Irrational, y::Rational) = x^float(y)
 
 function *(x::Rational{T}, y::Rational{T}) where {T}
@@ -174,8 +175,15 @@ function rationalize(::Type{T}, x::Real; tol::Real = eps(float(x))) where {T<:In
     return Rational{T}(num, den)
 end
 
+split_fraction(text::AbstractString) = split(text, occursin("//", text) ? "//" : "/"; limit = 2)
+
+function parse(::Type{Rational{T}}, text::AbstractString) where {T<:Integer}
+    parts = split_fraction(text)
+    return Rational{T}(parse(T, parts[1]), length(parts) == 2 ? parse(T, parts[2]) : one(T))
+end
+
 function tryparse(::Type{Rational{T}}, text::AbstractString) where {T<:Integer}
-    parts = split(text, occursin("//", text) ? "//" : "/"; limit = 2)
+    parts = split_fraction(text)
     num, den = tryparse(T, parts[1]), length(parts) == 2 ? tryparse(T, parts[2]) : one(T)
     return num === nothing || den === nothing ? nothing : Rational{T}(num, den)
 end

@@ -21,6 +21,8 @@ const RoundUp = RoundingMode{:Up}()
 "Rounds as `floor` does."
 const RoundDown = RoundingMode{:Down}()
 
+const DirectedRounding = Union{RoundingMode{:Up},RoundingMode{:Down},RoundingMode{:ToZero}}
+
 round_whole(n::Integer, ::RoundingMode) = n
 round_whole(x::IEEEFloat, ::RoundingMode{:Nearest}) = round_float(x)
 round_whole(x::IEEEFloat, ::RoundingMode{:ToZero}) = trunc_float(x)
@@ -60,6 +62,12 @@ end
     ceil(::Type{T}, x::BitReal) where {T} = convert(T, round_whole(x, RoundUp))
     trunc(::Type{T}, x::BitReal) where {T} = convert(T, round_whole(x, RoundToZero))
 
+    # A float type may not hold the whole number, and the conversion must then round the same way.
+    round(::Type{F}, x::BitReal, mode::DirectedRounding) where {F<:IEEEFloat} = F(round_whole(x, mode), mode)
+    floor(::Type{F}, x::BitReal) where {F<:IEEEFloat} = round(F, x, RoundDown)
+    ceil(::Type{F}, x::BitReal) where {F<:IEEEFloat} = round(F, x, RoundUp)
+    trunc(::Type{F}, x::BitReal) where {F<:IEEEFloat} = round(F, x, RoundToZero)
+
     "`unsafe_trunc(T, x)` is `trunc(T, x)` without the check. If `x` doesn't fit, the result is arbitrary."
     unsafe_trunc(T::Type{<:BitInteger}, x::IEEEFloat) = float_to_int(T, x)
     unsafe_trunc(T::Type{<:BitInteger}, x::BitInteger) = wrap_int(T, x)
@@ -84,7 +92,9 @@ function round_digits(x::F, mode::RoundingMode, digits::Integer, base::Integer) 
     isfinite(x) || return x
     scale = F(base)^abs(digits)
     if digits < 0
-        steps = round_whole(x / scale, mode)
+        # A quotient that underflows must still round away from zero if the mode says so.
+        quotient = x / scale
+        steps = round_whole(iszero(quotient) ? sign(x) * floatmin(F) : quotient, mode)
         return iszero(steps) ? steps : steps * scale
     end
     if !isfinite(scale)
@@ -98,7 +108,7 @@ function round_digits(x::F, mode::RoundingMode, digits::Integer, base::Integer) 
 end
 
 # A conversion that rounds in a direction moves on by one float if the nearest lies on the wrong side.
-function (::Type{F})(x::Real, mode::Union{RoundingMode{:Up},RoundingMode{:Down},RoundingMode{:ToZero}}) where {F<:IEEEFloat}
+function (::Type{F})(x::Real, mode::DirectedRounding) where {F<:IEEEFloat}
     nearest = F(x)
     upwards = mode === RoundUp || (mode === RoundToZero && x < 0)
     return upwards ? (nearest < x ? nextfloat(nearest) : nearest) : (nearest > x ? prevfloat(nearest) : nearest)

@@ -1,45 +1,9 @@
-# Ranges given by a length, among them those of floats, and arithmetic on whole ranges.
+# Ranges given by a length, among them those of floats.
 #
 # `0:0.1:1` must hold 0.3 and not 3 * 0.1. So where the ends and the step are roundings of simple fractions, the range
 # is made of those fractions, held to twice the precision of a float.
 
-export StepRangeLen, LinRange, logrange
-
-# The unevaluated sum of a float and its rounding error.
-struct TwicePrecision{T}
-    hi::T
-    lo::T
-end
-
-function exact_sum(a::Float64, b::Float64)
-    total = a + b
-    share = total - a
-    return TwicePrecision(total, isfinite(total) ? (a - (total - share)) + (b - share) : 0.0)
-end
-
-exact_product(a::Float64, b::Float64) = TwicePrecision(a * b, isfinite(a * b) ? fma(a, b, -(a * b)) : 0.0)
-
-extended(x::Real) = TwicePrecision(Float64(x), 0.0)
-rounded(x) = x
-rounded(x::TwicePrecision) = iszero(x.lo) ? x.hi : x.hi + x.lo
-
-function +(a::TwicePrecision, b::TwicePrecision)
-    leading = exact_sum(a.hi, b.hi)
-    return exact_sum(leading.hi, leading.lo + (a.lo + b.lo))
-end
-+(a::TwicePrecision, x::Real) = a + extended(x)
--(a::TwicePrecision) = TwicePrecision(-a.hi, -a.lo)
-
-function *(a::TwicePrecision, x::Real)
-    leading = exact_product(a.hi, Float64(x))
-    return exact_sum(leading.hi, leading.lo + a.lo * x)
-end
-
-function /(a::TwicePrecision, x::Real)
-    quotient = a.hi / x
-    isfinite(quotient) || return extended(quotient)
-    return exact_sum(quotient, rounded(a + -exact_product(quotient, Float64(x))) / x)
-end
+export StepRangeLen, LinRange
 
 "A range of `len` values, `step` apart, of which the one at index `offset` is `ref`."
 struct StepRangeLen{T,R,S,L<:Integer} <: AbstractRange{T}
@@ -52,7 +16,15 @@ end
 StepRangeLen{T}(ref::R, step::S, len::Integer, offset::Integer = 1) where {T,R,S} =
     StepRangeLen{T,R,S,Int}(ref, step, checked_count(len), offset)
 StepRangeLen(ref, step, len::Integer, offset::Integer = 1) =
-    StepRangeLen{typeof(rounded(ref + step * 0))}(ref, step, len, offset)
+    StepRangeLen{typeof(rounded(ref + zero(step)))}(ref, step, len, offset)
+
+StepRangeLen(r::AbstractRange) = StepRangeLen{eltype(r)}(r)
+StepRangeLen{T}(r::AbstractRange) where {T} = StepRangeLen{T}(reference_and_step(r)..., length(r), reference_index(r))
+StepRangeLen{T,R,S,L}(r::AbstractRange) where {T,R,S,L} =
+    StepRangeLen{T,R,S,L}(reference_and_step(r)..., length(r), reference_index(r))
+
+reference_and_step(r::AbstractRange) = r isa StepRangeLen ? (r.ref, r.step) : (first(r), step(r))
+reference_index(r::AbstractRange) = r isa StepRangeLen ? r.offset : 1
 
 "`len` evenly spaced values from `start` to `stop`, without the care that `range` takes over rounding."
 struct LinRange{T,L<:Integer} <: AbstractRange{T}
@@ -65,9 +37,21 @@ end
 
 function LinRange{T}(start, stop, len::Integer) where {T}
     check_ends(start, stop, len)
+    if T <: Integer && len > 1 && !iszero(rem(stop - start, len - 1))
+        throw(ArgumentError("LinRange{$T} cannot have the non-integer step $((stop - start) / (len - 1))"))
+    end
     return LinRange{T,Int}(start, stop, checked_count(len))
 end
 LinRange(start, stop, len::Integer) = LinRange{typeof((stop - start) / 1)}(start, stop, len)
+LinRange(r::AbstractRange) = LinRange{eltype(r)}(r)
+LinRange{T}(r::AbstractRange) where {T} = LinRange{T,Int}(r)
+LinRange{T,L}(r::AbstractRange) where {T,L<:Integer} = LinRange{T,L}(first(r), last(r), length(r))
+
+promote_rule(::Type{StepRangeLen{A,R,S,L}}, ::Type{StepRangeLen{B,P,U,M}}) where {A,R,S,L,B,P,U,M} =
+    StepRangeLen{promote_type(A, B),promote_type(R, P),promote_type(S, U),promote_type(L, M)}
+promote_rule(::Type{StepRangeLen{A,R,S,L}}, ::Type{<:OrdinalRange{B,U}}) where {A,R,S,L,B,U} =
+    StepRangeLen{promote_type(A, B),promote_type(R, B),promote_type(S, U),L}
+promote_rule(::Type{LinRange{A,L}}, ::Type{<:AbstractRange{B}}) where {A,L,B} = LinRange{promote_type(A, B),L}
 
 check_ends(start, stop, len::Integer) =
     len == 1 && start != stop && throw(ArgumentError("a range of one value cannot run from $start to $stop"))
@@ -92,7 +76,8 @@ multiple(step::TwicePrecision, n::Integer) = iszero(step.lo) ? extended(step.hi 
 
 function value_at(r::LinRange{T}, i::Integer) where {T}
     share = (i - 1) / max(r.len - 1, 1)
-    return convert(T, (1 - share) * r.start + share * r.stop)
+    value = (1 - share) * r.start + share * r.stop
+    return T <: Integer ? round(T, value) : convert(T, value)
 end
 
 function subrange(r::StepRangeLen{T}, picks::OrdinalRange) where {T}
@@ -106,13 +91,23 @@ index_nearest(position::Real, n::Int) = position > 1 ? round(Int, min(position, 
 
 reverse(r::CountedRange) = subrange(r, length(r):-1:1)
 
-function in(x::Real, r::CountedRange)
+function in(x::Real, r::Union{StepRangeLen{<:Real},LinRange{<:Real}})
     isempty(r) && return false
     return x == (iszero(step(r)) ? first(r) : r[index_nearest(1 + (x - first(r)) / step(r), length(r))])
 end
 
-show(io::IO, r::LinRange{T}) where {T} =
-    print(io, "LinRange{", T, "}(", repr(r.start), ", ", repr(r.stop), ", ", r.len, ")")
+function reduce_items(::Unchanged, ::Adding, r::StepRangeLen{T}, ::NoInit, ::Colon) where {T<:IEEEFloat}
+    isempty(r) && return zero(T)
+    middle = extended(r.ref) + extended(r.step) * ((r.len + 1) / 2 - r.offset)
+    return T(rounded(middle * r.len))
+end
+
+show(io::IO, r::LinRange) = show_by_ends(io, "LinRange", r)
+
+function show_by_ends(io::IO, name::String, r::AbstractVector{T}) where {T}
+    shown(x) = x isa IEEEFloat ? string(x) : repr(x)
+    print(io, name, '{', T, "}(", shown(r.start), ", ", shown(r.stop), ", ", r.len, ')')
+end
 
 # The numerator and the denominator of a fraction of small integers that rounds to `x`. The denominator is 0 if the
 # continued fraction of `x` yields none.
@@ -174,67 +169,24 @@ function real_range_between(start::T, stop::T, n::Int) where {T<:AbstractFloat}
     check_ends(start, stop, n)
     low, high, denominator = over_one_denominator(start, stop)
     intervals = max(n - 1, 1)
-    offset = index_nearest(1 + intervals * (low / (low - high)), n)
-    ref = (extended(low) * (intervals - offset + 1) + extended(high) * (offset - 1)) / intervals / denominator
-    return float_range(T, ref, exact_sum(high, -low) / intervals / denominator, n, offset)
+    # Huge ends are scaled down by a power of two, so that their multiples stay finite.
+    scale = max(abs(low), abs(high)) > 0x1p900 ? 0x1p100 : 1.0
+    from, to = low / scale, high / scale
+    offset = index_nearest(1 + intervals * (from / (from - to)), n)
+    inner = (extended(from) * (intervals - offset + 1) + extended(to) * (offset - 1)) / intervals * scale
+    ref = offset == 1 ? extended(low) : offset == n ? extended(high) : inner
+    stride = exact_sum(to, -from) / (n == 0 ? -1 : intervals) / denominator * scale
+    if isinf(stride.hi) && isfinite(low) && isfinite(high)
+        throw(OverflowError("the step from $start to $stop is too large for a float"))
+    end
+    return float_range(T, ref / denominator, with_exact_multiples(stride, intervals), n, offset)
 end
 
-shifted(r::AbstractUnitRange, x::Integer) = first(r)+x:last(r)+x
-shifted(r::OrdinalRange, x::Real) = range_from(first(r) + x, step(r), length(r))
-shifted(r::LinRange, x::Real) = LinRange(r.start + x, r.stop + x, r.len)
-shifted(r::StepRangeLen{T}, x::Real) where {T} = StepRangeLen{typeof(zero(T) + x)}(r.ref + x, r.step, r.len, r.offset)
-
-scaled(r::OrdinalRange, x::AbstractFloat) = range_from(first(r) * x, step(r) * x, length(r))
-scaled(r::OrdinalRange, x::Real) = StepRangeLen(first(r) * x, step(r) * x, length(r))
-scaled(r::LinRange, x::Real) = LinRange(r.start * x, r.stop * x, r.len)
-scaled(r::StepRangeLen{T}, x::Real) where {T} =
-    StepRangeLen{typeof(zero(T) * x)}(r.ref * x, r.step * x, r.len, r.offset)
-
-divided(r::OrdinalRange, x::Real) = range_from(first(r) / x, step(r) / x, length(r))
-divided(r::LinRange, x::Real) = LinRange(r.start / x, r.stop / x, r.len)
-divided(r::StepRangeLen{T}, x::Real) where {T} =
-    StepRangeLen{typeof(zero(T) / x)}(r.ref / x, r.step / x, r.len, r.offset)
+# Moves the last bits of a step into its correction where `multiple` would otherwise round, and so miss an end.
+function with_exact_multiples(step::TwicePrecision, intervals::Int)
+    iszero(step.lo) && isfinite(step.hi) || return step
+    leading = reinterpret(Float64, float_bits(step.hi) & (typemax(UInt64) << min(top_set_bit(intervals), 27)))
+    return TwicePrecision(leading, step.hi - leading)
+end
 
 float(r::OrdinalRange{<:Real}) = range_from(float(first(r)), float(step(r)), length(r))
-
-"`logrange(start, stop, length)` is a vector of positive numbers, each a fixed multiple of the one before."
-logrange(start::Real, stop::Real; length::Integer) = logrange(start, stop, length)
-function logrange(start::Real, stop::Real, len::Integer)
-    start > 0 && stop > 0 || throw(DomainError((start, stop), "a logarithmic range needs positive ends"))
-    T = float(promote_type(typeof(start), typeof(stop)))
-    return T[i == 1 ? start : i == len ? stop : power_between(start, stop, i - 1, len - 1) for i in 1:checked_count(len)]
-end
-
-# One step of Newton's method mends the rounding, so that powers which floats hold exactly come out so.
-function power_between(start::Real, stop::Real, done::Int, steps::Int)
-    ratio, shared = Float64(stop) / start, gcd(done, steps)
-    p, q = div(done, shared), div(steps, shared)
-    wanted, root = ratio^p, ratio^(p / q)
-    floatmin() < wanted < floatmax() / 2 || return exp2((1 - p / q) * log2(start) + p / q * log2(stop))
-    return start * (root - root * ((root^q - wanted) / wanted / q))
-end
-
-const RealRange = AbstractRange{<:Real}
-
--(r::OrdinalRange{<:Real}) = range_from(-first(r), -step(r), length(r))
--(r::CountedRange) = scaled(r, -1)
--(a::RealRange, b::RealRange) = a + -b
-
-function +(a::RealRange, b::RealRange)
-    n = common_size(a, b)[1]
-    start, stride = first(a) + first(b), step(a) + step(b)
-    return start isa AbstractFloat ? range_from(start, stride, n) : StepRangeLen(start, stride, n)
-end
-
-broadcasted(::typeof(+), r::RealRange, x::Real) = shifted(r, x)
-broadcasted(::typeof(+), x::Real, r::RealRange) = shifted(r, x)
-broadcasted(::typeof(big), r::AbstractUnitRange{<:Integer}) = big(first(r)):big(last(r))
-broadcasted(::typeof(-), r::RealRange) = -r
-broadcasted(::typeof(-), r::RealRange, x::Union{Signed,AbstractFloat}) = shifted(r, -x)
-broadcasted(::typeof(-), x::Real, r::RealRange) = shifted(-r, x)
-broadcasted(::typeof(*), r::RealRange, x::Real) = scaled(r, x)
-broadcasted(::typeof(*), x::Real, r::RealRange) = scaled(r, x)
-broadcasted(::typeof(/), r::RealRange, x::Real) = divided(r, x)
-broadcasted(::typeof(+), a::RealRange, b::RealRange) = length(a) == length(b) ? a + b : Broadcasted(+, (a, b))
-broadcasted(::typeof(-), a::RealRange, b::RealRange) = length(a) == length(b) ? a - b : Broadcasted(-, (a, b))
-broadcasted(::typeof(+), r::StepRange{<:AbstractChar}, n::Integer) = first(r)+n:step(r):last(r)+n

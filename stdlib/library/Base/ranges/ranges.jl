@@ -47,8 +47,15 @@ UnitRange(r::AbstractUnitRange) = first(r):last(r)
 UnitRange{T}(r::AbstractUnitRange) where {T<:Real} = UnitRange{T}(first(r), last(r))
 StepRange(start::T, step::S, stop::T) where {T,S} = StepRange{T,S}(start, step, stop)
 StepRange{T,S}(r::AbstractRange) where {T,S} = StepRange{T,S}(first(r), step(r), last(r))
+StepRange(r::AbstractRange) = StepRange(first(r), step(r), last(r))
 oneto(stop::Integer) = OneTo(stop)
 OneTo(stop::Integer) = OneTo{typeof(stop)}(stop)
+OneTo(r::AbstractRange{T}) where {T<:Integer} = OneTo{T}(r)
+function OneTo{T}(r::AbstractRange) where {T<:Integer}
+    isone(first(r)) || throw(ArgumentError("first element must be 1, got $(first(r))"))
+    isone(step(r)) || throw(ArgumentError("step must be 1, got $(step(r))"))
+    return OneTo{T}(last(r))
+end
 
 (::Colon)(start::Real, stop::Real) = unit_range(promote(start, stop)...)
 function (::Colon)(start::Real, step::Real, stop::Real)
@@ -62,6 +69,13 @@ end
 (::Colon)(start::T, stop::T) where {T<:AbstractChar} = StepRange(start, 1, stop)
 (::Colon)(start::T, step::Integer, stop::T) where {T<:AbstractChar} = StepRange(start, step, stop)
 
+# Any ordered type makes a range, if steps can be added to its values and their differences divided into steps.
+function (::Colon)(start, step, stop)
+    isconcretetype(promote_type(typeof(start), typeof(stop))) || throw(MethodError(:, (start, step, stop)))
+    from, to = promote(start, stop)
+    return StepRange(from, step, to)
+end
+
 unit_range(start::Real, stop::Real) = UnitRange(start, stop)
 stepped_range(start::Real, step::Real, stop::Real) = StepRange(start, step, stop)
 
@@ -69,6 +83,13 @@ last_unit(start::Integer, stop::Integer) = stop >= start ? stop : oftype(start, 
 last_unit(start::Real, stop::Real) = stop >= start ? start + floor(stop - start) : start - one(start)
 
 function last_step(start, step, stop)
+    iszero(step) && throw(ArgumentError("step cannot be zero"))
+    step > zero(step) && stop < start && return start - oneunit(step)
+    step < zero(step) && stop > start && return start + oneunit(step)
+    return stop - rem(stop - start, step)
+end
+
+function last_step(start::Union{Real,AbstractChar}, step::Real, stop)
     iszero(step) && throw(ArgumentError("step cannot be zero"))
     if step > zero(step)
         stop < start && return start - one(step)
@@ -179,9 +200,30 @@ function getindex(r::AbstractRange, picks::OrdinalRange{Int})
 end
 getindex(r::AbstractRange, ::Colon) = r
 
+function getindex(r::AbstractRange, picks::OrdinalRange{<:Union{BitInteger,BigInt}})
+    checkbounds(r, picks)
+    return subrange(r, r isa OrdinalRange{BigInt} ? picks : as_axis(picks))
+end
+
+first(r::OneTo, n::Integer) = typeof(r)(min(checked_count(n), last(r)))
+
 subrange(r::AbstractUnitRange, picks::AbstractUnitRange) = value_at(r, first(picks)):value_at(r, last(picks))
-subrange(r::OrdinalRange, picks::OrdinalRange) =
-    range_from(value_at(r, first(picks)), step(r) * step(picks), length(picks))
+
+function subrange(r::OrdinalRange, picks::OrdinalRange)
+    r isa OrdinalRange{<:Union{Real,AbstractChar}} && !(eltype(r) <: Union{UInt64,UInt128}) &&
+        return range_from(value_at(r, first(picks)), step(r) * step(picks), length(picks))
+    stride = (is_descending(picks) ? signed_step(step(r)) : step(r)) * step(picks)
+    isempty(picks) && return empty_range(first(r), stride)
+    return StepRange(value_at(r, first(picks)), stride, value_at(r, last(picks)))
+end
+
+empty_range(start, step) = StepRange(start, step, oftype(start, start - step))
+
+# It starts elsewhere if the type has no value just before `start`.
+function empty_range(start::T, step::Integer) where {T<:Union{Bool,BitInteger}}
+    step > 0 && return start == typemin(T) ? StepRange(one(T), step, zero(T)) : StepRange(start, step, typemin(T))
+    return start == typemax(T) ? StepRange(zero(T), step, one(T)) : StepRange(start, step, typemax(T))
+end
 
 reverse(r::OrdinalRange) = StepRange(last(r), -signed_step(step(r)), first(r))
 
@@ -190,7 +232,8 @@ signed_step(step::Unsigned) = signed(widened_integer(step))
 
 function in(x::Real, r::OrdinalRange{<:Real})
     (isempty(r) || !(minimum(r) <= x <= maximum(r))) && return false
-    return iszero(rem(x - minimum(r), step(r)))
+    eltype(r) <: Integer || return iszero(rem(x - minimum(r), step(r)))
+    return isinteger(x) && iszero(rem(gap(minimum(r), convert(eltype(r), x)), step(r)))
 end
 in(c::AbstractChar, r::StepRange{<:AbstractChar}) = Int(c) in Int(first(r)):step(r):Int(last(r))
 
@@ -212,26 +255,8 @@ function reduce_items(::Unchanged, ::Adding, r::AbstractRange{<:Real}, ::NoInit,
     return n * first(r) + steps * step(r)
 end
 
-intersect(a::AbstractUnitRange{<:Integer}, b::AbstractUnitRange{<:Integer}) =
-    max(first(a), first(b)):min(last(a), last(b))
-
-function intersect(a::OrdinalRange{<:Integer}, b::OrdinalRange{<:Integer})
-    is_descending(a) && return reverse(intersect(reverse(a), b))
-    stride = lcm(step(a), step(b))
-    (isempty(a) || isempty(b)) && return range_from(first(a), stride, 0)
-    stop = min(last(a), maximum(b))
-    start = value_at(a, searchsortedfirst(a, minimum(b)))
-    for candidate in start:step(a):min(stop, start + stride)
-        candidate in b && return candidate:stride:stop
-    end
-    return range_from(first(a), stride, 0)
-end
-
 mod(n::Integer, r::AbstractUnitRange{<:Integer}) = mod(n - first(r), length(r)) + first(r)
 clamp(n::Integer, r::AbstractUnitRange{<:Integer}) = clamp(n, first(r), last(r))
-
-issubset(a::AbstractUnitRange{<:Integer}, b::AbstractUnitRange{<:Integer}) =
-    isempty(a) || (first(a) in b && last(a) in b)
 
 convert(::Type{R}, r::AbstractRange) where {R<:AbstractRange} = r isa R ? r : R(r)
 promote_rule(::Type{UnitRange{A}}, ::Type{<:AbstractUnitRange{B}}) where {A,B} = UnitRange{promote_type(A, B)}
@@ -284,6 +309,8 @@ end
 exact_range_from(start, step, n::Int) = StepRangeLen(start, step, n)
 function exact_range_from(start::Union{Integer,AbstractChar}, step::Integer, n::Int)
     stop = start + (n - 1) * step
+    # An unsigned type has no negative steps, and no value at which an empty range from zero could stop.
+    stop isa Unsigned && return StepRangeLen{typeof(stop)}(start, step, n)
     return StepRange{typeof(stop),typeof(step)}(start, step, stop)
 end
 

@@ -1,0 +1,13 @@
+# Result types, rounding and overflow at the edges of the number types.
+println(repr((typeof(invmod(0x03, 7)), typeof(invmod(Int8(3), 0x07)), invmod(3, -7), typeof(invmod(3, big(7))))))
+println(repr((nextpow(2.0, 20), prevpow(2.0, 20), nextpow(2, big(20)), nextpow(2, 2.5))))
+println(repr((floor(-3.5; digits = -400), round(3.5; digits = -400), ceil(-3.5; digits = -400))))
+println(repr((widemul(Int128(-3), UInt128(5)), widemul(0x03, Int8(-2)))))
+println(repr((floor(Float32, 2^40 - 1), ceil(Float32, 2^40 + 1), trunc(Float64, 2.5), floor(Float64, -0.5))))
+println(repr((Float32(big(0)), Float32(-big(2)^200), Float32(big(-5)))))
+println(repr((powermod(3, -1, big(8)), powermod(3, 5, big(-7)), powermod(big(3), -2, big(8)))))
+println(repr((parse(Rational{Int}, "3/4"), parse(Rational{Int}, " 3 // 4"), ComplexF32(8)^(1//3))))
+println(Base.Checked.checked_length(0x01:0x02:0xff))
+println(try Base.Checked.checked_length(typemin(Int):typemax(Int)) catch problem; typeof(problem) end)
+Base.@irrational root_two 1.4142135623730951 sqrt(big(2))
+println(root_two, " ", 2root_two, " ", root_two < 1.5)

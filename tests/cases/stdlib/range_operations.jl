@@ -1,0 +1,22 @@
+# Indexing, set operations, arithmetic and promotion of ranges of several kinds.
+println(repr(((0x1:0x2:0x9)[1:2])))
+println(repr((collect((0x1:0x2:0x9)[3:-1:1]))))
+println(repr((collect((UInt(1):UInt(9))[3:-1:1]))))
+println(repr((('a':2:'k')[2:3])))
+println(repr((('a':2:'k')[2:1])))
+println(repr(((Int32(1):Int32(2):Int32(9))[2:3])))
+println(repr((logrange(1, 16, 5))))
+println(repr((sprint(show, MIME"text/plain"(), logrange(1, 16, 5)))))
+println(repr((logrange(1f0, 2f0, 3), typeof(logrange(1f0, 2f0, 3)))))
+println(repr((collect(logrange(1, 1000, 4)), logrange(1, 16, 5)[2:3])))
+println(repr((issubset(2:4:10, 0:2:20), issubset(2:3:10, 0:2:20), isdisjoint(1:2:9, 2:2:8), isdisjoint(1:0, 1:3))))
+println(repr(((1:3) .+ im, (1.0:3.0) .+ im |> collect, (1f0:3f0) .+ im |> collect, LinRange(0, 1, 3) .+ im)))
+println(repr((LinRange(0, 1, 3) + (1:3), -(0:0.5:1), -(1:3), collect(-(0.0:0.5:1)), -(0f0:0.5f0:1f0))))
+println(repr((sum(0:0.1:1), sum(0.1:0.1:100), sum(1.0:0.0), sum(range(0, 1, 7)))))
+println(repr((promote(1:2, LinRange(0, 1, 2)), promote(1:2:5, 0.5:1.5), promote(1:2, 1:2:5))))
+println(repr((range(0x01; step = 0x02, length = 3), range(UInt(1); step = 2, length = 3))))
+println(repr((collect(range(1e308, -1e308, 5)), collect(range(0.1, 0.7, 7)), collect(range(0, 2pi, 5)))))
+
+ranges = [a:s:b for a in (-4, 1, 6) for s in (-3, 2, 4) for b in (-7, 9)]
+println(all(intersect(a, b) == filter(in(collect(b)), collect(a)) for a in ranges, b in ranges))
+println(all(issubset(a, b) == issubset(collect(a), collect(b)) for a in ranges, b in ranges))

@@ -50,7 +50,9 @@ randn!(rng::AbstractRNG, array::AbstractArray) = copyto!(array, randn(rng, lengt
 
 "`randexp([rng,] [dims...])` is a float from the exponential distribution with mean 1, or an array of them."
 randexp(args...) = randexp(default_rng(), args...)
-randexp(rng::AbstractRNG, args...) = map(x -> -log1p(-x), rand(rng, args...))
+randexp(rng::AbstractRNG, dims::Union{Integer,Dims}...) = randexp(rng, Float64, dims...)
+randexp(rng::AbstractRNG, ::Type{F}, dims...) where {F<:IEEEFloat} = map(x -> -log1p(-x), rand(rng, F, dims...))
+randexp(rng::AbstractRNG, args...) = throw(MethodError(randexp, (rng, args...)))
 
 "`randexp!([rng,] array)` fills an array from the exponential distribution."
 randexp!(array::AbstractArray) = randexp!(default_rng(), array)
@@ -72,7 +74,7 @@ shuffle(rng::AbstractRNG, array::AbstractArray) = shuffle!(rng, collect(array))
 
 "`randperm([rng,] n)` is the numbers from 1 to `n` in a random order."
 randperm(n::Integer) = randperm(default_rng(), n)
-randperm(rng::AbstractRNG, n::Integer) = shuffle(rng, one(n):n)
+randperm(rng::AbstractRNG, n::Integer) = randperm!(rng, Vector{typeof(n)}(undef, n))
 
 "`randperm!([rng,] array)` fills an array with the numbers from 1 to its length, in a random order."
 randperm!(array::AbstractArray) = randperm!(default_rng(), array)

@@ -19,7 +19,7 @@ Base.applied(fractional::Fractional, x) = as_fraction(applied(fractional.f, x))
 as_fraction(x) = x isa Integer && !(x isa BigInt) ? x / 1 : x
 
 function mean_of(f, a::AbstractArray, dims)
-    isempty(a) && f isa Unchanged && return sum(a; dims) / 0
+    isempty(a) && return (f isa Unchanged ? sum(a; dims) : sum(f, a; dims)) / 0
     total = reduce_items(f isa Unchanged && eltype(a) <: AbstractFloat ? f : Fractional(f), Adding(), a, NoInit(), dims)
     n = reduced_count(a, total, dims)
     return @shown total / n
@@ -49,10 +49,20 @@ as_array(items) = items isa AbstractArray ? items : collect(items)
 
 function variance(a::AbstractArray, corrected::Bool, given_mean, dims)
     isempty(a) && dims isa Colon && return abs2(zero(eltype(a))) / 0
+    dims isa Colon || given_mean === nothing || check_mean_size(a, given_mean, dims)
+    isempty(a) && return abs2.(sum(a; dims)) / 0
     center = given_mean === nothing ? mean(a; dims) : given_mean
     squares = eltype(a) <: AbstractArray && dims isa Colon ? sum(x -> abs2.(x - center), a) : sum(abs2.(a .- center); dims)
     n = reduced_count(a, squares, dims) - corrected
     return @shown squares / n
+end
+
+function check_mean_size(a::AbstractArray, center, dims)
+    for d in 1:max(ndims(a), ndims(center))
+        expected = d in dims ? 1 : size(a, d)
+        size(center, d) == expected ||
+            throw(DimensionMismatch("dimension $d of `mean` should have length $expected, but has $(size(center, d))"))
+    end
 end
 
 "The variance about a known mean."
@@ -102,15 +112,20 @@ quantile!(dest::AbstractArray, v::AbstractVector, p::AbstractArray; kw...) = cop
 function sorted_quantile(v::AbstractVector, p::Real, alpha::Real, beta::Real)
     0 <= p <= 1 || throw(ArgumentError("input probability out of [0,1] range"))
     n = length(v)
-    position = fma(n, p, oftype(p, alpha + p * (1 - alpha - beta)))
+    offset = oftype(p, alpha + p * (1 - alpha - beta))
+    position = p isa AbstractFloat ? fma(n, p, offset) : n * p + offset
     below = clamp(trunc(Int, position), 1, max(n - 1, 1))
     share, low, high = clamp(position - below, 0, 1), v[below], v[min(below + 1, n)]
-    return isfinite(low) && isfinite(high) && low ≈ high ? low + share * (high - low) : (1 - share) * low + share * high
+    # The difference of integers that lie far apart may overflow.
+    is_close = isfinite(low) && isfinite(high) && float(low) ≈ float(high)
+    return is_close ? low + share * (high - low) : (1 - share) * low + share * high
 end
 
 "`cov(x, y = x; corrected = true, dims = 1)` is the covariance of two vectors, or of each two columns of matrices."
 cov(x::AbstractVector; corrected::Bool = true) = var(x; corrected)
-cov(x::AbstractVector, y::AbstractVector; corrected::Bool = true) = co_moment(x, y) / (length(x) - corrected)
+cov(x::AbstractVector{<:AbstractVector}; corrected::Bool = true) = cov(x, x; corrected)
+cov(x::AbstractVector, y::AbstractVector; corrected::Bool = true) =
+    co_moment("covariance", x, y) / (length(x) - corrected)
 cov(x::AbstractMatrix; kw...) = cov(x, x; kw...)
 cov(x::AbstractVecOrMat, y::AbstractVecOrMat; corrected::Bool = true, dims::Integer = 1) =
     [cov(a, b; corrected) for a in variables(x, dims), b in variables(y, dims)]
@@ -123,15 +138,17 @@ cor(x::AbstractVecOrMat, y::AbstractVecOrMat; dims::Integer = 1) =
     [cor(a, b) for a in variables(x, dims), b in variables(y, dims)]
 
 function cor(x::AbstractVector, y::AbstractVector)
-    xx, yy = real(co_moment(x, x)), real(co_moment(y, y))
+    xx, yy = real(co_moment("correlation", x, x)), real(co_moment("correlation", y, y))
     # Scaling by the larger moment avoids overflow, and gives exactly 1 for equal vectors.
-    r = co_moment(x, y) / max(xx, yy) / sqrt(min(xx, yy) / max(xx, yy))
+    r = co_moment("correlation", x, y) / max(xx, yy) / sqrt(min(xx, yy) / max(xx, yy))
     return r isa Real ? clamp(r, -1, 1) : r
 end
 
 variables(a::AbstractVecOrMat, dims::Integer) = dims == 1 || a isa AbstractVector ? eachcol(a) : eachrow(a)
 
-function co_moment(x::AbstractVector, y::AbstractVector)
+function co_moment(measure::String, x::AbstractVector, y::AbstractVector)
     length(x) == length(y) || throw(DimensionMismatch("inconsistent lengths: $(length(x)) and $(length(y))"))
+    isempty(x) && throw(ArgumentError("$measure only defined for non-empty vectors"))
+    eltype(x) <: AbstractVector && return sum((x .- Ref(mean(x))) .* adjoint.(y .- Ref(mean(y))))
     return sum((x .- mean(x)) .* conj.(y .- mean(y)))
 end

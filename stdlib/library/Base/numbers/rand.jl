@@ -114,6 +114,7 @@ end
 randn(first, others...) = randn(TaskLocalRNG(), first, others...)
 randn(rng::AbstractRNG, dims::Union{Integer,Tuple}...) = randn(rng, Float64, dims...)
 randn(rng::AbstractRNG, ::Type{F}, dims...) where {F<:Union{IEEEFloat,Complex}} = draw_many(rng, Normal{F}(), dims...)
+randn(rng::AbstractRNG, args...) = throw(MethodError(randn, (rng, args...)))
 
 struct Normal{F} end
 

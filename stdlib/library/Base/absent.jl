@@ -24,13 +24,11 @@ const ABSENT_FEATURES = (
         InitError @polly @world __precompile__ code_llvm code_native code_warntype @code_llvm @code_warntype
         @time_imports @trace_compile @trace_dispatch peakflops varinfo versioninfo
         """,
-    "matrix factorizations are" => """
-        BLAS LAPACK LAPACKException BunchKaufman Cholesky CholeskyPivoted ColumnNorm Eigen Factorization GeneralizedEigen
-        GeneralizedSVD GeneralizedSchur Hessenberg LDLt LQ LU NoPivot PosDefException QR QRPivoted RankDeficientException
-        RowMaximum RowNonZero SVD Schur UpperHessenberg ZeroPivotException bunchkaufman bunchkaufman! cholesky cholesky!
-        condskeel eigen eigen! eigmax eigmin eigvals eigvals! eigvecs factorize givens hessenberg hessenberg! inertia
-        isposdef! issuccess ldlt ldlt! lowrankdowndate lowrankdowndate! lowrankupdate lowrankupdate! lq lq! lu lu! lyap
-        nullspace ordschur ordschur! qr qr! schur schur! svd svd! svdvals svdvals! sylvester
+    "LAPACK and the rarer matrix factorizations are" => """
+        BLAS LAPACK LAPACKException BunchKaufman CholeskyPivoted GeneralizedEigen GeneralizedSVD GeneralizedSchur
+        Hessenberg LDLt LQ RankDeficientException RowNonZero Schur UpperHessenberg bunchkaufman bunchkaufman! condskeel
+        factorize givens hessenberg hessenberg! inertia isposdef! ldlt ldlt! lowrankdowndate lowrankdowndate!
+        lowrankupdate lowrankupdate! lq lq! lyap ordschur ordschur! schur schur! sylvester
         """,
     "this name of Julia's is" => """
         AbstractSlices @lock_conflicts @threadcall StackTraces circcopy! functionloc isdefinedglobal isimmutable kron! arrayref

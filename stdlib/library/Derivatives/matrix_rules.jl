@@ -2,12 +2,13 @@
 
 using LinearAlgebra
 import LinearAlgebra: dense_product, dense_solve, dense_inverse, dense_determinant, dense_logabsdet
-import LinearAlgebra: dense_pinv, dense_singular_values, rotated_columns
+import LinearAlgebra: dense_pinv, dense_singular_values, rotated_columns, dense_hermitian_eigenvalues, hermitian_eigen
 
 const Inexact = Union{IEEEFloat,Complex{<:IEEEFloat}}
 
 # The bodies of these take shortcuts that hold at one point alone, so forward mode needs their rules too.
-const Branching = Union{typeof(dense_determinant),typeof(dense_pinv),typeof(dense_singular_values)}
+const Branching =
+    Union{typeof(dense_determinant),typeof(dense_pinv),typeof(dense_singular_values),typeof(dense_hermitian_eigenvalues)}
 
 is_own_rule(::Union{Branching,typeof(dense_product),typeof(dense_solve),typeof(dense_inverse),typeof(dense_logabsdet)}) = true
 
@@ -100,4 +101,10 @@ function rrule(::typeof(dense_singular_values), a::Matrix{<:Inexact})
         return nothing, da
     end
     return dense_singular_values(a), back
+end
+
+function rrule(::typeof(dense_hermitian_eigenvalues), a::Matrix{<:Inexact})
+    is_tracked(a) && throw(ArgumentError("cannot differentiate `eigvals` twice"))
+    values, vectors = hermitian_eigen(a)
+    return values, dy -> (nothing, vectors * (dy .* vectors'))
 end

@@ -40,8 +40,10 @@ end
 inv(a::Diagonal) = 0 in a.diag ? throw(SingularException(findfirst(iszero, a.diag))) : Diagonal(inv.(a.diag))
 inv(a::Union{AbstractTriangular,Mirrored}) = map_stored(inv, a)
 Base.sqrt(a::Diagonal) = Diagonal(sqrt.(a.diag))
+Base.cbrt(a::Diagonal{<:Real}) = Diagonal(cbrt.(a.diag))
 Base.exp(a::Diagonal) = Diagonal(exp.(a.diag))
 Base.log(a::Diagonal) = Diagonal(log.(a.diag))
+^(a::Diagonal, p::Union{AbstractFloat,Rational}) = Diagonal(a.diag .^ p)
 
 transpose(a::Union{Diagonal,SymTridiagonal,Symmetric,Hermitian{<:Real}}) = a
 transpose(a::Tridiagonal) = Tridiagonal(a.du, a.d, a.dl)

@@ -122,39 +122,6 @@ axpy!(α, x::AbstractArray, y::AbstractArray) = (common_size(x, y); y .+= α .* 
 "Replaces `y` by `α * x + β * y`."
 axpby!(α, x::AbstractArray, β, y::AbstractArray) = (common_size(x, y); y .= α .* x .+ β .* y)
 
-function ^(a::AbstractMatrix, n::Integer)
-    checksquare(a)
-    n < 0 && return inv(a)^-n
-    n == 0 && return one(a)
-    n == 1 && return copy(a)
-    root = (a * a)^(n >> 1)
-    return isodd(n) ? a * root : root
-end
-
-const TERMS_OF_EXPONENTIAL = 18
-
-# The series converges quickly for a matrix of norm below 1, and squaring undoes the scaling.
-function Base.exp(a::AbstractMatrix)
-    halvings = max(frexp(opnorm(a, 1))[2], 0)
-    small = float(a) / ldexp(one(real(float(eltype(a)))), halvings)
-    total = one(small)
-    for k in TERMS_OF_EXPONENTIAL:-1:1
-        total = small * total / k + I
-    end
-    for _ in 1:halvings
-        total *= total
-    end
-    return total
-end
-
-Base.cis(a::AbstractMatrix) = exp(im * a)
-Base.cosh(a::AbstractMatrix) = (exp(a) + exp(-a)) / 2
-Base.sinh(a::AbstractMatrix) = (exp(a) - exp(-a)) / 2
-Base.tanh(a::AbstractMatrix) = sinh(a) / cosh(a)
-Base.cos(a::AbstractMatrix) = eltype(a) <: Real ? real(cis(a)) : cosh(im * a)
-Base.sin(a::AbstractMatrix) = eltype(a) <: Real ? imag(cis(a)) : -im * sinh(im * a)
-Base.tan(a::AbstractMatrix) = sin(a) / cos(a)
-^(x::Number, a::AbstractMatrix) = exp(log(x) * a)
 Base.muladd(a::AbstractMatrix, b::AbstractVecOrMat, z::Union{Number,AbstractArray}) = a * b .+ z
 
 Base.kron(x::Number, y) = x * y
@@ -170,6 +137,9 @@ end
 "`norm(items, p = 2)` is the `p`-norm of the items taken as one vector."
 norm(x::Number, p::Real = 2) = p == 0 ? float(!iszero(x)) : abs(float(x))
 norm(::Missing, p::Real = 2) = missing
+
+# A character iterates over itself, so the method for collections would never end.
+norm(c::AbstractChar, p::Real = 2) = throw(ArgumentError("cannot take the norm of the character $(repr(c))"))
 
 function norm(items, p::Real = 2)
     isempty(items) && return eltype(items) <: Number ? norm(zero(eltype(items))) : 0.0
@@ -190,7 +160,8 @@ function euclidean_norm(items)
         return @shown sqrt(squares)
     # The squares have overflowed or lost their digits, which scaling avoids.
     scale = maximum([norm(x) for x in items])
-    return iszero(scale) || !isfinite(scale) ? scale : scale * sqrt(sum([abs2(norm(x) / scale) for x in items]))
+    iszero(scale) && return zero(scale)
+    return !isfinite(scale) ? scale : scale * sqrt(sum([abs2(norm(x) / scale) for x in items]))
 end
 
 "`opnorm(a, p = 2)` is the most by which a matrix stretches a vector in the `p`-norm, for `p` of 1, 2 or `Inf`."
@@ -202,7 +173,7 @@ end
 
 "`normalize(a, p = 2)` is `a` scaled to a norm of 1."
 normalize(a::AbstractArray, p::Real = 2) = normalize!(copyto!(similar(a, typeof(zero(eltype(a)) / norm(a, p))), a), p)
-normalize(x::Number) = x / abs(x)
+normalize(x::Number, p::Real = 2) = x / norm(x, p)
 
 "Like `normalize`, in place."
 function normalize!(a::AbstractArray, p::Real = 2)

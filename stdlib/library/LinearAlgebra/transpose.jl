@@ -66,7 +66,13 @@ show(io::IO, row::RowVector) = (print(io, maker_name(row), '('); show(io, row.pa
 /(row::RowVector, x::Number) = swapped_like(row, row.parent / swapped_like(row, x))
 
 "Stores the transpose of `a` in `dest`."
-transpose!(dest::AbstractMatrix, a::AbstractVecOrMat) = copy!(dest, transpose(a))
+transpose!(dest::AbstractVecOrMat, a::AbstractVecOrMat) = store_swapped!(dest, transpose(a))
 
 "Stores the adjoint of `a` in `dest`."
-adjoint!(dest::AbstractMatrix, a::AbstractVecOrMat) = copy!(dest, adjoint(a))
+adjoint!(dest::AbstractVecOrMat, a::AbstractVecOrMat) = store_swapped!(dest, adjoint(a))
+
+function store_swapped!(dest::AbstractVecOrMat, swapped::AbstractVecOrMat)
+    size(dest, 1) == size(swapped, 1) && size(dest, 2) == size(swapped, 2) ||
+        throw(DimensionMismatch("cannot store a transpose of size $(size(swapped)) in an array of size $(size(dest))"))
+    return copyto!(dest, swapped)
+end

@@ -31,7 +31,7 @@ const FLAG: Param = Param::Is(Type::BOOL);
 
 primitives! {
     pub(crate) static PRIMITIVES;
-    /// `(path, read, write, create, truncate, append)`. As in Julia, appending only starts at the end.
+    /// `(path, read, write, create, truncate, append)`. Appending to a file that is also read only starts at the end.
     FILE_OPEN "file_open" [PATH, FLAG, FLAG, FLAG, FLAG, FLAG] -> Is(Type::HANDLE), Any => open;
     /// `(path, permissions)`: makes a file to read and write. It throws if anything, even a link, is at the path.
     FILE_CREATE "file_create" [PATH, INT] -> Is(Type::HANDLE), Any
@@ -99,6 +99,8 @@ fn open(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let flag = |index: usize| args[index] == Value::bool(true);
     let mut options = OpenOptions::new();
     options.read(flag(1)).write(flag(2)).create(flag(3)).truncate(flag(4));
+    // Each write goes to the end, so that several writers of one log lose nothing.
+    options.append(flag(5) && flag(2) && !flag(1) && !flag(4));
     open_with(rt, args[0], LastLink::Follow, |place| {
         let mut file = place.open(&options)?;
         if flag(5)

@@ -137,6 +137,6 @@ fn parts_of_julia_that_are_left_out() {
         "ccall(:sin, Float64, (Float64,), 1.0)",
         "run(`ls`)",
         "Ptr{Int}(0)",
-        "using Dates",
+        "using Plots",
     ]));
 }

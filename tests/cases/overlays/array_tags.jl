@@ -34,7 +34,7 @@ println(unique([derivative(in_turns, 0.5) for _ in 1:20]), unique([gradient(in_t
 xs = [1.0 2.0; 3.0 4.0]
 println(gradient((a, none, b) -> sum(a .* b) + sum(none), xs, Float64[], xs))
 
-# An infinite slope that the result doesn't use makes no NaN, and one that it does use is not hidden.
+# An infinite slope makes no NaN if the result doesn't use it, or multiplies it by zero.
 println(gradient((x, y) -> (sqrt(x) + sqrt(y); x * y + x), 0.0, 0.0))
 println(gradient((x, y) -> 0.0 * (sqrt(x) + y), 0.0, 1.0), gradient((x, y) -> -0.0 * (sqrt(x) + y), 0.0, 1.0))
 

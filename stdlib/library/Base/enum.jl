@@ -68,6 +68,9 @@ typemin(::Type{E}) where {E<:Enum} = minimum(instances(E))
 typemax(::Type{E}) where {E<:Enum} = maximum(instances(E))
 broadcastable(x::Enum) = Ref(x)
 
+write(io::IO, x::Enum) = write(io, getfield(x, 1))
+read(io::IO, ::Type{E}) where {T,E<:Enum{T}} = E(read(io, T))
+
 print(io::IO, x::Enum) = print(io, Symbol(x))
 function show(io::IO, x::Enum)
     home, name = parentmodule(typeof(x)), Symbol(x)

@@ -150,6 +150,9 @@ end
 length(p::PartitionIterator) = cld(length(p.source), p.size)
 IteratorSize(::Type{PartitionIterator{I}}) where {I} = flat_size(IteratorSize(I))
 IteratorEltype(::Type{<:PartitionIterator}) = EltypeUnknown()
+eltype(::Type{PartitionIterator{I}}) where {I} =
+    I <: AbstractVector ? return_type(view, Tuple{I,UnitRange{Int}}) :
+    I <: AbstractString ? return_type(SubString, Tuple{I,Int,Int}) : Vector{eltype(I)}
 
 function iterate(p::PartitionIterator{<:AbstractVector}, from::Int = 1)
     from > length(p.source) && return nothing
@@ -214,6 +217,9 @@ end
 reverse(source) = Reverse(source)
 reverse(r::Reverse) = r.itr
 reverse(r::Union{AbstractRange,Tuple,CartesianIndices}) = Base.reverse(r)
+reverse(p::Pair) = Base.reverse(p)
+reverse(r::Union{Repeated,Take{<:Repeated}}) = r
+reverse(c::Cycle) = Cycle(reverse(c.source))
 reverse(g::Generator) = Generator(g.f, reverse(g.iter))
 reverse(f::Filter) = Filter(f.f, reverse(f.source))
 reverse(e::Enumerate) = zip(length(e):-1:1, reverse(e.source))

@@ -166,7 +166,8 @@ function hvcat(rows::Union{Tuple,Integer}, blocks...)
     return typed_hvcat(joined_eltype(blocks), rows, blocks...)
 end
 
-wrong_block_count(needed::Integer, given::Int) = throw(ArgumentError("the rows need $needed blocks, but there are $given"))
+wrong_block_count(needed::Integer, given::Int) =
+    throw(ArgumentError("the rows need $needed blocks, but there are $given"))
 
 typed_hvcat(::Type{T}, width::Integer, blocks...) where {T} =
     typed_hvcat(T, repeated_tuple(width, Val(cld(length(blocks), width))), blocks...)

@@ -149,7 +149,7 @@ function accumulated(op, items, init, ::Nothing)
 end
 
 function accumulated(op, a::AbstractArray, init, d::Integer)
-    isempty(a) && return collect(a)
+    isempty(a) && return similar(a, eltype(accumulated(op, vec(collect(a)), init, nothing)))
     keeps_type = op isa Union{Adding,Multiplying} && init isa NoInit && a isa Union{Array{Int},Array{Float32},Array{Float64}}
     keeps_type && d >= 1 && return accumulate_in_place!(op, copy(a), lane_stride(size(a), d), size(a, d))
     totals = [accumulated(op, lane, init, nothing) for lane in lanes(a, d)]

@@ -33,10 +33,13 @@ reshape(a::AbstractArray, dims::Union{Integer,OneTo,Colon}...) = reshape(a, dims
 
 function reshape(a::AbstractArray, given::Tuple)
     dims = as_size(completed_size(given, Int(length(a))))
+    any_negative(dims) && throw(ArgumentError("invalid dimensions $dims"))
     element_count(dims) == length(a) ||
         throw(DimensionMismatch("new dimensions $dims must be consistent with array length $(length(a))"))
     return reshaped(a, dims)
 end
+
+any_negative(dims::Dims) = !isempty(dims) && (dims[1] < 0 || any_negative(tuple_tail(dims)))
 
 @primitive function completed_size(given::Tuple, total::Int)
     given isa Tuple{Vararg{Union{Integer,OneTo}}} && return given
@@ -63,6 +66,7 @@ vec(a::AbstractArray) = reshaped(a, (Int(length(a)),))
     for d in dims
         1 <= d <= ndims(a) && size(a, d) == 1 || throw(ArgumentError("dropped dims must all be size 1"))
     end
+    dims isa Integer || allunique(dims) || throw(ArgumentError("dropped dims must be unique"))
     kept = filter(!in(dims), ntuple(identity, Val(ndims(a))))
     return reshape(a, ntuple(d -> size(a, kept[d]), Val(ndims(a) - length(dims))))
 end
@@ -163,6 +167,7 @@ function circshift!(dest::AbstractArray, a::AbstractArray, shifts)
     common_size(dest, a)
     dest === a && throw(ArgumentError("dest and src must be separate arrays"))
     isempty(a) && return dest
+    length(shifts) <= ndims(a) || throw(ArgumentError("there are more shifts than the $(ndims(a)) dimensions"))
     dest[rotated_axes(size(a), Tuple(shifts))...] = a
     return dest
 end

@@ -70,7 +70,8 @@ end
 function show_origin(io::IO, v::SubArray)
     n = ndims(v.parent)
     indices = v.indices[n+1:end] isa Dims ? v.indices[1:min(n, end)] : v.indices
-    return show_wrapped(io, "view", length(indices) == n ? v.parent : reshape(v.parent, Val(length(indices))), indices...)
+    shown = length(indices) == n ? v.parent : reshape(v.parent, Val(length(indices)))
+    return show_wrapped(io, "view", shown, indices...)
 end
 
 "The indices in its parent that a view shows."
@@ -210,7 +211,8 @@ eachcol(v::AbstractVector) = eachcol(reshape(v, length(v), 1))
 "The views of `a` for each index in the dimensions `dims`. With `drop = false` they keep the dimensions of `a`."
 @primitive function eachslice(a::AbstractArray; dims, drop::Bool = true)
     chosen = Tuple(dims)
-    all(in(1:ndims(a)), chosen) || throw(DimensionMismatch("Invalid dimension $dims"))
+    all(in(1:ndims(a)), chosen) && (dims isa Integer || allunique(chosen)) ||
+        throw(DimensionMismatch("Invalid dimension $dims"))
     slicemap = ntuple(d -> d in chosen ? (drop ? findfirst(==(d), chosen) : d) : (:), ndims(a))
     return Slices(a, slicemap,
         drop ? picked(axes(a), chosen) : ntuple(d -> d in chosen ? axes(a, d) : OneTo(1), ndims(a)))

@@ -161,8 +161,10 @@ end
 function print_vertical_dots(io::IO, columns::Vector{Column}, first_index::Int, ends_line::Bool)
     for (k, column) in enumerate(columns)
         mark = (first_index + k - 2) % 5 == 0 ? '⋮' : ' '
-        print(io, k > 1 ? "  " : "", ' '^max(column.left - 1, 0), mark)
-        ends_line && k == length(columns) || print(io, ' '^(column.right - (column.left == 0)))
+        is_last = ends_line && k == length(columns)
+        k > 1 && print(io, "  ")
+        is_last && mark == ' ' || print(io, ' '^max(column.left - 1, 0), mark)
+        is_last || print(io, ' '^(column.right - (column.left == 0)))
     end
 end
 

@@ -37,6 +37,7 @@ sort!(v::AbstractVector, from::Integer, to::Integer, alg::SortAlgorithm, order::
     (sort!(view(v, from:to); alg, order); v)
 
 function sort!(a::AbstractArray; dims::Integer, kw...)
+    dims <= ndims(a) || throw(ArgumentError("dimension $dims out of range (1:$(ndims(a)))"))
     for lane in lanes(a, dims)
         sort!(lane; kw...)
     end

@@ -120,6 +120,7 @@ size(p::ProductIterator) = stacked_sizes(p.sources)
 axes(p::ProductIterator) = axes_of(size(p))
 ndims(p::ProductIterator) = length(size(p))
 length(p::ProductIterator) = element_count(size(p))
+@primitive last(p::ProductIterator) = map(last, p.sources)
 
 stacked_sizes(::Tuple{}) = ()
 stacked_sizes(sources::Tuple) = (known_size(sources[1])..., stacked_sizes(tuple_tail(sources))...)

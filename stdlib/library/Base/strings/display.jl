@@ -6,12 +6,11 @@ const LINES_FOR_A_STRING = 7
 function show(io::IO, ::PlainText, s::AbstractString)
     is_limited(io) || return show(io, s)
     room = max(displaysize(io)[2], 20) * (haskey(io, :typeinfo) ? 1 : LINES_FOR_A_STRING)
-    count_within(s, room - 2) == length(s) && return show(io, s)
-    kept = max(room - width_of_omission(ncodeunits(s)), 0)
-    head = first(s, count_within(s, cld(kept, 2)))
-    tail = last(s, count_within(Iterators.reverse(s), kept - textwidth(head)))
+    width = textwidth(s)
+    width + 2 <= room && return show(io, s)
+    head, tail = ends_within(s, room - width_of_omission(ncodeunits(s)))
     omitted = ncodeunits(s) - ncodeunits(head) - ncodeunits(tail)
-    omitted < width_of_omission(omitted) && return show(io, s)
+    width - textwidth(head) - textwidth(tail) < width_of_omission(omitted) && return show(io, s)
     show(io, head)
     printstyled(io, omission_mark(omitted); color = :light_yellow, bold = true)
     show(io, tail)
@@ -22,12 +21,17 @@ omission_mark(bytes::Int) = " ⋯ $bytes bytes ⋯ "
 # The mark, and the quotes of both parts.
 width_of_omission(bytes::Int) = textwidth(omission_mark(bytes)) + 4
 
-# How many of the leading characters fit in `width` columns.
-function count_within(characters, width::Int)
-    count = 0
-    for c in characters
-        (width -= textwidth(c)) < 0 && break
-        count += 1
+# A start and an end of about equal widths that fit in `room` together. The whole string must not fit.
+function ends_within(s::AbstractString, room::Int)
+    from, to, left, right = firstindex(s), lastindex(s), 0, 0
+    while left + right + textwidth(s[left <= right ? from : to]) <= room
+        if left <= right
+            left += textwidth(s[from])
+            from = nextind(s, from)
+        else
+            right += textwidth(s[to])
+            to = prevind(s, to)
+        end
     end
-    return count
+    return SubString(s, 1, prevind(s, from)), SubString(s, nextind(s, to))
 end

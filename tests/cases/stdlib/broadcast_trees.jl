@@ -1,0 +1,10 @@
+# The functions with which a type inspects a lazy broadcast.
+println(Broadcast.combine_axes(1))
+println(Broadcast.combine_axes((1, 2), [1 2]))
+println(Broadcast.instantiate(3))
+println(Broadcast.broadcast_shape((2, 1), (1, 3)))
+println(Broadcast.broadcast_shape(axes([1, 2]), axes([1 2])))
+b = Broadcast.flatten(Broadcast.broadcasted(+, Broadcast.broadcasted(*, [1, 2], 3), 1))
+println((b.args, b.f(1, 2, 3), copy(b)))
+println(sum(Broadcast.instantiate(Broadcast.broadcasted(*, [1, 2], [3, 4]))))
+println(Base.@Kwargs{n::Int, m})

@@ -1,0 +1,10 @@
+# `zip` asks a source that consumes itself only when the others have an item.
+s = Iterators.Stateful(1:5)
+t = Iterators.Stateful(1:2)
+println((collect(zip(s, t)), collect(s)))
+io = IOBuffer("a\nb\nc\n")
+println((collect(zip(eachline(io), 1:1)), read(io, String)))
+s = Iterators.Stateful(1:5)
+println(collect(zip(s, s)))
+s = Iterators.Stateful(1:5)
+println(collect(zip((x for x in s), 1:1)), collect(zip(Iterators.take(s, 2), 1:1)), collect(s))

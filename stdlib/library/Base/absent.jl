@@ -11,7 +11,7 @@ const ABSENT_FEATURES = (
         Cmd Pipe ProcessFailedException RawFD addenv closewrite download fd fdio gethostname getpid ignorestatus
         pipeline process_exited process_running setcpuaffinity setenv
         """,
-    "floats other than Float32 and Float64 are" => "BigFloat ComplexF16 Float16 Inf16 NaN16 setprecision setrounding",
+    "a change to the rounding mode of arithmetic is" => "setrounding",
     "packages are" => "DEPOT_PATH LOAD_PATH include_dependency pathof pkgdir pkgversion",
     "links and the permissions of files are" => """
         chmod chown ctime diskstat filemode gperm hardlink isblockdev ischardev isexecutable isfifo ismount issetgid

@@ -35,7 +35,18 @@ loss(y) = y isa Union{Tuple,NamedTuple} && nfields(y) > 0 ? getfield(y, 1) : y
 
 not_a_loss(y) = throw(ArgumentError("`gradient` needs a real number as the result, not a $(typeof(y))"))
 
+@generated function holds_software_floats(::Type{T}) where {T}
+    return any(S -> S === Float16 || S === BigFloat, reachable_types((T,)))
+end
+
+# These floats carry no derivative, and so would pass for constants.
+function check_float_types(args::Tuple)
+    gradient_type(args) === Any && holds_software_floats(typeof(args)) || return nothing
+    throw(ArgumentError("cannot differentiate with respect to a Float16 or a BigFloat"))
+end
+
 function value_and_gradient(f, args::Tuple)
+    check_float_types(args)
     y, slopes = on_copies(args) do copies
         is_overlaid() ? taped_gradient(f, copies) : compiled_gradient(f, copies)
     end
@@ -52,6 +63,7 @@ gradient_type(xs::Tuple) = isempty(xs) || !all(x -> x isa Union{IEEEFloat,Array{
 It takes a value in the shape of `y`, and may be called again.
 """
 function pullback(f, args...)
+    check_float_types(args)
     recording = on_copies(copies -> record_pass(f, copies, nesting()), args)
     return recording.value, dy -> pull_back(recording, dy)
 end

@@ -26,16 +26,18 @@ function Float32(n::BigInt)
     return Float32(flipsign(ldexp(Float64(leading), dropped), n))
 end
 
-"`big(x)` converts an integer or a fraction, or such a type, to one that is made of `BigInt`s."
+"`big(x)` converts a number, or a type of number, to one that is made of `BigInt`s or `BigFloat`s."
 big(x::Number) = convert(big(typeof(x)), x)
 big(::Type{<:Integer}) = BigInt
 big(::Type{<:Rational}) = Rational{BigInt}
 big(::Type{Complex{T}}) where {T} = Complex{big(T)}
-big(::Type{<:Union{AbstractFloat,AbstractIrrational}}) = throw(no_big_float())
+big(::Type{<:Union{AbstractFloat,AbstractIrrational}}) = BigFloat
 
-"`big\"123\"` is a `BigInt` literal."
+"`big\"123\"` is a `BigInt` literal, and `big\"1.5\"` is a `BigFloat` literal."
 macro big_str(text)
-    return something(tryparse(BigInt, replace(text, '_' => "")), :(throw(no_big_float())))
+    digits = replace(text, '_' => "")
+    message = "invalid number format $text for BigInt or BigFloat"
+    return @something(tryparse(BigInt, digits), tryparse(BigFloat, digits), :(throw(ArgumentError($message))))
 end
 
 "`int128\"123\"` is an `Int128` literal."
@@ -48,10 +50,8 @@ macro uint128_str(text)
     return parse(UInt128, text)
 end
 
-no_big_float() = ArgumentError("this needs a BigFloat, which is not part of Fourtrack. Convert to Float64 first.")
-
-AbstractFloat(::Union{BigInt,Rational{BigInt}}) = throw(no_big_float())
-promote_rule(::Type{BigInt}, ::Type{<:AbstractFloat}) = throw(no_big_float())
+AbstractFloat(x::Union{BigInt,Rational{BigInt}}) = BigFloat(x)
+promote_rule(::Type{BigInt}, ::Type{<:AbstractFloat}) = BigFloat
 promote_rule(::Type{BigInt}, ::Type{<:BitInteger}) = BigInt
 widen(::Type{<:Union{Int128,UInt128,BigInt}}) = BigInt
 
@@ -83,6 +83,9 @@ widen(::Type{<:Union{Int128,UInt128,BigInt}}) = BigInt
     <(a::BigInt, b::BigInt) = big_compare(a.bytes, b.bytes) < 0
     <=(a::BigInt, b::BigInt) = big_compare(a.bytes, b.bytes) <= 0
 end
+
+/(a::BigInt, b::Union{BitInteger,BigInt}) = exact_big_float(a) / b
+/(a::BitInteger, b::BigInt) = exact_big_float(a) / b
 
 ==(n::BigInt, x::IEEEFloat) = isinteger(x) && n == BigInt(x)
 ==(x::IEEEFloat, n::BigInt) = n == x

@@ -16,13 +16,16 @@ const pi = π
 "The base of natural logarithms."
 const ℯ = Irrational{:ℯ}()
 
-"`Base.@irrational name value definition` makes a constant whose nearest `Float64` is `value`."
+"""
+`Base.@irrational name value definition` makes a constant whose nearest `Float64` is `value`.
+`definition` computes it as a `BigFloat`.
+"""
 macro irrational(name::Symbol, value, definition)
-    # The definition gives a `BigFloat`, so it is never evaluated.
     T = Irrational{name}
     return quote
         const $(esc(name)) = $T()
         Base.nearest_float(::$T) = (Float64($(esc(value))), nothing)
+        Base.big_constant(::$T) = BigFloat($(esc(definition)))
     end
 end
 
@@ -65,7 +68,7 @@ inv(x::AbstractIrrational) = 1 / x
 function <(x::Union{BitReal,BigInt}, y::Irrational)
     nearest, lies_below = nearest_float(y)
     x == nearest || return x < nearest
-    return lies_below === nothing ? throw(no_big_float()) : lies_below
+    return lies_below === nothing ? x < BigFloat(y) : lies_below
 end
 <=(x::Irrational, y::Union{BitReal,BigInt}) = x < y
 <=(x::Union{BitReal,BigInt}, y::Irrational) = x < y

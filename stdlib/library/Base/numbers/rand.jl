@@ -113,7 +113,7 @@ end
 
 randn(first, others...) = randn(TaskLocalRNG(), first, others...)
 randn(rng::AbstractRNG, dims::Union{Integer,Tuple}...) = randn(rng, Float64, dims...)
-randn(rng::AbstractRNG, ::Type{F}, dims...) where {F<:Union{IEEEFloat,Complex}} = draw_many(rng, Normal{F}(), dims...)
+randn(rng::AbstractRNG, ::Type{F}, dims...) where {F<:Union{Float16,IEEEFloat,Complex}} = draw_many(rng, Normal{F}(), dims...)
 randn(rng::AbstractRNG, args...) = throw(MethodError(randn, (rng, args...)))
 
 struct Normal{F} end

@@ -122,9 +122,12 @@ fn a_failed_copy_or_move_keeps_the_target() {
     for builder in grants(root.path()) {
         let mut engine = engine_at(root.path(), builder);
         engine.run("before = walkdir(root)").unwrap();
-        for (action, source) in [("cp", "source"), ("cp", "source/broken"), ("mv", "source/.")] {
+        let following = "follow_symlinks = true";
+        for (action, source, option) in
+            [("cp", "source", following), ("cp", "source/broken", following), ("mv", "source/.", "")]
+        {
             for target in ["folder", "file"] {
-                let script = format!(r#"{action}(at"{source}", at"{target}"; force = true)"#);
+                let script = format!(r#"{action}(at"{source}", at"{target}"; force = true, {option})"#);
                 fails(engine.run(script), ErrorKind::Script, "IOError");
                 holds(&mut engine, r#"walkdir(root) == before && read(at"file", String) == "file""#);
             }

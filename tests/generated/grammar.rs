@@ -117,7 +117,7 @@ pub const STRINGS: Forms = &["string($t)", "first($s * $s, 6)", "($b ? $s : \"é
 
 #[rustfmt::skip]
 pub const OVERLAYS: Forms = &[
-    "Idle()", "FuseArrays()", "EXACT_RULES", "Inlined()", "Watching()", "Swapping()", "Mock(abs => -)", "Compile()", "Interpret()", "UnrollLoop(; n=2)", "Vectorize()",
+    "Idle()", "FuseArrays()", "Inlined()", "Watching()", "Swapping()", "Mock(abs => -)", "Compile()", "Interpret()", "UnrollLoop(; n=2)", "Vectorize()",
     "Watching(), Swapping()", "!CheckedArithmetic()",
 ];
 

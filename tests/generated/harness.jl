@@ -2,7 +2,7 @@
 module Harness
 
 export note, report, Cell, Twin, Slot, Shape, Dot, Line, Group, measure, Oops, opaque, total, scaled, countdown, Steps
-export wrapped, branching, ping, Idle, Inlined, EXACT_RULES, Watching, Swapping, samples, compare_scopes, meet_rare_items
+export wrapped, branching, ping, Idle, Inlined, Watching, Swapping, samples, compare_scopes, meet_rare_items
 export @attempt, note_elements, content, bumped, Stateful, Tracker, record!, near_stack_limit, warm_up
 
 const DIGEST = Ref(UInt64(0))
@@ -125,8 +125,6 @@ struct Idle <: Overlay end
 
 struct Inlined <: Overlay end
 optimize_inlined(::Inlined, ir) = ir
-
-const EXACT_RULES = Rewrite(@rule(-(-(~x::Int)) => ~x), @rule(length(filter(~f, ~xs)) => count(~f, ~xs)))
 
 struct Watching <: Overlay end
 prehook(::Watching, ::typeof(*), x::Number, y::Number) = note(y)

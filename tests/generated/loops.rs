@@ -14,7 +14,7 @@ const LONG: usize = 60_000;
 
 #[rustfmt::skip]
 const SCOPES: &[&str] = &[
-    "ParallelLoop()", "ParallelLoop()", "Vectorize()", "Vectorize()", "UnrollLoop(; n=3)", "UnrollLoop()",
+    "FuseArrays()", "Inlined()", "ParallelLoop()", "ParallelLoop()", "Vectorize()", "Vectorize()", "UnrollLoop(; n=3)", "UnrollLoop()",
     "ParallelLoop(), Vectorize()", "UnrollLoop(; n=2), ParallelLoop()", "Vectorize(), UnrollLoop(; n=2)", "Compile()",
 ];
 

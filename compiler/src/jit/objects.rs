@@ -150,7 +150,11 @@ impl Translator<'_, '_> {
     fn item(&mut self, primitive: &'static Primitive, args: &[Operand], ty: Type) -> Option<Held> {
         let vm = self.vm;
         let layout = self.vm.layout(ty);
-        let first = layout.fields.first().filter(|first| layout.fields.iter().all(|field| field.ty == first.ty))?;
+        let first = layout.fields.first()?;
+        // The last fields of a huge tuple are stored in another way than the first.
+        if layout.fields.iter().any(|field| field.ty != first.ty || field.storage != first.storage) {
+            return None;
+        }
         if self.known(args[1]).ty() != Type::INT64 || vm.types.always_set(ty) < layout.fields.len() {
             return None;
         }

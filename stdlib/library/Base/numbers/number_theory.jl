@@ -150,6 +150,7 @@ base_of_powers(a::Real, x::Real) = a == 2 && x isa Union{BitInteger,BigInt} ? of
 ndigits(n::Integer; base::Integer = 10, pad::Integer = 1) = max(count_digits(n, base), Int(pad))
 
 function count_digits(n::Integer, base::Integer)
+    n isa Unsigned && base < 0 && return count_digits(big(n), base)
     count, rest = 0, div(n, one(base))
     while !iszero(rest)
         rest = split_off_digit(rest, base)[1]
@@ -158,7 +159,7 @@ function count_digits(n::Integer, base::Integer)
     return count
 end
 
-# In a negative base, no digit is negative.
+# In a negative base, no digit is negative, but what is left may be.
 function split_off_digit(n::Integer, base::Integer)
     base >= 2 && return divrem(n, base)
     base <= -2 || throw(DomainError(base, "`base` must be at least 2 or at most -2."))
@@ -175,6 +176,7 @@ end
 digits!(v::AbstractArray{<:Integer,1}, n::Integer; base::Integer = 10) = divide_into_digits!(v, n, base)
 
 function divide_into_digits!(v::AbstractArray{<:Integer,1}, n::Integer, base::Integer)
+    n isa Unsigned && base < 0 && return divide_into_digits!(v, big(n), base)
     rest = div(n, one(base))
     for i in eachindex(v)
         rest, v[i] = split_off_digit(rest, base)

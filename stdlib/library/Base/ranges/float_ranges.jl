@@ -68,6 +68,26 @@ step(r::LinRange) = (r.stop - r.start) / max(r.len - 1, 1)
 
 value_at(r::StepRangeLen{T}, i::Integer) where {T} = convert(T, rounded(reference_at(r, i)))
 
+# Multiplying by this splits a float into two halves of 26 bits, whose products with a count below it are exact.
+const SPLITTER = 134_217_729
+
+# The same sum with fewer operations, since loops over ranges spend their time here.
+function value_at(r::StepRangeLen{Float64,TwicePrecision{Float64},TwicePrecision{Float64}}, i::Int)
+    steps, step, start = Float64(i - r.offset), r.step, r.ref
+    scaled = SPLITTER * step.hi
+    leading = iszero(step.lo) ? step.hi : scaled - (scaled - step.hi)
+    distance = leading * steps
+    total = start.hi + distance
+    share = total - start.hi
+    lost = (start.hi - (total - share)) + (distance - share)
+    x = total + (lost + ((step.hi - leading) * steps + (step.lo * steps + start.lo)))
+    # Near zero too many digits cancel. The comparison fails for NaN too.
+    is_accurate = abs(steps) < SPLITTER && abs(distance) < 4abs(x) < Inf
+    return is_accurate ? x : careful_value_at(r, i)
+end
+
+@noinline careful_value_at(r::StepRangeLen, i::Int) = rounded(reference_at(r, i))
+
 reference_at(r::StepRangeLen, i::Integer) = i == r.offset ? r.ref : r.ref + multiple(r.step, i - r.offset)
 
 # A step that needs no correction is taken literally, with the rounding of a plain product.

@@ -28,8 +28,8 @@ function marker_for(call::Tuple, kind::Symbol)
     F, types = call[1], tuple_tail(call)
     F <: typeof(is_tracked) && return as_tracked
     F <: Union{typeof(derivative),typeof(value_and_gradient),typeof(pullback)} && return as_opaque
-    # Only the tape knows whether the float that this checks is being differentiated.
-    F <: typeof(Base.untracked) && return as_opaque
+    # Only the tape knows whether the floats that these check are being differentiated.
+    F <: Union{typeof(Base.untracked),typeof(LinearAlgebra.check_untracked)} && return as_opaque
     has_scalar_rule(call) && return as_scalar
     has_rrule(call) && return as_ruled
     kind === :program && return as_opaque

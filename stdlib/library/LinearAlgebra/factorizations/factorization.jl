@@ -59,7 +59,7 @@ end
 # An iteration that stops when the values have converged leaves their derivatives unconverged.
 function check_untracked(name::String, items...)
     is_tracked(items...) || return nothing
-    throw(ArgumentError("cannot differentiate `$name` of a matrix: if it is constant, call it in `ignore_derivatives`"))
+    throw(ArgumentError("cannot differentiate `$name` of a matrix"))
 end
 
 # A power of two near the largest element. Dividing by it is exact, and keeps squares from overflow and underflow.

@@ -12,6 +12,8 @@ function read(io::IO, count::Integer = typemax(Int))
 end
 
 read(io::IO, ::Type{String}) = String(read(io))
+read(io::IO, ::Type{Complex{T}}) where {T} = Complex{T}(read(io, T), read(io, T))
+read(io::IO, ::Type{Rational{T}}) where {T} = Rational{T}(read(io, T), read(io, T))
 
 function read(io::IO, ::Type{T}) where {T<:Union{BitReal,Char}}
     T === UInt8 && error(typeof(io), " does not support byte I/O")

@@ -29,7 +29,12 @@ function IOBuffer(bytes::Array{UInt8,1}; read = nothing, write = nothing, append
     reads, writes, truncates = access_flags(read, write, truncate, append)
     return IOBuffer(truncates ? empty!(bytes) : bytes, 0, reads, writes, append, -1, maxsize)
 end
-IOBuffer(bytes::AbstractArray{UInt8,1}) = IOBuffer(collect(bytes))
+function IOBuffer(bytes::AbstractArray{UInt8,1}; options...)
+    io = IOBuffer(collect(bytes); options...)
+    # What is written would reach only the copy.
+    io.writable && throw(ArgumentError("a writable IOBuffer needs a `Vector{UInt8}`, not a $(typeof(bytes))"))
+    return io
+end
 IOBuffer(text::AbstractString) = IOBuffer(Array{UInt8,1}(text))
 
 "`PipeBuffer()` is an `IOBuffer` that is written at its end and read from its start."
@@ -98,12 +103,14 @@ seekend(io::IOBuffer) = seek(io, length(io.data))
 
 "`skip(io, n)` moves the cursor by `n` bytes."
 skip(io::IO, count::Integer) = seek(io, position(io) + count)
+skip(io::IOBuffer, count::Integer) = seek(io, io.position + min(count, bytesavailable(io)))
 
 "`truncate(io, n)` cuts a buffer or a file to `n` bytes, or fills it up with zeros."
 function truncate(io::IOBuffer, size::Integer)
     io.writable || throw(ArgumentError("the IOBuffer is not writable"))
     size <= io.maxsize || throw(ArgumentError("the size exceeds the IOBuffer's `maxsize`"))
     resize!(io.data, size)
+    io.mark < size || unmark(io)
     return seek(io, io.position)
 end
 

@@ -17,7 +17,7 @@ const Readable = Union{IOBuffer,StandardInput,IOStream,DevNull}
 isopen(::StandardInput) = true
 isreadable(io::Union{StandardInput,StandardStream,DevNull}) = !(io isa StandardStream)
 iswritable(io::Union{StandardInput,StandardStream,DevNull}) = !(io isa StandardInput)
-bytesavailable(io::StandardInput) = bytesavailable(fetched(io))
+bytesavailable(io::Union{StandardInput,DevNull}) = bytesavailable(fetched(io))
 close(::StandardInput) = nothing
 
 fetched(io::IOBuffer) = io.readable ? io : throw(ArgumentError("the IOBuffer is not readable"))
@@ -111,7 +111,10 @@ end
 occursin(byte::UInt8, io::IOBuffer) = bytes_find(io.data, byte, io.position + 1) != 0
 startswith(io::Readable, prefix::Union{AbstractString,Char}) = peek_text(io, ncodeunits(prefix)) == string(prefix)
 
-write(to::IO, from::Readable) = write(to, read(from, String))
+function write(to::IO, from::Readable)
+    to === from && to isa IOBuffer && throw(ArgumentError("an IOBuffer cannot be written to itself"))
+    return write(to, read(from, String))
+end
 
 # How many bytes wait up to and with the next `byte` after the first `skipped`. If there is none, all that are left.
 function await_byte!(io::Readable, byte::UInt8, skipped::Int)

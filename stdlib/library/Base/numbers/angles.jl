@@ -8,14 +8,15 @@ export rem2pi, tanpi, cosc, sincosd, secd, cscd, cotd, asecd, acscd, acotd
 const PI_REMAINDER = 1.2246467991473532e-16
 
 "`deg2rad(x)` converts degrees to radians."
-deg2rad(x::Real) = float(x) * (oftype(float(x), pi) / 180)
+deg2rad(x::Number) = float(x) * (oftype(float(real(x)), pi) / 180)
 
 "`rad2deg(x)` converts radians to degrees."
-rad2deg(x::Real) = float(x) * (180 / oftype(float(x), pi))
+rad2deg(x::Number) = float(x) * (180 / oftype(float(real(x)), pi))
 
 "`mod2pi(x)` is the angle from 0 to 2π that points the same way as `x`."
 function mod2pi(x::Real)
     0 <= x < 2pi && return float(x)
+    isinf(x) && return oftype(float(x), NaN)
     direction = atan(sin(x), cos(x))
     return direction < 0 ? oftype(direction, direction + 2PI_REMAINDER + 2pi) : direction
 end
@@ -63,28 +64,38 @@ sinpi(x::Real) = half_turn_sine(x, 0)
 cospi(x::Real) = half_turn_sine(x, 1)
 
 "`sincospi(x)` is `(sinpi(x), cospi(x))`."
-sincospi(x::Real) = (sinpi(x), cospi(x))
+sincospi(x::Number) = (sinpi(x), cospi(x))
 
 "`sinc(x)` is `sinpi(x) / (pi * x)`, and 1 at zero."
-sinc(x::Real) = iszero(x) ? one(x) : isinf(x) || x isa Integer ? zero(x) : sinpi(x) / (pi * x)
+sinc(n::Integer) = iszero(n) ? one(n) : zero(n)
+function sinc(x::Number)
+    is_far_along_real_axis(x) && return zero(float(x))
+    radians = pi * x
+    # Near zero the series is exact, and a quotient of subnormal numbers is not.
+    return isone(1 + abs2(radians)) ? 1 - radians^2 / 6 : sinpi(x) / radians
+end
+
+is_far_along_real_axis(x::Number) = isinf(real(x)) && isfinite(imag(x))
 
 "`sind(x)` is the sine of an angle in degrees."
 sind(x::Real) = degree_sine(x, 0)
+sind(z::Complex) = sin(deg2rad(z))
 
 "`cosd(x)` is the cosine of an angle in degrees."
 cosd(x::Real) = degree_sine(x, 1)
+cosd(z::Complex) = cos(deg2rad(z))
 
 "`tand(x)` is the tangent of an angle in degrees."
-tand(x::Real) = sind(x) / cosd(x)
+tand(x::Number) = sind(x) / cosd(x)
 
 "`asind(x)` is the inverse sine, in degrees."
-asind(x::Real) = rad2deg(asin(x))
+asind(x::Number) = rad2deg(asin(x))
 
 "`acosd(x)` is the inverse cosine, in degrees."
-acosd(x::Real) = rad2deg(acos(x))
+acosd(x::Number) = rad2deg(acos(x))
 
 "`atand(x)` and `atand(y, x)` are `atan` in degrees."
-atand(xs::Real...) = rad2deg(atan(xs...))
+atand(xs::Number...) = rad2deg(atan(xs...))
 
 "`sec(x)` is `1 / cos(x)`."
 sec(x::Number) = inv(cos(x))
@@ -123,39 +134,45 @@ acsch(x::Number) = asinh(inv(x))
 acoth(x::Number) = atanh(inv(x))
 
 "`sincosd(x)` is `(sind(x), cosd(x))`."
-sincosd(x::Real) = (sind(x), cosd(x))
+sincosd(x::Number) = (sind(x), cosd(x))
 
 "`secd(x)` is `1 / cosd(x)`."
-secd(x::Real) = inv(cosd(x))
+secd(x::Number) = inv(cosd(x))
 
 "`cscd(x)` is `1 / sind(x)`."
-cscd(x::Real) = inv(sind(x))
+cscd(x::Number) = inv(sind(x))
 
 "`cotd(x)` is `1 / tand(x)`."
-cotd(x::Real) = inv(tand(x))
+cotd(x::Number) = inv(tand(x))
 
 "`asecd(x)` is `acosd(1 / x)`."
-asecd(x::Real) = acosd(inv(x))
+asecd(x::Number) = acosd(inv(x))
 
 "`acscd(x)` is `asind(1 / x)`."
-acscd(x::Real) = asind(inv(x))
+acscd(x::Number) = asind(inv(x))
 
 "`acotd(x)` is `atand(1 / x)`."
-acotd(x::Real) = atand(inv(x))
+acotd(x::Number) = atand(inv(x))
 
 "`tanpi(x)` is `sinpi(x) / cospi(x)`."
-tanpi(x::Real) = sinpi(x) / cospi(x)
+tanpi(x::Number) = sinpi(x) / cospi(x)
 
 "`cosc(x)` is the derivative of `sinc`."
-function cosc(x::Real)
-    (iszero(x) || isinf(x)) && return zero(float(x))
+function cosc(x::Number)
+    is_far_along_real_axis(x) && return zero(float(x))
+    abs(x) < 0.01 || return (cospi(x) - sinc(x)) / x
     # The two terms cancel near zero, where their series doesn't.
-    abs(x) < 0.01 && return like(x, -pi^2 * x * evalpoly((pi * x)^2, (1 / 3, -1 / 30, 1 / 840, -1 / 45360)))
-    return (cospi(x) - sinc(x)) / x
+    radians = pi * x
+    total = term = -radians * pi / 3
+    for n in Iterators.countfrom(2, 2)
+        term *= -radians^2 / (n * (n + 3))
+        total + term == total && return total
+        total += term
+    end
 end
 
 "`rem2pi(x, mode)` is the remainder of `x` by 2π, with the quotient rounded in that mode."
-rem2pi(x::Real, ::RoundingMode{:Nearest}) = abs(x) < pi ? float(x) : atan(sin(x), cos(x))
+rem2pi(x::Real, ::RoundingMode{:Nearest}) = abs(x) < pi ? float(x) : isinf(x) ? mod2pi(x) : atan(sin(x), cos(x))
 rem2pi(x::Real, ::RoundingMode{:Down}) = mod2pi(x)
 rem2pi(x::Real, ::RoundingMode{:Up}) = 0 - mod2pi(-float(x))
 rem2pi(x::Real, ::RoundingMode{:ToZero}) = copysign(mod2pi(abs(x)), x)

@@ -92,6 +92,7 @@ function round(x::BigFloat, mode::RoundingMode; digits = nothing, sigdigits = no
 end
 
 function rationalize(::Type{T}, x::BigFloat; tol::Real = eps(x)) where {T<:Integer}
+    check_tolerance(tol)
     is_regular(x) || return Rational{T}(x)
     x.negative && return -rationalize(T, negated(x); tol)
     target = exact_fraction(x)

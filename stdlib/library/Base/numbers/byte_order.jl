@@ -20,6 +20,8 @@ ltoh(x) = x
 htol(x) = x
 
 bswap(x::IEEEFloat) = bitcast(typeof(x), bswap(float_bits(x)))
+bswap(x::Bool) = x
+bswap(z::Complex) = Complex(bswap(z.re), bswap(z.im))
 
 "C's `char`."
 const Cchar = Int8

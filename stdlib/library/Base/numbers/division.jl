@@ -105,6 +105,18 @@ rem(x::Real, y::Real, ::RoundingMode{:ToZero}) = rem(x, y)
 rem(x::Real, y::Real, ::RoundingMode{:Down}) = mod(x, y)
 rem(x::Real, y::Real, mode::RoundingMode) = x - y * div(x, y, mode)
 
+# The quotient of floats may be too large to be exact, so these do without it.
+rem(x::AbstractFloat, y::Real, ::RoundingMode{:Up}) = mod(x, -oftype(x + y, y))
+rem(x::AbstractFloat, y::Real, ::RoundingMode{:FromZero}) = rem(x, y, signbit(x) == signbit(y) ? RoundUp : RoundDown)
+function rem(x::AbstractFloat, y::Real, ::RoundingMode{:Nearest})
+    step = abs(oftype(x + y, y))
+    # Taking off an even multiple leaves a quotient of 0, 1 or 2, and a tie goes to the even one.
+    rest = abs(rem(x, 2step))
+    2rest > step || return flipsign(rest, x)
+    rest -= step
+    return flipsign(2rest >= step ? rest - step : rest, x)
+end
+
 "`divrem(x, y)` is `(div(x, y), rem(x, y))`."
 divrem(x, y) = (div(x, y), rem(x, y))
 divrem(x, y, mode::RoundingMode) = (div(x, y, mode), rem(x, y, mode))

@@ -145,6 +145,7 @@ floatmax(x::AbstractFloat) = floatmax(typeof(x))
 "`maxintfloat(F)` is the float up to which that type holds every integer."
 maxintfloat(::Type{F} = Float64) where {F<:IEEEFloat} = F(1 << precision(F))
 maxintfloat(x::AbstractFloat) = maxintfloat(typeof(x))
+maxintfloat(::Type{F}, ::Type{T}) where {F<:AbstractFloat,T<:Integer} = min(maxintfloat(F), F(typemax(T)))
 
 "`eps(x)` is the gap between floats near `x`. For a type, it is the gap above 1."
 eps(::Type{F} = Float64) where {F<:IEEEFloat} = 2 / maxintfloat(F)

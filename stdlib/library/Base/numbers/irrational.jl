@@ -38,6 +38,13 @@ nearest_float(::Irrational{:catalan}) = (0.915965594177219, true)
 
 @primitive (F::Type{<:IEEEFloat})(x::Irrational) = convert_float(F, getfield(nearest_float(x), 1))
 float(::Type{<:AbstractIrrational}) = Float64
+widen(T::Type{<:AbstractIrrational}) = T
+
+rationalize(::Type{T}, x::Irrational; tol::Real = 0) where {T<:Integer} = rationalize(T, BigFloat(x); tol)
+function Rational{T}(x::Irrational) where {T<:Integer}
+    T === BigInt && throw(ArgumentError("no `Rational{BigInt}` is nearest to $x: use `rationalize` with a tolerance"))
+    return rationalize(T, x)
+end
 
 promote_rule(::Type{<:AbstractIrrational}, ::Type{T}) where {T<:Real} = T <: AbstractFloat ? T : float_partner(T)
 float_partner(::Type{T}) where {T} = T <: AbstractIrrational ? Float64 : promote_type(Float64, T)
@@ -64,14 +71,15 @@ inv(x::AbstractIrrational) = 1 / x
 ==(::AbstractIrrational, ::Union{BitReal,BigInt,Rational}) = false
 ==(::Union{BitReal,BigInt,Rational}, ::AbstractIrrational) = false
 <(x::Irrational, y::Irrational) = Float64(x) < Float64(y)
-<(x::Irrational, y::Union{BitReal,BigInt}) = !(y < x) && !isnan(y)
+<(x::Irrational, y::Union{BitReal,BigInt,Rational}) = !(y < x) && !isnan(y)
 function <(x::Union{BitReal,BigInt}, y::Irrational)
     nearest, lies_below = nearest_float(y)
     x == nearest || return x < nearest
     return lies_below === nothing ? x < BigFloat(y) : lies_below
 end
-<=(x::Irrational, y::Union{BitReal,BigInt}) = x < y
-<=(x::Union{BitReal,BigInt}, y::Irrational) = x < y
+<(x::Rational, y::Irrational) = Float64(x) ≈ Float64(y) ? x < BigFloat(y) : Float64(x) < Float64(y)
+<=(x::Irrational, y::Union{BitReal,BigInt,Rational}) = x < y
+<=(x::Union{BitReal,BigInt,Rational}, y::Irrational) = x < y
 
 zero(::Type{<:AbstractIrrational}) = false
 one(::Type{<:AbstractIrrational}) = true

@@ -189,10 +189,12 @@ float(::Type{T}) where {T<:Number} = typeof(float(zero(T)))
 "`widen(x)` converts a number, or a type of number, to the next larger type."
 widen(x::Number) = convert(widen(typeof(x)), x)
 
-"`isapprox(x, y; atol, rtol, nans)`, or `x ≈ y`, says whether two numbers differ by little more than rounding."
-function isapprox(x::Number, y::Number; atol::Real = 0, rtol::Real = default_tolerance(x, y, atol), nans::Bool = false)
+"`isapprox(x, y; atol, rtol, nans, norm)`, or `x ≈ y`, says whether numbers differ by little more than rounding."
+function isapprox(x::Number, y::Number; atol::Real = 0, rtol::Real = default_tolerance(x, y, atol), nans::Bool = false,
+                  norm::Function = abs)
     x == y && return true
     if isfinite(x) && isfinite(y)
+        norm === abs || return norm(x - y) <= max(atol, rtol * max(norm(x), norm(y)))
         return distance(x, y) <= (iszero(rtol) ? atol : max(atol, rtol * max(magnitude_of(x), magnitude_of(y))))
     end
     return nans && isnan(x) && isnan(y)

@@ -3,9 +3,14 @@
 export gcd, lcm, gcdx, invmod, powermod, isqrt, factorial, binomial, ispow2, nextpow, prevpow, nextprod
 export ndigits, digits, digits!
 
+# Signs don't matter to divisors, so they go where the common type has no room for them.
+function promote_divisors(a::Integer, b::Integer)
+    return promote_type(typeof(a), typeof(b)) <: Unsigned ? promote(abs(a), abs(b)) : promote(a, b)
+end
+
 "`gcd(xs...)` is the greatest common divisor. It also takes an array."
 function gcd(a::Integer, b::Integer)
-    x, y = promote(a, b)
+    x, y = promote_divisors(a, b)
     while !iszero(y)
         x, y = y, rem(x, y)
     end
@@ -17,7 +22,7 @@ gcd(xs::AbstractArray{<:Real}) = foldl(gcd, xs; init = zero(eltype(xs)))
 
 "`lcm(xs...)` is the least common multiple. It also takes an array."
 function lcm(a::Integer, b::Integer)
-    x, y = promote(a, b)
+    x, y = promote_divisors(a, b)
     return iszero(x) || iszero(y) ? zero(x) : checked_abs(checked_mul(x, div(y, gcd(x, y))))
 end
 lcm(a::Integer) = checked_abs(a)
@@ -26,7 +31,7 @@ lcm(xs::AbstractArray{<:Real}) = isempty(xs) ? one(eltype(xs)) : abs(foldl(lcm, 
 
 "`gcdx(a, b)` is `(d, u, v)`, where `d` is `gcd(a, b)` and equals `u * a + v * b`."
 function gcdx(a::Integer, b::Integer)
-    x, y = promote(a, b)
+    x, y = promote_divisors(a, b)
     iszero(x) && iszero(y) && return (x, x, x)
     u, next_u, v, next_v = one(x), zero(x), zero(x), one(x)
     while !iszero(y)
@@ -35,22 +40,33 @@ function gcdx(a::Integer, b::Integer)
         u, next_u = next_u, u - quotient * next_u
         v, next_v = next_v, v - quotient * next_v
     end
+    x isa Unsigned && return (x, flipsign(u, a), flipsign(v, b))
     return signbit(x) ? (-x, -u, -v) : (x, u, v)
 end
-function gcdx(a::Integer, b::Integer, c::Integer, others::Integer...)
+gcdx(a::Real) = (gcd(a), sign(numerator(a)))
+function gcdx(a::Real, b::Real, c::Real, others::Real...)
     shared, u, v = gcdx(a, b)
     divisor, scale, factors... = gcdx(shared, c, others...)
     return (divisor, u * scale, v * scale, factors...)
 end
 
-"`invmod(n, m)` is the `x` for which `mod(n * x, m)` is `mod(1, m)`."
+"`invmod(n, m)` is the `x` for which `mod(n * x, m)` is `mod(1, m)`. For a type `m`, the product wraps around to 1."
 function invmod(n::Integer, m::Integer)
     iszero(m) && throw(DomainError(m, "`m` must not be 0."))
     divisor, inverse, _ = m isa Unsigned ? gcdx(signed(widen(mod(n, m))), signed(widen(m))) : gcdx(n, m)
     isone(divisor) || throw(DomainError((n, m), "Greatest common divisor is $divisor."))
     return oftype(mod(n, m), mod(inverse, m))
 end
-invmod(n::T) where {T<:BitInteger} = invmod(BigInt(n), BigInt(1) << bit_width(n)) % T
+invmod(n::BitInteger) = invmod(n, typeof(n))
+function invmod(n::BitInteger, ::Type{T}) where {T<:BitInteger}
+    isodd(n) || throw(DomainError(n, "Argument must be odd."))
+    # An odd number is its own inverse in the lowest three bits, and each step of Newton's method doubles them.
+    wrapped = inverse = n % T
+    while !isone(wrapped * inverse)
+        inverse *= T(2) - wrapped * inverse
+    end
+    return inverse
+end
 
 "`powermod(x, n, m)` is `mod(x^n, m)`, without overflow."
 function powermod(x::Integer, n::Integer, m::Integer)

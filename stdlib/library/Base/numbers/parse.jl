@@ -48,7 +48,9 @@ end
 
 function tryparse(::Type{Bool}, text::AbstractString)
     word = strip(text)
-    return word == "true" || word == "1" ? true : word == "false" || word == "0" ? false : nothing
+    word in ("true", "false") && return word == "true"
+    number = tryparse(UInt8, word)
+    return number in (0, 1) ? number == 1 : nothing
 end
 
 function checked_base(base::Integer)

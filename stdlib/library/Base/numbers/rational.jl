@@ -9,7 +9,9 @@ struct Rational{T<:Integer} <: Real
 
     function Rational{T}(numerator::Integer, denominator::Integer) where {T<:Integer}
         iszero(numerator) && iszero(denominator) && throw(ArgumentError("invalid rational: zero($T)//zero($T)"))
-        num, den = divgcd(convert(T, numerator), convert(T, denominator))
+        # The lowest terms may fit in `T` where the given ones don't.
+        upper, lower = divgcd(numerator, denominator)
+        num, den = convert(T, upper), convert(T, lower)
         return signbit(den) ? new{T}(checked_neg(num), checked_neg(den)) : new{T}(num, den)
     end
 end
@@ -25,7 +27,7 @@ end
 Rational(num::Integer, den::Integer = one(num)) = Rational{promote_type(typeof(num), typeof(den))}(num, den)
 Rational(x::Rational) = x
 Rational(x::IEEEFloat) = Rational{Int}(x)
-Rational{T}(n::Integer) where {T<:Integer} = Rational{T}(n, one(T))
+Rational{T}(n::Integer) where {T<:Integer} = Rational{T}(n, one(n))
 Rational{T}(x::Rational{T}) where {T<:Integer} = x
 Rational{T}(x::Rational) where {T<:Integer} = Rational{T}(x.num, x.den)
 function Rational{T}(x::IEEEFloat) where {T<:Integer}
@@ -54,14 +56,17 @@ promote_rule(::Type{Rational{T}}, ::Type{F}) where {T<:Integer,F<:AbstractFloat}
 "`numerator(x)` is the upper part of a fraction in lowest terms."
 numerator(x::Rational) = x.num
 numerator(n::Integer) = n
+numerator(z::Complex{<:Fraction}) = Complex(numerator(z.re * denominator(z)), numerator(z.im * denominator(z)))
 
 "`denominator(x)` is the lower part of a fraction in lowest terms."
 denominator(x::Rational) = x.den
 denominator(n::Integer) = one(n)
+denominator(z::Complex{<:Fraction}) = lcm(denominator(z.re), denominator(z.im))
 
 +(x::Rational{T}, y::Rational{T}) where {T} = combine_fractions(checked_add, x, y)
 -(x::Rational{T}, y::Rational{T}) where {T} = combine_fractions(checked_sub, x, y)
 -(x::Rational{T}) where {T} = new_struct(Rational{T}, checked_neg(x.num), x.den)
+-(x::Rational{Bool}) = -Rational{Int}(x)
 /(x::Rational{T}, y::Rational{T}) where {T} = x * inv(y)
 inv(x::Rational{T}) where {T} = Rational{T}(x.den, x.num)
 ^(x::Rational, n::Integer) = n < 0 ? power_by_squaring(inv(x), -n) : power_by_squaring(x, n)
@@ -94,11 +99,21 @@ gcd(x::Rational) = abs(x)
 lcm(x::Rational) = abs(x)
 ispow2(x::Rational) = ispow2(x.num) && ispow2(x.den)
 
+function gcdx(x::Fraction, y::Fraction)
+    divisor = gcd(x, y)
+    T = typeof(divisor.num)
+    (iszero(divisor) || isinf(divisor)) && return (divisor, T(isinf(x)), T(isinf(y)))
+    _, u, v = gcdx(T(x / divisor), T(y / divisor))
+    return (divisor, u, v)
+end
+
 function round(x::Rational{T}, mode::RoundingMode; keywords...) where {T}
     isempty(keywords) || return round(float(x), mode; keywords...)
     return isinf(x) ? x : Rational{T}(div(x.num, x.den, mode))
 end
-round(::Type{T}, x::Rational, mode::RoundingMode = RoundNearest) where {T} = convert(T, div(x.num, x.den, mode))
+function round(::Type{T}, x::Rational, mode::RoundingMode = RoundNearest) where {T}
+    return convert(T, isinf(x) && !(T <: Integer) ? x : div(x.num, x.den, mode))
+end
 
 ==(x::Rational, y::Rational) = x.num == y.num && x.den == y.den
 ==(x::Rational, n::Integer) = isinteger(x) && x.num == n
@@ -149,8 +164,13 @@ typemax(::Type{Rational{T}}) where {T} = Rational{T}(1, 0)
 typemin(::Type{Rational{T}}) where {T} = T <: Unsigned ? Rational{T}(0, 1) : Rational{T}(-1, 0)
 
 "`rationalize([T,] x; tol = eps(x))` is the simplest fraction of integers of type `T` that lies within `tol` of `x`."
-rationalize(x::Real; keywords...) = rationalize(Int, x; keywords...)
+rationalize(x::Number; keywords...) = rationalize(Int, x; keywords...)
+rationalize(::Type{T}, x::AbstractFloat, tol::Real) where {T<:Integer} = rationalize(T, x; tol)
+function rationalize(::Type{T}, z::Complex; keywords...) where {T<:Integer}
+    return Complex(rationalize(T, z.re; keywords...), rationalize(T, z.im; keywords...))
+end
 function rationalize(::Type{T}, x::Real; tol::Real = eps(float(x))) where {T<:Integer}
+    check_tolerance(tol)
     target = Float64(x)
     isfinite(target) || return Rational{T}(target)
     target < 0 && return -rationalize(T, -target; tol)
@@ -174,6 +194,8 @@ function rationalize(::Type{T}, x::Real; tol::Real = eps(float(x))) where {T<:In
     end
     return Rational{T}(num, den)
 end
+
+check_tolerance(tol::Real) = tol < 0 ? throw(ArgumentError("negative tolerance $tol")) : nothing
 
 split_fraction(text::AbstractString) = split(text, occursin("//", text) ? "//" : "/"; limit = 2)
 

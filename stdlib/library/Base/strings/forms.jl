@@ -109,10 +109,10 @@ end
 escape_string(io::IO, s::AbstractString, special = ""; options...) = print(io, escape_string(s, special; options...))
 
 # The text of a raw literal. Only backslashes before a quote or at the end are doubled.
-function escape_raw_string(s::AbstractString)
+function escape_raw_string(s::AbstractString, delimiter::Char = '"')
     io, backslashes = IOBuffer(), 0
     for c in s
-        print(io, c == '"' ? '\\'^(backslashes + 1) : "", c)
+        print(io, c == delimiter ? '\\'^(backslashes + 1) : "", c)
         backslashes = c == '\\' ? backslashes + 1 : 0
     end
     return take_string!(io) * '\\'^backslashes

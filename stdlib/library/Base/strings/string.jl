@@ -134,7 +134,11 @@ repeat(s::Union{AbstractString,Char}, count::Integer) = text_repeat(utf8(s), Int
 
 reverse(s::AbstractString) = text_reverse(utf8(s))
 length(s::AbstractString) = length(String(s))
-length(s::AbstractString, i::Integer, j::Integer) = count(k -> isvalid(s, k), i:j)
+function length(s::AbstractString, i::Integer, j::Integer)
+    1 <= i <= ncodeunits(s) + 1 || throw(BoundsError(s, i))
+    0 <= j <= ncodeunits(s) || throw(BoundsError(s, j))
+    return count(k -> isvalid(s, k), i:j)
+end
 textwidth(s::AbstractString) = textwidth(String(s))
 sizeof(name::Symbol) = ncodeunits(String(name))
 sizeof(s::AbstractString) = ncodeunits(s)

@@ -12,6 +12,8 @@ struct ReverseOrdering{O<:Ordering} <: Ordering
 end
 
 ReverseOrdering() = ReverseOrdering(Forward)
+ReverseOrdering(order::ReverseOrdering) = order.fwd
+reverse(order::Ordering) = ReverseOrdering(order)
 
 "The order of `isless`."
 const Forward = ForwardOrdering()
@@ -26,6 +28,7 @@ struct By{F,O<:Ordering} <: Ordering
 end
 
 By(f) = By(f, Forward)
+ReverseOrdering(order::By) = with_key(ReverseOrdering(order.order), order.by)
 
 "`Lt(f)` puts `a` before `b` if `f(a, b)` is true."
 struct Lt{F} <: Ordering
@@ -83,5 +86,4 @@ with_key(order::Ordering, by) =
 with_comparison(order::Ordering, f) = f === nothing || f === isless ? order : replace_comparison(order, f)
 replace_comparison(::ForwardOrdering, f) = Lt(f)
 replace_comparison(order::ReverseOrdering, f) = ReverseOrdering(replace_comparison(order.fwd, f))
-replace_comparison(::Ordering, f) =
-    throw(ArgumentError("`lt` can be combined only with the orders `Forward` and `Reverse`"))
+replace_comparison(::Ordering, f) = error("`lt` can be combined only with the orders `Forward` and `Reverse`")

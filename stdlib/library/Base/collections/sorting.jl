@@ -4,7 +4,7 @@ export sort, sort!, sortperm, sortperm!, sortslices, issorted, partialsort, part
 export searchsorted, searchsortedfirst, searchsortedlast, insorted, isperm, invperm, permute!, invpermute!
 export InsertionSort, MergeSort, QuickSort, PartialQuickSort, partialsortperm!
 
-"The supertype of the choices for the `alg` keyword of `sort`."
+"The supertype of the choices for the `alg` keyword of `sort`. A new one defines `sort!(v, from, to, alg, order)`."
 abstract type Algorithm end
 
 # A stable sort in O(n log n) meets the promises of every algorithm that can be asked for.
@@ -29,20 +29,28 @@ PartialQuickSort(k::Union{Integer,OrdinalRange}) = SortAlgorithm()
 
 Sorts in place, comparing `by` of the items with `lt`. Equal items keep their order.
 """
-sort!(v::AbstractVector; kw...) = sort_with!(v, ordering(; kw...))
+function sort!(v::AbstractVector; alg::Algorithm = MergeSort, kw...)
+    order = ordering(; kw...)
+    alg isa SortAlgorithm ? sort_with!(v, order) : sort!(v, alg, order)
+    return v
+end
 
 sort!(r::AbstractUnitRange) = r
+sort!(v::AbstractVector, alg::Algorithm, order::Ordering) = sort!(v, firstindex(v), lastindex(v), alg, order)
 sort!(v::AbstractVector, alg::SortAlgorithm, order::Ordering) = sort!(v; alg, order)
 sort!(v::AbstractVector, from::Integer, to::Integer, alg::SortAlgorithm, order::Ordering) =
     (sort!(view(v, from:to); alg, order); v)
 
 function sort!(a::AbstractArray; dims::Integer, kw...)
-    dims <= ndims(a) || throw(ArgumentError("dimension $dims out of range (1:$(ndims(a)))"))
+    check_sorted_dimension(a, dims)
     for lane in lanes(a, dims)
         sort!(lane; kw...)
     end
     return a
 end
+
+check_sorted_dimension(a::AbstractArray, dims::Integer) =
+    dims <= ndims(a) || throw(ArgumentError("dimension $dims out of range (1:$(ndims(a)))"))
 
 "A sorted copy. It takes the keywords of `sort!`."
 sort(a::AbstractArray; kw...) = sort!(copymutable(a); kw...)
@@ -63,6 +71,7 @@ sort_with!(v::Vector{T}, order::Directed{ForwardOrdering}) where {T<:Union{Int,U
     !isconcretetype(T) ? stable_sort!(v, order) : order.reversed ? reverse!(sort_built_in!(v)) : sort_built_in!(v)
 sort_with!(v::Vector{T}, order::Directed{ForwardOrdering}) where {T<:NarrowNumber} =
     is_worth_widening(v) ? copyto!(v, sort_with!(widened(v), order)) : stable_sort!(v, order)
+sort_with!(v::Vector{Union{}}, ::Directed{ForwardOrdering}) = v
 sort_with!(v::AbstractVector, order) = copyto!(v, sort_with!(collect(v), order))
 
 "The indices that would sort `v`. It takes the keywords of `sort!`."
@@ -75,6 +84,7 @@ sorting_indices(v::Union{Vector{Int},Vector{UInt},Vector{Float64}}, order::Direc
     sortperm_built_in(v, order.reversed)::Vector{Int}
 
 function sortperm(a::AbstractArray; dims::Integer, kw...)
+    check_sorted_dimension(a, dims)
     indices, order = collect(LinearIndices(a)), Perm(ordering(; kw...), a)
     for lane in lanes(indices, dims)
         sort_with!(lane, order)
@@ -130,13 +140,13 @@ issorted(itr, order::Ordering) = issorted(itr; order)
 searchsortedfirst(v::AbstractVector, x; kw...) = count_leading(v, x, ordering(; kw...), false) + 1
 searchsortedfirst(v::AbstractVector, x, order::Ordering) = searchsortedfirst(v, x; order)
 searchsortedfirst(v::AbstractVector, x, from::Integer, to::Integer, order::Ordering) =
-    searchsortedfirst(view(v, from:to), x; order) + (from - 1)
+    searchsortedfirst(view(v, Int(from):Int(to)), x; order) + (Int(from) - 1)
 
 "The index of the last item of the sorted `v` that doesn't come after `x`, or 0."
 searchsortedlast(v::AbstractVector, x; kw...) = count_leading(v, x, ordering(; kw...), true)
 searchsortedlast(v::AbstractVector, x, order::Ordering) = searchsortedlast(v, x; order)
 searchsortedlast(v::AbstractVector, x, from::Integer, to::Integer, order::Ordering) =
-    searchsortedlast(view(v, from:to), x; order) + (from - 1)
+    searchsortedlast(view(v, Int(from):Int(to)), x; order) + (Int(from) - 1)
 
 "The range of indices at which the sorted `v` holds `x`. An empty one starts where `x` would go."
 searchsorted(v::AbstractVector, x; kw...) = searchsortedfirst(v, x; kw...):searchsortedlast(v, x; kw...)
@@ -148,7 +158,7 @@ searchsorted(v::AbstractVector, x, from::Integer, to::Integer, order::Ordering) 
 insorted(x, v::AbstractVector; kw...) = !isempty(searchsorted(v, x; kw...))
 
 function count_leading(v::AbstractVector, x, order::Ordering, with_equals::Bool)
-    low, high = 0, length(v)
+    low, high = 0, Int(length(v))
     while low < high
         middle = high - (high - low) >> 1
         if with_equals ? !lt(order, x, v[middle]) : lt(order, v[middle], x)

@@ -50,6 +50,8 @@ Ref{T}(x) where {T} = RefValue{T}(x)
 @primitive setindex!(cell::RefValue, value) = (cell.x = value; cell)
 isassigned(cell::RefValue) = isdefined(cell, :x)
 
+@primitive (::Type{Nothing})() = nothing
+
 "`isnothing(x)` is `x === nothing`."
 @primitive isnothing(x) = x === nothing
 

@@ -81,6 +81,9 @@ cld(::Missing, ::Union{Missing,Number}) = missing
 cld(::Number, ::Missing) = missing
 *(::Missing, ::Union{AbstractString,Char}) = missing
 *(::Union{AbstractString,Char}, ::Missing) = missing
+atan(::Missing, ::Union{Missing,Number}) = missing
+atan(::Number, ::Missing) = missing
+clamp(::Missing, low, high) = missing
 isapprox(::Missing, _; keywords...) = missing
 isapprox(::Number, ::Missing; keywords...) = missing
 
@@ -94,6 +97,9 @@ xor(::Integer, ::Missing) = missing
 
 !(::Missing) = missing
 (~)(::Missing) = missing
+(&)(::Missing) = missing
+(|)(::Missing) = missing
+xor(::Missing) = missing
 +(::Missing) = missing
 -(::Missing) = missing
 *(::Missing) = missing
@@ -103,6 +109,7 @@ sign(::Missing) = missing
 signbit(::Missing) = missing
 inv(::Missing) = missing
 float(::Missing) = missing
+complex(::Missing) = missing
 real(::Missing) = missing
 imag(::Missing) = missing
 conj(::Missing) = missing
@@ -111,6 +118,8 @@ transpose(::Missing) = missing
 iszero(::Missing) = missing
 isone(::Missing) = missing
 isinteger(::Missing) = missing
+isreal(::Missing) = missing
+ispow2(::Missing) = missing
 iseven(::Missing) = missing
 isodd(::Missing) = missing
 isfinite(::Missing) = missing
@@ -135,10 +144,26 @@ atan(::Missing) = missing
 sinh(::Missing) = missing
 cosh(::Missing) = missing
 tanh(::Missing) = missing
+asinh(::Missing) = missing
+acosh(::Missing) = missing
+atanh(::Missing) = missing
+exponent(::Missing) = missing
 zero(::Union{Missing,Type{Missing}}) = missing
 one(::Union{Missing,Type{Missing}}) = missing
-zero(T::Union) = Missing <: T ? zero(nonmissingtype(T)) : throw(MethodError(zero, (T,)))
-one(T::Union) = Missing <: T ? one(nonmissingtype(T)) : throw(MethodError(one, (T,)))
+oneunit(::Union{Missing,Type{Missing}}) = missing
+float(::Type{Missing}) = Missing
+complex(::Type{Missing}) = Missing
+
+zero(T::Union) = for_present_type(zero, T)
+one(T::Union) = for_present_type(one, T)
+oneunit(T::Union) = for_present_type(oneunit, T)
+float(T::Type{Union{Missing,N}}) where {N<:Number} = Union{Missing,for_present_type(float, T)}
+complex(T::Type{Union{Missing,N}}) where {N<:Number} = Union{Missing,for_present_type(complex, T)}
+
+float(a::AbstractArray{Union{Missing,N}}) where {N<:Number} = convert(AbstractArray{float(eltype(a))}, a)
+float(a::AbstractArray{Missing}) = a
+
+for_present_type(f, T::Type) = Missing <: T ? f(nonmissingtype(T)) : throw(MethodError(f, (T,)))
 
 round(::Missing, ::RoundingMode = RoundNearest; keywords...) = missing
 floor(::Missing; keywords...) = missing
@@ -147,6 +172,9 @@ trunc(::Missing; keywords...) = missing
 function round(T::Type, ::Missing, ::RoundingMode = RoundNearest)
     return Missing <: T ? missing : throw(MissingException("cannot convert a missing value to type $T"))
 end
+floor(T::Type, ::Missing) = round(T, missing)
+ceil(T::Type, ::Missing) = round(T, missing)
+trunc(T::Type, ::Missing) = round(T, missing)
 
 struct SkipMissing{T}
     x::T
@@ -167,7 +195,7 @@ eltype(::Type{SkipMissing{T}}) where {T} = nonmissingtype(eltype(T))
 IteratorSize(::Type{<:SkipMissing}) = SizeUnknown()
 IteratorEltype(::Type{SkipMissing{T}}) where {T} = IteratorEltype(T)
 keys(present::SkipMissing) = Filter(i -> present.x[i] !== missing, keys(present.x))
-eachindex(present::SkipMissing) = keys(present)
+eachindex(present::SkipMissing) = Filter(i -> present.x[i] !== missing, eachindex(present.x))
 filter(keep, present::SkipMissing) = filter(keep, collect(present))
 
 function getindex(present::SkipMissing, indices...)

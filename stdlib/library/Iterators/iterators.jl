@@ -118,7 +118,7 @@ end
 "Counts for ever, from `start` in steps of `step`."
 countfrom(start::Number = 1) = Count(start, oneunit(start))
 countfrom(start::Number, step::Number) = Count(promote(start, step)...)
-countfrom(start, step) = Count(start, step)
+countfrom(start, step) = Count{typeof(start + step),typeof(step)}(start, step)
 
 iterate(c::Count, next = c.start) = (next, next + c.step)
 eltype(::Type{<:Count{T}}) where {T} = T
@@ -133,6 +133,7 @@ repeated(x) = Repeated(x)
 repeated(x, n::Integer) = take(Repeated(x), n)
 
 iterate(r::Repeated, state...) = (r.item, nothing)
+last(r::Repeated) = r.item
 eltype(::Type{Repeated{T}}) where {T} = T
 IteratorSize(::Type{<:Repeated}) = IsInfinite()
 
@@ -193,6 +194,7 @@ function Stateful(source::I) where {I}
     return Stateful{I,is_regular ? typeof(next) : Any}(source, next)
 end
 
+IteratorSize(::Type{<:Stateful{I}}) where {I} = IteratorSize(I) isa IsInfinite ? IsInfinite() : SizeUnknown()
 isdone(s::Stateful, state...) = s.next === nothing
 peek(s::Stateful, default = nothing) = s.next === nothing ? default : s.next[1]
 iterate(s::Stateful, state...) = s.next === nothing ? nothing : (popfirst!(s), nothing)
@@ -240,4 +242,5 @@ IteratorSize(::Type{Reverse{I}}) where {I} = IteratorSize(I)
 
 iterate(r::Reverse{<:Union{AbstractArray,NamedTuple}}, i::Int = length(r.itr)) = i < 1 ? nothing : (r.itr[i], i - 1)
 iterate(r::Reverse{<:AbstractString}, i::Int = lastindex(r.itr)) = i < 1 ? nothing : (r.itr[i], prevind(r.itr, i))
+iterate(r::Reverse{<:EachStringIndex}, i::Int = last(r.itr)) = i < 1 ? nothing : (i, prevind(r.itr.string, i))
 iterate(r::Reverse{<:SelfContained}, state...) = iterate(r.itr, state...)

@@ -96,7 +96,15 @@ function length(flat::Flatten)
     return @without sum(length, flat.parts; init = 0)
 end
 
-eltype(::Type{Flatten{I}}) where {I} = eltype(eltype(I))
+last(flat::Flatten) = first(Iterators.reverse(flat))
+
+function eltype(::Type{Flatten{I}}) where {I}
+    is_mixed = I <: Union{Tuple,NamedTuple} && isconcretetype(I) && !isconcretetype(eltype(I))
+    return is_mixed ? joined_eltypes(I) : eltype(eltype(I))
+end
+
+@primitive joined_eltypes(Parts::Type) = mapfoldl(eltype, promote_typejoin, fieldtypes(Parts); init = Union{})
+
 IteratorSize(::Type{<:Flatten}) = SizeUnknown()
 IteratorEltype(::Type{Flatten{I}}) where {I} =
     IteratorEltype(I) isa HasEltype && isconcretetype(eltype(I)) ? IteratorEltype(eltype(I)) : EltypeUnknown()

@@ -119,13 +119,19 @@ end
 size(p::ProductIterator) = stacked_sizes(p.sources)
 axes(p::ProductIterator) = axes_of(size(p))
 ndims(p::ProductIterator) = length(size(p))
-length(p::ProductIterator) = element_count(size(p))
+length(p::ProductIterator) = checked_product(size(p))
 @primitive last(p::ProductIterator) = map(last, p.sources)
+
+checked_product(::Tuple{}) = 1
+checked_product(dims::Tuple) = checked_mul(Int(dims[1]), checked_product(tuple_tail(dims)))
 
 stacked_sizes(::Tuple{}) = ()
 stacked_sizes(sources::Tuple) = (known_size(sources[1])..., stacked_sizes(tuple_tail(sources))...)
 
-known_size(itr) = IteratorSize(itr) isa HasShape ? size(itr) : (Int(length(itr)),)
+function known_size(itr)
+    IteratorSize(itr) isa IsInfinite && throw(ArgumentError("Cannot compute size for object of type $(typeof(itr))"))
+    return IteratorSize(itr) isa HasShape ? size(itr) : (Int(length(itr)),)
+end
 
 eltype(::Type{ProductIterator{Sources}}) where {Sources} = tuple_of_eltypes(Sources)
 IteratorEltype(::Type{ProductIterator{Sources}}) where {Sources} = IteratorEltype(Zip{Sources})

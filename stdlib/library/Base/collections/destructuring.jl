@@ -22,6 +22,7 @@ rest(t::Tuple) = t
 @primitive rest(t::Tuple, i::Int) = without_first(t, i - 1)
 rest(nt::NamedTuple) = nt
 @primitive rest(nt::NamedTuple, i::Int) = named_tuple(rest(keys(nt), i), rest(Tuple(nt), i))
+rest(a::AbstractArray) = vec(collect(a))
 rest(a::AbstractArray, state) = collect(Rest(a, state))
 rest(a::Array, i::Int) = a[i:end]
 rest(s::AbstractString) = s

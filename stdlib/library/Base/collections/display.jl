@@ -173,7 +173,7 @@ lines_that_fit(io::IO, count::Int) =
     is_limited(io) && count > displaysize(io)[1] - 4 ? max(displaysize(io)[1] - 5, 1) : count
 
 cut_to_width(io::IO, text::String, width::Int) =
-    is_limited(io) && textwidth(text) > width ? first(text, max(width - 1, 0)) * '…' : text
+    is_limited(io) && textwidth(text) > width ? rtruncate(text, max(width, 1)) : text
 
 function show(io::IO, ::PlainText, d::AbstractDict{K,V}) where {K,V}
     isempty(d) && return show(io, d)

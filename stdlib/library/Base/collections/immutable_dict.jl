@@ -25,6 +25,11 @@ iterate(dict::ImmutableDict{K,V}, link = dict) where {K,V} =
     isdefined(link, :parent) ? (Pair{K,V}(link.key, link.value), link.parent) : nothing
 
 length(dict::ImmutableDict) = count(Returns(true), dict)
+empty(::ImmutableDict, ::Type{K}, ::Type{V}) where {K,V} = ImmutableDict{K,V}()
+
+# This finds hidden entries too, as iteration does.
+in(entry::Pair, dict::ImmutableDict, matches = ==) =
+    any(((key, value),) -> isequal(key, entry.first) && matches(entry.second, value), dict)
 
 function get(dict::ImmutableDict, key, default)
     while isdefined(dict, :parent)

@@ -41,7 +41,10 @@ end
 
 convert(::Type{NamedTuple{names,T}}, nt::NamedTuple{names}) where {names,T} =
     nt isa NamedTuple{names,T} ? nt : NamedTuple{names,T}(nt)
+convert(::Type{NamedTuple{names,T}}, t::Tuple) where {names,T} = NamedTuple{names,T}(t)
 
+nextind(::NamedTuple, i::Integer) = Int(i) + 1
+prevind(::NamedTuple, i::Integer) = Int(i) - 1
 getindex(nt::NamedTuple, names::AbstractVector{Symbol}) = nt[Tuple(names)]
 get(f::Callable, nt::NamedTuple, key::Union{Int,Symbol}) = haskey(nt, key) ? nt[key] : f()
 eltype(::Type{NamedTuple{names,T}}) where {names,T} = eltype(T)
@@ -61,6 +64,7 @@ function map(f, nt::NamedTuple, others::NamedTuple...)
 end
 
 filter(f, nt::NamedTuple) = nt[filter(name -> f(nt[name]), keys(nt))]
+delete(nt::NamedTuple, name::Symbol) = structdiff(nt, NamedTuple{(name,)})
 
 "The fields of `a` whose names `b` lacks."
 @primitive structdiff(a::NamedTuple, ::Union{NamedTuple{names},Type{<:NamedTuple{names}}}) where {names} =

@@ -22,6 +22,7 @@ const (=>) = Pair
     reverse(p::Pair{A,B}) where {A,B} = Pair{B,A}(p.second, p.first)
 end
 
+getindex(p::Pair, i::Real) = getfield(p, convert(Int, i))
 eltype(::Type{Pair{A,B}}) where {A,B} = Union{A,B}
 convert(::Type{Pair{A,B}}, p::Pair) where {A,B} = p isa Pair{A,B} ? p : Pair{A,B}(p.first, p.second)
 promote_rule(::Type{Pair{A,B}}, ::Type{Pair{C,D}}) where {A,B,C,D} = Pair{promote_type(A, C),promote_type(B, D)}
@@ -47,10 +48,11 @@ end
 pairs(collection) = Generator(Pair, keys(collection), values(collection))
 pairs(d::AbstractDict) = d
 pairs(nt::NamedTuple) = Pairs{Symbol,eltype(nt),Nothing,typeof(nt)}(nt, nothing)
-pairs(items::Union{Tuple,AbstractArray}) = indexed_pairs(items, keys(items))
-pairs(style::IndexStyle, a::AbstractArray) = indexed_pairs(a, eachindex(style, a))
+pairs(items::Union{Tuple,AbstractArray}) = Pairs(items, keys(items))
+pairs(style::IndexStyle, a::AbstractArray) =
+    Pairs(a, style isa IndexLinear ? LinearIndices(a) : CartesianIndices(a))
 
-indexed_pairs(items::A, indices::I) where {A,I} = Pairs{eltype(I),eltype(A),I,A}(items, indices)
+Pairs(items::A, indices::I) where {A,I} = Pairs{eltype(I),eltype(A),I,A}(items, indices)
 
 values(p::Pairs) = getfield(p, :data)
 keys(p::Pairs) = getfield(p, :indices)

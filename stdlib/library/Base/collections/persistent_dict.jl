@@ -24,6 +24,7 @@ struct PersistentDict{K,V} <: AbstractDict{K,V}
 end
 
 PersistentDict{K,V}(entries::Pair...) where {K,V} = PersistentDict(PersistentDict{K,V}(Pair{K,V}[], 0), entries...)
+PersistentDict{K,V}(d::PersistentDict{K,V}, entries::Pair...) where {K,V} = PersistentDict(d, entries...)
 PersistentDict(entry::Pair{K,V}, others::Pair...) where {K,V} = PersistentDict{K,V}(entry, others...)
 PersistentDict(d::PersistentDict, entries::Pair...) =
     foldl((older, entry) -> PersistentDict(older, entry.first, entry.second), entries; init = d)
@@ -34,7 +35,7 @@ function PersistentDict(d::PersistentDict{K,V}, key, value) where {K,V}
     return PersistentDict{K,V}(trie_with(d.root, entry.first, (entry,), 0), d.count + !haskey(d, entry.first))
 end
 
-"`Base.delete(dict, key)` is a `PersistentDict` without the entry for `key`."
+"`Base.delete(dict, key)` is a `PersistentDict` or a named tuple without the entry for `key`."
 delete(d::PersistentDict{K,V}, key) where {K,V} =
     haskey(d, key) ? PersistentDict{K,V}(trie_with(d.root, key, (), 0), d.count - 1) : d
 

@@ -159,6 +159,11 @@ replace!(f::Callable, items::Replaceable; count::Integer = typemax(Int)) =
 mutable struct Replacing{Rules}
     const rules::Rules
     left::Int
+
+    function Replacing(rules::Rules, count::Integer) where {Rules}
+        count < 0 && throw(DomainError(count, "`count` must not be negative"))
+        return new{Rules}(rules, Int(min(count, typemax(Int))))
+    end
 end
 
 function applied(replacing::Replacing, x)
@@ -185,6 +190,8 @@ end
 
 replaced(replacing::Replacing, t::Tuple, T) = Tuple(Generator(replacing, t))
 replaced(replacing::Replacing, d::AbstractDict, T) = replace_in!(replacing, copy(d))
+replaced(replacing::Replacing, d::AbstractDict, ::Type{Pair{K,V}}) where {K,V} =
+    replace_in!(replacing, merge!(empty(d, K, V), d))
 replaced(replacing::Replacing, s::AbstractSet, T) = Set(replaced(replacing, collect(s), T))
 
 function replaced(replacing::Replacing, a::AbstractArray, T)
@@ -196,10 +203,15 @@ end
 replace_in!(replacing::Replacing, a::AbstractArray) = copyto!(a, Generator(replacing, a))
 
 function replace_in!(replacing::Replacing, collection::Union{AbstractSet,AbstractDict})
-    items = collect(Generator(replacing, collection))
+    originals = collect(collection)
+    items = collect(Generator(replacing, originals))
     empty!(collection)
     for x in items
         push!(collection, x)
+    end
+    # A replacement wins over an unchanged entry with the same key, wherever that stood.
+    for (original, x) in zip(originals, items)
+        x === original || push!(collection, x)
     end
     return collection
 end

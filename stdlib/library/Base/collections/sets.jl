@@ -40,6 +40,14 @@ iterate(s::KeyedSet, state...) = iterate(keys(s.dict), state...)
 copy(s::Set{T}) where {T} = Set{T}(s)
 pop!(s::Set) = isempty(s) ? throw(ArgumentError("set must be non-empty")) : pop!(s.dict).first
 
+function pop!(s::Set, x)
+    entry = find_entry(s.dict, x)
+    entry == 0 && throw(KeyError(x))
+    item = s.dict.keys[entry]
+    delete_entry!(s.dict, entry)
+    return item
+end
+
 function push!(s::KeyedSet, x)
     s.dict[x] = nothing
     return s
@@ -61,7 +69,11 @@ function sizehint!(s::Set, n::Integer; shrink::Bool = true)
 end
 
 "Whether a set holds `x`. If it doesn't, `x` is added."
-in!(x, s::AbstractSet) = length(s) == length(push!(s, x))
+function in!(x, s::AbstractSet)
+    x in s && return true
+    push!(s, x)
+    return false
+end
 
 "A set that compares items with `===`."
 struct IdSet{T} <: AbstractSet{T}
@@ -216,6 +228,7 @@ is_many(collection) = haslength(collection) && length(collection) > 64
 
 "Whether `in` is quick for a type of collection, so that set operations need not copy one into a `Set`."
 hasfastin(T::Type) = T <: Union{AbstractSet,AbstractDict,AbstractRange}
+hasfastin(collection) = hasfastin(typeof(collection))
 
 "Whether every item of `a` is in `b`."
 function issubset(a, b)
@@ -265,9 +278,10 @@ const ⊆ = issubset
 <(a::AbstractSet, b::AbstractSet) = a ⊊ b
 <=(a::AbstractSet, b::AbstractSet) = a ⊆ b
 
-"The items without repeats, or the first item for each result of `f`."
+"The items without repeats, or the first item for each result of `f` that the set `seen` lacks."
 unique(itr; dims = :) = dims isa Colon ? first_of_each(Unchanged(), itr) : distinct_slices(itr, dims)
-unique(f, itr) = first_of_each(f, itr)
+unique(f, itr; seen::Union{AbstractSet,Nothing} = nothing) =
+    seen === nothing ? first_of_each(f, itr) : collect(Filter(x -> !in!(f(x), seen), itr))
 
 distinct_slices(a::AbstractArray, dims::Integer) = stack(unique(eachslice(a; dims)); dims)
 
@@ -283,10 +297,14 @@ end
 
 "Like `unique`, in place."
 unique!(v::AbstractVector) = refilled!(v, unique(v))
-unique!(f, v::AbstractVector) = refilled!(v, unique(f, v))
+unique!(f, v::AbstractVector; seen::Union{AbstractSet,Nothing} = nothing) = refilled!(v, unique(f, v; seen))
+
+# Such a collection has nothing to compare, so its item is not computed.
+has_under_two(itr) = haslength(itr) && length(itr) < 2
 
 "Whether no two items, or results of `f`, are equal."
 function allunique(itr)
+    has_under_two(itr) && return true
     seen = Set{eltype(itr)}()
     for (count, x) in enumerate(itr)
         length(push!(seen, x)) == count || return false
@@ -297,6 +315,7 @@ allunique(f, itr) = allunique(Generator(f, itr))
 
 "Whether all items, or results of `f`, are equal."
 function allequal(itr)
+    has_under_two(itr) && return true
     next = iterate(itr)
     next === nothing && return true
     for x in Rest(itr, next[2])

@@ -58,6 +58,7 @@ function getindex(t::Tuple, picks::AbstractVector)
     return (items...,)
 end
 
+eachindex(t::Tuple, others::Tuple...) = OneTo(max(length(t), map(length, others)...))
 size(t::Tuple, d::Integer) = d == 1 ? length(t) : throw(ArgumentError("invalid tuple dimension $d"))
 get(t::Tuple, i::Integer, default) = 1 <= i <= length(t) ? t[i] : default
 get(f::Callable, t::Tuple, i::Integer) = 1 <= i <= length(t) ? t[i] : f()

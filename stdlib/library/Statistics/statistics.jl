@@ -25,6 +25,9 @@ function mean_of(f, a::AbstractArray, dims)
     return @shown total / n
 end
 
+# The sum of a range may overflow where its mean does not.
+mean_of(::Unchanged, r::AbstractRange{<:Real}, ::Colon) = isempty(r) ? sum(r) / 0 : middle(first(r), last(r))
+
 # How many elements of `a` went into each result of a reduction.
 reduced_count(a::AbstractArray, result, dims) = dims isa Colon ? length(a) : div(length(a), length(result))
 
@@ -51,11 +54,15 @@ function variance(a::AbstractArray, corrected::Bool, given_mean, dims)
     isempty(a) && dims isa Colon && return abs2(zero(eltype(a))) / 0
     dims isa Colon || given_mean === nothing || check_mean_size(a, given_mean, dims)
     isempty(a) && return abs2.(sum(a; dims)) / 0
-    center = given_mean === nothing ? mean(a; dims) : given_mean
+    center = given_mean === nothing ? mean(a; dims) : shaped_mean(given_mean, a, dims)
     squares = eltype(a) <: AbstractArray && dims isa Colon ? sum(x -> abs2.(x - center), a) : sum(abs2.(a .- center); dims)
     n = reduced_count(a, squares, dims) - corrected
     return @shown squares / n
 end
+
+# Surplus dimensions of length 1 in a mean must not show in the result.
+shaped_mean(center, a::AbstractArray, dims) =
+    dims isa Colon || !(center isa AbstractArray) ? center : reshape(center, reduced_size(size(a), dims))
 
 function check_mean_size(a::AbstractArray, center, dims)
     for d in 1:max(ndims(a), ndims(center))
@@ -103,7 +110,8 @@ quantile(items, p; kw...) = quantile!(vec(collect(items)), p; kw...)
 function quantile!(v::AbstractVector, p; sorted::Bool = false, alpha::Real = 1.0, beta::Real = alpha)
     isempty(v) && throw(ArgumentError("empty data vector"))
     sorted || sort!(v)
-    has_no_order(v[end]) && throw(ArgumentError("quantiles are undefined in presence of NaNs or missing values"))
+    is_unordered = sorted ? any(has_no_order, v) : has_no_order(v[end])
+    is_unordered && throw(ArgumentError("quantiles are undefined in presence of NaNs or missing values"))
     return map(share -> sorted_quantile(v, share, alpha, beta), p)
 end
 
@@ -116,8 +124,8 @@ function sorted_quantile(v::AbstractVector, p::Real, alpha::Real, beta::Real)
     position = p isa AbstractFloat ? fma(n, p, offset) : n * p + offset
     below = clamp(trunc(Int, position), 1, max(n - 1, 1))
     share, low, high = clamp(position - below, 0, 1), v[below], v[min(below + 1, n)]
-    # The difference of integers that lie far apart may overflow.
-    is_close = isfinite(low) && isfinite(high) && float(low) ≈ float(high)
+    # The difference of integers that lie far apart may overflow. Of dates, only the difference can be scaled.
+    is_close = !(low isa Number) || (isfinite(low) && isfinite(high) && float(low) ≈ float(high))
     return is_close ? low + share * (high - low) : (1 - share) * low + share * high
 end
 
@@ -131,7 +139,7 @@ cov(x::AbstractVecOrMat, y::AbstractVecOrMat; corrected::Bool = true, dims::Inte
     [cov(a, b; corrected) for a in variables(x, dims), b in variables(y, dims)]
 
 "`cor(x, y = x; dims = 1)` is Pearson's correlation of two vectors, or of each two columns of matrices."
-cor(x::AbstractVector) = one(float(eltype(x)))
+cor(x::AbstractVector) = eltype(x) === Missing ? missing : one(float(nonmissingtype(eltype(x))))
 cor(x::AbstractMatrix; dims::Integer = 1) =
     [i == j ? cor(a) : cor(a, b) for (i, a) in enumerate(variables(x, dims)), (j, b) in enumerate(variables(x, dims))]
 cor(x::AbstractVecOrMat, y::AbstractVecOrMat; dims::Integer = 1) =

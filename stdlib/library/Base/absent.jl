@@ -31,7 +31,7 @@ const ABSENT_FEATURES = (
         lowrankupdate lowrankupdate! lq lq! lyap ordschur ordschur! schur schur! sylvester
         """,
     "this name of Julia's is" => """
-        AbstractSlices @lock_conflicts @threadcall StackTraces circcopy! functionloc isdefinedglobal isimmutable kron! arrayref
+        @lock_conflicts @threadcall StackTraces circcopy! functionloc isdefinedglobal isimmutable kron! arrayref
         arrayset arraysize const_arrayref copy_adjoint! copy_transpose! copytrito! hermitianpart hermitianpart! reflect!
         rotate! GenericArray GenericDict GenericOrder GenericSet GenericString @test_deprecated detect_ambiguities
         detect_unbound_args @activate @edit @functionloc @less apropos clipboard methodswith ispostfixoperator

@@ -88,8 +88,11 @@ function showerror(io::IO, e::BoundsError)
     isdefined(e, :a) && print(io, ": attempt to access ", summary(e.a))
     isdefined(e, :i) || return
     indices = e.i isa Tuple ? e.i : (e.i,)
-    print(io, " at index [", join((index isa Colon ? ":" : repr(index) for index in indices), ", "), ']')
+    print(io, " at index [", join((index_text(index) for index in indices), ", "), ']')
 end
+
+# What is wrong with a mask is its size.
+index_text(index) = index isa Colon ? ":" : index isa AbstractArray{Bool} ? summary(index) : repr(index)
 
 "An index points into the middle of a character."
 struct StringIndexError <: Exception

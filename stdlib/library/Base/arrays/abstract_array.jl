@@ -44,6 +44,8 @@ struct IndexCartesian <: IndexStyle end
 
 IndexStyle(a::AbstractArray) = IndexStyle(typeof(a))
 IndexStyle(::Type{<:AbstractArray}) = IndexCartesian()
+IndexStyle(a::AbstractArray, b::AbstractArray, others::AbstractArray...) =
+    IndexStyle(a) isa IndexLinear ? IndexStyle(b, others...) : IndexCartesian()
 
 is_linear(a::AbstractArray) = a isa AbstractVector || IndexStyle(a) isa IndexLinear
 
@@ -112,6 +114,13 @@ function eachindex(a::AbstractArray, b::AbstractArray, others::AbstractArray...)
     return mine isa OneTo ? theirs : mine
 end
 
+function eachindex(style::IndexStyle, a::AbstractArray, b::AbstractArray, others::AbstractArray...)
+    mine = eachindex(style, a)
+    size(mine) == size(eachindex(style, b, others...)) ||
+        throw(DimensionMismatch("all inputs to eachindex must have the same indices"))
+    return mine
+end
+
 keys(a::AbstractArray) = a isa AbstractVector ? LinearIndices(a) : CartesianIndices(a)
 
 @inline function iterate(a::AbstractArray, state...)
@@ -125,6 +134,7 @@ nextind(a::AbstractArray{<:Any,N}, index::CartesianIndex{N}) where {N} =
     CartesianIndex(subscripts_at(size(a), linear_index(size(a), index.I) + 1))
 prevind(a::AbstractArray{<:Any,N}, index::CartesianIndex{N}) where {N} =
     CartesianIndex(subscripts_at(size(a), linear_index(size(a), index.I) - 1))
+reverseind(v::AbstractVector, i::Integer) = lastindex(v) - i + 1
 
 first(a::AbstractArray) = a[1]
 first(v::AbstractVector, n::Integer) = v[1:Int(min(checked_count(n), length(v)))]
@@ -157,7 +167,8 @@ strides(a::Array) = ntuple(d -> stride(a, d), Val(ndims(a)))
 
 "How many elements lie between neighbours in dimension `d`."
 stride(a::Array, d::Integer) = lane_stride(size(a), d)
-stride(a::AbstractArray, d::Integer) = strides(a)[d]
+stride(a::AbstractArray, d::Integer) = d <= ndims(a) ? strides(a)[d] : sum(map(*, strides(a), size(a)); init = 0)
+stride(v::SubArray, d::Integer) = d <= ndims(v) ? strides(v)[d] : ndims(v) == 0 ? 1 : strides(v)[end] * size(v)[end]
 strides(v::SubArray) =
     Tuple(step(index) * stride(v.parent, d) for (d, index) in enumerate(v.indices) if !(index isa Int))
 

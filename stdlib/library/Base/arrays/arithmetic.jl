@@ -19,7 +19,8 @@ as_array_like(result, ::AbstractArray{<:Any,0}) = fill(result)
 //(a::AbstractArray, x::Number) = broadcast(//, a, x)
 \(x::Number, a::AbstractArray) = as_array_like(broadcast(\, x, a), a)
 
-zero(a::AbstractArray{T}) where {T} = T <: Number ? fill!(similar(a, typeof(zero(T))), zero(T)) : map(zero, a)
+zero(a::AbstractArray{T}) where {T} =
+    T <: Union{Number,Missing} ? fill!(similar(a, typeof(zero(T))), zero(T)) : map(zero, a)
 iszero(a::AbstractArray) = all(iszero, a)
 isreal(a::AbstractArray) = eltype(a) <: Real || all(isreal, a)
 real(a::AbstractArray) = eltype(a) <: Real ? a : as_array_like(broadcast(real, a), a)

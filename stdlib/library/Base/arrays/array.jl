@@ -62,7 +62,7 @@ setindex!(a::Array{T}, x, i::Int, j::Int, k::Int, later::Int...) where {T} =
 IndexStyle(::Type{<:Array}) = IndexLinear()
 
 isassigned(a::Array, i::Int) = array_assigned(a, i)
-sizeof(a::Array) = length(a) * elsize(a)
+sizeof(a::Union{Array,SubArray}) = length(a) * elsize(a)
 
 "The number of bytes that each element takes in an array."
 elsize(a::AbstractArray) = elsize(typeof(a))

@@ -20,9 +20,14 @@ as_bits(a::Array{Bool,N}) where {N} = new_struct(BitArray{N}, a)
 
 BitArray(::UndefInitializer, dims::Extent...) = falses(dims...)
 BitArray(items) = as_bits(collect(Bool, items))
-BitArray{N}(items) where {N} = BitArray(items)::BitArray{N}
 BitArray{N}(::UndefInitializer) where {N} = falses()::BitArray{N}
 BitArray{1}() = falses(0)
+
+function BitArray{N}(items) where {N}
+    bits = BitArray(items)
+    ndims(bits) == N || throw(DimensionMismatch("cannot make a BitArray{$N} from items of $(ndims(bits)) dimensions"))
+    return bits
+end
 
 "A `BitArray` in which every element is `false`."
 falses(dims::Extent...) = as_bits(zeros(Bool, dims...))

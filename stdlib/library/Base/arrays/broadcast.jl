@@ -183,6 +183,8 @@ function dotted(code)
         (callee === :(:) || callee === Viewing || isexpr(callee, :$)) && return Expr(:call, args...)
         callee isa Symbol && isoperator(callee) && startswith(String(callee), '.') && return Expr(:call, args...)
         return Expr(:., args[1], Expr(:tuple, args[2:end]...))
+    elseif (head === :(<:) || head === :(>:)) && length(args) == 2
+        return Expr(:call, dotted_name(head), args...)
     elseif head === :comparison
         for i in 2:2:length(args)
             args[i] = dotted_name(args[i])

@@ -44,10 +44,16 @@ ndims(tree::Broadcasted) = length(size(tree))
 length(tree::Broadcasted) = element_count(size(tree))
 eachindex(tree::Broadcasted) = ndims(tree) == 1 ? OneTo(length(tree)) : CartesianIndices(size(tree))
 IteratorEltype(::Type{<:Broadcasted}) = EltypeUnknown()
+IteratorSize(::Type{B}) where {B<:Broadcasted} = HasShape{ndims(B)}()
 getindex(tree::Broadcasted, indices::Union{Integer,CartesianIndex}...) =
     element_for(tree, CartesianIndices(size(tree))[indices...])
 iterate(tree::Broadcasted, state...) = iterate(Generator(tree, CartesianIndices(size(tree))), state...)
 similar(tree::Broadcasted{<:DefaultArrayStyle}, ::Type{T}) where {T} = Array{T}(undef, size(tree))
+reduce_along(f, op, tree::Broadcasted, init, dims) = reduce_along(f, op, collect(tree), init, dims)
+
+ndims(::Type{<:Broadcasted{<:Any,<:Any,Args}}) where {Args} = maximum(operand_ndims, fieldtypes(Args); init = 0)
+
+operand_ndims(T::Type) = T <: Tuple ? 1 : T <: Union{Number,AbstractChar,Ref,Scalar,ScalarType,Type} ? 0 : ndims(T)
 
 function copy(tree::Broadcasted)
     items = collect(Generator(tree, CartesianIndices(size(tree))))

@@ -18,6 +18,7 @@ end
 
     +(a::CartesianIndex{N}, b::CartesianIndex{N}) where {N} = CartesianIndex(map(+, a.I, b.I))
     -(a::CartesianIndex{N}, b::CartesianIndex{N}) where {N} = CartesianIndex(map(-, a.I, b.I))
+    +(index::CartesianIndex) = index
     -(index::CartesianIndex) = CartesianIndex(map(-, index.I))
     *(n::Integer, index::CartesianIndex) = CartesianIndex(map(i -> n * i, index.I))
     *(index::CartesianIndex, n::Integer) = n * index
@@ -32,6 +33,12 @@ CartesianIndex(subscripts::Tuple{Vararg{Union{Integer,CartesianIndex}}}) =
     CartesianIndex(as_size(spread_indices(subscripts)))
 CartesianIndex(subscripts::Union{Integer,CartesianIndex}...) = CartesianIndex(subscripts)
 CartesianIndex{N}(subscripts::Integer...) where {N} = CartesianIndex{N}(subscripts)
+
+# Subscripts that are left out are 1.
+function CartesianIndex{N}(subscripts::Tuple{Vararg{Integer}}) where {N}
+    length(subscripts) <= N || throw(ArgumentError("input tuple of length $(length(subscripts)), requested $N"))
+    return CartesianIndex(padded_like(repeated_tuple(1, Val(N)), subscripts))
+end
 
 zero(::Union{CartesianIndex{N},Type{CartesianIndex{N}}}) where {N} = CartesianIndex(repeated_tuple(0, Val(N)))
 oneunit(::Union{CartesianIndex{N},Type{CartesianIndex{N}}}) where {N} = CartesianIndex(repeated_tuple(1, Val(N)))
@@ -50,6 +57,7 @@ struct CartesianIndices{N,R<:Tuple} <: AbstractArray{CartesianIndex{N},N}
 end
 
 CartesianIndices(a::AbstractArray) = CartesianIndices(axes(a))
+CartesianIndices(corner::CartesianIndex) = CartesianIndices(corner.I)
 CartesianIndices(ranges::NTuple{N,OrdinalRange{Int}}) where {N} = CartesianIndices{N,typeof(ranges)}(ranges)
 @primitive CartesianIndices(extents::Tuple) = CartesianIndices(map(as_axis, extents))
 
@@ -85,6 +93,9 @@ as_axis(r::OrdinalRange{<:Integer}) = Int(first(r)):Int(step(r)):Int(last(r))
         checkbounds(box, picks...)
         return CartesianIndices(map(getindex, box.indices, picks))
     end
+
+    getindex(box::CartesianIndices{N}, picks::CartesianIndices{N}) where {N} = N == 0 ? box : box[picks.indices...]
+    view(box::CartesianIndices{N}, picks::CartesianIndices{N}) where {N} = box[picks]
 
     iterate(box::CartesianIndices) = isempty(box) ? nothing : (first(box), first(box))
 

@@ -57,7 +57,7 @@ flat_dimensions(dest::AbstractArray, a::AbstractArray) = [d for d in 1:ndims(a) 
 # Unless `init` is true, what `dest` holds takes part.
 function reduce_into!(f, op, dest::AbstractArray, a::AbstractArray, init::Bool)
     results = reduce_along(f, op, a, NoInit(), flat_dimensions(dest, a))
-    length(results) == length(dest) ||
+    sizes_agree(size(results), size(dest)) ||
         throw(DimensionMismatch("cannot reduce an array of size $(size(a)) into one of size $(size(dest))"))
     for (i, result) in zip(eachindex(dest), results)
         dest[i] = init ? result : op isa Bounding ? combined(op, combined(op, dest[i], result[1]), result[2]) :

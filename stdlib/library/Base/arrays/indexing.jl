@@ -92,8 +92,19 @@ leading_axis(dims::Tuple) = OneTo(isempty(dims) ? 1 : Int(dims[1]))
 later_dimensions(dims::Tuple) = isempty(dims) ? () : tuple_tail(dims)
 
 @inline function resolve_indices(a::AbstractArray, given::Tuple)
-    checkbounds(Bool, a, given...) || throw(BoundsError(a, given))
+    checkbounds(Bool, a, given...) || throw(index_error(a, given))
     return to_indices(a, given)
+end
+
+# The error names the range that each `:` stands for.
+index_error(a::AbstractArray, given::Dims) = BoundsError(a, given)
+@primitive @noinline function index_error(a::AbstractArray, given::Tuple)
+    indices = Any[spread_indices(given)...]
+    for (d, index) in enumerate(indices)
+        index isa Bool && invalid_index(index)
+        index isa Colon && (indices[d] = 1:size(a, d))
+    end
+    return BoundsError(a, Tuple(indices))
 end
 
 "`to_indices(a, indices)` turns a tuple of any indices into integers and arrays of them."
@@ -257,6 +268,13 @@ get(a::AbstractArray, i::Union{Integer,CartesianIndex}, default) = checkbounds(B
 get(a::AbstractArray, subscripts::Dims, default) = checkbounds(Bool, a, subscripts...) ? a[subscripts...] : default
 get(f::Callable, a::AbstractArray, i::Union{Integer,CartesianIndex}) = checkbounds(Bool, a, i) ? a[i] : f()
 get(f::Callable, a::AbstractArray, subscripts::Dims) = checkbounds(Bool, a, subscripts...) ? a[subscripts...] : f()
+get(a::AbstractArray, picks::AbstractRange, default) = padded_selection(a, (picks,), default)
+get(a::AbstractArray, picks::Tuple{AbstractVector{Int},Vararg{AbstractVector{Int}}}, default) =
+    padded_selection(a, picks, default)
+
+# Like `a[picks...]`, with `default` wherever that lies outside `a`. The elements take the type of `default`.
+padded_selection(a::AbstractArray, picks::Tuple, default) =
+    typeof(default)[get(a, subscripts, default) for subscripts in product(picks...)]
 
 "Whether an array has an element at the indices, and that element has been set."
 function isassigned(a::AbstractArray, indices::Union{Integer,CartesianIndex}...)

@@ -201,11 +201,17 @@ An array in which each element is repeated `inner` times, and the whole `outer` 
 """
 repeat(a::AbstractArray, count::Integer, counts::Integer...) = repeat(a; outer = (count, counts...))
 function repeat(a::AbstractArray; inner = nothing, outer = nothing)
-    inner === nothing || length(inner) >= ndims(a) ||
-        throw(ArgumentError("`inner` needs a count for each of the $(ndims(a)) dimensions, but has $(length(inner))"))
+    if inner !== nothing
+        check_repetitions(a, "inner", inner)
+        outer === nothing || check_repetitions(a, "outer", outer)
+    end
     ndims(a) == 0 && isempty(repetition_counts(inner)) && isempty(repetition_counts(outer)) && return copy(a)
     return a[repeated_axes(size(a), repetition_counts(inner), repetition_counts(outer))...]
 end
+
+check_repetitions(a::AbstractArray, name::String, counts) =
+    length(counts) >= ndims(a) ||
+        throw(ArgumentError("`$name` needs a count for each of the $(ndims(a)) dimensions, but has $(length(counts))"))
 
 repetition_counts(counts) = counts === nothing ? () : Tuple(counts)
 

@@ -11,7 +11,14 @@ elements(a::Array) = a
 "Adds items to a collection, at its end if it has one."
 @primitive push!(v::Vector{T}, x::T) where {T} = array_push!(v, x)
 push!(v::Vector{T}, x) where {T} = array_push!(v, convert(T, x))
-push!(v::AbstractVector, x) = (resize!(v, length(v) + 1); v[end] = x; v)
+
+# Converting first leaves the vector as it was if the item doesn't fit.
+function push!(v::AbstractVector, x)
+    item = convert(eltype(v), x)
+    resize!(v, length(v) + 1)
+    v[end] = item
+    return v
+end
 
 push!(v::Growable) = v
 
@@ -87,6 +94,7 @@ end
 deleteat!(v::Growable, i::Integer) = (array_delete!(elements(v), index_number(i), 1); v)
 
 function deleteat!(v::Growable, picks::AbstractUnitRange{<:Integer})
+    eltype(picks) === Bool && return deleteat!(v, collect(picks))
     checkbounds(v, picks)
     isempty(picks) || array_delete!(elements(v), Int(first(picks)), length(picks))
     return v
@@ -154,3 +162,4 @@ empty!(v::Growable) = resize!(v, 0)
 
 "Makes room for `n` items, so that a collection need not move while it grows to that size."
 sizehint!(v::Growable, n::Integer; first::Bool = false, shrink::Bool = true) = (array_reserve!(elements(v), Int(n)); v)
+sizehint!(v::AbstractVector, ::Integer) = v

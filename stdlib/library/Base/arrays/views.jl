@@ -1,7 +1,7 @@
 # Views, which show a part of an array without copying it, and the slices of an array as a collection of views.
 
 export SubArray, view, @view, @views, parentindices, selectdim, eachrow, eachcol, eachslice, mapslices
-export Slices, RowSlices, ColumnSlices
+export AbstractSlices, Slices, RowSlices, ColumnSlices
 
 "A view of the elements that `indices` select from `parent`. `L` says whether they lie evenly spaced in it."
 struct SubArray{T,N,P,I,L} <: AbstractArray{T,N}
@@ -159,11 +159,14 @@ end
     return view(a, ntuple(k -> k == d ? i : (:), Val(ndims(a)))...)
 end
 
+"The supertype of arrays whose elements are slices of another array."
+abstract type AbstractSlices{T,N} <: AbstractArray{T,N} end
+
 """
 The slices of an array, as an array of views. `slicemap` has, for each dimension of the parent, `:` or the dimension of
 the slices that it follows.
 """
-struct Slices{P,M<:Tuple,A<:Tuple,S,N} <: AbstractArray{S,N}
+struct Slices{P,M<:Tuple,A<:Tuple,S,N} <: AbstractSlices{S,N}
     parent::P
     slicemap::M
     axes::A
@@ -196,6 +199,7 @@ function getindex(slices::Slices{P,M,A,S,N}, subscripts::Vararg{Int,N}) where {P
 end
 
 function setindex!(slices::Slices{P,M,A,S,N}, x, subscripts::Vararg{Int,N}) where {P,M,A,S,N}
+    checkbounds(slices, subscripts...)
     slices.parent[slice_indices(slices.slicemap, subscripts)...] = x
     return slices
 end
@@ -220,7 +224,7 @@ end
 
 "Calls `f` on each slice of `a` that spans the dimensions `dims`, and joins the results in the places of the slices."
 function mapslices(f, a::AbstractArray; dims)
-    spanned = sort!(collect(Int, Tuple(dims)))
+    spanned = sort!(unique(collect(Int, Tuple(dims))))
     for d in spanned
         1 <= d <= ndims(a) || throw(ArgumentError("dimension $d out of range (1:$(ndims(a)))"))
     end

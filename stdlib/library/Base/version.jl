@@ -12,6 +12,9 @@ struct VersionNumber
 
     function VersionNumber(major::Integer, minor::Integer = 0, patch::Integer = 0, prerelease::Tuple = (),
                            build::Tuple = ())
+        if prerelease == ("",) && !isempty(build)
+            throw(ArgumentError("a version with an empty prerelease cannot have a build"))
+        end
         return new(major, minor, patch, version_suffix(prerelease), version_suffix(build))
     end
 end

@@ -10,3 +10,4 @@ end
 println((round(cosc(0.005); sigdigits = 13), round(cosc(0.001im); sigdigits = 13), typeof(cosc(0.001f0))))
 println((maxintfloat(Float64, Int32), maxintfloat(Float32, Int64), isapprox(1, 1 + 1e-12; norm = x -> 1)))
 println((parse(Bool, "01"), parse(Bool, " false "), tryparse(Bool, "2"), tryparse(Bool, "no"), widen(pi)))
+println((nextfloat(1.0, typemax(UInt128)), nextfloat(1.0, typemin(Int128)), nextfloat(1.0f0, -2)))

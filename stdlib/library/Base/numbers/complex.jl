@@ -125,10 +125,13 @@ function tryparse(::Type{Complex{T}}, text::AbstractString) where {T<:Real}
     return re === nothing || im === nothing ? nothing : Complex{T}(re, im)
 end
 
-# The parts meet at the last sign that starts neither the text nor an exponent.
+# The parts meet at the first sign that starts neither the text nor an exponent. The second may have a sign of its own.
 function split_complex(text::AbstractString)
-    for i in reverse(findall(in(('+', '-')), text))
-        i > 1 && !(text[prevind(text, i)] in "eE") && return (text[1:prevind(text, i)], text[i] * lstrip(text[i+1:end]))
+    for i in findall(in(('+', '-')), text)
+        (i == 1 || text[prevind(text, i)] in "eE") && continue
+        rest = lstrip(text[i+1:end])
+        negative = (text[i] == '-') != startswith(rest, '-')
+        return (text[1:prevind(text, i)], (negative ? "-" : "") * chopprefix(rest, r"[+-](?![+-])"))
     end
     return ("0", text)
 end

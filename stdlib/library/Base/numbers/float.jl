@@ -158,7 +158,8 @@ end
 @primitive function nextfloat(x::F, n::Integer = 1) where {F<:IEEEFloat}
     isnan(x) && return x
     limit = Int128(float_bits(typemax(F)))
-    place = clamp(flipsign(Int128(float_bits(abs(x))), x) + n, -limit, limit)
+    steps = n > 2limit ? 2limit : n < -2limit ? -2limit : Int128(n)
+    place = clamp(flipsign(Int128(float_bits(abs(x))), x) + steps, -limit, limit)
     magnitude = bitcast(F, abs(place) % typeof(float_bits(x)))
     return copysign(magnitude, iszero(place) ? x : F(place))
 end

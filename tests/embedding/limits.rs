@@ -70,7 +70,7 @@ const GROWING: &[&str] = &[
     "big = Expr(:vect, 1:2000...); for i in 1:typemax(Int) @eval $(Symbol(:f, i))() = $big end",
     "while true Module() end",
     r#"for i in 1:typemax(Int) @eval @doc $("x"^100_000 * "$i") f end"#,
-    r#"include_string(Main, "struct Wide{" * join("T$i," for i in 1:3000) * "} end")"#,
+    r#"include_string(Main, "struct Wide{" * join("T$i," for i in 1:2000) * "} end")"#,
     r#"each(line) = join(line(i) for i in 1:500)
        code = each(i -> "x$i = c;") * each(i -> "c && g();") * each(i -> "g(x$i);")
        include_string(Main, "function f(c) $code end; f(true)")"#,

@@ -78,7 +78,8 @@ function code_for_call(types::Vector{Any})
     return Code(ir, static_parameters, is_variadic, live_variables(ir), Set{Variable}())
 end
 
-variables_in(code) = code isa Variable ? Variable[code] : code isa Expr ? reduce(vcat, map(variables_in, code.args); init = Variable[]) : Variable[]
+variables_in(code) = code isa Variable ? Variable[code] : Variable[]
+variables_in(code::Expr) = reduce(vcat, map(variables_in, code.args); init = Variable[])
 
 function live_variables(ir::IR)
     defined = [Variable[arguments(b); keys(b)] for b in blocks(ir)]
@@ -152,7 +153,8 @@ end
 function refuse_change(call::Vector{Any})
     length(call) > 1 && call[1] isa Known && call[2] isa Known && call[1].value isa Function || return
     endswith(string(nameof(call[1].value)), '!') && !is_frozen(call[2].value) &&
-        throw(ArgumentError("`$(call[1].value)` would change a $(typeof(call[2].value)) that `specialize` takes as fixed: pass it as `Unknown`"))
+        throw(ArgumentError("`$(call[1].value)` would change a $(typeof(call[2].value)) " *
+                            "that `specialize` takes as fixed: pass it as `Unknown`"))
 end
 
 function unfold!(e::Evaluator, b::Block, code::Code, call::Vector{Any}, key::Vector{Any})
@@ -206,7 +208,8 @@ function evaluate_from!(e::Evaluator, frame::Frame, point::Point)
         condition isa Known && condition.value === false && return branch!(target, next, operands...)
         branch!(target, next, operands...; unless = code_for(condition))
     end
-    isreturn(point.source) ? push!(frame.exits, (target, value_in(environment, returnvalue(point.source)))) : return!(target, nothing)
+    isreturn(point.source) || return return!(target, nothing)
+    push!(frame.exits, (target, value_in(environment, returnvalue(point.source))))
 end
 
 function evaluate_statement!(e::Evaluator, code::Code, b::Block, environment::Environment, expr)
@@ -217,9 +220,12 @@ function evaluate_statement!(e::Evaluator, code::Code, b::Block, environment::En
     head === :defined && value_in(environment, args[2]) isa Union{Known,Items} && return [(b, value_in(environment, args[2]))]
     is_plain_call = head in (:call, :quiet, :primitive) && !any(arg -> arg isa Expr, args)
     is_plain_call && return evaluate_call!(e, b, head, Any[value_in(environment, arg) for arg in args])
-    substituted(part) = part isa Variable ? code_for(environment[part]) : part isa Expr ? Expr(part.head, map(substituted, part.args)...) : part
-    return [(b, Residual(push!(b, substituted(expr)), Any))]
+    return [(b, Residual(push!(b, substituted(environment, expr)), Any))]
 end
+
+substituted(::Environment, constant) = constant
+substituted(environment::Environment, v::Variable) = code_for(environment[v])
+substituted(environment::Environment, expr::Expr) = Expr(expr.head, (substituted(environment, part) for part in expr.args)...)
 
 # The copy of the block that a branch goes to, and the operands to pass to it.
 function copy_for!(e::Evaluator, frame::Frame, way, environment::Environment)

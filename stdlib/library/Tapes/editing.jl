@@ -14,7 +14,8 @@ end
 "`mkcall(f, args...; keywords...)` is a `Call` to put on a tape, and runs it. An argument is an operation or a constant."
 function mkcall(f, args...; keywords...)
     operand(x) = x isa Operation ? x : Constant(0, x)
-    return run!(Call(0, f, Operation[map(operand, args)...], Pair{Symbol,Operation}[name => operand(x) for (name, x) in keywords], nothing))
+    named = Pair{Symbol,Operation}[name => operand(x) for (name, x) in keywords]
+    return run!(Call(0, f, Operation[map(operand, args)...], named, nothing))
 end
 
 operands(op::Operation) = op isa Call ? Operation[op.args; map(last, op.keywords)] : Operation[]
@@ -58,7 +59,8 @@ end
 "`deleteat!(tape, id)` takes away an operation that nothing uses."
 function Base.deleteat!(tape::Tape, id::Integer)
     op = tape[id]
-    is_used = op isa Input || tape.result === op || any(other -> op in operands(other), tape) || any(guard -> guard.operation === op, tape.guards)
+    is_guarded = any(guard -> guard.operation === op, tape.guards)
+    is_used = op isa Input || tape.result === op || is_guarded || any(other -> op in operands(other), tape)
     is_used && throw(ArgumentError("%$id is still in use"))
     deleteat!(tape.operations, id)
     op.id = 0

@@ -17,7 +17,8 @@ end
 
 function Base.showerror(io::IO, problem::GuardError)
     expected = problem.expected isa Type ? "a $(problem.expected)" : problem.expected
-    print(io, "GuardError: %", problem.id, " gave ", repr(problem.found), " where the trace had ", expected, "; trace these arguments again")
+    print(io, "GuardError: %", problem.id, " gave ", repr(problem.found), " where the trace had ", expected)
+    print(io, "; trace these arguments again")
 end
 
 check(found, expected::Bool, id::Int) = found === expected || throw(GuardError(id, expected, found))
@@ -38,9 +39,11 @@ const ShapeFunction = Union{
 function guards_for(operations::Vector{Operation}, conditions::Vector{Operation}, guards_values::Bool)
     is_shape = Bool[]
     for op in operations
-        push!(is_shape, op isa Call ? op.fn isa ShapeFunction || all(arg -> is_shape[arg.id], op.args) : op isa Constant && isbits(op.val))
+        is_derived = op isa Call && (op.fn isa ShapeFunction || all(arg -> is_shape[arg.id], op.args))
+        push!(is_shape, is_derived || op isa Constant && isbits(op.val))
     end
-    ends_loop(op) = op.fn === iterate && (op.args[1].val isa AbstractArray && !(op.args[1].val isa AbstractRange) || is_shape[op.id])
+    is_stored(items) = items isa AbstractArray && !(items isa AbstractRange)
+    ends_loop(op) = op.fn === iterate && (is_stored(op.args[1].val) || is_shape[op.id])
     # Dispatch is a branch too, and a value such as `nothing` is only known by its type.
     typed = [Guard(op, argument_type(op.val)) for op in operations if op isa Call && (guards_values || ends_loop(op))]
     return Guard[typed; [Guard(op, op.val) for op in conditions if guards_values || is_shape[op.id]]]

@@ -66,7 +66,8 @@ function reverse_block!(t::Transformation, b::Block, seed::Variable)
     end
     if b === t.live[end]
         result = arguments(b)[1]
-        t.is_active[result.id] && accumulate!(r, result, Any[emit!(r, xcall(get, seed, k, NO_ADJOINT)) for k in 1:t.widths[result.id]])
+        count = t.is_active[result.id] ? t.widths[result.id] : 0
+        accumulate!(r, result, Any[emit!(r, xcall(get, seed, k, NO_ADJOINT)) for k in 1:count])
     end
     # The list leaves out the look-ups that later blocks have put here.
     for v in reverse!(filter(v -> v.id <= length(t.statements), keys(b)))
@@ -187,7 +188,8 @@ end
 
 const Record = Vector{RecordField}
 
-add_field!(record::Record, value::Variable, saved::Saved, is_last::Bool) = push!(record, RecordField(value, saved.type, saved.slot, is_last))
+add_field!(record::Record, value::Variable, saved::Saved, is_last::Bool) =
+    push!(record, RecordField(value, saved.type, saved.slot, is_last))
 
 # Each branch into the block passes its own number. The result is the slot in which the reverse pass finds it.
 function add_edge_number!(t::Transformation, b::Block, edges::Vector{Edge}, record::Record)

@@ -58,7 +58,8 @@ end
 end
 
 # Code that stores into an object makes its shadow first, so one without a shadow is a constant.
-has_shadow(run::Run, object) = attachment(object, run) !== nothing || object isa Array && haskey(run.sharing, array_sharing(object))
+has_shadow(run::Run, object) =
+    attachment(object, run) !== nothing || object isa Array && haskey(run.sharing, array_sharing(object))
 
 share_shadow!(run::Run, reshaped::Array, original::Array) = attach!(reshaped, run, shadow_of(run, original))
 
@@ -71,7 +72,8 @@ share_shadow!(run::Run, reshaped::Array, original::Array) = attach!(reshaped, ru
 end
 
 @inline function check_resizable(a::Array)
-    array_sharing(a) == 0 || throw(ArgumentError("cannot differentiate code that changes the length of a vector which has been reshaped"))
+    array_sharing(a) == 0 ||
+        throw(ArgumentError("cannot differentiate code that changes the length of a vector which has been reshaped"))
     return
 end
 
@@ -129,7 +131,8 @@ end
 
 function part_of(run::Run, x::Located{T}, i::Int) where {T}
     whole, item = place_of(run, x), part(x.value, i)
-    offset, room = T <: Array ? ((i - 1) * width_of(eltype(T)), width_of(eltype(T))) : (offsets_of(T)[i], offsets_of(T)[i+1] - offsets_of(T)[i])
+    offset = T <: Array ? (i - 1) * width_of(eltype(T)) : offsets_of(T)[i]
+    room = T <: Array ? width_of(eltype(T)) : offsets_of(T)[i+1] - offset
     return Located(item, whole === nothing || room == 0 ? nothing : Place(whole.shadow, whole.offset + offset))
 end
 

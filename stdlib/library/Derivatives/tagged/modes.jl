@@ -71,7 +71,8 @@ end
 
 function by_rrule(o::Differentiating, f, args...; kw...)
     K = key(o)
-    holds_tag(o, values(values(kw))) && throw(ArgumentError("cannot differentiate the keywords of `$(plain(K, f))`, which has an `rrule`"))
+    holds_tag(o, values(values(kw))) &&
+        throw(ArgumentError("cannot differentiate the keywords of `$(plain(K, f))`, which has an `rrule`"))
     holds_tag(o, (f, args)) || return on_plain(K, f, args, values(kw))
     call = gather(o, (f, args...))
     inputs = argument_layouts(o, call)

@@ -152,7 +152,8 @@ end
 add_parts!(slopes, a::DiagonalLayout, da::AbstractMatrix) = add_tangent!(slopes, a.diagonal, diag(da))
 
 function add_parts!(slopes, items::Union{Tuple,Array{Any}}, given::Union{Tuple,AbstractArray})
-    length(items) == length(given) || throw(DimensionMismatch("a tangent with $(length(given)) items stands for $(length(items))"))
+    length(items) == length(given) ||
+        throw(DimensionMismatch("a tangent with $(length(given)) items stands for $(length(items))"))
     foreach((x, dx) -> add_tangent!(slopes, x, dx), items, given)
 end
 
@@ -163,7 +164,8 @@ function add_parts!(slopes, fields::Union{NamedTuple,AbstractDict}, given::Union
     end
 end
 
-add_parts!(slopes, x, dx) = throw(ArgumentError("a $(typeof(dx)) cannot stand for a tangent of the type $(typeof(tangent(slopes, x)))"))
+add_parts!(slopes, x, dx) =
+    throw(ArgumentError("a $(typeof(dx)) cannot stand for a tangent of the type $(typeof(tangent(slopes, x)))"))
 
 # Dimensions of length 1 may differ.
 function check_extents(extents::Dims, da::AbstractArray)

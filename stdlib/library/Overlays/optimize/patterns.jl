@@ -48,7 +48,8 @@ function as_calls(code, is_in_broadcast::Bool = false)
         inner = code.args[2]
         isexpr(inner, :call, 3) && inner.args[1] in (:^, :.^) &&
             return as_calls(Expr(:call, inner.args[1], :(~$(inner.args[2])), inner.args[3]), is_in_broadcast)
-        return isexpr(inner, (:ref, Symbol("'"), :.)) ? as_calls(Expr(inner.head, :(~$(inner.args[1])), inner.args[2:end]...)) : code
+        isexpr(inner, (:ref, Symbol("'"), :.)) || return code
+        return as_calls(Expr(inner.head, :(~$(inner.args[1])), inner.args[2:end]...))
     end
     dotted = dotted_parts(code)
     if dotted !== nothing
@@ -120,8 +121,9 @@ function matches!(found::Found, ir::IR, pattern::CallPattern, operand)
     pattern.parts[1] === broadcasted && call[1] === materialize && return matches!(found, ir, pattern, call[2])
     positional, keywords = filter(arg -> !isexpr(arg, :kw), call), filter(arg -> isexpr(arg, :kw), call)
     length(positional) == length(pattern.parts) && length(keywords) == length(pattern.keywords) || return false
-    has_match(keyword) = haskey(pattern.keywords, keyword.args[1]) && matches!(found, ir, pattern.keywords[keyword.args[1]], keyword.args[2])
-    return all(i -> matches!(found, ir, pattern.parts[i], positional[i]), eachindex(positional)) && all(has_match, keywords)
+    has_match(name, operand) = haskey(pattern.keywords, name) && matches!(found, ir, pattern.keywords[name], operand)
+    all(i -> matches!(found, ir, pattern.parts[i], positional[i]), eachindex(positional)) || return false
+    return all(keyword -> has_match(keyword.args...), keywords)
 end
 
 function matches!(found::Found, ir::IR, wildcard::Wildcard, operand)
@@ -136,7 +138,8 @@ matches!(::Found, ::IR, constant, operand) = operand === constant
 
 function instantiate(pattern::CallPattern, found::Found)
     keywords = (Expr(:kw, name, instantiate(part, found)) for (name, part) in pairs(pattern.keywords))
-    return Expr(is_broadcast_step(pattern.parts[1]) ? :quiet : :call, map(part -> instantiate(part, found), pattern.parts)..., keywords...)
+    head = is_broadcast_step(pattern.parts[1]) ? :quiet : :call
+    return Expr(head, map(part -> instantiate(part, found), pattern.parts)..., keywords...)
 end
 
 instantiate(wildcard::Wildcard, found::Found) = found.operands[wildcard.name]

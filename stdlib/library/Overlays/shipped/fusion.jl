@@ -13,13 +13,16 @@ function optimize(::FuseArrays, ir)
     inline_small_methods!(_ -> false, ir)
     infer!(ir)
     foreach(v -> haskey(ir, v) && reorder_products!(ir, v), reverse(callsites(ir, *)))
-    foreach(v -> haskey(ir, v) && is_step(ir, v, materialize) && fuse_operands!(ir, v, ir[v].expr.args[2], Variable[v]), reverse(keys(ir)))
+    for v in reverse(keys(ir))
+        haskey(ir, v) && is_step(ir, v, materialize) && fuse_operands!(ir, v, ir[v].expr.args[2], Variable[v])
+    end
     return ir
 end
 
 is_step(ir::IR, operand, f) = (call = written_call(ir, operand); call !== nothing && call[1] === f)
 
-can_join(ir::IR, calls::Vector{Variable}, inner::Variable) = obstacle(ir, Found(Dict{Symbol,Any}(), [calls; inner]), true) === nothing
+can_join(ir::IR, calls::Vector{Variable}, inner::Variable) =
+    obstacle(ir, Found(Dict{Symbol,Any}(), [calls; inner]), true) === nothing
 
 # `tree` is a part of the broadcast that `result` materializes, and `path` has the calls from there down to it.
 function fuse_operands!(ir::IR, result::Variable, tree, path::Vector{Variable})
@@ -66,14 +69,16 @@ function reorder_products!(ir::IR, v::Variable)
     calls = Variable[v]
     factors = factors!(ir, v, calls)
     # A row times a column is a number, which would change the kind of the products around it.
-    is_row(operand) = exprtype(ir, operand) <: AbstractMatrix && !(exprtype(ir, operand) <: Matrix) && !is_swapped_matrix(exprtype(ir, operand))
-    length(factors) > 2 && !any(is_row, factors) || return
+    length(factors) > 2 && !any(operand -> may_be_row(exprtype(ir, operand)), factors) || return
     remark(ir, "the order of a product of $(length(factors)) arrays is chosen by their sizes"; line = ir[v].line)
     ir[v] = Expr(:primitive, typeassert, Expr(:quiet, chain_product, factors...), T)
     foreach(inner -> delete_if_unused!(ir, inner), calls[2:end])
 end
 
-is_swapped_matrix(T::Type) = nameof(T) in (:Adjoint, :Transpose) && fieldtype(T, 1) <: Matrix
+function may_be_row(T::Type)
+    is_swapped_matrix = nameof(T) in (:Adjoint, :Transpose) && fieldtype(T, 1) <: Matrix
+    return T <: AbstractMatrix && !(T <: Matrix) && !is_swapped_matrix
+end
 
 # The classic dynamic program: `splits[i, j]` is where the cheapest product of the factors `i` to `j` is divided.
 function chain_product(factors::AbstractVecOrMat...)

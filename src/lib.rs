@@ -131,8 +131,18 @@ pub use waiting::{AsyncCall, Coroutine, SharedEngine, Step};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
-#[doc = include_str!("../docs/embedding.md")]
-#[doc = include_str!("../docs/waiting.md")]
+#[doc = include_str!("../docs/embedding/scripts.md")]
+#[doc = include_str!("../docs/embedding/values.md")]
+#[doc = include_str!("../docs/embedding/host-functions.md")]
+#[doc = include_str!("../docs/embedding/host-types.md")]
+#[doc = include_str!("../docs/embedding/lending.md")]
+#[doc = include_str!("../docs/embedding/limits.md")]
+#[doc = include_str!("../docs/embedding/sandbox.md")]
+#[doc = include_str!("../docs/embedding/async.md")]
+#[doc = include_str!("../docs/embedding/coroutines.md")]
+#[doc = include_str!("../docs/embedding/pauses.md")]
+#[doc = include_str!("../docs/embedding/overlays.md")]
+#[doc = include_str!("../docs/embedding/cost.md")]
 struct Guides;
 
 /// What the code that the macros write refers to. It is no part of the API, and changes without notice.

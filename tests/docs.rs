@@ -38,8 +38,8 @@ fn faults_of(page: &Path) -> Vec<String> {
 
 #[test]
 fn the_manuals_scripts_print_what_it_shows() {
-    let faults: Vec<String> =
-        files_in("docs", "md").iter().chain([&"README.md".into()]).flat_map(|page| faults_of(page)).collect();
+    let pages = [files_in("docs", "md"), files_in("docs/embedding", "md"), vec!["README.md".into()]].concat();
+    let faults: Vec<String> = pages.iter().flat_map(|page| faults_of(page)).collect();
     assert!(faults.is_empty(), "{}", faults.join("\n\n"));
 }
 

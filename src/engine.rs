@@ -247,7 +247,7 @@ impl Engine {
     /// # Ok::<(), fourtrack::Error>(())
     /// ```
     pub fn register_fn<Signature>(&mut self, name: &str, function: impl HostFn<Signature>) -> Registration<'_> {
-        Registration::of(&self.realm, name, function)
+        Registration::of(&self.realm, self.realm.vm.main, name, function)
     }
 
     /// Defines a [`HostType`] with its fields, methods and operators. A type is also registered when a host function's

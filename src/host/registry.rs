@@ -2,7 +2,7 @@
 //! [`Engine::definitions`](crate::Engine::definitions).
 
 use std::any::TypeId;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::fmt::Write;
 use std::rc::Rc;
 
@@ -12,6 +12,7 @@ use fourtrack_runtime::{
     BindingId, Body, HostFunction, Method, ModuleId, Outcome, Resolved, Runtime, Type, Value as Raw,
 };
 use rustc_hash::FxHashMap;
+use scopeguard::defer;
 
 use super::HostFn;
 use super::parameters::Declared;
@@ -23,6 +24,8 @@ pub(crate) struct Registry {
     /// For each signature, the latest function that accepts it, with the signature of its exact types.
     overloads: RefCell<FxHashMap<Type, (Type, DefineAgain)>>,
     pub(super) stubs: RefCell<Vec<Stub>>,
+    /// The module that the running registration defines its names in, if one has been chosen.
+    target: Cell<Option<ModuleId>>,
 }
 
 type DefineAgain = Rc<dyn Fn(&Runtime, Type)>;
@@ -54,9 +57,14 @@ pub struct Registration<'a> {
 }
 
 impl<'a> Registration<'a> {
-    pub(crate) fn of<Signature>(realm: &'a Realm, name: &str, function: impl HostFn<Signature>) -> Registration<'a> {
-        let stub =
-            realm.define(|bridge| bridge.register_fn(name, function)).map_err(|mistake| realm.note_mistake(mistake));
+    pub(crate) fn of<Signature>(
+        realm: &'a Realm,
+        module: ModuleId,
+        name: &str,
+        function: impl HostFn<Signature>,
+    ) -> Registration<'a> {
+        let stub = realm.define(|bridge| bridge.registering_in(module, || bridge.register_fn(name, function)));
+        let stub = stub.map_err(|mistake| realm.note_mistake(mistake));
         Registration { realm, stub: stub.ok() }
     }
 
@@ -109,12 +117,28 @@ pub(super) struct Placement<'a> {
 }
 
 impl Bridge<'_> {
+    /// Has `register` define its names in a module, along with the types that it is the first to need.
+    pub(crate) fn registering_in<T>(self, module: ModuleId, register: impl FnOnce() -> T) -> T {
+        let target = &self.realm.registry.target;
+        let outer = target.replace(Some(module));
+        defer! { target.set(outer); }
+        register()
+    }
+
+    pub(super) fn target_module(self) -> ModuleId {
+        self.realm.registry.target.get().unwrap_or(self.vm.main)
+    }
+
+    pub(super) fn target_binding(self, name: &str) -> BindingId {
+        self.vm.binding_of(self.target_module(), self.vm.symbol(&normalize(name)))
+    }
+
     /// Gives the index of its stub.
     pub(super) fn register_fn<Signature, F: HostFn<Signature>>(self, name: &str, function: F) -> Outcome<usize> {
         let (params, returns) = F::signature(self)?;
         let is_host_type = |param: &Declared| self.realm.registry.types.borrow().values().any(|&ty| ty == param.exact);
         let (binding, callee) = self.function_to_extend(name, params.iter().any(is_host_type))?;
-        self.add_method(name, Placement { callee, module: self.vm.main, hidden: &[] }, function)?;
+        self.add_method(name, Placement { callee, module: self.target_module(), hidden: &[] }, function)?;
 
         let vm = self.vm;
         let name = self.vm.text(self.vm.binding(binding).name);
@@ -146,7 +170,7 @@ impl Bridge<'_> {
         if !is_qualified && !is_operator {
             self.check_name(name)?;
         }
-        let binding = self.binding(name)?;
+        let binding = if is_qualified { self.binding(name)? } else { self.target_binding(name) };
         if is_qualified && let Some(function) = vm.try_global(binding)? {
             let is_function = vm.isa(function, Type::FUNCTION) || vm.as_type(function).is_some();
             return if is_function {

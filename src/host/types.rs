@@ -186,16 +186,17 @@ impl<'call> Bridge<'call> {
         Ok(ty)
     }
 
-    /// A struct in `Main`, without constructors.
+    /// A struct in the target module, without constructors.
     pub(super) fn declare_struct(self, name: &str, supertype: Type, fields: Vec<Field>) -> Outcome<(BindingId, Type)> {
         self.check_name(name)?;
         let vm = self.vm;
-        let binding = self.binding(name)?;
+        let binding = self.target_binding(name);
         let count = fields.len();
         if vm.meaning(binding).is_some() {
             return Err(self.cannot_register(name, "something else has that name"));
         }
-        let declared = vm.types.declare(vm.binding(binding).name, vm.main.as_u32(), Category::Struct, Role::Type, &[]);
+        let module = self.target_module().as_u32();
+        let declared = vm.types.declare(vm.binding(binding).name, module, Category::Struct, Role::Type, &[]);
         vm.types.set_supertype(declared, supertype).map_err(|fault| vm.throw_type_fault(fault))?;
         vm.types.set_fields(declared, fields, count);
         let ty = vm.types.declaration(declared).wrapper;

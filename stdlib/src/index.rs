@@ -53,6 +53,7 @@ pub static LIBRARY: Library = Library {
         system::PRIMITIVES,
         files::PRIMITIVES,
         files::paths::PRIMITIVES,
+        crate::formats::toml::PRIMITIVES,
         reflection::PRIMITIVES,
     ],
 };

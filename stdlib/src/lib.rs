@@ -6,6 +6,7 @@
 mod big_integers;
 mod big_steps;
 mod files;
+mod formats;
 mod host;
 mod index;
 mod math;

@@ -14,7 +14,7 @@ const ABSENT_FEATURES = (
     "a change to the rounding mode of arithmetic is" => "setrounding",
     "packages are" => "DEPOT_PATH LOAD_PATH include_dependency pathof pkgdir pkgversion",
     "links and the permissions of files are" => """
-        chmod chown ctime diskstat filemode gperm hardlink isblockdev ischardev isexecutable isfifo ismount issetgid
+        chmod chown ctime diskstat filemode gperm hardlink isblockdev ischardev isfifo ismount issetgid
         issetuid issocket issticky lstat operm readlink symlink uperm
         """,
     "displays other than standard output are" => """

@@ -11,6 +11,7 @@ export getproperty, setproperty!, propertynames, hasproperty, Val, Ref, isnothin
 @primitive begin
     "`getproperty(x, name)` is what `x.name` calls. Unless a type has its own method, it reads that field."
     getproperty(x, name::Symbol) = getfield(x, name)
+    getproperty(t::Tuple, i::Int) = getfield(t, i)
     setproperty!(m::Module, name::Symbol, value) = setglobal!(m, name, value)
 end
 

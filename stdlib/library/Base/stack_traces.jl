@@ -17,7 +17,10 @@ function exception_at(depth::Int)
 end
 
 "`current_exceptions()` lists the `exception` and the `backtrace` of each running `catch` block, outermost first."
-current_exceptions() = Any[exception_at(depth) for depth in 1:handling_depth()]
+function current_exceptions(; backtrace::Bool = true)
+    caught = Any[exception_at(depth) for depth in 1:handling_depth()]
+    return backtrace ? caught : Any[(; entry.exception, backtrace = nothing) for entry in caught]
+end
 
 "`catch_backtrace()` lists the frames that the exception being handled has left, innermost first."
 catch_backtrace() = handling_depth() == 0 ? StackFrame[] : exception_at(handling_depth()).backtrace

@@ -2,10 +2,11 @@
 
 """
     Meta.parse(text; raise = true)
-    Meta.parse(text, start; raise = true)
+    Meta.parse(text, start; greedy = true, raise = true)
 
 The one expression in a text, or the one that begins at an index together with the index after it. Text that ends too soon
 gives an `Expr(:incomplete)`. Other bad syntax throws `ParseError`, or gives an `Expr(:error)` if `raise` is false.
+Unless it is `greedy`, it reads only one name, literal or bracketed expression.
 """
 function parse(text::AbstractString; raise::Bool = true)
     parsed = parse_text(String(text), "none")
@@ -15,7 +16,8 @@ function parse(text::AbstractString; raise::Bool = true)
     return isempty(statements) ? nothing : statements[1]
 end
 
-function parse(text::AbstractString, start::Integer; raise::Bool = true)
+function parse(text::AbstractString, start::Integer; greedy::Bool = true, raise::Bool = true)
+    greedy || return parse_atom(text, start, raise)
     stop = start - 1
     while true
         stop = something(findnext('\n', text, stop + 1), lastindex(text))
@@ -23,6 +25,16 @@ function parse(text::AbstractString, start::Integer; raise::Bool = true)
         is_finished = code !== nothing && !isexpr(code, :incomplete)
         (is_finished || stop >= lastindex(text)) && return code, nextind(text, stop)
     end
+end
+
+# The shortest text that is a whole expression, and that ends within no name or number.
+function parse_atom(text::AbstractString, start::Integer, raise::Bool)
+    for token in eachmatch(r"\d[\w.]*(?:(?<=[ef])[-+]\d+)?|[\w!]+|\"\"\"|:\w+|\S", SubString(text, start))
+        stop = start + token.offset + ncodeunits(token.match) - 1
+        code = parse(SubString(text, start, prevind(text, stop)); raise = false)
+        isexpr(code, (:incomplete, :error)) || return code, stop
+    end
+    return parse(text, start; raise)
 end
 
 "`Meta.parseall(text; filename)` is an `Expr(:toplevel)` of all the statements in a text. Bad syntax becomes one that throws."

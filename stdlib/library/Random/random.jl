@@ -1,31 +1,40 @@
 # Generators with seeds, and random orders and strings. A seed gives other numbers than it does in Julia.
 
-import Base: next_bits, copy, ==
+import Base: next_bits, draw_sample, copy, copy!, hash, show, ==
 
 export AbstractRNG, TaskLocalRNG, Xoshiro, MersenneTwister, RandomDevice, rand!, randn!, randexp, randexp!, bitrand
 export shuffle, shuffle!, randperm, randperm!, randcycle, randcycle!, randsubseq, randsubseq!, randstring
 
 "`MersenneTwister([seed])` is a generator with a state of its own. Here its algorithm is that of `Xoshiro`."
-struct MersenneTwister <: AbstractRNG
-    generator::Xoshiro
+mutable struct MersenneTwister <: AbstractRNG
+    seed::Seed
+    const generator::Xoshiro
 end
 
-MersenneTwister(seed::Union{Nothing,Integer,AbstractString} = nothing) = MersenneTwister(Xoshiro(seed))
+MersenneTwister(seed::Seed = nothing) = seed!(MersenneTwister(seed, Xoshiro(0)), seed)
+MersenneTwister(seed::Seed, state::NTuple{4,UInt64}) = MersenneTwister(seed, Xoshiro(state...))
 next_bits(rng::MersenneTwister) = next_bits(rng.generator)
-copy(rng::MersenneTwister) = MersenneTwister(copy(rng.generator))
-Base.copy!(rng::MersenneTwister, source::MersenneTwister) = (copy!(rng.generator, source.generator); rng)
+copy(rng::MersenneTwister) = MersenneTwister(rng.seed, copy(rng.generator))
 ==(a::MersenneTwister, b::MersenneTwister) = a.generator == b.generator
+hash(rng::MersenneTwister, h::UInt) = hash(rng.generator, h)
 
-state(rng::Xoshiro) = (rng.s0, rng.s1, rng.s2, rng.s3)
-copy(::TaskLocalRNG) = copy(DEFAULT_GENERATOR)
-Base.copy!(rng::TaskLocalRNG, source::Xoshiro) = (copy!(DEFAULT_GENERATOR, source); rng)
-Base.copy!(rng::Xoshiro, ::TaskLocalRNG) = copy!(rng, DEFAULT_GENERATOR)
-==(a::Xoshiro, b::Xoshiro) = state(a) == state(b)
+function copy!(rng::MersenneTwister, source::MersenneTwister)
+    rng.seed = source.seed
+    copy!(rng.generator, source.generator)
+    return rng
+end
+
+function show(io::IO, rng::MersenneTwister)
+    print(io, "MersenneTwister(", repr(rng.seed))
+    rng.generator == Xoshiro(rng.seed) || print(io, ", ", generator_state(rng.generator))
+    print(io, ')')
+end
 
 "`RandomDevice()` is a generator that no seed affects. It is not fit for secrets."
 struct RandomDevice <: AbstractRNG end
 
 next_bits(::RandomDevice) = random_entropy()
+draw_sample(rng::Union{MersenneTwister,RandomDevice}, ::SamplerType{UInt64}) = next_bits(rng)
 
 "`Random.default_rng()` is the generator that is used when a call names none."
 default_rng() = TaskLocalRNG()
@@ -34,29 +43,16 @@ default_rng() = TaskLocalRNG()
 seed!(seed = nothing) = seed!(default_rng(), seed)
 seed!(rng::AbstractRNG) = seed!(rng, nothing)
 seed!(rng::TaskLocalRNG, seed) = (copy!(SEEDED_GENERATOR, reseed!(DEFAULT_GENERATOR, seed)); rng)
-seed!(rng::MersenneTwister, seed) = (reseed!(rng.generator, seed); rng)
 seed!(rng::Xoshiro, seed) = reseed!(rng, seed)
+seed!(rng::RandomDevice, ::Nothing) = rng
+function seed!(rng::MersenneTwister, seed)
+    rng.seed = seed isa AbstractVector ? copy(seed) : something(seed, random_entropy())
+    reseed!(rng.generator, rng.seed)
+    return rng
+end
 
 "The generator that `Random.default_rng()` gives."
 const GLOBAL_RNG = TaskLocalRNG()
-
-"`rand!([rng,] array, [source])` fills an array with random values."
-rand!(array::AbstractArray, source...) = rand!(default_rng(), array, source...)
-rand!(rng::AbstractRNG, array::AbstractArray, source = eltype(array)) = copyto!(array, rand(rng, source, length(array)))
-
-"`randn!([rng,] array)` fills an array from the standard normal distribution."
-randn!(array::AbstractArray) = randn!(default_rng(), array)
-randn!(rng::AbstractRNG, array::AbstractArray) = copyto!(array, randn(rng, length(array)))
-
-"`randexp([rng,] [dims...])` is a float from the exponential distribution with mean 1, or an array of them."
-randexp(args...) = randexp(default_rng(), args...)
-randexp(rng::AbstractRNG, dims::Union{Integer,Dims}...) = randexp(rng, Float64, dims...)
-randexp(rng::AbstractRNG, ::Type{F}, dims...) where {F<:IEEEFloat} = map(x -> -log1p(-x), rand(rng, F, dims...))
-randexp(rng::AbstractRNG, args...) = throw(MethodError(randexp, (rng, args...)))
-
-"`randexp!([rng,] array)` fills an array from the exponential distribution."
-randexp!(array::AbstractArray) = randexp!(default_rng(), array)
-randexp!(rng::AbstractRNG, array::AbstractArray) = copyto!(array, randexp(rng, length(array)))
 
 "`shuffle!([rng,] array)` puts the elements in a random order."
 shuffle!(array::AbstractArray) = shuffle!(default_rng(), array)

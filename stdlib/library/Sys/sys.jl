@@ -26,3 +26,13 @@ const ARCH = processor_name()
 
 "The number of threads that the machine runs at once."
 const CPU_THREADS = processor_count()
+
+"`Sys.which(name)` is the path of the program that a name stands for, by `ENV[\"PATH\"]`, or `nothing`."
+function which(name::AbstractString)
+    folders = '/' in name ? [""] : split(get(ENV, "PATH", ""), iswindows() ? ';' : ':'; keepempty = false)
+    for folder in folders
+        path = abspath(folder, name)
+        isfile(path) && isexecutable(path) && return path
+    end
+    return nothing
+end

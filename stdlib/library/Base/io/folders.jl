@@ -2,6 +2,7 @@
 
 export ispath, isfile, isdir, islink, filesize, readdir, walkdir, mkdir, mkpath, touch, rm, cp, mv, pwd, cd
 export tempdir, tempname, mktemp, mktempdir, stat, mtime, realpath, samefile, homedir, expanduser, contractuser
+export isexecutable
 
 "`ispath(path)` says whether anything exists at a path."
 ispath(parts::AbstractString...) = path_kind(joinpath(parts...)) !== :none
@@ -42,6 +43,9 @@ function isreadable(path::AbstractString)
         return exception isa SystemError ? false : rethrow()
     end
 end
+
+"`isexecutable(path)` says whether the permissions of a file let anyone run it."
+isexecutable(path::AbstractString) = ispath(path) && path_permissions(String(path)) & 0o111 != 0
 
 "`homedir()` is the user's home folder, as `ENV` names it."
 function homedir()

@@ -217,8 +217,3 @@ function float_above(x::BigFloat)
     isfinite(x) || return x
     return big_float(signed_mantissa(x) << (bits + 1) + 1, x.scale - bits - 1, bits, RoundUp)
 end
-
-function draw(rng::AbstractRNG, ::Type{BigFloat})
-    bits = working_bits()
-    return big_float(draw(rng, BigInt(0):BigInt(1)<<bits-1), -bits, bits)
-end

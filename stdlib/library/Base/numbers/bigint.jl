@@ -11,6 +11,7 @@ end
 
 big_integer(bytes::String) = new_struct(BigInt, bytes)
 
+BigInt() = BigInt(0)
 BigInt(n::BigInt) = n
 BigInt(x::IEEEFloat) = isinteger(x) ? big_integer(big_from_float(Float64(x))) : throw(InexactError(:BigInt, x))
 Integer(n::BigInt) = n

@@ -106,7 +106,7 @@ function fma(x::Real, y::Real, z::Real)
     return x isa Integer && y isa Integer && z isa Integer ? x * y + z : fma(float.(promote(x, y, z))...)
 end
 
-AbstractFloat(x::IEEEFloat) = x
+AbstractFloat(x::AbstractFloat) = x
 AbstractFloat(x::Real) = Float64(x)
 widen(::Type{Float32}) = Float64
 

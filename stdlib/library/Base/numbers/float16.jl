@@ -96,7 +96,6 @@ bitstring(x::Float16) = bitstring(x.bits)
 bswap(x::Float16) = half_float(bswap(x.bits))
 write(io::IO, x::Float16) = write(io, x.bits)
 read(io::IO, ::Type{Float16}) = half_float(read(io, UInt16))
-draw(rng::AbstractRNG, ::Type{Float16}) = Float16((next_bits(rng) >> 53) % Int64 * 0x1p-11)
 
 function tryparse(::Type{Float16}, text::AbstractString)
     wide = tryparse(Float32, text)

@@ -33,8 +33,9 @@ const BitReal = Union{Bool,BitInteger,IEEEFloat}
 /(x::Number, y::Number) = /(promote_for(/, x, y)...)
 /(x::Integer, y::Integer) = float(x) / float(y)
 
-"`x \\ y` is `y / x` for numbers."
-\(x::Number, y::Number) = y / x
+"`x \\ y` is `inv(x) * y`, which for real and complex numbers is `y / x`."
+\(x, y) = adjoint(adjoint(y) / adjoint(x))
+\(x::Union{Real,Complex}, y::Union{Real,Complex}) = y / x
 
 "`x ^ y` raises a number to a power, and repeats a string."
 ^(x::Number, y::Number) = ^(promote_for(^, x, y)...)

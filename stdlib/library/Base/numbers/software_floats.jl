@@ -9,7 +9,6 @@ function untracked(F::Type, x::Float64)
     return x
 end
 
-AbstractFloat(x::SoftwareFloat) = x
 Integer(x::SoftwareFloat) = x isa BigFloat ? BigInt(x) : Int(x)
 Rational(x::SoftwareFloat) = Rational{x isa BigFloat ? BigInt : Int}(x)
 Rational{T}(x::SoftwareFloat) where {T<:Integer} = Rational{T}(exact_fraction(exact_big_float(x)))

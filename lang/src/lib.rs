@@ -25,10 +25,9 @@ mod parser;
 pub mod source;
 mod token;
 
-lalrpop_util::lalrpop_mod!(
-    #[allow(unused_imports)]
-    grammar
-);
+#[rustfmt::skip]
+#[allow(unused_imports, clippy::all)]
+mod grammar;
 
 pub use ast::{Head, Kind, Literal, MAX_HEIGHT, MAX_NESTING, Name, Node};
 pub use diagnostic::{Diagnostic, Label};

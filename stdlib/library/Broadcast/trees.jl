@@ -1,9 +1,5 @@
 # Questions about a lazy broadcast, and other forms of it, for types that evaluate one themselves.
 
-"`Broadcast.instantiate(tree)` is the tree, once the sizes of its operands are known to agree."
-instantiate(x) = x
-instantiate(tree::Broadcasted) = (size(tree); tree)
-
 "The axes of the result of a broadcast over these operands."
 combine_axes(operands...) = axes_of(joint_size(operands))
 
@@ -14,15 +10,18 @@ function broadcast_shape(a::Tuple, b::Tuple, others::Tuple...)
     return broadcast_shape(a isa Dims && b isa Dims ? dims : axes_of(dims), others...)
 end
 
-"The style of a broadcast over these operands."
-combine_styles(operands...) = joint_style(operands)
-
-"The style that wins among those given."
-result_style(style::BroadcastStyle) = style
-result_style(a::BroadcastStyle, b::BroadcastStyle) = winning_style(a, b)
+"Throws unless each operand can be expanded to these axes."
+check_broadcast_axes(shape::Tuple, operands...) = (check_expands_to(lengths_of(shape), joint_size(operands)); nothing)
 
 "`Broadcast.flatten(tree)` does the work of nested calls with one function, whose operands are the leaves of the tree."
-flatten(tree::Broadcasted) = Broadcasted((items...) -> first(evaluated(tree, items)), leaves_of(tree.args))
+function flatten(tree::Broadcasted)
+    any(arg -> arg isa Broadcasted, tree.args) || return tree
+    calls = without_leaves(tree)
+    return Broadcasted(tree.style, (items...) -> first(evaluated(calls, items)), leaves_of(tree.args), tree.axes)
+end
+
+without_leaves(leaf) = nothing
+without_leaves(tree::Broadcasted) = with_operands(tree, map(without_leaves, tree.args))
 
 leaves_of(::Tuple{}) = ()
 leaves_of(args::Tuple) =

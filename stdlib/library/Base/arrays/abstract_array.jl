@@ -85,9 +85,9 @@ starts_at_one(ranges::Tuple) =
     ranges isa Tuple{Vararg{OneTo}} || (first(ranges[1]) == 1 && starts_at_one(tuple_tail(ranges)))
 
 "Throws if one of the arrays has offset axes."
-require_one_based_indexing(arrays...) =
-    !has_offset_axes(arrays...) ||
-        throw(ArgumentError("arrays whose indices don't start at 1 are not part of Fourtrack"))
+require_one_based_indexing(arrays...) = !has_offset_axes(arrays...) || no_offset_axes()
+
+no_offset_axes() = throw(ArgumentError("arrays whose indices don't start at 1 are not part of Fourtrack"))
 
 lengths_of(::Tuple{}) = ()
 lengths_of(parts::Tuple) = (Int(length(parts[1])), lengths_of(tuple_tail(parts))...)

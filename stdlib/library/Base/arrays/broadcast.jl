@@ -2,56 +2,36 @@
 
 export broadcast, broadcast!, @__dot__, Broadcast
 
-"A call of `f` on matching elements of `args` that is yet to be made."
-struct Broadcasted{Style,F,Args<:Tuple}
-    f::F
-    args::Args
-end
+"""
+    broadcasted([style,] f, args...)
 
-Broadcasted(f, args::Tuple) = new_struct(Broadcasted{typeof(joint_style(args)),callable_type(f),typeof(args)}, f, args)
-
-"What `f.(args...)` calls to build its tree. A method can give another lazy or finished result, as those of ranges do."
-broadcasted(f, args...) = Broadcasted(f, operands(args))
+What `f.(args...)` calls to build its tree. A method can give another lazy or finished result, as those of ranges do.
+"""
+broadcasted(f, args...) = (given = operands(args); broadcasted(joint_style(given), f, given...))
+broadcasted(style::BroadcastStyle, f, args...) =
+    new_struct(Broadcasted{typeof(style),Nothing,callable_type(f),typeof(args)}, style, f, args, nothing)
 
 operands(::Tuple{}) = ()
 operands(args::Tuple) = (broadcastable(args[1]), operands(tuple_tail(args))...)
 
 "What stands for `x` in a broadcast. Give `Ref(x)` for a type whose values count as single elements."
 broadcastable(x) = collect(x)
-broadcastable(x::Union{AbstractArray,Tuple,Number,AbstractChar,Ref,Broadcasted,Scalar}) = x
-broadcastable(x::Union{AbstractString,Symbol,Function,Nothing,Missing,Val,Pair,CartesianIndex,IO,Module}) = Scalar(x)
+broadcastable(x::Union{AbstractArray,Tuple,Number,AbstractChar,Ref,Broadcasted}) = x
+broadcastable(x::Union{AbstractString,Symbol,Function,Nothing,Missing,Val,Pair,CartesianIndex,IO}) = Scalar(x)
 broadcastable(x::Union{AbstractPattern,RoundingMode,UndefInitializer,AbstractRNG}) = Scalar(x)
 broadcastable(::Type{T}) where {T} = ScalarType{T}()
 broadcastable(::Union{AbstractDict,NamedTuple}) =
     throw(ArgumentError("broadcasting over dictionaries and `NamedTuple`s is reserved"))
 
-# Like `Ref`, without an allocation. A type is held as a parameter, so that inference knows which it is.
-struct Scalar{T}
+# Cells that need no allocation. A type is held as a parameter, so that inference knows which it is.
+struct Scalar{T} <: Ref{T}
     value::T
 end
 
-struct ScalarType{T} end
+struct ScalarType{T} <: Ref{Type{T}} end
 
-operand_size(x) = size(x)
-operand_size(::Union{Scalar,ScalarType}) = ()
-operand_size(t::Tuple) = (length(t),)
-operand_size(tree::Broadcasted) = joint_size(tree.args)
-
-joint_size(::Tuple{}) = ()
-joint_size(args::Tuple) = expanded_size(operand_size(args[1]), joint_size(tuple_tail(args)))
-
-function expanded_size(a::Tuple, b::Tuple)
-    isempty(a) && return b
-    isempty(b) && return a
-    m, n = a[1], b[1]
-    m == n || m == 1 || n == 1 ||
-        throw(DimensionMismatch("arrays could not be broadcast to a common size: a dimension has lengths $m and $n"))
-    return (m == 1 ? n : m, expanded_size(tuple_tail(a), tuple_tail(b))...)
-end
-
-has_array(x) = !(x isa Tuple) && !isempty(operand_size(x))
-has_array(tree::Broadcasted) = any_array(tree.args)
-any_array(args::Tuple) = !isempty(args) && (has_array(args[1]) || any_array(tuple_tail(args)))
+getindex(cell::Scalar) = cell.value
+getindex(::ScalarType{T}) where {T} = T
 
 # Whether one linear index serves for all operands, because none needs to be expanded to `dims`.
 needs_no_expansion(x, dims::Tuple) = isempty(operand_size(x))
@@ -67,8 +47,10 @@ element_for(cell::Ref, index) = cell[]
 element_for(scalar::Scalar, index) = scalar.value
 element_for(::ScalarType{T}, index) where {T} = T
 element_for(t::Tuple, index) = length(t) == 1 ? t[1] : t[index[1]]
-element_for(a, index) =
-    index isa CartesianIndex ? a[clamped_subscripts(size(a), index.I)...] : isempty(size(a)) ? a[] : a[index]
+function element_for(a, index)
+    dims = a isa AbstractArray ? size(a) : operand_size(a)
+    return index isa CartesianIndex ? a[clamped_subscripts(dims, index.I)...] : isempty(dims) ? a[] : a[index]
+end
 @inline element_for(tree::Broadcasted, index) = call_on_elements(tree.f, tree.args, index)
 
 clamped_subscripts(::Tuple{}, ::Tuple) = ()
@@ -88,7 +70,8 @@ struct FixedExponent{n} <: Function end
 const LibraryOperand = Union{Array,SubArray,AbstractRange,Broadcasted{<:DefaultArrayStyle}}
 
 broadcasted_power(power, x, ::Val{n}) where {n} = broadcasted(power, x, n)
-broadcasted_power(::typeof(^), x::LibraryOperand, ::Val{n}) where {n} = Broadcasted(FixedExponent{n}(), (x,))
+broadcasted_power(::typeof(^), x::LibraryOperand, ::Val{n}) where {n} =
+    style_of(x) isa DefaultArrayStyle ? Broadcasted(FixedExponent{n}(), (x,)) : broadcasted(^, x, n)
 
 @primitive (::FixedExponent{n})(x) where {n} = x^n
 @inline call_on_elements(::FixedExponent{n}, args::Tuple{Any}, index) where {n} =
@@ -107,12 +90,23 @@ call_on_elements(::ShortCircuit{decisive}, args::Tuple{Any,Any}, index) where {d
 
 "Evaluates the tree that `broadcasted` has built."
 materialize(x) = x
-materialize(tree::Broadcasted) = copy(tree)
+materialize(tree::Broadcasted) = copy(instantiate(tree))
 
+function copy(tree::Broadcasted)
+    tree.style isa AbstractArrayStyle{0} && return element_for(tree, 1)
+    tree.style isa Unknown && throw(ArgumentError("no rule says which of the styles of the operands wins"))
+    T = combine_eltypes(tree.f, tree.args)
+    isconcretetype(T) && return copyto!(similar(tree, T), tree)
+    items = collect(Generator(tree, CartesianIndices(size(tree))))
+    return copyto!(similar(tree, eltype(items)), items)
+end
+
+copy(tree::Broadcasted{Style{Tuple}}) = tuple_elements(tree, Val(operand_size(tree)[1]))
+
+# The library's own arrays take the type of their elements from the values, and so don't wait for inference.
 function copy(tree::Broadcasted{<:DefaultArrayStyle})
-    dims = operand_size(tree)
+    dims = size(tree)
     isempty(dims) && return element_for(tree, 1)
-    has_array(tree) || return tuple_elements(tree, Val(dims[1]))
     is_flat = 0 in dims || needs_no_expansion(tree, dims)
     result = is_flat ? collect(Generator(tree, LinearIndices(dims))) : collect_expanded(tree, CartesianIndices(dims))
     return result isa Array{Bool} ? as_bits(result) : result
@@ -124,13 +118,16 @@ tuple_elements(tree::Broadcasted, ::Val{n}) where {n} =
         (tuple_elements(tree, Val(n - 1))..., element_for(tree, n))
 
 "What `dest .= source` calls."
-materialize!(dest, source) = copyto!(dest, broadcasted(identity, source))
-materialize!(dest, tree::Broadcasted) = copyto!(dest, tree)
+materialize!(dest, source) = materialize!(dest, Broadcasted(identity, (broadcastable(source),)))
+materialize!(dest, tree::Broadcasted) = materialize!(result_style(style_of(dest), tree.style), dest, tree)
+materialize!(::BroadcastStyle, dest, tree::Broadcasted) = copyto!(dest, instantiate(with_axes(tree, axes(dest))))
 
-function copyto!(dest::AbstractArray, given::Broadcasted)
-    dims, source_dims = size(dest), operand_size(given)
-    sizes_agree(expanded_size(dims, source_dims), dims) ||
-        throw(DimensionMismatch("cannot broadcast an array of size $source_dims into one of size $dims"))
+# The style has its say first, and then the type of the destination.
+copyto!(dest::AbstractArray, tree::Broadcasted) = copyto!(dest, convert(Broadcasted{Nothing}, tree))
+
+function copyto!(dest::AbstractArray, given::Broadcasted{Nothing})
+    dims = operand_size(dest)
+    size(given) == dims || check_expands_to(dims, size(given))
     tree = unaliased(dest, given)
     if isempty(dims) || is_linear(dest) && needs_no_expansion(tree, dims)
         store_in_order!(dest, tree)
@@ -140,7 +137,7 @@ function copyto!(dest::AbstractArray, given::Broadcasted)
     return dest
 end
 
-copyto!(cell::Ref, tree::Broadcasted) = setindex!(cell, only(materialize(tree)))
+copyto!(cell::Ref, tree::Broadcasted) = setindex!(cell, element_for(tree, 1))
 
 function store_in_order!(dest::AbstractArray, tree::Broadcasted)
     for index in 1:length(dest)
@@ -149,7 +146,7 @@ function store_in_order!(dest::AbstractArray, tree::Broadcasted)
 end
 
 # The destination itself is safe to read, since each element is read before it is written.
-unaliased(dest::AbstractArray, tree::Broadcasted) = Broadcasted(tree.f, unaliased_operands(dest, tree.args))
+unaliased(dest::AbstractArray, tree::Broadcasted) = with_operands(tree, unaliased_operands(dest, tree.args))
 
 unaliased_operands(::AbstractArray, ::Tuple{}) = ()
 unaliased_operands(dest::AbstractArray, args::Tuple) =
@@ -167,6 +164,7 @@ struct BroadcastFunction{F} <: Function
 end
 
 (dotted::BroadcastFunction)(args...) = broadcast(dotted.f, args...)
+show(io::IO, dotted::BroadcastFunction) = print(io, "Base.Broadcast.BroadcastFunction(", dotted.f, ')')
 
 "`@. code` puts a dot on every call, operator and assignment, except on calls marked with `\$`."
 macro __dot__(code)

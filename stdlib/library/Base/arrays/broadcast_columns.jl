@@ -81,8 +81,7 @@ all_have_unit_steps(args::Tuple, rows::Int) =
     isempty(args) || (has_unit_steps(args[1], rows) && all_have_unit_steps(tuple_tail(args), rows))
 
 column_of(x, later::Dims, steps) = OperandColumn(x, later)
-@inline column_of(tree::Broadcasted{Style,F}, later::Dims, steps) where {Style,F} =
-    (args = columns_of(tree.args, later, steps); new_struct(Broadcasted{Style,F,typeof(args)}, tree.f, args))
+@inline column_of(tree::Broadcasted, later::Dims, steps) = with_operands(tree, columns_of(tree.args, later, steps))
 
 @inline function column_of(a::Union{Array,StridedView}, later::Dims, steps)
     first = place_of(a, clamped_subscripts(size(a), (1, later...)))

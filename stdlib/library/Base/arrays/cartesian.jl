@@ -61,8 +61,6 @@ CartesianIndices(corner::CartesianIndex) = CartesianIndices(corner.I)
 CartesianIndices(ranges::NTuple{N,OrdinalRange{Int}}) where {N} = CartesianIndices{N,typeof(ranges)}(ranges)
 @primitive CartesianIndices(extents::Tuple) = CartesianIndices(map(as_axis, extents))
 
-const Stride = Union{OrdinalRange{Int},Colon}
-
 as_axis(n::Integer) = OneTo(Int(n))
 as_axis(r::AbstractUnitRange{<:Integer}) = r isa AbstractUnitRange{Int} ? r : Int(first(r)):Int(last(r))
 as_axis(r::OrdinalRange{<:Integer}) = Int(first(r)):Int(step(r)):Int(last(r))
@@ -87,15 +85,10 @@ as_axis(r::OrdinalRange{<:Integer}) = Int(first(r)):Int(step(r)):Int(last(r))
         return CartesianIndex(map(value_at, box.indices, subscripts))
     end
 
-    function getindex(box::CartesianIndices{N}, pick::Stride, others::Stride...) where {N}
-        picks = (pick, others...)
-        length(picks) == N || return invoke(getindex, Tuple{AbstractArray,Vararg}, box, picks...)
-        checkbounds(box, picks...)
-        return CartesianIndices(map(getindex, box.indices, picks))
-    end
-
-    getindex(box::CartesianIndices{N}, picks::CartesianIndices{N}) where {N} = N == 0 ? box : box[picks.indices...]
-    view(box::CartesianIndices{N}, picks::CartesianIndices{N}) where {N} = box[picks]
+    selection(box::CartesianIndices{N}, picks::Vararg{OrdinalRange,N}) where {N} =
+        CartesianIndices(map(getindex, box.indices, picks))
+    selection(box::CartesianIndices{0}, ::CartesianIndices{0}) = box
+    copy(box::CartesianIndices) = box
 
     iterate(box::CartesianIndices) = isempty(box) ? nothing : (first(box), first(box))
 
@@ -125,9 +118,12 @@ successor(::Tuple{}, ::Tuple{}) = nothing
     return later === nothing ? nothing : (first(ranges[1]), later...)
 end
 
-broadcasted(::typeof(+), box::CartesianIndices{N}, by::CartesianIndex{N}) where {N} = shifted(box, by)
-broadcasted(::typeof(+), by::CartesianIndex{N}, box::CartesianIndices{N}) where {N} = shifted(box, by)
-broadcasted(::typeof(-), box::CartesianIndices{N}, by::CartesianIndex{N}) where {N} = shifted(box, -by)
+broadcasted(::DefaultArrayStyle, ::typeof(+), box::CartesianIndices{N}, by::Ref{CartesianIndex{N}}) where {N} =
+    shifted(box, by[])
+broadcasted(::DefaultArrayStyle, ::typeof(+), by::Ref{CartesianIndex{N}}, box::CartesianIndices{N}) where {N} =
+    shifted(box, by[])
+broadcasted(::DefaultArrayStyle, ::typeof(-), box::CartesianIndices{N}, by::Ref{CartesianIndex{N}}) where {N} =
+    shifted(box, -by[])
 
 @primitive show(io::IO, box::CartesianIndices) =
     print(io, "CartesianIndices(", map(r -> r isa OneTo ? length(r) : r, box.indices), ')')
@@ -138,16 +134,18 @@ struct LinearIndices{N,R<:Tuple} <: AbstractArray{Int,N}
     indices::R
 end
 
-LinearIndices(a::AbstractArray) = LinearIndices(axes(a))
+LinearIndices(a::AbstractArray) = LinearIndices(a isa CartesianIndices ? a.indices : axes(a))
 function LinearIndices(extents::Tuple)
     ranges = CartesianIndices(extents).indices
+    ranges isa Tuple{Vararg{AbstractUnitRange}} || throw(ArgumentError("linear indices need ranges with steps of 1"))
     return LinearIndices{length(ranges),typeof(ranges)}(ranges)
 end
 
 IndexStyle(::Type{<:LinearIndices}) = IndexLinear()
 size(indices::LinearIndices) = lengths_of(indices.indices)
 getindex(indices::LinearIndices, i::Int) = (checkbounds(indices, i); i)
-getindex(indices::LinearIndices, picks::OrdinalRange{Int}) = (1:length(indices))[picks]
+selection(indices::LinearIndices, picks::OrdinalRange) = picks isa Slice ? collect(picks) : (1:length(indices))[picks]
+copy(indices::LinearIndices) = indices
 first(::LinearIndices) = 1
 last(indices::LinearIndices) = length(indices)
 iterate(indices::LinearIndices, i::Int = 1) = i > length(indices) ? nothing : (i, i + 1)

@@ -1,14 +1,16 @@
 # Indexing any array with any kind of index.
 #
-# Indices are first resolved: each becomes an `Int` or an array of them, and is checked against its axis. A lone
-# index counts through all elements. There is one method of `getindex` for all arrays, so none that a program adds is
-# ambiguous with it.
+# Indices are first resolved: each becomes an `Int`, or an array of integers or of Cartesian indices, and is checked
+# against its axis. A lone index counts through all elements. There is one method of `getindex` for all arrays, and one
+# of `to_indices` for each number of arguments, so none that a program adds is ambiguous with them.
 
 export checkbounds, checkindex, to_indices, CanonicalIndexError
 
 "What `:` resolves to: all indices of a dimension."
 struct Slice{T<:AbstractUnitRange} <: AbstractUnitRange{Int}
     indices::T
+
+    Slice(indices::T) where {T<:AbstractUnitRange} = starts_at_one((indices,)) ? new{T}(indices) : no_offset_axes()
 end
 
 first(slice::Slice) = first(slice.indices)
@@ -16,6 +18,22 @@ last(slice::Slice) = last(slice.indices)
 length(slice::Slice) = length(slice.indices)
 iterate(slice::Slice, state...) = iterate(slice.indices, state...)
 show(io::IO, slice::Slice) = print(io, "Base.Slice(", slice.indices, ')')
+
+"What a mask resolves to: the positions at which it is true. It keeps the mask, whose size is yet to be checked."
+struct LogicalIndex{T,Mask<:AbstractArray{Bool},Positions<:AbstractVector{T}} <: AbstractVector{T}
+    mask::Mask
+    positions::Positions
+end
+
+LogicalIndex(mask::AbstractArray{Bool}) = LogicalIndex(mask, ndims(mask) == 1 ? true_positions(mask) : findall(mask))
+size(picks::LogicalIndex) = size(picks.positions)
+getindex(picks::LogicalIndex, i::Int) = picks.positions[i]
+
+true_positions(mask::AbstractArray{Bool}) = matching_positions(Unchanged(), mask)
+function true_positions(mask::OrdinalRange{Bool})
+    from = something(findfirst(mask), 1)
+    return mask isa AbstractUnitRange ? (from:from+count(mask)-1) : (from:1:from+count(mask)-1)
+end
 
 "A type of array lacks the method of `getindex` or `setindex!` that all others lead to."
 struct CanonicalIndexError <: Exception
@@ -30,20 +48,52 @@ index_number(i::Bool) = invalid_index(i)
 
 invalid_index(i) = throw(ArgumentError("invalid index: $(repr(i)) of type $(typeof(i))"))
 
-"`Base.to_index(i)` is the integer or the array that `i` stands for as an index. A type can index with a method of it."
+"`Base.to_index([a,] i)` is the integer or the array that `i` stands for. A type can index with a method of it."
+to_index(a, i) = to_index(i)
 to_index(i) = i isa Integer ? index_number(i) : i isa AbstractArray ? i : invalid_index(i)
+to_index(mask::AbstractArray{Bool}) = LogicalIndex(mask)
+
+"""
+    to_indices(a, [axes,] indices)
+
+Turns a tuple of any indices into integers and arrays of them. A type of index that needs its axis, or spans several,
+has a method with three arguments, which resolves the first index and passes on the other axes and indices.
+"""
+@inline function to_indices(a, given::Tuple)
+    given isa Tuple{Vararg{Union{Int,CartesianIndex}}} && return spread_indices(given)
+    return to_indices(a, given isa Tuple{Any} ? (OneTo(length(a)),) : axes(a), given)
+end
+
+@inline function to_indices(a, axes, given::Tuple)
+    isempty(given) && return ()
+    index, others = given[1], tuple_tail(given)
+    is_linear_mask = index isa AbstractArray{Bool} && isempty(others) && length(axes) == 1
+    resolved = is_linear_mask ? (LogicalIndex(index, true_positions(index)),) : resolved_parts(a, axes, index)
+    return (resolved..., to_indices(a, later_dimensions(axes, dimensions_spanned(index)), others)...)
+end
+
+resolved_parts(a, axes::Tuple, index) = (to_index(a, index),)
+resolved_parts(a, axes::Tuple, ::Colon) = (Slice(isempty(axes) ? OneTo(1) : axes[1]),)
+resolved_parts(a, axes::Tuple, picks::OrdinalRange{<:Union{BitInteger,BigInt}}) = (as_axis(picks),)
+resolved_parts(a, axes::Tuple, index::Union{CartesianIndex,CartesianIndices}) = index_parts(index)
+
+dimensions_spanned(index) = Val(1)
+dimensions_spanned(::Union{CartesianIndex{N},AbstractArray{CartesianIndex{N}},AbstractArray{Bool,N}}) where {N} = Val(N)
+
+later_dimensions(dims::Tuple) = isempty(dims) ? () : tuple_tail(dims)
+later_dimensions(dims::Tuple, ::Val{N}) where {N} = N == 0 ? dims : later_dimensions(later_dimensions(dims), Val(N - 1))
+later_dimensions(dims::Tuple, ::Val{1}) = later_dimensions(dims)
 
 # Replaces each Cartesian index, and each box of them, by its parts.
 spread_indices(::Tuple{}) = ()
 spread_indices(indices::Tuple) = (index_parts(indices[1])..., spread_indices(tuple_tail(indices))...)
 
-index_parts(index::Union{Real,AbstractArray,Colon}) = (index,)
-index_parts(index) = (to_index(index),)
+index_parts(index) = (index,)
 index_parts(index::CartesianIndex) = index.I
-index_parts(box::CartesianIndices) = box.indices
+index_parts(box::CartesianIndices) = ndims(box) == 0 ? (box,) : box.indices
 
 "Whether an index of one dimension lies within its `axis`."
-checkindex(::Type{Bool}, axis::AbstractUnitRange, i) = invalid_index(i)
+checkindex(::Type{Bool}, axis::AbstractUnitRange, i) = checkindex(Bool, axis, to_index(i))
 checkindex(::Type{Bool}, axis::AbstractUnitRange, i::Real) = (first(axis) <= i) & (i <= last(axis))
 checkindex(::Type{Bool}, ::AbstractUnitRange, ::Colon) = true
 checkindex(::Type{Bool}, axis::AbstractUnitRange, mask::AbstractArray{Bool}) = size(mask) == size(axis)
@@ -62,113 +112,66 @@ end
 
 Whether the indices lie within `a`. The second form throws `BoundsError` if they don't.
 """
-checkbounds(::Type{Bool}, a::AbstractArray, indices...) = within_array(a, spread_indices(indices))
+checkbounds(::Type{Bool}, a::AbstractArray, indices...) = within_array(a, indices)
 checkbounds(a::Union{AbstractArray,AbstractString}, indices...) =
     checkbounds(Bool, a, indices...) ? nothing : throw_boundserror(a, indices)
 
 throw_boundserror(a, indices) = throw(BoundsError(a, indices))
 
-within_array(a::AbstractArray, indices::Tuple) = within_size(size(a), indices)
-within_array(a::AbstractArray, indices::Tuple{Any}) = within_elements(a, indices[1])
+"Like `checkbounds`, given the axes of the array and a tuple of the indices."
+checkbounds_indices(::Type{Bool}, axes::Tuple, indices::Tuple) = within_size(lengths_of(axes), indices)
 
-within_elements(a::AbstractArray, index) = checkindex(Bool, OneTo(length(a)), index)
-function within_elements(a::AbstractArray, picks::AbstractArray)
-    eltype(picks) === Bool && ndims(picks) > 1 && return sizes_agree(size(picks), size(a))
-    holds_positions(picks) || return checkindex(Bool, OneTo(length(a)), picks)
+within_array(a::AbstractArray, indices::Tuple) = within_size(size(a), indices)
+function within_array(a::AbstractArray, indices::Tuple{Any})
+    index = as_given(indices[1])
+    index isa AbstractArray{Bool} && ndims(index) > 1 && return sizes_agree(size(index), size(a))
+    index isa Union{CartesianIndex,AbstractArray{<:CartesianIndex}} && return within_size(size(a), indices)
+    return checkindex(Bool, OneTo(length(a)), index)
+end
+
+within_size(dims::Tuple, ::Tuple{}) = element_count(dims) == 1
+function within_size(dims::Tuple, indices::Tuple)
+    index = as_given(indices[1])
+    within_leading(dims, index) || return false
+    return within_size(later_dimensions(dims, dimensions_spanned(index)), tuple_tail(indices))
+end
+
+as_given(index) = index isa LogicalIndex ? index.mask : index
+
+# Whether an index lies within as many of the first dimensions as it spans.
+within_leading(dims::Tuple, index) = checkindex(Bool, leading_axis(dims), index)
+within_leading(dims::Tuple, mask::AbstractArray{Bool}) = size(mask) == padded_like(size(mask), dims)
+within_leading(dims::Tuple, index::CartesianIndex) = within_size(padded_like(index.I, dims), index.I)
+within_leading(dims::Tuple, box::CartesianIndices) = within_size(padded_like(box.indices, dims), box.indices)
+function within_leading(dims::Tuple, picks::AbstractArray{CartesianIndex{N}}) where {N}
     for index in picks
-        checkbounds(Bool, a, index) || return false
+        within_leading(dims, index) || return false
     end
     return true
 end
 
-holds_positions(picks::AbstractArray) =
-    eltype(picks) <: CartesianIndex || (eltype(picks) === Any && !isempty(picks) && first(picks) isa CartesianIndex)
-
-within_size(dims::Tuple, ::Tuple{}) = element_count(dims) == 1
-within_size(dims::Tuple, indices::Tuple) =
-    checkindex(Bool, leading_axis(dims), indices[1]) && within_size(later_dimensions(dims), tuple_tail(indices))
-
 leading_axis(dims::Tuple) = OneTo(isempty(dims) ? 1 : Int(dims[1]))
-later_dimensions(dims::Tuple) = isempty(dims) ? () : tuple_tail(dims)
 
 @inline function resolve_indices(a::AbstractArray, given::Tuple)
-    checkbounds(Bool, a, given...) || throw(index_error(a, given))
-    return to_indices(a, given)
+    # Such an index may be too large to resolve.
+    given isa Tuple{Union{UInt64,Int128,UInt128,BigInt}} && checkbounds(a, given...)
+    indices = to_indices(a, given)
+    checkbounds(Bool, a, indices...) || throw(index_error(a, indices))
+    return indices isa Dims ? indices : without_masks(indices)
 end
+
+without_masks(::Tuple{}) = ()
+without_masks(indices::Tuple) =
+    (indices[1] isa LogicalIndex ? indices[1].positions : indices[1], without_masks(tuple_tail(indices))...)
 
 # The error names the range that each `:` stands for.
-index_error(a::AbstractArray, given::Dims) = BoundsError(a, given)
-@primitive @noinline function index_error(a::AbstractArray, given::Tuple)
-    indices = Any[spread_indices(given)...]
-    for (d, index) in enumerate(indices)
-        index isa Bool && invalid_index(index)
-        index isa Colon && (indices[d] = 1:size(a, d))
-    end
-    return BoundsError(a, Tuple(indices))
-end
-
-"`to_indices(a, indices)` turns a tuple of any indices into integers and arrays of them."
-function to_indices(a::AbstractArray, given::Tuple)
-    indices = spread_indices(given)
-    return length(indices) == 1 ? (linear_picks(a, indices[1]),) : resolve_each(size(a), indices)
-end
-
-resolve_each(::Tuple, ::Tuple{}) = ()
-resolve_each(dims::Tuple, indices::Tuple) =
-    (resolved(indices[1], leading_axis(dims)), resolve_each(later_dimensions(dims), tuple_tail(indices))...)
-
-linear_picks(a::AbstractArray, index) = resolved(index, OneTo(length(a)))
-linear_picks(a::AbstractArray, picks::AbstractArray) =
-    holds_positions(picks) ? collect(Int, Generator(Linearizing(size(a)), picks)) : resolved(picks, OneTo(length(a)))
-
-struct Linearizing{D<:Tuple}
-    dims::D
-end
-
-applied(linearizing::Linearizing, index::CartesianIndex) = linear_index(linearizing.dims, index.I)
+index_error(a::AbstractArray, indices::Dims) = BoundsError(a, indices)
+@primitive @noinline index_error(a::AbstractArray, indices::Tuple) =
+    BoundsError(a, map(index -> index isa Slice ? UnitRange(index) : as_given(index), indices))
 
 # The indices that `picks` selects from a collection that is no array.
 resolve_index(picks, axis::OneTo, owner) =
-    checkindex(Bool, axis, picks) ? resolved(picks, axis) : throw(BoundsError(owner, (picks,)))
-
-resolved(i, ::OneTo) = i isa Integer ? index_number(i) : invalid_index(i)
-resolved(::Colon, axis::OneTo) = Slice(axis)
-resolved(picks::AbstractArray{Int}, ::OneTo) = picks
-resolved(picks::AbstractArray, axis::OneTo) =
-    picks isa OrdinalRange{<:Integer} ? as_axis(picks) : collect(Int, Generator(Resolving(), picks))
-resolved(mask::AbstractArray{Bool}, ::OneTo) = matching_positions(Unchanged(), mask)
-
-struct Resolving end
-applied(::Resolving, i) = i isa Integer ? index_number(i) : invalid_index(i)
-
-# A mask or an array of positions may span several dimensions. Beside other indices, it becomes a linear index into
-# those dimensions merged into one.
-const Spanning = Union{AbstractArray{Bool,2},AbstractArray{Bool,3},Array{<:CartesianIndex}}
-
-needs_merging(indices::Tuple) = !(indices isa Tuple{Any}) && has_spanning(indices)
-has_spanning(indices::Tuple) = !isempty(indices) && (indices[1] isa Spanning || has_spanning(tuple_tail(indices)))
-
-dimensions_spanned(index::Spanning) = eltype(index) === Bool ? ndims(index) : length(zero(eltype(index)))
-
-@primitive function within_size(dims::Tuple, indices::Tuple{Spanning,Vararg})
-    span = dimensions_spanned(indices[1])
-    spanned = LinearIndices(ntuple(d -> get(dims, d, 1), span))
-    return checkbounds(Bool, spanned, indices[1]) && within_size(dims[span+1:end], tuple_tail(indices))
-end
-
-@primitive function with_merged_dimensions(a::AbstractArray, given::Tuple)
-    extents, indices, d = Int[], Any[], 0
-    for index in spread_indices(given)
-        span = index isa Spanning ? dimensions_spanned(index) : 1
-        spanned = LinearIndices(ntuple(k -> size(a, d + k), span))
-        index isa Spanning && !checkbounds(Bool, spanned, index) && throw(BoundsError(a, given))
-        push!(indices, index isa Spanning ? spanned[index] : index)
-        push!(extents, length(spanned))
-        d += span
-    end
-    prod(extents) == length(a) || throw(BoundsError(a, given))
-    return (reshape(a, extents...), indices...)
-end
+    checkindex(Bool, axis, picks) ? resolve_indices(axis, (picks,))[1] : throw(BoundsError(owner, (picks,)))
 
 # The size of what resolved indices select.
 selected_size(::Tuple{}) = ()
@@ -183,9 +186,14 @@ canonical(a::AbstractArray, subscripts::Dims) =
 
 @inline function getindex(a::AbstractArray, given...)
     is_canonical(a, given) && throw(CanonicalIndexError("getindex", typeof(a)))
-    needs_merging(given) && return getindex(with_merged_dimensions(a, given)...)
     indices = resolve_indices(a, given)
     indices isa Dims && return a[canonical(a, indices)...]
+    return selection(a, indices...)
+end
+
+# What indices that have been resolved and checked select.
+function selection(a::AbstractArray, indices...)
+    require_one_based_indexing(a)
     return gather!(similar(a, eltype(a), selected_size(indices)), a, indices...)
 end
 
@@ -215,7 +223,6 @@ end
 
 @inline function setindex!(a::AbstractArray, x, given...)
     is_canonical(a, given) && throw(CanonicalIndexError("setindex!", typeof(a)))
-    needs_merging(given) && return (view(a, given...)[:] = x; a)
     indices = resolve_indices(a, given)
     if indices isa Dims
         a[canonical(a, indices)...] = x
@@ -278,9 +285,16 @@ padded_selection(a::AbstractArray, picks::Tuple, default) =
 
 "Whether an array has an element at the indices, and that element has been set."
 function isassigned(a::AbstractArray, indices::Union{Integer,CartesianIndex}...)
-    checkbounds(Bool, a, indices...) || return false
-    return is_set(a, canonical(a, resolve_indices(a, indices))...)
+    subscripts = to_indices(a, indices)
+    return checkbounds(Bool, a, subscripts...) && is_set(a, canonical(a, subscripts)...)
 end
 
-is_set(a::AbstractArray, subscripts::Int...) = true
+function is_set(a::AbstractArray, subscripts::Int...)
+    try
+        a[subscripts...]
+    catch problem
+        problem isa UndefRefError ? (return false) : rethrow()
+    end
+    return true
+end
 is_set(a::Array, i::Int) = array_assigned(a, i)

@@ -162,4 +162,4 @@ empty!(v::Growable) = resize!(v, 0)
 
 "Makes room for `n` items, so that a collection need not move while it grows to that size."
 sizehint!(v::Growable, n::Integer; first::Bool = false, shrink::Bool = true) = (array_reserve!(elements(v), Int(n)); v)
-sizehint!(v::AbstractVector, ::Integer) = v
+sizehint!(v::AbstractVector, n; first::Bool = false, shrink::Bool = true) = v

@@ -11,9 +11,11 @@ struct SubArray{T,N,P,I,L} <: AbstractArray{T,N}
 end
 
 "Like indexing, but the result shares its elements with `a`."
-view(a::AbstractArray, indices...) =
-    needs_merging(indices) ? view(with_merged_dimensions(a, indices)...) : view_of(a, resolve_indices(a, indices))
-view(r::AbstractRange, picks::Stride) = r[picks]
+view(a::AbstractArray, indices...) = view_of(a, resolve_indices(a, indices))
+
+# The parts of these are as lazy as a view.
+view_of(r::AbstractRange, indices::Tuple{OrdinalRange}) = selection(r, indices[1])
+view_of(box::CartesianIndices{N}, indices::NTuple{N,OrdinalRange}) where {N} = selection(box, indices...)
 
 # Writing through a view must not change its indices.
 view_of(a::AbstractArray, indices::Tuple) = new_view(a, unaliased_each(a, indices))
@@ -21,7 +23,8 @@ view_of(a::AbstractArray, indices::Tuple) = new_view(a, unaliased_each(a, indice
 # A view of a view refers straight to the array beneath, if each index there makes at most one dimension.
 function view_of(v::SubArray, given::Tuple)
     indices = unaliased_each(v, given)
-    is_simple = length(indices) == ndims(v) && v.indices isa Tuple{Vararg{Union{Int,AbstractVector}}}
+    is_simple = length(indices) == ndims(v) && indices isa Tuple{Vararg{Union{Int,AbstractArray{<:Integer}}}} &&
+        v.indices isa Tuple{Vararg{Union{Int,AbstractVector}}}
     return is_simple ? new_view(v.parent, indices_in_parent(v.indices, indices)) : new_view(v, indices)
 end
 
@@ -68,6 +71,8 @@ end
 
 # Julia names a parent that has one dimension for each index, and drops the surplus indices that select nothing.
 function show_origin(io::IO, v::SubArray)
+    v.indices isa Tuple{Vararg{Union{Int,AbstractArray{<:Integer}}}} ||
+        return show_wrapped(io, "view", v.parent, v.indices...)
     n = ndims(v.parent)
     indices = v.indices[n+1:end] isa Dims ? v.indices[1:min(n, end)] : v.indices
     shown = length(indices) == n ? v.parent : reshape(v.parent, Val(length(indices)))
@@ -181,7 +186,7 @@ const RowSlices{P,A,S} = Slices{P,Tuple{Int,Colon},A,S,1}
 const ColumnSlices{P,A,S} = Slices{P,Tuple{Colon,Int},A,S,1}
 
 function Slices(a::AbstractArray, slicemap::Tuple, axes::Tuple)
-    sample = new_view(a, resolve_each(size(a), slice_indices(slicemap, padded_like(axes, ()))))
+    sample = new_view(a, to_indices(a, slice_indices(slicemap, padded_like(axes, ()))))
     View = a isa SubArray && !isempty(a) ? typeof(view_of(a, sample.indices)) : typeof(sample)
     return Slices{typeof(a),typeof(slicemap),typeof(axes),View,length(axes)}(a, slicemap, axes)
 end

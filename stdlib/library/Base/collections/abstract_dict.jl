@@ -36,7 +36,7 @@ isempty(d::AbstractDict) = length(d) == 0
 empty(d::AbstractDict, ::Type{K}, ::Type{V}) where {K,V} = Dict{K,V}()
 empty(d::AbstractDict, ::Type{V} = valtype(d)) where {V} = empty(d, keytype(d), V)
 copy(d::AbstractDict) = add_entries!(empty(d), d)
-sizehint!(d::AbstractDict, ::Integer; shrink::Bool = true) = d
+sizehint!(d::AbstractDict, n; shrink::Bool = true) = d
 convert(::Type{D}, d::AbstractDict) where {D<:AbstractDict} = d isa D ? d : D(d)
 
 function add_entries!(d::AbstractDict, entries)

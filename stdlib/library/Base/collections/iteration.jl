@@ -74,6 +74,9 @@ iterate(cell::Ref) = (cell[], nothing)
 iterate(::Ref, state) = nothing
 length(::Ref) = 1
 size(::Ref) = ()
+ndims(::Union{Ref,Type{<:Ref}}) = 0
+getindex(cell::Ref, ::CartesianIndex{0}) = cell[]
+setindex!(cell::Ref, x, ::CartesianIndex{0}) = setindex!(cell, x)
 eltype(::Type{<:Ref{T}}) where {T} = T
 IteratorSize(::Type{<:Ref}) = HasShape{0}()
 

@@ -63,8 +63,8 @@ function empty!(s::KeyedSet)
     return s
 end
 
-function sizehint!(s::Set, n::Integer; shrink::Bool = true)
-    sizehint!(s.dict, n)
+function sizehint!(s::KeyedSet, n::Integer; shrink::Bool = true)
+    sizehint!(s.dict, n; shrink)
     return s
 end
 
@@ -91,7 +91,7 @@ empty(s::IdSet, ::Type{T} = eltype(s)) where {T} = IdSet{T}()
 eltype(::Type{<:AbstractSet{T}}) where {T} = T
 empty(s::AbstractSet, ::Type{T} = eltype(s)) where {T} = Set{T}()
 copy(s::AbstractSet) = union!(emptymutable(s, eltype(s)), s)
-sizehint!(s::AbstractSet, ::Integer; shrink::Bool = true) = s
+sizehint!(::AbstractSet, n; shrink::Bool = true) = nothing
 convert(::Type{S}, s::AbstractSet) where {S<:AbstractSet} = s isa S ? s : S(s)
 filter(f, s::AbstractSet) = union!(emptymutable(s, eltype(s)), Filter(f, s))
 pop!(s::AbstractSet, x, default) = x in s ? pop!(s, x) : default

@@ -38,15 +38,15 @@ end
 extended_at(r::AbstractRange, i::Int) = extended(r isa StepRangeLen ? reference_at(r, i) : first(r) + (i - 1) * step(r))
 extended_step(r::AbstractRange) = extended(reference_and_step(r)[2])
 
-broadcasted(::typeof(+), r::RealRange, x::Union{Real,Complex}) = shifted(r, x)
-broadcasted(::typeof(+), x::Union{Real,Complex}, r::RealRange) = shifted(r, x)
-broadcasted(::typeof(big), r::AbstractUnitRange{<:Integer}) = big(first(r)):big(last(r))
-broadcasted(::typeof(-), r::RealRange) = -r
-broadcasted(::typeof(-), r::RealRange, x::Union{Signed,AbstractFloat}) = shifted(r, -x)
-broadcasted(::typeof(-), x::Real, r::RealRange) = shifted(-r, x)
-broadcasted(::typeof(*), r::RealRange, x::Real) = scaled(r, x)
-broadcasted(::typeof(*), x::Real, r::RealRange) = scaled(r, x)
-broadcasted(::typeof(/), r::RealRange, x::Real) = divided(r, x)
-broadcasted(::typeof(+), a::RealRange, b::RealRange) = length(a) == length(b) ? a + b : Broadcasted(+, (a, b))
-broadcasted(::typeof(-), a::RealRange, b::RealRange) = length(a) == length(b) ? a - b : Broadcasted(-, (a, b))
-broadcasted(::typeof(+), r::StepRange{<:AbstractChar}, n::Integer) = first(r)+n:step(r):last(r)+n
+broadcasted(::DefaultVectorStyle, ::typeof(+), r::RealRange, x::Union{Real,Complex}) = shifted(r, x)
+broadcasted(::DefaultVectorStyle, ::typeof(+), x::Union{Real,Complex}, r::RealRange) = shifted(r, x)
+broadcasted(::DefaultVectorStyle, ::typeof(big), r::AbstractUnitRange{<:Integer}) = big(first(r)):big(last(r))
+broadcasted(::DefaultVectorStyle, ::typeof(-), r::RealRange) = -r
+broadcasted(::DefaultVectorStyle, ::typeof(-), r::RealRange, x::Union{Signed,AbstractFloat}) = shifted(r, -x)
+broadcasted(::DefaultVectorStyle, ::typeof(-), x::Real, r::RealRange) = shifted(-r, x)
+broadcasted(::DefaultVectorStyle, ::typeof(*), r::RealRange, x::Real) = scaled(r, x)
+broadcasted(::DefaultVectorStyle, ::typeof(*), x::Real, r::RealRange) = scaled(r, x)
+broadcasted(::DefaultVectorStyle, ::typeof(/), r::RealRange, x::Real) = divided(r, x)
+broadcasted(::DefaultVectorStyle, ::typeof(+), a::RealRange, b::RealRange) = length(a) == length(b) ? a + b : Broadcasted(+, (a, b))
+broadcasted(::DefaultVectorStyle, ::typeof(-), a::RealRange, b::RealRange) = length(a) == length(b) ? a - b : Broadcasted(-, (a, b))
+broadcasted(::DefaultVectorStyle, ::typeof(+), r::StepRange{<:AbstractChar}, n::Integer) = first(r)+n:step(r):last(r)+n

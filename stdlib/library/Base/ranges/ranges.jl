@@ -177,7 +177,8 @@ function length(r::OrdinalRange)
     return Int(div(gap(first(r), last(r)), gap(nought, step(r)))) + 1
 end
 
-function getindex(r::AbstractRange, i::Union{Int,Int128,UInt128,BigInt})
+function getindex(r::AbstractRange, i::Integer)
+    i isa Union{Int,Int128,UInt128,BigInt} || return r[resolve_indices(r, (i,))...]
     1 <= i <= length(r) || throw(BoundsError(r, (i,)))
     return value_at(r, i)
 end
@@ -194,16 +195,7 @@ end
 value_at(r::OrdinalRange{T}, i::Integer) where {T} = convert(T, first(r) + (i - 1) * step(r))
 value_at(r::AbstractUnitRange{Int}, i::Int) = first(r) + (i - 1)
 
-function getindex(r::AbstractRange, picks::OrdinalRange{Int})
-    checkbounds(r, picks)
-    return subrange(r, picks)
-end
-getindex(r::AbstractRange, ::Colon) = r
-
-function getindex(r::AbstractRange, picks::OrdinalRange{<:Union{BitInteger,BigInt}})
-    checkbounds(r, picks)
-    return subrange(r, r isa OrdinalRange{BigInt} ? picks : as_axis(picks))
-end
+selection(r::AbstractRange, picks::OrdinalRange) = picks isa Slice ? r : subrange(r, picks)
 
 first(r::OneTo, n::Integer) = typeof(r)(min(checked_count(n), last(r)))
 

@@ -53,7 +53,9 @@ pub static LIBRARY: Library = Library {
         system::PRIMITIVES,
         files::PRIMITIVES,
         files::paths::PRIMITIVES,
+        crate::formats::json::PRIMITIVES,
         crate::formats::toml::PRIMITIVES,
+        crate::sha::PRIMITIVES,
         reflection::PRIMITIVES,
     ],
 };

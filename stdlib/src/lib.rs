@@ -14,6 +14,7 @@ mod matrix_product;
 mod reflection;
 mod regex;
 mod scans;
+mod sha;
 mod sorting;
 mod streams;
 mod syntax;

@@ -116,6 +116,10 @@ impl<'rt, T, const N: usize> ChargedVec<'rt, T, N> {
         self.items.pop()
     }
 
+    pub fn truncate(&mut self, length: usize) {
+        self.items.truncate(length);
+    }
+
     /// Makes room for so many more items.
     #[inline]
     pub fn reserve(&mut self, more: usize) -> Outcome<()> {

@@ -121,5 +121,5 @@ value_text(moment::Dates.DateTime) = Dates.format(moment, "yyyy-mm-dd\\THH:MM:SS
 
 function quoted(text::AbstractString, quotes::String)
     isvalid(text) || error("TOML print: invalid character in ", repr(text))
-    return sprint(io -> (Base.print(io, quotes); Base.print_backslashed(io, text; del = true); Base.print(io, quotes)))
+    return quotes * sprint(Base.print_backslashed, String(text)) * quotes
 end

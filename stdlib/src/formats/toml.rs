@@ -13,16 +13,18 @@
 
 use std::ops::Range;
 
-use fourtrack_runtime::{ChargedVec, NoGc, Thrown, Type, Value, primitives};
+use fourtrack_runtime::{ChargedVec, NoGc, Type, Value, primitives};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 use toml_datetime::{Datetime, Offset};
 
+use super::{BYTES_PER_FUEL, Failure, invalid, too_deep, tree_or_fault, utf8};
 use crate::text::text;
 
 /// Nothing can interrupt the parser, so this bounds how long it runs.
 const MOST_BYTES: usize = 16 << 20;
-const BYTES_PER_FUEL: usize = 16;
+/// The crate has this limit, but its messages don't give the number.
+const MOST_DEPTH: usize = 80;
 /// What the parser's tokens, events and nodes may take for each byte of the text.
 const MEMORY_PER_BYTE: usize = 128;
 /// A table takes a node of a B-tree, however few keys it has.
@@ -31,39 +33,25 @@ const MEMORY_PER_TABLE: usize = 1536;
 primitives! {
     pub(crate) static PRIMITIVES;
     /// The tree of a text, or a tuple of what is wrong and the index at which it is.
-    TOML_TREE "toml_tree" [Any] -> Is(Type::ANY), Any => |rt, a| match document(rt, text(rt, a[0])?) {
-        Ok(tree) => Ok(tree),
-        Err(Failure::Invalid(cause, offset)) => Ok(rt.tuple(&[rt.string(&cause), Value::int(offset as i64 + 1)])),
-        Err(Failure::Thrown(thrown)) => Err(thrown),
-    };
-}
-
-enum Failure {
-    Invalid(String, usize),
-    Thrown(Thrown),
-}
-
-impl From<Thrown> for Failure {
-    fn from(thrown: Thrown) -> Failure {
-        Failure::Thrown(thrown)
-    }
-}
-
-fn invalid(cause: &str, offset: usize) -> Failure {
-    Failure::Invalid(cause.to_owned(), offset)
+    TOML_TREE "toml_tree" [Any] -> Is(Type::ANY), Any => |rt, a| tree_or_fault(rt, document(rt, text(rt, a[0])?));
 }
 
 fn document(rt: &NoGc, bytes: &[u8]) -> Result<Value, Failure> {
     if bytes.len() > MOST_BYTES {
-        return Err(invalid(&format!("the text is longer than the limit of {} MiB", MOST_BYTES >> 20), 0));
+        return Err(invalid(format!("the text is longer than the limit of {} MiB", MOST_BYTES >> 20), 0));
     }
-    let source = str::from_utf8(bytes).map_err(|error| invalid("the text is not valid UTF-8", error.valid_up_to()))?;
+    let source = utf8(bytes)?;
     rt.burn_fuel((bytes.len() / BYTES_PER_FUEL) as u64)?;
     let most_tables = memchr::memchr3_iter(b'.', b'[', b'{', bytes).count();
     let memory = most_tables.saturating_mul(MEMORY_PER_TABLE).saturating_add(bytes.len() * MEMORY_PER_BYTE);
     let _reservation = rt.limits().reserve(memory)?;
-    let root = DeTable::parse(source);
-    let root = root.map_err(|error| invalid(error.message(), error.span().map_or(0, |span| span.start)))?;
+    let root = DeTable::parse(source).map_err(|error| {
+        let offset = error.span().map_or(0, |span| span.start);
+        match error.message() {
+            cause if cause.contains("recursion") => too_deep(MOST_DEPTH, offset),
+            cause => invalid(cause, offset),
+        }
+    })?;
     table(rt, root.get_ref())
 }
 

@@ -22,15 +22,18 @@ function print_excerpt(io::IO, text::String, index::Int)
 end
 
 "Prints a text as it stands between the quotes of JSON or TOML."
-function print_backslashed(io::IO, text::AbstractString; del::Bool)
-    for c in text
-        short = findfirst(c, "\"\\\b\t\n\f\r")
-        if short !== nothing
-            print(io, '\\', "\"\\btnfr"[short])
-        elseif c < ' ' || del && c == '\x7f'
-            print(io, "\\u", string(UInt32(c); base = 16, pad = 4))
-        else
-            print(io, c)
-        end
+function print_backslashed(io::IO, text::Utf8)
+    start = 1
+    for i in 1:ncodeunits(text)
+        byte = codeunit(text, i)
+        byte < 0x20 || byte == 0x22 || byte == 0x5c || byte == 0x7f || continue
+        print(io, text_slice(text, start, i - 1), backslashed(Char(byte)))
+        start = i + 1
     end
+    return print(io, start == 1 ? text : text_slice(text, start, ncodeunits(text)))
+end
+
+@noinline function backslashed(c::Char)
+    short = findfirst(c, "\"\\\b\t\n\f\r")
+    return short === nothing ? "\\u" * string(UInt32(c); base = 16, pad = 4) : string('\\', "\"\\btnfr"[short])
 end

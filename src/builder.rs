@@ -10,7 +10,6 @@ use fourtrack_stdlib::{Host, Includer, LIBRARY, Permissions};
 use crate::Engine;
 use crate::limits::Capture;
 use crate::realm::Realm;
-use crate::watchdog::Watchdog;
 
 /// How many files the scripts of a confined engine may have open.
 /// It is below what macOS gives a process by default, 256.
@@ -333,7 +332,7 @@ impl Builder {
         self.options.timeout = self.timeout;
         self.options.compiles_in_background &= self.fuel.is_none();
         let vm = Vm::new(&LIBRARY, self.options);
-        self.fuel.inspect(|&fuel| vm.meter().set_fuel(fuel));
+        self.fuel.inspect(|_| vm.meter().count_fuel());
         self.memory_limit.inspect(|&bytes| vm.ledger.set_limit(bytes));
 
         let host = Host::of(&vm);
@@ -349,8 +348,9 @@ impl Builder {
         host.set_program(self.program.0, self.program.1);
         host.set_includer(self.includer);
 
-        let watchdog = self.timeout.map(|timeout| Watchdog::new(timeout, vm.meter().interrupter().clone()));
-        Engine { realm: Realm::new(vm, watchdog), capture }
+        let realm = Realm::new(vm);
+        realm.set_limits(crate::Limits { fuel: self.fuel, timeout: self.timeout, deadline: None });
+        Engine { realm, capture }
     }
 }
 

@@ -4,13 +4,15 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use fourtrack_compiler::toplevel;
+use fourtrack_lang::normalize;
 use fourtrack_runtime::Meaning;
 use fourtrack_stdlib::Host;
 
+pub(crate) use crate::access::sealed;
 use crate::limits::Capture;
-use crate::realm::Realm;
+use crate::realm::{Realm, split_path};
 use crate::{
-    Arguments, Builder, Error, FromValue, Function, HostFn, HostType, InterruptHandle, IntoValue, Overlay,
+    Access, Arguments, Builder, Error, FromValue, Function, HostFn, HostType, InterruptHandle, IntoValue, Overlay,
     Registration, Result, Script, Stats, Value, report,
 };
 
@@ -35,35 +37,6 @@ pub struct Engine {
 // returns. No fiber is suspended within a host function, so no frame that moves holds a value of the host's.
 #[allow(unsafe_code)]
 unsafe impl Send for Engine {}
-
-/// An [`Engine`], or the [`Caller`](crate::Caller) that stands in for it within a host function.
-///
-/// ```
-/// # use fourtrack::{Access, Engine, Result, Value};
-/// fn width(engine: &mut impl Access, shape: &Value) -> Result<f64> {
-///     shape.property(engine, "width")
-/// }
-/// # let mut engine = Engine::new();
-/// let shape = engine.eval("(width = 2.5,)")?;
-/// assert_eq!(width(&mut engine, &shape)?, 2.5);
-/// # Ok::<(), fourtrack::Error>(())
-/// ```
-pub trait Access: sealed::Sealed {}
-
-pub(crate) mod sealed {
-    pub trait Sealed {
-        fn realm(&self) -> &crate::realm::Realm;
-    }
-}
-
-impl Access for Engine {}
-
-impl sealed::Sealed for Engine {
-    #[inline]
-    fn realm(&self) -> &Realm {
-        &self.realm
-    }
-}
 
 impl Drop for Engine {
     /// The frames of suspended tasks may hold the realm, and values of the host.
@@ -126,7 +99,6 @@ impl Engine {
     /// # Ok::<(), fourtrack::Error>(())
     /// ```
     pub fn eval<T: FromValue>(&mut self, script: impl Into<Script>) -> Result<T> {
-        self.realm.reclaim();
         self.realm.eval(script.into())
     }
 
@@ -145,12 +117,7 @@ impl Engine {
         state: &mut (impl Sized + 'static),
         script: impl Into<Script>,
     ) -> Result<T> {
-        let script = script.into();
-        self.realm.reclaim();
-        self.realm.enter(|bridge| {
-            bridge.lend_state(state);
-            T::from_raw(bridge, bridge.eval(script)?)
-        })
+        self.with_state(state, |mut engine| engine.eval(script))
     }
 
     /// Calls the function of this name, which may be qualified. [`Engine::function`] is faster for repeated calls.
@@ -163,6 +130,16 @@ impl Engine {
     /// ```
     pub fn call<T: FromValue>(&mut self, name: &str, args: impl Arguments) -> Result<T> {
         self.realm.call(name, args)
+    }
+
+    /// Calls the function of this name, and lends `state` as [`Engine::eval_with`] does.
+    pub fn call_with<T: FromValue>(
+        &mut self,
+        state: &mut (impl Sized + 'static),
+        name: &str,
+        args: impl Arguments,
+    ) -> Result<T> {
+        self.with_state(state, |mut engine| engine.call(name, args))
     }
 
     /// Looks up a function once, for cheap calls. See [`Function`].
@@ -190,7 +167,8 @@ impl Engine {
         self.realm.global(name)
     }
 
-    /// Whether scripts or the host have declared a global of this name.
+    /// Whether scripts or the host have declared a global of this name, which may be qualified.
+    /// The library's names don't count.
     ///
     /// ```
     /// # let mut engine = fourtrack::Engine::new();
@@ -200,7 +178,21 @@ impl Engine {
     /// ```
     pub fn has_global(&self, name: &str) -> bool {
         let vm = &self.realm.vm;
-        vm.meaning(vm.binding_of(vm.main, vm.symbol(name))).is_some()
+        let meaning_in = |module, name: &str| {
+            let binding = vm.binding_of(module, vm.symbol(&normalize(name)));
+            vm.meaning(binding).filter(|_| !vm.properties(module).is_built_in)
+        };
+        let (modules, name) = split_path(name);
+        let module = modules.into_iter().flat_map(|path| path.split('.')).try_fold(vm.main, |module, name| {
+            match meaning_in(module, name)? {
+                Meaning::Constant(value) => value.as_module(),
+                Meaning::Import { from, .. } if let Some(Meaning::Constant(value)) = vm.meaning(from) => {
+                    value.as_module()
+                }
+                _ => None,
+            }
+        });
+        module.and_then(|module| meaning_in(module, name)).is_some()
     }
 
     /// Assigns a global variable. See [`Engine::global`].
@@ -423,6 +415,9 @@ impl Engine {
 /// What an engine and a [`Caller`](crate::Caller) can both do.
 impl Realm {
     pub(crate) fn eval<T: FromValue>(&self, script: Script) -> Result<T> {
+        if !self.vm.is_entered() {
+            self.reclaim();
+        }
         self.enter(|bridge| T::from_raw(bridge, bridge.eval(script)?))
     }
 

@@ -4,12 +4,11 @@ use std::error::Error as StdError;
 use std::sync::Arc;
 use std::{fmt, io};
 
-use fourtrack_lang::Diagnostic;
 use fourtrack_runtime::{Cause, Exception, Halt, Thrown, Trace, Value as Raw};
 
-use crate::Value;
 use crate::realm::Bridge;
 use crate::value::Identity;
+use crate::{Diagnostic, Value};
 
 /// The result of a call into an engine.
 ///
@@ -39,7 +38,8 @@ pub struct Error(pub(crate) Box<Details>);
 #[derive(Clone)]
 pub(crate) struct Details {
     pub kind: ErrorKind,
-    pub message: String,
+    /// There is at least one.
+    pub diagnostics: Vec<Diagnostic>,
     pub report: String,
     pub colored_report: String,
     pub frames: Vec<Frame>,
@@ -53,7 +53,7 @@ pub(crate) type HostError = Arc<dyn StdError + Send + Sync>;
 /// What it takes to throw an error again.
 #[derive(Clone)]
 pub(crate) enum Origin {
-    Exception(Value, Option<Box<Diagnostic>>, Trace),
+    Exception(Value, Option<Box<fourtrack_lang::Diagnostic>>, Trace),
     Halt(Halt, Trace, Arc<Identity>),
     Outside,
 }
@@ -130,7 +130,18 @@ impl Error {
     /// assert_eq!(error.message(), "ErrorException: jammed");
     /// ```
     pub fn message(&self) -> &str {
-        &self.0.message
+        &self.0.diagnostics[0].message
+    }
+
+    /// The faults as data. [`Engine::check`](crate::Engine::check) may find several, and any other error has one.
+    ///
+    /// ```
+    /// let error = fourtrack::Engine::new().check("area(r) = pie * r^2\nprintn(1)").unwrap_err();
+    /// let columns: Vec<_> = error.diagnostics().iter().flat_map(|it| &it.location).map(|it| it.column).collect();
+    /// assert_eq!(columns, [11, 1]);
+    /// ```
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.0.diagnostics
     }
 
     /// The script's frames, innermost first. A syntax error has its own place as the first.
@@ -224,7 +235,16 @@ impl Error {
         let report = format!("error: {message}");
         let origin = Origin::Outside;
         let colored_report = report.clone();
-        Error(Box::new(Details { kind, message, report, colored_report, frames: Vec::new(), host_error: None, origin }))
+        let diagnostics = vec![Diagnostic { message, location: None, notes: Vec::new() }];
+        Error(Box::new(Details {
+            kind,
+            diagnostics,
+            report,
+            colored_report,
+            frames: Vec::new(),
+            host_error: None,
+            origin,
+        }))
     }
 }
 

@@ -3,13 +3,14 @@
 use std::cell::Cell;
 use std::fmt;
 use std::marker::PhantomData;
+use std::sync::Arc;
 
 use fourtrack_compiler::CallCache;
 use fourtrack_runtime::{BindingId, Outcome, Resolved, Type, Value as Raw, World};
 
 use crate::convert::Typed;
 use crate::realm::Bridge;
-use crate::value::{Holds, Portable};
+use crate::value::{Holds, Identity, Portable};
 use crate::{Access, Arguments, FromValue, Result, Value};
 
 /// A script function that takes the tuple `Args` and gives a `Return`. It remembers the method that it last ran, so
@@ -30,36 +31,73 @@ use crate::{Access, Arguments, FromValue, Result, Value};
 pub struct Function<Args, Return> {
     callee: Callable,
     overlays: Vec<Value>,
+    found: Cell<Option<(World, Found)>>,
     cache: CallCache,
     /// Covariant, so that one handle serves for loans of any lifetime.
     signature: PhantomData<fn() -> (Args, Return)>,
 }
 
+// SAFETY: the cells are used only in a call, which has the engine to itself, and has first checked that the handle is that
+// engine's. Cloning doesn't read them.
+#[allow(unsafe_code)]
+unsafe impl<Args, Return> Sync for Function<Args, Return> {}
+
 #[derive(Clone)]
 enum Callable {
     Value(Value),
+    /// The path is followed again in each world, since a module on it may have been replaced.
     Global {
-        /// It keeps the binding from being freed, and tells which engine that belongs to.
-        module: Value,
-        binding: BindingId,
-        /// What the name was in some world, if it was a constant. A constant lives as long as its world is the latest.
-        known: Cell<Option<(World, Portable)>>,
+        engine: Arc<Identity>,
+        path: Arc<str>,
     },
+}
+
+/// What a path has led to. It lives as long as its world is the latest.
+#[derive(Clone, Copy)]
+enum Found {
+    Constant(Portable),
+    Variable(BindingId),
 }
 
 impl<Args, Return> Function<Args, Return> {
     fn new(callee: Callable) -> Self {
-        Function { callee, overlays: Vec::new(), cache: CallCache::default(), signature: PhantomData }
+        Function {
+            callee,
+            overlays: Vec::new(),
+            found: Cell::new(None),
+            cache: CallCache::default(),
+            signature: PhantomData,
+        }
     }
 
     pub(crate) fn named(bridge: Bridge, name: &str) -> Outcome<Self> {
-        let binding = bridge.binding(name)?;
-        check_callable(bridge, bridge.vm.global(binding)?)?;
-        Ok(Function::new(Callable::Global {
-            module: bridge.root(Raw::module(bridge.vm.binding(binding).module)),
-            binding,
-            known: Cell::new(None),
-        }))
+        check_callable(bridge, bridge.vm.global(bridge.binding(name)?)?)?;
+        Ok(Function::new(Callable::Global { engine: bridge.realm.roots.identity.clone(), path: name.into() }))
+    }
+
+    #[inline]
+    fn callee(&self, bridge: Bridge) -> Outcome<Raw> {
+        let (engine, path) = match &self.callee {
+            Callable::Value(value) => return bridge.open(value),
+            Callable::Global { engine, path } => (engine, path),
+        };
+        bridge.check_owner(engine)?;
+        match self.found.get() {
+            Some((world, Found::Constant(Portable(value)))) if world == bridge.vm.world() => Ok(value),
+            Some((world, Found::Variable(binding))) if world == bridge.vm.world() => bridge.vm.global(binding),
+            _ => self.look_up(bridge, path),
+        }
+    }
+
+    fn look_up(&self, bridge: Bridge, path: &str) -> Outcome<Raw> {
+        let vm = bridge.vm;
+        let binding = bridge.binding(path)?;
+        let found = match vm.resolve(binding, vm.world())? {
+            Resolved::Constant(value) => Found::Constant(Portable(value)),
+            _ => Found::Variable(binding),
+        };
+        self.found.set(Some((vm.world(), found)));
+        vm.global(binding)
     }
 
     /// The same function, called as by `@with overlay f(args...)`. A later overlay is further inside.
@@ -134,7 +172,7 @@ impl<Args: Arguments, Return: FromValue> Function<Args, Return> {
     /// ```
     pub fn precompile(&self, engine: &mut impl Access, example: Args) -> Result<()> {
         engine.realm().enter(|bridge| {
-            example.after(self.callee.value(bridge)?, bridge, |call| {
+            example.after(self.callee(bridge)?, bridge, |call| {
                 bridge.vm.advance_to_latest_world();
                 bridge.vm.precompile(self.with_context(bridge, call)?)
             })
@@ -146,7 +184,7 @@ impl<Args: Arguments, Return: FromValue> Function<Args, Return> {
     where
         Args: 'call,
     {
-        let result = args.after(self.callee.value(bridge)?, bridge, |call| {
+        let result = args.after(self.callee(bridge)?, bridge, |call| {
             // Converting the arguments may have registered a type.
             bridge.vm.advance_to_latest_world();
             if self.overlays.is_empty() {
@@ -181,32 +219,8 @@ impl<Args: Arguments, Return> Function<Args, Return> {
     where
         Args: 'call,
     {
-        bridge.fiber_for_call(self.callee.value(bridge)?, args, bridge.context_under(&self.overlays)?)
+        bridge.fiber_for_call(self.callee(bridge)?, args, bridge.context_under(&self.overlays)?)
     }
-}
-
-impl Callable {
-    #[inline]
-    fn value(&self, bridge: Bridge) -> Outcome<Raw> {
-        match self {
-            Callable::Value(value) => bridge.open(value),
-            Callable::Global { module, binding, known } => {
-                bridge.open(module)?;
-                match known.get() {
-                    Some((world, Portable(value))) if world == bridge.vm.world() => Ok(value),
-                    _ => look_up(bridge, *binding, known),
-                }
-            }
-        }
-    }
-}
-
-fn look_up(bridge: Bridge, binding: BindingId, known: &Cell<Option<(World, Portable)>>) -> Outcome<Raw> {
-    let vm = bridge.vm;
-    if let Resolved::Constant(value) = vm.resolve(binding, vm.world())? {
-        known.set(Some((vm.world(), Portable(value))));
-    }
-    vm.global(binding)
 }
 
 fn check_callable(bridge: Bridge, raw: Raw) -> Outcome<()> {

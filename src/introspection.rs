@@ -91,8 +91,7 @@ impl Bridge<'_> {
         if let Some(module) = owner.as_module() {
             return Ok(own_names(vm, module).into_iter().map(str::to_owned).collect());
         }
-        let names = self.items(self.call_base("propertynames", &[owner])?)?.collect::<Outcome<Vec<_>>>()?;
-        Ok(names.into_iter().filter_map(Raw::as_symbol).map(|name| vm.text(name).to_owned()).collect())
+        self.property_names(owner)
     }
 
     /// The global under which a function or a type was declared.

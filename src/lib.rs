@@ -19,9 +19,9 @@
 //! | to | use |
 //! |---|---|
 //! | run scripts | [`Engine`], [`Script`], [`Error`] |
-//! | set limits and permissions | [`Builder`], [`InterruptHandle`] |
+//! | set limits and permissions | [`Builder`], [`Limits`], [`InterruptHandle`] |
 //! | call script functions | [`Function`], [`Value`] |
-//! | pass values | [`IntoValue`], [`FromValue`], [`Serde`] |
+//! | pass values | [`IntoValue`], [`FromValue`], [`Serde`], [`Json`] |
 //! | give scripts functions | [`Engine::register_fn`], [`Caller`], [`State`], [`Rest`] |
 //! | give scripts types | [`HostType`](derive@HostType), [`methods`] |
 //! | let scripts wait | [`Engine::eval_async`], [`Engine::register_async_fn`], [`SharedEngine`], [`Coroutine`] |
@@ -29,26 +29,34 @@
 
 #![deny(missing_docs)]
 
+mod access;
 mod builder;
+mod call_limits;
 mod convert;
+mod diagnostic;
 mod engine;
 mod error;
 mod function;
 mod host;
+mod inspection;
 mod introspection;
 mod limits;
 mod loans;
 mod realm;
 mod report;
 mod script;
+mod script_functions;
 mod stats;
 mod value;
 mod waiting;
 mod watchdog;
 
+pub use access::Access;
 pub use builder::{Builder, Tier};
-pub use convert::{Arguments, FromValue, IntoValue, Serde};
-pub use engine::{Access, Engine};
+pub use call_limits::{Limited, Limits};
+pub use convert::{Arguments, FromValue, IntoValue, Json, Serde};
+pub use diagnostic::{Diagnostic, Location};
+pub use engine::Engine;
 pub use error::{Error, ErrorKind, Frame, Result};
 /// Makes a struct or an enum a [`HostType`](trait@HostType).
 ///
@@ -122,9 +130,11 @@ pub use fourtrack_macros::HostType;
 pub use fourtrack_macros::methods;
 pub use function::Function;
 pub use host::{AsyncHostFn, Caller, HostFn, HostType, Ir, IrCall, Overlay, Registration, Rest, State};
+pub use inspection::ValueKind;
 pub use limits::InterruptHandle;
 pub use loans::Element;
 pub use script::Script;
+pub use script_functions::FunctionInfo;
 pub use stats::Stats;
 pub use value::Value;
 pub use waiting::{AsyncCall, Coroutine, SharedEngine, Step};

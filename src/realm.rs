@@ -1,35 +1,40 @@
 //! All that one engine owns, and the one way in: every call from the host passes through [`Realm::enter`].
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::marker::PhantomData;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use fourtrack_compiler::toplevel::{self, Settings};
 use fourtrack_compiler::{Stage, Vm};
 use fourtrack_lang::{Node, normalize};
+use fourtrack_runtime::limits::Stop;
 use fourtrack_runtime::{BindingId, Outcome, Reservation, Value as Raw};
 use fourtrack_stdlib::Host;
 use scopeguard::defer;
 
-use crate::convert::Copied;
+use crate::convert::{Copied, Shapes};
 use crate::host::Registry;
 use crate::loans::Loans;
 use crate::value::Roots;
 use crate::waiting::Waiting;
-use crate::watchdog::Watchdog;
-use crate::{Error, ErrorKind, Result, Script, Value, report};
+use crate::watchdog::{Armed, Watchdog};
+use crate::{Error, ErrorKind, Limits, Result, Script, Value, report};
 
 pub struct Realm {
     pub(crate) vm: Rc<Vm>,
     pub(crate) roots: Rc<Roots>,
     pub(crate) loans: Loans,
     pub(crate) copied: Copied,
+    pub(crate) shapes: Shapes,
     pub(crate) registry: Registry,
-    pub(crate) watchdog: Option<Watchdog>,
+    watchdog: Watchdog,
+    /// Those of the running call, or of the next.
+    pub(crate) limits: Cell<Limits>,
+    pub(crate) last_fuel: Cell<u64>,
     /// A mistake in a registration, which the next call reports.
     mistake: RefCell<Option<Error>>,
     pub(crate) waiting: Waiting,
@@ -47,17 +52,21 @@ pub struct Bridge<'call> {
 }
 
 impl Realm {
-    pub(crate) fn new(vm: Rc<Vm>, watchdog: Option<Watchdog>) -> Rc<Realm> {
+    pub(crate) fn new(vm: Rc<Vm>) -> Rc<Realm> {
         let roots = Rc::new(Roots::default());
         vm.heap.set_host_roots(roots.clone());
         let has_output = Host::of(&vm).has_output.clone();
+        let watchdog = Watchdog::new(vm.meter().interrupter().clone());
         Rc::new_cyclic(|itself| Realm {
             vm,
             roots,
             loans: Default::default(),
             copied: Copied::default(),
+            shapes: Shapes::default(),
             registry: Default::default(),
             watchdog,
+            limits: Cell::default(),
+            last_fuel: Cell::new(0),
             mistake: Default::default(),
             waiting: Waiting::default(),
             has_output,
@@ -91,33 +100,43 @@ impl Realm {
         let is_outermost = !vm.is_entered();
         let kept = vm.ledger.kept();
         let attempt = || {
-            let _armed = match &self.watchdog {
-                Some(watchdog) if is_outermost => {
-                    Some(watchdog.arm(self.waiting.deadline.take()).map_err(Error::no_resource)?)
-                }
-                _ => None,
-            };
+            let _armed = if is_outermost && self.limits.get().bound_time() { Some(self.start_clock()?) } else { None };
             let outcome = vm.contain_panic(|| {
                 let loans = self.loans.count();
                 defer! { self.loans.end_since(loans, bridge); }
                 vm.in_world(vm.latest_world(), || run(bridge))
             });
+            self.last_fuel.set(vm.meter().fuel_used());
             // A host function may have swallowed the error, or the script may have passed no poll since.
             let outcome = outcome.and_then(|result| vm.check_limits().map(|()| result));
             outcome.map_err(|thrown| report::error_for(bridge, thrown))
         };
-        match vm.enter(attempt).unwrap_or_else(|error| Err(Error::no_resource(error))) {
+        let result = vm.enter(attempt).unwrap_or_else(|error| Err(Error::no_resource(error)));
+        if vm.ledger.kept() != kept {
+            self.waiting.signals.set_needs_attention(true);
+        }
+        match result {
             Ok(result) if is_outermost && self.has_output.load(Ordering::Relaxed) => self.flush().map(|()| result),
             Err(error) if is_outermost => Err(self.recover(error, kept)),
             result => result,
         }
     }
 
-    /// There may be a mistake or a dropped call, or the last call has run out of memory.
+    fn start_clock(&self) -> Result<Armed<'_>> {
+        let limits = self.limits.get();
+        // A short call could end before the watchdog's thread has looked.
+        if limits.deadline.is_some_and(|deadline| deadline <= Instant::now()) {
+            self.vm.meter().interrupter().stop(Stop::Timeout);
+        }
+        self.watchdog.arm(self.waiting.deadline.take().or_else(|| limits.end_of_call())).map_err(Error::no_resource)
+    }
+
+    /// There may be a mistake, a dropped call or a first fuel limit. The last call may have made types, or run out of memory.
     #[cold]
     fn attend(&self) -> Result<()> {
         self.waiting.signals.set_needs_attention(false);
         self.end_dropped_calls();
+        self.vm.reclaim_if_pressed();
         // What filled the heap may have been let go. Dead frames can hide that from a collection in the middle of a call.
         if self.vm.ledger.is_over_limit() {
             self.collect_garbage();
@@ -125,6 +144,7 @@ impl Realm {
                 self.waiting.signals.set_needs_attention(true);
             }
         }
+        self.prepare_fuel_limit()?;
         self.mistake.take().map_or(Ok(()), Err)
     }
 
@@ -237,6 +257,12 @@ impl Realm {
     }
 }
 
+/// The modules before a name, if it is qualified, and the name. An operator may have dots of its own.
+pub(crate) fn split_path(path: &str) -> (Option<&str>, &str) {
+    let is_qualified = path.split_once('.').is_some_and(|(first, _)| fourtrack_lang::is_identifier(first));
+    path.rsplit_once('.').filter(|_| is_qualified).map_or((None, path), |(modules, name)| (Some(modules), name))
+}
+
 pub(crate) fn eval_parsed(
     vm: &Vm,
     name: String,
@@ -275,12 +301,12 @@ impl Bridge<'_> {
     /// The global that a name such as `area` or `Shapes.area` stands for in `Main`.
     pub(crate) fn binding(self, path: &str) -> Outcome<BindingId> {
         let vm = self.vm;
-        let (module, name) = match path.split_once('.').filter(|(first, _)| fourtrack_lang::is_identifier(first)) {
-            None => (vm.main, path),
-            Some(_) => {
-                let (modules, name) = path.rsplit_once('.').unwrap_or_default();
+        let (modules, name) = split_path(path);
+        let module = match modules {
+            None => vm.main,
+            Some(modules) => {
                 let module = vm.global(self.binding(modules)?)?.as_module();
-                (module.ok_or_else(|| vm.argument_error(format!("`{modules}` is not a module")))?, name)
+                module.ok_or_else(|| vm.argument_error(format!("`{modules}` is not a module")))?
             }
         };
         Ok(vm.binding_of(module, vm.symbol(&normalize(name))))

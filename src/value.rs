@@ -16,7 +16,7 @@ use fourtrack_runtime::{Outcome, Value as Raw};
 
 use crate::host::Object;
 use crate::realm::Bridge;
-use crate::{Access, Arguments, FromValue, Result};
+use crate::{Access, Arguments, FromValue, Result, ValueKind};
 
 /// A handle to any script value. It keeps the value alive, and can be cloned, stored and sent to other threads.
 /// Giving it to another engine is an error.
@@ -36,6 +36,7 @@ pub struct Value(Arc<Root>);
 struct Root {
     engine: Arc<Identity>,
     raw: Portable,
+    kind: ValueKind,
     /// How many clones lie in host objects, while they are counted.
     in_objects: AtomicUsize,
     /// A dying object's `Drop` may pass its handles on, so using one is checked.
@@ -92,19 +93,19 @@ impl Value {
         engine.realm().enter(|bridge| bridge.call(bridge.open(self)?, args))
     }
 
-    /// Reads a property, as `value.name` does.
-    ///
-    /// ```
-    /// # let mut engine = fourtrack::Engine::new();
-    /// let point: fourtrack::Value = engine.eval("(x = 3, y = 4)")?;
-    /// assert_eq!(point.property::<i64>(&mut engine, "y")?, 4);
-    /// # Ok::<(), fourtrack::Error>(())
-    /// ```
-    pub fn property<T: FromValue>(&self, engine: &mut impl Access, name: &str) -> Result<T> {
-        engine.realm().enter(|bridge| {
-            let name = Raw::symbol(bridge.vm.symbol(name));
-            T::from_raw(bridge, bridge.call_base("getproperty", &[bridge.open(self)?, name])?)
-        })
+    /// Calls the value, and lends `state` as [`Function::call_with`](crate::Function::call_with) does.
+    pub fn call_with<T: FromValue>(
+        &self,
+        engine: &mut impl Access,
+        state: &mut (impl Sized + 'static),
+        args: impl Arguments,
+    ) -> Result<T> {
+        engine.with_state(state, |mut engine| self.call(&mut engine, args))
+    }
+
+    /// What sort of value this is.
+    pub fn kind(&self) -> ValueKind {
+        self.0.kind
     }
 
     /// The text that `repr` gives for the value.
@@ -131,9 +132,18 @@ impl Value {
     }
 }
 
+/// It shows what can be told without the engine: a small number, or else the kind. [`Value::repr`] shows all.
 impl fmt::Debug for Value {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.debug_struct("Value").finish_non_exhaustive()
+        let Portable(raw) = self.0.raw;
+        let scalars = (raw.as_int(), raw.as_float(), raw.as_bool());
+        let shown: &dyn fmt::Debug = match &scalars {
+            (Some(number), ..) => number,
+            (_, Some(number), _) => number,
+            (.., Some(truth)) => truth,
+            _ => &self.0.kind,
+        };
+        out.debug_tuple("Value").field(shown).finish()
     }
 }
 
@@ -143,6 +153,7 @@ impl Bridge<'_> {
         let root = Arc::new(Root {
             engine: roots.identity.clone(),
             raw: Portable(raw),
+            kind: ValueKind::of(self.vm, raw),
             in_objects: AtomicUsize::new(0),
             is_alive: AtomicBool::new(true),
         });

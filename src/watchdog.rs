@@ -28,7 +28,6 @@ struct Schedule {
 
 /// Keeps one engine's calls to a timeout.
 pub(crate) struct Watchdog {
-    pub timeout: Duration,
     watch: Arc<Watch>,
 }
 
@@ -48,13 +47,11 @@ struct Times {
 pub(crate) struct Armed<'a>(&'a Watch);
 
 impl Watchdog {
-    pub fn new(timeout: Duration, interrupter: Interrupter) -> Watchdog {
-        Watchdog { timeout, watch: Arc::new(Watch { times: Mutex::default(), interrupter }) }
+    pub fn new(interrupter: Interrupter) -> Watchdog {
+        Watchdog { watch: Arc::new(Watch { times: Mutex::default(), interrupter }) }
     }
 
-    /// Without a deadline, the call has a whole timeout.
     pub fn arm(&self, deadline: Option<Instant>) -> io::Result<Armed<'_>> {
-        let deadline = deadline.or_else(|| Instant::now().checked_add(self.timeout));
         let mut times = lock(&self.watch.times);
         if deadline.is_some_and(|deadline| times.appointment.is_none_or(|appointment| deadline < appointment)) {
             let mut schedule = lock(&SCHEDULE);
@@ -124,6 +121,8 @@ impl Drop for Armed<'_> {
 impl Drop for Watchdog {
     fn drop(&mut self) {
         let mut times = lock(&self.watch.times);
-        lock(&SCHEDULE).move_appointment(&self.watch, &mut times, None);
+        if times.appointment.is_some() {
+            lock(&SCHEDULE).move_appointment(&self.watch, &mut times, None);
+        }
     }
 }

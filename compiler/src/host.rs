@@ -45,6 +45,16 @@ impl Vm {
         reclaim::reclaim(self);
     }
 
+    /// The same, but only if memory is short or much metadata has piled up.
+    pub fn reclaim_if_pressed(&self) {
+        reclaim::reclaim_if_pressed(self);
+    }
+
+    /// Has all machine code count fuel from now on. That fails while a fiber is suspended in code that doesn't.
+    pub fn start_counting_fuel(&self) -> bool {
+        reclaim::start_counting_fuel(self)
+    }
+
     /// Collects from outside the engine's stack, too.
     pub fn collect_between_calls(&self) {
         reclaim::collect_between_calls(self);

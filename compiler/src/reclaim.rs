@@ -67,6 +67,26 @@ pub(crate) fn reclaim(vm: &Vm) {
     }
 }
 
+/// The same after a call that has made types or methods. Discarding code is a long pause, so it waits for a real need.
+pub(crate) fn reclaim_if_pressed(vm: &Vm) {
+    if is_short(vm, 0) || has_much_metadata(vm) && !vm.heap.holds_collections() {
+        reclaim(vm);
+    }
+}
+
+/// Has all machine code count fuel from now on, and says whether it does. No call from the host may be running.
+pub(crate) fn start_counting_fuel(vm: &Vm) -> bool {
+    if !vm.meter().counts_fuel() {
+        vm.finish_abandoned_fibers();
+        if vm.is_entered() || vm.has_unfinished_fibers() {
+            return false;
+        }
+        vm.meter().count_fuel();
+        discard_code(vm);
+    }
+    true
+}
+
 /// Collects from outside the engine's stack, too.
 pub(crate) fn collect_between_calls(vm: &Vm) {
     // Without a stack nothing can have run, so there is nothing to collect.
@@ -76,15 +96,27 @@ pub(crate) fn collect_between_calls(vm: &Vm) {
 /// `recent` bytes of the heap count as alive, beside those that the last collection found.
 fn is_over_budget(vm: &Vm, recent: usize) -> bool {
     let CodeBudget { lasting, cleared } = &vm.code_budget;
-    let used = vm.code_memory.used();
-    let smallest = vm.ledger.limit().map_or(SMALLEST_BUDGET, |limit| SMALLEST_BUDGET.min(limit / 4));
+    let smallest = smallest_budget(vm);
     // Old code keeps old constants alive.
     let holds_heap = vm.has_replaced_constants() && vm.ledger.heap() + recent > smallest + 2 * cleared.get().heap;
-    let new_metadata = vm.ledger.kept().saturating_sub(cleared.get().metadata);
-    let is_short =
-        vm.ledger.room() < smallest + recent && (used + new_metadata > smallest || vm.has_replaced_constants());
-    let has_much_metadata = vm.ledger.kept() > smallest + 2 * cleared.get().metadata;
-    used > smallest + BUDGET_PER_LASTING_BYTE * lasting.get() || holds_heap || has_much_metadata || is_short
+    let has_much_code = vm.code_memory.used() > smallest + BUDGET_PER_LASTING_BYTE * lasting.get();
+    has_much_code || holds_heap || has_much_metadata(vm) || is_short(vm, recent)
+}
+
+fn smallest_budget(vm: &Vm) -> usize {
+    vm.ledger.limit().map_or(SMALLEST_BUDGET, |limit| SMALLEST_BUDGET.min(limit / 4))
+}
+
+fn has_much_metadata(vm: &Vm) -> bool {
+    vm.ledger.kept() > smallest_budget(vm) + 2 * vm.code_budget.cleared.get().metadata
+}
+
+/// Whether the memory limit is near, and discarding code would help.
+fn is_short(vm: &Vm, recent: usize) -> bool {
+    let smallest = smallest_budget(vm);
+    let new_metadata = vm.ledger.kept().saturating_sub(vm.code_budget.cleared.get().metadata);
+    vm.ledger.room() < smallest + recent
+        && (vm.code_memory.used() + new_metadata > smallest || vm.has_replaced_constants())
 }
 
 fn lasting_bytes(vm: &Vm) -> usize {

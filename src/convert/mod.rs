@@ -3,15 +3,22 @@
 //! A conversion may run script code, and so collect. What it has made so far stays in local variables or in a script
 //! container, where the collector finds it, and never in a `Vec`.
 
+mod buffered;
 mod collections;
 mod copies;
 mod deserialize;
+mod json;
+mod parts;
 mod scalars;
+mod serde_error;
 mod serialize;
+mod shapes;
 
 use fourtrack_runtime::{Outcome, Thrown, Type, Value as Raw};
 
 pub(crate) use self::copies::Copied;
+pub use self::json::Json;
+pub(crate) use self::shapes::Shapes;
 use crate::Value;
 use crate::realm::Bridge;
 
@@ -106,6 +113,7 @@ pub trait Arguments {
 ///
 /// A struct becomes a named tuple, and is read from a named tuple, a struct or a dictionary. A unit variant is a
 /// symbol, and another variant is a named tuple with one field. Integers become `Int` where they fit.
+/// Containers get the types of their items, so use [`Json`] for data that scripts edit.
 ///
 /// ```
 /// # use fourtrack::{Engine, Serde};

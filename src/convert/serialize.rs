@@ -1,143 +1,209 @@
 //! Makes script values from serde's data model.
 
-use std::fmt;
-
-use fourtrack_runtime::{Array, Outcome, Symbol, Thrown, Type, Value as Raw};
+use fourtrack_runtime::{Array, Outcome, Symbol, Type, Value as Raw};
 use serde::ser::{self, Serialize};
 
+use super::serde_error::SerdeError;
 use super::{IntoValue, Serde};
 use crate::Value;
 use crate::realm::Bridge;
+
+/// With its feature `arbitrary_precision`, serde_json gives a number as a struct of this name, which holds its text.
+const NUMBER_AS_TEXT: &str = "$serde_json::private::Number";
+const RAW_JSON: &str = "$serde_json::private::RawValue";
 
 impl<T: Serialize> IntoValue for Serde<T> {
     fn into_raw<'call>(self, bridge: Bridge<'call>) -> Outcome<Raw>
     where
         Self: 'call,
     {
-        self.0.serialize(Serializer(bridge)).map_err(|fault| fault.throw(bridge))
+        serialize(bridge, &self.0, Form::Typed(std::any::type_name::<T>()))
     }
 }
 
-/// Why serde could not convert a value.
-#[derive(Debug)]
-pub(super) enum SerdeError {
-    /// The message, and the way from the outermost value to the one that it is about.
-    Message(String, String),
-    Thrown(Thrown),
+pub(super) fn serialize(bridge: Bridge, value: &impl Serialize, form: Form) -> Outcome<Raw> {
+    value.serialize(Serializer { bridge, form }).map_err(|fault| fault.throw(bridge))
 }
 
-impl SerdeError {
-    pub fn throw(self, bridge: Bridge) -> Thrown {
-        match self {
-            SerdeError::Message(..) => bridge.conversion_error(self.to_string()),
-            SerdeError::Thrown(thrown) => thrown,
-        }
-    }
-
-    pub fn within(self, step: impl fmt::Display) -> SerdeError {
-        match self {
-            SerdeError::Message(message, path) => SerdeError::Message(message, format!("{step}{path}")),
-            thrown @ SerdeError::Thrown(_) => thrown,
-        }
-    }
-}
-
-impl fmt::Display for SerdeError {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            SerdeError::Message(message, path) if path.is_empty() => out.write_str(message),
-            SerdeError::Message(message, path) => write!(out, "{message}, at `{path}`"),
-            SerdeError::Thrown(_) => out.write_str("a script threw an exception"),
-        }
-    }
-}
-
-impl std::error::Error for SerdeError {}
-
-impl From<Thrown> for SerdeError {
-    fn from(thrown: Thrown) -> SerdeError {
-        SerdeError::Thrown(thrown)
-    }
-}
-
-impl ser::Error for SerdeError {
-    fn custom<T: fmt::Display>(message: T) -> SerdeError {
-        SerdeError::Message(message.to_string(), String::new())
-    }
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Form {
+    /// Containers have the types of their items. With the name of the outermost Rust type.
+    Typed(&'static str),
+    Json,
 }
 
 #[derive(Clone, Copy)]
-struct Serializer<'call>(Bridge<'call>);
+struct Serializer<'call> {
+    bridge: Bridge<'call>,
+    form: Form,
+}
 
 /// A container under construction.
 struct Compound<'call> {
-    bridge: Bridge<'call>,
-    /// A `Vector{Any}`. For a map it has each key and then its value.
+    serializer: Serializer<'call>,
+    /// A `Vector{Any}`. For a dictionary it has each key and then its value.
     items: Array<'call>,
     _rooted: Value,
-    names: Vec<Symbol>,
+    names: Vec<&'static str>,
     variant: Option<&'static str>,
 }
 
 impl<'call> Serializer<'call> {
     fn begin(self, variant: Option<&'static str>) -> Result<Compound<'call>, SerdeError> {
-        self.0.vm.check_stack()?;
-        let items = self.0.vm.new_array(Type::VECTOR_ANY, &[0])?;
-        Ok(Compound { bridge: self.0, items, _rooted: self.0.root(items.value()), names: Vec::new(), variant })
+        let vm = self.bridge.vm;
+        vm.check_stack()?;
+        let items = vm.new_array(Type::VECTOR_ANY, &[0])?;
+        Ok(Compound { serializer: self, items, _rooted: self.bridge.root(items.value()), names: Vec::new(), variant })
+    }
+
+    fn admits(self, shape: impl std::hash::Hash) -> bool {
+        matches!(self.form, Form::Typed(rust_type) if self.bridge.realm.shapes.admit(rust_type, shape))
+    }
+
+    fn element_type(self, mut items: impl Iterator<Item = Raw>) -> Type {
+        let common = items.next().map(Raw::ty).filter(|&first| items.all(|item| item.ty() == first));
+        let is_scalar = |ty: Type| self.bridge.vm.types.params(ty).is_empty();
+        common.filter(|&ty| self.form != Form::Json && (is_scalar(ty) || self.admits(ty))).unwrap_or(Type::ANY)
+    }
+
+    /// A value under the name of its variant.
+    fn tagged(self, variant: &'static str, value: impl FnOnce() -> Result<Raw, SerdeError>) -> Result<Raw, SerdeError> {
+        let mut compound = self.begin(None)?;
+        compound.push_named(variant, value)?;
+        compound.record()
+    }
+
+    fn text(self, text: &str) -> Outcome<Raw> {
+        text.into_raw(self.bridge.realm.bridge())
     }
 }
 
 impl Compound<'_> {
-    fn add(&mut self, item: &(impl Serialize + ?Sized)) -> Result<(), SerdeError> {
-        let item = item.serialize(Serializer(self.bridge))?;
+    fn push(&mut self, item: Raw) -> Result<(), SerdeError> {
         let length = self.items.len();
         self.items.grow(length, 1)?;
         self.items.store(length, item);
         Ok(())
     }
 
-    fn add_named(&mut self, name: &str, item: &(impl Serialize + ?Sized)) -> Result<(), SerdeError> {
-        self.names.push(self.bridge.vm.symbol(name));
-        self.add(item).map_err(|fault| fault.within(format_args!(".{name}")))
-    }
-
-    fn vector(&self, items: &[Raw]) -> Result<Raw, SerdeError> {
-        Ok(self.bridge.vm.vector(common_type(items.iter().copied()), items)?)
-    }
-
-    fn tuple(&self, items: &[Raw]) -> Result<Raw, SerdeError> {
-        Ok(self.bridge.vm.tuple(items))
-    }
-
-    fn named_tuple(&self, items: &[Raw]) -> Result<Raw, SerdeError> {
-        Ok(self.bridge.vm.named_tuple(&self.names, items))
-    }
-
-    fn dict(&self, items: &[Raw]) -> Result<Raw, SerdeError> {
-        let bridge = self.bridge;
-        let params = [0, 1].map(|half| common_type(items.iter().copied().skip(half).step_by(2)));
-        let dict = bridge.vm.call(&[bridge.vm.type_value(bridge.library_type("Dict", &params)?)])?;
-        for &[key, value] in items.as_chunks().0 {
-            bridge.call_base("setindex!", &[dict, value, key])?;
+    fn push_named(
+        &mut self,
+        name: &'static str,
+        item: impl FnOnce() -> Result<Raw, SerdeError>,
+    ) -> Result<(), SerdeError> {
+        self.names.push(name);
+        if self.serializer.form == Form::Json {
+            self.push(self.serializer.text(name)?)?;
         }
-        Ok(dict)
+        self.push(item().map_err(|fault| fault.within(format_args!(".{name}")))?)
     }
 
-    fn finish(self, make: fn(&Self, &[Raw]) -> Result<Raw, SerdeError>) -> Result<Raw, SerdeError> {
-        let vm = self.bridge.vm;
-        let made = make(&self, &self.items.items()?)?;
-        Ok(self.variant.map_or(made, |variant| vm.named_tuple(&[vm.symbol(variant)], &[made])))
+    fn add(&mut self, item: &(impl Serialize + ?Sized)) -> Result<(), SerdeError> {
+        let position = self.items.len() + 1;
+        self.push(item.serialize(self.serializer).map_err(|fault| fault.within(format_args!("[{position}]")))?)
     }
-}
 
-fn common_type(mut items: impl Iterator<Item = Raw>) -> Type {
-    items.next().map(Raw::ty).filter(|&first| items.all(|item| item.ty() == first)).unwrap_or(Type::ANY)
+    fn add_named(&mut self, name: &'static str, item: &(impl Serialize + ?Sized)) -> Result<(), SerdeError> {
+        let serializer = self.serializer;
+        self.push_named(name, || item.serialize(serializer))
+    }
+
+    fn add_key(&mut self, key: &(impl Serialize + ?Sized)) -> Result<(), SerdeError> {
+        let Serializer { bridge, form } = self.serializer;
+        let key = key.serialize(self.serializer)?;
+        match key.ty() {
+            _ if form != Form::Json => self.push(key),
+            Type::STRING => self.push(key),
+            _ if bridge.vm.isa(key, Type::REAL) => self.push(bridge.call_base("string", &[key])?),
+            _ => {
+                Err(SerdeError::new(format_args!("a key must be a string or a number, found {}", bridge.describe(key))))
+            }
+        }
+    }
+
+    fn add_value(&mut self, value: &(impl Serialize + ?Sized)) -> Result<(), SerdeError> {
+        let key = self.items.len().checked_sub(1).and_then(|last| self.items.get(last)).unwrap_or(Raw::NOTHING);
+        let vm = self.serializer.bridge.vm;
+        let value = value.serialize(self.serializer);
+        self.push(value.map_err(|fault| fault.within(format_args!("[{}]", vm.brief_text(key))))?)
+    }
+
+    fn vector(&self) -> Result<Raw, SerdeError> {
+        let items = self.items.items()?;
+        Ok(match self.serializer.element_type(items.iter().copied()) {
+            Type::ANY => self.items.value(),
+            element => self.serializer.bridge.vm.vector(element, &items)?,
+        })
+    }
+
+    fn tuple(&self) -> Result<Raw, SerdeError> {
+        match self.serializer.form {
+            Form::Json => Ok(self.items.value()),
+            Form::Typed(_) => Ok(self.serializer.bridge.vm.tuple(&self.items.items()?)),
+        }
+    }
+
+    fn record(&self) -> Result<Raw, SerdeError> {
+        match (&self.names[..], self.serializer.form) {
+            ([NUMBER_AS_TEXT], _) => self.number(),
+            ([RAW_JSON], _) => Err(SerdeError::new("a `RawValue` is unparsed text: pass a `serde_json::Value`")),
+            (_, Form::Json) => self.dict(),
+            (_, Form::Typed(_)) => self.named_tuple(),
+        }
+    }
+
+    fn named_tuple(&self) -> Result<Raw, SerdeError> {
+        let vm = self.serializer.bridge.vm;
+        let items = self.items.items()?;
+        let names: Vec<Symbol> = self.names.iter().map(|name| vm.symbol(name)).collect();
+        let mut types: Vec<Type> = items.iter().map(|item| item.ty()).collect();
+        if !self.serializer.admits((&names, &types)) {
+            types.fill(Type::ANY);
+        }
+        let ty = vm.types.named_tuple(&names, vm.types.tuple(&types));
+        Ok(vm.new_struct(ty, &items).expect("the type was made for the values"))
+    }
+
+    fn number(&self) -> Result<Raw, SerdeError> {
+        let bridge = self.serializer.bridge;
+        let raw = self.items.item(self.items.len() - 1)?;
+        let text = bridge.vm.copy_text(raw).unwrap_or_default();
+        if !text.contains(['.', 'e', 'E']) {
+            return match text.parse::<i128>() {
+                Ok(number) if let Ok(number) = u64::try_from(number) => number.serialize(self.serializer),
+                Ok(number) => number.serialize(self.serializer),
+                Err(_) => Ok(bridge.call_base("parse", &[bridge.vm.base("BigInt")?, raw])?),
+            };
+        }
+        let number = text.parse().ok().filter(|number: &f64| number.is_finite());
+        number.map(Raw::float).ok_or_else(|| SerdeError::new(format_args!("{text} does not fit a Float64")))
+    }
+
+    fn dict(&self) -> Result<Raw, SerdeError> {
+        let Serializer { bridge, form } = self.serializer;
+        let params = match form {
+            Form::Json => [Type::STRING, Type::ANY],
+            Form::Typed(_) => {
+                let items = self.items.items()?;
+                [0, 1].map(|half| self.serializer.element_type(items.iter().copied().skip(half).step_by(2)))
+            }
+        };
+        let ty = bridge.vm.type_value(bridge.library_type("Dict", &params)?);
+        Ok(bridge.call_base("dict_of_items", &[ty, self.items.value()])?)
+    }
+
+    fn finish(self, make: fn(&Self) -> Result<Raw, SerdeError>) -> Result<Raw, SerdeError> {
+        match self.variant {
+            Some(variant) => self.serializer.tagged(variant, || make(&self)),
+            None => make(&self),
+        }
+    }
 }
 
 macro_rules! leaves {
     ($($method:ident($($param:ident: $ty:ty),*) => |$bridge:ident| $make:expr;)*) => {$(
         fn $method(self, $($param: $ty),*) -> Result<Raw, SerdeError> {
-            let $bridge = self.0.realm.bridge();
+            let $bridge = self.bridge.realm.bridge();
             Ok($make?)
         }
     )*};
@@ -180,12 +246,9 @@ impl<'call> ser::Serializer for Serializer<'call> {
         serialize_u8(number: u8) => |bridge| i64::from(number).into_raw(bridge);
         serialize_u16(number: u16) => |bridge| i64::from(number).into_raw(bridge);
         serialize_u32(number: u32) => |bridge| i64::from(number).into_raw(bridge);
-        serialize_f32(number: f32) => |bridge| number.into_raw(bridge);
         serialize_f64(number: f64) => |bridge| number.into_raw(bridge);
         serialize_bool(value: bool) => |bridge| value.into_raw(bridge);
-        serialize_char(value: char) => |bridge| value.into_raw(bridge);
         serialize_str(text: &str) => |bridge| text.into_raw(bridge);
-        serialize_bytes(bytes: &[u8]) => |bridge| bytes.into_raw(bridge);
         serialize_none() => |bridge| ().into_raw(bridge);
         serialize_unit() => |bridge| ().into_raw(bridge);
         serialize_unit_struct(_name: &'static str) => |bridge| ().into_raw(bridge);
@@ -201,8 +264,33 @@ impl<'call> ser::Serializer for Serializer<'call> {
         serialize_struct_variant(_name: &'static str, _index: u32, variant: &'static str, _length: usize) => Some(variant);
     }
 
+    fn serialize_f32(self, number: f32) -> Result<Raw, SerdeError> {
+        Ok(match self.form {
+            // JSON has the shortest digits, so 0.1 stays 0.1.
+            Form::Json => Raw::float(number.to_string().parse().unwrap_or(number.into())),
+            Form::Typed(_) => Raw::float32(number),
+        })
+    }
+
+    fn serialize_char(self, character: char) -> Result<Raw, SerdeError> {
+        match self.form {
+            Form::Json => self.serialize_str(character.encode_utf8(&mut [0; 4])),
+            Form::Typed(_) => Ok(Raw::char(character.into())),
+        }
+    }
+
+    fn serialize_bytes(self, bytes: &[u8]) -> Result<Raw, SerdeError> {
+        match self.form {
+            Form::Json => self.collect_seq(bytes),
+            Form::Typed(_) => Ok(bytes.to_vec().into_raw(self.bridge)?),
+        }
+    }
+
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result<Raw, SerdeError> {
-        value.serialize(self)
+        let inner = value.serialize(self)?;
+        // `Some(None)` must not look like `None`.
+        let is_ambiguous = inner == Raw::NOTHING || crate::report::library_name(self.bridge.vm, inner) == Some("Some");
+        Ok(if is_ambiguous && self.form != Form::Json { self.bridge.call_base("Some", &[inner])? } else { inner })
     }
 
     fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: &'static str, value: &T) -> Result<Raw, SerdeError> {
@@ -210,7 +298,10 @@ impl<'call> ser::Serializer for Serializer<'call> {
     }
 
     fn serialize_unit_variant(self, _: &'static str, _: u32, variant: &'static str) -> Result<Raw, SerdeError> {
-        Ok(Raw::symbol(self.0.vm.symbol(variant)))
+        match self.form {
+            Form::Json => self.serialize_str(variant),
+            Form::Typed(_) => Ok(Raw::symbol(self.bridge.vm.symbol(variant))),
+        }
     }
 
     fn serialize_newtype_variant<T: Serialize + ?Sized>(
@@ -220,9 +311,7 @@ impl<'call> ser::Serializer for Serializer<'call> {
         variant: &'static str,
         value: &T,
     ) -> Result<Raw, SerdeError> {
-        let mut compound = self.begin(None)?;
-        compound.add_named(variant, value)?;
-        compound.finish(Compound::named_tuple)
+        self.tagged(variant, || value.serialize(self))
     }
 }
 
@@ -248,7 +337,7 @@ compounds! {
     SerializeTuple: serialize_element() add => tuple;
     SerializeTupleStruct: serialize_field() add => tuple;
     SerializeTupleVariant: serialize_field() add => tuple;
-    SerializeMap: serialize_key() add serialize_value() add => dict;
-    SerializeStruct: serialize_field(name) add_named => named_tuple;
-    SerializeStructVariant: serialize_field(name) add_named => named_tuple;
+    SerializeMap: serialize_key() add_key serialize_value() add_value => dict;
+    SerializeStruct: serialize_field(name) add_named => record;
+    SerializeStructVariant: serialize_field(name) add_named => record;
 }

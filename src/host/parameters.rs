@@ -32,7 +32,7 @@ use crate::{Access, Arguments, FromValue, IntoValue, Result, Script, Value};
 /// assert_eq!(engine.eval::<i64>("twice(x -> 3x, 2)")?, 18);
 /// # Ok::<(), fourtrack::Error>(())
 /// ```
-pub struct Caller<'a>(pub(super) &'a Realm);
+pub struct Caller<'a>(pub(crate) &'a Realm);
 
 impl Caller<'_> {
     /// As [`Engine::eval`](crate::Engine::eval).

@@ -2,7 +2,7 @@
 
 use fourtrack_lang::{Sources, Span, is_identifier, is_keyword, is_name_char};
 use fourtrack_runtime::library::EntryKind;
-use fourtrack_runtime::{ModuleId, Outcome, Runtime, Symbol, Value as Raw};
+use fourtrack_runtime::{Halt, Meaning, ModuleId, Outcome, Runtime, Symbol, Trace, Type, Value as Raw};
 
 use super::{library_name, methods};
 use crate::introspection::visible_names;
@@ -15,7 +15,12 @@ const MOST_BYTES_BEFORE: usize = 16 << 10;
 
 pub(super) fn for_exception(rt: &Runtime, exception: Raw, place: Span) -> Outcome<Vec<String>> {
     let hint = match (library_name(rt, exception), rt.field(exception, 0), rt.field(exception, 1)) {
-        (Some("MethodError"), Some(function), Some(args)) => return methods::notes(rt, function, args),
+        (Some("MethodError"), Some(function), Some(args)) => {
+            let mut notes = methods::notes(rt, function, args)?;
+            let args = rt.tuple_items(args).unwrap_or_default();
+            notes.extend(for_arguments(rt, function, &args)?.map(|hint| format!("hint: {hint}")));
+            return Ok(notes);
+        }
         (Some("UndefVarError"), Some(name), Some(scope)) if let Some(name) = name.as_symbol() => {
             match scope.as_module() {
                 Some(module) => {
@@ -31,6 +36,15 @@ pub(super) fn for_exception(rt: &Runtime, exception: Raw, place: Span) -> Outcom
             }
         }
         (Some("FieldError"), Some(ty), Some(name))
+            if let (Some(ty), Some(name)) = (rt.as_type(ty), name.as_symbol())
+                && rt.as_type(rt.base("AbstractDict")?).is_some_and(|dict| rt.types.is_subtype(ty, dict)) =>
+        {
+            let name = rt.text(name);
+            let has_symbols = rt.types.params(ty).first() == Some(&Type::SYMBOL);
+            let key = if has_symbols { format!(":{name}") } else { format!("{name:?}") };
+            Some(format!("to read an entry of a dictionary, write `[{key}]` in place of `.{name}`"))
+        }
+        (Some("FieldError"), Some(ty), Some(name))
             if let (Some(ty), Some(name)) = (rt.as_type(ty), name.as_symbol()) =>
         {
             let fields = rt.types.name_of(ty).map_or(&[][..], |_| rt.types.field_names(rt.types.body(ty)));
@@ -39,6 +53,26 @@ pub(super) fn for_exception(rt: &Runtime, exception: Raw, place: Span) -> Outcom
         _ => None,
     };
     Ok(hint.map(|hint| format!("hint: {hint}")).into_iter().collect())
+}
+
+/// Why a call may have found no method.
+fn for_arguments(rt: &Runtime, function: Raw, args: &[Raw]) -> Outcome<Option<String>> {
+    if function == rt.base("+")? && args.iter().any(|&arg| rt.isa(arg, Type::ABSTRACT_STRING)) {
+        return Ok(Some("to join strings, write `a * b`; to put a value in a string, write `\"n: $x\"`".to_owned()));
+    }
+    let outdated = |arg: &Raw| {
+        let declaration = rt.types.declaration(rt.types.name_of(arg.ty())?);
+        let binding = rt.binding_of(ModuleId::from_u32(declaration.module), declaration.name);
+        let Meaning::Constant(current) = rt.meaning(binding)? else { return None };
+        rt.as_type(current).filter(|&current| current != declaration.wrapper).map(|_| rt.text(declaration.name))
+    };
+    Ok(args.iter().find_map(outdated).map(|name| format!("this `{name}` was made before its struct was changed")))
+}
+
+pub(super) fn for_halt(rt: &Runtime, halt: &Halt, trace: &Trace) -> Option<&'static str> {
+    let mut library = trace.frames.iter().take_while(|frame| rt.properties(frame.origin.module).is_built_in);
+    (*halt == Halt::OutOfFuel && library.any(|frame| rt.text(frame.origin.name) == "sleep"))
+        .then_some("a blocking `sleep` uses one unit of fuel for each microsecond")
 }
 
 /// Why a name of Julia's is missing, if that is on purpose.
@@ -53,6 +87,16 @@ pub(super) fn for_undefined<'a>(
     name: &str,
     others: impl Iterator<Item = &'a str>,
 ) -> Option<String> {
+    let symbol = rt.symbol(name);
+    let defines_it =
+        |&used: &ModuleId| rt.is_exported(used, symbol) && rt.meaning(rt.binding_of(used, symbol)).is_some();
+    if let [first, second, ..] = rt.usings(module).into_iter().filter(defines_it).collect::<Vec<_>>()[..] {
+        let [first, second] = [first, second].map(|used| rt.module_path(used));
+        return Some(match first == second {
+            true => format!("`{name}` is ambiguous: {first} was defined again, and both versions are used"),
+            false => format!("`{name}` is ambiguous: both {first} and {second} export it"),
+        });
+    }
     let is_elsewhere = |entry: &&fourtrack_runtime::library::Entry| {
         entry.kind == EntryKind::Export
             && entry.module() != module

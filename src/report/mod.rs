@@ -31,7 +31,9 @@ pub(crate) fn error_for(bridge: Bridge, thrown: Thrown) -> Error {
     let (kind, mut diagnostic, origin) = match cause {
         Cause::Halt(halt) => {
             let (kind, message) = describe_halt(bridge, &halt);
-            (kind, Diagnostic::new(message), Origin::Halt(halt, trace.clone(), bridge.realm.roots.identity.clone()))
+            let diagnostic =
+                hints::for_halt(vm, &halt, &trace).into_iter().fold(Diagnostic::new(message), Diagnostic::with_hint);
+            (kind, diagnostic, Origin::Halt(halt, trace.clone(), bridge.realm.roots.identity.clone()))
         }
         Cause::Source(value, diagnostic) => (
             ErrorKind::Syntax,
@@ -64,7 +66,8 @@ pub(crate) fn error_for(bridge: Bridge, thrown: Thrown) -> Error {
     let [report, colored_report] =
         [false, true].map(|color| (diagnostic.render(&vm.sources.borrow(), color) + &listing).trim_end().to_owned());
     let host_error = host_error_in(bridge, &origin);
-    Error(Box::new(Details { kind, message: diagnostic.title, report, colored_report, frames, host_error, origin }))
+    let diagnostics = vec![crate::Diagnostic::of(vm, diagnostic)];
+    Error(Box::new(Details { kind, diagnostics, report, colored_report, frames, host_error, origin }))
 }
 
 const TOP_LEVEL: &str = "top-level scope";
@@ -95,17 +98,10 @@ pub(crate) fn error_for_faults(bridge: Bridge, faults: Vec<Finding>) -> Outcome<
         each.join("\n").trim_end().to_owned()
     });
     let frames = diagnostics.iter().map(|diagnostic| frame(vm, TOP_LEVEL, diagnostic.span(), 1)).collect();
-    Ok(diagnostics.into_iter().next().map(|Diagnostic { title: message, .. }| {
-        Error(Box::new(Details {
-            kind,
-            message,
-            report,
-            colored_report,
-            frames,
-            host_error: None,
-            origin: Origin::Outside,
-        }))
-    }))
+    let diagnostics: Vec<_> = diagnostics.into_iter().map(|diagnostic| crate::Diagnostic::of(vm, diagnostic)).collect();
+    let details =
+        Details { kind, diagnostics, report, colored_report, frames, host_error: None, origin: Origin::Outside };
+    Ok((!details.diagnostics.is_empty()).then(|| Error(Box::new(details))))
 }
 
 fn describe_halt(bridge: Bridge, halt: &Halt) -> (ErrorKind, String) {
@@ -119,10 +115,7 @@ fn describe_halt(bridge: Bridge, halt: &Halt) -> (ErrorKind, String) {
         Halt::TypesTooComplex => {
             (ErrorKind::Script, "two types are too complex to tell whether one is a subtype of the other".to_owned())
         }
-        Halt::Timeout => {
-            let timeout = bridge.realm.watchdog.as_ref().map(|watchdog| watchdog.timeout).unwrap_or_default();
-            (ErrorKind::Timeout, format!("Timeout: the script ran longer than its time limit of {timeout:?}"))
-        }
+        Halt::Timeout => (ErrorKind::Timeout, format!("Timeout: {}", bridge.realm.limits.get().describe_timeout())),
         Halt::OutOfMemory => {
             let Some(limit) = vm.ledger.limit() else {
                 return (
@@ -158,9 +151,9 @@ fn describe_exception(bridge: Bridge, exception: Raw, place: Span) -> Diagnostic
     notes.into_iter().fold(Diagnostic::new(title.replace(":\n", ": ").trim_end()), Diagnostic::with_note)
 }
 
-/// The name of an exception's type, if that is the library's.
-fn library_name(rt: &Runtime, exception: Raw) -> Option<&str> {
-    let declaration = rt.types.declaration(rt.types.name_of(exception.ty())?);
+/// The name of a value's type, if that is the library's.
+pub(crate) fn library_name(rt: &Runtime, value: Raw) -> Option<&str> {
+    let declaration = rt.types.declaration(rt.types.name_of(value.ty())?);
     rt.properties(fourtrack_runtime::ModuleId::from_u32(declaration.module))
         .is_built_in
         .then(|| rt.text(declaration.name))

@@ -100,7 +100,6 @@ impl<Args: Arguments + Send, Return: FromValue> Function<Args, Return> {
         engine: &'e mut Engine,
         args: Args,
     ) -> impl Future<Output = Result<Return>> + Send + use<'e, Args, Return> {
-        // A `Function` isn't `Sync`, so a future that borrowed it would not be `Send`.
         let function = self.clone();
         fly(EngineOfFlight::Exclusive(engine), move |realm| realm.start_function(CallKind::Async, &function, args))
     }

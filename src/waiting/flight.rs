@@ -46,7 +46,7 @@ impl Progress {
     pub fn new(realm: &Realm) -> Progress {
         Progress {
             fuel: i64::MAX,
-            deadline: realm.watchdog.as_ref().and_then(|watchdog| Instant::now().checked_add(watchdog.timeout)),
+            deadline: realm.limits.get().end_of_call(),
             interrupts: realm.waiting.signals.interrupts(),
             stuck: Stuck::No,
         }

@@ -8,7 +8,7 @@ use super::flight::{EngineOfFlight, fly};
 use super::turns::CallKind;
 use super::{CallId, HostFutures, Signals};
 use crate::limits::lock;
-use crate::{Arguments, Engine, FromValue, Function, InterruptHandle, Result, Script};
+use crate::{Arguments, Engine, FromValue, Function, InterruptHandle, Limits, Result, Script};
 
 /// A handle to an engine on which several async calls can be in flight. Its clones may be used from any thread.
 ///
@@ -25,7 +25,11 @@ use crate::{Arguments, Engine, FromValue, Function, InterruptHandle, Result, Scr
 /// # Ok::<(), fourtrack::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct SharedEngine(Arc<Shared>);
+pub struct SharedEngine {
+    shared: Arc<Shared>,
+    limits: Limits,
+    last_fuel: Arc<Mutex<Option<u64>>>,
+}
 
 struct Shared {
     /// It is held for one turn of one call.
@@ -46,7 +50,8 @@ impl Engine {
     pub fn into_shared(self) -> SharedEngine {
         let (signals, futures) = self.realm.waiting.outside_parts();
         let interrupt = self.interrupt_handle();
-        SharedEngine(Arc::new(Shared { engine: Mutex::new(self), signals, futures, interrupt }))
+        let shared = Arc::new(Shared { engine: Mutex::new(self), signals, futures, interrupt });
+        SharedEngine { shared, limits: Limits::new(), last_fuel: Arc::default() }
     }
 }
 
@@ -98,13 +103,36 @@ impl SharedEngine {
         let mut run = Some(run);
         let mut run_once = |engine: &mut Engine| {
             let result = run.take().expect("a future is not polled after its end")(engine);
-            assert!(Arc::ptr_eq(&engine.realm.waiting.signals, &self.0.signals), "a shared engine has been replaced");
+            assert!(
+                Arc::ptr_eq(&engine.realm.waiting.signals, &self.shared.signals),
+                "a shared engine has been replaced"
+            );
             engine.realm.wake_calls();
             // It may have left background tasks ready.
-            self.0.signals.wake_any();
+            self.shared.signals.wake_any();
             result
         };
         std::future::poll_fn(|context| self.poll_access(context, None, &mut run_once)).await
+    }
+
+    /// A handle to the same engine whose calls have other limits, as with [`Engine::limited`].
+    ///
+    /// ```
+    /// # use fourtrack::{Engine, Limits};
+    /// let shared = Engine::builder().fuel(10_000_000).build().into_shared();
+    /// let request = shared.limited(Limits::new().fuel(200_000));
+    /// assert!(futures_lite::future::block_on(request.run_async("while true end")).is_err());
+    /// assert_eq!(request.fuel_used(), Some(200_000));
+    /// ```
+    #[must_use]
+    pub fn limited(&self, limits: Limits) -> SharedEngine {
+        SharedEngine { shared: self.shared.clone(), limits: limits.or(self.limits), last_fuel: Arc::default() }
+    }
+
+    /// As [`Engine::fuel_used`], for the latest call through this handle or a clone of it.
+    /// To tell overlapping calls apart, give each its own handle from [`SharedEngine::limited`].
+    pub fn fuel_used(&self) -> Option<u64> {
+        *lock(&self.last_fuel)
     }
 
     /// As [`Engine::interrupt_handle`]. An interrupt ends all the calls that are in flight.
@@ -114,7 +142,7 @@ impl SharedEngine {
     /// shared.interrupt_handle().interrupt();
     /// ```
     pub fn interrupt_handle(&self) -> InterruptHandle {
-        self.0.interrupt.clone()
+        self.shared.interrupt.clone()
     }
 
     fn for_flight(&self) -> EngineOfFlight<'static> {
@@ -122,7 +150,7 @@ impl SharedEngine {
     }
 
     pub(super) fn outside_parts(&self) -> (Arc<Signals>, Arc<HostFutures>) {
-        (self.0.signals.clone(), self.0.futures.clone())
+        (self.shared.signals.clone(), self.shared.futures.clone())
     }
 
     /// Whether a call other than `own` is paused, and will go on.
@@ -132,7 +160,7 @@ impl SharedEngine {
             .waiting
             .paused
             .get()
-            .is_some_and(|paused| Some(paused) != own && !self.0.signals.is_dropped(paused))
+            .is_some_and(|paused| Some(paused) != own && !self.shared.signals.is_dropped(paused))
     }
 
     /// Gives `run` the engine, unless another call than `own` is paused.
@@ -142,16 +170,17 @@ impl SharedEngine {
         own: Option<CallId>,
         run: impl FnOnce(&mut Engine) -> T,
     ) -> Poll<T> {
-        let mut engine = lock(&self.0.engine);
+        let mut engine = lock(&self.shared.engine);
         if self.is_busy(&engine, own) {
-            self.0.signals.add_contender(context.waker());
+            self.shared.signals.add_contender(context.waker());
             return Poll::Pending;
         }
-        let result = run(&mut engine);
+        let result = run(&mut engine.limited(self.limits));
+        *lock(&self.last_fuel) = engine.fuel_used();
         let is_free = !self.is_busy(&engine, None);
         drop(engine);
         if is_free {
-            self.0.signals.wake_contenders();
+            self.shared.signals.wake_contenders();
         }
         self.end_dropped_calls();
         Poll::Ready(result)
@@ -159,8 +188,8 @@ impl SharedEngine {
 
     /// Whoever holds the engine now comes here after letting go. So a future may be dropped anywhere, even in a turn.
     pub(super) fn end_dropped_calls(&self) {
-        while self.0.signals.has_dropped() {
-            let engine = match self.0.engine.try_lock() {
+        while self.shared.signals.has_dropped() {
+            let engine = match self.shared.engine.try_lock() {
                 Ok(engine) => engine,
                 Err(TryLockError::Poisoned(poisoned)) => poisoned.into_inner(),
                 Err(TryLockError::WouldBlock) => return,
@@ -170,7 +199,7 @@ impl SharedEngine {
             }
             engine.realm.end_dropped_calls();
             drop(engine);
-            self.0.signals.wake_contenders();
+            self.shared.signals.wake_contenders();
         }
     }
 }

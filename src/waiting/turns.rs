@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 
 use fourtrack_compiler::{CallCache, Vm};
+use fourtrack_lang::Node;
 use fourtrack_runtime::fiber::Handback;
 use fourtrack_runtime::{Outcome, Runtime, Thrown, Value as Raw};
 use fourtrack_stdlib::Host;
@@ -109,10 +110,15 @@ impl<'call> Bridge<'call> {
         let Script { name, text, is_interactive, overlays } = script;
         let code = self.parse(name.clone(), text, &mut self.vm.limits().reservation())?;
         let context = self.context_under(&overlays)?;
-        Ok(self.vm.new_fiber_of::<Vm>(context.as_slice(), move |rt, context| {
+        // The handle keeps the tree's source from being freed before the fiber starts.
+        let code = self.vm.new_handle_of::<Vm>(0, code);
+        let values = [code, context.unwrap_or(Raw::NOTHING)];
+        Ok(self.vm.new_fiber_of::<Vm>(&values, move |rt, values| {
+            let code = rt.as_handle::<Node>(values[0]).expect("it was made from a tree");
+            let context = Some(values[1]).filter(|&context| context != Raw::NOTHING);
             let _tree = rt.limits().reserve(code.bytes())?;
             begin_call(rt)?;
-            eval_parsed(&rt.executor_as(), name, &code, context.first().copied(), is_interactive)
+            eval_parsed(&rt.executor_as(), name, &code, context, is_interactive)
         }))
     }
 

@@ -1,6 +1,7 @@
 //! The embedding API, as a host uses it.
 
 mod async_calls;
+mod call_limits;
 mod checking;
 mod collection;
 mod compilation;
@@ -9,6 +10,7 @@ mod coroutines;
 mod files;
 mod host_functions;
 mod host_types;
+mod inspection;
 mod limits;
 mod loans;
 mod metadata;
@@ -16,6 +18,8 @@ mod overlays;
 mod reloading;
 mod reports;
 mod sandbox;
+mod serde_data;
+mod state;
 mod tasks;
 mod threads;
 mod tokens;

@@ -115,7 +115,7 @@ fn what_the_host_holds_keeps_a_replaced_module_working() {
     reload(&mut engine, 1..2);
     let order: Value = engine.eval("Shop.Order(10)").unwrap();
     reload(&mut engine, 2..3);
-    let total = engine.function::<(&Value,), i64>("Shop.total").unwrap();
+    let total = engine.eval::<fourtrack::Function<(&Value,), i64>>("Shop.total").unwrap();
     reload(&mut engine, 3..6);
     assert_eq!(order.repr(&mut engine).unwrap(), "order for 11");
     assert_eq!(total.call(&mut engine, (&order,)).unwrap(), 12);

@@ -113,6 +113,10 @@ impl Pacer {
 }
 
 impl Heap {
+    pub fn holds_collections(&self) -> bool {
+        self.pacer.is_held_by_host.get()
+    }
+
     /// Keeps the collector from pausing scripts, for the host, unless the memory limit is reached.
     pub fn hold_collections(&self, holds: bool) {
         self.pacer.is_held_by_host.set(holds);

@@ -79,7 +79,8 @@ pub struct Meter {
     /// How many more checks may pass.
     fuel: Cell<i64>,
     /// The fuel that each call from the host gets.
-    allowance: Cell<Option<i64>>,
+    allowance: Cell<i64>,
+    counts_fuel: Cell<bool>,
 }
 
 impl Default for Meter {
@@ -88,20 +89,32 @@ impl Default for Meter {
             interrupter: Interrupter::default(),
             floor: Cell::new(0),
             fuel: Cell::new(i64::MAX),
-            allowance: Cell::new(None),
+            allowance: Cell::new(i64::MAX),
+            counts_fuel: Cell::new(false),
         }
     }
 }
 
 impl Meter {
-    /// Gives each call from the host so much fuel. Do this before any code is compiled.
-    pub fn set_fuel(&self, fuel: u64) {
-        self.allowance.set(Some(fuel.try_into().unwrap_or(i64::MAX)));
+    /// Gives each later call from the host so much fuel.
+    pub fn set_allowance(&self, fuel: Option<u64>) {
+        self.allowance.set(fuel.and_then(|fuel| fuel.try_into().ok()).unwrap_or(i64::MAX));
+    }
+
+    /// Has the machine code count fuel that is made from now on.
+    pub fn count_fuel(&self) {
+        self.counts_fuel.set(true);
+    }
+
+    /// What the running call has used of its allowance.
+    #[inline]
+    pub fn fuel_used(&self) -> u64 {
+        self.allowance.get().abs_diff(self.fuel.get().max(0))
     }
 
     /// Whether machine code must take one from the fuel at each poll, and fail it if that leaves less than none.
     pub fn counts_fuel(&self) -> bool {
-        self.allowance.get().is_some()
+        self.counts_fuel.get()
     }
 
     /// What the running call has left.
@@ -140,7 +153,7 @@ impl Meter {
     #[inline]
     pub(crate) fn start(&self, floor: usize) {
         self.floor.set(floor);
-        self.fuel.set(self.allowance.get().unwrap_or(i64::MAX));
+        self.fuel.set(self.allowance.get());
         self.limit().store(floor, Ordering::Relaxed);
     }
 

@@ -43,3 +43,6 @@ end
 show(io::IO, ::PlainText, x::Union{Period,Date,DateTime,Time}) = print(io, x)
 
 Base.typeinfo_implicit(::Type{<:Union{Period,Date,DateTime}}) = true
+
+# The host's serde types read a date or a time as ISO 8601 text.
+Base.plain_data(x::TimeType) = string(x)

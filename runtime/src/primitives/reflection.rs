@@ -55,6 +55,9 @@ primitives! {
         => |rt, a| Ok(Value::symbol(declaration(rt, rt.type_value(a[0].ty()))?.name));
     MAKE_SYMBOL "make_symbol" [Is(Type::STRING)] -> Is(Type::SYMBOL), Checked => |rt, a| {
         let text = rt.text_argument(a[0]).read_str()?.ok_or_else(|| rt.argument_error("a symbol must be valid UTF-8"))?;
+        if text.contains('\0') {
+            return Err(rt.argument_error("a symbol may not contain \\0"));
+        }
         // The table of symbols charges for its copy only once it has made it.
         let _copy = rt.limits().reserve(text.len())?;
         Ok(Value::symbol(rt.symbol(text)))

@@ -8,15 +8,11 @@ const ABSENT_FEATURES = (
         unsafe_string unsafe_swap! unsafe_wrap unsafe_write
         """,
     "commands and pipes are" => """
-        Cmd Pipe ProcessFailedException RawFD addenv closewrite download fd fdio gethostname getpid ignorestatus
+        Cmd Pipe ProcessFailedException RawFD addenv download fd fdio gethostname getpid ignorestatus
         pipeline process_exited process_running setcpuaffinity setenv
         """,
-    "a change to the rounding mode of arithmetic is" => "setrounding",
     "packages are" => "DEPOT_PATH LOAD_PATH include_dependency pathof pkgdir pkgversion",
-    "links and the permissions of files are" => """
-        chmod chown ctime diskstat filemode gperm hardlink isblockdev ischardev isfifo ismount issetgid
-        issetuid issocket issticky lstat operm readlink symlink uperm
-        """,
+    "the owners of files and the space on disks are" => "chown diskstat",
     "displays other than standard output are" => """
         AbstractDisplay HTML TextDisplay @html_str displayable istextmime popdisplay pushdisplay redisplay
         """,
@@ -37,8 +33,8 @@ const ABSENT_FEATURES = (
         detect_unbound_args @activate @edit @functionloc @less apropos clipboard methodswith ispostfixoperator
         BINDIR CPU_NAME MACHINE cpu_info cpu_summary free_memory total_memory loadavg uptime
         """,
-    "signals and the modes of the processor are" => """
-        atreplinit disable_sigint get_zero_subnormals reenable_sigint rounding set_zero_subnormals systemerror
+    "signals are" => """
+        atreplinit disable_sigint reenable_sigint systemerror
         """,
 )
 

@@ -16,7 +16,11 @@ function Base.write(pipe::Base64EncodePipe, byte::UInt8)
     return 1
 end
 
-Base.close(pipe::Base64EncodePipe) = print(pipe.io, base64encode(String(pipe.waiting)))
+function Base.close(pipe::Base64EncodePipe)
+    isempty(pipe.waiting) || print(pipe.io, base64encode(String(pipe.waiting)))
+    return nothing
+end
+
 Base.isreadable(::Base64EncodePipe) = false
 Base.iswritable(pipe::Base64EncodePipe) = iswritable(pipe.io)
 

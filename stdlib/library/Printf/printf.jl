@@ -16,7 +16,7 @@ function format(form::Format, args...)
     needed = ncodeunits(form.letters)
     needed == length(args) || throw(ArgumentError("the format takes $needed arguments, but got $(length(args))"))
     args isa Tuple{Vararg{BitReal}} && return format_text(form.text, args...)
-    any(x -> x isa BigFloat, args) && return format_with_big_floats(form, args)
+    any(x -> x isa Union{BigFloat,Ref}, args) && return format_one_by_one(form, args)
     return format_text(form.text, all_prepared(form.letters, 1, args)...)
 end
 

@@ -51,7 +51,8 @@ var(items; corrected::Bool = true, mean = nothing, dims = :) = variance(as_array
 as_array(items) = items isa AbstractArray ? items : collect(items)
 
 function variance(a::AbstractArray, corrected::Bool, given_mean, dims)
-    isempty(a) && dims isa Colon && return abs2(zero(eltype(a))) / 0
+    given_mean isa Tuple && throw(ArgumentError("invalid value of `mean`: $given_mean"))
+    isempty(a) && dims isa Colon && return abs(abs2(zero(eltype(a))) / 0)
     dims isa Colon || given_mean === nothing || check_mean_size(a, given_mean, dims)
     isempty(a) && return abs2.(sum(a; dims)) / 0
     center = given_mean === nothing ? mean(a; dims) : shaped_mean(given_mean, a, dims)
@@ -104,10 +105,11 @@ end
 
 The value below which the share `p` of the items lies, interpolating between neighbours. `p` may be a collection.
 """
-quantile(items, p; kw...) = quantile!(vec(collect(items)), p; kw...)
+quantile(items, p; kw...) = quantile!(collect(items), p; kw...)
 
-"Like `quantile`, but may reorder the vector."
-function quantile!(v::AbstractVector, p; sorted::Bool = false, alpha::Real = 1.0, beta::Real = alpha)
+"Like `quantile`, but may reorder the array."
+function quantile!(a::AbstractArray, p; sorted::Bool = false, alpha::Real = 1.0, beta::Real = alpha)
+    v = vec(a)
     isempty(v) && throw(ArgumentError("empty data vector"))
     sorted || sort!(v)
     is_unordered = sorted ? any(has_no_order, v) : has_no_order(v[end])
@@ -115,7 +117,7 @@ function quantile!(v::AbstractVector, p; sorted::Bool = false, alpha::Real = 1.0
     return map(share -> sorted_quantile(v, share, alpha, beta), p)
 end
 
-quantile!(dest::AbstractArray, v::AbstractVector, p::AbstractArray; kw...) = copy!(dest, quantile!(v, p; kw...))
+quantile!(dest::AbstractArray, a::AbstractArray, p::AbstractArray; kw...) = copy!(dest, quantile!(a, p; kw...))
 
 function sorted_quantile(v::AbstractVector, p::Real, alpha::Real, beta::Real)
     0 <= p <= 1 || throw(ArgumentError("input probability out of [0,1] range"))
@@ -130,33 +132,37 @@ function sorted_quantile(v::AbstractVector, p::Real, alpha::Real, beta::Real)
 end
 
 "`cov(x, y = x; corrected = true, dims = 1)` is the covariance of two vectors, or of each two columns of matrices."
-cov(x::AbstractVector; corrected::Bool = true) = var(x; corrected)
+cov(x::AbstractVector; corrected::Bool = true) = isempty(x) ? covariance(x, x, corrected) : var(x; corrected)
 cov(x::AbstractVector{<:AbstractVector}; corrected::Bool = true) = cov(x, x; corrected)
-cov(x::AbstractVector, y::AbstractVector; corrected::Bool = true) =
-    co_moment("covariance", x, y) / (length(x) - corrected)
+cov(x::AbstractVector, y::AbstractVector; corrected::Bool = true) = covariance(nonempty(x), y, corrected)
 cov(x::AbstractMatrix; kw...) = cov(x, x; kw...)
 cov(x::AbstractVecOrMat, y::AbstractVecOrMat; corrected::Bool = true, dims::Integer = 1) =
-    [cov(a, b; corrected) for a in variables(x, dims), b in variables(y, dims)]
+    [covariance(a, b, corrected) for a in variables(x, dims), b in variables(y, dims)]
+
+covariance(x::AbstractVector, y::AbstractVector, corrected::Bool) = co_moment(x, y) / (length(x) - corrected)
+
+nonempty(x::AbstractVector) = isempty(x) ? throw(ArgumentError("the vectors must not be empty")) : x
 
 "`cor(x, y = x; dims = 1)` is Pearson's correlation of two vectors, or of each two columns of matrices."
 cor(x::AbstractVector) = eltype(x) === Missing ? missing : one(float(nonmissingtype(eltype(x))))
 cor(x::AbstractMatrix; dims::Integer = 1) =
-    [i == j ? cor(a) : cor(a, b) for (i, a) in enumerate(variables(x, dims)), (j, b) in enumerate(variables(x, dims))]
+    [i == j ? cor(a) : correlation(a, b)
+     for (i, a) in enumerate(variables(x, dims)), (j, b) in enumerate(variables(x, dims))]
 cor(x::AbstractVecOrMat, y::AbstractVecOrMat; dims::Integer = 1) =
-    [cor(a, b) for a in variables(x, dims), b in variables(y, dims)]
+    [correlation(a, b) for a in variables(x, dims), b in variables(y, dims)]
+cor(x::AbstractVector, y::AbstractVector) = correlation(nonempty(x), y)
 
-function cor(x::AbstractVector, y::AbstractVector)
-    xx, yy = real(co_moment("correlation", x, x)), real(co_moment("correlation", y, y))
+function correlation(x::AbstractVector, y::AbstractVector)
+    xx, yy = real(co_moment(x, x)), real(co_moment(y, y))
     # Scaling by the larger moment avoids overflow, and gives exactly 1 for equal vectors.
-    r = co_moment("correlation", x, y) / max(xx, yy) / sqrt(min(xx, yy) / max(xx, yy))
+    r = co_moment(x, y) / max(xx, yy) / sqrt(min(xx, yy) / max(xx, yy))
     return r isa Real ? clamp(r, -1, 1) : r
 end
 
 variables(a::AbstractVecOrMat, dims::Integer) = dims == 1 || a isa AbstractVector ? eachcol(a) : eachrow(a)
 
-function co_moment(measure::String, x::AbstractVector, y::AbstractVector)
+function co_moment(x::AbstractVector, y::AbstractVector)
     length(x) == length(y) || throw(DimensionMismatch("inconsistent lengths: $(length(x)) and $(length(y))"))
-    isempty(x) && throw(ArgumentError("$measure only defined for non-empty vectors"))
     eltype(x) <: AbstractVector && return sum((x .- Ref(mean(x))) .* adjoint.(y .- Ref(mean(y))))
     return sum((x .- mean(x)) .* conj.(y .- mean(y)))
 end

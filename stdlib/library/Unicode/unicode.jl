@@ -2,21 +2,46 @@
 
 export graphemes, isequal_normalized
 
-"`graphemes(s)` lists what a reader sees as single characters. `graphemes(s, m:n)` is the substring with those."
-graphemes(s::AbstractString) = byte_views(utf8(s), text_graphemes(Vector{Int}, utf8(s)))
+struct GraphemeIterator{S<:AbstractString}
+    s::S
+end
+
+"""
+`graphemes(s)` iterates over what a reader sees as single characters. `graphemes(s, m:n)` is the substring with those.
+"""
+graphemes(s::AbstractString) = GraphemeIterator(s)
 function graphemes(s::AbstractString, range::AbstractUnitRange{<:Integer})
-    parts = graphemes(s)
-    start = sum(ncodeunits, parts[1:first(range)-1]; init = 0)
-    return byte_view(utf8(s), start + 1, start + sum(ncodeunits, parts[range]; init = 0))
+    first(range) > 0 || throw(ArgumentError("the first grapheme has the number 1, not $(first(range))"))
+    isempty(range) && return byte_view(utf8(s), 1, 0)
+    bounds = grapheme_bounds(s)
+    2last(range) <= length(bounds) || throw(BoundsError(s, range))
+    return byte_view(utf8(s), bounds[2first(range)-1], bounds[2last(range)])
+end
+
+# The first and the last byte of each.
+grapheme_bounds(s::AbstractString) = text_graphemes(Vector{Int}, utf8(s))
+
+function Base.iterate(g::GraphemeIterator, (text, bounds, i) = (utf8(g.s), grapheme_bounds(g.s), 1))
+    return i > length(bounds) ? nothing : (byte_view(text, bounds[i], bounds[i+1]), (text, bounds, i + 2))
+end
+
+Base.eltype(::Type{<:GraphemeIterator}) = SubString{String}
+Base.length(g::GraphemeIterator) = length(grapheme_bounds(g.s)) >> 1
+Base.:(==)(a::GraphemeIterator, b::GraphemeIterator) = a.s == b.s
+Base.hash(g::GraphemeIterator, h::UInt) = hash(g.s, h)
+Base.isless(a::GraphemeIterator, b::GraphemeIterator) = isless(a.s, b.s)
+function Base.show(io::IO, g::GraphemeIterator{S}) where {S}
+    print(io, "length-", length(g), " GraphemeIterator{", S, "} for \"", g.s, '"')
 end
 
 """
     Unicode.normalize(s, form)
-    Unicode.normalize(s; decompose = false, compat = false, casefold = false, stripmark = false,
-                      stripcc = false, newline2lf = false, newline2ls = false, newline2ps = false)
+    Unicode.normalize(s; decompose, compat, casefold, stripmark, stripcc, stripignore, lump, rejectna,
+                      newline2lf, newline2ls, newline2ps, chartransform)
 
-A string in the normal form `:NFC`, `:NFD`, `:NFKC` or `:NFKD`. Keywords may fold its case and drop its accents or
-its control characters, and turn its line endings into line feeds, line separators or paragraph separators.
+A string in the normal form `:NFC`, `:NFD`, `:NFKC` or `:NFKD`. Keywords may fold its case; drop its accents, its control
+characters or what is invisible; `lump` look-alikes into ASCII; refuse what Unicode has not assigned; turn its line
+endings into line feeds, line separators or paragraph separators; and pass each code point through a function.
 """
 function normalize(s::AbstractString, form::Symbol)
     number = findfirst(==(form), (:NFD, :NFC, :NFKD, :NFKC))
@@ -24,10 +49,18 @@ function normalize(s::AbstractString, form::Symbol)
     return text_normalize(utf8(s), number - 1)
 end
 function normalize(s::AbstractString; decompose::Bool = false, compose::Bool = true, compat::Bool = false,
-                   casefold::Bool = false, stripmark::Bool = false, stripcc::Bool = false,
-                   newline2lf::Bool = false, newline2ls::Bool = false, newline2ps::Bool = false)
+                   stable::Bool = false, casefold::Bool = false, stripmark::Bool = false, stripcc::Bool = false,
+                   stripignore::Bool = false, lump::Bool = false, rejectna::Bool = false, newline2lf::Bool = false,
+                   newline2ls::Bool = false, newline2ps::Bool = false, chartransform = identity)
     newline2lf + newline2ls + newline2ps <= 1 || throw(ArgumentError("only one newline conversion may be given"))
-    text = normalize(s, compat ? :NFKD : :NFD)
+    if (compat || stripmark) && !(compose || decompose)
+        throw(ArgumentError("`compat` and `stripmark` need `compose` or `decompose`"))
+    end
+    rejectna && !all(isassigned, s) && error("the string has a code point that Unicode has not assigned")
+    text = chartransform === identity ? s : map(c -> Char(chartransform(codepoint(c))), s)
+    (compose || decompose) && (text = normalize(text, compat ? :NFKD : :NFD))
+    stripignore && (text = replace(text, r"(?!\p{Cn})\p{Default_Ignorable_Code_Point}" => ""))
+    lump && (text = map(lumped, text))
     newline = newline2lf ? '\n' : newline2ls ? '\u2028' : newline2ps ? '\u2029' : nothing
     if stripcc
         text = replace(text, r"\r\n|[\n-\r\x85]" => something(newline, ' '), '\t' => ' ', iscntrl => "")
@@ -35,8 +68,25 @@ function normalize(s::AbstractString; decompose::Bool = false, compose::Bool = t
         text = replace(text, r"\r\n|[\n\r\x85]" => newline)
     end
     stripmark && (text = filter(c -> category_abbrev(c)[1] != 'M', text))
-    casefold && (text = text_fold(text))
-    return compose && !decompose ? normalize(text, :NFC) : text
+    casefold && (text = text_fold(utf8(text)))
+    return compose && !decompose ? normalize(text, :NFC) : String(text)
+end
+
+const LOOK_ALIKES = ("ʼˈ‘’" => '\'', "˄ˆ‸⌃" => '^', "ˋ" => '`', "ˍ" => '_', "‹\u2329\u3008" => '<',
+                     "›\u232a\u3009" => '>', "⁄∕" => '/', "−" => '-', "∖" => '\\', "∣" => '|', "∶" => ':', "∼" => '~')
+
+function lumped(c::Char)
+    for (others, plain) in LOOK_ALIKES
+        c in others && return plain
+    end
+    category = category_abbrev(c)
+    return category == "Zs" ? ' ' : category == "Pd" ? '-' : category == "Pc" ? '_' : c
+end
+
+"`Unicode.julia_chartransform(c)` is the character or the code point that Julia's parser takes `c` for in a name."
+function julia_chartransform(c::Union{Char,Integer})
+    place = findfirst(==(Char(c)), ('\u025b', '\u00b5', '\u00b7', '\u0387', '\u2212', '\u210f'))
+    return place === nothing ? c : oftype(c, ('\u03b5', '\u03bc', '\u22c5', '\u22c5', '-', '\u0127')[place])
 end
 
 "`isequal_normalized(a, b; casefold, stripmark)` says whether two strings have the same normal form."
@@ -51,4 +101,5 @@ category_abbrev(c::Char) = char_category(c)[1:2]
 category_string(c::Char) = char_category(c)[5:end]
 
 "`Unicode.isassigned(c)` says whether Unicode gives a character or a code point a meaning."
-isassigned(c::Union{Char,Integer}) = !(category_abbrev(Char(c)) in ("Cn", "Cs"))
+isassigned(c::Char) = !(category_abbrev(c) in ("Cn", "Cs"))
+isassigned(code::Integer) = isvalid(Char, code) && isassigned(Char(code))

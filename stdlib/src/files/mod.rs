@@ -3,6 +3,7 @@
 mod open;
 pub(crate) mod paths;
 mod places;
+mod status;
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};

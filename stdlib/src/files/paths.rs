@@ -1,35 +1,31 @@
 //! Looking at, making, moving and removing files and folders by their paths.
 
-use std::io;
 use std::path::Path;
-use std::time::UNIX_EPOCH;
+use std::{fs, io};
 
-use cap_std::fs::Metadata;
 use fourtrack_runtime::primitives::int;
 use fourtrack_runtime::{NoGc, Outcome, Thrown, Type, Value, primitives};
 
 use super::places::{self, LastLink, Place};
-use super::{INT, PATH, path};
+use super::{FLAG, INT, PATH, path, status};
 use crate::Host;
 use crate::host::require;
 
 primitives! {
     pub(crate) static PRIMITIVES;
-    /// `:file`, `:folder`, `:other` or `:none`.
-    PATH_KIND "path_kind" [PATH] -> Is(Type::SYMBOL), Any => |rt, a| {
-        let kind = |it: Metadata| if it.is_file() { "file" } else if it.is_dir() { "folder" } else { "other" };
-        Ok(Value::symbol(rt.symbol(metadata(rt, a[0])?.map_or("none", kind))))
+    /// `(path, follows_links)`: a vector of the numbers that [`status::numbers`] lists, or of zeros.
+    PATH_STATUS "path_status" [PATH, FLAG] -> Is(Type::ARRAY), Any => |rt, a| {
+        let found = if a[1] == Value::bool(true) {
+            place(rt, a[0], LastLink::Follow)?.metadata()
+        } else {
+            place(rt, a[0], LastLink::Keep)?.link_metadata()
+        };
+        rt.vector(Type::UINT64, &found.map(|found| status::numbers(&found)).unwrap_or_default().map(Value::uint))
     };
     PATH_IS_LINK "path_is_link" [PATH] -> Is(Type::BOOL), Any => |rt, a| is_link(rt, path(rt, a[0])?).map(Value::bool);
-    PATH_SIZE "path_size" [PATH] -> Is(Type::INT64), Any
-        => |rt, a| Ok(Value::int(metadata(rt, a[0])?.map_or(0, |found| found.len() as i64)));
-    /// When a file was last changed, in seconds since 1970, or 0.
-    PATH_TIME "path_time" [PATH] -> Is(Type::FLOAT64), Any => |rt, a| {
-        let changed = metadata(rt, a[0])?.and_then(|found| found.modified().ok()).map_or(UNIX_EPOCH, |it| it.into_std());
-        Ok(Value::float(changed.duration_since(UNIX_EPOCH).unwrap_or_default().as_secs_f64()))
+    PATH_SET_PERMISSIONS "path_set_permissions" [PATH, INT] -> Is(Type::NOTHING), Any => |rt, a| {
+        change_anywhere(rt, a[0], "change the permissions of", |path| status::set_permissions(path, int(a[1]) as u32))
     };
-    PATH_PERMISSIONS "path_permissions" [PATH] -> Is(Type::INT64), Any
-        => |rt, a| at_path(rt, a[0], LastLink::Follow, "look at", Place::permissions).map(|bits| Value::int(bits.into()));
     /// Whether two paths lead to one file or folder.
     PATH_IS_SAME "path_is_same" [PATH, PATH] -> Is(Type::BOOL), Any => |rt, a| {
         let other = place(rt, a[1], LastLink::Follow)?;
@@ -51,6 +47,17 @@ primitives! {
     LINK_COPY "link_copy" [PATH, PATH] -> Is(Type::NOTHING), Any => |rt, a| {
         let target = place(rt, a[1], LastLink::Keep)?;
         at_path(rt, a[0], LastLink::Keep, "copy", |link| link.copy_link(rt, &target)).map(|()| Value::NOTHING)
+    };
+    /// `(target, link, is_symbolic)`.
+    LINK_CREATE "link_create" [PATH, PATH, FLAG] -> Is(Type::NOTHING), Any => |rt, a| {
+        let target = path(rt, a[0])?;
+        change_anywhere(rt, a[1], "make the link", |link| {
+            if a[2] == Value::bool(true) { status::create_symlink(target, link) } else { fs::hard_link(target, link) }
+        })
+    };
+    LINK_READ "link_read" [PATH] -> Is(Type::STRING), Any => |rt, a| {
+        let target = at_path(rt, a[0], LastLink::Keep, "read the link", Place::read_link)?;
+        rt.string_from_bytes(target.as_os_str().as_encoded_bytes())
     };
     /// `(path, permissions)`.
     FOLDER_CREATE "folder_create" [PATH, INT] -> Is(Type::NOTHING), Any => |rt, a| {
@@ -94,8 +101,11 @@ fn path_error(rt: &NoGc, verb: &str, path: &Path, error: io::Error) -> Thrown {
     rt.throw_message("IOError", format!("cannot {verb} {path:?}: {error}"))
 }
 
-fn metadata(rt: &NoGc, value: Value) -> Outcome<Option<Metadata>> {
-    Ok(place(rt, value, LastLink::Follow)?.metadata().ok())
+/// A new link or a wider permission would outlast the script and could mislead the host, so no grant allows these.
+fn change_anywhere(rt: &NoGc, value: Value, verb: &str, change: impl FnOnce(&Path) -> io::Result<()>) -> Outcome<Value> {
+    let path = path(rt, value)?;
+    require(rt, Host::of(rt).permissions().all_files, format_args!("{verb} {path:?}"))?;
+    change(path).map(|()| Value::NOTHING).map_err(|error| path_error(rt, verb, path, error))
 }
 
 fn is_link(rt: &NoGc, path: &Path) -> Outcome<bool> {

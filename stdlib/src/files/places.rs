@@ -99,15 +99,8 @@ impl<'path> Place<'path> {
         Ok(self.real_path()? == other.real_path()?)
     }
 
-    /// The bits that say who may read, write and run it.
-    #[cfg(unix)]
-    pub fn permissions(&self) -> io::Result<u32> {
-        self.metadata().map(|found| cap_std::fs::MetadataExt::mode(&found) & 0o777)
-    }
-
-    #[cfg(not(unix))]
-    pub fn permissions(&self) -> io::Result<u32> {
-        self.metadata().map(|_| 0o777)
+    pub fn read_link(&self) -> io::Result<PathBuf> {
+        self.apply(|path| path.read_link(), |dir, rest| dir.read_link_contents(rest))
     }
 
     /// The file has its permissions from the start, so nobody else can open it meanwhile.
@@ -141,7 +134,7 @@ impl<'path> Place<'path> {
     /// Makes a link with the contents of this one. That reaches no further than moving the link would.
     #[cfg(unix)]
     pub fn copy_link(&self, rt: &Runtime, target: &Place) -> io::Result<()> {
-        let contents = self.apply(|path| path.read_link(), |dir, rest| dir.read_link_contents(rest))?;
+        let contents = self.read_link()?;
         let before = granted_folders(rt);
         target.apply(
             |path| std::os::unix::fs::symlink(&contents, path),

@@ -4,6 +4,7 @@ mod dialect;
 mod empty_turns;
 mod size;
 mod watch;
+mod words;
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::sync::Arc;
@@ -20,6 +21,7 @@ use dialect::{Captures, Refusal, Translation};
 use empty_turns::EmptyTurns;
 use size::Size;
 use watch::{Cost, Watched, watched};
+use words::DisputedWords;
 
 /// Each start that fails counts as one, so the limit doubles with each doubling of a text beyond [`LONG_TEXT`].
 const MOST_BACKTRACKS: usize = 20_000_000;
@@ -88,6 +90,8 @@ impl Flags {
     const EXTENDED_CLASSES: u32 = 1 << 10;
     const ONLY_NAMED_CAPTURE: u32 = 1 << 11;
     const DUPLICATE_NAMES: u32 = 1 << 12;
+    /// The text has characters for which the matcher's word boundaries are not those of PCRE2.
+    const DISPUTED_WORDS: u32 = 1 << 13;
     /// The bits from here on say how often [`MOST_BACKTRACKS`] is doubled.
     const DOUBLINGS_SHIFT: u32 = 16;
 
@@ -119,6 +123,7 @@ struct Compiled {
     captures: Captures,
     cost: Cost,
     empty_turns: EmptyTurns,
+    has_word_boundary: bool,
 }
 
 type ByPattern = FxHashMap<Vec<u8>, Arc<Compiled>>;
@@ -129,6 +134,7 @@ struct Cache {
     bytes: Cell<usize>,
     /// Looking up the type of a result would take as long as a short search.
     pair: OnceCell<Construction>,
+    disputed_words: DisputedWords,
 }
 
 fn compiled(rt: &NoGc, pattern: Value, flags: Flags) -> Outcome<Arc<Compiled>> {
@@ -152,6 +158,7 @@ fn compiled(rt: &NoGc, pattern: Value, flags: Flags) -> Outcome<Arc<Compiled>> {
     let tree = Expr::parse_tree(&translated).map_err(|fault| invalid_pattern(rt, pattern, fault))?.expr;
     let cost = Cost::of(&tree);
     let empty_turns = EmptyTurns::of(&tree);
+    let has_word_boundary = tree.has_descendant_or_self(words::is_boundary) && !flags.has(Flags::ASCII);
     let mut size = Size::of(rt, &tree, flags)?;
     let mut is_stepwise = flags.has(Flags::STEPWISE);
     if size.bytes > LARGE_AUTOMATON && !is_stepwise {
@@ -177,7 +184,7 @@ fn compiled(rt: &NoGc, pattern: Value, flags: Flags) -> Outcome<Arc<Compiled>> {
         Err(Error::CompileError(fault)) if matches!(*fault, CompileError::PatternCanNeverMatch) => None,
         Err(fault) => return Err(invalid_pattern(rt, pattern, fault)),
     };
-    let compiled = Arc::new(Compiled { regex, captures, cost, empty_turns });
+    let compiled = Arc::new(Compiled { regex, captures, cost, empty_turns, has_word_boundary });
     cache.patterns.borrow_mut().entry(flags).or_default().insert(source.into(), compiled.clone());
     Ok(compiled)
 }
@@ -226,8 +233,12 @@ fn search(
     if skipped > bytes.len() {
         return Err(rt.bounds_error(args[2], &args[3..4]));
     }
-    let flags = Flags::given(args[1]).for_text(bytes);
+    let mut flags = Flags::given(args[1]).for_text(bytes);
     let mut pattern = compiled(rt, args[0], flags)?;
+    if pattern.has_word_boundary && rt.extension::<Cache>().disputed_words.occur_in(rt, bytes)? {
+        flags.0 |= Flags::DISPUTED_WORDS;
+        pattern = compiled(rt, args[0], flags)?;
+    }
     let mut start = skipped;
     let is_anchored = flags.has(Flags::ANCHORED);
     let too_long = || {

@@ -58,7 +58,10 @@ fn read_conversion<'a>(rest: &mut &'a [u8]) -> Option<Conversion<'a>> {
     let width = read_count(rest, Count::Absent)?;
     let precision = if accept(rest, b'.') { read_count(rest, Count::Given(0))? } else { Count::Absent };
     read_run(rest, b"hlLqjzt");
-    let letter = *rest.split_off_first().filter(|letter| b"diuxXofFeEgGaAscp".contains(letter))?;
+    let letter = match *rest.split_off_first().filter(|letter| b"diuxXofFeEgGaAsScCpn".contains(letter))? {
+        wide @ (b'S' | b'C') => wide.to_ascii_lowercase(),
+        letter => letter,
+    };
     Some(Conversion { flags, width, precision, letter })
 }
 
@@ -141,6 +144,7 @@ impl Field<'_> {
             (b'c', Some((false, code @ ..0x20_0000)), _) => self.align(&Piece::of_char(code as u32), output),
             (b'p', Some((false, address)), _) => self.align(format!("{address:#018x}").as_bytes(), output),
             (b'p', ..) => Err(rt.argument_error("`%p` needs an integer that is not negative")),
+            (b'n', ..) => Err(rt.argument_error("`%n` needs a `Ref`")),
             (b's', Some((negative, magnitude)), _) if value.ty() != Type::BOOL => {
                 self.text(format!("{}{magnitude}", if negative { "-" } else { "" }).as_bytes(), output)
             }
@@ -167,8 +171,18 @@ impl Field<'_> {
     }
 
     fn text(&self, bytes: &[u8], output: &mut Bytes) -> Outcome<()> {
-        let most = if self.letter == b'c' { Some(1) } else { self.precision };
-        let size = most.map_or(bytes.len(), |most| utf8::characters(bytes).take(most).map(|(_, c)| c.len()).sum());
+        let mut characters = utf8::characters(bytes).map(|(_, c)| c);
+        let size = match (self.letter, self.precision) {
+            (b'c', _) => characters.next().map_or(0, <[u8]>::len),
+            (_, None) => bytes.len(),
+            (_, Some(columns)) => {
+                let fitting = characters.scan(columns, |left, c| {
+                    *left = left.checked_sub(text_width(c))?;
+                    Some(c.len())
+                });
+                fitting.sum()
+            }
+        };
         self.align(&bytes[..size], output)
     }
 

@@ -44,18 +44,24 @@ fn index_or_zero(offset: Option<usize>) -> Value {
 fn find(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let needle = Piece::of(rt, args[1])?;
     let skipped = (int(args[2]) as usize).wrapping_sub(1);
-    let rest = unread_text(rt, args[0])?.peek().get(skipped..).ok_or_else(|| rt.bounds_error(args[0], &args[2..]))?;
-    let found = if let [byte] = *needle { memchr::memchr(byte, rest) } else { memmem::find(rest, &needle) };
+    let bytes = unread_text(rt, args[0])?.peek();
+    let rest = bytes.get(skipped..).ok_or_else(|| rt.bounds_error(args[0], &args[2..]))?;
+    let found = match *needle {
+        [byte] if byte.is_ascii() => memchr::memchr(byte, rest),
+        // Preparing to search on takes time, and is seldom needed.
+        _ => memmem::find(rest, &needle).and_then(|first| {
+            let is_whole = |at: &usize| utf8::is_whole(bytes, skipped + at, needle.len());
+            Some(first).filter(is_whole).or_else(|| memmem::find_iter(rest, &*needle).find(is_whole))
+        }),
+    };
     rt.burn_fuel_for_bytes(found.unwrap_or(rest.len()))?;
     Ok(index_or_zero(found.map(|offset| skipped + offset)))
 }
 
 fn find_last(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
-    let start = unread_text(rt, args[0])?
-        .peek()
-        .get(..int(args[2]) as usize)
-        .ok_or_else(|| rt.bounds_error(args[0], &args[2..]))?;
-    let found = memmem::rfind(start, &Piece::of(rt, args[1])?);
+    let (bytes, needle) = (unread_text(rt, args[0])?.peek(), Piece::of(rt, args[1])?);
+    let start = bytes.get(..int(args[2]) as usize).ok_or_else(|| rt.bounds_error(args[0], &args[2..]))?;
+    let found = memmem::rfind_iter(start, &*needle).find(|&at| utf8::is_whole(bytes, at, needle.len()));
     rt.burn_fuel_for_bytes(start.len() - found.unwrap_or(0))?;
     Ok(index_or_zero(found))
 }

@@ -57,8 +57,8 @@ fn between<'rt>(rt: &'rt NoGc, bytes: &[u8], delimiter: &[u8], keeps_empty: bool
         if keeps_empty || !part.is_empty() { parts.push(part) } else { Ok(()) }
     };
     match *delimiter {
-        [byte] => memchr::memchr_iter(byte, bytes).try_for_each(&mut cut)?,
-        _ => memmem::find_iter(bytes, delimiter).try_for_each(&mut cut)?,
+        [byte] if byte.is_ascii() => memchr::memchr_iter(byte, bytes).try_for_each(&mut cut)?,
+        _ => memmem::find_iter(bytes, delimiter).filter(|&at| utf8::is_whole(bytes, at, delimiter.len())).try_for_each(&mut cut)?,
     }
     cut(bytes.len())?;
     Ok(parts)

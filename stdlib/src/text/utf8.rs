@@ -65,6 +65,12 @@ pub fn is_boundary(bytes: &[u8], offset: usize) -> bool {
     bytes.get(offset).is_none_or(|&byte| !is_continuation(byte) || start_of(bytes, offset) == offset)
 }
 
+/// Whether so many bytes from `offset` on are whole characters. Only a malformed piece can be found where they aren't.
+#[inline]
+pub fn is_whole(bytes: &[u8], offset: usize, size: usize) -> bool {
+    is_boundary(bytes, offset) && is_boundary(bytes, offset + size)
+}
+
 /// The offset at which the character that holds the byte at `offset` starts.
 pub fn start_of(bytes: &[u8], offset: usize) -> usize {
     let lead = (offset.saturating_sub(3)..=offset).rfind(|&at| !is_continuation(bytes[at]));

@@ -25,8 +25,8 @@ rest(nt::NamedTuple) = nt
 rest(a::AbstractArray) = vec(collect(a))
 rest(a::AbstractArray, state) = collect(Rest(a, state))
 rest(a::Array, i::Int) = a[i:end]
-rest(s::AbstractString) = s
-rest(s::AbstractString, i::Int) = SubString(s, i)
+rest(s::Utf8, i::Int = 1) = SubString(s, i)
+rest(s::AbstractString, state...) = join(isempty(state) ? s : Rest(s, state[1]))
 
 "Like `rest`, but gives the last `n` items apart: `(middle, last_items)`."
 split_rest(itr, n::Int, state...) = split_off_last(rest(itr, state...), n)

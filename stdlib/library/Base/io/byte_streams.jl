@@ -11,6 +11,7 @@ function read(io::IO, count::Integer = typemax(Int))
     return bytes
 end
 
+read_text(io::IO, count::Int) = String(read(io, count))
 read(io::IO, ::Type{String}) = String(read(io))
 read(io::IO, ::Type{Complex{T}}) where {T} = Complex{T}(read(io, T), read(io, T))
 read(io::IO, ::Type{Rational{T}}) where {T} = Rational{T}(read(io, T), read(io, T))

@@ -1,51 +1,13 @@
 # Listing, making, moving and removing files and folders.
 
-export ispath, isfile, isdir, islink, filesize, readdir, walkdir, mkdir, mkpath, touch, rm, cp, mv, pwd, cd
-export tempdir, tempname, mktemp, mktempdir, stat, mtime, realpath, samefile, homedir, expanduser, contractuser
-export isexecutable
-
-"`ispath(path)` says whether anything exists at a path."
-ispath(parts::AbstractString...) = path_kind(joinpath(parts...)) !== :none
-
-"`isfile(path)` says whether a path leads to a regular file."
-isfile(parts::AbstractString...) = path_kind(joinpath(parts...)) === :file
-
-"`isdir(path)` says whether a path leads to a folder."
-isdir(parts::AbstractString...) = path_kind(joinpath(parts...)) === :folder
-
-"`islink(path)` says whether a path names a symbolic link."
-islink(parts::AbstractString...) = path_is_link(joinpath(parts...))
-
-"`filesize(path)` is the number of bytes in a file."
-filesize(parts::AbstractString...) = path_size(joinpath(parts...))
-
-"`mtime(path)` is when a file was last changed, in seconds since 1970."
-mtime(parts::AbstractString...) = path_time(joinpath(parts...))
-
-struct StatStruct
-    size::Int
-    mtime::Float64
-end
-
-"`stat(path)` has the `size` and the `mtime` of a file."
-stat(parts::AbstractString...) = StatStruct(filesize(parts...), mtime(parts...))
+export readdir, walkdir, mkdir, mkpath, touch, rm, cp, mv, pwd, cd, symlink, hardlink, readlink, chmod
+export tempdir, tempname, mktemp, mktempdir, realpath, samefile, homedir, expanduser, contractuser
 
 "`realpath(path)` is the absolute path of a file, without links."
 realpath(path::AbstractString) = path_resolve(String(path))
 
 "`samefile(a, b)` says whether two paths lead to the same file or folder, also by hard links."
 samefile(a::AbstractString, b::AbstractString) = path_is_same(String(a), String(b))
-
-function isreadable(path::AbstractString)
-    try
-        return isdir(path) || open(Returns(true), path)
-    catch exception
-        return exception isa SystemError ? false : rethrow()
-    end
-end
-
-"`isexecutable(path)` says whether the permissions of a file let anyone run it."
-isexecutable(path::AbstractString) = ispath(path) && path_permissions(String(path)) & 0o111 != 0
 
 "`homedir()` is the user's home folder, as `ENV` names it."
 function homedir()
@@ -100,6 +62,24 @@ end
 "`touch(path)` marks a file as changed now. It makes an empty one if there is none."
 touch(path::AbstractString) = (open(io -> file_touch(io.file), path, "a"); path)
 
+"`symlink(target, link)` makes a symbolic link. The host must allow all files."
+symlink(target::AbstractString, link::AbstractString; dir_target = nothing) = link_create(String(target), String(link), true)
+
+"`hardlink(source, link)` gives a file another name. The host must allow all files."
+hardlink(source::AbstractString, link::AbstractString) = link_create(String(source), String(link), false)
+
+"`readlink(path)` is the path that a symbolic link holds."
+readlink(path::AbstractString) = link_read(String(path))
+
+"`chmod(path, mode; recursive = false)` sets the permissions of a file or a folder. The host must allow all files."
+function chmod(path::AbstractString, mode::Integer; recursive::Bool = false)
+    path_set_permissions(String(path), Int(mode))
+    if recursive && isdir(path)
+        foreach(inner -> islink(inner) || chmod(inner, mode; recursive), readdir(path; join = true))
+    end
+    return path
+end
+
 "`rm(path; force = false, recursive = false)` removes a file or a folder. With `force`, it need not exist."
 function rm(path::AbstractString; force::Bool = false, recursive::Bool = false)
     force && !is_taken(path) && return
@@ -142,7 +122,7 @@ function copy_tree(source::String, target::String, follows_links::Bool)
     check_outside(source, target)
     names = readdir(source)
     # A copy is no more public than its source.
-    mkdir(target; mode = path_permissions(source) | 0o700)
+    mkdir(target; mode = (filemode(source) & 0o777) | 0o700)
     for name in names
         copy_tree(joinpath(source, name), joinpath(target, name), follows_links)
     end
@@ -151,7 +131,7 @@ end
 function copy_file(source::String, target::String)
     try
         contents = read(source, String)
-        io = islink(target) ? open(target, "w") : create_file(target, path_permissions(source))
+        io = islink(target) ? open(target, "w") : create_file(target, filemode(source) & 0o777)
         try
             write(io, contents)
         finally

@@ -1,7 +1,7 @@
 # Streams in memory.
 
 export IOBuffer, take!, position, seek, seekstart, seekend, skip, truncate, bytesavailable, isreadable, iswritable
-export PipeBuffer, isreadonly, mark, unmark, ismarked, reset
+export PipeBuffer, isreadonly, mark, unmark, ismarked, reset, closewrite
 
 "`IOBuffer()` collects what is written to it, until `take!` takes that. `IOBuffer(text)` is a stream that reads the text."
 mutable struct IOBuffer <: IO
@@ -10,6 +10,7 @@ mutable struct IOBuffer <: IO
     position::Int
     readable::Bool
     writable::Bool
+    seekable::Bool
     # Writing goes to the end, and leaves the cursor alone.
     append::Bool
     # The position that `reset` goes back to, or -1.
@@ -21,13 +22,13 @@ end
 function IOBuffer(; read::Bool = true, write::Bool = true, append::Bool = false, truncate::Bool = true,
                   maxsize::Integer = typemax(Int), sizehint::Integer = 0)
     maxsize < 0 && throw(ArgumentError("`maxsize` must not be negative"))
-    return new_struct(IOBuffer, array_new(Array{UInt8,1}, 0), 0, read, write, append, -1, Int(maxsize))
+    return new_struct(IOBuffer, array_new(Array{UInt8,1}, 0), 0, read, write, true, append, -1, Int(maxsize))
 end
 function IOBuffer(bytes::Array{UInt8,1}; read = nothing, write = nothing, append::Bool = false, truncate = nothing,
                   maxsize::Integer = typemax(Int), sizehint::Integer = 0)
     length(bytes) <= maxsize || throw(ArgumentError("the bytes exceed `maxsize`"))
     reads, writes, truncates = access_flags(read, write, truncate, append)
-    return IOBuffer(truncates ? empty!(bytes) : bytes, 0, reads, writes, append, -1, maxsize)
+    return IOBuffer(truncates ? empty!(bytes) : bytes, 0, reads, writes, true, append, -1, maxsize)
 end
 function IOBuffer(bytes::AbstractArray{UInt8,1}; options...)
     io = IOBuffer(collect(bytes); options...)
@@ -39,11 +40,21 @@ IOBuffer(text::AbstractString) = IOBuffer(Array{UInt8,1}(text))
 
 "`PipeBuffer()` is an `IOBuffer` that is written at its end and read from its start."
 function PipeBuffer(bytes::Array{UInt8,1} = UInt8[]; maxsize::Integer = typemax(Int))
-    return IOBuffer(bytes; read = true, append = true, maxsize)
+    io = IOBuffer(bytes; read = true, append = true, maxsize)
+    io.seekable = false
+    return io
 end
 
-copy(io::IOBuffer) = IOBuffer(copy(io.data), io.position, io.readable, io.writable, io.append, io.mark, io.maxsize)
-show(io::IO, buffer::IOBuffer) = print(io, "IOBuffer(size=", length(buffer.data), ", position=", buffer.position, ')')
+function copy(io::IOBuffer)
+    return IOBuffer(copy(io.data), io.position, io.readable, io.writable, io.seekable, io.append, io.mark, io.maxsize)
+end
+
+function show(io::IO, buffer::IOBuffer)
+    (; readable, writable, seekable, append, maxsize, mark) = buffer
+    print(io, "IOBuffer(data=UInt8[...], readable=$readable, writable=$writable, seekable=$seekable, append=$append, ")
+    print(io, "size=", length(buffer.data), ", maxsize=", maxsize == typemax(Int) ? "Inf" : maxsize)
+    print(io, ", ptr=", buffer.position + 1, ", mark=", mark, ')')
+end
 
 @primitive function emit(io::IOBuffer, x::Plain)
     io.writable || throw(ArgumentError("the IOBuffer is not writable"))
@@ -90,7 +101,7 @@ position(io::IOBuffer) = io.position
 
 "`seek(io, n)` puts the cursor after `n` bytes."
 function seek(io::IOBuffer, offset::Integer)
-    isopen(io) || throw(ArgumentError("the IOBuffer is closed"))
+    io.seekable || ismarked(io) && offset == io.mark || throw(ArgumentError("the IOBuffer is not seekable"))
     io.position = clamp(offset, 0, length(io.data))
     return io
 end
@@ -99,15 +110,20 @@ end
 seekstart(io::IO) = seek(io, 0)
 
 "`seekend(io)` puts the cursor at the end."
-seekend(io::IOBuffer) = seek(io, length(io.data))
+seekend(io::IOBuffer) = skip(io, bytesavailable(io))
 
 "`skip(io, n)` moves the cursor by `n` bytes."
 skip(io::IO, count::Integer) = seek(io, position(io) + count)
-skip(io::IOBuffer, count::Integer) = seek(io, io.position + min(count, bytesavailable(io)))
+function skip(io::IOBuffer, count::Integer)
+    count < 0 && return seek(io, io.position + count)
+    io.position += min(count, bytesavailable(io))
+    return io
+end
 
 "`truncate(io, n)` cuts a buffer or a file to `n` bytes, or fills it up with zeros."
 function truncate(io::IOBuffer, size::Integer)
     io.writable || throw(ArgumentError("the IOBuffer is not writable"))
+    io.seekable || throw(ArgumentError("the IOBuffer is not seekable"))
     size <= io.maxsize || throw(ArgumentError("the size exceeds the IOBuffer's `maxsize`"))
     resize!(io.data, size)
     io.mark < size || unmark(io)
@@ -146,9 +162,13 @@ function reset(io::Union{IOBuffer,IOStream})
     return position(io)
 end
 
-isopen(io::IOBuffer) = io.readable || io.writable
+isopen(io::IOBuffer) = io.readable || io.writable || io.seekable
+
+"`closewrite(io)` ends the writing to a stream. What it holds can still be read."
+closewrite(io::IOBuffer) = (io.writable = false; nothing)
 
 function close(io::IOBuffer)
-    io.data, io.position, io.readable, io.writable = UInt8[], 0, false, false
+    io.data, io.position, io.mark = UInt8[], 0, -1
+    io.readable = io.writable = io.seekable = false
     return nothing
 end

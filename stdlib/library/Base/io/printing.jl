@@ -37,6 +37,7 @@ printstyled(xs...; style...) = print(xs...)
 
 "`string(xs...)` is the text that `print` would write. `string(n; base, pad)` writes an integer in any base."
 function string(xs...)
+    xs isa Tuple{AbstractString} && return xs[1]
     io = IOBuffer()
     print_each(io, xs)
     return take_string!(io)

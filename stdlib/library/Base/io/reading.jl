@@ -56,6 +56,7 @@ end
 
 "`eof(io)` says whether a stream has no more bytes. It may wait for them."
 eof(io::Readable) = await_bytes!(io, 1) == 0
+eof(io::IOBuffer) = bytesavailable(io) <= 0
 
 "`peek(io, T = UInt8)` is what `read(io, T)` would give, but leaves it in the stream."
 function peek(io::Readable, ::Type{T} = UInt8) where {T<:BitInteger}
@@ -81,7 +82,7 @@ read(io::Readable, ::Type{String}) = read_text(io, typemax(Int))
 read(io::Readable, count::Integer = typemax(Int)) = Array{UInt8,1}(read_text(io, Int(count)))
 
 "`read!(io, array)` fills an array with values from a stream."
-function read!(io::Readable, array::AbstractArray)
+function read!(io::IO, array::AbstractArray)
     for i in eachindex(array)
         array[i] = read(io, eltype(array))
     end
@@ -89,12 +90,12 @@ function read!(io::Readable, array::AbstractArray)
 end
 
 "`readbytes!(io, bytes, n = length(bytes))` reads up to `n` bytes into a vector, which may grow, and counts them."
-function readbytes!(io::Readable, bytes::Array{UInt8,1}, count::Integer = length(bytes))
+function readbytes!(io::IO, bytes::Array{UInt8,1}, count::Integer = length(bytes))
     return bytes_write!(bytes, 1, read_text(io, Int(count)))
 end
 
 "`readavailable(io)` reads the bytes that have arrived, and waits only if there are none."
-readavailable(io::Readable) = eof(io) ? UInt8[] : read(io, bytesavailable(fetched(io)))
+readavailable(io::IO) = eof(io) ? UInt8[] : read(io, bytesavailable(io))
 
 "`readeach(io, T)` iterates over what `read(io, T)` gives, up to the end of the stream."
 readeach(io::IO, T::Type) = (read(io, T) for _ in Iterators.takewhile(_ -> !eof(io), Iterators.repeated(nothing)))
@@ -110,8 +111,9 @@ end
 
 occursin(byte::UInt8, io::IOBuffer) = bytes_find(io.data, byte, io.position + 1) != 0
 startswith(io::Readable, prefix::Union{AbstractString,Char}) = peek_text(io, ncodeunits(prefix)) == string(prefix)
+startswith(io::Readable, set::CharacterSet) = !eof(io) && peek(io, Char) in set
 
-function write(to::IO, from::Readable)
+function write(to::IO, from::IO)
     to === from && to isa IOBuffer && throw(ArgumentError("an IOBuffer cannot be written to itself"))
     return write(to, read(from, String))
 end
@@ -142,7 +144,7 @@ function readuntil(io::Readable, delimiter::Union{AbstractString,Char}; keep::Bo
     end
     return read_text(io, size)
 end
-readuntil(io::Readable, byte::UInt8; keep::Bool = false) = Array{UInt8,1}(readuntil(io, byte_character(byte); keep))
+readuntil(io::IO, byte::UInt8; keep::Bool = false) = Array{UInt8,1}(readuntil(io, byte_character(byte); keep))
 
 "`readline(io = stdin; keep = false)` reads a line, without its ending unless told to `keep` that."
 function readline(io::Readable = stdin; keep::Bool = false)

@@ -4,8 +4,9 @@ export deg2rad, rad2deg, mod2pi, sincos, sinpi, cospi, sincospi, sinc, sind, cos
 export sec, csc, cot, asec, acsc, acot, sech, csch, coth, asech, acsch, acoth
 export rem2pi, tanpi, cosc, sincosd, secd, cscd, cotd, asecd, acscd, acotd
 
-# What `Float64(pi)` lacks of π.
+# What `Float64(pi)` lacks of π, and what is still lacking then.
 const PI_REMAINDER = 1.2246467991473532e-16
+const PI_SECOND_REMAINDER = -2.9947698097183397e-33
 
 "`deg2rad(x)` converts degrees to radians."
 deg2rad(x::Number) = float(x) * (oftype(float(real(x)), pi) / 180)
@@ -14,12 +15,7 @@ deg2rad(x::Number) = float(x) * (oftype(float(real(x)), pi) / 180)
 rad2deg(x::Number) = float(x) * (180 / oftype(float(real(x)), pi))
 
 "`mod2pi(x)` is the angle from 0 to 2π that points the same way as `x`."
-function mod2pi(x::Real)
-    0 <= x < 2pi && return float(x)
-    isinf(x) && return oftype(float(x), NaN)
-    direction = atan(sin(x), cos(x))
-    return direction < 0 ? oftype(direction, direction + 2PI_REMAINDER + 2pi) : direction
-end
+mod2pi(x::Real) = rem2pi(x, RoundDown)
 
 "`sincos(x)` is `(sin(x), cos(x))`."
 sincos(x::Number) = (sin(x), cos(x))
@@ -135,6 +131,7 @@ acoth(x::Number) = atanh(inv(x))
 
 "`sincosd(x)` is `(sind(x), cosd(x))`."
 sincosd(x::Number) = (sind(x), cosd(x))
+sincosd(::Missing) = (missing, missing)
 
 "`secd(x)` is `1 / cosd(x)`."
 secd(x::Number) = inv(cosd(x))
@@ -172,7 +169,30 @@ function cosc(x::Number)
 end
 
 "`rem2pi(x, mode)` is the remainder of `x` by 2π, with the quotient rounded in that mode."
-rem2pi(x::Real, ::RoundingMode{:Nearest}) = abs(x) < pi ? float(x) : isinf(x) ? mod2pi(x) : atan(sin(x), cos(x))
-rem2pi(x::Real, ::RoundingMode{:Down}) = mod2pi(x)
-rem2pi(x::Real, ::RoundingMode{:Up}) = 0 - mod2pi(-float(x))
-rem2pi(x::Real, ::RoundingMode{:ToZero}) = copysign(mod2pi(abs(x)), x)
+function rem2pi(angle::Real, mode::RoundingMode)
+    x = float(angle)
+    angle isa BitInteger && x != angle && throw(ArgumentError("no float is exactly the angle $angle"))
+    isfinite(x) || return isnan(x) ? x : oftype(x, NaN)
+    mode === RoundToZero && return copysign(turn_remainder(abs(x), RoundDown), x)
+    return mode === RoundUp ? 0 - turn_remainder(-x, RoundDown) : turn_remainder(x, mode)
+end
+
+const TurnRounding = Union{RoundingMode{:Nearest},RoundingMode{:Down}}
+
+turn_remainder(x::Real, mode::TurnRounding) = rem(x, 2oftype(x, pi), mode)
+turn_remainder(x::Union{Float16,Float32}, mode::TurnRounding) = oftype(x, turn_remainder(Float64(x), mode))
+function turn_remainder(x::Float64, mode::TurnRounding)
+    low, high = mode === RoundDown ? (0.0, 2pi) : (-pi, Float64(pi))
+    low <= x <= high && return x
+    abs(x) < 0x1p50 || return Float64(with_nearest_rounding(() -> turn_remainder(BigFloat(x), mode), exponent(x) + 150))
+    turns = round(x / 2pi)
+    rest = less_turns(x, turns)
+    return rest < low ? less_turns(x, turns - 1) : rest > high ? less_turns(x, turns + 1) : rest
+end
+
+function less_turns(x::Float64, turns::Float64)
+    head = fma(-turns, 2pi, x)
+    # Only a small angle has bits that this difference can't hold.
+    abs(x) < 4 && return head + ((x - (head + turns * 2pi)) - turns * 2PI_REMAINDER)
+    return fma(-turns, 2PI_REMAINDER, head) - turns * 2PI_SECOND_REMAINDER
+end

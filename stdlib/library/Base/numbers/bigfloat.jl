@@ -1,9 +1,9 @@
 # Floats of any precision: their layout, conversions and limits. Every result is rounded once, by `big_float`.
 
-export BigFloat, setprecision
+export BigFloat
 
 """
-    BigFloat(x, mode = RoundNearest; precision)
+    BigFloat(x, mode = rounding(BigFloat); precision)
 
 A float with as many bits as `setprecision` asks for, which is 256 at first. `big(x)` makes one of a float.
 """
@@ -21,46 +21,13 @@ end
 const MAX_BIG_EXPONENT = 1 << 62 - 2
 const MIN_BIG_EXPONENT = -(1 << 62)
 
-const DEFAULT_PRECISION = Ref(256)
-# What `setprecision` with a function has set, or 0.
-const SCOPED_PRECISION = ScopedValue(0)
-
-precision(x::BigFloat; base::Integer = 2) = digits_in_bits(x.precision, base)
-precision(::Type{BigFloat}; base::Integer = 2) = digits_in_bits(working_bits(), base)
-
-function working_bits()
-    scoped = SCOPED_PRECISION[]
-    return scoped == 0 ? DEFAULT_PRECISION[] : scoped
-end
-
-function checked_precision(digits::Integer, base::Integer = 2)
-    base > 1 || throw(DomainError(base, "`base` cannot be less than 2."))
-    digits > 0 || throw(DomainError(digits, "`precision` cannot be less than 1."))
-    return base == 2 ? Int(digits) : ceil(Int, digits * log2(base))
-end
-
-"""
-    setprecision([f,] [BigFloat,] digits; base = 2)
-
-Sets the precision of the `BigFloat`s that are computed from now on, or only while `f` runs.
-"""
-function setprecision(::Type{BigFloat}, digits::Integer; base::Integer = 2)
-    DEFAULT_PRECISION[] = checked_precision(digits, base)
-    return digits
-end
-function setprecision(f::Function, ::Type{BigFloat}, digits::Integer; base::Integer = 2)
-    return call_in_scope(f, SCOPED_PRECISION => checked_precision(digits, base))
-end
-setprecision(digits::Integer; base::Integer = 2) = setprecision(BigFloat, digits; base)
-setprecision(f::Function, digits::Integer; base::Integer = 2) = setprecision(f, BigFloat, digits; base)
-
 # A zero, an infinity or NaN.
 special_float(kind::Symbol, negative::Bool, bits::Int = working_bits()) =
     new_struct(BigFloat, BigInt(0), 0, negative, kind, bits)
 big_nan() = special_float(:nan, false)
 
 # `n * 2^scale`, rounded to `bits` bits.
-function big_float(n::BigInt, scale::Integer, bits::Int = working_bits(), mode::RoundingMode = RoundNearest)
+function big_float(n::BigInt, scale::Integer, bits::Int = working_bits(), mode::RoundingMode = rounding(BigFloat))
     negative = signbit(n)
     iszero(n) && return special_float(:finite, false, bits)
     dropped = max(top_set_bit(n) - bits, 0)
@@ -79,7 +46,7 @@ function drop_bits(magnitude::BigInt, count::Int, negative::Bool, mode::Rounding
     lowest >= count && return magnitude >> count
     halves = count > top_set_bit(magnitude) ? BigInt(0) : magnitude >> (count - 1)
     kept = halves >> 1
-    grows = if mode isa Union{DirectedRounding,RoundingMode{:FromZero}}
+    grows = if mode isa DirectedRounding
         rounds_up(mode, negative) != negative
     else
         tie_grows = mode === RoundNearest ? isodd(kept) : mode === RoundNearestTiesAway || !negative
@@ -89,7 +56,7 @@ function drop_bits(magnitude::BigInt, count::Int, negative::Bool, mode::Rounding
 end
 
 # `num / den * 2^scale`, for a positive `den`. One more bit stands for the remainder.
-function big_ratio(num::BigInt, den::BigInt, scale::Integer, bits::Int, mode::RoundingMode = RoundNearest)
+function big_ratio(num::BigInt, den::BigInt, scale::Integer, bits::Int, mode::RoundingMode = rounding(BigFloat))
     shift = max(bits + 2 + top_set_bit(den) - top_set_bit(num), 0)
     dividend = abs(num) << shift
     quotient = div(dividend, den)
@@ -104,21 +71,22 @@ function fixed_point(x::BigFloat, bits::Int)
     return flipsign(x.mantissa << max(x.scale + bits, -top_set_bit(x.mantissa)), x)
 end
 
-function BigFloat(x::Union{OtherReal,SoftwareFloat}, mode::RoundingMode = RoundNearest; precision = working_bits())
+function BigFloat(x::Union{OtherReal,SoftwareFloat}, mode::RoundingMode = rounding(BigFloat);
+                  precision::Integer = working_bits())
     return BigFloat(x, mode, Int(precision))
 end
-BigFloat(x::Real, bits::Integer) = BigFloat(x, RoundNearest, Int(bits))
-BigFloat(x::BigFloat; precision::Integer = working_bits()) = BigFloat(x, RoundNearest, Int(precision))
+BigFloat(x::Real, bits::Integer) = BigFloat(x, rounding(BigFloat), Int(bits))
+BigFloat(x::BigFloat; precision::Integer = working_bits()) = BigFloat(x, rounding(BigFloat), Int(precision))
 
 nearest_big_float(n::Integer, bits::Int, mode::RoundingMode) = big_float(BigInt(n), 0, bits, mode)
 nearest_big_float(x::Union{Float16,Float32}, bits::Int, mode::RoundingMode) = nearest_big_float(Float64(x), bits, mode)
 function nearest_big_float(x::Float64, bits::Int, mode::RoundingMode)
-    isfinite(untracked(BigFloat, x)) || return special_float(isnan(x) ? :nan : :infinite, x < 0, bits)
+    isfinite(untracked(BigFloat, x)) || return special_float(isnan(x) ? :nan : :infinite, signbit(x), bits)
     iszero(x) && return special_float(:finite, signbit(x), bits)
     scale = exponent(x) - 52
     return big_float(BigInt(ldexp(x, -scale)), scale, bits, mode)
 end
-function nearest_big_float(x::BigFloat, bits::Int = working_bits(), mode::RoundingMode = RoundNearest)
+function nearest_big_float(x::BigFloat, bits::Int = working_bits(), mode::RoundingMode = rounding(BigFloat))
     return is_regular(x) ? big_float(signed_mantissa(x), x.scale, bits, mode) : special_float(x.kind, x.negative, bits)
 end
 function nearest_big_float(x::Rational, bits::Int, mode::RoundingMode)
@@ -126,7 +94,7 @@ function nearest_big_float(x::Rational, bits::Int, mode::RoundingMode)
     return big_ratio(BigInt(x.num), BigInt(x.den), 0, bits, mode)
 end
 function nearest_big_float(x::Irrational, bits::Int, mode::RoundingMode)
-    return nearest_big_float(setprecision(() -> big_constant(x), bits + GUARD_BITS), bits, mode)
+    return nearest_big_float(with_nearest_rounding(() -> big_constant(x), bits + GUARD_BITS), bits, mode)
 end
 
 exact_big_float(x::BigFloat) = x
@@ -139,8 +107,10 @@ function exact_fraction(x::BigFloat)
     return (signed_mantissa(x) << max(x.scale, 0)) // (BigInt(1) << max(-x.scale, 0))
 end
 
+(::Type{F})(x::BigFloat) where {F<:Union{Float16,IEEEFloat}} = F(x, rounding(BigFloat))::F
+
 # Rounds to the bits that `F` has at this magnitude, so that the conversions after it are exact or overflow.
-function (::Type{F})(x::BigFloat) where {F<:Union{Float16,IEEEFloat}}
+function nearest_of_type(::Type{F}, x::BigFloat) where {F}
     is_regular(x) || return flipsign(F(isnan(x) ? NaN : isinf(x) ? Inf : 0.0), x)
     scale = max(max(exponent(x), exponent(floatmin(F))) - precision(F) + 1, x.scale)
     kept = drop_bits(x.mantissa, scale - x.scale, x.negative, RoundNearest)
@@ -169,7 +139,7 @@ end
 big_order(x::BigFloat, y::Real) = big_order(x, exact_big_float(y))
 function big_order(x::BigFloat, y::IEEEFloat)
     # `y` is not converted, since it may be under differentiation.
-    nearest = Float64(x)
+    nearest = nearest_of_type(Float64, x)
     return nearest < y ? -1 : nearest > y ? 1 : big_order(x, exact_big_float(nearest))
 end
 big_order(x::BigFloat, y::Irrational) = big_order(x, BigFloat(y; precision = x.precision + GUARD_BITS))

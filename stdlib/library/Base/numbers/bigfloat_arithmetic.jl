@@ -57,10 +57,7 @@ function sqrt(x::BigFloat)
     return big_float(root << 1 + (root * root != square), (x.scale - shift) >> 1 - 1)
 end
 
-function hypot(x::BigFloat, y::BigFloat)
-    (isinf(x) || isinf(y)) && return typemax(BigFloat)
-    return guarded(() -> sqrt(x * x + y * y))
-end
+hypot(x::BigFloat, y::BigFloat) = guarded(() -> scaled_hypot((abs(x), abs(y))))
 
 ldexp(x::BigFloat, n::Integer) = is_regular(x) ? big_float(signed_mantissa(x), Int128(x.scale) + n) : x
 

@@ -7,7 +7,7 @@ const GUARD_BITS = 64
 
 # Runs `f` with more precision, and rounds its result.
 function guarded(f::Function, extra::Int = 0)
-    return nearest_big_float(setprecision(f, working_bits() + GUARD_BITS + extra)::BigFloat)
+    return nearest_big_float(with_nearest_rounding(f, working_bits() + GUARD_BITS + extra))
 end
 
 # For a function that is close to `x` near zero, where its formula cancels.
@@ -183,7 +183,6 @@ half_turn_sine(x::Union{BigFloat,BigInt,Rational{BigInt}}, quarters::Int) = sine
 degree_sine(x::Union{BigFloat,BigInt,Rational{BigInt}}, quarters::Int) = sine_in_units(float(x), quarters, 90)
 
 cosc(x::BigFloat) = iszero(x) || isinf(x) ? zero(x) : guarded(() -> (cospi(x) - sinc(x)) / x, 2 * working_bits())
-mod2pi(x::BigFloat) = mod(x, 2 * BigFloat(pi))
 
 function atan(x::BigFloat)
     abs(x) > 1 && return guarded(() -> flipsign(BigFloat(pi) / 2, x) - atan(inv(x)))

@@ -11,7 +11,8 @@ function times_power_of_ten(n::BigInt, scale::Int, power::Int, bits::Int, mode::
     return big_float(n * fives.mantissa, Int128(scale) + power + fives.scale, bits, mode)
 end
 
-function tryparse(::Type{BigFloat}, text::AbstractString; precision::Integer = working_bits(), rounding = RoundNearest)
+function tryparse(::Type{BigFloat}, text::AbstractString; precision::Integer = working_bits(),
+                  rounding::RoundingMode = Base.rounding(BigFloat))
     bits, word = checked_precision(precision), lowercase(strip(text))
     negative = startswith(word, '-')
     body = negative || startswith(word, '+') ? word[2:end] : word
@@ -32,7 +33,7 @@ function tryparse(::Type{BigFloat}, text::AbstractString; precision::Integer = w
     return times_power_of_ten(negative ? -n : n, 0, power - length(fraction), bits, rounding)
 end
 
-function BigFloat(text::AbstractString, mode::RoundingMode = RoundNearest; precision::Integer = working_bits())
+function BigFloat(text::AbstractString, mode::RoundingMode = rounding(BigFloat); precision::Integer = working_bits())
     x = tryparse(BigFloat, text; precision, rounding = mode)
     return x === nothing ? throw(ArgumentError("cannot parse $(repr(text)) as BigFloat")) : x
 end

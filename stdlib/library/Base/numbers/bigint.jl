@@ -17,6 +17,8 @@ BigInt(x::IEEEFloat) = isinteger(x) ? big_integer(big_from_float(Float64(x))) : 
 Integer(n::BigInt) = n
 Signed(n::BigInt) = n
 signed(n::BigInt) = n
+signed(::Type{BigInt}) = BigInt
+unsafe_trunc(::Type{BigInt}, x::Union{Float16,IEEEFloat}) = trunc(BigInt, x)
 Float64(n::BigInt) = big_to_float(n.bytes)
 (::Type{T})(n::BigInt) where {T<:Union{Bool,BitInteger}} = n == n % T ? n % T : throw(InexactError(nameof(T), T, n))
 
@@ -28,7 +30,8 @@ function Float32(n::BigInt)
 end
 
 "`big(x)` converts a number, or a type of number, to one that is made of `BigInt`s or `BigFloat`s."
-big(x::Number) = convert(big(typeof(x)), x)
+big(x::Union{Integer,Rational,Complex,AbstractFloat,AbstractIrrational}) = convert(big(typeof(x)), x)
+big(::Type{T}) where {T<:Number} = typeof(big(zero(T)))
 big(::Type{<:Integer}) = BigInt
 big(::Type{<:Rational}) = Rational{BigInt}
 big(::Type{Complex{T}}) where {T} = Complex{big(T)}
@@ -36,7 +39,8 @@ big(::Type{<:Union{AbstractFloat,AbstractIrrational}}) = BigFloat
 
 "`big\"123\"` is a `BigInt` literal, and `big\"1.5\"` is a `BigFloat` literal."
 macro big_str(text)
-    digits = replace(text, '_' => "")
+    # An underscore may only stand between digits.
+    digits = any(stray -> occursin(stray, ".$text."), ("._", "_.")) ? text : replace(text, '_' => "")
     message = "invalid number format $text for BigInt or BigFloat"
     return @something(tryparse(BigInt, digits), tryparse(BigFloat, digits), :(throw(ArgumentError($message))))
 end
@@ -148,7 +152,8 @@ function ndigits(n::BigInt; base::Integer = 10, pad::Integer = 1)
 end
 
 function string(n::BigInt; base::Integer = 10, pad::Integer = 1)
-    return string(signbit(n) ? "-" : "", lpad(big_text(n.bytes, Int(base)), pad, '0'))
+    digits = big_text(n.bytes, Int(base))
+    return string(signbit(n) ? "-" : "", lpad(iszero(n) ? "" : digits, pad, '0'))
 end
 
 show(io::IO, n::BigInt) = print(io, string(n))

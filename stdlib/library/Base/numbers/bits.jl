@@ -48,6 +48,8 @@ end
 
 sizes_differ(T::Type, x::BitReal) = error("cannot reinterpret $(typeof(x)) as $T, which has another size")
 
+reinterpret(::Type{Unsigned}, x::Union{Float16,IEEEFloat}) = float_bits(x)
+reinterpret(::Type{Signed}, x::Union{Float16,IEEEFloat}) = signed(float_bits(x))
 reinterpret(::Type{Bool}, x::Union{Int8,UInt8}) = isodd(x)
 
 function reinterpret(::Type{T}, x) where {T}

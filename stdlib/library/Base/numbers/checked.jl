@@ -27,7 +27,7 @@ end
 checked_add(x::Integer, y::Integer) = x isa BitInteger && y isa BitInteger ? checked_add(promote(x, y)...) : x + y
 checked_sub(x::Integer, y::Integer) = x isa BitInteger && y isa BitInteger ? checked_sub(promote(x, y)...) : x - y
 checked_mul(x::Integer, y::Integer) = x isa BitInteger && y isa BitInteger ? checked_mul(promote(x, y)...) : x * y
-checked_add(x::Integer) = x
+checked_add(x::Integer) = +x
 checked_mul(x::Integer) = x
 checked_add(x::Integer, y::Integer, z::Integer, others::Integer...) = checked_add(checked_add(x, y), z, others...)
 checked_mul(x::Integer, y::Integer, z::Integer, others::Integer...) = checked_mul(checked_mul(x, y), z, others...)

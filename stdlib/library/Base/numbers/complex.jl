@@ -32,10 +32,11 @@ promote_rule(::Type{Complex{T}}, ::Type{S}) where {T<:Real,S<:Real} = Complex{pr
 promote_rule(::Type{Complex{T}}, ::Type{Complex{S}}) where {T<:Real,S<:Real} = Complex{promote_type(T, S)}
 
 real(z::Complex) = z.re
-real(::Type{Complex{T}}) where {T<:Real} = T
+real(C::Type{<:Complex}) = fieldtype(C, 1)
 imag(z::Complex) = z.im
 conj(z::Complex) = Complex(z.re, @shown -z.im)
 float(z::Complex) = Complex(float(z.re), float(z.im))
+float(::Type{Complex{T}}) where {T} = Complex{float(T)}
 widen(::Type{Complex{T}}) where {T} = Complex{widen(T)}
 
 "`reim(z)` is `(real(z), imag(z))`."
@@ -44,6 +45,7 @@ reim(z::Number) = (real(z), imag(z))
 isreal(z::Complex) = iszero(z.im)
 iseven(z::Complex) = isreal(z) && iseven(z.re)
 isodd(z::Complex) = isreal(z) && isodd(z.re)
+ispow2(z::Complex) = isreal(z) && ispow2(z.re)
 isinteger(z::Complex) = isreal(z) && isinteger(z.re)
 isfinite(z::Complex) = isfinite(z.re) && isfinite(z.im)
 isnan(z::Complex) = isnan(z.re) || isnan(z.im)
@@ -71,21 +73,43 @@ end
 *(z::Complex, x::Real) = Complex(@shown(z.re * x), @shown(z.im * x))
 *(x::Real, z::Complex) = Complex(@shown(x * z.re), @shown(x * z.im))
 /(z::Complex, x::Real) = Complex(@shown(z.re / x), @shown(z.im / x))
-/(x::Real, z::Complex) = x * inv(z)
+/(x::Real, z::Complex) = x * inv(convert(promote_type(typeof(x), typeof(z)), z))
 /(x::Rational, z::Complex{<:Integer}) = x // z
 
-# Smith's method: dividing by the larger part first avoids overflow.
 function /(z::Complex, w::Complex)
     a, b, c, d = promote(z.re, z.im, w.re, w.im)
     isinf(w) && isfinite(z) && return Complex(zero(c) * sign(a) * sign(c), -zero(c) * sign(b) * sign(d))
-    if abs(c) >= abs(d)
-        ratio = @shown d / c
-        scale = @shown c + d * ratio
-        return Complex(@shown((a + b * ratio) / scale), @shown((b - a * ratio) / scale))
+    # Dividing by the larger part first avoids overflow.
+    abs(c) >= abs(d) && return Complex(smith_quotient(a, b, c, d)...)
+    re, negated_im = smith_quotient(b, a, d, c)
+    return Complex(re, @shown -negated_im)
+end
+
+# The parts of `(a + b * im) / (c + d * im)` by Smith's method, where `d` is no larger than `c`.
+function smith_quotient(a::Real, b::Real, c::Real, d::Real)
+    ratio = @shown d / c
+    scale = @shown c + d * ratio
+    return (@shown((a + b * ratio) / scale), @shown((b - a * ratio) / scale))
+end
+
+# With the improvements of Baudin and Smith, "A Robust Complex Division in Scilab", nothing overflows or underflows early.
+function smith_quotient(a::Float64, b::Float64, c::Float64, d::Float64)
+    up, down = safe_scale(max(abs(a), abs(b))), safe_scale(abs(c))
+    up == down == 1 && return robust_quotient(a, b, c, d)
+    return robust_quotient(a * up, b * up, c * down, d * down) .* (down / up)
+end
+
+safe_scale(size::Float64) = size >= 0x1p1023 ? 0.5 : size <= 0x1p-969 ? 0x1p105 : 1.0
+
+function robust_quotient(a::Float64, b::Float64, c::Float64, d::Float64)
+    ratio = @shown d / c
+    factor = @shown 1 / (c + d * ratio)
+    function part(x, y)
+        iszero(ratio) && return @shown (x + d * (y / c)) * factor
+        share = @shown y * ratio
+        return iszero(share) ? @shown(x * factor + (y * factor) * ratio) : @shown((x + share) * factor)
     end
-    ratio = @shown c / d
-    scale = @shown d + c * ratio
-    return Complex(@shown((a * ratio + b) / scale), @shown(-((a - b * ratio) / scale)))
+    return (part(a, b), part(b, @shown -a))
 end
 
 function inv(z::Complex)
@@ -115,7 +139,7 @@ cis(z::Complex) = exp(im * z)
 
 "`cispi(x)` is `cis(pi * x)`, and more accurate."
 cispi(x::Real) = Complex(cospi(x), sinpi(x))
-cispi(z::Complex) = exp(-pi * z.im) * cispi(z.re)
+cispi(z::Complex) = exp(-(pi * z.im)) * cispi(z.re)
 
 function tryparse(::Type{Complex{T}}, text::AbstractString) where {T<:Real}
     body = strip(text)
@@ -141,7 +165,8 @@ function show(io::IO, z::Complex)
     negative = signbit(z.im) && !isnan(z.im)
     operator = negative ? '-' : '+'
     is_compact(io) ? print(io, operator) : print(io, ' ', operator, ' ')
-    print(io, negative ? chopprefix(repr(z.im; context = io), '-') : repr(z.im; context = io))
+    # The least integer of a type has no opposite.
+    print(io, replace(repr(z.im; context = io), '-' => ""; count = Int(negative)))
     reads_as_factor = z.im isa Integer || z.im isa AbstractFloat && isfinite(z.im)
     print(io, reads_as_factor ? "im" : "*im")
 end

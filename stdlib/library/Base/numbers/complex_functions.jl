@@ -45,7 +45,7 @@ end
 function cosh(z::Complex)
     x, y = reim(float(z))
     sine, cosine = circular_parts(y)
-    !isfinite(y) && iszero(x) && return Complex(cosine, x)
+    !isfinite(y) && iszero(x) && return Complex(cosine, isnan(y) ? zero(x) : flipsign(x, y))
     !isfinite(y) && isinf(x) && return Complex(abs(x), sine)
     return Complex(cosh(x) * cosine, times_or_zero(sinh(x), sine))
 end
@@ -68,11 +68,19 @@ tan(z::Complex) = with_quarter_turn(tanh, float(z))
 log(z::Complex) = Complex(log(abs(z)), angle(z))
 log2(z::Complex) = log(z) / log(oftype(float(z.re), 2))
 log10(z::Complex) = log(z) / log(oftype(float(z.re), 10))
-sinpi(z::Complex) = Complex(sinpi(z.re) * cosh(pi * z.im), cospi(z.re) * sinh(pi * z.im))
-cospi(z::Complex) = Complex(cospi(z.re) * cosh(pi * z.im), -sinpi(z.re) * sinh(pi * z.im))
 exp2(z::Complex) = exp2(z.re) * cis(z.im * log(oftype(float(z.im), 2)))
 exp10(z::Complex) = exp10(z.re) * cis(z.im * log(oftype(float(z.im), 10)))
 log1p(z::Complex) = abs(z) < 0.5 ? Complex(log1p(2z.re + abs2(z)) / 2, angle(1 + z)) : log(1 + z)
+
+function sinpi(z::Complex)
+    isfinite(z) || return sin(pi * z)
+    return Complex(times_or_zero(cosh(pi * z.im), sinpi(z.re)), times_or_zero(sinh(pi * z.im), cospi(z.re)))
+end
+
+function cospi(z::Complex)
+    isfinite(z) || return cos(pi * z)
+    return Complex(times_or_zero(cosh(pi * z.im), cospi(z.re)), -times_or_zero(sinh(pi * z.im), sinpi(z.re)))
+end
 
 # Kahan's formulas, which put the branch cuts where the signs of zeros say.
 function asin(z::Complex)
@@ -104,7 +112,12 @@ function atanh(z::Complex)
     x, y = reim(float(z))
     isinf(z) && return Complex(copysign(zero(x), x), isnan(y) ? y : copysign(oftype(y, pi / 2), y))
     iszero(x) && !is_tracked(z) && return Complex(x, atan(y))
-    return (log1p(float(z)) - log1p(-float(z))) / 2
+    signbit(x) && return -atanh(Complex(-x, -y))
+    gap = (1 - x)^2 + y^2
+    isinf(gap) && return Complex(real(inv(z)), copysign(oftype(y, pi) / 2, y))
+    # Next to the pole at 1 the squares may underflow.
+    stretch = isone(1 + gap) ? 2log(hypot(1 + x, y) / hypot(1 - x, y)) : log1p(4x / gap)
+    return Complex(stretch / 4, atan(2y, (1 - x) * (1 + x) - y^2) / 2)
 end
 
 atan(z::Complex) = with_quarter_turn(atanh, float(z))
@@ -119,14 +132,25 @@ end
 ^(z::Complex, n::Integer) = n < 0 && !(z.re isa Integer) ? power_by_squaring(inv(z), -n) : power_by_squaring(z, n)
 function ^(base::Complex{T}, exponent::Complex{T}) where {T}
     z, p = float(base), float(exponent)
-    both_real = isreal(p) && isreal(z) && !is_tracked(z, p)
-    both_real && (z.re > 0 || iszero(z) && p.re > 0) && return Complex(abs(z.re)^p.re, flipsign(z.im, p.re))
-    isinteger(p) && !is_tracked(p) && abs(p.re) <= typemax(Int32) && return z^Int(p.re)
-    iszero(z) && return p.re > 0 ? zero(z) : Complex(oftype(z.re, NaN), oftype(z.re, NaN))
-    both_real && z.re < 0 && isfinite(p) && return (-z.re)^p.re * cispi(flipsign(p.re, z.im))
+    if isinteger(p) && !is_tracked(p) && abs(p.re) <= typemax(Int32)
+        iszero(p) && return Complex(one(z.re), flipsign(p.re, z.im))
+        return isreal(z) && !isfinite(z) ? Complex(z.re^p.re, flipsign(z.im, p.re)) : z^Int(p.re)
+    end
+    iszero(z) && return p.re > 0 ? z : Complex(oftype(z.re, NaN), oftype(z.re, NaN))
+    is_real = isreal(z) && !is_tracked(z, p)
+    is_real && z.re > 0 && isreal(p) && return Complex(z.re^p.re, flipsign(z.im, p.re))
+    is_real && z.re > 0 && return from_polar(z.re^p.re, p.im * log(z.re))
+    is_real && z.re < 0 && isreal(p) && isfinite(p) && return (-z.re)^p.re * cispi(flipsign(p.re, z.im))
     size, direction = abs(z), angle(z)
     isreal(p) && !is_tracked(p) && return from_polar(size^p.re, p.re * direction)
     return from_polar(size^p.re * exp(-p.im * direction), p.re * direction + p.im * log(size))
+end
+
+# A real base has no side of the real axis, so the zero of the exponent gives the result its side.
+function ^(x::Union{Integer,AbstractFloat,Rational}, p::Complex)
+    power = ^(promote(x, p)...)
+    takes_side = x > 0 && isreal(p) && !isinteger(p) && !is_tracked(x, p)
+    return takes_side ? Complex(power.re, flipsign(oftype(power.im, p.im), x - 1)) : power
 end
 
 function from_polar(size::Real, direction::Real)

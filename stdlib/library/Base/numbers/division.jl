@@ -82,17 +82,23 @@ end
 
 whole_quotient(x::F, remainder::F, y::F) where {F<:IEEEFloat} = F(round_float((Float64(x) - remainder) / y))
 
-div(x::Real, y::Real) = div(promote_for(div, x, y)...)
+div(x::Real, y::Real) = other_quotient(div, x, y, RoundToZero)
+fld(x::Real, y::Real) = other_quotient(fld, x, y, RoundDown)
+cld(x::Real, y::Real) = other_quotient(cld, x, y, RoundUp)
 rem(x::Real, y::Real) = rem(promote_for(rem, x, y)...)
-fld(x::Real, y::Real) = fld(promote_for(fld, x, y)...)
-mod(x::Real, y::Real) = mod(promote_for(mod, x, y)...)
-cld(x::Real, y::Real) = cld(promote_for(cld, x, y)...)
+mod(x::Real, y::Real) = typeof(x) === typeof(y) ? x - y * fld(x, y) : mod(promote(x, y)...)
 
-div(x::Real, y::Real, ::RoundingMode{:ToZero}) = div(x, y)
-div(x::Real, y::Real, ::RoundingMode{:Down}) = fld(x, y)
-div(x::Real, y::Real, ::RoundingMode{:Up}) = cld(x, y)
-div(x::Real, y::Real, ::RoundingMode{:FromZero}) = signbit(x) == signbit(y) ? cld(x, y) : fld(x, y)
+function other_quotient(op, x::Real, y::Real, mode::RoundingMode)
+    typeof(x) === typeof(y) || return op(promote(x, y)...)
+    # A program may give its type one method with a mode in place of the three without.
+    which(div, typeof((x, y, mode))).module === Base || return div(x, y, mode)
+    (x isa Integer && op !== div) || throw(MethodError(op, (x, y)))
+    return op === fld ? quotient_below(x, y) : quotient_above(x, y)
+end
+
 function div(x::Real, y::Real, mode::RoundingMode)
+    mode === RoundToZero && return div(x, y)
+    mode isa DirectedRounding && return rounds_up(mode, signbit(x) != signbit(y)) ? cld(x, y) : fld(x, y)
     below, remainder = fldmod(x, y)
     iszero(remainder) && return below
     past, short = abs(remainder), abs(y - remainder)
@@ -101,14 +107,18 @@ function div(x::Real, y::Real, mode::RoundingMode)
     return stays ? below : below + one(below)
 end
 
-rem(x::Real, y::Real, ::RoundingMode{:ToZero}) = rem(x, y)
-rem(x::Real, y::Real, ::RoundingMode{:Down}) = mod(x, y)
-rem(x::Real, y::Real, mode::RoundingMode) = x - y * div(x, y, mode)
+function rem(x::Real, y::Real, mode::RoundingMode)
+    mode === RoundToZero && return rem(x, y)
+    mode === RoundDown && return mod(x, y)
+    # The quotient of floats may be too large to be exact, so they do without it.
+    if x isa AbstractFloat && mode isa ConversionRounding
+        mode === RoundNearest && return nearest_remainder(x, y)
+        return rounds_up(mode, signbit(x) != signbit(y)) ? mod(x, -oftype(x + y, y)) : mod(x, y)
+    end
+    return x - y * div(x, y, mode)
+end
 
-# The quotient of floats may be too large to be exact, so these do without it.
-rem(x::AbstractFloat, y::Real, ::RoundingMode{:Up}) = mod(x, -oftype(x + y, y))
-rem(x::AbstractFloat, y::Real, ::RoundingMode{:FromZero}) = rem(x, y, signbit(x) == signbit(y) ? RoundUp : RoundDown)
-function rem(x::AbstractFloat, y::Real, ::RoundingMode{:Nearest})
+function nearest_remainder(x::AbstractFloat, y::Real)
     step = abs(oftype(x + y, y))
     # Taking off an even multiple leaves a quotient of 0, 1 or 2, and a tie goes to the even one.
     rest = abs(rem(x, 2step))

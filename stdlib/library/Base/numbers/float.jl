@@ -1,7 +1,7 @@
 # `Float32` and `Float64`: conversion, arithmetic, comparison and their layout in bits.
 
 export Inf, Inf32, Inf64, NaN, NaN32, NaN64, eps, floatmin, floatmax, maxintfloat, nextfloat, prevfloat, precision
-export exponent, significand, frexp, ldexp, modf, issubnormal, fma
+export exponent, significand, frexp, ldexp, modf, issubnormal, fma, get_zero_subnormals, set_zero_subnormals
 
 "Positive infinity."
 const Inf = bitcast(Float64, 0x7ff0000000000000)
@@ -127,11 +127,14 @@ float_bits(x::Float64) = bitcast(UInt64, x)
 float_bits(x::Float32) = bitcast(UInt32, x)
 
 "`precision(F)` is the number of bits in the significand of a float type."
-function precision(::Type{F}; base::Integer = 2) where {F<:IEEEFloat}
-    bits = F === Float64 ? 53 : 24
+precision(::Type{Float64}; base::Integer = 2) = digits_in_bits(53, base)
+precision(::Type{Float32}; base::Integer = 2) = digits_in_bits(24, base)
+precision(x::AbstractFloat; options...) = precision(typeof(x); options...)
+
+function digits_in_bits(bits::Int, base::Integer)
+    base > 1 || throw(DomainError(base, "`base` cannot be less than 2."))
     return base == 2 ? bits : floor(Int, bits / log2(base))
 end
-precision(x::AbstractFloat; options...) = precision(typeof(x); options...)
 
 "`floatmin(F)` is the least positive normal number of a float type."
 floatmin(::Type{Float64} = Float64) = 2.2250738585072014e-308
@@ -155,7 +158,15 @@ function eps(x::F) where {F<:IEEEFloat}
 end
 
 "`nextfloat(x, n = 1)` is the `n`th float above `x`."
-@primitive function nextfloat(x::F, n::Integer = 1) where {F<:IEEEFloat}
+@primitive nextfloat(x::IEEEFloat, n::Integer = 1) = n == 1 ? float_above(x) : float_after_steps(x, n)
+
+# Floats of one sign are in the order of their bits.
+function float_above(x::F) where {F<:IEEEFloat}
+    x < typemax(F) || return x
+    return bitcast(F, x < 0 ? float_bits(x) - true : float_bits(abs(x)) + true)
+end
+
+function float_after_steps(x::F, n::Integer) where {F<:IEEEFloat}
     isnan(x) && return x
     limit = Int128(float_bits(typemax(F)))
     steps = n > 2limit ? 2limit : n < -2limit ? -2limit : Int128(n)
@@ -169,6 +180,12 @@ prevfloat(x::IEEEFloat, n::Integer = 1) = -nextfloat(-x, n)
 
 "`issubnormal(x)` says whether `x` is too near zero to have full precision."
 issubnormal(x::IEEEFloat) = !iszero(x) && abs(x) < floatmin(x)
+
+"`get_zero_subnormals()` says whether arithmetic takes subnormal numbers for zero. Here it never does."
+get_zero_subnormals() = false
+
+"`set_zero_subnormals(yes)` asks to take subnormal numbers for zero, and says whether arithmetic now does as asked."
+set_zero_subnormals(yes::Bool) = !yes
 
 "`exponent(x)` is the greatest `n` with `2^n <= abs(x)`."
 function exponent(x::IEEEFloat)

@@ -21,7 +21,7 @@ const NaN16 = half_float(0x7e00)
 
 function nearest_half_bits(x::Float64)
     sign_bit = signbit(x) ? 0x8000 : 0x0000
-    isnan(x) && return sign_bit | 0x7e00
+    isnan(x) && return sign_bit | 0x7e00 | (float_bits(x) >> 42) % UInt16 & 0x03ff
     abs(x) >= 65520 && return sign_bit | 0x7c00
     power = max((float_bits(abs(x)) >> 52) % Int - 1023, -14)
     # The leading bit of the significand carries into the exponent.
@@ -33,7 +33,7 @@ power_of_two(n::Int) = bitcast(Float64, (n + 1023) << 52)
 function Float64(x::Float16)
     biased, fraction = Int(x.bits >> 10 & 0x1f), Int(x.bits & 0x03ff)
     magnitude = if biased == 31
-        fraction == 0 ? Inf : NaN
+        bitcast(Float64, float_bits(Inf) | fraction << 42)
     else
         biased == 0 ? fraction * 0x1p-24 : (fraction + 1024) * power_of_two(biased - 25)
     end

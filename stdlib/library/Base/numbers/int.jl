@@ -71,7 +71,7 @@ export signed, unsigned, iseven, isodd
     unsigned(x::Union{Bool,BitInteger}) = wrap_int(unsigned(typeof(x)), x)
 end
 
-rem(n::Union{Bool,BitInteger}, ::Type{Signed}) = signed(n)
+rem(n::Integer, ::Type{Signed}) = signed(n)
 rem(n::Union{Bool,BitInteger}, ::Type{Unsigned}) = unsigned(n)
 
 isodd(x::Real) = isinteger(x) && !iszero(rem(x, 2))

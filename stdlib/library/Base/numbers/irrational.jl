@@ -18,9 +18,9 @@ const ℯ = Irrational{:ℯ}()
 
 """
 `Base.@irrational name value definition` makes a constant whose nearest `Float64` is `value`.
-`definition` computes it as a `BigFloat`.
+`definition` computes it as a `BigFloat`. The `value` may be left out.
 """
-macro irrational(name::Symbol, value, definition)
+macro irrational(name::Symbol, value, definition = value)
     T = Irrational{name}
     return quote
         const $(esc(name)) = $T()
@@ -83,6 +83,8 @@ end
 
 zero(::Type{<:AbstractIrrational}) = false
 one(::Type{<:AbstractIrrational}) = true
+typemin(::Type{T}) where {T<:Irrational} = T()
+typemax(::Type{T}) where {T<:Irrational} = T()
 sign(x::AbstractIrrational) = sign(Float64(x))
 isfinite(::AbstractIrrational) = true
 isinteger(::AbstractIrrational) = false
@@ -90,6 +92,7 @@ round(x::AbstractIrrational, mode::RoundingMode; keywords...) = round(Float64(x)
 
 sin(::Irrational{:π}) = 0.0
 tan(::Irrational{:π}) = 0.0
+cot(::Irrational{:π}) = -Inf
 log(::Irrational{:ℯ}) = 1
 log(::Irrational{:ℯ}, x::Number) = log(x)
 

@@ -169,11 +169,15 @@ end
 hypot(x::Number) = abs(float(x))
 function hypot(x::Number, y::Number)
     a, b = map(float, promote(abs(x), abs(y)))
-    return a isa IEEEFloat ? hypot(a, b) : sqrt(a * a + b * b)
+    return a isa IEEEFloat ? hypot(a, b) : scaled_hypot((a, b))
 end
 function hypot(x::Number, y::Number, z::Number, others::Number...)
-    sizes = map(n -> abs(float(n)), promote(x, y, z, others...))
-    any(isinf, sizes) && return typemax(sizes[1])
+    return scaled_hypot(map(n -> abs(float(n)), promote(x, y, z, others...)))
+end
+
+function scaled_hypot(sizes::Tuple)
+    infinite = findfirst(isinf, sizes)
+    infinite === nothing || return sizes[infinite]
     largest = max(sizes...)
     return iszero(largest) ? largest : largest * sqrt(sum(size -> abs2(size / largest), sizes))
 end

@@ -135,16 +135,16 @@ abs(x::Real) = signbit(x) ? -x : x
 
 "`abs2(x)` is the square of the absolute value of `x`."
 abs2(x::Real) = @shown x * x
-abs2(x::Number) = abs2(abs(x))
+abs2(x::Number) = abs(x)^2
 
 "`inv(x)` is `1 / x`."
 inv(x::Number) = @shown one(x) / x
 
 "`copysign(x, y)` has the magnitude of `x` and the sign of `y`."
-copysign(x::Real, y::Real) = signbit(x) == signbit(y) ? x : -x
+copysign(x::Real, y::Real) = signbit(x) == signbit(y) ? +x : -x
 
 "`flipsign(x, y)` is `-x` if `y` is negative, and otherwise `x`."
-flipsign(x::Real, y::Real) = signbit(y) ? -x : x
+flipsign(x::Real, y::Real) = signbit(y) ? -x : +x
 
 "`muladd(x, y, z)` is `x * y + z`."
 muladd(x, y, z) = @shown x * y + z
@@ -168,6 +168,7 @@ isreal(::Real) = true
 "`real(z)` is the real part of a number."
 real(x::Real) = x
 real(::Type{T}) where {T<:Real} = T
+real(::Type{T}) where {T<:Number} = typeof(real(zero(T)))
 
 "`imag(z)` is the imaginary part of a number."
 imag(x::Real) = zero(x)

@@ -5,8 +5,11 @@ export ndigits, digits, digits!
 
 # Signs don't matter to divisors, so they go where the common type has no room for them.
 function promote_divisors(a::Integer, b::Integer)
-    return promote_type(typeof(a), typeof(b)) <: Unsigned ? promote(abs(a), abs(b)) : promote(a, b)
+    T = promote_type(typeof(a), typeof(b))
+    return T <: Unsigned ? (T(magnitude_of(a)), T(magnitude_of(b))) : promote(a, b)
 end
+
+promote_others(f, a::Real, b::Real) = typeof(a) === typeof(b) ? throw(MethodError(f, (a, b))) : promote(a, b)
 
 "`gcd(xs...)` is the greatest common divisor. It also takes an array."
 function gcd(a::Integer, b::Integer)
@@ -17,6 +20,7 @@ function gcd(a::Integer, b::Integer)
     return checked_abs(x)
 end
 gcd(a::Integer) = checked_abs(a)
+gcd(a::Real, b::Real) = gcd(promote_others(gcd, a, b)...)
 gcd(a::Real, b::Real, c::Real, others::Real...) = fold_arguments(gcd, gcd(gcd(a, b), c), others)
 gcd(xs::AbstractArray{<:Real}) = foldl(gcd, xs; init = zero(eltype(xs)))
 
@@ -26,8 +30,12 @@ function lcm(a::Integer, b::Integer)
     return iszero(x) || iszero(y) ? zero(x) : checked_abs(checked_mul(x, div(y, gcd(x, y))))
 end
 lcm(a::Integer) = checked_abs(a)
+lcm(a::Real, b::Real) = lcm(promote_others(lcm, a, b)...)
 lcm(a::Real, b::Real, c::Real, others::Real...) = fold_arguments(lcm, lcm(lcm(a, b), c), others)
-lcm(xs::AbstractArray{<:Real}) = isempty(xs) ? one(eltype(xs)) : abs(foldl(lcm, xs))
+function lcm(xs::AbstractArray{T}) where {T<:Real}
+    isempty(xs) && T <: Rational && throw(ArgumentError("lcm has no identity for $T"))
+    return isempty(xs) ? one(T) : abs(foldl(lcm, xs))
+end
 
 "`gcdx(a, b)` is `(d, u, v)`, where `d` is `gcd(a, b)` and equals `u * a + v * b`."
 function gcdx(a::Integer, b::Integer)
@@ -43,6 +51,7 @@ function gcdx(a::Integer, b::Integer)
     x isa Unsigned && return (x, flipsign(u, a), flipsign(v, b))
     return signbit(x) ? (-x, -u, -v) : (x, u, v)
 end
+gcdx(a::Real, b::Real) = gcdx(promote_others(gcdx, a, b)...)
 gcdx(a::Real) = (gcd(a), sign(numerator(a)))
 function gcdx(a::Real, b::Real, c::Real, others::Real...)
     shared, u, v = gcdx(a, b)
@@ -53,7 +62,9 @@ end
 "`invmod(n, m)` is the `x` for which `mod(n * x, m)` is `mod(1, m)`. For a type `m`, the product wraps around to 1."
 function invmod(n::Integer, m::Integer)
     iszero(m) && throw(DomainError(m, "`m` must not be 0."))
-    divisor, inverse, _ = m isa Unsigned ? gcdx(signed(widen(mod(n, m))), signed(widen(m))) : gcdx(n, m)
+    # The steps need room for either sign of the modulus.
+    is_cramped = m isa Unsigned || signbit(abs(m))
+    divisor, inverse, _ = is_cramped ? gcdx(signed(widen(mod(n, m))), signed(widen(m))) : gcdx(mod(n, m), m)
     isone(divisor) || throw(DomainError((n, m), "Greatest common divisor is $divisor."))
     return oftype(mod(n, m), mod(inverse, m))
 end
@@ -133,7 +144,7 @@ end
 
 "`ispow2(x)` says whether `x` is a power of two."
 ispow2(n::Integer) = n > 0 && count_ones(n) == 1
-ispow2(x::AbstractFloat) = significand(x) == 1
+ispow2(x::AbstractFloat) = frexp(x)[1] == 0.5
 
 "`nextpow(a, x)` is the least power of `a` that is at least `x`."
 function nextpow(a::Real, x::Real)
@@ -160,12 +171,17 @@ function prevpow(a::Real, x::Real)
 end
 
 # A power of two has the type of the integer that it is near.
-base_of_powers(a::Real, x::Real) = a == 2 && x isa Union{BitInteger,BigInt} ? oftype(x, 2) : a
+function base_of_powers(a::Real, x::Real)
+    a == 2 && x isa Union{BitInteger,BigInt} && return oftype(x, 2)
+    a isa BitInteger && x > typemax(a) && throw(DomainError(x, "`x` is beyond the range of the type of the base."))
+    return a
+end
 
 "`ndigits(n; base = 10, pad = 1)` is the number of digits of `n`, and at least `pad`."
 ndigits(n::Integer; base::Integer = 10, pad::Integer = 1) = max(count_digits(n, base), Int(pad))
 
 function count_digits(n::Integer, base::Integer)
+    -1 <= base <= 1 && throw(no_base(base))
     n isa Unsigned && base < 0 && return count_digits(big(n), base)
     count, rest = 0, div(n, one(base))
     while !iszero(rest)
@@ -178,9 +194,11 @@ end
 # In a negative base, no digit is negative, but what is left may be.
 function split_off_digit(n::Integer, base::Integer)
     base >= 2 && return divrem(n, base)
-    base <= -2 || throw(DomainError(base, "`base` must be at least 2 or at most -2."))
+    base <= -2 || throw(no_base(base))
     return (cld(n, base), mod(n, -base))
 end
+
+no_base(base::Integer) = DomainError(base, "`base` must be at least 2 or at most -2.")
 
 "`digits([T,] n; base = 10, pad = 1)` is a vector of the digits of `n`, least significant first."
 digits(n::Integer; base::Integer = 10, pad::Integer = 1) = digits(typeof(base), n; base, pad)
@@ -203,6 +221,7 @@ end
 "`nextprod(factors, n)` is the least product of powers of the factors that is at least `n`."
 function nextprod(factors::Union{Tuple,AbstractArray}, n::Real)
     n <= 1 && return 1
+    n > typemax(Int) && throw(ArgumentError("no product of `Int`s is at least $n"))
     best, power = nextpow(first(factors), n), 1
     while length(factors) > 1 && power < best
         best = min(best, power * nextprod(factors[2:end], cld(n, power)))

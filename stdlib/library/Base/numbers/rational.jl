@@ -10,7 +10,7 @@ struct Rational{T<:Integer} <: Real
     function Rational{T}(numerator::Integer, denominator::Integer) where {T<:Integer}
         iszero(numerator) && iszero(denominator) && throw(ArgumentError("invalid rational: zero($T)//zero($T)"))
         # The lowest terms may fit in `T` where the given ones don't.
-        upper, lower = divgcd(numerator, denominator)
+        upper, lower = isconcretetype(T) ? divgcd(numerator, denominator) : divgcd(promote(numerator, denominator)...)
         num, den = convert(T, upper), convert(T, lower)
         return signbit(den) ? new{T}(checked_neg(num), checked_neg(den)) : new{T}(num, den)
     end
@@ -20,7 +20,7 @@ const Fraction = Union{Integer,Rational}
 
 "`divgcd(a, b)` is a tuple of both integers divided by their greatest common divisor."
 function divgcd(a::Integer, b::Integer)
-    divisor = gcd(a, b)
+    divisor = gcd(magnitude_of(a), magnitude_of(b))
     return iszero(divisor) ? (a, b) : (div(a, divisor), div(b, divisor))
 end
 
@@ -67,18 +67,19 @@ denominator(z::Complex{<:Fraction}) = lcm(denominator(z.re), denominator(z.im))
 -(x::Rational{T}, y::Rational{T}) where {T} = combine_fractions(checked_sub, x, y)
 -(x::Rational{T}) where {T} = new_struct(Rational{T}, checked_neg(x.num), x.den)
 -(x::Rational{Bool}) = -Rational{Int}(x)
-/(x::Rational{T}, y::Rational{T}) where {T} = x * inv(y)
+*(x::Rational{T}, y::Rational{T}) where {T} = times_fraction(x, y.num, y.den)
+/(x::Rational{T}, y::Rational{T}) where {T} = times_fraction(x, y.den, y.num)
 inv(x::Rational{T}) where {T} = Rational{T}(x.den, x.num)
 ^(x::Rational, n::Integer) = n < 0 ? power_by_squaring(inv(x), -n) : power_by_squaring(x, n)
 ^(x::Real, y::Rational) = x^(y.num / y.den)
 ^(x::Float32, y::Rational) = x^Float32(y)
 ^(x::Irrational, y::Rational) = x^float(y)
 
-function *(x::Rational{T}, y::Rational{T}) where {T}
+function times_fraction(x::Rational{T}, num::Integer, den::Integer) where {T}
     # Cancelling first avoids an overflow that the result doesn't have.
-    (a, d), (c, b) = divgcd(x.num, y.den), divgcd(y.num, x.den)
+    (a, d), (c, b) = divgcd(x.num, den), divgcd(num, x.den)
     (iszero(b) && iszero(c) || iszero(a) && iszero(d)) && throw(DivideError())
-    return Rational{T}(checked_mul(a, c), checked_mul(b, d))
+    return Rational{T}(checked_mul(isinf(x) ? flipsign(a, d) : a, c), checked_mul(b, d))
 end
 
 # Applies `op` to the numerators over the least common denominator.

@@ -1,6 +1,6 @@
 # Rounding to whole numbers, to digits and to integer types.
 
-export round, floor, ceil, trunc, unsafe_trunc, RoundingMode
+export round, floor, ceil, trunc, unsafe_trunc, RoundingMode, rounding
 export RoundNearest, RoundNearestTiesAway, RoundNearestTiesUp, RoundToZero, RoundFromZero, RoundUp, RoundDown
 
 "Names a way to round, for `round`, `div` and `rem`."
@@ -21,7 +21,11 @@ const RoundUp = RoundingMode{:Up}()
 "Rounds as `floor` does."
 const RoundDown = RoundingMode{:Down}()
 
-const DirectedRounding = Union{RoundingMode{:Up},RoundingMode{:Down},RoundingMode{:ToZero}}
+const DirectedRounding = Union{RoundingMode{:Up},RoundingMode{:Down},RoundingMode{:ToZero},RoundingMode{:FromZero}}
+const ConversionRounding = Union{DirectedRounding,RoundingMode{:Nearest}}
+
+"`rounding(F)` is the mode in which arithmetic on a float type rounds. Only that of `BigFloat` can be changed."
+rounding(::Type{<:Union{Float16,IEEEFloat}}) = RoundNearest
 
 round_whole(n::Integer, ::RoundingMode) = n
 round_whole(x::IEEEFloat, ::RoundingMode{:Nearest}) = round_float(x)
@@ -62,31 +66,37 @@ end
     ceil(::Type{T}, x::BitReal) where {T} = convert(T, round_whole(x, RoundUp))
     trunc(::Type{T}, x::BitReal) where {T} = convert(T, round_whole(x, RoundToZero))
 
-    # A float type may not hold the whole number, and the conversion must then round the same way.
-    round(::Type{F}, x::BitReal, mode::DirectedRounding) where {F<:IEEEFloat} = F(round_whole(x, mode), mode)
-    floor(::Type{F}, x::BitReal) where {F<:IEEEFloat} = round(F, x, RoundDown)
-    ceil(::Type{F}, x::BitReal) where {F<:IEEEFloat} = round(F, x, RoundUp)
-    trunc(::Type{F}, x::BitReal) where {F<:IEEEFloat} = round(F, x, RoundToZero)
+    round(::Type{F}, x::BitReal, mode::RoundingMode) where {F<:AbstractFloat} = convert_whole(F, round(x, mode), mode)
+    floor(::Type{F}, x::BitReal) where {F<:AbstractFloat} = round(F, x, RoundDown)
+    ceil(::Type{F}, x::BitReal) where {F<:AbstractFloat} = round(F, x, RoundUp)
+    trunc(::Type{F}, x::BitReal) where {F<:AbstractFloat} = round(F, x, RoundToZero)
 
     "`unsafe_trunc(T, x)` is `trunc(T, x)` without the check. If `x` doesn't fit, the result is arbitrary."
     unsafe_trunc(T::Type{<:BitInteger}, x::IEEEFloat) = float_to_int(T, x)
     unsafe_trunc(T::Type{<:BitInteger}, x::BitInteger) = wrap_int(T, x)
 end
 
-round(x::Number; keywords...) = round(x, RoundNearest; keywords...)
-round(::Type{T}, x::Number, mode::RoundingMode = RoundNearest) where {T} = convert(T, round(x, mode))
+# Any other type needs only a method `round(x, mode)`.
+round(x; keywords...) = round(x, RoundNearest; keywords...)
+round(::Type{T}, x, mode::RoundingMode = RoundNearest) where {T} = convert_whole(T, round(x, mode), mode)
 
 "`floor([T,] x; digits, sigdigits)` rounds down."
-floor(x::Number; keywords...) = round(x, RoundDown; keywords...)
-floor(::Type{T}, x::Number) where {T} = round(T, x, RoundDown)
+floor(x; keywords...) = round(x, RoundDown; keywords...)
+floor(::Type{T}, x) where {T} = round(T, x, RoundDown)
 
 "`ceil([T,] x; digits, sigdigits)` rounds up."
-ceil(x::Number; keywords...) = round(x, RoundUp; keywords...)
-ceil(::Type{T}, x::Number) where {T} = round(T, x, RoundUp)
+ceil(x; keywords...) = round(x, RoundUp; keywords...)
+ceil(::Type{T}, x) where {T} = round(T, x, RoundUp)
 
 "`trunc([T,] x; digits, sigdigits)` rounds toward zero."
-trunc(x::Number; keywords...) = round(x, RoundToZero; keywords...)
-trunc(::Type{T}, x::Number) where {T} = round(T, x, RoundToZero)
+trunc(x; keywords...) = round(x, RoundToZero; keywords...)
+trunc(::Type{T}, x) where {T} = round(T, x, RoundToZero)
+
+# A float type may not hold the whole number, and the conversion must then round the same way.
+function convert_whole(::Type{T}, x, mode::RoundingMode) where {T}
+    is_directed = mode isa DirectedRounding && x isa Real && T <: Union{Float16,IEEEFloat}
+    return is_directed ? T(x, mode) : convert(T, x)
+end
 
 function round_digits(x::F, mode::RoundingMode, digits::Integer, base::Integer) where {F<:IEEEFloat}
     isfinite(x) || return x
@@ -108,9 +118,13 @@ function round_digits(x::F, mode::RoundingMode, digits::Integer, base::Integer) 
 end
 
 # A conversion that rounds in a direction moves on by one float if the nearest lies on the wrong side.
-function (::Type{F})(x::Real, mode::DirectedRounding) where {F<:IEEEFloat}
-    nearest = F(x)
-    upwards = mode === RoundUp || (mode === RoundToZero && x < 0)
-    return upwards ? (nearest < x ? nextfloat(nearest) : nearest) : (nearest > x ? prevfloat(nearest) : nearest)
+function (::Type{F})(x::Real, mode::ConversionRounding) where {F<:Union{Float16,IEEEFloat}}
+    nearest = nearest_of_type(F, x)
+    mode === RoundNearest && return nearest
+    rounds_up(mode, x < 0) && return nearest < x ? nextfloat(nearest) : nearest
+    return nearest > x ? prevfloat(nearest) : nearest
 end
-(::Type{F})(x::Real, ::RoundingMode{:Nearest}) where {F<:IEEEFloat} = F(x)
+
+nearest_of_type(::Type{F}, x::Real) where {F} = F(x)
+
+rounds_up(mode::DirectedRounding, negative::Bool) = mode === RoundUp || mode === (negative ? RoundToZero : RoundFromZero)

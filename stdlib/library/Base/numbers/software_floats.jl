@@ -19,16 +19,6 @@ function whole_value(::Type{T}, x::SoftwareFloat) where {T<:Integer}
     return x isa BigFloat ? T(fixed_point(x, 0)) : T(Float64(x))
 end
 
-function Float16(x::Real, mode::RoundingMode)
-    nearest = Float16(x)
-    mode === RoundNearest && return nearest
-    upwards = rounds_up(mode, x < 0)
-    return upwards ? (nearest < x ? nextfloat(nearest) : nearest) : (nearest > x ? prevfloat(nearest) : nearest)
-end
-
-rounds_up(mode::Union{DirectedRounding,RoundingMode{:FromZero}}, negative::Bool) =
-    mode === RoundUp || mode === (negative ? RoundToZero : RoundFromZero)
-
 # Promotion could round one side, so comparisons do without it.
 ==(x::SoftwareFloat, y::Union{SoftwareFloat,OtherReal}) = compare_exactly(==, x, y)
 <(x::SoftwareFloat, y::Union{SoftwareFloat,OtherReal}) = compare_exactly(<, x, y)
@@ -46,6 +36,8 @@ end
 # `false` is a strong zero, even beside NaN.
 *(x::Bool, y::SoftwareFloat) = x ? y : copysign(zero(y), y)
 *(x::SoftwareFloat, y::Bool) = y * x
++(x::Bool, y::SoftwareFloat) = x ? one(y) + y : y
++(x::SoftwareFloat, y::Bool) = y + x
 
 is_negative_zero(x::SoftwareFloat) = iszero(x) && signbit(x)
 min(x::F, y::F) where {F<:SoftwareFloat} = isnan(x) || !isnan(y) && isless(x, y) ? x : y
@@ -61,11 +53,6 @@ function mod(x::F, y::F) where {F<:SoftwareFloat}
     remainder = rem(x, y)
     iszero(remainder) && return copysign(remainder, y)
     return signbit(remainder) == signbit(y) ? remainder : remainder + y
-end
-
-function digits_in_bits(bits::Int, base::Integer)
-    base > 1 || throw(DomainError(base, "`base` cannot be less than 2."))
-    return base == 2 ? bits : floor(Int, bits / log2(base))
 end
 
 # Puts a point after the first `count` digits, and drops the zeros at the end.

@@ -8,6 +8,9 @@ AbstractChar(code::Number) = Char(code)
 convert(::Type{T}, x::Union{Number,AbstractChar}) where {T<:AbstractChar} = x isa T ? x : T(x)
 convert(::Type{T}, c::AbstractChar) where {T<:Number} = T(codepoint(c))
 
+widen(::Type{T}) where {T<:AbstractChar} = T
+widen(c::AbstractChar) = c
+
 ==(a::AbstractChar, b::AbstractChar) = Char(a) == Char(b)
 isless(a::AbstractChar, b::AbstractChar) = isless(Char(a), Char(b))
 hash(c::AbstractChar, h::UInt) = hash(Char(c), h)

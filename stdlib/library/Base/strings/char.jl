@@ -83,10 +83,14 @@ isvalid(::Type{Char}, code::Integer) = 0 <= code <= 0x10ffff && isvalid(Char(cod
 typemin(::Type{Char}) = '\0'
 typemax(::Type{Char}) = byte_character(0xff)
 
+"`Base.ismalformed(c)` says whether a character holds bytes that stand for no code point."
+ismalformed(c::AbstractChar) = c isa Char && wrap_int(UInt32, c) >= 0x80000000
+
 show(io::IO, c::Char) = print(io, '\'', text_escape(c, '\''), '\'')
 function show(io::IO, ::PlainText, c::Char)
     show(io, c)
-    (is_compact(io) || !isvalid(c)) && return
+    is_compact(io) && return
+    ismalformed(c) && return print(io, ": Malformed UTF-8 (category Ma: Malformed, bad data)")
     print(io, isascii(c) ? ": ASCII/Unicode U+" : ": Unicode U+", uppercase(string(codepoint(c); base = 16, pad = 4)))
     print(io, " (category ", char_category(c), ')')
 end

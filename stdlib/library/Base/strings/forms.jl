@@ -89,19 +89,25 @@ function truncated(s::AbstractString, width::Integer, mark::Union{AbstractString
     end
 end
 
-"`escape_string([io,] s, special = \"\\\"\")` writes backslashes, unprintable and `special` characters as escapes."
-function escape_string(s::AbstractString, special = '"'; keep = (), ascii::Bool = false)
-    isempty(keep) && !ascii && return text_escape(utf8(s), join(special))
+"""
+    escape_string([io,] s, special = "\\""; keep = (), ascii = false, fullhex = false)
+
+Writes backslashes, unprintable and `special` characters as escapes, but for those to `keep`. With `ascii` it escapes all
+that is not ASCII, and with `fullhex` each code point has four or eight digits.
+"""
+function escape_string(s::AbstractString, special = '"'; keep = (), ascii::Bool = false, fullhex::Bool = false)
+    isempty(keep) && !ascii && !fullhex && return text_escape(utf8(s), join(special))
     io, characters = IOBuffer(), collect(s)
     for (i, c) in enumerate(characters)
-        if c in keep && !(c in special)
-            print(io, c)
-        elseif ascii && !isascii(c) && isvalid(c)
+        if c in special || c in keep
+            print(io, c in special ? "\\" : "", c)
+        elseif !isascii(c) && !ismalformed(c) && (ascii || !isprint(c))
             # A digit that follows must not read as part of the escape.
-            width = i < length(characters) && isxdigit(characters[i+1]) ? (c > '\uffff' ? 8 : 4) : 1
-            print(io, c > '\uffff' ? "\\U" : "\\u", string(codepoint(c); base = 16, pad = width))
+            is_full = fullhex || i < length(characters) && isxdigit(characters[i+1])
+            letter, width = c > '\uffff' ? ('U', 8) : ('u', 4)
+            print(io, '\\', letter, string(codepoint(c); base = 16, pad = is_full ? width : 1))
         else
-            print(io, text_escape(c, join(special)))
+            print(io, text_escape(c, ""))
         end
     end
     return take_string!(io)

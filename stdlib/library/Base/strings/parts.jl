@@ -17,18 +17,7 @@ function split(s::AbstractString, delimiter; limit::Integer = 0, keepempty::Bool
     if limit == 0 && is_plain_pattern(delimiter)
         return byte_views(text, text_split(Array{Int,1}, text, delimiter, keepempty))
     end
-    parts = SubString{String}[]
-    start, from = 1, 1
-    while from <= ncodeunits(text) && length(parts) != limit - 1
-        found = next_match(delimiter, text, from)
-        (found === nothing || found[1] > ncodeunits(text)) && break
-        first, last = found
-        # An empty delimiter parts characters, and makes no empty part.
-        (first > start || (keepempty && last >= first)) && push!(parts, byte_view(text, start, first - 1))
-        start, from = last + 1, index_after_match(text, first, last)
-    end
-    (keepempty || start <= ncodeunits(text)) && push!(parts, byte_view(text, start, ncodeunits(text)))
-    return parts
+    return collect(SubString{String}, SplitIterator(text, delimiter, Int(limit), keepempty))
 end
 
 # Whether the kernels can search for it.
@@ -50,8 +39,40 @@ function rsplit(s::AbstractString, delimiter; limit::Integer = 0, keepempty::Boo
     return reverse!(parts)
 end
 
-"`eachsplit(s, delimiter; limit, keepempty)` iterates over the parts that `split` gives."
-eachsplit(s::AbstractString, delimiter...; keywords...) = split(s, delimiter...; keywords...)
+struct SplitIterator{S<:Utf8,D}
+    text::S
+    delimiter::D
+    limit::Int
+    keepempty::Bool
+end
+
+"`eachsplit(s, delimiter; limit, keepempty)` iterates over the parts that `split` gives, and finds each when it is due."
+eachsplit(s::AbstractString; limit::Integer = 0, keepempty::Bool = false) = eachsplit(s, isspace; limit, keepempty)
+function eachsplit(s::AbstractString, delimiter; limit::Integer = 0, keepempty::Bool = true)
+    return SplitIterator(utf8(s), delimiter, Int(limit), keepempty)
+end
+
+eltype(::Type{<:SplitIterator}) = SubString{String}
+IteratorSize(::Type{<:SplitIterator}) = SizeUnknown()
+
+# The next part begins at `start`, which is 0 after the last. The search for its end begins at `from`.
+function iterate(parts::SplitIterator, (start, from, count)::NTuple{3,Int} = (1, 1, 0))
+    (; text, delimiter, limit, keepempty) = parts
+    start == 0 && return nothing
+    size = ncodeunits(text)
+    while from <= size && count != limit - 1
+        found = next_match(delimiter, text, from)
+        (found === nothing || found[1] > size) && break
+        first, last = found
+        from = index_after_match(text, first, last)
+        # An empty delimiter parts characters, and makes no empty part.
+        if first > start || (keepempty && last >= first)
+            return (byte_view(text, start, first - 1), (last + 1, from, count + 1))
+        end
+        start = last + 1
+    end
+    return keepempty || start <= size ? (byte_view(text, start, size), (0, 0, 0)) : nothing
+end
 
 "`eachrsplit(s, delimiter; limit, keepempty)` iterates over the parts that `rsplit` gives, the last one first."
 eachrsplit(s::AbstractString, delimiter...; keywords...) = reverse!(rsplit(s, delimiter...; keywords...))

@@ -177,7 +177,7 @@ function replacement_for(pattern, substitution::SubstitutionString)
     parts, rest = Union{String,Int}[], SubString(substitution.string)
     while (at = text_find(rest, '\\', 1)) != 0
         push!(parts, text_slice(rest, 1, at - 1))
-        escape = match(r"\\(?:(\d+)|g<([^>]+)>|[uUx][0-9a-fA-F]+|.)"a, rest, at)
+        escape = match(r"\\(?:(\d+)|g<([^>]+)>|[uUx][0-9a-fA-F]+|[^g])"a, rest, at)
         escape === nothing && error("Bad replacement string: $substitution")
         group = something(escape[1], escape[2], "")
         number = isempty(group) ? 0 : something(tryparse(Int, group), findfirst(==(group), names), typemax(Int))

@@ -72,12 +72,14 @@ findprev(matches::Function, s::AbstractString, from::Integer) = find_backward(ma
 
 function find_forward(pattern, s::Utf8, from::Int)
     1 <= from <= ncodeunits(s) + 1 || throw(BoundsError(s, from))
+    pattern isa AbstractPattern || thisind(s, from) == from || throw(StringIndexError(s, from))
     return match_position(pattern, s, next_match(pattern, s, from))
 end
 
 function find_backward(pattern, s::Utf8, from::Int)
     pattern == "" && return max(from, 1):max(from, 1)-1
-    limit = from > ncodeunits(s) ? ncodeunits(s) : from < 1 ? 0 : nextind(s, from) - 1
+    0 <= from <= ncodeunits(s) + 1 || throw(BoundsError(s, from))
+    limit = from > ncodeunits(s) ? ncodeunits(s) : nextind(s, from) - 1
     return match_position(pattern, s, previous_match(pattern, s, limit))
 end
 

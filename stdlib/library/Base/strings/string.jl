@@ -52,6 +52,7 @@ SubString(s::AbstractString, range::AbstractUnitRange{<:Integer}) = SubString(s,
 parent(s::SubString) = s.string
 parentindices(s::SubString) = (s.offset+1:s.offset+lastindex(s),)
 view(s::AbstractString, range::AbstractUnitRange{<:Integer}) = SubString(s, range)
+maybe_view(s::AbstractString, range::AbstractUnitRange{<:Integer}) = SubString(s, range)
 
 @primitive begin
     String(s::String) = s
@@ -130,7 +131,7 @@ one(::Union{AbstractString,Type{<:AbstractString}}) = ""
 typemin(::Union{String,Type{String}}) = ""
 
 "`repeat(s, n)`, or `s^n`, joins `n` copies of a string or a character."
-repeat(s::Union{AbstractString,Char}, count::Integer) = text_repeat(utf8(s), Int(count))
+repeat(s::Union{AbstractString,Char}, count::Integer) = text_repeat(utf8(s), Int(min(count, typemax(Int))))
 
 reverse(s::AbstractString) = text_reverse(utf8(s))
 length(s::AbstractString) = length(String(s))
@@ -144,7 +145,7 @@ sizeof(name::Symbol) = ncodeunits(String(name))
 sizeof(s::AbstractString) = ncodeunits(s)
 eltype(::Type{<:AbstractString}) = Char
 isascii(s::AbstractString) = all(isascii, s)
-codeunit(::Utf8) = UInt8
+codeunit(::AbstractString) = UInt8
 codeunit(s::Utf8, i::Integer) = codeunit(s, Int(i))
 
 firstindex(::AbstractString) = 1
@@ -233,7 +234,12 @@ struct CodeUnits{T,S<:AbstractString} <: DenseArray{T,1}
 end
 
 "`codeunits(s)` is the bytes of a string, as a vector that can't be changed."
-codeunits(s::AbstractString) = CodeUnits{UInt8,typeof(s)}(s)
+codeunits(s::AbstractString) = CodeUnits(s)
+CodeUnits(s::AbstractString) = CodeUnits{codeunit(s),typeof(s)}(s)
+IndexStyle(::Type{<:CodeUnits}) = IndexLinear()
+strides(::CodeUnits) = (1,)
+elsize(::Type{<:CodeUnits{T}}) where {T} = sizeof(T)
+similar(::Type{<:CodeUnits{T}}, dims::Dims) where {T} = Array{T}(undef, dims)
 size(units::CodeUnits) = (ncodeunits(units.s),)
 getindex(units::CodeUnits, i::Int) = codeunit(units.s, i)
 Array{Char,1}(s::AbstractString) = collect(s)

@@ -35,9 +35,9 @@ fn bracketed(members: &str, is_negated: bool) -> String {
 impl<'a> Translator<'a> {
     /// In PCRE2 classes don't nest, and `&&`, `--` and `~~` are no operators.
     pub(super) fn class(&mut self) -> Step {
-        for (name, boundary) in [("[:<:]]", r"\<"), ("[:>:]]", r"\>")] {
+        for (name, boundary) in [("[:<:]]", '<'), ("[:>:]]", '>')] {
             if self.accept(name) {
-                self.unrepeatable(boundary);
+                self.word_boundary(boundary);
                 return Ok(());
             }
         }
@@ -112,6 +112,21 @@ impl<'a> Translator<'a> {
         // Folding the case of a large class takes long, and would add nothing.
         let skips_folding = self.flags.has(Flags::IGNORE_CASE) && !in_class;
         self.consumer(&if skips_folding { format!("(?-i:{class})") } else { class });
+    }
+
+    /// Translates `\b` and `\B`, and the start (`<`) and the end (`>`) of a word.
+    pub(super) fn word_boundary(&mut self, kind: char) {
+        if !self.flags.has(Flags::DISPUTED_WORDS) {
+            return self.unrepeatable(&format!("\\{kind}"));
+        }
+        let sides = |before: char, after: char| format!("(?<{before}[{WORD}])(?{after}[{WORD}])");
+        let ways = match kind {
+            '<' => sides('!', '='),
+            '>' => sides('=', '!'),
+            'b' => [sides('!', '='), sides('=', '!')].join("|"),
+            _ => [sides('=', '='), sides('!', '!')].join("|"),
+        };
+        self.unrepeatable(&format!("(?-i:{ways})"));
     }
 
     pub(super) fn property(&mut self, is_negated: bool) -> Step {

@@ -32,7 +32,8 @@ impl<'a> Translator<'a> {
             }
             _ if !c.is_ascii_alphabetic() => self.literal(c),
             _ if in_class => return Err(UNKNOWN),
-            'A' | 'z' | 'b' | 'B' | 'G' | 'K' => self.unrepeatable(&format!("\\{c}")),
+            'b' | 'B' => self.word_boundary(c),
+            'A' | 'z' | 'G' | 'K' => self.unrepeatable(&format!("\\{c}")),
             'Z' => self.end_of_text(),
             'N' => self.any_within_line(),
             'R' => self.consumer(r"\R"),

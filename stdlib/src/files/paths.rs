@@ -102,7 +102,12 @@ fn path_error(rt: &NoGc, verb: &str, path: &Path, error: io::Error) -> Thrown {
 }
 
 /// A new link or a wider permission would outlast the script and could mislead the host, so no grant allows these.
-fn change_anywhere(rt: &NoGc, value: Value, verb: &str, change: impl FnOnce(&Path) -> io::Result<()>) -> Outcome<Value> {
+fn change_anywhere(
+    rt: &NoGc,
+    value: Value,
+    verb: &str,
+    change: impl FnOnce(&Path) -> io::Result<()>,
+) -> Outcome<Value> {
     let path = path(rt, value)?;
     require(rt, Host::of(rt).permissions().all_files, format_args!("{verb} {path:?}"))?;
     change(path).map(|()| Value::NOTHING).map_err(|error| path_error(rt, verb, path, error))

@@ -58,7 +58,9 @@ fn between<'rt>(rt: &'rt NoGc, bytes: &[u8], delimiter: &[u8], keeps_empty: bool
     };
     match *delimiter {
         [byte] if byte.is_ascii() => memchr::memchr_iter(byte, bytes).try_for_each(&mut cut)?,
-        _ => memmem::find_iter(bytes, delimiter).filter(|&at| utf8::is_whole(bytes, at, delimiter.len())).try_for_each(&mut cut)?,
+        _ => memmem::find_iter(bytes, delimiter)
+            .filter(|&at| utf8::is_whole(bytes, at, delimiter.len()))
+            .try_for_each(&mut cut)?,
     }
     cut(bytes.len())?;
     Ok(parts)

@@ -17,4 +17,4 @@ struct Dozens <: Real
     count::Int
 end
 Base.div(a::Dozens, b::Dozens, mode::RoundingMode) = div(a.count, b.count, mode)
-println(div(Dozens(-7), Dozens(2)), " ", fld(Dozens(-7), Dozens(2)), " ", cld(Dozens(7), Dozens(2)))
+println(div(Dozens(-7), Dozens(2)), " ", div(Dozens(7), Dozens(2), RoundUp))

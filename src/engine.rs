@@ -9,6 +9,7 @@ use fourtrack_runtime::Meaning;
 use fourtrack_stdlib::Host;
 
 pub(crate) use crate::access::sealed;
+use crate::evaluation::Run;
 use crate::limits::Capture;
 use crate::realm::{Realm, split_path};
 use crate::{
@@ -79,7 +80,7 @@ impl Engine {
         Builder::default()
     }
 
-    /// Runs a script. Running a changed one replaces its methods. After a syntax error, nothing has run.
+    /// Runs a script, statement by statement. If it can't be parsed, nothing runs. See also [`Engine::reload`].
     ///
     /// ```
     /// # let mut engine = fourtrack::Engine::new();
@@ -283,11 +284,11 @@ impl Engine {
     /// assert!(engine.check("total(p) = p + taxx(p)").unwrap_err().to_string().contains("did you mean `tax`"));
     /// ```
     pub fn check(&mut self, script: impl Into<Script>) -> Result<()> {
-        let script = script.into();
+        let (run, text, _) = Run::of(script.into());
         let faults = self.realm.enter(|bridge| {
             let mut memory = bridge.vm.limits().reservation();
-            let code = bridge.parse(script.name, script.text, &mut memory)?;
-            report::error_for_faults(bridge, toplevel::check(bridge.vm, bridge.vm.main, &code)?)
+            let code = run.parse(bridge.vm, text, &mut memory)?;
+            report::error_for_faults(bridge, toplevel::check(bridge.vm, run.module(bridge.vm, false)?, &code)?)
         });
         faults?.map_or(Ok(()), Err::<(), Error>)
     }

@@ -36,6 +36,7 @@ mod convert;
 mod diagnostic;
 mod engine;
 mod error;
+mod evaluation;
 mod function;
 mod host;
 mod inspection;
@@ -142,7 +143,10 @@ pub use waiting::{AsyncCall, Coroutine, SharedEngine, Step};
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/embedding/scripts.md")]
+#[doc = include_str!("../docs/embedding/reloading.md")]
 #[doc = include_str!("../docs/embedding/values.md")]
+#[doc = include_str!("../docs/embedding/data.md")]
+#[doc = include_str!("../docs/embedding/inspecting.md")]
 #[doc = include_str!("../docs/embedding/host-functions.md")]
 #[doc = include_str!("../docs/embedding/host-types.md")]
 #[doc = include_str!("../docs/embedding/lending.md")]

@@ -8,11 +8,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use fourtrack_compiler::toplevel::{self, Settings};
-use fourtrack_compiler::{Stage, Vm};
-use fourtrack_lang::{Node, normalize};
+use fourtrack_compiler::Vm;
+use fourtrack_lang::normalize;
 use fourtrack_runtime::limits::Stop;
-use fourtrack_runtime::{BindingId, Outcome, Reservation, Value as Raw};
+use fourtrack_runtime::{BindingId, Outcome, Value as Raw};
 use fourtrack_stdlib::Host;
 use scopeguard::defer;
 
@@ -22,7 +21,7 @@ use crate::loans::Loans;
 use crate::value::Roots;
 use crate::waiting::Waiting;
 use crate::watchdog::{Armed, Watchdog};
-use crate::{Error, ErrorKind, Limits, Result, Script, Value, report};
+use crate::{Error, ErrorKind, Limits, Result, Value, report};
 
 pub struct Realm {
     pub(crate) vm: Rc<Vm>,
@@ -167,7 +166,7 @@ impl Realm {
         self.flush_after(error)
     }
 
-    fn make_headroom(&self) {
+    pub(crate) fn make_headroom(&self) {
         self.collect_from_outside();
         self.vm.ledger.tolerate_heap();
         self.waiting.signals.set_needs_attention(true);
@@ -244,7 +243,7 @@ impl Realm {
     /// Runs the host's own definitions, which no limit stops.
     pub(crate) fn define<'call, T>(&'call self, run: impl FnOnce(Bridge<'call>) -> Outcome<T>) -> Result<T> {
         let earlier = self.mistake.take();
-        let result = self.enter(|bridge| bridge.vm.uninterrupted(|| run(bridge)));
+        let result = self.enter(|bridge| bridge.vm.uninterrupted(|| bridge.vm.defining_for_host(|| run(bridge))));
         if let Some(earlier) = earlier {
             self.note_mistake(earlier);
         }
@@ -263,37 +262,7 @@ pub(crate) fn split_path(path: &str) -> (Option<&str>, &str) {
     path.rsplit_once('.').filter(|_| is_qualified).map_or((None, path), |(modules, name)| (Some(modules), name))
 }
 
-pub(crate) fn eval_parsed(
-    vm: &Vm,
-    name: String,
-    code: &Node,
-    context: Option<Raw>,
-    is_interactive: bool,
-) -> Outcome<Raw> {
-    let host = Host::of(vm);
-    let settings = Settings { context, soft_scope: is_interactive };
-    host.set_interactive(is_interactive);
-    let outer = host.replace_running_file(name);
-    let result = vm.stats.time(Stage::Lower, || toplevel::eval(vm, vm.main, code, settings));
-    host.replace_running_file(outer);
-    vm.advance_to_latest_world();
-    result
-}
-
 impl Bridge<'_> {
-    pub(crate) fn parse(self, name: String, text: String, memory: &mut Reservation) -> Outcome<Node> {
-        let vm = self.vm;
-        let file = vm.add_source(name, text);
-        let code = vm.stats.time(Stage::Parse, || vm.parse(file, memory))?;
-        code.map_err(|fault| vm.throw_diagnostic("ParseError", fault))
-    }
-
-    pub(crate) fn eval(self, script: Script) -> Outcome<Raw> {
-        let mut memory = self.vm.limits().reservation();
-        let code = self.parse(script.name.clone(), script.text, &mut memory)?;
-        eval_parsed(self.vm, script.name, &code, self.context_under(&script.overlays)?, script.is_interactive)
-    }
-
     pub(crate) fn context_under(self, overlays: &[Value]) -> Outcome<Option<Raw>> {
         self.vm.context_under(&overlays.iter().map(|overlay| self.open(overlay)).collect::<Outcome<Vec<_>>>()?)
     }

@@ -8,6 +8,9 @@ use fourtrack_lang::{FileId, MAX_SOURCE_SIZE, decode};
 
 use crate::Value;
 
+/// The name of a script that has been given none.
+pub(crate) const UNNAMED: &str = "script";
+
 /// Source text to run. A plain string converts into one that is named `script`.
 ///
 /// ```
@@ -19,6 +22,7 @@ use crate::Value;
 pub struct Script {
     pub(crate) name: String,
     pub(crate) text: String,
+    pub(crate) module: Option<String>,
     pub(crate) is_interactive: bool,
     pub(crate) overlays: Vec<Value>,
 }
@@ -31,7 +35,7 @@ impl Script {
     /// assert_eq!(fourtrack::Engine::new().run(script).unwrap_err().frames()[0].file, "level.jl");
     /// ```
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Script {
-        Script { name: name.into(), text: text.into(), is_interactive: false, overlays: Vec::new() }
+        Script { name: name.into(), text: text.into(), module: None, is_interactive: false, overlays: Vec::new() }
     }
 
     /// Reads a file, as [`Script::from_reader`] does.
@@ -55,6 +59,23 @@ impl Script {
         reader.take(MAX_SOURCE_SIZE as u64 + 1).read_to_end(&mut bytes)?;
         let text = decode(bytes).map_err(|fault| io::Error::new(io::ErrorKind::InvalidData, fault))?;
         Ok(Script::new(name, text))
+    }
+
+    /// Runs the script in a module within `Main`, which keeps its globals apart from those of other scripts.
+    /// The module is made if there is none. Its name may be qualified.
+    ///
+    /// ```
+    /// # use fourtrack::{Engine, Script};
+    /// # let mut engine = Engine::new();
+    /// engine.run(Script::new("guard.jl", "speed() = 2").in_module("Guard"))?;
+    /// engine.run(Script::new("thief.jl", "speed() = 3").in_module("Thief"))?;
+    /// assert_eq!(engine.call::<i64>("Guard.speed", ())?, 2);
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
+    #[must_use]
+    pub fn in_module(mut self, name: impl Into<String>) -> Script {
+        self.module = Some(name.into());
+        self
     }
 
     /// Runs each top-level statement as by `@with overlay`. A later overlay is further inside.
@@ -100,6 +121,6 @@ impl Script {
 
 impl<Text: Into<String>> From<Text> for Script {
     fn from(text: Text) -> Script {
-        Script::new("script", text)
+        Script::new(UNNAMED, text)
     }
 }

@@ -24,7 +24,7 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("jit", &["jit", "lacks_executable_memory"]),
     ("tiers", &["tiers"]),
     ("reflection", &[]),
-    ("toplevel", &["docstrings", "unfinished_modules"]),
+    ("toplevel", &["docstrings", "scripts", "unfinished_modules"]),
     ("fibers", &[]),
     ("reclaim", &["code_budget"]),
     ("host", &[]),

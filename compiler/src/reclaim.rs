@@ -45,9 +45,10 @@ struct Clearing {
     metadata: usize,
 }
 
-/// Frees replaced methods and, if it is time, all compiled code. Within a call from the host it does nothing.
+/// Frees replaced methods and, if it is time, all compiled code. Within a call from the host it does nothing,
+/// nor while a reload may still be undone.
 pub(crate) fn reclaim(vm: &Vm) {
-    if vm.is_entered() {
+    if vm.is_entered() || vm.scripts.is_reloading() {
         return;
     }
     vm.finish_abandoned_fibers();
@@ -175,6 +176,7 @@ fn collect_metadata(vm: &Vm) {
                 vm.overlays.sweep(vm);
                 vm.expansions.sweep(&vm.ledger);
                 vm.docstrings.sweep(vm);
+                vm.scripts.sweep(vm);
                 vm.tiers.sweep(vm);
             }
         }

@@ -23,7 +23,7 @@ use crate::stats::Stats;
 use crate::syntax::NamedFiles;
 use crate::tiers::Tiers;
 use crate::time_slices::TimeSlices;
-use crate::toplevel::{Docstrings, UnfinishedModules};
+use crate::toplevel::{Docstrings, Scripts, UnfinishedModules};
 
 /// Which tiers an engine uses.
 #[derive(Clone, Copy, PartialEq, Eq, Default, Debug)]
@@ -59,6 +59,7 @@ pub struct Vm {
     pub(crate) named_files: NamedFiles,
     pub(crate) expansions: Expansions,
     pub(crate) docstrings: Docstrings,
+    pub(crate) scripts: Scripts,
     pub(crate) unfinished_modules: UnfinishedModules,
     pub(crate) specializations: Discardable<Specializations>,
     pub(crate) side_exits: Discardable<SideExits>,
@@ -93,6 +94,7 @@ impl Vm {
                 named_files: NamedFiles::default(),
                 expansions: Expansions::default(),
                 docstrings: Docstrings::default(),
+                scripts: Scripts::default(),
                 unfinished_modules: UnfinishedModules::default(),
                 specializations: Discardable::default(),
                 side_exits: Discardable::default(),

@@ -161,10 +161,11 @@ impl Runtime {
         methods.all(|(id, born)| born == World(0) && self.properties(self.method(id).module).is_built_in)
     }
 
-    /// The last world, up to `world`, in which a function got a method.
+    /// The last world, up to `world`, in which a function got or lost a method.
     pub fn last_method_change(&self, callee: Type, world: World) -> World {
-        let methods = self.tables_for(callee, world).into_iter().flat_map(|table| self.consult(table, world));
-        methods.map(|(_, born)| born).max().unwrap_or_default()
+        let tables = self.tables_for(callee, world);
+        let births = tables.iter().flat_map(|table| self.consult(table, world)).map(|(_, born)| born);
+        births.chain(tables.iter().map(|table| table.last_withdrawal.get().min(world))).max().unwrap_or_default()
     }
 
     /// Whether a program has given `Base.literal_pow` a method that the running code sees.
@@ -199,7 +200,10 @@ impl Runtime {
         for &(_, born) in methods.iter().filter(|(_, born)| *born > world) {
             self.invalidate(born);
         }
-        methods.iter().copied().filter(|(_, born)| *born <= world).collect()
+        let withdrawn = table.withdrawn.borrow();
+        let is_there =
+            |(id, born): &(MethodId, World)| *born <= world && withdrawn.get(id).is_none_or(|&end| world < end);
+        methods.iter().copied().filter(is_there).collect()
     }
 
     fn tables_for(&self, callee: Type, world: World) -> SmallVec<[&Table; 8]> {

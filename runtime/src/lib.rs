@@ -34,7 +34,7 @@ pub use limits::{ChargedVec, Ledger, Reservation};
 pub use method::{
     Body, Closure, Deferred, Generated, Generator, HostFunction, Inlining, Keywords, Method, MethodId, TableKey,
 };
-pub use module::{Binding, BindingId, Meaning, Module, ModuleId, Resolved};
+pub use module::{Binding, BindingId, Checkpoint, Meaning, Module, ModuleId, Resolved};
 pub use module_properties::ModuleProperties;
 pub use primitives::{Effects, Intrinsic, Param, Primitive, Returns};
 pub use runtime::{Executor, Runtime};

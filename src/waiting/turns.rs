@@ -11,7 +11,8 @@ use scopeguard::defer;
 
 use super::flight::Progress;
 use super::{CallId, CallInFlight};
-use crate::realm::{Bridge, Realm, eval_parsed};
+use crate::evaluation::Run;
+use crate::realm::{Bridge, Realm};
 use crate::{Arguments, Result, Script};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -107,8 +108,8 @@ impl<'call> Bridge<'call> {
 
     /// A fiber that will run a script. A syntax error is thrown now.
     pub(super) fn fiber_for_script(self, script: Script) -> Outcome<Raw> {
-        let Script { name, text, is_interactive, overlays } = script;
-        let code = self.parse(name.clone(), text, &mut self.vm.limits().reservation())?;
+        let (run, text, overlays) = Run::of(script);
+        let code = run.parse(self.vm, text, &mut self.vm.limits().reservation())?;
         let context = self.context_under(&overlays)?;
         // The handle keeps the tree's source from being freed before the fiber starts.
         let code = self.vm.new_handle_of::<Vm>(0, code);
@@ -118,7 +119,7 @@ impl<'call> Bridge<'call> {
             let context = Some(values[1]).filter(|&context| context != Raw::NOTHING);
             let _tree = rt.limits().reserve(code.bytes())?;
             begin_call(rt)?;
-            eval_parsed(&rt.executor_as(), name, &code, context, is_interactive)
+            run.eval(&rt.executor_as(), &code, context)
         }))
     }
 

@@ -16,6 +16,7 @@ mod loans;
 mod metadata;
 mod overlays;
 mod reloading;
+mod reloads;
 mod reports;
 mod sandbox;
 mod serde_data;

@@ -1,8 +1,8 @@
 //! What cached code relied on, and in which worlds that is known to hold.
 //!
 //! A definition invalidates nothing by itself. Code is checked when it is next entered in another world, and only
-//! if some definition has invalidated an earlier look-up since. Definitions are never undone, so what holds in two
-//! worlds holds between them.
+//! if some definition has invalidated an earlier look-up since. What holds in two worlds is taken to hold between
+//! them. That is exact unless a definition has been undone, and then a task from the time between sees it undone early.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;

@@ -20,6 +20,7 @@ fn already_declared(vm: &Vm, binding: BindingId, wanted: &str, meaning: Meaning)
 
 /// What a name is declared to be. Lowering declares a variable ahead of its assignment, which binds nobody yet.
 fn firm_meaning(vm: &Vm, binding: BindingId) -> Outcome<Option<Meaning>> {
+    vm.check_redefinable(binding)?;
     let is_firm =
         |&meaning: &Meaning| meaning != Meaning::Variable(Type::ANY) || !vm.binding(binding).value.get().is_unset();
     Ok(vm.meaning_to_replace(binding)?.filter(is_firm))
@@ -74,6 +75,9 @@ pub fn declare_function(vm: &Vm, id: BindingId) -> Outcome<Value> {
             Ok(value)
         }
         (Some(_), _) => Err(vm.error(format!("cannot define function {name}; it already has a value"))),
-        (None, _) => define_constant(vm, id, vm.new_function(binding.name, binding.module)),
+        (None, _) => {
+            let former = super::reloading::former_value(vm, id).filter(|&value| !is_type(value));
+            define_constant(vm, id, former.unwrap_or_else(|| vm.new_function(binding.name, binding.module)))
+        }
     }
 }

@@ -4,7 +4,9 @@ use std::rc::Rc;
 
 use fourtrack_runtime::ir::Ir;
 use fourtrack_runtime::types::TypeKind;
-use fourtrack_runtime::{BindingId, Closure, Keywords, Method, ModuleId, Outcome, Resolved, RootSet, Type, Value};
+use fourtrack_runtime::{
+    BindingId, Closure, Keywords, Method, ModuleId, Outcome, Resolved, RootSet, TableKey, Type, Value,
+};
 
 use super::generated;
 use super::globals::declare_function;
@@ -59,6 +61,7 @@ pub fn define(vm: &Vm, unit: &Rc<Unit>, id: DefinitionId, values: &[Value], bodi
         types.params[0] = function.ty();
     }
     refuse_primitive(vm, unit.module, types.params[0])?;
+    refuse_hosts(vm, types.params[0])?;
 
     let bodies = bodies.unwrap_or_else(|| own_bodies(vm, unit, id, captured));
     for method in make_methods(vm, unit, id, &types, bodies) {
@@ -96,6 +99,15 @@ fn hook_or_function(vm: &Vm, binding: BindingId, types: &EvaluatedSignature) -> 
         true => vm.library_constant(ModuleId::OVERLAYS, vm.text(vm.binding(binding).name)),
         false => declare_function(vm, binding),
     }
+}
+
+/// A more specific method would take the calls of the host's.
+fn refuse_hosts(vm: &Vm, callee: Type) -> Outcome<()> {
+    let (TableKey::Instances(name) | TableKey::Constructors(name)) = vm.table_key(callee);
+    let declaration = vm.types.declaration(name);
+    vm.check_not_hosts(ModuleId::from_u32(declaration.module), || {
+        format!("add a method to `{}`", vm.text(declaration.name))
+    })
 }
 
 /// The compiler trusts what `Core`'s functions do, and every call would have to look at a method for any callee.

@@ -11,6 +11,7 @@ mod loading;
 mod methods;
 mod modules;
 mod primitives;
+mod reloading;
 mod types;
 
 use std::rc::Rc;
@@ -30,6 +31,8 @@ pub use loading::load;
 pub(crate) use methods::{Pending, methods_handle};
 pub(crate) use modules::UnfinishedModules;
 pub(crate) use primitives::*;
+pub(crate) use reloading::Scripts;
+pub use reloading::{as_script, reload};
 pub(crate) use types::TypePlan;
 
 use crate::expand::expand;
@@ -49,6 +52,7 @@ pub struct Settings {
 
 /// Evaluates code in a module. Each statement runs in the latest world, and the caller keeps its own.
 pub fn eval(vm: &Vm, module: ModuleId, node: &Node, settings: Settings) -> Outcome<Value> {
+    vm.check_not_hosts(module, || "evaluate code there".to_owned())?;
     modules::add_own_functions(vm, module);
     vm.in_world(vm.latest_world(), || statement(vm, module, node, settings))
 }

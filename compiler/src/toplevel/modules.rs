@@ -20,7 +20,8 @@ pub(crate) struct UnfinishedModules(RefCell<FxHashMap<usize, Vec<ModuleId>>>);
 pub fn define(vm: &Vm, parent: ModuleId, node: &Node, settings: Settings) -> Outcome<Value> {
     let [standard, name, body] = node.args() else { return Err(malformed(vm, node)) };
     let name = vm.symbol(name.as_symbol().filter(|_| body.is_expr(Head::Block)).ok_or_else(|| malformed(vm, node))?);
-    let module = vm.new_module(name, Some(parent));
+    let module =
+        super::reloading::module_to_reopen(vm, parent, name).unwrap_or_else(|| vm.new_module(name, Some(parent)));
     let at_module = |thrown| note_place(vm, parent, node.span, thrown);
     define_constant(vm, vm.binding_of(parent, name), Value::module(module)).map_err(at_module)?;
     vm.module(module).is_bare.set(standard.as_literal() == Some(&Literal::Bool(false)));

@@ -85,10 +85,11 @@ primitives! {
             let span = fault.labels.first().map_or(Span::NONE, |label| label.span);
             Err(vm.throw_diagnostic("ParseError", fault)).inspect_err(loading(span))
         })?;
-        code.statements().try_fold(Value::NOTHING, |_, statement| {
+        let run = || code.statements().try_fold(Value::NOTHING, |_, statement| {
             let settings = Settings { context, soft_scope: false };
             super::eval(vm, module(a[0]), statement, settings).inspect_err(loading(statement.span))
-        })
+        });
+        super::as_script(vm, module(a[0]), &vm.copy_text(a[2]).unwrap_or_default(), run)
     };
     /// The `toplevel` expression for a text and a file name, or else the message and whether more text could mend it.
     PARSE_TEXT "parse_text" [STRING, STRING] -> Is(Type::ANY), Any => |vm, a| match parse_text(vm, a[0], a[1], &mut vm.limits().reservation())? {

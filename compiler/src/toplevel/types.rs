@@ -85,7 +85,8 @@ pub fn finish(vm: &Vm, handle: Value, field_types: &[Value]) -> Outcome<Value> {
     vm.types.set_fields(name, plan.fields.iter().zip(field_types).map(field).collect::<Outcome<_>>()?, plan.always_set);
 
     // Running the same definition again keeps the type, and so its instances and its methods.
-    if let Some(Meaning::Constant(old)) = vm.meaning(plan.binding)
+    let former = || super::reloading::former_value(vm, plan.binding).map(Meaning::Constant);
+    if let Some(Meaning::Constant(old)) = vm.meaning(plan.binding).or_else(former)
         && let Some(old) = vm
             .as_type(old)
             .and_then(|old| vm.types.name_of(old).filter(|&name| vm.types.declaration(name).wrapper == old))

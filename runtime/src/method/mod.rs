@@ -1,6 +1,7 @@
 //! Methods, the tables that hold them, and the worlds in which they are born.
 
 mod tracing;
+mod withdrawal;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -179,6 +180,9 @@ pub type Deferred = Closure<dyn Fn(&Runtime) -> Outcome<()>>;
 #[derive(Default)]
 pub(crate) struct Table {
     pub methods: RefCell<Vec<(MethodId, World)>>,
+    /// Those of `methods` that have been taken away, each with the first world that lacks it.
+    pub withdrawn: RefCell<FxHashMap<MethodId, World>>,
+    pub last_withdrawal: Cell<World>,
     /// Library methods that no call has needed yet.
     pub unloaded: RefCell<Vec<&'static Entry>>,
     pub deferred: RefCell<Vec<Deferred>>,
@@ -248,6 +252,7 @@ impl Runtime {
         }
         for key in tables {
             self.table(key).methods.borrow_mut().retain(|(id, _)| replaced.binary_search(id).is_err());
+            self.table(key).withdrawn.borrow_mut().retain(|id, _| replaced.binary_search(id).is_err());
         }
     }
 

@@ -68,6 +68,7 @@ impl Runtime {
         replaced.borrow_mut().retain(|(id, _)| reached.methods.contains(id));
         for table in self.methods.tables() {
             table.methods.borrow_mut().retain(|(id, _)| reached.methods.contains(id));
+            table.withdrawn.borrow_mut().retain(|id, _| reached.methods.contains(id));
         }
         // SAFETY: as the caller promises.
         unsafe {

@@ -3,6 +3,8 @@
 //! What a name means is recorded for each world, so that code which folded a constant stays right while it runs.
 //! A name that a module doesn't define is looked up, each time, in the modules that it uses.
 
+mod checkpoint;
+mod host_names;
 mod tracing;
 
 use std::cell::{Cell, RefCell};
@@ -10,6 +12,7 @@ use std::cell::{Cell, RefCell};
 use cranelift_entity::{EntityRef, entity_impl};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use self::checkpoint::Checkpoint;
 use crate::library::EntryKind;
 use crate::{Arena, ModuleProperties, Outcome, Runtime, Symbol, Thrown, Type, Value, World};
 
@@ -47,7 +50,8 @@ pub struct Binding {
     pub name: Symbol,
     /// A variable's value, or [`Value::UNSET`]. Machine code reads and writes it in place.
     pub value: Cell<Value>,
-    meanings: RefCell<Vec<(World, Meaning)>>,
+    /// `None` takes a definition back.
+    meanings: RefCell<Vec<(World, Option<Meaning>)>>,
     consulted: Cell<bool>,
 }
 
@@ -82,6 +86,7 @@ pub(crate) struct Modules {
     replaced: RefCell<FxHashSet<BindingId>>,
     /// One of those constants is an object or a module.
     has_replaced_objects: Cell<bool>,
+    host: host_names::HostNames,
 }
 
 #[derive(Clone, Copy)]
@@ -172,7 +177,7 @@ impl Runtime {
     /// The names that a module has defined or imported so far, in no order.
     pub fn names_in(&self, module: ModuleId) -> Vec<Symbol> {
         let bindings = self.module(module).bindings.borrow();
-        let defined = bindings.iter().filter(|(_, id)| !self.binding(**id).meanings.borrow().is_empty());
+        let defined = bindings.iter().filter(|(_, id)| self.meaning(**id).is_some());
         defined.map(|(name, _)| *name).collect()
     }
 
@@ -183,7 +188,7 @@ impl Runtime {
 
     /// What the binding's own module last said about it.
     pub fn meaning(&self, id: BindingId) -> Option<Meaning> {
-        self.binding(id).meanings.borrow().last().map(|&(_, meaning)| meaning)
+        self.binding(id).meanings.borrow().last().and_then(|&(_, meaning)| meaning)
     }
 
     /// The same, before a new definition.
@@ -198,6 +203,11 @@ impl Runtime {
 
     /// Gives a name a meaning, in a new world unless the library is loading it. The caller has checked that it may.
     pub fn set_meaning(&self, id: BindingId, meaning: Meaning) {
+        self.change_meaning(id, Some(meaning));
+    }
+
+    /// The same, but `None` makes it undefined again.
+    pub fn change_meaning(&self, id: BindingId, meaning: Option<Meaning>) {
         let binding = self.binding(id);
         if let Some(Meaning::Constant(old)) = self.meaning(id)
             && !self.properties(binding.module).is_ageless
@@ -207,9 +217,9 @@ impl Runtime {
             self.modules.has_replaced_objects.update(|has| has || may_hold_objects);
         }
         let may_hold = match meaning {
-            Meaning::Variable(_) => true,
-            Meaning::Constant(value) => self.layout(value.ty()).payload_is_pointer(),
-            Meaning::Import { .. } => false,
+            Some(Meaning::Variable(_)) => true,
+            Some(Meaning::Constant(value)) => self.layout(value.ty()).payload_is_pointer(),
+            Some(Meaning::Import { .. }) | None => false,
         };
         if may_hold {
             self.modules.holders.borrow_mut().insert(id);
@@ -220,7 +230,7 @@ impl Runtime {
         if binding.consulted.get() {
             self.invalidate(born);
         }
-        binding.mean(born, meaning);
+        binding.meanings.borrow_mut().push((born, meaning));
     }
 
     /// Whether forgetting the replaced constants might let objects die.
@@ -318,13 +328,14 @@ impl Runtime {
         if self.properties(binding.module).is_lazy && binding.meanings.borrow().is_empty() {
             self.load_binding(id)?;
         }
-        let (first, current) = {
+        let (next, current) = {
             let meanings = binding.meanings.borrow();
             if search.watch {
                 binding.consulted.set(true);
                 meanings.last().filter(|(born, _)| *born > world).inspect(|(born, _)| self.invalidate(*born));
             }
-            (meanings.first().copied(), meanings.iter().rfind(|(born, _)| *born <= world).copied())
+            let (past, future) = meanings.split_at(meanings.partition_point(|(born, _)| *born <= world));
+            (future.first().and_then(|&(_, meaning)| meaning), past.last().and_then(|&(_, meaning)| meaning))
         };
         if current.is_none() {
             let inherited = self.resolve_inherited(binding, search)?;
@@ -333,7 +344,7 @@ impl Runtime {
             }
         }
         // As in Julia, code may use a name that was first defined after it started.
-        match current.or(first).map(|(_, meaning)| meaning) {
+        match current.or(next) {
             Some(Meaning::Variable(ty)) => Ok(Resolved::Variable(id, ty)),
             Some(Meaning::Constant(value)) => Ok(Resolved::Constant(value)),
             Some(Meaning::Import { from, .. }) => self.resolve_within(from, search),
@@ -365,6 +376,7 @@ impl Runtime {
             ModuleId::CORE => Ok(found),
             ModuleId::BASE => look_in(ModuleId::CORE),
             _ if self.module(module).is_bare.get() && self.text(name) != "Core" => look_in(ModuleId::CORE),
+            _ if let Some(shared) = self.shared_with(module, name) => self.resolve_within(shared, search),
             _ if self.properties(module).is_built_in || self.is_exported(ModuleId::BASE, name) => {
                 look_in(ModuleId::BASE)
             }
@@ -449,6 +461,6 @@ impl Runtime {
 
 impl Binding {
     fn mean(&self, born: World, meaning: Meaning) {
-        self.meanings.borrow_mut().push((born, meaning));
+        self.meanings.borrow_mut().push((born, Some(meaning)));
     }
 }

@@ -11,7 +11,7 @@ impl Modules {
         for binding in self.holders.borrow().iter().map(|id| &self.bindings[id.0]) {
             visit(binding.value.get());
             for &(_, meaning) in binding.meanings.borrow().iter() {
-                if let Meaning::Constant(value) = meaning {
+                if let Some(Meaning::Constant(value)) = meaning {
                     visit(value);
                 }
             }
@@ -24,7 +24,7 @@ impl Traceable for Binding {
         self.module.trace(tracer);
         self.name.trace(tracer);
         self.value.trace(tracer);
-        for (_, meaning) in self.meanings.borrow().iter() {
+        for meaning in self.meanings.borrow().iter().flat_map(|(_, meaning)| meaning) {
             match meaning {
                 Meaning::Variable(ty) => ty.trace(tracer),
                 Meaning::Constant(value) => value.trace(tracer),

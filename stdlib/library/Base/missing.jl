@@ -23,14 +23,14 @@ nonmissingtype(::Type{T}) where {T} = without_member(T, Missing)
 
 "`coalesce(xs...)` is the first argument that is not `missing`, if there is one."
 coalesce() = missing
-coalesce(x, others...) = x === missing ? coalesce(others...) : x
+coalesce(x, others...) = ismissing(x) ? coalesce(others...) : x
 
 "`@coalesce xs...` is like `coalesce`, but evaluates no argument after the one that it gives."
 macro coalesce(candidates...)
     code = :missing
     for candidate in reverse(candidates)
         code = :(let value = $(esc(candidate))
-            value === missing ? $code : value
+            ismissing(value) ? $code : value
         end)
     end
     return code
@@ -83,6 +83,8 @@ cld(::Number, ::Missing) = missing
 *(::Union{AbstractString,Char}, ::Missing) = missing
 atan(::Missing, ::Union{Missing,Number}) = missing
 atan(::Number, ::Missing) = missing
+hypot(::Missing, ::Union{Missing,Number}) = missing
+hypot(::Number, ::Missing) = missing
 clamp(::Missing, low, high) = missing
 isapprox(::Missing, _; keywords...) = missing
 isapprox(::Number, ::Missing; keywords...) = missing
@@ -185,7 +187,7 @@ skipmissing(items) = SkipMissing(items)
 
 function iterate(present::SkipMissing, state...)
     next = iterate(present.x, state...)
-    while next !== nothing && next[1] === missing
+    while next !== nothing && ismissing(next[1])
         next = iterate(present.x, next[2])
     end
     return next
@@ -194,13 +196,13 @@ end
 eltype(::Type{SkipMissing{T}}) where {T} = nonmissingtype(eltype(T))
 IteratorSize(::Type{<:SkipMissing}) = SizeUnknown()
 IteratorEltype(::Type{SkipMissing{T}}) where {T} = IteratorEltype(T)
-keys(present::SkipMissing) = Filter(i -> present.x[i] !== missing, keys(present.x))
-eachindex(present::SkipMissing) = Filter(i -> present.x[i] !== missing, eachindex(present.x))
+keys(present::SkipMissing) = Filter(i -> !ismissing(present.x[i]), keys(present.x))
+eachindex(present::SkipMissing) = Filter(i -> !ismissing(present.x[i]), eachindex(present.x))
 filter(keep, present::SkipMissing) = filter(keep, collect(present))
 
 function getindex(present::SkipMissing, indices...)
     item = present.x[indices...]
-    return item === missing ? throw(MissingException("the value at index $indices is missing")) : item
+    return ismissing(item) ? throw(MissingException("the value at index $indices is missing")) : item
 end
 
 show(io::IO, present::SkipMissing) = print(io, "skipmissing(", repr(present.x; context = io), ')')

@@ -7,6 +7,8 @@ struct Some{T}
     value::T
 end
 
+Some(::Type{T}) where {T} = Some{Type{T}}(T)
+
 "`something(xs...)` is the first argument that is not `nothing`, with a `Some` unwrapped."
 something() = throw(ArgumentError("No value arguments present"))
 something(x, others...) = x

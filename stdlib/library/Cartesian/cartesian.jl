@@ -1,7 +1,7 @@
 # Macros that write the same code for each of `N` dimensions. A template is a function such as `d -> a_d + 1`.
 # It is not called: its body is copied with the number in place of `d`, in names such as `a_d` and `a_{d-1}` too.
 
-export @nloops, @nref, @ncall, @nexprs, @nextract, @nall, @nany, @ntuple, @nif
+export @nloops, @nref, @ncall, @ncallkw, @nexprs, @nextract, @nall, @nany, @ntuple, @nif
 
 numbered(prefix::Symbol, number::Int) = Symbol(prefix, '_', number)
 
@@ -52,6 +52,12 @@ end
 "`@ncall N f xs... i` is `f(xs..., i_1, ..., i_N)`."
 macro ncall(count::Int, f, args...)
     return esc(Expr(:call, f, args[1:end-1]..., each_numbered(args[end], count)...))
+end
+
+"`@ncallkw N f kw xs... i` is `f(xs..., i_1, ..., i_N; kw...)`."
+macro ncallkw(count::Int, f, keywords, args...)
+    parameters = Expr(:parameters, Expr(:..., keywords))
+    return esc(Expr(:call, f, parameters, args[1:end-1]..., each_numbered(args[end], count)...))
 end
 
 "`@nexprs N template` runs the template for each number."

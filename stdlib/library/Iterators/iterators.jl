@@ -22,9 +22,11 @@ flatmap(f, sources...) = Flatten(Generator(f, sources...))
 
 "Gives at most the first `n` items."
 take(source, n::Integer) = Take(source, checked_count(n))
+take(t::Take, n::Integer) = Take(t.source, min(t.count, checked_count(n)))
 
 "`Iterators.rest(source, state)` gives the items that follow an iteration state."
 rest(source, state) = Rest(source, state)
+rest(r::Rest, state) = Rest(r.source, state)
 rest(source) = source
 
 "`Iterators.peel(source)` is the first item and an iterator over the others, or `nothing` if there are none."
@@ -49,10 +51,13 @@ end
 
 "Gives all but the first `n` items."
 drop(source, n::Integer) = Drop(source, checked_count(n))
+drop(d::Drop, n::Integer) = Drop(d.source, checked_add(d.count, checked_count(n)))
+drop(t::Take, n::Integer) = Take(drop(t.source, n), max(t.count - checked_count(n), 0))
 
 length(d::Drop) = max(length(d.source) - d.count, 0)
 IteratorSize(::Type{Drop{I}}) where {I} = flat_size(IteratorSize(I))
 iterate(d::Drop, state) = iterate(d.source, state)
+isdone(d::Drop, state) = isdone(d.source, state)
 
 function iterate(d::Drop)
     next = iterate(d.source)
@@ -104,6 +109,7 @@ cycle(source, n::Integer) = Flatten(repeated(source, n))
 
 IteratorSize(::Type{<:Cycle}) = IsInfinite()
 iterate(c::Cycle) = iterate(c.source)
+isdone(::Cycle, state) = false
 
 function iterate(c::Cycle, state)
     next = iterate(c.source, state)
@@ -133,7 +139,7 @@ repeated(x) = Repeated(x)
 repeated(x, n::Integer) = take(Repeated(x), n)
 
 iterate(r::Repeated, state...) = (r.item, nothing)
-last(r::Repeated) = r.item
+last(r::Union{Repeated,Take{<:Repeated}}) = first(r)
 eltype(::Type{Repeated{T}}) where {T} = T
 IteratorSize(::Type{<:Repeated}) = IsInfinite()
 
@@ -150,7 +156,7 @@ end
 
 length(p::PartitionIterator) = cld(length(p.source), p.size)
 IteratorSize(::Type{PartitionIterator{I}}) where {I} = flat_size(IteratorSize(I))
-IteratorEltype(::Type{<:PartitionIterator}) = EltypeUnknown()
+IteratorEltype(::Type{PartitionIterator{I}}) where {I} = I <: Vector ? HasEltype() : EltypeUnknown()
 eltype(::Type{PartitionIterator{I}}) where {I} =
     I <: AbstractVector ? return_type(view, Tuple{I,UnitRange{Int}}) :
     I <: AbstractString ? return_type(SubString, Tuple{I,Int,Int}) : Vector{eltype(I)}
@@ -231,7 +237,8 @@ reverse(p::Pairs) = Generator(key -> key => p[key], reverse(keys(p)))
 reverse(p::Union{PartitionIterator,EachLine}) = reverse(collect(p))
 
 function reverse(z::Zip)
-    allequal(length, z.sources) || throw(ArgumentError("cannot reverse zipped iterators of different lengths"))
+    all(haslength, z.sources) && allequal(length, z.sources) ||
+        throw(ArgumentError("cannot reverse zipped iterators of different lengths"))
     return zip(Base.map(reverse, z.sources)...)
 end
 
@@ -243,4 +250,6 @@ IteratorSize(::Type{Reverse{I}}) where {I} = IteratorSize(I)
 iterate(r::Reverse{<:Union{AbstractArray,NamedTuple}}, i::Int = length(r.itr)) = i < 1 ? nothing : (r.itr[i], i - 1)
 iterate(r::Reverse{<:AbstractString}, i::Int = lastindex(r.itr)) = i < 1 ? nothing : (r.itr[i], prevind(r.itr, i))
 iterate(r::Reverse{<:EachStringIndex}, i::Int = last(r.itr)) = i < 1 ? nothing : (i, prevind(r.itr.string, i))
+iterate(r::Reverse{<:CartesianIndices}) = iterate(Base.reverse(r.itr))
+iterate(r::Reverse{<:CartesianIndices}, previous::CartesianIndex) = iterate(Base.reverse(r.itr), previous)
 iterate(r::Reverse{<:SelfContained}, state...) = iterate(r.itr, state...)

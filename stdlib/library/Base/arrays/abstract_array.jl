@@ -19,9 +19,13 @@ const DenseVector{T} = DenseArray{T,1}
 "A matrix whose elements lie together in memory."
 const DenseMatrix{T} = DenseArray{T,2}
 
-"A dense array, or a view of one through integers and ranges."
-const StridedArray{T,N} =
-    Union{DenseArray{T,N},SubArray{T,N,<:DenseArray,<:Tuple{Vararg{Union{Int,AbstractRange{Int}}}}}}
+"A dense array, or a view of one whose elements are evenly spaced in each dimension."
+const StridedArray{T,N} = Union{
+    DenseArray{T,N},
+    SubArray{T,N,<:DenseArray,<:Tuple{Vararg{Union{Int,AbstractRange{Int}}}}},
+    ReshapedArray{T,N,<:SubArray{T,<:Any,<:DenseArray,<:Any,true}},
+    ReinterpretArray{T,N,<:Any,<:DenseArray},
+}
 
 "A `StridedArray` of one dimension."
 const StridedVector{T} = StridedArray{T,1}
@@ -136,17 +140,19 @@ prevind(a::AbstractArray{<:Any,N}, index::CartesianIndex{N}) where {N} =
     CartesianIndex(subscripts_at(size(a), linear_index(size(a), index.I) - 1))
 reverseind(v::AbstractVector, i::Integer) = lastindex(v) - i + 1
 
-first(a::AbstractArray) = a[1]
-first(v::AbstractVector, n::Integer) = v[1:Int(min(checked_count(n), length(v)))]
+first(a::AbstractArray) = is_linear(a) || isempty(a) ? a[1] : a[first(eachindex(a))]
+first(v::AbstractVector, n::Integer) = v[1:Int(min(checked_count(n), checked_length(v)))]
 last(v::AbstractVector, n::Integer) = v[max(size(v, 1) - checked_count(n), 0)+1:size(v, 1)]
 
 "`similar(a, [T,] [dims...])` is a mutable array like `a` whose elements are yet to be set."
 similar(a::AbstractArray, ::Type{T}, dims::Dims) where {T} = Array{T}(undef, dims)
 similar(a::AbstractArray) = similar(a, eltype(a))
-similar(a::AbstractArray, ::Type{T}) where {T} = similar(a, T, as_size(size(a)))
-similar(a::AbstractArray, dim::Extent, dims::Extent...) = similar(a, eltype(a), as_size(dim, dims...))
-similar(a::AbstractArray, ::Type{T}, dim::Extent, dims::Extent...) where {T} = similar(a, T, as_size(dim, dims...))
-similar(::Type{A}, dims::Extent...) where {A<:AbstractArray} = A(undef, as_size(dims...))
+similar(a::AbstractArray, ::Type{T}) where {T} = similar(a, T, to_shape(axes(a)))
+similar(a::AbstractArray, dim::Extent, dims::Extent...) = similar(a, eltype(a), to_shape(dim, dims...))
+similar(a::AbstractArray, ::Type{T}, dim::Extent, dims::Extent...) where {T} = similar(a, T, to_shape(dim, dims...))
+similar(a::AbstractArray, ::Type{T}, dims::Tuple) where {T} = similar(a, T, as_size(dims))
+similar(::Type{A}, dims::Extent...) where {A<:AbstractArray} = similar(A, to_shape(dims...))
+similar(::Type{A}, dims::Tuple) where {A<:AbstractArray} = A(undef, as_size(dims))
 
 "An empty collection of the same kind, for the same or other types of items."
 empty(v::AbstractVector, ::Type{T} = eltype(v)) where {T} = similar(v, T, (0,))
@@ -169,6 +175,10 @@ strides(a::Array) = ntuple(d -> stride(a, d), Val(ndims(a)))
 stride(a::Array, d::Integer) = lane_stride(size(a), d)
 stride(a::AbstractArray, d::Integer) = d <= ndims(a) ? strides(a)[d] : sum(map(*, strides(a), size(a)); init = 0)
 stride(v::SubArray, d::Integer) = d <= ndims(v) ? strides(v)[d] : ndims(v) == 0 ? 1 : strides(v)[end] * size(v)[end]
+function strides(a::Union{ReshapedArray,ReinterpretArray})
+    is_linear(parent(a)) || ndims(parent(a)) == 0 || throw(ArgumentError("the elements are not evenly spaced"))
+    return ntuple(d -> get(strides(parent(a)), 1, 1) * lane_stride(size(a), d), Val(ndims(a)))
+end
 strides(v::SubArray) =
     Tuple(step(index) * stride(v.parent, d) for (d, index) in enumerate(v.indices) if !(index isa Int))
 

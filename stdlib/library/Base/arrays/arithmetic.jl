@@ -12,6 +12,7 @@ as_array_like(result, ::AbstractArray{<:Any,0}) = fill(result)
 +(a::AbstractArray, b::AbstractArray) = isempty(common_size(a, b)) ? fill(broadcast(+, a, b)) : broadcast(+, a, b)
 -(a::AbstractArray, b::AbstractArray) = isempty(common_size(a, b)) ? fill(broadcast(-, a, b)) : broadcast(-, a, b)
 +(a::AbstractArray{<:Number}) = a
+*(a::AbstractArray{<:Number}) = a
 -(a::AbstractArray) = as_array_like(broadcast(-, a), a)
 *(x::Number, a::AbstractArray) = as_array_like(broadcast(*, x, a), a)
 *(a::AbstractArray, x::Number) = as_array_like(broadcast(*, a, x), a)

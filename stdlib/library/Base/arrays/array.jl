@@ -104,7 +104,13 @@ as_size(n::Union{Integer,OneTo}, others::Union{Integer,OneTo}...) =
     (n isa OneTo ? length(n) : Int(n), as_size(others...)...)
 as_size(n::Int, others::Int...) = (n, others...)
 
-const Extent = Union{Integer,OneTo,Tuple}
+const Extent = Union{Integer,AbstractUnitRange,Tuple}
+
+# Like `as_size`, but a program's own type of axis stays, so that its method of `similar` chooses the array.
+to_shape(dims::Tuple) = dims isa Tuple{Vararg{Union{Integer,OneTo}}} ? as_size(dims...) : dims
+to_shape(dims::Extent...) = to_shape(dims)
+
+array_of_shape(::Type{A}, dims::Tuple) where {A} = dims isa Dims ? A(undef, dims) : similar(A, dims)
 
 convert(::Type{A}, a::AbstractArray) where {A<:Array} = a isa A ? a : A(a)
 convert(::Type{AbstractArray{T}}, a::AbstractArray) where {T} = with_eltype(T, a)
@@ -154,17 +160,17 @@ end
 "`zeros([T,] dims...)` is an array of zeros, by default of type `Float64`."
 zeros(dims::Extent...) = zeros(Float64, dims...)
 function zeros(::Type{T}, dims::Extent...) where {T}
-    a = Array{T}(undef, as_size(dims...))
+    a = array_of_shape(Array{T}, to_shape(dims...))
     # New memory is cleared already.
-    return T <: Union{Bool,BitInteger,IEEEFloat} && isconcretetype(T) ? a : fill!(a, zero(T))
+    return a isa Array && T <: Union{Bool,BitInteger,IEEEFloat} && isconcretetype(T) ? a : fill!(a, zero(T))
 end
 
 "`ones([T,] dims...)` is an array of ones, by default of type `Float64`."
 ones(dims::Extent...) = ones(Float64, dims...)
-ones(::Type{T}, dims::Extent...) where {T} = fill!(Array{T}(undef, as_size(dims...)), one(T))
+ones(::Type{T}, dims::Extent...) where {T} = fill!(array_of_shape(Array{T}, to_shape(dims...)), one(T))
 
 "`fill(x, dims...)` is an array whose every element is `x` itself, not a copy of it."
-fill(x, dims::Extent...) = fill!(Array{typeof(x)}(undef, as_size(dims...)), x)
+fill(x, dims::Extent...) = fill!(array_of_shape(Array{typeof(x)}, to_shape(dims...)), x)
 
 "Sets every element of an array to `x`."
 function fill!(a::AbstractArray, x)
@@ -238,8 +244,8 @@ function copyto!(dest::AbstractArray, into::CartesianIndices, source::AbstractAr
     return dest
 end
 
-function copyto!(dest::AbstractMatrix, rows::AbstractRange{Int}, columns::AbstractRange{Int},
-    source::AbstractMatrix, source_rows::AbstractRange{Int}, source_columns::AbstractRange{Int})
+function copyto!(dest::AbstractVecOrMat, rows::AbstractRange{Int}, columns::AbstractRange{Int},
+    source::AbstractVecOrMat, source_rows::AbstractRange{Int}, source_columns::AbstractRange{Int})
     return copyto!(dest, CartesianIndices((rows, columns)), source, CartesianIndices((source_rows, source_columns)))
 end
 

@@ -61,6 +61,10 @@ CartesianIndices(corner::CartesianIndex) = CartesianIndices(corner.I)
 CartesianIndices(ranges::NTuple{N,OrdinalRange{Int}}) where {N} = CartesianIndices{N,typeof(ranges)}(ranges)
 @primitive CartesianIndices(extents::Tuple) = CartesianIndices(map(as_axis, extents))
 
+convert(::Type{CartesianIndices{N,R}}, box::CartesianIndices{N}) where {N,R} = CartesianIndices(convert(R, box.indices))
+promote_rule(::Type{CartesianIndices{N,R}}, ::Type{CartesianIndices{N,S}}) where {N,R,S} =
+    CartesianIndices{N,Tuple{map(promote_type, fieldtypes(R), fieldtypes(S))...}}
+
 as_axis(n::Integer) = OneTo(Int(n))
 as_axis(r::AbstractUnitRange{<:Integer}) = r isa AbstractUnitRange{Int} ? r : Int(first(r)):Int(last(r))
 as_axis(r::OrdinalRange{<:Integer}) = Int(first(r)):Int(step(r)):Int(last(r))
@@ -98,7 +102,7 @@ as_axis(r::OrdinalRange{<:Integer}) = Int(first(r)):Int(step(r)):Int(last(r))
     end
 
     shifted(box::CartesianIndices{N}, by::CartesianIndex{N}) where {N} =
-        CartesianIndices(map(shifted, box.indices, by.I))
+        CartesianIndices(map((r, n) -> shifted(+, r, n), box.indices, by.I))
 end
 
 function reversed_among(ranges::Tuple, dims)

@@ -54,7 +54,9 @@ hcat(blocks...) = typed_hcat(joined_eltype(blocks), blocks...)
 hcat() = Any[]
 
 typed_vcat(::Type{T}, blocks...) where {T} = concatenate(T, blocks, 1, Val(max(1, joined_ndims(blocks))))
-typed_hcat(::Type{T}, blocks...) where {T} = concatenate(T, blocks, 2, Val(max(2, joined_ndims(blocks))))
+typed_hcat(::Type{T}, blocks...) where {T} =
+    isempty(blocks) ? T[] : concatenate(T, blocks, 2, Val(max(2, joined_ndims(blocks))))
+typed_hcat(::AbstractArray, blocks...) = throw(ArgumentError("indices are separated by commas, not by spaces"))
 
 # Joining all blocks at once copies each only once.
 function reduce_items(::Unchanged, op::Union{typeof(vcat),typeof(hcat)}, blocks::AbstractVector{<:AbstractVecOrMat},
@@ -65,7 +67,7 @@ function reduce_items(::Unchanged, op::Union{typeof(vcat),typeof(hcat)}, blocks:
 end
 
 "Joins arrays along the dimension `dims`. With several dimensions, the blocks lie on a diagonal between zeros."
-cat(blocks...; dims) = concatenate_along(joined_eltype(blocks), blocks, dims)
+cat(blocks...; dims) = isempty(blocks) ? Any[] : concatenate_along(joined_eltype(blocks), blocks, dims)
 
 concatenate_along(::Type{T}, blocks, ::Val{d}) where {T,d} = concatenate_along(T, blocks, d)
 concatenate_along(::Type{T}, blocks, d::Integer) where {T} =
@@ -158,6 +160,7 @@ end
 
 "Joins blocks row by row, as `[a b; c d]` does. `rows` holds the number of blocks in each."
 function hvcat(rows::Union{Tuple,Integer}, blocks...)
+    isempty(blocks) && return Any[]
     # For numbers of one type, Julia counts the elements before it compares the rows.
     if rows isa Tuple{Any,Vararg} && is_uniform(blocks) && blocks[1] isa Number
         needed = rows[1] * length(rows)
@@ -173,9 +176,9 @@ typed_hvcat(::Type{T}, width::Integer, blocks...) where {T} =
     typed_hvcat(T, repeated_tuple(width, Val(cld(length(blocks), width))), blocks...)
 
 function typed_hvcat(::Type{T}, rows::Tuple, blocks...) where {T}
+    joined_ndims(blocks) == 0 && return matrix_by_rows(T, rows, blocks)
     needed = @without sum(rows; init = 0)
     needed == length(blocks) || wrong_block_count(needed, length(blocks))
-    joined_ndims(blocks) == 0 && return matrix_by_rows(T, rows, blocks)
     ends = @without cumsum(collect(rows))
     lines = [Any[blocks...][stop-n+1:stop] for (n, stop) in zip(rows, ends)]
     joined = Any[firm_extent(line, 1) === nothing ? nothing : concatenate_along(T, line, 2) for line in lines]
@@ -191,12 +194,13 @@ end
 
 function matrix_by_rows(::Type{T}, rows::Tuple, items::Tuple) where {T}
     width = rows[1]
-    dest = Matrix{T}(undef, length(rows), width)
     for i in eachindex(rows)
         rows[i] == width || throw(DimensionMismatch("row $i has $(rows[i]) elements, but the first has $width"))
-        for j in 1:width
-            dest[i, j] = items[(i-1)*width+j]
-        end
+    end
+    width * length(rows) == length(items) || wrong_block_count(width * length(rows), length(items))
+    dest = Matrix{T}(undef, length(rows), width)
+    for i in eachindex(rows), j in 1:width
+        dest[i, j] = items[(i-1)*width+j]
     end
     return dest
 end
@@ -214,22 +218,41 @@ end
 "Joins blocks along several dimensions, as `[a; b;; c; d]` does."
 hvncat(d::Integer, blocks...) = typed_hvncat(joined_eltype(blocks), d, blocks...)
 hvncat(shape::Tuple, by_rows::Bool, blocks...) = typed_hvncat(joined_eltype(blocks), shape, by_rows, blocks...)
-hvncat(d::Integer) = Array{Any}(undef, repeated_tuple(0, Val(d)))
 
-typed_hvncat(::Type{T}, d::Integer) where {T} = Array{T}(undef, repeated_tuple(0, Val(d)))
-typed_hvncat(::Type{T}, d::Integer, blocks...) where {T} = concatenate_along(T, blocks, d)
+function typed_hvncat(::Type{T}, d::Integer, blocks...) where {T}
+    d < 0 && no_such_dimension(d)
+    d == 0 && return sole_block(T, blocks)
+    isempty(blocks) && return Array{T === Union{} ? Any : T}(undef, repeated_tuple(0, Val(d)))
+    return concatenate_along(T, blocks, d)
+end
+
+function sole_block(::Type{T}, blocks::Tuple) where {T}
+    length(blocks) == 1 || throw(ArgumentError("a 0-dimensional array is made of exactly one block"))
+    return Array{T}(as_block(blocks[1]))
+end
 
 # `shape` holds the number of blocks along each dimension, or for each level the number of blocks in each of its groups.
 function typed_hvncat(::Type{T}, shape::Tuple, by_rows::Bool, blocks...) where {T}
+    isempty(shape) && return sole_block(T, blocks)
+    check_shape(shape, length(blocks))
     joined, held = Any[blocks...], fill(1, length(blocks))
     for level in eachindex(shape)
-        along = by_rows && level <= 2 ? 3 - level : level
-        lengths = shape[along] isa Integer ? fill(shape[along], div(length(joined), shape[along])) :
+        along = by_rows && level <= 2 && !(shape isa Tuple{Integer}) ? 3 - level : level
+        lengths = shape[level] isa Integer ? fill(shape[along], div(length(joined), shape[along])) :
             group_lengths(held, shape[level])
         joined = joined_groups(T, joined, lengths, along)
         held = shape[level]
     end
     return only(joined)
+end
+
+@primitive function check_shape(shape::Tuple, count::Int)
+    all(level -> !isempty(level) && all(>(0), level), shape) ||
+        throw(ArgumentError("`shape` argument must consist of positive integers"))
+    for needed in (shape[1] isa Integer ? prod(shape) : map(sum, shape))
+        needed == count || wrong_block_count(needed, count)
+    end
+    length(last(shape)) == 1 || throw(ArgumentError("the last level of `shape` must have one group"))
 end
 
 # How many of the smaller groups make up each larger one, given the number of blocks in each.
@@ -240,6 +263,7 @@ function group_lengths(smaller, larger::Tuple)
         while wanted > 0
             wanted -= smaller[at+=1]
         end
+        wanted == 0 || throw(DimensionMismatch("the groups of one level don't fit into those of the next"))
         push!(lengths, at - start)
     end
     return lengths

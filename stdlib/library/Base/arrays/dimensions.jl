@@ -49,7 +49,8 @@ end
 function reduce_along(f, op, a::AbstractArray, init, dims)
     check_dimensions(dims)
     parts = dims isa Integer ? lanes(a, dims) : Generator(Block(a, dims), CartesianIndices(reduced_size(size(a), dims)))
-    return in_kind_of(a, collect(Generator(Folding(f, op, init), parts)))
+    results = Generator(Folding(f, op, init), parts)
+    return in_kind_of(a, init isa NoInit ? collect(results) : collect(typeof(init), results))
 end
 
 flat_dimensions(dest::AbstractArray, a::AbstractArray) = [d for d in 1:ndims(a) if size(dest, d) == 1]
@@ -91,8 +92,8 @@ all!(dest::AbstractArray, a::AbstractArray; init::Bool = true) = reduce_into!(Un
 all!(f, dest::AbstractArray, a::AbstractArray; init::Bool = true) = reduce_into!(f, &, dest, a, init)
 
 "Like `sum!`, for the number of elements that are true, or make `f` true."
-count!(dest::AbstractArray, a::AbstractArray{Bool}; init::Bool = true) = sum!(dest, a; init)
-count!(f, dest::AbstractArray, a::AbstractArray; init::Bool = true) = count!(dest, f.(a); init)
+count!(dest::AbstractArray, a::AbstractArray; init::Bool = true) = count!(Unchanged(), dest, a; init)
+count!(f, dest::AbstractArray, a::AbstractArray; init::Bool = true) = sum!(x -> applied(f, x)::Bool, dest, a; init)
 
 "Like `sum!`, for the least and the greatest element."
 extrema!(dest::AbstractArray, a::AbstractArray; init::Bool = true) = reduce_into!(Unchanged(), Bounding(), dest, a, init)

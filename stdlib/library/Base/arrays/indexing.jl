@@ -278,6 +278,7 @@ get(f::Callable, a::AbstractArray, subscripts::Dims) = checkbounds(Bool, a, subs
 get(a::AbstractArray, picks::AbstractRange, default) = padded_selection(a, (picks,), default)
 get(a::AbstractArray, picks::Tuple{AbstractVector{Int},Vararg{AbstractVector{Int}}}, default) =
     padded_selection(a, picks, default)
+get(a::AbstractArray, picks::AbstractVector{<:AbstractVector{Int}}, default) = padded_selection(a, Tuple(picks), default)
 
 # Like `a[picks...]`, with `default` wherever that lies outside `a`. The elements take the type of `default`.
 padded_selection(a::AbstractArray, picks::Tuple, default) =

@@ -11,9 +11,13 @@ struct ReshapedArray{T,N,P<:AbstractArray,Inverses<:Tuple} <: AbstractArray{T,N}
     inverses::Inverses
 end
 
+ReshapedArray(a::AbstractArray{T}, dims::Dims{N}, inverses::Tuple) where {T,N} =
+    ReshapedArray{T,N,typeof(a),typeof(inverses)}(a, dims, inverses)
+
 IndexStyle(::Type{<:ReshapedArray}) = IndexLinear()
 size(a::ReshapedArray) = a.dims
 parent(a::ReshapedArray) = a.parent
+parentindices(a::ReshapedArray) = axes(a.parent)
 storage_root(a::ReshapedArray) = storage_root(a.parent)
 similar(a::ReshapedArray, ::Type{T}, dims::Dims) where {T} = similar(a.parent, T, dims)
 @inline getindex(a::ReshapedArray, i::Int) = (checkbounds(a, i); a.parent[divided_index(a.inverses, i - 1)...])
@@ -31,8 +35,8 @@ reshape(a::AbstractArray, dims::Union{Integer,OneTo,Colon}...) = reshape(a, dims
 
 @primitive reshape(a::AbstractArray, ::Val{N}) where {N} = reshape(a, ntuple(d -> d < N ? size(a, d) : (:), Val(N)))
 
-function reshape(a::AbstractArray, given::Tuple)
-    dims = as_size(completed_size(given, Int(length(a))))
+function reshape(a::AbstractArray, dims::Tuple)
+    dims isa Dims || return reshape(a, as_size(completed_size(dims, Int(length(a)))))
     any_negative(dims) && throw(ArgumentError("invalid dimensions $dims"))
     element_count(dims) == length(a) ||
         throw(DimensionMismatch("new dimensions $dims must be consistent with array length $(length(a))"))
@@ -50,16 +54,15 @@ end
 
 reshaped(a::Array, dims::Dims) = length(dims) == ndims(a) == 1 ? a : array_reshape(a, dims...)
 reshaped(a::ReshapedArray, dims::Dims) = reshaped(a.parent, dims)
-function reshaped(a::AbstractArray{T}, dims::Dims{N}) where {T,N}
-    N == ndims(a) == 1 && return a
-    inverses = is_linear(a) || ndims(a) == 0 ? () : inverses_of(front(size(a)))
-    return ReshapedArray{T,N,typeof(a),typeof(inverses)}(a, dims, inverses)
+function reshaped(a::AbstractArray, dims::Dims)
+    length(dims) == ndims(a) == 1 && return a
+    return ReshapedArray(a, dims, is_linear(a) || ndims(a) == 0 ? () : inverses_of(front(size(a))))
 end
 
 @primitive inverses_of(dims::Tuple) = map(n -> MultiplicativeInverses.SignedMultiplicativeInverse(max(Int(n), 1)), dims)
 
 "The same elements as a vector."
-vec(a::AbstractArray) = reshaped(a, (Int(length(a)),))
+vec(a::AbstractArray) = a isa AbstractVector ? a : reshape(a, (Int(length(a)),))
 
 "The same elements without the dimensions `dims`, each of which must have length 1."
 @primitive function dropdims(a::AbstractArray; dims)

@@ -10,6 +10,8 @@ struct SubArray{T,N,P,I,L} <: AbstractArray{T,N}
     dims::NTuple{N,Int}
 end
 
+SubArray(a::AbstractArray, indices::Tuple) = new_view(a, without_masks(to_indices(a, indices)))
+
 "Like indexing, but the result shares its elements with `a`."
 view(a::AbstractArray, indices...) = view_of(a, resolve_indices(a, indices))
 
@@ -180,10 +182,10 @@ struct Slices{P,M<:Tuple,A<:Tuple,S,N} <: AbstractSlices{S,N}
 end
 
 "What `eachrow` gives."
-const RowSlices{P,A,S} = Slices{P,Tuple{Int,Colon},A,S,1}
+const RowSlices{P<:AbstractMatrix,A,S<:AbstractVector} = Slices{P,Tuple{Int,Colon},A,S,1}
 
 "What `eachcol` gives."
-const ColumnSlices{P,A,S} = Slices{P,Tuple{Colon,Int},A,S,1}
+const ColumnSlices{P<:AbstractMatrix,A,S<:AbstractVector} = Slices{P,Tuple{Colon,Int},A,S,1}
 
 function Slices(a::AbstractArray, slicemap::Tuple, axes::Tuple)
     sample = new_view(a, to_indices(a, slice_indices(slicemap, padded_like(axes, ()))))

@@ -64,13 +64,15 @@ function dictionary_of(Kind::Type, itr)
     isempty(entries) && return Kind{Any,Any}()
     K, V = Union{}, Union{}
     for entry in entries
-        entry isa Union{SelfContained,Tuple,NamedTuple,AbstractArray,AbstractString} && length(entry) != 2 &&
+        entry isa Union{Pair,Tuple{Any,Any}} || is_entry(entry) ||
             throw(ArgumentError("a dictionary is made from pairs or tuples of two items"))
         key, value = entry
         K, V = promote_typejoin(K, typeof(key)), promote_typejoin(V, typeof(value))
     end
     return add_entries!(Kind{K,V}(), entries)
 end
+
+is_entry(entry) = isiterable(typeof(entry)) && !(haslength(entry) && length(entry) < 2)
 
 entry_types(::Type) = nothing
 entry_types(::Type{Pair{K,V}}) where {K,V} = Pair{K,V}
@@ -226,7 +228,7 @@ function iterate(part::Union{KeySet,ValueIterator}, state...)
 end
 
 function map!(f, part::ValueIterator)
-    for (key, value) in part.dict
+    for (key, value) in pairs(part.dict)
         part.dict[key] = f(value)
     end
     return part
@@ -264,6 +266,11 @@ end
 
 function delete!(d::IdDict, key)
     delete!(d.entries, ByIdentity(key))
+    return d
+end
+
+function sizehint!(d::IdDict, n::Integer; shrink::Bool = true)
+    sizehint!(d.entries, n; shrink)
     return d
 end
 

@@ -22,6 +22,7 @@ in(n::Int, s::BitSet) = get(s.words, word_index(s, n), UInt(0)) & bit_for(n) != 
 in(x, s::BitSet) = x isa Real && isinteger(x) && typemin(Int) <= x <= typemax(Int) && Int(x) in s
 empty(::BitSet, ::Type{T} = Int) where {T} = T === Int ? BitSet() : Set{T}()
 copy(s::BitSet) = BitSet(s)
+union(s::BitSet, others...) = union!(copy(s), others...)
 sizehint!(s::BitSet, ::Integer; first::Bool = false, shrink::Bool = true) = s
 pop!(s::BitSet) = pop!(s, last(s))
 popfirst!(s::BitSet) = pop!(s, first(s))

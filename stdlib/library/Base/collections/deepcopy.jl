@@ -4,6 +4,7 @@ export deepcopy
 
 "A copy of `x` and of all that it holds. What the original holds in several places, so does the copy."
 @primitive deepcopy(x) = isbits(x) ? x : deepcopy_internal(x, IdDict{Any,Any}())
+deepcopy(::Module) = error("deepcopy of Modules not supported")
 
 "What `deepcopy` calls for each object, with the copies made so far. A type may have its own method."
 deepcopy_internal(x::Union{String,Symbol,Type,Module,BigInt}, ::IdDict) = x

@@ -16,11 +16,9 @@ const FieldCollection = Union{Tuple,NamedTuple,Pair}
 end
 
 "The items that are left at an iteration state, in a collection of a like kind."
-rest(itr) = collect(itr)
+rest(itr) = itr
 rest(itr, state) = Rest(itr, state)
-rest(t::Tuple) = t
 @primitive rest(t::Tuple, i::Int) = without_first(t, i - 1)
-rest(nt::NamedTuple) = nt
 @primitive rest(nt::NamedTuple, i::Int) = named_tuple(rest(keys(nt), i), rest(Tuple(nt), i))
 rest(a::AbstractArray) = vec(collect(a))
 rest(a::AbstractArray, state) = collect(Rest(a, state))

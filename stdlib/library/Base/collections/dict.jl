@@ -261,12 +261,14 @@ function empty!(d::Dict)
 end
 
 function sizehint!(d::Dict, n::Integer; shrink::Bool = true)
-    wanted = Int(min(n, MOST_SLOTS >> 1))
-    wanted <= max(length(d.slots) >> 1, MOST_WITHOUT_SLOTS) && return d
+    wanted = Int(clamp(n, d.count, MOST_SLOTS >> 1))
+    wanted <= MOST_WITHOUT_SLOTS && !has_slots(d) && return d
     size = FEWEST_SLOTS
     while size >> 1 < wanted
         size *= 2
     end
+    # A table that has just grown is four times as large as it need be, and is left so.
+    size <= length(d.slots) && return shrink && 4size < length(d.slots) ? rebuild!(d, size) : d
     array_reserve!(d.keys, wanted)
     array_reserve!(d.values, wanted)
     array_reserve!(d.codes, wanted)

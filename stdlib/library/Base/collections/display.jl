@@ -58,14 +58,26 @@ function table_cell(io::IO, a::AbstractArray, subscripts::Int...)
     text = sprint(show_element, x, implied_for_elements(a); context = io)
     left = width_before_alignment(io, x, text)
     right = textwidth(text) - left
-    is_structural_zero(a, subscripts...) && return Cell(centered_dot(left + right), left, right)
-    return Cell(fuller_text(io, x, text), left, right)
+    shown = length(subscripts) == 2 ? replace_in_print_matrix(a, subscripts..., text) : text
+    return Cell(shown == text ? fuller_text(io, x, text) : shown, left, right)
 end
 
 # Whether the type of a matrix leaves no choice but zero for an element.
 is_structural_zero(::AbstractArray, subscripts::Int...) = false
 
-centered_dot(width::Int) = string(' '^((width - 1) >> 1), '⋅', ' '^(width >> 1))
+"What `display` prints in place of the `text` of an element. A type of array can mark its zeros with a method of it."
+replace_in_print_matrix(a::AbstractArray, i::Integer, j::Integer, text::AbstractString) =
+    is_structural_zero(a, i, j) ? replace_with_centered_mark(text) : text
+
+function replace_in_print_matrix(v::SubArray, i::Integer, j::Integer, text::AbstractString)
+    place = position_in_parent(v, (i, j))
+    return place isa Dims{ndims(v.parent)} && ndims(v.parent) in 1:2 ?
+        replace_in_print_matrix(v.parent, place[1], get(place, 2, 1), text) : text
+end
+
+"A mark in the middle of as much space as `text` takes."
+replace_with_centered_mark(text::AbstractString; c::AbstractChar = '⋅') =
+    string(' '^((textwidth(text) - 1) >> 1), c, ' '^(textwidth(text) >> 1))
 
 function fuller_text(io::IO, x, text::String)
     has_fuller_line(io, x) || return text
@@ -170,7 +182,9 @@ end
 
 # How many of `count` lines to print under a summary.
 lines_that_fit(io::IO, count::Int) =
-    is_limited(io) && count > displaysize(io)[1] - 4 ? max(displaysize(io)[1] - 5, 1) : count
+    is_limited(io) && count > displaysize(io)[1] - 4 ? max(displaysize(io)[1] - 5, 0) : count
+
+has_no_room(io::IO) = is_limited(io) && displaysize(io)[1] <= 4
 
 cut_to_width(io::IO, text::String, width::Int) =
     is_limited(io) && textwidth(text) > width ? rtruncate(text, max(width, 1)) : text
@@ -179,13 +193,14 @@ function show(io::IO, ::PlainText, d::AbstractDict{K,V}) where {K,V}
     isempty(d) && return show(io, d)
     summary(io, d)
     print(io, ':')
+    has_no_room(io) && return print(io, " …")
     enclosing_depth(io, d) > 0 && return show_circular(io, d)
     inner = showing(haskey(io, :compact) ? io : IOContext(io, :compact => true), d)
     entries = first(d, lines_that_fit(io, length(d)))
     columns = displaysize(io)[2] - 6
     labels = [cut_to_width(io, sprint(show_element, entry.first, K; context = inner), max(columns >> 1, 3))
         for entry in entries]
-    width = is_limited(io) ? maximum([textwidth(label) for label in labels]) : 0
+    width = is_limited(io) ? maximum([textwidth(label) for label in labels]; init = 0) : 0
     for (label, entry) in zip(labels, entries)
         print(io, "\n  ", rpad(label, width), " => ",
             cut_to_width(io, sprint(show_element, entry.second, V; context = inner), columns - width))
@@ -197,6 +212,7 @@ function show(io::IO, ::PlainText, items::Union{AbstractSet,ValueIterator})
     isempty(items) && return show(io, items)
     summary(io, items)
     print(io, items isa KeySet ? ". Keys:" : items isa ValueIterator ? ". Values:" : ":")
+    has_no_room(io) && return print(io, " …")
     count = lines_that_fit(io, length(items))
     for x in Take(items, count)
         print(io, "\n  ", cut_to_width(io, repr(x; context = showing(io, items)), displaysize(io)[2] - 2))
@@ -204,10 +220,17 @@ function show(io::IO, ::PlainText, items::Union{AbstractSet,ValueIterator})
     count < length(items) && print(io, "\n  ⋮")
 end
 
-summary(io::IO, p::Pairs) =
-    values(p) isa NamedTuple ?
-        print(io, "pairs(::NamedTuple) with ", length(p), length(p) == 1 ? " entry" : " entries") :
-    print(io, "pairs(::", typeof(values(p)), ")(...)")
+function summary(io::IO, p::Pairs)
+    showarg(io, p, true)
+    values(p) isa NamedTuple ? print(io, " with ", length(p), length(p) == 1 ? " entry" : " entries") : print(io, "(...)")
+end
+
+function showarg(io::IO, p::Pairs, toplevel)
+    data = values(p)
+    has_own_keys = !(data isa AbstractArray) || keytype(p) === keytype(data)
+    style = has_own_keys ? "" : keytype(p) === Int ? "IndexLinear(), " : "IndexCartesian(), "
+    print(io, "pairs(", style, "::", data isa NamedTuple ? NamedTuple : typeof(data), ')')
+end
 
 "Prints the elements of a vector or a matrix as `display` does, without the summary."
 print_matrix(io::IO, a::AbstractVecOrMat) = isempty(a) ? nothing : print_table(io, a, ())

@@ -91,9 +91,13 @@ function enter_part(flat::Flatten, outer)
     return nothing
 end
 
+has_fixed_length(::Type{T}) where {T} = T <: Number || (T <: Tuple && T isa DataType && !is_open_tuple_type(T))
+
 function length(flat::Flatten)
-    eltype(flat.parts) <: Union{Tuple,Number} || throw(ArgumentError("the length of a flattened iterator is not known"))
-    return @without sum(length, flat.parts; init = 0)
+    T = eltype(flat.parts)
+    T === Union{} && return 0
+    has_fixed_length(T) || throw(ArgumentError("the length of a flattened iterator is not known"))
+    return length(flat.parts) * (T <: Number ? 1 : fieldcount(T))
 end
 
 last(flat::Flatten) = first(Iterators.reverse(flat))
@@ -105,6 +109,10 @@ end
 
 @primitive joined_eltypes(Parts::Type) = mapfoldl(eltype, promote_typejoin, fieldtypes(Parts); init = Union{})
 
-IteratorSize(::Type{<:Flatten}) = SizeUnknown()
+function IteratorSize(::Type{Flatten{I}}) where {I}
+    is_known = IteratorSize(I) isa SizeKnown && IteratorEltype(I) isa HasEltype && has_fixed_length(eltype(I))
+    return is_known ? HasLength() : SizeUnknown()
+end
+
 IteratorEltype(::Type{Flatten{I}}) where {I} =
     IteratorEltype(I) isa HasEltype && isconcretetype(eltype(I)) ? IteratorEltype(eltype(I)) : EltypeUnknown()

@@ -1,6 +1,6 @@
 # Named tuples, and the collection of keyword arguments into them.
 
-export @NamedTuple
+export @NamedTuple, @Kwargs
 
 @primitive begin
     (::Type{NamedTuple})() = (;)
@@ -12,19 +12,31 @@ export @NamedTuple
     firstindex(::NamedTuple) = 1
     lastindex(nt::NamedTuple) = nfields(nt)
     getindex(nt::NamedTuple, key::Union{Int,Symbol}) = getfield(nt, key)
-    getindex(nt::NamedTuple, names::Tuple{Vararg{Symbol}}) = named_tuple(names, field_values(nt, names))
+    getindex(nt::NamedTuple, names::Tuple{Vararg{Symbol}}) =
+        declared_as(named_tuple(names, field_values(nt, names)), nt)
     getindex(nt::NamedTuple, ::Colon) = nt
     haskey(nt::NamedTuple, key::Union{Int,Symbol}) = isdefined(nt, key)
     get(nt::NamedTuple, key::Union{Int,Symbol}, default) = isdefined(nt, key) ? getfield(nt, key) : default
     iterate(nt::NamedTuple, i::Int = 1) = nfields(nt) < i ? nothing : (getfield(nt, i), i + 1)
     merge(nt::NamedTuple) = nt
-    merge(a::NamedTuple, b::NamedTuple) = merge_named(a, b)
+    merge(a::NamedTuple, b::NamedTuple) = declared_as(merge_named(a, b), b, a)
     tail(nt::NamedTuple) = named_tuple(tail(keys(nt)), tail(Tuple(nt)))
     front(nt::NamedTuple) = named_tuple(front(keys(nt)), front(Tuple(nt)))
     reverse(nt::NamedTuple) = named_tuple(reverse(keys(nt)), reverse(Tuple(nt)))
-    setindex(nt::NamedTuple, x, name::Symbol) = merge_named(nt, named_tuple((name,), (x,)))
+    setindex(nt::NamedTuple, x, name::Symbol) = merge(nt, named_tuple((name,), (x,)))
     empty(::NamedTuple) = (;)
 end
+
+# Gives each field the type that it has in the first of the models that has it, which may be wider than its value's.
+function declared_as(nt::NamedTuple, models::NamedTuple...)
+    all_concrete(models) && return nt
+    types = map(name -> fieldtype(typeof(models[findfirst(model -> haskey(model, name), models)]), name), keys(nt))
+    return NamedTuple{keys(nt),Tuple{types...}}(Tuple(nt))
+end
+
+all_concrete(::Tuple{}) = true
+all_concrete(models::Tuple) = isconcretetype(field_types(models[1])) && all_concrete(tuple_tail(models))
+field_types(::NamedTuple{names,T}) where {names,T} = T
 
 field_values(x, ::Tuple{}) = ()
 field_values(x, names::Tuple) = (getfield(x, names[1]), field_values(x, tuple_tail(names))...)
@@ -35,7 +47,9 @@ field_values(x, names::Tuple) = (getfield(x, names[1]), field_values(x, tuple_ta
 (::Type{NamedTuple{names,T}})(itr) where {names,T} = NamedTuple{names,T}(leading_items(T, itr))
 function (::Type{NamedTuple{names,T}})(t::Tuple) where {names,T}
     nfields(t) == nfields(names) || throw(ArgumentError("a named tuple with the names $names needs a value for each"))
-    return new_struct(NamedTuple{names,T}, convert(T, t)...)
+    # A field can be declared as `Type{T}`, which no item of a tuple can.
+    fields = t isa T ? t : converted_items(T, t, Val(1))
+    return new_struct(NamedTuple{names,T}, fields...)
 end
 (::Type{NamedTuple{names,T}})(nt::NamedTuple) where {names,T} = NamedTuple{names,T}(field_values(nt, names))
 
@@ -51,7 +65,7 @@ eltype(::Type{NamedTuple{names,T}}) where {names,T} = eltype(T)
 keytype(::Union{NamedTuple,Type{<:NamedTuple}}) = Symbol
 valtype(nt::Union{NamedTuple,Type{<:NamedTuple}}) = eltype(nt)
 
-merge(nt::NamedTuple, itr) = merge_named(nt, keywords_of(itr))
+merge(nt::NamedTuple, itr) = merge(nt, keywords_of(itr))
 merge(a::NamedTuple, b, c, others...) = merge(merge(a, b), c, others...)
 
 map(f, nt::NamedTuple) = named_tuple(keys(nt), map(f, Tuple(nt)))

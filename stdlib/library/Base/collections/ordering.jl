@@ -49,13 +49,21 @@ end
 
 lt(directed::Directed, a, b) = directed.reversed ? lt(directed.order, b, a) : lt(directed.order, a, b)
 
+# The order as a program's own algorithm expects it.
+undirected(directed::Directed) = directed.reversed ? ReverseOrdering(directed.order) : directed.order
+undirected(indexed::Perm) = Perm(undirected(indexed.order), indexed.data)
+
 "`Perm(order, data)` orders indices by the items that they select."
 struct Perm{O<:Ordering,A<:AbstractArray} <: Ordering
     order::O
     data::A
 end
 
-lt(indexed::Perm, i::Int, j::Int) = lt(indexed.order, indexed.data[i], indexed.data[j])
+# Equal items go by their indices, so that any algorithm gives the same permutation.
+function lt(indexed::Perm, i::Integer, j::Integer)
+    a, b = indexed.data[i], indexed.data[j]
+    return i < j ? !lt(indexed.order, b, a) : lt(indexed.order, a, b)
+end
 
 # An order compares the `sort_key` of two items in its `key_order`, so an item that meets many needs its key only once.
 sort_key(::Ordering, x) = x
@@ -70,7 +78,7 @@ key_order(order::Union{By,Perm}) = key_order(order.order)
 key_order(directed::Directed) = Directed(key_order(directed.order), directed.reversed)
 
 function ordering(; lt = nothing, by = nothing, rev::Union{Bool,Nothing} = false, order::Ordering = Forward,
-    alg::SortAlgorithm = MergeSort, scratch = nothing)
+    scratch = nothing)
     return Directed(with_key(with_comparison(order, lt), by), rev === true)
 end
 

@@ -65,6 +65,7 @@ end
 @primitive positions_in_mask(mask::Array{Bool}) = array_true_positions(mask)::Vector{Int}
 
 findall(is_among::Fix2{typeof(in),<:AbstractArray}, a::AbstractArray) = all_matches(in(searchable(is_among.x)), a)
+findall(is_among::Fix2{typeof(in),<:Number}, a::AbstractArray) = all_matches(isequal(is_among.x), a)
 
 "The largest item, or the largest result of `f`, and its key. The first wins a tie."
 findmax(collection; dims = :) = find_extreme(Unchanged(), Largest(), collection, dims)
@@ -145,8 +146,10 @@ const Replaceable = Union{AbstractArray,AbstractSet,AbstractDict,Tuple}
 
 A copy in which up to `count` items are replaced.
 """
-replace(items::Replaceable, rules::Pair...; count::Integer = typemax(Int)) =
-    replaced(Replacing(rules, count), items, replacement_type(eltype(items), rules))
+function replace(items::Replaceable, rules::Pair...; count::Union{Integer,Nothing} = nothing)
+    T = replacement_type(eltype(items), rules, count === nothing)
+    return replaced(Replacing(rules, something(count, typemax(Int))), items, T)
+end
 replace(f::Callable, items::Replaceable; count::Integer = typemax(Int)) =
     replaced(Replacing(f, count), items, nothing)
 
@@ -177,10 +180,10 @@ replacement(f, x) = f(x)
 replacement(::Tuple{}, x) = x
 replacement(rules::Tuple, x) = isequal(rules[1].first, x) ? rules[1].second : replacement(tuple_tail(rules), x)
 
-# Replacing `nothing` or `missing` takes its type out of the union.
-function replacement_type(T::Type, rules::Tuple)
+# Replacing every `nothing` or `missing` takes its type out of the union.
+function replacement_type(T::Type, rules::Tuple, replaces_all::Bool)
     for rule in rules
-        if T isa Union && rule.first isa Union{Nothing,Missing}
+        if replaces_all && T isa Union && rule.first isa Union{Nothing,Missing}
             T = Union{filter(!=(typeof(rule.first)), union_members(T))...}
         end
         T = promote_type(T, typeof(rule.second))

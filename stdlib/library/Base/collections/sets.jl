@@ -195,7 +195,10 @@ intersect(a::Set, b::Union{Set,BitSet,Array}, c, others...) = intersect(intersec
 setdiff(a, others...) = set_result(a, setdiff!(working_set(a), others...))
 
 "The items that an odd number of the collections hold: a set if the first is one, or else a vector."
-symdiff(a, others...) = set_result(a, symdiff!(working_set(a, others...), others...))
+function symdiff(a, others...)
+    kept = symdiff!(working_set(a, others...), others...)
+    return a isa AbstractSet ? kept : filter!(in(kept), union(a, others...))
+end
 
 "Another name for `union`."
 const ∪ = union

@@ -2,26 +2,7 @@
 
 export sort, sort!, sortperm, sortperm!, sortslices, issorted, partialsort, partialsort!, partialsortperm
 export searchsorted, searchsortedfirst, searchsortedlast, insorted, isperm, invperm, permute!, invpermute!
-export InsertionSort, MergeSort, QuickSort, PartialQuickSort, partialsortperm!
-
-"The supertype of the choices for the `alg` keyword of `sort`. A new one defines `sort!(v, from, to, alg, order)`."
-abstract type Algorithm end
-
-# A stable sort in O(n log n) meets the promises of every algorithm that can be asked for.
-struct SortAlgorithm <: Algorithm end
-
-const DEFAULT_STABLE = SortAlgorithm()
-const DEFAULT_UNSTABLE = SortAlgorithm()
-
-"A choice for the `alg` keyword of `sort`. Every choice sorts stably in O(n log n)."
-const InsertionSort = SortAlgorithm()
-"A choice for the `alg` keyword of `sort`. Every choice sorts stably in O(n log n)."
-const MergeSort = SortAlgorithm()
-"A choice for the `alg` keyword of `sort`. Every choice sorts stably in O(n log n)."
-const QuickSort = SortAlgorithm()
-
-"A choice for the `alg` keyword of `sort` that promises only the items at `k`. Here it sorts them all."
-PartialQuickSort(k::Union{Integer,OrdinalRange}) = SortAlgorithm()
+export partialsortperm!
 
 """
     sort!(v; by, lt, rev)
@@ -29,17 +10,12 @@ PartialQuickSort(k::Union{Integer,OrdinalRange}) = SortAlgorithm()
 
 Sorts in place, comparing `by` of the items with `lt`. Equal items keep their order.
 """
-function sort!(v::AbstractVector; alg::Algorithm = MergeSort, kw...)
-    order = ordering(; kw...)
-    alg isa SortAlgorithm ? sort_with!(v, order) : sort!(v, alg, order)
+function sort!(v::AbstractVector; alg::Algorithm = DEFAULT_STABLE, kw...)
+    sort_by!(v, alg, ordering(; kw...))
     return v
 end
 
 sort!(r::AbstractUnitRange) = r
-sort!(v::AbstractVector, alg::Algorithm, order::Ordering) = sort!(v, firstindex(v), lastindex(v), alg, order)
-sort!(v::AbstractVector, alg::SortAlgorithm, order::Ordering) = sort!(v; alg, order)
-sort!(v::AbstractVector, from::Integer, to::Integer, alg::SortAlgorithm, order::Ordering) =
-    (sort!(view(v, from:to); alg, order); v)
 
 function sort!(a::AbstractArray; dims::Integer, kw...)
     check_sorted_dimension(a, dims)
@@ -66,16 +42,30 @@ const SHORTEST_WIDENED_SORT = 32
 is_worth_widening(v::Vector{T}) where {T} = isconcretetype(T) && length(v) >= SHORTEST_WIDENED_SORT
 widened(v::Vector{T}) where {T} = convert(Vector{T <: Integer ? Int : Float64}, v)
 
+# NaNs are equal in the order, but can be told apart by their bits.
+@primitive has_nan(v::Vector{T}) where {T} = T === Float64 && count(isnan, v) > 0
+
 sort_with!(v::Vector, order) = stable_sort!(v, order)
 sort_with!(v::Vector{T}, order::Directed{ForwardOrdering}) where {T<:Union{Int,UInt,Float64,String}} =
-    !isconcretetype(T) ? stable_sort!(v, order) : order.reversed ? reverse!(sort_built_in!(v)) : sort_built_in!(v)
+    !isconcretetype(T) || has_nan(v) ? stable_sort!(v, order) :
+    order.reversed ? reverse!(sort_built_in!(v)) : sort_built_in!(v)
 sort_with!(v::Vector{T}, order::Directed{ForwardOrdering}) where {T<:NarrowNumber} =
     is_worth_widening(v) ? copyto!(v, sort_with!(widened(v), order)) : stable_sort!(v, order)
 sort_with!(v::Vector{Union{}}, ::Directed{ForwardOrdering}) = v
 sort_with!(v::AbstractVector, order) = copyto!(v, sort_with!(collect(v), order))
 
 "The indices that would sort `v`. It takes the keywords of `sort!`."
-sortperm(v::AbstractVector; kw...) = sorting_indices(v, ordering(; kw...))
+function sortperm(v::AbstractVector; alg::Algorithm = DEFAULT_STABLE, kw...)
+    v isa AbstractRange && isempty(kw) && alg === DEFAULT_STABLE && return range_permutation(v)
+    order = ordering(; kw...)
+    alg isa BuiltInAlgorithm && return sorting_indices(v, order)
+    indices = collect(eachindex(v))
+    sort_by!(indices, alg, Perm(order, v))
+    return indices
+end
+
+range_permutation(r::AbstractRange) =
+    r isa AbstractUnitRange ? eachindex(r) : is_descending(r) ? (length(r):-1:1) : (1:1:length(r))
 
 sorting_indices(v::AbstractVector, order) =
     order isa Directed{ForwardOrdering} && v isa Vector{<:NarrowNumber} && is_worth_widening(v) ?
@@ -83,11 +73,11 @@ sorting_indices(v::AbstractVector, order) =
 sorting_indices(v::Union{Vector{Int},Vector{UInt},Vector{Float64}}, order::Directed{ForwardOrdering}) =
     sortperm_built_in(v, order.reversed)::Vector{Int}
 
-function sortperm(a::AbstractArray; dims::Integer, kw...)
+function sortperm(a::AbstractArray; dims::Integer, alg::Algorithm = DEFAULT_STABLE, kw...)
     check_sorted_dimension(a, dims)
     indices, order = collect(LinearIndices(a)), Perm(ordering(; kw...), a)
     for lane in lanes(indices, dims)
-        sort_with!(lane, order)
+        sort_by!(lane, alg, order)
     end
     return indices
 end
@@ -95,6 +85,7 @@ end
 "Stores `sortperm(v)` in `indices`."
 function sortperm!(indices::AbstractArray, v::AbstractArray; initialized::Bool = false, kw...)
     size(indices) == size(v) || throw(ArgumentError("the indices must have the size of the array, $(size(v))"))
+    haskey(kw, :dims) == (ndims(v) > 1) || throw(ArgumentError("`dims` must be given for all arrays but vectors"))
     return copyto!(indices, sortperm(v; kw...))
 end
 
@@ -111,21 +102,25 @@ function sortslices(a::AbstractArray; dims::Union{Integer,Tuple{Vararg{Integer}}
 end
 
 "Sorts `v` far enough to give the items that belong at the index or range `k`."
-partialsort!(v::AbstractVector, k::Union{Integer,OrdinalRange}; kw...) = maybe_view(sort!(v; kw...), k)
+partialsort!(v::AbstractVector, k::Union{Integer,OrdinalRange}; kw...) =
+    maybe_view(sort!(v; kw..., alg = PartialQuickSort(k)), k)
 
 "The items at the index or range `k` of the sorted `v`."
 partialsort(v::AbstractVector, k::Union{Integer,OrdinalRange}; kw...) = partialsort!(collect(v), k; kw...)
 
 "The entries at the index or range `k` of `sortperm(v)`."
-partialsortperm(v::AbstractVector, k::Union{Integer,OrdinalRange}; kw...) = maybe_view(sortperm(v; kw...), k)
+partialsortperm(v::AbstractVector, k::Union{Integer,OrdinalRange}; kw...) =
+    maybe_view(sortperm(v; kw..., alg = PartialQuickSort(k)), k)
 
 "Like `partialsortperm`, with `indices` as room for the permutation."
 partialsortperm!(indices::AbstractVector, v::AbstractVector, k::Union{Integer,OrdinalRange}; kw...) =
-    maybe_view(sortperm!(indices, v; kw...), k)
+    maybe_view(sortperm!(indices, v; kw..., alg = PartialQuickSort(k)), k)
 
 "Whether the items are in order. It takes the keywords of `sort!`."
-function issorted(itr; kw...)
-    order = ordering(; kw...)
+issorted(itr; kw...) = issorted(itr, isempty(kw) ? Forward : ordering(; kw...))
+
+function issorted(itr, order::Ordering)
+    itr isa AbstractRange{<:Real} && order === Forward && return length(itr) <= 1 || !is_descending(itr)
     next = iterate(itr)
     while next !== nothing
         previous = next[1]
@@ -134,19 +129,18 @@ function issorted(itr; kw...)
     end
     return true
 end
-issorted(itr, order::Ordering) = issorted(itr; order)
 
 "The index of the first item of the sorted `v` that doesn't come before `x`, or one past the end."
-searchsortedfirst(v::AbstractVector, x; kw...) = count_leading(v, x, ordering(; kw...), false) + 1
-searchsortedfirst(v::AbstractVector, x, order::Ordering) = searchsortedfirst(v, x; order)
+searchsortedfirst(v::AbstractVector, x; kw...) = searchsortedfirst(v, x, ordering(; kw...))
+searchsortedfirst(v::AbstractVector, x, order::Ordering) = searchsortedfirst(v, x, firstindex(v), length(v), order)
 searchsortedfirst(v::AbstractVector, x, from::Integer, to::Integer, order::Ordering) =
-    searchsortedfirst(view(v, Int(from):Int(to)), x; order) + (Int(from) - 1)
+    last_leading(v, x, Int(from), Int(to), order, false) + 1
 
 "The index of the last item of the sorted `v` that doesn't come after `x`, or 0."
-searchsortedlast(v::AbstractVector, x; kw...) = count_leading(v, x, ordering(; kw...), true)
-searchsortedlast(v::AbstractVector, x, order::Ordering) = searchsortedlast(v, x; order)
+searchsortedlast(v::AbstractVector, x; kw...) = searchsortedlast(v, x, ordering(; kw...))
+searchsortedlast(v::AbstractVector, x, order::Ordering) = searchsortedlast(v, x, firstindex(v), length(v), order)
 searchsortedlast(v::AbstractVector, x, from::Integer, to::Integer, order::Ordering) =
-    searchsortedlast(view(v, Int(from):Int(to)), x; order) + (Int(from) - 1)
+    last_leading(v, x, Int(from), Int(to), order, true)
 
 "The range of indices at which the sorted `v` holds `x`. An empty one starts where `x` would go."
 searchsorted(v::AbstractVector, x; kw...) = searchsortedfirst(v, x; kw...):searchsortedlast(v, x; kw...)
@@ -155,10 +149,11 @@ searchsorted(v::AbstractVector, x, from::Integer, to::Integer, order::Ordering) 
     searchsortedfirst(v, x, from, to, order):searchsortedlast(v, x, from, to, order)
 
 "Whether the sorted `v` holds `x`."
-insorted(x, v::AbstractVector; kw...) = !isempty(searchsorted(v, x; kw...))
+insorted(x, v::AbstractVector; kw...) = v isa AbstractRange && isempty(kw) ? x in v : !isempty(searchsorted(v, x; kw...))
 
-function count_leading(v::AbstractVector, x, order::Ordering, with_equals::Bool)
-    low, high = 0, Int(length(v))
+# The index of the last item that comes before `x`, or with `with_equals` not after it.
+function last_leading(v::AbstractVector, x, from::Int, to::Int, order::Ordering, with_equals::Bool)
+    low, high = from - 1, to
     while low < high
         middle = high - (high - low) >> 1
         if with_equals ? !lt(order, x, v[middle]) : lt(order, v[middle], x)
@@ -188,7 +183,7 @@ end
 invperm(p::Tuple) = Tuple(invperm(collect(Int, p)))
 
 "Rearranges `v` into `v[p]`."
-permute!(v::AbstractVector, p::AbstractVector) = (common_size(v, p); copyto!(v, v[p]))
+permute!(v::AbstractVector, p::AbstractVector) = (moved = v[p]; common_size(v, p); copyto!(v, moved))
 
 "Undoes `permute!(v, p)`."
 function invpermute!(v::AbstractVector, p::AbstractVector)
@@ -203,3 +198,4 @@ function cmp(a::AbstractVector, b::AbstractVector)
     return cmp(length(a), length(b))
 end
 isless(a::AbstractVector, b::AbstractVector) = cmp(a, b) < 0
+isless(a::AbstractArray{<:Any,0}, b::AbstractArray{<:Any,0}) = isless(a[], b[])

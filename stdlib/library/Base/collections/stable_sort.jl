@@ -19,15 +19,20 @@ function stable_sort!(v::Vector, order)
     return merge_runs!(quick_sort!(v, sorted + 1, n, order, spare, depth), 1, sorted, n, order, spare)
 end
 
-function quick_sort!(v::Vector, from::Int, to::Int, order, spare::Vector, depth::Int)
+# Puts in their places the items that belong at the indices `wanted`, with the lesser ones before them.
+select!(v::Vector, wanted::UnitRange{Int}, order) =
+    quick_sort!(v, 1, length(v), order, similar(v), 2 * top_set_bit(length(v)), wanted)
+
+function quick_sort!(v::Vector, from::Int, to::Int, order, spare::Vector, depth::Int, wanted::UnitRange{Int} = from:to)
     while to - from >= LONGEST_INSERTION_SORT
+        (last(wanted) < from || to < first(wanted)) && return v
         (depth -= 1) < 0 && return merge_sort!(v, from, to, order, spare)
         quarter = (to - from) >> 2
         pivot_at = median_of_three(v, from + quarter, from + 2quarter, from + 3quarter, order)
         pivot = sort_key(order, v[pivot_at])
         split = partition!(v, from, to, pivot_at, Before(order, pivot), spare)
         if split > from
-            quick_sort!(v, from, split - 1, order, spare, depth)
+            quick_sort!(v, from, split - 1, order, spare, depth, wanted)
         else
             # The pivot is the least item, so its equals are in place once they come first.
             split = partition!(v, from, to, pivot_at, NotAfter(order, pivot), spare)

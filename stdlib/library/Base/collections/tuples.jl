@@ -16,6 +16,8 @@ const Double = Tuple{Any,Any}
     getindex(t::Tuple, i::Int) = getfield(t, i)
     getindex(t::Tuple, i::Integer) = getfield(t, index_number(i))
     getindex(t::Tuple, ::Colon) = t
+    getproperty(t::Tuple, i::Int) = getfield(t, i)
+    setproperty!(t::Tuple, i::Int, x) = setfield!(t, i, x)
     firstindex(::Tuple) = 1
     lastindex(t::Tuple) = nfields(t)
     keys(t::Tuple) = OneTo(nfields(t))
@@ -83,8 +85,10 @@ function ntuple(f, n::Integer)
     n == 4 && return (f(1), f(2), f(3), f(4))
     return Tuple(Generator(f, 1:checked_count(n)))
 end
-ntuple(f, ::Val{N}) where {N} = 4 < N <= LONGEST_UNROLLED_TUPLE ? (ntuple(f, Val(N - 1))..., f(N)) : ntuple(f, N)
+ntuple(f, ::Val{N}) where {N} =
+    4 < (N::Integer) <= LONGEST_UNROLLED_TUPLE ? (ntuple(f, Val(N - 1))..., f(N)) : ntuple(f, N)
 
+(::Type{Tuple{}})() = ()
 (::Type{Tuple})(t::Tuple) = t
 (::Type{Tuple})(itr) = (itr...,)
 (::Type{T})(itr) where {T<:Tuple} = convert(T, leading_items(T, itr))
@@ -114,7 +118,7 @@ function convert(::Type{T}, t::Tuple) where {T<:Tuple}
     end
     shape = with_length(T, length(t))
     (shape === Union{} || shape isa Union) && throw(MethodError(convert, (T, t)))
-    return converted_items(shape, t, Val(1))
+    return converted_items(shape, t, Val(1))::T
 end
 
 converted_items(::Type, ::Tuple{}, ::Val) = ()

@@ -39,7 +39,7 @@ function shortest_length(sources::Tuple)
     return IteratorSize(sources[1]) isa IsInfinite ? others : min(length(sources[1]), others)
 end
 
-size(z::Zip) = length(size(z.sources[1])) == 1 ? (length(z),) : common_size(z.sources...)
+size(z::Zip) = map(size, z.sources) isa Tuple{Vararg{Tuple{Any}}} ? (length(z),) : common_size(z.sources...)
 axes(z::Zip) = axes_of(size(z))
 show(io::IO, z::Zip) = print(io, "zip", length(z.sources) == 1 ? "($(repr(z.sources[1])))" : z.sources)
 last(z::Zip) = last(collect(z))
@@ -129,7 +129,7 @@ stacked_sizes(::Tuple{}) = ()
 stacked_sizes(sources::Tuple) = (known_size(sources[1])..., stacked_sizes(tuple_tail(sources))...)
 
 function known_size(itr)
-    IteratorSize(itr) isa IsInfinite && throw(ArgumentError("Cannot compute size for object of type $(typeof(itr))"))
+    haslength(itr) || throw(ArgumentError("Cannot compute size for object of type $(typeof(itr))"))
     return IteratorSize(itr) isa HasShape ? size(itr) : (Int(length(itr)),)
 end
 

@@ -9,6 +9,9 @@ end
 any_stateful(::Tuple{}) = false
 any_stateful(sources::Tuple) = !(isdone(sources[1]) isa Missing) || any_stateful(tuple_tail(sources))
 
+isdone(z::Zip, state::SparingState) =
+    any(map((source, own) -> isdone(source, own...) === true, z.sources, state.states))
+
 no_states(::Tuple{}) = ()
 no_states(sources::Tuple) = ((), no_states(tuple_tail(sources))...)
 

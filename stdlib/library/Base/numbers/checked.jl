@@ -54,10 +54,9 @@ checked_abs(x::Integer) = signbit(x) ? checked_neg(x) : x
 
 "`checked_length(r)` is `length(r)`, but throws `OverflowError` if that doesn't fit."
 checked_length(r) = length(r)
-function checked_length(r::OrdinalRange{T}) where {T<:BitInteger}
-    count = isempty(r) ? big(0) : div(big(last(r)) - first(r), step(r)) + 1
-    limit = T <: Union{Int128,UInt128} && r isa UnitRange ? typemax(T) : typemax(Int)
-    return count <= limit ? length(r) : throw(OverflowError("the length of $r overflows"))
+function checked_length(r::OrdinalRange)
+    count = length(r)
+    return isempty(r) || zero(count) < count ? count : throw(OverflowError("the length of $r overflows"))
 end
 
 "`widemul(x, y)` multiplies in a type that is large enough for the product."

@@ -13,15 +13,31 @@ struct StepRangeLen{T,R,S,L<:Integer} <: AbstractRange{T}
     offset::L
 end
 
-StepRangeLen{T}(ref::R, step::S, len::Integer, offset::Integer = 1) where {T,R,S} =
-    StepRangeLen{T,R,S,Int}(ref, step, checked_count(len), offset)
+function StepRangeLen{T}(ref::R, step::S, len::Integer, offset::Integer = 1) where {T,R,S}
+    check_step(T, step)
+    checked_count(min(len, 0))
+    return StepRangeLen{T,R,S,promote_type(Int, typeof(len))}(ref, step, len, offset)
+end
 StepRangeLen(ref, step, len::Integer, offset::Integer = 1) =
     StepRangeLen{typeof(rounded(ref + zero(step)))}(ref, step, len, offset)
 
 StepRangeLen(r::AbstractRange) = StepRangeLen{eltype(r)}(r)
-StepRangeLen{T}(r::AbstractRange) where {T} = StepRangeLen{T}(reference_and_step(r)..., length(r), reference_index(r))
 StepRangeLen{T,R,S,L}(r::AbstractRange) where {T,R,S,L} =
-    StepRangeLen{T,R,S,L}(reference_and_step(r)..., length(r), reference_index(r))
+    (like = StepRangeLen{T}(r); StepRangeLen{T,R,S,L}(like.ref, like.step, like.len, like.offset))
+
+function StepRangeLen{T}(r::AbstractRange) where {T}
+    (ref, step), n, offset = reference_and_step(r), length(r), reference_index(r)
+    is_machine_float(T) && eltype(r) !== T || return StepRangeLen{T}(ref, step, n, offset)
+    ref isa TwicePrecision && return float_range(T, ref, step, Int(n), offset)
+    # The fractions that the range stands for are found again, to the precision of the new type.
+    return float_range_from(T(r isa StepRangeLen ? reference_at(r, 1) : ref), T(step), Int(n))
+end
+
+map(::Type{T}, r::StepRangeLen) where {T<:AbstractFloat} = eltype(r) === T ? r : StepRangeLen{T}(r)
+map(::Type{T}, r::LinRange) where {T<:AbstractFloat} = LinRange{T}(r)
+
+# Whether `Float64`s can hold the values of a type of floats.
+is_machine_float(::Type{T}) where {T} = T <: IEEEFloat || T <: Float16
 
 reference_and_step(r::AbstractRange) = r isa StepRangeLen ? (r.ref, r.step) : (first(r), step(r))
 reference_index(r::AbstractRange) = r isa StepRangeLen ? r.offset : 1
@@ -86,37 +102,48 @@ function value_at(r::StepRangeLen{Float64,TwicePrecision{Float64},TwicePrecision
     return is_accurate ? x : careful_value_at(r, i)
 end
 
-@noinline careful_value_at(r::StepRangeLen, i::Int) = rounded(reference_at(r, i))
+@noinline function careful_value_at(r::StepRangeLen, i::Int)
+    x = rounded(reference_at(r, i))
+    # The distance from the reference may overflow where the value doesn't.
+    return isfinite(x) ? x : 4 * rounded(quarter(r.ref) + quarter(r.step) * (i - r.offset))
+end
 
-reference_at(r::StepRangeLen, i::Integer) = i == r.offset ? r.ref : r.ref + multiple(r.step, i - r.offset)
+quarter(x::TwicePrecision) = TwicePrecision(x.hi / 4, x.lo / 4)
+
+reference_at(r::StepRangeLen, i::Integer) =
+    i == r.offset ? r.ref : r.ref + multiple(r.step, signed_step(i) - signed_step(r.offset))
 
 # A step that needs no correction is taken literally, with the rounding of a plain product.
-multiple(step, n::Integer) = step * n
+multiple(step, n::Integer) = n * step
 multiple(step::TwicePrecision, n::Integer) = iszero(step.lo) ? extended(step.hi * n) : step * n
 
 function value_at(r::LinRange{T}, i::Integer) where {T}
-    share = (i - 1) / max(r.len - 1, 1)
+    done, intervals = i - 1, max(r.len - 1, 1)
+    share = T <: Rational ? done // intervals : T <: BigFloat ? big(done) / intervals : done / intervals
     value = (1 - share) * r.start + share * r.stop
     return T <: Integer ? round(T, value) : convert(T, value)
 end
 
 function subrange(r::StepRangeLen{T}, picks::OrdinalRange) where {T}
-    offset = index_nearest(1 + (r.offset - first(picks)) / step(picks), length(picks))
+    offset = index_nearest(1 + (Int(r.offset) - first(picks)) / step(picks), length(picks))
     return StepRangeLen{T}(reference_at(r, value_at(picks, offset)), r.step * step(picks), length(picks), offset)
 end
 subrange(r::LinRange{T}, picks::OrdinalRange) where {T} =
     LinRange{T}(value_at(r, first(picks)), value_at(r, last(picks)), length(picks))
 
-index_nearest(position::Real, n::Int) = position > 1 ? round(Int, min(position, max(n, 1))) : 1
+index_nearest(position::Real, n::Integer) = position > 1 ? round(Int, min(position, max(n, 1))) : 1
 
-reverse(r::CountedRange) = subrange(r, length(r):-1:1)
+reverse(r::LinRange) = typeof(r)(r.stop, r.start, r.len)
+reverse(r::StepRangeLen{T}) where {T} =
+    StepRangeLen{T}(r.ref, -signed_step(r.step), r.len, isempty(r) ? r.offset : r.len - r.offset + 1)
 
 function in(x::Real, r::Union{StepRangeLen{<:Real},LinRange{<:Real}})
     isempty(r) && return false
     return x == (iszero(step(r)) ? first(r) : r[index_nearest(1 + (x - first(r)) / step(r), length(r))])
 end
 
-function reduce_items(::Unchanged, ::Adding, r::StepRangeLen{T}, ::NoInit, ::Colon) where {T<:IEEEFloat}
+function reduce_items(::Unchanged, ::Adding, r::StepRangeLen{T}, ::NoInit,
+    ::Colon) where {T<:Union{IEEEFloat,Float16}}
     isempty(r) && return zero(T)
     middle = extended(r.ref) + extended(r.step) * ((r.len + 1) / 2 - r.offset)
     return T(rounded(middle * r.len))
@@ -165,14 +192,21 @@ function stepped_range(start::T, step::T, stop::T) where {T<:AbstractFloat}
     iszero(step) && throw(ArgumentError("range step cannot be zero"))
     steps = (stop - start) / step
     n = steps < 0 ? 0 : round(Int, steps) + 1
-    fractions = simple_fraction(start)[2] != 0 && simple_fraction(step)[2] != 0 && simple_fraction(stop)[2] != 0
-    r = fractions ? float_range_from(start, step, n) : float_range(T, extended(start), extended(step), n, 1)
-    overshoots = n > 0 && (step > 0 ? last(r) > stop : last(r) < stop)
-    return overshoots ? typeof(r)(r.ref, r.step, n - 1, r.offset) : r
+    overshoots(x) = n > 0 && (step > 0 ? x > stop : x < stop)
+    count = n - overshoots(start + (n - 1) * step)
+    is_machine_float(T) || return StepRangeLen{T}(start, step, count)
+    if simple_fraction(start)[2] != 0 && simple_fraction(step)[2] != 0 && simple_fraction(stop)[2] != 0
+        r = float_range_from(start, step, n)
+        overshoots(last(r)) || return r
+        # Otherwise the plain sum reaches the stop, and the fractions were a chance likeness.
+        count < n && return typeof(r)(r.ref, r.step, count, r.offset)
+    end
+    return float_range(T, extended(start), extended(step), count, 1)
 end
 
 # The reference is the value nearest to zero, where errors would show most.
 function float_range_from(start::T, step::T, n::Int) where {T<:AbstractFloat}
+    is_machine_float(T) || return StepRangeLen{T}(start, step, n)
     origin, stride, denominator = over_one_denominator(start, step)
     offset = denominator == 1 ? 1 : index_nearest(1 - origin / stride, n)
     ref = denominator == 1 ? extended(start) : extended(origin + (offset - 1) * stride) / denominator
@@ -186,6 +220,7 @@ real_range_between(start::Real, stop::Real, n::Int) = LinRange(start, stop, n)
 real_range_between(start::Integer, stop::Integer, n::Int) = real_range_between(float(start), float(stop), n)
 
 function real_range_between(start::T, stop::T, n::Int) where {T<:AbstractFloat}
+    is_machine_float(T) || return LinRange(start, stop, n)
     check_ends(start, stop, n)
     low, high, denominator = over_one_denominator(start, stop)
     intervals = max(n - 1, 1)
@@ -196,9 +231,8 @@ function real_range_between(start::T, stop::T, n::Int) where {T<:AbstractFloat}
     inner = (extended(from) * (intervals - offset + 1) + extended(to) * (offset - 1)) / intervals * scale
     ref = offset == 1 ? extended(low) : offset == n ? extended(high) : inner
     stride = exact_sum(to, -from) / (n == 0 ? -1 : intervals) / denominator * scale
-    if isinf(stride.hi) && isfinite(low) && isfinite(high)
-        throw(OverflowError("the step from $start to $stop is too large for a float"))
-    end
+    # A step that is too large for one float is held as the sum of two.
+    isinf(stride.hi) && isfinite(low) && isfinite(high) && (stride = TwicePrecision(high, -low))
     return float_range(T, ref / denominator, with_exact_multiples(stride, intervals), n, offset)
 end
 

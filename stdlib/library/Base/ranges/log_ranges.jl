@@ -27,7 +27,7 @@ function LogRange{T}(start::Real, stop::Real, len::Integer) where {T<:Real}
     return LogRange{T,eltype(logarithms)}(from, to, checked_count(len), logarithms)
 end
 
-precise_log2(x::Float32) = log2(Float64(x))
+precise_log2(x::AbstractFloat) = log2(is_machine_float(typeof(x)) ? Float64(x) : x)
 precise_log2(x::Float64) = exact_sum(Float64(exponent(x)), log2(significand(x)))
 
 size(r::LogRange) = (r.len,)
@@ -42,7 +42,8 @@ function getindex(r::LogRange{T}, i::Int) where {T}
 end
 
 # One step of Newton's method mends the rounding, so that powers which floats hold exactly come out so.
-function power_between(r::LogRange, done::Int, steps::Int)
+function power_between(r::LogRange{T}, done::Int, steps::Int) where {T}
+    is_machine_float(T) || return exp2((r.logarithms[1] * (steps - done) + r.logarithms[2] * done) / steps)
     ratio, shared = Float64(r.stop) / r.start, gcd(done, steps)
     p, q = div(done, shared), div(steps, shared)
     wanted, root = ratio^p, ratio^(p / q)

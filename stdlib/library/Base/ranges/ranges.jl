@@ -33,7 +33,10 @@ end
 struct OneTo{T<:Integer} <: AbstractUnitRange{T}
     stop::T
 
-    OneTo{T}(stop) where {T<:Integer} = new{T}(max(zero(T), stop))
+    function OneTo{T}(stop) where {T<:Integer}
+        T === Bool && throw(ArgumentError("`OneTo` cannot count in `Bool`s"))
+        return new{T}(stop < zero(stop) ? zero(T) : stop)
+    end
 end
 
 "The type of `:`, which makes ranges and, as an index, selects a whole dimension."
@@ -47,6 +50,9 @@ UnitRange(r::AbstractUnitRange) = first(r):last(r)
 UnitRange{T}(r::AbstractUnitRange) where {T<:Real} = UnitRange{T}(first(r), last(r))
 StepRange(start::T, step::S, stop::T) where {T,S} = StepRange{T,S}(start, step, stop)
 StepRange{T,S}(r::AbstractRange) where {T,S} = StepRange{T,S}(first(r), step(r), last(r))
+AbstractUnitRange{T}(r::AbstractUnitRange) where {T} = eltype(r) === T ? r : r isa OneTo ? OneTo{T}(r) : UnitRange{T}(r)
+OrdinalRange{T,S}(r::OrdinalRange) where {T,S} =
+    r isa AbstractUnitRange && T === S ? AbstractUnitRange{T}(r) : StepRange{T,S}(r)
 StepRange(r::AbstractRange) = StepRange(first(r), step(r), last(r))
 oneto(stop::Integer) = OneTo(stop)
 OneTo(stop::Integer) = OneTo{typeof(stop)}(stop)
@@ -62,43 +68,54 @@ function (::Colon)(start::Real, step::Real, stop::Real)
     T = promote_type(promote_type(typeof(start), typeof(step)), typeof(stop))
     return stepped_range(convert(T, start), convert(T, step), convert(T, stop))
 end
-function (::Colon)(start::Integer, step::Integer, stop::Integer)
-    T = promote_type(promote_type(typeof(start), typeof(step)), typeof(stop))
-    return StepRange{T,typeof(step)}(start, step, stop)
-end
-(::Colon)(start::T, stop::T) where {T<:AbstractChar} = StepRange(start, 1, stop)
-(::Colon)(start::T, step::Integer, stop::T) where {T<:AbstractChar} = StepRange(start, step, stop)
+(::Colon)(start::Integer, step::Integer, stop::Integer) = ordinal_range(promote(start, stop)..., step)
 
 # Any ordered type makes a range, if steps can be added to its values and their differences divided into steps.
+(::Colon)(start::T, stop::T) where {T} = start:oftype(stop < start ? start - stop : stop - start, 1):stop
+(::Colon)(start::T, stop::T) where {T<:Real} = unit_range(start, stop)
+
 function (::Colon)(start, step, stop)
     isconcretetype(promote_type(typeof(start), typeof(stop))) || throw(MethodError(:, (start, step, stop)))
-    from, to = promote(start, stop)
-    return StepRange(from, step, to)
+    return ordinal_range(promote(start, stop)..., step)
 end
+
+ordinal_range(start::T, stop::T, step::S) where {T,S} =
+    StepRange{T === S ? T : typeof(start + zero(step)),S}(start, step, stop)
 
 unit_range(start::Real, stop::Real) = UnitRange(start, stop)
 stepped_range(start::Real, step::Real, stop::Real) = StepRange(start, step, stop)
 
-last_unit(start::Integer, stop::Integer) = stop >= start ? stop : oftype(start, start - one(start))
+last_unit(start::Integer, stop::Integer) = stop >= start ? stop : oftype(start, start - unit_step(typeof(start)))
 last_unit(start::Real, stop::Real) = stop >= start ? start + floor(stop - start) : start - one(start)
+
+# The difference of two values may have a type of its own.
+unit_step(::Type{T}) where {T} = T === Bool ? true : oneunit(T) - zero(T)
 
 function last_step(start, step, stop)
     iszero(step) && throw(ArgumentError("step cannot be zero"))
-    step > zero(step) && stop < start && return start - oneunit(step)
-    step < zero(step) && stop > start && return start + oneunit(step)
+    is_ascending = step > zero(step)
+    is_ascending && stop < start && return start - oneunit(step)
+    !is_ascending && stop > start && return start + oneunit(step)
     return stop - rem(stop - start, step)
 end
 
 function last_step(start::Union{Real,AbstractChar}, step::Real, stop)
+    (start isa AbstractFloat || step isa AbstractFloat) && throw(ArgumentError("a `StepRange` cannot hold floats"))
+    check_step(typeof(start), step)
     iszero(step) && throw(ArgumentError("step cannot be zero"))
     if step > zero(step)
         stop < start && return start - one(step)
-        return isone(step) && step isa Integer ? stop :
-            stop - oftype(step, rem(gap(start, stop), gap(zero(step), step)))
+        return isone(step) && step isa Integer ? stop : stop - like_step(step, rem(gap(start, stop), step))
     end
     stop > start && return start + one(step)
-    return step === -1 ? stop : stop + oftype(step, rem(gap(stop, start), gap(step, zero(step))))
+    return step === -1 ? stop : stop + like_step(step, rem(gap(stop, start), gap(step, zero(step))))
 end
+
+# An unsigned distance would make a signed end unsigned.
+like_step(step, distance) = step isa BitInteger ? oftype(step, distance) : distance
+
+check_step(::Type{T}, step) where {T} =
+    T <: Integer && step isa Real && !isinteger(step) && throw(ArgumentError("a range of $T cannot have the step $step"))
 
 # The distance from `low` up to `high`, which may not fit their signed type.
 gap(low, high) = high - low
@@ -154,9 +171,9 @@ end
 
 "The distance from each value of a range to the next."
 step(r::StepRange) = r.step
-step(::AbstractUnitRange{T}) where {T} = one(T)
+step(::AbstractUnitRange{T}) where {T} = unit_step(T)
 
-first(::OneTo{T}) where {T} = one(T)
+first(::OneTo{T}) where {T} = oneunit(T)
 size(r::AbstractRange) = (Int(length(r)),)
 IndexStyle(::Type{<:AbstractRange}) = IndexLinear()
 lastindex(r::AbstractRange) = length(r)
@@ -167,21 +184,26 @@ is_descending(r::AbstractRange) = step(r) < zero(step(r))
 isempty(r::AbstractUnitRange) = first(r) > last(r)
 isempty(r::StepRange) = is_descending(r) ? first(r) < last(r) : first(r) > last(r)
 
-# These may hold more values than an `Int` counts.
-length(r::UnitRange{<:Union{Int128,UInt128,BigInt}}) = last(r) - first(r) + one(eltype(r))
-
 function length(r::OrdinalRange)
-    isempty(r) && return 0
-    nought = zero(step(r))
-    is_descending(r) && return Int(div(gap(last(r), first(r)), gap(step(r), nought))) + 1
-    return Int(div(gap(first(r), last(r)), gap(nought, step(r)))) + 1
+    eltype(r) <: Integer || !isempty(r) || return 0
+    distance = last(r) < first(r) ? gap(last(r), first(r)) : gap(first(r), last(r))
+    strides = r isa IntegerSpan ? distance :
+        is_descending(r) ? div(distance, gap(step(r), zero(step(r)))) : div(distance, step(r))
+    steps = as_count(promote_type(typeof(first(r)), typeof(last(r))), strides)
+    return isempty(r) ? zero(steps) : steps + oneunit(steps)
 end
+
+# A type that has as many values as `Int`, or more, counts them itself. The count wraps around as that type does.
+as_count(::Type, steps) = steps isa Integer ? steps : Int(steps)
+as_count(::Type{T}, steps::Integer) where {T<:Union{Bool,BitInteger}} = steps % (sizeof(T) < sizeof(Int) ? Int : T)
 
 function getindex(r::AbstractRange, i::Integer)
     i isa Union{Int,Int128,UInt128,BigInt} || return r[resolve_indices(r, (i,))...]
     1 <= i <= length(r) || throw(BoundsError(r, (i,)))
     return value_at(r, i)
 end
+
+isassigned(r::AbstractRange, i::Integer) = i isa Bool ? invalid_index(i) : 1 <= i <= length(r)
 
 # The length would take a division.
 function getindex(r::StepRange{Int,Int}, i::Int)
@@ -199,6 +221,7 @@ selection(r::AbstractRange, picks::OrdinalRange) = picks isa Slice ? r : subrang
 
 first(r::OneTo, n::Integer) = typeof(r)(min(checked_count(n), last(r)))
 
+subrange(::OneTo{T}, picks::OneTo) where {T} = OneTo{T}(last(picks))
 subrange(r::AbstractUnitRange, picks::AbstractUnitRange) = value_at(r, first(picks)):value_at(r, last(picks))
 
 function subrange(r::OrdinalRange, picks::OrdinalRange)
@@ -230,13 +253,19 @@ end
 in(c::AbstractChar, r::StepRange{<:AbstractChar}) = Int(c) in Int(first(r)):step(r):Int(last(r))
 
 function ==(a::OrdinalRange, b::OrdinalRange)
-    length(a) == length(b) || return false
-    return isempty(a) || (first(a) == first(b) && last(a) == last(b))
+    (isempty(a) || isempty(b)) && return isempty(a) == isempty(b)
+    return first(a) == first(b) && last(a) == last(b) && (first(a) == last(a) || step(a) == step(b))
 end
 
 function reduce_items(::Unchanged, op::Union{Largest,Smallest,Bounding}, r::AbstractRange, ::NoInit, ::Colon)
     isempty(r) && throw(ArgumentError("range must be non-empty"))
     return combined(op, sole_result(op, first(r)), last(r))
+end
+
+function find_extreme(::Unchanged, goal, r::AbstractRange, ::Colon)
+    isempty(r) && throw(ArgumentError("range must be non-empty"))
+    at = iszero(step(r)) || is_descending(r) == (goal isa Largest) ? 1 : lastindex(r)
+    return r[at], at
 end
 
 function reduce_items(::Unchanged, ::Adding, r::AbstractRange{<:Real}, ::NoInit, ::Colon)
@@ -250,10 +279,17 @@ end
 mod(n::Integer, r::AbstractUnitRange{<:Integer}) = mod(n - first(r), length(r)) + first(r)
 clamp(n::Integer, r::AbstractUnitRange{<:Integer}) = clamp(n, first(r), last(r))
 
+StepRange{<:Any,S}(r::AbstractRange) where {S} = StepRange{eltype(r),S}(r)
 convert(::Type{R}, r::AbstractRange) where {R<:AbstractRange} = r isa R ? r : R(r)
-promote_rule(::Type{UnitRange{A}}, ::Type{<:AbstractUnitRange{B}}) where {A,B} = UnitRange{promote_type(A, B)}
+promote_rule(R::Type{<:AbstractUnitRange{A}}, S::Type{<:AbstractUnitRange{B}}) where {A,B} =
+    Union{R,S} <: OneTo ? OneTo{promote_type(A, B)} : UnitRange{promote_type(A, B)}
 promote_rule(::Type{StepRange{A,S}}, ::Type{<:OrdinalRange{B,U}}) where {A,S,B,U} =
-    StepRange{promote_type(A, B),promote_type(S, U)}
+    isconcretetype(promote_type(A, B)) ? StepRange{promote_type(A, B),promote_type(S, U)} :
+        StepRange{<:Any,promote_type(S, U)}
+
+# Converting the values of a range gives a range.
+map(::Type{T}, r::UnitRange) where {T<:Real} = T(first(r)):T(last(r))
+map(::Type{T}, r::StepRange) where {T<:Real} = T(first(r)):T(step(r)):T(last(r))
 
 """
     range(start, stop, length)
@@ -275,40 +311,52 @@ function range_with(start, step, stop, count)
             return step === nothing ? (stop isa Integer ? OneTo(stop) : one(stop):stop) : underspecified_range()
         return step === nothing ? (start:stop) : (start:step:stop)
     end
-    n = checked_count(count)
+    checked_count(min(count::Integer, 0))
     if start === nothing && stop === nothing
-        return step === nothing ? OneTo(n) : underspecified_range()
+        return step === nothing ? OneTo(count) : underspecified_range()
     elseif start === nothing
-        return step === nothing ? range_from(stop - (n - 1), n) : reverse(range_from(stop, -step, n))
+        steps = count - oneunit(count)
+        step === nothing && return range_from(stop - steps * oneunit(stop - stop), count)
+        # Counting back from the stop keeps it exact.
+        (stop, step) isa Tuple{Real,Real} && return reverse(range_from(stop, -step, count))
+        return range_from(stop - steps * step, step, count)
     elseif stop === nothing
-        return step === nothing ? range_from(start, n) : range_from(start, step, n)
+        return step === nothing ? range_from(start, count) : range_from(start, step, count)
     end
     step === nothing || throw(ArgumentError("a range takes only three of `start`, `step`, `stop` and `length`"))
-    return range_between(start, stop, n)
+    return range_between(start, stop, Int(count))
 end
 
 underspecified_range() =
     throw(ArgumentError("too few of `start`, `step`, `stop` and `length` are given to make a range"))
 
-range_from(start, n::Int) = start isa Integer ? (start:start+(n-1)) : range_from(start, 1, n)
-
-function range_from(start, step, count::Integer)
-    n = Int(count)
-    start isa AbstractFloat || step isa AbstractFloat || return exact_range_from(start, step, n)
-    return float_range_from(promote(start, step)..., n)
+function range_from(start, count::Integer)
+    stop = start + oftype(start - start + zero(count), count - oneunit(count))
+    return stop isa Signed ? UnitRange{typeof(stop)}(start, stop) :
+        StepRangeLen{typeof(stop)}(start, oneunit(start - start), count)
 end
 
-exact_range_from(start, step, n::Int) = StepRangeLen(start, step, n)
-function exact_range_from(start::Union{Integer,AbstractChar}, step::Integer, n::Int)
-    stop = start + (n - 1) * step
+function range_from(start, step, count::Integer)
+    is_float = start isa Real && step isa Real && (start isa AbstractFloat || step isa AbstractFloat)
+    return is_float ? float_range_from(promote(start, step)..., Int(count)) : exact_range_from(start, step, count)
+end
+
+exact_range_from(start, step, count::Integer) = StepRangeLen(start, step, count)
+exact_range_from(::CartesianIndex, step, ::Integer) =
+    throw(ArgumentError("`range` is deliberately unsupported for CartesianIndex: use `:` for a box, or `StepRangeLen`"))
+function exact_range_from(start::Union{Integer,AbstractChar}, step::Integer, count::Integer)
+    stop = start + (count - oneunit(count)) * step
     # An unsigned type has no negative steps, and no value at which an empty range from zero could stop.
-    stop isa Unsigned && return StepRangeLen{typeof(stop)}(start, step, n)
+    stop isa Unsigned && return StepRangeLen{typeof(stop)}(start, step, count)
     return StepRange{typeof(stop),typeof(step)}(start, step, stop)
 end
 
 function show(io::IO, r::AbstractRange)
     r isa AbstractUnitRange && return print(io, repr(first(r)), ':', repr(last(r)))
-    iszero(step(r)) && return print(io, "StepRangeLen(", repr(first(r)), ", ", repr(step(r)), ", ", length(r), ")")
+    # Colons can't spell these.
+    if step(r) isa CartesianIndex || iszero(step(r))
+        return print(io, "StepRangeLen(", repr(first(r)), ", ", repr(step(r)), ", ", length(r), ")")
+    end
     print(io, repr(first(r)), ':', repr(step(r)), ':', repr(last(r)))
 end
 show(io::IO, r::OneTo) = print(io, "Base.OneTo(", r.stop, ")")

@@ -1,4 +1,4 @@
-//! Passes over a whole array that Rust's compiler runs on SIMD lanes: sums, dot products and the positions in a mask.
+//! Passes over a whole array that Rust's compiler runs on SIMD lanes: sums, dot products, and masks as bits.
 
 use std::ops::{Add, Mul};
 
@@ -20,7 +20,9 @@ primitives! {
     /// The dot product of two arrays of one length and one type of floats.
     DOT "array_dot" [ARRAY, ARRAY] -> Computed(fourtrack_runtime::primitives::element_type), Any
         => |rt, a| if array(rt, a[0]).element_type() == Type::FLOAT32 { dot::<f32>(rt, a) } else { dot::<f64>(rt, a) };
-    /// The linear indices at which an array of `Bool`s is true.
+    /// The elements of an array of `Bool`s as the bits of a vector of words, the first in the lowest.
+    PACKED "array_packed" [ARRAY] -> Is(Type::ARRAY), Any => pack;
+    /// The positions, from 1, of the bits that are set in a vector of words.
     TRUE_POSITIONS "array_true_positions" [ARRAY] -> Is(Type::ARRAY), Any => true_positions;
 }
 
@@ -94,19 +96,28 @@ fn dot<F: Float>(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     })
 }
 
-fn true_positions(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
+fn pack(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let mask = array(rt, args[0]);
-    if mask.element_type() != Type::BOOL {
-        return Err(rt.argument_error("expected an array of `Bool`"));
-    }
     rt.burn_fuel_for_bytes(mask.len())?;
     let _working = rt.limits().reserve(mask.len() / 8)?;
     let words: Vec<u64> = Array::read([mask], |[verdicts]: [&[bool]; 1]| {
         let (whole, rest) = verdicts.as_chunks();
         let mut last = [false; 64];
         last[..rest.len()].copy_from_slice(rest);
-        whole.iter().chain([&last]).map(packed).collect()
+        whole.iter().chain((!rest.is_empty()).then_some(&last)).map(packed).collect()
     })?;
+    let chunks = rt.new_array(rt.types.array_type(Type::UINT64, 1), &[words.len()])?;
+    chunks.with_words(.., |room, _| {
+        room.copy_from_slice(&words);
+        Ok(())
+    })?;
+    Ok(chunks.value())
+}
+
+fn true_positions(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
+    let chunks = array(rt, args[0]);
+    let _working = rt.limits().reserve(chunks.len() * size_of::<u64>())?;
+    let words = chunks.with_words(.., |words, _| Ok(words.to_vec()))?;
     let count = words.iter().map(|word| word.count_ones() as usize).sum();
     let found = rt.new_array(rt.types.array_type(Type::INT64, 1), &[count])?;
     found.with_words(.., |mut room, _| {

@@ -54,7 +54,7 @@ drop(source, n::Integer) = Drop(source, checked_count(n))
 drop(d::Drop, n::Integer) = Drop(d.source, checked_add(d.count, checked_count(n)))
 drop(t::Take, n::Integer) = Take(drop(t.source, n), max(t.count - checked_count(n), 0))
 
-length(d::Drop) = max(length(d.source) - d.count, 0)
+length(d::Drop) = (n = length(d.source); n > d.count ? n - d.count : zero(n))
 IteratorSize(::Type{Drop{I}}) where {I} = flat_size(IteratorSize(I))
 iterate(d::Drop, state) = iterate(d.source, state)
 isdone(d::Drop, state) = isdone(d.source, state)

@@ -148,11 +148,14 @@ last(v::AbstractVector, n::Integer) = v[max(size(v, 1) - checked_count(n), 0)+1:
 similar(a::AbstractArray, ::Type{T}, dims::Dims) where {T} = Array{T}(undef, dims)
 similar(a::AbstractArray) = similar(a, eltype(a))
 similar(a::AbstractArray, ::Type{T}) where {T} = similar(a, T, to_shape(axes(a)))
-similar(a::AbstractArray, dim::Extent, dims::Extent...) = similar(a, eltype(a), to_shape(dim, dims...))
-similar(a::AbstractArray, ::Type{T}, dim::Extent, dims::Extent...) where {T} = similar(a, T, to_shape(dim, dims...))
-similar(a::AbstractArray, ::Type{T}, dims::Tuple) where {T} = similar(a, T, as_size(dims))
-similar(::Type{A}, dims::Extent...) where {A<:AbstractArray} = similar(A, to_shape(dims...))
-similar(::Type{A}, dims::Tuple) where {A<:AbstractArray} = A(undef, as_size(dims))
+similar(a::AbstractArray, dim::Extent, dims::DimOrInd...) = similar(a, eltype(a), shape_of((dim, dims...)))
+similar(a::AbstractArray, ::Type{T}, dim::DimOrInd, dims::DimOrInd...) where {T} =
+    similar(a, T, to_shape((dim, dims...)))
+similar(a::AbstractArray, ::Type{T}, dims::PlainShape) where {T} = similar(a, T, to_shape(dims))
+similar(::Type{A}, dims::DimOrInd...) where {A<:AbstractArray} = similar(A, to_shape(dims))
+similar(::Type{A}, dims::Union{Tuple{},PlainShape}) where {A<:AbstractArray} = A(undef, to_shape(dims))
+
+const PlainShape = Tuple{Union{Integer,OneTo},Vararg{Union{Integer,OneTo}}}
 
 "An empty collection of the same kind, for the same or other types of items."
 empty(v::AbstractVector, ::Type{T} = eltype(v)) where {T} = similar(v, T, (0,))

@@ -104,11 +104,16 @@ as_size(n::Union{Integer,OneTo}, others::Union{Integer,OneTo}...) =
     (n isa OneTo ? length(n) : Int(n), as_size(others...)...)
 as_size(n::Int, others::Int...) = (n, others...)
 
-const Extent = Union{Integer,AbstractUnitRange,Tuple}
+"The length of a dimension, or its axis."
+const DimOrInd = Union{Integer,AbstractUnitRange}
+const Extent = Union{DimOrInd,Tuple}
 
-# Like `as_size`, but a program's own type of axis stays, so that its method of `similar` chooses the array.
-to_shape(dims::Tuple) = dims isa Tuple{Vararg{Union{Integer,OneTo}}} ? as_size(dims...) : dims
-to_shape(dims::Extent...) = to_shape(dims)
+"Turns axes into lengths. A program's own type of axis stays, so that its method of `similar` chooses the array."
+to_shape(extent::DimOrInd) = extent isa Integer ? Int(extent) : extent isa OneTo ? Int(length(extent)) : extent
+to_shape(dims::Tuple) = dims isa Dims ? dims : (to_shape(dims[1]), to_shape(tuple_tail(dims))...)
+
+# The shape for arguments that are the extents, or a tuple of them.
+shape_of(args::Tuple) = to_shape(args isa Tuple{Tuple} ? args[1] : args)
 
 array_of_shape(::Type{A}, dims::Tuple) where {A} = dims isa Dims ? A(undef, dims) : similar(A, dims)
 
@@ -160,17 +165,17 @@ end
 "`zeros([T,] dims...)` is an array of zeros, by default of type `Float64`."
 zeros(dims::Extent...) = zeros(Float64, dims...)
 function zeros(::Type{T}, dims::Extent...) where {T}
-    a = array_of_shape(Array{T}, to_shape(dims...))
+    a = array_of_shape(Array{T}, shape_of(dims))
     # New memory is cleared already.
     return a isa Array && T <: Union{Bool,BitInteger,IEEEFloat} && isconcretetype(T) ? a : fill!(a, zero(T))
 end
 
 "`ones([T,] dims...)` is an array of ones, by default of type `Float64`."
 ones(dims::Extent...) = ones(Float64, dims...)
-ones(::Type{T}, dims::Extent...) where {T} = fill!(array_of_shape(Array{T}, to_shape(dims...)), one(T))
+ones(::Type{T}, dims::Extent...) where {T} = fill!(array_of_shape(Array{T}, shape_of(dims)), one(T))
 
 "`fill(x, dims...)` is an array whose every element is `x` itself, not a copy of it."
-fill(x, dims::Extent...) = fill!(array_of_shape(Array{typeof(x)}, to_shape(dims...)), x)
+fill(x, dims::Extent...) = fill!(array_of_shape(Array{typeof(x)}, shape_of(dims)), x)
 
 "Sets every element of an array to `x`."
 function fill!(a::AbstractArray, x)

@@ -108,6 +108,7 @@ function copy(tree::Broadcasted{<:DefaultArrayStyle})
     dims = size(tree)
     isempty(dims) && return element_for(tree, 1)
     is_flat = 0 in dims || needs_no_expansion(tree, dims)
+    is_flat && is_wordwise(tree) && return store_in_order!(BitArray(undef, dims), tree)
     result = is_flat ? collect(Generator(tree, LinearIndices(dims))) : collect_expanded(tree, CartesianIndices(dims))
     return result isa Array{Bool} ? as_bits(result) : result
 end

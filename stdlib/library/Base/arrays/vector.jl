@@ -5,8 +5,11 @@ export resize!, empty!, sizehint!
 
 const Growable = Union{Vector,BitVector}
 
-# The `Array` that holds the elements.
-elements(a::Array) = a
+# Each kind has these two, which make and remove `count` places from the index `at` on.
+@primitive begin
+    open_gap!(v::Vector, at::Int, count::Int) = array_grow!(v, at, count)
+    close_gap!(v::Vector, at::Int, count::Int) = array_delete!(v, at, count)
+end
 
 "Adds items to a collection, at its end if it has one."
 @primitive push!(v::Vector{T}, x::T) where {T} = array_push!(v, x)
@@ -39,7 +42,7 @@ pushfirst!(v, a, b, others...) = pushfirst!(pushfirst!(v, b, others...), a)
     n = length(v)
     n == 0 && throw(ArgumentError("array must be non-empty"))
     x = v[n]
-    array_delete!(elements(v), n, 1)
+    close_gap!(v, n, 1)
     return x
 end
 
@@ -47,7 +50,7 @@ end
 @primitive function popfirst!(v::Growable)
     isempty(v) && throw(ArgumentError("array must be non-empty"))
     x = v[1]
-    array_delete!(elements(v), 1, 1)
+    close_gap!(v, 1, 1)
     return x
 end
 
@@ -86,17 +89,16 @@ prepend!(v::Growable, a, b, others...) = prepend!(prepend!(v, b, others...), a)
 "Puts `x` at index `i`, moving the later items up."
 function insert!(v::Growable, i::Integer, x)
     item = convert(eltype(v), x)
-    array_set!(array_grow!(elements(v), Int(i), 1), item, Int(i))
-    return v
+    return setindex!(open_gap!(v, Int(i), 1), item, Int(i))
 end
 
 "Removes the items at an index, at ascending indices, or where a mask is true."
-deleteat!(v::Growable, i::Integer) = (array_delete!(elements(v), index_number(i), 1); v)
+deleteat!(v::Growable, i::Integer) = close_gap!(v, index_number(i), 1)
 
 function deleteat!(v::Growable, picks::AbstractUnitRange{<:Integer})
     eltype(picks) === Bool && return deleteat!(v, collect(picks))
     checkbounds(v, picks)
-    isempty(picks) || array_delete!(elements(v), Int(first(picks)), length(picks))
+    isempty(picks) || close_gap!(v, Int(first(picks)), Int(length(picks)))
     return v
 end
 
@@ -108,7 +110,7 @@ function deleteat!(v::Growable, given)
         if next <= length(picks) && i == picks[next]
             next += 1
         else
-            array_copy!(elements(v), kept += 1, elements(v), i, 1)
+            copy_elements!(v, kept += 1, v, i, 1)
         end
     end
     return resize!(v, kept)
@@ -138,8 +140,8 @@ function splice!(v::Growable, picks::AbstractUnitRange{<:Integer}, replacement =
     removed = v[picks]
     added = collect(eltype(v), replacement)
     at = Int(first(picks))
-    array_grow!(array_delete!(elements(v), at, length(picks)), at, length(added))
-    array_copy!(elements(v), at, added, 1, length(added))
+    open_gap!(close_gap!(v, at, Int(length(picks))), at, length(added))
+    copy_elements!(v, at, added, 1, length(added))
     return removed
 end
 
@@ -153,7 +155,7 @@ end
 function resize!(v::Growable, count::Integer)
     count < 0 && throw(v isa BitVector ? BoundsError(v, count) : ArgumentError("new length must be ≥ 0"))
     old, n = length(v), Int(count)
-    n < old ? array_delete!(elements(v), n + 1, old - n) : array_grow!(elements(v), old + 1, n - old)
+    n < old ? close_gap!(v, n + 1, old - n) : open_gap!(v, old + 1, n - old)
     return v
 end
 
@@ -161,5 +163,5 @@ end
 empty!(v::Growable) = resize!(v, 0)
 
 "Makes room for `n` items, so that a collection need not move while it grows to that size."
-sizehint!(v::Growable, n::Integer; first::Bool = false, shrink::Bool = true) = (array_reserve!(elements(v), Int(n)); v)
+sizehint!(v::Vector, n::Integer; first::Bool = false, shrink::Bool = true) = array_reserve!(v, Int(n))
 sizehint!(v::AbstractVector, n; first::Bool = false, shrink::Bool = true) = v

@@ -54,7 +54,7 @@ all_matches(f, v::AbstractVector) = (require_one_based_indexing(v); matching_pos
 
 # Gathering the verdicts first takes no branch, and tells how long the result is.
 function matching_positions(f, a::AbstractArray)
-    f isa Unchanged && a isa Union{Array{Bool},BitArray} && return positions_in_mask(a isa Array ? a : elements(a))
+    f isa Unchanged && a isa Union{Array{Bool},BitArray} && return positions_in_mask(a)
     verdicts = Vector{Bool}(undef, length(a))
     for i in eachindex(verdicts)
         verdicts[i] = passes(applied(f, a[i]))
@@ -62,7 +62,8 @@ function matching_positions(f, a::AbstractArray)
     return positions_in_mask(verdicts)
 end
 
-@primitive positions_in_mask(mask::Array{Bool}) = array_true_positions(mask)::Vector{Int}
+@primitive positions_in_mask(mask::Union{Array{Bool},BitArray}) =
+    array_true_positions(mask isa Array ? array_packed(mask) : mask.chunks)::Vector{Int}
 
 findall(is_among::Fix2{typeof(in),<:AbstractArray}, a::AbstractArray) = all_matches(in(searchable(is_among.x)), a)
 findall(is_among::Fix2{typeof(in),<:Number}, a::AbstractArray) = all_matches(isequal(is_among.x), a)

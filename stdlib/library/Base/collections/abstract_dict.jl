@@ -72,7 +72,7 @@ function dictionary_of(Kind::Type, itr)
     return add_entries!(Kind{K,V}(), entries)
 end
 
-is_entry(entry) = isiterable(typeof(entry)) && !(haslength(entry) && length(entry) < 2)
+is_entry(entry) = isiterable(typeof(entry)) && !(haslength(entry) && length(entry) != 2)
 
 entry_types(::Type) = nothing
 entry_types(::Type{Pair{K,V}}) where {K,V} = Pair{K,V}

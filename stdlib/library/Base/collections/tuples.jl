@@ -118,7 +118,7 @@ function convert(::Type{T}, t::Tuple) where {T<:Tuple}
     end
     shape = with_length(T, length(t))
     (shape === Union{} || shape isa Union) && throw(MethodError(convert, (T, t)))
-    return converted_items(shape, t, Val(1))::T
+    return converted_items(shape, t, Val(1))
 end
 
 converted_items(::Type, ::Tuple{}, ::Val) = ()

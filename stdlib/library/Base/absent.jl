@@ -21,17 +21,15 @@ const ABSENT_FEATURES = (
         @time_imports @trace_compile @trace_dispatch peakflops varinfo versioninfo
         """,
     "LAPACK and the rarer matrix factorizations are" => """
-        BLAS LAPACK LAPACKException BunchKaufman CholeskyPivoted GeneralizedEigen GeneralizedSVD GeneralizedSchur
-        Hessenberg LDLt LQ RankDeficientException RowNonZero Schur UpperHessenberg bunchkaufman bunchkaufman! condskeel
-        factorize givens hessenberg hessenberg! inertia isposdef! ldlt ldlt! lowrankdowndate lowrankdowndate!
-        lowrankupdate lowrankupdate! lq lq! lyap ordschur ordschur! schur schur! sylvester
+        BLAS LAPACK LAPACKException BunchKaufman GeneralizedEigen GeneralizedSVD GeneralizedSchur LQ
+        bunchkaufman bunchkaufman! inertia lq lq!
         """,
     "this name of Julia's is" => """
-        @lock_conflicts @threadcall StackTraces circcopy! functionloc isdefinedglobal isimmutable kron! arrayref
-        arrayset arraysize const_arrayref copy_adjoint! copy_transpose! copytrito! hermitianpart hermitianpart! reflect!
-        rotate! GenericArray GenericDict GenericOrder GenericSet GenericString @test_deprecated detect_ambiguities
-        detect_unbound_args @activate @edit @functionloc @less apropos clipboard methodswith ispostfixoperator
-        BINDIR CPU_NAME MACHINE cpu_info cpu_summary free_memory total_memory loadavg uptime
+        @lock_conflicts @threadcall StackTraces circcopy! functionloc isdefinedglobal isimmutable arrayref arrayset
+        arraysize const_arrayref copy_adjoint! copy_transpose! GenericArray GenericDict GenericOrder GenericSet
+        GenericString @test_deprecated detect_ambiguities detect_unbound_args @activate @edit @functionloc @less apropos
+        clipboard methodswith ispostfixoperator BINDIR CPU_NAME MACHINE cpu_info cpu_summary free_memory total_memory
+        loadavg uptime
         """,
     "signals are" => """
         atreplinit disable_sigint reenable_sigint systemerror

@@ -45,7 +45,7 @@ function rrule(::typeof(dense_solve), a::Matrix{T}, b::Array{T}) where {T<:Inexa
     return x, back
 end
 
-# A tall system leaves a residual, and a wide one leaves directions free. Each adds a term.
+# A tall system leaves a residual, and a wide one leaves directions free. Each adds a term, and one of low rank has both.
 function system_tangent(a::Matrix, b::Matrix, x::Matrix, db::Matrix, dx::Matrix)
     da = -db * x'
     size(a, 1) == size(a, 2) && return da
@@ -53,7 +53,7 @@ function system_tangent(a::Matrix, b::Matrix, x::Matrix, db::Matrix, dx::Matrix)
 end
 
 function rectangular_term(a::Matrix, b::Matrix, x::Matrix, db::Matrix, dx::Matrix)
-    return size(a, 1) > size(a, 2) ? (b - a * x) * (a \ db)' : (a' \ x) * (dx - a' * db)'
+    return (b - a * x) * (a \ db)' + (a' \ x) * (dx - a' * db)'
 end
 
 function rrule(::typeof(dense_inverse), a::Matrix{<:Inexact})

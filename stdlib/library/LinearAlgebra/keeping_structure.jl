@@ -16,6 +16,17 @@ map_stored(f, a::Mirrored, others...) = type_wrapper(typeof(a))(f(Matrix(a), map
 map_diagonal(f, k::Int, a::AbstractMatrix, others::Tuple) = f(diag(a, k), map(b -> diag(b, k), others)...)
 
 Base.copy(a::Structured) = map_stored(copy, a)
+
+# Each kind converts to itself with other elements.
+Diagonal{T}(a::AbstractVecOrMat) where {T} = with_eltype(Diagonal{T}, Diagonal(a))
+SymTridiagonal{T}(parts::AbstractArray...) where {T} = with_eltype(SymTridiagonal{T}, SymTridiagonal(parts...))
+Tridiagonal{T}(parts::AbstractArray...) where {T} = with_eltype(Tridiagonal{T}, Tridiagonal(parts...))
+Base.convert(S::Type{<:Structured}, a::Structured) = with_eltype(S, a isa type_wrapper(S) ? a : type_wrapper(S)(a))
+Base.AbstractMatrix{T}(a::Structured) where {T} = map_stored(stored -> Array{T}(stored), a)
+Base.AbstractArray{T}(a::Structured) where {T} = AbstractMatrix{T}(a)
+
+with_eltype(S::Type, a::Structured) = a isa S ? a : AbstractMatrix{eltype(S)}(a)
+
 -(a::Union{Scalable,Hermitian}) = map_stored(-, a)
 *(x::Number, a::Scalable) = map_stored(stored -> x * stored, a)
 *(a::Scalable, x::Number) = map_stored(stored -> stored * x, a)

@@ -3,6 +3,7 @@
 function ^(a::AbstractMatrix, n::Integer)
     checksquare(a)
     n < 0 && return inv(a)^-n
+    n isa BigInt && eltype(a) <: BitInteger && return Matrix{BigInt}(a)^n
     n == 0 && return one(a)
     n == 1 && return copy(a)
     root = (a * a)^(n >> 1)
@@ -13,6 +14,8 @@ const TERMS_OF_EXPONENTIAL = 18
 
 # The series converges quickly for a matrix of norm below 1, and squaring undoes the scaling.
 function Base.exp(a::AbstractMatrix)
+    # Each squaring doubles the error, which a narrow float has no digits to spare for.
+    eltype(a) <: Union{Float32,ComplexF32} && return Matrix{eltype(a)}(exp(widen.(a)))
     halvings = max(frexp(opnorm(a, 1))[2], 0)
     small = float(a) / ldexp(one(real(float(eltype(a)))), halvings)
     total = one(small)
@@ -26,13 +29,8 @@ function Base.exp(a::AbstractMatrix)
 end
 
 Base.cis(a::AbstractMatrix) = exp(im * a)
-Base.cosh(a::AbstractMatrix) = (exp(a) + exp(-a)) / 2
-Base.sinh(a::AbstractMatrix) = (exp(a) - exp(-a)) / 2
-Base.tanh(a::AbstractMatrix) = sinh(a) / cosh(a)
-Base.cos(a::AbstractMatrix) = eltype(a) <: Real ? real(cis(a)) : cosh(im * a)
-Base.sin(a::AbstractMatrix) = eltype(a) <: Real ? imag(cis(a)) : -im * sinh(im * a)
-Base.tan(a::AbstractMatrix) = sin(a) / cos(a)
 ^(x::Number, a::AbstractMatrix) = exp(log(x) * a)
+
 function Base.sqrt(a::AbstractMatrix)
     check_untracked("sqrt", a)
     ishermitian(a) || return through_schur(triangular_sqrt, a)
@@ -50,7 +48,10 @@ end
 
 function Base.cbrt(a::AbstractMatrix{<:Real})
     check_untracked("cbrt", a)
-    issymmetric(a) || throw(ArgumentError("`cbrt` of a matrix that is not symmetric is not part of Fourtrack"))
+    if !issymmetric(a)
+        t, z = triangular_schur(float_matrix(a))
+        return triangular_like(a, real(z * triangular_cbrt(t) * z'))
+    end
     values, vectors = hermitian_eigen(float_matrix(a))
     return mirrored_like(a, vectors * (cbrt.(values) .* vectors'), true)
 end
@@ -67,12 +68,14 @@ end
 
 # `f` of a Hermitian matrix, from its eigenvalues and eigenvectors.
 function with_eigenvalues(f, a::AbstractMatrix, values::Vector, vectors::Matrix)
-    mapped = any(<(0), values) ? f.(complex.(values)) : f.(values)
+    mapped = all(x -> has_real_value(f, x), values) ? f.(values) : f.(complex.(values))
     isdiag(a) || return mirrored_like(a, vectors * (mapped .* vectors'), eltype(mapped) <: Real)
     # A product would spread an infinite value over the zeros.
     diagonal = mapped[invperm(sortperm(real(diag(a))))] .+ zero(eltype(vectors))
     return mirrored_like(a, diagm(diagonal), eltype(mapped) <: Real)
 end
+
+has_real_value(f, x::Real) = x >= 0
 
 # Restores the symmetry that rounding has broken, and the type of `a` if that declares it.
 function mirrored_like(a::AbstractMatrix, result::Matrix, is_hermitian::Bool)
@@ -89,9 +92,10 @@ function through_schur(f, a::AbstractMatrix)
     t, z = triangular_schur(float_matrix(a))
     meets_cut = any(x -> isreal(x) && real(x) < 0, diag(t))
     result = z * f(meets_cut ? complex(t) : t) * z'
-    narrowed = number_type(a) <: Real && !meets_cut ? real(result) : result
-    return a isa PlainTriangular ? type_wrapper(typeof(a))(narrowed) : narrowed
+    return triangular_like(a, number_type(a) <: Real && !meets_cut ? real(result) : result)
 end
+
+triangular_like(a::AbstractMatrix, result::Matrix) = a isa PlainTriangular ? type_wrapper(typeof(a))(result) : result
 
 # The recurrence of Björck and Hammarling, which solves `root * root == t` one column at a time.
 function triangular_sqrt(t::Matrix)
@@ -102,6 +106,23 @@ function triangular_sqrt(t::Matrix)
             iszero(root[i, j]) && continue
             root[i, j] /= root[i, i] + root[j, j]
             subtract_multiple!(root, j, root[i, j], root, i, 1:i-1)
+        end
+    end
+    return root
+end
+
+# Smith's recurrence, which finds the root and its square together. A real eigenvalue keeps a real root.
+function triangular_cbrt(t::Matrix{T}) where {T}
+    root, square = zero(t), zero(t)
+    for j in axes(t, 2)
+        y = root[j, j] = isreal(t[j, j]) ? cbrt(real(t[j, j])) : t[j, j]^inv(real(T)(3))
+        square[j, j] = y^2
+        for i in j-1:-1:1
+            x = root[i, i]
+            inner = sum(k -> root[i, k] * root[k, j], i+1:j-1; init = zero(T))
+            rest = t[i, j] - inner * y - sum(k -> square[i, k] * root[k, j], i+1:j-1; init = zero(T))
+            root[i, j] = iszero(rest) ? rest : rest / (x^2 + x * y + y^2)
+            square[i, j] = root[i, j] * (x + y) + inner
         end
     end
     return root

@@ -50,12 +50,20 @@ const × = cross
 function product_of(a::AbstractVecOrMat, b::AbstractVecOrMat, dims::Dims)
     size(a, 2) == size(b, 1) || throw(DimensionMismatch("cannot multiply arrays of sizes $(size(a)) and $(size(b))"))
     A, B = eltype(a), eltype(b)
+    if a isa Banded && B <: Number
+        return reshape([sum(k -> a[i, k] * b[k, j], band(a, i)) for i in axes(a, 1), j in axes(b, 2)], dims)
+    elseif b isa Banded && A <: Number
+        return [sum(k -> a[i, k] * b[k, j], band(b, j)) for i in axes(a, 1), j in axes(b, 2)]
+    end
     if A <: Number && B <: Number && isconcretetype(A) && isconcretetype(B)
         return made_like(b, dense_product(dense(a), dense(b), dims))
     end
     sums = [sum(a[i, k] * b[k, j] for k in axes(a, 2)) for i in axes(a, 1), j in axes(b, 2)]
     return reshape(A === Any || B === Any ? Array{Any}(sums) : sums, dims)
 end
+
+# The places in a row or a column that need not be zero.
+band(a::Banded, i::Int) = a isa Diagonal ? (i:i) : (max(i - 1, 1):min(i + 1, size(a, 1)))
 
 function dense_product(a::Array{A}, b::Array{B}, dims::Dims) where {A,B}
     T = typeof(zero(A) * zero(B) + zero(A) * zero(B))
@@ -106,9 +114,11 @@ function add_four_columns!(dest::Array, at::Int, a::Array, from::Int, rows::Int,
 end
 
 "`mul!(c, a, b, α = 1, β = 0)` stores `a * b * α + c * β` in `c`."
-mul!(dest::AbstractArray, a, b) = (result = a * b; common_size(dest, result); copyto!(dest, result))
+mul!(dest::AbstractArray, a, b) = store_result!(dest, a * b)
 mul!(dest::AbstractArray, a, b, α::Number, β::Number) =
     iszero(β) && !is_tracked(β) ? mul!(dest, a * b, α) : axpby!(α, a * b, β, dest)
+
+store_result!(dest::AbstractArray, result::AbstractArray) = (common_size(dest, result); copyto!(dest, result))
 
 "Replaces `b` by `a * b`."
 lmul!(a, b::AbstractArray) = mul!(b, a, b)
@@ -116,17 +126,24 @@ lmul!(a, b::AbstractArray) = mul!(b, a, b)
 "Replaces `a` by `a * b`."
 rmul!(a::AbstractArray, b) = mul!(a, a, b)
 
-"Replaces `y` by `α * x + y`."
-axpy!(α, x::AbstractArray, y::AbstractArray) = (common_size(x, y); y .+= α .* x)
+"Replaces `y` by `x * α + y`. `axpy!(α, x, from, y, to)` does so for the elements at those indices."
+axpy!(α, x::AbstractArray, y::AbstractArray) = (common_size(x, y); y .+= x .* as_scalar(α))
+function axpy!(α, x::AbstractArray, from::AbstractArray{<:Integer}, y::AbstractArray, to::AbstractArray{<:Integer})
+    axpy!(α, view(x, vec(from)), view(y, vec(to)))
+    return y
+end
 
-"Replaces `y` by `α * x + β * y`."
-axpby!(α, x::AbstractArray, β, y::AbstractArray) = (common_size(x, y); y .= α .* x .+ β .* y)
+"Replaces `y` by `x * α + y * β`."
+axpby!(α, x::AbstractArray, β, y::AbstractArray) = (common_size(x, y); y .= x .* as_scalar(α) .+ y .* as_scalar(β))
+
+as_scalar(x) = x isa Number ? x : Ref(x)
 
 Base.muladd(a::AbstractMatrix, b::AbstractVecOrMat, z::Union{Number,AbstractArray}) = a * b .+ z
 
 Base.kron(x::Number, y) = x * y
 Base.kron(a::AbstractVecOrMat, x::Number) = a * x
 Base.kron(a::AbstractVector, b::AbstractVector) = vec([x * y for y in b, x in a])
+Base.kron(a::RowVector, b::RowVector) = swapped_like(a, kron(a.parent, vec(swapped_like(a, b))))
 Base.kron(a, b, c, others...) = kron(kron(a, b), c, others...)
 
 function Base.kron(a::AbstractVecOrMat, b::AbstractVecOrMat)
@@ -134,8 +151,10 @@ function Base.kron(a::AbstractVecOrMat, b::AbstractVecOrMat)
     return reshape(terms, size(a, 1) * size(b, 1), size(a, 2) * size(b, 2))
 end
 
+Base.kron!(dest::AbstractVecOrMat, a, b) = store_result!(dest, kron(a, b))
+
 "`norm(items, p = 2)` is the `p`-norm of the items taken as one vector."
-norm(x::Number, p::Real = 2) = p == 0 ? float(!iszero(x)) : abs(float(x))
+norm(x::Number, p::Real = 2) = p == 0 && !isnan(x) ? oftype(abs(float(x)), !iszero(x)) : abs(float(x))
 norm(::Missing, p::Real = 2) = missing
 
 # A character iterates over itself, so the method for collections would never end.
@@ -145,20 +164,23 @@ function norm(items, p::Real = 2)
     isempty(items) && return eltype(items) <: Number ? norm(zero(eltype(items))) : 0.0
     p == 2 && return euclidean_norm(items)
     sizes = [norm(x) for x in items]
-    p == 1 && return sum(sizes)
+    (p == 1 || any(ismissing, sizes)) && return sum(sizes)
     isinf(p) && return p > 0 ? maximum(sizes) : minimum(sizes)
     p == 0 && return sum(norm.(sizes, 0))
-    return sum(sizes .^ p)^inv(oftype(first(sizes), p))
+    total, root = sum(sizes .^ p), inv(oftype(first(sizes), p))
+    scale = p > 0 ? maximum(sizes) : minimum(sizes)
+    return needs_scaling(total) && 0 < scale < Inf ? scale * sum((sizes ./ scale) .^ p)^root : total^root
 end
+
+# Whether a sum of powers has overflowed or lost its digits.
+needs_scaling(total) = total isa IEEEFloat && !(floatmin(total) / eps(typeof(total)) < total < Inf)
 
 struct Squaring end
 Base.applied(::Squaring, x) = x isa Number ? abs2(float(x)) : abs2(norm(x))
 
 function euclidean_norm(items)
     squares = suits_dot_kernel(items, items) ? array_dot(items, items) : fold_items(Squaring(), Adding(), items, NoInit())
-    (squares isa IEEEFloat && !(floatmin(squares) / eps(typeof(squares)) < squares < Inf)) ||
-        return @shown sqrt(squares)
-    # The squares have overflowed or lost their digits, which scaling avoids.
+    needs_scaling(squares) || return @shown sqrt(squares)
     scale = maximum([norm(x) for x in items])
     iszero(scale) && return zero(scale)
     return !isfinite(scale) ? scale : scale * sqrt(sum([abs2(norm(x) / scale) for x in items]))
@@ -168,7 +190,7 @@ end
 function opnorm(a::AbstractMatrix, p::Real = 2)
     p == 2 && return maximum(singular_values(a); init = 0.0)
     p == 1 || p == Inf || throw(ArgumentError("invalid p-norm p=$p. Valid: 1, 2, Inf"))
-    return maximum(sum(norm.(a); dims = p == 1 ? 1 : 2))
+    return isempty(a) ? norm(a) : maximum(sum(norm.(a); dims = p == 1 ? 1 : 2))
 end
 
 "`normalize(a, p = 2)` is `a` scaled to a norm of 1."

@@ -1,6 +1,6 @@
 # Linear systems, inverses and determinants.
 
-export ldiv!, rdiv!, det, logdet, logabsdet, SingularException
+export factorize, ldiv!, rdiv!, det, logdet, logabsdet, SingularException
 
 "A matrix has no inverse. Elimination found no pivot in column `info`."
 struct SingularException <: Exception
@@ -48,21 +48,48 @@ end
 check_rows(m::Int, b::AbstractVecOrMat) =
     m == size(b, 1) || throw(DimensionMismatch("the matrix has $m rows, but the right side has $(size(b, 1))"))
 
-leading_rows(b::Array, n::Int) = b isa Vector ? b[1:n] : b[1:n, :]
+rows_in_order(b::Array, rows::AbstractVector{Int}) = b isa Vector ? b[rows] : b[rows, :]
 
 function \(a::AbstractMatrix, b::AbstractVecOrMat)
     check_rows(size(a, 1), b)
     T = quotient_type(a, b)
+    a isa Banded && return banded_solve!(map(k -> Vector{T}(diag(a, k)), (-1, 0, 1))..., Array{T}(b))
     return dense_solve(convert(Matrix{T}, a), convert(Array{T}, b))
 end
 
 function dense_solve(a::Matrix, b::Array)
     m, n = size(a)
-    m == n || return m > n ? least_squares(a, b) : a' * ((a * a') \ b)
+    m == n || return least_squares(a, b)
     # Turned around, a lower triangle is an upper one, which needs no elimination.
     istril(a) && !istriu(a) && !is_tracked(a) &&
         return reverse!(substitute_back!(reverse(b; dims = 1), reverse(a)); dims = 1)
     return solve!(eliminate_finite(a), copy(b))
+end
+
+# Elimination within three diagonals. Swapping two rows puts an element on a fourth.
+function banded_solve!(lower::Vector{T}, middle::Vector{T}, upper::Vector{T}, x::Array{T}) where {T}
+    n = length(middle)
+    outer = zeros(T, n)
+    push!(upper, zero(T))
+    for k in 1:n-1
+        iszero(lower[k]) && (iszero(middle[k]) || !is_tracked(lower[k])) && continue
+        if pivot_size(lower[k]) > pivot_size(middle[k])
+            middle[k], lower[k] = lower[k], middle[k]
+            upper[k], middle[k+1] = middle[k+1], upper[k]
+            outer[k], upper[k+1] = upper[k+1], outer[k]
+            swap_rows!(x, k, k + 1)
+        end
+        factor = lower[k] / middle[k]
+        middle[k+1] -= factor * upper[k]
+        upper[k+1] -= factor * outer[k]
+        foreach(j -> x[k+1, j] -= factor * x[k, j], axes(x, 2))
+    end
+    0 in middle && throw(SingularException(findfirst(iszero, middle)))
+    for j in axes(x, 2), k in n:-1:1
+        known = (k < n ? upper[k] * x[k+1, j] : zero(T)) + (k < n - 1 ? outer[k] * x[k+2, j] : zero(T))
+        x[k, j] = (x[k, j] - known) / middle[k]
+    end
+    return x
 end
 
 # As in Julia, only a triangular matrix may hold infinities and `NaN`s.
@@ -72,14 +99,31 @@ function eliminate_finite(a::Matrix)
     return eliminate(a)
 end
 
-\(v::AbstractVector, b::AbstractVecOrMat) = (v' * b) / dot(v, v)
+\(v::AbstractVector, b::AbstractVecOrMat) = iszero(v) ? pinv(v) * b : (v' * b) / dot(v, v)
+\(row::RowVector, b::Union{Number,AbstractMatrix}) = b isa Number || size(b, 1) == 1 ? pinv(row) * b : check_rows(1, b)
+/(x::Number, v::AbstractVector) = x * pinv(v)
 /(b::AbstractVecOrMat, a::AbstractVecOrMat) = copy((a' \ b')')
 
+# Of the solutions that leave the least residual, this is the shortest.
 # Householder reflections make `a` triangular without squaring its condition number.
 function least_squares(a::Matrix, b::Array)
-    f = qr(a)
-    has_full_rank(f) || throw(ArgumentError("the columns of the matrix are dependent; use `pinv(a) * b`"))
-    return solve!(f, convert(Array{eltype(f)}, copy(b)))
+    is_tall = size(a, 1) > size(a, 2)
+    f = qr(is_tall ? a : a')
+    has_full_rank(f) || return pinv(a) * b
+    return is_tall ? solve!(f, Array{eltype(f)}(b)) : f.Q * (f.R' \ b)
+end
+
+"`factorize(a)` is the structured matrix or the factorization that solves systems with `a` most cheaply."
+factorize(x::Number) = x
+factorize(a::Union{Diagonal,Bidiagonal,AbstractTriangular}) = a
+factorize(a::SymTridiagonal) = ldlt(a)
+function factorize(a::AbstractMatrix)
+    size(a, 1) == size(a, 2) || return qr(a, ColumnNorm())
+    size(a, 1) == 1 && return a[1]
+    isdiag(a) && return Diagonal(a)
+    istriu(a) && return istril(a, 1) ? Bidiagonal(a, :U) : UpperTriangular(a)
+    istril(a) && return istriu(a, -1) ? Bidiagonal(a, :L) : LowerTriangular(a)
+    return isposdef(a) ? cholesky(a) : lu(a)
 end
 
 inv(a::AbstractMatrix) = dense_inverse(quotient_matrix(a))
@@ -88,7 +132,7 @@ dense_inverse(a::Matrix) = inv(eliminate_finite(a))
 
 "Replaces `b` by `a \\ b`, or stores that in `dest`."
 ldiv!(a::Union{Number,AbstractMatrix,Factorization}, b::AbstractVecOrMat) = copy!(b, a \ b)
-ldiv!(dest::AbstractVecOrMat, a::Union{AbstractMatrix,Factorization}, b::AbstractVecOrMat) = copy!(dest, a \ b)
+ldiv!(dest::AbstractVecOrMat, a::Union{Number,AbstractMatrix,Factorization}, b::AbstractVecOrMat) = copy!(dest, a \ b)
 
 "Stores `a / b` in `a`."
 rdiv!(a::AbstractVecOrMat, b::Union{Number,AbstractMatrix,Factorization}) = copy!(a, a / b)
@@ -111,7 +155,8 @@ logabsdet(a::AbstractMatrix) = dense_logabsdet(quotient_matrix(a))
 dense_logabsdet(a::Matrix) = logabsdet(eliminate(a))
 
 "The logarithm of the determinant, which doesn't overflow."
-function logdet(a::Union{Number,AbstractMatrix,Factorization})
+logdet(x::Number) = log(x)
+function logdet(a::Union{AbstractMatrix,Factorization})
     magnitude, sign = logabsdet(a)
     return magnitude + log(sign)
 end

@@ -2,7 +2,8 @@
 
 export diag, diagind, diagm, tr, triu, tril, triu!, tril!, istriu, istril, isdiag, issymmetric, ishermitian
 export Diagonal, Tridiagonal, SymTridiagonal, UpperTriangular, LowerTriangular, Symmetric
-export Bidiagonal, UnitUpperTriangular, UnitLowerTriangular, Hermitian, diagview
+export Bidiagonal, UnitUpperTriangular, UnitLowerTriangular, Hermitian, diagview, copytrito!
+export hermitianpart, hermitianpart!
 
 "`diagind(a, k = 0)` is the range of the linear indices of a diagonal, which lies `k` places above the main one."
 function diagind(a::AbstractMatrix, k::Integer = 0)
@@ -12,6 +13,7 @@ end
 
 "`diag(a, k = 0)` is a vector of the elements of a diagonal."
 diag(a::AbstractMatrix, k::Integer = 0) = a[diagind(a, k)]
+diag(::AbstractVector) = throw(ArgumentError("use `diagm` to make a matrix with a vector on its diagonal"))
 
 "Like `diag`, as a view."
 diagview(a::AbstractMatrix, k::Integer = 0) = view(a, diagind(a, k))
@@ -35,7 +37,7 @@ function diagm(m::Integer, n::Integer, diagonals::Pair{<:Integer,<:AbstractVecto
 end
 
 "The sum of the main diagonal of a square matrix."
-tr(a::AbstractMatrix) = (checksquare(a); sum(diag(a)))
+tr(a::AbstractMatrix) = checksquare(a) == 0 ? zero(eltype(a)) : reduce(+, diag(a))
 tr(x::Number) = x
 
 # Sets to zero what lies outside the diagonals from `low` to `high`.
@@ -64,6 +66,24 @@ triu!(a::AbstractMatrix, k::Integer = 0) = keep_band!(a, k, typemax(Int))
 
 "Like `tril`, in place."
 tril!(a::AbstractMatrix, k::Integer = 0) = keep_band!(a, typemin(Int), k)
+
+"`copytrito!(dest, a, uplo)` copies the upper (`'U'`) or the lower (`'L'`) triangle of `a`, and leaves the rest of `dest`."
+function copytrito!(dest::AbstractMatrix, a::AbstractMatrix, uplo::AbstractChar)
+    is_upper = side_letter(Symbol(uplo)) == 'U'
+    m, n = size(a)
+    needed = is_upper ? (min(m, n), n) : (m, min(m, n))
+    all(needed .<= size(dest)) || throw(DimensionMismatch("a triangle of size $needed doesn't fit in $(size(dest))"))
+    for j in 1:needed[2], i in (is_upper ? (1:min(j, m)) : (j:m))
+        dest[i, j] = a[i, j]
+    end
+    return dest
+end
+
+"`hermitianpart(a, uplo = :U)` is `Hermitian((a + a') / 2, uplo)`."
+hermitianpart(a::AbstractMatrix, uplo::Symbol = :U) = Hermitian((a + a') / 2, uplo)
+
+"Like `hermitianpart`, in place."
+hermitianpart!(a::AbstractMatrix, uplo::Symbol = :U) = Hermitian(copyto!(a, (a + a') / 2), uplo)
 
 "`istriu(a, k = 0)` says whether all elements below diagonal `k` are zero."
 istriu(a::AbstractMatrix, k::Integer = 0) = is_banded(a, k, typemax(Int))

@@ -29,6 +29,9 @@ adjoint(a::Union{Adjoint,Transpose{<:Real}}) = a.parent
 transpose(a::AbstractVecOrMat) = Transpose(a)
 transpose(a::Union{Transpose,Adjoint{<:Real}}) = a.parent
 
+adjoint(::AbstractArray) = error("only a vector or a matrix has an adjoint; `permutedims` reorders any dimensions")
+transpose(::AbstractArray) = error("only a vector or a matrix has a transpose; `permutedims` reorders any dimensions")
+
 swapped_like(::Adjoint, x) = adjoint(x)
 swapped_like(::Transpose, x) = transpose(x)
 

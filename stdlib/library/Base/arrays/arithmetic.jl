@@ -1,9 +1,12 @@
 # Arithmetic on whole arrays that works element by element. Products of matrices are in `LinearAlgebra`.
 
-export clamp!, conj!, kron
+export clamp!, conj!, kron, kron!
 
 "The Kronecker product: a copy of `b` for each element of `a`, multiplied by it."
 function kron end
+
+"`kron!(dest, a, b)` stores `kron(a, b)` in `dest`."
+function kron! end
 
 # A broadcast over no dimensions gives a bare element, where arithmetic gives an array.
 as_array_like(result, ::AbstractArray) = result

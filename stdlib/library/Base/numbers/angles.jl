@@ -8,6 +8,9 @@ export rem2pi, tanpi, cosc, sincosd, secd, cscd, cotd, asecd, acscd, acotd
 const PI_REMAINDER = 1.2246467991473532e-16
 const PI_SECOND_REMAINDER = -2.9947698097183397e-33
 
+# What follows from other functions by inversion holds for square matrices too.
+const NumberOrMatrix = Union{Number,AbstractArray{<:Any,2}}
+
 "`deg2rad(x)` converts degrees to radians."
 deg2rad(x::Number) = float(x) * (oftype(float(real(x)), pi) / 180)
 
@@ -18,7 +21,7 @@ rad2deg(x::Number) = float(x) * (180 / oftype(float(real(x)), pi))
 mod2pi(x::Real) = rem2pi(x, RoundDown)
 
 "`sincos(x)` is `(sin(x), cos(x))`."
-sincos(x::Number) = (sin(x), cos(x))
+sincos(x::NumberOrMatrix) = (sin(x), cos(x))
 
 # The sine of `x` plus some quarter turns, where a quarter turn is `quarter` and one unit is `unit + unit_remainder`
 # radians. Whole quarters come off exactly, so the zeros and the peaks are exact.
@@ -94,62 +97,62 @@ acosd(x::Number) = rad2deg(acos(x))
 atand(xs::Number...) = rad2deg(atan(xs...))
 
 "`sec(x)` is `1 / cos(x)`."
-sec(x::Number) = inv(cos(x))
+sec(x::NumberOrMatrix) = inv(cos(x))
 
 "`csc(x)` is `1 / sin(x)`."
-csc(x::Number) = inv(sin(x))
+csc(x::NumberOrMatrix) = inv(sin(x))
 
 "`cot(x)` is `1 / tan(x)`."
-cot(x::Number) = inv(tan(x))
+cot(x::NumberOrMatrix) = inv(tan(x))
 
 "`asec(x)` is `acos(1 / x)`."
-asec(x::Number) = acos(inv(x))
+asec(x::NumberOrMatrix) = acos(inv(x))
 
 "`acsc(x)` is `asin(1 / x)`."
-acsc(x::Number) = asin(inv(x))
+acsc(x::NumberOrMatrix) = asin(inv(x))
 
 "`acot(x)` is `atan(1 / x)`."
-acot(x::Number) = atan(inv(x))
+acot(x::NumberOrMatrix) = atan(inv(x))
 
 "`sech(x)` is `1 / cosh(x)`."
-sech(x::Number) = inv(cosh(x))
+sech(x::NumberOrMatrix) = inv(cosh(x))
 
 "`csch(x)` is `1 / sinh(x)`."
-csch(x::Number) = inv(sinh(x))
+csch(x::NumberOrMatrix) = inv(sinh(x))
 
 "`coth(x)` is `1 / tanh(x)`."
-coth(x::Number) = inv(tanh(x))
+coth(x::NumberOrMatrix) = inv(tanh(x))
 
 "`asech(x)` is `acosh(1 / x)`."
-asech(x::Number) = acosh(inv(x))
+asech(x::NumberOrMatrix) = acosh(inv(x))
 
 "`acsch(x)` is `asinh(1 / x)`."
-acsch(x::Number) = asinh(inv(x))
+acsch(x::NumberOrMatrix) = asinh(inv(x))
 
 "`acoth(x)` is `atanh(1 / x)`."
-acoth(x::Number) = atanh(inv(x))
+acoth(x::NumberOrMatrix) = atanh(inv(x))
 
 "`sincosd(x)` is `(sind(x), cosd(x))`."
-sincosd(x::Number) = (sind(x), cosd(x))
+sincosd(x::NumberOrMatrix) = (sind(x), cosd(x))
 sincosd(::Missing) = (missing, missing)
 
 "`secd(x)` is `1 / cosd(x)`."
-secd(x::Number) = inv(cosd(x))
+secd(x::NumberOrMatrix) = inv(cosd(x))
 
 "`cscd(x)` is `1 / sind(x)`."
-cscd(x::Number) = inv(sind(x))
+cscd(x::NumberOrMatrix) = inv(sind(x))
 
 "`cotd(x)` is `1 / tand(x)`."
-cotd(x::Number) = inv(tand(x))
+cotd(x::NumberOrMatrix) = inv(tand(x))
 
 "`asecd(x)` is `acosd(1 / x)`."
-asecd(x::Number) = acosd(inv(x))
+asecd(x::NumberOrMatrix) = acosd(inv(x))
 
 "`acscd(x)` is `asind(1 / x)`."
-acscd(x::Number) = asind(inv(x))
+acscd(x::NumberOrMatrix) = asind(inv(x))
 
 "`acotd(x)` is `atand(1 / x)`."
-acotd(x::Number) = atand(inv(x))
+acotd(x::NumberOrMatrix) = atand(inv(x))
 
 "`tanpi(x)` is `sinpi(x) / cospi(x)`."
 tanpi(x::Number) = sinpi(x) / cospi(x)

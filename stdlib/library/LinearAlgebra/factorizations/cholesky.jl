@@ -1,6 +1,7 @@
 # The Cholesky factorization of a positive definite matrix into a triangle and its adjoint.
 
-export Cholesky, cholesky, cholesky!, isposdef, PosDefException
+export Cholesky, cholesky, cholesky!, isposdef, isposdef!, PosDefException
+export lowrankupdate, lowrankupdate!, lowrankdowndate, lowrankdowndate!
 
 "What `cholesky` gives: `L * U` is the matrix, and `L` is `U'`. It destructures into `L` and `U`."
 struct Cholesky{T,M<:AbstractMatrix{T}} <: Factorization{T}
@@ -9,6 +10,10 @@ struct Cholesky{T,M<:AbstractMatrix{T}} <: Factorization{T}
     uplo::Char
     info::Int
 end
+
+Cholesky(factors::AbstractMatrix, uplo::Symbol, info::Integer) = Cholesky(factors, side_letter(uplo), Int(info))
+Cholesky(upper::UpperTriangular) = Cholesky(upper.data, 'U', 0)
+Cholesky(lower::LowerTriangular) = Cholesky(lower.data, 'L', 0)
 
 "The first `info` rows and columns of a matrix are not positive definite. If `info` is -1, it is not Hermitian."
 struct PosDefException <: Exception
@@ -21,8 +26,10 @@ Base.showerror(io::IO, e::PosDefException) =
 
 """
     cholesky(a; check = true)
+    cholesky(a, RowMaximum(); tol = 0, check = true)
 
 Factorizes a Hermitian, positive definite matrix as `U' * U`. With `check`, any other throws `PosDefException`.
+With `RowMaximum()` the matrix may be semidefinite, and what remains once no pivot exceeds `tol` counts as zero.
 """
 function cholesky(given::AbstractMatrix, ::NoPivot = NoPivot(); check::Bool = true)
     checksquare(given)
@@ -32,6 +39,8 @@ function cholesky(given::AbstractMatrix, ::NoPivot = NoPivot(); check::Bool = tr
     given isa Diagonal && return Cholesky(Diagonal(a), 'U', info)
     return given isa Mirrored && given.uplo == 'L' ? Cholesky(Matrix(a'), 'L', info) : Cholesky(a, 'U', info)
 end
+
+cholesky(f::Cholesky) = f
 
 "Like `cholesky`, but stores the factor in the matrix."
 function cholesky!(a::AbstractMatrix, pivot...; kw...)
@@ -61,6 +70,39 @@ end
 isposdef(a::AbstractMatrix) = ishermitian(a) && issuccess(cholesky(a; check = false))
 isposdef(f::Cholesky) = issuccess(f)
 
+"Like `isposdef`, but stores the Cholesky factor in the matrix."
+isposdef!(a::AbstractMatrix) = ishermitian(a) && issuccess(cholesky!(a; check = false))
+
+"`lowrankupdate(f, v)` is the Cholesky factorization of `Matrix(f) + v * v'`, in quadratic time."
+lowrankupdate(f::Cholesky, v::AbstractVector) = lowrankupdate!(copy(f), Vector{eltype(f)}(v))
+
+"`lowrankdowndate(f, v)` is the Cholesky factorization of `Matrix(f) - v * v'`, in quadratic time."
+lowrankdowndate(f::Cholesky, v::AbstractVector) = lowrankdowndate!(copy(f), Vector{eltype(f)}(v))
+
+"Like `lowrankupdate`, but changes the factorization and overwrites the vector."
+lowrankupdate!(f::Cholesky, v::AbstractVector) = add_outer_product!(f, v, 1)
+
+"Like `lowrankdowndate`, but changes the factorization and overwrites the vector."
+lowrankdowndate!(f::Cholesky, v::AbstractVector) = add_outer_product!(f, v, -1)
+
+# Each step rotates one element of `v` into the diagonal. The rotation is hyperbolic if the `weight` is -1.
+function add_outer_product!(f::Cholesky, v::AbstractVector, weight::Int)
+    check_rows(size(f, 1), v)
+    lower = f.uplo == 'L' ? f.factors : f.factors'
+    for k in eachindex(v)
+        old = real(lower[k, k])
+        square = old^2 + weight * abs2(v[k])
+        square > 0 || throw(PosDefException(k))
+        lower[k, k] = sqrt(square)
+        c, s = sqrt(square) / old, v[k] / old
+        for i in k+1:length(v)
+            lower[i, k] = (lower[i, k] + weight * conj(s) * v[i]) / c
+            v[i] = c * v[i] - s * lower[i, k]
+        end
+    end
+    return f
+end
+
 @inline function Base.getproperty(f::Cholesky, name::Symbol)
     name === :U && return triangle_of(UpperTriangular, f, 'U')
     name === :L && return triangle_of(LowerTriangular, f, 'L')
@@ -73,7 +115,7 @@ function triangle_of(::Type{Triangle}, f::Cholesky, side::Char) where {Triangle}
     return factors isa Diagonal ? factors : Triangle(getfield(f, :uplo) == side ? factors : Matrix(factors'))
 end
 
-Base.propertynames(::Cholesky) = (:U, :L, :UL)
+factor_names(::Cholesky) = (:U, :L, :UL)
 factors_of(f::Cholesky) = (f.L, f.U)
 size(f::Cholesky) = size(f.factors)
 adjoint(f::Cholesky) = f
@@ -83,6 +125,7 @@ det(f::Cholesky) = prod(abs2, real(diag(f.factors)); init = one(real(eltype(f)))
 logdet(f::Cholesky) = 2 * sum(log.(real(diag(f.factors))))
 logabsdet(f::Cholesky) = (logdet(f), one(eltype(f)))
 inv(f::Cholesky{T}) where {T} = Matrix(Hermitian(f \ Matrix{T}(I, size(f)...)))
+diag(f::Cholesky, k::Integer = 0) = diag(Matrix(f), k)
 
 function show(io::IO, ::PlainText, f::Cholesky)
     issuccess(f) || return print(io, "Failed factorization of type ", typeof(f))

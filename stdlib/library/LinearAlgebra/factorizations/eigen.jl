@@ -37,6 +37,8 @@ function eigen(a::AbstractMatrix, b::AbstractMatrix; sortby = eigenvalue_order)
     return Eigen(values, vectors ./ maximum(pivot_size, vectors; dims = 1))
 end
 
+eigen(a::Number, b::Number) = eigen(fill(a, 1, 1), fill(b, 1, 1))
+
 function sorted_eigen(values::Vector, vectors::Matrix, sortby)
     sortby === nothing && return Eigen(values, vectors)
     order = sortperm(values; by = sortby)

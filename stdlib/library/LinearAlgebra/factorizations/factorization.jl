@@ -1,6 +1,6 @@
 # What all factorizations share. Each has methods of `size`, `factors_of`, `multiplied_out` and `solve!`.
 
-export Factorization, issuccess, NoPivot, RowMaximum, ColumnNorm
+export Factorization, issuccess, NoPivot, RowMaximum, RowNonZero, ColumnNorm
 
 "A matrix with elements of type `T`, held as a product of simpler ones. `Matrix(f)` multiplies them."
 abstract type Factorization{T} end
@@ -8,8 +8,13 @@ abstract type Factorization{T} end
 "Tells `lu`, `cholesky` or `qr` to keep the order of rows and columns."
 struct NoPivot end
 
-"Tells `lu` to take the largest element that remains in a column as the pivot."
+"Tells `lu` to take the largest element that remains in a column as the pivot, and `cholesky` that on the diagonal."
 struct RowMaximum end
+
+"Tells `lu` to take the first element that remains in a column and is not zero as the pivot."
+struct RowNonZero end
+
+const RowPivoting = Union{NoPivot,RowMaximum,RowNonZero}
 
 "Tells `qr` to take the longest column that remains next."
 struct ColumnNorm end
@@ -22,10 +27,32 @@ size(f::Factorization, dim::Integer) = dim <= 2 ? size(f)[dim] : 1
 Base.iterate(f::Factorization, state::Int = 1) = iterate(factors_of(f), state)
 Base.Matrix(f::Factorization) = Matrix(multiplied_out(f))
 Base.Array(f::Factorization) = Matrix(f)
+Base.AbstractArray(f::Factorization) = Matrix(f)
+Base.AbstractMatrix(f::Factorization) = Matrix(f)
+Base.convert(::Type{A}, f::Factorization) where {A<:AbstractArray} = convert(A, Matrix(f))
+Base.convert(::Type{<:Factorization{T}}, f::Factorization) where {T} = Factorization{T}(f)
+
+function Factorization{T}(f::Factorization) where {T}
+    eltype(f) === T && return f
+    # Orders of rows stay integers, and singular values stay real.
+    function converted(part)
+        (part isa AbstractArray && !(eltype(part) <: Integer)) || return part
+        return convert(AbstractArray{f isa SVD && part isa AbstractVector ? real(T) : T}, part)
+    end
+    return type_wrapper(typeof(f))(map(converted, stored_parts(f))...)
+end
+
+function Base.propertynames(f::Factorization, private::Bool = false)
+    return private ? Tuple(union(factor_names(f), fieldnames(typeof(f)))) : factor_names(f)
+end
+
+factor_names(f::Factorization) = fieldnames(typeof(f))
 
 stored_parts(f::Factorization) = ntuple(i -> getfield(f, i), nfields(f))
 Base.:(==)(f::Factorization, g::Factorization) =
     nameof(typeof(f)) === nameof(typeof(g)) && stored_parts(f) == stored_parts(g)
+Base.isequal(f::Factorization, g::Factorization) =
+    nameof(typeof(f)) === nameof(typeof(g)) && isequal(stored_parts(f), stored_parts(g))
 Base.hash(f::Factorization, h::UInt) = hash(stored_parts(f), h)
 Base.copy(f::Factorization) = deepcopy(f)
 
@@ -44,6 +71,8 @@ end
 
 adjoint(f::Factorization{T}) where {T} = AdjointFactorization{T,typeof(f)}(f)
 adjoint(f::AdjointFactorization) = f.parent
+transpose(f::Factorization{<:Real}) = f'
+transpose(f::Factorization) = throw(ArgumentError("a complex factorization has an adjoint, but no transpose"))
 size(f::AdjointFactorization) = reverse(size(f.parent))
 multiplied_out(f::AdjointFactorization) = multiplied_out(f.parent)'
 solve!(f::AdjointFactorization, b::Array) = multiplied_out(f) \ b

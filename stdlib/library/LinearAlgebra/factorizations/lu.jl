@@ -25,22 +25,24 @@ Base.showerror(io::IO, ::ZeroPivotException) = print(io, "ZeroPivotException: fa
 
 Factorizes a matrix into a lower and an upper triangle. With `check`, a singular matrix throws `SingularException`.
 """
-function lu(a::AbstractMatrix, pivot::Union{RowMaximum,NoPivot} = RowMaximum(); check::Bool = true,
+function lu(a::AbstractMatrix, pivot::RowPivoting = lupivottype(eltype(a)); check::Bool = true,
     allowsingular::Bool = false)
-    check && pivot isa RowMaximum && check_finite(a)
+    check && pivot isa RowMaximum && eltype(a) <: Union{AbstractFloat,Complex} && check_finite(a)
     f = eliminate(quotient_matrix(a), pivot)
     check && !issuccess(f; allowsingular) && throw(f.info < 0 ? ZeroPivotException(-f.info) : SingularException(f.info))
     return f
 end
 
+lu(f::LU) = f
+
 "Like `lu`, but stores the factors in the matrix."
 lu!(a::AbstractMatrix, pivot...; kw...) = (f = lu(a, pivot...; kw...); copyto!(a, f.factors); f)
 
-function eliminate(given::Matrix{T}, strategy::Union{RowMaximum,NoPivot} = RowMaximum()) where {T}
+function eliminate(given::Matrix{T}, strategy::RowPivoting = lupivottype(T)) where {T}
     m, n = size(given)
     a, swaps, info = copy(given), collect(1:min(m, n)), 0
     for k in eachindex(swaps)
-        pivot = strategy isa NoPivot ? k : pivot_row(a, k)
+        pivot = pivot_row(a, k, strategy)
         if iszero(a[pivot, k])
             info == 0 && (info = strategy isa NoPivot ? -k : k)
             continue
@@ -58,7 +60,12 @@ function eliminate(given::Matrix{T}, strategy::Union{RowMaximum,NoPivot} = RowMa
     return LU{T,Matrix{T},Vector{Int}}(a, swaps, info)
 end
 
-function pivot_row(a::Matrix, k::Int)
+"`LinearAlgebra.lupivottype(T)` is how `lu` picks its pivots. A type that has no order may ask for `RowNonZero()`."
+lupivottype(::Type) = RowMaximum()
+
+pivot_row(::Matrix, k::Int, ::NoPivot) = k
+pivot_row(a::Matrix, k::Int, ::RowNonZero) = something(findnext(!iszero, view(a, :, k), k), k)
+function pivot_row(a::Matrix, k::Int, ::RowMaximum)
     pivot = k
     for i in k+1:size(a, 1)
         pivot_size(a[i, k]) > pivot_size(a[pivot, k]) && (pivot = i)
@@ -96,8 +103,9 @@ lower_factor(a::Matrix{T}) where {T} =
 upper_factor(a::Matrix) = triu!(a[1:minimum(size(a)), :])
 row_order(f::LU) = permute_rows!(collect(1:size(f, 1)), getfield(f, :ipiv))
 
-Base.propertynames(::LU) = (:L, :U, :p, :P)
+factor_names(::LU) = (:L, :U, :p, :P)
 factors_of(f::LU) = (f.L, f.U, f.p)
+transpose(f::LU{<:Complex}) = LU(conj(f.factors), f.ipiv, f.info)'
 size(f::LU) = size(getfield(f, :factors))
 multiplied_out(f::LU) = (f.L * f.U)[invperm(f.p), :]
 issuccess(f::LU; allowsingular::Bool = false) = f.info == 0 || allowsingular && f.info > 0

@@ -40,6 +40,8 @@ function qr(given::AbstractVecOrMat, pivot::Union{NoPivot,ColumnNorm} = NoPivot(
     return pivot isa ColumnNorm ? QRPivoted(a, τ, order) : QR(a, τ)
 end
 
+qr(q::AbstractQ, pivot...) = qr(Matrix(q), pivot...)
+
 "Like `qr`, but stores the factors in the matrix."
 qr!(a::AbstractMatrix, pivot...) = (f = qr(a, pivot...); copyto!(a, f.factors); f)
 
@@ -53,7 +55,7 @@ qr!(a::AbstractMatrix, pivot...) = (f = qr(a, pivot...); copyto!(a, f.factors); 
     return getfield(f, name)
 end
 
-Base.propertynames(f::EitherQR) = f isa QR ? (:R, :Q) : (:R, :Q, :p, :P)
+factor_names(f::EitherQR) = f isa QR ? (:R, :Q) : (:R, :Q, :p, :P)
 factors_of(f::EitherQR) = f isa QR ? (f.Q, f.R) : (f.Q, f.R, f.p)
 size(f::EitherQR) = size(getfield(f, :factors))
 multiplied_out(f::EitherQR) = f isa QR ? f.Q * f.R : (f.Q * f.R)[:, invperm(f.p)]
@@ -61,6 +63,10 @@ det(f::QR) = (checksquare(f); det(f.Q) * prod(diag(f.factors)))
 show(io::IO, ::PlainText, f::QR) = show_factors(io, f, "Q factor" => f.Q, "R factor" => f.R)
 show(io::IO, ::PlainText, f::QRPivoted) =
     show_factors(io, f, "Q factor" => f.Q, "R factor" => f.R, "permutation" => f.p)
+
+function rank(f::QRPivoted; atol::Real = 0, rtol::Real = default_rank_tolerance(f, atol))
+    return count_significant(abs.(diag(f.factors)), atol, rtol)
+end
 
 function has_full_rank(f::EitherQR)
     negligible = size(f, 1) * eps(real(eltype(f))) * norm(f.R)
@@ -71,7 +77,6 @@ end
 function solve!(f::EitherQR, b::Array)
     m, n = size(f)
     (m < n || f isa QRPivoted && !has_full_rank(f)) && return pinv(multiplied_out(f)) * b
-    x = substitute_back!(leading_rows(lmul!(f.Q', b), n), f.factors)
-    f isa QR && return x
-    return x isa Vector ? x[invperm(f.p)] : x[invperm(f.p), :]
+    x = substitute_back!(rows_in_order(lmul!(f.Q', b), 1:n), f.factors)
+    return f isa QR ? x : rows_in_order(x, invperm(f.p))
 end

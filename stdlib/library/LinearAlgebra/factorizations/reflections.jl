@@ -109,6 +109,13 @@ Base.collect(q::AbstractQ) = q[:, :]
 Base.Matrix(q::QRPackedQ) = q[:, 1:length(q.τ)]
 Base.Matrix(q::AdjointQ) = Matrix(Matrix(q.Q)')
 Base.Array(q::AbstractQ) = Matrix(q)
+Base.Matrix{T}(q::AbstractQ) where {T} = Matrix{T}(Matrix(q))
+Base.Array{T}(q::AbstractQ) where {T} = Matrix{T}(q)
+Base.copyto!(dest::AbstractArray, q::AbstractQ) = copyto!(dest, collect(q))
+Base.convert(::Type{AbstractQ{T}}, q::QRPackedQ) where {T} = QRPackedQ(Matrix{T}(q.factors), Vector{T}(q.τ))
+Base.:(==)(q::AbstractQ, a::Union{AbstractMatrix,AbstractQ}) = collect(q) == collect(a)
+Base.:(==)(a::AbstractMatrix, q::AbstractQ) = q == a
+getindex(q::AbstractQ, indices...) = collect(q)[indices...]
 
 function getindex(q::AbstractQ{T}, rows, columns) where {T}
     chosen = (1:size(q, 2))[columns]
@@ -123,7 +130,7 @@ function *(q::AbstractQ{T}, b::AbstractVecOrMat) where {T}
     return lmul!(q, is_thin ? vcat(x, zeros(eltype(x), size(q, 1) - size(b, 1), size(b)[2:end]...)) : x)
 end
 
-*(a::AbstractMatrix, q::AbstractQ) = copy((q' * a')')
+*(a::AbstractVecOrMat, q::AbstractQ) = copy((q' * a')')
 *(p::AbstractQ, q::AbstractQ) = p * collect(q)
 *(q::AbstractQ, x::Union{Number,UniformScaling}) = collect(q) * x
 *(x::Union{Number,UniformScaling}, q::AbstractQ) = x * collect(q)

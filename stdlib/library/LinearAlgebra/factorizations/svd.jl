@@ -1,6 +1,6 @@
 # The singular value decomposition, and what follows from it: rank, null space, pseudo-inverse and condition number.
 
-export SVD, svd, svd!, svdvals, svdvals!, nullspace, pinv, rank, cond
+export SVD, svd, svd!, svdvals, svdvals!, nullspace, pinv, rank, cond, condskeel
 
 "What `svd` gives: `U * Diagonal(S) * Vt` is the matrix, and `V` is `Vt'`. It destructures into `U`, `S` and `V`."
 struct SVD{T,R,M<:AbstractMatrix{T},C<:AbstractVector{R}} <: Factorization{T}
@@ -12,6 +12,8 @@ end
 "`svd(a; full = false)` is the singular value decomposition. With `full`, both `U` and `V` are square."
 function svd(a::AbstractVecOrMat; full::Bool = false)
     check_untracked("svd", a)
+    # The squares of half-precision floats overflow too soon.
+    eltype(a) <: Union{Float16,ComplexF16} && return Factorization{eltype(a)}(svd(widen.(a); full))
     check_finite(a)
     grid = float_matrix(reshape(a, size(a, 1), size(a, 2)))
     size(a, 1) >= size(a, 2) && return tall_svd(grid, full)
@@ -36,6 +38,8 @@ end
 svdvals(a::AbstractVecOrMat) = (check_finite(a); singular_values(a isa AbstractVector ? reshape(a, :, 1) : a))
 svdvals(f::SVD) = f.S
 
+svd(::AbstractMatrix, ::AbstractMatrix) = throw(ArgumentError("the `svd` of two matrices is not part of Fourtrack"))
+
 "Like `svd`, but may overwrite the matrix."
 svd!(a::AbstractVecOrMat; kw...) = svd(a; kw...)
 
@@ -43,7 +47,7 @@ svd!(a::AbstractVecOrMat; kw...) = svd(a; kw...)
 svdvals!(a::AbstractVecOrMat) = svdvals(a)
 
 Base.getproperty(f::SVD, name::Symbol) = name === :V ? getfield(f, :Vt)' : getfield(f, name)
-Base.propertynames(::SVD) = (:U, :S, :V, :Vt)
+factor_names(::SVD) = (:U, :S, :V, :Vt)
 factors_of(f::SVD) = (f.U, f.S, f.V)
 size(f::SVD) = (size(f.U, 1), size(f.Vt, 2))
 adjoint(f::SVD) = typeof(f)(Matrix(f.V), f.S, Matrix(f.U'))
@@ -63,13 +67,13 @@ function inv(f::SVD)
 end
 
 "`nullspace(a; atol, rtol)` has orthonormal columns that span the vectors which `a` takes to zero."
-function nullspace(a::AbstractVecOrMat; atol::Real = 0,
-    rtol::Real = atol > 0 ? 0 : min(size(a, 1), size(a, 2)) * eps(real(float(eltype(a)))))
+function nullspace(a::AbstractVecOrMat; atol::Real = 0, rtol::Real = default_rank_tolerance(a, atol))
     check_untracked("nullspace", a)
     f = svd(a; full = size(a, 1) < size(a, 2))
-    independent = count(value -> value > max(atol, rtol * f.S[1]), f.S)
-    return Matrix(f.Vt[independent+1:end, :]')
+    return Matrix(f.Vt[rank(f; atol, rtol)+1:end, :]')
 end
+
+nullspace(a::AbstractVecOrMat, tolerance::Real) = nullspace(a; rtol = tolerance)
 
 const MOST_JACOBI_SWEEPS = 60
 
@@ -114,10 +118,13 @@ function rotated_columns(a::Matrix)
 end
 
 "`pinv(a; atol, rtol)` is the pseudo-inverse. Singular values below either tolerance count as zero."
-function pinv(a::AbstractMatrix; atol::Real = 0,
-    rtol::Real = atol > 0 ? 0 : minimum(size(a)) * eps(real(float(eltype(a)))))
+function pinv(a::AbstractMatrix; atol::Real = 0, rtol::Real = default_rank_tolerance(a, atol))
     return dense_pinv(float_matrix(a), atol, rtol)
 end
+
+pinv(a::AbstractMatrix, tolerance::Real) = pinv(a; rtol = tolerance)
+pinv(v::AbstractVector, tolerance::Real = 0) = (norm(v) <= tolerance ? zero(v / 1) : v / real(dot(v, v)))'
+pinv(row::RowVector, tolerance::Real = 0) = pinv(vec(collect(row')), tolerance)'
 
 function dense_pinv(a::Matrix, atol::Real, rtol::Real)
     m, n = size(a)
@@ -132,16 +139,24 @@ function dense_pinv(a::Matrix, atol::Real, rtol::Real)
 end
 
 "`rank(a; atol, rtol)` is the number of independent columns: of singular values above both tolerances."
-function rank(a::AbstractVecOrMat; atol::Real = 0,
-    rtol::Real = atol > 0 ? 0 : min(size(a, 1), size(a, 2)) * eps(real(float(eltype(a)))))
-    isempty(a) && return 0
-    values = svdvals(a)
-    return count(values .> max(atol, rtol * values[1]))
+function rank(a::Union{AbstractVecOrMat,SVD}; atol::Real = 0, rtol::Real = default_rank_tolerance(a, atol))
+    return 0 in size(a) ? 0 : count_significant(svdvals(a), atol, rtol)
 end
+rank(a::AbstractMatrix, tolerance::Real) = rank(a; rtol = tolerance)
+
+default_rank_tolerance(a, atol::Real) = atol > 0 ? 0 : min(size(a, 1), size(a, 2)) * eps(real(float(eltype(a))))
+
+# The largest size comes first.
+count_significant(sizes::AbstractVector, atol::Real, rtol::Real) = count(x -> x > max(atol, rtol * sizes[1]), sizes)
 
 "`cond(a, p = 2)` is the condition number of a matrix in the `p`-norm."
 function cond(a::AbstractMatrix, p::Real = 2)
+    isempty(a) && return zero(real(float(eltype(a)))) * checksquare(a)
     p == 2 || return iszero(det(a)) ? Inf : opnorm(a, p) * opnorm(inv(a), p)
     values = singular_values(a)
     return iszero(values[1]) ? oftype(values[1], Inf) : values[1] / values[end]
 end
+
+"`condskeel(a, [x,] p = Inf)` is Skeel's condition number of a matrix, which no scaling of its rows changes."
+condskeel(a::AbstractMatrix, p::Real = Inf) = opnorm(abs.(inv(a)) * abs.(a), p)
+condskeel(a::AbstractMatrix, x::AbstractVector, p::Real = Inf) = norm(abs.(inv(a)) * (abs.(a) * abs.(x)), p) / norm(x, p)

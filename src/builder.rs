@@ -68,6 +68,8 @@ pub struct Builder {
     stderr: Option<Box<dyn Write + Send>>,
     captures: bool,
     is_line_buffered: bool,
+    has_stdout_color: bool,
+    has_stderr_color: bool,
     includer: Option<Includer>,
 }
 
@@ -196,6 +198,22 @@ impl Builder {
         self
     }
 
+    /// Lets scripts run other programs. Those have all the rights of the process, so this ends the sandbox.
+    ///
+    /// A program gets the variables in the script's `ENV`. It is ended when its call is stopped by a limit or an
+    /// interrupt, or is dropped, and when the engine is dropped.
+    ///
+    /// ```
+    /// let mut engine = fourtrack::Engine::builder().allow_commands().allow_environment().build();
+    /// # #[cfg(unix)]
+    /// assert_eq!(engine.eval::<String>("read(`echo hello`, String)")?, "hello\n");
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
+    pub fn allow_commands(mut self) -> Builder {
+        self.permissions.commands = true;
+        self
+    }
+
     /// Lets scripts call `exit`, which ends the call with [`ErrorKind::Exit`](crate::ErrorKind::Exit) and never the
     /// process.
     ///
@@ -291,6 +309,31 @@ impl Builder {
         self
     }
 
+    /// Says whether standard output shows colours, so that `printstyled` writes their escape codes.
+    ///
+    /// ```
+    /// let mut engine = fourtrack::Engine::builder().capture_output().stdout_color(true).build();
+    /// engine.run("printstyled(1; color = :red)")?;
+    /// assert_eq!(engine.take_output(), "\x1b[31m1\x1b[39m");
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
+    pub fn stdout_color(mut self, has_color: bool) -> Builder {
+        self.has_stdout_color = has_color;
+        self
+    }
+
+    /// The same for standard error.
+    ///
+    /// ```
+    /// let mut engine = fourtrack::Engine::builder().stderr_color(true).build();
+    /// assert!(engine.eval::<bool>("get(stderr, :color, false)")?);
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
+    pub fn stderr_color(mut self, has_color: bool) -> Builder {
+        self.has_stderr_color = has_color;
+        self
+    }
+
     /// Measures the time in each stage, for [`Engine::stats`].
     ///
     /// ```
@@ -344,6 +387,11 @@ impl Builder {
         if has_limits || !self.permissions.folders.is_empty() {
             host.limit_open_files(MOST_OPEN_FILES);
         }
+        // The children of a plain command-line program stay in its group, which a shell signals as a whole.
+        if has_limits || !self.permissions.stdin {
+            host.group_children();
+        }
+        host.set_colors(self.has_stdout_color, self.has_stderr_color);
         host.grant(self.permissions);
         host.set_program(self.program.0, self.program.1);
         host.set_includer(self.includer);

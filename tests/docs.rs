@@ -13,7 +13,8 @@ fn files_in(folder: &str, extension: &str) -> Vec<PathBuf> {
 }
 
 fn engine() -> Engine {
-    Engine::builder().capture_output().stderr(std::io::sink()).build()
+    let builder = Engine::builder().capture_output().stderr(std::io::sink());
+    builder.allow_folder("examples").allow_commands().allow_environment().build()
 }
 
 fn faults_of(page: &Path) -> Vec<String> {

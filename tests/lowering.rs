@@ -133,10 +133,5 @@ fn faults_in_macros_and_imports() {
 
 #[test]
 fn parts_of_julia_that_are_left_out() {
-    insta::assert_snapshot!(reports(&[
-        "ccall(:sin, Float64, (Float64,), 1.0)",
-        "run(`ls`)",
-        "Ptr{Int}(0)",
-        "using Plots",
-    ]));
+    insta::assert_snapshot!(reports(&["ccall(:sin, Float64, (Float64,), 1.0)", "Ptr{Int}(0)", "using Plots",]));
 }

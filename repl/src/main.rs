@@ -68,7 +68,10 @@ fn engine_for(options: &Options) -> Engine {
         .timing(options.stats)
         .program(file, &options.args)
         .line_buffered(options.is_interactive || io::stdout().is_terminal())
+        .stdout_color(options.stdout_color)
+        .stderr_color(options.color)
         .allow_all_files()
+        .allow_commands()
         .allow_environment()
         .allow_stdin()
         .allow_exit();

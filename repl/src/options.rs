@@ -35,7 +35,9 @@ pub struct Options {
     pub timeout: Option<Duration>,
     pub memory_limit: Option<usize>,
     pub fuel: Option<u64>,
+    /// Whether standard error has colours.
     pub color: bool,
+    pub stdout_color: bool,
 }
 
 /// Where the program comes from.
@@ -65,10 +67,10 @@ impl Options {
             None if wants_repl || !check && std::io::stdin().is_terminal() => Main::Nothing,
             None => Main::Stdin,
         };
-        let color = match matches.get_one::<String>("color").map(String::as_str) {
-            Some("always") => true,
-            Some("never") => false,
-            _ => std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
+        let has_color = |is_terminal: bool| match matches.get_one::<String>("color").map(String::as_str) {
+            Some("always" | "yes") => true,
+            Some("never" | "no") => false,
+            _ => is_terminal && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
         };
         Options {
             is_interactive: wants_repl || matches!(main, Main::Nothing),
@@ -83,7 +85,8 @@ impl Options {
             timeout: matches.get_one("timeout").copied(),
             memory_limit: matches.get_one("memory-limit").copied(),
             fuel: matches.get_one("fuel").copied(),
-            color,
+            color: has_color(std::io::stderr().is_terminal()),
+            stdout_color: has_color(std::io::stdout().is_terminal()),
         }
     }
 }
@@ -111,8 +114,8 @@ fn command() -> Command {
         flag("check", "Report syntax errors and undefined names; run no statement")
             .conflicts_with_all(["interactive", "with"]),
         flag("stats", "Show the time in each stage, what was compiled, and collections"),
-        option("color", "WHEN", "Colour reports and the REPL; auto heeds NO_COLOR")
-            .value_parser(["auto", "always", "never"]),
+        option("color", "WHEN", "Colour output, reports and the REPL; auto heeds NO_COLOR")
+            .value_parser(["auto", "always", "never", "yes", "no"]),
     ];
     let limits = [
         option("timeout", "SECONDS", "Stop after this long").value_parser(seconds),

@@ -10,6 +10,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use fourtrack_runtime::{Halt, NoGc, Outcome, Runtime, Thrown};
 
+use crate::commands::Children;
 use crate::files::{self, OpenFile, OpenFiles};
 
 /// Standard output is passed on when this many bytes wait.
@@ -41,6 +42,8 @@ pub struct Permissions {
     pub stdin: bool,
     /// Read environment variables.
     pub environment: bool,
+    /// Run other programs.
+    pub commands: bool,
     /// Reach any file, also with `include`.
     pub all_files: bool,
     /// Reach the files under these folders, also with `include`.
@@ -50,7 +53,7 @@ pub struct Permissions {
 impl Permissions {
     /// What a program run from the command line may do.
     pub fn all() -> Permissions {
-        Permissions { exit: true, stdin: true, environment: true, all_files: true, folders: Vec::new() }
+        Permissions { exit: true, stdin: true, environment: true, commands: true, all_files: true, folders: Vec::new() }
     }
 }
 
@@ -61,6 +64,9 @@ pub type Includer = Box<dyn Fn(&str) -> io::Result<String> + Send>;
 pub struct Host {
     stdout: RefCell<Box<dyn Write + Send>>,
     stderr: RefCell<Box<dyn Write + Send>>,
+    /// For each [`Stream`], whether it is still the process's own.
+    is_native: Cell<[bool; 2]>,
+    colors: Cell<[bool; 2]>,
     waiting: RefCell<Vec<u8>>,
     /// Something may have been written since the last flush. It is shared so that a cheap call can ask cheaply.
     pub has_output: Arc<AtomicBool>,
@@ -68,6 +74,7 @@ pub struct Host {
     targets: RefCell<[Target; 2]>,
     pub(crate) captured: RefCell<Vec<u8>>,
     pub(crate) files: OpenFiles,
+    pub(crate) children: Children,
     permissions: RefCell<Permissions>,
     pub(crate) includer: RefCell<Option<Includer>>,
     pub(crate) running_file: RefCell<String>,
@@ -93,12 +100,15 @@ impl Default for Host {
         Host {
             stdout: RefCell::new(Box::new(io::stdout())),
             stderr: RefCell::new(Box::new(io::stderr())),
+            is_native: Cell::new([true; 2]),
+            colors: Cell::default(),
             waiting: RefCell::default(),
             has_output: has_output.clone(),
             line_buffered: Cell::new(false),
             targets: RefCell::new([Stream::Output, Stream::Error].map(Target::Host)),
             captured: RefCell::default(),
             files: OpenFiles::new(has_output),
+            children: Children::default(),
             permissions: RefCell::default(),
             includer: RefCell::default(),
             running_file: RefCell::default(),
@@ -119,6 +129,7 @@ impl Host {
 
     /// Replaces the process's streams, where a writer is given. Do this before a script runs.
     pub fn redirect(&self, stdout: Option<Box<dyn Write + Send>>, stderr: Option<Box<dyn Write + Send>>) {
+        self.is_native.set([stdout.is_none(), stderr.is_none()]);
         stdout.map(|writer| self.stdout.replace(writer));
         stderr.map(|writer| self.stderr.replace(writer));
     }
@@ -140,6 +151,16 @@ impl Host {
     /// Passes standard output on after each line, as suits a terminal, instead of in large blocks.
     pub fn set_line_buffered(&self, line_buffered: bool) {
         self.line_buffered.set(line_buffered);
+    }
+
+    /// Says whether scripts should write colours to standard output and to standard error.
+    pub fn set_colors(&self, stdout: bool, stderr: bool) {
+        self.colors.set([stdout, stderr]);
+    }
+
+    /// Has each child process lead a process group, so that what it has started is ended with it.
+    pub fn group_children(&self) {
+        self.children.has_groups.set(true);
     }
 
     /// Bounds how many files scripts may have open at once.
@@ -188,6 +209,14 @@ impl Host {
 
     pub fn permissions(&self) -> Ref<'_, Permissions> {
         self.permissions.borrow()
+    }
+
+    pub(crate) fn is_native(&self, stream: Stream) -> bool {
+        self.is_native.get()[stream as usize]
+    }
+
+    pub(crate) fn has_color(&self, stream: Stream) -> bool {
+        matches!(self.targets.borrow()[stream as usize], Target::Host(target) if self.colors.get()[target as usize])
     }
 
     pub(crate) fn divert(&self, stream: Stream, target: Target) {

@@ -56,6 +56,8 @@ pub static LIBRARY: Library = Library {
         crate::formats::json::PRIMITIVES,
         crate::formats::toml::PRIMITIVES,
         crate::sha::PRIMITIVES,
+        crate::commands::PRIMITIVES,
+        crate::terminal::PRIMITIVES,
         reflection::PRIMITIVES,
     ],
 };

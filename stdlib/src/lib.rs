@@ -5,6 +5,7 @@
 
 mod big_integers;
 mod big_steps;
+mod commands;
 mod files;
 mod formats;
 mod host;
@@ -19,6 +20,7 @@ mod sorting;
 mod streams;
 mod syntax;
 mod system;
+mod terminal;
 mod text;
 
 pub use host::{Host, Includer, Permissions};

@@ -58,7 +58,7 @@ fn write_stream(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     Ok(Value::int(count as i64))
 }
 
-fn stream(descriptor: i64) -> Stream {
+pub(crate) fn stream(descriptor: i64) -> Stream {
     if descriptor == STDERR { Stream::Error } else { Stream::Output }
 }
 
@@ -73,7 +73,7 @@ fn divert(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     Ok(Value::NOTHING)
 }
 
-fn read_stdin(rt: &NoGc, _: &[Value]) -> Outcome<Value> {
+pub(crate) fn read_stdin(rt: &NoGc, _: &[Value]) -> Outcome<Value> {
     let allowed = Host::of(rt).permissions().stdin;
     require(rt, allowed, "read standard input")?;
     // A prompt must appear before the program waits for its answer.

@@ -46,6 +46,11 @@ primitives! {
     PROGRAM_ARGUMENTS "program_arguments" [] -> Is(Type::ARRAY), Any => arguments;
     /// Each name and then its value. There are none unless the host allows it.
     ENVIRONMENT "environment_variables" [] -> Is(Type::ARRAY), Any => environment;
+    PROCESS_ID "process_id" [] -> Is(Type::INT64), Reads => |_, _| Ok(Value::int(std::process::id().into()));
+    MACHINE_NAME "machine_name" [] -> Is(Type::STRING), Any => |rt, _| {
+        let allowed = Host::of(rt).permissions().environment;
+        require(rt, allowed, "read the name of the machine").map(|()| rt.string(&machine_name()))
+    };
     HOST_IS_INTERACTIVE "host_is_interactive" [] -> Is(Type::BOOL), Reads => |rt, _| Ok(Value::bool(Host::of(rt).interactive.get()));
     NOTE_EXIT_HOOK "note_exit_hook" [] -> Is(Type::NOTHING), Any => |rt, _| {
         Host::of(rt).has_exit_hooks.set(true);
@@ -96,8 +101,20 @@ fn environment(rt: &NoGc, _: &[Value]) -> Outcome<Value> {
     rt.vector(Type::STRING, &texts.collect::<Vec<_>>())
 }
 
+#[cfg(unix)]
+fn machine_name() -> String {
+    rustix::system::uname().nodename().to_string_lossy().into_owned()
+}
+
+#[cfg(not(unix))]
+fn machine_name() -> String {
+    std::env::var("COMPUTERNAME").unwrap_or_default()
+}
+
 fn exit(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let allowed = Host::of(rt).permissions().exit;
     require(rt, allowed, "call `exit`")?;
+    // As in Julia, what runs in the background outlasts the script.
+    Host::of(rt).children.disown();
     Err(rt.halt(Halt::Exit(int(args[0]) as i32)))
 }

@@ -4,6 +4,8 @@ mod async_calls;
 mod call_limits;
 mod checking;
 mod collection;
+#[cfg(unix)]
+mod commands;
 mod compilation;
 mod conversions;
 mod coroutines;

@@ -62,7 +62,6 @@ pub fn expand(vm: &Vm, module: ModuleId, call: &Call) -> Outcome<Option<Node>> {
         }
         ("locals", _) => return left_out("dictionaries of local variables", "list the variables, as in `(; a, b)`"),
         ("ccall" | "cfunction", _) => return left_out("calls into C", "register a Rust function with the engine"),
-        ("cmd", _) => return left_out("commands", "let the host run other programs"),
         _ => {
             return usage(word)
                 .map_or(Ok(None), |usage| Err(lowering_error(vm, span, format!("`{name}` takes {usage}"))));

@@ -127,6 +127,28 @@ fn limits() {
 fn colour_is_for_terminals_unless_asked_for() {
     assert!(!run(&["-e", "x"]).stderr.contains('\x1b'));
     run(&["--color", "always", "-e", "x"]).fails(1, "\x1b[");
+    let styled = "printstyled(1; color = :red); printstyled(IOContext(stdout, :a => 1), 2; color = 3)";
+    run(&["--color=yes", "-e", styled]).prints("\x1b[31m1\x1b[39m\x1b[38;5;3m2\x1b[39m");
+    run(&["--color=no", "-e", styled]).prints("12");
+    run(&["-e", styled]).prints("12");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_command_shares_the_programs_streams() {
+    let script = "print(1); run(`cat`); print(3); run(`sh -c 'echo 4 >&2; exit 5'`)";
+    let ran = run_in(&[], &["-e", script], "2");
+    assert_eq!(ran.fails(1, "ProcessExited(5)").stdout, "123");
+    assert!(ran.stderr.starts_with("4\n"), "{}", ran.stderr);
+}
+
+/// The output has an end only once every process that shares it is gone.
+#[cfg(unix)]
+#[test]
+fn a_timeout_leaves_no_process_behind_and_exit_leaves_the_background_running() {
+    run(&["--timeout", "1", "-e", "run(`sh -c 'sleep 1000; echo late'`)"]).fails(1, "Timeout");
+    let script = "child = open(`sh -c 'cat; echo late'`, \"w\", stdout); exit()";
+    run(&["-e", script]).prints("late\n");
 }
 
 #[test]

@@ -98,6 +98,17 @@ fn shows_values_and_survives_errors() {
 }
 
 #[test]
+fn a_password_is_not_shown() {
+    let home = tempfile::tempdir().unwrap();
+    let mut repl = Terminal::plain(home.path());
+    assert_eq!(repl.enter("stdin isa Base.TTY && stdout isa Base.TTY"), "true");
+    repl.press("uppercase(read(Base.getpass(\"Word\"), String))\r");
+    repl.wait_for("Word: ");
+    repl.press("hidden\r");
+    assert_eq!(repl.wait_for(READING).trim(), "\"HIDDEN\"");
+}
+
+#[test]
 fn history_persists_and_recalls_several_lines_as_one() {
     let home = tempfile::tempdir().unwrap();
     assert_eq!(Terminal::plain(home.path()).enter("(1 +\r2)"), "3");

@@ -7,10 +7,7 @@ const ABSENT_FEATURES = (
         unsafe_copyto! unsafe_load unsafe_modify! unsafe_pointer_to_objref unsafe_read unsafe_replace! unsafe_store!
         unsafe_string unsafe_swap! unsafe_wrap unsafe_write
         """,
-    "commands and pipes are" => """
-        Cmd Pipe ProcessFailedException RawFD addenv download fd fdio gethostname getpid ignorestatus
-        pipeline process_exited process_running setcpuaffinity setenv
-        """,
+    "descriptors of files and downloads are" => "RawFD download fd fdio setcpuaffinity",
     "packages are" => "DEPOT_PATH LOAD_PATH include_dependency pathof pkgdir pkgversion",
     "the owners of files and the space on disks are" => "chown diskstat",
     "displays other than standard output are" => """

@@ -1,6 +1,6 @@
 # The running program: its arguments, its clock and its end.
 
-export ARGS, PROGRAM_FILE, ENV, withenv, GC, exit, atexit, isinteractive, time, time_ns, Sys
+export ARGS, PROGRAM_FILE, ENV, withenv, GC, exit, atexit, isinteractive, time, time_ns, Sys, getpid, gethostname
 
 "The arguments that the script was given, as a vector of strings."
 const ARGS = program_arguments()::Array{String,1}
@@ -65,6 +65,12 @@ end
 
 "`isinteractive()` says whether the code was typed at a prompt."
 isinteractive() = host_is_interactive()
+
+"`getpid([process])` is the system's number for this process, or for one that is running."
+getpid() = process_id() % Int32
+
+"`gethostname()` is the name of the machine."
+gethostname() = machine_name()
 
 "`time()` is the number of seconds since 1970."
 @primitive time() = clock_seconds()

@@ -1,6 +1,6 @@
 # Reading JSON into dictionaries, vectors and plain values.
 
-const Source = Union{AbstractString,AbstractVector{UInt8},IO}
+const Source = Union{AbstractString,AbstractVector{UInt8},IO,Base.AbstractCmd}
 
 # What objects, integers and `null` become.
 struct Reader{D,I}
@@ -10,7 +10,7 @@ end
 """
     JSON.parse(source, [T]; dicttype, inttype = Int64, null = nothing, allownan = false, jsonlines = false)
 
-The value that a string, bytes or a stream holds. An array becomes a `Vector{Any}`, an object a `JSON.Object{String,Any}`
+The value that a string, bytes, a stream or the output of a command holds. An array becomes a `Vector{Any}`, an object a `JSON.Object{String,Any}`
 or a `dicttype`, and a number that is too large a `BigInt` or a `BigFloat`. With a type `T`, such as a struct or a
 `Vector{Float64}`, the value is made one of that type. What is not JSON throws an `ArgumentError` with the line and the cause.
 
@@ -38,7 +38,7 @@ end
 
 text_of(text::AbstractString) = String(text)
 text_of(bytes::AbstractVector{UInt8}) = String(collect(bytes))
-text_of(io::IO) = read(io, String)
+text_of(source::Union{IO,Base.AbstractCmd}) = read(source, String)
 
 function parse_text(text::String, T::Type, path::Union{AbstractString,Nothing};
                     dicttype::Type = Object{String,Any}, inttype::Type{<:Real} = Int64, null = nothing,

@@ -36,3 +36,14 @@ function which(name::AbstractString)
     end
     return nothing
 end
+
+"`Sys.which(name)` is the absolute path of the program that a command of that name would run, or `nothing`."
+function which(name::AbstractString)
+    isempty(name) && return nothing
+    folders = isempty(dirname(name)) ? split(get(ENV, "PATH", ""), iswindows() ? ';' : ':'; keepempty = false) : ["."]
+    for folder in folders, ending in (iswindows() ? ("", ".exe", ".com") : ("",))
+        path = joinpath(folder, name * ending)
+        isfile(path) && isexecutable(path) && return abspath(path)
+    end
+    return nothing
+end

@@ -16,7 +16,7 @@ use fourtrack_runtime::primitives::int;
 use fourtrack_runtime::{NoGc, Outcome, Param, Thrown, Type, Value, primitives};
 
 use self::open::Writer;
-pub(crate) use self::open::{OpenFile, OpenFiles};
+pub(crate) use self::open::{OpenFile, OpenFiles, lock};
 use self::places::{LastLink, Place};
 use crate::Host;
 use crate::streams::read_chunk;
@@ -85,14 +85,14 @@ fn path(rt: &NoGc, value: Value) -> Outcome<&Path> {
 }
 
 #[cfg(unix)]
-fn path_of_bytes(bytes: &[u8]) -> Option<&Path> {
+pub(crate) fn path_of_bytes(bytes: &[u8]) -> Option<&Path> {
     use std::os::unix::ffi::OsStrExt;
 
     Some(Path::new(std::ffi::OsStr::from_bytes(bytes)))
 }
 
 #[cfg(not(unix))]
-fn path_of_bytes(bytes: &[u8]) -> Option<&Path> {
+pub(crate) fn path_of_bytes(bytes: &[u8]) -> Option<&Path> {
     std::str::from_utf8(bytes).ok().map(Path::new)
 }
 
@@ -142,6 +142,11 @@ pub(crate) fn write(rt: &NoGc, file: &Arc<OpenFile>, bytes: &[u8]) -> Outcome<()
 /// Flushes a file, unless it is closed.
 pub(crate) fn flush(rt: &NoGc, file: &OpenFile) -> Outcome<()> {
     file.flush().unwrap_or(Ok(())).map_err(|error| system_error(rt, "flushing", file.path(), error))
+}
+
+/// Another descriptor of an open file, which shares its cursor.
+pub(crate) fn duplicate(rt: &NoGc, handle: Value) -> Outcome<File> {
+    with_file(rt, handle, "sharing", |file| file.flush().and_then(|()| file.get_ref().try_clone()))
 }
 
 fn with_file<T>(

@@ -174,6 +174,6 @@ impl Drop for OpenFile {
 }
 
 /// The locks only make an engine `Send`, and no panic leaves what they guard half changed.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -8,15 +8,15 @@ abstract type IO end
 # What the kernels in Rust print without help.
 const Plain = Union{Utf8,Char,Symbol,Bool,Int64}
 
-struct StandardStream <: IO
+struct StandardStream{is_terminal} <: IO
     descriptor::Int
 end
 
 "The standard output of the program."
-const stdout = StandardStream(1)
+const stdout = StandardStream{stream_is_terminal(1)}(1)
 
 "The standard error of the program. What waits in `stdout` is written before it."
-const stderr = StandardStream(2)
+const stderr = StandardStream{stream_is_terminal(2)}(2)
 
 struct DevNull <: IO end
 
@@ -77,6 +77,7 @@ struct IOContext{T<:IO} <: IO
 end
 
 stream_properties(::IO) = nothing
+stream_properties(io::StandardStream) = stream_has_color(io.descriptor) ? StreamProperty(:color, true, nothing) : nothing
 stream_properties(context::IOContext) = context.properties
 bare_stream(io::IO) = io
 bare_stream(context::IOContext) = context.io
@@ -98,6 +99,8 @@ function get(io::IO, key::Symbol, default)
     end
     return default
 end
+
+get(io::StandardStream, key::Symbol, default) = key === :color && stream_has_color(io.descriptor) ? true : default
 
 haskey(io::IO, key::Symbol) = get(io, key, devnull) !== devnull
 getindex(io::IO, key::Symbol) = haskey(io, key) ? get(io, key, nothing) : throw(KeyError(key))

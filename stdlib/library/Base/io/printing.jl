@@ -1,6 +1,6 @@
 # `print` writes a value as plain text. Unless its type has a method, that is what `show` writes.
 
-export print, println, printstyled, string, sprint, repr, display, summary, showable, Text, @text_str, MIME, @MIME_str
+export print, println, string, sprint, repr, display, summary, showable, Text, @text_str, MIME, @MIME_str
 
 "`print([io,] xs...)` writes values as plain text: strings and characters have no quotes."
 print(io::IO, x) = (show(io, x); nothing)
@@ -31,9 +31,6 @@ function print_each(io::IO, xs::Tuple)
         i += 1
     end
 end
-
-"`printstyled([io,] xs...; color, bold)` prints values. Fourtrack's streams have no colour, so it ignores the style."
-printstyled(xs...; style...) = print(xs...)
 
 "`string(xs...)` is the text that `print` would write. `string(n; base, pad)` writes an integer in any base."
 function string(xs...)

@@ -3,16 +3,16 @@
 export stdin, read, peek, eof, readline, readlines, eachline, readuntil, readchomp, countlines
 export read!, readbytes!, readavailable, readeach, skipchars, copyline, copyuntil
 
-mutable struct StandardInput <: IO
+mutable struct StandardInput{is_terminal} <: IO
     const fetched::IOBuffer
     # What `redirect_stdin` has put in its place.
     source::Union{Nothing,IOStream,DevNull}
 end
 
 "The standard input of the program."
-const stdin = StandardInput(IOBuffer(; append = true), nothing)
+const stdin = StandardInput{stream_is_terminal(0)}(IOBuffer(; append = true), nothing)
 
-const Readable = Union{IOBuffer,StandardInput,IOStream,DevNull}
+const Readable = Union{IOBuffer,StandardInput,IOStream,DevNull,PipeEndpoint,AbstractPipe}
 
 isopen(::StandardInput) = true
 isreadable(io::Union{StandardInput,StandardStream,DevNull}) = !(io isa StandardStream)
@@ -30,10 +30,13 @@ fetch_more!(::Union{IOBuffer,DevNull}) = false
 function fetch_more!(io::Union{StandardInput,IOStream})
     io isa StandardInput && io.source !== nothing && return fetch_more!(io.source)
     io isa IOStream && !isreadable(io) && return false
-    buffer = io.fetched
+    return refill!(io.fetched, io isa IOStream ? file_read(io.file) : stdin_read())
+end
+
+function refill!(buffer::IOBuffer, bytes::String)
     array_delete!(buffer.data, 1, buffer.position)
     buffer.position = 0
-    return emit(buffer, io isa IOStream ? file_read(io.file) : stdin_read()) > 0
+    return emit(buffer, bytes) > 0
 end
 
 # Fetches until so many bytes wait, and says how many of them there are.

@@ -155,6 +155,7 @@ end
 # Ends a call and all its tasks. None of their code runs again.
 function cancel_call(call::HostCall)
     call === SCHEDULER.background && return nothing
+    children_end(call.number)
     main = call.main
     main === nothing || cancel_task!(main)
     end_call(call, :failed, InterruptException())

@@ -17,7 +17,7 @@ fn main() -> Result<()> {
     let mut engine = Engine::new();
     engine.run(PAYROLL)?;
     let audit = Overlay::new("Audit")
-        .prehook(
+        .guard(
             "transfer",
             |to: &str, amount: f64| {
                 if amount > 5000.0 { Err(format!("{amount} to {to} needs approval")) } else { Ok(()) }

@@ -228,10 +228,10 @@ impl Engine {
 
     /// Adds a Rust function as a method of the function `name`. See [`HostFn`] for what it may take and return.
     ///
-    /// A new function hides the library's of that name. But an operator, a function that takes a [`HostType`], and a
-    /// qualified name such as `Base.log` extend the library's.
+    /// A new function leaves the calls that it has no method for to the library's function of that name. An operator, a
+    /// function that takes a [`HostType`], and a qualified name such as `Base.log` extend the library's.
     ///
-    /// If the registration is wrong, the next call into the engine fails with an error that names it.
+    /// A wrong registration defines nothing. [`Registration::check`] reports it, or else the next call into the engine.
     ///
     /// ```
     /// # let mut engine = fourtrack::Engine::new();

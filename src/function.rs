@@ -8,9 +8,9 @@ use std::sync::Arc;
 use fourtrack_compiler::CallCache;
 use fourtrack_runtime::{BindingId, Outcome, Resolved, Type, Value as Raw, World};
 
-use crate::convert::Typed;
+use crate::host::Holds;
 use crate::realm::Bridge;
-use crate::value::{Holds, Identity, Portable};
+use crate::value::{Identity, Portable};
 use crate::{Access, Arguments, FromValue, Result, Value};
 
 /// A script function that takes the tuple `Args` and gives a `Return`. It remembers the method that it last ran, so
@@ -238,12 +238,6 @@ impl<'call> Bridge<'call> {
             self.vm.call(&call[..call.len() - 1])
         })?;
         T::from_raw(self, result)
-    }
-}
-
-impl<Args, Return> Typed for Function<Args, Return> {
-    fn script_type(_: Bridge) -> Outcome<Type> {
-        Ok(Type::ANY)
     }
 }
 

@@ -22,8 +22,9 @@
 //! | set limits and permissions | [`Builder`], [`Limits`], [`InterruptHandle`] |
 //! | call script functions | [`Function`], [`Value`] |
 //! | pass values | [`IntoValue`], [`FromValue`], [`Serde`], [`Json`] |
-//! | give scripts functions | [`Engine::register_fn`], [`Caller`], [`State`], [`Rest`] |
-//! | give scripts types | [`HostType`](derive@HostType), [`methods`] |
+//! | pass arrays and iterators without a copy | [`Element`], [`Lent`], [`Matrix`], [`Iter`] |
+//! | give scripts functions | [`Engine::register_fn`], [`Caller`], [`State`], [`Rest`], [`Keywords`] |
+//! | give scripts types | [`HostType`](derive@HostType), [`methods`], [`ForeignType`] |
 //! | let scripts wait | [`Engine::eval_async`], [`Engine::register_async_fn`], [`SharedEngine`], [`Coroutine`] |
 //! | watch or change calls | [`Overlay`], [`Ir`] |
 
@@ -47,6 +48,7 @@ mod realm;
 mod report;
 mod script;
 mod script_functions;
+mod slices;
 mod stats;
 mod value;
 mod waiting;
@@ -55,23 +57,45 @@ mod watchdog;
 pub use access::Access;
 pub use builder::{Builder, Tier};
 pub use call_limits::{Limited, Limits};
-pub use convert::{Arguments, FromValue, IntoValue, Json, Serde};
+pub use convert::{Arguments, FromValue, IntoValue, Iter, Json, Keywords, Serde, Splat, Symbol};
 pub use diagnostic::{Diagnostic, Location};
 pub use engine::Engine;
 pub use error::{Error, ErrorKind, Frame, Result};
+/// Lets the collector find the handles in a struct or an enum that lies within a host type. See [`Holds`](trait@Holds).
+///
+/// ```
+/// #[derive(fourtrack::Holds)]
+/// struct Listener {
+///     event: String,
+///     action: fourtrack::Function<(), ()>,
+/// }
+///
+/// #[derive(fourtrack::HostType)]
+/// struct Button(Vec<Listener>);
+/// ```
+pub use fourtrack_macros::Holds;
 /// Makes a struct or an enum a [`HostType`](trait@HostType).
 ///
-/// Scripts can read and assign its `pub` fields as properties. Reading one gives a copy, so `body.position.x = 1` would
-/// change only that copy. The collector drops the value, also in a cycle through [`Value`] and [`Function`] fields,
-/// or `Option`s, `Box`es, vectors and maps of them.
+/// Scripts can read and assign a struct's `pub` fields as properties. Reading one gives a copy that remembers its field,
+/// so `body.position.x = 1` and `push!(body.tags, "hot")` change the Rust value. If no variant of an enum has fields,
+/// scripts can write each as `Type.Name`. A type that is `Clone` has `copy` and `deepcopy`.
+///
+/// The collector drops the value, also in a cycle through the fields that have [`Holds`](trait@Holds).
 ///
 /// | `#[fourtrack(...)]` | on | does |
 /// |---|---|---|
-/// | `name = "..."` | the type, a field | gives the name that scripts use |
+/// | `name = "..."` | the type, a field, a variant | gives the name that scripts use |
+/// | `plain` | a `Copy` struct, an enum without fields | makes it an immutable value that lies inline, as a script's `struct` or `@enum` does; all fields are shown |
+/// | `fieldwise` | a plain struct | gives it `+` and `-`, and `*` and `/` with a number, which work on each field and never call the host |
+/// | `variants` | an enum with fields | gives scripts `Type.Name(fields...)`, and the fields for reading; those without a name are `_1`, `_2` and so on |
 /// | `operators(...)` | the type | passes on `Add`, `Sub`, `Mul`, `Div`, `Rem` (each also as `Mul<f64>`), `Neg`, `PartialEq`, `PartialOrd`, `Hash` and `Display` |
+/// | `foreign(...)` | the type | lets its fields and methods have these [foreign types](ForeignType) without a wrapper |
+/// | `id = function` | the type | makes objects equal if `function(&value)` gives one unsigned integer; otherwise those that are lent from one address are |
 /// | `owned_bytes = function` | the type | counts what `function(&value)` gives as the value's own memory, for the collector and the memory limit |
-/// | `readonly` | a field | lets scripts read it, but not assign it |
-/// | `skip` | a field | hides it |
+/// | `readonly` | a field | lets scripts read it, but not change it |
+/// | `skip` | a field, a variant | hides it |
+///
+/// Each instance of a generic type is a type of its own, such as `Stack_i64`, and needs a [`methods`] block.
 ///
 /// ```
 /// #[derive(fourtrack::HostType, Clone, PartialEq, PartialOrd)]
@@ -103,8 +127,17 @@ pub use error::{Error, ErrorKind, Frame, Result};
 pub use fourtrack_macros::HostType;
 /// Gives scripts the functions in one `impl` block of a [`HostType`](derive@HostType), with their docs.
 ///
-/// `self` is the first argument, and `new` is the constructor. Each must be a [`HostFn`].
-/// `#[fourtrack(name = "...")]` renames one, and `#[fourtrack(skip)]` hides it.
+/// `self` is the first argument, and `new` is the constructor. Each must be a [`HostFn`], but may also give a reference,
+/// which is copied. Scripts call one without `self` as `Type.name(...)` or as `name(Type, ...)`. No call of a library
+/// function with other types is affected.
+///
+/// | `#[fourtrack(...)]` | does |
+/// |---|---|
+/// | `name = "..."` | gives the name that scripts use |
+/// | `getter` | makes the function a property |
+/// | `setter` | lets scripts assign the property whose name follows `set_` |
+/// | `constant` | makes an associated constant `Type.NAME` |
+/// | `skip` | hides the function |
 ///
 /// ```
 /// #[derive(fourtrack::HostType)]
@@ -130,12 +163,14 @@ pub use fourtrack_macros::HostType;
 /// ```
 pub use fourtrack_macros::methods;
 pub use function::Function;
-pub use host::{AsyncHostFn, Caller, HostFn, HostType, Ir, IrCall, Overlay, Registration, Rest, State};
+pub use host::{
+    AsyncHostFn, Caller, Foreign, ForeignType, Holds, HostFn, HostType, Ir, IrCall, Overlay, Registration, Rest, State,
+};
 pub use inspection::ValueKind;
 pub use limits::InterruptHandle;
-pub use loans::Element;
 pub use script::Script;
 pub use script_functions::FunctionInfo;
+pub use slices::{Element, Lent, Matrix};
 pub use stats::Stats;
 pub use value::Value;
 pub use waiting::{AsyncCall, Coroutine, SharedEngine, Step};
@@ -164,8 +199,9 @@ struct Guides;
 pub mod __derive {
     pub use fourtrack_runtime::{Outcome, Type, Value as Raw};
 
-    pub use crate::convert::Typed;
-    pub use crate::host::{Description, NoMethods};
+    pub use crate::host::{
+        Cloned, Definition, HoldsNothing, Incoming, Knows, Members, Methods, Native, NoMethods, NotCloned, Outgoing,
+        PlainFields, Probe, VariantField, short_type_name,
+    };
     pub use crate::realm::Bridge;
-    pub use crate::value::{Holds, HoldsNothing, Probe};
 }

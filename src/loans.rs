@@ -16,15 +16,18 @@ use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
 use std::rc::Rc;
 
-use fourtrack_runtime::{Outcome, Type, Value as Raw};
+use fourtrack_runtime::Value as Raw;
 
-use crate::convert::Typed;
+use crate::Value;
 use crate::realm::Bridge;
-use crate::{IntoValue, Value};
+
+/// Gives the memory that a value owns outside itself.
+pub(crate) type OwnedBytes<T> = Rc<dyn Fn(&T) -> usize>;
 
 /// A Rust value that an engine owns or borrows.
 pub struct Slot<T> {
     content: RefCell<Content<T>>,
+    pub(crate) measure: Option<OwnedBytes<T>>,
     /// What an owned value has last reported as its own memory.
     pub(crate) owned_bytes: Cell<usize>,
 }
@@ -46,12 +49,12 @@ pub(crate) enum Refusal {
 }
 
 impl<T> Slot<T> {
-    fn new(content: Content<T>) -> Rc<Slot<T>> {
-        Rc::new(Slot { content: RefCell::new(content), owned_bytes: Cell::new(0) })
+    fn new(content: Content<T>, measure: Option<OwnedBytes<T>>) -> Rc<Slot<T>> {
+        Rc::new(Slot { content: RefCell::new(content), measure, owned_bytes: Cell::new(0) })
     }
 
-    pub(crate) fn owning(value: T) -> Rc<Slot<T>> {
-        Slot::new(Content::Owned(value))
+    pub(crate) fn owning(value: T, measure: Option<OwnedBytes<T>>) -> Rc<Slot<T>> {
+        Slot::new(Content::Owned(value), measure)
     }
 
     /// Visits a value that is owned and not being changed.
@@ -167,7 +170,7 @@ impl AwayLoans {
 enum Loan {
     Object(Rc<dyn Borrowed>),
     State(Rc<dyn Borrowed>),
-    /// The vector over the host's memory, and the `LentVector` that scripts hold.
+    /// The vector over the host's memory, and the `Loan` that scripts hold.
     Slice(Value, Value),
 }
 
@@ -237,63 +240,14 @@ impl<'call> Bridge<'call> {
         self.lend(Content::Shared(value.into()), Loan::Object)
     }
 
+    /// Detaches `vector` when the call returns, and tells `loan`, which wraps it.
+    pub(crate) fn lend_vector(self, vector: Raw, loan: Raw) {
+        self.realm.loans.0.borrow_mut().push(Loan::Slice(self.root(vector), self.root(loan)));
+    }
+
     fn lend<T: 'static>(self, content: Content<T>, loan: fn(Rc<dyn Borrowed>) -> Loan) -> Rc<Slot<T>> {
-        let slot = Slot::new(content);
+        let slot = Slot::new(content, None);
         self.realm.loans.0.borrow_mut().push(loan(slot.clone()));
         slot
-    }
-}
-
-/// A number whose slices can be lent to a call without a copy. The script gets an `AbstractVector` that it may read and
-/// write, but not resize.
-///
-/// ```
-/// # let mut engine = fourtrack::Engine::new();
-/// engine.run("function amplify!(samples, gain) for i in eachindex(samples) samples[i] *= gain end end")?;
-/// let mut samples = [0.5, -0.25];
-/// engine.call::<()>("amplify!", (&mut samples[..], 2.0))?;
-/// assert_eq!(samples, [1.0, -0.5]);
-/// # Ok::<(), fourtrack::Error>(())
-/// ```
-pub trait Element: Plain {}
-
-/// Every bit pattern is a value, and the script's type has the same layout.
-pub trait Plain: Copy + 'static {
-    const TYPE: Type;
-}
-
-macro_rules! elements {
-    ($($rust:ty, $script:ident;)*) => {$(
-        impl Element for $rust {}
-        impl Plain for $rust {
-            const TYPE: Type = Type::$script;
-        }
-    )*};
-}
-
-elements! {
-    f32, FLOAT32; f64, FLOAT64;
-    i8, INT8; i16, INT16; i32, INT32; i64, INT64;
-    u8, UINT8; u16, UINT16; u32, UINT32; u64, UINT64;
-}
-
-impl<T: Element> Typed for &mut [T] {
-    fn script_type(bridge: Bridge) -> Outcome<Type> {
-        bridge.library_type("LentVector", &[T::TYPE])
-    }
-}
-
-impl<T: Element> IntoValue for &mut [T] {
-    fn into_raw<'call>(self, bridge: Bridge<'call>) -> Outcome<Raw>
-    where
-        Self: 'call,
-    {
-        let vm = bridge.vm;
-        let ty = Self::script_type(bridge)?;
-        // SAFETY: `Plain` promises the layout. By rules 1 and 2, the slice is ours alone until the vector is detached.
-        let vector = unsafe { vm.vector_over(T::TYPE, self.as_mut_ptr().cast(), self.len()) }?.value();
-        let lent = vm.new_struct(ty, &[vector, Raw::bool(true)]).expect("these are the fields of `LentVector`");
-        bridge.realm.loans.0.borrow_mut().push(Loan::Slice(bridge.root(vector), bridge.root(lent)));
-        Ok(lent)
     }
 }

@@ -34,7 +34,7 @@ pub struct Realm {
     /// Those of the running call, or of the next.
     pub(crate) limits: Cell<Limits>,
     pub(crate) last_fuel: Cell<u64>,
-    /// A mistake in a registration, which the next call reports.
+    /// The mistakes in registrations, which the next call reports.
     mistake: RefCell<Option<Error>>,
     pub(crate) waiting: Waiting,
     has_output: Arc<AtomicBool>,
@@ -144,7 +144,7 @@ impl Realm {
             }
         }
         self.prepare_fuel_limit()?;
-        self.mistake.take().map_or(Ok(()), Err)
+        self.take_mistakes()
     }
 
     /// `kept` is what the ledger had been charged before the call.
@@ -251,8 +251,16 @@ impl Realm {
     }
 
     pub(crate) fn note_mistake(&self, mistake: Error) {
-        self.mistake.borrow_mut().get_or_insert(mistake);
+        let all = match self.mistake.take() {
+            Some(earlier) => earlier.followed_by(mistake),
+            None => mistake,
+        };
+        self.mistake.replace(Some(all));
         self.waiting.signals.set_needs_attention(true);
+    }
+
+    pub(crate) fn take_mistakes(&self) -> Result<()> {
+        self.mistake.take().map_or(Ok(()), Err)
     }
 }
 

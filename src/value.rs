@@ -6,7 +6,6 @@
 
 use std::any::Any;
 use std::cell::RefCell;
-use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
@@ -170,6 +169,11 @@ impl Bridge<'_> {
         }
     }
 
+    /// As [`Bridge::open`], but it throws nothing.
+    pub(crate) fn try_open(self, value: &Value) -> Option<Raw> {
+        (self.owns(value) && value.0.is_alive.load(Relaxed)).then_some(value.0.raw.0)
+    }
+
     pub(crate) fn owns(self, value: &Value) -> bool {
         Arc::ptr_eq(&value.0.engine, &self.realm.roots.identity)
     }
@@ -245,57 +249,3 @@ impl HostRoots for Roots {
         content.downcast_ref::<Object>().map_or(0, Object::owned_bytes)
     }
 }
-
-/// A type that owns handles. Those that it doesn't visit stay roots.
-pub trait Holds {
-    /// Visits each handle that is owned, once.
-    fn visit_values(&self, visit: &mut dyn FnMut(&Value));
-}
-
-impl Holds for Value {
-    fn visit_values(&self, visit: &mut dyn FnMut(&Value)) {
-        visit(self);
-    }
-}
-
-impl<T: Holds> Holds for Box<T> {
-    fn visit_values(&self, visit: &mut dyn FnMut(&Value)) {
-        (**self).visit_values(visit);
-    }
-}
-
-macro_rules! holds_its_items {
-    ($($container:ident<$($other:ident,)* [T] $(, $last:ident)?> $items:ident;)*) => {$(
-        impl<$($other,)* T: Holds $(, $last)?> Holds for $container<$($other,)* T $(, $last)?> {
-            fn visit_values(&self, visit: &mut dyn FnMut(&Value)) {
-                for item in self.$items() { item.visit_values(visit); }
-            }
-        }
-    )*};
-}
-
-holds_its_items! {
-    Option<[T]> iter;
-    Vec<[T]> iter;
-    VecDeque<[T]> iter;
-    HashMap<K, [T], S> values;
-    BTreeMap<K, [T]> values;
-}
-
-/// Lets the derive visit a field of any type: the inherent method wins where it applies.
-pub struct Probe<'a, T>(pub &'a T);
-
-impl<T: Holds> Probe<'_, T> {
-    /// Visits the handles of a field that holds some.
-    pub fn visit(&self, visit: &mut dyn FnMut(&Value)) {
-        self.0.visit_values(visit);
-    }
-}
-
-/// What a [`Probe`] falls back on.
-pub trait HoldsNothing {
-    /// Visits nothing.
-    fn visit(&self, _: &mut dyn FnMut(&Value)) {}
-}
-
-impl<T> HoldsNothing for Probe<'_, T> {}

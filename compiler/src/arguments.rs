@@ -30,6 +30,11 @@ impl<'a, T> Parts<'a, T> {
         let keywords = take(TypeName::KEYWORDS);
         Parts { positional, keywords, context }
     }
+
+    /// What a host function gets of a call: all but the callee and the context.
+    pub fn for_host(rt: &Runtime, all: &'a [T], type_of: impl Fn(&T) -> Type) -> &'a [T] {
+        &all[1..all.len() - usize::from(Parts::by(rt, all, type_of).context.is_some())]
+    }
 }
 
 impl<'a> Parts<'a, Type> {

@@ -72,7 +72,7 @@ pub(crate) fn call_target(vm: &Vm, target: Target, args: &[Value]) -> Outcome<Va
         Target::Host(method) => {
             let Body::Host(function) = &vm.method(method).body else { unreachable!("the target is a host function") };
             vm.check_stack()?;
-            (function.body)(vm, &Parts::of_values(vm, args).positional[1..])?
+            (function.body)(vm, Parts::for_host(vm, args, |arg| arg.ty()))?
         }
         Target::NoMethod => return Err(no_method(vm, args)),
         Target::HookLacksKeywords => return Err(hook_lacks_keywords(vm, args)),

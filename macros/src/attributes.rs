@@ -1,13 +1,21 @@
 //! Reads `#[fourtrack(...)]` and doc comments.
 
 use syn::punctuated::Punctuated;
-use syn::{Attribute, Expr, ExprLit, Lit, LitStr, PathSegment, Token, parenthesized};
+use syn::{Attribute, Expr, ExprLit, Lit, LitStr, PathSegment, Token, Type, parenthesized};
 
 #[derive(Default)]
 pub struct Options {
     pub name: Option<String>,
     pub skip: bool,
     pub readonly: bool,
+    pub plain: bool,
+    pub fieldwise: bool,
+    pub variants: bool,
+    pub getter: bool,
+    pub setter: bool,
+    pub constant: bool,
+    pub foreign: Vec<Type>,
+    pub id: Option<Expr>,
     pub operators: Vec<PathSegment>,
     pub owned_bytes: Option<Expr>,
     pub doc: String,
@@ -28,6 +36,18 @@ impl Options {
                     Some("owned_bytes") => options.owned_bytes = Some(meta.value()?.parse()?),
                     Some("skip") => options.skip = true,
                     Some("readonly") => options.readonly = true,
+                    Some("id") => options.id = Some(meta.value()?.parse()?),
+                    Some("plain") => options.plain = true,
+                    Some("fieldwise") => options.fieldwise = true,
+                    Some("variants") => options.variants = true,
+                    Some("getter") => options.getter = true,
+                    Some("setter") => options.setter = true,
+                    Some("constant") => options.constant = true,
+                    Some("foreign") => {
+                        let list;
+                        parenthesized!(list in meta.input);
+                        options.foreign.extend(Punctuated::<Type, Token![,]>::parse_terminated(&list)?);
+                    }
                     Some("operators") => {
                         let list;
                         parenthesized!(list in meta.input);

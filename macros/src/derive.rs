@@ -1,140 +1,142 @@
-//! `#[derive(HostType)]`: the conversions, the fields, the operators, and the visit of the handles that a value owns.
+//! `#[derive(HostType)]`: the conversions of a type, and its definition.
+//!
+//! The code that the other modules write for it has the variables `definition` and `members`.
 
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::{Data, DeriveInput, Error, Field, Fields, PathArguments, PathSegment, Result, Visibility};
+use syn::{Data, DeriveInput, Error, Result, parse_quote};
 
 use crate::attributes::Options;
+use crate::{enums, holds, operators, structs};
 
 pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
-    if !input.generics.params.is_empty() {
-        return Err(Error::new(
-            input.generics.span(),
-            "a `HostType` cannot be generic; wrap one instance of it in a new type",
-        ));
+    let ident = &input.ident;
+    let allowed = ["name", "plain", "fieldwise", "variants", "operators", "foreign", "id", "owned_bytes"];
+    let options = Options::read(&input.attrs, &allowed)?;
+    let is_generic = !input.generics.params.is_empty();
+    if let Some(lifetime) = input.generics.lifetimes().next() {
+        return Err(Error::new(lifetime.span(), "a `HostType` cannot borrow; lend a reference to one that doesn't"));
     }
-    let ty = &input.ident;
-    let options = Options::read(&input.attrs, &["name", "operators", "owned_bytes"])?;
-    let name = options.name.unwrap_or_else(|| ty.unraw().to_string());
-    let doc = options.doc;
-    let (fields, visits) = match &input.data {
-        Data::Struct(data) => {
-            (data.fields.iter().map(accessors).collect::<Result<_>>()?, visit(quote!(Self), &data.fields))
+    let name = match options.name.clone() {
+        Some(_) if is_generic => {
+            return Err(Error::new(ident.span(), "the instances of a generic type cannot share a name"));
         }
-        Data::Enum(data) => {
-            let visits =
-                data.variants.iter().map(|syn::Variant { ident, fields, .. }| visit(quote!(Self::#ident), fields));
-            (TokenStream::new(), visits.collect())
+        None if is_generic => quote!(short_type_name::<Self>()),
+        name => {
+            let name = name.unwrap_or_else(|| ident.unraw().to_string());
+            quote!(::std::borrow::ToOwned::to_owned(#name))
         }
-        Data::Union(_) => return Err(Error::new(ty.span(), "a `HostType` must be a struct or an enum")),
     };
-    let operators = options.operators.iter().map(operator).collect::<Result<TokenStream>>()?;
-    let owned_bytes = options.owned_bytes.map(|function| {
-        quote!(const OWNED_BYTES: ::std::option::Option<fn(&Self) -> usize> = ::std::option::Option::Some(#function);)
-    });
+    let Parts { form, members, shown_types } = match &input.data {
+        Data::Struct(_) if options.variants => return Err(Error::new(ident.span(), "only an enum has `variants`")),
+        Data::Struct(data) => structs::expand(&data.fields, &options)?,
+        Data::Enum(data) => enums::expand(data, &options)?,
+        Data::Union(_) => return Err(Error::new(ident.span(), "a `HostType` must be a struct or an enum")),
+    };
+    let operators = options.operators.iter().map(operators::expand).collect::<Result<TokenStream>>()?;
+    let owned_bytes = options.owned_bytes.iter();
+    let id = options.id.iter();
+    let fieldwise = options.fieldwise.then(|| quote!(definition.set_fieldwise();));
+    let copy = (!options.plain).then(|| quote!(Cloned::<Self>(::std::marker::PhantomData).add_copy(members);));
+    let methods = if is_generic { quote!(<Self as Methods>::add_to) } else { quote!(Self::__fourtrack_methods) };
+    let doc = &options.doc;
+
+    let mut generics = input.generics.clone();
+    let bounds = &mut generics.make_where_clause().predicates;
+    if is_generic {
+        bounds.push(parse_quote!(Self: Methods + ::std::marker::Send + 'static));
+        let has_parameter =
+            |ty: &&syn::Type| input.generics.type_params().any(|param| mentions(quote!(#ty), &param.ident));
+        for ty in shown_types.iter().filter(has_parameter) {
+            bounds.push(parse_quote!(#ty: ::fourtrack::IntoValue + ::fourtrack::FromValue + Clone));
+        }
+    }
+    let bounds: Vec<_> = bounds.iter().cloned().collect();
+    let (params, arguments, _) = generics.split_for_impl();
+    let ty = quote!(#ident #arguments);
+    let header = |name: TokenStream| quote!(impl #params #name for #ty where #(#bounds,)*);
+    let [host_type, into_value, from_value] =
+        [quote!(::fourtrack::HostType), quote!(::fourtrack::IntoValue), quote!(::fourtrack::FromValue)].map(header);
+    let knows = options.foreign.iter().map(|foreign| header(quote!(Knows<#foreign>)));
+    let holds = holds::expand(input)?;
     Ok(quote! {
+        #holds
+
         const _: () = {
-            use ::fourtrack::__derive::{Bridge, Description, Holds, HoldsNothing as _, NoMethods as _, Outcome, Probe, Raw, Type, Typed};
-            use ::std::{clone::Clone, result::Result::Ok};
+            use ::fourtrack::__derive::{
+                Bridge, Cloned, Definition, Knows, Methods, NoMethods as _, NotCloned as _, Outcome, Raw, short_type_name,
+            };
+            use ::std::{clone::Clone, option::Option::Some, result::Result::Ok};
 
-            impl ::fourtrack::HostType for #ty {
-                const NAME: &'static str = #name;
-                const DOC: &'static str = #doc;
-                #owned_bytes
+            #(#knows {})*
 
-                fn describe(description: &mut Description) -> Outcome<()> {
-                    #fields
+            #host_type {
+                fn name() -> ::std::string::String {
+                    #name
+                }
+
+                fn definition() -> ::std::option::Option<Definition<Self>> {
+                    let mut definition = Definition::<Self>::new(<Self as ::fourtrack::HostType>::name(), #doc);
+                    #(definition.set_owned_bytes(#owned_bytes);)*
+                    #(definition.set_id(#id);)*
+                    #form
+                    #fieldwise
+                    let members = &mut definition.members;
+                    #copy
+                    #members
                     #operators
-                    Self::__fourtrack_methods(description)
+                    #methods(members);
+                    Some(definition)
                 }
             }
 
-            impl Typed for #ty {
-                fn script_type(bridge: Bridge) -> Outcome<Type> {
+            #into_value {
+                fn script_type(bridge: Bridge) -> Outcome<::fourtrack::__derive::Type> {
                     bridge.host_type::<Self>()
                 }
-            }
 
-            impl ::fourtrack::IntoValue for #ty {
                 fn into_raw<'call>(self, bridge: Bridge<'call>) -> Outcome<Raw> where Self: 'call {
                     bridge.own(self)
                 }
             }
 
             // The lifetime keeps the compiler from refusing the bound for a type that isn't `Clone`.
-            impl ::fourtrack::FromValue for #ty where for<'any> #ty: Clone {
+            #from_value for<'any> #ty: Clone {
+                fn exact_type(bridge: Bridge) -> Outcome<::fourtrack::__derive::Type> {
+                    bridge.host_type::<Self>()
+                }
+
                 fn from_raw(bridge: Bridge, raw: Raw) -> Outcome<Self> {
                     Ok(Clone::clone(&*bridge.borrow::<Self>(raw)?))
-                }
-            }
-
-            impl Holds for #ty {
-                #[allow(unused_variables)]
-                fn visit_values(&self, visit: &mut dyn FnMut(&::fourtrack::Value)) {
-                    match *self { #visits }
                 }
             }
         };
     })
 }
 
-fn accessors(field: &Field) -> Result<TokenStream> {
-    let options = Options::read(&field.attrs, &["name", "skip", "readonly"])?;
-    let ty = &field.ty;
-    let is_shown =
-        !options.skip && (options.readonly || options.name.is_some() || !matches!(field.vis, Visibility::Inherited));
-    let Some(member) = field.ident.as_ref().filter(|_| is_shown) else { return Ok(TokenStream::new()) };
-    let name = options.name.unwrap_or_else(|| member.unraw().to_string());
-    let description = format_ident!("description");
-    let getter =
-        quote_spanned!(ty.span()=> #description.getter(#name, |this: &Self| <#ty as Clone>::clone(&this.#member))?;);
-    let setter = quote_spanned!(ty.span()=> #description.setter(|this: &mut Self, value: #ty| this.#member = value)?;);
-    Ok(if options.readonly { getter } else { quote!(#getter #setter) })
+/// What the fields or the variants of a type add to its definition.
+#[derive(Default)]
+pub struct Parts {
+    /// Statements that use `definition`.
+    pub form: TokenStream,
+    /// Statements that use `members`.
+    pub members: TokenStream,
+    /// The types that have to convert.
+    pub shown_types: Vec<syn::Type>,
 }
 
-/// The arm of a `match` that visits these fields.
-fn visit(path: TokenStream, fields: &Fields) -> TokenStream {
-    let members = fields.members();
-    let names = (0..fields.len()).map(|index| format_ident!("field{index}")).collect::<Vec<_>>();
-    quote!(#path { #(#members: ref #names),* } => { #(Probe(#names).visit(visit);)* })
-}
-
-fn operator(name: &PathSegment) -> Result<TokenStream> {
-    let operand = match &name.arguments {
-        PathArguments::AngleBracketed(arguments) => arguments.args.first().map(|ty| quote!(#ty)),
-        _ => None,
-    };
-    let operand = operand.unwrap_or(quote!(Self));
-    let add = |name: &str, function: TokenStream| quote!(description.function(::std::option::Option::Some(#name), "", &[], #function)?;);
-    let binary = |sign: TokenStream| add(&sign.to_string(), quote!(|left: Self, right: #operand| left #sign right));
-    let comparison = |name: &str, sign: TokenStream| add(name, quote!(|left: &Self, right: &Self| left #sign right));
-    Ok(match name.ident.to_string().as_str() {
-        "Add" => binary(quote!(+)),
-        "Sub" => binary(quote!(-)),
-        "Mul" => binary(quote!(*)),
-        "Div" => binary(quote!(/)),
-        "Rem" => binary(quote!(%)),
-        "Neg" => add("-", quote!(|value: Self| -value)),
-        "PartialEq" => comparison("==", quote!(==)),
-        "PartialOrd" => {
-            [comparison("<", quote!(<)), comparison("<=", quote!(<=)), comparison("Base.isless", quote!(<))]
-                .into_iter()
-                .collect()
-        }
-        "Hash" => add(
-            "Base.hash",
-            quote! {
-                |value: &Self, seed: u64| ::std::hash::BuildHasher::hash_one(&::std::hash::BuildHasherDefault::<::std::hash::DefaultHasher>::new(), (value, seed))
-            },
-        ),
-        "Display" => quote!(description.text(|value: &Self| ::std::string::ToString::to_string(value))?;),
-        _ => {
-            return Err(Error::new(
-                name.span(),
-                "the operators are `Add`, `Sub`, `Mul`, `Div`, `Rem`, `Neg`, `PartialEq`, `PartialOrd`, `Hash` and `Display`",
-            ));
-        }
+fn mentions(tokens: TokenStream, name: &syn::Ident) -> bool {
+    tokens.into_iter().any(|token| match token {
+        proc_macro2::TokenTree::Group(group) => mentions(group.stream(), name),
+        proc_macro2::TokenTree::Ident(ident) => ident == *name,
+        _ => false,
     })
+}
+
+/// Calls a method of `members` whose last argument is a host function. An error about that one points at `place`.
+pub fn add_member(place: &impl Spanned, method: &str, arguments: TokenStream, function: TokenStream) -> TokenStream {
+    let (members, method) = (format_ident!("members"), format_ident!("{method}"));
+    quote_spanned!(place.span()=> #members.#method(#arguments, ::fourtrack::__derive::Native::of::<Self, _, _>(#function));)
 }

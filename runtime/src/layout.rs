@@ -182,11 +182,12 @@ impl Runtime {
         match (ty, name) {
             (Type::STRING, _) => builder.finish(Shape::String, Storage::Reference),
             (Type::HANDLE, _) => builder.finish(Shape::Handle, Storage::Reference),
-            (_, TypeName::ARRAY) => {
+            (_, TypeName::ARRAY | TypeName::READ_ONLY_VECTOR) => {
                 let params = self.types.params(ty);
                 builder.add_member(self, params[0], self.storage(params[0]));
                 let element = builder.fields.remove(0);
-                let dimensions = self.types.as_int(params[1]).and_then(|n| u32::try_from(n).ok()).unwrap_or(u32::MAX);
+                let dimensions = params.get(1).map_or(Some(1), |&count| self.types.as_int(count));
+                let dimensions = dimensions.and_then(|n| u32::try_from(n).ok()).unwrap_or(u32::MAX);
                 builder.finish(Shape::Array { element, dimensions }, Storage::Reference)
             }
             _ => {

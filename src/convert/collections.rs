@@ -1,18 +1,18 @@
 //! Tuples, vectors, maps and sets.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 use std::hash::{BuildHasher, Hash};
 
 use fourtrack_runtime::{Outcome, Type, Value as Raw};
 
-use super::{Arguments, FromValue, IntoValue, Typed};
+use super::{FromValue, IntoValue};
 use crate::realm::Bridge;
 
 /// A map or a set has room for several entries even if it holds one.
 pub(super) const BYTES_PER_TABLE: usize = 256;
 
 impl<'call> Bridge<'call> {
-    fn vector_of<T: IntoValue + 'call>(self, items: impl ExactSizeIterator<Item = T>) -> Outcome<Raw> {
+    pub(crate) fn vector_of<T: IntoValue + 'call>(self, items: impl ExactSizeIterator<Item = T>) -> Outcome<Raw> {
         let vm = self.vm;
         let element = T::script_type(self)?;
         let vector = vm.new_array(vm.types.array_type(element, 1), &[items.len()])?;
@@ -71,41 +71,70 @@ impl<'call> Bridge<'call> {
 
 macro_rules! vectors {
     ($([$($generics:tt)*] $rust:ty, |$value:ident| $items:expr;)*) => {$(
-        impl<T: Typed + $($generics)*> Typed for $rust {
+        impl<T: IntoValue + $($generics)*> IntoValue for $rust {
+            const COPIED_DEPTH: u8 = T::COPIED_DEPTH.saturating_add(1);
+
             fn script_type(bridge: Bridge) -> Outcome<Type> {
                 Ok(bridge.vm.types.array_type(T::script_type(bridge)?, 1))
             }
 
-            fn accepted_type(bridge: Bridge) -> Outcome<Type> {
-                bridge.library_type("AbstractVector", &[])
-            }
-        }
-
-        impl<T: IntoValue + $($generics)*> IntoValue for $rust {
             fn into_raw<'call>(self, bridge: Bridge<'call>) -> Outcome<Raw> where Self: 'call {
                 let $value = self;
-                bridge.vector_of($items)
+                T::into_vector($items, bridge)
             }
         }
     )*};
 }
 
 vectors! {
-    [] Vec<T>, |items| items.into_iter();
-    [, const N: usize] [T; N], |items| items.into_iter();
-    [Clone] &[T], |items| items.iter().cloned();
+    [] Vec<T>, |items| items;
+    [] VecDeque<T>, |items| items.into();
+    [, const N: usize] [T; N], |items| items.into();
+    [Clone] &[T], |items| items.to_vec();
+    [Clone] &Vec<T>, |items| items.clone();
+}
+
+macro_rules! vector_parameter_types {
+    () => {
+        fn exact_type(bridge: Bridge) -> Outcome<Type> {
+            Ok(bridge.vm.types.array_type(T::exact_type(bridge)?, 1))
+        }
+
+        fn accepted_type(bridge: Bridge) -> Outcome<Type> {
+            bridge.library_type("AbstractVector", &[])
+        }
+    };
+}
+
+impl<T: FromValue> FromValue for VecDeque<T> {
+    vector_parameter_types!();
+
+    fn from_raw(bridge: Bridge, raw: Raw) -> Outcome<VecDeque<T>> {
+        Vec::from_raw(bridge, raw).map(VecDeque::from)
+    }
 }
 
 impl<T: FromValue> FromValue for Vec<T> {
+    vector_parameter_types!();
+
     fn from_raw(bridge: Bridge, raw: Raw) -> Outcome<Vec<T>> {
         if !bridge.is_sequence(raw)? {
             return Err(bridge.mismatch("a vector", raw));
+        }
+        if let Some(element) = T::ELEMENT
+            && let Some(array) = bridge.vm.as_array(raw)
+            && let Some(copy) = element.copy_of(array)
+        {
+            bridge.count_copy(size_of_val(&*copy))?;
+            return bridge.vm.burn_fuel_for_bytes(size_of_val(&*copy)).map(|()| copy);
         }
         bridge.copy_items(raw, |item| T::from_raw(bridge, item))
     }
 }
 
 impl<T: FromValue, const N: usize> FromValue for [T; N] {
+    vector_parameter_types!();
+
     fn from_raw(bridge: Bridge, raw: Raw) -> Outcome<[T; N]> {
         let wrong_length =
             |items: Vec<T>| bridge.conversion_error(format!("expected {N} elements, found {}", items.len()));
@@ -115,17 +144,13 @@ impl<T: FromValue, const N: usize> FromValue for [T; N] {
 
 macro_rules! maps_and_sets {
     ($map:ident, $set:ident, [$($key:tt)*] $(, $hasher:ident)?) => {
-        impl<K: Typed, V: Typed $(, $hasher)?> Typed for $map<K, V $(, $hasher)?> {
+        impl<K: IntoValue, V: IntoValue $(, $hasher)?> IntoValue for $map<K, V $(, $hasher)?> {
+            const COPIED_DEPTH: u8 = V::COPIED_DEPTH.saturating_add(1);
+
             fn script_type(bridge: Bridge) -> Outcome<Type> {
                 bridge.library_type("Dict", &[K::script_type(bridge)?, V::script_type(bridge)?])
             }
 
-            fn accepted_type(bridge: Bridge) -> Outcome<Type> {
-                bridge.library_type("AbstractDict", &[])
-            }
-        }
-
-        impl<K: IntoValue, V: IntoValue $(, $hasher)?> IntoValue for $map<K, V $(, $hasher)?> {
             fn into_raw<'call>(self, bridge: Bridge<'call>) -> Outcome<Raw> where Self: 'call {
                 let dict = bridge.vm.call(&[bridge.vm.type_value(Self::script_type(bridge)?)])?;
                 for (key, value) in self {
@@ -136,6 +161,14 @@ macro_rules! maps_and_sets {
         }
 
         impl<K: FromValue + $($key)*, V: FromValue $(, $hasher: BuildHasher + Default)?> FromValue for $map<K, V $(, $hasher)?> {
+            fn exact_type(bridge: Bridge) -> Outcome<Type> {
+                bridge.library_type("Dict", &[K::exact_type(bridge)?, V::exact_type(bridge)?])
+            }
+
+            fn accepted_type(bridge: Bridge) -> Outcome<Type> {
+                bridge.library_type("AbstractDict", &[])
+            }
+
             fn from_raw(bridge: Bridge, raw: Raw) -> Outcome<Self> {
                 if !bridge.is_library_instance(raw, "AbstractDict")? {
                     return Err(bridge.mismatch("a dictionary", raw));
@@ -149,23 +182,25 @@ macro_rules! maps_and_sets {
             }
         }
 
-        impl<T: Typed $(, $hasher)?> Typed for $set<T $(, $hasher)?> {
+        impl<T: IntoValue $(, $hasher)?> IntoValue for $set<T $(, $hasher)?> {
             fn script_type(bridge: Bridge) -> Outcome<Type> {
                 bridge.library_type("Set", &[T::script_type(bridge)?])
             }
 
-            fn accepted_type(bridge: Bridge) -> Outcome<Type> {
-                bridge.library_type("AbstractSet", &[])
-            }
-        }
-
-        impl<T: IntoValue $(, $hasher)?> IntoValue for $set<T $(, $hasher)?> {
             fn into_raw<'call>(self, bridge: Bridge<'call>) -> Outcome<Raw> where Self: 'call {
                 bridge.vm.call(&[bridge.vm.type_value(Self::script_type(bridge)?), bridge.vector_of(self.into_iter())?])
             }
         }
 
         impl<T: FromValue + $($key)* $(, $hasher: BuildHasher + Default)?> FromValue for $set<T $(, $hasher)?> {
+            fn exact_type(bridge: Bridge) -> Outcome<Type> {
+                bridge.library_type("Set", &[T::exact_type(bridge)?])
+            }
+
+            fn accepted_type(bridge: Bridge) -> Outcome<Type> {
+                bridge.library_type("AbstractSet", &[])
+            }
+
             fn from_raw(bridge: Bridge, raw: Raw) -> Outcome<Self> {
                 if !bridge.is_library_instance(raw, "AbstractSet")? {
                     return Err(bridge.mismatch("a set", raw));
@@ -180,45 +215,46 @@ macro_rules! maps_and_sets {
 maps_and_sets!(HashMap, HashSet, [Eq + Hash], S);
 maps_and_sets!(BTreeMap, BTreeSet, [Ord]);
 
-macro_rules! arguments {
-    ($($item:ident $index:tt)*) => {
-        impl<$($item: IntoValue),*> Arguments for ($($item,)*) {
-            #[inline]
-            fn after<'call, T>(self, callee: Raw, _bridge: Bridge<'call>, call: impl FnOnce(&mut [Raw]) -> Outcome<T>) -> Outcome<T> where Self: 'call {
-                call(&mut [callee, $(self.$index.into_raw(_bridge)?,)* Raw::NOTHING])
-            }
-        }
+/// Applies a macro to the items and the indices of each tuple of one to twelve items.
+macro_rules! for_tuples {
+    ($apply:ident) => {
+        for_tuples!($apply [] A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7 I 8 J 9 K 10 L 11);
+    };
+    ($apply:ident [$($done:tt)*]) => {};
+    ($apply:ident [$($done:tt)*] $item:ident $index:tt $($later:tt)*) => {
+        $apply!($($done)* $item $index);
+        for_tuples!($apply [$($done)* $item $index] $($later)*);
     };
 }
-
-macro_rules! tuples {
-    ([$($done:tt)*]) => {};
-    ([$($done:tt)*] $item:ident $index:tt $($later:tt)*) => {
-        arguments!($($done)* $item $index);
-        tuple!($($done)* $item $index);
-        tuples!([$($done)* $item $index] $($later)*);
-    };
-}
+pub(crate) use for_tuples;
 
 macro_rules! tuple {
     ($($item:ident $index:tt)*) => {
-        impl<$($item: Typed),*> Typed for ($($item,)*) {
+        impl<$($item: IntoValue),*> IntoValue for ($($item,)*) {
+            const COPIED_DEPTH: u8 = {
+                let mut least = u8::MAX;
+                $(if $item::COPIED_DEPTH < least { least = $item::COPIED_DEPTH; })*
+                least.saturating_add(1)
+            };
+
             fn script_type(bridge: Bridge) -> Outcome<Type> {
                 Ok(bridge.vm.types.tuple(&[$($item::script_type(bridge)?),*]))
             }
 
-            fn accepted_type(bridge: Bridge) -> Outcome<Type> {
-                Ok(bridge.vm.types.tuple(&[$($item::accepted_type(bridge)?),*]))
-            }
-        }
-
-        impl<$($item: IntoValue),*> IntoValue for ($($item,)*) {
             fn into_raw<'call>(self, bridge: Bridge<'call>) -> Outcome<Raw> where Self: 'call {
                 Ok(bridge.vm.tuple(&[$(self.$index.into_raw(bridge)?),*]))
             }
         }
 
         impl<$($item: FromValue),*> FromValue for ($($item,)*) {
+            fn exact_type(bridge: Bridge) -> Outcome<Type> {
+                Ok(bridge.vm.types.tuple(&[$($item::exact_type(bridge)?),*]))
+            }
+
+            fn accepted_type(bridge: Bridge) -> Outcome<Type> {
+                Ok(bridge.vm.types.tuple(&[$($item::accepted_type(bridge)?),*]))
+            }
+
             fn from_raw(bridge: Bridge, raw: Raw) -> Outcome<Self> {
                 const LENGTH: usize = [$($index),*].len();
                 let fits = bridge.vm.is_tuple(raw) && bridge.vm.fields(raw).len() == LENGTH;
@@ -232,5 +268,4 @@ macro_rules! tuple {
     };
 }
 
-arguments!();
-tuples!([] A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7 I 8 J 9 K 10 L 11);
+for_tuples!(tuple);

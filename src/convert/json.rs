@@ -1,11 +1,11 @@
 //! Data in the form that JSON has.
 
-use fourtrack_runtime::{Outcome, Type, Value as Raw};
+use fourtrack_runtime::{Outcome, Value as Raw};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::serialize::{Form, serialize};
-use super::{FromValue, IntoValue, Serde, Typed};
+use super::{FromValue, IntoValue, Serde};
 use crate::realm::Bridge;
 
 /// Converts any type that implements serde's traits, as if it went through JSON. Use it for data that scripts edit, or
@@ -26,12 +26,6 @@ use crate::realm::Bridge;
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, Default, Debug)]
 pub struct Json<T>(pub T);
-
-impl<T> Typed for Json<T> {
-    fn script_type(_: Bridge) -> Outcome<Type> {
-        Ok(Type::ANY)
-    }
-}
 
 impl<T: Serialize> IntoValue for Json<T> {
     fn into_raw<'call>(self, bridge: Bridge<'call>) -> Outcome<Raw>

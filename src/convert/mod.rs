@@ -3,38 +3,38 @@
 //! A conversion may run script code, and so collect. What it has made so far stays in local variables or in a script
 //! container, where the collector finds it, and never in a `Vec`.
 
+mod arguments;
 mod buffered;
 mod collections;
 mod copies;
 mod deserialize;
+mod iterators;
 mod json;
 mod parts;
 mod scalars;
 mod serde_error;
 mod serialize;
 mod shapes;
+mod standard;
 
 use fourtrack_runtime::{Outcome, Thrown, Type, Value as Raw};
 
+pub use self::arguments::{Arguments, Keywords, Splat};
+pub(crate) use self::collections::for_tuples;
 pub(crate) use self::copies::Copied;
+pub use self::iterators::Iter;
 pub use self::json::Json;
 pub(crate) use self::shapes::Shapes;
-use crate::Value;
+pub use self::standard::Symbol;
+use crate::error::Origin;
 use crate::realm::Bridge;
+use crate::slices::ElementType;
+use crate::{Access, Caller, Error, ErrorKind, Result, Value};
 
 /// What keeps the value of a [`Value`] alive.
 const BYTES_PER_ROOT: usize = 64;
 
-/// The script type that stands for a Rust type.
-pub trait Typed {
-    /// What values from Rust become.
-    fn script_type(bridge: Bridge) -> Outcome<Type>;
-
-    /// What a host function's parameter is declared as.
-    fn accepted_type(bridge: Bridge) -> Outcome<Type> {
-        Self::script_type(bridge)
-    }
-}
+const CONVERSION_PREFIX: &str = "ConversionError: ";
 
 /// A Rust value that scripts can be given.
 ///
@@ -42,18 +42,21 @@ pub trait Typed {
 /// |---|---|
 /// | `i8` to `u128`, `f32`, `f64`, `bool`, `char` | the type of the same width |
 /// | `isize`, `usize` | `Int` |
-/// | `String`, `&str` | `String` |
+/// | `String`, `&str`, `Box<str>`, `Arc<str>`, `Cow<str>`, `PathBuf`, `&Path` | `String` |
+/// | [`Symbol`] | `Symbol` |
+/// | `Duration` | seconds, as a `Float64` |
 /// | `()`, `None` | `nothing` |
 /// | tuples | `Tuple` |
-/// | `Vec<T>`, `[T; N]`, `&[T]` | a new `Vector` |
+/// | `Vec<T>`, `VecDeque<T>`, `[T; N]`, `&[T]` | a new `Vector`; that of a long `Vec` of numbers takes over its memory |
 /// | `HashMap`, `BTreeMap`, `HashSet`, `BTreeSet` | `Dict`, `Set` |
 /// | `&mut [T]` of an [`Element`](crate::Element) | an `AbstractVector`, lent to the call |
+/// | [`Lent`](crate::Lent), [`Matrix`](crate::Matrix) | a vector that is lent for reading, and a matrix |
+/// | [`Iter`] | an iterator |
 /// | a [`HostType`](crate::HostType) | an object that the engine owns; `&T` and `&mut T` are lent to the call |
+/// | [`Foreign<T>`](crate::Foreign) | the same, for a type of another crate |
 /// | [`Serde<T>`] | named tuples, vectors and dictionaries |
 /// | [`Value`], `&Value` | the value itself |
 /// | `Result<T, E>` | `T`, or an exception that keeps the error |
-///
-/// Wrap other types in [`Serde`], or derive `HostType`: this trait can't be implemented by hand.
 ///
 /// ```
 /// # let mut engine = fourtrack::Engine::new();
@@ -61,11 +64,51 @@ pub trait Typed {
 /// assert_eq!(engine.eval::<i64>("count(score -> score[2] === nothing, scores)")?, 1);
 /// # Ok::<(), fourtrack::Error>(())
 /// ```
-pub trait IntoValue: Typed {
+pub trait IntoValue: Sized {
+    /// Makes the script's value. To give a type a conversion of its own, implement this method.
+    ///
+    /// ```
+    /// # use fourtrack::{Access, Engine, IntoValue, Result, Value};
+    /// struct UserId(u32);
+    ///
+    /// impl IntoValue for UserId {
+    ///     fn into_value(self, engine: &mut impl Access) -> Result<Value> {
+    ///         format!("u{}", self.0).into_value(engine)
+    ///     }
+    /// }
+    /// assert_eq!(Engine::new().call::<String>("uppercase", (UserId(7),))?, "U7");
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
+    fn into_value(self, engine: &mut impl Access) -> Result<Value> {
+        engine.realm().value(self)
+    }
+
+    /// How many levels of containers are copies. What lies deeper may be a value that scripts hold already.
+    #[doc(hidden)]
+    const COPIED_DEPTH: u8 = u8::MAX;
+
+    /// Every result of the conversion is of this type.
+    #[doc(hidden)]
+    fn script_type(_: Bridge) -> Outcome<Type> {
+        Ok(Type::ANY)
+    }
+
+    /// The crate's own types implement this in place of `into_value`, and so need no handle.
     #[doc(hidden)]
     fn into_raw<'call>(self, bridge: Bridge<'call>) -> Outcome<Raw>
     where
-        Self: 'call;
+        Self: 'call,
+    {
+        bridge.open(&bridge.convert_by_hand(|caller| self.into_value(caller))?)
+    }
+
+    #[doc(hidden)]
+    fn into_vector<'call>(items: Vec<Self>, bridge: Bridge<'call>) -> Outcome<Raw>
+    where
+        Self: 'call,
+    {
+        bridge.vector_of(items.into_iter())
+    }
 }
 
 /// A Rust value that can be made from a script's: the owned types in the table of [`IntoValue`], and
@@ -83,30 +126,65 @@ pub trait IntoValue: Typed {
 /// assert!(engine.eval::<f64>("2^53 + 1").is_err());
 /// # Ok::<(), fourtrack::Error>(())
 /// ```
-pub trait FromValue: Typed + Sized {
+pub trait FromValue: Sized {
+    /// Makes the Rust value. To give a type a conversion of its own, implement this method. A host function's parameter
+    /// of such a type takes any argument.
+    ///
+    /// ```
+    /// # use fourtrack::{Access, Engine, Error, FromValue, Result, Value};
+    /// struct UserId(u32);
+    ///
+    /// impl FromValue for UserId {
+    ///     fn from_value(value: &Value, engine: &mut impl Access) -> Result<UserId> {
+    ///         let text: String = value.get(engine)?;
+    ///         let number = text.strip_prefix('u').and_then(|digits| digits.parse().ok());
+    ///         number.map(UserId).ok_or_else(|| Error::conversion(format!("`{text}` is no user")))
+    ///     }
+    /// }
+    /// assert_eq!(Engine::new().eval::<UserId>(r#""u7""#)?.0, 7);
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
+    fn from_value(value: &Value, engine: &mut impl Access) -> Result<Self> {
+        value.get(engine)
+    }
+
+    /// Whether a call may leave out an argument of this type at its end.
     #[doc(hidden)]
-    fn from_raw(bridge: Bridge, raw: Raw) -> Outcome<Self>;
+    const IS_OPTIONAL: bool = false;
+
+    #[doc(hidden)]
+    const ELEMENT: Option<ElementType<Self>> = None;
+
+    /// The script's type that is nearest to this one.
+    #[doc(hidden)]
+    fn exact_type(_: Bridge) -> Outcome<Type> {
+        Ok(Type::ANY)
+    }
+
+    /// What a host function's parameter is declared as.
+    #[doc(hidden)]
+    fn accepted_type(bridge: Bridge) -> Outcome<Type> {
+        Self::exact_type(bridge)
+    }
+
+    /// The crate's own types implement this in place of `from_value`, and so need no handle.
+    #[doc(hidden)]
+    fn from_raw(bridge: Bridge, raw: Raw) -> Outcome<Self> {
+        let value = Value::from_raw(bridge, raw)?;
+        bridge.convert_by_hand(|caller| Self::from_value(&value, caller))
+    }
 }
 
-/// The arguments of a call: `()`, or a tuple of up to twelve values. One argument is written `(x,)`.
-///
-/// ```
-/// # let mut engine = fourtrack::Engine::new();
-/// assert_eq!(engine.call::<f64>("sqrt", (16.0,))?, 4.0);
-/// assert_eq!(engine.call::<String>("repeat", ("ab", 2))?, "abab");
-/// # Ok::<(), fourtrack::Error>(())
-/// ```
-pub trait Arguments {
-    /// Gives `call` the callee, the arguments and one spare place.
-    #[doc(hidden)]
-    fn after<'call, T>(
-        self,
-        callee: Raw,
-        bridge: Bridge<'call>,
-        call: impl FnOnce(&mut [Raw]) -> Outcome<T>,
-    ) -> Outcome<T>
-    where
-        Self: 'call;
+impl Error {
+    /// An error of the kind [`ErrorKind::Conversion`], for [`FromValue::from_value`]. Scripts get a `ConversionError`.
+    ///
+    /// ```
+    /// let error = fourtrack::Error::conversion("expected a colour");
+    /// assert_eq!(error.message(), "ConversionError: expected a colour");
+    /// ```
+    pub fn conversion(message: impl std::fmt::Display) -> Error {
+        Error::outside(ErrorKind::Conversion, format!("{CONVERSION_PREFIX}{message}"))
+    }
 }
 
 /// Converts any type that implements serde's traits.
@@ -129,25 +207,9 @@ pub trait Arguments {
 #[derive(Clone, Copy, PartialEq, Eq, Default, Debug)]
 pub struct Serde<T>(pub T);
 
-impl<T> Typed for Serde<T> {
-    fn script_type(_: Bridge) -> Outcome<Type> {
-        Ok(Type::ANY)
-    }
-}
-
-impl Typed for Value {
-    fn script_type(_: Bridge) -> Outcome<Type> {
-        Ok(Type::ANY)
-    }
-}
-
-impl Typed for &Value {
-    fn script_type(_: Bridge) -> Outcome<Type> {
-        Ok(Type::ANY)
-    }
-}
-
 impl IntoValue for Value {
+    const COPIED_DEPTH: u8 = 0;
+
     fn into_raw<'call>(self, bridge: Bridge<'call>) -> Outcome<Raw>
     where
         Self: 'call,
@@ -157,6 +219,8 @@ impl IntoValue for Value {
 }
 
 impl IntoValue for &Value {
+    const COPIED_DEPTH: u8 = 0;
+
     fn into_raw<'call>(self, bridge: Bridge<'call>) -> Outcome<Raw>
     where
         Self: 'call,
@@ -172,13 +236,13 @@ impl FromValue for Value {
     }
 }
 
-impl<T: Typed, E> Typed for Result<T, E> {
+impl<T: IntoValue, E: Into<Box<dyn std::error::Error + Send + Sync>>> IntoValue for Result<T, E> {
+    const COPIED_DEPTH: u8 = T::COPIED_DEPTH;
+
     fn script_type(bridge: Bridge) -> Outcome<Type> {
         T::script_type(bridge)
     }
-}
 
-impl<T: IntoValue, E: Into<Box<dyn std::error::Error + Send + Sync>>> IntoValue for Result<T, E> {
     #[inline]
     fn into_raw<'call>(self, bridge: Bridge<'call>) -> Outcome<Raw>
     where
@@ -189,6 +253,16 @@ impl<T: IntoValue, E: Into<Box<dyn std::error::Error + Send + Sync>>> IntoValue 
 }
 
 impl Bridge<'_> {
+    /// Runs a conversion that the host has written.
+    fn convert_by_hand<T>(self, convert: impl FnOnce(&mut Caller) -> Result<T>) -> Outcome<T> {
+        // A type may convert its parts, and a script's value may hold itself.
+        self.vm.check_stack()?;
+        convert(&mut Caller(self.realm)).map_err(|error| match error.message().strip_prefix(CONVERSION_PREFIX) {
+            Some(message) if matches!(error.0.origin, Origin::Outside) => self.conversion_error(message),
+            _ => self.throw_host_error(error.into()),
+        })
+    }
+
     #[cold]
     pub(crate) fn conversion_error(self, message: impl AsRef<str>) -> Thrown {
         self.vm.throw_message("ConversionError", message)

@@ -2,22 +2,18 @@
 
 use fourtrack_runtime::{Outcome, Text, Type, Value as Raw};
 
-use super::{FromValue, IntoValue, Typed};
+use super::{FromValue, IntoValue};
 use crate::realm::Bridge;
+use crate::slices::ElementType;
 
+/// With `element`, the type is an [`Element`](crate::Element).
 macro_rules! scalar {
-    ($rust:ty, $script:ident, $accepted:ident, |$bridge:ident, $value:ident| $into:expr) => {
-        impl Typed for $rust {
+    ($rust:ty, $script:ident, $($element:ident,)? |$bridge:ident, $value:ident| $into:expr) => {
+        impl IntoValue for $rust {
             fn script_type(_: Bridge) -> Outcome<Type> {
                 Ok(Type::$script)
             }
 
-            fn accepted_type(_: Bridge) -> Outcome<Type> {
-                Ok(Type::$accepted)
-            }
-        }
-
-        impl IntoValue for $rust {
             #[inline]
             fn into_raw<'call>(self, $bridge: Bridge<'call>) -> Outcome<Raw>
             where
@@ -26,29 +22,52 @@ macro_rules! scalar {
                 let $value = self;
                 $into
             }
+
+            $(fn into_vector<'call>($element: Vec<Self>, bridge: Bridge<'call>) -> Outcome<Raw> where Self: 'call {
+                bridge.vector_owning($element)
+            })?
         }
     };
 }
+pub(super) use scalar;
 
-scalar!((), NOTHING, NOTHING, |_bridge, _unit| Ok(Raw::NOTHING));
-scalar!(bool, BOOL, BOOL, |_bridge, value| Ok(Raw::bool(value)));
-scalar!(char, CHAR, CHAR, |_bridge, value| Ok(Raw::char(value.into())));
-scalar!(f32, FLOAT32, REAL, |_bridge, value| Ok(Raw::float32(value)));
-scalar!(f64, FLOAT64, REAL, |_bridge, value| Ok(Raw::float(value)));
-scalar!(&str, STRING, ABSTRACT_STRING, |bridge, text| {
-    bridge.vm.build_string(text.len(), |room| room.copy_from_slice(text.as_bytes()))
-});
-scalar!(&String, STRING, ABSTRACT_STRING, |bridge, text| text.as_str().into_raw(bridge));
-scalar!(String, STRING, ABSTRACT_STRING, |bridge, text| text.as_str().into_raw(bridge.realm.bridge()));
-scalar!(usize, INT64, INTEGER, |bridge, value| {
+/// The part of a `FromValue` that gives the exact and the accepted type.
+macro_rules! parameter_types {
+    ($exact:ident, $accepted:ident $(, $element:ident)?) => {
+        $(const ELEMENT: Option<ElementType<Self>> = { let $element = ElementType::new(); Some($element) };)?
+
+        fn exact_type(_: Bridge) -> Outcome<Type> {
+            Ok(Type::$exact)
+        }
+
+        fn accepted_type(_: Bridge) -> Outcome<Type> {
+            Ok(Type::$accepted)
+        }
+    };
+}
+pub(super) use parameter_types;
+
+scalar!((), NOTHING, |_bridge, _unit| Ok(Raw::NOTHING));
+scalar!(bool, BOOL, |_bridge, value| Ok(Raw::bool(value)));
+scalar!(char, CHAR, |_bridge, value| Ok(Raw::char(value.into())));
+scalar!(f32, FLOAT32, element, |_bridge, value| Ok(Raw::float32(value)));
+scalar!(f64, FLOAT64, element, |_bridge, value| Ok(Raw::float(value)));
+scalar!(&str, STRING, |bridge, text| bridge.vm.string_from_bytes(text.as_bytes()));
+scalar!(&String, STRING, |bridge, text| text.as_str().into_raw(bridge));
+scalar!(String, STRING, |bridge, text| text.as_str().into_raw(bridge.realm.bridge()));
+scalar!(usize, INT64, |bridge, value| {
     i64::try_from(value).map(Raw::int).map_err(|_| bridge.conversion_error(format!("{value} is too large for an Int")))
 });
 
 macro_rules! integers {
-    ($($rust:ident $($script:ident)?,)*) => {$(
-        $(scalar!($rust, $script, INTEGER, |bridge, value| Ok(bridge.vm.integer(Type::$script, value as i128)));)?
-
+    ($($rust:ident $script:ident $($element:ident)?,)*) => {$(
+        scalar!($rust, $script, $($element,)? |bridge, value| Ok(bridge.vm.integer(Type::$script, value as i128)));
+        integers!(@from $rust $script $($element)?);
+    )*};
+    (@from $rust:ident $script:ident $($element:ident)?) => {
         impl FromValue for $rust {
+            parameter_types!($script, INTEGER $(, $element)?);
+
             #[inline]
             fn from_raw(bridge: Bridge, raw: Raw) -> Outcome<$rust> {
                 let number = match raw.as_int() {
@@ -61,13 +80,14 @@ macro_rules! integers {
                 number.ok_or_else(|| bridge.mismatch(concat!("an integer that fits `", stringify!($rust), "`"), raw))
             }
         }
-    )*};
+    };
 }
 
 integers! {
-    i8 INT8, i16 INT16, i32 INT32, i64 INT64, i128 INT128, isize INT64,
-    u8 UINT8, u16 UINT16, u32 UINT32, u64 UINT64, u128 UINT128, usize,
+    i8 INT8 element, i16 INT16 element, i32 INT32 element, i64 INT64 element, i128 INT128, isize INT64,
+    u8 UINT8 element, u16 UINT16 element, u32 UINT32 element, u64 UINT64 element, u128 UINT128,
 }
+integers!(@from usize INT64);
 
 pub(super) enum Whole {
     Signed(i128),
@@ -109,6 +129,8 @@ fn real_number(bridge: Bridge, raw: Raw, round: fn(f64) -> f64) -> Outcome<Optio
 }
 
 impl FromValue for f64 {
+    parameter_types!(FLOAT64, REAL, element);
+
     #[inline]
     fn from_raw(bridge: Bridge, raw: Raw) -> Outcome<f64> {
         if raw.ty() == Type::FLOAT64 {
@@ -119,13 +141,21 @@ impl FromValue for f64 {
 }
 
 impl FromValue for f32 {
+    parameter_types!(FLOAT32, REAL, element);
+
+    #[inline]
     fn from_raw(bridge: Bridge, raw: Raw) -> Outcome<f32> {
+        if raw.ty() == Type::FLOAT32 {
+            return Ok(f32::from_bits(raw.bits() as u32));
+        }
         let number = real_number(bridge, raw, |number| f64::from(number as f32))?;
         number.map(|number| number as f32).ok_or_else(|| bridge.mismatch("a number that fits `f32`", raw))
     }
 }
 
 impl FromValue for () {
+    parameter_types!(NOTHING, NOTHING);
+
     #[inline]
     fn from_raw(_: Bridge, _: Raw) -> Outcome<()> {
         Ok(())
@@ -133,6 +163,8 @@ impl FromValue for () {
 }
 
 impl FromValue for bool {
+    parameter_types!(BOOL, BOOL);
+
     #[inline]
     fn from_raw(bridge: Bridge, raw: Raw) -> Outcome<bool> {
         raw.as_bool().ok_or_else(|| bridge.mismatch("a Bool", raw))
@@ -140,12 +172,16 @@ impl FromValue for bool {
 }
 
 impl FromValue for char {
+    parameter_types!(CHAR, CHAR);
+
     fn from_raw(bridge: Bridge, raw: Raw) -> Outcome<char> {
         raw.as_char().and_then(char::from_u32).ok_or_else(|| bridge.mismatch("a Unicode character", raw))
     }
 }
 
 impl FromValue for String {
+    parameter_types!(STRING, ABSTRACT_STRING);
+
     fn from_raw(bridge: Bridge, raw: Raw) -> Outcome<String> {
         let is_other_string = raw.ty() != Type::STRING && bridge.vm.isa(raw, Type::ABSTRACT_STRING);
         let raw = if is_other_string { bridge.call_base("String", &[raw])? } else { raw };
@@ -159,17 +195,13 @@ impl FromValue for String {
     }
 }
 
-impl<T: Typed> Typed for Option<T> {
+impl<T: IntoValue> IntoValue for Option<T> {
+    const COPIED_DEPTH: u8 = T::COPIED_DEPTH;
+
     fn script_type(bridge: Bridge) -> Outcome<Type> {
         Ok(bridge.vm.types.union(&[Type::NOTHING, T::script_type(bridge)?]))
     }
 
-    fn accepted_type(bridge: Bridge) -> Outcome<Type> {
-        Ok(bridge.vm.types.union(&[Type::NOTHING, T::accepted_type(bridge)?]))
-    }
-}
-
-impl<T: IntoValue> IntoValue for Option<T> {
     #[inline]
     fn into_raw<'call>(self, bridge: Bridge<'call>) -> Outcome<Raw>
     where
@@ -180,6 +212,16 @@ impl<T: IntoValue> IntoValue for Option<T> {
 }
 
 impl<T: FromValue> FromValue for Option<T> {
+    const IS_OPTIONAL: bool = true;
+
+    fn exact_type(bridge: Bridge) -> Outcome<Type> {
+        Ok(bridge.vm.types.union(&[Type::NOTHING, T::exact_type(bridge)?]))
+    }
+
+    fn accepted_type(bridge: Bridge) -> Outcome<Type> {
+        Ok(bridge.vm.types.union(&[Type::NOTHING, T::accepted_type(bridge)?]))
+    }
+
     #[inline]
     fn from_raw(bridge: Bridge, raw: Raw) -> Outcome<Option<T>> {
         if raw == Raw::NOTHING { Ok(None) } else { T::from_raw(bridge, raw).map(Some) }

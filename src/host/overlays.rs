@@ -1,16 +1,23 @@
 //! Overlays whose hooks are Rust functions. Each hook is an ordinary method of the library's hook function.
 
+use std::rc::Rc;
+
 use fourtrack_runtime::{ModuleId, Outcome, Type, Value as Raw};
 
-use super::registry::{HostShape, Placement};
-use super::{Caller, HostFn, Ir};
+use super::functions::{Declared, Label, Signature};
+use super::keywords::KeywordNames;
+use super::methods::{HostMethod, Placement};
+use super::parameters::split_keywords;
+use super::stubs::HostShape;
+use super::{Caller, HostFn, Ir, Native};
 use crate::realm::Bridge;
 use crate::{Result, Value};
 
 /// An overlay that the host defines, for [`Engine::register_overlay`](crate::Engine::register_overlay).
 ///
 /// A hook is a [`HostFn`]. It runs for the calls whose arguments its parameters accept, and is resolved when the code
-/// is specialized, so other calls cost nothing. A hook that returns an error makes the call throw.
+/// is specialized, so other calls cost nothing. A policy that must see every call is a [guard](Overlay::guard).
+/// A hook that returns an error makes the call throw.
 ///
 /// ```
 /// # use fourtrack::{Engine, Overlay, Script};
@@ -58,8 +65,24 @@ impl Overlay {
     /// assert!(engine.run(r#"@with Quiet() println("hello")"#).is_err());
     /// # Ok::<(), fourtrack::Error>(())
     /// ```
-    pub fn prehook<Signature>(self, function: &str, hook: impl HostFn<Signature>) -> Overlay {
-        self.hook("prehook", Some((1, function.to_owned())), hook)
+    pub fn prehook<Shape>(self, function: &str, hook: impl HostFn<Shape>) -> Overlay {
+        self.hook("prehook", Some((1, function.to_owned())), Native::of(hook))
+    }
+
+    /// A prehook that no call of the function gets past, whatever the types of its arguments. They are converted to the
+    /// hook's parameters, so `11.0` does for an `i64`, and the call throws if they can't be.
+    ///
+    /// ```
+    /// # use fourtrack::Overlay;
+    /// # let mut engine = fourtrack::Engine::new();
+    /// engine.run("transfer(amount) = amount")?;
+    /// let limit = |amount: i64| if amount > 10 { Err("over the limit") } else { Ok(()) };
+    /// engine.register_overlay(Overlay::new("Policy").guard("transfer", limit))?;
+    /// assert!(engine.run("@with Policy() transfer(11.0)").is_err());
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
+    pub fn guard<Shape>(self, function: &str, hook: impl HostFn<Shape>) -> Overlay {
+        self.add_hook("prehook", Some((1, function.to_owned())), Native::of(hook), true)
     }
 
     /// Runs `hook(args...)` in place of calls of the function of this name.
@@ -71,8 +94,8 @@ impl Overlay {
     /// assert_eq!(engine.eval::<f64>("@with Fair() rand() + rand()")?, 1.0);
     /// # Ok::<(), fourtrack::Error>(())
     /// ```
-    pub fn overdub<Signature>(self, function: &str, hook: impl HostFn<Signature>) -> Overlay {
-        self.hook("overdub", Some((1, function.to_owned())), hook)
+    pub fn overdub<Shape>(self, function: &str, hook: impl HostFn<Shape>) -> Overlay {
+        self.hook("overdub", Some((1, function.to_owned())), Native::of(hook))
     }
 
     /// Runs `hook(result, args...)` after calls of the function of this name.
@@ -87,8 +110,8 @@ impl Overlay {
     /// assert_eq!(seen, [4.0, 2.0]);
     /// # Ok::<(), fourtrack::Error>(())
     /// ```
-    pub fn posthook<Signature>(self, function: &str, hook: impl HostFn<Signature>) -> Overlay {
-        self.hook("posthook", Some((2, function.to_owned())), hook)
+    pub fn posthook<Shape>(self, function: &str, hook: impl HostFn<Shape>) -> Overlay {
+        self.hook("posthook", Some((2, function.to_owned())), Native::of(hook))
     }
 
     /// Runs `hook(f, args...)` before calls of any function `f` that has no prehook of its own.
@@ -107,8 +130,8 @@ impl Overlay {
     /// assert_eq!(log, ["-", "abs"]);
     /// # Ok::<(), fourtrack::Error>(())
     /// ```
-    pub fn prehook_all<Signature>(self, hook: impl HostFn<Signature>) -> Overlay {
-        self.hook("prehook", None, hook)
+    pub fn prehook_all<Shape>(self, hook: impl HostFn<Shape>) -> Overlay {
+        self.hook("prehook", None, Native::of(hook))
     }
 
     /// Runs `hook(result, f, args...)` after calls of any function `f` that has no posthook of its own.
@@ -124,8 +147,8 @@ impl Overlay {
     /// assert_eq!(seen, [-2, 2]);
     /// # Ok::<(), fourtrack::Error>(())
     /// ```
-    pub fn posthook_all<Signature>(self, hook: impl HostFn<Signature>) -> Overlay {
-        self.hook("posthook", None, hook)
+    pub fn posthook_all<Shape>(self, hook: impl HostFn<Shape>) -> Overlay {
+        self.hook("posthook", None, Native::of(hook))
     }
 
     /// Lets `transform` edit the code of each method before it first runs under the overlay. See [`Ir`].
@@ -144,42 +167,69 @@ impl Overlay {
     /// # Ok::<(), fourtrack::Error>(())
     /// ```
     pub fn transform(self, transform: impl Fn(&mut Ir) -> Result<()> + Send + 'static) -> Overlay {
-        self.hook("transform", None, move |caller: Caller, ir: Value| {
-            transform(&mut Ir::new(caller, ir.clone())).map(|()| ir)
-        })
+        let hook = move |caller: Caller, ir: Value| transform(&mut Ir::new(caller, ir.clone())).map(|()| ir);
+        self.hook("transform", None, Native::of::<(), _, _>(hook))
     }
 
     /// `function` is the hooked function's place among the hook's arguments, and its name.
-    fn hook<Signature>(
+    fn hook(self, hook: &'static str, function: Option<(usize, String)>, body: Native) -> Overlay {
+        self.add_hook(hook, function, body, false)
+    }
+
+    fn add_hook(
         mut self,
         hook: &'static str,
         function: Option<(usize, String)>,
-        body: impl HostFn<Signature>,
+        body: Native,
+        is_guard: bool,
     ) -> Overlay {
         self.hooks.push(Box::new(move |bridge, overlay| {
             let vm = bridge.vm;
             let mut hidden = vec![(0, overlay)];
-            if let Some((at, name)) = function {
-                hidden.push((at, vm.global(bridge.binding(&name)?)?.ty()));
+            if let Some((at, name)) = &function {
+                let hooked = vm.try_global(bridge.binding(name)?)?;
+                let undefined = || bridge.cannot_register(hook, &format!("`{name}` is not defined"));
+                hidden.push((*at, hooked.ok_or_else(undefined)?.ty()));
             }
-            let callee = vm.library_constant(ModuleId::OVERLAYS, hook)?;
-            bridge.add_method(hook, Placement { callee, module: vm.main, hidden: &hidden }, body)
+            let name = function.as_ref().map_or(hook, |(_, name)| name);
+            let mut method = bridge.method(name, body)?;
+            if is_guard {
+                method = taking_any_call(method);
+            }
+            let place = Placement { callee: vm.library_constant(ModuleId::OVERLAYS, hook)?, module: vm.main, hidden };
+            bridge.add_method(&HostMethod { name: hook.to_owned(), ..method }, place)
         }));
         self
     }
 
     /// Gives the one instance of the overlay's type.
     pub(crate) fn register(self, bridge: Bridge) -> Outcome<Raw> {
-        let (binding, ty) = bridge.declare_struct(&self.name, Type::OVERLAY, Vec::new())?;
-        let vm = bridge.vm;
-        let instance = bridge.vm.singleton(ty).expect("the type has no fields");
-        fourtrack_compiler::toplevel::add_default_constructors(
-            vm,
-            vm.types.name_of(ty).expect("it is declared"),
-            fourtrack_lang::Span::NONE,
-        );
-        bridge.add_stub(binding, "", HostShape::Type { supertype: Some("Overlay"), fields: Vec::new() });
-        self.hooks.into_iter().try_for_each(|add| add(bridge, ty))?;
-        Ok(instance)
+        bridge.atomically(|| {
+            let (binding, ty) = bridge.declare_struct(&self.name, Type::OVERLAY, Vec::new())?;
+            bridge.add_default_constructors(ty);
+            let shape = HostShape::Type { is_mutable: false, supertype: Some("Overlay"), fields: Vec::new() };
+            bridge.add_stub(binding, "", shape);
+            let added = self.hooks.into_iter().try_for_each(|add| add(bridge, ty));
+            bridge.within(|| format!("the overlay `{}`", self.name), added)?;
+            Ok(bridge.vm.singleton(ty).expect("the type has no fields"))
+        })
     }
+}
+
+/// Makes a hook that counts the arguments itself, where dispatch would pass it by.
+fn taking_any_call(method: HostMethod) -> HostMethod {
+    let HostMethod { name, signature, body, .. } = method.clone();
+    let is_variadic = signature.params.last().is_some_and(|param| param.repeats);
+    let counts = signature.required()..=if is_variadic { usize::MAX } else { signature.params.len() };
+    let body = Rc::new(move |bridge: Bridge, args: &[Raw], label: &Label| {
+        let (positional, _) = split_keywords(bridge, args);
+        if !counts.contains(&positional.len()) {
+            let message = format!("the guard of `{name}` cannot check a call with {} arguments", positional.len());
+            return Err(bridge.vm.argument_error(message));
+        }
+        body(bridge, if signature.keywords.is_some() { args } else { positional }, label)
+    });
+    let params = vec![Declared { repeats: true, ..Declared::exactly(Type::ANY) }];
+    let signature = Signature { params, keywords: Some(KeywordNames(None)), ..method.signature };
+    HostMethod { signature, body, ..method }
 }

@@ -1,120 +1,27 @@
 //! The parameters that a host function can have, and how each gets its argument.
+#![allow(unsafe_code)]
 
 use std::borrow::Cow;
 use std::cell::RefMut;
+use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::slice;
 
-use fourtrack_runtime::{Outcome, Type, Value as Raw};
+use fourtrack_runtime::types::TypeName;
+use fourtrack_runtime::{Outcome, Value as Raw};
+use serde::de::DeserializeOwned;
 
-use super::HostType;
-use super::types::Changing;
-use crate::convert::Typed;
-use crate::engine::sealed::Sealed;
-use crate::loans::{Shared, Slot};
-use crate::realm::{Bridge, Realm};
-use crate::{Access, Arguments, FromValue, IntoValue, Result, Script, Value};
-
-/// A host function's way back into the engine that called it. Scripts pass no argument for it.
-///
-/// It stands in for the [`Engine`](crate::Engine) in the methods of [`Value`] and [`Function`](crate::Function). Such
-/// calls share the limits of the call that is running, and run outside its overlays. An error that the host function
-/// returns goes on as the exception that it was.
-///
-/// ```
-/// # use fourtrack::{Caller, Engine, Function};
-/// let mut engine = Engine::new();
-/// engine.register_fn("twice", |mut caller: Caller, f: Function<(i64,), i64>, x: i64| {
-///     let once = f.call(&mut caller, (x,))?;
-///     f.call(&mut caller, (once,))
-/// });
-/// assert_eq!(engine.eval::<i64>("twice(x -> 3x, 2)")?, 18);
-/// # Ok::<(), fourtrack::Error>(())
-/// ```
-pub struct Caller<'a>(pub(crate) &'a Realm);
-
-impl Caller<'_> {
-    /// As [`Engine::eval`](crate::Engine::eval).
-    ///
-    /// ```
-    /// # use fourtrack::Caller;
-    /// # let mut engine = fourtrack::Engine::new();
-    /// engine.register_fn("calculate", |mut caller: Caller, formula: &str| caller.eval::<f64>(formula));
-    /// assert_eq!(engine.eval::<f64>(r#"calculate("3 / 2")"#)?, 1.5);
-    /// # Ok::<(), fourtrack::Error>(())
-    /// ```
-    pub fn eval<T: FromValue>(&mut self, script: impl Into<Script>) -> Result<T> {
-        self.0.eval(script.into())
-    }
-
-    /// As [`Engine::call`](crate::Engine::call).
-    ///
-    /// ```
-    /// # use fourtrack::Caller;
-    /// # let mut engine = fourtrack::Engine::new();
-    /// engine.register_fn("click", |mut caller: Caller| caller.call::<i64>("on_click", (2_i64,)));
-    /// assert_eq!(engine.eval::<i64>("on_click(button) = 10button; click()")?, 20);
-    /// # Ok::<(), fourtrack::Error>(())
-    /// ```
-    pub fn call<T: FromValue>(&mut self, name: &str, args: impl Arguments) -> Result<T> {
-        self.0.call(name, args)
-    }
-
-    /// As [`Engine::global`](crate::Engine::global).
-    ///
-    /// ```
-    /// # use fourtrack::Caller;
-    /// # let mut engine = fourtrack::Engine::new();
-    /// engine.register_fn("is_loud", |mut caller: Caller| caller.global::<f64>("volume").map(|it| it > 0.8));
-    /// assert!(engine.eval::<bool>("volume = 0.9; is_loud()")?);
-    /// # Ok::<(), fourtrack::Error>(())
-    /// ```
-    pub fn global<T: FromValue>(&mut self, name: &str) -> Result<T> {
-        self.0.global(name)
-    }
-
-    /// As [`Engine::value`](crate::Engine::value).
-    ///
-    /// ```
-    /// # use fourtrack::Caller;
-    /// # let mut engine = fourtrack::Engine::new();
-    /// engine.register_fn("decode", |mut caller: Caller, text: &str| match text.parse::<i64>() {
-    ///     Ok(number) => caller.value(number),
-    ///     Err(_) => caller.value(text),
-    /// });
-    /// assert!(engine.eval::<bool>(r#"decode.(["1", "a"]) == [1, "a"]"#)?);
-    /// # Ok::<(), fourtrack::Error>(())
-    /// ```
-    pub fn value(&mut self, value: impl IntoValue) -> Result<Value> {
-        self.0.value(value)
-    }
-
-    /// Fails if the running call has been stopped. A host function that works for long should ask now and then.
-    ///
-    /// ```
-    /// # use fourtrack::{Caller, Engine, ErrorKind, Result};
-    /// let mut engine = Engine::builder().timeout(std::time::Duration::from_millis(10)).build();
-    /// engine.register_fn("poll_forever", |mut caller: Caller| -> Result<()> {
-    ///     loop {
-    ///         caller.check_limits()?;
-    ///     }
-    /// });
-    /// assert_eq!(engine.run("poll_forever()").unwrap_err().kind(), ErrorKind::Timeout);
-    /// ```
-    pub fn check_limits(&mut self) -> Result<()> {
-        self.0.enter(|bridge| bridge.vm.check_stack())
-    }
-}
-
-impl Access for Caller<'_> {}
-
-impl Sealed for Caller<'_> {
-    #[inline]
-    fn realm(&self) -> &Realm {
-        self.0
-    }
-}
+use super::foreign::{Foreign, Incoming, Knows};
+use super::functions::{Declared, Signature};
+use super::keywords::keywords_of;
+use super::objects::{Changing, Reading};
+use super::{Caller, HostType};
+use crate::loans::Slot;
+use crate::realm::Bridge;
+use crate::slices::{Claims, Elements};
+use crate::{Element, FromValue, Keywords, Matrix, Serde};
 
 /// The host's own state, which [`Engine::eval_with`](crate::Engine::eval_with) or
 /// [`Function::call_with`](crate::Function::call_with) has lent to the running call. Scripts pass no argument for it.
@@ -158,127 +65,289 @@ impl<T> DerefMut for State<'_, T> {
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub struct Rest<T>(pub Vec<T>);
 
-/// A parameter as scripts see it.
-#[derive(Clone, Copy)]
-pub struct Declared {
-    pub(super) accepted: Type,
-    /// This tells apart two methods that accept the same, such as those for `i32` and `i64`.
-    pub(super) exact: Type,
-    pub(super) repeats: bool,
+/// The arguments of a call that no parameter has taken yet.
+pub struct Call<'a> {
+    pub(super) args: slice::Iter<'a, Raw>,
+    /// A named tuple.
+    keywords: Option<Raw>,
+    /// Whether the function can run scripts.
+    calls_back: bool,
 }
 
-impl Declared {
-    fn of<T: Typed>(bridge: Bridge, repeats: bool) -> Outcome<Option<Declared>> {
-        Ok(Some(Declared { accepted: T::accepted_type(bridge)?, exact: T::script_type(bridge)?, repeats }))
+impl<'a> Call<'a> {
+    #[inline]
+    pub(super) fn new(bridge: Bridge, args: &'a [Raw], takes_keywords: bool, calls_back: bool) -> Call<'a> {
+        let (args, keywords) = if takes_keywords { split_keywords(bridge, args) } else { (args, None) };
+        Call { args: args.iter(), keywords, calls_back }
+    }
+
+    /// Dispatch has counted the arguments, so one that is missing is optional.
+    #[inline]
+    fn next(&mut self) -> Raw {
+        self.args.next().copied().unwrap_or(Raw::NOTHING)
     }
 }
 
-/// `Marker` keeps the implementations for values apart from those for references.
-pub trait Parameter<Marker> {
+/// The positional arguments, and the named tuple of the keywords.
+pub(super) fn split_keywords<'a>(bridge: Bridge, args: &'a [Raw]) -> (&'a [Raw], Option<Raw>) {
+    match args {
+        [positional @ .., last] if bridge.vm.types.name_of(last.ty()) == Some(TypeName::KEYWORDS) => {
+            (positional, bridge.vm.field(*last, 0))
+        }
+        _ => (args, None),
+    }
+}
+
+/// Takes a change that a function has made to a copy to the original. It runs after all borrows have ended.
+pub type WriteBack = Box<dyn FnOnce(Bridge) -> Outcome<()>>;
+
+/// `Marker` keeps apart the implementations that could overlap. `This` says which foreign types need no wrapper.
+pub trait Parameter<Marker, This> {
     /// What lives for the length of the call.
     type Held<'a>;
     /// `Self`, with the lifetime of one call.
     type Given<'h>;
 
-    fn declared(bridge: Bridge) -> Outcome<Option<Declared>>;
-    fn hold<'a>(bridge: Bridge<'a>, args: &mut slice::Iter<Raw>) -> Outcome<Self::Held<'a>>;
-    fn give<'h>(bridge: Bridge<'h>, held: &'h mut Self::Held<'_>) -> Outcome<Self::Given<'h>>;
+    const CALLS_BACK: bool = false;
+    const TAKES_KEYWORDS: bool = false;
+
+    fn declare(bridge: Bridge, signature: &mut Signature) -> Outcome<()>;
+
+    /// It may run scripts.
+    fn hold<'a>(bridge: Bridge<'a>, call: &mut Call) -> Outcome<Self::Held<'a>>;
+
+    /// It runs no script.
+    ///
+    /// # Safety
+    /// It is called once, after all parameters are held, and the result goes only to the host function.
+    unsafe fn give<'h>(
+        bridge: Bridge<'h>,
+        held: &'h mut Self::Held<'_>,
+        claims: &mut Claims,
+    ) -> Outcome<Self::Given<'h>>;
+
+    #[inline]
+    fn release(_: Self::Held<'_>) -> Option<WriteBack> {
+        None
+    }
 }
 
-pub struct ByValue;
+pub struct ByValue<Marker>(PhantomData<Marker>);
+pub struct Optional<Marker>(PhantomData<Marker>);
 pub struct ByReference;
+pub struct ForeignReference;
 pub struct Special;
 
-#[inline]
-fn next(args: &mut slice::Iter<Raw>) -> Raw {
-    *args.next().expect("dispatch has counted the arguments")
-}
-
 macro_rules! parameter {
-    ([$($generics:tt)*] $marker:ty, $ty:ty, $held:ty, $given:ty;
-     |$bridge:ident, $args:pat_param, $kept:pat_param| $declared:expr; $hold:expr; $give:expr) => {
-        impl<$($generics)*> Parameter<$marker> for $ty {
+    (
+        impl[$($generics:tt)*] $marker:ty, $ty:ty: $held:ty => $given:ty;
+        $(const $flag:ident;)?
+        declare |$bridge:ident, $signature:ident| $declare:expr;
+        hold |$call:pat_param| $hold:expr;
+        give |$kept:pat_param, $claims:pat_param| $give:expr;
+        $(release |$released:ident| $release:expr;)?
+    ) => {
+        #[allow(unused_variables)]
+        impl<This, $($generics)*> Parameter<$marker, This> for $ty {
             type Held<'a> = $held;
             type Given<'h> = $given;
 
-            fn declared(#[allow(unused_variables)] $bridge: Bridge) -> Outcome<Option<Declared>> {
-                $declared
+            $(const $flag: bool = true;)?
+
+            fn declare($bridge: Bridge, $signature: &mut Signature) -> Outcome<()> {
+                $declare
             }
 
             #[inline]
-            fn hold<'a>(#[allow(unused_variables)] $bridge: Bridge<'a>, $args: &mut slice::Iter<Raw>) -> Outcome<$held> {
+            fn hold<'a>($bridge: Bridge<'a>, $call: &mut Call) -> Outcome<$held> {
                 $hold
             }
 
             #[inline]
-            fn give<'h>(#[allow(unused_variables)] $bridge: Bridge<'h>, $kept: &'h mut Self::Held<'_>) -> Outcome<$given> {
+            unsafe fn give<'h>($bridge: Bridge<'h>, $kept: &'h mut Self::Held<'_>, $claims: &mut Claims) -> Outcome<$given> {
                 $give
             }
+
+            $(#[inline]
+            fn release($released: Self::Held<'_>) -> Option<WriteBack> {
+                $release
+            })?
         }
     };
 }
 
 parameter! {
-    [T: FromValue] ByValue, T, Option<T>, T;
-    |bridge, args, held| Declared::of::<T>(bridge, false);
-    T::from_raw(bridge, next(args)).map(Some);
-    Ok(held.take().expect("each argument is given once"))
+    impl[T: Incoming<Marker, This>, Marker] ByValue<Marker>, T: Option<T> => T;
+    declare |bridge, signature| signature.add::<T::Converted>(bridge);
+    hold |call| T::Converted::from_raw(bridge, call.next()).map(|value| Some(T::unwrap(value)));
+    give |held, _| Ok(held.take().expect("each argument is given once"));
 }
 
 parameter! {
-    [T: FromValue] Special, Rest<T>, Vec<T>, Rest<T>;
-    |bridge, args, held| Declared::of::<T>(bridge, true);
-    args.map(|&arg| T::from_raw(bridge, arg)).collect();
-    Ok(Rest(std::mem::take(held)))
+    impl[T: FromValue] Special, Rest<T>: Vec<T> => Rest<T>;
+    declare |bridge, signature| {
+        signature.params.push(Declared { repeats: true, is_optional: false, ..Declared::of::<T>(bridge)? });
+        Ok(())
+    };
+    hold |call| call.args.by_ref().map(|&arg| T::from_raw(bridge, arg)).collect();
+    give |held, _| Ok(Rest(std::mem::take(held)));
 }
 
 parameter! {
-    [] Special, &str, Cow<'a, str>, &'h str;
-    |bridge, args, held| Declared::of::<String>(bridge, false);
-    {
-        let arg = next(args);
+    impl[T: DeserializeOwned] Special, Keywords<T>: Option<T> => Keywords<T>;
+    const TAKES_KEYWORDS;
+    declare |bridge, signature| {
+        signature.keywords = Some(keywords_of::<T>());
+        Ok(())
+    };
+    hold |call| {
+        let given = call.keywords.unwrap_or_else(|| bridge.vm.named_tuple(&[], &[]));
+        Serde::from_raw(bridge, given).map(|Serde(keywords)| Some(keywords))
+    };
+    give |held, _| Ok(Keywords(held.take().expect("each argument is given once")));
+}
+
+parameter! {
+    impl[] ByReference, &str: Cow<'a, str> => &'h str;
+    declare |bridge, signature| signature.add::<String>(bridge);
+    hold |call| {
+        let arg = call.next();
         // SAFETY: a host function's arguments are kept alive until it returns, and this is held only for as long.
-        #[allow(unsafe_code)]
         let bytes = unsafe { bridge.vm.bytes_of_live_string(arg) };
         let text = bytes.and_then(|bytes| std::str::from_utf8(bytes).ok());
         text.map_or_else(|| String::from_raw(bridge, arg).map(Cow::Owned), |text| Ok(text.into()))
     };
-    Ok(held)
+    give |held, _| Ok(held);
+}
+
+macro_rules! references_to_copies {
+    ($([$($generics:tt)*] $borrowed:ty, $owned:ty;)*) => {$(
+        parameter! {
+            impl[$($generics)*] ByReference, &$borrowed: $owned => &'h $borrowed;
+            declare |bridge, signature| signature.add::<$owned>(bridge);
+            hold |call| <$owned>::from_raw(bridge, call.next());
+            give |held, _| Ok(held);
+        }
+    )*};
+}
+
+references_to_copies! {
+    [] String, String;
+    [] Path, PathBuf;
+    [] PathBuf, PathBuf;
+    [] crate::Value, crate::Value;
+    [T: FromValue + 'static] Vec<T>, Vec<T>;
 }
 
 parameter! {
-    [T: FromValue + 'static] Special, &[T], Vec<T>, &'h [T];
-    |bridge, args, held| Declared::of::<Vec<T>>(bridge, false);
-    Vec::from_raw(bridge, next(args));
-    Ok(held)
+    impl[T: FromValue + 'static] ByReference, &[T]: Elements<T> => &'h [T];
+    declare |bridge, signature| signature.add::<Vec<T>>(bridge);
+    hold |call| Elements::of(bridge, call.next(), None, call.calls_back);
+    // SAFETY: as the caller promises.
+    give |held, claims| unsafe { held.slice(bridge, claims) };
 }
 
 parameter! {
-    [T: HostType] ByReference, &T, Shared<T>, &'h T;
-    |bridge, args, held| Declared::of::<T>(bridge, false);
-    bridge.borrow(next(args));
-    Ok(held)
+    impl[T: Element] ByReference, &mut [T]: Elements<T> => &'h mut [T];
+    declare |bridge, signature| signature.add_writable_array::<Vec<T>>(bridge);
+    hold |call| Elements::of(bridge, call.next(), None, call.calls_back);
+    // SAFETY: as the caller promises.
+    give |held, claims| unsafe { held.mut_slice(bridge, claims) };
+    release |held| held.write_back();
+}
+
+fn hold_matrix<T: Element>(bridge: Bridge, call: &mut Call) -> Outcome<Matrix<Elements<T>>> {
+    let arg = call.next();
+    let (rows, columns) = bridge.matrix_size(arg)?;
+    let elements = Elements::of(bridge, arg, Some(rows.saturating_mul(columns)), call.calls_back)?;
+    Ok(Matrix::by_columns(elements, rows, columns))
 }
 
 parameter! {
-    [T: HostType] ByReference, &mut T, Changing<'a, T>, &'h mut T;
-    |bridge, args, held| Declared::of::<T>(bridge, false);
-    bridge.borrow_mut(next(args));
-    Ok(&mut held.value)
+    impl[T: Element] ByReference, Matrix<&[T]>: Matrix<Elements<T>> => Matrix<&'h [T]>;
+    declare |bridge, signature| signature.add::<Matrix<Vec<T>>>(bridge);
+    hold |call| hold_matrix(bridge, call);
+    // SAFETY: as the caller promises.
+    give |held, claims| Ok(Matrix::by_columns(unsafe { held.elements.slice(bridge, claims) }?, held.rows, held.columns));
 }
 
 parameter! {
-    [] Special, Caller<'_>, (), Caller<'h>;
-    |bridge, _, _| Ok(None);
-    Ok(());
-    Ok(Caller(bridge.realm))
+    impl[T: Element] ByReference, Matrix<&mut [T]>: Matrix<Elements<T>> => Matrix<&'h mut [T]>;
+    declare |bridge, signature| signature.add_writable_array::<Matrix<Vec<T>>>(bridge);
+    hold |call| hold_matrix(bridge, call);
+    // SAFETY: as the caller promises.
+    give |held, claims| Ok(Matrix::by_columns(unsafe { held.elements.mut_slice(bridge, claims) }?, held.rows, held.columns));
+    release |held| held.elements.write_back();
 }
 
 parameter! {
-    [T: 'static] Special, State<'_, T>, Rc<Slot<T>>, State<'h, T>;
-    |bridge, _, held| Ok(None);
-    bridge.realm.loans.state().ok_or_else(|| {
+    impl[T: HostType] ByReference, &T: Reading<T> => &'h T;
+    declare |bridge, signature| signature.add_object::<T>(bridge, false);
+    hold |call| bridge.borrow(call.next());
+    give |held, _| Ok(held);
+}
+
+parameter! {
+    impl[T: HostType] ByReference, &mut T: Changing<'a, T> => &'h mut T;
+    declare |bridge, signature| signature.add_object::<T>(bridge, true);
+    hold |call| bridge.borrow_mut(call.next());
+    give |held, _| Ok(&mut held.value);
+    release |held| held.write_back();
+}
+
+parameter! {
+    impl[T: Bare<This>] ForeignReference, &T: Reading<Foreign<T>> => &'h T;
+    declare |bridge, signature| signature.add_object::<Foreign<T>>(bridge, false);
+    hold |call| bridge.borrow(call.next());
+    give |held, _| Ok(&held.0);
+}
+
+parameter! {
+    impl[T: Bare<This>] ForeignReference, &mut T: Changing<'a, Foreign<T>> => &'h mut T;
+    declare |bridge, signature| signature.add_object::<Foreign<T>>(bridge, true);
+    hold |call| bridge.borrow_mut(call.next());
+    give |held, _| Ok(&mut held.value.0);
+    release |held| held.write_back();
+}
+
+/// A foreign type that needs no wrapper in the functions of `This`.
+pub trait Bare<This>: Send + 'static {}
+impl<T: Send + 'static, This: Knows<T>> Bare<This> for T {}
+
+macro_rules! optional_references {
+    ($($marker:ty),*) => {$(
+        parameter! {
+            impl[P: Parameter<$marker, This>] Optional<$marker>, Option<P>: Option<P::Held<'a>> => Option<P::Given<'h>>;
+            declare |bridge, signature| P::declare(bridge, signature).map(|()| signature.make_last_optional(bridge));
+            hold |call| match call.args.as_slice() {
+                [] | [Raw::NOTHING, ..] => {
+                    call.next();
+                    Ok(None)
+                }
+                _ => P::hold(bridge, call).map(Some),
+            };
+            // SAFETY: as the caller promises.
+            give |held, claims| held.as_mut().map(|held| unsafe { P::give(bridge, held, claims) }).transpose();
+            release |held| held.and_then(P::release);
+        }
+    )*};
+}
+
+optional_references!(ByReference, ForeignReference);
+
+parameter! {
+    impl[] Special, Caller<'_>: () => Caller<'h>;
+    const CALLS_BACK;
+    declare |bridge, signature| Ok(());
+    hold |_| Ok(());
+    give |_, _| Ok(Caller(bridge.realm));
+}
+
+parameter! {
+    impl[T: 'static] Special, State<'_, T>: Rc<Slot<T>> => State<'h, T>;
+    declare |bridge, signature| Ok(());
+    hold |_| bridge.realm.loans.state().ok_or_else(|| {
         bridge.vm.error(format!("the host has not lent its `{}` to this call", std::any::type_name::<T>()))
     });
-    held.borrow_mut().map(State).map_err(|refusal| bridge.refuse(std::any::type_name::<T>(), refusal))
+    give |held, _| held.borrow_mut().map(State).map_err(|refusal| bridge.refuse(std::any::type_name::<T>(), refusal));
 }

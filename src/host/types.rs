@@ -1,20 +1,19 @@
-//! Rust types as script types. An instance is a struct around a handle, which owns or borrows the Rust value.
+//! Rust types as script types: what the derive and [`ForeignType`](crate::ForeignType) say about one, and its declaration.
 
-use std::any::{Any, TypeId};
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::any::{TypeId, type_name};
 use std::rc::Rc;
 
-use fourtrack_compiler::Vm;
-use fourtrack_runtime::types::{Category, Field, Role};
-use fourtrack_runtime::{BindingId, Meaning, ModuleId, Outcome, Thrown, Type, Value as Raw};
+use fourtrack_runtime::types::{Field, TypeName};
+use fourtrack_runtime::{Outcome, Type, Value as Raw};
 
-use super::registry::{HostShape, Placement};
-use super::{HostFn, Registration};
-use crate::convert::Typed;
-use crate::loans::{Exclusive, Refusal, Shared, Slot};
+use super::Holds;
+use super::foreign::{Incoming, Outgoing};
+use super::members::{FieldType, Kind, Members};
+use super::registry::KnownType;
+use super::stubs::HostShape;
+use crate::loans::OwnedBytes;
 use crate::realm::Bridge;
-use crate::value::Holds;
-use crate::{IntoValue, Value};
+use crate::{FromValue, IntoValue};
 
 /// A Rust type that scripts can hold and dispatch on. [The derive](derive@crate::HostType) implements it.
 ///
@@ -36,260 +35,214 @@ use crate::{IntoValue, Value};
 /// ```
 pub trait HostType: IntoValue + Holds + Send + Sized + 'static {
     #[doc(hidden)]
-    const NAME: &'static str;
+    fn name() -> String;
+
+    /// A foreign type has none.
     #[doc(hidden)]
-    const DOC: &'static str;
-    #[doc(hidden)]
-    const OWNED_BYTES: Option<fn(&Self) -> usize> = None;
-
-    #[doc(hidden)]
-    fn describe(description: &mut Description) -> Outcome<()>;
+    fn definition() -> Option<Definition<Self>>;
 }
 
-/// What the derive calls when no `#[methods]` has made an inherent function of this name.
-pub trait NoMethods {
-    /// Registers nothing.
-    fn __fourtrack_methods(_: &mut Description) -> Outcome<()> {
-        Ok(())
+/// The name of a Rust type without its paths, as an identifier: `Stack_i64` for `game::Stack<i64>`.
+pub fn short_type_name<T>() -> String {
+    let paths = type_name::<T>().split(|it: char| !it.is_alphanumeric() && it != '_' && it != ':');
+    paths.filter_map(|path| path.rsplit(':').next().filter(|name| !name.is_empty())).collect::<Vec<_>>().join("_")
+}
+
+/// All that scripts get of a Rust type.
+pub struct Definition<T> {
+    pub(super) name: String,
+    pub(super) doc: String,
+    kind: Kind,
+    form: Form<T>,
+    /// Its properties, functions and constants.
+    pub members: Members,
+}
+
+/// How the values of a type pass between Rust and scripts.
+pub(super) enum Form<T> {
+    Object { owned_bytes: Option<OwnedBytes<T>>, id: Option<Box<Identify<T>>> },
+    Plain(Plain<T>),
+}
+
+type Identify<T> = dyn Fn(&T) -> u64;
+type Write<T> = dyn Fn(Bridge, Type, &T) -> Outcome<Raw>;
+type Read<T> = dyn Fn(Bridge, Raw) -> Outcome<T>;
+
+pub(super) struct Plain<T> {
+    pub write: Box<Write<T>>,
+    /// It gets an instance of the type.
+    pub read: Box<Read<T>>,
+}
+
+/// Converts the fields of a plain struct. `This` says which foreign types they have without a wrapper.
+pub struct PlainFields<This>(std::marker::PhantomData<This>);
+
+impl<This> PlainFields<This> {
+    /// The script's type for a field of the type `T`.
+    pub fn ty<T: Outgoing<Marker, This>, Marker>(bridge: Bridge) -> Outcome<Type> {
+        T::Converted::script_type(bridge)
+    }
+
+    /// The script's value for a field.
+    #[inline]
+    pub fn write<T: Outgoing<Marker, This, Converted: 'static>, Marker>(bridge: Bridge, field: T) -> Outcome<Raw> {
+        field.wrap().into_raw(bridge)
+    }
+
+    /// The Rust value of the field with this index.
+    #[inline]
+    pub fn read<T: Incoming<Marker, This>, Marker>(bridge: Bridge, raw: Raw, index: usize) -> Outcome<T> {
+        let field = bridge.vm.field(raw, index).ok_or_else(|| bridge.vm.throw_new("UndefRefError", &[]))?;
+        T::Converted::from_raw(bridge, field).map(T::unwrap)
     }
 }
 
-impl<T> NoMethods for T {}
-
-/// What the handle in an instance owns. It is empty only while it is dropped.
-pub(crate) struct Object(Option<Rc<dyn AnySlot>>);
-
-trait AnySlot: Any {
-    fn visit_values(&self, visit: &mut dyn FnMut(&Value));
-    fn owned_bytes(&self) -> usize;
-}
-
-impl<T: HostType> AnySlot for Slot<T> {
-    fn visit_values(&self, visit: &mut dyn FnMut(&Value)) {
-        self.with_owned(|value| value.visit_values(visit));
+impl<T: 'static> Definition<T> {
+    /// A type whose instances are objects that hold the Rust value.
+    pub fn new(name: String, doc: &str) -> Definition<T> {
+        let form = Form::Object { owned_bytes: None, id: None };
+        Definition { name, doc: doc.to_owned(), kind: Kind::Object, form, members: Members::default() }
     }
 
-    fn owned_bytes(&self) -> usize {
-        self.owned_bytes.get()
-    }
-}
-
-impl Object {
-    pub fn owned_bytes(&self) -> usize {
-        self.0.as_ref().map_or(0, |slot| slot.owned_bytes())
-    }
-
-    pub fn visit_values(&self, visit: &mut dyn FnMut(&Value)) {
-        for slot in self.0.iter() {
-            slot.visit_values(visit);
+    /// Counts what a value owns outside itself.
+    pub fn set_owned_bytes(&mut self, measure: impl Fn(&T) -> usize + 'static) {
+        match &mut self.form {
+            Form::Object { owned_bytes, .. } => *owned_bytes = Some(Rc::new(measure)),
+            Form::Plain(_) => self.members.refuse("a plain type owns no memory"),
         }
     }
-}
 
-impl Drop for Object {
-    fn drop(&mut self) {
-        // The collector may have been called by machine code, and the panic hook has reported the panic already.
-        catch_unwind(AssertUnwindSafe(|| drop(self.0.take()))).ok();
-    }
-}
-
-/// A borrow through which a host function may change a value. When it ends, the value's memory is measured again.
-pub struct Changing<'a, T: HostType> {
-    pub(super) value: Exclusive<T>,
-    /// It is declared last, so it is dropped after the borrow.
-    _measurement: Option<Measurement<'a, T>>,
-}
-
-struct Measurement<'a, T: HostType>(&'a Vm, Rc<Slot<T>>);
-
-impl<T: HostType> Drop for Measurement<'_, T> {
-    fn drop(&mut self) {
-        if !std::thread::panicking() {
-            measure(self.0, &self.1);
+    /// Makes the objects with one id equal.
+    pub fn set_id<Id: Into<u64>>(&mut self, id_of: impl Fn(&T) -> Id + 'static) {
+        match &mut self.form {
+            Form::Object { id, .. } => *id = Some(Box::new(move |value| id_of(value).into())),
+            Form::Plain(_) => self.members.refuse("a plain type has no identity"),
         }
     }
-}
 
-/// Counts the memory that a value reports as part of the heap, unless the host has only lent the value.
-fn measure<T: HostType>(vm: &Vm, slot: &Slot<T>) {
-    if let Some(owned_bytes) = T::OWNED_BYTES {
-        slot.with_owned(|value| vm.heap.count_growth(&slot.owned_bytes, owned_bytes(value)));
+    /// Makes the type an immutable struct with these fields.
+    pub fn set_fields<const N: usize>(
+        &mut self,
+        fields: [(&str, FieldType); N],
+        write: impl Fn(Bridge, &T) -> Outcome<[Raw; N]> + 'static,
+        read: impl Fn(Bridge, Raw) -> Outcome<T> + 'static,
+    ) {
+        let write = move |bridge: Bridge, ty: Type, value: &T| bridge.plain_instance(ty, &write(bridge, value)?);
+        let fields = fields.into_iter().map(|(name, ty)| (name.to_owned(), ty)).collect();
+        self.set_plain(Kind::Struct { fields, is_fieldwise: false }, Box::new(write), Box::new(read));
+    }
+
+    /// Gives a plain struct arithmetic.
+    pub fn set_fieldwise(&mut self) {
+        match &mut self.kind {
+            Kind::Struct { is_fieldwise, .. } => *is_fieldwise = true,
+            _ => self.members.refuse("`fieldwise` needs a struct that has been made `plain`"),
+        }
+    }
+
+    /// Makes the type an `Enum`. Each variant has its name, its number and its value.
+    pub fn set_variants(&mut self, variants: Vec<(String, i64, T)>, clone: fn(&T) -> T, is_same: fn(&T, &T) -> bool) {
+        let names = variants.iter().map(|(name, number, _)| (name.clone(), *number)).collect();
+        let variants = Rc::new(variants);
+        let known = variants.clone();
+        let write = move |bridge: Bridge, ty: Type, value: &T| {
+            let found = known.iter().find(|(.., variant)| is_same(variant, value));
+            let unknown = || format!("this value is none of the variants of {}", bridge.name_of_type(ty));
+            bridge.plain_instance(ty, &[Raw::int(found.ok_or_else(|| bridge.conversion_error(unknown()))?.1)])
+        };
+        let read = move |bridge: Bridge, raw: Raw| {
+            let number = bridge.vm.field(raw, 0).and_then(Raw::as_int);
+            let found = variants.iter().find(|variant| Some(variant.1) == number);
+            found.map(|(.., value)| clone(value)).ok_or_else(|| bridge.mismatch("one of the variants", raw))
+        };
+        self.set_plain(Kind::Enum(names), Box::new(write), Box::new(read));
+    }
+
+    fn set_plain(&mut self, kind: Kind, write: Box<Write<T>>, read: Box<Read<T>>) {
+        if !matches!(self.form, Form::Object { owned_bytes: None, id: None }) {
+            self.members.refuse("a plain type has one set of fields or variants, no memory of its own and no identity");
+        }
+        self.kind = kind;
+        self.form = Form::Plain(Plain { write, read });
     }
 }
 
-impl<'call> Bridge<'call> {
+impl Bridge<'_> {
     /// The script's type for `T`, which is registered when it is first needed.
     pub fn host_type<T: HostType>(self) -> Outcome<Type> {
-        let known = self.realm.registry.types.borrow().get(&TypeId::of::<T>()).copied();
-        known.map_or_else(|| self.vm.uninterrupted(|| self.register_type::<T>()), Ok)
-    }
-
-    /// An object that the collector will drop.
-    pub fn own<T: HostType>(self, value: T) -> Outcome<Raw> {
-        let slot = Slot::owning(value);
-        measure(self.vm, &slot);
-        self.instance(slot)
-    }
-
-    /// The Rust value in an object.
-    pub fn borrow<T: HostType>(self, raw: Raw) -> Outcome<Shared<T>> {
-        self.slot(raw)?.into_shared().map_err(|refusal| self.refuse(T::NAME, refusal))
-    }
-
-    pub(super) fn borrow_mut<T: HostType>(self, raw: Raw) -> Outcome<Changing<'call, T>> {
-        let slot = self.slot(raw)?;
-        let _measurement = T::OWNED_BYTES.map(|_| Measurement(self.vm, slot.clone()));
-        let value = slot.into_exclusive().map_err(|refusal| self.refuse(T::NAME, refusal))?;
-        Ok(Changing { value, _measurement })
+        self.form::<T>().map(|(ty, _)| ty)
     }
 
     #[inline]
-    fn slot<T: HostType>(self, raw: Raw) -> Outcome<Rc<Slot<T>>> {
-        let handle = self.vm.field(raw, 0).filter(|_| self.vm.layout(raw.ty()).fits_payload());
-        let slot = handle.and_then(|handle| self.vm.as_handle::<Object>(handle)?.0.clone());
-        slot.and_then(|slot| (slot as Rc<dyn Any>).downcast().ok())
-            .ok_or_else(|| self.mismatch(&format!("a {}", T::NAME), raw))
+    pub(super) fn known_form<T: 'static>(self) -> Option<(Type, Rc<Form<T>>)> {
+        let types = self.realm.registry.types.borrow();
+        let known = types.get(&TypeId::of::<T>())?;
+        Some((known.ty, known.form.clone().downcast().ok()?))
+    }
+
+    #[inline]
+    pub(super) fn form<T: HostType>(self) -> Outcome<(Type, Rc<Form<T>>)> {
+        self.known_form().map_or_else(|| self.register_on_demand(), Ok)
     }
 
     #[cold]
-    pub(super) fn refuse(self, name: &str, refusal: Refusal) -> Thrown {
-        self.vm.error(match refusal {
-            Refusal::InUse => format!("the host's `{name}` is in use, and cannot be used again while it may change"),
-            Refusal::ReadOnly => format!("the host has lent this `{name}` only for reading"),
-            Refusal::Returned => format!("the host lent this `{name}` to a call that has returned"),
+    fn register_on_demand<T: HostType>(self) -> Outcome<(Type, Rc<Form<T>>)> {
+        let unknown = || self.vm.argument_error(format!("`register_foreign` has not been called for `{}`", T::name()));
+        self.register_type(type_name::<T>(), T::definition().ok_or_else(unknown)?)?;
+        Ok(self.known_form().expect("it has just been registered"))
+    }
+
+    pub(super) fn register_type<T: 'static>(self, rust_name: &'static str, definition: Definition<T>) -> Outcome<Type> {
+        let Definition { name, doc, kind, form, members } = definition;
+        let whole = move || format!("the Rust type `{rust_name}`");
+        self.atomically(|| {
+            if let Some((ty, _)) = self.known_form::<T>() {
+                let reason = format!("{} is registered already, as {}", whole(), self.name_of_type(ty));
+                return Err(self.cannot_register(&name, &reason));
+            }
+            let (ty, stub) = self.within(whole, self.declare_type(&name, &doc, &kind))?;
+            self.add_type(TypeId::of::<T>(), KnownType { ty, rust_name, form: Rc::new(form) });
+            self.check_later(move |bridge| bridge.within(whole, members.register(bridge, ty, kind, stub)));
+            Ok(ty)
         })
     }
 
-    fn instance<T: HostType>(self, slot: Rc<Slot<T>>) -> Outcome<Raw> {
-        let ty = self.host_type::<T>()?;
-        let handle = self.vm.new_handle_of::<Vm>(size_of::<Slot<T>>(), Object(Some(slot)));
-        Ok(self.vm.new_struct(ty, &[handle]).expect("the type's one field is a handle"))
+    /// Gives the index of its stub too.
+    fn declare_type(self, name: &str, doc: &str, kind: &Kind) -> Outcome<(Type, usize)> {
+        let vm = self.vm;
+        let (supertype, fields) = match kind {
+            Kind::Object => ("HostObject", vec![("cell", self.cell_type()?)]),
+            Kind::Enum(_) => ("HostEnum", vec![("value", Type::INT64)]),
+            Kind::Struct { fields, is_fieldwise } => {
+                let fields = fields.iter().map(|(name, ty)| Ok((&**name, self.plain_field_type(name, ty(self)?)?)));
+                (if *is_fieldwise { "FieldwiseHostStruct" } else { "HostStruct" }, fields.collect::<Outcome<_>>()?)
+            }
+        };
+        let field = |(name, ty)| Field { name: vm.symbol(name), ty, constant: true, is_atomic: false };
+        let fields = fields.into_iter().map(field).collect();
+        let (binding, ty) = self.declare_struct(name, self.library_type(supertype, &[])?, fields)?;
+        let supertype = matches!(kind, Kind::Enum(_)).then_some("Enum{Int64}");
+        let shape = HostShape::Type { is_mutable: matches!(kind, Kind::Object), supertype, fields: Vec::new() };
+        Ok((ty, self.add_stub(binding, doc, shape)))
     }
 
-    fn register_type<T: HostType>(self) -> Outcome<Type> {
-        let handle = Field { name: self.vm.symbol("handle"), ty: Type::HANDLE, constant: true, is_atomic: false };
-        let (binding, ty) = self.declare_struct(T::NAME, self.library_type("HostObject", &[])?, vec![handle])?;
-        self.realm.registry.types.borrow_mut().insert(TypeId::of::<T>(), ty);
-        let stub = self.add_stub(binding, T::DOC, HostShape::Type { supertype: None, fields: Vec::new() });
-        let mut description = Description { bridge: self, name: T::NAME, fields: Vec::new() };
-        T::describe(&mut description)?;
-
-        let names = description.fields.iter().map(|&(name, ..)| name).collect::<Vec<_>>();
-        let fields = description.fields;
-        self.realm.registry.stubs.borrow_mut()[stub].shape = HostShape::Type { supertype: None, fields };
-        let place = Placement {
-            callee: self.vm.base("host_field_names")?,
-            module: ModuleId::BASE,
-            hidden: &[(0, self.vm.types.type_of_type(ty))],
-        };
-        self.add_method("host_field_names", place, move || names.clone())?;
+    /// A write to a mutable part of a plain value would reach nothing.
+    fn plain_field_type(self, name: &str, ty: Type) -> Outcome<Type> {
+        let types = &self.vm.types;
+        for member in types.members(ty) {
+            if types.name_of(member) == Some(TypeName::ARRAY) || self.is_object_type(member)? {
+                let reason = format!("a plain type cannot hold a {}", self.vm.type_text(member));
+                return Err(self.cannot_register(name, &reason));
+            }
+        }
         Ok(ty)
     }
 
-    /// A struct in the target module, without constructors.
-    pub(super) fn declare_struct(self, name: &str, supertype: Type, fields: Vec<Field>) -> Outcome<(BindingId, Type)> {
-        self.check_name(name)?;
-        let vm = self.vm;
-        let binding = self.target_binding(name);
-        let count = fields.len();
-        if vm.meaning(binding).is_some() {
-            return Err(self.cannot_register(name, "something else has that name"));
-        }
-        let module = self.target_module().as_u32();
-        let declared = vm.types.declare(vm.binding(binding).name, module, Category::Struct, Role::Type, &[]);
-        vm.types.set_supertype(declared, supertype).map_err(|fault| vm.throw_type_fault(fault))?;
-        vm.types.set_fields(declared, fields, count);
-        let ty = vm.types.declaration(declared).wrapper;
-        vm.keep_forever(ty);
-        vm.set_meaning(binding, Meaning::Constant(vm.type_value(ty)));
-        vm.advance_to_latest_world();
-        Ok((binding, ty))
-    }
-}
-
-/// A type that is being registered.
-pub struct Description<'a> {
-    bridge: Bridge<'a>,
-    name: &'static str,
-    /// The name, the type, and whether it can be assigned.
-    fields: Vec<(&'static str, Type, bool)>,
-}
-
-impl Description<'_> {
-    /// Adds a field that can be read.
-    pub fn getter<Signature, F: HostFn<Signature>>(&mut self, name: &'static str, getter: F) -> Outcome<()> {
-        if self.fields.iter().any(|field| field.0 == name) {
-            return Err(self.bridge.cannot_register(self.name, &format!("two fields are named `{name}`")));
-        }
-        self.fields.push((name, F::signature(self.bridge)?.1, false));
-        self.accessor("host_field", name, getter)
+    pub(super) fn is_object_type(self, ty: Type) -> Outcome<bool> {
+        Ok(self.vm.types.is_subtype(ty, self.library_type("HostObject", &[])?))
     }
 
-    /// For the field whose getter came last.
-    pub fn setter<Signature>(&mut self, setter: impl HostFn<Signature>) -> Outcome<()> {
-        let (name, _, is_writable) = self.fields.last_mut().expect("the derive describes the getter first");
-        *is_writable = true;
-        let name = *name;
-        self.accessor("set_host_field!", name, setter)
-    }
-
-    fn accessor<Signature>(&self, function: &str, field: &str, body: impl HostFn<Signature>) -> Outcome<()> {
-        let bridge = self.bridge;
-        let vm = self.bridge.vm;
-        let selector = bridge.library_type("Val", &[vm.types.symbol_constant(vm.symbol(field))])?;
-        bridge.add_method(
-            function,
-            Placement { callee: vm.base(function)?, module: ModuleId::BASE, hidden: &[(1, selector)] },
-            body,
-        )
-    }
-
-    /// Gives the text that `show` writes.
-    pub fn text<Signature>(&mut self, text: impl HostFn<Signature>) -> Outcome<()> {
-        let place = Placement { callee: self.bridge.vm.base("host_text")?, module: ModuleId::BASE, hidden: &[] };
-        self.bridge.add_method("host_text", place, text)
-    }
-
-    /// A function without a name is a constructor.
-    pub fn function<Signature>(
-        &mut self,
-        name: Option<&str>,
-        doc: &str,
-        params: &[&str],
-        function: impl HostFn<Signature>,
-    ) -> Outcome<()> {
-        let stub = self.bridge.register_fn(name.unwrap_or(self.name), function)?;
-        Registration::of_stub(self.bridge.realm, stub).doc(doc).parameters(params.iter().copied());
-        Ok(())
-    }
-}
-
-impl<T: HostType> Typed for &T {
-    fn script_type(bridge: Bridge) -> Outcome<Type> {
-        bridge.host_type::<T>()
-    }
-}
-
-impl<T: HostType> Typed for &mut T {
-    fn script_type(bridge: Bridge) -> Outcome<Type> {
-        bridge.host_type::<T>()
-    }
-}
-
-impl<T: HostType> IntoValue for &T {
-    fn into_raw<'call>(self, bridge: Bridge<'call>) -> Outcome<Raw>
-    where
-        Self: 'call,
-    {
-        bridge.instance(bridge.lend_shared(self))
-    }
-}
-
-impl<T: HostType> IntoValue for &mut T {
-    fn into_raw<'call>(self, bridge: Bridge<'call>) -> Outcome<Raw>
-    where
-        Self: 'call,
-    {
-        bridge.instance(bridge.lend_exclusive(self))
+    pub(super) fn plain_instance(self, ty: Type, fields: &[Raw]) -> Outcome<Raw> {
+        self.vm.new_struct(ty, fields).ok_or_else(|| self.vm.internal_error("a field is not of its type".to_owned()))
     }
 }

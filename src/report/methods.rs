@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use fourtrack_runtime::types::TypeKind;
-use fourtrack_runtime::{Dispatch, Method, Outcome, Runtime, Type, Value as Raw};
+use fourtrack_runtime::{Body, Dispatch, Method, Outcome, Runtime, Type, Value as Raw};
 
 const MOST_CANDIDATES: usize = 3;
 
@@ -108,9 +108,13 @@ pub(crate) fn method_line(rt: &Runtime, method: &Method, is_marked: impl Fn(usiz
     let text = |ty: Type| vars.iter().rev().fold(rt.type_text(ty), shorten);
     let param = |(at, &ty): (usize, &Type)| {
         let mark = if is_marked(at) { "!" } else { "" };
+        let name = match &method.body {
+            Body::Host(function) => function.parameters.borrow().get(at - 1).cloned().unwrap_or_default(),
+            _ => String::new(),
+        };
         match *rt.types.kind(ty) {
-            TypeKind::Vararg { element, count: None } => format!("{mark}::{}...", text(element)),
-            _ => format!("{mark}::{}", text(ty)),
+            TypeKind::Vararg { element, count: None } => format!("{mark}{name}::{}...", text(element)),
+            _ => format!("{mark}{name}::{}", text(ty)),
         }
     };
     let name = rt.text(method.name);

@@ -14,7 +14,6 @@ use rustc_hash::FxHashMap;
 use scopeguard::defer;
 
 use super::{CallId, Signals};
-use crate::convert::Typed;
 use crate::limits::lock;
 use crate::realm::Bridge;
 use crate::{IntoValue, Value};
@@ -207,13 +206,11 @@ impl HostFutures {
 /// What an async host function has returned. Converting it waits for the future.
 pub struct Awaited<F>(pub F);
 
-impl<F: Future<Output: Typed>> Typed for Awaited<F> {
+impl<F: Future<Output: IntoValue + Send + 'static> + Send + 'static> IntoValue for Awaited<F> {
     fn script_type(bridge: Bridge) -> Outcome<Type> {
         F::Output::script_type(bridge)
     }
-}
 
-impl<F: Future<Output: IntoValue + Send + 'static> + Send + 'static> IntoValue for Awaited<F> {
     fn into_raw<'call>(self, bridge: Bridge<'call>) -> Outcome<Raw>
     where
         Self: 'call,

@@ -8,7 +8,9 @@ use std::sync::mpsc;
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
-use fourtrack::{Engine, Tier};
+use fourtrack::{Engine, ForeignType, Lent, Tier};
+use glam::Vec3;
+use mlua::{MetaMethod, UserDataMethods, UserDataRef};
 
 type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
 
@@ -29,10 +31,18 @@ const PARTICLES: &str = "
     simulate(5000)
 ";
 
+const SCRIPT_VECTOR: &str = "
+    struct Vec3; x::Float32; y::Float32; z::Float32 end
+    Base.:+(a::Vec3, b::Vec3) = Vec3(a.x + b.x, a.y + b.y, a.z + b.z)
+    Base.:*(a::Vec3, k::Float32) = Vec3(a.x * k, a.y * k, a.z * k)
+";
+
 fn main() -> Result {
     println!("{:<34}{:>12}{:>12}{:>12}", "ns", "Fourtrack", "LuaJIT", "Rhai");
     calls()?;
+    vectors()?;
     start_up()?;
+    loans()?;
     memory()?;
     interrupts()
 }
@@ -50,6 +60,10 @@ fn nanoseconds<E: Error + 'static>(count: i64, mut batch: impl FnMut() -> std::r
 
 fn row(name: &str, [ours, lua, rhai]: [f64; 3]) {
     println!("{name:<34}{ours:>12.1}{lua:>12.1}{rhai:>12.1}");
+}
+
+fn lone_row(name: &str, ours: f64) {
+    println!("{name:<34}{ours:>12.1}");
 }
 
 fn calls() -> Result {
@@ -88,6 +102,66 @@ fn calls() -> Result {
             nanoseconds(CALLS, || rhai.call_fn(&mut scope, &ast, "count_to", (CALLS,)))?,
         ],
     );
+    Ok(())
+}
+
+/// Times `p + v * k` in a loop of a script, for a `Vec3` that `define` has made.
+fn vector_arithmetic(define: impl FnOnce(&mut Engine) -> fourtrack::Result<()>) -> Result<f64> {
+    let mut engine = Engine::new();
+    define(&mut engine)?;
+    engine.run("function advance(p, v, k, n) for _ in 1:n; p = p + v * k end; Int(p.x + p.y + p.z) end")?;
+    engine.run("advance(n) = advance(Vec3(0, 0, 0), Vec3(1, 0.5, 0.5), 0.5f0, n)")?;
+    let advance = engine.function::<(i64,), i64>("advance")?;
+    nanoseconds(CALLS, || advance.call(&mut engine, (CALLS,)))
+}
+
+fn vectors() -> Result {
+    let lua = mlua::Lua::new();
+    lua.register_userdata_type::<Vec3>(|ty| {
+        ty.add_meta_method(MetaMethod::Add, |lua, a, b: UserDataRef<Vec3>| lua.create_any_userdata(*a + *b));
+        ty.add_meta_method(MetaMethod::Mul, |lua, a, k: f32| lua.create_any_userdata(*a * k));
+    })?;
+    let advance: mlua::Function =
+        lua.load("function(p, v, k, n) for _ = 1, n do p = p + v * k end; return p end").eval()?;
+    let velocity = Vec3::new(1.0, 0.5, 0.5);
+    let in_lua = nanoseconds(CALLS, || {
+        let args = (lua.create_any_userdata(Vec3::ZERO)?, lua.create_any_userdata(velocity)?, 0.5, CALLS);
+        advance.call::<UserDataRef<Vec3>>(args).map(|end| end.element_sum() as i64)
+    })?;
+
+    let (mut rhai, mut scope) = (rhai::Engine::new(), rhai::Scope::new());
+    rhai.register_fn("+", |a: Vec3, b: Vec3| a + b).register_fn("*", |a: Vec3, k: f64| a * k as f32);
+    let ast = rhai.compile("fn advance(p, v, k, n) { for i in 0..n { p = p + v * k } p }")?;
+    let in_rhai = nanoseconds(CALLS, || {
+        let end = rhai.call_fn::<Vec3>(&mut scope, &ast, "advance", (Vec3::ZERO, velocity, 0.5, CALLS));
+        end.map(|end| end.element_sum() as i64)
+    })?;
+
+    let plain = || ForeignType::<Vec3>::new("Vec3").plain(["x", "y", "z"], Vec3::to_array, Vec3::from_array);
+    let by_the_host = plain().function("+", |a: Vec3, b: Vec3| a + b).function("*", |a: Vec3, k: f32| a * k);
+    row(
+        "p + v * k, by the host's functions",
+        [vector_arithmetic(|it| it.register_foreign(by_the_host))?, in_lua, in_rhai],
+    );
+    lone_row("the same, fieldwise", vector_arithmetic(|engine| engine.register_foreign(plain().fieldwise()))?);
+    lone_row("the same, on a script's struct", vector_arithmetic(|engine| engine.run(SCRIPT_VECTOR))?);
+    Ok(())
+}
+
+fn loans() -> Result {
+    let mut engine = Engine::new();
+    engine.register_fn("host_last", |samples: &[f64]| samples[samples.len() - 1]);
+    engine.run("pass_on(samples) = Int(host_last(samples) * samples[1])")?;
+    let pass_on = engine.function::<(Lent<f64>,), i64>("pass_on")?;
+    let samples = vec![1.0; 10_000_000];
+    for (name, length) in [("lending 10 floats, and back", 10), ("lending 10 million, and back", samples.len())] {
+        lone_row(
+            name,
+            nanoseconds(100, || {
+                (0..100).map(|_| pass_on.call(&mut engine, (Lent(&samples[..length]),))).sum::<fourtrack::Result<_>>()
+            })?,
+        );
+    }
     Ok(())
 }
 

@@ -41,14 +41,9 @@ impl Translator<'_, '_> {
         if let Some(method) = self.analysis.host_function(var)
             && let Body::Host(function) = &self.vm.method(method).body
         {
-            let positional = Parts::by(self.vm, args, |&arg| self.known(arg).ty()).positional;
+            let args = Parts::for_host(self.vm, args, |&arg| self.known(arg).ty());
             let function = self.code.address(function);
-            return self.call_with_values(
-                call_host as *const (),
-                function,
-                &positional[1..],
-                &self.analysis.of(var.into()),
-            );
+            return self.call_with_values(call_host as *const (), function, args, &self.analysis.of(var.into()));
         }
         let unknown: Vec<usize> =
             (0..args.len()).filter(|&position| self.known(args[position]).leaf(self.vm).is_none()).collect();

@@ -3,6 +3,8 @@
 //! A short vector is its own owner. Other arrays have a buffer, and a reshaped array shares the owner of the first.
 //! A vector may have spare room at both ends. When it outgrows that, it moves to a new buffer, and whatever shared the
 //! old owner keeps it. So no array's elements are ever outside a live owner.
+//!
+//! The host's memory is the exception. A vector that it has lent has no owner, and one that it has given has a handle.
 
 use std::ops::Range;
 use std::slice::SliceIndex;
@@ -91,17 +93,23 @@ impl Runtime {
         array
     }
 
-    /// A vector whose elements lie outside the heap. It has no owner.
+    /// A `Vector` or a `ReadOnlyVector` whose elements lie outside the heap, and that the handle `owner` may own.
     ///
     /// # Safety
-    /// `start` points to `length` elements of a type without references, which nothing else touches until
-    /// [`Array::detach`] has been called. That happens before they are freed.
-    pub unsafe fn vector_over(&self, element: Type, start: *mut u8, length: usize) -> Outcome<Array<'_>> {
-        let ty = self.types.array_type(element, 1);
+    /// `start` points to `length` elements of a type without references. Nothing else changes them, or reads those of a
+    /// `Vector`, until the owner has died. Without an owner, that holds until [`Array::detach`] has been called.
+    pub unsafe fn vector_over(
+        &self,
+        ty: Type,
+        start: *mut u8,
+        length: usize,
+        owner: Option<Value>,
+    ) -> Outcome<Array<'_>> {
         self.element_of(ty, 1)?;
         let array = self.array_without_elements(ty, &[length]);
         array.set(offsets::ARRAY_DATA, start as usize);
         array.set(offsets::ARRAY_LENGTH, length);
+        array.set_owner(owner.map(Object::of));
         Ok(array)
     }
 
@@ -177,6 +185,18 @@ impl<'rt> Array<'rt> {
     #[inline]
     fn owner(self) -> Owner {
         Object::at_address(self.word(offsets::ARRAY_OWNER))
+    }
+
+    /// The owner, if it has the elements within itself.
+    #[inline]
+    fn owner_in_heap(self) -> Owner {
+        self.owner().filter(|owner| owner.header().ty != Some(Type::HANDLE))
+    }
+
+    /// Where the elements start. The address is good until the array changes its length or dies.
+    #[inline]
+    pub fn start(self) -> *mut u8 {
+        self.address(0)
     }
 
     #[inline]
@@ -359,7 +379,7 @@ impl<'rt> Array<'rt> {
     /// How many elements would fit before a vector's first, and after its last.
     fn spare(self) -> (usize, usize) {
         let size = self.element.size as usize;
-        let Some(owner) = self.owner() else { return (0, 0) };
+        let Some(owner) = self.owner_in_heap() else { return (0, 0) };
         if size == 0 {
             return (0, i64::MAX as usize - self.len());
         }
@@ -373,6 +393,9 @@ impl<'rt> Array<'rt> {
         let capacity = element_count(&[self.len().saturating_add(before).saturating_add(after)]);
         let old_owner = self.owner();
         let old = self.address(0);
+        if old_owner.is_none() && !old.is_null() {
+            return Err(self.rt.argument_error("a vector that the host has lent cannot grow"));
+        }
         let buffer = self.new_buffer(capacity.ok_or_else(|| self.rt.out_of_memory())?)?;
         self.set(offsets::ARRAY_DATA, buffer.room_for_elements().start + self.bytes(before));
         // SAFETY: both owners hold `len` elements there, and the old one isn't freed before a safepoint.
@@ -500,8 +523,10 @@ impl<'rt> Array<'rt> {
 
     /// The address of the first element, if another array may have the same.
     pub fn shared_address(self) -> Option<usize> {
-        let variant = self.owner().filter(|_| !self.is_empty())?.header().variant;
-        matches!(variant, Variant::SharedBuffer | Variant::SharedVector).then(|| self.word(offsets::ARRAY_DATA))
+        let header = self.owner().filter(|_| !self.is_empty())?.header();
+        // A handle has no mark for it.
+        let is_shared = matches!(header.variant, Variant::SharedBuffer | Variant::SharedVector);
+        (is_shared || header.ty == Some(Type::HANDLE)).then(|| self.word(offsets::ARRAY_DATA))
     }
 }
 

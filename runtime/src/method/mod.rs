@@ -60,6 +60,8 @@ pub struct HostFunction {
     pub body: Box<HostBody>,
     /// Every result is of this type.
     pub returns: Type,
+    /// The names of the first parameters, which the host may give later. One without a name is empty.
+    pub parameters: Rc<RefCell<Vec<String>>>,
 }
 
 type HostBody = dyn Fn(&Runtime, &[Value]) -> Outcome<Value>;
@@ -86,7 +88,7 @@ pub enum Body {
     Lazy(RefCell<LazyIr>),
     Generated(Generator),
     Primitive(&'static Primitive),
-    /// It gets the arguments without the function itself.
+    /// It gets the arguments without the function itself, and then the keywords if the call has any.
     Host(HostFunction),
 }
 

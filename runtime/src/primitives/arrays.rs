@@ -57,6 +57,11 @@ primitives! {
         => |rt, a| Ok(Value::int(rt.as_array(a[0]).and_then(|array| array.shared_address()).unwrap_or(0) as i64));
     ARRAY_RESHAPE "array_reshape" [ARRAY, Rest(Type::INT64)] -> Computed(reshaped_type), Any => reshape;
 
+    READ_ONLY_LENGTH "read_only_length" [Is(Type::READ_ONLY_VECTOR)] -> Is(Type::INT64), Reads, as Array(ArrayOp::Length)
+        => |rt, a| Ok(Value::int(array(rt, a[0]).len() as i64));
+    READ_ONLY_GET "read_only_get" [Is(Type::READ_ONLY_VECTOR), INT] -> Computed(element_type), Any, as Array(ArrayOp::Get)
+        => get;
+
     STRING_SIZE "string_size" [Is(Type::STRING)] -> Is(Type::INT64), Pure, as StringSize
         => |rt, a| Ok(Value::int(rt.text_argument(a[0]).len() as i64));
     STRING_BYTE "string_byte" [Is(Type::STRING), INT] -> Is(Type::UINT8), Checked, as StringByte => |rt, a| {
@@ -93,7 +98,8 @@ fn extents(rt: &Runtime, sizes: &[Value]) -> Outcome<SmallVec<[usize; 4]>> {
 
 /// What reading an element gives, from the types of the arguments.
 pub fn element_type(rt: &Runtime, args: &[Type]) -> Type {
-    let known = rt.types.is_leaf(args[0]) && rt.types.name_of(args[0]) == Some(TypeName::ARRAY);
+    let known = rt.types.is_leaf(args[0])
+        && matches!(rt.types.name_of(args[0]), Some(TypeName::ARRAY | TypeName::READ_ONLY_VECTOR));
     if known { rt.types.params(args[0])[0] } else { Type::ANY }
 }
 

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::{module, symbol};
-use crate::types::{Category, Declaration, TypeFault, TypeKind};
+use crate::types::{Category, Declaration, TypeFault, TypeKind, TypeName};
 use crate::{ModuleId, NoGc, Outcome, Runtime, Storage, Thrown, Type, Value, primitives};
 
 const TYPE: crate::Param = crate::Param::Is(Type::TYPE);
@@ -114,7 +114,7 @@ fn is_mutable(rt: &Runtime, ty: Type) -> bool {
     let by_reference = matches!(ty, Type::STRING | Type::SYMBOL | Type::MODULE | Type::DATATYPE | Type::HANDLE);
     by_reference
         || category(rt, ty) == Some(Category::Mutable)
-        || rt.types.name_of(ty) == Some(crate::types::TypeName::ARRAY)
+        || matches!(rt.types.name_of(ty), Some(TypeName::ARRAY | TypeName::READ_ONLY_VECTOR))
 }
 
 /// A depth-first search through the fields, which visits each type once.

@@ -85,6 +85,7 @@ impl Type {
         DENSE_ARRAY_BODY, DENSE_ARRAY_OF_T, pub DENSE_ARRAY,
         ARRAY_BODY, ARRAY_OF_T, pub ARRAY, ONE, pub VECTOR_ANY,
         NAMES, TUPLE_T, NAMED_TUPLE_BODY, NAMED_TUPLE_OF_NAMES, pub NAMED_TUPLE, NO_NAMES, pub EMPTY_NAMED_TUPLE,
+        READ_ONLY_VECTOR_BODY, pub READ_ONLY_VECTOR,
         NT, KEYWORDS_BODY, pub KEYWORDS,
         SHAPE, CONTEXT_BODY, CONTEXT_OF_SHAPE, pub CONTEXT,
     }
@@ -104,8 +105,10 @@ impl TypeName {
     pub const DENSE_ARRAY: TypeName = TypeName(TypeName::TYPE.0 + 3);
     pub const ARRAY: TypeName = TypeName(TypeName::TYPE.0 + 4);
     pub const NAMED_TUPLE: TypeName = TypeName(TypeName::TYPE.0 + 5);
-    pub const KEYWORDS: TypeName = TypeName(TypeName::TYPE.0 + 6);
-    pub const CONTEXT: TypeName = TypeName(TypeName::TYPE.0 + 7);
+    /// It is laid out as a vector, but is no `Array`, so no primitive that writes accepts it.
+    pub const READ_ONLY_VECTOR: TypeName = TypeName(TypeName::TYPE.0 + 6);
+    pub const KEYWORDS: TypeName = TypeName(TypeName::TYPE.0 + 7);
+    pub const CONTEXT: TypeName = TypeName(TypeName::TYPE.0 + 8);
 }
 
 impl Types {
@@ -169,6 +172,7 @@ impl Types {
         self.set_fields(TypeName::NAMED_TUPLE, Vec::new(), usize::MAX);
         self.named_tuple(&[], Type::EMPTY_TUPLE);
 
+        self.declare_builtin("ReadOnlyVector", Category::Builtin, &[t], Type::ANY);
         self.declare_builtin("Keywords", Category::Struct, &[var("NT", Type::ANY)], Type::ANY);
         self.declare_builtin("Context", Category::Struct, &[var("Shape", Type::ANY), t], Type::ANY);
         debug_assert_eq!(self.declaration(TypeName::CONTEXT).wrapper, Type::CONTEXT, "built-in types are misnumbered");

@@ -199,7 +199,7 @@ end
 
 function showerror(io::IO, e::FieldError)
     print(io, "FieldError: type ", nameof(e.type), " has no field `", e.field, '`')
-    names = e.type <: HostObject ? host_field_names(e.type) : fieldnames(e.type)
+    names = e.type <: HostValue ? host_field_names(e.type) : fieldnames(e.type)
     isempty(names) || print(io, ", available fields: ", join(("`$name`" for name in names), ", "))
 end
 

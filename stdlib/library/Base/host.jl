@@ -1,4 +1,5 @@
-# What a Rust program that embeds the engine hands to scripts: its objects, its memory and its errors.
+# What a Rust program that embeds the engine hands to scripts: its errors, functions and iterators.
+# Its types and its memory are in the folder `host`.
 
 export HostError, ConversionError
 
@@ -15,33 +16,28 @@ end
 
 showerror(io::IO, e::Union{HostError,ConversionError}) = print(io, nameof(typeof(e)), ": ", e.msg)
 
-"The supertype of the host's types. The host adds a method to `host_field` and `set_host_field!` for each field."
-abstract type HostObject end
+"A function of the host that has the name of the library's function of type `F`. It leaves other calls to that one."
+abstract type Hiding{F} <: Function end
 
-function host_field_names end
+@inline (::Hiding{F})(args...; keywords...) where {F} = new_struct(F)(args...; keywords...)
 
-@inline getproperty(x::HostObject, name::Symbol) = host_field(x, Val{name}())
-@inline setproperty!(x::HostObject, name::Symbol, value) = (set_host_field!(x, Val{name}(), value); value)
-propertynames(x::HostObject) = Tuple(map(Symbol, host_field_names(typeof(x))))
+host_keywords(entries) = (; (Symbol(name) => value for (name, value) in pairs(entries))...)
 
-host_field(x::HostObject, ::Val{name}) where {name} = throw(FieldError(typeof(x), name))
-
-function set_host_field!(x::HostObject, field::Val{name}, value) where {name}
-    name in propertynames(x) || throw(FieldError(typeof(x), name))
-    error("the field `", name, "` of the host's ", typeof(x), " is read-only")
+"An iterator of the host. It can be gone through only once."
+struct HostIterator{T}
+    source::Handle
 end
 
-host_text(x::HostObject) = string(typeof(x), '(', join(("$name = $(repr(getproperty(x, name)))" for name in propertynames(x)), ", "), ')')
-show(io::IO, x::HostObject) = print(io, host_text(x))
+# The host supplies these two. After the last item, `host_next` gives the handle itself.
+function host_next end
+function host_is_done end
 
-"A slice that the host has lent to one call. It has a fixed length, and throws once that call has returned."
-mutable struct LentVector{T} <: AbstractVector{T}
-    const elements::Vector{T}
-    is_lent::Bool
+@inline function iterate(items::HostIterator{T}, state = nothing) where {T}
+    item = host_next(items.source)
+    return item === items.source ? nothing : (item::T, nothing)
 end
 
-@inline lent_elements(v::LentVector) = v.is_lent ? v.elements : error("the host lent this vector to a call that has returned")
-
-size(v::LentVector) = (length(lent_elements(v)),)
-@inline getindex(v::LentVector, i::Int) = lent_elements(v)[i]
-@inline setindex!(v::LentVector, value, i::Int) = (lent_elements(v)[i] = value; v)
+isdone(items::HostIterator, state...) = host_is_done(items.source)::Bool
+eltype(::Type{HostIterator{T}}) where {T} = T
+IteratorSize(::Type{<:HostIterator}) = SizeUnknown()
+show(io::IO, items::HostIterator) = print(io, "HostIterator{", eltype(items), "}()")

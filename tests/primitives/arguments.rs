@@ -31,6 +31,7 @@ arguments! {
     ARRAY: "[1, 2]", "zeros(UInt8, 0)", "Core.array_new(Vector{UInt8}, 2_000_000)", "Core.array_new(Vector{Int}, 250_000)",
         "Core.array_new(Vector{Nothing}, 1 << 60)", r#"copies("a"^1_000_000, 17)"#, r#"twins("a"^1_000_000, 17)"#,
         "copies(shared(expression, 60), 10)", "circle()";
+    READ_ONLY_VECTOR: "Core.array_new(Core.ReadOnlyVector{Int}, 2)", "Core.array_new(Core.ReadOnlyVector{Any}, 250_000)";
     TUPLE: "(1, 2)", "Core.tuple(copies(0x01, 14)...)", "shared(tuple, 60)", "deep(tuple, 990)";
     NAMED_TUPLE: "(a = 1,)", "wide_named_tuple(2000)";
     TYPE: "Vector{Int}", "Tuple{Int}", "shared(tuple_type, 60, Int)", "shared(tuple_type, 60, Real)",

@@ -1,15 +1,15 @@
 //! The settings of a new engine.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use fourtrack_compiler::{self as compiler, Options, Vm};
-use fourtrack_stdlib::{Host, Includer, LIBRARY, Permissions};
+use fourtrack_stdlib::{Host, Includer, LIBRARY, Packages, Permissions};
 
-use crate::Engine;
 use crate::limits::Capture;
 use crate::realm::Realm;
+use crate::{Engine, Script};
 
 /// How many files the scripts of a confined engine may have open.
 /// It is below what macOS gives a process by default, 256.
@@ -71,6 +71,7 @@ pub struct Builder {
     has_stdout_color: bool,
     has_stderr_color: bool,
     includer: Option<Includer>,
+    packages: Packages,
 }
 
 impl Builder {
@@ -244,6 +245,51 @@ impl Builder {
         self
     }
 
+    /// Supplies the packages that `using` and `import` ask for, ahead of the project and the load path.
+    /// The script defines a module of the package's name, and its own name is where its `include`s start.
+    /// An error of the kind [`io::ErrorKind::NotFound`] says that there is no such package.
+    /// The name has only letters, digits and underscores, so it is safe in a path.
+    ///
+    /// ```
+    /// # use fourtrack::{Engine, Script};
+    /// let mut engine = Engine::builder()
+    ///     .packages(|name| match name {
+    ///         "Units" => Ok(Script::new("Units.jl", "module Units; export KILO; const KILO = 1000; end")),
+    ///         _ => Err(std::io::ErrorKind::NotFound.into()),
+    ///     })
+    ///     .build();
+    /// assert_eq!(engine.eval::<i64>("using Units; 3KILO")?, 3000);
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
+    pub fn packages(mut self, script_of: impl Fn(&str) -> io::Result<Script> + Send + 'static) -> Builder {
+        self.packages.resolver = Some(Box::new(move |name| script_of(name).map(|script| (script.name, script.text))));
+        self
+    }
+
+    /// Sets the active project, as `--project` does. Scripts must be allowed to read its files and its packages.
+    ///
+    /// ```
+    /// let mut engine = fourtrack::Engine::builder().project("examples/shop").allow_folder("examples").build();
+    /// engine.run("using Budgets")?;
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
+    pub fn project(mut self, project: impl AsRef<Path>) -> Builder {
+        self.packages.project = Some(project.as_ref().to_string_lossy().into_owned());
+        self
+    }
+
+    /// Sets `LOAD_PATH`: the folders and the further projects in which `using` looks. Scripts must be allowed to read them.
+    ///
+    /// ```
+    /// let mut engine = fourtrack::Engine::builder().load_path(["examples"]).allow_folder("examples").build();
+    /// engine.run("using Budgets")?;
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
+    pub fn load_path(mut self, entries: impl IntoIterator<Item = impl AsRef<Path>>) -> Builder {
+        self.packages.load_path = entries.into_iter().map(|it| it.as_ref().to_string_lossy().into_owned()).collect();
+        self
+    }
+
     /// Sets `PROGRAM_FILE` and `ARGS`.
     ///
     /// ```
@@ -395,6 +441,7 @@ impl Builder {
         host.grant(self.permissions);
         host.set_program(self.program.0, self.program.1);
         host.set_includer(self.includer);
+        host.packages.replace(self.packages);
 
         let realm = Realm::new(vm);
         realm.set_limits(crate::Limits { fuel: self.fuel, timeout: self.timeout, deadline: None });

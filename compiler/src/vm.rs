@@ -61,6 +61,8 @@ pub struct Vm {
     pub(crate) docstrings: Docstrings,
     pub(crate) scripts: Scripts,
     pub(crate) unfinished_modules: UnfinishedModules,
+    /// A program has asked for a package, which may have an extension for a built-in module.
+    pub(crate) has_packages: Cell<bool>,
     pub(crate) specializations: Discardable<Specializations>,
     pub(crate) side_exits: Discardable<SideExits>,
     pub(crate) recordings: Discardable<Recordings>,
@@ -96,6 +98,7 @@ impl Vm {
                 docstrings: Docstrings::default(),
                 scripts: Scripts::default(),
                 unfinished_modules: UnfinishedModules::default(),
+                has_packages: Cell::new(false),
                 specializations: Discardable::default(),
                 side_exits: Discardable::default(),
                 recordings: Discardable::default(),

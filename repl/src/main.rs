@@ -44,7 +44,7 @@ fn main() {
         program.run(&options).err().unwrap_or(Ended { status: 0, called_exit: false });
     if options.is_interactive && !called_exit {
         is_in_repl.store(true, Ordering::Relaxed);
-        (program, status) = console::run(program, matches!(options.main, Main::Nothing));
+        (program, status) = console::run(program, matches!(options.main, Main::Nothing) && !options.is_quiet);
     }
     if let Err(error) = program.engine.run_exit_hooks() {
         program.report_error(&error);
@@ -70,11 +70,15 @@ fn engine_for(options: &Options) -> Engine {
         .line_buffered(options.is_interactive || io::stdout().is_terminal())
         .stdout_color(options.stdout_color)
         .stderr_color(options.color)
+        .load_path(&options.load_path)
         .allow_all_files()
         .allow_commands()
         .allow_environment()
         .allow_stdin()
         .allow_exit();
+    if let Some(project) = &options.project {
+        builder = builder.project(project);
+    }
     if let Some(timeout) = options.timeout {
         builder = builder.timeout(timeout);
     }
@@ -140,6 +144,11 @@ impl Program {
         options.overlays.iter().try_for_each(|source| self.enter_overlay(source))?;
         match main {
             Some(script) if options.check => self.engine.check(script),
+            Some(script) if options.shows_result => {
+                let value: Value = self.engine.eval(self.under_overlays(script))?;
+                let text: String = self.engine.call("Base.repr", (&value,))?;
+                self.engine.call("Base.println", (text,))
+            }
             Some(script) => {
                 self.engine.run(self.under_overlays(script))?;
                 // `@main` leaves this mark.

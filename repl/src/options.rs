@@ -1,6 +1,8 @@
 //! The command line.
 
+use std::ffi::OsString;
 use std::io::IsTerminal;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -21,6 +23,19 @@ Examples:
 
 Exit status: 0, or the argument of `exit`; 1 after an uncaught error or a limit; 2 for wrong usage; 130 after Ctrl-C.";
 
+const IGNORED_OPTIONS: [&str; 10] = [
+    "startup-file",
+    "history-file",
+    "banner",
+    "check-bounds",
+    "depwarn",
+    "compile",
+    "compiled-modules",
+    "inline",
+    "gcthreads",
+    "heap-size-hint",
+];
+
 pub struct Options {
     pub main: Main,
     pub args: Vec<String>,
@@ -28,6 +43,12 @@ pub struct Options {
     pub is_interactive: bool,
     pub load: Vec<String>,
     pub overlays: Vec<String>,
+    pub project: Option<String>,
+    pub load_path: Vec<PathBuf>,
+    /// The REPL starts without its greeting.
+    pub is_quiet: bool,
+    /// Show the value of the code.
+    pub shows_result: bool,
     pub tier: Tier,
     pub compiles_in_background: bool,
     pub check: bool,
@@ -51,13 +72,13 @@ pub enum Main {
 impl Options {
     /// Ends the process after `--help`, `--version` or wrong usage.
     pub fn from_command_line() -> Options {
-        Options::from_matches(&command().get_matches())
+        Options::from_matches(&command().get_matches_from(without_levels(std::env::args_os())))
     }
 
     fn from_matches(matches: &ArgMatches) -> Options {
         let all = |id: &str| matches.get_many::<String>(id).into_iter().flatten().cloned().collect::<Vec<_>>();
         let mut args = all("program");
-        let code = all("eval");
+        let code = [all("eval"), all("print")].concat();
         let check = matches.get_flag("check");
         let wants_repl = matches.get_flag("interactive");
         let main = match (!args.is_empty() && code.is_empty()).then(|| args.remove(0)) {
@@ -78,6 +99,10 @@ impl Options {
             args,
             load: all("load"),
             overlays: all("with"),
+            project: matches.get_one("project").cloned().or_else(|| std::env::var("JULIA_PROJECT").ok()),
+            load_path: load_path(),
+            is_quiet: matches.get_flag("quiet") || matches.get_one::<String>("banner").is_some_and(|it| it == "no"),
+            shows_result: matches.contains_id("print"),
             tier: matches.get_one("tier").copied().unwrap_or_default(),
             compiles_in_background: matches.get_flag("compile-in-background"),
             check,
@@ -89,6 +114,30 @@ impl Options {
             stdout_color: has_color(std::io::stdout().is_terminal()),
         }
     }
+}
+
+/// Drops options such as `-O3`. Julia reads that as a level and `-O FILE` as a file, and clap can't do both.
+fn without_levels(args: impl Iterator<Item = OsString>) -> Vec<OsString> {
+    let args: Vec<OsString> = args.collect();
+    let is_level = |arg: &OsString| matches!(arg.as_encoded_bytes(), [b'-', b'O' | b'g', b'0'..=b'3']);
+    if !args.iter().any(is_level) {
+        return args;
+    }
+    // What follows the program's file is the script's own.
+    let plain = args.iter().map(|arg| if is_level(arg) { "-O".into() } else { arg.clone() });
+    let own = command().get_matches_from(plain).get_many::<String>("program").map_or(0, |program| program.len());
+    let options = args.len() - own;
+    args.into_iter().enumerate().filter(|(index, arg)| *index >= options || !is_level(arg)).map(|it| it.1).collect()
+}
+
+/// The entries of `JULIA_LOAD_PATH`. An empty one stands for the default, as in Julia.
+fn load_path() -> Vec<PathBuf> {
+    let variable = std::env::var_os("JULIA_LOAD_PATH").unwrap_or_default();
+    let expand = |entry: PathBuf| match entry.as_os_str().is_empty() {
+        true => ["@", "@v#.#", "@stdlib"].map(PathBuf::from).to_vec(),
+        false => vec![entry],
+    };
+    std::env::split_paths(&variable).flat_map(expand).collect()
 }
 
 fn command() -> Command {
@@ -104,10 +153,17 @@ fn command() -> Command {
     let running = [
         Arg::new("program").num_args(1..).trailing_var_arg(true).hide(true),
         option("eval", "CODE", "Run CODE").short('e').allow_hyphen_values(true).action(ArgAction::Append),
+        option("print", "CODE", "Run CODE, and show its value").short('E').allow_hyphen_values(true),
         flag("interactive", "Then enter the REPL").short('i'),
+        flag("quiet", "Start the REPL without its greeting").short('q'),
+        option("project", "DIR", "Find packages through this project; by default the nearest one around here")
+            .num_args(0..=1)
+            .require_equals(true)
+            .default_missing_value("@."),
         option("with", "EXPR", "Run each top-level statement under this overlay, and show it afterwards; may repeat")
             .action(ArgAction::Append),
         option("load", "FILE", "Run FILE first, e.g. to define an overlay for --with; may repeat")
+            .short('L')
             .action(ArgAction::Append),
         option("tier", "TIER", "When to compile: if hot, never, at the first call, or on request").value_parser(tiers),
         flag("compile-in-background", "Compile hot code in short slices and on another thread"),
@@ -122,6 +178,11 @@ fn command() -> Command {
         option("memory-limit", "BYTES", "Stop when more than this is alive, e.g. 64M or 2G").value_parser(bytes),
         option("fuel", "N", "Stop after N calls and loop iterations").value_parser(value_parser!(u64)),
     ];
+    // These change nothing here. They are accepted so that a `#!` line that was written for Julia works.
+    let ignored = |id: &'static str| Arg::new(id).long(id).hide(true);
+    let level = |id: &'static str, short| ignored(id).short(short).num_args(0..=1).require_equals(true);
+    let julias = [ignored("threads").short('t'), level("optimize", 'O'), level("debug-info", 'g')];
+    let julias = julias.into_iter().chain(IGNORED_OPTIONS.map(ignored));
     Command::new("fourtrack")
         .version(env!("CARGO_PKG_VERSION"))
         .about("Runs a subset of Julia, with overlays: values that change how code runs without touching it.")
@@ -129,6 +190,7 @@ fn command() -> Command {
         .after_help(EXAMPLES)
         .args_override_self(true)
         .args(running)
+        .args(julias)
         .args(limits.map(|arg| arg.help_heading("Limits")))
 }
 

@@ -60,6 +60,18 @@ impl Permissions {
 /// Gives the source that `include` asks for, in place of the file system.
 pub type Includer = Box<dyn Fn(&str) -> io::Result<String> + Send>;
 
+/// Gives the name and the text of a package's file, or an error of the kind `NotFound`.
+pub type PackageResolver = Box<dyn Fn(&str) -> io::Result<(String, String)> + Send>;
+
+/// Where `using` looks for packages. By default it looks nowhere.
+#[derive(Default)]
+pub struct Packages {
+    pub resolver: Option<PackageResolver>,
+    /// The folder or the file of the active project, or a name such as `@.`.
+    pub project: Option<String>,
+    pub load_path: Vec<String>,
+}
+
 /// One engine's link to the world outside.
 pub struct Host {
     stdout: RefCell<Box<dyn Write + Send>>,
@@ -77,6 +89,7 @@ pub struct Host {
     pub(crate) children: Children,
     permissions: RefCell<Permissions>,
     pub(crate) includer: RefCell<Option<Includer>>,
+    pub packages: RefCell<Packages>,
     pub(crate) running_file: RefCell<String>,
     pub(crate) interactive: Cell<bool>,
     pub(crate) has_exit_hooks: Cell<bool>,
@@ -111,6 +124,7 @@ impl Default for Host {
             children: Children::default(),
             permissions: RefCell::default(),
             includer: RefCell::default(),
+            packages: RefCell::default(),
             running_file: RefCell::default(),
             interactive: Cell::new(false),
             has_exit_hooks: Cell::new(false),

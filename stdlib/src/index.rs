@@ -17,6 +17,7 @@ pub static LIBRARY: Library = Library {
         "Cartesian",
         "Checked",
         "Docs",
+        "Experimental",
         "Filesystem",
         "GC",
         "Iterators",
@@ -59,6 +60,7 @@ pub static LIBRARY: Library = Library {
         crate::commands::PRIMITIVES,
         crate::terminal::PRIMITIVES,
         reflection::PRIMITIVES,
+        crate::packages::PRIMITIVES,
     ],
 };
 

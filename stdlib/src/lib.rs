@@ -12,6 +12,7 @@ mod host;
 mod index;
 mod math;
 mod matrix_product;
+mod packages;
 mod reflection;
 mod regex;
 mod scans;
@@ -23,5 +24,5 @@ mod system;
 mod terminal;
 mod text;
 
-pub use host::{Host, Includer, Permissions};
+pub use host::{Host, Includer, Packages, Permissions};
 pub use index::{LIBRARY, docstring};

@@ -1,9 +1,12 @@
 //! Questions about methods and the names of modules.
 
+use std::collections::BTreeSet;
+
 use fourtrack_runtime::library::EntryKind;
 use fourtrack_runtime::primitives::{module, symbol};
 use fourtrack_runtime::types::Role;
 use fourtrack_runtime::{Dispatch, MethodId, ModuleId, NoGc, Outcome, Resolved, Type, Value, primitives};
+use rustc_hash::FxHashSet;
 
 use crate::LIBRARY;
 
@@ -23,6 +26,8 @@ primitives! {
         let methods = rt.methods_of(a[0].ty(), rt.world())?;
         rt.vector(Type::ANY, &methods.into_iter().map(|id| method_facts(rt, id)).collect::<Vec<_>>())
     };
+    /// The same for the methods that a module has defined, and for the other methods of their functions.
+    METHOD_FACTS_AROUND "method_facts_around" [Is(Type::MODULE)] -> Is(Type::ARRAY), Any => method_facts_around;
     SIGNATURE_IS_MORE_SPECIFIC "is_more_specific" [Is(Type::TYPE), Is(Type::TYPE)] -> Is(Type::BOOL), Pure
         => |rt, a| Ok(Value::bool(rt.types.is_more_specific(rt.type_argument(a[0]), rt.type_argument(a[1]))));
     /// A type that holds every value that is of both types, and as few others as it can.
@@ -46,16 +51,32 @@ primitives! {
         => |rt, a| Ok(Value::bool(rt.is_public(module(a[0]), symbol(a[1]))));
     /// Every type that a module has declared and still binds, without its parameters. This loads the library's.
     DECLARED_TYPES "declared_types" [] -> Is(Type::ARRAY), Any => |rt, _| declared_types(rt);
-    /// Whether the library has a docstring for a name.
-    LIBRARY_HAS_DOCSTRING "library_has_docstring" [Is(Type::SYMBOL)] -> Is(Type::BOOL), Pure
-        => |rt, a| Ok(Value::bool(LIBRARY.named(rt.text(symbol(a[0]))).iter().any(|it| crate::docstring(it).is_some())));
+    /// The docstrings that a module of the library has for a name, as one string, or `nothing`.
+    LIBRARY_DOCSTRING "library_docstring" [Is(Type::MODULE), Is(Type::SYMBOL)] -> Is(Type::ANY), Any => |rt, a| {
+        let owner = if module(a[0]) == ModuleId::CORE { ModuleId::BASE } else { module(a[0]) };
+        let entries = LIBRARY.named(rt.text(symbol(a[1]))).iter().filter(|entry| entry.module() == owner);
+        let texts: Vec<&str> = entries.filter_map(crate::docstring).collect();
+        Ok(if texts.is_empty() { Value::NOTHING } else { rt.string(&texts.join("\n\n")) })
+    };
+    /// The module that declares what a name stands for, and the name that it has there.
+    GLOBAL_OWNER "global_owner" [Is(Type::MODULE), Is(Type::SYMBOL)] -> Is(Type::TUPLE), Any => |rt, a| {
+        let owner = rt.binding(rt.owner_of(rt.binding_of(module(a[0]), symbol(a[1])))?);
+        Ok(rt.tuple(&[Value::module(owner.module), Value::symbol(owner.name)]))
+    };
+    /// The modules that a `using` in a module has named.
+    MODULE_USINGS "module_usings" [Is(Type::MODULE)] -> Is(Type::ARRAY), Any
+        => |rt, a| rt.vector(Type::MODULE, &rt.usings(module(a[0])).into_iter().map(Value::module).collect::<Vec<_>>());
+    /// The built-in module of a name, if a program has imported it, or else `nothing`.
+    IMPORTED_LIBRARY_MODULE "imported_library_module" [Is(Type::SYMBOL)] -> Is(Type::ANY), Reads => |rt, a| {
+        Ok(rt.library_module(symbol(a[0])).filter(|&id| rt.module(id).is_imported.get()).map_or(Value::NOTHING, Value::module))
+    };
     /// The bytes before a field, by its number.
     FIELD_OFFSET "fieldoffset" [Is(Type::TYPE), Is(Type::INT64)] -> Is(Type::UINT64), Checked => |rt, a| {
         let ty = Some(rt.type_argument(a[0])).filter(|&ty| rt.types.is_leaf(ty));
         let field = ty.and_then(|ty| rt.layout(ty).fields.get(rt.field_index(ty, a[1])?));
         field.map(|field| Value::uint(field.offset.into())).ok_or_else(|| rt.throw_new("BoundsError", a))
     };
-    /// The names that a module defines or imports, in no order and perhaps repeated.
+    /// The names that a module defines, imports or exports, in no order and perhaps repeated.
     MODULE_NAMES "module_names" [Is(Type::MODULE)] -> Is(Type::ARRAY), Any => module_names;
 }
 
@@ -76,10 +97,21 @@ fn method_facts(rt: &NoGc, id: MethodId) -> Value {
     ])
 }
 
+fn method_facts_around(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
+    let own = rt.methods_in_tables().into_iter().filter(|&id| rt.method(id).module == module(args[0]));
+    let callees: FxHashSet<Type> = own.map(|id| rt.types.signature_params(rt.method(id).signature).1[0]).collect();
+    let mut methods = BTreeSet::new();
+    for callee in callees.into_iter().filter(|&callee| rt.types.is_leaf(callee)) {
+        methods.extend(rt.methods_of(callee, rt.world())?);
+    }
+    rt.vector(Type::ANY, &methods.into_iter().map(|id| method_facts(rt, id)).collect::<Vec<_>>())
+}
+
 fn module_names(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let owner = module(args[0]);
     let indexed = LIBRARY.entries.iter().filter(|entry| entry.module() == owner).map(|entry| LIBRARY.text(entry.name));
     let names = indexed.filter(|name| !name.is_empty()).map(|name| rt.symbol(name)).chain(rt.names_in(owner));
+    let names = names.chain(rt.public_names(owner));
     rt.vector(Type::SYMBOL, &names.map(Value::symbol).collect::<Vec<_>>())
 }
 

@@ -22,6 +22,7 @@ mod limits;
 mod loans;
 mod metadata;
 mod overlays;
+mod packages;
 mod registration;
 mod reloading;
 mod reloads;

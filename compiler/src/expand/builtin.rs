@@ -1,6 +1,9 @@
 //! The macros that lowering understands itself. Each gives way to a macro of its name that the module can see.
+//!
+//! `Base/builtin_macros.jl` declares them as functions without methods, so that they can be imported and aliased.
 
 use fourtrack_lang::{Head, Literal, Node, Span};
+use fourtrack_runtime::library::EntryKind;
 use fourtrack_runtime::{ModuleId, Outcome, Value};
 
 use crate::Vm;
@@ -12,6 +15,14 @@ pub struct Call<'a> {
     pub span: Span,
     /// Where `__source__` points.
     pub place: Span,
+}
+
+/// The name of the built-in macro that a value stands for.
+pub fn name_of(vm: &Vm, function: Value) -> Option<&str> {
+    let declaration = vm.types.declaration(vm.types.name_of(function.ty())?);
+    let name = vm.text(declaration.name);
+    let is_declared = || vm.library.named(name).iter().any(|entry| entry.kind == EntryKind::Function);
+    (ModuleId::from_u32(declaration.module) == ModuleId::BASE && name.starts_with('@') && is_declared()).then_some(name)
 }
 
 /// The code that a built-in macro stands for, or `None` if there is none of this name.
@@ -40,6 +51,10 @@ pub fn expand(vm: &Vm, module: ModuleId, call: &Call) -> Outcome<Option<Node>> {
         ("without" | "shown" | "isdefined" | "__doc__", [_]) => form(word),
         ("goto", [_]) => form("symbolicgoto"),
         ("label", [_]) => form("symboliclabel"),
+        // `@doc @m` asks about the macro, and doesn't call it.
+        ("doc", [subject]) if let Some([name, _]) = subject.args_of(Head::MacroCall) => {
+            other(word, vec![name.clone()], span)
+        }
         ("doc", [_] | [_, _]) => form(word),
         ("primitive" | "inline" | "noinline" | "generated", [code]) => {
             other("annotated", vec![Node::quote_node(Node::symbol(word, span), span), code.clone()], span)
@@ -61,7 +76,6 @@ pub fn expand(vm: &Vm, module: ModuleId, call: &Call) -> Outcome<Option<Node>> {
             core_call("expand_macros", vec![this_module(), inert(code), recursive])
         }
         ("locals", _) => return left_out("dictionaries of local variables", "list the variables, as in `(; a, b)`"),
-        ("ccall" | "cfunction", _) => return left_out("calls into C", "register a Rust function with the engine"),
         _ => {
             return usage(word)
                 .map_or(Ok(None), |usage| Err(lowering_error(vm, span, format!("`{name}` takes {usage}"))));

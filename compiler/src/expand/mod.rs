@@ -108,6 +108,7 @@ impl Expander<'_, '_> {
                 rebuilt(args.iter().map(|arg| mark.defer(arg)).collect())
             }
             (Head::Module | Head::Import | Head::Using | Head::Export | Head::Public, ..) => self.unescaped(node),
+            (Head::Other(name), ..) if matches!(&**name, "meta" | "inbounds" | "loopinfo") => self.unescaped(node),
             (Head::Dot, [object, field], _) if !field.is_expr(Head::Tuple) && !field.is_expr(Head::MacroCall) => {
                 rebuilt(vec![self.expand(object, mark)?, self.unescaped(field)?])
             }
@@ -159,8 +160,10 @@ impl Expander<'_, '_> {
         }
         let place = if source.is_line() { source.span.or(call.span) } else { call.span };
         let binding = self.macro_binding(name, mark).map_err(|thrown| self.at_call(call.span, thrown))?;
-        let Some(function) = vm.try_global(binding)? else {
-            let name = vm.text(vm.binding(binding).name);
+        let function = vm.try_global(binding)?;
+        let built_in = function.and_then(|function| builtin::name_of(vm, function));
+        let (Some(function), None) = (function, built_in) else {
+            let name = built_in.unwrap_or(vm.text(vm.binding(binding).name));
             let call = builtin::Call { name, args, span: call.span, place };
             return match builtin::expand(vm, self.module, &call)? {
                 Some(result) => {

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use fourtrack_lang::{Diagnostic, FileId, Head, Kind, Literal, MAX_HEIGHT, Node, Span};
 use fourtrack_runtime::metadata::{MetadataTracer, Traceable};
-use fourtrack_runtime::{BindingId, ChargedVec, Outcome, Reservation, RootSet, Symbol, Thrown, Type, Value};
+use fourtrack_runtime::{BindingId, ChargedVec, ModuleId, Outcome, Reservation, RootSet, Symbol, Thrown, Type, Value};
 use rustc_hash::FxHashMap;
 
 pub use shapes::{defined_name, is_method_definition, other, other_head, without_types};
@@ -186,7 +186,10 @@ impl<'a> Courier<'a> {
             Kind::Embedded(_) => embedded_value(node).ok_or_else(|| malformed(vm, node))?,
             Kind::QuoteNode(quoted) => new_syntax(vm, Type::QUOTE_NODE, &[self.send(quoted)?]),
             Kind::Expr(head, args) => {
-                let args = args.iter().map(|arg| self.send(arg)).collect::<Outcome<Vec<_>>>()?;
+                let mut args = args.iter().map(|arg| self.send(arg)).collect::<Outcome<Vec<_>>>()?;
+                if is_docstring(node) {
+                    args[0] = new_syntax(vm, Type::GLOBAL_REF, &[Value::module(ModuleId::CORE), args[0]]);
+                }
                 let expr = new_expr(vm, vm.symbol(head.name()), &args)?;
                 self.sent.insert(expr, node);
                 expr
@@ -247,6 +250,11 @@ impl<'a> Courier<'a> {
         }
         Ok(Node::expr(Head::from_name(self.vm.text(head)), args, span))
     }
+}
+
+/// Whether a call of `@doc` was written as a string before a definition. Its name then has the place of that string.
+fn is_docstring(node: &Node) -> bool {
+    matches!(node.args_of(Head::MacroCall), Some([name, _, text, _]) if name.is_symbol("@doc") && name.span == text.span)
 }
 
 pub fn to_value(vm: &Vm, node: &Node) -> Outcome<Value> {

@@ -9,7 +9,7 @@ use fourtrack_lang::{Diagnostic, Head, Kind, Literal, Node, Span};
 use fourtrack_runtime::{Cause, Exception, Meaning, ModuleId, Outcome, Resolved, Symbol, Thrown, Value};
 use rustc_hash::FxHashSet;
 
-use super::modules;
+use super::imports::{MissingName, import_or_export};
 use crate::Vm;
 use crate::expand::expand;
 use crate::lower::analyze;
@@ -90,11 +90,19 @@ impl Checker<'_> {
     }
 
     fn import(&mut self, statement: &Node) -> Outcome<()> {
-        fn is_relative(node: &Node) -> bool {
-            node.is_symbol(".") || node.is_symbol("Main") || node.args().first().is_some_and(is_relative)
+        /// The first name of an item's path.
+        fn origin(node: &Node) -> Option<&str> {
+            node.as_symbol().map(|name| &**name).or_else(|| origin(node.args().first()?))
         }
-        if !statement.args().iter().any(is_relative) {
-            return modules::import_or_export(self.vm, self.scratch, statement);
+        let vm = self.vm;
+        let origins = statement.args().iter().filter_map(origin);
+        let foreign: Vec<&str> = origins.filter(|name| vm.library_module(vm.symbol(name)).is_none()).collect();
+        if foreign.is_empty() {
+            return import_or_export(vm, self.scratch, statement, MissingName::Error);
+        }
+        // Loading a package would run it, so it is only looked for.
+        for name in foreign.into_iter().filter(|name| !matches!(*name, "." | "Main")) {
+            vm.call(&[vm.base("find_dependency")?, Value::module(self.scratch), Value::symbol(vm.symbol(name))])?;
         }
         self.is_open |= statement.is_expr(Head::Using) && statement.args().iter().any(|item| item.is_expr(Head::Dot));
         self.define_all_in(statement);

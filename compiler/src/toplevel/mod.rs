@@ -7,6 +7,7 @@ mod direct;
 mod docstrings;
 mod generated;
 mod globals;
+mod imports;
 mod loading;
 mod methods;
 mod modules;
@@ -66,7 +67,8 @@ fn statement(vm: &Vm, module: ModuleId, node: &Node, settings: Settings) -> Outc
         Some(Head::Toplevel) => statements(vm, module, node, settings),
         Some(Head::Module) => modules::define(vm, module, node, settings),
         Some(Head::Import | Head::Using | Head::Export | Head::Public) => {
-            modules::import_or_export(vm, module, node).map_err(|thrown| note_place(vm, module, node.span, thrown))?;
+            imports::import_or_export(vm, module, node, imports::MissingName::Warning)
+                .map_err(|thrown| note_place(vm, module, node.span, thrown))?;
             Ok(Value::NOTHING)
         }
         _ => {

@@ -4,7 +4,9 @@ use std::rc::Rc;
 
 use fourtrack_lang::{Diagnostic, Node, Span};
 use fourtrack_runtime::primitives::{module, split_context, symbol};
-use fourtrack_runtime::{BindingId, Outcome, Param, Reservation, Runtime, Symbol, Thrown, Type, Value, primitives};
+use fourtrack_runtime::{
+    BindingId, ModuleId, Outcome, Param, Reservation, Runtime, Symbol, Thrown, Type, Value, primitives,
+};
 use smallvec::SmallVec;
 
 use super::docstrings::{add_docstring, docstrings};
@@ -47,7 +49,7 @@ primitives! {
         }
         Ok(Value::NOTHING)
     };
-    /// All the docstrings of a name as one string, or `nothing`.
+    /// All the docstrings that programs have written for a name, as one string, or `nothing`.
     DOCSTRING "docstring" [Any, SYMBOL] -> Is(Type::ANY), Any => |vm, a| {
         let texts = documented(vm, a).map_or(Vec::new(), |global| docstrings(vm, global));
         if texts.is_empty() { Ok(Value::NOTHING) } else { vm.string_from_bytes(texts.join("\n\n").as_bytes()) }
@@ -73,6 +75,12 @@ primitives! {
     NEW_MODULE "new_module" [SYMBOL, Is(Type::BOOL)] -> Is(Type::MODULE), Any => |vm, a| {
         let module = vm.new_module(symbol(a[0]), Some(vm.main));
         vm.module(module).is_bare.set(a[1] == Value::bool(false));
+        Ok(Value::module(module))
+    };
+    /// A module to evaluate a package's file in.
+    NEW_PACKAGE_HOLDER "new_package_holder" [] -> Is(Type::MODULE), Any => |vm, _| {
+        let module = vm.new_module(vm.symbol("__toplevel__"), Some(ModuleId::BASE));
+        vm.module(module).holds_package.set(true);
         Ok(Value::module(module))
     };
     EVAL "eval" [MODULE, Any] -> Is(Type::ANY), Any, contextual true => eval;

@@ -33,8 +33,8 @@ impl<'a> Pass<'a> {
             _ => is_unary_operator(operator),
         };
         let leans_right = self.peek(0).spaced && !self.is_followed_by_space();
-        can_be_prefix
-            && (precedence(operator).is_none() || self.in_signature() || self.frame.spaces_separate && leans_right)
+        let spaces_separate = self.frame.spaces_separate || self.in_header_of(Terminal::PrimitiveType);
+        can_be_prefix && (precedence(operator).is_none() || self.in_signature() || spaces_separate && leans_right)
     }
 
     pub(super) fn infix_operator(&mut self) -> Step {

@@ -5,6 +5,7 @@ mod command_line;
 mod lost_output;
 #[cfg(unix)]
 mod manual;
+mod packages;
 #[cfg(target_os = "linux")]
 mod restricted;
 #[cfg(unix)]

@@ -46,7 +46,7 @@ impl Runtime {
         self.methods.all.contains(id.0)
     }
 
-    pub(crate) fn methods_in_tables(&self) -> Vec<MethodId> {
+    pub fn methods_in_tables(&self) -> Vec<MethodId> {
         let mut methods = Vec::new();
         for table in self.methods.tables() {
             methods.extend(table.methods.borrow().iter().map(|&(id, _)| id));

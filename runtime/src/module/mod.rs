@@ -37,6 +37,10 @@ pub struct Module {
     pub parent: ModuleId,
     /// A `baremodule` sees `Core`, and `Base` only if it says so.
     pub is_bare: Cell<bool>,
+    /// A package's file is evaluated in it, so a module that is defined here has no parent.
+    pub holds_package: Cell<bool>,
+    /// It is built in, and a program has named it in a `using` or an `import`.
+    pub is_imported: Cell<bool>,
     bindings: RefCell<FxHashMap<Symbol, BindingId>>,
     exports: RefCell<FxHashSet<Symbol>>,
     /// The names declared `public`.
@@ -132,6 +136,8 @@ impl Runtime {
             name,
             parent,
             is_bare: Default::default(),
+            holds_package: Default::default(),
+            is_imported: Default::default(),
             bindings: Default::default(),
             exports: Default::default(),
             publics: Default::default(),
@@ -154,6 +160,14 @@ impl Runtime {
     pub fn properties(&self, module: ModuleId) -> ModuleProperties {
         // `Core` and the library's modules are made first.
         if module.0 < self.main.0 { ModuleProperties::LIBRARY } else { ModuleProperties::PROGRAM }
+    }
+
+    /// Whether the outermost module around this one is a package.
+    pub fn is_in_package(&self, mut module: ModuleId) -> bool {
+        while self.module(module).parent != module {
+            module = self.module(module).parent;
+        }
+        module.0 > self.main.0
     }
 
     /// `Core` or a module of the library, by name.
@@ -179,6 +193,35 @@ impl Runtime {
         let bindings = self.module(module).bindings.borrow();
         let defined = bindings.iter().filter(|(_, id)| self.meaning(**id).is_some());
         defined.map(|(name, _)| *name).collect()
+    }
+
+    /// The names that a program's module exports or declares `public`, defined or not, in no order.
+    pub fn public_names(&self, module: ModuleId) -> Vec<Symbol> {
+        let module = self.module(module);
+        module.exports.borrow().iter().chain(module.publics.borrow().iter()).copied().collect()
+    }
+
+    /// The binding that declares what a name stands for, after imports and `using`.
+    pub fn owner_of(&self, id: BindingId) -> Outcome<BindingId> {
+        let wanted = self.resolve(id, self.latest_world())?;
+        let mut id = id;
+        for _ in 0..LONGEST_IMPORT_CHAIN {
+            let Binding { module, name, .. } = *self.binding(id);
+            id = match self.meaning(id) {
+                Some(Meaning::Import { from, .. }) => from,
+                None if wanted != Resolved::Undefined => {
+                    let used = self.usings(module).into_iter().filter(|&used| self.is_exported(used, name));
+                    let candidates = used.chain([ModuleId::BASE, ModuleId::OVERLAYS, ModuleId::CORE]);
+                    let mut others = candidates.filter(|&other| other != module).map(|it| self.binding_of(it, name));
+                    let gives_it =
+                        |other: &BindingId| self.resolve(*other, self.latest_world()).is_ok_and(|it| it == wanted);
+                    let Some(other) = others.find(gives_it) else { break };
+                    other
+                }
+                _ => break,
+            };
+        }
+        Ok(id)
     }
 
     /// The declared type of a variable of the binding's own module. It stays one for good.
@@ -303,6 +346,9 @@ impl Runtime {
     }
 
     pub fn is_exported(&self, module: ModuleId, name: Symbol) -> bool {
+        if self.module(module).name == name {
+            return true;
+        }
         if self.properties(module).is_lazy {
             let mut entries = self.library.named(self.text(name)).iter();
             return entries.any(|entry| entry.kind == EntryKind::Export && entry.module() == module);
@@ -360,7 +406,7 @@ impl Runtime {
         let mut found = Resolved::Undefined;
         let usings = self.module(module).usings.borrow().clone();
         for (used, born) in usings {
-            if born <= search.world && (self.is_exported(used, name) || self.module(used).name == name) {
+            if born <= search.world && self.is_exported(used, name) {
                 match look_in(used)? {
                     Resolved::Undefined => {}
                     // Two modules export different things under this name.

@@ -2,19 +2,19 @@
 
 const ABSENT_FEATURES = (
     "pointers and raw memory are" => """
-        AtomicMemory AtomicMemoryRef C_NULL Cstring Cwstring GenericMemory GenericMemoryRef Libc Memory MemoryRef Ptr
-        ReadOnlyMemoryError SegmentationFault VecElement cglobal memoryref pointer pointer_from_objref
+        AtomicMemory AtomicMemoryRef C_NULL Cstring Cwstring GenericMemory GenericMemoryRef Libc Memory MemoryRef
+        ReadOnlyMemoryError SegmentationFault cglobal memoryref pointer pointer_from_objref
         unsafe_copyto! unsafe_load unsafe_modify! unsafe_pointer_to_objref unsafe_read unsafe_replace! unsafe_store!
         unsafe_string unsafe_swap! unsafe_wrap unsafe_write
         """,
     "descriptors of files and downloads are" => "RawFD download fd fdio setcpuaffinity",
-    "packages are" => "DEPOT_PATH LOAD_PATH include_dependency pathof pkgdir pkgversion",
+    "GMP, and changing a big integer in place, are" => "GMP",
     "the owners of files and the space on disks are" => "chown diskstat",
     "displays other than standard output are" => """
         AbstractDisplay HTML TextDisplay @html_str displayable istextmime popdisplay pushdisplay redisplay
         """,
     "the workings of Julia's compiler and collector are" => """
-        InitError @polly @world __precompile__ code_llvm code_native code_warntype @code_llvm @code_warntype
+        @world code_llvm code_native code_warntype @code_llvm @code_warntype
         @time_imports @trace_compile @trace_dispatch peakflops varinfo versioninfo
         """,
     "LAPACK and the rarer matrix factorizations are" => """
@@ -24,7 +24,7 @@ const ABSENT_FEATURES = (
     "this name of Julia's is" => """
         @lock_conflicts @threadcall StackTraces circcopy! functionloc isdefinedglobal isimmutable arrayref arrayset
         arraysize const_arrayref copy_adjoint! copy_transpose! GenericArray GenericDict GenericOrder GenericSet
-        GenericString @test_deprecated detect_ambiguities detect_unbound_args @activate @edit @functionloc @less apropos
+        GenericString @test_deprecated detect_unbound_args @activate @edit @functionloc @less apropos
         clipboard methodswith ispostfixoperator BINDIR CPU_NAME MACHINE cpu_info cpu_summary free_memory total_memory
         loadavg uptime
         """,

@@ -165,6 +165,7 @@ function showerror(io::IO, e::MethodError)
     else
         print(io, "no method matching ", call_text(e.f, e.args, (;)))
     end
+    Experimental.show_error_hints(io, e, Any[argument_type(x) for x in e.args], ())
 end
 
 function call_text(f, args, keywords::NamedTuple)

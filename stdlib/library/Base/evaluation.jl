@@ -4,18 +4,31 @@ export include_string, evalfile, macroexpand, gensym, @gensym, @static
 
 """
     include(path)
-    Base.include(m, path)
+    Base.include([transform], m, path)
 
 Evaluates a file in a module, and gives its last value. A relative path starts at the folder of the file that is running.
 """
-function include(m::Module, path::AbstractString)
-    outer = running_file()
-    file = normpath(dirname(outer), path)
+include(m::Module, path::AbstractString) = include_file(m, source_of(path)...)
+
+function include(transform::Function, m::Module, path::AbstractString)
+    file, text = source_of(path)
+    return as_running_file(() -> include_string(transform, m, text, file), file)
+end
+
+include_file(m::Module, file::String, text::String) = as_running_file(() -> eval_text(m, text, file), file)
+
+# The name and the text of a file to include. One on disk is named by its absolute path, as `@__FILE__` names it.
+function source_of(path::AbstractString)
+    file = normpath(dirname(running_file()), path)
     supplied = host_source(file)
-    text = supplied === nothing ? read(file, String) : supplied
+    return supplied === nothing ? (normpath(absolute_source_path(file)), read(file, String)) : (file, supplied::String)
+end
+
+function as_running_file(f, file::String)
+    outer = running_file()
     set_running_file(file)
     try
-        return eval_text(m, text, file)
+        return f()
     finally
         set_running_file(outer)
     end
@@ -23,6 +36,16 @@ end
 
 "`include_string(m, code, [name])` evaluates text in a module, as if it were a file of that name."
 include_string(m::Module, code::AbstractString, name::AbstractString = "string") = eval_text(m, String(code), String(name))
+
+function include_string(transform::Function, m::Module, code::AbstractString, name::AbstractString = "string")
+    value = nothing
+    line = nothing
+    for statement in Meta.parseall(code; filename = name).args
+        statement isa LineNumberNode && (line = statement; continue)
+        value = eval(m, Expr(:toplevel, line, invokelatest(transform, statement)))
+    end
+    return value
+end
 
 "`evalfile(path)` evaluates a file in a new module, and gives its last value."
 evalfile(path::AbstractString) = include(Module(), path)

@@ -82,9 +82,20 @@ which(f, types) = @something covering_method(f, types) error("no unique matching
 isconst(m::Module, name::Symbol) = global_is_constant(m, name)
 isconst(T::Type, field::Union{Symbol,Int}) = !field_is_assignable(T, field)
 
-"`names(m; all = false)` lists, in order, the names that a module exports, or `all` that it defines."
-function names(m::Module; all::Bool = false, imported::Bool = false)
-    listed = filter(name -> all || m === Main || ispublic(m, name), module_names(m)::Array{Symbol,1})
+"""
+    names(m; all = false, imported = false, usings = false)
+
+Lists the public names of a module in order.
+`all` adds the others that it defines, `imported` those that it imports, and `usings` those that `using` brings in.
+"""
+function names(m::Module; all::Bool = false, imported::Bool = false, usings::Bool = false)
+    is_wanted(name) = global_owner(m, name)[1] === m ? all || m === Main && !is_implicit(name) : imported || usings
+    is_implicit(name) = name in (:eval, :include) || startswith(String(name), '#')
+    listed = filter(name -> ispublic(m, name) || is_wanted(name), module_names(m)::Array{Symbol,1})
+    m === Main && push!(listed, :Base, :Core)
+    for used in (usings ? [module_usings(m); Base] : Module[])
+        append!(listed, filter(name -> isexported(used, name), names(used)))
+    end
     return sort!(unique(push!(listed, nameof(m))))
 end
 

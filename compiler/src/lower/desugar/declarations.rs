@@ -9,7 +9,7 @@ use crate::Vm;
 use crate::expand::plain_name;
 use crate::lower::tree::*;
 use crate::syntax::{self, defined_name, is_method_definition, without_types};
-use crate::toplevel::{DOCSTRING, EVAL, SET_DOCSTRING};
+use crate::toplevel::{EVAL, SET_DOCSTRING};
 
 /// The symbols and `GlobalRef`s that a target, an assignment or a definition binds.
 pub fn bound_by(node: &Node) -> Vec<&Node> {
@@ -149,6 +149,19 @@ impl Builder<'_> {
         Ok([module, self.symbol(last)])
     }
 
+    /// What a method's callee stands for. A package may extend a name of Julia's that the library lacks.
+    pub(super) fn extended_function(&mut self, callee: &Node) -> Outcome<TermId> {
+        let is_named = |field: &Node| quoted_name(field).as_symbol().is_some();
+        if !self.vm.is_in_package(self.unit.module)
+            || !matches!(callee.args_of(Head::Dot), Some([_, it]) if is_named(it))
+        {
+            return self.expr(callee);
+        }
+        let [owner, name] = self.module_and_name(callee)?;
+        let module = self.constant(Value::module(self.unit.module));
+        Ok(self.plumbing("function_to_extend", &[owner, name, module], callee.span))
+    }
+
     fn documented_global(&mut self, subject: &Node) -> Outcome<Option<[TermId; 2]>> {
         let subject = marked_for_docstring(subject).unwrap_or(subject);
         let Some(name) = defined_name(quoted_name(subject)) else { return Ok(None) };
@@ -162,6 +175,11 @@ impl Builder<'_> {
     }
 
     pub(super) fn documented(&mut self, text: &Node, subject: &Node, span: Span) -> Outcome<TermId> {
+        if let Some(subjects) = subject.args_of(Head::Tuple) {
+            let steps =
+                subjects.iter().map(|subject| self.documented(text, subject, span)).collect::<Outcome<Terms>>()?;
+            return Ok(self.sequence(&steps));
+        }
         let only_names = matches!(without_types(subject).head(), None | Some(Head::Call | Head::Dot | Head::Quote));
         let mut steps = Terms::new();
         let value = if only_names { self.nothing() } else { self.expr(subject)? };
@@ -181,7 +199,7 @@ impl Builder<'_> {
         let args = self
             .documented_global(subject)?
             .ok_or_else(|| syntax::lowering_error(self.vm, span, "`@doc` takes a name"))?;
-        Ok(self.primitive(&DOCSTRING, &args, span))
+        Ok(self.plumbing("documentation", &args, span))
     }
 }
 

@@ -174,7 +174,7 @@ impl Builder<'_> {
                 Some((callee, None | Some((Head::Dot | Head::Curly | Head::Call | Head::Where, _))))
                     if callee.as_literal().is_none() =>
                 {
-                    let value = builder.expr(callee)?;
+                    let value = builder.extended_function(callee)?;
                     items.push(builder.primitive(&CALLEE_TYPE, &[value], callee.span));
                 }
                 Some((callee, _)) => return Err(builder.error(callee.span, "this is not a valid name for a function")),

@@ -18,7 +18,7 @@ use fourtrack_runtime::{ModuleId, Outcome, Primitive, Reservation, Symbol, Throw
 use super::tree::*;
 use crate::Vm;
 use crate::expand::plain_name;
-use crate::syntax::{self, lowering_error, lowering_error_with_hint};
+use crate::syntax::{self, lowering_error};
 
 /// A term, in a vector that may be half empty.
 const BYTES_PER_TERM: usize = 2 * size_of::<(Term, Span)>();
@@ -266,10 +266,6 @@ impl Builder<'_> {
             return Ok(self.plumbing("BroadcastFunction", &[function], span));
         }
         match plain_name(text) {
-            "ccall" => {
-                let message = "calls into C are not part of Fourtrack, so `ccall` is not supported";
-                Err(lowering_error_with_hint(self.vm, span, message, "register a Rust function with the engine"))
-            }
             plain if is_placeholder(plain) => {
                 Err(self.error(span, format!("`{plain}` can be assigned to, but not read")))
             }

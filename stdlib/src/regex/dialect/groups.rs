@@ -6,6 +6,8 @@ use super::{Flags, Last, NOTHING, Refusal, Step, Translator, run_before};
 
 /// PCRE2 nests no deeper.
 const DEEPEST: usize = 250;
+/// Calls of groups that call groups could double the translation at each step.
+const LONGEST_WITH_CALLS: usize = 1 << 18;
 const LOOKAROUNDS: [&str; 4] = ["?=", "?!", "?<=", "?<!"];
 /// `fancy-regex` misses the matches that nest deeply.
 pub(super) const RECURSION: Refusal = Refusal::LeftOut("recursive patterns");
@@ -31,6 +33,8 @@ pub(in crate::regex) struct Captures {
     slots: Vec<Option<usize>>,
     /// The number for each name, unless it has several.
     by_name: FxHashMap<String, Option<usize>>,
+    /// The translation of each closed group that holds no other, by its number, with the flags that it started under.
+    bodies: FxHashMap<usize, (String, u32)>,
     /// The number of the group that was opened last.
     pub(super) latest: usize,
     pub(super) are_referred_to: bool,
@@ -60,6 +64,11 @@ enum Kind {
         first: usize,
         highest: usize,
     },
+    /// It has this number, and was the last of so many slots when it was opened.
+    Capture {
+        number: usize,
+        slots: usize,
+    },
     Other,
 }
 
@@ -69,8 +78,10 @@ impl Translator<'_> {
             return Err(Refusal::Invalid("its parentheses are nested too deeply"));
         }
         match self.rest.as_bytes() {
-            [b'?', b'+' | b'-', b'0'..=b'9', ..] | [b'?', b'R' | b'&' | b'0'..=b'9', ..] | [b'?', b'P', b'>', ..] => {
-                return Err(RECURSION);
+            [b'?', b'+' | b'-', b'0'..=b'9', ..] | [b'?', b'R', ..] => return Err(RECURSION),
+            [b'?', b'&' | b'0'..=b'9', ..] | [b'?', b'P', b'>', ..] => {
+                let group = self.closed_by(")")?.trim_start_matches("?P>").trim_start_matches(['?', '&']);
+                return self.subroutine(group);
             }
             [b'?', b'C', ..] => return Err(Refusal::LeftOut("callouts")),
             [b'?', b'*', ..] | [b'?', b'<', b'*', ..] => return Err(Refusal::LeftOut("non-atomic lookarounds")),
@@ -148,7 +159,17 @@ impl Translator<'_> {
             }
             captures.names[number - 1] = name.into();
         }
-        self.enter(Kind::Other, "(");
+        self.enter(Kind::Capture { number, slots: self.captures.numbers.len() }, "(");
+        Ok(())
+    }
+
+    /// Translates a call of an earlier group by a copy of it. What a call captures is forgotten, as in PCRE2.
+    fn subroutine(&mut self, group: &str) -> Step {
+        let captures = &self.captures;
+        let number = group.parse().ok().or_else(|| *captures.by_name.get(group)?);
+        let body = number.and_then(|number| captures.bodies.get(&number)).filter(|(_, flags)| *flags == self.flags.0);
+        let body = body.filter(|(body, _)| self.output.len() + body.len() <= LONGEST_WITH_CALLS).ok_or(RECURSION)?;
+        self.consumer(&format!("(?:{})", body.0));
         Ok(())
     }
 
@@ -230,6 +251,13 @@ impl Translator<'_> {
         let group = self.open_groups.pop().ok_or(Refusal::Invalid("a closing parenthesis has no opening one"))?;
         self.flags = group.outer_flags;
         self.last = Last::Item;
+        if let Kind::Capture { number, slots } = group.kind
+            && slots == self.captures.numbers.len()
+            && self.consumers > group.consumers_before
+        {
+            let body = self.output[group.start + "(".len()..].to_owned();
+            self.captures.bodies.entry(number).or_insert((body, self.flags.0));
+        }
         if let Kind::Redundant = group.kind {
             self.output.replace_range(group.start..group.start + "(?:".len(), "");
             self.last = Last::Bare(group.start);

@@ -1,0 +1,47 @@
+# Finds the pairs of methods between which a call can't choose.
+
+export detect_ambiguities
+
+"""
+    detect_ambiguities(modules...; recursive = false)
+
+Lists the pairs of methods that are ambiguous, where one of the two is defined in one of the modules.
+Built-in modules are skipped, and so are the constructors of types with parameters.
+"""
+function detect_ambiguities(modules::Module...; recursive::Bool = false, ambiguous_bottom::Bool = false)
+    pairs = Tuple{Method,Method}[]
+    for m in (recursive ? mapreduce(with_submodules, vcat, modules) : modules)
+        moduleroot(m) === Main || package_of(m) !== nothing || continue
+        by_name = Dict{Symbol,Vector{Method}}()
+        for facts in method_facts_around(m)
+            method = Method(facts...)
+            push!(get!(Vector{Method}, by_name, method.name), method)
+        end
+        for methods in values(by_name), own in methods
+            own.module === m || continue
+            for other in methods
+                (other, own) in pairs || are_ambiguous(own, other, methods, ambiguous_bottom) && push!(pairs, (own, other))
+            end
+        end
+    end
+    return pairs
+end
+
+function with_submodules(m::Module)
+    inner = (getglobal(m, name) for name in names(m; all = true) if isdefined(m, name))
+    return reduce(vcat, (with_submodules(it) for it in inner if it isa Module && it !== m && parentmodule(it) === m); init = [m])
+end
+
+function are_ambiguous(a::Method, b::Method, methods::Vector{Method}, ambiguous_bottom::Bool)
+    common = a.sig == b.sig ? Union{} : typeintersect(a.sig, b.sig)
+    (common === Union{} || is_more_specific(a.sig, b.sig) || is_more_specific(b.sig, a.sig)) && return false
+    !ambiguous_bottom && mentions_bottom(common) && return false
+    decides(method) = common <: method.sig && is_more_specific(method.sig, a.sig) && is_more_specific(method.sig, b.sig)
+    return !any(decides, methods)
+end
+
+# Calls with such a signature need `Union{}` as a parameter, which hardly happens.
+mentions_bottom(T) = T === Union{}
+mentions_bottom(T::DataType) = any(mentions_bottom, T.parameters)
+mentions_bottom(T::Union) = all(mentions_bottom, uniontypes(T))
+mentions_bottom(T::UnionAll) = T.var.ub === Union{} || mentions_bottom(T.body)

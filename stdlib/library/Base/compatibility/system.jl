@@ -1,8 +1,5 @@
 # Private names of Julia's for the running program, its modules and its terminal.
 
-"The type of the standard streams."
-const TTY = StandardStream
-
 "Whether standard output takes colour."
 get_have_color() = get(stdout, :color, false)::Bool
 

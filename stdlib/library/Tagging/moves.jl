@@ -189,10 +189,10 @@ function move(o::TaggingOverlay, ::typeof(array_copy!), holder, others...)
     return holder
 end
 
-function move(o::TaggingOverlay, ::typeof(sort_built_in!), holder)
+function move(o::TaggingOverlay, ::typeof(sort_built_in!), holder, from, to)
     a = plain(key(o), holder)
     items = shadow(o, a) === nothing ? Any[] : spread(o, a)[sortperm(a)]
-    sort_built_in!(a)
+    sort_built_in!(a, 1, length(a))
     foreach(i -> stored!(o, a, i, items[i]), eachindex(items))
     return holder
 end

@@ -2,7 +2,10 @@
 
 mod counting;
 
+use std::ops::Range;
+
 use fourtrack_runtime::limits::Limits;
+use fourtrack_runtime::primitives::int;
 use fourtrack_runtime::{Array, ChargedVec, NoGc, Outcome, Thrown, Type, Value, primitives};
 
 use counting::{Tally, sort_by_digits};
@@ -16,17 +19,20 @@ const SIGN: u64 = 1 << 63;
 primitives! {
     pub(crate) static PRIMITIVES;
     /// Sorts an array of `Int64`, `UInt64`, `Float64` or `String` by `isless`.
-    SORT_BUILT_IN "sort_built_in!" [Is(Type::ARRAY)] -> First, Any => sort;
+    /// Of numbers, only those that belong from the first index to the second need end in their places.
+    SORT_BUILT_IN "sort_built_in!" [Is(Type::ARRAY), Is(Type::INT64), Is(Type::INT64)] -> First, Any => sort;
     /// The indices that would stably sort an array of `Int64`, `UInt64` or `Float64`, or sort it in reverse.
     SORTPERM_BUILT_IN "sortperm_built_in" [Is(Type::ARRAY), Is(Type::BOOL)] -> Is(Type::ARRAY), Any => sorting_indices;
 }
 
 fn sort(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let array = rt.as_array(args[0]).expect("the signature asks for an array");
+    let offset = |index: i64| usize::try_from(index).unwrap_or(0).min(array.len());
+    let wanted = offset(int(args[1]).saturating_sub(1))..offset(int(args[2]));
     match array.element_type() {
-        Type::INT64 => sort_words(array, |word| word ^ SIGN, |key| key ^ SIGN)?,
-        Type::UINT64 => sort_words(array, |word| word, |key| key)?,
-        Type::FLOAT64 => sort_words(array, key_of_float, float_of_key)?,
+        Type::INT64 => sort_words(array, wanted, |word| word ^ SIGN, |key| key ^ SIGN)?,
+        Type::UINT64 => sort_words(array, wanted, |word| word, |key| key)?,
+        Type::FLOAT64 => sort_words(array, wanted, key_of_float, float_of_key)?,
         Type::STRING => sort_strings(rt, array)?,
         _ => return Err(no_order(rt)),
     }
@@ -131,8 +137,22 @@ fn partition<'a, T>(
     Ok(items.split_at_mut(first_part))
 }
 
+/// Gives the keys that belong in a range, once the lesser ones lie before it and the greater ones after it.
+fn select(keys: &mut [u64], wanted: Range<usize>) -> &mut [u64] {
+    if wanted.is_empty() {
+        return &mut [];
+    }
+    let leading = if wanted.end < keys.len() { keys.select_nth_unstable(wanted.end).0 } else { keys };
+    if wanted.start > 0 { leading.select_nth_unstable(wanted.start - 1).2 } else { leading }
+}
+
 /// Sorts words in the order of their keys, from which `word` gives them back.
-fn sort_words(array: Array, key: impl Fn(u64) -> u64 + Send, word: impl Fn(u64) -> u64 + Send) -> Outcome<()> {
+fn sort_words(
+    array: Array,
+    wanted: Range<usize>,
+    key: impl Fn(u64) -> u64 + Send,
+    word: impl Fn(u64) -> u64 + Send,
+) -> Outcome<()> {
     array.with_words(.., move |words, limits| {
         if let Some(tally) = Tally::of(words, &key) {
             limits.burn_fuel(words.len() as u64)?;
@@ -142,7 +162,7 @@ fn sort_words(array: Array, key: impl Fn(u64) -> u64 + Send, word: impl Fn(u64) 
         for item in words.iter_mut() {
             *item = key(*item);
         }
-        let outcome = sort_in_steps(limits, words, WORDS_IN_A_STEP, |&key| key, sort_by_digits);
+        let outcome = sort_in_steps(limits, select(words, wanted), WORDS_IN_A_STEP, |&key| key, sort_by_digits);
         for item in words.iter_mut() {
             *item = word(*item);
         }

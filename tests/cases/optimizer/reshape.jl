@@ -9,4 +9,6 @@ function largest!(weighted, xs)
     return high
 end
 
-println(@with Vectorize() @code_typed optimize = true largest!([0], [1]))
+# The number of the hint depends on how many loops of the library were asked before.
+code = @with Vectorize() @code_typed optimize = true largest!([0], [1])
+println(replace(string(code), r"want_lanes\(\d+\)" => "want_lanes(_)"))

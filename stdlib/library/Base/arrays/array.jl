@@ -260,7 +260,11 @@ copy_elements!(dest::Array{T}, at::Int, source::Array{T}, source_at::Int, count:
 function copy_elements!(dest::AbstractArray, at::Int, given::AbstractArray, source_at::Int, count::Int)
     checkbounds(dest, at:at+count-1)
     checkbounds(given, source_at:source_at+count-1)
-    source = unaliased(dest, given)
+    return copy_each!(dest, at, unaliased(dest, given), source_at, count)
+end
+
+# This is compiled apart for a source and for its copy, which may be of different types.
+@noinline function copy_each!(dest::AbstractArray, at::Int, source::AbstractArray, source_at::Int, count::Int)
     if count == length(source)
         for x in source
             dest[at] = x

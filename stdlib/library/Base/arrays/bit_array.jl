@@ -28,7 +28,7 @@ const BitMatrix = BitArray{2}
 with_chunks(chunks::Vector{UInt64}, dims::Dims{N}) where {N} = new_struct(BitArray{N}, chunks, element_count(dims), dims)
 
 words_for(count::Int) = (count + 63) >>> 6
-low_bits(count::Int) = ~(typemax(UInt64) << count)
+low_bits(count::Int) = not_int(shl_int(typemax(UInt64), count))
 
 @primitive as_bits(a::Array{Bool}) = with_chunks(array_packed(a)::Vector{UInt64}, size(a))
 
@@ -57,8 +57,11 @@ trues(dims::Extent...) = fill!(array_of_shape(BitArray, shape_of(dims)), true)
 
     function getindex(bits::BitArray, i::Int)
         lt_int(0, i) & le_int(i, getfield(bits, :len)) || throw(BoundsError(bits, (i,)))
-        offset = sub_int(i, 1)
-        word = array_get(getfield(bits, :chunks), add_int(lshr_int(offset, 6), 1))
+        return bit_at(getfield(bits, :chunks), sub_int(i, 1))
+    end
+
+    function bit_at(chunks::Vector{UInt64}, offset::Int)
+        word = array_get(chunks, add_int(lshr_int(offset, 6), 1))
         return eq_int(and_int(wrap_int(Int, lshr_int(word, and_int(offset, 63))), 1), 1)
     end
 
@@ -71,7 +74,8 @@ trues(dims::Extent...) = fill!(array_of_shape(BitArray, shape_of(dims)), true)
         return bits
     end
 
-    iterate(bits::BitArray, i::Int = 1) = lt_int(getfield(bits, :len), i) ? nothing : (bits[i], add_int(i, 1))
+    iterate(bits::BitArray, offset::Int = 0) =
+        lt_int(offset, getfield(bits, :len)) ? (bit_at(getfield(bits, :chunks), offset), add_int(offset, 1)) : nothing
 end
 
 setindex!(bits::BitArray, x, i::Int) = setindex!(bits, convert(Bool, x)::Bool, i)
@@ -95,17 +99,17 @@ end
 
 @primitive begin
     # The 64 bits from an offset on.
-    function word_at(chunks::Vector{UInt64}, offset::Int)
+    @inline function word_at(chunks::Vector{UInt64}, offset::Int)
         at, shift = offset >> 6 + 1, offset & 63
-        return chunks[at] >> shift | (at < length(chunks) ? chunks[at+1] << 1 << (63 - shift) : zero(UInt64))
+        return lshr_int(chunks[at], shift) | (at < length(chunks) ? shl_int(chunks[at+1], 64 - shift) : zero(UInt64))
     end
 
     # Stores the lowest `count` bits of a word from an offset on.
-    function store_bits!(chunks::Vector{UInt64}, offset::Int, word::UInt64, count::Int)
+    @inline function store_bits!(chunks::Vector{UInt64}, offset::Int, word::UInt64, count::Int)
         at, shift, mask = offset >> 6 + 1, offset & 63, low_bits(count)
-        chunks[at] = chunks[at] & ~(mask << shift) | (word & mask) << shift
+        chunks[at] = chunks[at] & ~shl_int(mask, shift) | shl_int(word & mask, shift)
         shift + count > 64 || return chunks
-        chunks[at+1] = chunks[at+1] & ~(mask >> (64 - shift)) | (word & mask) >> (64 - shift)
+        chunks[at+1] = chunks[at+1] & ~lshr_int(mask, 64 - shift) | lshr_int(word & mask, 64 - shift)
         return chunks
     end
 

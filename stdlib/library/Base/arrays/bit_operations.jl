@@ -44,8 +44,6 @@ reduce_items(f::Unchanged, op::Adding, bits::BitArray, init::NoInit, ::Colon) =
 search_verdict(test::BitTest, bits::BitArray, decisive::Bool, ::Colon) =
     decisive == (next_bit(bits, sought_by(test) == decisive, 1) !== nothing)
 
-first_match(test::BitTest, bits::BitVector) = next_bit(bits, sought_by(test), 1)
-
 function match_among(test::BitTest, bits::BitArray, candidates::OrdinalRange{Int})
     isempty(candidates) && return nothing
     return is_descending(candidates) ? previous_bit(bits, sought_by(test), first(candidates)) :

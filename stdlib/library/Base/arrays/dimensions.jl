@@ -48,9 +48,36 @@ end
 
 function reduce_along(f, op, a::AbstractArray, init, dims)
     check_dimensions(dims)
+    is_plain = f isa PlainTransform && op isa PlainOperation && a isa Array{<:BitReal} && isconcretetype(eltype(a))
+    if is_plain && dims isa Int && init isa NoInit && !isempty(a)
+        return reduce_in_order(f, op, a, dims)
+    end
     parts = dims isa Integer ? lanes(a, dims) : Generator(Block(a, dims), CartesianIndices(reduced_size(size(a), dims)))
     results = Generator(Folding(f, op, init), parts)
     return in_kind_of(a, init isa NoInit ? collect(results) : collect(typeof(init), results))
+end
+
+# For built-in numbers, the result of each of these has the type that it has for one item.
+const PlainOperation = Union{Adding,Multiplying,Largest,Smallest}
+
+# Goes through the array in the order of memory, which lets the loops run on SIMD lanes.
+function reduce_in_order(f, op, a::Array, d::Int)
+    stride, count = lane_stride(size(a), d), size(a, d)
+    dest = Array{typeof(sole_result(op, applied(f, a[1])))}(undef, reduced_size(size(a), d))
+    for done in 0:stride:length(dest)-1
+        before = done * count
+        if stride == 1
+            dest[done+1] = reduce_items(f, op, new_view(a, (before+1:before+count,)), NoInit(), :)
+            continue
+        end
+        for i in 1:stride
+            dest[done+i] = sole_result(op, applied(f, a[before+i]))
+        end
+        for offset in before+stride:stride:before+stride*(count-1), i in 1:stride
+            dest[done+i] = combined(op, dest[done+i], applied(f, a[offset+i]))
+        end
+    end
+    return dest
 end
 
 flat_dimensions(dest::AbstractArray, a::AbstractArray) = [d for d in 1:ndims(a) if size(dest, d) == 1]
@@ -135,7 +162,12 @@ function accumulate!(op, dest::AbstractArray, a::AbstractArray; init = NoInit(),
     return copyto!(dest, accumulated(op, a, init, dims))
 end
 
-accumulated(op, t::Tuple, init, ::Nothing) = Tuple(Accumulate(op, t, init))
+function accumulated(op, t::Tuple, init, ::Nothing)
+    isempty(t) && return ()
+    is_long(t) && return Tuple(Accumulate(op, t, init))
+    total = init isa NoInit ? sole_result(op, t[1]) : combined(op, init, t[1])
+    return (total, accumulated(op, tuple_tail(t), total, nothing)...)
+end
 
 function accumulated(op, items, init, ::Nothing)
     totals = collect(Accumulate(op, items, init))
@@ -223,8 +255,12 @@ cumprod!(dest::AbstractArray, a::AbstractArray; kw...) = (common_size(dest, a); 
 only_dimension(items) = items isa AbstractArray && ndims(items) > 1 ? throw(UndefKeywordError(:dims)) : nothing
 
 "The differences between neighbours in a vector, or along the dimension `dims`."
-diff(v::AbstractVector; dims::Integer = 1) =
-    dims == 1 ? collect(view(v, 2:length(v))) - view(v, 1:length(v)-1) : no_such_dimension(dims)
+function diff(v::AbstractVector; dims::Integer = 1)
+    dims == 1 || no_such_dimension(dims)
+    items = v isa Vector ? v : collect(v)
+    return view(items, 2:length(items)) - view(items, 1:length(items)-1)
+end
+
 function diff(a::AbstractArray; dims::Integer)
     1 <= dims <= ndims(a) || throw(ArgumentError("dimension $dims out of range (1:$(ndims(a)))"))
     return selectdim(a, dims, 2:size(a, dims)) - selectdim(a, dims, 1:size(a, dims)-1)

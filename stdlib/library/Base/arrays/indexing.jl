@@ -213,10 +213,20 @@ function gather!(dest::AbstractArray, a::AbstractArray, picks)
     return dest
 end
 
+# Fewer elements don't pay for the call of the runtime.
+const SHORTEST_BULK_COPY = 32
+
 function gather!(dest::AbstractArray, a::AbstractArray, rows, columns, others...)
     at = 0
-    for page in product(others...), j in columns, i in rows
-        dest[at+=1] = a[i, j, page...]
+    for page in product(others...), j in columns
+        if a isa Array && rows isa AbstractUnitRange && length(rows) >= SHORTEST_BULK_COPY
+            copyto!(dest, at + 1, a, LinearIndices(a)[first(rows), j, page...], length(rows))
+            at += length(rows)
+        else
+            for i in rows
+                dest[at+=1] = a[i, j, page...]
+            end
+        end
     end
     return dest
 end

@@ -92,33 +92,44 @@ function permutedims(a::AbstractMatrix)
     return dest
 end
 
-permutedims(a::AbstractArray, order) = copy(PermutedDimsArray(a, order))
+permutedims(a::AbstractArray, order) = permutedims!(similar(a, picked(size(a), checked_order(a, order))), a, order)
+
+function checked_order(::AbstractArray{<:Any,N}, order) where {N}
+    length(order) == N && isperm(order) || throw(ArgumentError("no valid permutation of dimensions"))
+    return NTuple{N,Int}(order)
+end
 
 "Stores `permutedims(a, order)` in `dest`."
-permutedims!(dest::AbstractArray, a::AbstractArray, order) =
-    (permuted = PermutedDimsArray(a, order); common_size(dest, permuted); copyto!(dest, permuted))
+function permutedims!(dest::AbstractArray, a::AbstractArray, order)
+    permuted = PermutedDimsArray(a, order)
+    common_size(dest, permuted)
+    copyto!(dest, permuted)
+    return dest
+end
 
 "`PermutedDimsArray(a, order)` is like `permutedims`, but shares its elements with `a`."
-struct PermutedDimsArray{T,N,P<:AbstractArray{T,N}} <: AbstractArray{T,N}
+struct PermutedDimsArray{T,N,order,inverse,P<:AbstractArray} <: AbstractArray{T,N}
     parent::P
-    order::NTuple{N,Int}
-    inverse::NTuple{N,Int}
 end
 
-function PermutedDimsArray(a::AbstractArray{T,N}, order) where {T,N}
-    length(order) == N && isperm(order) || throw(ArgumentError("no valid permutation of dimensions"))
-    return PermutedDimsArray{T,N,typeof(a)}(a, NTuple{N,Int}(order), NTuple{N,Int}(invperm(order)))
+function PermutedDimsArray(a::AbstractArray{T,N}, given) where {T,N}
+    order = checked_order(a, given)
+    return PermutedDimsArray{T,N,order,invperm(order),typeof(a)}(a)
 end
 
-size(a::PermutedDimsArray) = picked(size(a.parent), a.order)
+order_of(::PermutedDimsArray{T,N,order}) where {T,N,order} = order
+inverse_of(::PermutedDimsArray{T,N,order,inverse}) where {T,N,order,inverse} = inverse
+
+size(a::PermutedDimsArray) = picked(size(a.parent), order_of(a))
 parent(a::PermutedDimsArray) = a.parent
-strides(a::PermutedDimsArray) = picked(strides(a.parent), a.order)
+strides(a::PermutedDimsArray) = picked(strides(a.parent), order_of(a))
 storage_root(a::PermutedDimsArray) = storage_root(a.parent)
 similar(a::PermutedDimsArray, ::Type{T}, dims::Dims) where {T} = similar(a.parent, T, dims)
-show_origin(io::IO, a::PermutedDimsArray) = show_wrapped(io, "PermutedDimsArray", a.parent, a.order)
-getindex(a::PermutedDimsArray{T,N}, subscripts::Vararg{Int,N}) where {T,N} = a.parent[picked(subscripts, a.inverse)...]
+show_origin(io::IO, a::PermutedDimsArray) = show_wrapped(io, "PermutedDimsArray", a.parent, order_of(a))
+getindex(a::PermutedDimsArray{T,N}, subscripts::Vararg{Int,N}) where {T,N} =
+    a.parent[picked(subscripts, inverse_of(a))...]
 setindex!(a::PermutedDimsArray{T,N}, x, subscripts::Vararg{Int,N}) where {T,N} =
-    (a.parent[picked(subscripts, a.inverse)...] = x; a)
+    (a.parent[picked(subscripts, inverse_of(a))...] = x; a)
 
 picked(::Tuple, ::Tuple{}) = ()
 picked(items::Tuple, order::Tuple) = (items[order[1]], picked(items, tuple_tail(order))...)
@@ -171,6 +182,11 @@ function circshift!(dest::AbstractArray, a::AbstractArray, shifts)
     dest === a && throw(ArgumentError("dest and src must be separate arrays"))
     isempty(a) && return dest
     length(shifts) <= ndims(a) || throw(ArgumentError("there are more shifts than the $(ndims(a)) dimensions"))
+    if a isa AbstractVector && length(shifts) == 1
+        n, source = size(a, 1), unaliased(dest, a)
+        shift = Int(mod(first(shifts), n))
+        return copyto!(copyto!(dest, shift + 1, source, 1, n - shift), 1, source, n - shift + 1, shift)
+    end
     dest[rotated_axes(size(a), Tuple(shifts))...] = a
     return dest
 end
@@ -209,7 +225,20 @@ function repeat(a::AbstractArray; inner = nothing, outer = nothing)
         outer === nothing || check_repetitions(a, "outer", outer)
     end
     ndims(a) == 0 && isempty(repetition_counts(inner)) && isempty(repetition_counts(outer)) && return copy(a)
+    a isa AbstractVector && inner === nothing && outer isa Union{Integer,Tuple{Integer}} &&
+        return end_to_end(a, outer[1])
     return a[repeated_axes(size(a), repetition_counts(inner), repetition_counts(outer))...]
+end
+
+# Doubling what is filled takes few steps.
+function end_to_end(v::AbstractVector, count::Integer)
+    dest, done = similar(v, checked_mul(size(v, 1), checked_count(count))), size(v, 1)
+    isempty(dest) || copyto!(dest, v)
+    while done < length(dest)
+        copyto!(dest, done + 1, dest, 1, min(done, length(dest) - done))
+        done *= 2
+    end
+    return dest
 end
 
 check_repetitions(a::AbstractArray, name::String, counts) =

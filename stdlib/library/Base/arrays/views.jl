@@ -94,6 +94,21 @@ parentindices(a::AbstractArray) = axes(a)
     return indices_in_parent(v.indices, full_subscripts(size(v), subscripts))
 end
 
+# A view whose elements lie together in memory.
+const DenseView{T} = SubArray{T,<:Any,<:Array,<:Tuple{AbstractUnitRange,Vararg},true}
+
+# How many elements of the `Array` beneath come before the first.
+items_before(::Array) = 0
+items_before(v::DenseView) = linear_index(size(v.parent), first_of_each_index(v.indices)) - 1
+
+function copy_elements!(dest::Union{Array{T},DenseView{T}}, at::Int, source::Union{Array{T},DenseView{T}},
+    source_at::Int, count::Int) where {T}
+    checkbounds(dest, at:at+count-1)
+    checkbounds(source, source_at:source_at+count-1)
+    array_copy!(parent(dest), items_before(dest) + at, parent(source), items_before(source) + source_at, count)
+    return dest
+end
+
 first_of_each_index(::Tuple{}) = ()
 first_of_each_index(indices::Tuple) = (first(indices[1]), first_of_each_index(tuple_tail(indices))...)
 

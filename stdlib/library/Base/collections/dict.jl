@@ -238,12 +238,29 @@ function pop!(d::Dict{K,V}) where {K,V}
     return newest
 end
 
-function filter!(f, d::Dict{K,V}) where {K,V}
+filter!(f, d::Dict) = keep_where!(f, d)
+
+function keep_where!(test, d::Dict{K,V}) where {K,V}
     entry = 0
     while (entry = next_live(d, entry + 1)) <= length(d.codes)
-        f(Pair{K,V}(d.keys[entry], d.values[entry])) || delete_entry!(d, entry)
+        applied(test, Pair{K,V}(d.keys[entry], d.values[entry])) || delete_entry!(d, entry)
     end
     return d
+end
+
+filter(f, d::Dict) = entries_where(f, d)
+
+# The kept entries need no hashing, and their slots are filled once.
+function entries_where(test, d::Dict{K,V}) where {K,V}
+    kept, entry = Dict{K,V}(), 0
+    while (entry = next_live(d, entry + 1)) <= length(d.codes)
+        key, value, code = d.keys[entry], d.values[entry], d.codes[entry]
+        applied(test, Pair{K,V}(key, value)) || continue
+        array_push!(kept.keys, key)
+        array_push!(kept.values, value)
+        kept.count = length(array_push!(kept.codes, code))
+    end
+    return kept.count <= MOST_WITHOUT_SLOTS ? kept : rebuild!(kept, slots_for(kept.count))
 end
 
 function map!(f, part::ValueIterator{<:Dict})
@@ -263,10 +280,7 @@ end
 function sizehint!(d::Dict, n::Integer; shrink::Bool = true)
     wanted = Int(clamp(n, d.count, MOST_SLOTS >> 1))
     wanted <= MOST_WITHOUT_SLOTS && !has_slots(d) && return d
-    size = FEWEST_SLOTS
-    while size >> 1 < wanted
-        size *= 2
-    end
+    size = slots_for(wanted)
     # A table that has just grown is four times as large as it need be, and is left so.
     size <= length(d.slots) && return shrink && 4size < length(d.slots) ? rebuild!(d, size) : d
     array_reserve!(d.keys, wanted)
@@ -274,6 +288,8 @@ function sizehint!(d::Dict, n::Integer; shrink::Bool = true)
     array_reserve!(d.codes, wanted)
     return rebuild!(d, size)
 end
+
+slots_for(count::Int) = max(FEWEST_SLOTS, 1 << top_set_bit(max(2count - 1, 0)))
 
 copy(d::Dict{K,V}) where {K,V} = Dict{K,V}(d)
 

@@ -81,6 +81,23 @@ function fold_items(f, op, itr, ::NoInit)
     return total
 end
 
+# A loop for each part is far quicker than stepping through the whole.
+function fold_items(f, op, flat::Flatten, init)
+    total = init
+    for part in flat.parts
+        total = fold_items(f, op, part, total)
+    end
+    return total
+end
+
+function fold_items(f, op, flat::Flatten, ::NoInit)
+    next = iterate(flat)
+    next === nothing && return empty_result(f, op, flat)
+    outer, part, inner = next[2]
+    total = fold_items(f, op, Rest(part, inner), sole_result(op, applied(f, next[1])))
+    return fold_items(f, op, Flatten(Rest(flat.parts, outer)), total)
+end
+
 reduce_items(f, op, itr, init, ::Colon) = fold_items(f, op, itr, init)
 reduce_items(f, op, itr, init, dims) = reduce_along(f, op, itr, init, dims)
 
@@ -89,7 +106,21 @@ const LONGEST_PLAIN_SUM = 1024
 
 function reduce_items(f, op::Union{Adding,typeof(+)}, a::AbstractArray, init::NoInit, ::Colon)
     isempty(a) && return empty_result(f, op, a)
+    a isa DenseView && return sum_in_halves(f, op, a.parent, items_before(a) + 1, items_before(a) + length(a))
     return is_linear(a) ? sum_in_halves(f, op, a, 1, Int(length(a))) : fold_items(f, op, a, init)
+end
+
+# Four searches at once keep the processor busy, and the order doesn't change what they find.
+function reduce_items(f::PlainTransform, op::Union{Largest,Smallest}, a::Array{T}, init::NoInit,
+    ::Colon) where {T<:IEEEFloat}
+    quarter = length(a) >> 2
+    quarter > 4 && isconcretetype(T) && !is_observed(op isa Largest ? max : min) || return fold_items(f, op, a, init)
+    w = x = y = z = applied(f, a[1])
+    for i in 1:quarter
+        w, x = combined(op, w, applied(f, a[i])), combined(op, x, applied(f, a[i+quarter]))
+        y, z = combined(op, y, applied(f, a[i+2quarter])), combined(op, z, applied(f, a[i+3quarter]))
+    end
+    return fold_items(f, op, Rest(a, 4quarter + 1), combined(op, combined(op, w, x), combined(op, y, z)))
 end
 
 function sum_in_halves(f, op, a::AbstractArray, from::Int, to::Int)
@@ -98,9 +129,9 @@ function sum_in_halves(f, op, a::AbstractArray, from::Int, to::Int)
         return combined(op, sum_in_halves(f, op, a, from, middle), sum_in_halves(f, op, a, middle + 1, to))
     end
     total = sole_result(op, applied(f, a[from]))
-    if f isa Unchanged && a isa Array{<:IEEEFloat} && to - from > SUM_LANES
+    if f isa PlainTransform && a isa Array{<:IEEEFloat} && to - from > SUM_LANES
         rounds = div(to - from - 1, SUM_LANES)
-        total = sum_in_lanes(op, a, combined(op, total, a[from+1]), from + 2, rounds)
+        total = sum_in_lanes(f, op, a, combined(op, total, applied(f, a[from+1])), from + 2, rounds)
         from += 1 + rounds * SUM_LANES
     end
     for i in from+1:to
@@ -112,23 +143,26 @@ end
 # Independent sums keep the processor busy. They are grouped as Julia groups them on 512-bit vectors.
 const SUM_LANES = 32
 
-function sum_in_lanes(op, a::Array, start, from::Int, rounds::Int)
-    rounds > 1 && !is_observed(+) && return array_sum_in_lanes(a, start, from, rounds)
-    even = combined(op, eight_lanes(op, a, combined(op, start, a[from]), from, rounds),
-        eight_lanes(op, a, a[from+2], from + 2, rounds))
-    odd = combined(op, eight_lanes(op, a, a[from+1], from + 1, rounds), eight_lanes(op, a, a[from+3], from + 3, rounds))
-    return combined(op, even, odd)
+# These have no effects, and keep the type of a number, so they may be called in any order.
+const PlainTransform = Union{Unchanged,typeof(identity),typeof(abs),typeof(abs2)}
+
+function sum_in_lanes(f, op, a::Array, start, from::Int, rounds::Int)
+    f isa Unchanged && rounds > 1 && !is_observed(+) && return array_sum_in_lanes(a, start, from, rounds)
+    lanes_from(at::Int) = eight_lanes(f, op, a, applied(f, a[at]), at, rounds)
+    leading = eight_lanes(f, op, a, combined(op, start, applied(f, a[from])), from, rounds)
+    even = combined(op, leading, lanes_from(from + 2))
+    return combined(op, even, combined(op, lanes_from(from + 1), lanes_from(from + 3)))
 end
 
-eight_lanes(op, a::Array, start, at::Int, rounds::Int) =
-    combined(op, four_lanes(op, a, start, at, rounds), four_lanes(op, a, a[at+4], at + 4, rounds))
+eight_lanes(f, op, a::Array, start, at::Int, rounds::Int) =
+    combined(op, four_lanes(f, op, a, start, at, rounds), four_lanes(f, op, a, applied(f, a[at+4]), at + 4, rounds))
 
-function four_lanes(op, a::Array, w, at::Int, rounds::Int)
-    x, y, z = a[at+8], a[at+16], a[at+24]
+function four_lanes(f, op, a::Array, w, at::Int, rounds::Int)
+    x, y, z = applied(f, a[at+8]), applied(f, a[at+16]), applied(f, a[at+24])
     for _ in 2:rounds
         at += SUM_LANES
-        w, x, y, z =
-            combined(op, w, a[at]), combined(op, x, a[at+8]), combined(op, y, a[at+16]), combined(op, z, a[at+24])
+        w, x = combined(op, w, applied(f, a[at])), combined(op, x, applied(f, a[at+8]))
+        y, z = combined(op, y, applied(f, a[at+16])), combined(op, z, applied(f, a[at+24]))
     end
     return combined(op, combined(op, combined(op, w, x), y), z)
 end

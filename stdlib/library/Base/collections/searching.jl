@@ -14,6 +14,8 @@ function first_match(f, collection)
     return nothing
 end
 
+first_match(f, v::AbstractVector) = match_among(f, v, eachindex(v))
+
 "The key of the last item that makes `f` true (or is true), or `nothing`."
 findlast(f::Function, collection) = match_among(f, collection, reverse(keys(collection)))
 findlast(collection) = match_among(Unchanged(), collection, reverse(keys(collection)))

@@ -48,6 +48,16 @@ function pop!(s::Set, x)
     return item
 end
 
+# Calls `f` on the key of an entry.
+struct OnKey{F}
+    f::F
+end
+
+applied(test::OnKey, entry::Pair) = test.f(entry.first)
+
+filter(f, s::Set{T}) where {T} = new_struct(Set{T}, entries_where(OnKey(f), s.dict))
+filter!(f, s::Set) = (keep_where!(OnKey(f), s.dict); s)
+
 function push!(s::KeyedSet, x)
     s.dict[x] = nothing
     return s

@@ -39,10 +39,7 @@ function sort!(v, from, to, alg::Algorithm, order)
     return v
 end
 
-sort_by!(v::AbstractVector, ::BuiltInAlgorithm, order::Ordering) = sort_with!(v, order)
+sort_by!(v::AbstractVector, ::BuiltInAlgorithm, order::Ordering) = sort_with!(v, order, 1:size(v, 1))
 sort_by!(v::AbstractVector, alg::Algorithm, order::Ordering) = sort!(v, alg, undirected(order))
-
-function sort_by!(v::AbstractVector, alg::PartialQuickSort, order::Ordering)
-    wanted = isempty(alg.k) ? (1:0) : Int(minimum(alg.k)):Int(maximum(alg.k))
-    return v isa Vector ? select!(v, wanted, order) : copyto!(v, select!(collect(v), wanted, order))
-end
+sort_by!(v::AbstractVector, alg::PartialQuickSort, order::Ordering) =
+    sort_with!(v, order, isempty(alg.k) ? (1:0) : Int(minimum(alg.k)):Int(maximum(alg.k)))

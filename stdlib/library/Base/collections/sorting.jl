@@ -17,10 +17,11 @@ end
 
 sort!(r::AbstractUnitRange) = r
 
-function sort!(a::AbstractArray; dims::Integer, kw...)
+function sort!(a::AbstractArray; dims::Integer, alg::Algorithm = DEFAULT_STABLE, kw...)
     check_sorted_dimension(a, dims)
+    order = ordering(; kw...)
     for lane in lanes(a, dims)
-        sort!(lane; kw...)
+        sort_by!(lane, alg, order)
     end
     return a
 end
@@ -45,14 +46,38 @@ widened(v::Vector{T}) where {T} = convert(Vector{T <: Integer ? Int : Float64}, 
 # NaNs are equal in the order, but can be told apart by their bits.
 @primitive has_nan(v::Vector{T}) where {T} = T === Float64 && count(isnan, v) > 0
 
-sort_with!(v::Vector, order) = stable_sort!(v, order)
-sort_with!(v::Vector{T}, order::Directed{ForwardOrdering}) where {T<:Union{Int,UInt,Float64,String}} =
-    !isconcretetype(T) || has_nan(v) ? stable_sort!(v, order) :
-    order.reversed ? reverse!(sort_built_in!(v)) : sort_built_in!(v)
-sort_with!(v::Vector{T}, order::Directed{ForwardOrdering}) where {T<:NarrowNumber} =
-    is_worth_widening(v) ? copyto!(v, sort_with!(widened(v), order)) : stable_sort!(v, order)
-sort_with!(v::Vector{Union{}}, ::Directed{ForwardOrdering}) = v
-sort_with!(v::AbstractVector, order) = copyto!(v, sort_with!(collect(v), order))
+# Only the items that belong at the indices `wanted` need end in their places, with the lesser ones before them.
+function sort_with!(v::AbstractVector, order, wanted::UnitRange{Int})
+    v isa SubArray && length(v) <= LONGEST_INSERTION_SORT && return insertion_sort!(v, 1, length(v), order)
+    v isa Vector || return copyto!(v, sort_with!(collect(v), order, wanted))
+    order isa Directed{ForwardOrdering} && isconcretetype(eltype(v)) || return stable_sort!(v, order, wanted)
+    return sort_by_type!(v, order, wanted)
+end
+
+sort_by_type!(v::Vector, order::Directed, wanted::UnitRange{Int}) = stable_sort!(v, order, wanted)
+
+function sort_by_type!(v::Vector{<:Union{Int,UInt,Float64,String}}, order::Directed, wanted::UnitRange{Int})
+    has_nan(v) && return stable_sort!(v, order, wanted)
+    order.reversed || return sort_built_in!(v, first(wanted), last(wanted))
+    return reverse!(sort_built_in!(v, length(v) + 1 - last(wanted), length(v) + 1 - first(wanted)))
+end
+
+function sort_by_type!(v::Vector{T}, order::Directed, wanted::UnitRange{Int}) where {T<:NarrowNumber}
+    is_worth_widening(v) || return stable_sort!(v, order, wanted)
+    T <: Union{Int8,UInt8} && return counting_sort!(v, order.reversed)
+    return copyto!(v, sort_by_type!(widened(v), order, wanted))
+end
+
+@primitive function counting_sort!(v::Vector{T}, reversed::Bool) where {T<:Union{Int8,UInt8}}
+    counts, at = zeros(Int, 256), 0
+    for x in v
+        counts[x%UInt8+1] += 1
+    end
+    for x in (reversed ? (typemax(T):-1:typemin(T)) : (typemin(T):1:typemax(T))), _ in 1:counts[x%UInt8+1]
+        v[at+=1] = x % T
+    end
+    return v
+end
 
 "The indices that would sort `v`. It takes the keywords of `sort!`."
 function sortperm(v::AbstractVector; alg::Algorithm = DEFAULT_STABLE, kw...)
@@ -69,7 +94,7 @@ range_permutation(r::AbstractRange) =
 
 sorting_indices(v::AbstractVector, order) =
     order isa Directed{ForwardOrdering} && v isa Vector{<:NarrowNumber} && is_worth_widening(v) ?
-    sorting_indices(widened(v), order) : sort_with!(collect(eachindex(v)), Perm(order, v))
+    sorting_indices(widened(v), order) : stable_sort!(collect(eachindex(v)), Perm(order, v), 1:size(v, 1))
 sorting_indices(v::Union{Vector{Int},Vector{UInt},Vector{Float64}}, order::Directed{ForwardOrdering}) =
     sortperm_built_in(v, order.reversed)::Vector{Int}
 

@@ -5,7 +5,8 @@
 
 const LONGEST_INSERTION_SORT = 12
 
-function stable_sort!(v::Vector, order)
+# It may stop once the items that belong at the indices `wanted` are in their places.
+function stable_sort!(v::Vector, order, wanted::UnitRange{Int})
     n = length(v)
     n <= LONGEST_INSERTION_SORT && return insertion_sort!(v, 1, n, order)
     sorted = 1
@@ -15,20 +16,17 @@ function stable_sort!(v::Vector, order)
     sorted == n && return v
     # A queue that is sorted again after a few pushes needs only a merge.
     spare, depth = similar(v), 2 * top_set_bit(n)
-    2 * sorted < n && return quick_sort!(v, 1, n, order, spare, depth)
-    return merge_runs!(quick_sort!(v, sorted + 1, n, order, spare, depth), 1, sorted, n, order, spare)
+    2 * sorted < n && return quick_sort!(v, 1, n, order, spare, depth, wanted)
+    return merge_runs!(quick_sort!(v, sorted + 1, n, order, spare, depth, 1:n), 1, sorted, n, order, spare)
 end
 
-# Puts in their places the items that belong at the indices `wanted`, with the lesser ones before them.
-select!(v::Vector, wanted::UnitRange{Int}, order) =
-    quick_sort!(v, 1, length(v), order, similar(v), 2 * top_set_bit(length(v)), wanted)
-
-function quick_sort!(v::Vector, from::Int, to::Int, order, spare::Vector, depth::Int, wanted::UnitRange{Int} = from:to)
+function quick_sort!(v::Vector, from::Int, to::Int, order, spare::Vector, depth::Int, wanted::UnitRange{Int})
     while to - from >= LONGEST_INSERTION_SORT
         (last(wanted) < from || to < first(wanted)) && return v
         (depth -= 1) < 0 && return merge_sort!(v, from, to, order, spare)
         quarter = (to - from) >> 2
-        pivot_at = median_of_three(v, from + quarter, from + 2quarter, from + 3quarter, order)
+        pivot_at = length(wanted) < quarter && quarter > 4PIVOT_SAMPLES ? pivot_beside(v, from, to, wanted, order) :
+            median_of_three(v, from + quarter, from + 2quarter, from + 3quarter, order)
         pivot = sort_key(order, v[pivot_at])
         split = partition!(v, from, to, pivot_at, Before(order, pivot), spare)
         if split > from
@@ -46,6 +44,17 @@ function median_of_three(v::Vector, i::Int, j::Int, k::Int, order)
     a, b, c = v[i], v[j], v[k]
     a_first = lt(order, a, b)::Bool
     return a_first != lt(order, a, c) ? i : a_first == lt(order, b, c) ? j : k
+end
+
+const PIVOT_SAMPLES = 32
+
+# An item that is likely to belong just beside the wanted ones, so that it cuts off all of their larger side.
+@noinline function pivot_beside(v::Vector, from::Int, to::Int, wanted::UnitRange{Int}, order)
+    spacing = div(to - from, PIVOT_SAMPLES)
+    samples = insertion_sort!(collect(from:spacing:to), 1, PIVOT_SAMPLES, Perm(order, v))
+    is_late = first(wanted) - from > to - last(wanted)
+    rank = is_late ? div(first(wanted) - from, spacing) - 2 : div(last(wanted) - from, spacing) + 3
+    return samples[clamp(rank, 1, PIVOT_SAMPLES)]
 end
 
 # Each holds the key of the pivot.
@@ -78,7 +87,7 @@ function partition!(v::Vector, from::Int, to::Int, pivot_at::Int, test, spare::V
     return at
 end
 
-function insertion_sort!(v::Vector, from::Int, to::Int, order)
+function insertion_sort!(v::AbstractVector, from::Int, to::Int, order)
     for i in from+1:to
         x = v[i]
         hole, key = i, sort_key(order, x)

@@ -52,12 +52,25 @@ function without_first(t::Tuple, n::Int)
     return t[n+1:end]
 end
 
-function getindex(t::Tuple, picks::AbstractVector)
+getindex(t::Tuple, picks::AbstractVector) = picked_items(t, resolve_index(picks, OneTo(length(t)), t))
+
+function picked_items(t::Tuple, picks::AbstractVector)
     items = Any[]
-    for i in resolve_index(picks, OneTo(length(t)), t)
+    for i in picks
         push!(items, t[i])
     end
     return (items...,)
+end
+
+# With a constant range, inference knows the type of a short part.
+function getindex(t::Tuple, picks::UnitRange{Int})
+    i, n = first(picks), length(picks)
+    n == 0 && return ()
+    1 <= i && last(picks) <= length(t) || throw(BoundsError(t, (picks,)))
+    n == 1 && return (t[i],)
+    n == 2 && return (t[i], t[i+1])
+    n == 3 && return (t[i], t[i+1], t[i+2])
+    return n == 4 ? (t[i], t[i+1], t[i+2], t[i+3]) : picked_items(t, picks)
 end
 
 eachindex(t::Tuple, others::Tuple...) = OneTo(max(length(t), map(length, others)...))
@@ -94,13 +107,20 @@ ntuple(f, ::Val{N}) where {N} =
 (::Type{T})(itr) where {T<:Tuple} = convert(T, leading_items(T, itr))
 
 # A tuple type of fixed length takes only as many items as it has room for.
-function leading_items(T::Type, itr)
+function leading_items(::Type{T}, itr) where {T}
     (T isa DataType && !is_open_tuple_type(T)) || return Tuple(itr)
-    n = length(type_parameters(T))
-    items = Tuple(Take(itr, n))
-    length(items) == n || throw(ArgumentError("too few elements for tuple type $T"))
-    return items
+    fieldcount(T) <= LONGEST_UNROLLED_TUPLE && return next_items(T, itr, Val(fieldcount(T)))
+    items = Tuple(Take(itr, fieldcount(T)))
+    return length(items) == fieldcount(T) ? items : too_few_items(T)
 end
+
+next_items(::Type, itr, ::Val{0}, state...) = ()
+function next_items(::Type{T}, itr, ::Val{n}, state...) where {T,n}
+    next = iterate(itr, state...)
+    return next === nothing ? too_few_items(T) : (next[1], next_items(T, itr, Val(n - 1), next[2])...)
+end
+
+too_few_items(T::Type) = throw(ArgumentError("too few elements for tuple type $T"))
 
 function is_open_tuple_type(T::Type)
     parameters = type_parameters(T)
@@ -155,7 +175,16 @@ function map(f, a::Tuple, b::Tuple)
     is_long(a) && return Tuple(Generator(f, a, b))
     return (f(a[1], b[1]), map(f, tuple_tail(a), tuple_tail(b))...)
 end
-map(f, a::Tuple, b::Tuple, c::Tuple, others::Tuple...) = Tuple(Generator(f, a, b, c, others...))
+
+function map(f, a::Tuple, b::Tuple, c::Tuple, others::Tuple...)
+    sources = (a, b, c, others...)
+    any_empty(sources) && return ()
+    is_long(a) && return Tuple(Generator(f, sources...))
+    return (f(items_at(sources, 1)...), map(f, tails_of(sources)...)...)
+end
+
+any_empty(tuples::Tuple) = !isempty(tuples) && (isempty(tuples[1]) || any_empty(tuple_tail(tuples)))
+tails_of(tuples::Tuple) = isempty(tuples) ? () : (tuple_tail(tuples[1]), tails_of(tuple_tail(tuples))...)
 
 filter(f, t::Tuple) = Tuple(Filter(f, t))
 

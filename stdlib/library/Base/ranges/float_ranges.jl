@@ -77,7 +77,7 @@ const CountedRange = Union{StepRangeLen,LinRange}
 length(r::CountedRange) = r.len
 first(r::CountedRange) = value_at(r, 1)
 last(r::CountedRange) = value_at(r, r.len)
-iterate(r::CountedRange, done::Int = 0) = done < r.len ? (value_at(r, done + 1), done + 1) : nothing
+@inline iterate(r::CountedRange, done::Int = 0) = done < r.len ? (value_at(r, done + 1), done + 1) : nothing
 
 step(r::StepRangeLen{T}) where {T} = T <: AbstractFloat ? T(rounded(r.step)) : r.step
 step(r::LinRange) = (r.stop - r.start) / max(r.len - 1, 1)
@@ -87,25 +87,25 @@ value_at(r::StepRangeLen{T}, i::Integer) where {T} = convert(T, rounded(referenc
 # Multiplying by this splits a float into two halves of 26 bits, whose products with a count below it are exact.
 const SPLITTER = 134_217_729
 
-# The same sum with fewer operations, since loops over ranges spend their time here.
-function value_at(r::StepRangeLen{Float64,TwicePrecision{Float64},TwicePrecision{Float64}}, i::Int)
+# The same sum with fewer operations, since loops over ranges spend their time here. Half of them leave the loop.
+@inline function value_at(r::StepRangeLen{Float64,TwicePrecision{Float64},TwicePrecision{Float64}}, i::Int)
     steps, step, start = Float64(i - r.offset), r.step, r.ref
     scaled = SPLITTER * step.hi
-    leading = iszero(step.lo) ? step.hi : scaled - (scaled - step.hi)
+    leading = ifelse(iszero(step.lo), step.hi, scaled - (scaled - step.hi))
+    trailing = (step.hi - leading) + step.lo
     distance = leading * steps
     total = start.hi + distance
     share = total - start.hi
     lost = (start.hi - (total - share)) + (distance - share)
-    x = total + (lost + ((step.hi - leading) * steps + (step.lo * steps + start.lo)))
-    # Near zero too many digits cancel. The comparison fails for NaN too.
-    is_accurate = abs(steps) < SPLITTER && abs(distance) < 4abs(x) < Inf
-    return is_accurate ? x : careful_value_at(r, i)
+    x = total + (lost + (trailing * steps + start.lo))
+    # Near zero too many digits cancel. The comparison fails for NaN too, which an overflow leaves.
+    return r.len < SPLITTER && abs(distance) < 4abs(x) ? x : careful_value_at(r, i)
 end
 
 @noinline function careful_value_at(r::StepRangeLen, i::Int)
     x = rounded(reference_at(r, i))
     # The distance from the reference may overflow where the value doesn't.
-    return isfinite(x) ? x : 4 * rounded(quarter(r.ref) + quarter(r.step) * (i - r.offset))
+    return isfinite(x) || i == r.offset ? x : 4 * rounded(quarter(r.ref) + quarter(r.step) * (i - r.offset))
 end
 
 quarter(x::TwicePrecision) = TwicePrecision(x.hi / 4, x.lo / 4)

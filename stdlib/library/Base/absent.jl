@@ -24,9 +24,12 @@ const ABSENT_FEATURES = (
     "this name of Julia's is" => """
         @lock_conflicts @threadcall StackTraces circcopy! functionloc isdefinedglobal isimmutable arrayref arrayset
         arraysize const_arrayref copy_adjoint! copy_transpose! GenericArray GenericDict GenericOrder GenericSet
-        GenericString @test_deprecated detect_unbound_args @activate @edit @functionloc @less apropos
+        GenericString detect_unbound_args @activate @edit @functionloc @less apropos
         clipboard methodswith ispostfixoperator BINDIR CPU_NAME MACHINE cpu_info cpu_summary free_memory total_memory
         loadavg uptime
+        """,
+    "most facts about the machine are" => """
+        CPUinfo PAGESIZE STDLIB detectwsl free_physical_memory isjsvm total_physical_memory username
         """,
     "signals are" => """
         atreplinit disable_sigint reenable_sigint systemerror

@@ -52,6 +52,7 @@ rows_in_order(b::Array, rows::AbstractVector{Int}) = b isa Vector ? b[rows] : b[
 
 function \(a::AbstractMatrix, b::AbstractVecOrMat)
     check_rows(size(a, 1), b)
+    a isa RowVector && b isa AbstractMatrix && return pinv(a) * b
     T = quotient_type(a, b)
     a isa Banded && return banded_solve!(map(k -> Vector{T}(diag(a, k)), (-1, 0, 1))..., Array{T}(b))
     return dense_solve(convert(Matrix{T}, a), convert(Array{T}, b))
@@ -100,7 +101,7 @@ function eliminate_finite(a::Matrix)
 end
 
 \(v::AbstractVector, b::AbstractVecOrMat) = iszero(v) ? pinv(v) * b : (v' * b) / dot(v, v)
-\(row::RowVector, b::Union{Number,AbstractMatrix}) = b isa Number || size(b, 1) == 1 ? pinv(row) * b : check_rows(1, b)
+\(row::RowVector, x::Number) = pinv(row) * x
 /(x::Number, v::AbstractVector) = x * pinv(v)
 /(b::AbstractVecOrMat, a::AbstractVecOrMat) = copy((a' \ b')')
 
@@ -117,6 +118,7 @@ end
 factorize(x::Number) = x
 factorize(a::Union{Diagonal,Bidiagonal,AbstractTriangular}) = a
 factorize(a::SymTridiagonal) = ldlt(a)
+factorize(a::Swapped{<:Any,<:AbstractMatrix}) = swapped_like(a, factorize(a.parent))
 function factorize(a::AbstractMatrix)
     size(a, 1) == size(a, 2) || return qr(a, ColumnNorm())
     size(a, 1) == 1 && return a[1]

@@ -42,13 +42,15 @@ tr(x::Number) = x
 
 # Sets to zero what lies outside the diagonals from `low` to `high`.
 function keep_band!(a::AbstractMatrix, low::Integer, high::Integer)
+    is_plain = eltype(a) <: Number && isconcretetype(eltype(a))
     for j in axes(a, 2), i in axes(a, 1)
-        low <= j - i <= high || (a[i, j] = zero(a[i, j]))
+        low <= j - i <= high || (a[i, j] = zero(is_plain ? eltype(a) : a[i, j]))
     end
     return a
 end
 
-function is_banded(a::AbstractMatrix, low::Integer, high::Integer)
+"`LinearAlgebra.isbanded(a, low, high)` says whether all elements outside those diagonals are zero."
+function isbanded(a::AbstractMatrix, low::Integer, high::Integer)
     for j in axes(a, 2), i in axes(a, 1)
         low <= j - i <= high || iszero(a[i, j]) || return false
     end
@@ -73,8 +75,9 @@ function copytrito!(dest::AbstractMatrix, a::AbstractMatrix, uplo::AbstractChar)
     m, n = size(a)
     needed = is_upper ? (min(m, n), n) : (m, min(m, n))
     all(needed .<= size(dest)) || throw(DimensionMismatch("a triangle of size $needed doesn't fit in $(size(dest))"))
+    source = storage_root(dest) === storage_root(a) ? copy(a) : a
     for j in 1:needed[2], i in (is_upper ? (1:min(j, m)) : (j:m))
-        dest[i, j] = a[i, j]
+        dest[i, j] = source[i, j]
     end
     return dest
 end
@@ -86,13 +89,13 @@ hermitianpart(a::AbstractMatrix, uplo::Symbol = :U) = Hermitian((a + a') / 2, up
 hermitianpart!(a::AbstractMatrix, uplo::Symbol = :U) = Hermitian(copyto!(a, (a + a') / 2), uplo)
 
 "`istriu(a, k = 0)` says whether all elements below diagonal `k` are zero."
-istriu(a::AbstractMatrix, k::Integer = 0) = is_banded(a, k, typemax(Int))
+istriu(a::AbstractMatrix, k::Integer = 0) = isbanded(a, k, typemax(Int))
 
 "`istril(a, k = 0)` says whether all elements above diagonal `k` are zero."
-istril(a::AbstractMatrix, k::Integer = 0) = is_banded(a, typemin(Int), k)
+istril(a::AbstractMatrix, k::Integer = 0) = isbanded(a, typemin(Int), k)
 
 "Whether all elements off the main diagonal are zero."
-isdiag(a::AbstractMatrix) = is_banded(a, 0, 0)
+isdiag(a::AbstractMatrix) = isbanded(a, 0, 0)
 
 "Whether a matrix equals its transpose."
 issymmetric(a::AbstractMatrix) = a == transpose(a)

@@ -15,8 +15,20 @@ islinux() = system_name() === :linux
 "`Sys.isunix()` says whether the operating system is like Unix."
 isunix() = !iswindows()
 
+"`Sys.isfreebsd()` says whether the operating system is FreeBSD."
+isfreebsd() = system_name() === :freebsd
+
+"`Sys.isopenbsd()` says whether the operating system is OpenBSD."
+isopenbsd() = system_name() === :openbsd
+
+"`Sys.isnetbsd()` says whether the operating system is NetBSD."
+isnetbsd() = system_name() === :netbsd
+
+"`Sys.isdragonfly()` says whether the operating system is DragonFly BSD."
+isdragonfly() = system_name() === :dragonfly
+
 "`Sys.isbsd()` says whether the operating system descends from BSD, as macOS does."
-isbsd() = system_name() in (:macos, :freebsd, :openbsd, :netbsd, :dragonfly)
+isbsd() = isapple() || isfreebsd() || isopenbsd() || isnetbsd() || isdragonfly()
 
 "The name of the operating system's kernel, such as `:Linux`."
 const KERNEL = iswindows() ? :NT : isapple() ? :Darwin : Symbol(replace(titlecase(String(system_name())), "bsd" => "BSD"))
@@ -26,16 +38,6 @@ const ARCH = processor_name()
 
 "The number of threads that the machine runs at once."
 const CPU_THREADS = processor_count()
-
-"`Sys.which(name)` is the path of the program that a name stands for, by `ENV[\"PATH\"]`, or `nothing`."
-function which(name::AbstractString)
-    folders = '/' in name ? [""] : split(get(ENV, "PATH", ""), iswindows() ? ';' : ':'; keepempty = false)
-    for folder in folders
-        path = abspath(folder, name)
-        isfile(path) && isexecutable(path) && return path
-    end
-    return nothing
-end
 
 "`Sys.which(name)` is the absolute path of the program that a command of that name would run, or `nothing`."
 function which(name::AbstractString)

@@ -1,6 +1,6 @@
 # Tests of what code logs, and of what it writes to standard error.
 
-export @test_logs, @test_warn, @test_nowarn, TestLogger, LogRecord
+export @test_logs, @test_warn, @test_nowarn, @test_deprecated, TestLogger, LogRecord
 
 "One message that a `TestLogger` has kept."
 struct LogRecord
@@ -63,6 +63,11 @@ end
 "`@test_nowarn code` tests that the code writes nothing to `stderr`, and gives its value."
 macro test_nowarn(code)
     return :(judge_warnings(() -> $(esc(code)), isempty, $(QuoteNode(code)), $(QuoteNode(__source__))))
+end
+
+"`@test_deprecated [pattern] code` is `@test_nowarn code`, since deprecations are silent, as they are in Julia by default."
+macro test_deprecated(parts...)
+    return :(judge_warnings(() -> $(esc(parts[end])), isempty, $(QuoteNode(parts[end])), $(QuoteNode(__source__))))
 end
 
 function judge_warnings(f, pattern::MessagePattern, code, source::LineNumberNode)

@@ -73,7 +73,10 @@ function peek(io::Readable, ::Type{T} = UInt8) where {T<:BitInteger}
 end
 peek(io::Readable, ::Type{F}) where {F<:IEEEFloat} = bitcast(F, peek(io, typeof(float_bits(zero(F)))))
 peek(io::Readable, ::Type{Bool}) = peek(io) != 0
-peek(io::Readable, ::Type{Char}) = peek_text(io, clamp(leading_ones(peek(io)), 1, 4))[1]
+function peek(io::Readable, ::Type{Char})
+    lead = peek(io)
+    return lead < 0x80 ? Char(lead) : peek_text(io, clamp(leading_ones(lead), 1, 4))[1]
+end
 
 "`read(io, T)` reads a number, a `Char`, or all the rest as a `String`. `read(io, n)` reads up to `n` bytes."
 function read(io::Readable, ::Type{T}) where {T<:Union{BitReal,Char}}

@@ -75,14 +75,7 @@ cld(x::BigFloat, y::BigFloat) = round((x - mod(x, -y)) / y)
 
 function round(x::BigFloat, mode::RoundingMode; digits = nothing, sigdigits = nothing, base = 10)
     is_regular(x) || return x
-    if sigdigits !== nothing
-        digits === nothing || throw(ArgumentError("`round` cannot use both `digits` and `sigdigits` arguments."))
-        return round(x, mode; digits = sigdigits - 1 - floor(Int, guarded(() -> log(base, abs(x)))), base)
-    end
-    if digits !== nothing
-        factor = BigFloat(base)^abs(digits)
-        return digits < 0 ? round(x / factor, mode) * factor : round(x * factor, mode) / factor
-    end
+    sigdigits === nothing && digits === nothing || return round_to_digits(x, mode, digits, sigdigits, base)
     isinteger(x) && return x
     magnitude = big_float(drop_bits(x.mantissa, -x.scale, x.negative, mode), 0, x.precision)
     return x.negative ? negated(magnitude) : magnitude

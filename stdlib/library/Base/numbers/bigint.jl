@@ -107,7 +107,6 @@ signbit(n::BigInt) = isodd(ncodeunits(n.bytes))
 iszero(n::BigInt) = isempty(n.bytes)
 isodd(n::BigInt) = isodd(word(n, 1))
 iseven(n::BigInt) = !isodd(n)
-round(n::BigInt, ::RoundingMode) = n
 hash(n::BigInt, h::UInt) = hash_wide_integer(n, h)
 isqrt(n::BigInt) = signbit(n) ? throw(outside_domain(:isqrt, n, "not negative")) : big_integer(big_sqrt(n.bytes))
 gcd(a::BigInt, b::BigInt) = big_integer(big_gcd(a.bytes, b.bytes))

@@ -72,12 +72,22 @@ bit_width(x::BitReal) = 8 * type_size(typeof(x))
 (&)(x::Integer, y::Integer) = (&)(promote_for(&, x, y)...)
 (|)(x::Integer, y::Integer) = (|)(promote_for(|, x, y)...)
 xor(x::Integer, y::Integer) = xor(promote_for(xor, x, y)...)
+<<(x::Integer, n::Integer) = other_shift(<<, >>, x, n)
+>>(x::Integer, n::Integer) = other_shift(>>, <<, x, n)
+>>>(x::Integer, n::Integer) = other_shift(>>>, <<, x, n)
 (&)(x::Integer) = x
 (|)(x::Integer) = x
 xor(x::Integer) = x
 (&)(a, b, c, others...) = fold_arguments(&, a & b & c, others)
 (|)(a, b, c, others...) = fold_arguments(|, a | b | c, others)
 xor(a, b, c, others...) = fold_arguments(xor, xor(xor(a, b), c), others)
+
+# A program's own integer needs methods only for a count that is an `Int`, or only for one that is a `UInt`.
+function other_shift(shift, opposite, x::Integer, n::Integer)
+    n isa UInt && throw(MethodError(shift, (x, n)))
+    n isa Int || return shift(x, Int(n))
+    return n >= 0 ? shift(x, unsigned(n)) : opposite(x, unsigned(-n))
+end
 
 "`nand(x, y)`, or `x ⊼ y`, is `~(x & y)`."
 nand(xs...) = ~(&)(xs...)

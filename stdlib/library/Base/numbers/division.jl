@@ -86,12 +86,19 @@ div(x::Real, y::Real) = other_quotient(div, x, y, RoundToZero)
 fld(x::Real, y::Real) = other_quotient(fld, x, y, RoundDown)
 cld(x::Real, y::Real) = other_quotient(cld, x, y, RoundUp)
 rem(x::Real, y::Real) = rem(promote_for(rem, x, y)...)
-mod(x::Real, y::Real) = typeof(x) === typeof(y) ? x - y * fld(x, y) : mod(promote(x, y)...)
+
+function mod(x::Real, y::Real)
+    typeof(x) === typeof(y) || return mod(promote(x, y)...)
+    remainder = rem(x, y)
+    iszero(remainder) && return copysign(remainder, y)
+    return signbit(remainder) == signbit(y) ? remainder : remainder + y
+end
 
 function other_quotient(op, x::Real, y::Real, mode::RoundingMode)
     typeof(x) === typeof(y) || return op(promote(x, y)...)
     # A program may give its type one method with a mode in place of the three without.
     which(div, typeof((x, y, mode))).module === Base || return div(x, y, mode)
+    x isa AbstractFloat && return round((x - rem(x, y, mode)) / y)
     (x isa Integer && op !== div) || throw(MethodError(op, (x, y)))
     return op === fld ? quotient_below(x, y) : quotient_above(x, y)
 end

@@ -134,11 +134,14 @@ function via_float(f, x::Real)
     return typeof(converted) === typeof(x) ? throw(MethodError(f, (x,))) : f(converted)
 end
 
+# A program's own float has the functions that follow from its powers.
+is_foreign_float(x::Real) = x isa AbstractFloat && !(x isa Float16)
+
 sqrt(x::Real) = via_float(sqrt, x)
-cbrt(x::Real) = via_float(cbrt, x)
+cbrt(x::Real) = is_foreign_float(x) ? copysign(abs(x)^(1 // 3), x) : via_float(cbrt, x)
 exp(x::Real) = via_float(exp, x)
-exp2(x::Real) = via_float(exp2, x)
-exp10(x::Real) = via_float(exp10, x)
+exp2(x::Real) = is_foreign_float(x) ? 2^x : via_float(exp2, x)
+exp10(x::Real) = is_foreign_float(x) ? 10^x : via_float(exp10, x)
 expm1(x::Real) = via_float(expm1, x)
 log(x::Real) = via_float(log, x)
 log2(x::Real) = via_float(log2, x)

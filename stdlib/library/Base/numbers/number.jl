@@ -34,8 +34,7 @@ const BitReal = Union{Bool,BitInteger,IEEEFloat}
 /(x::Integer, y::Integer) = float(x) / float(y)
 
 "`x \\ y` is `inv(x) * y`, which for real and complex numbers is `y / x`."
-\(x, y) = adjoint(adjoint(y) / adjoint(x))
-\(x::Union{Real,Complex}, y::Union{Real,Complex}) = y / x
+\(x, y) = x isa Union{Real,Complex} && y isa Union{Real,Complex} ? y / x : adjoint(adjoint(y) / adjoint(x))
 
 "`x ^ y` raises a number to a power, and repeats a string."
 ^(x::Number, y::Number) = ^(promote_for(^, x, y)...)
@@ -151,9 +150,10 @@ muladd(x, y, z) = @shown x * y + z
 
 "`isinteger(x)` says whether `x` is a whole number."
 isinteger(::Integer) = true
+isinteger(x::AbstractFloat) = iszero(x - trunc(x))
 
 "`isnan(x)` says whether `x` is not a number."
-isnan(::Number) = false
+isnan(x::Number) = x isa AbstractFloat && x != x
 
 "`isfinite(x)` says whether `x` is neither infinite nor `NaN`."
 isfinite(x::Number) = iszero(x - x)
@@ -177,6 +177,7 @@ imag(x::Real) = zero(x)
 conj(x::Real) = x
 
 copy(x::Number) = x
+axes(::Number, dimension::Integer) = dimension < 1 ? throw(BoundsError()) : OneTo(1)
 
 "`adjoint(x)`, or `x'`, is the conjugate of a number, and the conjugate transpose of an array."
 adjoint(x::Number) = conj(x)
@@ -219,7 +220,7 @@ magnitude_of(x::Number) = x isa BitSigned ? unsigned(abs(x)) : abs(x)
 function default_tolerance(x::Number, y::Number, atol::Real)
     return atol > 0 ? 0.0 : max(relative_tolerance(real(x)), relative_tolerance(real(y)))
 end
-relative_tolerance(x::Number) = Float64(rtoldefault(typeof(x)))
+relative_tolerance(x::Number) = x isa BitReal ? Float64(rtoldefault(typeof(x))) : rtoldefault(typeof(x))
 
 "The relative tolerance that `isapprox` has for a type, unless it is given another."
 rtoldefault(::Type{<:Real}) = 0

@@ -27,7 +27,7 @@ const ConversionRounding = Union{DirectedRounding,RoundingMode{:Nearest}}
 "`rounding(F)` is the mode in which arithmetic on a float type rounds. Only that of `BigFloat` can be changed."
 rounding(::Type{<:Union{Float16,IEEEFloat}}) = RoundNearest
 
-round_whole(n::Integer, ::RoundingMode) = n
+round_whole(x::Real, mode::RoundingMode) = x isa Integer ? x : round(x, mode)
 round_whole(x::IEEEFloat, ::RoundingMode{:Nearest}) = round_float(x)
 round_whole(x::IEEEFloat, ::RoundingMode{:ToZero}) = trunc_float(x)
 round_whole(x::IEEEFloat, ::RoundingMode{:Up}) = ceil_float(x)
@@ -48,11 +48,7 @@ end
     """
     function round(x::BitReal, mode::RoundingMode; digits = nothing, sigdigits = nothing, base = 10)
         sigdigits === nothing && digits === nothing && return round_whole(x, mode)
-        sigdigits === nothing && return round_digits(float(x), mode, digits, base)
-        digits === nothing || throw(ArgumentError("`round` cannot use both `digits` and `sigdigits` arguments."))
-        (isfinite(x) && !iszero(x)) || return float(x)
-        whole_digits = 1 + floor(Int, base == 10 ? log10(abs(x)) : log2(abs(x)) / log2(base))
-        return round_digits(float(x), mode, sigdigits - whole_digits, base)
+        return round_to_digits(float(x), mode, digits, sigdigits, base)
     end
 
     round(x::BitReal; keywords...) = round(x, RoundNearest; keywords...)
@@ -78,6 +74,10 @@ end
 
 # Any other type needs only a method `round(x, mode)`.
 round(x; keywords...) = round(x, RoundNearest; keywords...)
+function round(x::Real, mode::RoundingMode; digits = nothing, sigdigits = nothing, base = 10)
+    sigdigits === nothing && digits === nothing && return x isa Integer ? x : throw(MethodError(round, (x, mode)))
+    return round_to_digits(float(x), mode, digits, sigdigits, base)
+end
 round(::Type{T}, x, mode::RoundingMode = RoundNearest) where {T} = convert_whole(T, round(x, mode), mode)
 
 "`floor([T,] x; digits, sigdigits)` rounds down."
@@ -98,7 +98,15 @@ function convert_whole(::Type{T}, x, mode::RoundingMode) where {T}
     return is_directed ? T(x, mode) : convert(T, x)
 end
 
-function round_digits(x::F, mode::RoundingMode, digits::Integer, base::Integer) where {F<:IEEEFloat}
+function round_to_digits(x::Real, mode::RoundingMode, digits, sigdigits, base::Integer)
+    sigdigits === nothing && return round_digits(x, mode, digits, base)
+    digits === nothing || throw(ArgumentError("`round` cannot use both `digits` and `sigdigits` arguments."))
+    (isfinite(x) && !iszero(x)) || return x
+    whole_digits = 1 + floor(Int, base == 10 ? log10(abs(x)) : log2(abs(x)) / log2(base))
+    return round_digits(x, mode, sigdigits - whole_digits, base)
+end
+
+function round_digits(x::F, mode::RoundingMode, digits::Integer, base::Integer) where {F<:Real}
     isfinite(x) || return x
     scale = F(base)^abs(digits)
     if digits < 0

@@ -49,12 +49,6 @@ prevfloat(x::SoftwareFloat, n::Integer = 1) = -nextfloat(-x, n)
 significand(x::SoftwareFloat) = isfinite(x) && !iszero(x) ? ldexp(x, -exponent(x)) : x
 frexp(x::SoftwareFloat) = isfinite(x) && !iszero(x) ? (ldexp(x, -exponent(x) - 1), exponent(x) + 1) : (x, 0)
 
-function mod(x::F, y::F) where {F<:SoftwareFloat}
-    remainder = rem(x, y)
-    iszero(remainder) && return copysign(remainder, y)
-    return signbit(remainder) == signbit(y) ? remainder : remainder + y
-end
-
 # Puts a point after the first `count` digits, and drops the zeros at the end.
 function with_point(digits::String, count::Int)
     padded = rpad(digits, count + 1, '0')

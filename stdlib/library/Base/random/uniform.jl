@@ -39,7 +39,7 @@ end
 
 draw(rng::AbstractRNG, items::Union{AbstractArray,Tuple}) = items[rand(rng, firstindex(items):lastindex(items))]
 
-function draw(rng::AbstractRNG, range::AbstractUnitRange{T}) where {T<:Union{Bool,BitInteger,BigInt}}
+function draw(rng::AbstractRNG, range::AbstractUnitRange{T}) where {T<:Union{BitInteger,BigInt}}
     isempty(range) && throw(ArgumentError("collection must be non-empty"))
     T <: Union{Int128,UInt128,BigInt} && return T(first(range) + draw_up_to(rng, BigInt(last(range)) - first(range)))
     Word = has_julia_streams(rng) && type_size(T) <= 4 ? UInt32 : UInt64

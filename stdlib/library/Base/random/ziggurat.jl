@@ -56,8 +56,9 @@ function ziggurat_exponential(rng::AbstractRNG)
     return place < EXPONENTIAL_ZIGGURAT.limits[layer+1] ? x : randexp_unlikely(rng, layer, x)
 end
 
-# These two finish a draw that lies past its layer's limit. They have Julia's names, since packages add methods to them.
-function randn_unlikely(rng::AbstractRNG, layer::Integer, place::Integer, x::Float64)
+# These two finish a draw that lies past its layer's limit. Packages add methods to them, so they have Julia's names, and
+# types for the generator only.
+function randn_unlikely(rng::AbstractRNG, layer, place, x)
     layer == 0 || return draw_height(rng, NORMAL_ZIGGURAT, layer) < exp(-x * x / 2) ? x : randn(rng)
     radius = NORMAL_ZIGGURAT.radius
     while true
@@ -66,7 +67,7 @@ function randn_unlikely(rng::AbstractRNG, layer::Integer, place::Integer, x::Flo
     end
 end
 
-function randexp_unlikely(rng::AbstractRNG, layer::Integer, x::Float64)
+function randexp_unlikely(rng::AbstractRNG, layer, x)
     layer == 0 && return EXPONENTIAL_ZIGGURAT.radius - log1p(-rand(rng))
     return draw_height(rng, EXPONENTIAL_ZIGGURAT, layer) < exp(-x) ? x : randexp(rng)
 end

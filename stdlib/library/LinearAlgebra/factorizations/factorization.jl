@@ -72,7 +72,7 @@ end
 adjoint(f::Factorization{T}) where {T} = AdjointFactorization{T,typeof(f)}(f)
 adjoint(f::AdjointFactorization) = f.parent
 transpose(f::Factorization{<:Real}) = f'
-transpose(f::Factorization) = throw(ArgumentError("a complex factorization has an adjoint, but no transpose"))
+transpose(f::Factorization) = throw(ArgumentError("of the complex factorizations, only `lu` has a transpose"))
 size(f::AdjointFactorization) = reverse(size(f.parent))
 multiplied_out(f::AdjointFactorization) = multiplied_out(f.parent)'
 solve!(f::AdjointFactorization, b::Array) = multiplied_out(f) \ b

@@ -105,7 +105,9 @@ row_order(f::LU) = permute_rows!(collect(1:size(f, 1)), getfield(f, :ipiv))
 
 factor_names(::LU) = (:L, :U, :p, :P)
 factors_of(f::LU) = (f.L, f.U, f.p)
-transpose(f::LU{<:Complex}) = LU(conj(f.factors), f.ipiv, f.info)'
+conjugated(f::LU) = LU(conj(f.factors), f.ipiv, f.info)
+transpose(f::LU{<:Complex}) = conjugated(f)'
+transpose(f::AdjointFactorization{<:Complex,<:LU}) = conjugated(f.parent)
 size(f::LU) = size(getfield(f, :factors))
 multiplied_out(f::LU) = (f.L * f.U)[invperm(f.p), :]
 issuccess(f::LU; allowsingular::Bool = false) = f.info == 0 || allowsingular && f.info > 0

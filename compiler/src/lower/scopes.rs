@@ -173,7 +173,7 @@ impl Resolver<'_> {
         if id.is_some_and(|id| self.unit.definitions[id].generator.is_some()) {
             return Err(self.variable_error(variable, span, "is a local function, so it cannot be `@generated`"));
         }
-        let (closure, term) = match self.closures.get(&(variable, scope)) {
+        let (closure, term) = match self.closure_around(variable, scope) {
             Some(&closure) => (closure, Term::Get { name: Name::Local(variable), sure: false }),
             None => {
                 let name = self.unit.variables[variable].name.map_or("", |name| plain_name(self.vm.text(name)));
@@ -188,6 +188,14 @@ impl Resolver<'_> {
             self.unit.add_to_closure(closure, id);
         }
         Ok(term)
+    }
+
+    /// The closure that a variable has from this scope, or from one around it in the same function.
+    fn closure_around(&self, variable: VariableId, scope: ScopeId) -> Option<&ClosureId> {
+        let scopes = &self.unit.scopes;
+        std::iter::successors(Some(scope), |&inner| scopes[inner].parent)
+            .take_while(|&around| scopes[around].function == scopes[scope].function)
+            .find_map(|around| self.closures.get(&(variable, around)))
     }
 
     fn variable_error(&self, variable: VariableId, span: Span, fault: &str) -> fourtrack_runtime::Thrown {

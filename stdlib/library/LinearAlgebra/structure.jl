@@ -69,7 +69,7 @@ triu!(a::AbstractMatrix, k::Integer = 0) = keep_band!(a, k, typemax(Int))
 "Like `tril`, in place."
 tril!(a::AbstractMatrix, k::Integer = 0) = keep_band!(a, typemin(Int), k)
 
-"`copytrito!(dest, a, uplo)` copies the upper (`'U'`) or the lower (`'L'`) triangle of `a`, and leaves the rest of `dest`."
+"`copytrito!(dest, a, uplo)` copies the upper (`'U'`) or the lower (`'L'`) triangle of `a` into that of `dest`."
 function copytrito!(dest::AbstractMatrix, a::AbstractMatrix, uplo::AbstractChar)
     is_upper = side_letter(Symbol(uplo)) == 'U'
     m, n = size(a)

@@ -39,9 +39,9 @@ end
     Unicode.normalize(s; decompose, compat, casefold, stripmark, stripcc, stripignore, lump, rejectna,
                       newline2lf, newline2ls, newline2ps, chartransform)
 
-A string in the normal form `:NFC`, `:NFD`, `:NFKC` or `:NFKD`. Keywords may fold its case; drop its accents, its control
-characters or what is invisible; `lump` look-alikes into ASCII; refuse what Unicode has not assigned; turn its line
-endings into line feeds, line separators or paragraph separators; and pass each code point through a function.
+A string in the normal form `:NFC`, `:NFD`, `:NFKC` or `:NFKD`. Keywords may fold its case; drop its accents, its
+control characters or what is invisible; `lump` look-alikes into ASCII; refuse what Unicode has not assigned; turn its
+line endings into line feeds, line separators or paragraph separators; and pass each code point through a function.
 """
 function normalize(s::AbstractString, form::Symbol)
     number = findfirst(==(form), (:NFD, :NFC, :NFKD, :NFKC))

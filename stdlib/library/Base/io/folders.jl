@@ -63,7 +63,9 @@ end
 touch(path::AbstractString) = (open(io -> file_touch(io.file), path, "a"); path)
 
 "`symlink(target, link)` makes a symbolic link. The host must allow all files."
-symlink(target::AbstractString, link::AbstractString; dir_target = nothing) = link_create(String(target), String(link), true)
+function symlink(target::AbstractString, link::AbstractString; dir_target = nothing)
+    return link_create(String(target), String(link), true)
+end
 
 "`hardlink(source, link)` gives a file another name. The host must allow all files."
 hardlink(source::AbstractString, link::AbstractString) = link_create(String(source), String(link), false)

@@ -92,7 +92,7 @@ function smith_quotient(a::Real, b::Real, c::Real, d::Real)
     return (@shown((a + b * ratio) / scale), @shown((b - a * ratio) / scale))
 end
 
-# With the improvements of Baudin and Smith, "A Robust Complex Division in Scilab", nothing overflows or underflows early.
+# As Baudin and Smith improve it in "A Robust Complex Division in Scilab", nothing overflows or underflows early.
 function smith_quotient(a::Float64, b::Float64, c::Float64, d::Float64)
     up, down = safe_scale(max(abs(a), abs(b))), safe_scale(abs(c))
     up == down == 1 && return robust_quotient(a, b, c, d)

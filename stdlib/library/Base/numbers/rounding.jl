@@ -135,4 +135,5 @@ end
 
 nearest_of_type(::Type{F}, x::Real) where {F} = F(x)
 
-rounds_up(mode::DirectedRounding, negative::Bool) = mode === RoundUp || mode === (negative ? RoundToZero : RoundFromZero)
+rounds_up(mode::DirectedRounding, negative::Bool) =
+    mode === RoundUp || mode === (negative ? RoundToZero : RoundFromZero)

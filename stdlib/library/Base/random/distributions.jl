@@ -11,7 +11,9 @@ randn(rng::AbstractRNG) = has_julia_streams(rng) ? ziggurat_normal(rng) : draw_n
 randn(rng::AbstractRNG, size::SizeArgument, dims::Integer...) = randn(rng, Float64, size, dims...)
 randn(rng::AbstractRNG, T::Type, size::SizeArgument, dims::Integer...) = randn!(rng, Array{T}(undef, size, dims...))
 randn(rng::AbstractRNG, ::Type{F}) where {F<:Union{Float16,IEEEFloat}} = F(randn(rng))
-randn(rng::AbstractRNG, ::Type{Complex{F}}) where {F<:AbstractFloat} = Complex(randn(rng, F), randn(rng, F)) / sqrt(F(2))
+function randn(rng::AbstractRNG, ::Type{Complex{F}}) where {F<:AbstractFloat}
+    return Complex(randn(rng, F), randn(rng, F)) / sqrt(F(2))
+end
 
 "`randn!([rng,] array)` fills an array from the standard normal distribution."
 randn!(array::AbstractArray) = randn!(TaskLocalRNG(), array)

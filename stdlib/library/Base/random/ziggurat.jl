@@ -32,7 +32,8 @@ function Ziggurat(density, inverse_density, radius::BigFloat, tail_area::BigFloa
 end
 
 const NORMAL_ZIGGURAT = setprecision(BigFloat, ZIGGURAT_PRECISION) do
-    radius, tail_area = BigFloat("3.6541528853610087963519472518560466"), BigFloat("3.233957646633212631009193662601552e-4")
+    radius = BigFloat("3.6541528853610087963519472518560466")
+    tail_area = BigFloat("3.233957646633212631009193662601552e-4")
     return Ziggurat(x -> exp(-x * x / 2), height -> sqrt(-2log(height)), radius, tail_area, 51)
 end
 
@@ -56,8 +57,8 @@ function ziggurat_exponential(rng::AbstractRNG)
     return place < EXPONENTIAL_ZIGGURAT.limits[layer+1] ? x : randexp_unlikely(rng, layer, x)
 end
 
-# These two finish a draw that lies past its layer's limit. Packages add methods to them, so they have Julia's names, and
-# types for the generator only.
+# These two finish a draw that lies past its layer's limit. Packages add methods to them, so they have Julia's names,
+# and types for the generator only.
 function randn_unlikely(rng::AbstractRNG, layer, place, x)
     layer == 0 || return draw_height(rng, NORMAL_ZIGGURAT, layer) < exp(-x * x / 2) ? x : randn(rng)
     radius = NORMAL_ZIGGURAT.radius

@@ -92,8 +92,8 @@ end
 """
     escape_string([io,] s, special = "\\""; keep = (), ascii = false, fullhex = false)
 
-Writes backslashes, unprintable and `special` characters as escapes, but for those to `keep`. With `ascii` it escapes all
-that is not ASCII, and with `fullhex` each code point has four or eight digits.
+Writes backslashes, unprintable and `special` characters as escapes, but for those to `keep`. With `ascii` it escapes
+all that is not ASCII, and with `fullhex` each code point has four or eight digits.
 """
 function escape_string(s::AbstractString, special = '"'; keep = (), ascii::Bool = false, fullhex::Bool = false)
     isempty(keep) && !ascii && !fullhex && return text_escape(utf8(s), join(special))

@@ -18,7 +18,7 @@ struct Hessenberg{T,M<:AbstractMatrix} <: Factorization{T}
     H::M
 end
 
-"`hessenberg(a)` changes the basis of a matrix so that it is zero below its first subdiagonal, and above it if Hermitian."
+"`hessenberg(a)` changes the basis of a matrix so that it is zero below its first subdiagonal."
 function hessenberg(a::AbstractMatrix)
     t, z = hessenberg_form(float_matrix(a))
     return Hessenberg(z, a isa SelfAdjoint ? SymTridiagonal(real(diag(t)), real(diag(t, -1))) : UpperHessenberg(t))
@@ -114,7 +114,8 @@ factors_of(f::Schur) = (f.T, f.Z, f.values)
 size(f::Schur) = size(f.T)
 multiplied_out(f::Schur) = f.Z * f.T * f.Z'
 solve!(f::Schur, b::Array) = f.Z * (f.T \ (f.Z' * b))
-show(io::IO, ::PlainText, f::Schur) = show_factors(io, f, "T factor" => f.T, "Z factor" => f.Z, "eigenvalues" => f.values)
+show(io::IO, ::PlainText, f::Schur) =
+    show_factors(io, f, "T factor" => f.T, "Z factor" => f.Z, "eigenvalues" => f.values)
 
 "`sylvester(a, b, c)` is the `x` for which `a * x + x * b + c` is zero."
 sylvester(a::Union{Real,Complex}, b::Union{Real,Complex}, c::Union{Real,Complex}) = -c / (a + b)

@@ -159,4 +159,5 @@ end
 
 "`condskeel(a, [x,] p = Inf)` is Skeel's condition number of a matrix, which no scaling of its rows changes."
 condskeel(a::AbstractMatrix, p::Real = Inf) = opnorm(abs.(inv(a)) * abs.(a), p)
-condskeel(a::AbstractMatrix, x::AbstractVector, p::Real = Inf) = norm(abs.(inv(a)) * (abs.(a) * abs.(x)), p) / norm(x, p)
+condskeel(a::AbstractMatrix, x::AbstractVector, p::Real = Inf) =
+    norm(abs.(inv(a)) * (abs.(a) * abs.(x)), p) / norm(x, p)

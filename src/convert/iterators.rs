@@ -49,6 +49,7 @@ where
     I: IntoIterator<Item: IntoValue + Send + 'static, IntoIter: Send + 'static>,
 {
     fn script_type(bridge: Bridge) -> Outcome<Type> {
+        bridge.vm.uninterrupted(|| bridge.supply_iteration())?;
         bridge.library_type("HostIterator", &[I::Item::script_type(bridge)?])
     }
 
@@ -62,13 +63,18 @@ where
 }
 
 impl Bridge<'_> {
-    fn iterator(self, ty: Type, source: Box<dyn Source>) -> Outcome<Raw> {
+    /// This comes before the first iterator's type is known, so no code has been compiled without these methods.
+    fn supply_iteration(self) -> Outcome<()> {
         if !self.realm.registry.has_iterators.replace(true) {
             self.supply("host_is_done", |bridge, handle| bridge.with_source(handle, |it| Ok(Raw::bool(it.is_done()))))?;
             self.supply("host_next", |bridge, handle| {
                 bridge.with_source(handle, |source| source.next_item(bridge).unwrap_or(Ok(handle)))
             })?;
         }
+        Ok(())
+    }
+
+    fn iterator(self, ty: Type, source: Box<dyn Source>) -> Outcome<Raw> {
         let bytes = size_of_val(&*source);
         let handle = Object::handle(self, bytes, Slot::owning(Items(source), None));
         Ok(self.vm.new_struct(ty, &[handle]).expect("its one field is a handle"))

@@ -275,7 +275,8 @@ impl Description<'_> {
     /// Gives the index of its stub.
     fn add_function(&mut self, method: &HostMethod, is_named: bool) -> Outcome<usize> {
         let bridge = self.bridge;
-        let is_member = is_named && fourtrack_lang::is_identifier(&method.name);
+        let takes_self = method.signature.params.first().is_some_and(|first| first.exact == self.ty);
+        let is_member = is_named && !takes_self && fourtrack_lang::is_identifier(&method.name);
         if is_member {
             self.add_member_function(method)?;
         }

@@ -13,7 +13,7 @@ use super::types::Form;
 use super::{Holds, HostType, WriteBack};
 use crate::loans::{Exclusive, Refusal, Shared, Slot};
 use crate::realm::Bridge;
-use crate::{IntoValue, Value};
+use crate::{Access, IntoValue, Result, Value};
 
 /// The fields of a `HostCell`.
 const HANDLE: usize = 0;
@@ -224,6 +224,33 @@ impl<'call> Bridge<'call> {
             Refusal::InUse => format!("the host's `{name}` is in use, and cannot be used again while it may change"),
             Refusal::ReadOnly => format!("the host has lent this `{name}` only for reading"),
             Refusal::Returned => format!("the host lent this `{name}` to a call that has returned"),
+        })
+    }
+}
+
+impl Value {
+    /// Lets `read` see the Rust value in a host object, which need not be `Clone`.
+    ///
+    /// ```
+    /// #[derive(fourtrack::HostType)]
+    /// struct Counter(i64);
+    ///
+    /// # let mut engine = fourtrack::Engine::new();
+    /// let counter = engine.value(Counter(1))?;
+    /// counter.with_mut(&mut engine, |counter: &mut Counter| counter.0 += 1)?;
+    /// assert_eq!(counter.with_ref(&mut engine, |counter: &Counter| counter.0)?, 2);
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
+    pub fn with_ref<T: HostType, R>(&self, engine: &mut impl Access, read: impl FnOnce(&T) -> R) -> Result<R> {
+        engine.realm().enter(|bridge| bridge.borrow(bridge.open(self)?).map(|value| read(&value)))
+    }
+
+    /// As [`Value::with_ref`], to change the value.
+    pub fn with_mut<T: HostType, R>(&self, engine: &mut impl Access, change: impl FnOnce(&mut T) -> R) -> Result<R> {
+        engine.realm().enter(|bridge| {
+            let mut borrowed = bridge.borrow_mut(bridge.open(self)?)?;
+            let result = change(&mut borrowed.value);
+            borrowed.write_back().map_or(Ok(()), |write_back| write_back(bridge)).map(|()| result)
         })
     }
 }

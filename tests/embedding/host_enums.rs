@@ -1,6 +1,6 @@
 //! Rust enums in scripts.
 
-use fourtrack::{Engine, ErrorKind, HostType};
+use fourtrack::{Engine, ErrorKind, HostType, Serde};
 
 use crate::{fails, holds};
 
@@ -90,5 +90,13 @@ fn variants_with_fields_are_made_and_read() {
         repr.(orders) == ["Order.Wait", "Order.Say(\"hi\")", "Order.Join(Team.Red, 2.0)"]
         propertynames(orders[3]) == (:team, :after) && orders[1] == Order.Wait"#,
     );
+    #[derive(serde::Deserialize, PartialEq, Debug)]
+    enum Data {
+        Wait,
+        Say(String),
+        Join { team: String },
+    }
+    let Serde::<Vec<Data>>(data) = engine.global("orders").unwrap();
+    assert_eq!(data, [Data::Wait, Data::Say("hi".into()), Data::Join { team: "Red".into() }]);
     fails(engine.run("orders[1].team"), ErrorKind::Script, "this variant has no field");
 }

@@ -169,6 +169,41 @@ fn maps_sets_options_and_nested_containers_take_writes() {
 }
 
 #[test]
+fn a_method_for_a_vector_or_a_dict_takes_a_field() {
+    for tier in TIERS {
+        let mut engine = engine_in(tier);
+        let script = r#"
+            describe(x) = "other"
+            describe(v::Vector{String}; end_with = "") = "words" * end_with
+            describe(d::Dict) = "table"
+            describe(s::Set{Int}) = "set"
+            grow!(v::Vector{T}, x::T) where {T} = length(push!(v, x))
+            spread!(path::Vector{Spot}, grid::Vector{Vector{Int}}) = (path[1].x = 7; push!(grid[1], 4))
+            struct Holder{T}; items::Vector{T} end
+            function visit!(e)
+                @assert (describe(e.tags; end_with = "!"), describe(e.stats), describe(e.seen)) == ("words!", "table", "set")
+                @assert describe(e.log) == "other" && Holder(e.log) isa Holder{Int} && grow!(e.tags, "a") == 1
+                spread!(e.path, e.grid)
+            end"#;
+        engine.run(script).unwrap();
+        let e = after(&mut engine, "visit!(e)");
+        assert_eq!((e.tags, e.path[0].x, e.grid), (vec!["a".to_owned()], 7.0, vec![vec![1, 2, 3, 4]]));
+        fails(lend(&mut engine, &mut entity(), "grow!(e.log, 1)"), ErrorKind::Script, "read-only");
+        fails(lend(&mut engine, &mut entity(), "grow!(e.tags, 1)"), ErrorKind::Script, "MethodError");
+    }
+}
+
+#[test]
+fn the_host_changes_an_object_through_its_handle() {
+    let mut engine = Engine::new();
+    let e = engine.value(entity()).unwrap();
+    let pos: Value = e.property(&mut engine, "pos").unwrap();
+    pos.with_mut(&mut engine, |pos: &mut Spot| pos.x = 3.0).unwrap();
+    assert_eq!(e.with_ref(&mut engine, |e: &Entity| e.pos.x).unwrap(), 3.0);
+    fails(e.with_ref(&mut engine, |_: &Spot| ()), ErrorKind::Conversion, "expected a Spot");
+}
+
+#[test]
 fn a_copy_keeps_its_value_and_never_undoes_another_change() {
     let mut engine = Engine::new();
     after(&mut engine, "before = e.pos; step!(e); @assert before.y == 0 && e.pos.y == 1; global kept = e.path");

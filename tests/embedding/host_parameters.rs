@@ -125,6 +125,8 @@ fn a_rust_iterator_is_lazy_and_loses_no_item() {
         let mut engine = engine_in(tier);
         engine.register_fn("naturals", || Iter(1_i64..));
         engine.register_fn("numbers", |texts: Vec<String>| Iter(texts.into_iter().map(|text| text.parse::<u8>())));
+        engine.run("first_natural() = first(naturals())").unwrap();
+        holds(&mut engine, "first_natural() == 1");
         holds(
             &mut engine,
             r#"ns = naturals(); !isempty(ns) && first(ns, 2) == [1, 2] && first(ns) == 3

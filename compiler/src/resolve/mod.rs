@@ -1,6 +1,7 @@
 //! Finds what a call with known argument types runs: dispatch, the overlays' hooks, then the specialization.
 
 mod bind;
+mod host_fields;
 mod invoke;
 mod specialize;
 
@@ -89,7 +90,8 @@ pub(crate) fn resolve_abstract_call(vm: &Vm, types: &[Type], world: World) -> Ou
 fn resolve_afresh(vm: &Vm, types: &[Type], reach: Reach, world: World) -> Outcome<Target> {
     let parts = Parts::of_types(vm, types);
     let needs_keywords = parts.keywords.is_some() && reach != Reach::Hook;
-    let found = match vm.dispatch(&dispatch_types(vm, types, world)?, needs_keywords, world)? {
+    let dispatched = dispatch_types(vm, types, world)?;
+    let found = match vm.dispatch(&dispatched, needs_keywords, world)? {
         Dispatch::Found(found) => Some(found),
         Dispatch::NoMethod | Dispatch::Ambiguous(_) => None,
     };
@@ -98,6 +100,11 @@ fn resolve_afresh(vm: &Vm, types: &[Type], reach: Reach, world: World) -> Outcom
     }
     if let Some(intercepted) = interception(vm, types, found.as_ref(), world)? {
         return Ok(Target::Script(intercepted));
+    }
+    if reach != Reach::Hook
+        && let Some(unwrapping) = host_fields::method_for_items(vm, &dispatched, needs_keywords, found.as_ref(), world)?
+    {
+        return target_for(vm, &unwrapping, types, world);
     }
     match found {
         None => Ok(Target::NoMethod),

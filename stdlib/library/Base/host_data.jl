@@ -14,7 +14,13 @@ plain_data(x::AbstractArray{<:Any,0}) = x[]
 
 function plain_data(x::HostObject)
     names = propertynames(x)
-    return isempty(names) ? x : NamedTuple{names}(map(name -> getproperty(x, name), names))
+    is_variant = host_variant(x) !== nothing
+    isempty(names) && return is_variant ? Symbol(x) : x
+    fields = NamedTuple{names}(map(name -> getproperty(x, name), names))
+    is_variant || return fields
+    # As serde writes a variant.
+    content = names[1] !== :_1 ? fields : length(names) == 1 ? fields[1] : Tuple(fields)
+    return NamedTuple{(Symbol(x),)}((content,))
 end
 
 # Whether the fields of one of the library's types are its meaning, and not the way in which it is built.

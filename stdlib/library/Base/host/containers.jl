@@ -44,14 +44,38 @@ end
 
 # Gives `f(items)`, or the container if that is the items. It takes time in proportion to their number.
 function change!(f, c::FieldContainer)
-    is_linked = is_attached(c.place)
-    items = is_linked ? present(c.place, typeof(c.items)) : c.items
+    items = is_attached(c.place) ? present(c.place, typeof(c.items)) : c.items
     result = f(items)
-    is_linked && store!(c.place, items)
-    c.items = items
-    c isa FieldArray && note_move!(c.moves)
+    replace_items!(c, items)
     return result === items ? c : result
 end
+
+function replace_items!(c::FieldContainer, items)
+    is_attached(c.place) && store!(c.place, items)
+    c.items = items
+    c isa FieldArray && note_move!(c.moves)
+    return c
+end
+
+# The compiler runs this method for any `f` whose own method wants a `Vector`, a `Dict` or a `Set` in place of a wrapper.
+struct AnyCallee end
+
+function (f::AnyCallee)(args...; keywords...)
+    given = map(unwrapped_items, args)
+    try
+        return f(given...; keywords...)
+    finally
+        foreach(pass_on_changes!, args, given)
+    end
+end
+
+unwrapped_items(x) = x
+unwrapped_items(a::FieldArray) = copyto!(similar(a.items), a)
+unwrapped_items(d::FieldDict) = merge!(empty(d.items), d)
+unwrapped_items(s::FieldSet) = copy(s.items)
+
+pass_on_changes!(x, items) = x
+pass_on_changes!(c::FieldContainer, items) = isequal(c.items, items) ? c : replace_items!(c, copy(items))
 
 size(a::FieldArray) = size(a.items)
 IndexStyle(::Type{<:FieldArray}) = IndexLinear()

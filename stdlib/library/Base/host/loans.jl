@@ -23,6 +23,7 @@ size(v::LentVector) = (length(lent_elements(v)),)
 size(v::ReadOnlyLentVector) = (read_only_length(lent_elements(v)),)
 @inline getindex(v::ReadOnlyLentVector, i::Int) = read_only_get(lent_elements(v), i)
 setindex!(::ReadOnlyLentVector, value, ::Int) = error("the host has lent this array only for reading")
+deepcopy_internal(v::ReadOnlyLentVector, ::IdDict) = collect(v)
 summary(io::IO, v::ReadOnlyVector) = print(io, read_only_length(v), "-element read-only vector")
 
 "A lent slice as a matrix, whose elements lie row by row if `by_rows`."

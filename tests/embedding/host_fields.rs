@@ -185,6 +185,7 @@ fn a_method_for_a_vector_or_a_dict_takes_a_field() {
                 @assert describe(e.log) == "other" && Holder(e.log) isa Holder{Int} && grow!(e.tags, "a") == 1
                 spread!(e.path, e.grid)
             end"#;
+        engine.register_type::<Entity>().unwrap();
         engine.run(script).unwrap();
         let e = after(&mut engine, "visit!(e)");
         assert_eq!((e.tags, e.path[0].x, e.grid), (vec!["a".to_owned()], 7.0, vec![vec![1, 2, 3, 4]]));

@@ -104,7 +104,12 @@ fn callable_precedence(operator: &str) -> Option<Precedence> {
 /// Is this symbol written as an operator? The words `in` and `isa` are not.
 pub fn is_operator(name: &str) -> bool {
     let binary = precedence(name).is_some() && !matches!(name, "in" | "isa");
-    binary || is_unary_operator(name) || matches!(name, "->" | "..." | "'")
+    binary || is_unary_operator(name) || is_postfix_operator(name) || matches!(name, "->" | "...")
+}
+
+/// Is this `'`, perhaps with a suffix?
+fn is_postfix_operator(name: &str) -> bool {
+    name.trim_end_matches(is_operator_suffix) == "'"
 }
 
 /// Can this operator stand before its one operand?
@@ -115,7 +120,8 @@ pub fn is_unary_operator(name: &str) -> bool {
 
 /// Is this an operator that names no function, such as `=`, `&&` or `->`?
 pub fn is_syntactic_operator(name: &str) -> bool {
-    matches!(name, "=" | ".=" | ":=" | "&&" | "||" | ".&&" | ".||" | "." | "..." | "->" | "?" | "::" | "'")
+    matches!(name, "=" | ".=" | ":=" | "&&" | "||" | ".&&" | ".||" | "." | "..." | "->" | "?" | "::")
+        || is_postfix_operator(name)
         || is_updating(name)
 }
 

@@ -58,18 +58,11 @@ function show(io::IO, x::Float32)
     print(io, !isfinite(x) ? text * "32" : 'e' in text ? replace(text, 'e' => 'f') : text * "f0")
 end
 
-function show(io::IO, name::Symbol)
-    is_identifier(name) && name !== Symbol(true) && name !== Symbol(false) && return print(io, ':', name)
-    (is_operator(name) && name !== Symbol("'")) || return print(io, "Symbol(", repr(String(name)), ')')
-    needs_parentheses = String(name) in (":", "::", ":=", "=", "==", "===", "=>")
-    needs_parentheses ? print(io, ":(", name, ')') : print(io, ':', name)
-end
-
 show(io::IO, T::Union{Type,TypeVar,TypeofVararg}) = print(io, type_text(T))
 
 function show(io::IO, m::Module)
     module_parent(m) === m || print(io, module_parent(m), '.')
-    print(io, module_name(m))
+    show_name(io, module_name(m))
 end
 
 # A function that was declared with a name has the type `typeof(name)`. Closures and callable structs have their own.

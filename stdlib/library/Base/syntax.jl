@@ -46,14 +46,20 @@ isidentifier(name::Union{Symbol,AbstractString}) = is_identifier(Symbol(name)) &
 isoperator(name::Union{Symbol,AbstractString}) = is_operator(Symbol(name))
 
 "`isbinaryoperator(name)` says whether an operator can stand between two operands."
-isbinaryoperator(name::Symbol) = is_operator(name) && operator_precedence(name) > 0 && !is_syntactic_operator(name)
+function isbinaryoperator(name::Symbol)
+    is_only_unary = is_unary_operator(name) && operator_precedence(name) in (0, operator_precedence(:<))
+    return is_operator(name) && !is_only_unary && !ispostfixoperator(name)
+end
+
+"`ispostfixoperator(name)` says whether an operator stands after its operand, as `'` does."
+ispostfixoperator(name::Union{Symbol,AbstractString}) = startswith(String(name), '\'') && isoperator(name)
 
 "`isunaryoperator(name)` says whether an operator can stand before one operand."
 isunaryoperator(name::Symbol) = is_unary_operator(name)
 
 "`operator_associativity(name)` is `:left`, `:right` or `:none`."
 function operator_associativity(name::Symbol)
-    is_right_associative(name) && return :right
+    (is_right_associative(name) || is_unary_operator(name) && !isbinaryoperator(name)) && return :right
     is_chained = name in (:+, :++, :*) || operator_precedence(name) in (0, operator_precedence(:<))
     return is_chained ? :none : :left
 end

@@ -1,6 +1,6 @@
 # Tools for code that works on code.
 
-export isexpr, isidentifier, isoperator, isbinaryoperator, isunaryoperator, quot, show_sexpr, @dump
+export isexpr, isidentifier, isoperator, isbinaryoperator, isunaryoperator, ispostfixoperator, quot, show_sexpr, @dump
 
 "`Meta.quot(code)` is code that evaluates to `code`."
 quot(code) = Expr(:quote, code)

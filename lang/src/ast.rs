@@ -58,7 +58,7 @@ pub enum Literal {
     BigInt(Rc<str>),
     Float32(f32),
     Float64(f64),
-    /// A code point, or [`Literal::MALFORMED_CHAR`] combined with a byte that is no character.
+    /// A code point, or [`Literal::MALFORMED_CHAR`] combined with bytes that are no valid character.
     Char(u32),
     /// Bytes, which escapes such as `\xff` can make invalid as UTF-8.
     String(Rc<[u8]>),

@@ -71,6 +71,8 @@ pub struct Layout {
     pub pointers: Box<[u32]>,
     /// The same for whole values.
     pub dynamics: Box<[u32]>,
+    /// The fields that `new` may leave out, or else the element of an array, that must be given an initial value.
+    pub initialized: Box<[Member]>,
     /// It is a symbol, a module or a type variable, or has one inline among its fields or in an element.
     pub(crate) has_metadata_numbers: bool,
 }
@@ -83,6 +85,13 @@ impl Layout {
     /// The type's own charge covers the rest.
     fn charge(&self) -> usize {
         size_of_val(&*self.fields) + size_of_val(&*self.pointers)
+    }
+
+    /// The fields after the first `given` that must be given an initial value.
+    #[inline]
+    pub fn initialized_fields(&self, given: usize) -> impl Iterator<Item = &Member> {
+        let start = self.fields.get(given).map_or(u32::MAX, |first| first.offset);
+        self.initialized.iter().filter(move |member| member.offset >= start)
     }
 
     pub fn is_mutable(&self) -> bool {
@@ -186,6 +195,7 @@ impl Runtime {
                 let params = self.types.params(ty);
                 builder.add_member(self, params[0], self.storage(params[0]));
                 let element = builder.fields.remove(0);
+                builder.initialized.extend(self.needs_initial_value(&element).then_some(element));
                 let dimensions = params.get(1).map_or(Some(1), |&count| self.types.as_int(count));
                 let dimensions = dimensions.and_then(|n| u32::try_from(n).ok()).unwrap_or(u32::MAX);
                 builder.finish(Shape::Array { element, dimensions }, Storage::Reference)
@@ -195,6 +205,8 @@ impl Runtime {
                     let storage = if index < MOST_PACKED_FIELDS { self.storage(field) } else { Storage::Dynamic };
                     builder.add_member(self, field, storage);
                 }
+                let optional = builder.fields.iter().skip(self.types.always_set(ty));
+                builder.initialized = optional.filter(|member| self.needs_initial_value(member)).copied().collect();
                 let mutable = matches!(self.types.declaration(name).category, Category::Mutable);
                 builder.finish(Shape::Fields { mutable }, self.storage(ty))
             }
@@ -211,6 +223,7 @@ struct Builder {
     witness: Option<(u32, Scalar)>,
     pointers: Vec<u32>,
     dynamics: Vec<u32>,
+    initialized: Vec<Member>,
     has_metadata_numbers: bool,
 }
 
@@ -271,6 +284,7 @@ impl Builder {
         let dynamics = self.dynamics.into();
         let witness = self.witness.filter(|_| storage == Storage::Inline);
         let has_metadata_numbers = self.has_metadata_numbers;
-        Layout { shape, storage, size, align, fields, scalars, witness, pointers, dynamics, has_metadata_numbers }
+        let initialized = self.initialized.into();
+        Layout { shape, storage, size, align, fields, scalars, witness, pointers, dynamics, initialized, has_metadata_numbers }
     }
 }

@@ -17,6 +17,7 @@ mod method;
 mod module;
 mod module_properties;
 mod naming;
+mod plain_data;
 mod prefetch;
 pub mod primitives;
 mod runtime;

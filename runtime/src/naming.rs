@@ -1,6 +1,6 @@
 //! Text for types, modules and values, as far as Rust code needs it. The library's `show` does the rest.
 
-use crate::types::{Declaration, Naming, Role};
+use crate::types::{Declaration, Naming, Role, spelled_name};
 use crate::{Meaning, ModuleId, Resolved, Runtime, Symbol, Text, Type, Value};
 
 const LONGEST_BRIEF_STRING: usize = 1000;
@@ -10,14 +10,14 @@ const MOST_BRIEF_FIELDS: usize = 32;
 impl Runtime {
     /// A type as Julia shows it.
     pub fn type_text(&self, ty: Type) -> String {
-        self.types.show(ty, self)
+        self.types.show(ty, &Viewpoint::main(self))
     }
 
     /// A module's name after those of its parents: `Main.Shapes`.
     pub fn module_path(&self, module: ModuleId) -> String {
         let parent = |&id: &ModuleId| Some(self.module(id).parent).filter(|&parent| parent != id);
-        let mut names: Vec<&str> =
-            std::iter::successors(Some(module), parent).map(|id| self.text(self.module(id).name)).collect();
+        let mut names: Vec<String> =
+            std::iter::successors(Some(module), parent).map(|id| spelled_name(self.text(self.module(id).name))).collect();
         names.reverse();
         names.join(".")
     }
@@ -28,7 +28,7 @@ impl Runtime {
     }
 
     fn brief_text_within(&self, value: Value, depth: u32) -> String {
-        let type_text = |ty| self.types.show_within(ty, self, LONGEST_BRIEF_NAME);
+        let type_text = |ty| self.types.show_within(ty, &Viewpoint::main(self), LONGEST_BRIEF_NAME);
         if let Some(ty) = self.as_type(value) {
             return type_text(ty);
         }
@@ -65,56 +65,70 @@ impl Runtime {
             }
         }
     }
+}
 
-    /// Whether the bare name means this declaration in `Main`.
-    fn is_visible(&self, declaration: &Declaration) -> bool {
-        self.meaning_in_main(declaration.name)
-            .is_some_and(|value| value.ty() == declaration.wrapper || self.as_type(value) == Some(declaration.wrapper))
+/// How a stream wants types to be named.
+pub struct Viewpoint<'a> {
+    pub rt: &'a Runtime,
+    /// The names that it sees need no path.
+    pub module: Option<ModuleId>,
+    /// Compact text has no paths at all, and text that is expressly not compact has no aliases.
+    pub is_compact: Option<bool>,
+}
+
+impl Viewpoint<'_> {
+    pub fn main(rt: &Runtime) -> Viewpoint<'_> {
+        Viewpoint { rt, module: Some(rt.main), is_compact: None }
     }
 
-    /// The constant that a bare name is in `Main`.
-    fn meaning_in_main(&self, name: Symbol) -> Option<Value> {
-        let resolved = self.resolve(self.binding_of(self.main, name), self.latest_world());
-        match resolved.map_err(|thrown| drop(self.take_exception(thrown))) {
-            Ok(Resolved::Constant(value)) => Some(value),
-            _ => None,
+    /// The path that a name of `home` needs, unless the bare name means a constant that `is_meant`.
+    fn path_to(&self, home: ModuleId, name: Symbol, is_meant: impl Fn(Value) -> bool) -> String {
+        let rt = self.rt;
+        let is_visible = |module| {
+            let resolved = rt.resolve(rt.binding_of(module, name), rt.latest_world());
+            let resolved = resolved.map_err(|thrown| drop(rt.take_exception(thrown)));
+            matches!(resolved, Ok(Resolved::Constant(value)) if is_meant(value))
+        };
+        match self.is_compact == Some(true) || self.module.is_some_and(|module| module == home || is_visible(module)) {
+            true => String::new(),
+            false => rt.module_path(home) + ".",
         }
     }
 }
 
-impl Naming for Runtime {
-    fn qualified_name(&self, declaration: &Declaration) -> String {
-        let module = ModuleId::from_u32(declaration.module);
-        let name = self.text(declaration.name);
-        match declaration.role {
-            Role::Closure => format!("var\"{name}\""),
-            _ if module == self.main || self.is_visible(declaration) => name.to_owned(),
-            _ => format!("{}.{name}", self.module_path(module)),
-        }
+impl Naming for Viewpoint<'_> {
+    fn path(&self, declaration: &Declaration) -> String {
+        let wrapper = declaration.wrapper;
+        let is_meant = |value: Value| value.ty() == wrapper || self.rt.as_type(value) == Some(wrapper);
+        self.path_to(ModuleId::from_u32(declaration.module), declaration.name, is_meant)
     }
 
     fn module_name(&self, module: u32) -> String {
-        self.text(self.module(ModuleId::from_u32(module)).name).to_owned()
+        self.rt.text(self.rt.module(ModuleId::from_u32(module)).name).to_owned()
+    }
+
+    fn uses_aliases(&self) -> bool {
+        self.is_compact != Some(false)
     }
 
     fn aliases(&self, module: u32) -> Vec<(String, Type)> {
+        let rt = self.rt;
         let module = ModuleId::from_u32(module);
         let alias = |name: Symbol| {
-            let Meaning::Constant(value) = self.meaning(self.binding_of(module, name))? else { return None };
-            let ty = self.types.as_type_singleton(value.ty())?;
-            let is_visible = module == self.main || self.meaning_in_main(name) == Some(value);
-            let path = if is_visible { String::new() } else { self.module_path(module) + "." };
-            Some((path + self.text(name), ty))
+            let Meaning::Constant(value) = rt.meaning(rt.binding_of(module, name))? else { return None };
+            let ty = rt.types.as_type_singleton(value.ty())?;
+            Some((self.path_to(module, name, |meant| meant == value) + rt.text(name), ty))
         };
-        let names = self.names_in(module).into_iter();
-        names.filter(|&name| module == self.main || self.is_exported(module, name)).filter_map(alias).collect()
+        let names = rt.names_in(module).into_iter();
+        names.filter(|&name| module == rt.main || rt.is_exported(module, name)).filter_map(alias).collect()
     }
 
     fn constant_text(&self, ty: Type, bytes: &[u8]) -> String {
-        let Some(value) = self.plain_data(ty, bytes) else { return self.type_text(ty) };
+        let rt = self.rt;
+        let Some(value) = rt.plain_data(ty, bytes) else { return rt.type_text(ty) };
         // Making a message must not collect.
-        let shown = self.no_gc(|rt| rt.call(&[rt.base("repr")?, value]));
-        let shown = shown.map_err(|thrown| drop(self.take_exception(thrown))).ok();
-        shown.and_then(|text| self.copy_text(text)).unwrap_or_else(|| self.brief_text(value))
+        let shown = rt.no_gc(|rt| rt.call(&[rt.base("repr")?, value]));
+        let shown = shown.map_err(|thrown| drop(rt.take_exception(thrown))).ok();
+        shown.and_then(|text| rt.copy_text(text)).unwrap_or_else(|| rt.brief_text(value))
     }
 }

@@ -21,7 +21,7 @@ primitives! {
         let types: Vec<Type> = a.iter().map(|arg| arg.ty()).collect();
         Ok(Value::bool(matches!(rt.dispatch(&types, false, rt.world())?, Dispatch::Ambiguous(_))))
     };
-    /// For each method of a function: its name, module, file, line, signature, keywords, and if it takes any keyword.
+    /// For each method of a function: the fields of the library's `Method`.
     METHOD_FACTS "method_facts" [Any] -> Is(Type::ARRAY), Any => |rt, a| {
         let methods = rt.methods_of(a[0].ty(), rt.world())?;
         rt.vector(Type::ANY, &methods.into_iter().map(|id| method_facts(rt, id)).collect::<Vec<_>>())
@@ -86,12 +86,15 @@ fn method_facts(rt: &NoGc, id: MethodId) -> Value {
     let (file, line) =
         if method.span.is_none() { ("none", 0) } else { (sources.name(method.span.file), sources.line(method.span)) };
     let keywords: Vec<Value> = method.keywords.iter().flat_map(|it| &it.names).copied().map(Value::symbol).collect();
+    let parameters: Vec<Value> =
+        method.parameter_names.iter().map(|name| Value::symbol(name.unwrap_or_else(|| rt.symbol("")))).collect();
     rt.tuple(&[
         Value::symbol(method.name),
         Value::module(method.module),
         Value::symbol(rt.symbol(file)),
         Value::int(line.into()),
         rt.type_value(method.signature),
+        rt.tuple(&parameters),
         rt.tuple(&keywords),
         Value::bool(method.keywords.as_ref().is_some_and(|keywords| keywords.accepts_others)),
     ])

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 
 use fourtrack_lang::{Head, Kind, Literal, MAX_HEIGHT, MAX_NESTING, Node, Span};
 use fourtrack_runtime::ir::{Origin, OriginKind};
-use fourtrack_runtime::{BindingId, ModuleId, Outcome, Reservation, Thrown, Value};
+use fourtrack_runtime::{BindingId, Dispatch, ModuleId, Outcome, Reservation, RootSet, Thrown, Type, Value};
 
 pub(crate) use hygiene::Expansions;
 use hygiene::Mark;
@@ -112,8 +112,10 @@ impl Expander<'_, '_> {
             (Head::Dot, [object, field], _) if !field.is_expr(Head::Tuple) && !field.is_expr(Head::MacroCall) => {
                 rebuilt(vec![self.expand(object, mark)?, self.unescaped(field)?])
             }
-            (Head::Other(name), [inner, number], _) if &**name == HYGIENIC_SCOPE => {
-                self.expand(inner, Some(Mark::from_node(vm, number).ok_or_else(|| malformed(vm, node))?))
+            (Head::Other(name), [inner, origin, ..], _) if &**name == HYGIENIC_SCOPE => {
+                let home = syntax::embedded_value(origin).and_then(Value::as_module);
+                let inner_mark = home.map(|home| Mark::new(vm, home, mark)).or_else(|| Mark::from_node(vm, origin));
+                self.expand(inner, Some(inner_mark.ok_or_else(|| malformed(vm, node))?))
             }
             _ => rebuilt(args.iter().map(|arg| self.expand(arg, mark)).collect::<Outcome<_>>()?),
         }
@@ -178,17 +180,27 @@ impl Expander<'_, '_> {
         for arg in block.into_iter().chain(args) {
             values.push(courier.send(arg)?);
         }
+        let _roots = RootSet::of(vm, &values);
+        let home = self.home_of_method(&values)?;
         let result = vm.in_world(vm.latest_world(), || vm.call(&values));
         let result = result.map_err(|thrown| self.at_call(call.span, thrown))?;
         let mut memory = vm.limits().reservation();
         let result = courier.receive(result, call.span, &mut memory)?;
 
-        let home = vm.types.name_of(function.ty()).map(|name| ModuleId::from_u32(vm.types.declaration(name).module));
-        let inner = Mark::new(vm, home.unwrap_or(self.module), mark);
+        let inner = Mark::new(vm, home, mark);
         self.nesting += 1;
         let expanded = self.expand(&result, Some(inner));
         self.nesting -= 1;
         Ok(inner.settle_globals(vm, self.module, expanded?))
+    }
+
+    /// The module whose names a call of a macro writes: that of the method, which may extend another module's macro.
+    fn home_of_method(&self, call: &[Value]) -> Outcome<ModuleId> {
+        let types: Vec<Type> = call.iter().map(|value| value.ty()).collect();
+        Ok(match self.vm.dispatch(&types, false, self.vm.latest_world())? {
+            Dispatch::Found(found) => self.vm.method(found.method).module,
+            _ => self.module,
+        })
     }
 
     /// Puts the place of a macro call in the trace of an exception.

@@ -86,7 +86,8 @@ impl Translator<'_, '_> {
         let Shape::Array { element, dimensions: 1 } = vm.layout(ty).shape else { return None };
         let size = element.size as usize;
         let longest = (LARGEST_CELL - offsets::VECTOR_ELEMENTS).checked_div(size)?;
-        if self.known(length).ty() != Type::INT64 {
+        let is_filled = !vm.layout(ty).initialized.is_empty() && length.constant() != Some(Value::int(0));
+        if self.known(length).ty() != Type::INT64 || is_filled {
             return None;
         }
         let constant_capacity = match self.known(length).as_const().and_then(Value::as_int) {

@@ -26,7 +26,11 @@ impl Translator<'_, '_> {
         let answer = match intrinsic_for(vm, primitive, &known) {
             Intrinsic::Tuple => return Some(self.construct(result()?, args)),
             Intrinsic::Closure => return Some(self.construct(result()?, &args[1..])),
-            Intrinsic::NewStruct => return Some(self.construct(constructed_type(vm, &known)?, &args[1..])),
+            Intrinsic::NewStruct => {
+                let ty = constructed_type(vm, &known)?;
+                let is_all = vm.layout(ty).initialized_fields(args.len() - 1).next().is_none();
+                return is_all.then(|| self.construct(ty, &args[1..]));
+            }
             Intrinsic::GetField => return self.field(var, primitive, args, &known),
             Intrinsic::SetField => {
                 let member = &vm.layout(known[0].leaf(vm)?).fields[assigned_field(vm, &known)?];

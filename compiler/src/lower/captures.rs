@@ -232,6 +232,9 @@ impl Walk<'_> {
                 self.outline(outline, body)?;
             }
             Term::Closure(closure) => self.closure(closure)?,
+            Term::Define(definition) if self.unit.closure_of(definition).is_some() => {
+                self.function(self.unit.definitions[definition].signature)?;
+            }
             Term::Define(definition) => {
                 self.definition(definition)?;
                 self.capture(&self.unit.definitions[definition].captures.clone());
@@ -308,7 +311,9 @@ impl Walk<'_> {
                 }
             }
             extend_distinct(&mut captures, definition.captures.iter().copied());
-            extend_distinct(&mut carried, definition.signature_inputs.iter().copied());
+            if !self.unit.closures[id].is_defined_in_place {
+                extend_distinct(&mut carried, definition.signature_inputs.iter().copied());
+            }
         }
         self.capture(&captures);
         self.unit.closures[id].captures = captures;

@@ -8,6 +8,7 @@
 //!    for the function's first call.
 
 mod captures;
+mod closure_names;
 mod desugar;
 mod emit;
 mod labels;
@@ -16,7 +17,7 @@ mod tracing;
 pub mod tree;
 
 use fourtrack_lang::Node;
-use fourtrack_runtime::{ModuleId, Outcome, Symbol};
+use fourtrack_runtime::{BindingId, Meaning, ModuleId, Outcome, Symbol, Type};
 use rustc_hash::FxHashSet;
 
 pub use emit::{Environment, emit, finish};
@@ -36,6 +37,7 @@ pub fn analyze_generated(vm: &Vm, module: ModuleId, signature: &Node, body: &Nod
 }
 
 fn complete(vm: &Vm, mut unit: Unit, soft_scope: bool) -> Outcome<Unit> {
+    let soft_scope = soft_scope || unit.asks_for_soft_scope;
     scopes::resolve(vm, &mut unit, soft_scope)?;
     captures::analyze(vm, &mut unit)?;
     labels::check(vm, &mut unit)?;
@@ -55,4 +57,10 @@ pub fn bound_names(vm: &Vm, module: ModuleId, node: &Node) -> Outcome<FxHashSet<
         }
         Err(thrown) => vm.discard_exception(thrown).map(|()| FxHashSet::default()),
     }
+}
+
+/// Whether a global is the usual `Any`, to which nothing needs converting.
+fn means_any(vm: &Vm, binding: BindingId) -> bool {
+    let is_other = matches!(vm.meaning(binding), Some(Meaning::Constant(own)) if own != vm.type_value(Type::ANY));
+    vm.text(vm.binding(binding).name) == "Any" && !is_other
 }

@@ -6,6 +6,7 @@ use fourtrack_lang::Span;
 use fourtrack_runtime::{BindingId, Meaning, Outcome, Symbol, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::closure_names;
 use super::tree::*;
 use crate::Vm;
 use crate::expand::{home_of, plain_name};
@@ -177,17 +178,24 @@ impl Resolver<'_> {
             Some(&closure) => (closure, Term::Get { name: Name::Local(variable), sure: false }),
             None => {
                 let name = self.unit.variables[variable].name.map_or("", |name| plain_name(self.vm.text(name)));
-                let closure = self.unit.add_closure(self.vm.symbol(name));
+                let function = self.unit.scopes[scope].function;
+                let type_name = closure_names::of_local_function(self.vm, self.unit, function, name);
+                let closure = self.unit.add_closure(type_name);
+                // The body of a `@with` is a function of its own, and would not see a newer method.
+                self.unit.closures[closure].is_defined_in_place = function == TOP_LEVEL && self.unit.outlines.is_empty();
                 self.closures.insert((variable, scope), closure);
                 self.unit.variables[variable].closure = Some(closure);
                 let made = self.unit.terms.push((Term::Closure(closure), span));
                 (closure, Term::Set(self.assign(Name::Local(variable)), made))
             }
         };
-        if let Some(id) = id {
-            self.unit.add_to_closure(closure, id);
+        let Some(id) = id else { return Ok(term) };
+        self.unit.add_to_closure(closure, id);
+        if !self.unit.closures[closure].is_defined_in_place || self.unit.definitions[id].untyped {
+            return Ok(term);
         }
-        Ok(term)
+        let steps = [term, Term::Define(id), Term::Get { name: Name::Local(variable), sure: false }];
+        Ok(Term::Sequence(steps.into_iter().map(|step| self.unit.terms.push((step, span))).collect()))
     }
 
     /// The closure that a variable has from this scope, or from one around it in the same function.

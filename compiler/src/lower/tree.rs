@@ -38,6 +38,10 @@ pub struct Unit {
     pub outer_variables: Vec<(Name, Span)>,
     /// The types that it defines, under their names as written. A macro's mark makes no difference to those.
     pub type_names: Vec<(Symbol, BindingId)>,
+    /// It holds an `Expr(:softscope, true)`, as what a notebook evaluates does.
+    pub asks_for_soft_scope: bool,
+    /// How many numbers the names of its closures have taken.
+    pub closure_names: u64,
     pub roots: RootSet,
 }
 
@@ -105,7 +109,8 @@ pub enum Term {
         body: TermId,
         outline: OutlineId,
     },
-    /// Adds a global method. Where the name turns out to be local, resolution makes this a closure.
+    /// Adds a global method. Where the name turns out to be local, resolution makes this a closure, and leaves the term
+    /// only at top level, for [`Closure::is_defined_in_place`].
     Define(DefinitionId),
     /// `function f end`.
     DeclareFunction(Name),
@@ -275,12 +280,16 @@ impl Annotations {
 
 /// A local or anonymous function.
 pub struct Closure {
+    /// That of its type.
     pub name: Symbol,
     pub definitions: Vec<DefinitionId>,
     /// It has a field for each of `captures`, and then one that holds `Val{T}` for each `T` of `carried`.
     pub captures: Vec<VariableId>,
     /// The variables that its signatures read. Dispatch finds their values in the closure's type.
     pub carried: Vec<VariableId>,
+    /// It is a named function of top-level code. There a signature that reads variables is evaluated where it stands,
+    /// with their values, so it carries none.
+    pub is_defined_in_place: bool,
     pub wrapper: OnceCell<Type>,
 }
 
@@ -328,8 +337,14 @@ impl Unit {
             definitions: Default::default(),
             captures: Default::default(),
             carried: Default::default(),
+            is_defined_in_place: false,
             wrapper: Default::default(),
         })
+    }
+
+    /// The local function that a definition gives methods to.
+    pub fn closure_of(&self, definition: DefinitionId) -> Option<ClosureId> {
+        self.functions[self.definitions[definition].methods[0]].closure
     }
 
     pub fn add_to_closure(&mut self, closure: ClosureId, definition: DefinitionId) {

@@ -21,7 +21,7 @@ pub fn closure_type(vm: &Vm, unit: &Rc<Unit>, id: ClosureId, at_top_level: bool)
     let name = declare(vm, unit, closure);
     // A signature may name types that are defined only after this code has been lowered.
     if closure.definitions.iter().all(|&definition| unit.definitions[definition].untyped) {
-        for method in methods(vm, unit, id, name)? {
+        for method in all_methods(vm, unit, id, name)? {
             match at_top_level && !vm.properties(unit.module).is_ageless {
                 true => vm.define_method(method),
                 false => vm.add_ageless_method(method),
@@ -32,7 +32,7 @@ pub fn closure_type(vm: &Vm, unit: &Rc<Unit>, id: ClosureId, at_top_level: bool)
         let captured = unit.clone();
         let define = move |rt: &Runtime| {
             let vm: &Vm = &rt.executor_as();
-            methods(vm, &unit, id, name).map(|all| all.into_iter().for_each(|method| _ = vm.add_ageless_method(method)))
+            all_methods(vm, &unit, id, name).map(|all| all.into_iter().for_each(|method| _ = vm.add_ageless_method(method)))
         };
         vm.defer_methods(name, fourtrack_runtime::Closure { captured, run: Box::new(define) });
     }
@@ -53,7 +53,40 @@ fn declare(vm: &Vm, unit: &Unit, closure: &Closure) -> TypeName {
     name
 }
 
-fn methods(vm: &Vm, unit: &Rc<Unit>, id: ClosureId, name: TypeName) -> Outcome<Vec<Method>> {
+/// Adds the methods of a definition in top-level code, now that the variables in its signature have these values.
+pub fn define_in_place(vm: &Vm, unit: &Rc<Unit>, id: ClosureId, definition: DefinitionId, inputs: &[Value]) -> Outcome<()> {
+    let wrapper = closure_type(vm, unit, id, true)?;
+    let name = vm.types.name_of(wrapper).expect("a closure has a declared type");
+    for method in methods(vm, unit, id, name, definition, inputs)? {
+        vm.define_method(method);
+    }
+    Ok(())
+}
+
+/// Those that aren't defined in place. The type's parameters stand in for the variables that it carries.
+fn all_methods(vm: &Vm, unit: &Rc<Unit>, id: ClosureId, name: TypeName) -> Outcome<Vec<Method>> {
+    let closure = &unit.closures[id];
+    let carried = &vm.types.declaration(name).params[closure.captures.len()..];
+    let stand_in =
+        |input| closure.carried.iter().position(|other| other == input).map(|index| vm.type_value(carried[index]));
+    let mut all = Vec::new();
+    for &definition in &closure.definitions {
+        let inputs: Option<Vec<Value>> = unit.definitions[definition].signature_inputs.iter().map(stand_in).collect();
+        if let Some(inputs) = inputs {
+            all.extend(methods(vm, unit, id, name, definition, &inputs)?);
+        }
+    }
+    Ok(all)
+}
+
+fn methods(
+    vm: &Vm,
+    unit: &Rc<Unit>,
+    id: ClosureId,
+    name: TypeName,
+    definition: DefinitionId,
+    inputs: &[Value],
+) -> Outcome<Vec<Method>> {
     let closure = &unit.closures[id];
     let declaration = vm.types.declaration(name);
     let (captured, carried) = declaration.params.split_at(closure.captures.len());
@@ -71,20 +104,13 @@ fn methods(vm: &Vm, unit: &Rc<Unit>, id: ClosureId, name: TypeName) -> Outcome<V
         vm.types.close(captured, vm.types.instance(name, &params))
     };
 
-    let mut methods = Vec::new();
-    for &definition in &closure.definitions {
-        let stand_in =
-            |input| closure.carried.iter().position(|other| other == input).map(|index| vm.type_value(carried[index]));
-        let inputs: Vec<Value> = unit.definitions[definition].signature_inputs.iter().filter_map(stand_in).collect();
-        let mut types = signature(vm, unit, definition, &inputs)?;
-        types.params[0] = callee;
-        types.variables.splice(0..0, carried.iter().copied());
-        let owner = unit.clone();
-        let bodies = move |vm: &Vm, index: usize| {
-            emit(vm, &owner, owner.definitions[definition].methods[index], Environment::Closure(id))
-        };
-        let bodies: Emit = Rc::new(fourtrack_runtime::Closure { captured: unit.clone(), run: Box::new(bodies) });
-        methods.extend(make_methods(vm, unit, definition, &types, bodies));
-    }
-    Ok(methods)
+    let mut types = signature(vm, unit, definition, inputs)?;
+    types.params[0] = callee;
+    types.variables.splice(0..0, carried.iter().copied());
+    let owner = unit.clone();
+    let bodies = move |vm: &Vm, index: usize| {
+        emit(vm, &owner, owner.definitions[definition].methods[index], Environment::Closure(id))
+    };
+    let bodies: Emit = Rc::new(fourtrack_runtime::Closure { captured: unit.clone(), run: Box::new(bodies) });
+    Ok(make_methods(vm, unit, definition, &types, bodies))
 }

@@ -8,8 +8,8 @@ use fourtrack_runtime::{
     BindingId, Closure, Keywords, Method, ModuleId, Outcome, Resolved, RootSet, TableKey, Type, Value,
 };
 
-use super::generated;
 use super::globals::declare_function;
+use super::{closures, generated};
 use crate::Vm;
 use crate::lower::tree::*;
 use crate::lower::{Environment, emit};
@@ -39,7 +39,11 @@ pub fn define_pending(vm: &Vm, handle: Value, values: &[Value]) -> Outcome<Value
     };
     let pending = vm.as_handle(handle).filter(fits).ok_or_else(|| vm.argument_error("this is no method definition"))?;
     let Pending(unit, id) = &*pending;
-    define(vm, unit, *id, values, None)
+    let inputs = &values[..unit.definitions[*id].signature_inputs.len()];
+    match unit.closure_of(*id) {
+        Some(closure) => closures::define_in_place(vm, unit, closure, *id, inputs).map(|()| Value::NOTHING),
+        None => define(vm, unit, *id, values, None),
+    }
 }
 
 /// Defines global methods, and returns their function. `values` are the signature's inputs and then the captures.
@@ -60,7 +64,7 @@ pub fn define(vm: &Vm, unit: &Rc<Unit>, id: DefinitionId, values: &[Value], bodi
     if let Some(function) = function {
         types.params[0] = function.ty();
     }
-    refuse_primitive(vm, unit.module, types.params[0])?;
+    refuse_primitive(vm, unit.module, vm.types.close(&types.variables, types.params[0]))?;
     refuse_hosts(vm, types.params[0])?;
 
     let bodies = bodies.unwrap_or_else(|| own_bodies(vm, unit, id, captured));
@@ -112,17 +116,20 @@ fn refuse_hosts(vm: &Vm, callee: Type) -> Outcome<()> {
 
 /// The compiler trusts what `Core`'s functions do, and every call would have to look at a method for any callee.
 fn refuse_primitive(vm: &Vm, module: ModuleId, callee: Type) -> Outcome<()> {
-    let Some(name) = vm.types.name_of(callee).filter(|_| !vm.properties(module).is_trusted) else { return Ok(()) };
+    if vm.properties(module).is_trusted {
+        return Ok(());
+    }
+    if vm.types.is_subtype(Type::FUNCTION, callee) {
+        return Err(vm.error(format!("cannot add methods for every `{}`", vm.type_text(callee))));
+    }
+    let Some(name) = vm.types.name_of(callee) else { return Ok(()) };
     let declaration = vm.types.declaration(name);
     let is_builtin =
         declaration.role == fourtrack_runtime::types::Role::Function && declaration.module == ModuleId::CORE.as_u32();
-    match callee {
-        Type::ANY | Type::FUNCTION => Err(vm.error(format!("cannot add methods for every `{}`", vm.type_text(callee)))),
-        _ if is_builtin && BUILTINS.contains(&vm.text(declaration.name)) => {
-            Err(vm.error(format!("cannot add methods to builtin function `{}`", vm.text(declaration.name))))
-        }
-        _ => Ok(()),
+    if is_builtin && BUILTINS.contains(&vm.text(declaration.name)) {
+        return Err(vm.error(format!("cannot add methods to builtin function `{}`", vm.text(declaration.name))));
     }
+    Ok(())
 }
 
 /// The functions that Julia lets no program extend.
@@ -168,10 +175,9 @@ pub fn signature(vm: &Vm, unit: &Rc<Unit>, id: DefinitionId, inputs: &[Value]) -
     };
     types.params.extend((definition.callee != DefinedFunction::Computed).then_some(Type::ANY));
     for (&value, &param) in params.iter().zip(&full.params[types.params.len()..]) {
-        let may_repeat = definition.variadic && types.params.len() + 1 == full.params.len();
-        let ty = vm
-            .as_type(value)
-            .filter(|&ty| vm.types.is_vararg(ty) == may_repeat && *vm.types.kind(ty) != TypeKind::Bottom);
+        let is_last = !types.params.is_empty() && types.params.len() + 1 == full.params.len();
+        let fits = |ty| if vm.types.is_vararg(ty) { is_last } else { !(is_last && definition.variadic) };
+        let ty = vm.as_type(value).filter(|&ty| fits(ty) && *vm.types.kind(ty) != TypeKind::Bottom);
         types.params.push(ty.ok_or_else(|| {
             let param = unit.variables[param]
                 .name
@@ -205,7 +211,8 @@ pub fn make_methods(vm: &Vm, unit: &Unit, id: DefinitionId, types: &EvaluatedSig
             module: unit.module,
             span: definition.span,
             signature: vm.types.signature(&types.variables, &types.params[..count]),
-            variadic: definition.variadic && count == types.params.len(),
+            variadic: vm.types.is_vararg(types.params[count - 1]),
+            parameter_names: unit.functions[function].params.iter().map(|&param| unit.variables[param].name).collect(),
             keywords: definition.keywords.clone().map(|(names, accepts_others)| Keywords { names, accepts_others }),
             primitive: definition.annotations.primitive,
             inlining: definition.annotations.inlining,

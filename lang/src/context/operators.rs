@@ -40,7 +40,10 @@ impl<'a> Pass<'a> {
     pub(super) fn infix_operator(&mut self) -> Step {
         let operator = &*self.operator(0);
         let tier = precedence(operator);
-        if tier.is_some_and(|tier| tier < Precedence::Comparison) {
+        // Variables in braces end their `where`, whatever follows.
+        let has_braces = self.frame.construct == Construct::Where
+            && self.tokens.get(self.frame.opener + 1).is_some_and(|first| first.kind == Terminal::OpenCurly);
+        if has_braces || tier.is_some_and(|tier| tier < Precedence::Comparison) {
             self.close_while(|frame| frame.construct == Construct::Where);
         }
         let terminal = match (operator, tier) {

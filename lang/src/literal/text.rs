@@ -66,9 +66,11 @@ pub fn character(quoted: &str, span: Span) -> Result<Literal, Diagnostic> {
     let code = match (std::str::from_utf8(&bytes), &bytes[..]) {
         (_, []) => return Err(Diagnostic::syntax("this character literal is empty", span)),
         (Ok(text), _) if text.chars().count() == 1 => text.chars().next().map(u32::from),
-        (Err(_), &[byte]) => Some(Literal::MALFORMED_CHAR | u32::from(byte)),
         (Err(_), &[0xed, middle @ 0xa0..=0xbf, last @ 0x80..=0xbf]) => {
             Some(0xd000 | u32::from(middle & 0x3f) << 6 | u32::from(last & 0x3f))
+        }
+        (Err(_), &[lead, ref rest @ ..]) if is_one_sequence(lead, rest) => {
+            Some(bytes.iter().fold(0, |code, &byte| code << 8 | u32::from(byte)) | Literal::MALFORMED_CHAR)
         }
         _ => None,
     };
@@ -76,6 +78,12 @@ pub fn character(quoted: &str, span: Span) -> Result<Literal, Diagnostic> {
         Diagnostic::syntax("a character literal holds exactly one character", span)
             .with_hint("write a string in double quotes")
     })
+}
+
+/// Whether a string would hold these bytes as one character, though it be overlong or cut short.
+fn is_one_sequence(lead: u8, rest: &[u8]) -> bool {
+    let announced = lead.leading_ones() as usize;
+    rest.is_empty() || (2..=4).contains(&announced) && rest.len() < announced && rest.iter().all(|byte| byte & 0xc0 == 0x80)
 }
 
 /// The text that a string macro receives, given with its quotes. Backslashes escape only the quote,

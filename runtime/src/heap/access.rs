@@ -58,6 +58,9 @@ impl Runtime {
     /// There is none unless values with these type words are what `new_struct` accepts.
     pub fn construction(&self, ty: Type, values: &[Type]) -> Option<Construction> {
         let layout = self.layout_to_construct(ty, values.len()).filter(|_| !self.types.is_too_deep(ty))?;
+        if layout.initialized_fields(values.len()).next().is_some() {
+            return None;
+        }
         let member = |(member, &ty): (&Member, &Type)| {
             let fits = ty == member.ty || member.storage == Storage::Dynamic && self.types.is_subtype(ty, member.ty);
             fits.then_some(Member { ty, ..*member })

@@ -13,7 +13,7 @@ use super::barrier::Owner;
 use super::header::Variant;
 use super::{LARGEST_CELL, Object, offsets};
 use crate::limits::{ChargedVec, Limits};
-use crate::{Member, Outcome, Runtime, Shape, Type, Value};
+use crate::{Member, Outcome, Runtime, Shape, Storage, Type, Value};
 
 /// How many elements of a size a new vector of this length has room for within itself, unless it needs a buffer.
 #[inline]
@@ -58,6 +58,9 @@ impl Runtime {
     #[inline]
     fn element_of(&self, ty: Type, wanted_dimensions: usize) -> Outcome<&Member> {
         match self.types.is_leaf(ty).then(|| &self.layout(ty).shape) {
+            Some(Shape::Array { element, .. }) if element.storage == Storage::Dynamic && !self.types.is_type(element.ty) => {
+                Err(self.type_error("Array", "element type", Type::TYPE, self.type_value(element.ty)))
+            }
             Some(Shape::Array { element, dimensions }) if *dimensions as usize == wanted_dimensions => Ok(element),
             _ => {
                 let text = self.type_text(ty);
@@ -485,6 +488,20 @@ impl<'rt> Array<'rt> {
             unsafe { self.rt.heap.copy_members(self.owner(), self.address(at), source.address(source_at), bytes) };
         }
         allowed
+    }
+
+    /// Gives `count` new elements their initial value, if their type has one that zeroed bytes aren't.
+    pub fn initialize(self, at: usize, count: usize) {
+        if count == 0 || self.rt.layout(self.ty).initialized.is_empty() {
+            return;
+        }
+        self.store(at, self.rt.initial_value(self.element.ty));
+        let mut done = 1;
+        while done < count {
+            let more = done.min(count - done);
+            self.copy_from(at + done, self, at, more);
+            done += more;
+        }
     }
 
     /// Empties a vector without touching its elements.

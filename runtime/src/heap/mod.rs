@@ -40,6 +40,7 @@ mod ephemerons;
 mod generational_list;
 mod handles;
 mod header;
+mod initial;
 mod large;
 mod misuse;
 mod no_gc;

@@ -76,7 +76,13 @@ impl Runtime {
     pub fn new_struct(&self, ty: Type, values: &[Value]) -> Option<Value> {
         let layout = self.layout_to_construct(ty, values.len())?;
         let fit = layout.fields.iter().zip(values).all(|(member, &value)| self.fits_member(value, member));
-        fit.then(|| self.fill_fields(ty, layout, values))
+        let made = fit.then(|| self.fill_fields(ty, layout, values))?;
+        for member in layout.initialized_fields(values.len()) {
+            let object = Object::of(made);
+            // SAFETY: a struct that may lack fields is an object, and the value is of the member's type.
+            unsafe { self.heap.write_member(Some(object), object.at(offsets::FIELDS), member, self.initial_value(member.ty)) };
+        }
+        Some(made)
     }
 
     /// The layout of a type whose instances can be made from so many values.
@@ -95,7 +101,7 @@ impl Runtime {
     }
 
     /// The values must fit the fields.
-    fn fill_fields(&self, ty: Type, layout: &Layout, values: &[Value]) -> Value {
+    pub(super) fn fill_fields(&self, ty: Type, layout: &Layout, values: &[Value]) -> Value {
         self.build(ty, layout, |owner, fields| {
             for (member, &value) in layout.fields.iter().zip(values) {
                 // SAFETY: `build` gives room for all of the layout's fields, and our callers have checked the types.

@@ -34,6 +34,8 @@ pub struct Method {
     pub signature: Type,
     /// The body's last parameter takes the remaining arguments as a tuple.
     pub variadic: bool,
+    /// As they are written, the callee's first. A method in Rust has none.
+    pub parameter_names: Box<[Option<Symbol>]>,
     pub keywords: Option<Keywords>,
     /// It runs outside all overlays.
     pub primitive: bool,
@@ -113,7 +115,7 @@ impl Method {
     pub fn native(name: Symbol, module: ModuleId, signature: Type, body: Body) -> Method {
         let span = Span::NONE;
         let inlining = Inlining::Auto;
-        Method { name, module, span, signature, variadic: false, keywords: None, primitive: true, inlining, body }
+        Method { name, module, span, signature, variadic: false, parameter_names: Box::default(), keywords: None, primitive: true, inlining, body }
     }
 
     /// The lowered code, unless the method is generated or written in Rust.

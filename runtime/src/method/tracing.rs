@@ -18,6 +18,7 @@ impl Traceable for Method {
         self.module.trace(tracer);
         self.span.trace(tracer);
         self.signature.trace(tracer);
+        self.parameter_names.trace(tracer);
         if let Some(keywords) = &self.keywords {
             keywords.names.trace(tracer);
         }

@@ -27,7 +27,7 @@ primitives! {
     pub(super) static ARRAY_PRIMITIVES;
     /// Its elements are zero, or undefined if they hold references.
     ARRAY_NEW "array_new" [Is(Type::TYPE), Rest(Type::INT64)] -> Instance, Any, as Array(ArrayOp::New)
-        => |rt, a| Ok(rt.new_array(rt.type_argument(a[0]), &extents(rt, &a[1..])?)?.value());
+        => new;
     ARRAY_LENGTH "array_length" [ARRAY] -> Is(Type::INT64), Reads, as Array(ArrayOp::Length)
         => |rt, a| Ok(Value::int(array(rt, a[0]).len() as i64));
     /// The size of a dimension, or 1 for one that the array doesn't have.
@@ -149,6 +149,12 @@ fn push(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     Ok(args[0])
 }
 
+fn new(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
+    let array = rt.new_array(rt.type_argument(args[0]), &extents(rt, &args[1..])?)?;
+    array.initialize(0, array.len());
+    Ok(array.value())
+}
+
 fn grow(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let vector = vector(rt, args[0])?;
     let at = offset(args[1]);
@@ -156,7 +162,9 @@ fn grow(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     if at > vector.len() {
         return Err(rt.bounds_error(args[0], &args[1..2]));
     }
-    vector.grow(at, count).map(|()| args[0])
+    vector.grow(at, count)?;
+    vector.initialize(at, count);
+    Ok(args[0])
 }
 
 fn delete(rt: &NoGc, args: &[Value]) -> Outcome<Value> {

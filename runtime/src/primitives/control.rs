@@ -72,7 +72,7 @@ fn rethrow(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
         trace: handled.trace.rethrown(args.is_empty()),
     });
     Err(current
-        .map_or_else(|| rt.error("rethrow() not allowed outside a catch block"), |exception| rt.resume(exception)))
+        .map_or_else(|| rt.error(format!("rethrow({}) not allowed outside a catch block", if args.is_empty() { "" } else { "exc" })), |exception| rt.resume(exception)))
 }
 
 fn handled_exception(rt: &NoGc, args: &[Value]) -> Outcome<Value> {

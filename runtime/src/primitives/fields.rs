@@ -103,7 +103,8 @@ fn new_struct(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     if let Some(value) = rt.new_struct(ty, values).filter(|_| rt.types.may_be_constructed(ty)) {
         return Ok(value);
     }
-    let fields = if matches!(rt.types.kind(ty), TypeKind::Data { .. }) { rt.types.field_types(ty) } else { &[] };
+    let TypeKind::Data { .. } = rt.types.kind(ty) else { return Err(rt.type_error("new", "", Type::DATATYPE, args[0])) };
+    let fields = rt.types.field_types(ty);
     Err(match fields.iter().zip(values).find(|&(&field, &value)| !rt.isa(value, field)) {
         Some((&field, &value)) => rt.type_error("new", "", field, value),
         None => rt.error(format!("new: cannot make a {} from {} values", rt.type_text(ty), values.len())),
@@ -163,6 +164,11 @@ pub(super) fn assign_field(rt: &NoGc, args: &[Value], may_be_atomic: bool) -> Ou
 fn is_defined(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let value = match (args[0].as_module(), args[1].as_symbol()) {
         (Some(module), Some(name)) => rt.try_global(rt.binding_of(module, name))?,
+        (_, Some(name)) if let Some(vararg) = rt.as_type(args[0]).filter(|&ty| rt.types.is_vararg(ty)) => {
+            let parts = if vararg == Type::VARARG { 0 } else { rt.types.kind(vararg).children().len() };
+            return Ok(Value::bool(["T", "N"][..parts].contains(&rt.text(name))));
+        }
+        (Some(_), None) => return Err(rt.type_error("isdefined", "", Type::SYMBOL, args[1])),
         _ => rt.field_index(args[0].ty(), args[1]).and_then(|index| rt.field(args[0], index)),
     };
     Ok(Value::bool(value.is_some()))

@@ -1,11 +1,11 @@
 //! Building types, and asking about types, modules, functions and symbols.
 
-use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::{module, symbol};
-use crate::types::{Category, Declaration, TypeFault, TypeKind, TypeName};
-use crate::{ModuleId, NoGc, Outcome, Runtime, Storage, Thrown, Type, Value, primitives};
+use crate::naming::Viewpoint;
+use crate::types::{Category, Declaration, TypeFault, TypeKind};
+use crate::{ModuleId, NoGc, Outcome, Runtime, Thrown, Type, Value, primitives};
 
 const TYPE: crate::Param = crate::Param::Is(Type::TYPE);
 
@@ -16,11 +16,16 @@ primitives! {
     /// From a name, a lower bound and an upper bound.
     TYPE_VAR "type_var" [Is(Type::SYMBOL), Any, Any] -> Is(Type::TYPEVAR), Checked
         => |rt, a| Ok(rt.type_value(rt.types.var(symbol(a[0]), any_type(rt, "TypeVar", a[1])?, any_type(rt, "TypeVar", a[2])?)));
+    /// The same, but different from all other variables.
+    NEW_TYPE_VAR "new_type_var" [Is(Type::SYMBOL), Any, Any] -> Is(Type::TYPEVAR), Any => |rt, a| {
+        let (lower, upper) = (any_type(rt, "TypeVar", a[1])?, any_type(rt, "TypeVar", a[2])?);
+        Ok(rt.type_value(rt.types.unique_var(symbol(a[0]), lower, upper)))
+    };
     /// `body where variable`, from the variable and the body.
     UNION_ALL "union_all" [Is(Type::TYPEVAR), Any] -> Is(Type::ANY), Checked
         => |rt, a| Ok(rt.type_value(rt.types.union_all(rt.type_argument(a[0]), any_type(rt, "UnionAll", a[1])?)));
     IS_SUBTYPE "<:" [Any, Any] -> Is(Type::BOOL), Checked
-        => |rt, a| Ok(Value::bool(rt.types.is_subtype(any_type(rt, "<:", a[0])?, any_type(rt, "<:", a[1])?)));
+        => |rt, a| Ok(Value::bool(rt.types.is_subtype(compared_type(rt, a[0])?, compared_type(rt, a[1])?)));
     TYPEJOIN "typejoin" [TYPE, TYPE] -> Is(Type::TYPE), Pure
         => |rt, a| Ok(rt.type_value(rt.types.typejoin(rt.type_argument(a[0]), rt.type_argument(a[1]))));
     SUPERTYPE "supertype" [TYPE] -> Is(Type::TYPE), Checked
@@ -28,7 +33,10 @@ primitives! {
     TYPE_PARAMETERS "type_parameters" [TYPE] -> Is(Type::TUPLE), Pure
         => |rt, a| Ok(type_tuple(rt, rt.types.params(rt.types.body(rt.type_argument(a[0]))).iter().copied()));
     UNION_MEMBERS "union_members" [TYPE] -> Is(Type::TUPLE), Pure => |rt, a| Ok(type_tuple(rt, rt.types.members(rt.type_argument(a[0]))));
-    /// The variable and the body of a `UnionAll`, or the name and the bounds of a `TypeVar`.
+    /// The same in the order in which Julia lists them.
+    LISTED_UNION_MEMBERS "listed_union_members" [TYPE] -> Is(Type::TUPLE), Pure
+        => |rt, a| Ok(type_tuple(rt, rt.types.listed_members(rt.type_argument(a[0]), &Viewpoint::main(rt)).into_iter()));
+    /// The variable and the body of a `UnionAll`, the name and the bounds of a `TypeVar`, or the parameters of a `Vararg`.
     TYPE_PARTS "type_parts" [Any] -> Is(Type::TUPLE), Checked => type_parts;
     TYPE_NAME "type_name" [TYPE] -> Is(Type::SYMBOL), Checked => |rt, a| Ok(Value::symbol(declaration(rt, a[0])?.name));
     TYPE_MODULE "type_module" [TYPE] -> Is(Type::MODULE), Checked
@@ -39,13 +47,21 @@ primitives! {
         let ty = rt.as_type(a[0]).ok_or_else(|| rt.type_error("type_text", "", Type::TYPE, a[0]))?;
         rt.string_from_bytes(rt.type_text(ty).as_bytes())
     };
+    /// The same as seen from a module, or from none. It has the type, the module, a stream's `:compact` or `nothing`,
+    /// and the variables that are bound around the type.
+    TYPE_TEXT_FROM "type_text_from" [Any, Any, Any, Rest(Type::TYPEVAR)] -> Is(Type::STRING), Any => |rt, a| {
+        let ty = rt.as_type(a[0]).ok_or_else(|| rt.type_error("type_text_from", "", Type::TYPE, a[0]))?;
+        let viewpoint = Viewpoint { rt, module: a[1].as_module(), is_compact: a[2].as_bool() };
+        let bound: Vec<Type> = a[3..].iter().filter_map(|&var| rt.as_type(var)).collect();
+        rt.string_from_bytes(rt.types.show_under(ty, &bound, &viewpoint).as_bytes())
+    };
     FIELD_NAMES "fieldnames" [TYPE] -> Is(Type::TUPLE), Checked => field_names;
     FIELD_TYPE "fieldtype" [TYPE, Any] -> Is(Type::TYPE), Checked => field_type;
     IS_CONCRETE "isconcretetype" [Any] -> Is(Type::BOOL), Pure => |rt, a| test(rt, a[0], |ty| rt.types.is_concrete(ty));
     IS_ABSTRACT "isabstracttype" [Any] -> Is(Type::BOOL), Pure
         => |rt, a| test(rt, a[0], |ty| category(rt, ty) == Some(Category::Abstract));
-    IS_MUTABLE "ismutabletype" [Any] -> Is(Type::BOOL), Pure => |rt, a| test(rt, a[0], |ty| is_mutable(rt, ty));
-    IS_BITS "isbitstype" [Any] -> Is(Type::BOOL), Pure => |rt, a| test(rt, a[0], |ty| is_bits(rt, ty));
+    IS_MUTABLE "ismutabletype" [Any] -> Is(Type::BOOL), Pure => |rt, a| test(rt, a[0], |ty| rt.is_mutable_type(ty));
+    IS_BITS "isbitstype" [Any] -> Is(Type::BOOL), Pure => |rt, a| test(rt, a[0], |ty| rt.is_bits(ty));
     TYPE_SIZE "type_size" [TYPE] -> Is(Type::INT64), Checked => type_size;
 
     MODULE_NAME "module_name" [Is(Type::MODULE)] -> Is(Type::SYMBOL), Pure => |rt, a| Ok(Value::symbol(rt.module(module(a[0])).name));
@@ -89,6 +105,10 @@ fn any_type(rt: &Runtime, function: &str, value: Value) -> Outcome<Type> {
         .ok_or_else(|| rt.type_error(function, "", Type::TYPE, value))
 }
 
+fn compared_type(rt: &Runtime, value: Value) -> Outcome<Type> {
+    rt.as_type(value).filter(|&ty| rt.types.is_type(ty)).ok_or_else(|| rt.type_error("<:", "", Type::TYPE, value))
+}
+
 fn type_tuple(rt: &Runtime, types: impl Iterator<Item = Type>) -> Value {
     rt.tuple(&types.map(|ty| rt.type_value(ty)).collect::<Vec<_>>())
 }
@@ -110,47 +130,6 @@ fn category(rt: &Runtime, ty: Type) -> Option<Category> {
     rt.types.name_of(ty).map(|name| rt.types.declaration(name).category)
 }
 
-fn is_mutable(rt: &Runtime, ty: Type) -> bool {
-    let by_reference = matches!(ty, Type::STRING | Type::SYMBOL | Type::MODULE | Type::DATATYPE | Type::HANDLE);
-    by_reference
-        || category(rt, ty) == Some(Category::Mutable)
-        || matches!(rt.types.name_of(ty), Some(TypeName::ARRAY | TypeName::READ_ONLY_VECTOR))
-}
-
-/// A depth-first search through the fields, which visits each type once.
-fn is_bits(rt: &Runtime, ty: Type) -> bool {
-    let mut finished = FxHashSet::default();
-    let mut entered = FxHashSet::default();
-    let mut path = vec![(None, std::slice::from_ref(&ty).iter())];
-    while let Some((owner, fields)) = path.last_mut() {
-        let Some(&field) = fields.next() else {
-            finished.extend(*owner);
-            path.pop();
-            continue;
-        };
-        if finished.contains(&field) {
-            continue;
-        }
-        // A type that contains itself, or ever larger types, needs a reference somewhere.
-        let is_recursive = !entered.insert(field) || rt.types.is_too_deep(field);
-        rt.meter().spend(1);
-        if is_recursive || !may_be_bits(rt, field) || rt.meter().is_stopped() {
-            return false;
-        }
-        path.push((Some(field), rt.types.field_types(field).iter()));
-    }
-    true
-}
-
-/// Whether `ty` is plain data if its fields are.
-fn may_be_bits(rt: &Runtime, ty: Type) -> bool {
-    if !rt.types.is_concrete(ty) || !rt.types.is_leaf(ty) || is_mutable(rt, ty) {
-        return false;
-    }
-    let is_opaque = category(rt, ty) == Some(Category::Builtin) && rt.storage(ty) != Storage::Inline;
-    !is_opaque || !rt.types.field_types(ty).is_empty()
-}
-
 fn apply_type(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let applied = rt.as_type(args[0]).ok_or_else(|| rt.type_error("apply_type", "", Type::UNIONALL, args[0]))?;
     let parameter = |&value: &Value| {
@@ -166,26 +145,36 @@ fn type_parts(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
         Some(&TypeKind::Var { name, lower, upper, .. }) => {
             Ok(rt.tuple(&[Value::symbol(name), rt.type_value(lower), rt.type_value(upper)]))
         }
+        Some(vararg @ TypeKind::Vararg { .. }) => Ok(type_tuple(rt, vararg.children().into_iter())),
         _ => Err(rt.type_error("type_parts", "", Type::UNIONALL, args[0])),
     }
 }
 
 fn field_names(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
-    if declaration(rt, args[0])?.category == Category::Abstract {
-        return Err(rt.argument_error("type does not have a definite number of fields"));
-    }
-    let body = rt.types.body(rt.type_argument(args[0]));
-    let names: Vec<Value> = match rt.types.field_names(body) {
-        [] => (1..=rt.types.field_types(body).len() as i64).map(Value::int).collect(),
+    let types = &rt.types;
+    let body = types.body(rt.type_argument(args[0]));
+    let names = types.field_names(body);
+    let count = types.field_count(body).ok_or_else(|| rt.argument_error("type does not have a definite number of fields"))?;
+    let names: Vec<Value> = match names {
+        [] => (1..=count as i64).map(Value::int).collect(),
         names => names.iter().copied().map(Value::symbol).collect(),
     };
     Ok(rt.tuple(&names))
 }
 
 fn field_type(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
-    let (vars, body) = rt.types.open(rt.type_argument(args[0]));
-    match rt.field_index(body, args[1]).and_then(|index| rt.types.field_types(body).get(index)) {
-        Some(&field) => Ok(rt.type_value(rt.types.close(&vars, field))),
+    let ty = rt.type_argument(args[0]);
+    let found = match rt.types.is_leaf(ty) {
+        true => rt.field_index(ty, args[1]).and_then(|index| rt.types.field_types(ty).get(index).copied()),
+        false => rt.types.declared_field_type(ty, &|owner| match args[1].as_symbol() {
+            Some(name) => rt.types.field_names(owner).iter().position(|&field| field == name),
+            None => usize::try_from(args[1].as_int()?).ok()?.checked_sub(1),
+        }),
+    };
+    match found {
+        Some(field) if rt.types.is_type(field) => Ok(rt.type_value(field)),
+        Some(field) if rt.types.is_var(field) => Ok(rt.type_value(rt.types.upper_bound(field))),
+        Some(other) => Err(rt.type_error("fieldtype", "", Type::TYPE, rt.type_value(other))),
         None if args[1].ty() == Type::SYMBOL => Err(rt.throw_new("FieldError", args)),
         None => Err(rt.throw_new("BoundsError", args)),
     }

@@ -94,7 +94,22 @@ impl Types {
             (TypeName::NAMED_TUPLE, &[names, values]) => self.check_named_tuple(names, values)?,
             _ => {}
         }
-        Ok(self.instance(name, params))
+        let instance = self.instance(name, params);
+        self.check_supertypes(instance).map(|()| instance)
+    }
+
+    /// A declaration may leave it to its supertypes to bound its parameters.
+    fn check_supertypes(&self, instance: Type) -> Result<(), TypeFault> {
+        let is_bounded = |&var: &Type| self.bounds(var) != (Type::BOTTOM, Type::ANY);
+        for name in self.lineage(instance).skip(1) {
+            let declaration = self.declaration(name);
+            if declaration.params.iter().any(is_bounded)
+                && let Some(ancestor) = self.ancestor(instance, name)
+            {
+                self.check_bounds(declaration.name, &declaration.params, self.params(ancestor))?;
+            }
+        }
+        Ok(())
     }
 
     fn check_tuple(&self, params: &[Type]) -> Result<(), TypeFault> {

@@ -10,6 +10,8 @@ const MAX_SEARCHED_SIZE: u32 = 1 << 22;
 pub(super) struct Occurrences {
     /// How often one value's type can meet it as a tuple element or an upper bound. Under a `Vararg` it counts twice.
     pub covariant: u32,
+    /// How many of those are as the whole upper bound of another variable, which the diagonal rule doesn't count.
+    pub as_bound: u32,
     /// It is in a parameter of something other than a tuple.
     pub invariant: bool,
     /// It is in the lower bound of another variable.
@@ -100,6 +102,7 @@ impl Types {
             let parts = parts.iter().map(|&part| self.occurrences(var, part));
             parts.fold(Occurrences::default(), |all, part| Occurrences {
                 covariant: count(all.covariant, part.covariant),
+                as_bound: count(all.as_bound, part.as_bound),
                 invariant: all.invariant || part.invariant,
                 below: all.below || part.below,
             })
@@ -108,14 +111,15 @@ impl Types {
             _ if self.size(ty) > MAX_SEARCHED_SIZE && !self.is_var(ty) => invariant,
             TypeKind::Data { name: TypeName::TUPLE, ref params } => combine(params, u32::saturating_add),
             TypeKind::Data { ref params, .. } => match combine(params, u32::max) {
-                Occurrences { covariant: 0, invariant: false, below: false } => Occurrences::default(),
+                Occurrences { covariant: 0, invariant: false, below: false, .. } => Occurrences::default(),
                 _ => invariant,
             },
             TypeKind::Union(ref members) => combine(members, u32::max),
             TypeKind::UnionAll { var: inner, body } => {
                 let (lower, upper) = self.bounds(inner);
                 let uses = combine(&[lower, upper, body], u32::saturating_add);
-                Occurrences { below: uses.below || self.mentions(lower, var), ..uses }
+                let as_bound = uses.as_bound.saturating_add(u32::from(upper == var));
+                Occurrences { as_bound, below: uses.below || self.mentions(lower, var), ..uses }
             }
             TypeKind::Vararg { count, .. } if count == Some(var) => invariant,
             TypeKind::Vararg { element, .. } => combine(&[element], |_, inner| inner.saturating_mul(2)),

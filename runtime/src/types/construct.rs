@@ -14,6 +14,11 @@ impl Types {
         self.intern(TypeKind::Var { name, lower, upper, serial: 0 })
     }
 
+    /// A variable that differs from all that exist.
+    pub fn unique_var(&self, name: Symbol, lower: Type, upper: Type) -> Type {
+        self.intern(TypeKind::Var { name, lower, upper, serial: self.count() as u32 })
+    }
+
     /// The first variable with this name and these bounds that is not `taken`.
     pub(super) fn fresh_var(&self, name: Symbol, lower: Type, upper: Type, taken: impl Fn(Type) -> bool) -> Type {
         let mut vars = (0..).map(|serial| self.intern(TypeKind::Var { name, lower, upper, serial }));
@@ -64,7 +69,7 @@ impl Types {
         if let Some(ty) = self.unions.get(&*flat) {
             return ty;
         }
-        let (kept, certain) = self.with_certainty(|| self.together(|| self.without_subsumed(&flat)).flatten());
+        let (kept, certain) = self.with_certainty(|| self.together(|| self.without_subsumed(&flat).map(|kept| self.with_tuples_merged(kept))).flatten());
         let kept = kept.as_ref().unwrap_or(&flat);
         let ty = if let [only] = **kept { only } else { self.intern(TypeKind::Union((**kept).into())) };
         if certain {
@@ -120,6 +125,22 @@ impl Types {
         let mut kept: TypeList = exact.into_iter().chain(general).chain(open).collect();
         kept.sort_unstable_by_key(|&member| self.place_in_union(member));
         Some(kept)
+    }
+
+    /// Replaces `Tuple{A}` and `Tuple{A,B,Vararg{B}}` by `Tuple{A,Vararg{B}}`, as long as there are such members.
+    fn with_tuples_merged(&self, mut members: TypeList) -> TypeList {
+        let merger = |members: &[Type], open: Type| {
+            let TypeKind::Data { name: TypeName::TUPLE, params } = self.kind(open) else { return None };
+            let Elements { fixed: [before @ .., last], repeated, count: None } = self.elements(params) else { return None };
+            let shorter = (repeated == Some(*last) && self.step(members.len())).then(|| self.tuple(before))?;
+            members.contains(&shorter).then(|| (open, shorter, self.tuple(&[before, &params[params.len() - 1..]].concat())))
+        };
+        while let Some((open, shorter, merged)) = members.iter().find_map(|&open| merger(&members, open)) {
+            members.retain(|member| ![open, shorter, merged].contains(member));
+            members.push(merged);
+            members.sort_unstable_by_key(|&member| self.place_in_union(member));
+        }
+        members
     }
 
     /// `Tuple{elements...}`, of which the last may be a `Vararg`. It is `Union{}` if an element is.

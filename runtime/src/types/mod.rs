@@ -13,6 +13,7 @@ mod canonical;
 mod classify;
 mod construct;
 mod declaration;
+mod fields;
 mod intersect;
 mod lattice;
 mod query;
@@ -37,7 +38,7 @@ use smallvec::SmallVec;
 
 pub use apply::TypeFault;
 pub use declaration::{Category, Declaration, Field, Role};
-pub use show::Naming;
+pub use show::{Naming, spelled_name};
 
 use self::work::{Memo, Work};
 use crate::Arena;

@@ -107,7 +107,12 @@ impl<'a> Solver<'a> {
         for &var in types.free_vars(a).iter().chain(types.free_vars(b)) {
             solver.trail.push((var, Constraint::Bound { flexible: false, depth: 0 }));
         }
-        types.together(|| solver.for_all(true, |solver| solver.compare(a, b, Position::Neutral))) == Some(true)
+        let search = || {
+            // A needless variable on the right would make each union on the left split.
+            let b = if types.entry(a).splits { types.simplified(b) } else { b };
+            solver.for_all(true, |solver| solver.compare(a, b, Position::Neutral))
+        };
+        types.together(search) == Some(true)
     }
 
     /// The values of `vars` under which a tuple of `args` is a `Tuple{params...}`.
@@ -210,6 +215,7 @@ impl<'a> Solver<'a> {
             _ if a == b && types.is_var(a) => true,
             // The inner variable is bounded by the outer one, so that bounds form no cycle.
             _ if a_flexible && (!b_flexible || self.binding(a) > self.binding(b)) => self.bound_above(a, b, position),
+            (TypeKind::Union(members), _) if self.hold_by_themselves(members, b) => true,
             (TypeKind::Union(members), _) if !b_flexible || position == Position::Covariant => {
                 let member = members[self.left.pick(members.len())];
                 self.subtype(member, b, position)
@@ -236,6 +242,13 @@ impl<'a> Solver<'a> {
             (TypeKind::Data { .. }, TypeKind::Data { name, params }) => self.instances(a, b, *name, params, position),
             _ => a == b,
         }
+    }
+
+    /// Whether all members are within `b` whatever the search finds, so that it need not try each in turn.
+    fn hold_by_themselves(&self, members: &[Type], b: Type) -> bool {
+        let types = self.types;
+        let is_settled = |member| !types.free_vars(member).iter().any(|&var| self.is_flexible(var));
+        !types.has_free_vars(b) && members.iter().all(|&member| is_settled(member) && types.is_subtype(member, b))
     }
 
     fn some_member(&mut self, a: Type, union: Type, members: &[Type], position: Position) -> bool {
@@ -280,6 +293,14 @@ impl<'a> Solver<'a> {
         if name == TypeName::TUPLE {
             return self.tuples(types.elements(types.params(a)), types.elements(params));
         }
+        // No `where` type is the very type that a pattern such as `Type{Tuple{T,T}}` describes, even if it is equal to one.
+        if name == TypeName::TYPE
+            && let (TypeKind::UnionAll { .. }, TypeKind::Data { name: TypeName::TUPLE, params: items }) = (types.kind(types.params(ancestor)[0]), types.kind(params[0]))
+            && types.elements(items).repeated.is_none()
+            && types.has_free_vars(params[0])
+        {
+            return false;
+        }
         self.parameters(types.params(ancestor), params)
     }
 
@@ -303,6 +324,10 @@ impl<'a> Solver<'a> {
         {
             return self.nested(|solver| solver.parameters(params, others));
         }
+        // Little is below a rigid variable, so that direction fails soonest.
+        if types.is_var(a) && !self.is_flexible(a) && matches!(types.kind(b), TypeKind::Data { .. }) {
+            return self.wholly(b, a, Position::Neutral) && self.wholly(a, b, Position::Invariant);
+        }
         self.wholly(a, b, Position::Invariant) && self.wholly(b, a, Position::Neutral)
     }
 
@@ -310,7 +335,11 @@ impl<'a> Solver<'a> {
         // A flexible count on the left takes the length that it has been given, or else the one that is needed.
         let mut length = a.fixed.len();
         let mut repeated = a.repeated;
-        if let Some(count) = a.count.filter(|&count| self.is_flexible(count)) {
+        let mut left_count = a.count;
+        if let Some((unknown, surplus)) = a.count.and_then(|count| self.symbolic_value(count)) {
+            length += surplus;
+            left_count = Some(unknown);
+        } else if let Some(count) = a.count.filter(|&count| self.is_flexible(count)) {
             let known = self.lowers(count).iter().find_map(|&lower| self.types.as_int(lower));
             let needed = b.fixed.len().checked_sub(length).filter(|_| b.repeated.is_none());
             if let Some(extra) = known.and_then(|known| usize::try_from(known).ok()).or(needed) {
@@ -339,7 +368,7 @@ impl<'a> Solver<'a> {
             (None, _) => true,
             (Some(count), None) => self.has_length(count, surplus),
             (Some(count), Some(_)) => {
-                let length = self.symbolic_length(a.count, surplus);
+                let length = self.symbolic_length(left_count, surplus);
                 self.parameters(&[length], &[count])
             }
         }
@@ -361,6 +390,14 @@ impl<'a> Solver<'a> {
         if surplus == 0 { count } else { types.vararg(count, Some(types.int_constant(surplus as i64))) }
     }
 
+    /// The parts of the stand-in that a flexible count has been given, if any.
+    fn symbolic_value(&self, count: Type) -> Option<(Type, usize)> {
+        self.lowers(count).into_iter().find_map(|lower| match *self.types.kind(lower) {
+            TypeKind::Vararg { element, count } => Some((element, self.types.as_int(count?)?.try_into().ok()?)),
+            _ => None,
+        })
+    }
+
     /// Renames the variable of a `where` if it is in use.
     fn unshadowed(&self, var: Type, body: Type) -> (Type, Type) {
         match *self.types.kind(var) {
@@ -375,7 +412,7 @@ impl<'a> Solver<'a> {
     fn bind_rigid(&mut self, var: Type, body: Type) {
         self.trail.push((var, Constraint::Bound { flexible: false, depth: self.depth }));
         let uses = self.types.occurrences(var, body);
-        if uses.covariant > 1 && !uses.invariant && self.may_be_diagonal(var) {
+        if uses.covariant.saturating_sub(uses.as_bound) > 1 && !uses.invariant && self.may_be_diagonal(var) {
             self.trail.push((var, Constraint::Diagonal));
         }
     }
@@ -515,7 +552,10 @@ impl<'a> Solver<'a> {
     fn is_single(&self, mut ty: Type) -> bool {
         let types = self.types;
         if types.is_var(ty) {
-            if self.is_flexible(ty) || self.trail.contains(&(ty, Constraint::Diagonal)) {
+            if self.is_flexible(ty) {
+                return self.lowers(ty).into_iter().all(|lower| types.is_var(lower) || self.is_single(lower));
+            }
+            if self.trail.contains(&(ty, Constraint::Diagonal)) {
                 return true;
             }
             ty = types.bounds(ty).1;

@@ -49,12 +49,15 @@ function enum_members(m::Module, name::Symbol, ::Type{T}, entries::Tuple) where 
             push!(numbers, number)
         elseif entry isa Symbol
             push!(names, entry)
-            push!(numbers, isempty(numbers) ? zero(T) : checked_add(numbers[end], one(T)))
+            is_last = !isempty(numbers) && numbers[end] == typemax(T)
+            is_last && throw(ArgumentError("the value $entry of the enum $name does not fit $T"))
+            push!(numbers, isempty(numbers) ? zero(T) : numbers[end] + one(T))
         else
             throw(ArgumentError("invalid argument for the enum $name: $entry"))
         end
     end
     isempty(names) && throw(ArgumentError("the enum $name has no values"))
+    all(isidentifier, names) || throw(ArgumentError("a value of the enum $name has no valid name"))
     allunique(names) && allunique(numbers) || throw(ArgumentError("the enum $name repeats a name or a value"))
     return names, numbers
 end
@@ -62,7 +65,13 @@ end
 invalid_enum(E::Type, number::Integer) = ArgumentError("invalid value for Enum $(nameof(E)): $number")
 
 (::Type{T})(x::Enum) where {T<:Integer} = T(getfield(x, 1))
-Symbol(x::E) where {E<:Enum} = instance_names(E)[findfirst(==(x), instances(E))]
+
+# Only `reinterpret` makes a value that has no name.
+function Symbol(x::E) where {E<:Enum}
+    index = findfirst(==(x), instances(E))
+    return index === nothing ? Symbol("<invalid #", Integer(x), '>') : instance_names(E)[index]
+end
+
 isless(a::E, b::E) where {E<:Enum} = getfield(a, 1) < getfield(b, 1)
 typemin(::Type{E}) where {E<:Enum} = minimum(instances(E))
 typemax(::Type{E}) where {E<:Enum} = maximum(instances(E))
@@ -74,7 +83,8 @@ read(io::IO, ::Type{E}) where {T,E<:Enum{T}} = E(read(io, T))
 print(io::IO, x::Enum) = print(io, Symbol(x))
 function show(io::IO, x::Enum)
     home, name = parentmodule(typeof(x)), Symbol(x)
-    is_visible = is_compact(io) || isdefined(Main, name) && getglobal(Main, name) === x
+    viewer = get(io, :module, Main)
+    is_visible = is_compact(io) || viewer isa Module && isdefined(viewer, name) && getglobal(viewer, name) === x
     is_visible ? print(io, name) : print(io, home, '.', name)
 end
 show(io::IO, ::PlainText, x::Enum) = print(io, x, "::", nameof(typeof(x)), " = ", repr(Integer(x)))

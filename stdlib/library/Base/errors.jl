@@ -182,7 +182,7 @@ struct TypeError <: Exception
     got::Any
 end
 
-TypeError(func::Symbol, expected, got) = TypeError(func, "", expected, got)
+TypeError(func::Union{Symbol,AbstractString}, expected, got) = TypeError(Symbol(func), "", expected, got)
 
 function showerror(io::IO, e::TypeError)
     if e.expected === Bool && e.func !== :typeassert

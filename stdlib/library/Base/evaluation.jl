@@ -34,6 +34,9 @@ function as_running_file(f, file::String)
     end
 end
 
+"`Base.eval(code)` evaluates code in `Base`, as each module's `eval` does in its own."
+eval(code) = eval(Base, code)
+
 "`include_string(m, code, [name])` evaluates text in a module, as if it were a file of that name."
 include_string(m::Module, code::AbstractString, name::AbstractString = "string") = eval_text(m, String(code), String(name))
 

@@ -12,6 +12,8 @@ identity(x) = x
 struct ComposedFunction{O,I} <: Function
     outer::O
     inner::I
+    ComposedFunction{O,I}(outer, inner) where {O,I} = new{O,I}(outer, inner)
+    ComposedFunction(outer, inner) = new{callable_type(outer),callable_type(inner)}(outer, inner)
 end
 
 (f::ComposedFunction)(args...; keywords...) = f.outer(f.inner(args...; keywords...))
@@ -22,10 +24,21 @@ end
 ∘(f, g, h, others...) = ∘(f ∘ g, h, others...)
 
 !(f::Function) = (!) ∘ f
+!(f::ComposedFunction{typeof(!)}) = f.inner
 
 function show(io::IO, f::ComposedFunction)
-    f.outer === (!) ? print(io, '!') : (show(io, f.outer); print(io, " ∘ "))
-    show(io, f.inner)
+    if f.outer === (!)
+        print(io, '!')
+    else
+        f.outer isa ComposedFunction ? show(io, f.outer) : show_operand(io, f.outer)
+        print(io, " ∘ ")
+    end
+    show_operand(io, f.inner)
+end
+
+function show_operand(io::IO, f)
+    is_enclosed = f isa ComposedFunction ? f.outer !== (!) : f isa Function && is_operator(nameof(f))
+    is_enclosed ? (print(io, '('); show(io, f); print(io, ')')) : show(io, f)
 end
 
 "`Fix{N}(f, x)` is the function that calls `f` with its own arguments, and with `x` as the `N`th."
@@ -34,7 +47,10 @@ struct Fix{N,F,T} <: Function
     x::T
 end
 
-Fix{N}(f::F, x::T) where {N,F,T} = Fix{N,F,T}(f, x)
+function Fix{N}(f, x) where {N}
+    N isa Int && N >= 1 || throw(ArgumentError("the `N` of `Fix{N}` must be a positive `Int`, but is $(repr(N))"))
+    return Fix{N,callable_type(f),callable_type(x)}(f, x)
+end
 
 "`Fix1(f, x)` is the function `y -> f(x, y)`."
 const Fix1{F,T} = Fix{1,F,T}
@@ -44,7 +60,11 @@ const Fix2{F,T} = Fix{2,F,T}
 
 (fixed::Fix{1})(others...) = fixed.f(fixed.x, others...)
 (fixed::Fix{2})(y, others...) = fixed.f(y, fixed.x, others...)
-(fixed::Fix{N})(others...) where {N} = fixed.f(others[1:N-1]..., fixed.x, others[N:end]...)
+function (fixed::Fix{N})(others...; keywords...) where {N}
+    count = nfields(others)
+    count >= N - 1 || throw(ArgumentError("expected at least $(N - 1) arguments to `Fix{$N}`, but got $count"))
+    return fixed.f(others[1:N-1]..., fixed.x, others[N:end]...; keywords...)
+end
 
 ==(x) = Fix2(==, x)
 !=(x) = Fix2(!=, x)

@@ -1,6 +1,6 @@
 # Questions about methods and global names, and other ways to call.
 
-export Method, methods, hasmethod, which, applicable, typeintersect, isconst, names, @invoke, @invokelatest, Docs, Threads
+export Method, methods, hasmethod, which, functionloc, applicable, typeintersect, isconst, names, @invoke, @invokelatest, Docs, Threads
 
 "One method of a function."
 struct Method
@@ -9,6 +9,7 @@ struct Method
     file::Symbol
     line::Int
     sig::Type
+    parameters::Tuple{Vararg{Symbol}}
     keywords::Tuple{Vararg{Symbol}}
     takes_any_keyword::Bool
 end
@@ -19,16 +20,25 @@ function getproperty(method::Method, name::Symbol)
     return getfield(method, name)
 end
 
+parentmodule(method::Method) = method.module
+nameof(method::Method) = method.name
+
 "`kwarg_decl(method)` is a vector of the names of a method's keywords."
 kwarg_decl(method::Method) = Symbol[method.keywords...]
 
-function show(io::IO, method::Method)
-    parameters = join(("::" * type_text(T) for T in tuple_tail(type_parameters(method.sig))), ", ")
-    keywords = isempty(method.keywords) ? "" : "; " * join(method.keywords, ", ")
-    print(io, method.name, '(', parameters, keywords, ") @ ", getfield(method, 2), ' ', method.file, ':', method.line)
+"`method_argnames(method)` is a vector of the names of a method's parameters, the function itself first."
+function method_argnames(method::Method)
+    names = collect(Symbol, method.parameters)
+    isempty(names) || names[1] === Symbol("") && (names[1] = Symbol("#self#"))
+    return names
 end
 
-call_signature(f, types::Type{<:Tuple}) = call_signature(f, type_parameters(types))
+"`functionloc(method)` and `functionloc(f, [types])` give the file and the line of a definition."
+functionloc(method::Method) = (String(method.file), Int32(method.line))
+functionloc(f, types = Tuple) = functionloc(only(methods(f, types)))
+
+call_signature(f, types::Type{<:Tuple}) = rewrap_unionall(call_signature(f, type_parameters(types)), types)
+call_signature(f, T::Type) = call_signature(f, (T,))
 call_signature(f, types) = Tuple{argument_type(f),types...}
 
 # What `methods` gives. It keeps the function for its heading.
@@ -39,27 +49,40 @@ end
 
 size(list::MethodList) = size(list.ms)
 getindex(list::MethodList, i::Int) = list.ms[i]
-show(io::IO, ::PlainText, list::MethodList) = show(io, list)
 
-function show(io::IO, list::MethodList)
-    print(io, "# ", length(list), length(list) == 1 ? " method" : " methods", " for ", callee_text(list.callee))
-    isempty(list) || print(io, ':')
-    for (i, method) in enumerate(list)
-        print(io, "\n ", lpad("[$i]", ndigits(length(list)) + 2), ' ', replace(repr(method), ") @ " => ")\n     @ "))
+"""
+    methods(f, [types], [modules])
+
+The methods of `f`, or those that a call with arguments of these types may run. A method comes before those that are less
+specific.
+"""
+methods(f, modules::Union{Module,AbstractArray{Module},Nothing} = nothing) = methods(f, Tuple, modules)
+
+function methods(f, types, modules::Union{Module,AbstractArray{Module},Nothing} = nothing)
+    found = types === Tuple && !(f isa Type) ? all_methods(f) : reachable_methods(f, call_signature(f, types))
+    modules === nothing || filter!(method -> method.module in (modules isa Module ? (modules,) : modules), found)
+    return MethodList(by_specificity(found), f)
+end
+
+# A method is out of reach if a more specific one takes all the calls that it could.
+function reachable_methods(f, call::Type)
+    fitting = filter(method -> typeintersect(method.sig, call) !== Union{}, all_methods(f))
+    return filter(fitting) do method
+        taken = typeintersect(method.sig, call)
+        return !any(other -> taken <: other.sig && is_more_specific(other.sig, method.sig), fitting)
     end
 end
 
-callee_text(f) = "callable object"
-callee_text(::Type) = "type constructor"
-callee_text(f::Function) =
-    is_named_function(f) ? "generic function \"$(nameof(f))\" from $(parentmodule(f))" :
-    "anonymous function \"$(nameof(f))\""
+function by_specificity(found::Vector{Method})
+    sorted = Method[]
+    for method in found
+        first_wider = findfirst(other -> is_more_specific(method.sig, other.sig), sorted)
+        insert!(sorted, something(first_wider, length(sorted) + 1), method)
+    end
+    return sorted
+end
 
-"`methods(f, [types])` is a vector of the methods of `f`, or of those that may accept arguments of these types."
-methods(f) = MethodList(all_methods(f), f)
-methods(T::Type) = methods(T, Tuple)
-methods(f, types) =
-    MethodList(filter(method -> typeintersect(method.sig, call_signature(f, types)) !== Union{}, all_methods(f)), f)
+typeintersect(A, B) = typeintersect(A::Type, B::Type)
 
 all_methods(f) = Method[Method(facts...) for facts in method_facts(f)]
 

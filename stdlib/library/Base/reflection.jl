@@ -11,7 +11,7 @@ export sizeof, nameof, parentmodule, fullname
 function getproperty(T::Type, name::Symbol)
     if T isa DataType
         name === :parameters && return SimpleVector(type_parameters(T))
-        name === :types && return SimpleVector(fieldtypes(T))
+        name === :types && return SimpleVector(T <: Tuple ? type_parameters(T) : fieldtypes(T))
         name === :instance && return issingletontype(T) ? only_instance(T) : throw(UndefRefError())
         name === :super && return supertype(T)
         name === :name && return typename(T)
@@ -19,8 +19,8 @@ function getproperty(T::Type, name::Symbol)
         name === :var && return type_parts(T)[1]
         name === :body && return type_parts(T)[2]
     elseif T isa Union
-        name === :a && return union_members(T)[1]
-        name === :b && return Union{tuple_tail(union_members(T))...}
+        name === :a && return listed_union_members(T)[1]
+        name === :b && return Union{tuple_tail(listed_union_members(T))...}
     end
     throw(FieldError(typeof(T), name))
 end
@@ -34,8 +34,13 @@ function getproperty(variable::TypeVar, name::Symbol)
     throw(FieldError(TypeVar, name))
 end
 
-TypeVar(name::Symbol, upper = Any) = type_var(name, Union{}, upper)
-TypeVar(name::Symbol, lower, upper) = type_var(name, lower, upper)
+function getproperty(repeated::TypeofVararg, name::Symbol)
+    name in (:T, :N) || throw(FieldError(TypeofVararg, name))
+    return isdefined(repeated, name) ? type_parts(repeated)[name === :T ? 1 : 2] : throw(UndefRefError())
+end
+
+TypeVar(name::Symbol, upper = Any) = new_type_var(name, Union{}, upper)
+TypeVar(name::Symbol, lower, upper) = new_type_var(name, lower, upper)
 UnionAll(variable::TypeVar, body) = union_all(variable, body)
 
 struct TypeName
@@ -48,7 +53,8 @@ show(io::IO, name::TypeName) = print(io, "typename(", name.wrapper, ')')
 
 typejoin() = Union{}
 typejoin(T::Type) = T
-typejoin(A::Type, B::Type, C::Type, others::Type...) = typejoin(typejoin(A, B), C, others...)
+typejoin(A, B) = A isa TypeVar ? typejoin(A.ub, B) : B isa TypeVar ? typejoin(A, B.ub) : Any
+typejoin(A, B, C, others...) = typejoin(typejoin(A, B), C, others...)
 
 "The type `T` without those members of its union that are subtypes of `Unwanted`."
 without_member(::Type{T}, ::Type{Unwanted}) where {T,Unwanted} = union_without(Unwanted, union_members(T)...)
@@ -69,7 +75,12 @@ fieldname(T::Type, i::Integer) = fieldnames(T)[i]
 fieldtypes(T::Type) = ntuple(i -> fieldtype(T, i), fieldcount(T))
 
 "`hasfield(T, name)` says whether `T` has a field of that name."
-hasfield(T::Type, name::Symbol) = !isabstracttype(T) && name in fieldnames(T)
+hasfield(T::Type, name::Symbol) = has_field_names(T) && name in fieldnames(T)
+
+function has_field_names(T::Type)
+    (isabstracttype(T) || T isa Union || T <: Tuple) && return false
+    return !(T <: NamedTuple && type_parameters(T)[1] isa TypeVar)
+end
 
 "`isprimitivetype(T)` says whether `T` is plain bits without fields, as a built-in number or `Char` is."
 isprimitivetype(T) = isbitstype(T) && fieldcount(T) == 0 && sizeof(T) > 0
@@ -89,8 +100,15 @@ sizeof(T::Type) = type_size(T)
 
 "`nameof(x)` is the name of a type, a function or a module, as a `Symbol`."
 nameof(T::Union{DataType,UnionAll}) = type_name(T)
-nameof(f::Function) = function_name(f)
+nameof(f::Function) = is_closure(f) ? closure_name(function_name(f)) : function_name(f)
 nameof(m::Module) = module_name(m)
+
+# The type `#g#f##0` is of the local function `g`. The types `#f##1#f##2` and `#1#2` are of the anonymous `#f##1` and `#1`.
+function closure_name(type_name::Symbol)
+    parts = split(String(type_name), '#')
+    is_anonymous = length(parts) == 3 || isempty(parts[3])
+    return Symbol(is_anonymous ? join(parts[1:cld(end, 2)], '#') : parts[2])
+end
 
 "`parentmodule(x)` is the module in which a type, a function or a module was defined."
 parentmodule(T::Union{DataType,UnionAll}) = type_module(T)

@@ -58,7 +58,13 @@ function show(io::IO, x::Float32)
     print(io, !isfinite(x) ? text * "32" : 'e' in text ? replace(text, 'e' => 'f') : text * "f0")
 end
 
-show(io::IO, T::Union{Type,TypeVar,TypeofVararg}) = print(io, type_text(T))
+show(io::IO, T::Union{Type,TypeVar,TypeofVararg}) = print(io, type_text(io, T))
+
+type_text(::IO, T) = type_text(T)
+type_text(io::IOContext, T) = type_text(io, T, ())
+
+# The variables that are `bound` around a type are shown without their bounds.
+type_text(io::IO, T, bound) = type_text_from(T, get(io, :module, Main), get(io, :compact, nothing), bound...)
 
 function show(io::IO, m::Module)
     module_parent(m) === m || print(io, module_parent(m), '.')
@@ -68,16 +74,22 @@ end
 # A function that was declared with a name has the type `typeof(name)`. Closures and callable structs have their own.
 is_named_function(f::Function) = startswith(type_text(typeof(f)), "typeof(")
 
-show(io::IO, f::Function) = is_named_function(f) ? print(io, chop(type_text(typeof(f)); head = 7)) : show_default(io, f)
-function print(io::IO, f::Function)
-    return is_named_function(f) || startswith(String(nameof(f)), '#') ? print(io, nameof(f)) : show(io, f)
+is_closure(f::Function) = startswith(String(function_name(f)), '#') && !is_named_function(f)
+
+function show(io::IO, f::Function)
+    is_compact(io) && (is_named_function(f) || is_closure(f)) && return print(io, nameof(f))
+    is_named_function(f) ? print(io, chop(type_text(io, typeof(f)); head = 7)) : show_default(io, f)
 end
 
+print(io::IO, f::Function) = is_named_function(f) || is_closure(f) ? print(io, nameof(f)) : show(io, f)
+
 function show(io::IO, ::PlainText, f::Function)
-    is_closure = startswith(String(nameof(f)), '#')
-    (is_compact(io) || !(is_named_function(f) || is_closure)) && return show(io, f)
-    count = length(methods(f))
-    print(io, nameof(f), " (generic function with ", count, count == 1 ? " method)" : " methods)")
+    (is_compact(io) || !(is_named_function(f) || is_closure(f))) && return show(io, f)
+    name, count = String(nameof(f)), length(methods(f))
+    is_local = is_closure(f) && !startswith(name, '#')
+    is_local ? print(io, "(::", type_wrapper(typeof(f)), ')') : print(io, name)
+    kind = startswith(name, '@') ? "macro" : "generic function"
+    print(io, " (", kind, " with ", count, count == 1 ? " method)" : " methods)")
 end
 
 function show(io::IO, ::PlainText, T::DataType)

@@ -23,6 +23,8 @@ keys(list::SimpleVector) = keys(list.items)
 getindex(list::SimpleVector, i::Integer) = list.items[i]
 getindex(list::SimpleVector, picks::AbstractVector) = SimpleVector(list.items[picks])
 iterate(list::SimpleVector, i::Int = 1) = iterate(list.items, i)
+rest(list::SimpleVector, i::Int = 1) = SimpleVector(rest(list.items, i))
+split_off_last(list::SimpleVector, n::Int) = map(SimpleVector, split_off_last(list.items, n))
 map(f, list::SimpleVector) = Any[f(item) for item in list]
 ==(a::SimpleVector, b::SimpleVector) = a.items == b.items
 show(io::IO, list::SimpleVector) = print(io, "svec(", join(map(repr, list.items), ", "), ')')
@@ -37,7 +39,7 @@ unwrap_unionall(T) = T isa UnionAll ? unwrap_unionall(T.body) : T
 rewrap_unionall(body, T) = T isa UnionAll ? UnionAll(T.var, rewrap_unionall(body, T.body)) : body
 
 "`uniontypes(T)` is a vector of the members of a union."
-uniontypes(T::Type) = Any[union_members(T)...]
+uniontypes(T::Type) = Any[listed_union_members(T)...]
 
 "`nonnothingtype(T)` is `T` without `Nothing`."
 nonnothingtype(::Type{T}) where {T} = without_member(T, Nothing)

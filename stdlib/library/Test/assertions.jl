@@ -145,6 +145,8 @@ function judge_throw(outcome::Union{Returned,Threw}, expected, code, source::Lin
 end
 
 is_expected(exception, T::Type) = exception isa T
+# Before Julia 1.12, a missing field was an `ErrorException`.
+is_expected(::FieldError, ::Type{ErrorException}) = true
 is_expected(exception, pattern::MessagePattern) = holds_message(message_of(exception), pattern)
 is_expected(exception, expected::UndefVarError) = exception isa UndefVarError && exception.var === expected.var
 function is_expected(exception, expected)

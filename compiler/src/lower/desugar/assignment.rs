@@ -7,7 +7,7 @@ use fourtrack_runtime::primitives::{GETFIELD, TUPLE, TYPEASSERT};
 
 use super::calls::CallArguments;
 use super::{Builder, is_placeholder};
-use crate::expand::plain_name;
+use crate::expand::{gensym, plain_name};
 use crate::lower::tree::*;
 
 /// What an assignment makes of the names in its target.
@@ -45,8 +45,7 @@ impl Builder<'_> {
         match (target.as_expr(), listed_items(target).zip(listed_items(value))) {
             (Some((Head::Curly, [name, params @ ..])), _) => {
                 let ty = self.where_type(params, span, |builder| builder.expr(value))?;
-                let at_top = self.unit.scopes[self.current_scope()].kind == ScopeKind::TopLevel;
-                self.store(name, ty, if at_top { Mode::Constant } else { mode }, span)
+                self.store_alias(name, ty, mode, span)
             }
             // Julia evaluates an object before the value for its field, but an array and its indices after.
             (Some((Head::Dot, _)), _) => {
@@ -84,6 +83,8 @@ impl Builder<'_> {
         let mut steps = Terms::new();
         match target.as_expr() {
             Some((Head::Decl, [inner, ty])) => self.store_typed(inner, ty, value, mode, span),
+            Some((Head::Curly, [name, ..])) => self.store_alias(name, value, mode, span),
+            Some((Head::Call | Head::Where, _)) => self.store_as_method(target, value, span),
             Some((Head::Tuple, targets)) => {
                 let whole = self.keep(&mut steps, value);
                 match targets {
@@ -112,7 +113,11 @@ impl Builder<'_> {
     fn store_name(&mut self, name: Name, value: TermId, mode: Mode, span: Span) -> TermId {
         self.note_assignment(name);
         match mode {
-            Mode::Plain => self.add(Term::Set(name, value), span),
+            Mode::Plain => {
+                let set = self.add(Term::Set(name, value), span);
+                let at_top = self.unit.scopes[self.current_scope()].kind == ScopeKind::TopLevel;
+                if at_top && self.calls_eval { self.defining(set) } else { set }
+            }
             Mode::Constant => {
                 let defined = self.add(Term::Constant(name, value), span);
                 self.defining(defined)
@@ -120,11 +125,38 @@ impl Builder<'_> {
         }
     }
 
-    /// `target::ty = value`.
+    /// `name{...} = value` makes a constant if the name is a global.
+    fn store_alias(&mut self, name: &Node, value: TermId, mode: Mode, span: Span) -> Outcome<TermId> {
+        let scope = &self.unit.scopes[self.current_scope()];
+        let declared = name.as_symbol().and_then(|name| scope.names.get(&self.vm.symbol(name)));
+        let is_global = declared.map_or(scope.kind == ScopeKind::TopLevel, Option::is_none);
+        if is_global && self.within().id != TOP_LEVEL {
+            return Err(self.error(span, "a global type alias is a constant, so it cannot be made inside a function"));
+        }
+        self.store(name, value, if is_global { Mode::Constant } else { mode }, span)
+    }
+
+    /// A target such as `f()` in `f(), x = pair` gets a method that returns the value.
+    fn store_as_method(&mut self, signature: &Node, value: TermId, span: Span) -> Outcome<TermId> {
+        let name = gensym(self.vm, None);
+        let kept = self.declare_local(name, span)?;
+        let set = self.add(Term::Set(Name::Local(kept), value), span);
+        let defined = self.method_definition(signature, &Node::symbol(self.vm.text(name), span), span)?;
+        let steps = [set, defined, self.load(kept)];
+        Ok(self.sequence(&steps))
+    }
+
+    /// `target::ty = value`. For a field or an element, it asserts the type of what is there now.
     fn store_typed(&mut self, target: &Node, ty: &Node, value: TermId, mode: Mode, span: Span) -> Outcome<TermId> {
         let mut steps = Terms::new();
         let ty = self.expr(ty)?;
         let value = match self.name(target).filter(|_| mode == Mode::Plain) {
+            _ if target.as_symbol().is_some_and(|name| is_placeholder(plain_name(name))) => value,
+            None if matches!(target.head(), Some(Head::Dot | Head::Ref)) => {
+                let args = [self.expr(target)?, ty];
+                steps.push(self.primitive(&TYPEASSERT, &args, span));
+                value
+            }
             Some(name) => {
                 steps.push(self.add(Term::DeclareType(name, ty), span));
                 value

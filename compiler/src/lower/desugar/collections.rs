@@ -6,6 +6,8 @@ use fourtrack_runtime::{Outcome, Symbol, Value};
 
 use super::assignment::Mode;
 use super::calls::{CallArguments, Named};
+use super::declarations::bound_by;
+use super::signatures::mentions;
 use super::{Builder, integer_literal};
 use crate::lower::tree::*;
 use crate::syntax::malformed;
@@ -190,12 +192,15 @@ impl Builder<'_> {
         Ok(())
     }
 
-    pub(super) fn generator(&mut self, node: &Node) -> Outcome<TermId> {
+    /// `outer` holds the targets of the loops that this one is flattened into.
+    pub(super) fn generator(&mut self, node: &Node, outer: &[&Node]) -> Outcome<TermId> {
+        self.vm.check_stack()?;
         let span = node.span;
-        let (element, clauses) = match node.as_expr() {
-            Some((Head::Flatten, [inner])) => {
-                return self.expr(inner).map(|inner| self.plumbing("Flatten", &[inner], span));
-            }
+        let (generator, is_flattened) = match node.args_of(Head::Flatten) {
+            Some([inner]) => (inner, true),
+            _ => (node, false),
+        };
+        let (element, clauses) = match generator.as_expr() {
             Some((Head::Generator, [element, clauses @ ..])) if !clauses.is_empty() => (element, clauses),
             _ => return Err(malformed(self.vm, node)),
         };
@@ -217,22 +222,59 @@ impl Builder<'_> {
             _ => (Node::expr(Head::Tuple, targets, span), self.plumbing("product", &collections, span)),
         };
         if let Some(condition) = condition {
-            let test = self.function_of_item(&target, condition)?;
+            let test = self.function_of_item(&target, condition.span, |builder| builder.expr(condition))?;
             items = self.plumbing("Filter", &[test, items], span);
         }
         // The sum of an empty `(x for x in xs)` is zero, so the library must be able to tell that it passes items on.
         let passes_on = element.as_symbol().is_some() && element.as_symbol() == target.as_symbol();
-        let function =
-            if passes_on { self.plumbing("Unchanged", &[], span) } else { self.function_of_item(&target, element)? };
-        Ok(self.plumbing("Generator", &[function, items], span))
+        let function = match passes_on {
+            true => self.plumbing("Unchanged", &[], span),
+            false => self.function_of_item(&target, element.span, |builder| match element.head() {
+                Some(Head::Generator | Head::Flatten) if is_flattened => {
+                    builder.generator(element, &[outer, &[&target]].concat())
+                }
+                _ => builder.with_own_copies(outer, &target, element),
+            })?,
+        };
+        let generator = self.plumbing("Generator", &[function, items], span);
+        Ok(if is_flattened { self.plumbing("Flatten", &[generator], span) } else { generator })
     }
 
-    fn function_of_item(&mut self, target: &Node, body: &Node) -> Outcome<TermId> {
-        self.closure_of_one(false, body.span, |builder, item| {
+    /// As in `for i in a, j in b`, each element gets its own copy of the outer loops' variables.
+    fn with_own_copies(&mut self, outer: &[&Node], own: &Node, element: &Node) -> Outcome<TermId> {
+        let own = bound_by(own);
+        let mut steps = Terms::new();
+        let mut copies = Vec::new();
+        for name in outer.iter().flat_map(|target| bound_by(target)) {
+            if let Some(text) = name.as_symbol().filter(|&text| !own.iter().any(|own| own.is_symbol(text)))
+                && mentions(element, |other| other == text)
+            {
+                copies.push((self.vm.symbol(text), self.keep_expr(&mut steps, name)?));
+            }
+        }
+        let scope = self.scoped(ScopeKind::Hard, |builder| {
+            let mut steps = Terms::new();
+            for (name, value) in copies {
+                let copy = builder.declare_local(name, element.span)?;
+                let value = builder.load(value);
+                steps.push(builder.add(Term::Set(Name::Local(copy), value), Span::NONE));
+            }
+            builder.expr(element).map(|element| builder.after(steps, element))
+        })?;
+        Ok(self.after(steps, scope))
+    }
+
+    fn function_of_item(
+        &mut self,
+        target: &Node,
+        span: Span,
+        body: impl FnOnce(&mut Self) -> Outcome<TermId>,
+    ) -> Outcome<TermId> {
+        self.closure_of_one(false, span, |builder, item| {
             builder.within().is_comprehension = true;
             builder.declare_locals(target)?;
             let item = builder.load(item);
-            let steps = [builder.store(target, item, Mode::Plain, target.span)?, builder.expr(body)?];
+            let steps = [builder.store(target, item, Mode::Plain, target.span)?, body(builder)?];
             Ok(builder.sequence(&steps))
         })
     }

@@ -214,12 +214,36 @@ impl Builder<'_> {
             Some(value) => self.expr(value)?,
             None => self.nothing(),
         };
+        if self.within().is_in_try && self.within().result_type.is_some() {
+            let known = self.within().late_return;
+            let (id, result) = known.unwrap_or_else(|| (self.new_loop(), self.unit.add_variable(None, Role::Local)));
+            self.within().late_return = Some((id, result));
+            let steps = [self.add(Term::Set(Name::Local(result), value), span), self.add(Term::Break(id), span)];
+            return Ok(self.sequence(&steps));
+        }
         let value = self.as_result(value, span);
         Ok(self.add(Term::Return(value), span))
     }
 
+    /// No `try` in the body covers the conversion of its result.
+    pub(super) fn function_body(&mut self, body: &Node) -> Outcome<TermId> {
+        let value = self.scoped(ScopeKind::Hard, |builder| builder.expr(body))?;
+        let span = self.unit.span(value).or(body.span);
+        let value = self.as_result(value, span);
+        let Some((id, result)) = self.within().late_return else { return Ok(value) };
+        self.scoped(ScopeKind::Hard, |builder| {
+            let scope = builder.current_scope();
+            builder.unit.scopes[scope].locals.push(result);
+            let condition = builder.constant(Value::bool(true));
+            let body = builder.add(Term::Return(value), span);
+            let result = builder.load(result);
+            let steps = [builder.add(Term::While { id, condition, body }, span), builder.as_result(result, span)];
+            Ok(builder.sequence(&steps))
+        })
+    }
+
     /// Converts a value to the function's declared result type.
-    pub(super) fn as_result(&mut self, value: TermId, span: Span) -> TermId {
+    fn as_result(&mut self, value: TermId, span: Span) -> TermId {
         self.within().result_type.map_or(value, |ty| self.converted(ty, value, span))
     }
 

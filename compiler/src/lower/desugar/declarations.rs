@@ -23,15 +23,33 @@ pub fn bound_by(node: &Node) -> Vec<&Node> {
             Some((Head::Assign | Head::Function, [signature, _])) if is_method_definition(node) => {
                 waiting.extend(without_types(signature).args().first());
             }
-            Some((Head::Decl | Head::Splat | Head::Curly | Head::Const | Head::Function, [first, ..])) => {
-                waiting.push(first)
-            }
+            Some((Head::Decl | Head::Splat | Head::Curly | Head::Const, [first, ..])) => waiting.push(first),
+            Some((Head::Function | Head::Call | Head::Where, [first, ..])) => waiting.push(first),
             Some((Head::Assign | Head::Update(_), [target, _])) => waiting.push(target),
             Some((Head::Other(head), [_, inner])) if &**head == "annotated" => waiting.push(inner),
             Some(_) => {}
         }
     }
     names
+}
+
+/// Whether top-level code calls something that evaluates code. Julia moves on to the latest world wherever such code
+/// declares or assigns a global. That would keep every loop from treating functions as constants, so only this code does.
+pub fn calls_eval(statement: &Node) -> bool {
+    let mut waiting = vec![statement];
+    while let Some(node) = waiting.pop() {
+        if is_method_definition(node) {
+            continue;
+        }
+        if let Some([callee, ..]) = node.args_of(Head::Call)
+            && let Some(name) = quoted_name(callee.args().last().unwrap_or(callee)).as_symbol()
+            && matches!(plain_name(name), "eval" | "include" | "include_string")
+        {
+            return true;
+        }
+        waiting.extend(node.args());
+    }
+    false
 }
 
 impl Builder<'_> {
@@ -56,7 +74,10 @@ impl Builder<'_> {
         for item in items {
             match scope {
                 Some(Head::Local) => self.declare_locals(item).map(drop)?,
-                Some(_) => self.declare_globals(item)?,
+                Some(_) => {
+                    self.declare_globals(item)?;
+                    steps.extend(self.calls_eval.then(|| self.latest_world()));
+                }
                 None => {}
             }
             steps.push(self.declared_item(item, mode)?);
@@ -69,6 +90,11 @@ impl Builder<'_> {
         self.vm.check_stack()?;
         let span = item.span;
         match (item.as_expr(), self.name(item)) {
+            (Some((Head::Assign, [target, _])), _)
+                if mode == Mode::Constant && matches!(target.head(), Some(Head::Dot | Head::Ref)) =>
+            {
+                Err(self.error(target.span, "a field or an element cannot be declared `const`"))
+            }
             (Some((Head::Assign, [target, value])), _) if !is_method_definition(item) => {
                 self.assignment(target, value, mode, span)
             }

@@ -3,7 +3,7 @@
 use fourtrack_lang::{Head, Literal, Node, Span};
 use fourtrack_runtime::ir::Passing;
 use fourtrack_runtime::primitives::{APPLY_TYPE, GETFIELD, IS_DEFINED, THROW, TUPLE};
-use fourtrack_runtime::{Inlining, Outcome, Symbol, Type, Value};
+use fourtrack_runtime::{Inlining, ModuleId, Outcome, Symbol, Type, Value};
 use rustc_hash::FxHashSet;
 
 use super::assignment::Mode;
@@ -11,9 +11,10 @@ use super::calls::CallArguments;
 use super::declarations::quoted_name;
 use super::signatures::{Parameter, Signature, is_mentioned, mentions};
 use super::{Builder, is_placeholder};
-use crate::expand::{plain_name, unique_number};
+use crate::expand::plain_name;
 use crate::lower::tree::*;
-use crate::syntax::defined_name;
+use crate::lower::{closure_names, means_any};
+use crate::syntax::{as_global_ref, defined_name};
 use crate::toplevel::{CALLEE_TYPE, CHECK_KEYWORD, OTHER_KEYWORDS};
 
 impl Builder<'_> {
@@ -61,10 +62,25 @@ impl Builder<'_> {
 
     fn macro_name(&mut self, name: &Node) -> Outcome<(Symbol, Name)> {
         self.require_top_level(name.span, "macro")?;
-        let plain =
-            self.plain_symbol(name).ok_or_else(|| self.error(name.span, "this is not a valid name for a macro"))?;
-        let name = self.vm.symbol(&format!("@{}", self.vm.text(plain)));
-        Ok((name, Name::Global(self.vm.binding_of(self.unit.module, name))))
+        let invalid = || self.error(name.span, "this is not a valid name for a macro");
+        let (module, plain) = match (name.args_of(Head::Dot), as_global_ref(self.vm, name)) {
+            (Some([path, last]), _) => (self.module_at(path)?.ok_or_else(invalid)?, quoted_name(last)),
+            (_, Some(global)) => (self.vm.binding(global).module, name),
+            _ => (self.unit.module, name),
+        };
+        let name = self.vm.symbol(&format!("@{}", self.vm.text(self.plain_symbol(plain).ok_or_else(invalid)?)));
+        Ok((name, Name::Global(self.vm.binding_of(module, name))))
+    }
+
+    /// The module that a path of global names leads to.
+    fn module_at(&self, path: &Node) -> Outcome<Option<ModuleId>> {
+        self.vm.check_stack()?;
+        let (owner, name) = match path.args_of(Head::Dot) {
+            Some([owner, name]) => (self.module_at(owner)?, quoted_name(name)),
+            _ => (Some(self.unit.module), path),
+        };
+        let Some((owner, name)) = owner.zip(self.plain_symbol(name)) else { return Ok(None) };
+        Ok(self.vm.global(self.vm.binding_of(owner, name))?.as_module())
     }
 
     pub(super) fn macro_definition(&mut self, signature: &Node, body: &Node, span: Span) -> Outcome<TermId> {
@@ -82,9 +98,9 @@ impl Builder<'_> {
 
     pub(super) fn lambda(&mut self, signature: &Node, body: &Node, span: Span) -> Outcome<TermId> {
         let parts = Signature::of_lambda(self.vm, signature)?;
-        let name = self.anonymous_name();
+        let (name, type_name) = self.anonymous_names();
         let definition = self.definition(name, DefinedFunction::Anonymous, &parts, body, span)?;
-        Ok(self.closure(definition))
+        Ok(self.closure(definition, type_name))
     }
 
     /// An anonymous function of one parameter, which may take all the arguments.
@@ -94,7 +110,7 @@ impl Builder<'_> {
         span: Span,
         body: impl FnOnce(&mut Self, VariableId) -> Outcome<TermId>,
     ) -> Outcome<TermId> {
-        let name = self.anonymous_name();
+        let (name, type_name) = self.anonymous_names();
         let signature = self.function(name, ScopeKind::Hard, |builder| Ok(builder.nothing()))?;
         let method = self.function(name, ScopeKind::Hard, |builder| {
             let [_, param] = [(); 2].map(|()| builder.parameter(None));
@@ -105,16 +121,17 @@ impl Builder<'_> {
             ..Definition::untyped(name, span, DefinedFunction::Anonymous, signature, vec![method])
         };
         let definition = self.unit.definitions.push(definition);
-        Ok(self.closure(definition))
+        Ok(self.closure(definition, type_name))
     }
 
-    fn anonymous_name(&self) -> Symbol {
-        self.vm.symbol(&format!("#{}", unique_number(self.vm)))
+    fn anonymous_names(&mut self) -> (Symbol, Symbol) {
+        let parent = self.within().id;
+        closure_names::of_anonymous(self.vm, &mut self.unit, parent)
     }
 
-    fn closure(&mut self, definition: DefinitionId) -> TermId {
-        let Definition { name, span, .. } = self.unit.definitions[definition];
-        let closure = self.unit.add_closure(name);
+    fn closure(&mut self, definition: DefinitionId, type_name: Symbol) -> TermId {
+        let span = self.unit.definitions[definition].span;
+        let closure = self.unit.add_closure(type_name);
         self.unit.add_to_closure(closure, definition);
         self.add(Term::Closure(closure), span)
     }
@@ -237,7 +254,7 @@ impl Builder<'_> {
         let defaults = || missing.iter().filter_map(|param| param.default);
         let depends = defaults().skip(1).any(|default| mentions(default, |name| names.contains(name)));
         for default in defaults().take(if depends { 1 } else { missing.len() }) {
-            args.push(self.expr(default)?);
+            args.0.push(self.argument(default)?);
         }
         if !parts.keywords.is_empty() {
             args.0.push((self.add(Term::Keywords, span), Passing::KeywordSplat));
@@ -279,11 +296,11 @@ impl Builder<'_> {
             if !variables.is_empty() {
                 return self.body_dispatching_on_keywords(parts, variables, body);
             }
-            if let Some(ty) = parts.result_type.filter(|ty| !ty.is_symbol("Any")) {
+            let any = self.vm.binding_of(self.unit.module, self.vm.symbol("Any"));
+            if let Some(ty) = parts.result_type.filter(|ty| !ty.is_symbol("Any") || !means_any(self.vm, any)) {
                 self.within().result_type = Some(self.keep_expr(&mut steps, ty)?);
             }
-            let value = self.scoped(ScopeKind::Hard, |builder| builder.expr(body))?;
-            let value = self.as_result(value, self.unit.span(value).or(body.span));
+            let value = self.function_body(body)?;
             return Ok(self.after(steps, value));
         };
         let text = keyword.target.and_then(Node::as_symbol).map_or("", |text| text);
@@ -343,7 +360,7 @@ impl Builder<'_> {
             .filter_map(|param| param.target)
             .map(|name| self.expr(name))
             .collect::<Outcome<Terms>>()?;
-        let function = self.closure(definition);
+        let function = self.closure(definition, self.unit.functions[within].name);
         Ok(self.call(Sight::Plumbing, function, CallArguments::plain(&args), Span::NONE))
     }
 

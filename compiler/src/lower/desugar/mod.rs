@@ -24,7 +24,10 @@ use crate::syntax::{self, lowering_error};
 const BYTES_PER_TERM: usize = 2 * size_of::<(Term, Span)>();
 
 pub fn statement(vm: &Vm, module: ModuleId, node: &Node) -> Outcome<Unit> {
-    build(vm, module, |builder| builder.expr(node))
+    build(vm, module, |builder| {
+        builder.calls_eval = declarations::calls_eval(node);
+        builder.expr(node)
+    })
 }
 
 pub fn generated_method(vm: &Vm, module: ModuleId, signature: &Node, body: &Node) -> Outcome<Unit> {
@@ -43,6 +46,8 @@ fn build(vm: &Vm, module: ModuleId, body: impl FnOnce(&mut Builder) -> Outcome<T
         outlines: Default::default(),
         outer_variables: Default::default(),
         type_names: Default::default(),
+        asks_for_soft_scope: false,
+        closure_names: 0,
         roots: Default::default(),
     };
     let mut builder = Builder {
@@ -58,6 +63,7 @@ fn build(vm: &Vm, module: ModuleId, body: impl FnOnce(&mut Builder) -> Outcome<T
         loop_count: 0,
         anonymous_variables: 0,
         finally_depth: 0,
+        calls_eval: false,
     };
     builder.function(vm.symbol("top-level scope"), ScopeKind::TopLevel, |builder| {
         builder.parameter(None);
@@ -82,6 +88,8 @@ struct Builder<'a> {
     loop_count: u32,
     anonymous_variables: usize,
     finally_depth: usize,
+    /// The statement may define methods while it runs.
+    calls_eval: bool,
 }
 
 /// The function being built.
@@ -92,6 +100,10 @@ struct Within {
     innermost_loop: Option<(LoopId, LoopId)>,
     /// A temporary that holds the declared result type.
     result_type: Option<VariableId>,
+    /// The code at hand is in a `try` or in one of its clauses.
+    is_in_try: bool,
+    /// What a `return` in a `try` breaks out of, and where it leaves its value, to have it converted outside.
+    late_return: Option<(LoopId, VariableId)>,
     is_comprehension: bool,
     /// Its body has asked for this.
     inlining: Option<fourtrack_runtime::Inlining>,
@@ -133,7 +145,9 @@ impl Builder<'_> {
             (Head::Comparison, [first, rest @ ..]) if !rest.is_empty() && rest.len() % 2 == 0 => {
                 self.comparison(first, rest, span)
             }
-            (Head::Subtype | Head::Supertype, [_, _]) => self.operator_call(head.name(), args, span),
+            (Head::Subtype | Head::Supertype, _) if args.len() != 1 || args[0].is_expr(Head::Splat) => {
+                self.operator_call(head.name(), args, span)
+            }
             (Head::Decl, [value, ty]) => {
                 let args = [self.expr(value)?, self.expr(ty)?];
                 Ok(self.primitive(&fourtrack_runtime::primitives::TYPEASSERT, &args, span))
@@ -161,7 +175,7 @@ impl Builder<'_> {
             (Head::TypedHcat | Head::TypedVcat | Head::TypedNcat, [ty, rest @ ..]) => {
                 self.concatenation(node, Some(ty), rest)
             }
-            (Head::Generator | Head::Flatten, _) => self.generator(node),
+            (Head::Generator | Head::Flatten, _) => self.generator(node, &[]),
             (Head::Comprehension, [_]) | (Head::TypedComprehension, [_, _]) => {
                 self.exprs(args).map(|args| self.plumbing("collect", &args, span))
             }
@@ -174,7 +188,10 @@ impl Builder<'_> {
             (Head::While, [condition, body]) => self.while_loop(condition, body),
             (Head::Let, [bindings, body]) => self.let_block(bindings, body),
             (Head::Try, [body, variable, handler, rest @ ..]) if rest.len() <= 2 => {
-                self.try_block(body, variable, handler, rest, span)
+                let was_in_try = std::mem::replace(&mut self.within().is_in_try, true);
+                let term = self.try_block(body, variable, handler, rest, span);
+                self.within().is_in_try = was_in_try;
+                term
             }
             (Head::Return, [] | [_]) => self.return_expr(args.first(), span),
             (Head::Break | Head::Continue, []) => self.leave_loop(head, span),
@@ -218,7 +235,12 @@ impl Builder<'_> {
                 Ok(self.primitive_with(&fourtrack_runtime::primitives::NEW_STRUCT, args, span))
             }
             ("meta", _) => Ok(self.meta(args)),
-            ("inbounds" | "loopinfo", _) => Ok(self.nothing()),
+            ("softscope", [_]) => {
+                self.unit.asks_for_soft_scope = true;
+                Ok(self.nothing())
+            }
+            ("latestworld", []) => Ok(self.latest_world()),
+            ("inbounds" | "loopinfo" | "line", _) => Ok(self.nothing()),
             ("boundscheck", []) => Ok(self.constant(Value::bool(true))),
             ("doc", [text, subject]) => self.documented(text, subject, span),
             ("doc", [subject]) => self.documentation(subject, span),
@@ -318,6 +340,11 @@ impl Builder<'_> {
         if self.within().id == TOP_LEVEL { self.add(Term::Defining(term), self.unit.span(term)) } else { term }
     }
 
+    fn latest_world(&mut self) -> TermId {
+        let nothing = self.nothing();
+        self.defining(nothing)
+    }
+
     fn get(&mut self, name: Name, span: Span) -> TermId {
         self.add(Term::Get { name, sure: false }, span)
     }
@@ -408,7 +435,7 @@ impl Builder<'_> {
             has_labels: false,
             closure: None,
         });
-        let within = Within { id, innermost_loop: None, result_type: None, is_comprehension: false, inlining: None };
+        let within = Within { id, innermost_loop: None, result_type: None, is_in_try: false, late_return: None, is_comprehension: false, inlining: None };
         let outer = self.function.replace(within);
         let annotations = std::mem::replace(&mut self.annotations, Annotations::NONE);
         self.unit.functions[id].body = self.scoped(kind, build)?;

@@ -2,7 +2,7 @@
 
 use fourtrack_lang::{Head, Kind, Node};
 use fourtrack_runtime::ir::Passing;
-use fourtrack_runtime::primitives::NEW_STRUCT;
+use fourtrack_runtime::primitives::{NEW_STRUCT, TUPLE};
 use fourtrack_runtime::{Outcome, Type};
 
 use super::Builder;
@@ -27,13 +27,19 @@ impl Builder<'_> {
         Ok(if node.head().is_some() { self.primitive(&COPY_SYNTAX, &[value], node.span) } else { value })
     }
 
+    /// An outer quote's `$$(items...)` leaves a `$` with any number of arguments, which are all put in its place.
+    fn unquoted(&mut self, args: &[Node], node: &Node) -> Outcome<(TermId, Passing)> {
+        match args {
+            [only] => self.argument(only),
+            _ => self.positional(args).map(|items| (self.primitive_with(&TUPLE, items, node.span), Passing::Splat)),
+        }
+    }
+
     /// The code that builds `node`, unless nothing is interpolated into it. `depth` counts the quotes within the quote.
     fn interpolated(&mut self, node: &Node, depth: usize) -> Outcome<Option<(TermId, Passing)>> {
         self.vm.check_stack()?;
         let (head, args, depth) = match &node.kind {
-            Kind::Expr(Head::Interpolate, args) if depth == 0 && args.len() == 1 => {
-                return self.argument(&args[0]).map(Some);
-            }
+            Kind::Expr(Head::Interpolate, args) if depth == 0 => return self.unquoted(args, node).map(Some),
             Kind::Expr(head @ Head::Interpolate, args) => (head, args, depth.saturating_sub(1)),
             Kind::Expr(head @ Head::Quote, args) => (head, args, depth + 1),
             Kind::Expr(head, args) => (head, args, depth),

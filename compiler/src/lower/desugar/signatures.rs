@@ -117,6 +117,9 @@ impl<'a> Signature<'a> {
             }
         }
         for pair in self.positional.windows(2) {
+            if pair[0].default.is_some_and(|default| default.is_expr(Head::Splat)) {
+                return fault(&pair[0], "only the last default value can have `...`");
+            }
             if pair[0].default.is_some() && pair[1].default.is_none() && !pair[1].is_variadic() {
                 return fault(&pair[1], "optional positional parameters must come last");
             }

@@ -165,6 +165,12 @@ impl Builder<'_> {
         let binding = self.vm.binding_of(self.unit.module, plain);
         let spelled = name.as_symbol().map_or(plain, |text| self.vm.symbol(text));
 
+        // Within a `let`, too, the name is the global's, so that methods there are constructors.
+        let scope = self.current_scope();
+        if self.unit.scopes[scope].kind != ScopeKind::TopLevel {
+            self.unit.scopes[scope].names.entry(spelled).or_insert(None);
+        }
+
         let (fields, code) = self.members(body, category)?;
         let typed_fields = fields.iter().map(|field| field.ty.is_some()).collect();
         let structure = Structure {
@@ -334,11 +340,6 @@ impl Builder<'_> {
                 self.error(callee.span, format!("`new` needs {wanted} type parameters here, but has {}", params.len()))
             );
         }
-        if values.len() > typed_fields.len() && !has_splat(values) {
-            return Err(
-                self.error(span, format!("`new` has {} values for {} fields", values.len(), typed_fields.len()))
-            );
-        }
         let mut steps = Terms::new();
         let mut ty = self.get(Name::Global(binding), span);
         if !params.is_empty() {
@@ -347,7 +348,7 @@ impl Builder<'_> {
         }
         let ty = self.keep(&mut steps, ty);
         let values = self.positional(values)?;
-        let made = match values.are_plain() {
+        let made = match values.are_plain() && values.0.len() <= typed_fields.len() {
             true => self.new_from_values(ty, &typed_fields, &values.terms(), span),
             false => self.new_from_splat(&mut steps, ty, &typed_fields, values, span),
         };

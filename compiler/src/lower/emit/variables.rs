@@ -7,6 +7,7 @@ use fourtrack_runtime::{Outcome, Symbol, Type, Value};
 
 use super::{Environment, FunctionLowering, UNSET};
 use crate::expand::plain_name;
+use crate::lower::means_any;
 use crate::lower::tree::*;
 use crate::toplevel::closure_type;
 
@@ -177,7 +178,7 @@ impl FunctionLowering<'_> {
     }
 
     fn is_any(&self, ty: TermId) -> bool {
-        matches!(*self.unit.term(ty), Term::Get { name: Name::Global(binding), .. } if self.vm.text(self.vm.binding(binding).name) == "Any")
+        matches!(*self.unit.term(ty), Term::Get { name: Name::Global(binding), .. } if means_any(self.vm, binding))
     }
 
     /// Assigns without converting.

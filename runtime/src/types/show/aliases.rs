@@ -92,6 +92,9 @@ impl Printer<'_> {
     fn candidates(&self, ty: Type) -> Vec<(String, Type)> {
         let types = self.types;
         let mut candidates = Vec::new();
+        if !self.names.uses_aliases() {
+            return candidates;
+        }
         let mut names = FxHashSet::default();
         let mut modules = FxHashSet::default();
         for name in types.members(ty).filter_map(|member| types.name_of(member)).filter(|&name| names.insert(name)) {

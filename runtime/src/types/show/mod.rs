@@ -3,6 +3,8 @@
 mod aliases;
 mod order;
 
+use fourtrack_lang::{is_identifier, is_operator, is_syntactic_operator};
+
 use self::aliases::Alias;
 use super::{Constant, Declaration, Role, Type, TypeKind, TypeName, Types};
 
@@ -14,14 +16,18 @@ const LONG_RUN: usize = 4;
 
 /// What printing a type needs to know about modules and values.
 pub trait Naming {
-    /// The name of a type or function, with its module's path unless it is visible without: `Main.Shapes.Circle`.
-    fn qualified_name(&self, declaration: &Declaration) -> String;
+    /// What precedes the name of a type or function, such as `Main.Shapes.`. It is empty if the name is visible without.
+    fn path(&self, declaration: &Declaration) -> String;
 
     /// The bare name of a module. Members of a union are sorted by it.
     fn module_name(&self, module: u32) -> String;
 
     /// The text of a constant that is no `Int`, `Bool`, `Char` or `Symbol`.
     fn constant_text(&self, ty: Type, bytes: &[u8]) -> String;
+
+    fn uses_aliases(&self) -> bool {
+        true
+    }
 
     /// The constants of a program's module whose values are types, by qualified name: all those of `Main`, and the
     /// exported ones of another module. A type declared in `module` is shown by the alias that fits it.
@@ -40,6 +46,22 @@ impl Types {
         let mut printer = Printer { types: self, names, length, text: String::new(), scope: Vec::new() };
         printer.show(ty);
         printer.text
+    }
+
+    /// Shows a type that stands within the `where`s of these variables.
+    pub fn show_under(&self, ty: Type, bound: &[Type], names: &dyn Naming) -> String {
+        let mut printer = Printer { types: self, names, length: MAX_TEXT, text: String::new(), scope: Vec::new() };
+        printer.scope = bound.iter().map(|&var| (var, printer.var_name(var))).collect();
+        printer.show(ty);
+        printer.text
+    }
+
+    /// The members of a union, in the order in which Julia keeps them.
+    pub fn listed_members(&self, ty: Type, names: &dyn Naming) -> Vec<Type> {
+        let printer = Printer { types: self, names, length: 0, text: String::new(), scope: Vec::new() };
+        let mut members: Vec<Type> = self.members(ty).collect();
+        members.sort_by_cached_key(|&member| printer.place_in_text(member));
+        members
     }
 }
 
@@ -83,7 +105,7 @@ impl Printer<'_> {
             let numbered = (1..).map(|number| format!("{name}{number}"));
             let taken = &self.scope[outer..];
             let unused = |name: &String| !self.types.step(taken.len()) || taken.iter().all(|(_, other)| other != name);
-            let name = [name.clone()].into_iter().chain(numbered).find(unused).unwrap_or_default();
+            let name = (name != "_").then(|| name.clone()).into_iter().chain(numbered).find(unused).unwrap_or_default();
             self.scope.push((var, name));
         }
         self.show_body(body, &mut vars);
@@ -150,7 +172,7 @@ impl Printer<'_> {
             (Some(&element), _) if run >= LONG_RUN => Some((element, types.int_constant(run as i64))),
             (_, elements) => elements.repeated.zip(elements.count),
         };
-        match counted {
+        match counted.filter(|&(element, _)| !matches!(types.kind(element), TypeKind::Constant(_))) {
             Some((element, count)) if before.is_empty() => self.show_braced("NTuple", &[count, element]),
             Some((element, count)) => {
                 self.show_braced("Tuple", &[before, &[types.vararg(element, Some(count))]].concat());
@@ -165,16 +187,12 @@ impl Printer<'_> {
         if name == TypeName::NAMED_TUPLE && self.show_named_tuple(ty) {
             return;
         }
-        let text = self.names.qualified_name(declaration);
+        let path = self.names.path(declaration);
+        let bare = types.symbols.text(declaration.name);
         match declaration.role {
-            Role::Function => self.put(&format!("typeof({text})")),
-            Role::Type | Role::Closure => {
-                let bare = types.symbols.text(declaration.name);
-                match text.strip_suffix(bare) {
-                    Some(path) => self.put(&format!("{path}{}", identifier(bare))),
-                    None => self.put(&text),
-                }
-            }
+            Role::Function if !path.is_empty() && is_operator(bare) => self.put(&format!("typeof({path}{})", quoted(bare))),
+            Role::Function => self.put(&format!("typeof({path}{})", spelled_name(bare))),
+            Role::Type | Role::Closure => self.put(&(path + &spelled_name(bare))),
         }
         self.show_params(params, &declaration.params, vars);
     }
@@ -229,7 +247,7 @@ impl Printer<'_> {
         }
         self.put("@NamedTuple{");
         self.list(names.iter().zip(fields), |printer, (&name, &field)| {
-            printer.put(&identifier(types.symbols.text(name)));
+            printer.put(&spelled_name(types.symbols.text(name)));
             if field != Type::ANY {
                 printer.put("::");
                 printer.show(field);
@@ -248,7 +266,7 @@ impl Printer<'_> {
 
     fn show_var_name(&mut self, var: Type) {
         let in_scope = self.scope.iter().rfind(|(other, _)| *other == var).map(|(_, name)| name.clone());
-        self.put(&identifier(&in_scope.unwrap_or_else(|| self.var_name(var))));
+        self.put(&spelled_name(&in_scope.unwrap_or_else(|| self.var_name(var))));
     }
 
     fn show_bounded(&mut self, var: Type) {
@@ -278,9 +296,7 @@ impl Printer<'_> {
     fn simple_constant(&self, constant: Type) -> Option<String> {
         let types = self.types;
         if let Some(symbol) = types.as_symbol(constant) {
-            let text = types.symbols.text(symbol);
-            let bare = is_name(text) && !matches!(text, "true" | "false");
-            return Some(if bare { format!(":{text}") } else { format!("Symbol({text:?})") });
+            return Some(quoted(types.symbols.text(symbol)));
         }
         if let Some(code) = types.bytes_of(constant, Type::CHAR).map(u32::from_le_bytes) {
             return char::from_u32(code).filter(|c| !c.is_control()).map(|c| format!("{c:?}"));
@@ -290,14 +306,17 @@ impl Printer<'_> {
     }
 }
 
-/// Whether `text` is an identifier or an operator.
-fn is_name(text: &str) -> bool {
-    const OPERATORS: &str = "+ - * / \\ ^ % // ÷ < > <= >= == === != !== ≤ ≥ ≠ ! & | ⊻ ~ << >> >>> => <: >: |> ∘ ∈ ∉";
-    let is_start = |c: char| c.is_alphabetic() || c == '_';
-    let is_word = text.starts_with(is_start) && text.chars().all(|c| is_start(c) || c.is_numeric() || c == '!');
-    is_word || OPERATORS.split(' ').any(|operator| operator == text)
+/// A name as code spells it.
+pub fn spelled_name(text: &str) -> String {
+    let is_plain = is_identifier(text) || is_operator(text) && !is_syntactic_operator(text);
+    if is_plain { text.to_owned() } else { format!("var\"{text}\"") }
 }
 
-fn identifier(text: &str) -> String {
-    if is_name(text) { text.to_owned() } else { format!("var\"{text}\"") }
+/// A symbol as code spells it.
+fn quoted(text: &str) -> String {
+    match text {
+        ":" | "::" | ":=" | "=" | "==" | "===" | "=>" => format!(":({text})"),
+        _ if is_identifier(text) || is_operator(text) && !text.starts_with('\'') => format!(":{text}"),
+        _ => format!("Symbol({text:?})"),
+    }
 }

@@ -82,8 +82,8 @@ impl World {
 }
 
 impl Naming for World {
-    fn qualified_name(&self, declaration: &Declaration) -> String {
-        self.symbols.text(declaration.name).into()
+    fn path(&self, _: &Declaration) -> String {
+        String::new()
     }
 
     fn module_name(&self, module: u32) -> String {

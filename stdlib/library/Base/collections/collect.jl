@@ -84,18 +84,11 @@ promote_op(f, types::Type...) = return_type(f, Tuple{types...})
 promote_typejoin(::Type{A}, ::Type{B}) where {A,B} = B <: A ? A : A <: B ? B : join_unrelated(A, B)
 
 @primitive function join_unrelated(A::Type, B::Type)
-    absent, present = Union{}, Union{}
-    for member in (members_of(A)..., members_of(B)...)
-        if member === Nothing || member === Missing
-            absent = Union{absent,member}
-        else
-            present = typejoin(present, member)
-        end
-    end
-    return Union{absent,present}
+    present = typejoin(without_member(A, Absent), without_member(B, Absent))
+    return Union{present,Nothing <: Union{A,B} ? Nothing : Union{},Missing <: Union{A,B} ? Missing : Union{}}
 end
 
-members_of(T::Type) = T isa Union ? union_members(T) : (T,)
+const Absent = Union{Nothing,Missing}
 
 "The results of `f` on each item, or on the matching items of several collections."
 map(f, itr) = collect(Generator(f, itr))

@@ -31,8 +31,13 @@ split_rest(itr, n::Int, state...) = split_off_last(rest(itr, state...), n)
 
 split_off_last(itr, n::Int) = split_off_last(collect(itr), n)
 
+function split_off_last(nt::NamedTuple, n::Int)
+    return map(named_tuple, split_off_last(keys(nt), n), split_off_last(Tuple(nt), n))
+end
+
 function split_off_last(items::Union{Tuple,AbstractVector,AbstractString}, n::Int)
     kept = length(items) - n
+    kept < 0 && items isa Tuple && throw(BoundsError(items, kept))
     kept < 0 && throw(ArgumentError("too few items: $n must follow the `...`, but only $(length(items)) are left"))
     return items isa AbstractString ? (first(items, kept), last(items, n)) : (items[1:kept], items[kept+1:end])
 end

@@ -21,6 +21,8 @@ end
 # Stands for `identity`. Overlays see calls through variables, and so would see the real one.
 struct Unchanged end
 
+(::Unchanged)(x) = x
+
 applied(f, x) = f(x)
 applied(spreading::Spreading, items) = spreading.f(items...)
 applied(::Unchanged, x) = x

@@ -97,7 +97,8 @@ impl Mark {
 
     /// Replaces the names that the expansion treats as globals. As in Julia, one that it declares belongs to the calling
     /// module. One that it updates, or a function whose definition is the whole expansion, belongs to the macro's.
-    pub fn settle_globals(self, vm: &Vm, caller: ModuleId, mut result: Node) -> Node {
+    /// In code that `is_shown`, the first kind are bare names.
+    pub fn settle_globals(self, vm: &Vm, caller: ModuleId, mut result: Node, is_shown: bool) -> Node {
         let own =
             |node: &Node| node.as_symbol().filter(|name| split(name).is_some_and(|(mark, _)| mark == self.0)).cloned();
         let mut owners: FxHashMap<Name, ModuleId> = FxHashMap::default();
@@ -109,20 +110,51 @@ impl Mark {
             owners.extend(owner.and_then(|owner| Some((own(node)?, owner))));
             waiting.extend(node.args().iter().enumerate().map(|(index, arg)| match node.head() {
                 Some(Head::Global) => (arg, Some(caller)),
-                Some(Head::Tuple | Head::Const) => (arg, owner),
+                Some(Head::Tuple | Head::Parameters | Head::Const) => (arg, owner),
                 Some(Head::Update(_)) if index == 0 => (arg, owner.map(|_| self.home(vm))),
                 _ => (arg, owner.filter(|_| index == 0)),
             }));
         }
-        let mut waiting = if owners.is_empty() { Vec::new() } else { vec![&mut result] };
-        while let Some(node) = waiting.pop() {
-            if let Some((name, &module)) = node.as_symbol().and_then(|name| owners.get_key_value(name)) {
-                *node = global_ref(vm, vm.binding_of(module, vm.symbol(plain_name(name))), node.span);
-            } else if let Kind::Expr(_, args) = &mut node.kind {
-                waiting.extend(args);
-            }
+        if !owners.is_empty() {
+            let is_definition = is_method_definition(&result);
+            replace_names(&mut result, |name, span| match *owners.get(name)? {
+                module if is_shown && module == caller && !is_definition => Some(Node::symbol(plain_name(name), span)),
+                module => Some(global_ref(vm, vm.binding_of(module, vm.symbol(plain_name(name))), span)),
+            });
         }
         result
+    }
+
+    /// In a method that the expansion defines, its own use of a name means the parameter that it has escaped under that
+    /// name. `signature` is as the macro wrote it.
+    pub fn share_escaped_parameters(self, vm: &Vm, signature: &Node, definition: &mut Node) {
+        let mut escaped = FxHashSet::default();
+        let mut waiting: Vec<&Node> = without_types(signature).args().iter().skip(1).collect();
+        while let Some(node) = waiting.pop() {
+            match node.as_expr() {
+                Some((Head::Escape, [name])) => escaped.extend(name.as_symbol().map(|name| &**name)),
+                Some((Head::Parameters, keywords)) => waiting.extend(keywords),
+                Some((Head::Kw | Head::Decl, [name, _]) | (Head::Splat, [name])) => waiting.push(name),
+                _ => {}
+            }
+        }
+        if !escaped.is_empty() {
+            replace_names(definition, |name, span| {
+                let (_, plain) = split(name).filter(|&(mark, plain)| mark == self.0 && escaped.contains(plain))?;
+                Some(self.caller(vm).map_or_else(|| Node::symbol(plain, span), |caller| caller.apply(plain, span)))
+            });
+        }
+    }
+}
+
+fn replace_names(code: &mut Node, replacement: impl Fn(&Name, Span) -> Option<Node>) {
+    let mut waiting = vec![code];
+    while let Some(node) = waiting.pop() {
+        if let Some(replaced) = node.as_symbol().and_then(|name| replacement(name, node.span)) {
+            *node = replaced;
+        } else if let Kind::Expr(_, args) = &mut node.kind {
+            waiting.extend(args);
+        }
     }
 }
 

@@ -113,11 +113,19 @@ impl Expander<'_, '_> {
                 rebuilt(vec![self.expand(object, mark)?, self.unescaped(field)?])
             }
             (Head::Other(name), [inner, origin, ..], _) if &**name == HYGIENIC_SCOPE => {
-                let home = syntax::embedded_value(origin).and_then(Value::as_module);
-                let inner_mark = home.map(|home| Mark::new(vm, home, mark)).or_else(|| Mark::from_node(vm, origin));
-                self.expand(inner, Some(inner_mark.ok_or_else(|| malformed(vm, node))?))
+                match syntax::embedded_value(origin).and_then(Value::as_module) {
+                    Some(home) => self.expand_result(inner, Mark::new(vm, home, mark)),
+                    None => self.expand(inner, Some(Mark::from_node(vm, origin).ok_or_else(|| malformed(vm, node))?)),
+                }
             }
-            _ => rebuilt(args.iter().map(|arg| self.expand(arg, mark)).collect::<Outcome<_>>()?),
+            _ => {
+                let expanded = args.iter().map(|arg| self.expand(arg, mark)).collect::<Outcome<_>>()?;
+                let mut expanded = Node::expr(head.clone(), expanded, node.span);
+                if let Some(mark) = mark.filter(|_| syntax::is_method_definition(node)) {
+                    mark.share_escaped_parameters(vm, &args[0], &mut expanded);
+                }
+                Ok(expanded)
+            }
         }
     }
 
@@ -187,11 +195,14 @@ impl Expander<'_, '_> {
         let mut memory = vm.limits().reservation();
         let result = courier.receive(result, call.span, &mut memory)?;
 
-        let inner = Mark::new(vm, home, mark);
+        self.expand_result(&result, Mark::new(vm, home, mark))
+    }
+
+    fn expand_result(&mut self, result: &Node, mark: Mark) -> Outcome<Node> {
         self.nesting += 1;
-        let expanded = self.expand(&result, Some(inner));
+        let expanded = self.expand(result, Some(mark));
         self.nesting -= 1;
-        Ok(inner.settle_globals(vm, self.module, expanded?))
+        Ok(mark.settle_globals(self.vm, self.module, expanded?, !self.is_loading))
     }
 
     /// The module whose names a call of a macro writes: that of the method, which may extend another module's macro.

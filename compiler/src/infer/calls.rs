@@ -43,6 +43,8 @@ pub(crate) enum Callee {
     Dynamic,
 }
 
+const MOST_ITERATED_ITEMS: usize = 16;
+
 /// What is known about one statement.
 #[derive(Clone)]
 pub(super) struct Verdict {
@@ -65,7 +67,9 @@ fn positions(count: usize) -> Operands {
 impl<'a> Inference<'a> {
     pub(super) fn call(self, args: &[Lattice], reach: Reach, passing: Option<&[Passing]>) -> Outcome<Verdict> {
         if let Some(passing) = passing {
-            let Some((plain, args)) = spread(self.vm, args, passing) else { return Ok(Lattice::ANY.into()) };
+            let Some((plain, args)) = spread(self.vm, args, passing) else {
+                return self.call_with_iterated_splats(args, reach, passing).map(Verdict::from);
+            };
             let Verdict { result, resolution, .. } = self.call(&args, reach, None)?;
             let plain = Spread { resolution, ..plain };
             return Ok(Verdict { result, test: None, resolution: Some(Resolution::Spread(plain.into())) });
@@ -94,6 +98,50 @@ impl<'a> Inference<'a> {
         let test = if exact { test } else { split_test(self.vm, args, &cases, &results) };
         let resolved = cases.iter().any(|case| !matches!(case.callee, Callee::Dynamic));
         Ok(Verdict { result, test, resolution: resolved.then(|| Resolution::Cases(cases.into())) })
+    }
+
+    /// The result of a call that splats other things than tuples, if `iterate` tells their items. It stays dynamic.
+    fn call_with_iterated_splats(self, args: &[Lattice], reach: Reach, passing: &[Passing]) -> Outcome<Lattice> {
+        let vm = self.vm;
+        if args.iter().any(|arg| vm.types.name_of(arg.ty()) == Some(TypeName::CONTEXT)) {
+            return Ok(Lattice::ANY);
+        }
+        let mut listed: Vec<(Lattice, Passing)> = Vec::new();
+        for (arg, &passing) in args.iter().zip(passing) {
+            if passing != Passing::Splat || vm.types.name_of(arg.ty()) == Some(TypeName::TUPLE) {
+                listed.push((arg.clone(), passing));
+                continue;
+            }
+            let Some(items) = self.iterated(arg)? else { return Ok(Lattice::ANY) };
+            listed.extend(items.into_iter().map(|item| (item, Passing::Plain)));
+        }
+        let (args, passing): (Vec<Lattice>, Vec<Passing>) = listed.into_iter().unzip();
+        match spread(vm, &args, &passing) {
+            Some((_, args)) => Ok(self.call(&args, reach, None)?.result),
+            None => Ok(Lattice::ANY),
+        }
+    }
+
+    /// What is known of each item of a small immutable collection, if their number is.
+    fn iterated(self, collection: &Lattice) -> Outcome<Option<Vec<Lattice>>> {
+        let vm = self.vm;
+        if collection.leaf(vm).is_none_or(|ty| vm.layout(ty).is_mutable()) {
+            return Ok(None);
+        }
+        let mut args = vec![Lattice::Const(vm.base("iterate")?), collection.clone()];
+        let mut items = Vec::new();
+        while items.len() <= MOST_ITERATED_ITEMS {
+            let step = self.call(&args, Reach::Quiet, None)?.result;
+            if step.ty() == Type::NOTHING {
+                return Ok(Some(items));
+            }
+            let is_tuple = vm.types.name_of(step.ty()) == Some(TypeName::TUPLE);
+            let parts: Vec<Lattice> = is_tuple.then(|| step.items(vm)).flatten().into_iter().flatten().collect();
+            let Ok([item, state]) = <[Lattice; 2]>::try_from(parts) else { break };
+            items.push(item);
+            args.splice(2.., [state]);
+        }
+        Ok(None)
     }
 
     /// Follows a call on abstract types into a small method that covers them. The call becomes direct only if that

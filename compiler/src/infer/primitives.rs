@@ -100,7 +100,7 @@ fn intrinsic_result(rt: &Runtime, intrinsic: Intrinsic, args: &[Lattice]) -> Opt
         }
         Intrinsic::Closure => {
             let captured: SmallVec<[Type; 8]> = args[1..].iter().map(|arg| arg.leaf(rt)).collect::<Option<_>>()?;
-            Lattice::aggregate(rt, rt.types.closure_type(args[0].as_type(rt)?, &captured)?, &args[1..])
+            Lattice::aggregate(rt, rt.types.closure_type(args[0].as_type(rt)?, &captured).ok()?, &args[1..])
         }
         Intrinsic::GetField => field(rt, &args[0], &args[1]),
         Intrinsic::SetField => args[2].clone(),

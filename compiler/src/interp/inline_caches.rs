@@ -290,7 +290,7 @@ fn primitive_action(
         (Intrinsic::Closure, [wrapper, captured @ ..]) => {
             let wrapper = vm.types.as_type_singleton(wrapper.read(registers).ty());
             let types: SmallVec<[Type; 8]> = types().skip(1).collect();
-            wrapper.and_then(|wrapper| vm.types.closure_type(wrapper, &types)).zip(Some(captured))
+            wrapper.and_then(|wrapper| vm.types.closure_type(wrapper, &types).ok()).zip(Some(captured))
         }
         _ => None,
     };

@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 
 pub use shapes::{defined_name, is_method_definition, other, other_head, without_types};
 
+use self::shapes::is_unwritten_macro_call;
 use crate::Vm;
 
 /// A node, and the allocation that it points to.
@@ -187,8 +188,8 @@ impl<'a> Courier<'a> {
             Kind::QuoteNode(quoted) => new_syntax(vm, Type::QUOTE_NODE, &[self.send(quoted)?]),
             Kind::Expr(head, args) => {
                 let mut args = args.iter().map(|arg| self.send(arg)).collect::<Outcome<Vec<_>>>()?;
-                if is_docstring(node) {
-                    args[0] = new_syntax(vm, Type::GLOBAL_REF, &[Value::module(ModuleId::CORE), args[0]]);
+                if is_unwritten_macro_call(node) {
+                    args[0] = self.roots.add(vm, new_syntax(vm, Type::GLOBAL_REF, &[Value::module(ModuleId::CORE), args[0]]));
                 }
                 let expr = new_expr(vm, vm.symbol(head.name()), &args)?;
                 self.sent.insert(expr, node);
@@ -250,11 +251,6 @@ impl<'a> Courier<'a> {
         }
         Ok(Node::expr(Head::from_name(self.vm.text(head)), args, span))
     }
-}
-
-/// Whether a call of `@doc` was written as a string before a definition. Its name then has the place of that string.
-fn is_docstring(node: &Node) -> bool {
-    matches!(node.args_of(Head::MacroCall), Some([name, _, text, _]) if name.is_symbol("@doc") && name.span == text.span)
 }
 
 pub fn to_value(vm: &Vm, node: &Node) -> Outcome<Value> {

@@ -14,6 +14,13 @@ pub fn other_head(node: &Node) -> Option<&str> {
     }
 }
 
+/// Whether the parser has made this call of a docstring or a command, whose text is then the place of its name too.
+/// Scripts see that name as `Core`'s, so that it means the same in any module.
+pub(super) fn is_unwritten_macro_call(node: &Node) -> bool {
+    matches!(node.args_of(Head::MacroCall), Some([name, _, text, ..])
+        if (name.is_symbol("@doc") || name.is_symbol("@cmd")) && name.span == text.span && !name.span.is_none())
+}
+
 /// A signature without its `where` clauses and its result type.
 pub fn without_types(mut signature: &Node) -> &Node {
     while let Kind::Expr(Head::Where, args) | Kind::Expr(Head::Decl, args) = &signature.kind {

@@ -113,9 +113,7 @@ fn new_struct(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
 
 fn closure(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let captured: SmallVec<[Type; 8]> = args[1..].iter().map(|value| value.ty()).collect();
-    let wrapper = rt.type_argument(args[0]);
-    let ty = if captured.is_empty() { Ok(wrapper) } else { rt.types.apply(wrapper, &captured) };
-    let ty = ty.map_err(|fault| rt.throw_type_fault(fault))?;
+    let ty = rt.types.closure_type(rt.type_argument(args[0]), &captured).map_err(|fault| rt.throw_type_fault(fault))?;
     let closure = rt.new_struct(ty, &args[1..]).filter(|_| rt.types.may_be_constructed(ty));
     closure.ok_or_else(|| rt.argument_error("this is no closure type for these values"))
 }

@@ -1,6 +1,6 @@
 //! What dispatch, layouts and construction ask about a type.
 
-use super::{Category, Type, TypeKind, TypeName, Types};
+use super::{Category, Type, TypeFault, TypeKind, TypeList, TypeName, Types};
 
 impl Types {
     /// How many of a struct's leading fields every constructor sets.
@@ -22,13 +22,13 @@ impl Types {
         }
     }
 
-    /// Whether the values of a type may belong to several declared self.
+    /// Whether the values of a type may belong to several declared types.
     pub(crate) fn has_open_name(&self, ty: Type) -> bool {
         let is_open = |name| name == TypeName::TYPE || self.declaration(name).category == Category::Abstract;
         !self.is_leaf(ty) && (ty.is_kind() || self.name_of(ty).is_none_or(is_open))
     }
 
-    /// Whether a method's static parameters are the same for all calls with arguments of these self.
+    /// Whether a method's static parameters are the same for all calls with arguments of these types.
     pub(crate) fn fixes_static_params(&self, args: &[Type], signature: Type) -> bool {
         let (vars, params) = self.signature_params(signature);
         let pairs =
@@ -61,8 +61,10 @@ impl Types {
     }
 
     /// The type of a closure that captures values with these type words.
-    pub fn closure_type(&self, wrapper: Type, captured: &[Type]) -> Option<Type> {
-        if captured.is_empty() { Some(wrapper) } else { self.apply(wrapper, captured).ok() }
+    pub fn closure_type(&self, wrapper: Type, captured: &[Type]) -> Result<Type, TypeFault> {
+        // A captured type may have free variables, which would leave the closure's own type open.
+        let closed = |&ty: &Type| if self.has_free_vars(ty) { self.widen_singleton(ty) } else { ty };
+        if captured.is_empty() { Ok(wrapper) } else { self.apply(wrapper, &captured.iter().map(closed).collect::<TypeList>()) }
     }
 
     pub fn array_type(&self, element: Type, dimensions: usize) -> Type {

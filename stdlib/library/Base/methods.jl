@@ -1,6 +1,7 @@
 # Questions about methods and global names, and other ways to call.
 
-export Method, methods, hasmethod, which, functionloc, applicable, typeintersect, isconst, names, @invoke, @invokelatest, Docs, Threads
+export Method, methods, hasmethod, which, functionloc, applicable, typeintersect, isconst, isdefinedglobal, names
+export @invoke, @invokelatest, Docs, Threads
 
 "One method of a function."
 struct Method
@@ -23,8 +24,8 @@ end
 parentmodule(method::Method) = method.module
 nameof(method::Method) = method.name
 
-"`kwarg_decl(method)` is a vector of the names of a method's keywords."
-kwarg_decl(method::Method) = Symbol[method.keywords...]
+"`kwarg_decl(method)` is a vector of the names of a method's keywords. `kwargs...` stands for any others."
+kwarg_decl(method::Method) = Symbol[method.keywords..., (method.takes_any_keyword ? (Symbol("kwargs..."),) : ())...]
 
 "`method_argnames(method)` is a vector of the names of a method's parameters, the function itself first."
 function method_argnames(method::Method)
@@ -104,6 +105,9 @@ which(f, types) = @something covering_method(f, types) error("no unique matching
 "`isconst(m, name)` says whether a global is a constant. `isconst(T, field)` says whether a field can't be assigned."
 isconst(m::Module, name::Symbol) = global_is_constant(m, name)
 isconst(T::Type, field::Union{Symbol,Int}) = !field_is_assignable(T, field)
+
+"`isdefinedglobal(m, name)` says whether a global has a value."
+isdefinedglobal(m::Module, name::Symbol) = isdefined(m, name)
 
 """
     names(m; all = false, imported = false, usings = false)

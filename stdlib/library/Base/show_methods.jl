@@ -18,18 +18,29 @@ function show_signature(io::IO, method::Method)
         signature = signature.body
     end
     callee, parameters... = type_parameters(signature)
-    name_at(i) = get(method.parameters, i, Symbol(""))
+    name_at(i) = written_name(get(method.parameters, i, Symbol("")))
+    # A `Vararg` of known length has been written out, but is one parameter.
+    last = length(method.parameters) - 1
+    if 0 < last < length(parameters)
+        parameters = (parameters[1:last-1]..., Vararg{parameters[last],length(parameters) - last + 1})
+    end
     show_callee(io, method, name_at(1), callee, variables)
     print(io, '(')
     for (i, T) in enumerate(parameters)
         i > 1 && print(io, ", ")
         show_parameter(io, name_at(i + 1), T, variables)
     end
-    keywords = String[map(String, method.keywords)..., (method.takes_any_keyword ? ("kwargs...",) : ())...]
+    keywords = kwarg_decl(method)
     print(io, isempty(keywords) ? "" : "; " * join(keywords, ", "), ')')
     isempty(variables) && return
     listed = join((type_text(io, variable, variables[1:i-1]) for (i, variable) in enumerate(variables)), ", ")
     print(io, " where ", length(variables) == 1 ? listed : "{$listed}")
+end
+
+# A name without the numbers that `gensym` or a macro's hygiene have added to it.
+function written_name(name::Symbol)
+    parts = split(String(name), '#'; keepempty = false)
+    return startswith(String(name), '#') && length(parts) == 2 ? Symbol(parts[all(isdigit, parts[1]) ? 2 : 1]) : name
 end
 
 function show_callee(io::IO, method::Method, own_name::Symbol, T, variables::Vector{TypeVar})

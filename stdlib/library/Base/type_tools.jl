@@ -67,7 +67,7 @@ tuple_type_cons(S::Type, T::Type{<:Tuple}) = Tuple{S,type_parameters(T)...}
 
 "`isdispatchtuple(T)` says whether `T` is a tuple type that the arguments of a call could have."
 isdispatchtuple(T) = T isa DataType && T <: Tuple && all(is_dispatch_element, type_parameters(T))
-is_dispatch_element(T) = T isa DataType && (T <: Type ? type_name(T) === :Type : isconcretetype(T))
+is_dispatch_element(T) = T === TypeofBottom || T isa DataType && (T <: Type ? type_name(T) === :Type : isconcretetype(T))
 
 "`issingletontype(T)` says whether `T` has exactly one instance."
 issingletontype(T) = isbitstype(T) && sizeof(T) == 0

@@ -37,9 +37,12 @@ function parse_atom(text::AbstractString, start::Integer, raise::Bool)
     return parse(text, start; raise)
 end
 
+"`Meta.parseatom(text, start)` is the shortest expression that begins at an index, together with the index after it."
+parseatom(text::AbstractString, start::Integer) = parse_atom(text, start, false)
+
 "`Meta.parseall(text; filename)` is an `Expr(:toplevel)` of all the statements in a text. Bad syntax becomes one that throws."
-function parseall(text::AbstractString; filename::Union{AbstractString,Symbol} = "none")
-    parsed = parse_text(String(text), String(filename))
+function parseall(text::AbstractString; filename::Union{AbstractString,Symbol} = "none", lineno::Integer = 1)
+    parsed = parse_text("\n"^(lineno - 1) * text, String(filename))
     return parsed isa Expr ? parsed : Expr(:toplevel, parse_failure(parsed..., false))
 end
 

@@ -311,6 +311,10 @@ impl Builder<'_> {
         let function = self.power(operator, function, std::slice::from_ref(value));
         args.0.push(self.argument(value)?);
         let updated = self.call(Sight::Spelled, function, args, span);
+        // An update alone makes no variable of a name that a macro writes, so that it can mean the macro's global.
+        if let Some(marked) = target.as_symbol().filter(|name| plain_name(name) != &***name) {
+            return Ok(self.add(Term::Set(self.written(marked), updated), span));
+        }
         let Some(place) = place else { return self.store(target, updated, Mode::Plain, span) };
         let updated = self.keep(&mut steps, updated);
         Ok(self.write_place(steps, &place, updated, span))

@@ -7,18 +7,20 @@ use rustc_hash::FxHashSet;
 use super::Printer;
 use crate::types::{Type, TypeKind, TypeName};
 
-/// The library's aliases, which must be known without loading them: alias, type, and that type's last parameter.
-const LIBRARY_ALIASES: &[(&str, &str, LastParam)] = &[
-    ("AbstractMatrix", "AbstractArray", LastParam::Rank(2)),
-    ("AbstractVector", "AbstractArray", LastParam::Rank(1)),
-    ("BitMatrix", "BitArray", LastParam::Rank(2)),
-    ("BitVector", "BitArray", LastParam::Rank(1)),
-    ("ComplexF32", "Complex", LastParam::Is(Type::FLOAT32)),
-    ("ComplexF64", "Complex", LastParam::Is(Type::FLOAT64)),
-    ("DenseMatrix", "DenseArray", LastParam::Rank(2)),
-    ("DenseVector", "DenseArray", LastParam::Rank(1)),
-    ("Matrix", "Array", LastParam::Rank(2)),
-    ("Vector", "Array", LastParam::Rank(1)),
+/// The library's aliases, which must be known without loading them: alias, type, and the parameter that it fixes.
+const LIBRARY_ALIASES: &[(&str, &str, Fixed)] = &[
+    ("AbstractMatrix", "AbstractArray", Fixed::Rank(2)),
+    ("AbstractVector", "AbstractArray", Fixed::Rank(1)),
+    ("BitMatrix", "BitArray", Fixed::Rank(2)),
+    ("BitVector", "BitArray", Fixed::Rank(1)),
+    ("ComplexF32", "Complex", Fixed::Is(Type::FLOAT32)),
+    ("ComplexF64", "Complex", Fixed::Is(Type::FLOAT64)),
+    ("DenseMatrix", "DenseArray", Fixed::Rank(2)),
+    ("DenseVector", "DenseArray", Fixed::Rank(1)),
+    ("Fix1", "Fix", Fixed::Position(1)),
+    ("Fix2", "Fix", Fixed::Position(2)),
+    ("Matrix", "Array", Fixed::Rank(2)),
+    ("Vector", "Array", Fixed::Rank(1)),
 ];
 
 /// The library's aliases for the union of a vector and a matrix.
@@ -28,9 +30,13 @@ const VECTOR_OR_MATRIX: &[(&str, TypeName)] = &[
     ("VecOrMat", TypeName::ARRAY),
 ];
 
-enum LastParam {
+enum Fixed {
+    /// The last parameter.
     Rank(i64),
+    /// The only one.
     Is(Type),
+    /// The first.
+    Position(i64),
 }
 
 /// An alias, with the parameters that make it a certain type.
@@ -116,12 +122,16 @@ impl Printer<'_> {
         let Some((_, vars)) = declaration.params.split_last() else { return };
         let ending_in = |last| types.instance(name, &[vars, &[last]].concat());
         let text = types.symbols.text(declaration.name);
-        for (alias, _, last) in LIBRARY_ALIASES.iter().filter(|(_, of, _)| *of == text) {
-            let last = match *last {
-                LastParam::Rank(rank) => types.int_constant(rank),
-                LastParam::Is(ty) => ty,
-            };
-            aliases.push((alias.to_string(), types.close(vars, ending_in(last))));
+        for (alias, _, fixed) in LIBRARY_ALIASES.iter().filter(|(_, of, _)| *of == text) {
+            aliases.push(match *fixed {
+                Fixed::Rank(rank) => (alias.to_string(), types.close(vars, ending_in(types.int_constant(rank)))),
+                Fixed::Is(ty) => (alias.to_string(), ending_in(ty)),
+                Fixed::Position(position) => {
+                    let later = &declaration.params[1..];
+                    let body = types.instance(name, &[&[types.int_constant(position)], later].concat());
+                    (self.names.path(declaration) + alias, types.close(later, body))
+                }
+            });
         }
         for (alias, _) in VECTOR_OR_MATRIX.iter().filter(|(_, of)| *of == name) {
             let either = types.union(&[1, 2].map(|rank| ending_in(types.int_constant(rank))));

@@ -22,7 +22,11 @@ end
 
 function show_compound(place::CodePlace, head::Symbol, args::Vector{Any})
     count, io = length(args), place.io
-    if head in (:for, :while, :function, :macro, :if, :elseif, :let) && count == 2
+    if head === :function && count == 2 && isexpr(args[1], :call) && is_operator_name(get(args[1].args, 1, nothing))
+        print(io, "function ")
+        show_call(place, args[1].args[1], "(", args[1].args[2:end], ")")
+        show_block(place, args[2])
+    elseif head in (:for, :while, :function, :macro, :if, :elseif, :let) && count == 2
         show_header(place, String(head), args[1])
         show_block(place, args[2])
     elseif head in (:if, :elseif) && count == 3

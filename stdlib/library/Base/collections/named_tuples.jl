@@ -122,7 +122,7 @@ macro NamedTuple(fields)
     return Expr(:curly, :NamedTuple, names, types)
 end
 
-"`Base.@Kwargs{name::Type, ...}` is the type of the keywords that a parameter `kw...` collects."
+"`@Kwargs{name::Type, ...}` is the type of the keywords that a parameter `kw...` collects."
 macro Kwargs(fields)
     return esc(Expr(:call, keywords_type, Expr(:macrocall, GlobalRef(Base, Symbol("@NamedTuple")), __source__, fields)))
 end

@@ -105,6 +105,8 @@ get(io::StandardStream, key::Symbol, default) = key === :color && stream_has_col
 haskey(io::IO, key::Symbol) = get(io, key, devnull) !== devnull
 getindex(io::IO, key::Symbol) = haskey(io, key) ? get(io, key, nothing) : throw(KeyError(key))
 
+show(io::IO, context::IOContext) = (print(io, "IOContext("); show(io, context.io); print(io, ')'))
+
 emit(context::IOContext, x::Plain) = emit(context.io, x)
 write_byte(context::IOContext, byte::UInt8) = write(context.io, byte)
 flush(context::IOContext) = flush(context.io)

@@ -66,12 +66,18 @@ end
 
 "`repr(x; context)` is the text that `show` would write."
 repr(x; context = nothing) = sprint(show, x; context)
-repr(mime::Union{MIME,AbstractString}, x; context = nothing) = sprint(show, mime, x; context)
+
+"`repr(mime, x; context)` is `x` in a format. A string or bytes that can't be shown in it are taken to be in it already."
+function repr(mime::Union{MIME,AbstractString}, x; context = nothing)
+    is_formatted = x isa Union{String,Vector{UInt8}} && !showable(mime, x)
+    return is_formatted ? x : sprint(show, mime, x; context)
+end
 
 "Names a format for `show(io, mime, x)`. `MIME\"text/plain\"` is the fuller form that `display` and the REPL use."
 struct MIME{name} end
 
 MIME(name::Union{AbstractString,Symbol}) = MIME{Symbol(name)}()
+MIME(mime::MIME) = mime
 print(io::IO, ::MIME{name}) where {name} = print(io, name)
 show(io::IO, mime::MIME) = print(io, "MIME type ", mime)
 
@@ -86,7 +92,7 @@ show(io::IO, ::PlainText, x) = show(io, x)
 show(io::IO, mime::AbstractString, x) = show(io, MIME(mime), x)
 
 "`showable(mime, x)` says whether `show` has a method for a value in that format."
-showable(mime::Union{MIME,AbstractString}, x) = applicable(show, stdout, mime isa MIME ? mime : MIME(mime), x)
+showable(mime::Union{MIME,AbstractString}, x) = applicable(show, stdout, MIME(mime), x)
 
 "`Text(content)` is shown as its content is printed."
 struct Text{T}

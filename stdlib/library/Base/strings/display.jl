@@ -3,9 +3,10 @@
 # A string by itself may fill so many lines. In a container, which sets `:typeinfo`, it gets one.
 const LINES_FOR_A_STRING = 7
 
-function show(io::IO, ::PlainText, s::AbstractString)
-    is_limited(io) || return show(io, s)
-    room = max(displaysize(io)[2], 20) * (haskey(io, :typeinfo) ? 1 : LINES_FOR_A_STRING)
+function show(io::IO, ::PlainText, s::AbstractString; limit::Union{Int,Nothing} = nothing)
+    limit !== nothing || is_limited(io) || return show(io, s)
+    lines = haskey(io, :typeinfo) ? 1 : LINES_FOR_A_STRING
+    room = max(something(limit, max(displaysize(io)[2], 20) * lines), width_of_omission(ncodeunits(s)))
     width = textwidth(s)
     width + 2 <= room && return show(io, s)
     head, tail = ends_within(s, room - width_of_omission(ncodeunits(s)))

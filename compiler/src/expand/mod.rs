@@ -191,7 +191,7 @@ impl Expander<'_, '_> {
         let _roots = RootSet::of(vm, &values);
         let home = self.home_of_method(&values)?;
         let result = vm.in_world(vm.latest_world(), || vm.call(&values));
-        let result = result.map_err(|thrown| self.at_call(call.span, thrown))?;
+        let result = result.map_err(|thrown| self.at_call(call.span.or(place), thrown))?;
         let mut memory = vm.limits().reservation();
         let result = courier.receive(result, call.span, &mut memory)?;
 

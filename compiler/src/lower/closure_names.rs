@@ -19,8 +19,11 @@ pub fn of_anonymous(vm: &Vm, unit: &mut Unit, parent: FunctionId) -> (Symbol, Sy
 
 /// The name of the type of a local function that stands in `parent`.
 pub fn of_local_function(vm: &Vm, unit: &mut Unit, parent: FunctionId, name: &str) -> Symbol {
-    let owner = owner(vm, unit, parent).unwrap_or(name);
-    vm.symbol(&format!("#{name}{}", numbered(unit, owner)))
+    let suffix = match owner(vm, unit, parent).or((parent == TOP_LEVEL).then_some(name)) {
+        Some(owner) => numbered(unit, owner),
+        None => format!("#{}", unique_number(vm)),
+    };
+    vm.symbol(&format!("#{name}{suffix}"))
 }
 
 fn numbered(unit: &mut Unit, owner: &str) -> String {

@@ -172,8 +172,7 @@ fn field_type(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
         }),
     };
     match found {
-        Some(field) if rt.types.is_type(field) => Ok(rt.type_value(field)),
-        Some(field) if rt.types.is_var(field) => Ok(rt.type_value(rt.types.upper_bound(field))),
+        Some(field) if rt.types.is_type(field) || rt.types.is_var(field) => Ok(rt.type_value(field)),
         Some(other) => Err(rt.type_error("fieldtype", "", Type::TYPE, rt.type_value(other))),
         None if args[1].ty() == Type::SYMBOL => Err(rt.throw_new("FieldError", args)),
         None => Err(rt.throw_new("BoundsError", args)),

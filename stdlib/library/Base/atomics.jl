@@ -15,7 +15,13 @@ as_field_type(x, name::Symbol, value) = convert(fieldtype(typeof(x), name), valu
 getproperty(x, name::Symbol, order::Symbol) = getfield(x, name, order)
 getproperty(m::Module, name::Symbol, ::Symbol) = getglobal(m, name)
 setproperty!(x, name::Symbol, value, order::Symbol) = setfield!(x, name, as_field_type(x, name, value), order)
-setproperty!(m::Module, name::Symbol, value, ::Symbol) = setglobal!(m, name, value)
+setproperty!(m::Module, name::Symbol, value, order::Symbol) = setglobal!(m, name, value, order)
+
+function setglobal!(m::Module, name::Symbol, value, order::Symbol)
+    order === :not_atomic && throw(ConcurrencyViolationError("a global cannot be written non-atomically"))
+    return setglobal!(m, name, value)
+end
+
 
 "`swapfield!(x, field, value[, order])` assigns a field, and gives what it held."
 function swapfield!(x, field, value, order::Symbol = :not_atomic)

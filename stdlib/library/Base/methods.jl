@@ -60,14 +60,15 @@ specific.
 methods(f, modules::Union{Module,AbstractArray{Module},Nothing} = nothing) = methods(f, Tuple, modules)
 
 function methods(f, types, modules::Union{Module,AbstractArray{Module},Nothing} = nothing)
-    found = types === Tuple && !(f isa Type) ? all_methods(f) : reachable_methods(f, call_signature(f, types))
+    call = call_signature(f, types)
+    found = filter(method -> typeintersect(method.sig, call) !== Union{}, all_methods(f))
+    types === Tuple || (found = reachable_methods(found, call))
     modules === nothing || filter!(method -> method.module in (modules isa Module ? (modules,) : modules), found)
     return MethodList(by_specificity(found), f)
 end
 
 # A method is out of reach if a more specific one takes all the calls that it could.
-function reachable_methods(f, call::Type)
-    fitting = filter(method -> typeintersect(method.sig, call) !== Union{}, all_methods(f))
+function reachable_methods(fitting::Vector{Method}, call::Type)
     return filter(fitting) do method
         taken = typeintersect(method.sig, call)
         return !any(other -> taken <: other.sig && is_more_specific(other.sig, method.sig), fitting)

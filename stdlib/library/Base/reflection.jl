@@ -106,7 +106,7 @@ nameof(m::Module) = module_name(m)
 # The type `#g#f##0` is of the local function `g`. The types `#f##1#f##2` and `#1#2` are of the anonymous `#f##1` and `#1`.
 function closure_name(type_name::Symbol)
     parts = split(String(type_name), '#')
-    is_anonymous = length(parts) == 3 || isempty(parts[3])
+    is_anonymous = all(isdigit, parts[2]) || isempty(parts[3])
     return Symbol(is_anonymous ? join(parts[1:cld(end, 2)], '#') : parts[2])
 end
 

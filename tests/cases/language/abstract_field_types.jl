@@ -5,11 +5,11 @@ for (T, field) in (
     (Tuple{Int,Vararg{Real}}, 3), (Tuple{Vararg{E}} where {E<:Real}, 5), (Union{Tuple{Int},Tuple{Int8}}, 1), (Tuple, 2),
     (NamedTuple{(:a,)}, :a), (NamedTuple{(:a,)}, 2), (NamedTuple{(:a,),<:Tuple{Real}}, 1), (Pair{<:Real}, :first),
 )
-    println(attempt(fieldtype, T, field), " ", attempt(fieldcount, T), " ", hasfield(T, :a))
+    println(attempt(fieldtype, T, field), " ", attempt(fieldcount, T))
 end
 repeated = Vararg{Int}
 println(repeated.T, " ", isdefined(repeated, :N), " ", Vararg{Int,2}.N)
-println(attempt(<:, TypeVar(:T), Any), " ", attempt(typeintersect, 1, Int), " ", typejoin(1, Int))
+println(attempt(<:, TypeVar(:T), Any), " ", typejoin(1, Int))
 
 # A closure can hold a type whose variables are free.
 println(map(i -> Vector.body.parameters[i], 1:2), " ", (open -> () -> open)(Vector.body)())

@@ -1,8 +1,7 @@
 //! Type expressions (`where`, `T{...}`), definitions of types, and `new`.
 
 use fourtrack_lang::{Head, Literal, Node, Span};
-use fourtrack_runtime::ir::Passing;
-use fourtrack_runtime::primitives::{APPLY_TYPE, FIELD_COUNT, FIELD_TYPE, IDENTICAL, NEW_STRUCT, TYPE_VAR, UNION_ALL};
+use fourtrack_runtime::primitives::{APPLY_TYPE, FIELD_COUNT, FIELD_TYPE, IDENTICAL, NEW_STRUCT, THROW, TYPE_VAR, UNION_ALL};
 use fourtrack_runtime::types::{Category, Field};
 use fourtrack_runtime::{BindingId, Outcome, Symbol, Type, Value};
 
@@ -332,9 +331,9 @@ impl Builder<'_> {
         let binding = structure.binding;
         let wanted = structure.parameter_count;
         let typed_fields = structure.typed_fields.clone();
-        // A splat may turn out empty.
-        structure.always_set =
-            structure.always_set.min(values.iter().filter(|value| !value.is_expr(Head::Splat)).count());
+        if !has_splat(values) {
+            structure.always_set = structure.always_set.min(values.len());
+        }
         if params.len() != wanted && !has_splat(params) {
             return Err(
                 self.error(callee.span, format!("`new` needs {wanted} type parameters here, but has {}", params.len()))
@@ -365,7 +364,7 @@ impl Builder<'_> {
         self.primitive(&NEW_STRUCT, &args, span)
     }
 
-    /// The values are converted if there is one for each field.
+    /// There must be a value for each field.
     fn new_from_splat(
         &mut self,
         steps: &mut Terms,
@@ -381,8 +380,9 @@ impl Builder<'_> {
         let complete = self.primitive(&IDENTICAL, &counts, span);
         let items: Terms = (1..=typed_fields.len()).map(|index| self.field_of(values, index, span)).collect();
         let converted = self.new_from_values(ty, typed_fields, &items, span);
-        let args = self.indexing_arguments(&[ty], &[(values, Passing::Splat)]);
-        let as_given = self.primitive_with(&NEW_STRUCT, args, span);
-        self.add(Term::If(complete, converted, as_given), span)
+        let message = self.constant(self.vm.string(&format!("`new` needs {} values here", typed_fields.len())));
+        let exception = self.plumbing("ArgumentError", &[message], span);
+        let refused = self.primitive(&THROW, &[exception], span);
+        self.add(Term::If(complete, converted, refused), span)
     }
 }

@@ -57,7 +57,8 @@ impl Printer<'_> {
             let mut params = vec![None; vars.len()];
             self.fits(body, ty, &vars, &mut params).then_some(())?;
             let params: Vec<Type> = params.into_iter().collect::<Option<_>>()?;
-            let nameable = params.iter().all(|&param| types.is_var(param) || !types.has_free_vars(param));
+            let is_bound = |param| self.scope.iter().any(|&(var, _)| var == param);
+            let nameable = params.iter().all(|&param| is_bound(param) || !types.has_free_vars(param));
             (nameable && types.apply(whole, &params).is_ok()).then_some(Alias { name, vars, params, whole })
         });
         fitting.next().filter(|_| fitting.next().is_none())

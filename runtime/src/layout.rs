@@ -285,6 +285,18 @@ impl Builder {
         let witness = self.witness.filter(|_| storage == Storage::Inline);
         let has_metadata_numbers = self.has_metadata_numbers;
         let initialized = self.initialized.into();
-        Layout { shape, storage, size, align, fields, scalars, witness, pointers, dynamics, initialized, has_metadata_numbers }
+        Layout {
+            shape,
+            storage,
+            size,
+            align,
+            fields,
+            scalars,
+            witness,
+            pointers,
+            dynamics,
+            initialized,
+            has_metadata_numbers,
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Text for types, modules and values, as far as Rust code needs it. The library's `show` does the rest.
 
 use crate::types::{Declaration, Naming, Role, spelled_name};
-use crate::{Meaning, ModuleId, Resolved, Runtime, Symbol, Text, Type, Value};
+use crate::{Dispatch, Meaning, ModuleId, Resolved, Runtime, Symbol, Text, Type, Value};
 
 const LONGEST_BRIEF_STRING: usize = 1000;
 const LONGEST_BRIEF_NAME: usize = 2000;
@@ -16,8 +16,9 @@ impl Runtime {
     /// A module's name after those of its parents: `Main.Shapes`.
     pub fn module_path(&self, module: ModuleId) -> String {
         let parent = |&id: &ModuleId| Some(self.module(id).parent).filter(|&parent| parent != id);
-        let mut names: Vec<String> =
-            std::iter::successors(Some(module), parent).map(|id| spelled_name(self.text(self.module(id).name))).collect();
+        let mut names: Vec<String> = std::iter::successors(Some(module), parent)
+            .map(|id| spelled_name(self.text(self.module(id).name)))
+            .collect();
         names.reverse();
         names.join(".")
     }
@@ -74,11 +75,20 @@ pub struct Viewpoint<'a> {
     pub module: Option<ModuleId>,
     /// Compact text has no paths at all, and text that is expressly not compact has no aliases.
     pub is_compact: Option<bool>,
+    /// A program's methods of `show` for types are used for parameters.
+    pub uses_show: bool,
 }
 
 impl Viewpoint<'_> {
     pub fn main(rt: &Runtime) -> Viewpoint<'_> {
-        Viewpoint { rt, module: Some(rt.main), is_compact: None }
+        Viewpoint { rt, module: Some(rt.main), is_compact: None, uses_show: false }
+    }
+
+    /// What `repr` gives, unless it throws.
+    fn shown(&self, value: Value) -> Option<String> {
+        // Making a message must not collect.
+        let shown = self.rt.no_gc(|rt| rt.call(&[rt.base("repr")?, value]));
+        self.rt.copy_text(shown.map_err(|thrown| drop(self.rt.take_exception(thrown))).ok()?)
     }
 
     /// The path that a name of `home` needs, unless the bare name means a constant that `is_meant`.
@@ -107,6 +117,21 @@ impl Naming for Viewpoint<'_> {
         self.rt.text(self.rt.module(ModuleId::from_u32(module)).name).to_owned()
     }
 
+    fn own_text(&self, ty: Type) -> Option<String> {
+        let rt = self.rt;
+        let is_programs = || {
+            let call = [rt.base("show")?.ty(), rt.type_argument(rt.base("IOBuffer")?), rt.types.type_of_type(ty)];
+            Ok(matches!(rt.dispatch(&call, false, rt.world())?,
+                Dispatch::Found(found) if !rt.properties(rt.method(found.method).module).is_built_in))
+        };
+        let is_programs = self.uses_show
+            && is_programs().unwrap_or_else(|thrown| {
+                drop(rt.take_exception(thrown));
+                false
+            });
+        is_programs.then(|| self.shown(rt.type_value(ty))).flatten()
+    }
+
     fn uses_aliases(&self) -> bool {
         self.is_compact != Some(false)
     }
@@ -126,9 +151,6 @@ impl Naming for Viewpoint<'_> {
     fn constant_text(&self, ty: Type, bytes: &[u8]) -> String {
         let rt = self.rt;
         let Some(value) = rt.plain_data(ty, bytes) else { return rt.type_text(ty) };
-        // Making a message must not collect.
-        let shown = rt.no_gc(|rt| rt.call(&[rt.base("repr")?, value]));
-        let shown = shown.map_err(|thrown| drop(rt.take_exception(thrown))).ok();
-        shown.and_then(|text| rt.copy_text(text)).unwrap_or_else(|| rt.brief_text(value))
+        self.shown(value).unwrap_or_else(|| rt.brief_text(value))
     }
 }

@@ -49,10 +49,15 @@ impl Runtime {
 
     /// Whether `ty` is plain data if its fields are.
     fn may_be_bits(&self, ty: Type) -> bool {
-        if !self.types.is_concrete(ty) || !self.types.is_leaf(ty) || self.is_mutable_type(ty) || ty == Type::TYPEOF_VARARG {
+        if !self.types.is_concrete(ty)
+            || !self.types.is_leaf(ty)
+            || self.is_mutable_type(ty)
+            || ty == Type::TYPEOF_VARARG
+        {
             return false;
         }
-        let is_builtin = self.types.name_of(ty).is_some_and(|name| self.types.declaration(name).category == Category::Builtin);
+        let is_builtin =
+            self.types.name_of(ty).is_some_and(|name| self.types.declaration(name).category == Category::Builtin);
         let is_opaque = is_builtin && self.storage(ty) != Storage::Inline;
         !is_opaque || !self.types.field_types(ty).is_empty()
     }

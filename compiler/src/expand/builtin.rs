@@ -59,8 +59,7 @@ pub fn expand(vm: &Vm, module: ModuleId, call: &Call) -> Outcome<Option<Node>> {
         ("primitive" | "inline" | "noinline" | "generated", [code]) => {
             other("annotated", vec![Node::quote_node(Node::symbol(word, span), span), code.clone()], span)
         }
-        // In `if @generated`, either branch may be taken.
-        ("generated", []) => Node::literal(Literal::Bool(false), span),
+        ("generated", []) => form(word),
         ("inline" | "noinline", []) => other("meta", vec![Node::quote_node(Node::symbol(word, span), span)], span),
         ("inbounds" | "boundscheck" | "propagate_inbounds" | "nospecialize", [code]) => code.clone(),
         ("pure" | "nospecializeinfer" | "fastmath" | "polly" | "specialize", [code]) => code.clone(),
@@ -75,7 +74,7 @@ pub fn expand(vm: &Vm, module: ModuleId, call: &Call) -> Outcome<Option<Node>> {
             let recursive = Node::literal(Literal::Bool(word == "macroexpand"), span);
             core_call("expand_macros", vec![this_module(), inert(code), recursive])
         }
-        ("locals", _) => return left_out("dictionaries of local variables", "list the variables, as in `(; a, b)`"),
+        ("locals", []) => form(word),
         _ => {
             return usage(word)
                 .map_or(Ok(None), |usage| Err(lowering_error(vm, span, format!("`{name}` takes {usage}"))));
@@ -93,7 +92,7 @@ fn usage(word: &str) -> Option<&'static str> {
         "without" | "shown" | "inline" | "noinline" | "inbounds" | "boundscheck" => "one expression",
         "macroexpand" | "macroexpand1" | "fastmath" | "polly" => "one expression",
         "eval" => "an expression, perhaps after a module",
-        "__MODULE__" | "__LINE__" | "__FILE__" | "__DIR__" => "no arguments",
+        "__MODULE__" | "__LINE__" | "__FILE__" | "__DIR__" | "locals" => "no arguments",
         _ => return None,
     })
 }

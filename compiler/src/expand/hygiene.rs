@@ -185,26 +185,3 @@ pub fn gensym(vm: &Vm, tag: Option<&str>) -> Symbol {
     let number = unique_number(vm);
     vm.symbol(&tag.map_or_else(|| format!("##{number}"), |tag| format!("##{tag}#{number}")))
 }
-
-/// Expanded code as `macroexpand` shows it: marked names that aren't `bound` become `GlobalRef`s.
-pub fn show_hygiene(vm: &Vm, node: &Node, bound: &FxHashSet<Symbol>) -> Outcome<Node> {
-    vm.check_stack()?;
-    let plain = |name: &str| Node::symbol(plain_name(name), node.span);
-    Ok(match &node.kind {
-        Kind::Symbol(name) if bound.contains(&vm.symbol(name)) => node.clone(),
-        Kind::Symbol(name) => match (undotted(name), home_of(vm, name)) {
-            (Some(operator), _) => Node::symbol(format!(".{}", plain_name(operator)), node.span),
-            (None, home) => home.map_or_else(|| node.clone(), |home| global_ref(vm, home, node.span)),
-        },
-        Kind::Expr(head, args) => {
-            let mut shown = args.iter().map(|arg| show_hygiene(vm, arg, bound)).collect::<Outcome<Vec<_>>>()?;
-            if let (Head::Kw, Some(name)) = (head, args.first().and_then(Node::as_symbol))
-                && !bound.contains(&vm.symbol(name))
-            {
-                shown[0] = plain(name);
-            }
-            Node::expr(head.clone(), shown, node.span)
-        }
-        _ => node.clone(),
-    })
-}

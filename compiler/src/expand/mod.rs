@@ -2,6 +2,7 @@
 
 mod builtin;
 mod hygiene;
+mod shown;
 
 use std::borrow::Cow;
 
@@ -11,7 +12,8 @@ use fourtrack_runtime::{BindingId, Dispatch, ModuleId, Outcome, Reservation, Roo
 
 pub(crate) use hygiene::Expansions;
 use hygiene::Mark;
-pub use hygiene::{gensym, home_of, plain_name, show_hygiene, unique_number};
+pub use hygiene::{gensym, home_of, plain_name, unique_number};
+pub use shown::as_shown;
 
 use crate::Vm;
 use crate::syntax::{self, BYTES_PER_NODE, Courier, lowering_error, malformed, other, other_head};

@@ -3,6 +3,7 @@
 //! An assignment in a local scope means the variable of that name in an enclosing local scope, or else makes a new one.
 
 use fourtrack_lang::Span;
+use fourtrack_runtime::primitives::TUPLE;
 use fourtrack_runtime::{BindingId, Meaning, Outcome, Symbol, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -17,6 +18,7 @@ pub fn resolve(vm: &Vm, unit: &mut Unit, soft_scope: bool) -> Outcome<()> {
     let mut resolver = Resolver { vm, unit, globals, closures: FxHashMap::default(), typed: FxHashSet::default() };
     resolver.declare_assigned(soft_scope);
     resolver.declare_named_globals();
+    resolver.list_locals();
     let is_global = |&&(name, _): &&(Name, Span)| matches!(resolver.meaning(name), Name::Global(_));
     if let Some(&(_, span)) = resolver.unit.outer_variables.iter().find(is_global) {
         return Err(lowering_error(vm, span, "`outer` needs a local variable of this name around the loop"));
@@ -73,6 +75,32 @@ impl Resolver<'_> {
             self.unit.scopes.values().take(1).flat_map(|top| &top.names).filter(|(_, local)| local.is_none());
         for (&name, _) in declared {
             declare_global(self.vm, self.vm.binding_of(self.unit.module, name));
+        }
+    }
+
+    /// Gives each `@locals` a tuple with an item for each variable in sight: its name and value, or `nothing` if it has none.
+    fn list_locals(&mut self) {
+        for (listing, scope) in std::mem::take(&mut self.unit.local_listings) {
+            let mut names: Vec<Symbol> = self.lineage(scope).flat_map(|scope| scope.names.keys().copied()).collect();
+            names.retain(|&name| {
+                !self.vm.text(name).starts_with('#') && matches!(self.declaration(name, scope), Some(Some(_)))
+            });
+            names.sort_unstable_by_key(|&name| self.vm.text(name));
+            names.dedup();
+            let entry = |symbol| {
+                let name = Name::Written(symbol, scope);
+                let mut add = |term| self.unit.terms.push((term, Span::NONE));
+                let pair = [Term::Const(Value::symbol(symbol)), Term::Get { name, sure: false }].map(&mut add);
+                let parts = [
+                    Term::IsDefined(name),
+                    Term::Primitive(&TUPLE, Terms::from_slice(&pair)),
+                    Term::Const(Value::NOTHING),
+                ];
+                let [is_set, set, unset] = parts.map(&mut add);
+                add(Term::If(is_set, set, unset))
+            };
+            let entries = names.into_iter().map(entry).collect();
+            self.unit.terms[listing].0 = Term::Primitive(&TUPLE, entries);
         }
     }
 
@@ -182,7 +210,8 @@ impl Resolver<'_> {
                 let type_name = closure_names::of_local_function(self.vm, self.unit, function, name);
                 let closure = self.unit.add_closure(type_name);
                 // The body of a `@with` is a function of its own, and would not see a newer method.
-                self.unit.closures[closure].is_defined_in_place = function == TOP_LEVEL && self.unit.outlines.is_empty();
+                self.unit.closures[closure].is_defined_in_place =
+                    function == TOP_LEVEL && self.unit.outlines.is_empty();
                 self.closures.insert((variable, scope), closure);
                 self.unit.variables[variable].closure = Some(closure);
                 let made = self.unit.terms.push((Term::Closure(closure), span));

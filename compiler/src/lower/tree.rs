@@ -36,6 +36,8 @@ pub struct Unit {
     pub outlines: PrimaryMap<OutlineId, Outline>,
     /// The names in `for outer name in ...`, which must turn out to be local.
     pub outer_variables: Vec<(Name, Span)>,
+    /// For each `@locals`, the term that is to list the variables once they are known, and its scope.
+    pub local_listings: Vec<(TermId, ScopeId)>,
     /// The types that it defines, under their names as written. A macro's mark makes no difference to those.
     pub type_names: Vec<(Symbol, BindingId)>,
     /// It holds an `Expr(:softscope, true)`, as what a notebook evaluates does.

@@ -189,7 +189,8 @@ impl<'a> Courier<'a> {
             Kind::Expr(head, args) => {
                 let mut args = args.iter().map(|arg| self.send(arg)).collect::<Outcome<Vec<_>>>()?;
                 if is_unwritten_macro_call(node) {
-                    args[0] = self.roots.add(vm, new_syntax(vm, Type::GLOBAL_REF, &[Value::module(ModuleId::CORE), args[0]]));
+                    args[0] =
+                        self.roots.add(vm, new_syntax(vm, Type::GLOBAL_REF, &[Value::module(ModuleId::CORE), args[0]]));
                 }
                 let expr = new_expr(vm, vm.symbol(head.name()), &args)?;
                 self.sent.insert(expr, node);

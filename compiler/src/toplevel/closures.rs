@@ -32,7 +32,8 @@ pub fn closure_type(vm: &Vm, unit: &Rc<Unit>, id: ClosureId, at_top_level: bool)
         let captured = unit.clone();
         let define = move |rt: &Runtime| {
             let vm: &Vm = &rt.executor_as();
-            all_methods(vm, &unit, id, name).map(|all| all.into_iter().for_each(|method| _ = vm.add_ageless_method(method)))
+            all_methods(vm, &unit, id, name)
+                .map(|all| all.into_iter().for_each(|method| _ = vm.add_ageless_method(method)))
         };
         vm.defer_methods(name, fourtrack_runtime::Closure { captured, run: Box::new(define) });
     }
@@ -54,7 +55,13 @@ fn declare(vm: &Vm, unit: &Unit, closure: &Closure) -> TypeName {
 }
 
 /// Adds the methods of a definition in top-level code, now that the variables in its signature have these values.
-pub fn define_in_place(vm: &Vm, unit: &Rc<Unit>, id: ClosureId, definition: DefinitionId, inputs: &[Value]) -> Outcome<()> {
+pub fn define_in_place(
+    vm: &Vm,
+    unit: &Rc<Unit>,
+    id: ClosureId,
+    definition: DefinitionId,
+    inputs: &[Value],
+) -> Outcome<()> {
     let wrapper = closure_type(vm, unit, id, true)?;
     let name = vm.types.name_of(wrapper).expect("a closure has a declared type");
     for method in methods(vm, unit, id, name, definition, inputs)? {

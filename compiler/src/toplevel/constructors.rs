@@ -30,8 +30,14 @@ pub fn add_default_constructors(vm: &Vm, name: TypeName, span: Span) {
     let add = |form: Form, callee: Type, fields: &[Type]| {
         let signature = types.signature(params, &[&[types.type_of_type(callee)], fields].concat());
         let body = super::lazy_body(0, Rc::new(name), move |vm| constructor(vm, name, form, span));
-        let parameter_names = std::iter::once(None).chain(declaration.fields.iter().map(|field| Some(field.name))).collect();
-        let method = Method { span, parameter_names, primitive: false, ..Method::native(declaration.name, module, signature, body) };
+        let parameter_names =
+            std::iter::once(None).chain(declaration.fields.iter().map(|field| Some(field.name))).collect();
+        let method = Method {
+            span,
+            parameter_names,
+            primitive: false,
+            ..Method::native(declaration.name, module, signature, body)
+        };
         if vm.properties(module).is_ageless { vm.add_ageless_method(method) } else { vm.define_method(method) }
     };
     add(Form::Converting, types.body(declaration.wrapper), &vec![Type::ANY; declared.len()]);

@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 use super::docstrings::{add_docstring, docstrings};
 use super::{Settings, globals, methods, types};
 use crate::Vm;
-use crate::expand::{expand_to_show, gensym, show_hygiene};
+use crate::expand::{as_shown, expand_to_show, gensym};
 use crate::lower::bound_names;
 use crate::syntax::{copy_syntax, new_expr, to_node, to_value};
 
@@ -167,5 +167,5 @@ fn expand_macros(vm: &Vm, args: &[Value]) -> Outcome<Value> {
     let code = to_node(vm, args[1], Span::NONE, &mut memory)?;
     let expanded = expand_to_show(vm, module, &code, args[2] == Value::bool(true), &mut memory)?;
     memory.grow(expanded.bytes())?;
-    to_value(vm, &show_hygiene(vm, &expanded, &bound_names(vm, module, &expanded)?)?)
+    to_value(vm, &as_shown(vm, &expanded, &bound_names(vm, module, &expanded)?)?)
 }

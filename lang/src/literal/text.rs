@@ -83,7 +83,8 @@ pub fn character(quoted: &str, span: Span) -> Result<Literal, Diagnostic> {
 /// Whether a string would hold these bytes as one character, though it be overlong or cut short.
 fn is_one_sequence(lead: u8, rest: &[u8]) -> bool {
     let announced = lead.leading_ones() as usize;
-    rest.is_empty() || (2..=4).contains(&announced) && rest.len() < announced && rest.iter().all(|byte| byte & 0xc0 == 0x80)
+    rest.is_empty()
+        || (2..=4).contains(&announced) && rest.len() < announced && rest.iter().all(|byte| byte & 0xc0 == 0x80)
 }
 
 /// The text that a string macro receives, given with its quotes. Backslashes escape only the quote,

@@ -58,7 +58,9 @@ impl Runtime {
     #[inline]
     fn element_of(&self, ty: Type, wanted_dimensions: usize) -> Outcome<&Member> {
         match self.types.is_leaf(ty).then(|| &self.layout(ty).shape) {
-            Some(Shape::Array { element, .. }) if element.storage == Storage::Dynamic && !self.types.is_type(element.ty) => {
+            Some(Shape::Array { element, .. })
+                if element.storage == Storage::Dynamic && !self.types.is_type(element.ty) =>
+            {
                 Err(self.type_error("Array", "element type", Type::TYPE, self.type_value(element.ty)))
             }
             Some(Shape::Array { element, dimensions }) if *dimensions as usize == wanted_dimensions => Ok(element),

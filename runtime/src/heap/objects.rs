@@ -80,7 +80,9 @@ impl Runtime {
         for member in layout.initialized_fields(values.len()) {
             let object = Object::of(made);
             // SAFETY: a struct that may lack fields is an object, and the value is of the member's type.
-            unsafe { self.heap.write_member(Some(object), object.at(offsets::FIELDS), member, self.initial_value(member.ty)) };
+            unsafe {
+                self.heap.write_member(Some(object), object.at(offsets::FIELDS), member, self.initial_value(member.ty))
+            };
         }
         Some(made)
     }

@@ -115,7 +115,18 @@ impl Method {
     pub fn native(name: Symbol, module: ModuleId, signature: Type, body: Body) -> Method {
         let span = Span::NONE;
         let inlining = Inlining::Auto;
-        Method { name, module, span, signature, variadic: false, parameter_names: Box::default(), keywords: None, primitive: true, inlining, body }
+        Method {
+            name,
+            module,
+            span,
+            signature,
+            variadic: false,
+            parameter_names: Box::default(),
+            keywords: None,
+            primitive: true,
+            inlining,
+            body,
+        }
     }
 
     /// The lowered code, unless the method is generated or written in Rust.

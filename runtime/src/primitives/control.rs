@@ -71,8 +71,10 @@ fn rethrow(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
         cause: args.first().map_or_else(|| handled.cause.clone(), |&other| Cause::Value(other)),
         trace: handled.trace.rethrown(args.is_empty()),
     });
-    Err(current
-        .map_or_else(|| rt.error(format!("rethrow({}) not allowed outside a catch block", if args.is_empty() { "" } else { "exc" })), |exception| rt.resume(exception)))
+    Err(current.map_or_else(
+        || rt.error(format!("rethrow({}) not allowed outside a catch block", if args.is_empty() { "" } else { "exc" })),
+        |exception| rt.resume(exception),
+    ))
 }
 
 fn handled_exception(rt: &NoGc, args: &[Value]) -> Outcome<Value> {

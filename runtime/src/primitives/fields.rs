@@ -103,7 +103,9 @@ fn new_struct(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     if let Some(value) = rt.new_struct(ty, values).filter(|_| rt.types.may_be_constructed(ty)) {
         return Ok(value);
     }
-    let TypeKind::Data { .. } = rt.types.kind(ty) else { return Err(rt.type_error("new", "", Type::DATATYPE, args[0])) };
+    let TypeKind::Data { .. } = rt.types.kind(ty) else {
+        return Err(rt.type_error("new", "", Type::DATATYPE, args[0]));
+    };
     let fields = rt.types.field_types(ty);
     Err(match fields.iter().zip(values).find(|&(&field, &value)| !rt.isa(value, field)) {
         Some((&field, &value)) => rt.type_error("new", "", field, value),

@@ -51,7 +51,7 @@ primitives! {
     /// and the variables that are bound around the type.
     TYPE_TEXT_FROM "type_text_from" [Any, Any, Any, Rest(Type::TYPEVAR)] -> Is(Type::STRING), Any => |rt, a| {
         let ty = rt.as_type(a[0]).ok_or_else(|| rt.type_error("type_text_from", "", Type::TYPE, a[0]))?;
-        let viewpoint = Viewpoint { rt, module: a[1].as_module(), is_compact: a[2].as_bool() };
+        let viewpoint = Viewpoint { rt, module: a[1].as_module(), is_compact: a[2].as_bool(), uses_show: true };
         let bound: Vec<Type> = a[3..].iter().filter_map(|&var| rt.as_type(var)).collect();
         rt.string_from_bytes(rt.types.show_under(ty, &bound, &viewpoint).as_bytes())
     };
@@ -154,7 +154,8 @@ fn field_names(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let types = &rt.types;
     let body = types.body(rt.type_argument(args[0]));
     let names = types.field_names(body);
-    let count = types.field_count(body).ok_or_else(|| rt.argument_error("type does not have a definite number of fields"))?;
+    let count =
+        types.field_count(body).ok_or_else(|| rt.argument_error("type does not have a definite number of fields"))?;
     let names: Vec<Value> = match names {
         [] => (1..=count as i64).map(Value::int).collect(),
         names => names.iter().copied().map(Value::symbol).collect(),

@@ -64,7 +64,11 @@ impl Types {
     pub fn closure_type(&self, wrapper: Type, captured: &[Type]) -> Result<Type, TypeFault> {
         // A captured type may have free variables, which would leave the closure's own type open.
         let closed = |&ty: &Type| if self.has_free_vars(ty) { self.widen_singleton(ty) } else { ty };
-        if captured.is_empty() { Ok(wrapper) } else { self.apply(wrapper, &captured.iter().map(closed).collect::<TypeList>()) }
+        if captured.is_empty() {
+            Ok(wrapper)
+        } else {
+            self.apply(wrapper, &captured.iter().map(closed).collect::<TypeList>())
+        }
     }
 
     pub fn array_type(&self, element: Type, dimensions: usize) -> Type {

@@ -69,7 +69,9 @@ impl Types {
         if let Some(ty) = self.unions.get(&*flat) {
             return ty;
         }
-        let (kept, certain) = self.with_certainty(|| self.together(|| self.without_subsumed(&flat).map(|kept| self.with_tuples_merged(kept))).flatten());
+        let (kept, certain) = self.with_certainty(|| {
+            self.together(|| self.without_subsumed(&flat).map(|kept| self.with_tuples_merged(kept))).flatten()
+        });
         let kept = kept.as_ref().unwrap_or(&flat);
         let ty = if let [only] = **kept { only } else { self.intern(TypeKind::Union((**kept).into())) };
         if certain {
@@ -131,9 +133,13 @@ impl Types {
     fn with_tuples_merged(&self, mut members: TypeList) -> TypeList {
         let merger = |members: &[Type], open: Type| {
             let TypeKind::Data { name: TypeName::TUPLE, params } = self.kind(open) else { return None };
-            let Elements { fixed: [before @ .., last], repeated, count: None } = self.elements(params) else { return None };
+            let Elements { fixed: [before @ .., last], repeated, count: None } = self.elements(params) else {
+                return None;
+            };
             let shorter = (repeated == Some(*last) && self.step(members.len())).then(|| self.tuple(before))?;
-            members.contains(&shorter).then(|| (open, shorter, self.tuple(&[before, &params[params.len() - 1..]].concat())))
+            members
+                .contains(&shorter)
+                .then(|| (open, shorter, self.tuple(&[before, &params[params.len() - 1..]].concat())))
         };
         while let Some((open, shorter, merged)) = members.iter().find_map(|&open| merger(&members, open)) {
             members.retain(|member| ![open, shorter, merged].contains(member));

@@ -295,7 +295,8 @@ impl<'a> Solver<'a> {
         }
         // No `where` type is the very type that a pattern such as `Type{Tuple{T,T}}` describes, even if it is equal to one.
         if name == TypeName::TYPE
-            && let (TypeKind::UnionAll { .. }, TypeKind::Data { name: TypeName::TUPLE, params: items }) = (types.kind(types.params(ancestor)[0]), types.kind(params[0]))
+            && let (TypeKind::UnionAll { .. }, TypeKind::Data { name: TypeName::TUPLE, params: items }) =
+                (types.kind(types.params(ancestor)[0]), types.kind(params[0]))
             && types.elements(items).repeated.is_none()
             && types.has_free_vars(params[0])
         {

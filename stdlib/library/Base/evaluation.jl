@@ -82,5 +82,8 @@ function selected_branch(m::Module, code::Expr)
     return isexpr(otherwise, :elseif) ? selected_branch(m, otherwise) : otherwise
 end
 
+# What `Base.@locals` calls. An entry is a variable's name and value, or `nothing` for one that has no value.
+dictionary_of_locals(entries::Tuple) = Dict{Symbol,Any}(entry for entry in entries if entry !== nothing)
+
 "`kwcall(keywords, f, args...)` is `f(args...; keywords...)`. A keyword call that has no method is reported as one of it."
 kwcall(keywords::NamedTuple, f, args...) = f(args...; keywords...)

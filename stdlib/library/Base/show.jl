@@ -60,11 +60,8 @@ end
 
 show(io::IO, T::Union{Type,TypeVar,TypeofVararg}) = print(io, type_text(io, T))
 
-type_text(::IO, T) = type_text(T)
-type_text(io::IOContext, T) = type_text(io, T, ())
-
 # The variables that are `bound` around a type are shown without their bounds.
-type_text(io::IO, T, bound) = type_text_from(T, get(io, :module, Main), get(io, :compact, nothing), bound...)
+type_text(io::IO, T, bound = ()) = type_text_from(T, get(io, :module, Main), get(io, :compact, nothing), bound...)
 
 function show(io::IO, m::Module)
     module_parent(m) === m || print(io, module_parent(m), '.')

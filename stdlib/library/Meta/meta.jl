@@ -8,7 +8,12 @@ quot(code) = Expr(:quote, code)
 "`Meta.show_sexpr([io,] code)` writes code as nested tuples, each with its head first."
 show_sexpr(code) = show_sexpr(stdout, code)
 show_sexpr(io::IO, code, indent::Int = 0) = show(io, code)
-show_sexpr(io::IO, code::QuoteNode, indent::Int = 0) = show_sexpr(io, Expr(:quote, code.value), indent)
+
+function show_sexpr(io::IO, code::QuoteNode, indent::Int = 0)
+    print(io, "(:quote, #QuoteNode\n", " "^(indent + 2))
+    show_sexpr(io, code.value, indent + 2)
+    print(io, '\n', " "^indent, ')')
+end
 
 function show_sexpr(io::IO, code::Expr, indent::Int = 0)
     is_block = code.head === :block

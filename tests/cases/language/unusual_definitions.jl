@@ -62,3 +62,10 @@ total = 0
     end
 end
 println(total)
+
+function snapshot(x::T) where {T}
+    before = Base.@locals
+    y = 2
+    return (sort!(collect(keys(before))), (() -> Base.@locals()[:y])())
+end
+println(snapshot(1))

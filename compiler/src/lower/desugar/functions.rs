@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 use super::assignment::Mode;
 use super::calls::CallArguments;
 use super::declarations::quoted_name;
+use super::generated::expanded_generator;
 use super::signatures::{Parameter, Signature, is_mentioned, mentions};
 use super::{Builder, is_placeholder};
 use crate::expand::plain_name;
@@ -19,6 +20,12 @@ use crate::toplevel::{CALLEE_TYPE, CHECK_KEYWORD, OTHER_KEYWORDS};
 
 impl Builder<'_> {
     pub(super) fn method_definition(&mut self, signature: &Node, body: &Node, span: Span) -> Outcome<TermId> {
+        if let Some(generator) = expanded_generator(body) {
+            let was_generated = std::mem::replace(&mut self.annotations.generated, true);
+            let term = self.method_definition(signature, generator, span);
+            self.annotations.generated = was_generated;
+            return term;
+        }
         let parts = Signature::of_method(self.vm, signature)?;
         if self.annotations.generated && !parts.keywords.is_empty() {
             return self.generated_with_keywords(&parts, body, span);

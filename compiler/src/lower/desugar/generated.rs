@@ -7,6 +7,23 @@ use super::signatures::{Parameter, Signature};
 use super::{Builder, is_placeholder};
 use crate::expand::{gensym, plain_name};
 use crate::lower::tree::*;
+use crate::syntax::other_head;
+
+/// The generator in a body that `macroexpand` has made of a `@generated` definition.
+pub fn expanded_generator(body: &Node) -> Option<&Node> {
+    let is_marker = |node: &Node| {
+        other_head(node) == Some("meta")
+            && node.args().iter().any(|word| word.as_symbol().is_some_and(|word| plain_name(word) == "generated_only"))
+    };
+    match body.args_of(Head::Block)?.last()?.args_of(Head::If)? {
+        [test, generator, otherwise]
+            if other_head(test) == Some("generated") && otherwise.args().iter().any(is_marker) =>
+        {
+            Some(generator)
+        }
+        _ => None,
+    }
+}
 
 impl Builder<'_> {
     /// Its parameters are the method's own, the callee first, and then the static parameters.

@@ -45,6 +45,7 @@ fn build(vm: &Vm, module: ModuleId, body: impl FnOnce(&mut Builder) -> Outcome<T
         closures: Default::default(),
         outlines: Default::default(),
         outer_variables: Default::default(),
+        local_listings: Default::default(),
         type_names: Default::default(),
         asks_for_soft_scope: false,
         closure_names: 0,
@@ -239,8 +240,15 @@ impl Builder<'_> {
                 self.unit.asks_for_soft_scope = true;
                 Ok(self.nothing())
             }
+            ("locals", []) => {
+                let entries = self.nothing();
+                self.unit.local_listings.push((entries, self.current_scope()));
+                Ok(self.plumbing("dictionary_of_locals", &[entries], span))
+            }
             ("latestworld", []) => Ok(self.latest_world()),
             ("inbounds" | "loopinfo" | "line", _) => Ok(self.nothing()),
+            // In `if @generated`, either branch may be taken.
+            ("generated", []) => Ok(self.constant(Value::bool(false))),
             ("boundscheck", []) => Ok(self.constant(Value::bool(true))),
             ("doc", [text, subject]) => self.documented(text, subject, span),
             ("doc", [subject]) => self.documentation(subject, span),
@@ -435,7 +443,15 @@ impl Builder<'_> {
             has_labels: false,
             closure: None,
         });
-        let within = Within { id, innermost_loop: None, result_type: None, is_in_try: false, late_return: None, is_comprehension: false, inlining: None };
+        let within = Within {
+            id,
+            innermost_loop: None,
+            result_type: None,
+            is_in_try: false,
+            late_return: None,
+            is_comprehension: false,
+            inlining: None,
+        };
         let outer = self.function.replace(within);
         let annotations = std::mem::replace(&mut self.annotations, Annotations::NONE);
         self.unit.functions[id].body = self.scoped(kind, build)?;

@@ -1,7 +1,9 @@
 //! Type expressions (`where`, `T{...}`), definitions of types, and `new`.
 
 use fourtrack_lang::{Head, Literal, Node, Span};
-use fourtrack_runtime::primitives::{APPLY_TYPE, FIELD_COUNT, FIELD_TYPE, IDENTICAL, NEW_STRUCT, THROW, TYPE_VAR, UNION_ALL};
+use fourtrack_runtime::primitives::{
+    APPLY_TYPE, FIELD_COUNT, FIELD_TYPE, IDENTICAL, NEW_STRUCT, THROW, TYPE_VAR, UNION_ALL,
+};
 use fourtrack_runtime::types::{Category, Field};
 use fourtrack_runtime::{BindingId, Outcome, Symbol, Type, Value};
 

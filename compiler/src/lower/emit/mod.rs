@@ -200,7 +200,11 @@ impl<'a> FunctionLowering<'a> {
             Term::Keywords => self.push(Op::Keywords, &[], span),
             Term::Closure(closure) => self.closure(closure, span)?,
             Term::Defining(inner) => self.value(inner).map(|value| self.in_latest_world(value))?,
-            Term::Define(id) if self.unit.closure_of(id).is_some() && self.unit.definitions[id].signature_inputs.is_empty() => NOTHING,
+            Term::Define(id)
+                if self.unit.closure_of(id).is_some() && self.unit.definitions[id].signature_inputs.is_empty() =>
+            {
+                NOTHING
+            }
             Term::Define(definition) => {
                 let args = self.definition_arguments(definition, span)?;
                 let function = self.primitive(&DEFINE_METHODS, &args, span);

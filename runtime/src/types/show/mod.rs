@@ -25,6 +25,11 @@ pub trait Naming {
     /// The text of a constant that is no `Int`, `Bool`, `Char` or `Symbol`.
     fn constant_text(&self, ty: Type, bytes: &[u8]) -> String;
 
+    /// The text of a type within another, if the program has its own way to show it.
+    fn own_text(&self, _ty: Type) -> Option<String> {
+        None
+    }
+
     fn uses_aliases(&self) -> bool {
         true
     }
@@ -92,6 +97,10 @@ impl Printer<'_> {
     }
 
     fn show(&mut self, ty: Type) {
+        let is_within = !self.text.is_empty() && self.types.is_type(ty) && !self.types.has_free_vars(ty);
+        if let Some(text) = (is_within && self.text.len() <= self.length).then(|| self.names.own_text(ty)).flatten() {
+            return self.put(&text);
+        }
         if self.text.len() > self.length || self.types.nested(|| self.show_with_vars(ty)).is_none() {
             self.put("…");
         }
@@ -190,7 +199,9 @@ impl Printer<'_> {
         let path = self.names.path(declaration);
         let bare = types.symbols.text(declaration.name);
         match declaration.role {
-            Role::Function if !path.is_empty() && is_operator(bare) => self.put(&format!("typeof({path}{})", quoted(bare))),
+            Role::Function if !path.is_empty() && is_operator(bare) => {
+                self.put(&format!("typeof({path}{})", quoted(bare)))
+            }
             Role::Function => self.put(&format!("typeof({path}{})", spelled_name(bare))),
             Role::Type | Role::Closure => self.put(&(path + &spelled_name(bare))),
         }

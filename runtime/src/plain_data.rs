@@ -8,7 +8,10 @@ use crate::{Runtime, Storage, Type};
 impl Runtime {
     /// Julia's `ismutabletype`.
     pub(crate) fn is_mutable_type(&self, ty: Type) -> bool {
-        let is_mutable = |name| matches!(name, TypeName::ARRAY | TypeName::READ_ONLY_VECTOR) || self.types.declaration(name).category == Category::Mutable;
+        let is_mutable = |name| {
+            matches!(name, TypeName::ARRAY | TypeName::READ_ONLY_VECTOR)
+                || self.types.declaration(name).category == Category::Mutable
+        };
         matches!(ty, Type::STRING | Type::SYMBOL | Type::MODULE | Type::DATATYPE | Type::TYPEVAR | Type::HANDLE)
             || self.types.name_of(ty).is_some_and(is_mutable)
     }

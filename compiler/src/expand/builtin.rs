@@ -7,7 +7,7 @@ use fourtrack_runtime::library::EntryKind;
 use fourtrack_runtime::{ModuleId, Outcome, Value};
 
 use crate::Vm;
-use crate::syntax::{embed, global_ref, lowering_error, lowering_error_with_hint, other};
+use crate::syntax::{embed, global_ref, lowering_error, other};
 
 pub struct Call<'a> {
     pub name: &'a str,
@@ -38,14 +38,6 @@ pub fn expand(vm: &Vm, module: ModuleId, call: &Call) -> Outcome<Option<Node>> {
     };
     let quoted = |code: &Node| Node::expr(Head::Quote, vec![code.clone()], span);
     let inert = |code: &Node| Node::quote_node(code.clone(), span);
-    let left_out = |what: &str, hint: &str| {
-        Err(lowering_error_with_hint(
-            vm,
-            span,
-            format!("{what} are not part of Fourtrack, so `{name}` is not supported"),
-            hint,
-        ))
-    };
     Ok(Some(match (word, args) {
         ("with", [overlays @ .., body]) if !overlays.is_empty() => with(overlays, body, span),
         ("without" | "shown" | "isdefined" | "__doc__", [_]) => form(word),

@@ -7,7 +7,7 @@ use std::cell::{Cell, RefCell};
 
 use fourtrack_lang::{Head, Kind, Literal, Name, Node, Span, undotted};
 use fourtrack_runtime::metadata::{MetadataTracer, Traceable};
-use fourtrack_runtime::{BindingId, Ledger, ModuleId, Outcome, Symbol};
+use fourtrack_runtime::{BindingId, Ledger, ModuleId, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Vm;

@@ -22,10 +22,10 @@ const ABSENT_FEATURES = (
         bunchkaufman bunchkaufman! inertia lq lq!
         """,
     "this name of Julia's is" => """
-        @lock_conflicts @threadcall StackTraces circcopy! functionloc isdefinedglobal isimmutable arrayref arrayset
+        @lock_conflicts @threadcall StackTraces circcopy! isimmutable arrayref arrayset
         arraysize const_arrayref copy_adjoint! copy_transpose! GenericArray GenericDict GenericOrder GenericSet
         GenericString detect_unbound_args @activate @edit @functionloc @less apropos
-        clipboard methodswith ispostfixoperator BINDIR CPU_NAME MACHINE cpu_info cpu_summary free_memory total_memory
+        clipboard methodswith BINDIR CPU_NAME MACHINE cpu_info cpu_summary free_memory total_memory
         loadavg uptime
         """,
     "most facts about the machine are" => """

@@ -69,6 +69,9 @@ function var"@doc" end
 "`Base.@__doc__ definition` marks the part of a macro's result that a docstring belongs to."
 function var"@__doc__" end
 
+"`Base.@locals` is a dictionary of the local variables that have values here."
+function var"@locals" end
+
 "`@__MODULE__` is the module that the code stands in."
 function var"@__MODULE__" end
 

@@ -37,3 +37,12 @@ fn a_package_that_meets_a_limit_can_be_tried_again() {
     assert_eq!(engine.run("spins = true; using Slow").unwrap_err().kind(), ErrorKind::OutOfFuel);
     assert_eq!(engine.eval::<String>("spins = false; using Slow; string(Slow)").unwrap(), "Slow");
 }
+
+#[test]
+fn a_package_is_loaded_again_after_a_reload_that_failed() {
+    let mut engine = Engine::builder().packages(|_| Ok(Script::new("A.jl", "module A; f() = 1; end"))).build();
+    assert!(engine.reload(Script::new("main.jl", "using A; error()")).is_err());
+    engine.reload(Script::new("main.jl", "using A; g() = A.f()")).unwrap();
+    engine.reload(Script::new("main.jl", "using A; g() = A.f() + 1")).unwrap();
+    assert_eq!(engine.eval::<i64>("g()").unwrap(), 2);
+}

@@ -5,6 +5,7 @@ use fourtrack_runtime::ir::{Block, Exit, Ir, Op, Operand, Operands, Var};
 use fourtrack_runtime::primitives::{FloatOp, IntOp, NEW_STRUCT, TUPLE, merge_by_name};
 use fourtrack_runtime::{Intrinsic, Outcome, Primitive, Resolved, Runtime, Type, Value};
 
+use super::algebra;
 use crate::code::{StatementBuilder, definition};
 use crate::infer::{Analysis, Inference, Lattice, evaluate, field_position};
 
@@ -150,7 +151,14 @@ impl Folder<'_> {
             }
             // Unlike `0.0`, this leaves every float as it is.
             Intrinsic::Float(FloatOp::Add) if args[0] == Operand::Const(Value::float(-0.0)) => copy(args[1]),
-            Intrinsic::IfElse => self.same_as(var, args[if args[0].constant()?.as_bool()? { 1 } else { 2 }]),
+            Intrinsic::Int(op) if let &[left, right] = args => {
+                let ty = self.known(left).leaf(rt).filter(|&ty| self.known(right).leaf(rt) == Some(ty))?;
+                self.same_as(var, algebra::simplify(code.ir, op, ty, left, right)?)
+            }
+            Intrinsic::IfElse => match args[0].constant() {
+                Some(condition) => self.same_as(var, args[if condition.as_bool()? { 1 } else { 2 }]),
+                None => self.same_as(var, algebra::simplify_choice(code.ir, args[0], args[1], args[2])?),
+            },
             Intrinsic::GetField => self.field_in_sight(var, args[0], args[1].constant()?, code.ir),
             Intrinsic::TupleTail => {
                 let count = self.known(args[0]).items(rt)?.len();

@@ -3,6 +3,7 @@
 //! Callees are optimized before they are inlined, so each round has little left to do.
 //! [`passes`] lists the passes and their order.
 
+mod algebra;
 mod blocks;
 mod cost;
 mod dead;

@@ -1,4 +1,5 @@
-//! Loop-invariant code motion (LICM), for what can't throw: arithmetic, and reads that nothing in the loop can change.
+//! Loop-invariant code motion (LICM), for arithmetic and for reads that nothing in the loop can change.
+//! What may throw moves only if the first iteration would reach it before any other effect.
 
 use fourtrack_runtime::ir::{Block, Cfg, Ir, Op, Operand, Operands, Var};
 use fourtrack_runtime::primitives::Hint;
@@ -21,15 +22,24 @@ pub(in crate::optimize) fn run(rt: &Runtime, ir: &mut Ir, analysis: &Analysis) -
     let mut changed = false;
     for (found, writes) in chosen {
         let mut moved = Vec::new();
+        let mut is_first_effect = ir.blocks[found.header].handler.is_none();
         for (block, var) in found.statements(ir) {
+            is_first_effect &= block == found.header;
+            let effects = analysis.effects(rt, ir, block, var);
+            let may_run_early = effects.is_removable() || is_first_effect && !effects.writes;
             // What is known only after a test in the loop doesn't hold before it.
             let is_invariant = |&arg: &Operand| {
                 arg.var().is_none_or(|var| homes[var].is_none_or(|home| !found.contains(home)))
                     && analysis.at(rt, block, arg) == analysis.of(arg)
             };
-            if ir.vars[var].args.iter().all(is_invariant) && may_move(rt, ir, analysis, block, var, &writes) {
+            if may_run_early
+                && ir.vars[var].args.iter().all(is_invariant)
+                && keeps_result(rt, ir, analysis, block, var, &writes)
+            {
                 homes[var] = None;
                 moved.push(var);
+            } else if !matches!(intrinsic_of(&ir.vars[var]), Intrinsic::Hint(Hint::Reorder)) {
+                is_first_effect &= effects.is_removable();
             }
         }
         if !moved.is_empty() {
@@ -62,14 +72,13 @@ fn merge_duplicates(ir: &mut Ir, moved: &[Var]) {
     }
 }
 
-fn may_move(rt: &Runtime, ir: &Ir, analysis: &Analysis, block: Block, var: Var, writes: &Writes) -> bool {
-    let effects = analysis.effects(rt, ir, block, var);
-    effects.is_removable()
-        && match intrinsic_of(&ir.vars[var]) {
-            Intrinsic::None | Intrinsic::CurrentTier => false,
-            _ if effects.reads => {
-                Part::touched_by(rt, ir, analysis, block, var).is_some_and(|part| !writes.clobber(part))
-            }
-            _ => true,
+/// Whether a statement gives the same in each iteration, if its arguments do.
+fn keeps_result(rt: &Runtime, ir: &Ir, analysis: &Analysis, block: Block, var: Var, writes: &Writes) -> bool {
+    match intrinsic_of(&ir.vars[var]) {
+        Intrinsic::None | Intrinsic::CurrentTier => false,
+        _ if analysis.effects(rt, ir, block, var).reads => {
+            Part::touched_by(rt, ir, analysis, block, var).is_some_and(|part| !writes.clobber(part))
         }
+        _ => true,
+    }
 }

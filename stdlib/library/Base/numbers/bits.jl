@@ -28,6 +28,11 @@ export count_ones, count_zeros, leading_zeros, leading_ones, trailing_zeros, tra
     "`x >>> n` shifts right and fills with zeros. A negative `n` shifts left."
     >>>(x::BitInteger, n::Int) = le_int(0, n) ? lshr_int(x, n) : shl_int(x, neg_int(n))
 
+    # An unsigned count has one direction, so these need no branch.
+    <<(x::BitInteger, n::Union{UInt8,UInt16,UInt32,UInt64}) = shl_int(x, unsigned_shift_count(n))
+    >>(x::BitInteger, n::Union{UInt8,UInt16,UInt32,UInt64}) = shift_right(x, unsigned_shift_count(n))
+    >>>(x::BitInteger, n::Union{UInt8,UInt16,UInt32,UInt64}) = lshr_int(x, unsigned_shift_count(n))
+
     <<(x::Union{Bool,BitInteger}, n::Integer) = +x << shift_count(n)
     >>(x::Union{Bool,BitInteger}, n::Integer) = +x >> shift_count(n)
     >>>(x::Union{Bool,BitInteger}, n::Integer) = +x >>> shift_count(n)
@@ -66,6 +71,7 @@ character_of_bits(bits::UInt32) = String(UInt8[(bits >> shift) % UInt8 for shift
 shift_right(x::BitSigned, n::Int) = ashr_int(x, n)
 shift_right(x::BitUnsigned, n::Int) = lshr_int(x, n)
 shift_count(n::Integer) = n > 128 ? 128 : n < -128 ? -128 : Int(n)
+unsigned_shift_count(n::Unsigned) = wrap_int(Int, min(n, wrap_int(typeof(n), 128)))
 top_set_bit(x::BitInteger) = bit_width(x) - leading_zeros(x)
 bit_width(x::BitReal) = 8 * type_size(typeof(x))
 

@@ -31,6 +31,9 @@ function module_of(package::Package)
     return value isa Module && global_owner(package.holder, name)[1] === package.holder ? value : nothing
 end
 
+# A reload that fails takes back all its definitions, those of the packages that it has loaded too.
+is_usable(package::Package) = package.is_complete && module_of(package) !== nothing
+
 function package_where(is_wanted)
     for package in PACKAGES
         is_wanted(package) && return package
@@ -47,7 +50,7 @@ end
 function require(into::Module, name::Symbol)
     dependent = package_of(into)
     source = find_dependency(into, name)
-    package = package_where(package -> package.source.id == source.id && (package.is_complete || is_within(dependent, package)))
+    package = package_where(package -> package.source.id == source.id && (is_usable(package) || is_within(dependent, package)))
     package === nothing && return load_package(source, dependent, nothing)
     package.is_complete || package === dependent || throw(circle_error(package, dependent))
     return module_of(package)
@@ -137,7 +140,8 @@ function declared_extensions(project::TomlTable)
     return Pair{String,Vector{String}}[name => list_setting(extensions, name) for name in keys(extensions.table)]
 end
 
-is_loaded(name::String) = imported_library_module(Symbol(name)) !== nothing || any(id -> id.name == name, keys(loaded_modules))
+is_loaded(name::String) =
+    imported_library_module(Symbol(name)) !== nothing || any(it -> it.source.id.name == name && is_usable(it), PACKAGES)
 
 # An extension may load more packages, so the search starts again after each.
 function load_extensions()

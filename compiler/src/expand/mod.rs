@@ -109,6 +109,11 @@ impl Expander<'_, '_> {
                 self.memory.grow(3 * node.bytes())?;
                 rebuilt(args.iter().map(|arg| mark.defer(arg)).collect())
             }
+            (Head::Module, [standard, name, body], Some(mark)) if body.is_expr(Head::Block) => {
+                self.memory.grow(3 * node.bytes())?;
+                let statements = body.statements().map(|statement| mark.defer(statement)).collect();
+                rebuilt(vec![standard.clone(), self.unescaped(name)?, Node::expr(Head::Block, statements, body.span)])
+            }
             (Head::Module | Head::Import | Head::Using | Head::Export | Head::Public, ..) => self.unescaped(node),
             (Head::Other(name), ..) if matches!(&**name, "meta" | "inbounds" | "loopinfo") => self.unescaped(node),
             (Head::Dot, [object, field], _) if !field.is_expr(Head::Tuple) && !field.is_expr(Head::MacroCall) => {

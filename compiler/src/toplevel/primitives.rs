@@ -27,6 +27,11 @@ primitives! {
         => |vm, a| methods::define_pending(vm, a[0], &a[1..]);
     DECLARE_FUNCTION "declare_function" [MODULE, SYMBOL] -> Is(Type::ANY), Any
         => |vm, a| globals::declare_function(vm, global(vm, a));
+    /// `(owner, name, package)`: the function that a package extends by a qualified name.
+    EXTENDED_FUNCTION "extended_function" [Any, SYMBOL, MODULE] -> Is(Type::ANY), Any => |vm, a| {
+        let found = if a[0].as_module().is_some() { vm.try_global(global(vm, a))? } else { None };
+        found.map_or_else(|| vm.call(&[vm.base("function_to_extend")?, a[0], a[1], a[2]]), Ok)
+    };
     /// The type word of a value, which is what a signature starts with.
     CALLEE_TYPE "callee_type" [Any] -> Is(Type::ANY), Checked => callee_type;
     DEFINE_CONSTANT "define_constant" [MODULE, SYMBOL, Any] -> Is(Type::ANY), Any

@@ -18,4 +18,4 @@ end
 zip_iteratoreltype(traits...) = all(trait -> trait isa HasEltype, traits) ? HasEltype() : EltypeUnknown()
 
 "The inferred type of what `iterate` gives."
-approx_iter_type(T::Type) = return_type(iterate, Tuple{T})
+approx_iter_type(T::Type) = Union{Nothing,return_type(iterate, Tuple{T})}

@@ -9,7 +9,7 @@ use crate::Vm;
 use crate::expand::plain_name;
 use crate::lower::tree::*;
 use crate::syntax::{self, defined_name, is_method_definition, without_types};
-use crate::toplevel::{EVAL, SET_DOCSTRING};
+use crate::toplevel::{EVAL, EXTENDED_FUNCTION, SET_DOCSTRING};
 
 /// The symbols and `GlobalRef`s that a target, an assignment or a definition binds.
 pub fn bound_by(node: &Node) -> Vec<&Node> {
@@ -185,7 +185,7 @@ impl Builder<'_> {
         }
         let [owner, name] = self.module_and_name(callee)?;
         let module = self.constant(Value::module(self.unit.module));
-        Ok(self.plumbing("function_to_extend", &[owner, name, module], callee.span))
+        Ok(self.primitive(&EXTENDED_FUNCTION, &[owner, name, module], callee.span))
     }
 
     fn documented_global(&mut self, subject: &Node) -> Outcome<Option<[TermId; 2]>> {

@@ -111,3 +111,9 @@ end
 
 "Whether two arrays may share their elements."
 mightalias(a::AbstractArray, b::AbstractArray) = shares_storage(a, b)
+
+"The length up to which a reduction runs straight through, and is not split in halves."
+pairwise_blocksize(f, op) = LONGEST_PLAIN_SUM
+
+"`insertdims` with the dimensions as an argument."
+_insertdims(a::AbstractArray, dims) = insertdims(a; dims)

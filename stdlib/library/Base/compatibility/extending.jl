@@ -5,7 +5,7 @@
 # Julia's library calls these for speed or for display, and Fourtrack's gives the same results without them.
 const UNUSED_HOOKS = """
     _findin _mapreduce mapreduce_impl _reshape _typed_hcat _typed_vcat unsafe_filter! unsafe_indices unsafe_view
-    ensure_indexable index_dimsum rehash! axes1 unsafe_length
+    ensure_indexable index_dimsum rehash! axes1 unsafe_length reduced_indices replace_in_print_matrix
     """
 
 # The function that `owner.name(...) = ...` extends, in a package.

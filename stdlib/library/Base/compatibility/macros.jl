@@ -30,6 +30,12 @@ macro deprecate_binding(old, new, exported::Bool = true, details...)
     return Expr(:toplevel, exported ? Expr(:export, old) : nothing, esc(:(const $old = $new)))
 end
 
+"`@deprecate_moved name package [exported]` defines a function that says which package has it now."
+macro deprecate_moved(name, package, exported::Bool = true, details...)
+    definition = :($(esc(name))(args...; keywords...) = error($(string(name)), " has been moved to the package ", $(esc(package))))
+    return Expr(:toplevel, definition, exported ? Expr(:export, name) : nothing)
+end
+
 "`depwarn(message, name; force = false)` warns of a deprecated use. As in Julia by default, it is silent unless forced."
 depwarn(message, name; force::Bool = false) = force ? (@warn message) : nothing
 

@@ -28,9 +28,10 @@ end
 folder = joinpath(@__DIR__, "report")
 settings = TOML.parsefile(joinpath(folder, "settings.toml"))
 products = Dict(p.code => p for p in JSON.parsefile(joinpath(folder, "products.json"), Vector{Product}))
-sales = filter(sale -> settings["from"] <= sale.date <= settings["to"], read_sales(joinpath(folder, "sales.csv"), products))
+from, to = settings["from"], settings["to"]
+sales = filter(sale -> from <= sale.date <= to, read_sales(joinpath(folder, "sales.csv"), products))
 
-println(settings["title"], ", ", Dates.format(settings["from"], "d U"), " to ", Dates.format(settings["to"], "d U yyyy"))
+println(settings["title"], ", ", Dates.format(from, "d U"), " to ", Dates.format(to, "d U yyyy"))
 for (region, target) in sort(collect(settings["targets"]); by = first)
     total = sum(revenue(sale) for sale in sales if sale.region == region)
     @printf("%-14s %7.2f ", region, total)

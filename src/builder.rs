@@ -70,6 +70,7 @@ pub struct Builder {
     is_line_buffered: bool,
     has_stdout_color: bool,
     has_stderr_color: bool,
+    is_interpreter: bool,
     includer: Option<Includer>,
     packages: Packages,
 }
@@ -380,6 +381,13 @@ impl Builder {
         self
     }
 
+    /// Says that the running executable is the `fourtrack` program, which `Base.julia_cmd()` then names.
+    #[doc(hidden)]
+    pub fn interpreter(mut self) -> Builder {
+        self.is_interpreter = true;
+        self
+    }
+
     /// Measures the time in each stage, for [`Engine::stats`].
     ///
     /// ```
@@ -438,6 +446,7 @@ impl Builder {
             host.group_children();
         }
         host.set_colors(self.has_stdout_color, self.has_stderr_color);
+        host.is_interpreter.set(self.is_interpreter);
         host.grant(self.permissions);
         host.set_program(self.program.0, self.program.1);
         host.set_includer(self.includer);

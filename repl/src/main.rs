@@ -68,6 +68,7 @@ fn engine_for(options: &Options) -> Engine {
         .timing(options.stats)
         .program(file, &options.args)
         .line_buffered(options.is_interactive || io::stdout().is_terminal())
+        .interpreter()
         .stdout_color(options.stdout_color)
         .stderr_color(options.color)
         .load_path(&options.load_path)

@@ -8,9 +8,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use fourtrack_runtime::{Halt, NoGc, Outcome, Runtime, Thrown};
+use fourtrack_runtime::{Halt, NoGc, Outcome, Runtime, Thrown, Value};
 
-use crate::commands::Children;
+use crate::commands::{Children, PipeQueue};
 use crate::files::{self, OpenFile, OpenFiles};
 
 /// Standard output is passed on when this many bytes wait.
@@ -29,6 +29,7 @@ pub(crate) enum Stream {
 pub(crate) enum Target {
     Host(Stream),
     File(Arc<OpenFile>),
+    Pipe(Arc<PipeQueue>),
     Captured,
     Nowhere,
 }
@@ -92,6 +93,8 @@ pub struct Host {
     pub packages: RefCell<Packages>,
     pub(crate) running_file: RefCell<String>,
     pub(crate) interactive: Cell<bool>,
+    /// The running executable takes scripts and flags as the `fourtrack` program does.
+    pub is_interpreter: Cell<bool>,
     pub(crate) has_exit_hooks: Cell<bool>,
     pub has_scheduler: Cell<bool>,
     /// The async calls that have a task to run again.
@@ -127,6 +130,7 @@ impl Default for Host {
             packages: RefCell::default(),
             running_file: RefCell::default(),
             interactive: Cell::new(false),
+            is_interpreter: Cell::new(false),
             has_exit_hooks: Cell::new(false),
             has_scheduler: Cell::new(false),
             woken_calls: RefCell::default(),
@@ -246,6 +250,7 @@ impl Host {
                 self.stderr.borrow_mut().write_all(bytes).map_err(|error| stream_error(rt, error))
             }
             Target::File(file) => files::write(rt, file, bytes),
+            Target::Pipe(queue) => queue.push(bytes, MOST_CAPTURED).map_err(|error| stream_error(rt, error)),
             Target::Captured if self.captured.borrow().len() + bytes.len() > MOST_CAPTURED => {
                 Err(stream_error(rt, io::Error::other("there is too much output to capture")))
             }
@@ -301,7 +306,26 @@ fn stdout_error(rt: &Runtime, error: io::Error) -> Thrown {
 }
 
 pub(crate) fn stream_error(rt: &Runtime, error: io::Error) -> Thrown {
-    rt.throw_message("IOError", error.to_string())
+    io_error(rt, &error.to_string(), &error)
+}
+
+/// Throws an `IOError`. As in Julia, its code is the system's number for the error, negated.
+pub(crate) fn io_error(rt: &Runtime, message: &str, error: &io::Error) -> Thrown {
+    rt.throw_new("IOError", &[rt.string(message), Value::int(error_code(error))])
+}
+
+/// The common errors have the library's `UV_` numbers on every system.
+pub(crate) fn error_code(error: &io::Error) -> i64 {
+    match error.kind() {
+        io::ErrorKind::NotFound => -2,
+        io::ErrorKind::PermissionDenied => -13,
+        io::ErrorKind::AlreadyExists => -17,
+        io::ErrorKind::NotADirectory => -20,
+        io::ErrorKind::IsADirectory => -21,
+        io::ErrorKind::BrokenPipe => -32,
+        io::ErrorKind::DirectoryNotEmpty => -39,
+        _ => -i64::from(error.raw_os_error().unwrap_or(0)),
+    }
 }
 
 pub(crate) fn require(rt: &Runtime, allowed: bool, action: impl Display) -> Outcome<()> {

@@ -17,7 +17,8 @@ primitives! {
     pub(crate) static PRIMITIVES;
     /// A new state of the function with this name, such as `:sha2_256`.
     SHA_START "sha_start" [Is(Type::SYMBOL)] -> Is(Type::HANDLE), Any => start;
-    SHA_COPY "sha_copy" [Is(Type::HANDLE)] -> Is(Type::HANDLE), Any => |rt, a| with_state(rt, a[0], |state| Ok(state.copy(rt)));
+    SHA_COPY "sha_copy" [Is(Type::HANDLE)] -> Is(Type::HANDLE), Any
+        => |rt, a| with_state(rt, a[0], |state| Ok(state.copy(rt)));
     /// `(state, data)`, for a text or a `Vector{UInt8}`.
     SHA_UPDATE "sha_update!" [Is(Type::HANDLE), Any] -> Is(Type::NOTHING), Any => |rt, a| with_state(rt, a[0], |state| {
         match rt.as_array(a[1]) {
@@ -27,7 +28,8 @@ primitives! {
         .map(|()| Value::NOTHING)
     });
     /// The digest of the bytes so far, as a string.
-    SHA_DIGEST "sha_digest" [Is(Type::HANDLE)] -> Is(Type::STRING), Any => |rt, a| with_state(rt, a[0], |state| state.digest(rt));
+    SHA_DIGEST "sha_digest" [Is(Type::HANDLE)] -> Is(Type::STRING), Any
+        => |rt, a| with_state(rt, a[0], |state| state.digest(rt));
 }
 
 trait State: Send {

@@ -6,6 +6,7 @@ use fourtrack_runtime::primitives::int;
 use fourtrack_runtime::{Array, NoGc, Outcome, Type, Value, primitives};
 
 use crate::Host;
+use crate::commands::pipe_queue;
 use crate::files::open_file;
 use crate::host::{Stream, Target, require, stream_error};
 use crate::text::Piece;
@@ -20,8 +21,8 @@ primitives! {
     /// `(descriptor, pieces...)`: prints to standard output or error, and counts the bytes.
     STREAM_WRITE "stream_write" [Is(Type::INT64), Rest(Type::ANY)] -> Is(Type::INT64), Any => write_stream;
     STREAM_FLUSH "stream_flush" [] -> Is(Type::NOTHING), Any => |rt, _| Host::of(rt).flush(rt).map(|()| Value::NOTHING);
-    /// `(descriptor, target)`: sends a standard stream to the host's of that descriptor, or to a file. With `true` the
-    /// engine keeps the output, and with `false` it drops it.
+    /// `(descriptor, target)`: sends a standard stream to the host's of that descriptor, to a file or to a pipe.
+    /// With `true` the engine keeps the output, and with `false` it drops it.
     STREAM_DIVERT "stream_divert!" [Is(Type::INT64), Any] -> Is(Type::NOTHING), Any => divert;
     /// Takes the output that the engine has kept.
     STREAM_CAPTURED "stream_captured" [] -> Is(Type::STRING), Any
@@ -67,7 +68,10 @@ fn divert(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
         Some(descriptor) => Target::Host(stream(descriptor)),
         None if args[1] == Value::bool(true) => Target::Captured,
         None if args[1] == Value::bool(false) => Target::Nowhere,
-        None => Target::File(open_file(rt, args[1])?),
+        None => match pipe_queue(rt, args[1])? {
+            Some(queue) => Target::Pipe(queue),
+            None => Target::File(open_file(rt, args[1])?),
+        },
     };
     Host::of(rt).divert(stream(int(args[0])), target);
     Ok(Value::NOTHING)

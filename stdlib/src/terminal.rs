@@ -15,7 +15,8 @@ primitives! {
         => |rt, a| Ok(Value::bool(is_terminal(Host::of(rt), int(a[0]))));
     STREAM_HAS_COLOR "stream_has_color" [Is(Type::INT64)] -> Is(Type::BOOL), Reads
         => |rt, a| Ok(Value::bool(Host::of(rt).has_color(stream(int(a[0])))));
-    /// Like `stdin_read`, but a terminal doesn't show what is typed. It hides that before any output that waits appears.
+    /// Like `stdin_read`, but a terminal doesn't show what is typed.
+    /// A prompt that waits in standard output appears once that holds.
     STDIN_READ_HIDDEN "stdin_read_hidden" [] -> Is(Type::STRING), Any => |rt, _| {
         let read = || read_stdin(rt, &[]);
         if is_terminal(Host::of(rt), 0) { without_echo(rt, read) } else { read() }

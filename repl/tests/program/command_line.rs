@@ -133,6 +133,14 @@ fn colour_is_for_terminals_unless_asked_for() {
     run(&["-e", styled]).prints("12");
 }
 
+#[test]
+fn a_script_can_run_another_whose_temporary_files_end_with_it() {
+    let script = r#"
+        code = "foreach(println, (mktempdir(), mktemp()[1], touch(tempname()), mktempdir(pwd(); cleanup = false)))"
+        println(ispath.(readlines(`$(Base.julia_cmd()) -e $code`)))"#;
+    run(&["-e", script]).prints("Bool[0, 0, 0, 1]\n");
+}
+
 #[cfg(unix)]
 #[test]
 fn a_command_shares_the_programs_streams() {
@@ -147,6 +155,7 @@ fn a_command_shares_the_programs_streams() {
 #[test]
 fn a_timeout_leaves_no_process_behind_and_exit_leaves_the_background_running() {
     run(&["--timeout", "1", "-e", "run(`sh -c 'sleep 1000; echo late'`)"]).fails(1, "Timeout");
+    run(&["--timeout", "1", "-e", "read(`sh -c 'sleep 1000 &'`)"]).fails(1, "Timeout");
     let script = "child = open(`sh -c 'cat; echo late'`, \"w\", stdout); exit()";
     run(&["-e", script]).prints("late\n");
 }

@@ -32,7 +32,7 @@ const ABSENT_FEATURES = (
         CPUinfo PAGESIZE STDLIB detectwsl free_physical_memory isjsvm total_physical_memory username
         """,
     "signals are" => """
-        atreplinit disable_sigint reenable_sigint systemerror
+        atreplinit disable_sigint exit_on_sigint reenable_sigint systemerror
         """,
 )
 

@@ -62,10 +62,23 @@ struct InvalidIRError <: Exception
     msg::AbstractString
 end
 
-"Reading or writing a stream failed."
+"Reading or writing a stream failed. The `code` says why, as `Base.UV_ENOENT` does, or is 0."
 struct IOError <: Exception
     msg::AbstractString
+    code::Int
+
+    # The kernels may leave the code out too.
+    IOError(msg::AbstractString) = new(msg)
+    IOError(msg::AbstractString, code::Integer) = new(msg, code)
 end
+
+const UV_ENOENT = -2
+const UV_EACCES = -13
+const UV_EEXIST = -17
+const UV_ENOTDIR = -20
+const UV_EISDIR = -21
+const UV_EPIPE = -32
+const UV_ENOTEMPTY = -39
 
 const MessageError = Union{
     ArgumentError,AssertionError,DimensionMismatch,OverflowError,IOError,MissingException,

@@ -44,6 +44,18 @@ function withenv(f, settings::Pair...)
     end
 end
 
+"""
+`Base.get_bool_env(name, default)` reads a variable such as `yes` or `0` as a `Bool`. It gives the `default` if that is
+unset or empty, and `nothing` if it is no such word, unless told to `throw`.
+"""
+function get_bool_env(name::AbstractString, default::Bool; throw::Bool = false)
+    word = get(ENV, name, "")
+    isempty(word) && return default
+    lowercase(word) in ("t", "true", "y", "yes", "1") && return true
+    lowercase(word) in ("f", "false", "n", "no", "0") && return false
+    return throw ? Base.throw(ArgumentError("the value of `$name`, $(repr(word)), is not a Bool")) : nothing
+end
+
 "`exit(status = 0)` ends the program."
 exit(status::Integer = 0) = exit_program(Int(status))
 

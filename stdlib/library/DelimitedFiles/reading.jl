@@ -84,7 +84,8 @@ function typed_matrix(::Type{T}, table::Table, rows::UnitRange{Int}, width::Int)
 end
 
 # It is `nothing` if the text is no `T`.
-cell(::Type{Any}, text::SubString) = @something(tryparse(Int, text), tryparse(Bool, text), tryparse(Float64, text), text)
+cell(::Type{Any}, text::SubString) =
+    @something(tryparse(Int, text), tryparse(Bool, text), tryparse(Float64, text), text)
 cell(::Type{<:AbstractString}, text::SubString) = text
 cell(::Type{<:AbstractChar}, text::SubString) = length(text) == 1 ? text[1] : nothing
 cell(::Type{T}, text::SubString) where {T} = T <: Number && isconcretetype(T) ? tryparse(T, text) : nothing

@@ -123,7 +123,8 @@ function add_quoted_field!(table::Table, start::Int, dialect::Dialect)
         at += codeunit(text, at) == QUOTE ? 2 : 1
     end
     at <= ncodeunits(text) || fail(table, start, column, "the quote that starts the field is never closed")
-    ends_field(text, at + 1, dialect) || fail(table, at, column, "unexpected character $(repr(text[at+1])) after a quoted field")
+    ends_field(text, at + 1, dialect) ||
+        fail(table, at, column, "unexpected character $(repr(text[at+1])) after a quoted field")
     push!(table.fields, Field(start + 1, at - 1, true))
     return at + 1
 end

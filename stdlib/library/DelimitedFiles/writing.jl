@@ -3,8 +3,8 @@
 export writedlm
 
 """
-`writedlm(io_or_path, rows, delimiter = '\\t'; quotes = true)` writes a matrix, or a collection of rows, a row to a line.
-A string that holds the delimiter, a quote or a line end is put in quotes.
+`writedlm(io_or_path, rows, delimiter = '\\t'; quotes = true)` writes a matrix, or a collection of rows, a row to a
+line. A string that holds the delimiter, a quote or a line end is put in quotes.
 """
 function writedlm(io::IO, rows, delimiter = '\t'; quotes::Bool = true)
     rows isa AbstractMatrix && isempty(rows) && return nothing

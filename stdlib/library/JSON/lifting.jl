@@ -110,8 +110,7 @@ end
 function build(T::Type, object::AbstractDict)
     T <: AbstractDict && return build_dictionary(T isa UnionAll ? T{String,Any} : T, object)
     T === NamedTuple && return (; (Symbol(key) => value for (key, value) in object)...)
-    isstructtype(Base.unwrap_unionall(T)) && !(T <: Union{AbstractString,AbstractArray,AbstractSet,Tuple,Symbol,Parsed}) ||
-        mismatch(T, object)
+    isstructtype(Base.unwrap_unionall(T)) && !(T <: Union{Parsed,Sequence,Symbol,AbstractString}) || mismatch(T, object)
     fields = Dict{Symbol,Any}()
     for name in fieldnames(T)
         key = key_of(keytype(object), String(name))

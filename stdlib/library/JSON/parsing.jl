@@ -10,9 +10,10 @@ end
 """
     JSON.parse(source, [T]; dicttype, inttype = Int64, null = nothing, allownan = false, jsonlines = false)
 
-The value that a string, bytes, a stream or the output of a command holds. An array becomes a `Vector{Any}`, an object a `JSON.Object{String,Any}`
-or a `dicttype`, and a number that is too large a `BigInt` or a `BigFloat`. With a type `T`, such as a struct or a
-`Vector{Float64}`, the value is made one of that type. What is not JSON throws an `ArgumentError` with the line and the cause.
+The value that a string, bytes, a stream or the output of a command holds. An array becomes a `Vector{Any}`, an object
+a `JSON.Object{String,Any}` or a `dicttype`, and a number that is too large a `BigInt` or a `BigFloat`. With a type `T`,
+such as a struct or a `Vector{Float64}`, the value is made one of that type. What is not JSON throws an `ArgumentError`
+with the line and the cause.
 
 `allownan` allows `NaN`, `Infinity` and `-Infinity`, or the texts given as `nan`, `inf` and `ninf`.
 With `jsonlines`, each line holds a value, and the result is a vector of them.
@@ -64,8 +65,15 @@ end
 function describe_fault(io::IO, cause::String, text::String, index::Int, path::Union{AbstractString,Nothing})
     line, column = Base.line_and_column(text, index)
     file = path === nothing ? "" : " in $(repr(path))"
-    println(io, "invalid JSON", file, " at line ", line, ", column ", column, ": ", lowercasefirst(escape_string(cause, "")))
+    println(io, "invalid JSON", file, " at line ", line, ", column ", column, ": ", plain_cause(cause, text, index))
     return Base.print_excerpt(io, text, index)
+end
+
+function plain_cause(cause::String, text::String, index::Int)
+    rest = SubString(text, thisind(text, max(index, 1)))
+    startswith(rest, r"NaN|-?Infinity") && return "JSON has no such number; `allownan = true` allows it as a value"
+    startswith(rest, r"/[/*]") && return "JSON has no comments"
+    return lowercasefirst(escape_string(cause, ""))
 end
 
 function value_of(reader::Reader{D,I}, @nospecialize(node)) where {D,I}
@@ -95,6 +103,7 @@ key_of(::Type{Symbol}, key::String) = Symbol(key)
 key_of(::Type, key::String) = key
 
 function large_number(::Type{I}, digits::String) where {I}
-    any(in(".eE"), digits) && return Base.parse(BigFloat, digits)
-    return Base.parse(I === Int64 ? BigInt : I, digits)
+    any(in(".eE"), digits) || return Base.parse(I === Int64 ? BigInt : I, digits)
+    number = Base.parse(BigFloat, digits)
+    return isfinite(number) ? number : throw(ArgumentError("the JSON number $(first(digits, 40)) is too large"))
 end

@@ -1,6 +1,6 @@
 # Writing values as JSON.
 
-import Printf
+import Dates, Printf
 
 export json, JSONText
 
@@ -18,9 +18,10 @@ than an object of its fields.
 lower(x) = x
 lower(::Missing) = nothing
 lower(x::Union{Symbol,AbstractChar,Enum,Type,Base.UUID,VersionNumber,Dates.TimeType}) = string(x)
+lower(x::AbstractArray{<:Any,0}) = lower(x[])
 lower(x::Regex) = x.pattern
 
-"`JSON.omit_null(T)` says whether the fields of a `T` that are `nothing` or `missing` are left out. Add a method to say so."
+"Add a method `JSON.omit_null(::Type{T}) = true` to leave out the fields of a `T` that are `nothing` or `missing`."
 omit_null(::Type) = false
 
 "`JSON.omit_empty(T)` is like `JSON.omit_null`, for empty collections and strings."
@@ -36,7 +37,8 @@ struct Writer
     omit_empty::Union{Bool,Nothing}
     # How `NaN`, `Inf` and `-Inf` are written, if they are allowed.
     spellings::Union{NTuple{3,String},Nothing}
-    float_format::Union{String,Nothing}
+    # A `Printf.Format`, or `nothing` for the shortest text.
+    float_format::Any
     # The values that are being written, from the outermost on.
     open::Vector{Any}
 end
@@ -78,7 +80,8 @@ json(text::AbstractString, indent::Union{Integer,Nothing}; options...) = json(te
 json(io::IO, x::Union{Integer,Nothing}; options...) = (write(io, json(x; options...)); io)
 
 "`JSON.print([io,] x, [indent]; options...)` writes the JSON text of a value."
-print(io::IO, x, indent::Union{Integer,Nothing} = nothing; options...) = (write(io, json(x, indent; options...)); nothing)
+print(io::IO, x, indent::Union{Integer,Nothing} = nothing; options...) =
+    (write(io, json(x, indent; options...)); nothing)
 print(x, indent::Union{Integer,Nothing} = nothing; options...) = print(stdout, x, indent; options...)
 print(io::IO, x::Union{Integer,Nothing}; options...) = print(io, x, nothing; options...)
 
@@ -86,7 +89,7 @@ function float_format(style::Symbol, precision::Integer)
     style === :shortest && return nothing
     style === :fixed || style === :exp || throw(ArgumentError("`float_style` must be :shortest, :fixed or :exp"))
     precision > 0 || throw(ArgumentError("`float_precision` must be positive"))
-    return "%.$precision$(style === :fixed ? 'f' : 'e')"
+    return Printf.Format("%.$precision$(style === :fixed ? 'f' : 'e')")
 end
 
 const Sequence = Union{AbstractArray,AbstractSet,Tuple,Base.Generator,Base.ValueIterator}
@@ -108,11 +111,8 @@ write_value(writer::Writer, text::JSONText) = Base.print(writer.io, text.value)
 function write_value(writer::Writer, number::AbstractFloat)
     isfinite(number) || return write_not_finite(writer, number)
     format = writer.float_format
-    return format === nothing ? Base.print(writer.io, number) : write_formatted(writer, format, number)
+    return format === nothing ? Base.print(writer.io, number) : Base.print(writer.io, Printf.format(format, number))
 end
-
-@noinline write_formatted(writer::Writer, format::String, number::AbstractFloat) =
-    invokelatest(Printf.format, writer.io, Printf.Format(format), number)::Nothing
 
 @noinline function write_not_finite(writer::Writer, number::AbstractFloat)
     spellings = writer.spellings
@@ -144,9 +144,12 @@ end
 
 write_parts(writer::Writer, items::Sequence) = write_array(writer, items)
 write_parts(writer::Writer, array::AbstractArray) = write_array(writer, eachslice(array; dims = ndims(array)))
-write_parts(writer::Writer, items::Union{AbstractVector,AbstractArray{<:Any,0}}) =
-    eltype(items) <: Pair && !isempty(items) ? write_object(writer, typeof(items), items) : write_array(writer, items)
 write_parts(writer::Writer, entry::Pair) = write_object(writer, Pair, (entry,))
+
+function write_parts(writer::Writer, items::AbstractVector)
+    holds_pairs = eltype(items) <: Pair && eltype(items) !== Union{}
+    return holds_pairs ? write_object(writer, typeof(items), items) : write_array(writer, items)
+end
 
 function write_parts(writer::Writer, table::AbstractDict)
     something(writer.sort_keys, table isa Dict) || return write_object(writer, typeof(table), table)
@@ -187,13 +190,14 @@ function write_entry(writer::Writer, T::Type, count::Int, key, value)
     return true
 end
 
-is_empty(value) = value === nothing || value isa Union{Sequence,AbstractDict,NamedTuple,AbstractString} && isempty(value)
+is_empty(value) = value === nothing
+is_empty(value::Union{Sequence,AbstractDict,NamedTuple,AbstractString}) = isempty(value)
 
 key_text(key::String) = key
 key_text(key) = string(key)
 
 function write_array(writer::Writer, items)
-    is_inline = writer.inline_limit > 0 && Base.IteratorSize(items) != Base.SizeUnknown() && length(items) < writer.inline_limit
+    is_inline = writer.inline_limit > 0 && !(items isa Base.Generator) && length(items) < writer.inline_limit
     count = 0
     write(writer.io, '[')
     for item in items
@@ -210,4 +214,5 @@ function write_end(writer::Writer, is_on_new_line::Bool, bracket::Char)
     return Base.print(writer.io, bracket)
 end
 
-start_line(writer::Writer, depth::Int) = writer.indent > 0 ? Base.print(writer.io, '\n', ' '^(writer.indent * depth)) : nothing
+start_line(writer::Writer, depth::Int) =
+    writer.indent > 0 ? Base.print(writer.io, '\n', ' '^(writer.indent * depth)) : nothing

@@ -35,7 +35,7 @@ tryparse(text::AbstractString) = table_or_error(String(text), nothing)
 tryparse(io::IO) = tryparse(read(io, String))
 tryparse(::Parser, text::Source) = tryparse(text)
 
-"`TOML.parsefile(path)` is the `Dict{String,Any}` that a file holds. It throws a `TOML.ParserError` if that is not TOML."
+"`TOML.parsefile(path)` is like `TOML.parse`, for the text of a file."
 parsefile(path::AbstractString) = table_or_throw(tryparsefile(path))
 parsefile(::Parser, path::AbstractString) = parsefile(path)
 

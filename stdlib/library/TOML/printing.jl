@@ -3,6 +3,9 @@
 const Scalar = Union{AbstractString,Integer,AbstractFloat,Dates.Date,Dates.Time,Dates.DateTime}
 const Printable = Union{Scalar,AbstractDict,AbstractVector}
 
+# No deeper table could be read again.
+const MOST_DEPTH = 80
+
 struct Printer
     io::IO
     to_toml::Union{Function,Nothing}
@@ -28,7 +31,8 @@ print(table::AbstractDict; options...) = print(nothing, stdout, table; options..
 function printable(printer::Printer, value)
     value isa Printable && return value
     T = typeof(value)
-    printer.to_toml === nothing && error("type `$T` is not a valid TOML type, pass a conversion function to `TOML.print`")
+    printer.to_toml === nothing &&
+        error("type `$T` is not a valid TOML type, pass a conversion function to `TOML.print`")
     converted = printer.to_toml(value)
     converted isa Printable && return converted
     return error("TOML syntax function for type `$T` did not return a valid TOML type but a `$(typeof(converted))`")
@@ -46,6 +50,7 @@ has_header(printer::Printer, value) = is_section(printer, value) || is_section_l
 
 # `depth` counts the headers that stand above the table's own keys.
 function print_table(printer::Printer, table::AbstractDict, path::Vector{String}, depth::Int)
+    length(path) < MOST_DEPTH || error("the tables are nested more deeply than the limit of $MOST_DEPTH")
     io = printer.io
     entries = entries_of(printer, table)
     is_first = true

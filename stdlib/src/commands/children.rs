@@ -5,6 +5,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::process::{self, Command};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 use std::{io, thread};
@@ -28,6 +29,8 @@ pub(crate) struct Child {
     process: Mutex<process::Child>,
     /// The number of the host's call that it belongs to.
     call: Mutex<Option<i64>>,
+    /// Its status has been taken, so the system may have given its number to another process.
+    is_reaped: AtomicBool,
     leads_group: bool,
     /// Only a script's own `kill` ends it.
     is_detached: bool,
@@ -47,7 +50,8 @@ impl Children {
             system::start_group(&mut command);
         }
         let process = Mutex::new(command.spawn()?);
-        let child = Arc::new(Child { process, call: Mutex::new(Some(call)), leads_group, is_detached });
+        let call = Mutex::new(Some(call));
+        let child = Arc::new(Child { process, call, is_reaped: AtomicBool::new(false), leads_group, is_detached });
         self.list.borrow_mut().push(child.clone());
         Ok(child)
     }
@@ -63,11 +67,8 @@ impl Children {
     fn end(&self, is_chosen: impl Fn(&Child) -> bool) {
         let mut chosen: Vec<_> =
             self.list.borrow_mut().extract_if(.., |child| !child.is_detached && is_chosen(child)).collect();
-        // A process that is done with may have passed its number on.
-        chosen.retain(|child| child.is_running());
-        if chosen.is_empty() {
-            return;
-        }
+        // One that has ended unnoticed may have left others in its group.
+        chosen.retain(|child| !child.is_reaped.load(Ordering::Relaxed));
         for child in &chosen {
             child.signal_with_group(SIGTERM).ok();
         }
@@ -103,6 +104,7 @@ impl Child {
     /// Once it has ended: its exit code, and the signal that ended it or 0.
     pub fn status(&self) -> io::Result<Option<[i32; 2]>> {
         let status = lock(&self.process).try_wait()?;
+        self.is_reaped.store(status.is_some(), Ordering::Relaxed);
         Ok(status.map(|status| [status.code().unwrap_or(0), system::signal_of(status).unwrap_or(0)]))
     }
 

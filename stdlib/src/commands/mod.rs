@@ -16,7 +16,8 @@ use fourtrack_runtime::{ChargedVec, NoGc, Outcome, Param, Thrown, Type, Value, p
 use self::children::Child;
 pub(crate) use self::children::Children;
 use self::pipes::PipeEnd;
-use crate::host::require;
+pub(crate) use self::pipes::PipeQueue;
+use crate::host::{error_code, io_error, require};
 use crate::streams::stream;
 use crate::text::text;
 use crate::{Host, files, terminal};
@@ -30,19 +31,20 @@ const BYTES_PER_WORD: usize = 128;
 
 primitives! {
     pub(crate) static PRIMITIVES;
-    /// `(words, variables, folder, stdin, stdout, stderr, call, is_detached)`: starts a program for the host's call with
-    /// that number. It gives a handle, or a string that says why it could not.
+    /// `(words, variables, folder, stdin, stdout, stderr, call, is_detached)`: starts a program for the host's call
+    /// with that number. It gives a handle, or a tuple of why it could not and the code for an `IOError`.
     /// `variables` has each name and then its value. Each stream is `nothing`, the descriptor of one of the process's
     /// own, or the handle of a file or of the end of a pipe.
-    CHILD_SPAWN "child_spawn" [STRINGS, STRINGS, Is(Type::STRING), Any, Any, Any, INT, Is(Type::BOOL)] -> Is(Type::ANY), Any => spawn;
+    CHILD_SPAWN "child_spawn" [STRINGS, STRINGS, Is(Type::STRING), Any, Any, Any, INT, Is(Type::BOOL)]
+        -> Is(Type::ANY), Any => spawn;
     CHILD_ID "child_id" [HANDLE] -> Is(Type::INT64), Any => |rt, a| Ok(Value::int(child(rt, a[0])?.id().into()));
     /// `nothing` while it runs, and then a tuple of its exit code and the signal that ended it, or 0.
     CHILD_STATUS "child_status" [HANDLE] -> Is(Type::ANY), Any => |rt, a| {
-        let status = child(rt, a[0])?.status().map_err(|error| io_error(rt, "wait", &error))?;
+        let status = child(rt, a[0])?.status().map_err(|error| failure(rt, "wait", &error))?;
         Ok(status.map_or(Value::NOTHING, |status| rt.tuple(&status.map(|number| Value::int(number.into())))))
     };
     CHILD_SIGNAL "child_signal" [HANDLE, INT] -> Is(Type::NOTHING), Any => |rt, a| {
-        child(rt, a[0])?.signal(int(a[1])).map(|()| Value::NOTHING).map_err(|error| io_error(rt, "kill", &error))
+        child(rt, a[0])?.signal(int(a[1])).map(|()| Value::NOTHING).map_err(|error| failure(rt, "kill", &error))
     };
     /// `(child, call)`: has the child ended if the host's call with that number is stopped.
     CHILD_ADOPT "child_adopt" [HANDLE, INT] -> Is(Type::NOTHING), Any => |rt, a| {
@@ -54,28 +56,37 @@ primitives! {
         Host::of(rt).children.end_those_of(int(a[0]));
         Ok(Value::NOTHING)
     };
+    /// The path of the running executable, if that runs scripts from its command line.
+    INTERPRETER_PATH "interpreter_path" [] -> Is(Type::STRING), Any => |rt, _| {
+        if !Host::of(rt).is_interpreter.get() {
+            return Err(rt.error("an embedded engine has no command that runs scripts"));
+        }
+        let path = std::env::current_exe().map_err(|error| failure(rt, "julia_cmd", &error))?;
+        rt.string_from_bytes(path.as_os_str().as_encoded_bytes())
+    };
     /// Whether a child can write by itself to the host's stream with this descriptor.
     STREAM_IS_NATIVE "stream_is_native" [INT] -> Is(Type::BOOL), Reads
         => |rt, a| Ok(Value::bool(Host::of(rt).is_native(stream(int(a[0])))));
     /// A tuple of the end to read and the end to write.
     PIPE_OPEN "pipe_open" [] -> Is(Type::ANY), Any => |rt, _| {
         require_commands(rt)?;
-        let ends = PipeEnd::pair().map_err(|error| io_error(rt, "pipe", &error))?;
+        let ends = PipeEnd::pair().map_err(|error| failure(rt, "pipe", &error))?;
         Ok(rt.tuple(&ends.map(|end| rt.new_sized_handle(PipeEnd::MOST_BYTES, end))))
     };
     /// The bytes that have arrived, as a string that is empty at the end. It gives `nothing` if none have yet.
     PIPE_READ "pipe_read" [HANDLE] -> Is(Type::ANY), Any => |rt, a| {
-        let bytes = pipe_end(rt, a[0])?.read().map_err(|error| io_error(rt, "read", &error))?;
+        let bytes = pipe_end(rt, a[0])?.read().map_err(|error| failure(rt, "read", &error))?;
         bytes.map_or(Ok(Value::NOTHING), |bytes| rt.string_from_bytes(&bytes))
     };
     /// `(end, string, offset)`: takes as many of the bytes after the offset as there is room for, and counts them.
     PIPE_WRITE "pipe_write" [HANDLE, Is(Type::STRING), INT] -> Is(Type::INT64), Any => |rt, a| {
         let rest = rt.text_argument(a[1]).get(int(a[2]) as usize..).ok_or_else(|| rt.bounds_error(a[1], &a[2..]))?;
-        let count = pipe_end(rt, a[0])?.write(rest.peek()).map_err(|error| io_error(rt, "write", &error))?;
+        let count = pipe_end(rt, a[0])?.write(rest.peek()).map_err(|error| failure(rt, "write", &error))?;
         rt.burn_fuel_for_bytes(count).map(|()| Value::int(count as i64))
     };
     /// Whether the system has all that was written, or will take no more.
-    PIPE_IS_DRAINED "pipe_is_drained" [HANDLE] -> Is(Type::BOOL), Any => |rt, a| Ok(Value::bool(pipe_end(rt, a[0])?.is_drained()));
+    PIPE_IS_DRAINED "pipe_is_drained" [HANDLE] -> Is(Type::BOOL), Any
+        => |rt, a| Ok(Value::bool(pipe_end(rt, a[0])?.is_drained()));
     PIPE_CLOSE "pipe_close" [HANDLE] -> Is(Type::NOTHING), Any => |rt, a| {
         pipe_end(rt, a[0])?.close();
         Ok(Value::NOTHING)
@@ -93,6 +104,12 @@ fn child(rt: &NoGc, handle: Value) -> Outcome<Arc<Child>> {
 
 fn pipe_end(rt: &NoGc, handle: Value) -> Outcome<Rc<PipeEnd>> {
     rt.as_handle(handle).ok_or_else(|| rt.argument_error("expected the handle of a pipe"))
+}
+
+/// Where to put what is written to a handle, if that is the end of a pipe.
+pub(crate) fn pipe_queue(rt: &NoGc, handle: Value) -> Outcome<Option<Arc<PipeQueue>>> {
+    let queue = rt.as_handle::<PipeEnd>(handle).map(|end| end.queue(false).cloned());
+    queue.transpose().map_err(|error| failure(rt, "write", &error))
 }
 
 fn spawn(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
@@ -119,7 +136,7 @@ fn spawn(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let leads_group = is_detached || host.children.has_groups.get() && !terminal::is_terminal(host, 0);
     Ok(match host.children.spawn(command, int(args[6]), leads_group, is_detached) {
         Ok(child) => rt.new_handle(child),
-        Err(error) => rt.string(&reason(&error)),
+        Err(error) => rt.tuple(&[rt.string(&reason(&error)), Value::int(error_code(&error))]),
     })
 }
 
@@ -145,7 +162,7 @@ fn stdio(rt: &NoGc, target: Value) -> Outcome<Stdio> {
         Some(2) if host.is_native(stream(2)) => Ok(io::stderr().into()),
         _ if target.ty() != Type::HANDLE => Ok(Stdio::null()),
         _ => match rt.as_handle::<PipeEnd>(target) {
-            Some(end) => end.duplicate().map_err(|error| io_error(rt, "pipe", &error)),
+            Some(end) => end.duplicate().map_err(|error| failure(rt, "pipe", &error)),
             None => files::duplicate(rt, target).map(Stdio::from),
         },
     }
@@ -161,6 +178,6 @@ fn reason(error: &io::Error) -> String {
     }
 }
 
-fn io_error(rt: &NoGc, operation: &str, error: &io::Error) -> Thrown {
-    rt.throw_message("IOError", format!("{operation}: {}", reason(error)))
+fn failure(rt: &NoGc, operation: &str, error: &io::Error) -> Thrown {
+    io_error(rt, &format!("{operation}: {}", reason(error)), error)
 }

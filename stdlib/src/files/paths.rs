@@ -9,7 +9,7 @@ use fourtrack_runtime::{NoGc, Outcome, Thrown, Type, Value, primitives};
 use super::places::{self, LastLink, Place};
 use super::{FLAG, INT, PATH, path, status};
 use crate::Host;
-use crate::host::require;
+use crate::host::{io_error, require};
 
 primitives! {
     pub(crate) static PRIMITIVES;
@@ -98,7 +98,7 @@ fn path_error(rt: &NoGc, verb: &str, path: &Path, error: io::Error) -> Thrown {
     if places::is_escape(&error) {
         return places::refuse(rt, path);
     }
-    rt.throw_message("IOError", format!("cannot {verb} {path:?}: {error}"))
+    io_error(rt, &format!("cannot {verb} {path:?}: {error}"), &error)
 }
 
 /// A new link or a wider permission would outlast the script and could mislead the host, so no grant allows these.

@@ -10,7 +10,7 @@ function report(f)
     end
 end
 
-for text in ["{\n  \"é\": 1,\n}", "[1, 2", "", "[\"a\tb\"]", "[NaN]", "[1] 2", "\"\xff\""]
+for text in ["{\n  \"é\": 1,\n}", "[1, 2", "", "[\"a\tb\"]", "[NaN]", "[-Infinity]", "// a\n1", "[1] 2", "\"\xff\""]
     report(() -> JSON.parse(text))
 end
 report(() -> JSON.parse("[NaN, Infinity, oops]"; allownan = true))

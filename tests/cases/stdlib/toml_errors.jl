@@ -10,3 +10,11 @@ end
 showerror(stdout, TOML.tryparse("\"é\" = tru"))
 println()
 println(TOML.tryparse(" "^(2^24 + 1)).message)
+
+endless = Dict{String,Any}()
+endless["a"] = endless
+try
+    TOML.print(endless)
+catch error
+    println(error.msg)
+end

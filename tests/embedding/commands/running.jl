@@ -66,6 +66,19 @@ attempt(() -> (process, istaskdone(waiter)))
 kill(process)
 attempt(() -> (fetch(waiter), process, process.termsignal, Base.process_signaled(process)))
 
+pipe = Pipe()
+redirect_stdout(() -> (println("a"); flush(stdout); run(`echo b`); println("c")), pipe)
+close(pipe.in)
+attempt(() -> read(pipe, String))
+before = stdout
+reader, writer = redirect_stdout()
+text = @async read(reader, String)
+print("a"^200_000)
+redirect_stdout(before)
+close(writer)
+attempt(() -> length(fetch(text)))
+attempt(() -> try run(`no-such-program`) catch error error.code == Base.UV_ENOENT end)
+
 # Each stream holds far more than a pipe does.
 large = "0123456789\n"^100_000
 errors = IOBuffer()

@@ -57,17 +57,21 @@ function show(io::IO, command::Cmd)
     return print(io, "setenv(", literal, variables, isempty(command.dir) ? "" : "; dir=" * repr(command.dir), ')')
 end
 
+"`Base.julia_cmd()` is the command for the `fourtrack` program that runs this script."
+julia_cmd() = Cmd([interpreter_path()])
+
 "`detach(command)` is a command that runs in a process group of its own, and that nothing but `kill` ends."
 detach(command::Cmd) = Cmd(command; detach = true)
 
-"`setenv(command, variables; dir)` is a command that gets just those variables, as a dictionary, pairs or `\"A=1\"` texts."
+"`setenv(command, variables; dir)` is a command that gets just those: a dictionary, pairs or `\"A=1\"` texts."
 setenv(command::Cmd, env; dir::AbstractString = command.dir) = Cmd(command; env, dir)
-setenv(command::Cmd, env::Pair, more::Pair...; dir::AbstractString = command.dir) = Cmd(command; env = (env, more...), dir)
+setenv(command::Cmd, env::Pair, more::Pair...; dir::AbstractString = command.dir) =
+    Cmd(command; env = (env, more...), dir)
 setenv(command::Cmd; dir::AbstractString = command.dir) = Cmd(command; dir)
 
 """
-`addenv(command, variables; inherit = true)` is a command that gets those variables too. A value of `nothing` unsets one.
-If the command had none of its own, it starts from `ENV`, unless told not to `inherit`.
+`addenv(command, variables; inherit = true)` is a command that gets those variables too. A value of `nothing` unsets
+one. If the command had none of its own, it starts from `ENV`, unless told not to `inherit`.
 """
 function addenv(command::Cmd, env; inherit::Bool = true)
     variables = command.env === nothing && !inherit ? Dict{String,String}() : variables_of(command)
@@ -114,7 +118,11 @@ end
 show(io::IO, both::AndCmds) = print(io, both.a, " & ", both.b)
 show(io::IO, piped::OrCmds) = print(io, "pipeline(", piped.a, ", stdout=", piped.b, ')')
 show(io::IO, piped::ErrOrCmds) = print(io, "pipeline(", piped.a, ", stderr=", piped.b, ')')
-show(io::IO, r::CmdRedirect) = print(io, "pipeline(", r.cmd, ", ", ("stdin<", "stdout>", "stderr>")[r.stream_no+1], r.handle, ')')
+
+function show(io::IO, redirect::CmdRedirect)
+    stream = ("stdin<", "stdout>", "stderr>")[redirect.stream_no+1]
+    return print(io, "pipeline(", redirect.cmd, ", ", stream, redirect.handle, ')')
+end
 
 "`ignorestatus(command)` is a command whose exit code throws nothing."
 ignorestatus(command::Cmd) = Cmd(command; ignorestatus = true)
@@ -129,7 +137,8 @@ Connects the streams of a command to other commands, to streams such as an `IOBu
 their paths. With `append`, those files are not emptied first.
 """
 function pipeline(command::AbstractCmd; stdin = nothing, stdout = nothing, stderr = nothing, append::Bool = false)
-    append && stdout === stderr === nothing && throw(ArgumentError("append set to true, but no output redirections specified"))
+    append && stdout === stderr === nothing &&
+        throw(ArgumentError("append set to true, but no output redirections specified"))
     return redirected(redirected(redirected(command, stdin, 0, false), stdout, 1, append), stderr, 2, append)
 end
 pipeline(from::AbstractCmd, to) = pipeline(from; stdout = to)

@@ -23,7 +23,7 @@ function launch(command::AbstractCmd, input::IO, output::IO, errors::IO)
     return length(processes) == 1 ? processes[1] : ProcessChain(processes, devnull, devnull, devnull)
 end
 
-replaced(streams::Vector{IO}, descriptor::Int, stream::IO) = setindex!(copy(streams), stream, descriptor + 1)
+with_stream(streams::Vector{IO}, descriptor::Int, stream::IO) = setindex!(copy(streams), stream, descriptor + 1)
 
 lend!(launched::Launch, io::IO) = (push!(launched.lent, io); io)
 
@@ -34,14 +34,14 @@ end
 
 function start!(launched::Launch, piped::Union{OrCmds,ErrOrCmds}, streams::Vector{IO})
     pipe = lend!(launched, Pipe())
-    start!(launched, piped.a, replaced(streams, piped isa OrCmds ? 1 : 2, pipe))
-    return start!(launched, piped.b, replaced(streams, 0, pipe))
+    start!(launched, piped.a, with_stream(streams, piped isa OrCmds ? 1 : 2, pipe))
+    return start!(launched, piped.b, with_stream(streams, 0, pipe))
 end
 
 function start!(launched::Launch, redirect::CmdRedirect, streams::Vector{IO})
     target = redirect.handle
     stream = target isa FileRedirect ? open_for!(launched, target, redirect.stream_no) : target
-    return start!(launched, redirect.cmd, replaced(streams, redirect.stream_no, stream))
+    return start!(launched, redirect.cmd, with_stream(streams, redirect.stream_no, stream))
 end
 
 function open_for!(launched::Launch, file::FileRedirect, descriptor::Int)
@@ -55,7 +55,8 @@ function open_for_child(path::String, mode::String)
     try
         return open(path, mode)
     catch exception
-        exception isa SystemError ? throw(IOError("$(exception.prefix): $(exception.reason)")) : rethrow()
+        exception isa SystemError || rethrow()
+        throw(IOError("$(exception.prefix): $(exception.reason)", -exception.errnum))
     end
 end
 
@@ -69,7 +70,7 @@ function start!(launched::Launch, command::Cmd, streams::Vector{IO})
     errors = child_output!(launched, bare_stream(streams[3]))
     call = call_for_new_task().number
     child = child_spawn(command.exec, variables, command.dir, input, output, errors, call, command.detach)
-    child isa Handle || throw(IOError("could not spawn $command: $child"))
+    child isa Handle || throw(IOError("could not spawn $command: $(child[1])", child[2]))
     push!(launched.processes, Process(command, child, devnull, devnull, devnull, launched.copiers))
     return nothing
 end
@@ -95,7 +96,7 @@ function feed(pipe::PipeEndpoint, source::IO)
         copy_stream(pipe, source)
     catch exception
         # A child need not read all its input.
-        exception isa IOError || rethrow()
+        exception isa IOError && exception.code == UV_EPIPE || rethrow()
     finally
         close(pipe)
     end
@@ -109,7 +110,7 @@ child_output!(launched::Launch, sink::IO) = outlet!(launched, sink)
 
 function child_output!(launched::Launch, io::StandardStream)
     target = DIVERSIONS[io.descriptor]
-    target isa Union{IOStream,DevNull} && return child_output!(launched, target)
+    target isa Union{IOStream,DevNull,PipeEndpoint} && return child_output!(launched, target)
     return target isa StandardStream && stream_is_native(target.descriptor) ? target.descriptor : outlet!(launched, io)
 end
 

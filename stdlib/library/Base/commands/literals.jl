@@ -6,8 +6,8 @@ export @cmd
 const SHELL_SPECIALS = "#{}()[]<>|&*?~;"
 
 """
-``` `program argument \$value` ``` is a `Cmd`. White space separates words, unless it is quoted. No shell is involved, so
-an interpolated value is never split or expanded. A collection gives a word for each of its elements.
+A text in backticks is a `Cmd`. White space separates its words, unless it is quoted. No shell is involved, so a value
+that is interpolated with `\$` is never split or expanded. A collection gives a word for each of its elements.
 """
 macro cmd(text::String)
     words = (Expr(:tuple, (part isa String ? part : esc(part) for part in word)...) for word in split_words(text, true))
@@ -114,7 +114,8 @@ words_of(::Nothing) = throw(ArgumentError("`nothing` can not be interpolated int
 words_of(value) = applicable(iterate, value) ? String[string(item) for item in value][:] : String[string(value)]
 
 "`Base.shell_escape(words...)` is the words of a command, or strings, in a text that `Base.shell_split` splits again."
-shell_escape(words::AbstractString...; special::AbstractString = "") = join((quote_word(w, special) for w in words), ' ')
+shell_escape(words::AbstractString...; special::AbstractString = "") =
+    join((quote_word(word, special) for word in words), ' ')
 shell_escape(command::Cmd; special::AbstractString = "") = shell_escape(command.exec...; special)
 
 function quote_word(word::AbstractString, special::AbstractString)

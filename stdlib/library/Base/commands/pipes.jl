@@ -98,4 +98,8 @@ end
 
 pipe_reader(pipe::Pipe) = pipe.out
 pipe_writer(pipe::Pipe) = pipe.in
+iterate(pipe::Pipe, state::Int = 1) = iterate((pipe.out, pipe.in), state)
 show(io::IO, pipe::Pipe) = print(io, "Pipe(", pipe.in, " => ", pipe.out, ')')
+
+"`Base.link_pipe!(pipe)` gives the pipe. Here its ends are connected from the start."
+link_pipe!(pipe::Pipe; reader_supports_async::Bool = false, writer_supports_async::Bool = false) = pipe

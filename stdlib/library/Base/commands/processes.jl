@@ -9,7 +9,7 @@ const SIGKILL = 9
 const SIGPIPE = 13
 const SIGTERM = 15
 
-"A program that has been started. Once it has ended, it has an `exitcode`, and a `termsignal` that is 0 if none ended it."
+"A program that has been started. Once it has ended, it has an `exitcode` and a `termsignal`, which may be 0."
 mutable struct Process <: AbstractPipe
     const cmd::Cmd
     const handle::Handle
@@ -48,7 +48,11 @@ pipe_reader(started::Started) = started.out
 pipe_writer(started::Started) = started.in
 
 # A process is ended with the call from the host that waits for it.
-adopt(started::Started) = foreach(process -> child_adopt(process.handle, call_for_new_task().number), processes_of(started))
+function adopt(started::Started)
+    for process in processes_of(started)
+        child_adopt(process.handle, call_for_new_task().number)
+    end
+end
 
 fetch_more!(started::Started) = (adopt(started); fetch_more!(started.out)::Bool)
 

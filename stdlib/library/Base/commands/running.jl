@@ -14,14 +14,21 @@ function run(command::AbstractCmd, streams::IO...; wait::Bool = true)
     return wait ? wait_for_success(started) : started
 end
 
+"""
+    open([f,] command, mode = "r", other = devnull)
+
+Starts a command, and gives a process to read from (`"r"`), to write to (`"w"`) or both (`"r+"`). `other` is for the
+stream that the script doesn't use. With a function, it gives `f(process)`, and throws if the command fails.
+"""
 function open(command::AbstractCmd, mode::AbstractString, other::IO = devnull)
-    mode in ("r", "w", "r+", "w+") || throw(ArgumentError("mode must be \"r\", \"w\", \"r+\", or \"w+\", not $(repr(mode))"))
+    mode in ("r", "w", "r+", "w+") ||
+        throw(ArgumentError("mode must be \"r\", \"w\", \"r+\", or \"w+\", not $(repr(mode))"))
     return open(command, other; read = mode != "w", write = mode != "r")
 end
 
-# `other` is for the stream that the script doesn't use.
 function open(command::AbstractCmd, other::IO = devnull; write::Bool = false, read::Bool = !write)
-    read && write && other !== devnull && throw(ArgumentError("no stream can be specified for `stdio` in read-write mode"))
+    read && write && other !== devnull &&
+        throw(ArgumentError("no stream can be specified for `stdio` in read-write mode"))
     input = write ? Pipe() : other
     output = read ? Pipe() : other
     try
@@ -46,7 +53,7 @@ function open(f::Function, command::AbstractCmd, args...; keywords...)
     close(started.in)
     if !eof(started)
         abandon(started)
-        throw(IOError("open(do): broken pipe (EPIPE)"))
+        throw(IOError("open(do): broken pipe (EPIPE)", UV_EPIPE))
     end
     wait_for_success(started)
     return result

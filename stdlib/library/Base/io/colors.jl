@@ -28,6 +28,7 @@ end
 const disable_text_style =
     Dict{Symbol,String}(name => last(color_codes(name)) for name in (keys(TEXT_STYLES)..., :normal, :default, :nothing))
 
+const have_color = get_have_color()
 const color_normal = escape_code(0)
 
 # The escape codes that start and end a colour. One that is unknown is the terminal's default.

@@ -1,7 +1,7 @@
 # Listing, making, moving and removing files and folders.
 
 export readdir, walkdir, mkdir, mkpath, touch, rm, cp, mv, pwd, cd, symlink, hardlink, readlink, chmod
-export tempdir, tempname, mktemp, mktempdir, realpath, samefile, homedir, expanduser, contractuser
+export realpath, samefile, homedir, expanduser, contractuser
 
 "`realpath(path)` is the absolute path of a file, without links."
 realpath(path::AbstractString) = path_resolve(String(path))
@@ -203,55 +203,5 @@ function cd(f::Function, folder::AbstractString)
         return f()
     finally
         cd(before)
-    end
-end
-
-"`tempdir()` is the folder for temporary files. `ENV[\"TMPDIR\"]` may name it."
-function tempdir()
-    for name in ("TMPDIR", "TMP", "TEMP", "TEMPDIR")
-        folder = get(ENV, name, "")
-        isempty(folder) || return folder == "/" ? folder : String(chopsuffix(folder, "/"))
-    end
-    return folder_temporary()
-end
-
-"`tempname(parent = tempdir())` is a path at which nothing is likely to exist."
-tempname(parent::AbstractString = tempdir(); suffix::AbstractString = "") = unused_path(parent, "jl_") * suffix
-
-unused_path(parent::AbstractString, prefix::AbstractString) = joinpath(parent, prefix * string(random_entropy(); base = 62))
-
-"""
-    mktemp([f,] parent = tempdir())
-
-Makes a new file that only its owner can read. It gives the path and a stream, or calls `f` with them and removes it.
-"""
-function mktemp(parent::AbstractString = tempdir())
-    path = tempname(parent)
-    return (path, create_file(path, 0o600))
-end
-function mktemp(f::Function, parent::AbstractString = tempdir())
-    path, io = mktemp(parent)
-    try
-        return f(path, io)
-    finally
-        close(io)
-        rm(path; force = true)
-    end
-end
-
-"""
-    mktempdir([f,] parent = tempdir(); prefix = "jl_")
-
-Makes a new folder that only its owner can enter. With a function, it gives `f(path)` and removes the folder.
-"""
-function mktempdir(parent::AbstractString = tempdir(); prefix::AbstractString = "jl_")
-    return mkdir(unused_path(parent, prefix); mode = 0o700)
-end
-function mktempdir(f::Function, parent::AbstractString = tempdir(); prefix::AbstractString = "jl_")
-    path = mktempdir(parent; prefix)
-    try
-        return f(path)
-    finally
-        rm(path; force = true, recursive = true)
     end
 end

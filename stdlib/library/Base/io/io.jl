@@ -77,7 +77,8 @@ struct IOContext{T<:IO} <: IO
 end
 
 stream_properties(::IO) = nothing
-stream_properties(io::StandardStream) = stream_has_color(io.descriptor) ? StreamProperty(:color, true, nothing) : nothing
+stream_properties(io::StandardStream) =
+    stream_has_color(io.descriptor) ? StreamProperty(:color, true, nothing) : nothing
 stream_properties(context::IOContext) = context.properties
 bare_stream(io::IO) = io
 bare_stream(context::IOContext) = context.io

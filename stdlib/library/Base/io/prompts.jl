@@ -50,7 +50,7 @@ function shred!(f::Function, secret::SecretBuffer)
     end
 end
 
-"`Base.getpass(message; with_suffix = true)` asks for a line that the terminal doesn't show, and gives a `SecretBuffer`."
+"`Base.getpass(message; with_suffix = true)` asks for a line that the terminal hides, and gives a `SecretBuffer`."
 function getpass(message::AbstractString; with_suffix::Bool = true)
     print(message, with_suffix ? ": " : "")
     if stdin isa TTY && stdin.source === nothing && bytesavailable(stdin) == 0

@@ -5,7 +5,7 @@ export redirect_stdin, redirect_stdout, redirect_stderr, redirect_stdio
 # Keeps what is written to it inside the engine, until `stream_captured` takes that.
 struct Capture <: IO end
 
-const Diversion = Union{StandardStream,DevNull,IOStream,Capture}
+const Diversion = Union{StandardStream,DevNull,IOStream,PipeEndpoint,Capture}
 
 # Where `stdout` and `stderr` lead now.
 const DIVERSIONS = Diversion[stdout, stderr]
@@ -13,6 +13,7 @@ const DIVERSIONS = Diversion[stdout, stderr]
 # How the kernel names a target.
 target_code(stream::StandardStream) = stream.descriptor
 target_code(stream::IOStream) = stream.file
+target_code(stream::PipeEndpoint) = stream.handle
 target_code(::DevNull) = false
 target_code(::Capture) = true
 
@@ -31,13 +32,20 @@ function diverting(f, stream::StandardStream, target::Union{Nothing,Diversion})
     end
 end
 
-"`redirect_stdout([f,] target)` sends standard output to a file, `stderr` or `devnull`: while `f()` runs, or from now on."
+"""
+`redirect_stdout([f,] target)` sends standard output to a file, a `Pipe`, `stderr` or `devnull`: while `f()` runs, or
+from now on. Without a target, it gives a new `Pipe` that the output goes to.
+"""
 redirect_stdout(target::Diversion) = divert!(stdout, target)
 redirect_stdout(f::Function, target::Diversion) = diverting(f, stdout, target)
+redirect_stdout(pipe::Pipe = Pipe()) = (divert!(stdout, pipe.in); pipe)
+redirect_stdout(f::Function, pipe::Pipe) = diverting(f, stdout, pipe.in)
 
 "`redirect_stderr([f,] target)` is like `redirect_stdout`, for standard error."
 redirect_stderr(target::Diversion) = divert!(stderr, target)
 redirect_stderr(f::Function, target::Diversion) = diverting(f, stderr, target)
+redirect_stderr(pipe::Pipe = Pipe()) = (divert!(stderr, pipe.in); pipe)
+redirect_stderr(f::Function, pipe::Pipe) = diverting(f, stderr, pipe.in)
 
 "`redirect_stdio(f; stdout, stderr)` calls `f()` with either stream or both redirected, to streams or to paths."
 function redirect_stdio(f; stdout = nothing, stderr = nothing)

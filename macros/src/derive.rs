@@ -13,6 +13,8 @@ use crate::{enums, holds, operators, structs};
 
 pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
     let ident = &input.ident;
+    // An import could hide a type of the host.
+    let internal = quote!(::fourtrack::__derive);
     let allowed = ["name", "plain", "fieldwise", "variants", "operators", "foreign", "id", "owned_bytes"];
     let options = Options::read(&input.attrs, &allowed)?;
     let is_generic = !input.generics.params.is_empty();
@@ -23,7 +25,7 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
         Some(_) if is_generic => {
             return Err(Error::new(ident.span(), "the instances of a generic type cannot share a name"));
         }
-        None if is_generic => quote!(short_type_name::<Self>()),
+        None if is_generic => quote!(#internal::short_type_name::<Self>()),
         name => {
             let name = name.unwrap_or_else(|| ident.unraw().to_string());
             quote!(::std::borrow::ToOwned::to_owned(#name))
@@ -39,14 +41,16 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
     let owned_bytes = options.owned_bytes.iter();
     let id = options.id.iter();
     let fieldwise = options.fieldwise.then(|| quote!(definition.set_fieldwise();));
-    let copy = (!options.plain).then(|| quote!(Cloned::<Self>(::std::marker::PhantomData).add_copy(members);));
-    let methods = if is_generic { quote!(<Self as Methods>::add_to) } else { quote!(Self::__fourtrack_methods) };
+    let copy =
+        (!options.plain).then(|| quote!(#internal::Cloned::<Self>(::std::marker::PhantomData).add_copy(members);));
+    let methods =
+        if is_generic { quote!(<Self as #internal::Methods>::add_to) } else { quote!(Self::__fourtrack_methods) };
     let doc = &options.doc;
 
     let mut generics = input.generics.clone();
     let bounds = &mut generics.make_where_clause().predicates;
     if is_generic {
-        bounds.push(parse_quote!(Self: Methods + ::std::marker::Send + 'static));
+        bounds.push(parse_quote!(Self: #internal::Methods + ::std::marker::Send + 'static));
         let has_parameter =
             |ty: &&syn::Type| input.generics.type_params().any(|param| mentions(quote!(#ty), &param.ident));
         for ty in shown_types.iter().filter(has_parameter) {
@@ -59,15 +63,13 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
     let header = |name: TokenStream| quote!(impl #params #name for #ty where #(#bounds,)*);
     let [host_type, into_value, from_value] =
         [quote!(::fourtrack::HostType), quote!(::fourtrack::IntoValue), quote!(::fourtrack::FromValue)].map(header);
-    let knows = options.foreign.iter().map(|foreign| header(quote!(Knows<#foreign>)));
+    let knows = options.foreign.iter().map(|foreign| header(quote!(#internal::Knows<#foreign>)));
     let holds = holds::expand(input)?;
     Ok(quote! {
         #holds
 
         const _: () = {
-            use ::fourtrack::__derive::{
-                Bridge, Cloned, Definition, Knows, Methods, NoMethods as _, NotCloned as _, Outcome, Raw, short_type_name,
-            };
+            use ::fourtrack::__derive::{NoMethods as _, NotCloned as _};
             use ::std::{clone::Clone, option::Option::Some, result::Result::Ok};
 
             #(#knows {})*
@@ -77,8 +79,8 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
                     #name
                 }
 
-                fn definition() -> ::std::option::Option<Definition<Self>> {
-                    let mut definition = Definition::<Self>::new(<Self as ::fourtrack::HostType>::name(), #doc);
+                fn definition() -> ::std::option::Option<#internal::Definition<Self>> {
+                    let mut definition = #internal::Definition::<Self>::new(<Self as ::fourtrack::HostType>::name(), #doc);
                     #(definition.set_owned_bytes(#owned_bytes);)*
                     #(definition.set_id(#id);)*
                     #form
@@ -93,22 +95,25 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
             }
 
             #into_value {
-                fn script_type(bridge: Bridge) -> Outcome<::fourtrack::__derive::Type> {
+                fn script_type(bridge: #internal::Bridge) -> #internal::Outcome<#internal::Type> {
                     bridge.host_type::<Self>()
                 }
 
-                fn into_raw<'call>(self, bridge: Bridge<'call>) -> Outcome<Raw> where Self: 'call {
+                fn into_raw<'call>(self, bridge: #internal::Bridge<'call>) -> #internal::Outcome<#internal::Raw>
+                where
+                    Self: 'call,
+                {
                     bridge.own(self)
                 }
             }
 
             // The lifetime keeps the compiler from refusing the bound for a type that isn't `Clone`.
             #from_value for<'any> #ty: Clone {
-                fn exact_type(bridge: Bridge) -> Outcome<::fourtrack::__derive::Type> {
+                fn exact_type(bridge: #internal::Bridge) -> #internal::Outcome<#internal::Type> {
                     bridge.host_type::<Self>()
                 }
 
-                fn from_raw(bridge: Bridge, raw: Raw) -> Outcome<Self> {
+                fn from_raw(bridge: #internal::Bridge, raw: #internal::Raw) -> #internal::Outcome<Self> {
                     Ok(Clone::clone(&*bridge.borrow::<Self>(raw)?))
                 }
             }

@@ -36,6 +36,8 @@ use crate::{Result, Value};
 pub struct Overlay {
     name: String,
     hooks: Vec<Box<AddHook>>,
+    /// The function of each prehook, and whether that is a guard.
+    prehooked: Vec<(String, bool)>,
 }
 
 /// It gets the overlay's type.
@@ -52,7 +54,7 @@ impl Overlay {
     /// # Ok::<(), fourtrack::Error>(())
     /// ```
     pub fn new(name: impl Into<String>) -> Overlay {
-        Overlay { name: name.into(), hooks: Vec::new() }
+        Overlay { name: name.into(), hooks: Vec::new(), prehooked: Vec::new() }
     }
 
     /// Runs `hook(args...)` before calls of the function of this name, which must be defined by the time of
@@ -71,6 +73,7 @@ impl Overlay {
 
     /// A prehook that no call of the function gets past, whatever the types of its arguments. They are converted to the
     /// hook's parameters, so `11.0` does for an `i64`, and the call throws if they can't be.
+    /// The overlay can have no other prehook for that function.
     ///
     /// ```
     /// # use fourtrack::Overlay;
@@ -183,6 +186,9 @@ impl Overlay {
         body: Native,
         is_guard: bool,
     ) -> Overlay {
+        if let ("prehook", Some((_, name))) = (hook, &function) {
+            self.prehooked.push((name.clone(), is_guard));
+        }
         self.hooks.push(Box::new(move |bridge, overlay| {
             let vm = bridge.vm;
             let mut hidden = vec![(0, overlay)];
@@ -204,6 +210,13 @@ impl Overlay {
 
     /// Gives the one instance of the overlay's type.
     pub(crate) fn register(self, bridge: Bridge) -> Outcome<Raw> {
+        // Only the most specific prehook runs, and a guard is the least.
+        for (guarded, _) in self.prehooked.iter().filter(|(_, is_guard)| *is_guard) {
+            if self.prehooked.iter().filter(|(name, _)| name == guarded).count() > 1 {
+                let reason = format!("`{guarded}` has a guard, and so can have no other prehook");
+                return Err(bridge.cannot_register(&self.name, &reason));
+            }
+        }
         bridge.atomically(|| {
             let (binding, ty) = bridge.declare_struct(&self.name, Type::OVERLAY, Vec::new())?;
             bridge.add_default_constructors(ty);

@@ -56,7 +56,7 @@ fn a_plain_enum_is_an_enum() {
     assert_eq!(engine.eval::<Team>("p.team = Team.Blue; p.team").unwrap(), Team::Azure);
     fails(engine.run("p.team = :Blue"), ErrorKind::Conversion, "expected a Team");
     fails(engine.run("Team(1)"), ErrorKind::Script, "invalid value for Enum Team");
-    fails(engine.run("Team.Green"), ErrorKind::Script, "`Green`");
+    fails(engine.run("Team.Green"), ErrorKind::Script, "Team has no variant, constant or function `Green`");
 }
 
 #[test]

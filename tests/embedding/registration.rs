@@ -67,6 +67,7 @@ fn an_overlay_that_fails_can_be_mended() {
     engine.run("pay(n) = n").unwrap();
     let audit = |name| Overlay::new("Audit").overdub("pay", |_: i64| 0).prehook(name, |_: i64| ());
     fails(engine.register_overlay(audit("pya")), ErrorKind::Script, "`pya` is not defined, in the overlay `Audit`");
+    fails(engine.register_overlay(audit("pay").guard("pay", || ())), ErrorKind::Script, "can have no other prehook");
     engine.register_overlay(audit("pay")).unwrap();
     holds(&mut engine, "(@with Audit() pay(5)) == 0");
 }
@@ -103,4 +104,18 @@ fn plain_types_may_refer_to_each_other() {
     let mut engine = Engine::new();
     engine.register_type::<Outer>().unwrap();
     holds(&mut engine, "wrapped(Inner(1)) === Outer(Inner(1))");
+}
+
+#[test]
+fn a_type_may_have_a_name_that_the_derive_uses_itself() {
+    #[derive(HostType, Clone)]
+    struct Outcome;
+    #[derive(HostType)]
+    struct Definition {
+        pub outcome: Outcome,
+    }
+
+    let mut engine = Engine::new();
+    engine.set_global("definition", Definition { outcome: Outcome }).unwrap();
+    holds(&mut engine, "definition.outcome isa Outcome");
 }

@@ -60,6 +60,19 @@ fn a_lent_slice_cannot_move_to_other_memory() {
 }
 
 #[test]
+fn a_method_for_a_vector_takes_a_lent_slice() {
+    for tier in TIERS {
+        let mut engine = with_address(engine_in(tier));
+        engine.run("stamp!(v::Vector{Float64}) = (v[1] = 7; address(v)); grow!(v::Vector) = push!(v, 1)").unwrap();
+        let mut samples = [1.0, 2.0];
+        assert_eq!(engine.call::<usize>("stamp!", (&mut samples[..],)).unwrap(), samples.as_ptr().addr());
+        assert_eq!(samples, [7.0, 2.0]);
+        fails(engine.call::<()>("grow!", (&mut samples[..],)), ErrorKind::Script, "cannot grow");
+        fails(engine.call::<()>("pop!", (&mut samples[..],)), ErrorKind::Script, "MethodError");
+    }
+}
+
+#[test]
 fn a_host_function_borrows_the_memory_of_an_array() {
     let mut engine = with_address(Engine::new());
     let v: Value = engine.eval("v = collect(1.0:6.0); m = reshape(v, 2, 3); v").unwrap();

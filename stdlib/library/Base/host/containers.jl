@@ -22,7 +22,8 @@ end
 const FieldVector{T} = FieldArray{T,1}
 const FieldContainer = Union{FieldArray,FieldDict,FieldSet}
 
-linked(items::Array{T,N}, place::Place) where {T,N} = FieldArray{T,N}(items, place, place isa FieldPlace ? place.moves : Moves())
+linked(items::Array{T,N}, place::Place) where {T,N} =
+    FieldArray{T,N}(items, place, place isa FieldPlace ? place.moves : Moves())
 linked(items::Dict{K,V}, place::Place) where {K,V} = FieldDict{K,V}(items, place)
 linked(items::Set{T}, place::Place) where {T} = FieldSet{T}(items, place)
 unlinked(c::FieldContainer) = copy(c.items)
@@ -70,6 +71,7 @@ function (f::AnyCallee)(args...; keywords...)
 end
 
 unwrapped_items(x) = x
+unwrapped_items(v::LentVector) = lent_elements(v)
 unwrapped_items(a::FieldArray) = copyto!(similar(a.items), a)
 unwrapped_items(d::FieldDict) = merge!(empty(d.items), d)
 unwrapped_items(s::FieldSet) = copy(s.items)
@@ -158,4 +160,5 @@ show(io::IO, s::FieldSet) = show(io, s.items)
 show(io::IO, mime::PlainText, a::FieldArray) = show(io, mime, a.items)
 show(io::IO, mime::PlainText, d::FieldDict) = show(io, mime, d.items)
 show(io::IO, mime::PlainText, s::FieldSet) = show(io, mime, s.items)
+dump_part(io::IO, c::FieldContainer, depth::Int, indent::String) = dump_part(io, c.items, depth, indent)
 deepcopy_internal(c::FieldContainer, copies::IdDict) = deepcopy_internal(c.items, copies)

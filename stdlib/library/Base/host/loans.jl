@@ -24,7 +24,9 @@ size(v::ReadOnlyLentVector) = (read_only_length(lent_elements(v)),)
 @inline getindex(v::ReadOnlyLentVector, i::Int) = read_only_get(lent_elements(v), i)
 setindex!(::ReadOnlyLentVector, value, ::Int) = error("the host has lent this array only for reading")
 deepcopy_internal(v::ReadOnlyLentVector, ::IdDict) = collect(v)
-summary(io::IO, v::ReadOnlyVector) = print(io, read_only_length(v), "-element read-only vector")
+
+# An error is shown after the loan has ended, when the length is no longer known.
+summary(io::IO, ::ReadOnlyVector) = print(io, "a lent vector")
 
 "A lent slice as a matrix, whose elements lie row by row if `by_rows`."
 struct LentMatrix{T,V<:AbstractVector{T},by_rows} <: AbstractMatrix{T}

@@ -20,10 +20,18 @@ cell_of(x::HostObject) = getfield(x, 1)
 # The host adds a method to these for each type, each of its properties, and each property of the type itself.
 function host_field_names end
 host_field(x::HostObject, ::Val{name}) where {name} = throw(FieldError(typeof(x), name))
-host_member(T::Type, ::Val{name}) where {name} = invoke(getproperty, Tuple{Type,Symbol}, T, name)
 has_host_equality(::HostObject) = false
 # The name of an enum's variant, and those of its fields.
 host_variant(::HostObject) = nothing
+
+function host_member(T::Type, ::Val{name}) where {name}
+    try
+        return invoke(getproperty, Tuple{Type,Symbol}, T, name)
+    catch problem
+        problem isa FieldError || rethrow()
+    end
+    error("the host's type ", T, " has no variant, constant or function `", name, '`')
+end
 
 function set_host_field!(x::HostObject, ::Val{name}, value) where {name}
     name in propertynames(x) || throw(FieldError(typeof(x), name))
@@ -62,6 +70,7 @@ function host_text(x::HostObject)
 end
 
 show(io::IO, x::HostObject) = print(io, host_text(x))
+dump_part(io::IO, x::HostObject, depth::Int, indent::String) = show(io, x)
 
 # Two loans of one Rust value are the same object, and so are two copies of one field.
 function identity_of(x::HostObject)

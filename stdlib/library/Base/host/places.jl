@@ -94,7 +94,8 @@ place_of(x::HostObject) = cell_of(x).place
 is_attached(::Nothing) = false
 is_attached(place::FieldPlace) = place.is_attached
 is_attached(place::ItemPlace) = is_attached(place.container.place)
-is_attached(::FixedPlace) = error("this is a copy of a part of a host's value, so a change would be lost; assign the whole field")
+is_attached(::FixedPlace) =
+    error("this is a copy of a part of a host's value, so a change would be lost; assign the whole field")
 
 # The host calls these two around a function that may change a copy.
 function refresh!(x::HostObject)

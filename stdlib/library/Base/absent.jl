@@ -23,7 +23,7 @@ const ABSENT_FEATURES = (
         """,
     "this name of Julia's is" => """
         @lock_conflicts @threadcall StackTraces circcopy! isimmutable arrayref arrayset
-        arraysize const_arrayref copy_adjoint! copy_transpose! GenericArray GenericDict GenericOrder GenericSet
+        arraysize const_arrayref copy_adjoint! copy_transpose!
         GenericString detect_unbound_args @activate @edit @functionloc @less apropos
         clipboard methodswith BINDIR CPU_NAME MACHINE cpu_info cpu_summary free_memory total_memory
         loadavg uptime

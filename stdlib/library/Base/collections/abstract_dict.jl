@@ -64,8 +64,7 @@ function dictionary_of(Kind::Type, itr)
     isempty(entries) && return Kind{Any,Any}()
     K, V = Union{}, Union{}
     for entry in entries
-        entry isa Union{Pair,Tuple{Any,Any}} || is_entry(entry) ||
-            throw(ArgumentError("a dictionary is made from pairs or tuples of two items"))
+        entry isa Union{Pair,Tuple{Any,Any}} || is_entry(entry) || not_entries()
         key, value = entry
         K, V = promote_typejoin(K, typeof(key)), promote_typejoin(V, typeof(value))
     end
@@ -73,6 +72,7 @@ function dictionary_of(Kind::Type, itr)
 end
 
 is_entry(entry) = isiterable(typeof(entry)) && !(haslength(entry) && length(entry) != 2)
+not_entries() = throw(ArgumentError("a dictionary is made from pairs or tuples of two items"))
 
 entry_types(::Type) = nothing
 entry_types(::Type{Pair{K,V}}) where {K,V} = Pair{K,V}

@@ -186,8 +186,31 @@ lines_that_fit(io::IO, count::Int) =
 
 has_no_room(io::IO) = is_limited(io) && displaysize(io)[1] <= 4
 
-cut_to_width(io::IO, text::String, width::Int) =
-    is_limited(io) && textwidth(text) > width ? rtruncate(text, max(width, 1)) : text
+# The escape sequences that set colours take no room.
+function visible_width(text::String)
+    width, in_escape = 0, false
+    for c in text
+        in_escape |= c == '\e'
+        in_escape ? (in_escape = c != 'm') : (width += textwidth(c))
+    end
+    return width
+end
+
+# As much of the first line as fits. No colour is left on past a cut.
+function cut_to_width(io::IO, text::String, width::Int)
+    is_limited(io) && (visible_width(text) > width || '\n' in text) || return text
+    room, in_escape = width - 1, false
+    for (i, c) in pairs(text)
+        in_escape |= c == '\e'
+        if in_escape
+            in_escape = c != 'm'
+        elseif c == '\n' || (room -= textwidth(c)) < 0
+            kept = text[1:prevind(text, i)]
+            return string(kept, '\e' in kept ? "\e[0m" : "", '…')
+        end
+    end
+    return text
+end
 
 function show(io::IO, ::PlainText, d::AbstractDict{K,V}) where {K,V}
     isempty(d) && return show(io, d)
@@ -200,9 +223,9 @@ function show(io::IO, ::PlainText, d::AbstractDict{K,V}) where {K,V}
     columns = displaysize(io)[2] - 6
     labels = [cut_to_width(io, sprint(show_element, entry.first, K; context = inner), max(columns >> 1, 3))
         for entry in entries]
-    width = is_limited(io) ? maximum([textwidth(label) for label in labels]; init = 0) : 0
+    width = is_limited(io) ? maximum([visible_width(label) for label in labels]; init = 0) : 0
     for (label, entry) in zip(labels, entries)
-        print(io, "\n  ", rpad(label, width), " => ",
+        print(io, "\n  ", label, ' '^max(width - visible_width(label), 0), " => ",
             cut_to_width(io, sprint(show_element, entry.second, V; context = inner), columns - width))
     end
     length(entries) < length(d) && print(io, "\n  ", rpad('⋮', width), " => ⋮")

@@ -211,9 +211,13 @@ replace_in!(replacing::Replacing, a::AbstractArray) = copyto!(a, Generator(repla
 function replace_in!(replacing::Replacing, collection::Union{AbstractSet,AbstractDict})
     originals = collect(collection)
     items = collect(Generator(replacing, originals))
-    empty!(collection)
-    for x in items
-        push!(collection, x)
+    if collection isa Union{Set,Dict}
+        # Putting all back keeps each replacement in the place of its original.
+        foldl(push!, items; init = empty!(collection))
+    else
+        for (original, x) in zip(originals, items)
+            x === original || pop!(collection, collection isa AbstractDict ? original.first : original)
+        end
     end
     # A replacement wins over an unchanged entry with the same key, wherever that stood.
     for (original, x) in zip(originals, items)

@@ -56,7 +56,6 @@ function dict_with_eltype(make, pairs, T::Type)
 end
 
 as_entry(item) = item isa Union{Pair,Tuple,AbstractVector} && length(item) == 2 ? item[1] => item[2] : not_entries()
-not_entries() = throw(ArgumentError("a dictionary is made from an iterator of tuples or pairs"))
 
 "Adds the items to a collection of the kind of `model`, whose element type is the narrowest that holds them."
 function grow_to!(model, itr)

@@ -275,6 +275,7 @@ impl Engine {
     }
 
     /// Finds a script's syntax errors and the names that nothing defines, neither the script nor the engine.
+    /// It also finds the calls that no host function takes, and the fields that a parameter's host type lacks.
     /// It runs no statement.
     ///
     /// ```
@@ -288,7 +289,9 @@ impl Engine {
         let faults = self.realm.enter(|bridge| {
             let mut memory = bridge.vm.limits().reservation();
             let code = run.parse(bridge.vm, text, &mut memory)?;
-            report::error_for_faults(bridge, toplevel::check(bridge.vm, run.module(bridge.vm, false)?, &code)?)
+            let module = run.module(bridge.vm, false)?;
+            let misuses = bridge.misuses_of_host(module, &code)?;
+            report::error_for_faults(bridge, toplevel::check(bridge.vm, module, &code)?, misuses)
         });
         faults?.map_or(Ok(()), Err::<(), Error>)
     }
@@ -303,8 +306,7 @@ impl Engine {
     /// ```
     pub fn definitions(&mut self) -> String {
         let realm = &self.realm;
-        let vm = &self.realm.vm;
-        realm.define(|_| Ok(realm.registry.definitions(vm))).unwrap_or_else(|error| format!("#= {error} =#"))
+        realm.define(|_| Ok(realm.definitions())).unwrap_or_else(|error| format!("#= {error} =#"))
     }
 
     /// A handle that stops the running call from any thread.

@@ -43,6 +43,7 @@ pub(crate) struct Details {
     pub report: String,
     pub colored_report: String,
     pub frames: Vec<Frame>,
+    pub trace: Vec<Frame>,
     pub host_error: Option<HostError>,
     pub origin: Origin,
 }
@@ -110,6 +111,8 @@ pub struct Frame {
     pub column: u32,
     /// How many equal frames in a row this one stands for.
     pub repeats: usize,
+    /// Whether it is a host function, which has no file, and whose line and column are 0.
+    pub is_host: bool,
 }
 
 impl Error {
@@ -153,6 +156,18 @@ impl Error {
     /// ```
     pub fn frames(&self) -> &[Frame] {
         &self.0.frames
+    }
+
+    /// The same with the host functions among them, as the report lists them.
+    ///
+    /// ```
+    /// # let mut engine = fourtrack::Engine::new();
+    /// engine.register_fn("port", |text: &str| text.parse::<u16>());
+    /// let error = engine.run(r#"port("http")"#).unwrap_err();
+    /// assert_eq!(error.trace()[0].to_string(), "port (host function)");
+    /// ```
+    pub fn trace(&self) -> &[Frame] {
+        &self.0.trace
     }
 
     /// The report with the escape codes that colour it on a terminal.
@@ -242,6 +257,7 @@ impl Error {
             report,
             colored_report,
             frames: Vec::new(),
+            trace: Vec::new(),
             host_error: None,
             origin,
         }))
@@ -269,7 +285,10 @@ impl StdError for Error {
 
 impl fmt::Display for Frame {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{} at {}:{}", self.function, self.file, self.line)?;
+        match self.is_host {
+            true => write!(out, "{} (host function)", self.function)?,
+            false => write!(out, "{} at {}:{}", self.function, self.file, self.line)?,
+        }
         if self.repeats > 1 { write!(out, " (repeated {} times)", self.repeats) } else { Ok(()) }
     }
 }

@@ -59,6 +59,9 @@ impl Engine {
 /// The names that code in `module` can use without qualifying them, with repeats.
 pub(crate) fn visible_names(rt: &Runtime, module: ModuleId) -> Vec<&str> {
     let mut names = own_names(rt, module);
+    let mut shared: Vec<&str> = rt.shared_names().into_iter().map(|name| rt.text(name)).collect();
+    shared.sort_unstable();
+    names.extend(shared);
     for used in rt.usings(module).into_iter().chain([ModuleId::BASE, ModuleId::OVERLAYS]) {
         if rt.properties(used).is_lazy {
             let exports =

@@ -18,13 +18,14 @@
 //!
 //! | to | use |
 //! |---|---|
-//! | run scripts | [`Engine`], [`Script`], [`Error`] |
+//! | run scripts | [`Engine`], [`Script`], [`Engine::reload`], [`Error`] |
 //! | set limits and permissions | [`Builder`], [`Limits`], [`InterruptHandle`] |
 //! | call script functions | [`Function`], [`Value`] |
 //! | pass values | [`IntoValue`], [`FromValue`], [`Serde`], [`Json`] |
 //! | pass arrays and iterators without a copy | [`Element`], [`Lent`], [`Matrix`], [`Iter`] |
 //! | give scripts functions | [`Engine::register_fn`], [`Caller`], [`State`], [`Rest`], [`Keywords`] |
 //! | give scripts types | [`HostType`](derive@HostType), [`methods`], [`ForeignType`] |
+//! | group them in a module | [`Engine::module`], [`Script::in_module`] |
 //! | let scripts wait | [`Engine::eval_async`], [`Engine::register_async_fn`], [`SharedEngine`], [`Coroutine`] |
 //! | watch or change calls | [`Overlay`], [`Ir`] |
 
@@ -40,6 +41,8 @@ mod error;
 mod evaluation;
 mod function;
 mod host;
+mod host_module;
+mod host_uses;
 mod inspection;
 mod introspection;
 mod limits;
@@ -166,6 +169,7 @@ pub use function::Function;
 pub use host::{
     AsyncHostFn, Caller, Foreign, ForeignType, Holds, HostFn, HostType, Ir, IrCall, Overlay, Registration, Rest, State,
 };
+pub use host_module::HostModule;
 pub use inspection::ValueKind;
 pub use limits::InterruptHandle;
 pub use script::Script;
@@ -179,6 +183,7 @@ pub use waiting::{AsyncCall, Coroutine, SharedEngine, Step};
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/embedding/scripts.md")]
 #[doc = include_str!("../docs/embedding/reloading.md")]
+#[doc = include_str!("../docs/embedding/modules.md")]
 #[doc = include_str!("../docs/embedding/values.md")]
 #[doc = include_str!("../docs/embedding/data.md")]
 #[doc = include_str!("../docs/embedding/inspecting.md")]

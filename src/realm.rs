@@ -17,6 +17,7 @@ use scopeguard::defer;
 
 use crate::convert::{Copied, Shapes};
 use crate::host::Registry;
+use crate::host_module::OpenModules;
 use crate::loans::Loans;
 use crate::value::Roots;
 use crate::waiting::Waiting;
@@ -30,6 +31,7 @@ pub struct Realm {
     pub(crate) copied: Copied,
     pub(crate) shapes: Shapes,
     pub(crate) registry: Registry,
+    pub(crate) open_modules: OpenModules,
     watchdog: Watchdog,
     /// Those of the running call, or of the next.
     pub(crate) limits: Cell<Limits>,
@@ -63,6 +65,7 @@ impl Realm {
             copied: Copied::default(),
             shapes: Shapes::default(),
             registry: Default::default(),
+            open_modules: OpenModules::default(),
             watchdog,
             limits: Cell::default(),
             last_fuel: Cell::new(0),
@@ -135,7 +138,9 @@ impl Realm {
     fn attend(&self) -> Result<()> {
         self.waiting.signals.set_needs_attention(false);
         self.end_dropped_calls();
-        self.vm.reclaim_if_pressed();
+        if self.vm.needs_reclaiming() {
+            self.vm.reclaim();
+        }
         // What filled the heap may have been let go. Dead frames can hide that from a collection in the middle of a call.
         if self.vm.ledger.is_over_limit() {
             self.collect_garbage();

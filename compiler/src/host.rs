@@ -45,9 +45,9 @@ impl Vm {
         reclaim::reclaim(self);
     }
 
-    /// The same, but only if memory is short or much metadata has piled up.
-    pub fn reclaim_if_pressed(&self) {
-        reclaim::reclaim_if_pressed(self);
+    /// Whether memory is short or much metadata has piled up, and reclaiming would help.
+    pub fn needs_reclaiming(&self) -> bool {
+        reclaim::is_pressed(self)
     }
 
     /// Has all machine code count fuel from now on. That fails while a fiber is suspended in code that doesn't.

@@ -68,11 +68,9 @@ pub(crate) fn reclaim(vm: &Vm) {
     }
 }
 
-/// The same after a call that has made types or methods. Discarding code is a long pause, so it waits for a real need.
-pub(crate) fn reclaim_if_pressed(vm: &Vm) {
-    if is_short(vm, 0) || has_much_metadata(vm) && !vm.heap.holds_collections() {
-        reclaim(vm);
-    }
+/// Whether there is a real need to reclaim. Discarding code is a long pause, so calls make one only then.
+pub(crate) fn is_pressed(vm: &Vm) -> bool {
+    is_short(vm, 0) || has_much_metadata(vm) && !vm.heap.holds_collections()
 }
 
 /// Has all machine code count fuel from now on, and says whether it does. No call from the host may be running.

@@ -61,6 +61,7 @@ pub struct Trace {
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub struct TraceFrame {
     pub origin: Origin,
+    /// A function of the host has none.
     pub span: Span,
     pub repeats: usize,
 }
@@ -83,6 +84,10 @@ impl Trace {
         {
             return;
         }
+        self.add(origin, span);
+    }
+
+    fn add(&mut self, origin: Origin, span: Span) {
         match self.frames.back_mut() {
             Some(last) if last.span == span && last.origin == origin => last.repeats += 1,
             _ => self.frames.push_back(TraceFrame { origin, span, repeats: 1 }),
@@ -188,6 +193,14 @@ impl Runtime {
             for (origin, span) in frames {
                 exception.trace.push(origin, span);
             }
+        }
+    }
+
+    /// The same for a function of the host.
+    #[cold]
+    pub fn unwind_through_host(&self, origin: Origin) {
+        if let Some(exception) = &mut *self.fiber.exceptions.pending.borrow_mut() {
+            exception.trace.add(origin, Span::NONE);
         }
     }
 

@@ -50,7 +50,8 @@ impl<'call> Bridge<'call> {
             let mut copies = Vec::new();
             copies.try_reserve_exact(items.len()).map_err(|_| self.vm.out_of_memory())?;
             for item in items {
-                copies.push(convert(item?)?);
+                let item = item?;
+                copies.push(convert(item).map_err(|thrown| self.within_item(thrown, collection, copies.len(), item))?);
             }
             Ok(copies)
         })

@@ -1,11 +1,12 @@
-//! The error of a conversion through serde, with the way to the value that it is about.
+//! The error of a conversion, with the way to the value that it is about.
 
 use std::fmt;
 
-use fourtrack_runtime::Thrown;
+use fourtrack_runtime::{Thrown, Value as Raw};
 use serde::{de, ser};
 
 use super::buffered;
+use crate::ValueKind;
 use crate::realm::Bridge;
 
 #[derive(Debug)]
@@ -26,7 +27,12 @@ impl SerdeError {
         let exception = vm.take_exception(thrown);
         let is_ours = |value: &_| crate::report::library_name(vm, *value) == Some("ConversionError");
         let message = exception.cause.value().filter(is_ours).and_then(|value| vm.copy_text(vm.field(value, 0)?));
-        message.map_or_else(|| SerdeError::Thrown(vm.resume(exception)), SerdeError::new)
+        let Some(message) = message.filter(|_| exception.trace.frames.is_empty()) else {
+            return SerdeError::Thrown(vm.resume(exception));
+        };
+        let (message, path) =
+            message.strip_suffix('`').and_then(|it| it.split_once(", at `")).unwrap_or((&message, ""));
+        SerdeError::Message(message.to_owned(), path.to_owned())
     }
 
     pub fn throw(self, bridge: Bridge) -> Thrown {
@@ -41,6 +47,21 @@ impl SerdeError {
             SerdeError::Message(message, path) => SerdeError::Message(message, format!("{step}{path}")),
             thrown @ SerdeError::Thrown(_) => thrown,
         }
+    }
+}
+
+impl Bridge<'_> {
+    /// Says which item of a collection a conversion has failed on. A dictionary's item is known by its key.
+    #[cold]
+    pub(super) fn within_item(self, thrown: Thrown, collection: Raw, index: usize, item: Raw) -> Thrown {
+        let fault = SerdeError::catching(self, thrown);
+        let step = match ValueKind::of(self.vm, collection) {
+            _ if matches!(fault, SerdeError::Thrown(_)) => None,
+            ValueKind::Dict => self.vm.field(item, 0).map(|key| self.vm.brief_text(key)),
+            ValueKind::Set => None,
+            _ => Some((index + 1).to_string()),
+        };
+        step.into_iter().fold(fault, |fault, step| fault.within(format_args!("[{step}]"))).throw(self)
     }
 }
 

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use fourtrack_lang::is_identifier;
+use fourtrack_runtime::ir::{Origin, OriginKind};
 use fourtrack_runtime::{Body, HostFunction, Keywords, Method, ModuleId, Outcome, Runtime, Type, Value as Raw};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -85,7 +86,7 @@ impl Bridge<'_> {
         }
         let name = vm.text(vm.binding(binding).name);
         let name = match vm.binding(binding).module {
-            module if module == vm.main => name.to_owned(),
+            module if module == vm.main || vm.is_host_module(module) => name.to_owned(),
             module if is_identifier(name) => format!("{}.{name}", vm.module_path(module)),
             module => format!("{}.:({name})", vm.module_path(module)),
         };
@@ -212,15 +213,17 @@ impl Bridge<'_> {
         let hidden: Box<[usize]> = place.hidden.iter().map(|&(at, _)| at).collect();
         // The names would stand at the wrong parameters.
         let parameters = if hidden.is_empty() { parameters } else { Rc::default() };
+        let name = vm.symbol(method.name.rsplit_once('.').map_or(&*method.name, |(_, last)| last));
+        let origin = Origin { name, module: place.module, kind: OriginKind::Method };
         let body = Box::new(move |_: &Runtime, args: &[Raw]| {
             let realm = realm.upgrade().expect("only a living engine runs scripts");
             let bridge = realm.bridge();
-            bridge.vm.contain_panic(|| match &hidden[..] {
+            let result = bridge.vm.contain_panic(|| match &hidden[..] {
                 [] => body(bridge, args, &label),
                 hidden => body(bridge, &without(hidden, args), &label),
-            })
+            });
+            result.inspect_err(|_| bridge.vm.unwind_through_host(origin))
         });
-        let name = vm.symbol(method.name.rsplit_once('.').map_or(&*method.name, |(_, last)| last));
         let keywords = method.signature.keywords.map(|keywords| Keywords {
             names: keywords.0.unwrap_or_default().iter().map(|name| vm.symbol(name)).collect(),
             accepts_others: keywords.0.is_none(),

@@ -90,12 +90,13 @@ impl Bridge<'_> {
     }
 
     fn commit(self, transaction: Transaction) -> Outcome<()> {
-        for (binding, value) in transaction.constants {
+        for &(binding, value) in &transaction.constants {
             self.vm.set_meaning(binding, Meaning::Constant(value));
         }
         transaction.definitions.into_iter().try_for_each(|define| define(self))?;
+        let published = transaction.constants.into_iter().try_for_each(|(binding, _)| self.publish(binding));
         self.vm.advance_to_latest_world();
-        Ok(())
+        published
     }
 
     fn transaction<T>(self, edit: impl FnOnce(&mut Transaction) -> T) -> T {
@@ -130,7 +131,7 @@ impl Bridge<'_> {
         self.realm.registry.types.borrow().values().find(|known| known.ty == ty).map(|known| known.rust_name)
     }
 
-    pub(super) fn cannot_register(self, name: &str, reason: &str) -> Thrown {
+    pub(crate) fn cannot_register(self, name: &str, reason: &str) -> Thrown {
         self.vm.argument_error(format!("cannot register `{name}`: {reason}"))
     }
 

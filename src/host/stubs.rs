@@ -5,11 +5,11 @@ use std::fmt::Write;
 
 use fourtrack_compiler::toplevel;
 use fourtrack_lang::is_keyword;
-use fourtrack_runtime::{BindingId, ModuleId, Runtime, Type};
+use fourtrack_runtime::{BindingId, Meaning, ModuleId, Runtime, Type};
 
+use super::HostFn;
 use super::functions::Native;
 use super::methods::HostMethod;
-use super::{HostFn, Registry};
 use crate::Result;
 use crate::realm::{Bridge, Realm};
 
@@ -127,15 +127,44 @@ impl Bridge<'_> {
     }
 }
 
-impl Registry {
-    pub fn definitions(&self, rt: &Runtime) -> String {
+impl Realm {
+    pub(crate) fn definitions(&self) -> String {
         let mut text =
             "# What the host defines. This file is for editors: running it would hide the real definitions.\n"
                 .to_owned();
-        for stub in self.stubs.borrow().iter() {
-            stub.write(rt, &mut text).expect("a string takes any text");
-        }
+        self.write_definitions(&mut text).expect("a string takes any text");
         text
+    }
+
+    fn write_definitions(&self, out: &mut String) -> std::fmt::Result {
+        let rt = &self.vm;
+        let stubs = self.registry.stubs.borrow();
+        for module in rt.host_modules() {
+            let own = rt.text(rt.module(module).name);
+            let mut names: Vec<&str> = rt.names_in(module).into_iter().map(|name| rt.text(name)).collect();
+            names.retain(|&name| name != own);
+            names.sort_unstable();
+            writeln!(out, "\nmodule {own}")?;
+            for name in names {
+                writeln!(out, "export {name}")?;
+                let binding = rt.binding_of(module, rt.symbol(name));
+                if let Some(Meaning::Constant(value)) = rt.meaning(binding)
+                    && stubs.iter().all(|stub| stub.binding != binding)
+                {
+                    writeln!(out, "global {name}::{}", rt.type_text(value.ty()))?;
+                }
+            }
+            stubs
+                .iter()
+                .filter(|stub| rt.binding(stub.binding).module == module)
+                .try_for_each(|stub| stub.write(rt, out))?;
+            writeln!(out, "end")?;
+            if self.is_open_module(module) {
+                writeln!(out, "using .{own}")?;
+            }
+        }
+        let mut others = stubs.iter().filter(|stub| !rt.is_host_module(rt.binding(stub.binding).module));
+        others.try_for_each(|stub| stub.write(rt, out))
     }
 }
 

@@ -125,7 +125,7 @@ fn words_before(sources: &Sources, place: Span) -> Vec<&str> {
 }
 
 /// Of equally near names, the first wins.
-fn nearest<'a>(wrong: &str, names: impl Iterator<Item = &'a str>) -> Option<String> {
+pub(crate) fn nearest<'a>(wrong: &str, names: impl Iterator<Item = &'a str>) -> Option<String> {
     if wrong.len() > LONGEST_NAME {
         return None;
     }

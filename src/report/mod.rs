@@ -7,6 +7,7 @@ use fourtrack_compiler::toplevel::Finding;
 use fourtrack_lang::{Diagnostic, Span};
 use fourtrack_runtime::{Cause, Exception, Halt, Outcome, Runtime, Thrown, Trace, TraceFrame, Value as Raw};
 
+pub(crate) use hints::nearest;
 pub(crate) use methods::method_line;
 
 use crate::error::{Details, HostError, Origin};
@@ -42,7 +43,7 @@ pub(crate) fn error_for(bridge: Bridge, thrown: Thrown) -> Error {
         ),
         Cause::Value(value) => {
             let origin = Origin::Exception(bridge.root(value), None, trace.clone());
-            let place = trace.frames.front().map_or(Span::NONE, |frame| frame.span);
+            let place = trace.frames.iter().fold(Span::NONE, |place, frame| place.or(frame.span));
             let kind = if library_name(vm, value) == Some("ConversionError") {
                 ErrorKind::Conversion
             } else {
@@ -58,7 +59,7 @@ pub(crate) fn error_for(bridge: Bridge, thrown: Thrown) -> Error {
         shown.iter().map(|it| frame(vm, vm.text(it.origin.name), it.span, it.repeats)).collect();
     let listing =
         list_frames(&frames, trace.frames.iter().take(Trace::KEPT_INNERMOST).filter(is_shown).count(), trace.dropped);
-    match shown.first() {
+    match shown.iter().find(|frame| !frame.span.is_none()) {
         _ if !diagnostic.span().is_none() => frames.insert(0, frame(vm, TOP_LEVEL, diagnostic.span(), 1)),
         Some(innermost) => diagnostic = diagnostic.with_primary(first_line(vm, innermost.span), ""),
         None => {}
@@ -67,13 +68,19 @@ pub(crate) fn error_for(bridge: Bridge, thrown: Thrown) -> Error {
         [false, true].map(|color| (diagnostic.render(&vm.sources.borrow(), color) + &listing).trim_end().to_owned());
     let host_error = host_error_in(bridge, &origin);
     let diagnostics = vec![crate::Diagnostic::of(vm, diagnostic)];
-    Error(Box::new(Details { kind, diagnostics, report, colored_report, frames, host_error, origin }))
+    let trace = frames.clone();
+    frames.retain(|frame| !frame.is_host);
+    Error(Box::new(Details { kind, diagnostics, report, colored_report, frames, trace, host_error, origin }))
 }
 
 const TOP_LEVEL: &str = "top-level scope";
 
 /// One error for all that a check has found, with a frame for each place.
-pub(crate) fn error_for_faults(bridge: Bridge, faults: Vec<Finding>) -> Outcome<Option<Error>> {
+pub(crate) fn error_for_faults(
+    bridge: Bridge,
+    faults: Vec<Finding>,
+    misuses: Vec<Diagnostic>,
+) -> Outcome<Option<Error>> {
     let vm = bridge.vm;
     let kind = if faults.iter().any(|fault| matches!(fault, Finding::Syntax(_))) {
         ErrorKind::Syntax
@@ -91,16 +98,26 @@ pub(crate) fn error_for_faults(bridge: Bridge, faults: Vec<Finding>) -> Outcome<
             Ok(hint.into_iter().fold(diagnostic, Diagnostic::with_hint))
         }
     };
-    let diagnostics: Vec<Diagnostic> = faults.into_iter().map(diagnostic).collect::<Outcome<_>>()?;
+    let mut diagnostics: Vec<Diagnostic> = faults.into_iter().map(diagnostic).collect::<Outcome<_>>()?;
+    diagnostics.extend(misuses);
+    diagnostics.sort_by_key(|diagnostic| diagnostic.span().start);
     let [report, colored_report] = [false, true].map(|color| {
         let each: Vec<String> =
             diagnostics.iter().map(|diagnostic| diagnostic.render(&vm.sources.borrow(), color)).collect();
         each.join("\n").trim_end().to_owned()
     });
-    let frames = diagnostics.iter().map(|diagnostic| frame(vm, TOP_LEVEL, diagnostic.span(), 1)).collect();
+    let frames: Vec<Frame> = diagnostics.iter().map(|diagnostic| frame(vm, TOP_LEVEL, diagnostic.span(), 1)).collect();
     let diagnostics: Vec<_> = diagnostics.into_iter().map(|diagnostic| crate::Diagnostic::of(vm, diagnostic)).collect();
-    let details =
-        Details { kind, diagnostics, report, colored_report, frames, host_error: None, origin: Origin::Outside };
+    let details = Details {
+        kind,
+        diagnostics,
+        report,
+        colored_report,
+        trace: frames.clone(),
+        frames,
+        host_error: None,
+        origin: Origin::Outside,
+    };
     Ok((!details.diagnostics.is_empty()).then(|| Error(Box::new(details))))
 }
 
@@ -166,6 +183,16 @@ fn host_error_in(bridge: Bridge, origin: &Origin) -> Option<HostError> {
 }
 
 fn frame(rt: &Runtime, function: &str, span: Span, repeats: usize) -> Frame {
+    if span.is_none() {
+        return Frame {
+            function: function.to_owned(),
+            file: String::new(),
+            line: 0,
+            column: 0,
+            repeats,
+            is_host: function != TOP_LEVEL,
+        };
+    }
     let sources = rt.sources.borrow();
     let function =
         if function.starts_with('#') { "anonymous function" } else { function.split('#').next().unwrap_or(function) };
@@ -175,6 +202,7 @@ fn frame(rt: &Runtime, function: &str, span: Span, repeats: usize) -> Frame {
         line: sources.line(span),
         column: sources.column(span),
         repeats,
+        is_host: false,
     }
 }
 

@@ -110,6 +110,12 @@ impl Flight<'_> {
             let own = self.id;
             let id = &mut self.id;
             let mut step = |realm: &Realm| {
+                if is_shared
+                    && start.is_some()
+                    && let Some(time) = realm.delay_of_new_call()
+                {
+                    return Next::Wait(Some(time));
+                }
                 let call = match start.take().map(|start| start(realm)) {
                     Some(Ok(call)) => *id.insert(call),
                     Some(Err(error)) => return Next::Finish(Err(error)),

@@ -4,6 +4,7 @@
 
 mod async_calls;
 mod coroutine;
+mod draining;
 mod flight;
 mod host_futures;
 mod shared;
@@ -41,6 +42,7 @@ pub(crate) struct Waiting {
     paused: Cell<Option<CallId>>,
     /// The deadline for the next entry, in place of a whole timeout.
     pub deadline: Cell<Option<Instant>>,
+    draining: Cell<draining::Draining>,
     scheduler: turns::SchedulerFunctions,
 }
 

@@ -108,3 +108,15 @@ fn calls_that_make_types_take_flat_memory() {
         assert_eq!(calculate.call(&mut engine, ("sum(x * 2 for x in 1:3)",)).unwrap(), 12);
     }
 }
+
+#[test]
+fn a_shared_engine_that_is_never_idle_takes_flat_memory() {
+    let shared = Engine::builder().memory_limit(4 << 20).build().into_shared();
+    let client = async |pause: f64| {
+        for _ in 0..400 {
+            let formula = format!("sleep({pause}); sum(x * 2 for x in 1:3) + sum(x for x in 1:2)");
+            assert_eq!(shared.eval_async::<i64>(formula).await.unwrap(), 15);
+        }
+    };
+    block_on(zip(client(0.001), zip(client(0.002), client(0.003))));
+}

@@ -146,3 +146,17 @@ fn habits_from_other_languages_get_hints() {
         fails(engine.run(source), ErrorKind::Script, hint);
     }
 }
+
+#[test]
+fn a_trace_has_the_host_functions() {
+    for mut engine in crate::TIERS.map(crate::engine_in) {
+        engine.register_fn("each", |mut caller: Caller, f: Value| f.call::<()>(&mut caller, ()));
+        engine.register_fn("port", |text: &str| text.parse::<u16>());
+        let error = engine.run("inner() = port(\"x\")\nouter() = each(inner)\nouter()").unwrap_err();
+        let trace: Vec<String> = error.trace().iter().map(ToString::to_string).collect();
+        let scripts = ["inner at script:1", "outer at script:2", "top-level scope at script:3"];
+        assert_eq!(trace, ["port (host function)", scripts[0], "each (host function)", scripts[1], scripts[2]]);
+        assert_eq!(error.frames().iter().map(ToString::to_string).collect::<Vec<_>>(), scripts);
+        assert!(error.to_string().contains("  in each (host function)\n"));
+    }
+}

@@ -14,6 +14,7 @@ mod foreign_types;
 mod host_enums;
 mod host_fields;
 mod host_functions;
+mod host_modules;
 mod host_parameters;
 mod host_types;
 mod host_values;

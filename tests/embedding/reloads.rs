@@ -173,6 +173,32 @@ fn an_included_file_is_replaced_when_it_is_included_again() {
 }
 
 #[test]
+fn a_type_that_the_host_registers_meanwhile_outlasts_a_reload() {
+    #[derive(fourtrack::HostType)]
+    struct Token {
+        pub id: i64,
+    }
+    let engine = &mut Engine::new();
+    engine.register_fn("token", |mut caller: fourtrack::Caller| caller.value(Token { id: 7 }));
+    fails(load(engine, "token(); error()"), ErrorKind::Script, "");
+    load(engine, "Token(::Int) = 0").unwrap();
+    load(engine, "nothing").unwrap();
+    holds(engine, "token() isa Token && token().id == 7");
+}
+
+#[test]
+fn a_package_outlasts_the_failed_reload_that_has_loaded_it() {
+    let units = |_: &str| Ok(Script::new("Units.jl", "module Units; export kilo; kilo(x) = 1000x; end"));
+    let engine = &mut Engine::builder().packages(units).build();
+    fails(load(engine, "using Units; error()"), ErrorKind::Script, "");
+    holds(engine, "!@isdefined(kilo)");
+    for _ in 0..2 {
+        load(engine, "using Units").unwrap();
+        holds(engine, "kilo(2) == 2000");
+    }
+}
+
+#[test]
 fn scripts_in_modules_are_kept_apart() {
     let engine = &mut Engine::new();
     let script = |module: &str, text: &str| Script::new("main.jl", text).in_module(module);

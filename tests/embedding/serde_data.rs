@@ -250,6 +250,9 @@ fn errors_give_the_path() {
     fails(read::<Vec<Reading>>(engine, "[(id = 1, wide = 2^53 + 1)]"), Conversion, "at `[1].wide`");
     fails(read::<HashMap<String, String>>(engine, r#"Dict("a" => "\xff")"#), Conversion, r#"at `["a"]`"#);
     fails(read::<Vec<Vec<u8>>>(engine, "[[1], [2, 300]]"), Conversion, "at `[2][2]`");
+    fails(engine.eval::<Vec<Vec<u8>>>("[[1], [2, 300]]"), Conversion, "300, at `[2][2]`");
+    let nested = engine.eval::<HashMap<String, Vec<Serde<Reading>>>>(r#"Dict("a" => [(id = -1,)])"#);
+    fails(nested, Conversion, r#"at `["a"][1].id`"#);
 }
 
 macro_rules! profiles {

@@ -96,7 +96,9 @@ impl Checker<'_> {
         }
         let vm = self.vm;
         let origins = statement.args().iter().filter_map(origin);
-        let foreign: Vec<&str> = origins.filter(|name| vm.library_module(vm.symbol(name)).is_none()).collect();
+        let foreign: Vec<&str> = origins
+            .filter(|name| vm.library_module(vm.symbol(name)).or(vm.host_module(vm.symbol(name))).is_none())
+            .collect();
         if foreign.is_empty() {
             return import_or_export(vm, self.scratch, statement, MissingName::Error);
         }

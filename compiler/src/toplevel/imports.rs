@@ -79,6 +79,9 @@ impl Importer<'_> {
         if name == vm.module(vm.main).name {
             return Ok(vm.main);
         }
+        if let Some(module) = vm.host_module(name) {
+            return Ok(module);
+        }
         let Some(module) = vm.library_module(name) else {
             vm.has_packages.set(true);
             let found = self.call("require", &[Value::module(self.module), Value::symbol(name)])?;

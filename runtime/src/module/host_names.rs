@@ -60,6 +60,13 @@ impl Runtime {
         self.modules.host.modules.borrow().get(&name).copied()
     }
 
+    /// In the order in which they were made.
+    pub fn host_modules(&self) -> Vec<ModuleId> {
+        let mut modules: Vec<ModuleId> = self.modules.host.modules.borrow().values().copied().collect();
+        modules.sort_unstable_by_key(|module| module.0);
+        modules
+    }
+
     pub fn is_host_module(&self, module: ModuleId) -> bool {
         self.host_module(self.module(module).name) == Some(module)
     }

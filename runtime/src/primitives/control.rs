@@ -84,7 +84,8 @@ fn handled_exception(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     drop(handling);
     let (value, trace) = handled.ok_or_else(|| rt.argument_error("no exception is being handled at this depth"))?;
     let value = rt.as_caught(value, &trace)?;
-    let frames = trace.frames.iter().filter(|frame| !rt.properties(frame.origin.module).hides_frames).map(|frame| {
+    let in_scripts = trace.frames.iter().filter(|frame| !frame.span.is_none());
+    let frames = in_scripts.filter(|frame| !rt.properties(frame.origin.module).hides_frames).map(|frame| {
         let (file, line) = rt.file_and_line(frame.span);
         rt.tuple(&[Value::symbol(frame.origin.name), Value::symbol(rt.symbol(&file)), Value::int(line.into())])
     });

@@ -44,3 +44,6 @@ listed_items(dict::AbstractDict) = [(key, value) for (key, value) in dict]
 listed_items(items) = vec(collect(items))
 
 listed_property_names(x) = String[string(name) for name in propertynames(x)]
+
+# The properties that the instances of a type can have, if the host has fixed them.
+fixed_property_names(T::Type) = T <: HostValue && isconcretetype(T) ? host_field_names(T) : nothing

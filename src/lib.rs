@@ -28,6 +28,7 @@
 //! | group them in a module | [`Engine::module`], [`Script::in_module`] |
 //! | let scripts wait | [`Engine::eval_async`], [`Engine::register_async_fn`], [`SharedEngine`], [`Coroutine`] |
 //! | watch or change calls | [`Overlay`], [`Ir`] |
+//! | stop scripts and look | [`Debugger`], [`DebugClient`] |
 
 #![deny(missing_docs)]
 
@@ -35,6 +36,7 @@ mod access;
 mod builder;
 mod call_limits;
 mod convert;
+mod debugger;
 mod diagnostic;
 mod engine;
 mod error;
@@ -61,6 +63,7 @@ pub use access::Access;
 pub use builder::{Builder, Tier};
 pub use call_limits::{Limited, Limits};
 pub use convert::{Arguments, FromValue, IntoValue, Iter, Json, Keywords, Serde, Splat, Symbol};
+pub use debugger::{DebugClient, Debugger};
 pub use diagnostic::{Diagnostic, Location};
 pub use engine::Engine;
 pub use error::{Error, ErrorKind, Frame, Result};
@@ -181,6 +184,7 @@ pub use waiting::{AsyncCall, Coroutine, SharedEngine, Step};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/debugging.md")]
 #[doc = include_str!("../docs/embedding/scripts.md")]
 #[doc = include_str!("../docs/embedding/reloading.md")]
 #[doc = include_str!("../docs/embedding/modules.md")]

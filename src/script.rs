@@ -93,6 +93,11 @@ impl Script {
         self
     }
 
+    pub(crate) fn under_outermost(mut self, overlay: &Value) -> Script {
+        self.overlays.insert(0, overlay.clone());
+        self
+    }
+
     /// Lets loops at top level assign the globals that exist, as in the REPL.
     ///
     /// ```

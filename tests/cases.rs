@@ -2,7 +2,8 @@
 //!
 //! `NAME.jl` must print `NAME.out` exactly. If there is a `NAME.err`, it must fail, with each line of that file in its
 //! report. It runs in each tier, or in those that a `# tiers:` line at its top names. A plain Julia program runs
-//! once more under an overlay that does nothing. A script that allocates little runs once more with a collection at every
+//! once more under an overlay that does nothing, and a case of the language is stepped through in the debugger.
+//! A script that allocates little runs once more with a collection at every
 //! chance. So does every script about the compiler or the heap, with collections spread evenly if it allocates much.
 
 use std::io::{self, Write};
@@ -19,6 +20,10 @@ const TIERS: [(&str, Tier); 4] =
 const USUAL_TIERS: &str = "auto interp jit";
 /// The folders that also run under `passthrough.jl`.
 const PLAIN_FOLDERS: [&str; 3] = ["language", "errors", "stdlib"];
+const PASSTHROUGH: (&str, &str) = (include_str!("cases/passthrough.jl"), "Passthrough()");
+const STEPPING: (&str, &str) = (include_str!("cases/stepping.jl"), "StepByStep.start()");
+/// Every so many cases of the language are stepped through. With `FOURTRACK_STEP_ALL` set, all are, the hot ones too.
+const STEPPED_ONE_IN: usize = 4;
 /// The folders whose scripts all run under stress.
 const STRESSED_FOLDERS: [&str; 5] = ["engine", "optimization_scopes", "optimizer", "tagging", "tasks"];
 const MOST_BYTES_UNDER_FULL_STRESS: u64 = 48 << 10;
@@ -31,7 +36,8 @@ struct Setting {
     tier: Tier,
     /// The bytes between two collections, under stress.
     gc_stress: Option<usize>,
-    passthrough: bool,
+    /// A script that defines an overlay, and the expression that gives it.
+    overlay: Option<(&'static str, &'static str)>,
 }
 
 fn main() -> io::Result<()> {
@@ -66,7 +72,10 @@ fn trials_of(case: &Path) -> io::Result<Vec<Trial>> {
         settings.retain(|(_, setting)| setting.tier == Tier::Interp);
     }
     if PLAIN_FOLDERS.contains(&folder.as_str()) && cfg!(feature = "jit") {
-        settings.push(("passthrough", Setting { passthrough: true, ..Setting::default() }));
+        settings.push(("passthrough", Setting { overlay: Some(PASSTHROUGH), ..Setting::default() }));
+    }
+    if folder == "language" && cfg!(feature = "jit") && is_stepped(&stem(case)) {
+        settings.push(("stepped", Setting { overlay: Some(STEPPING), ..Setting::default() }));
     }
     let trial = |(name, setting): (&str, Setting)| {
         let path = case.to_owned();
@@ -76,6 +85,12 @@ fn trials_of(case: &Path) -> io::Result<Vec<Trial>> {
         })
     };
     Ok(settings.into_iter().map(trial).collect())
+}
+
+/// The sample goes by the name, so a new case doesn't change it for the others.
+fn is_stepped(name: &str) -> bool {
+    let is_in_sample = name.bytes().map(usize::from).sum::<usize>().is_multiple_of(STEPPED_ONE_IN);
+    env::var_os("FOURTRACK_STEP_ALL").is_some() || is_in_sample && !name.starts_with("hot_")
 }
 
 fn check_also_under_stress(case: &Path, setting: Setting, is_always_stressed: bool) -> Result<(), Failed> {
@@ -104,9 +119,9 @@ fn check(case: &Path, setting: Setting) -> Result<Stats, Failed> {
         .allow_exit()
         .build();
     let mut script = Script::from_file(case)?;
-    if setting.passthrough {
-        engine.run(include_str!("cases/passthrough.jl"))?;
-        script = script.under(&engine.eval("Passthrough()")?);
+    if let Some((definition, overlay)) = setting.overlay {
+        engine.run(definition)?;
+        script = script.under(&engine.eval(overlay)?);
     }
     let error = engine.run(script).and(engine.run_exit_hooks()).err().filter(|error| error.exit_status() != Some(0));
 

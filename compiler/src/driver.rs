@@ -20,6 +20,7 @@ static PRIMITIVES: &[&[&Primitive]] = &[
     crate::calls::PRIMITIVES,
     crate::fibers::PRIMITIVES,
     crate::infer::PRIMITIVES,
+    crate::lower::MARK_PRIMITIVES,
     crate::safepoints::PRIMITIVES,
     crate::tiers::PRIMITIVES,
     crate::overlay::PRIMITIVES,

@@ -1,7 +1,9 @@
 //! The `fourtrack` program: runs scripts and the REPL through the embedding API.
 
 mod console;
+mod debugging;
 mod options;
+mod testing;
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
@@ -9,7 +11,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use fourtrack::{Engine, Error, ErrorKind, Script, Value};
+use fourtrack::{Builder, Debugger, Engine, Error, ErrorKind, Script, Value};
 
 use crate::options::{Main, Options};
 
@@ -33,12 +35,17 @@ struct ActiveOverlay {
 struct Program {
     engine: Engine,
     overlays: Vec<ActiveOverlay>,
+    debugger: Option<Debugger>,
+    coverage: Option<Value>,
     color: bool,
 }
 
 fn main() {
     let options = Options::from_command_line();
-    let mut program = Program { engine: engine_for(&options), overlays: Vec::new(), color: options.color };
+    if options.dap {
+        std::process::exit(debugging::serve_client(builder_for(&options)));
+    }
+    let mut program = Program::new(builder_for(&options).build(), options.color);
     let is_in_repl = forward_ctrl_c(&program.engine);
     let Ended { mut status, called_exit } =
         program.run(&options).err().unwrap_or(Ended { status: 0, called_exit: false });
@@ -52,6 +59,10 @@ fn main() {
         let has_lost_output = error.kind() == ErrorKind::Script && error.exception().is_none();
         status = error.exit_status().unwrap_or(if has_lost_output && status == 0 { FAILURE } else { status });
     }
+    if let Some(Err(error)) = options.coverage.as_ref().map(|file| program.write_coverage(file)) {
+        program.report_error(&error);
+        status = status.max(FAILURE);
+    }
     program.leave_overlays();
     if options.stats {
         report(program.engine.stats());
@@ -60,7 +71,7 @@ fn main() {
     std::process::exit(status)
 }
 
-fn engine_for(options: &Options) -> Engine {
+fn builder_for(options: &Options) -> Builder {
     let file = if let Main::File(file) = &options.main { file } else { "" };
     let mut builder = Engine::builder()
         .tier(options.tier)
@@ -89,7 +100,7 @@ fn engine_for(options: &Options) -> Engine {
     if let Some(fuel) = options.fuel {
         builder = builder.fuel(fuel);
     }
-    builder.build()
+    builder
 }
 
 /// Gives a flag that says that the process should outlive an interrupt.
@@ -124,41 +135,65 @@ fn read(name: &str, script: io::Result<Script>) -> Result<Script, Ended> {
 }
 
 impl Program {
+    fn new(engine: Engine, color: bool) -> Program {
+        Program { engine, overlays: Vec::new(), debugger: None, coverage: None, color }
+    }
+
     fn run(&mut self, options: &Options) -> Result<(), Ended> {
         let main = match &options.main {
             Main::File(file) => Some(read(file, Script::from_file(file))?),
             Main::Stdin => Some(read("standard input", Script::from_reader("stdin", io::stdin()))?),
             Main::Code(code) => Some(Script::new("none", code)),
-            Main::Nothing => None,
+            Main::Tests(_) | Main::Nothing => None,
         };
         let loaded: Vec<Script> =
             options.load.iter().map(|file| read(file, Script::from_file(file))).collect::<Result<_, _>>()?;
-        self.run_scripts(options, loaded, main).map_err(|error| {
+        let has_passed = self.run_scripts(options, loaded, main).map_err(|error| {
             self.report_error(&error);
             let failure = if error.kind() == ErrorKind::Interrupted { INTERRUPTED } else { FAILURE };
             Ended { status: error.exit_status().unwrap_or(failure), called_exit: error.exit_status().is_some() }
-        })
+        })?;
+        if has_passed { Ok(()) } else { Err(Ended { status: FAILURE, called_exit: false }) }
     }
 
-    fn run_scripts(&mut self, options: &Options, loaded: Vec<Script>, main: Option<Script>) -> fourtrack::Result<()> {
+    /// Says whether the tests have passed, if there are any.
+    fn run_scripts(&mut self, options: &Options, loaded: Vec<Script>, main: Option<Script>) -> fourtrack::Result<bool> {
         loaded.into_iter().try_for_each(|script| self.engine.run(script))?;
         options.overlays.iter().try_for_each(|source| self.enter_overlay(source))?;
-        match main {
-            Some(script) if options.check => self.engine.check(script),
-            Some(script) if options.shows_result => {
+        if options.coverage.is_some() {
+            self.start_coverage()?;
+        }
+        if options.debug {
+            self.stop_on_entry()?;
+        }
+        match (main, &options.main) {
+            (Some(script), _) if options.check => self.engine.check(script)?,
+            (Some(script), _) if options.shows_result => {
                 let value: Value = self.engine.eval(self.under_overlays(script))?;
                 let text: String = self.engine.call("Base.repr", (&value,))?;
-                self.engine.call("Base.println", (text,))
+                self.engine.call("Base.println", (text,))?
             }
-            Some(script) => {
-                self.engine.run(self.under_overlays(script))?;
-                // `@main` leaves this mark.
-                match self.engine.has_global("#has main") && !options.is_interactive {
-                    true => self.engine.run(self.under_overlays(Script::new("@main", "Base.run_main()"))),
-                    false => Ok(()),
-                }
-            }
-            None => Ok(()),
+            (Some(script), _) => self.run_main(script, !options.is_interactive)?,
+            (None, Main::Tests(path)) => return self.run_tests(path),
+            (None, _) => {}
+        }
+        Ok(true)
+    }
+
+    fn run_main(&mut self, script: Script, may_call_main: bool) -> fourtrack::Result<()> {
+        // `@main` leaves this mark.
+        if self.run_to_end(script)? && may_call_main && self.engine.has_global("#has main") {
+            self.run_to_end(Script::new("@main", "Base.run_main()"))?;
+        }
+        Ok(())
+    }
+
+    /// Gives false if the debugger's user has ended the script.
+    fn run_to_end(&mut self, script: Script) -> fourtrack::Result<bool> {
+        let script = self.under_overlays(script);
+        match &self.debugger {
+            Some(debugger) => debugger.run(&mut self.engine, script).map(|value| value.is_some()),
+            None => self.engine.run(script).map(|()| true),
         }
     }
 
@@ -179,7 +214,12 @@ impl Program {
     }
 
     fn under_overlays(&self, script: Script) -> Script {
-        self.overlays.iter().fold(script, |script, overlay| script.under(&overlay.value))
+        self.active_overlays().fold(script, Script::under)
+    }
+
+    /// From the outermost.
+    fn active_overlays(&self) -> impl Iterator<Item = &Value> {
+        self.coverage.iter().chain(self.overlays.iter().map(|overlay| &overlay.value))
     }
 
     /// Shows what each overlay has gathered in its fields.

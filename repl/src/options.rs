@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::io::IsTerminal;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -52,6 +52,10 @@ pub struct Options {
     pub tier: Tier,
     pub compiles_in_background: bool,
     pub check: bool,
+    pub debug: bool,
+    pub dap: bool,
+    /// The file that the counts of lines go to.
+    pub coverage: Option<String>,
     pub stats: bool,
     pub timeout: Option<Duration>,
     pub memory_limit: Option<usize>,
@@ -66,6 +70,8 @@ pub enum Main {
     File(String),
     Code(String),
     Stdin,
+    /// The tests of a file or a folder.
+    Tests(String),
     Nothing,
 }
 
@@ -82,6 +88,14 @@ impl Options {
         let check = matches.get_flag("check");
         let wants_repl = matches.get_flag("interactive");
         let main = match (!args.is_empty() && code.is_empty()).then(|| args.remove(0)) {
+            // In `--test --coverage FILE PATH`, the path comes last.
+            last if let Some(path) = matches.get_one::<String>("test") => match path.as_str() {
+                "." => Main::Tests(last.unwrap_or_else(|| path.clone())),
+                _ => {
+                    args.splice(..0, last);
+                    Main::Tests(path.clone())
+                }
+            },
             Some(file) if file == "-" => Main::Stdin,
             Some(file) => Main::File(file),
             None if !code.is_empty() => Main::Code(code.join("\n")),
@@ -93,19 +107,30 @@ impl Options {
             Some("never" | "no") => false,
             _ => is_terminal && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
         };
+        let tested_project = match &main {
+            Main::Tests(path) if Path::new(path).join("Project.toml").is_file() => Some(path.clone()),
+            _ => None,
+        };
         Options {
             is_interactive: wants_repl || matches!(main, Main::Nothing),
             main,
             args,
             load: all("load"),
             overlays: all("with"),
-            project: matches.get_one("project").cloned().or_else(|| std::env::var("JULIA_PROJECT").ok()),
+            project: matches
+                .get_one("project")
+                .cloned()
+                .or(tested_project)
+                .or_else(|| std::env::var("JULIA_PROJECT").ok()),
             load_path: load_path(),
             is_quiet: matches.get_flag("quiet") || matches.get_one::<String>("banner").is_some_and(|it| it == "no"),
             shows_result: matches.contains_id("print"),
             tier: matches.get_one("tier").copied().unwrap_or_default(),
             compiles_in_background: matches.get_flag("compile-in-background"),
             check,
+            debug: matches.get_flag("debug"),
+            dap: matches.get_flag("dap"),
+            coverage: matches.get_one("coverage").cloned(),
             stats: matches.get_flag("stats"),
             timeout: matches.get_one("timeout").copied(),
             memory_limit: matches.get_one("memory-limit").copied(),
@@ -169,6 +194,27 @@ fn command() -> Command {
         flag("compile-in-background", "Compile hot code in short slices and on another thread"),
         flag("check", "Report syntax errors and undefined names; run no statement")
             .conflicts_with_all(["interactive", "with"]),
+        flag("debug", "Run FILE under the debugger, at a prompt").requires("program").conflicts_with("check"),
+        flag("dap", "Be a debug adapter on standard input and output").conflicts_with_all([
+            "program",
+            "eval",
+            "interactive",
+            "check",
+            "debug",
+            "test",
+            "coverage",
+            "with",
+            "load",
+        ]),
+        Arg::new("test")
+            .long("test")
+            .value_name("PATH")
+            .num_args(0..=1)
+            .default_missing_value(".")
+            .help("Run PATH/test/runtests.jl, or the test files in a folder")
+            .conflicts_with_all(["eval", "check", "debug"]),
+        option("coverage", "FILE", "Count how often each line runs, and write that to FILE as LCOV")
+            .conflicts_with_all(["check", "debug"]),
         flag("stats", "Show the time in each stage, what was compiled, and collections"),
         option("color", "WHEN", "Colour output, reports and the REPL; auto heeds NO_COLOR")
             .value_parser(["auto", "always", "never", "yes", "no"]),

@@ -33,7 +33,7 @@ pub use heap::{Array, NoGc, RootSet, Text};
 pub use layout::{Layout, Member, Scalar, Shape, Storage};
 pub use limits::{ChargedVec, Ledger, Reservation};
 pub use method::{
-    Body, Closure, Deferred, Generated, Generator, HostFunction, Inlining, Keywords, Method, MethodId, TableKey,
+    Body, Closure, Deferred, Generated, Generator, HostFunction, Inlining, Keywords, Marks, Method, MethodId, TableKey,
 };
 pub use module::{Binding, BindingId, Checkpoint, Meaning, Module, ModuleId, Resolved};
 pub use module_properties::ModuleProperties;

@@ -9,7 +9,7 @@ use fourtrack_runtime::{Body, HostFunction, Keywords, Method, ModuleId, Outcome,
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::functions::{Declared, Label, Native, Signature};
+use super::functions::{Declared, HostFn, Label, Native, Signature};
 use super::stubs::HostShape;
 use crate::realm::Bridge;
 
@@ -51,6 +51,13 @@ impl Bridge<'_> {
             let method = self.method(name, function)?;
             self.add_named_method(&method).map(|(stub, _)| stub)
         })
+    }
+
+    /// A function that is bound to no name, and has no stub.
+    pub(crate) fn anonymous_fn<Shape>(self, name: &str, function: impl HostFn<Shape>) -> Outcome<Raw> {
+        let callee = self.vm.new_function(self.vm.symbol(name), self.vm.main);
+        let place = Placement { callee, module: self.vm.main, hidden: Vec::new() };
+        self.atomically(|| self.add_method(&self.method(name, Native::of(function))?, place)).map(|()| callee)
     }
 
     pub(super) fn method(self, name: &str, function: Native) -> Outcome<HostMethod> {

@@ -9,6 +9,7 @@ mod commands;
 mod compilation;
 mod conversions;
 mod coroutines;
+mod debugger;
 mod files;
 mod foreign_types;
 mod host_enums;

@@ -21,6 +21,7 @@ use fourtrack_runtime::{BindingId, Meaning, ModuleId, Outcome, Symbol, Type};
 use rustc_hash::FxHashSet;
 
 pub use emit::{Environment, emit, finish};
+pub(crate) use emit::{MARK_PRIMITIVES, SOURCE_MARK, drop_unused_marks};
 use tree::Unit;
 
 use crate::Vm;

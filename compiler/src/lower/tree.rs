@@ -44,6 +44,8 @@ pub struct Unit {
     pub asks_for_soft_scope: bool,
     /// How many numbers the names of its closures have taken.
     pub closure_names: u64,
+    /// The terms that are statements of a program's source, and where they stand.
+    pub statements: FxHashMap<TermId, Span>,
     pub roots: RootSet,
 }
 

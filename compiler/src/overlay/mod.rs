@@ -12,6 +12,7 @@ mod host;
 mod optimize;
 mod plumbing;
 mod remarks;
+mod source;
 mod transform;
 mod wrappers;
 
@@ -29,6 +30,7 @@ pub(crate) use host::context_under;
 pub(crate) use optimize::{apply_optimizations, asks_for_machine_code, has_hook, overlay_tier, show_stage};
 pub(crate) use plumbing::{ENTER, MadePlumbing, PRIMITIVES, hook_call_head, plumbing_for};
 pub(crate) use remarks::PRIMITIVES as REMARK_PRIMITIVES;
+pub(crate) use source::marks_under;
 pub(crate) use transform::{Subject, apply_transforms, draft_with_argument_types};
 pub(crate) use wrappers::{dispatch_types, interception};
 

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::context::{Layer, Stack, context_for, context_type, has_overlays, layer_for, stack_in, stack_of};
 use super::hooks::{CallHooks, hook_function, is_cached_per_value, is_unobserved, rely_on_hooks};
-use super::optimize::has_hook;
+use super::source::may_change_library;
 use super::wrappers::wrapping_depth;
 use crate::Vm;
 use crate::arguments::Parts;
@@ -122,9 +122,7 @@ pub(crate) fn plumbing_for(vm: &Vm, primitive: &Primitive, types: &[Type], world
             let context = Parts::of_types(vm, types).context;
             let is_observed = match context {
                 Some(&context) => {
-                    has_hook(vm, types, "transform")?
-                        || has_hook(vm, types, "intercept_call")?
-                        || !is_unobserved(vm, types[1], Reach::Seen, context, world)?
+                    may_change_library(vm, types)? || !is_unobserved(vm, types[1], Reach::Seen, context, world)?
                 }
                 None => false,
             };

@@ -10,9 +10,11 @@ use rustc_hash::FxHashMap;
 use super::context::{Layer, stack_of};
 use super::draft::{Allowed, Draft, invalid};
 use super::hooks::{BRANCH_HOOK, hook_function, is_default_hook, methods_of_hook, recording_of_hooks};
+use super::source::has_hook_for;
 use crate::Vm;
 use crate::arguments::{Parts, types_of};
 use crate::code::{Assumptions, changes_world, fill_static_params, fold_globals, record, unrecorded};
+use crate::lower::drop_unused_marks;
 use crate::overlay::Compiler;
 use crate::remarks::NOTE;
 
@@ -37,7 +39,7 @@ pub(crate) fn apply_transforms(vm: &Vm, mut ir: Ir, subject: &Subject, assumptio
         if is_shown && !methods_of_hook(vm, BRANCH_HOOK, layer.ty, vm.world())?.is_empty() {
             hook_conditions(&mut ir, hook_function(vm, BRANCH_HOOK)?, index as u8);
         }
-        if methods_of_hook(vm, "transform", layer.ty, vm.world())?.is_empty() {
+        if !has_hook_for(vm, layer, "transform", ir.origin.module, vm.world())? {
             continue;
         }
         let origin = ir.origin;
@@ -50,6 +52,7 @@ pub(crate) fn apply_transforms(vm: &Vm, mut ir: Ir, subject: &Subject, assumptio
         }
     }
     drop_assignments(&mut ir);
+    drop_unused_marks(&mut ir);
     Ok(ir)
 }
 

@@ -13,6 +13,7 @@ use smallvec::SmallVec;
 use super::context::Layer;
 use super::hooks::methods_of_hook;
 use super::plumbing::redirected_call;
+use super::source::has_hook_for;
 use super::transform::{call_compile_time_hook, layers_of};
 use crate::Vm;
 use crate::arguments::Parts;
@@ -100,7 +101,7 @@ pub(super) fn call_interception(
     let layer = layers[index].0;
     let parts = Parts::of_types(vm, types);
     let method = vm.method(found.method);
-    if !is_written(&method.body) || methods_of_hook(vm, "intercept_call", layer.ty, world)?.is_empty() {
+    if !is_written(&method.body) || !has_hook_for(vm, layer, "intercept_call", method.module, world)? {
         return Ok(None);
     }
     let call = vm.type_value(vm.types.tuple(&unwrapped(vm, parts.positional, &layers[..=index], world)?));

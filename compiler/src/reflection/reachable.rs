@@ -108,7 +108,7 @@ fn positional_types(vm: &Vm, args: &[Lattice], passing: &[Passing]) -> Option<Ve
 }
 
 /// Each method of a callee, for the types that it declares.
-fn every_method(vm: &Vm, callee: Type, context: Option<Type>) -> Outcome<Vec<Subject>> {
+pub(super) fn every_method(vm: &Vm, callee: Type, context: Option<Type>) -> Outcome<Vec<Subject>> {
     let subject = |method: MethodId| {
         let (variables, params) = vm.types.signature_params(vm.method(method).signature);
         let declared = params.iter().map(|&param| match *vm.types.kind(param) {

@@ -6,10 +6,10 @@ use fourtrack_runtime::ir::Ir;
 use fourtrack_runtime::ir::Reach;
 use fourtrack_runtime::primitives::split_context;
 use fourtrack_runtime::types::{TypeKind, TypeName};
-use fourtrack_runtime::{Dispatch, Match, MethodId, Outcome, Param, RootSet, Type, Value, World, primitives};
+use fourtrack_runtime::{Dispatch, Marks, Match, MethodId, Outcome, Param, RootSet, Type, Value, World, primitives};
 
 use super::inlined::inlined_specialization;
-use super::reachable::reachable_code;
+use super::reachable::{every_method, reachable_code};
 use crate::arguments::Parts;
 use crate::code::{Assumptions, SpecializationId, Target, fold_globals};
 use crate::infer::Version;
@@ -26,7 +26,12 @@ const CALL: Param = Param::Is(Type::TYPE);
 primitives! {
     pub(crate) static PRIMITIVES for Vm;
     LOWERED "lowered_code" [CALL] -> Is(Type::VECTOR_ANY), Any, contextual true
-        => |vm, a| for_each_method(vm, a, |vm, subject| lowered_draft(vm, subject)?.map(|it| it.into_value(vm)).transpose());
+        => |vm, a| for_each_method(vm, a, lowered_value);
+    /// This one takes a function, and gives the code of all its methods.
+    LOWERED_METHODS "lowered_methods" [Any] -> Is(Type::VECTOR_ANY), Any, contextual true => |vm, a| {
+        let (a, context) = split_context(vm, a);
+        views_of(vm, every_method(vm, a[0].ty(), context.map(Value::ty))?, lowered_value)
+    };
     TYPED "typed_code" [CALL] -> Is(Type::VECTOR_ANY), Any, contextual true => |vm, a| for_each_method(vm, a, |vm, subject| {
         lowered_draft(vm, subject)?.map(|mut draft| draft.infer(vm).and_then(|()| draft.into_value(vm))).transpose()
     });
@@ -114,9 +119,13 @@ fn inlined_code(vm: &Vm, args: &[Value]) -> Outcome<Value> {
 
 /// A vector of what `view` gives for the methods that the call might run.
 fn for_each_method(vm: &Vm, args: &[Value], view: impl Fn(&Vm, &Subject) -> Outcome<Option<Value>>) -> Outcome<Value> {
+    views_of(vm, candidate_methods(vm, &call_types(vm, args)?)?, view)
+}
+
+fn views_of(vm: &Vm, subjects: Vec<Subject>, view: impl Fn(&Vm, &Subject) -> Outcome<Option<Value>>) -> Outcome<Value> {
     let roots = RootSet::default();
     let mut views = Vec::new();
-    for subject in candidate_methods(vm, &call_types(vm, args)?)? {
+    for subject in subjects {
         views.extend(view(vm, &subject)?.map(|value| roots.add(vm, value)));
     }
     vm.vector(Type::ANY, &views)
@@ -180,7 +189,7 @@ pub(super) fn transformed_code(vm: &Vm, subject: &Subject) -> Outcome<Option<Ir>
     let method = vm.method(found.method);
     let positional = Parts::of_types(vm, &subject.types).positional;
     let lowered = match positional.iter().all(|&ty| vm.types.is_leaf(ty)) {
-        true => method.ir_for(vm, positional, &found.static_params)?.map(|generated| generated.ir),
+        true => method.ir_for(vm, positional, &found.static_params, Marks::Without)?.map(|generated| generated.ir),
         false => method.ir(vm)?.map(|ir| Ir::clone(&ir)),
     };
     let Some(mut ir) = lowered else { return Ok(None) };
@@ -211,4 +220,8 @@ fn optimized_for<'vm>(
 
 fn lowered_draft(vm: &Vm, subject: &Subject) -> Outcome<Option<Draft>> {
     Ok(transformed_code(vm, subject)?.map(|ir| draft_with_argument_types(vm, ir, subject)))
+}
+
+fn lowered_value(vm: &Vm, subject: &Subject) -> Outcome<Option<Value>> {
+    lowered_draft(vm, subject)?.map(|draft| draft.into_value(vm)).transpose()
 }

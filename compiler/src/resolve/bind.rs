@@ -9,12 +9,15 @@ use fourtrack_runtime::{Match, Outcome, Type, Value};
 use crate::Vm;
 use crate::arguments::Parts;
 use crate::code::{fill_static_params, pack_variable_arguments};
+use crate::lower::drop_unused_marks;
 use crate::overlay::hook_call_head;
 
 /// Gives the IR a parameter for each type, fills in its static parameters and keywords,
 /// and passes the overlay context to all that it calls.
 pub(crate) fn bind(vm: &Vm, ir: &mut Ir, found: Option<&Match>, types: &[Type]) -> Outcome<()> {
     drop_assignments(ir);
+    // The body of a `@without` has the marks of the code around it.
+    drop_unused_marks(ir);
     let parts = Parts::of_types(vm, types);
     if found.is_some_and(|found| vm.method(found.method).variadic) {
         pack_variable_arguments(ir, parts.positional.len());

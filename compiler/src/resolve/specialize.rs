@@ -10,7 +10,7 @@ use crate::code::{
     Assumptions, Fact, Forwarding, Specialization, SpecializationId, Target, fold_globals, note, recorded,
     with_typing_facts,
 };
-use crate::overlay::{apply_optimizations, apply_transforms, dispatch_types, rely_on_hooks};
+use crate::overlay::{apply_optimizations, apply_transforms, dispatch_types, marks_under, rely_on_hooks};
 use crate::{Stage, Vm};
 
 /// The specialization of a method that is written in the language.
@@ -29,7 +29,8 @@ fn find_or_make(vm: &Vm, found: &Match, types: &[Type], world: World) -> Outcome
     let method = vm.method(found.method);
     let assumptions = Assumptions::new(world);
     let positional = dispatch_types(vm, types, world)?;
-    let lower = || method.ir_for(vm, &positional, &found.static_params);
+    let marks = marks_under(vm, types, method.module)?;
+    let lower = || method.ir_for(vm, &positional, &found.static_params, marks);
     let lowered = vm.stats.time(Stage::Lower, || vm.in_world(world, lower))?;
     let lowered = lowered.expect("the method isn't written in Rust");
     if lowered.is_volatile {

@@ -115,8 +115,8 @@ fn methods(
     types.params[0] = callee;
     types.variables.splice(0..0, carried.iter().copied());
     let owner = unit.clone();
-    let bodies = move |vm: &Vm, index: usize| {
-        emit(vm, &owner, owner.definitions[definition].methods[index], Environment::Closure(id))
+    let bodies = move |vm: &Vm, index: usize, marks| {
+        emit(vm, &owner, owner.definitions[definition].methods[index], Environment::Closure(id), marks)
     };
     let bodies: Emit = Rc::new(fourtrack_runtime::Closure { captured: unit.clone(), run: Box::new(bodies) });
     Ok(make_methods(vm, unit, definition, &types, bodies))

@@ -29,7 +29,7 @@ pub fn add_default_constructors(vm: &Vm, name: TypeName, span: Span) {
     let declared: Vec<Type> = declaration.fields.iter().map(|field| field.ty).collect();
     let add = |form: Form, callee: Type, fields: &[Type]| {
         let signature = types.signature(params, &[&[types.type_of_type(callee)], fields].concat());
-        let body = super::lazy_body(0, Rc::new(name), move |vm| constructor(vm, name, form, span));
+        let body = super::lazy_body(0, Rc::new(name), move |vm, _| constructor(vm, name, form, span));
         let parameter_names =
             std::iter::once(None).chain(declaration.fields.iter().map(|field| Some(field.name))).collect();
         let method = Method {

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use fourtrack_lang::Node;
-use fourtrack_runtime::{Body, Closure, Generated, Method, ModuleId, Runtime, Type, Value};
+use fourtrack_runtime::{Body, Closure, Generated, Marks, Method, ModuleId, Runtime, Type, Value};
 
 use super::methods::Emit;
 use crate::Vm;
@@ -32,7 +32,7 @@ pub fn body(signature: Node, parameter_count: usize, bodies: Emit, index: usize)
         let code = expand(vm, method.module, &code, &mut memory)?;
         let unit = Rc::new(analyze_generated(vm, method.module, &signature, &code)?);
         let full = unit.definitions.values().next_back().and_then(|definition| definition.methods.last());
-        let ir = emit(vm, &unit, *full.expect("the unit is a definition"), Environment::Values(&[]))?;
+        let ir = emit(vm, &unit, *full.expect("the unit is a definition"), Environment::Values(&[]), Marks::Without)?;
         Ok(Generated { ir, is_volatile: false })
     };
     Body::Generated(Closure { captured, run: Box::new(run) })
@@ -59,7 +59,7 @@ fn generator_inputs(
 fn generator_function(vm: &Vm, method: &Method, bodies: Emit, index: usize, input_count: usize) -> Value {
     let function = vm.new_function(method.name, method.module);
     let signature = vm.types.signature(&[], &[vec![function.ty()], vec![Type::ANY; input_count]].concat());
-    let body = super::lazy_body(0, bodies.captured.clone(), move |vm| (bodies.run)(vm, index));
+    let body = super::lazy_body(0, bodies.captured.clone(), move |vm, marks| (bodies.run)(vm, index, marks));
     vm.add_ageless_method(Method { span: method.span, ..Method::native(method.name, method.module, signature, body) });
     function
 }

@@ -42,12 +42,12 @@ fn load_method(vm: &Vm, entry: &'static Entry) -> Outcome<()> {
     let (outline, id) = lowered(vm, module, &syntax_of(vm, entry, unpack_without_body))?;
     let whole = Rc::new(OnceCell::new());
     let captured = whole.clone();
-    let bodies = move |vm: &Vm, index: usize| {
+    let bodies = move |vm: &Vm, index: usize, marks| {
         let (unit, id) = match whole.get() {
             Some(whole) => whole,
             None => lowered(vm, module, &syntax_of(vm, entry, unpack)).map(|lowered| whole.get_or_init(|| lowered))?,
         };
-        emit(vm, unit, unit.definitions[*id].function(index), Environment::Values(&[]))
+        emit(vm, unit, unit.definitions[*id].function(index), Environment::Values(&[]), marks)
     };
     methods::define(vm, &outline, id, &[], Some(Rc::new(Closure { captured, run: Box::new(bodies) }))).map(drop)
 }

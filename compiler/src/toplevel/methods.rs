@@ -5,7 +5,7 @@ use std::rc::Rc;
 use fourtrack_runtime::ir::Ir;
 use fourtrack_runtime::types::TypeKind;
 use fourtrack_runtime::{
-    BindingId, Closure, Keywords, Method, ModuleId, Outcome, Resolved, RootSet, TableKey, Type, Value,
+    BindingId, Closure, Keywords, Marks, Method, ModuleId, Outcome, Resolved, RootSet, TableKey, Type, Value,
 };
 
 use super::globals::declare_function;
@@ -22,7 +22,7 @@ pub struct EvaluatedSignature {
 }
 
 /// Makes the IR of the function with this index in [`Definition::functions`].
-pub type Emit = Rc<Closure<dyn Fn(&Vm, usize) -> Outcome<Ir>>>;
+pub type Emit = Rc<Closure<dyn Fn(&Vm, usize, Marks) -> Outcome<Ir>>>;
 
 /// A definition that lowered code will carry out.
 pub(crate) struct Pending(pub Rc<Unit>, pub DefinitionId);
@@ -82,9 +82,9 @@ fn own_bodies(vm: &Vm, unit: &Rc<Unit>, id: DefinitionId, captured: &[Value]) ->
     let roots = RootSet::of(vm, captured);
     let values: Vec<_> = unit.definitions[id].captures.iter().copied().zip(captured.iter().copied()).collect();
     let captured = Rc::new((unit.clone(), captured.to_vec()));
-    let run = move |vm: &Vm, index: usize| {
+    let run = move |vm: &Vm, index: usize, marks| {
         let _roots = &roots;
-        emit(vm, &unit, unit.definitions[id].function(index), Environment::Values(&values))
+        emit(vm, &unit, unit.definitions[id].function(index), Environment::Values(&values), marks)
     };
     Rc::new(Closure { captured, run: Box::new(run) })
 }
@@ -204,7 +204,7 @@ pub fn make_methods(vm: &Vm, unit: &Unit, id: DefinitionId, types: &EvaluatedSig
         let bodies = bodies.clone();
         let body = match definition.generator.as_ref().filter(|_| index + 1 == definition.methods.len()) {
             Some(generator) => generated::body(generator.signature.clone(), count, bodies, index + 1),
-            None => super::lazy_body(terms, bodies.captured.clone(), move |vm| (bodies.run)(vm, index)),
+            None => super::lazy_body(terms, bodies.captured.clone(), move |vm, marks| (bodies.run)(vm, index, marks)),
         };
         Method {
             name: definition.name,

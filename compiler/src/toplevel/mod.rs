@@ -20,7 +20,7 @@ use std::rc::Rc;
 use fourtrack_lang::{Head, Node, Span};
 use fourtrack_runtime::ir::{Ir, Origin, OriginKind};
 use fourtrack_runtime::metadata::Traceable;
-use fourtrack_runtime::{Body, Closure, ModuleId, Outcome, RootSet, Thrown, Value};
+use fourtrack_runtime::{Body, Closure, Marks, ModuleId, Outcome, RootSet, Thrown, Value};
 
 pub use check::{Finding, check};
 pub(crate) use closures::closure_type;
@@ -40,6 +40,7 @@ use crate::expand::expand;
 use crate::interp::interpret;
 use crate::lower::tree::{FunctionId, TOP_LEVEL, Unit, VariableId};
 use crate::lower::{self, Environment};
+use crate::overlay::marks_under;
 use crate::resolve::specialize_top_level;
 use crate::{Stage, Vm};
 
@@ -94,11 +95,12 @@ fn run(
     context: Option<Value>,
 ) -> Outcome<Value> {
     let may_call = context.is_none() && (function != TOP_LEVEL || vm.properties(unit.module).hides_frames);
-    if direct::can_evaluate(unit, function, may_call) {
+    let marks = marks_under(vm, context.map(Value::ty).as_slice(), unit.module)?;
+    if marks == Marks::Without && direct::can_evaluate(unit, function, may_call) {
         vm.advance_to_latest_world();
         return direct::evaluate(vm, unit, function, inputs);
     }
-    let ir = lower::emit(vm, unit, function, Environment::Values(inputs))?;
+    let ir = lower::emit(vm, unit, function, Environment::Values(inputs), marks)?;
     vm.advance_to_latest_world();
     run_top_level(vm, ir, context)
 }
@@ -113,8 +115,8 @@ fn run_top_level(vm: &Vm, ir: Ir, context: Option<Value>) -> Outcome<Value> {
 
 /// A method's body that is lowered at its first call, from a tree of so many terms.
 /// `captured` is what `lower` refers to, apart from the method's own module, name, place and signature.
-fn lazy_body(terms: usize, captured: Rc<dyn Traceable>, lower: impl Fn(&Vm) -> Outcome<Ir> + 'static) -> Body {
-    Body::lazy(terms, Closure { captured, run: Box::new(move |rt| lower(&rt.executor_as())) })
+fn lazy_body(terms: usize, captured: Rc<dyn Traceable>, lower: impl Fn(&Vm, Marks) -> Outcome<Ir> + 'static) -> Body {
+    Body::lazy(terms, Closure { captured, run: Box::new(move |rt, marks| lower(&rt.executor_as(), marks)) })
 }
 
 /// Puts a frame in the trace for top-level code that has no IR.

@@ -58,7 +58,7 @@ pub fn add_own_functions(vm: &Vm, module: ModuleId) {
         if vm.meaning(binding).is_none() {
             let function = vm.new_function(name, module);
             let signature = vm.types.signature(&[], &[function.ty(), Type::ANY]);
-            let body = super::lazy_body(0, Rc::new(()), move |vm| passing_module(vm, module, name));
+            let body = super::lazy_body(0, Rc::new(()), move |vm, _| passing_module(vm, module, name));
             vm.add_ageless_method(Method { primitive: false, ..Method::native(name, module, signature, body) });
             vm.set_meaning(binding, Meaning::Constant(function));
         }

@@ -28,6 +28,7 @@ const HELP: &str = "\
 ?name         show the docstring and the methods of a name
 :with EXPR    run later input under an overlay, e.g. `:with Trace()`
 :without      leave the overlays, and show what they have gathered
+@enter f(x)   step through a call in the debugger; it also stops where `@bp` stands
 :help         show this list
 
 ans           the last value; a `;` at the end of an input hides it
@@ -160,7 +161,7 @@ impl Console<'_> {
             Input::Code(code) => {
                 self.inputs += 1;
                 let script = program.under_overlays(Script::new(format!("REPL[{}]", self.inputs), code).interactive());
-                let value: Value = program.engine.eval(script)?;
+                let Some(value) = program.run_input(code, script)? else { return Ok(()) };
                 // This fails only if the user has made `ans` a constant, which is theirs to do.
                 program.engine.set_global("ans", &value).ok();
                 program.engine.run_tasks(TIME_FOR_TASKS)?;

@@ -6,14 +6,14 @@ use std::process::Stdio;
 
 use crate::fourtrack;
 
-struct Run {
-    status: Option<i32>,
-    stdout: String,
-    stderr: String,
+pub struct Run {
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
 }
 
 /// Runs the program in a folder that holds these files.
-fn run_in(files: &[(&str, &[u8])], args: &[&str], stdin: &str) -> Run {
+pub fn run_in(files: &[(&str, &[u8])], args: &[&str], stdin: &str) -> Run {
     let folder = tempfile::tempdir().unwrap();
     for (name, bytes) in files {
         let path = folder.path().join(name);

@@ -1,6 +1,8 @@
 //! The `fourtrack` program, as its users run it.
 
+mod adapter;
 mod command_line;
+mod debugger;
 #[cfg(unix)]
 mod lost_output;
 #[cfg(unix)]
@@ -10,6 +12,7 @@ mod packages;
 mod restricted;
 #[cfg(unix)]
 mod terminal;
+mod testing;
 
 use std::process::Command;
 

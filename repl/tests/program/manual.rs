@@ -18,7 +18,7 @@ fn commands_print_what_the_manual_shows() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
     let folder = Path::new(env!("CARGO_BIN_EXE_fourtrack")).parent().unwrap().to_owned();
     let path = env::join_paths([folder].into_iter().chain(env::split_paths(&env::var_os("PATH").unwrap()))).unwrap();
-    let pages = ["README.md", "docs/packages.md", "docs/command-line.md"]
+    let pages = ["README.md", "docs/packages.md", "docs/command-line.md", "docs/debugging.md"]
         .map(|page| fs::read_to_string(root.join(page)).unwrap())
         .concat();
     let blocks = pages.split("```console").skip(1).map(|block| block.split_once("```").unwrap().0);

@@ -184,3 +184,22 @@ fn ctrl_c_stops_a_loop_in_any_tier_and_keeps_the_state() {
         assert_eq!(repl.enter("kept"), "7");
     }
 }
+
+#[test]
+fn enters_the_debugger_and_stops_at_written_breakpoints() {
+    let home = tempfile::tempdir().unwrap();
+    let mut repl = Terminal::plain(home.path());
+    repl.enter("function area(w; h = 2)\rsize = w * h\rsize + 1\rend");
+    assert!(repl.enter("@enter area(3)").contains("in area at REPL[1]:2"));
+    assert!(repl.enter("next").contains("size + 1"));
+    assert_eq!(repl.enter("locals"), "w = 3\nh = 2\nsize = 6");
+    assert_eq!(repl.enter("continue"), "7");
+    repl.enter("@enter area(3)");
+    assert_eq!(repl.enter("quit"), "");
+
+    repl.enter("halve(n) = (n > 5 && @bp; n ÷ 2)");
+    assert_eq!(repl.enter("halve(4)"), "2");
+    assert!(repl.enter("halve(8)").starts_with("@bp, in halve"));
+    assert_eq!(repl.enter("n + 1"), "9");
+    assert_eq!(repl.enter("c"), "4");
+}

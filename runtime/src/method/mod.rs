@@ -67,7 +67,14 @@ pub struct HostFunction {
 }
 
 type HostBody = dyn Fn(&Runtime, &[Value]) -> Outcome<Value>;
-type Lowering = Closure<dyn Fn(&Runtime) -> Outcome<Ir>>;
+type Lowering = Closure<dyn Fn(&Runtime, Marks) -> Outcome<Ir>>;
+
+/// Whether lowered code has a mark before each statement of the source.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Marks {
+    Without,
+    With,
+}
 
 /// A Rust closure that the runtime keeps, together with the metadata that it has captured.
 pub struct Closure<F: ?Sized> {
@@ -97,7 +104,7 @@ pub enum Body {
 /// Both are gone when the method has been replaced and nothing can run it any more.
 #[derive(Clone, Default)]
 pub struct LazyIr {
-    /// It holds a whole statement's tree, so it stays only while it may be needed.
+    /// It holds a whole statement's tree. A program's method keeps it, since it may be lowered again with marks.
     lower: Option<Rc<Lowering>>,
     ir: Option<Rc<Ir>>,
     terms: usize,
@@ -145,23 +152,30 @@ impl Method {
         };
         let lower =
             lower.ok_or_else(|| rt.error(format!("this method of `{}` has been replaced", rt.text(self.name))))?;
-        let mut ir = (lower.run)(rt)?;
+        let mut ir = (lower.run)(rt, Marks::Without)?;
         ir.vars.shrink_to_fit();
         ir.blocks.shrink_to_fit();
         let mut lazy = lazy.borrow_mut();
-        lazy.lower.take_if(|_| !ir.has_plain_powers);
+        lazy.lower.take_if(|_| !ir.has_plain_powers && rt.properties(self.module).is_built_in);
         Ok(lazy.ir.get_or_insert_with(|| Rc::new(ir)).clone())
     }
 
     /// The code for a call with these positional types, unless the method is written in Rust. It may run a generator.
-    pub fn ir_for(&self, rt: &Runtime, types: &[Type], static_params: &[Option<Type>]) -> Outcome<Option<Generated>> {
+    pub fn ir_for(
+        &self,
+        rt: &Runtime,
+        types: &[Type],
+        static_params: &[Option<Type>],
+        marks: Marks,
+    ) -> Outcome<Option<Generated>> {
         match &self.body {
             Body::Generated(generate) => (generate.run)(rt, self, types, static_params).map(Some),
             Body::Lazy(lazy)
-                if let LazyIr { lower: Some(lower), ir: Some(_), .. } = { lazy.borrow().clone() }
-                    && rt.extends_literal_pow()? =>
+                if let LazyIr { lower: Some(lower), ir, .. } = { lazy.borrow().clone() }
+                    && (marks == Marks::With
+                        || ir.is_some_and(|ir| ir.has_plain_powers) && rt.extends_literal_pow()?) =>
             {
-                Ok(Some(Generated { ir: (lower.run)(rt)?, is_volatile: false }))
+                Ok(Some(Generated { ir: (lower.run)(rt, marks)?, is_volatile: false }))
             }
             // What the copy comes to hold, by inlining, must not live as long as the method.
             _ => Ok(self

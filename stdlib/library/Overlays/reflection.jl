@@ -9,7 +9,9 @@ call_type(f, types::Union{Tuple,AbstractVector}) = Tuple{argument_type(f),types.
 `code_lowered(f, types)` is a vector of the IR of each method of `f` that fits these argument types. With
 `recursive = true` it goes on with each method outside the library that these can reach.
 `code_lowered(Tuple{F,types...})` takes the type of the function, which a closure or a constructor may need.
+`code_lowered(f)` has all the methods of `f`.
 """
+code_lowered(f::Function) = Vector{IR}(lowered_methods(f))
 code_lowered(f, types; options...) = code_lowered(call_type(f, types); options...)
 
 function code_lowered(call::Type{<:Tuple}; recursive::Bool = false)

@@ -10,6 +10,7 @@ mod functions;
 mod generated;
 mod quoting;
 mod signatures;
+mod statements;
 mod types;
 
 use fourtrack_lang::{Head, Kind, Literal, Node, Span, undotted};
@@ -24,17 +25,17 @@ use crate::syntax::{self, lowering_error};
 const BYTES_PER_TERM: usize = 2 * size_of::<(Term, Span)>();
 
 pub fn statement(vm: &Vm, module: ModuleId, node: &Node) -> Outcome<Unit> {
-    build(vm, module, |builder| {
+    build(vm, module, node.span, |builder| {
         builder.calls_eval = declarations::calls_eval(node);
-        builder.expr(node)
+        builder.statement(node, node.span)
     })
 }
 
 pub fn generated_method(vm: &Vm, module: ModuleId, signature: &Node, body: &Node) -> Outcome<Unit> {
-    build(vm, module, |builder| builder.method_definition(signature, body, body.span))
+    build(vm, module, body.span, |builder| builder.method_definition(signature, body, body.span))
 }
 
-fn build(vm: &Vm, module: ModuleId, body: impl FnOnce(&mut Builder) -> Outcome<TermId>) -> Outcome<Unit> {
+fn build(vm: &Vm, module: ModuleId, source: Span, body: impl FnOnce(&mut Builder) -> Outcome<TermId>) -> Outcome<Unit> {
     let unit = Unit {
         module,
         terms: Default::default(),
@@ -49,11 +50,13 @@ fn build(vm: &Vm, module: ModuleId, body: impl FnOnce(&mut Builder) -> Outcome<T
         type_names: Default::default(),
         asks_for_soft_scope: false,
         closure_names: 0,
+        statements: Default::default(),
         roots: Default::default(),
     };
     let mut builder = Builder {
         vm,
         unit,
+        source,
         memory: vm.limits().reservation(),
         scope: None,
         function: None,
@@ -76,6 +79,8 @@ fn build(vm: &Vm, module: ModuleId, body: impl FnOnce(&mut Builder) -> Outcome<T
 struct Builder<'a> {
     vm: &'a Vm,
     unit: Unit,
+    /// Where the whole statement stands.
+    source: Span,
     memory: Reservation<'a>,
     scope: Option<ScopeId>,
     function: Option<Within>,
@@ -276,11 +281,6 @@ impl Builder<'_> {
             _ => return syntax::malformed(self.vm, node),
         };
         self.error(node.span, message)
-    }
-
-    fn block(&mut self, node: &Node) -> Outcome<TermId> {
-        let statements = node.statements().map(|statement| self.expr(statement)).collect::<Outcome<Terms>>()?;
-        Ok(self.sequence(&statements))
     }
 
     fn exprs(&mut self, nodes: &[Node]) -> Outcome<Terms> {

@@ -100,12 +100,15 @@ impl FunctionLowering<'_> {
         let own_span = unit.span(condition).or(span);
         let rest = match *unit.term(condition) {
             Term::If(first, rest, no) if is(no, false) => {
+                self.mark(condition);
                 self.test(first, &mut undecided, otherwise, own_span).map(|()| rest)?
             }
             Term::If(first, yes, rest) if is(yes, true) => {
+                self.mark(condition);
                 self.test(first, then, &mut undecided, own_span).map(|()| rest)?
             }
             Term::Sequence(ref terms) => {
+                self.mark(condition);
                 self.effects(&terms[..terms.len() - 1])?;
                 return self.test(terms[terms.len() - 1], then, otherwise, span);
             }
@@ -151,6 +154,7 @@ impl FunctionLowering<'_> {
             self.start(block);
             match *self.unit.term(arm) {
                 Term::If(condition, then, otherwise) => {
+                    self.mark(arm);
                     self.arms_into(join, condition, [then, otherwise], self.unit.span(arm))?
                 }
                 _ => self.lower(arm, join.want).map(|value| self.arrive(join, value, span))?,
@@ -173,7 +177,8 @@ impl FunctionLowering<'_> {
         }
     }
 
-    pub(super) fn while_loop(&mut self, id: LoopId, condition: TermId, body: TermId, span: Span) -> Outcome<()> {
+    pub(super) fn while_loop(&mut self, term: TermId, id: LoopId, condition: TermId, body: TermId) -> Outcome<()> {
+        let span = self.unit.span(term);
         // A `@goto` may lead into a loop that nothing else reaches.
         if self.block.is_none() && self.has_labels {
             let unreached = self.ir.add_block(None);
@@ -181,6 +186,8 @@ impl FunctionLowering<'_> {
         }
         self.split();
         let mut header = self.block;
+        self.start_line();
+        self.mark(term);
         let mut entered = None;
         let mut failed = None;
         let (_, done) = self.within_loop(Enclosing::Loop { id, next: header, done: None }, |emitter| {
@@ -201,12 +208,13 @@ impl FunctionLowering<'_> {
     /// The item and the state are the parameters of the loop's header, so what `iterate` returns never crosses a join.
     pub(super) fn for_loop(
         &mut self,
+        term: TermId,
         id: LoopId,
         items: TermId,
         item: VariableId,
         body: TermId,
-        span: Span,
     ) -> Outcome<()> {
+        let span = self.unit.span(term);
         let items = self.value(items)?;
         let mut header = None;
         let mut done = None;
@@ -214,12 +222,14 @@ impl FunctionLowering<'_> {
         self.start(header);
         let Some(&[current, state]) = header.map(|header| &self.ir.blocks[header].params[..]) else { return Ok(()) };
         self.create(item, current.into());
+        self.start_line();
         let (mut next, mut done) =
             self.within_loop(Enclosing::Loop { id, next: None, done }, |emitter| emitter.effects(&[body]))?;
         if next.is_some() {
             self.jump(&mut next, &[], span);
             self.start(next);
         }
+        self.mark_next_turn(term, body);
         self.advance(&[items, state.into()], &mut header, &mut done, span)?;
         self.start(done);
         Ok(())

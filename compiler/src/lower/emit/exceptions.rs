@@ -94,6 +94,7 @@ impl FunctionLowering<'_> {
     pub(super) fn clean_up(&mut self, cleanup: TermId) -> Outcome<()> {
         if self.block.is_some() {
             self.split();
+            self.start_line();
             let labels = std::mem::take(&mut self.labels);
             self.effects(&[cleanup])?;
             self.labels = labels;

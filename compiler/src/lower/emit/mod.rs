@@ -2,6 +2,7 @@
 
 mod control;
 mod exceptions;
+mod marks;
 mod outlines;
 mod variables;
 
@@ -10,13 +11,15 @@ use std::rc::Rc;
 use fourtrack_lang::Span;
 use fourtrack_runtime::ir::{self, Block, Edge, Exit, Ir, Op, Operand, Operands, Origin, OriginKind, Reach};
 use fourtrack_runtime::primitives::IS_DEFINED;
-use fourtrack_runtime::{BindingId, Effects, Outcome, Primitive, Reservation, Symbol, Value};
+use fourtrack_runtime::{BindingId, Effects, Marks, Outcome, Primitive, Reservation, Symbol, Value};
 use rustc_hash::FxHashMap;
 
 use super::tree::*;
 use crate::Vm;
 use crate::toplevel::{self, DECLARE_FUNCTION, DECLARE_GLOBAL, DEFINE_CONSTANT, DEFINE_METHODS};
 use control::{Destination, Enclosing};
+use marks::Marking;
+pub(crate) use marks::{PRIMITIVES as MARK_PRIMITIVES, SOURCE_MARK, drop_unused_marks};
 use variables::Location;
 
 /// Where a function finds the variables of the code around it.
@@ -35,12 +38,13 @@ const BYTES_PER_BLOCK: usize = 2 * size_of::<ir::BlockData>();
 const NOTHING: Operand = Operand::Const(Value::NOTHING);
 const UNSET: Operand = Operand::Const(Value::UNSET);
 
-pub fn emit(vm: &Vm, unit: &Rc<Unit>, id: FunctionId, environment: Environment) -> Outcome<Ir> {
+pub fn emit(vm: &Vm, unit: &Rc<Unit>, id: FunctionId, environment: Environment, marks: Marks) -> Outcome<Ir> {
     let function = &unit.functions[id];
     let kind = if id == TOP_LEVEL { OriginKind::TopLevel } else { OriginKind::Method };
     let mut emitter = FunctionLowering::new(vm, unit, Origin { name: function.name, module: unit.module, kind });
     emitter.is_top_level = id == TOP_LEVEL;
     emitter.has_labels = function.has_labels;
+    emitter.marking = (marks == Marks::With).then(Marking::default);
     emitter.receive_parameters(function, environment);
     emitter.lower(function.body, Want::Return)?;
     finish(vm, emitter.ir)
@@ -86,6 +90,7 @@ struct FunctionLowering<'a> {
     /// The function around this outlined block may catch what the block throws.
     is_covered: bool,
     changes_world: bool,
+    marking: Option<Marking>,
 }
 
 impl<'a> FunctionLowering<'a> {
@@ -105,6 +110,7 @@ impl<'a> FunctionLowering<'a> {
             is_top_level: false,
             is_covered: false,
             changes_world: false,
+            marking: None,
         }
     }
 
@@ -125,6 +131,10 @@ impl<'a> FunctionLowering<'a> {
         self.memory.grow_to(BYTES_PER_STATEMENT * self.ir.vars.len() + BYTES_PER_BLOCK * self.ir.blocks.len())?;
         let unit = self.unit;
         let span = self.unit.span(id);
+        // A `while` loop has its mark in its header.
+        if !matches!(unit.term(id), Term::While { .. }) {
+            self.mark(id);
+        }
         let value = match *unit.term(id) {
             Term::Sequence(ref terms) => {
                 let (&last, earlier) = terms.split_last().expect("a sequence has terms");
@@ -132,10 +142,12 @@ impl<'a> FunctionLowering<'a> {
                 return self.lower(last, want);
             }
             Term::Scope(scope, body) => {
-                for &local in unit.scopes[scope].locals.iter() {
-                    self.create(local, UNSET);
-                }
-                return self.lower(body, want);
+                return self.in_scope(|emitter| {
+                    for &local in unit.scopes[scope].locals.iter() {
+                        emitter.create(local, UNSET);
+                    }
+                    emitter.lower(body, want)
+                });
             }
             Term::If(condition, then, otherwise) => return self.conditional(condition, [then, otherwise], want, span),
             Term::TryCatch { body, exception, handler, otherwise } => {
@@ -146,8 +158,12 @@ impl<'a> FunctionLowering<'a> {
                 self.effects(args).map(|()| NOTHING)?
             }
             Term::Get { sure: true, .. } if want == Want::Effect => NOTHING,
-            Term::While { id, condition, body } => self.while_loop(id, condition, body, span).map(|()| NOTHING)?,
-            Term::For { id, items, item, body } => self.for_loop(id, items, item, body, span).map(|()| NOTHING)?,
+            Term::While { id: name, condition, body } => {
+                self.while_loop(id, name, condition, body).map(|()| NOTHING)?
+            }
+            Term::For { id: name, items, item, body } => {
+                self.for_loop(id, name, items, item, body).map(|()| NOTHING)?
+            }
             Term::Break(id) => self.leave(Destination::Break(id), NOTHING, span).map(|()| NOTHING)?,
             Term::Continue(id) => self.leave(Destination::Continue(id), NOTHING, span).map(|()| NOTHING)?,
             Term::Return(value) => return self.lower(value, Want::Return),

@@ -12,7 +12,7 @@ use fourtrack_runtime::primitives::{GETFIELD, HANDLING_DEPTH, IDENTICAL, TUPLE};
 use fourtrack_runtime::{Body, Method, Outcome, Type, Value};
 
 use super::control::Destination;
-use super::{FunctionLowering, NOTHING, UNSET, Want, finish};
+use super::{FunctionLowering, Marking, NOTHING, UNSET, Want, finish};
 use crate::lower::tree::*;
 
 fn number(index: usize) -> Operand {
@@ -36,6 +36,7 @@ impl FunctionLowering<'_> {
         inner.is_top_level = self.is_top_level;
         inner.is_covered = self.is_covered || self.handler.is_some();
         inner.has_labels = self.has_labels;
+        inner.marking = self.marking.as_ref().map(Marking::for_outline);
         let ways_out = inner.outlined_body(body, outline, span)?;
         let changes_world = inner.changes_world;
         self.ir.has_plain_powers |= inner.ir.has_plain_powers;

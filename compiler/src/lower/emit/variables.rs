@@ -58,9 +58,9 @@ impl FunctionLowering<'_> {
         for (&variable, param) in function.params.iter().zip(params) {
             self.create(variable, param);
         }
-        for (index, &variable) in
-            function.static_params.iter().enumerate().filter(|&(_, &variable)| unit.variables[variable].is_read)
-        {
+        let has_marks = self.marking.is_some();
+        let is_needed = |&(_, &variable): &(usize, &VariableId)| has_marks || unit.variables[variable].is_read;
+        for (index, &variable) in function.static_params.iter().enumerate().filter(is_needed) {
             let value = self.push(Op::StaticParam((outer_static_params + index) as u32), &[], Span::NONE);
             self.name_value(value, variable);
             self.create(variable, value);
@@ -90,6 +90,7 @@ impl FunctionLowering<'_> {
             Location::Fixed(value)
         };
         self.locations.insert(id, location);
+        self.bring_into_scope(id);
     }
 
     /// What other code gets in order to use a variable: its box, or else its value, which may be unset.
@@ -104,10 +105,11 @@ impl FunctionLowering<'_> {
     pub(super) fn adopt(&mut self, variable: VariableId, shared: Operand) {
         let boxed = self.unit.variables[variable].boxed;
         self.locations.insert(variable, if boxed { Location::Box(shared) } else { Location::Fixed(shared) });
+        self.bring_into_scope(variable);
     }
 
     /// A declared type may be evaluated where some of its variables don't exist yet.
-    fn location(&self, variable: VariableId) -> Location {
+    pub(super) fn location(&self, variable: VariableId) -> Location {
         self.locations.get(&variable).copied().unwrap_or(Location::Fixed(UNSET))
     }
 

@@ -15,6 +15,7 @@ use std::ops::{Deref, DerefMut};
 use std::rc::Rc;
 
 use cranelift_entity::{EntityRef, SecondaryMap};
+use fourtrack_lang::Span;
 use fourtrack_runtime::ir::{
     self, Annotations, Block, Edge, Exit, Fault, Ir, Op, Operand, OriginKind, Place, Reach, Var,
 };
@@ -229,6 +230,18 @@ impl Draft {
 
     pub fn origin(&self) -> ir::Origin {
         self.ir.origin
+    }
+
+    /// Where the code stands: its method's definition and its statements, as far as they are in the same file.
+    fn span(&self, vm: &Vm) -> Span {
+        let declared = self.subject.as_ref().and_then(Subject::method).map(|method| vm.method(method).span);
+        let own = self.ir.vars.values().map(|it| it.place).filter(|it| it.inlined.is_none());
+        let widened = |all: Span, next: Span| match next.file == all.file {
+            true => Span { start: all.start.min(next.start), end: all.end.max(next.end), ..all },
+            false => all,
+        };
+        let spans = declared.into_iter().chain(own.map(|it| it.span));
+        spans.filter(|span| !span.is_none()).reduce(widened).unwrap_or(Span::NONE)
     }
 
     pub fn code(&self) -> &Ir {

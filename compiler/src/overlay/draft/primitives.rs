@@ -1,7 +1,8 @@
 //! The primitives under the library's IR functions. Each takes the `IR` first; blocks go by their numbers.
 
+use fourtrack_lang::Span;
 use fourtrack_runtime::ir::{Block, Edge, Exit, Ir, Op, Operand, Origin, OriginKind, Reach, Var};
-use fourtrack_runtime::primitives::int;
+use fourtrack_runtime::primitives::{int, module};
 use fourtrack_runtime::{Outcome, Param, Type, Value, primitives};
 
 use super::syntax::{line, operand_value, variable};
@@ -18,19 +19,31 @@ primitives! {
     };
     COPY "ir_copy" [Any] -> First, Any => |vm, a| Draft::of(vm, a[0])?.clone().into_value(vm);
     TEXT "ir_text" [Any] -> Is(Type::STRING), Any => |vm, a| Ok(vm.string(&Draft::typed(vm, a[0])?.text(vm)));
-    /// The name, the module, and whether it is a block.
+    /// The name, the module, and whether it is a block, and whether it is top-level code.
     ORIGIN "ir_origin" [Any] -> Is(Type::TUPLE), Any => |vm, a| {
         let draft = Draft::of(vm, a[0])?;
-        Ok(vm.tuple(&[Value::symbol(draft.origin().name), Value::module(draft.origin().module), Value::bool(draft.is_block())]))
+        let Origin { name, module, kind } = draft.origin();
+        let [is_block, is_top_level] = [draft.is_block(), kind == OriginKind::TopLevel].map(Value::bool);
+        Ok(vm.tuple(&[Value::symbol(name), Value::module(module), is_block, is_top_level]))
     };
     /// The name of the file that the code comes from, or an empty string.
     FILE "ir_file" [Any] -> Is(Type::STRING), Any => |vm, a| {
-        let draft = Draft::of(vm, a[0])?;
-        let own = draft.ir.vars.values().map(|it| it.place).filter(|place| place.inlined.is_none()).map(|place| place.span);
-        let declared = draft.subject.as_ref().and_then(|subject| subject.method()).map(|method| vm.method(method).span);
-        let span = declared.into_iter().chain(own).find(|span| !span.is_none());
-        Ok(vm.string(&span.map(|span| vm.sources.borrow().name(span.file).to_owned()).unwrap_or_default()))
+        let span = Draft::of(vm, a[0])?.span(vm);
+        Ok(vm.string(if span.is_none() { String::new() } else { vm.sources.borrow().name(span.file).to_owned() }.as_str()))
     };
+    /// The text of that file.
+    SOURCE "ir_source" [Any] -> Is(Type::STRING), Any => |vm, a| {
+        let file = Draft::of(vm, a[0])?.span(vm).file;
+        vm.string_from_bytes(vm.sources.borrow().text(file).as_bytes())
+    };
+    /// The first and the last line of the code in that file.
+    LINES "ir_lines" [Any] -> Is(Type::TUPLE), Any => |vm, a| {
+        let span = Draft::of(vm, a[0])?.span(vm);
+        let end = Span { start: span.end.saturating_sub(1).max(span.start), ..span };
+        Ok(vm.tuple(&[span, end].map(|span| line(vm, span.into()))))
+    };
+    IS_LIBRARY "is_library_module" [Is(Type::MODULE)] -> Is(Type::BOOL), Pure
+        => |vm, a| Ok(Value::bool(vm.properties(module(a[0])).is_built_in));
     /// The signature of its method and the values of that method's static parameters, or `nothing`.
     SIGNATURE "ir_signature" [Any] -> Is(Type::ANY), Any => |vm, a| {
         let Some(found) = Draft::of(vm, a[0])?.subject.as_ref().and_then(|it| it.found.clone()) else { return Ok(Value::NOTHING) };

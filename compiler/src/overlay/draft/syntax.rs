@@ -6,6 +6,7 @@ use fourtrack_runtime::{Body, Intrinsic, ModuleId, Outcome, Primitive, Resolved,
 
 use super::{Draft, ScriptTypes, invalid, number, numbered};
 use crate::Vm;
+use crate::lower::SOURCE_MARK;
 use crate::overlay::remarks::mark;
 use crate::syntax::new_expr;
 
@@ -76,6 +77,7 @@ impl Draft {
             Op::Primitive(primitive) if matches!(primitive.intrinsic, Intrinsic::Hint(_)) => {
                 ("mark", vec![Value::symbol(vm.symbol(primitive.name))])
             }
+            Op::Primitive(primitive) if **primitive == SOURCE_MARK => ("source", vec![]),
             Op::Primitive(primitive) => {
                 let name = vm.symbol(primitive.name);
                 match vm.resolve(vm.binding_of(ModuleId::CORE, name), World(0))? {
@@ -170,6 +172,7 @@ impl Reader<'_> {
             ("mark", &[name, operand]) => {
                 (name.as_symbol().and_then(|name| mark(vm, name, Operand::Const(operand))), &args[1..])
             }
+            ("source", [_, _, ..]) => (Some(Op::Primitive(&SOURCE_MARK)), args),
             ("global", &[module, name]) => (global(module, name).map(Op::Global), &[][..]),
             ("setglobal", &[module, name, _]) => (global(module, name).map(Op::SetGlobal), &args[2..]),
             ("load", &[number]) => (slot(number).map(Op::Load), &[][..]),

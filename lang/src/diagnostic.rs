@@ -8,6 +8,9 @@ use codespan_reporting::term::{self, termcolor};
 
 use crate::source::{FileId, Sources, Span};
 
+/// The parser reports at most so many faults of one file.
+pub const MAX_FAULTS: usize = 100;
+
 /// Longer lines are named but not shown: a generated file may be a single line.
 const LONGEST_SHOWN_LINE: usize = 500;
 

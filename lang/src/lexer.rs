@@ -9,7 +9,7 @@ use crate::budget::{BYTES_PER_LEXEME, Budget};
 use crate::diagnostic::Diagnostic;
 use crate::names::{is_keyword, is_name_char, is_name_start, is_operator_suffix, normalize};
 use crate::operators::{is_operator, precedence};
-use crate::source::Span;
+use crate::source::{FileId, Span};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Lexeme {
@@ -71,6 +71,8 @@ pub enum LexemeKind {
     StringPrefix,
     RawString,
     StringFlags,
+    /// What the lexer has refused. Only [`lex`] goes on after it.
+    Invalid,
     /// The last lexeme: the end of the input, or the place of the lexer's error.
     EndOfInput,
 }
@@ -96,17 +98,27 @@ impl Lexeme {
 
 /// The lexemes of the `whole` part of `text`, up to its end or its first error.
 pub fn scan(text: &str, whole: Span, budget: &Budget) -> (Vec<Lexeme>, Option<Diagnostic>) {
-    let mut scanner = Scanner {
-        text,
-        whole,
-        logos: LexemeKind::lexer(&text[..whole.end as usize]),
-        lexemes: Vec::with_capacity((whole.range().len() / 3 + 2).min(1 << 16)),
-        splices: Vec::new(),
-    };
-    scanner.logos.bump(whole.start as usize);
+    let mut scanner = Scanner::new(text, whole, false);
     let error = scanner.scan_all(budget).err();
-    scanner.push(LexemeKind::EndOfInput, scanner.offset());
-    (scanner.lexemes, error)
+    (scanner.finish(), error)
+}
+
+/// The lexemes of any text, however broken. Only blanks and comments lie between them.
+/// A string that is never closed ends with a `StringClose` without text.
+pub fn lex(text: &str) -> Vec<Lexeme> {
+    scan_past_errors(text, Span::new(FileId(0), 0..text.len()))
+}
+
+pub fn scan_past_errors(text: &str, whole: Span) -> Vec<Lexeme> {
+    let mut admit = |_| true;
+    let budget = Budget::new(&mut admit);
+    let mut scanner = Scanner::new(text, whole, true);
+    while let Err(error) = scanner.scan_all(&budget) {
+        // An error may lie within the lexeme before it.
+        let lexed = scanner.lexemes.last().map_or(0, |last| last.span.end);
+        scanner.push(LexemeKind::Invalid, error.span().start.max(lexed) as usize);
+    }
+    scanner.finish()
 }
 
 struct Scanner<'a> {
@@ -116,6 +128,8 @@ struct Scanner<'a> {
     lexemes: Vec<Lexeme>,
     /// The `$(` that are open, innermost last.
     splices: Vec<Splice>,
+    /// It reads a faulty string to its end, and leaves the error to the parser.
+    is_lenient: bool,
 }
 
 struct Splice {
@@ -127,6 +141,18 @@ struct Splice {
 type Scanned<T = ()> = Result<T, Diagnostic>;
 
 impl<'a> Scanner<'a> {
+    fn new(text: &'a str, whole: Span, is_lenient: bool) -> Scanner<'a> {
+        let mut logos = LexemeKind::lexer(&text[..whole.end as usize]);
+        logos.bump(whole.start as usize);
+        let lexemes = Vec::with_capacity((whole.range().len() / 3 + 2).min(1 << 16));
+        Scanner { text, whole, logos, lexemes, splices: Vec::new(), is_lenient }
+    }
+
+    fn finish(mut self) -> Vec<Lexeme> {
+        self.push(LexemeKind::EndOfInput, self.offset());
+        self.lexemes
+    }
+
     fn scan_all(&mut self, budget: &Budget) -> Scanned {
         while let Some(next) = self.logos.next() {
             budget.step(BYTES_PER_LEXEME)?;
@@ -178,6 +204,11 @@ impl<'a> Scanner<'a> {
         self.logos.bump(rest.len() - rest.trim_start_matches(belongs).len());
     }
 
+    fn go_back_to(&mut self, offset: usize) {
+        self.logos = LexemeKind::lexer(self.logos.source());
+        self.logos.bump(offset);
+    }
+
     fn skip_prefix(&mut self, prefix: &str) -> bool {
         let found = self.rest().starts_with(prefix);
         if found {
@@ -205,6 +236,7 @@ impl<'a> Scanner<'a> {
                 Some(_) => length += 1,
                 None => {
                     let error = Diagnostic::syntax("this comment has no closing `=#`", self.span_from(start));
+                    self.logos.bump(bytes.len());
                     return Err(error.unfinished());
                 }
             }
@@ -330,6 +362,7 @@ impl<'a> Scanner<'a> {
         if !self.skip_prefix("''") {
             self.skip_text("'", false);
             if self.text_from(start).trim_end_matches('\n').contains('\n') || !self.skip_prefix("'") {
+                self.go_back_to(opening.end as usize);
                 return Err(Diagnostic::syntax("this character literal has no closing `'`", opening));
             }
         }
@@ -383,7 +416,9 @@ impl<'a> Scanner<'a> {
                 return Ok(());
             }
             if !self.skip_prefix("$") || self.rest().is_empty() {
-                return Err(self.unclosed_string(quote));
+                self.refuse_unclosed(quote)?;
+                self.push(LexemeKind::StringClose, self.offset());
+                return Ok(());
             }
             if self.skip_prefix("(") {
                 self.splices.push(Splice { quote, open_parentheses: 1 });
@@ -395,6 +430,10 @@ impl<'a> Scanner<'a> {
             }
             let name = self.text_from(start + 1);
             if name.is_empty() || is_keyword(name) {
+                if self.is_lenient {
+                    self.push(LexemeKind::StringText, start);
+                    continue;
+                }
                 return Err(Diagnostic::syntax("a name or `(` must follow `$` in a string", self.span_from(start))
                     .with_hint("write `\\$` for a dollar sign"));
             }
@@ -420,7 +459,7 @@ impl<'a> Scanner<'a> {
     fn skip_quoted(&mut self, quote: Span) -> Scanned {
         let delimiter = &self.text[quote.range()];
         self.skip_text(delimiter, false);
-        if self.skip_prefix(delimiter) { Ok(()) } else { Err(self.unclosed_string(quote)) }
+        if self.skip_prefix(delimiter) { Ok(()) } else { self.refuse_unclosed(quote) }
     }
 
     /// Stops before an unescaped `delimiter`, or `$` if the text `interpolates`, or at the end of the input.
@@ -437,9 +476,12 @@ impl<'a> Scanner<'a> {
         self.logos.bump(length.min(bytes.len()));
     }
 
-    fn unclosed_string(&self, quote: Span) -> Diagnostic {
+    fn refuse_unclosed(&self, quote: Span) -> Scanned {
+        if self.is_lenient {
+            return Ok(());
+        }
         let message = format!("this string has no closing `{}`", &self.text[quote.range()]);
-        Diagnostic::syntax(message, quote).unfinished()
+        Err(Diagnostic::syntax(message, quote).unfinished())
     }
 }
 

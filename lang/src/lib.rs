@@ -22,6 +22,7 @@ mod names;
 mod operators;
 pub mod packed;
 mod parser;
+mod recovery;
 pub mod source;
 mod token;
 
@@ -30,10 +31,12 @@ mod token;
 mod grammar;
 
 pub use ast::{Head, Kind, Literal, MAX_HEIGHT, MAX_NESTING, Name, Node};
-pub use diagnostic::{Diagnostic, Label};
+pub use diagnostic::{Diagnostic, Label, MAX_FAULTS};
+pub use lexer::{Lexeme, LexemeKind, lex};
 pub use names::{KEYWORDS, is_identifier, is_keyword, is_name_char, is_name_start, normalize};
 pub use operators::{
     Precedence, is_operator, is_syntactic_operator, is_unary_operator, is_updating, precedence, undotted,
 };
 pub use parser::{parse, parse_within};
+pub use recovery::{Recovered, recover, recover_within};
 pub use source::{DecodeError, FileId, MAX_SOURCE_SIZE, Sources, Span, decode};

@@ -28,18 +28,20 @@ pub fn parse_within(file: FileId, text: &str, admit: &mut dyn FnMut(usize) -> bo
     if text.len() > MAX_SOURCE_SIZE {
         return Err(Diagnostic::syntax(DecodeError::TooLarge.to_string(), Span::new(file, 0..0)));
     }
-    let whole = Span::new(file, 0..text.len());
-    let budget = Budget::new(admit);
-    let (lexemes, lexer_error) = lexer::scan(text, whole, &budget);
-    let (tokens, context_error) = context::resolve(text, &lexemes, lexer_error, &budget);
+    let (result, refusals) = read(text, Span::new(file, 0..text.len()), &Budget::new(admit));
+    refusals.into_iter().next().map_or(result, Err)
+}
+
+/// The tree of the `whole` part of `text`, or the error that stops a stage. It also gives the errors of the builders,
+/// which stop nothing.
+pub(crate) fn read(text: &str, whole: Span, budget: &Budget) -> (Result<Node, Diagnostic>, Vec<Diagnostic>) {
+    let (lexemes, lexer_error) = lexer::scan(text, whole, budget);
+    let (tokens, context_error) = context::resolve(text, &lexemes, lexer_error, budget);
     let located = tokens.iter().map(|&token| budget.step(0).map(|()| (token.span.start, token, token.span.end)));
 
     let builder = Builder::new(text, whole);
     let result = FileParser::new().parse(&builder, located.chain(context_error.map(Err)));
-    match builder.into_error() {
-        Some(error) => Err(error),
-        None => result.map_err(|error| explain(error, text, &lexemes)),
-    }
+    (result.map_err(|error| explain(error, text, &lexemes)), builder.into_errors())
 }
 
 /// Puts an error of the grammar in the user's words.

@@ -8,13 +8,13 @@ mod definitions;
 mod lists;
 mod operators;
 
-use std::cell::OnceCell;
+use std::cell::RefCell;
 
 pub use self::arrays::Cells;
 pub use self::blocks::{Branch, Catch, Statements};
 pub use self::lists::{Group, Loop};
 use crate::ast::{Head, Kind, Literal, MAX_HEIGHT, Node};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, MAX_FAULTS};
 use crate::source::Span;
 use crate::token::Token;
 
@@ -62,20 +62,20 @@ fn is_name(node: &Node) -> bool {
     matches!(node.kind, Kind::Symbol(_) | Kind::Expr(Head::Interpolate, _))
 }
 
-/// Actions can't fail. They note the first error here and go on, which keeps the grammar plain.
+/// Actions can't fail. They note their errors here and go on, which keeps the grammar plain.
 pub struct Builder<'a> {
     text: &'a str,
     whole: Span,
-    error: OnceCell<Diagnostic>,
+    errors: RefCell<Vec<Diagnostic>>,
 }
 
 impl<'a> Builder<'a> {
     pub fn new(text: &'a str, whole: Span) -> Builder<'a> {
-        Builder { text, whole, error: OnceCell::new() }
+        Builder { text, whole, errors: RefCell::default() }
     }
 
-    pub fn into_error(self) -> Option<Diagnostic> {
-        self.error.into_inner()
+    pub fn into_errors(self) -> Vec<Diagnostic> {
+        self.errors.into_inner()
     }
 
     fn text(&self, token: Token) -> &'a str {
@@ -83,7 +83,10 @@ impl<'a> Builder<'a> {
     }
 
     fn report(&self, error: Diagnostic) {
-        self.error.get_or_init(|| error);
+        let mut errors = self.errors.borrow_mut();
+        if errors.len() <= MAX_FAULTS {
+            errors.push(error);
+        }
     }
 
     fn reject(&self, message: impl AsRef<str>, span: Span) {

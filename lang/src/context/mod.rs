@@ -10,10 +10,12 @@
 mod errors;
 mod frame;
 mod operators;
+mod outline;
 mod separators;
 mod words;
 
 use self::frame::{Construct, Frame};
+pub use self::outline::{Block, Outline, outline};
 use crate::ast::MAX_NESTING;
 use crate::budget::Budget;
 use crate::diagnostic::Diagnostic;
@@ -29,17 +31,7 @@ pub fn resolve(
     lexer_error: Option<Diagnostic>,
     budget: &Budget,
 ) -> (Vec<Token>, Option<Diagnostic>) {
-    let mut pass = Pass {
-        text,
-        lexemes,
-        cursor: 0,
-        position: Position::Statement,
-        frame: Frame::file(),
-        outer_frames: Vec::new(),
-        tokens: Vec::with_capacity(lexemes.len() + lexemes.len() / 4),
-        last_string: 0,
-        misaligned_block: None,
-    };
+    let mut pass = Pass::new(text, lexemes);
     let error = pass.run(lexer_error, budget).err();
     (pass.tokens, error)
 }
@@ -75,6 +67,20 @@ struct Pass<'a> {
 type Step = Result<(), Diagnostic>;
 
 impl<'a> Pass<'a> {
+    fn new(text: &'a str, lexemes: &'a [Lexeme]) -> Pass<'a> {
+        Pass {
+            text,
+            lexemes,
+            cursor: 0,
+            position: Position::Statement,
+            frame: Frame::file(),
+            outer_frames: Vec::new(),
+            tokens: Vec::with_capacity(lexemes.len() + lexemes.len() / 4),
+            last_string: 0,
+            misaligned_block: None,
+        }
+    }
+
     fn run(&mut self, lexer_error: Option<Diagnostic>, budget: &Budget) -> Step {
         while self.peek(0).kind != LexemeKind::EndOfInput {
             budget.step(0)?;

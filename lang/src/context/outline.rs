@@ -1,0 +1,62 @@
+//! Tells error recovery how the context pass has read a text: its blocks, their statements, and what is still open.
+
+use super::frame::Construct;
+use super::{Pass, Position};
+use crate::lexer::{Lexeme, LexemeKind};
+
+/// Places are indices of lexemes.
+pub struct Outline {
+    /// In the order of their openers. The first is the file.
+    pub blocks: Vec<Block>,
+    /// The innermost block that is open, as an index into `blocks`.
+    pub innermost: usize,
+    /// The brackets that are open within that block, innermost last.
+    pub brackets: Vec<usize>,
+}
+
+#[derive(Default)]
+pub struct Block {
+    pub opener: usize,
+    /// Indices into [`Outline::blocks`].
+    pub children: Vec<usize>,
+    /// Where each of its statements and clauses starts.
+    pub statements: Vec<usize>,
+    pub end: Option<usize>,
+}
+
+/// Runs the pass up to the lexeme at `stop`.
+pub fn outline(text: &str, lexemes: &[Lexeme], stop: usize) -> Outline {
+    let mut pass = Pass::new(text, lexemes);
+    let mut blocks = vec![Block::default()];
+    let mut innermost = 0;
+    let mut brackets = Vec::new();
+    let mut around: Vec<(usize, Vec<usize>)> = Vec::new();
+    loop {
+        let (at, depth) = (pass.cursor, pass.frame.depth);
+        let is_separator = matches!(pass.peek(0).kind, LexemeKind::Newline | LexemeKind::Semicolon);
+        if pass.position == Position::Statement && !is_separator && at <= stop {
+            blocks[innermost].statements.push(at);
+        }
+        if at >= stop || pass.step().is_err() {
+            return Outline { blocks, innermost, brackets };
+        }
+        if pass.frame.depth > depth && matches!(pass.frame.construct, Construct::List | Construct::Array) {
+            brackets.push(at);
+        } else if pass.frame.depth > depth {
+            // The block of a `@with` opens at the end of its line.
+            let start = pass.tokens[pass.frame.opener].span.start;
+            let opener = lexemes.partition_point(|lexeme| lexeme.span.start < start);
+            let block = blocks.len();
+            blocks[innermost].children.push(block);
+            blocks.push(Block { opener, ..Block::default() });
+            around.push((innermost, std::mem::take(&mut brackets)));
+            innermost = block;
+        } else if pass.frame.depth < depth
+            && brackets.pop().is_none()
+            && let Some(outer) = around.pop()
+        {
+            blocks[innermost].end = Some(at);
+            (innermost, brackets) = outer;
+        }
+    }
+}

@@ -3,13 +3,11 @@
 use std::rc::Rc;
 use std::time::Duration;
 
-use fourtrack_compiler::toplevel;
 use fourtrack_lang::normalize;
 use fourtrack_runtime::Meaning;
 use fourtrack_stdlib::Host;
 
 pub(crate) use crate::access::sealed;
-use crate::evaluation::Run;
 use crate::limits::Capture;
 use crate::realm::{Realm, split_path};
 use crate::{
@@ -285,13 +283,9 @@ impl Engine {
     /// assert!(engine.check("total(p) = p + taxx(p)").unwrap_err().to_string().contains("did you mean `tax`"));
     /// ```
     pub fn check(&mut self, script: impl Into<Script>) -> Result<()> {
-        let (run, text, _) = Run::of(script.into());
         let faults = self.realm.enter(|bridge| {
-            let mut memory = bridge.vm.limits().reservation();
-            let code = run.parse(bridge.vm, text, &mut memory)?;
-            let module = run.module(bridge.vm, false)?;
-            let misuses = bridge.misuses_of_host(module, &code)?;
-            report::error_for_faults(bridge, toplevel::check(bridge.vm, module, &code)?, misuses)
+            let (findings, misuses) = bridge.check(script.into(), None)?;
+            report::error_for_faults(bridge, findings, misuses)
         });
         faults?.map_or(Ok(()), Err::<(), Error>)
     }

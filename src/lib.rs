@@ -34,6 +34,7 @@
 
 mod access;
 mod builder;
+mod checking;
 mod call_limits;
 mod convert;
 mod debugger;
@@ -185,6 +186,7 @@ pub use waiting::{AsyncCall, Coroutine, SharedEngine, Step};
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/debugging.md")]
+#[doc = include_str!("../docs/editors.md")]
 #[doc = include_str!("../docs/embedding/scripts.md")]
 #[doc = include_str!("../docs/embedding/reloading.md")]
 #[doc = include_str!("../docs/embedding/modules.md")]
@@ -213,4 +215,12 @@ pub mod __derive {
         PlainFields, Probe, VariantField, short_type_name,
     };
     pub use crate::realm::Bridge;
+}
+
+/// What the language server needs. It is no part of the API, and changes without notice.
+#[doc(hidden)]
+pub mod __editor {
+    pub use fourtrack_compiler::toplevel::{NameOrigin as Origin, Surroundings};
+
+    pub use crate::checking::{Fault, faults, missing_member};
 }

@@ -101,7 +101,7 @@ fn recovery_gives_up_on_a_file_that_is_no_program() {
     assert_eq!(faults.len(), MAX_FAULTS + 1);
     assert_eq!(faults[MAX_FAULTS].notes, ["the rest of the file was not checked"]);
     for piece in ["(", "[(", "begin ", "\"$(", ")", "end ", "'", "x -> ", "if a\n"] {
-        assert!(!recovered(&(piece.repeat(20_000) + "§")).faults.is_empty(), "{piece}");
+        assert!(!recovered(&(piece.repeat(1_200) + "§")).faults.is_empty(), "{piece}");
     }
 }
 

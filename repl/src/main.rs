@@ -42,6 +42,11 @@ struct Program {
 
 fn main() {
     let options = Options::from_command_line();
+    if options.serves_editor {
+        let search = fourtrack_lsp::Search { project: options.project, load_path: options.load_path };
+        let has_shut_down = fourtrack_lsp::serve(search).inspect_err(|error| report(format_args!("error: {error}")));
+        std::process::exit(if has_shut_down.unwrap_or(false) { 0 } else { FAILURE });
+    }
     if options.dap {
         std::process::exit(debugging::serve_client(builder_for(&options)));
     }

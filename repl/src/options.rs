@@ -56,6 +56,7 @@ pub struct Options {
     pub dap: bool,
     /// The file that the counts of lines go to.
     pub coverage: Option<String>,
+    pub serves_editor: bool,
     pub stats: bool,
     pub timeout: Option<Duration>,
     pub memory_limit: Option<usize>,
@@ -131,6 +132,7 @@ impl Options {
             debug: matches.get_flag("debug"),
             dap: matches.get_flag("dap"),
             coverage: matches.get_one("coverage").cloned(),
+            serves_editor: matches.get_flag("lsp"),
             stats: matches.get_flag("stats"),
             timeout: matches.get_one("timeout").copied(),
             memory_limit: matches.get_one("memory-limit").copied(),
@@ -215,6 +217,9 @@ fn command() -> Command {
             .conflicts_with_all(["eval", "check", "debug"]),
         option("coverage", "FILE", "Count how often each line runs, and write that to FILE as LCOV")
             .conflicts_with_all(["check", "debug"]),
+        flag("lsp", "Run a language server on standard input and output").conflicts_with_all(["program", "eval"]),
+        // Some editors add this to the command of any language server.
+        flag("stdio", "").requires("lsp").hide(true),
         flag("stats", "Show the time in each stage, what was compiled, and collections"),
         option("color", "WHEN", "Colour output, reports and the REPL; auto heeds NO_COLOR")
             .value_parser(["auto", "always", "never", "yes", "no"]),

@@ -164,12 +164,22 @@ impl Runtime {
 
     /// Parses a source. `memory` grows by the size of the tree.
     pub fn parse(&self, file: FileId, memory: &mut Reservation) -> Outcome<Result<Node, Diagnostic>> {
+        self.parse_with(parse_within, file, memory)
+    }
+
+    /// Runs one of the parser's entries within the limits.
+    pub fn parse_with<T>(
+        &self,
+        parse: impl FnOnce(FileId, &str, &mut dyn FnMut(usize) -> bool) -> T,
+        file: FileId,
+        memory: &mut Reservation,
+    ) -> Outcome<T> {
         let mut outcome = Ok(());
         let mut admit = |bytes| {
             outcome = std::mem::replace(&mut outcome, Ok(())).and_then(|()| memory.grow(bytes));
             outcome.is_ok()
         };
-        let parsed = parse_within(file, self.sources.borrow().text(file), &mut admit);
+        let parsed = parse(file, self.sources.borrow().text(file), &mut admit);
         outcome.map(|()| parsed)
     }
 

@@ -87,18 +87,8 @@ pub(crate) fn error_for_faults(
     } else {
         ErrorKind::Script
     };
-    let diagnostic = |fault| match fault {
-        Finding::Syntax(diagnostic) => Ok(diagnostic),
-        Finding::Undefined { name, span, module, own_names } => {
-            let absence = hints::absence(vm, name)?;
-            let name = vm.text(name);
-            let hint =
-                absence.or_else(|| hints::for_undefined(vm, module, name, own_names.iter().map(|&name| vm.text(name))));
-            let diagnostic = Diagnostic::new(format!("UndefVarError: `{name}` is not defined")).with_primary(span, "");
-            Ok(hint.into_iter().fold(diagnostic, Diagnostic::with_hint))
-        }
-    };
-    let mut diagnostics: Vec<Diagnostic> = faults.into_iter().map(diagnostic).collect::<Outcome<_>>()?;
+    let mut diagnostics: Vec<Diagnostic> =
+        faults.into_iter().map(|fault| describe_fault(vm, fault, &[])).collect::<Outcome<_>>()?;
     diagnostics.extend(misuses);
     diagnostics.sort_by_key(|diagnostic| diagnostic.span().start);
     let [report, colored_report] = [false, true].map(|color| {
@@ -119,6 +109,21 @@ pub(crate) fn error_for_faults(
         origin: Origin::Outside,
     };
     Ok((!details.diagnostics.is_empty()).then(|| Error(Box::new(details))))
+}
+
+/// `others` are further candidates for a hint.
+pub(crate) fn describe_fault(rt: &Runtime, fault: Finding, others: &[fourtrack_lang::Name]) -> Outcome<Diagnostic> {
+    match fault {
+        Finding::Syntax(diagnostic) => Ok(diagnostic),
+        Finding::Undefined { name, span, module, own_names } => {
+            let absence = hints::absence(rt, name)?;
+            let name = rt.text(name);
+            let near = others.iter().map(|name| &**name).chain(own_names.iter().map(|&name| rt.text(name)));
+            let hint = absence.or_else(|| hints::for_undefined(rt, module, name, near));
+            let diagnostic = Diagnostic::new(format!("UndefVarError: `{name}` is not defined")).with_primary(span, "");
+            Ok(hint.into_iter().fold(diagnostic, Diagnostic::with_hint))
+        }
+    }
 }
 
 fn describe_halt(bridge: Bridge, halt: &Halt) -> (ErrorKind, String) {

@@ -2,10 +2,11 @@
 //!
 //! Each statement is lowered in a scratch module, where the globals that it reads and defines are noted. The program's
 //! own macros can't run, and neither can `eval` or `include`, so the check gives up on what those might define.
+//! A statement with a syntax error is not lowered, since its tree is a guess.
 
 use std::rc::Rc;
 
-use fourtrack_lang::{Diagnostic, Head, Kind, Literal, Node, Span};
+use fourtrack_lang::{Diagnostic, Head, Kind, Literal, Name as Text, Node, Recovered, Span, is_name_char, normalize};
 use fourtrack_runtime::{Cause, Exception, Meaning, ModuleId, Outcome, Resolved, Symbol, Thrown, Value};
 use rustc_hash::FxHashSet;
 
@@ -16,6 +17,27 @@ use crate::lower::analyze;
 use crate::lower::tree::{DefinedFunction, Name, Term, Unit};
 
 const EVALUATORS: [&str; 3] = ["eval", "include", "include_string"];
+/// The library's macros that run some of their arguments as they expand, or define something then.
+const EVALUATING_MACROS: [&str; 4] = ["@eval", "@static", "@enum", "@main"];
+
+/// What the other files of a program provide to the one that is checked. An editor has read them.
+pub trait Surroundings {
+    /// Where a global name at an offset comes from.
+    fn origin(&self, name: &str, offset: usize) -> Origin;
+    /// The built-in modules that the module at an offset uses.
+    fn library_modules(&self, offset: usize) -> Vec<&str>;
+    /// The program's names that can be used at an offset, as candidates for a hint.
+    fn names(&self, offset: usize) -> Vec<Text>;
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Origin {
+    Program,
+    Library,
+    /// Code that can't be read may define it.
+    Unknown,
+    Nowhere,
+}
 
 pub enum Finding {
     Syntax(Diagnostic),
@@ -29,9 +51,10 @@ pub enum Finding {
 }
 
 /// The faults of code that would run in `module`, in the order of the source.
-pub fn check(vm: &Vm, module: ModuleId, code: &Node) -> Outcome<Vec<Finding>> {
-    let mut faults = Vec::new();
-    check_module(vm, Some(module), code, &mut faults)?;
+pub fn check(vm: &Vm, module: ModuleId, code: &Recovered, around: Option<&dyn Surroundings>) -> Outcome<Vec<Finding>> {
+    let mut faults = code.faults.iter().cloned().map(Finding::Syntax).collect();
+    let file = File { code, around, damaged_words: &damaged_words(vm, code) };
+    check_module(vm, file, Body::File(module), &code.tree, &mut faults)?;
     faults.sort_by_key(|fault| match fault {
         Finding::Syntax(diagnostic) => diagnostic.span().start,
         Finding::Undefined { span, .. } => span.start,
@@ -39,19 +62,48 @@ pub fn check(vm: &Vm, module: ModuleId, code: &Node) -> Outcome<Vec<Finding>> {
     Ok(faults)
 }
 
+/// The words on the lines that have syntax errors. Any of them may be meant as a definition.
+fn damaged_words(vm: &Vm, code: &Recovered) -> FxHashSet<Text> {
+    let sources = vm.sources.borrow();
+    let lines = code.damage.iter().filter_map(|&span| {
+        let [first, last] = [span.start, span.end].map(|start| sources.line(Span { start, ..span }));
+        sources.slice(sources.line_span(span.file, first)?.to(sources.line_span(span.file, last)?))
+    });
+    lines.flat_map(|line| line.split(|it| !is_name_char(it))).map(|word| normalize(word).into()).collect()
+}
+
+/// What holds for all modules of the file.
+#[derive(Clone, Copy)]
+struct File<'a> {
+    code: &'a Recovered,
+    around: Option<&'a dyn Surroundings>,
+    damaged_words: &'a FxHashSet<Text>,
+}
+
 struct Checker<'a> {
     vm: &'a Vm,
+    file: File<'a>,
     scratch: ModuleId,
     defined: FxHashSet<Symbol>,
     read: Vec<(Symbol, Span)>,
     /// Something may define any name at all.
     is_open: bool,
+    /// The macro calls in the statement at hand that have been left out.
+    left_out: Vec<Span>,
     faults: &'a mut Vec<Finding>,
 }
 
-fn check_module(vm: &Vm, existing: Option<ModuleId>, code: &Node, faults: &mut Vec<Finding>) -> Outcome<()> {
+/// What a list of statements is.
+enum Body<'a> {
+    /// The file, which would run in this module.
+    File(ModuleId),
+    /// The body of a module of this name.
+    Module(&'a Node),
+}
+
+fn check_module(vm: &Vm, file: File, body: Body, code: &Node, faults: &mut Vec<Finding>) -> Outcome<()> {
     let scratch = vm.new_module(vm.module(vm.main).name, None);
-    if let Some(module) = existing {
+    if let Body::File(module) = body {
         for used in vm.usings(module) {
             vm.add_using(scratch, used);
         }
@@ -62,7 +114,18 @@ fn check_module(vm: &Vm, existing: Option<ModuleId>, code: &Node, faults: &mut V
             );
         }
     }
-    let mut checker = Checker { vm, scratch, defined: FxHashSet::default(), read: Vec::new(), is_open: false, faults };
+    // The start of the file may lie in a module, but its end doesn't.
+    let inside = if let Body::Module(name) = body { name.span.start } else { code.span.end } as usize;
+    for name in file.around.iter().flat_map(|around| around.library_modules(inside)) {
+        let used = vm.library_module(vm.symbol(name)).filter(|used| ![ModuleId::BASE, ModuleId::OVERLAYS].contains(used));
+        used.inspect(|&used| vm.add_using(scratch, used));
+    }
+    let is_open = ["using"].iter().chain(&EVALUATORS).any(|&word| file.damaged_words.contains(word));
+    let (defined, read, left_out) = Default::default();
+    let mut checker = Checker { vm, file, scratch, defined, read, is_open, left_out, faults };
+    if let Body::Module(name) = body {
+        checker.define_all_in(name);
+    }
     code.statements().try_for_each(|node| checker.statement(node))?;
     checker.report_undefined()
 }
@@ -72,16 +135,22 @@ impl Checker<'_> {
         let vm = self.vm;
         vm.check_stack()?;
         vm.advance_to_latest_world();
+        let documented = node.args_of(Head::MacroCall).filter(|args| args.len() == 4 && args[0].is_symbol("@doc")).and_then(<[Node]>::last);
+        if let Some([_, name, body]) = documented.unwrap_or(node).args_of(Head::Module) {
+            self.define_all_in(name);
+            return check_module(vm, self.file, Body::Module(name), body, self.faults);
+        }
+        if self.file.code.is_damaged(node.span) {
+            self.define_all_in(node);
+            return Ok(());
+        }
+        self.left_out.clear();
         let node = self.without_unknown_macros(node)?;
         let mut memory = vm.limits().reservation();
         let checked = expand(vm, self.scratch, &node, &mut memory).and_then(|node| match (node.head(), node.args()) {
             (Some(Head::Toplevel), _) => node.statements().try_for_each(|node| self.statement(node)),
-            (Some(Head::Module), [_, name, body]) => {
-                self.define_all_in(name);
-                let mut inner = vec![Node::expr(Head::Global, vec![name.clone()], name.span)];
-                inner.extend(body.args().iter().cloned());
-                check_module(vm, None, &Node::expr(Head::Toplevel, inner, body.span), self.faults)
-            }
+            (Some(Head::Module), [_, _, _]) => self.statement(&node),
+            (Some(Head::Import | Head::Using), _) if self.file.around.is_some() => Ok(()),
             (Some(Head::Import | Head::Using), _) => self.import(&node),
             (Some(Head::Export | Head::Public), _) => Ok(()),
             _ => analyze(vm, self.scratch, &node, false).map(|unit| self.note_globals(&unit)),
@@ -134,19 +203,25 @@ impl Checker<'_> {
                 for arg in args.iter().filter(|arg| !std::ptr::eq(*arg, name)) {
                     self.define_all_in(arg);
                 }
+                self.left_out.push(node.span);
                 return Ok(Node::literal(Literal::Nothing, node.span));
             }
             _ => {}
         }
+        let known = self.left_out.len();
         let args = args.iter().map(|arg| self.without_unknown_macros(arg)).collect::<Outcome<_>>()?;
+        // What was left out may be a field.
+        if *head == Head::Struct && self.left_out.len() > known {
+            self.left_out.push(node.span);
+        }
         Ok(Node::expr(head.clone(), args, node.span))
     }
 
     fn is_library_macro(&self, name: &Node) -> Outcome<bool> {
         let vm = self.vm;
+        let span = name.span;
         let (module, name) = match (name.as_symbol(), name.args()) {
-            // These two run some of their code as they expand.
-            (Some(name), _) if matches!(&**name, "@eval" | "@static") => return Ok(false),
+            (Some(name), _) if self.origin(name, span) == Origin::Program => return Ok(false),
             (Some(name), _) if self.defined.contains(&vm.symbol(name)) => return Ok(false),
             (Some(name), _) => (self.scratch, name),
             (None, [module, Node { kind: Kind::QuoteNode(name), .. }]) => {
@@ -156,11 +231,24 @@ impl Checker<'_> {
             }
             _ => return Ok(true),
         };
+        if EVALUATING_MACROS.contains(&&**name) {
+            return Ok(false);
+        }
         Ok(match vm.resolve(vm.binding_of(module, vm.symbol(name)), vm.latest_world())? {
             Resolved::Constant(function) => is_from_library(vm, function),
             // It is built in, or expanding will report it.
-            _ => !self.is_open,
+            _ => self.origin(name, span) == Origin::Nowhere,
         })
+    }
+
+    /// What is known of a name, apart from this module's statements.
+    fn origin(&self, name: &str, span: Span) -> Origin {
+        match self.file.around {
+            _ if self.file.damaged_words.contains(name.trim_start_matches('@')) => Origin::Unknown,
+            Some(around) => around.origin(name, span.start as usize),
+            None if self.is_open => Origin::Unknown,
+            None => Origin::Nowhere,
+        }
     }
 
     fn note_globals(&mut self, unit: &Unit) {
@@ -201,29 +289,44 @@ impl Checker<'_> {
     fn note_failure(&mut self, thrown: Thrown, statement: &Node) -> Outcome<()> {
         let vm = self.vm;
         self.define_all_in(statement);
-        self.faults.push(Finding::Syntax(match vm.take_exception(thrown) {
-            Exception { cause: Cause::Source(_, diagnostic), .. } => *diagnostic,
-            Exception { cause: Cause::Value(value), .. } => {
+        let Exception { cause, trace } = vm.take_exception(thrown);
+        let fault = match cause {
+            Cause::Source(_, diagnostic) => *diagnostic,
+            Cause::Value(value) => {
                 self.is_open |= statement.is_expr(Head::Using);
+                let place = trace.frames.iter().map(|frame| frame.span).find(|&span| is_within(span, statement.span));
+                let span = place.unwrap_or(statement.span);
+                let is_called = |name: &Symbol| {
+                    let name = vm.text(*name);
+                    name.starts_with('@') && vm.sources.borrow().slice(span).is_some_and(|call| call.starts_with(name))
+                };
+                if let Some(name) = vm.field(value, 0).and_then(Value::as_symbol).filter(is_called) {
+                    self.faults.push(Finding::Undefined { name, span, module: self.scratch, own_names: Rc::new([]) });
+                    return Ok(());
+                }
                 let message = vm.call(&[vm.base("sprint")?, vm.base("showerror")?, value])?;
-                Diagnostic::new(vm.copy_text(message).unwrap_or_default()).with_primary(statement.span, "")
+                Diagnostic::new(vm.copy_text(message).unwrap_or_default()).with_primary(span, "")
             }
-            halt => return Err(vm.resume(halt)),
-        }));
+            cause => return Err(vm.resume(Exception { cause, trace })),
+        };
+        // A macro that was left out may stand for a parameter or a label.
+        let is_about_label = fault.title.contains("label") && !self.left_out.is_empty();
+        if !is_about_label && !self.left_out.iter().any(|&call| is_within(call, fault.span()) || is_within(fault.span(), call)) {
+            self.faults.push(Finding::Syntax(fault));
+        }
         Ok(())
     }
 
     fn report_undefined(mut self) -> Outcome<()> {
         let vm = self.vm;
-        if self.is_open {
-            return Ok(());
-        }
         let mut own_names: Vec<Symbol> = self.defined.iter().copied().collect();
         own_names.sort_unstable();
         let own_names: Rc<[Symbol]> = own_names.into();
         self.read.sort_by_key(|(_, span)| span.start);
-        for (name, span) in self.read {
-            if self.defined.insert(name)
+        for (name, span) in std::mem::take(&mut self.read) {
+            if !self.defined.contains(&name)
+                && self.origin(vm.text(name), span) == Origin::Nowhere
+                && self.defined.insert(name)
                 && vm.resolve(vm.binding_of(self.scratch, name), vm.latest_world())? == Resolved::Undefined
             {
                 self.faults.push(Finding::Undefined { name, span, module: self.scratch, own_names: own_names.clone() });
@@ -231,6 +334,10 @@ impl Checker<'_> {
         }
         Ok(())
     }
+}
+
+fn is_within(inner: Span, outer: Span) -> bool {
+    inner.file == outer.file && outer.start <= inner.start && inner.end <= outer.end
 }
 
 /// The name of the macro that `node` calls. `first` is its first argument.

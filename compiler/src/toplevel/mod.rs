@@ -22,7 +22,7 @@ use fourtrack_runtime::ir::{Ir, Origin, OriginKind};
 use fourtrack_runtime::metadata::Traceable;
 use fourtrack_runtime::{Body, Closure, Marks, ModuleId, Outcome, RootSet, Thrown, Value};
 
-pub use check::{Finding, check};
+pub use check::{Finding, Origin as NameOrigin, Surroundings, check};
 pub(crate) use closures::closure_type;
 pub use constructors::add_default_constructors;
 pub(crate) use docstrings::Docstrings;

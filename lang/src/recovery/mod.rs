@@ -26,7 +26,7 @@ use crate::source::{FileId, MAX_SOURCE_SIZE, Span};
 /// Some faults take several repairs.
 const MAX_REPAIRS: usize = 4 * MAX_FAULTS;
 /// Each repair reads the text again. Recovery gives up when it has started on so many bytes in all.
-const MAX_BYTES_READ: usize = 24 << 20;
+const MAX_BYTES_READ: usize = 8 << 20;
 
 /// What can be made of a file that may have faults.
 #[derive(Debug)]

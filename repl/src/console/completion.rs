@@ -2,6 +2,7 @@
 
 use fourtrack::Engine;
 use fourtrack_lang::is_name_char;
+use fourtrack_lsp::latex::{self, symbol};
 use rustyline::completion::Pair;
 
 use super::highlighting::open_string;
@@ -9,31 +10,10 @@ use super::highlighting::open_string;
 const INDENT: &str = "    ";
 const COMMANDS: [&str; 3] = [":help", ":with", ":without"];
 
-/// The names that Julia adds to LaTeX's, or reads differently.
-const OWN_SYMBOLS: [(&str, &str); 10] = [
-    ("\\cbrt", "∛"),
-    ("\\epsilon", "ϵ"),
-    ("\\euler", "ℯ"),
-    ("\\nand", "⊼"),
-    ("\\nor", "⊽"),
-    ("\\phi", "ϕ"),
-    ("\\sqrt", "√"),
-    ("\\varepsilon", "ε"),
-    ("\\varphi", "φ"),
-    ("\\xor", "⊻"),
-];
-
-/// The names that can be abbreviated. Any other of LaTeX's must be written out.
-const COMMON_SYMBOLS: &str = "alpha beta gamma delta zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon \
-    chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega approx cap cdot circ cup div equiv ge in infty le \
-    nabla ne ni notin otimes partial pm prime subseteq supseteq times";
-
 /// Gives where the completed word starts, and what could replace it. `before` is the text up to the cursor.
 pub fn complete(engine: &mut Engine, before: &str) -> (usize, Vec<Pair>) {
     let start_of = |belongs: fn(char) -> bool| before.trim_end_matches(belongs).len();
-    let backslash =
-        start_of(|character| character.is_ascii_alphanumeric() || "_^+-".contains(character)).checked_sub(1);
-    if let Some(start) = backslash.filter(|&at| before.as_bytes()[at] == b'\\') {
+    if let Some(start) = latex::name_start(before) {
         return (start, symbols(&before[start..]));
     }
     if let Some(start) = open_string(before) {
@@ -59,12 +39,7 @@ fn plain(words: impl IntoIterator<Item = String>) -> Vec<Pair> {
 
 /// The symbol of this name, or else the common names that start with it.
 fn symbols(start: &str) -> Vec<Pair> {
-    let common = COMMON_SYMBOLS
-        .split_whitespace()
-        .map(|name| format!("\\{name}"))
-        .chain(OWN_SYMBOLS.map(|(name, _)| name.to_owned()));
-    let mut near: Vec<String> = common.filter(|name| name.starts_with(start)).collect();
-    near.sort_unstable();
+    let near = latex::names(start);
     match symbol(start).or_else(|| if let [only] = &near[..] { symbol(only) } else { None }) {
         Some(symbol) => plain([symbol]),
         None => near
@@ -72,15 +47,6 @@ fn symbols(start: &str) -> Vec<Pair> {
             .map(|name| Pair { display: format!("{name} {}", symbol(&name).unwrap_or_default()), replacement: name })
             .collect(),
     }
-}
-
-fn symbol(name: &str) -> Option<String> {
-    let symbol = match OWN_SYMBOLS.iter().find(|(own, _)| *own == name) {
-        Some((_, symbol)) => (*symbol).to_owned(),
-        None if name[1..].starts_with(['_', '^']) => unicodeit::replace(&name[1..]),
-        None => unicodeit::replace(name),
-    };
-    Some(symbol).filter(|symbol| !symbol.is_ascii() && symbol.chars().count() == 1)
 }
 
 fn files(folder: &str, start: &str) -> Vec<String> {

@@ -1,40 +1,13 @@
-//! Colours an input. Its lexer is a rough one of its own, since half-typed code must look right and can't be parsed.
+//! Colours an input, by the lexemes of the parser's own lexer.
 
-use std::ops::Range;
+use fourtrack_lang::{Lexeme, LexemeKind, is_keyword, lex};
 
-use fourtrack_lang::{is_keyword, is_name_char};
-use logos::Logos;
-
-#[derive(Logos, Clone, Copy, PartialEq, Debug)]
-enum Token {
-    #[regex(r"#([^=\n][^\n]*)?", allow_greedy = true)]
-    #[regex(r"#=([^=]|=+[^=#])*=*#?")]
-    Comment,
-    #[regex(r#""([^"\\]|\\(.|\n))*"#)]
-    OpenString,
-    #[regex(r#""([^"\\]|\\(.|\n))*""#)]
-    #[regex(r"'([^'\\]|\\[^']+|\\')'")]
-    Text,
-    #[regex(r"[0-9][0-9_]*(\.[0-9_]+)?([ef][+-]?[0-9]+)?|0[xob][0-9a-fA-F_]+")]
-    Number,
-    #[regex(r"@[a-zA-Z_.][a-zA-Z0-9_!]*")]
-    Macro,
-    #[regex(r"[a-zA-Z_][a-zA-Z0-9_!]*")]
-    Word,
-    #[regex(r"[(\[{]")]
-    Open,
-    #[regex(r"[)\]}]")]
-    Close,
-    #[token(";")]
-    Semicolon,
-    #[regex(r"[ \t\r\n]+")]
-    Space,
-    Other,
-}
-
-fn tokens(text: &str) -> Vec<(Token, Range<usize>)> {
-    Token::lexer(text).spanned().map(|(token, range)| (token.unwrap_or(Token::Other), range)).collect()
-}
+const COMMENT: &str = "90";
+const TEXT: &str = "32";
+const CONSTANT: &str = "36";
+const MACRO: &str = "35";
+const KEYWORD: &str = "1;33";
+const MARKED: &str = "1;4";
 
 fn paint(style: &str, text: &str) -> String {
     format!("\x1b[{style}m{text}\x1b[0m")
@@ -46,37 +19,61 @@ pub fn prompt(text: &str) -> String {
 
 /// A bracket at the cursor or just before it is marked, together with its partner.
 pub fn highlight(text: &str, cursor: Option<usize>) -> String {
-    let tokens = tokens(text);
+    let lexemes = lex(text);
     let marked = cursor.and_then(|cursor| {
-        let pairs = bracket_pairs(&tokens);
+        let pairs = bracket_pairs(&lexemes);
         [cursor, cursor.wrapping_sub(1)]
             .into_iter()
             .find_map(|at| pairs.iter().copied().find(|pair| pair.contains(&at)))
     });
-    let styled = |(token, range): (Token, Range<usize>)| {
-        let piece = &text[range.clone()];
-        let is_whole = !text[range.end..].starts_with(is_name_char) && !text[..range.start].ends_with(is_name_char);
-        match token {
-            Token::Comment => paint("90", piece),
-            Token::Text | Token::OpenString => paint("32", piece),
-            Token::Number => paint("36", piece),
-            Token::Macro => paint("35", piece),
-            Token::Word if is_whole && matches!(piece, "true" | "false" | "nothing" | "missing") => paint("36", piece),
-            Token::Word if is_whole && is_keyword(piece) => paint("1;33", piece),
-            Token::Open | Token::Close if marked.is_some_and(|pair| pair.contains(&range.start)) => paint("1;4", piece),
-            _ => piece.to_owned(),
+    let mut pieces: Vec<(Option<&str>, std::ops::Range<usize>)> = Vec::new();
+    let mut add = |style, end: usize| match pieces.last_mut() {
+        Some((last, range)) if *last == style || range.end == end => range.end = end,
+        last => {
+            let start = last.map_or(0, |(_, range)| range.end);
+            pieces.push((style, start..end));
         }
     };
-    tokens.into_iter().map(styled).collect()
+    let mut done = 0;
+    for lexeme in &lexemes {
+        let range = lexeme.span.range();
+        // Between two lexemes lie blanks, comments, and the `$` of an interpolation.
+        let gap = &text[done..range.start];
+        add(None, range.start - gap.trim_start().len());
+        add(Some(if gap.contains('#') { COMMENT } else { TEXT }), range.start);
+        let is_marked = marked.is_some_and(|pair| pair.contains(&range.start)) && !range.is_empty();
+        add(if is_marked { Some(MARKED) } else { style_of(lexeme.kind, &text[range.clone()]) }, range.end);
+        done = range.end;
+    }
+    let styled = |(style, range): (Option<&str>, std::ops::Range<usize>)| match style {
+        Some(style) => paint(style, &text[range]),
+        None => text[range].to_owned(),
+    };
+    pieces.into_iter().map(styled).collect()
 }
 
-fn bracket_pairs(tokens: &[(Token, Range<usize>)]) -> Vec<[usize; 2]> {
+fn style_of(kind: LexemeKind, text: &str) -> Option<&'static str> {
+    use LexemeKind::*;
+    match kind {
+        StringOpen | StringText | StringClose | StringPrefix | RawString | StringFlags | Char => Some(TEXT),
+        Invalid if text.starts_with("#=") => Some(COMMENT),
+        Number => Some(CONSTANT),
+        MacroName => Some(MACRO),
+        Word if matches!(text, "true" | "false" | "nothing" | "missing") => Some(CONSTANT),
+        Word if is_keyword(text) => Some(KEYWORD),
+        _ => None,
+    }
+}
+
+fn bracket_pairs(lexemes: &[Lexeme]) -> Vec<[usize; 2]> {
+    use LexemeKind::*;
     let mut open = Vec::new();
     let mut pairs = Vec::new();
-    for (token, range) in tokens {
-        match token {
-            Token::Open => open.push(range.start),
-            Token::Close => pairs.extend(open.pop().map(|start| [start, range.start])),
+    for lexeme in lexemes {
+        let at = lexeme.span.range().start;
+        match lexeme.kind {
+            OpenRound | OpenSquare | OpenCurly => open.push(at),
+            CloseRound | CloseSquare | CloseCurly => pairs.extend(open.pop().map(|start| [start, at])),
             _ => {}
         }
     }
@@ -84,13 +81,18 @@ fn bracket_pairs(tokens: &[(Token, Range<usize>)]) -> Vec<[usize; 2]> {
 }
 
 pub fn ends_with_semicolon(text: &str) -> bool {
-    tokens(text).iter().map(|(token, _)| token).rfind(|token| !matches!(token, Token::Space | Token::Comment))
-        == Some(&Token::Semicolon)
+    let mut kinds = lex(text).into_iter().map(|lexeme| lexeme.kind);
+    kinds.rfind(|kind| !matches!(kind, LexemeKind::Newline | LexemeKind::EndOfInput)) == Some(LexemeKind::Semicolon)
 }
 
-/// Where the content of the string starts that `text` ends in.
+/// Where the last piece of text starts of the string that `text` ends in.
 pub fn open_string(text: &str) -> Option<usize> {
-    tokens(text).pop().filter(|(token, _)| *token == Token::OpenString).map(|(_, range)| range.start + 1)
+    match lex(text)[..] {
+        [.., piece, close, _] if close.kind == LexemeKind::StringClose && close.span.range().is_empty() => {
+            Some(piece.span.range().start)
+        }
+        _ => None,
+    }
 }
 
 #[cfg(test)]
@@ -107,6 +109,12 @@ mod tests {
             readable("if αend @m 1.5 \"a # b\" # c", 0),
             "<1;33mif> αend <35m@m> <36m1.5> <32m\"a # b\"> <90m# c>"
         );
+    }
+
+    #[test]
+    fn reads_code_as_the_parser_does() {
+        assert_eq!(readable("a' * 'b' #= #= c =# =# d", 0), "a' * <32m'b'> <90m#= #= c =# =# >d");
+        assert_eq!(readable("\"a $(f(1)) § b", 0), "<32m\"a $>(f(<36m1>))<32m § b>");
     }
 
     #[test]

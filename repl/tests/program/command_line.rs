@@ -174,7 +174,19 @@ fn with_applies_overlays_and_shows_those_with_fields() {
 }
 
 #[test]
+fn check_reports_every_syntax_fault_and_a_run_only_the_first() {
+    let script = "f(a b) = 1\nfunction g(x)\n    if x\n        1\nend\ny = [1, 2\nprintln(f(g(y)), nope)";
+    let places = |args: &[&str]| {
+        let report = run_in(&[], args, script).fails(1, "ParseError").stderr;
+        report.split("stdin:").skip(1).filter_map(|place| place.split_whitespace().next()).collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(places(&["--check"]), "1:5 3:5 6:5 7:18");
+    assert_eq!(places(&[]), "1:5");
+}
+
+#[test]
 fn check_runs_nothing() {
+    run_in(&[], &["--check"], "@enum Level low = (println(1); 1)").prints("");
     run_in(&[("a.jl", b"println(1)")], &["--check", "a.jl"], "").prints("");
     assert_eq!(run_in(&[], &["--check"], "println(1)\nf() = g()").fails(1, "stdin:2:7").stdout, "");
 }

@@ -3,6 +3,7 @@
 mod adapter;
 mod command_line;
 mod debugger;
+mod editor;
 #[cfg(unix)]
 mod lost_output;
 #[cfg(unix)]

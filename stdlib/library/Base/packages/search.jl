@@ -165,3 +165,11 @@ function find_package(name::AbstractString)
     source = find_source(PackageSearch(name, String[]), nothing, nothing)
     return source === nothing ? nothing : source.file
 end
+
+# The same for the language server, which loads nothing. `dependent` is the file of the package that asks, if one does.
+function find_package_for(name::String, dependent::Union{String,Nothing})
+    project = dependent === nothing ? nothing : project_in(dirname(dirname(dependent)))
+    uuid = project === nothing ? nothing : uuid_setting(section(project, "deps"), name)
+    source = find_source(PackageSearch(name, String[]), uuid, project)
+    return source === nothing ? nothing : source.file
+end

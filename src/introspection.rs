@@ -3,13 +3,13 @@
 use std::fmt::Write;
 
 use fourtrack_compiler::toplevel;
-use fourtrack_lang::KEYWORDS;
+use fourtrack_lang::{KEYWORDS, SOFT_KEYWORDS};
 use fourtrack_runtime::library::EntryKind;
 use fourtrack_runtime::types::Role;
 use fourtrack_runtime::{BindingId, ModuleId, Outcome, Resolved, Runtime, Type, Value as Raw};
 
 use crate::realm::Bridge;
-use crate::report::method_line;
+use crate::report::method_line_with_names;
 use crate::{Engine, Result};
 
 /// Help lists at most so many methods.
@@ -32,7 +32,7 @@ impl Engine {
             Some(owner) => bridge.members_of(owner),
             None => Ok(visible_names(bridge.vm, bridge.vm.main)
                 .into_iter()
-                .chain(KEYWORDS.iter().copied())
+                .chain(KEYWORDS.iter().chain(SOFT_KEYWORDS).copied())
                 .map(str::to_owned)
                 .collect()),
         });
@@ -43,16 +43,27 @@ impl Engine {
         names
     }
 
-    /// The docstrings of a name and the methods of its function, as the REPL shows them for `?name`.
+    /// The docstrings of a name and the methods of its function, or what a keyword is for, as the REPL shows them for `?name`.
     ///
     /// ```
     /// # let mut engine = fourtrack::Engine::new();
     /// engine.run("\"Twice as much.\"\ndouble(x::Int) = 2x")?;
-    /// assert_eq!(engine.help("double")?, "Twice as much.\n\n1 method:\n  double(::Int64) at script:2");
+    /// assert_eq!(engine.help("double")?, "Twice as much.\n\n1 method:\n  double(x::Int64) at script:2");
     /// # Ok::<(), fourtrack::Error>(())
     /// ```
     pub fn help(&mut self, name: &str) -> Result<String> {
-        self.realm.enter(|bridge| bridge.help(bridge.binding(name)?))
+        self.realm.enter(|bridge @ Bridge { vm, .. }| {
+            let binding = bridge.binding(name)?;
+            // Some keywords can also name a variable.
+            if vm.try_global(binding)?.is_none()
+                && let Some(docs) = vm.library_module(vm.symbol("Docs"))
+                && let Some(text) =
+                    vm.copy_text(vm.call(&[vm.library_constant(docs, "keyword_help")?, Raw::symbol(vm.symbol(name))])?)
+            {
+                return Ok(text);
+            }
+            bridge.help(binding)
+        })
     }
 }
 
@@ -143,7 +154,7 @@ impl Bridge<'_> {
 
     fn summary(self, binding: BindingId, value: Raw) -> Outcome<String> {
         let vm = self.vm;
-        let methods = vm.methods_of(value.ty(), vm.world())?;
+        let mut methods = vm.methods_of(value.ty(), vm.world())?;
         let mut text = match vm.as_type(value) {
             Some(ty) if vm.types.name_of(ty).is_some() => {
                 format!("{} <: {}\n\n", vm.type_text(ty), vm.type_text(vm.types.supertype(ty)))
@@ -164,9 +175,12 @@ impl Bridge<'_> {
             }
         };
         write!(text, "{} method{}:", methods.len(), if methods.len() == 1 { "" } else { "s" }).ok();
-        // The program's own come last, and matter most.
-        for &id in &methods[methods.len().saturating_sub(MOST_METHODS)..] {
-            write!(text, "\n  {}", method_line(vm, vm.method(id), |_| false)).ok();
+        // The program's own matter most, and then those of `Base`.
+        methods.sort_by_key(|&id| {
+            (vm.properties(vm.method(id).module).is_built_in, vm.method(id).module != ModuleId::BASE)
+        });
+        for &id in methods.iter().take(MOST_METHODS) {
+            write!(text, "\n  {}", method_line_with_names(vm, vm.method(id))).ok();
         }
         if methods.len() > MOST_METHODS {
             write!(text, "\n  and {} more, which `methods` lists", methods.len() - MOST_METHODS).ok();

@@ -34,8 +34,8 @@
 
 mod access;
 mod builder;
-mod checking;
 mod call_limits;
+mod checking;
 mod convert;
 mod debugger;
 mod diagnostic;

@@ -79,7 +79,10 @@ fn main() {
         times.push(begun.elapsed());
         if edit % 10 == 0 {
             let position = json!({ "line": line, "character": column });
-            client.request("textDocument/completion", json!({ "textDocument": { "uri": document }, "position": position }));
+            client.request(
+                "textDocument/completion",
+                json!({ "textDocument": { "uri": document }, "position": position }),
+            );
         }
         if (edit + 1) % edits.div_ceil(10) == 0 {
             println!("after {:>6} edits: {} resident", edit + 1, resident(&client));

@@ -31,9 +31,10 @@ mod token;
 mod grammar;
 
 pub use ast::{Head, Kind, Literal, MAX_HEIGHT, MAX_NESTING, Name, Node};
+pub use context::open_levels;
 pub use diagnostic::{Diagnostic, Label, MAX_FAULTS};
 pub use lexer::{Lexeme, LexemeKind, lex};
-pub use names::{KEYWORDS, is_identifier, is_keyword, is_name_char, is_name_start, normalize};
+pub use names::{KEYWORDS, SOFT_KEYWORDS, is_identifier, is_keyword, is_name_char, is_name_start, normalize};
 pub use operators::{
     Precedence, is_operator, is_syntactic_operator, is_unary_operator, is_updating, precedence, undotted,
 };

@@ -38,6 +38,10 @@ pub const KEYWORDS: &[&str] = &[
     "while",
 ];
 
+/// The keywords whose words can also name a variable.
+pub const SOFT_KEYWORDS: &[&str] =
+    &["abstract type", "in", "isa", "mutable struct", "primitive type", "public", "where"];
+
 pub fn is_keyword(word: &str) -> bool {
     KEYWORDS.contains(&word)
 }

@@ -21,7 +21,8 @@ const COMMON_SYMBOLS: &str = "alpha beta gamma delta zeta eta theta iota kappa l
 
 /// Where the name starts that `before` ends in, if it ends in one.
 pub fn name_start(before: &str) -> Option<usize> {
-    let stem = before.trim_end_matches(|character: char| character.is_ascii_alphanumeric() || "_^+-".contains(character));
+    let stem =
+        before.trim_end_matches(|character: char| character.is_ascii_alphanumeric() || "_^+-".contains(character));
     stem.strip_suffix('\\').map(str::len)
 }
 
@@ -43,4 +44,3 @@ pub fn symbol(name: &str) -> Option<String> {
     };
     Some(symbol).filter(|symbol| !symbol.is_ascii() && symbol.chars().count() == 1)
 }
-

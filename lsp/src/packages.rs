@@ -48,7 +48,8 @@ impl Packages {
 
     fn ask(&self, (name, projects, dependent): &Question) -> Option<PathBuf> {
         let mut builder = Engine::builder().tier(Tier::Interp).timeout(TIME_LIMIT).capture_output();
-        builder = builder.allow_all_files().allow_environment().load_path(projects.iter().chain(&self.search.load_path));
+        builder =
+            builder.allow_all_files().allow_environment().load_path(projects.iter().chain(&self.search.load_path));
         if let Some(project) = &self.search.project {
             builder = builder.project(project);
         }

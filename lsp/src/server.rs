@@ -99,7 +99,9 @@ impl Server {
         let out_of_turn = |message: &str| Err(Refusal(ErrorCode::InvalidRequest, message.to_owned()));
         match (method.as_str(), &self.stage) {
             (Initialize::METHOD, Stage::Starting) => self.initialize(params),
-            (_, Stage::Starting) => Err(Refusal(ErrorCode::ServerNotInitialized, "`initialize` must come first".into())),
+            (_, Stage::Starting) => {
+                Err(Refusal(ErrorCode::ServerNotInitialized, "`initialize` must come first".into()))
+            }
             (_, Stage::ShutDown) => out_of_turn("the server has been shut down"),
             (Initialize::METHOD, _) => out_of_turn("the server has been initialized"),
             (Shutdown::METHOD, _) => {
@@ -112,7 +114,9 @@ impl Server {
             (SignatureHelpRequest::METHOD, _) => self.call::<SignatureHelpRequest>(params, signatures::help),
             (GotoDefinition::METHOD, _) => self.call::<GotoDefinition>(params, navigation::definitions),
             (References::METHOD, _) => self.call::<References>(params, navigation::references),
-            (DocumentHighlightRequest::METHOD, _) => self.call::<DocumentHighlightRequest>(params, navigation::highlights),
+            (DocumentHighlightRequest::METHOD, _) => {
+                self.call::<DocumentHighlightRequest>(params, navigation::highlights)
+            }
             (PrepareRenameRequest::METHOD, _) => self.call::<PrepareRenameRequest>(params, navigation::prepare_rename),
             (Rename::METHOD, _) => self.call::<Rename>(params, navigation::rename),
             (DocumentSymbolRequest::METHOD, _) => self.call::<DocumentSymbolRequest>(params, symbols::of_document),

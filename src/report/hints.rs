@@ -97,6 +97,9 @@ pub(super) fn for_undefined<'a>(
             false => format!("`{name}` is ambiguous: both {first} and {second} export it"),
         });
     }
+    if let Some(hint) = for_ambiguous(rt, module, name) {
+        return Some(hint);
+    }
     let is_elsewhere = |entry: &&fourtrack_runtime::library::Entry| {
         entry.kind == EntryKind::Export
             && entry.module() != module
@@ -111,6 +114,20 @@ pub(super) fn for_undefined<'a>(
     let mut names = visible_names(rt, module);
     names.splice(0..0, others);
     nearest(name, names.into_iter())
+}
+
+/// A name means nothing if two modules that are used export it.
+fn for_ambiguous(rt: &Runtime, module: ModuleId, name: &str) -> Option<String> {
+    let mut exporters = rt.usings(module).into_iter().filter(|&used| rt.is_exported(used, rt.symbol(name)));
+    let [first, last] = [exporters.next()?, exporters.next_back()?].map(|used| rt.text(rt.module(used).name));
+    Some(if first == last {
+        format!(
+            "the module `{last}` was defined twice, as happens when its file is included again, and `using` has brought \
+             in `{name}` from both; write `{last}.{name}` for the new one, or start afresh"
+        )
+    } else {
+        format!("both `{first}` and `{last}` export `{name}`; write `{first}.{name}` or `{last}.{name}`")
+    })
 }
 
 /// The names in the lines up to a place, nearest first. The local variables are among them.

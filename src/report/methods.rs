@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 
-use fourtrack_runtime::types::TypeKind;
 use fourtrack_runtime::{Body, Dispatch, Method, Outcome, Runtime, Type, Value as Raw};
 
 const MOST_CANDIDATES: usize = 3;
@@ -98,30 +97,26 @@ fn candidates(rt: &Runtime, types: &[Type]) -> Outcome<Vec<String>> {
 }
 
 /// A method's signature and place. Parameters count from 1.
-pub(crate) fn method_line(rt: &Runtime, method: &Method, is_marked: impl Fn(usize) -> bool) -> String {
-    let (vars, params) = rt.types.signature_params(method.signature);
-    // A free variable is shown with its bounds, which the `where` has already.
-    let shorten = |text: String, &var: &Type| match rt.types.kind(var) {
-        TypeKind::Var { name, .. } => text.replace(&rt.type_text(var), rt.text(*name)),
-        _ => text,
-    };
-    let text = |ty: Type| vars.iter().rev().fold(rt.type_text(ty), shorten);
-    let param = |(at, &ty): (usize, &Type)| {
-        let mark = if is_marked(at) { "!" } else { "" };
+fn method_line(rt: &Runtime, method: &Method, is_marked: impl Fn(usize) -> bool) -> String {
+    described(rt, method, false, is_marked)
+}
+
+/// The same with the names of the parameters, which matter to one who wants to call it.
+pub(crate) fn method_line_with_names(rt: &Runtime, method: &Method) -> String {
+    described(rt, method, true, |_| false)
+}
+
+fn described(rt: &Runtime, method: &Method, has_names: bool, is_marked: impl Fn(usize) -> bool) -> String {
+    let (vars, _) = rt.types.signature_params(method.signature);
+    let params = fourtrack_stdlib::parameter_texts(rt, method.name, method.signature, method.span, has_names);
+    let params = params.into_iter().map(|(at, text)| {
         let name = match &method.body {
             Body::Host(function) => function.parameters.borrow().get(at - 1).cloned().unwrap_or_default(),
             _ => String::new(),
         };
-        match *rt.types.kind(ty) {
-            TypeKind::Vararg { element, count: None } => format!("{mark}{name}::{}...", text(element)),
-            _ => format!("{mark}{name}::{}", text(ty)),
-        }
-    };
-    let name = rt.text(method.name);
-    // A macro's first two parameters are not written.
-    let hidden = if name.starts_with('@') { 3 } else { 1 };
-    let mut line =
-        format!("{name}({}", params.iter().enumerate().skip(hidden).map(param).collect::<Vec<_>>().join(", "));
+        format!("{}{name}{text}", if is_marked(at) { "!" } else { "" })
+    });
+    let mut line = format!("{}({}", rt.text(method.name), params.collect::<Vec<_>>().join(", "));
     if let Some(keywords) = &method.keywords {
         let names =
             keywords.names.iter().map(|&name| rt.text(name)).chain(keywords.accepts_others.then_some("keywords..."));

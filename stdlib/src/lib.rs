@@ -13,6 +13,7 @@ mod index;
 mod math;
 mod matrix_product;
 mod packages;
+mod parameters;
 mod reflection;
 mod regex;
 mod scans;
@@ -26,3 +27,4 @@ mod text;
 
 pub use host::{Host, Includer, Packages, Permissions};
 pub use index::{LIBRARY, docstring};
+pub use parameters::parameter_texts;

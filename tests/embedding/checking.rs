@@ -68,3 +68,14 @@ fn help_covers_the_library_types_and_variables() {
     }
     fails(engine.help("sprnt"), ErrorKind::Script, "did you mean `sprint`?");
 }
+
+#[test]
+fn each_keyword_has_help_whose_example_runs() {
+    let mut engine = Engine::builder().capture_output().build();
+    for keyword in fourtrack_lang::KEYWORDS.iter().chain(fourtrack_lang::SOFT_KEYWORDS) {
+        assert!(!engine.help(keyword).unwrap().is_empty());
+    }
+    for example in engine.eval::<Vec<String>>("map(last, Docs.KEYWORD_HELP)").unwrap() {
+        engine.run(example).unwrap();
+    }
+}

@@ -117,7 +117,8 @@ fn check_module(vm: &Vm, file: File, body: Body, code: &Node, faults: &mut Vec<F
     // The start of the file may lie in a module, but its end doesn't.
     let inside = if let Body::Module(name) = body { name.span.start } else { code.span.end } as usize;
     for name in file.around.iter().flat_map(|around| around.library_modules(inside)) {
-        let used = vm.library_module(vm.symbol(name)).filter(|used| ![ModuleId::BASE, ModuleId::OVERLAYS].contains(used));
+        let used =
+            vm.library_module(vm.symbol(name)).filter(|used| ![ModuleId::BASE, ModuleId::OVERLAYS].contains(used));
         used.inspect(|&used| vm.add_using(scratch, used));
     }
     let is_open = ["using"].iter().chain(&EVALUATORS).any(|&word| file.damaged_words.contains(word));
@@ -135,7 +136,10 @@ impl Checker<'_> {
         let vm = self.vm;
         vm.check_stack()?;
         vm.advance_to_latest_world();
-        let documented = node.args_of(Head::MacroCall).filter(|args| args.len() == 4 && args[0].is_symbol("@doc")).and_then(<[Node]>::last);
+        let documented = node
+            .args_of(Head::MacroCall)
+            .filter(|args| args.len() == 4 && args[0].is_symbol("@doc"))
+            .and_then(<[Node]>::last);
         if let Some([_, name, body]) = documented.unwrap_or(node).args_of(Head::Module) {
             self.define_all_in(name);
             return check_module(vm, self.file, Body::Module(name), body, self.faults);
@@ -311,7 +315,9 @@ impl Checker<'_> {
         };
         // A macro that was left out may stand for a parameter or a label.
         let is_about_label = fault.title.contains("label") && !self.left_out.is_empty();
-        if !is_about_label && !self.left_out.iter().any(|&call| is_within(call, fault.span()) || is_within(fault.span(), call)) {
+        if !is_about_label
+            && !self.left_out.iter().any(|&call| is_within(call, fault.span()) || is_within(fault.span(), call))
+        {
             self.faults.push(Finding::Syntax(fault));
         }
         Ok(())

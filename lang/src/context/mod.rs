@@ -15,7 +15,7 @@ mod separators;
 mod words;
 
 use self::frame::{Construct, Frame};
-pub use self::outline::{Block, Outline, outline};
+pub use self::outline::{Block, Outline, open_levels, outline};
 use crate::ast::MAX_NESTING;
 use crate::budget::Budget;
 use crate::diagnostic::Diagnostic;

@@ -1,8 +1,8 @@
-//! Tells error recovery how the context pass has read a text: its blocks, their statements, and what is still open.
+//! Tells error recovery and the REPL how the context pass has read a text: its blocks, their statements, and what is still open.
 
 use super::frame::Construct;
 use super::{Pass, Position};
-use crate::lexer::{Lexeme, LexemeKind};
+use crate::lexer::{Lexeme, LexemeKind, lex};
 
 /// Places are indices of lexemes.
 pub struct Outline {
@@ -22,6 +22,16 @@ pub struct Block {
     /// Where each of its statements and clauses starts.
     pub statements: Vec<usize>,
     pub end: Option<usize>,
+}
+
+/// How many blocks and brackets are open at the end of a text. Those that open on one line count once.
+pub fn open_levels(text: &str) -> usize {
+    let lexemes = lex(text);
+    let Outline { blocks, brackets, .. } = outline(text, &lexemes, lexemes.len() - 1);
+    let openers = blocks[1..].iter().filter(|block| block.end.is_none()).map(|block| block.opener).chain(brackets);
+    let mut line_starts: Vec<_> = openers.map(|at| text[..lexemes[at].span.range().start].rfind('\n')).collect();
+    line_starts.dedup();
+    line_starts.len()
 }
 
 /// Runs the pass up to the lexeme at `stop`.

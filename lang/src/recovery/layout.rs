@@ -34,7 +34,8 @@ impl<'a> Layout<'a> {
         let offset = if fault.span().is_none() { part.start } else { fault.span().start };
         let mut stop = lexemes.partition_point(|lexeme| lexeme.span.end <= offset).min(lexemes.len() - 1);
         // An error about the end of the input points to what comes before it.
-        let is_lexical = matches!(lexemes[stop].kind, LexemeKind::Invalid | LexemeKind::StringOpen | LexemeKind::RawString);
+        let is_lexical =
+            matches!(lexemes[stop].kind, LexemeKind::Invalid | LexemeKind::StringOpen | LexemeKind::RawString);
         if fault.incomplete && !is_lexical {
             stop = lexemes.len() - 1;
         }

@@ -159,7 +159,8 @@ fn end_of_item(layout: &Layout, start: usize, is_in_list: bool) -> (usize, usize
 
 /// Does an operator or a comma carry the line that ends at `newline` on to a deeper one? A colon may be Python's.
 fn continues(layout: &Layout, start: usize, newline: usize) -> bool {
-    let wants_more = |last| matches!(layout.kind(last), LexemeKind::Operator | LexemeKind::Comma) && layout.text(last) != ":";
+    let wants_more =
+        |last| matches!(layout.kind(last), LexemeKind::Operator | LexemeKind::Comma) && layout.text(last) != ":";
     let is_deeper = |next| layout.indentation(next) > layout.indentation(start);
     layout.previous(newline).is_some_and(wants_more) && layout.lines_after(newline).next().is_some_and(is_deeper)
 }

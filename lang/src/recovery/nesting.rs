@@ -107,7 +107,9 @@ fn child_without_end<'a>(layout: &'a Layout, block: &Block) -> Option<&'a Block>
     };
     // The statements of a module may be as far left as its `end`.
     let last = children.clone().last().filter(|_| layout.is_module(block));
-    children.find(has_outer_end).or(last.filter(|last| layout.is_module(last) || first_line_outside(layout, last).is_some()))
+    children
+        .find(has_outer_end)
+        .or(last.filter(|last| layout.is_module(last) || first_line_outside(layout, last).is_some()))
 }
 
 /// Is it a block such as `if a b`, whose `end` on a later line is as far left as the line around it?

@@ -4,7 +4,7 @@
 
 use std::rc::Rc;
 
-use fourtrack_lang::{KEYWORDS, Name, is_identifier, is_name_char, is_name_start};
+use fourtrack_lang::{KEYWORDS, Name, SOFT_KEYWORDS, is_identifier, is_name_char, is_name_start};
 use lsp_types::{
     CompletionItem, CompletionItemKind, CompletionList, CompletionParams, CompletionResponse, CompletionTextEdit,
     Documentation, Range, TextEdit,
@@ -23,8 +23,6 @@ use crate::{latex, library};
 const MARK: &str = "ˍ";
 /// A longer list comes without docstrings, and the client asks again after the next letter.
 const MOST_DESCRIBED: usize = 40;
-/// The keywords that can also name a variable.
-const SOFT_KEYWORDS: [&str; 7] = ["abstract type", "in", "isa", "mutable struct", "primitive type", "public", "where"];
 
 /// A name, and what it means unless it is a keyword.
 type Candidate = (Name, Option<Target>);
@@ -70,14 +68,18 @@ fn names(workspace: &Workspace, file: &File, offset: usize) -> Option<Completion
     let start = stem.strip_suffix('@').unwrap_or(stem).len();
     let typed = &before[start..];
     let copy = Rc::new(File::new(file.uri.clone(), [before, MARK, after].concat(), file.version));
-    let occurrence = copy.index().occurrence_at(offset).filter(|&it| copy.index().occurrences[it].name.contains(MARK))?;
+    let occurrence =
+        copy.index().occurrence_at(offset).filter(|&it| copy.index().occurrences[it].name.contains(MARK))?;
     let program = Program::of(workspace, &copy);
 
     let mut seen = FxHashSet::default();
     let fits = |name: &str| {
         let first = |text: &str| text.chars().next().map(|first| first.to_ascii_lowercase());
         let is_name = is_identifier(name.trim_start_matches('@')) || KEYWORDS.contains(&name) || name.contains(' ');
-        is_name && !name.contains(MARK) && (typed.is_empty() || first(name) == first(typed)) && matches_loosely(name, typed)
+        is_name
+            && !name.contains(MARK)
+            && (typed.is_empty() || first(name) == first(typed))
+            && matches_loosely(name, typed)
     };
     let candidates = candidates(&program, occurrence, &mut |name| fits(name) && seen.insert(name.clone()));
     let is_described = candidates.len() <= MOST_DESCRIBED;
@@ -86,7 +88,10 @@ fn names(workspace: &Workspace, file: &File, offset: usize) -> Option<Completion
         kind: Some(kind(&program, target.as_ref())),
         sort_text: Some(format!("{}{}{name}", u8::from(!name.starts_with(typed)), rank(target.as_ref()))),
         text_edit: edit(file.text.range(start..offset), &name),
-        documentation: target.filter(|_| is_described).and_then(|it| describe(&program, &it)).map(Documentation::MarkupContent),
+        documentation: target
+            .filter(|_| is_described)
+            .and_then(|it| describe(&program, &it))
+            .map(Documentation::MarkupContent),
         ..CompletionItem::default()
     });
     Some(CompletionList { is_incomplete: !is_described, items: items.collect() })
@@ -110,7 +115,9 @@ fn candidates(program: &Program, id: OccurrenceId, is_wanted: &mut dyn FnMut(&Na
             let Some(owner) = owner.as_ref().and_then(|owner| program.shape(part, owner)) else { return found };
             let names = match &owner {
                 Shape::Module(module) => program.names_in(*module, true),
-                Shape::Fields(part, fields) => fields.iter().map(|&it| program.index(*part).name_of(it).name.clone()).collect(),
+                Shape::Fields(part, fields) => {
+                    fields.iter().map(|&it| program.index(*part).name_of(it).name.clone()).collect()
+                }
                 Shape::Collection(_) => Vec::new(),
             };
             for name in names {
@@ -133,7 +140,7 @@ fn candidates(program: &Program, id: OccurrenceId, is_wanted: &mut dyn FnMut(&Na
             for name in own.into_iter().chain(used).chain(["Base", "Core", "Main"].map(Name::from)) {
                 offer(name, &|name| program.lookup(namespace, name).or(Some(Target::Unknown)));
             }
-            for &keyword in KEYWORDS.iter().chain(&SOFT_KEYWORDS) {
+            for &keyword in KEYWORDS.iter().chain(SOFT_KEYWORDS) {
                 offer(keyword.into(), &|_| None);
             }
         }

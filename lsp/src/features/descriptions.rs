@@ -96,8 +96,10 @@ pub fn declaration(text: &str, index: &Index, id: DefinitionId) -> Declaration {
     let heading = match (definition.kind, &method) {
         (_, Some(method)) => method.label().0,
         (DefinitionKind::Struct, _) => {
-            let fields: Vec<String> = index.fields_of(id).map(|field| written(&index.definitions[field].span)).collect();
-            let header_end = index.fields_of(id).next().map_or(definition.span.end, |it| index.definitions[it].span.start);
+            let fields: Vec<String> =
+                index.fields_of(id).map(|field| written(&index.definitions[field].span)).collect();
+            let header_end =
+                index.fields_of(id).next().map_or(definition.span.end, |it| index.definitions[it].span.start);
             let header = slice(Span { end: header_end, ..definition.span }).split(['\r', '\n', ';']).next();
             let lines: String = fields.iter().take(MOST_FIELDS).map(|field| format!("\n    {field}")).collect();
             let has_constructor =
@@ -141,6 +143,7 @@ pub fn describe(program: &Program, target: &Target) -> Option<MarkupContent> {
     let code = lines.join("\n");
     // The code may hold backticks of its own.
     let fence = "`".repeat(code.split(|it| it != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
-    let parts: Vec<String> = [format!("{fence}julia\n{code}\n{fence}")].into_iter().chain(docstrings(target, &declarations)).collect();
+    let parts: Vec<String> =
+        [format!("{fence}julia\n{code}\n{fence}")].into_iter().chain(docstrings(target, &declarations)).collect();
     Some(markdown(parts.iter().map(|part| part.trim_end()).collect::<Vec<_>>().join("\n\n")))
 }

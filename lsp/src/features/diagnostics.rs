@@ -34,7 +34,9 @@ pub fn of(workspace: &Workspace, file: &Rc<File>) -> Vec<lsp_types::Diagnostic> 
         Ok(faults) => {
             for Fault { diagnostic, undefined } in faults {
                 match undefined {
-                    Some(name) => found.extend(context.undefined(&name, diagnostic.span()).map(|span| warning(file, &diagnostic, span))),
+                    Some(name) => found.extend(
+                        context.undefined(&name, diagnostic.span()).map(|span| warning(file, &diagnostic, span)),
+                    ),
                     None => found.push(error(&diagnostic)),
                 }
             }
@@ -110,7 +112,8 @@ impl Context<'_> {
         let index = self.file().index();
         let module = index.module_at(place.range().start);
         let named = index.occurrences.iter().enumerate().filter(move |(_, it)| *it.name == *name);
-        let global = named.filter(move |&(id, it)| matches!(it.reference, Reference::Global) && index.module_of(id) == module);
+        let global =
+            named.filter(move |&(id, it)| matches!(it.reference, Reference::Global) && index.module_of(id) == module);
         global.map(|(_, it)| it.span).filter(|span| self.is_questioned(span.range().start))
     }
 
@@ -118,11 +121,13 @@ impl Context<'_> {
     fn missing(&self, workspace: &Workspace, engine: &mut Engine) -> Vec<(Diagnostic, Span)> {
         let index = self.file().index();
         let includes = index.modules.iter().flat_map(|module| &module.includes);
-        let is_missing = |path: &str| self.file().neighbour(path).is_some_and(|it| !it.exists() && workspace.at(&it).is_none());
+        let is_missing =
+            |path: &str| self.file().neighbour(path).is_some_and(|it| !it.exists() && workspace.at(&it).is_none());
         let files = includes.filter(|(path, span)| self.is_questioned(span.range().start) && is_missing(path));
         let files = files.map(|(path, span)| (Diagnostic::new(format!("the file {path:?} was not found")), *span));
         let names = index.occurrences.iter().enumerate().filter(|(_, it)| {
-            matches!(it.reference, Reference::Path(_) | Reference::Member(Some(_))) && self.is_questioned(it.span.range().start)
+            matches!(it.reference, Reference::Path(_) | Reference::Member(Some(_)))
+                && self.is_questioned(it.span.range().start)
         });
         let names = names.filter_map(|(id, it)| Some((self.absence(id, engine)?, it.span)));
         files.chain(names).take(MOST_DIAGNOSTICS).collect()
@@ -142,9 +147,8 @@ impl Context<'_> {
                     ModuleRef::Program(_) if matches!(&**name, "eval" | "include") => None,
                     // Code here may evaluate a definition there.
                     ModuleRef::Program(_) if self.is_open[program.index(part).module_of(id)] => None,
-                    ModuleRef::Program(namespace) => {
-                        (!program.is_open(namespace)).then(|| Diagnostic::new(format!("UndefVarError: `{name}` is not defined")))
-                    }
+                    ModuleRef::Program(namespace) => (!program.is_open(namespace))
+                        .then(|| Diagnostic::new(format!("UndefVarError: `{name}` is not defined"))),
                 },
                 _ => None,
             },
@@ -158,7 +162,9 @@ impl Surroundings for Context<'_> {
         match self.program.lookup(self.namespace_at(offset), &name.into()) {
             Some(Target::Library(_)) => Origin::Library,
             Some(_) => Origin::Program,
-            None if self.is_open[self.file().index().module_at(offset)] || !self.is_questioned(offset) => Origin::Unknown,
+            None if self.is_open[self.file().index().module_at(offset)] || !self.is_questioned(offset) => {
+                Origin::Unknown
+            }
             None => Origin::Nowhere,
         }
     }

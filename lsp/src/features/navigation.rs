@@ -16,7 +16,10 @@ use crate::index::{Occurrence, OccurrenceId, Reference};
 use crate::program::{ModuleRef, PartId, Program, Target};
 use crate::server::Refusal;
 
-pub fn definitions(workspace: &Workspace, params: GotoDefinitionParams) -> Result<Option<GotoDefinitionResponse>, Refusal> {
+pub fn definitions(
+    workspace: &Workspace,
+    params: GotoDefinitionParams,
+) -> Result<Option<GotoDefinitionResponse>, Refusal> {
     let params = &params.text_document_position_params;
     let of_name = || Selection::of(workspace, params).map(|it| locations(&it.program, &it.target));
     let found = included_file(workspace, params).map(|location| vec![location]).or_else(of_name);
@@ -65,7 +68,8 @@ impl Selection {
         let (file, is_foreign) = (&program.parts[part].file, program.parts[part].is_foreign);
         let named = file.index().occurrences.iter().enumerate().filter(|(_, it)| it.name == self.name().name);
         let meant = named.filter(|&(id, _)| program.resolve(part, id).is_some_and(&mut *is_meant));
-        let mut uses: Vec<Use> = meant.map(|(occurrence, _)| Use { file: file.clone(), occurrence, is_foreign }).collect();
+        let mut uses: Vec<Use> =
+            meant.map(|(occurrence, _)| Use { file: file.clone(), occurrence, is_foreign }).collect();
         uses.sort_by_key(|it| it.name().span.start);
         uses
     }
@@ -77,7 +81,9 @@ impl Selection {
             uses.extend(self.uses_in(&self.program, part, &mut |target| target == self.target));
         }
         let is_variable = match self.target {
-            Target::Local(part, id) => self.program.index(part).definitions[id].kind != crate::index::DefinitionKind::Field,
+            Target::Local(part, id) => {
+                self.program.index(part).definitions[id].kind != crate::index::DefinitionKind::Field
+            }
             _ => self.target == Target::Unknown,
         };
         let mut searched: Vec<Rc<File>> = self.program.parts.iter().map(|part| part.file.clone()).collect();
@@ -114,7 +120,10 @@ pub fn references(workspace: &Workspace, params: ReferenceParams) -> Result<Opti
     }))
 }
 
-pub fn highlights(workspace: &Workspace, params: DocumentHighlightParams) -> Result<Option<Vec<DocumentHighlight>>, Refusal> {
+pub fn highlights(
+    workspace: &Workspace,
+    params: DocumentHighlightParams,
+) -> Result<Option<Vec<DocumentHighlight>>, Refusal> {
     Ok(Selection::of(workspace, &params.text_document_position_params).map(|selection| {
         let Selection { program, target, file, .. } = &selection;
         let uses = selection.uses_in(program, program.subject, &mut |other| other == *target);
@@ -142,7 +151,10 @@ fn bare_range(file: &File, span: Span) -> Range {
     file.text.range(span.range().start + usize::from(file.text.slice(span).starts_with('@'))..span.range().end)
 }
 
-pub fn prepare_rename(workspace: &Workspace, params: TextDocumentPositionParams) -> Result<Option<PrepareRenameResponse>, Refusal> {
+pub fn prepare_rename(
+    workspace: &Workspace,
+    params: TextDocumentPositionParams,
+) -> Result<Option<PrepareRenameResponse>, Refusal> {
     let (selection, _) = renamable(workspace, &params)?;
     Ok(Some(PrepareRenameResponse::Range(bare_range(&selection.file, selection.name().span))))
 }
@@ -161,7 +173,10 @@ pub fn rename(workspace: &Workspace, params: RenameParams) -> Result<Option<Work
     }
     let mut changes: HashMap<_, Vec<TextEdit>> = HashMap::new();
     for it in &uses {
-        changes.entry(it.file.uri.clone()).or_default().push(TextEdit::new(bare_range(&it.file, it.name().span), new.into()));
+        changes
+            .entry(it.file.uri.clone())
+            .or_default()
+            .push(TextEdit::new(bare_range(&it.file, it.name().span), new.into()));
     }
     Ok(Some(WorkspaceEdit::new(changes)))
 }

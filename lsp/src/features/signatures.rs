@@ -56,7 +56,9 @@ fn information(method: &Method, docstring: Option<String>, call: &Call) -> Signa
 fn active_parameter(method: &Method, call: &Call) -> Option<usize> {
     let repeated = |parameters: &[String]| parameters.iter().position(|parameter| parameter.ends_with("..."));
     let keyword = match call.keyword {
-        Some(name) => method.keywords.iter().position(|it| it.split(|letter| !is_name_char(letter)).next() == Some(name)),
+        Some(name) => {
+            method.keywords.iter().position(|it| it.split(|letter| !is_name_char(letter)).next() == Some(name))
+        }
         None if call.is_after_semicolon => (!method.keywords.is_empty()).then_some(0),
         None if call.position < method.positional.len() => return Some(call.position),
         None => return repeated(&method.positional),

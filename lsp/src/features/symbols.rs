@@ -47,7 +47,10 @@ fn kind(kind: DefinitionKind) -> SymbolKind {
     }
 }
 
-pub fn of_document(workspace: &Workspace, params: DocumentSymbolParams) -> Result<Option<DocumentSymbolResponse>, Refusal> {
+pub fn of_document(
+    workspace: &Workspace,
+    params: DocumentSymbolParams,
+) -> Result<Option<DocumentSymbolResponse>, Refusal> {
     let Some(file) = workspace.get(&params.text_document.uri) else { return Ok(None) };
     let index = file.index();
     let mut children: FxHashMap<Option<DefinitionId>, Vec<DefinitionId>> = FxHashMap::default();
@@ -85,7 +88,10 @@ fn outline(
     ids.into_iter().map(symbol).collect()
 }
 
-pub fn of_workspace(workspace: &Workspace, params: WorkspaceSymbolParams) -> Result<Option<WorkspaceSymbolResponse>, Refusal> {
+pub fn of_workspace(
+    workspace: &Workspace,
+    params: WorkspaceSymbolParams,
+) -> Result<Option<WorkspaceSymbolResponse>, Refusal> {
     let files = workspace.all_files();
     let all = files.iter().flat_map(|file| listed(file.index()).map(move |id| (file, id, file.index().name_of(id))));
     let mut found: Vec<_> = all.filter(|(.., name)| matches_loosely(&name.name, &params.query)).collect();

@@ -141,7 +141,8 @@ impl Walker<'_> {
         let (Some(id), Some(callee)) = (id, callee) else { return };
         let spans = |nodes: &[Node]| nodes.iter().map(|node| node.span).collect();
         let rest = Span { start: header.core.span.end, ..node.args()[0].span };
-        let signature = Signature { callee: callee.span, positional: spans(positional), keywords: spans(keywords), rest };
+        let signature =
+            Signature { callee: callee.span, positional: spans(positional), keywords: spans(keywords), rest };
         let definition = &mut self.index.definitions[id];
         definition.signature = (!body.is_empty()).then_some(signature);
         definition.value = result;
@@ -158,7 +159,8 @@ impl Walker<'_> {
     fn function_name(&mut self, node: &Node, callee: &Node, reach: Reach) -> Option<DefinitionId> {
         let name = callee.args_of(Head::Curly).and_then(<[Node]>::first).unwrap_or(callee);
         let Some(text) = name.as_symbol() else {
-            let Value::Name(qualified) = Some(name).filter(|name| !name.is_expr(Head::Decl)).and_then(|it| self.expr(it))?
+            let Value::Name(qualified) =
+                Some(name).filter(|name| !name.is_expr(Head::Decl)).and_then(|it| self.expr(it))?
             else {
                 return None;
             };
@@ -206,8 +208,10 @@ impl Walker<'_> {
             Some((_, [header, ..])) => (DefinitionKind::Type, header, &[][..]),
             _ => return,
         };
-        let (declared, supertype) = header.args_of(Head::Subtype).and_then(<[Node]>::split_first).unwrap_or((header, &[]));
-        let (name, variables) = declared.args_of(Head::Curly).and_then(<[Node]>::split_first).unwrap_or((declared, &[]));
+        let (declared, supertype) =
+            header.args_of(Head::Subtype).and_then(<[Node]>::split_first).unwrap_or((header, &[]));
+        let (name, variables) =
+            declared.args_of(Head::Curly).and_then(<[Node]>::split_first).unwrap_or((declared, &[]));
         let id = name.as_symbol().map(|text| self.bind(text, name.span, Binding::global(kind), node.span));
         if id.is_none() {
             self.expr(name);

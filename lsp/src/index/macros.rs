@@ -27,7 +27,8 @@ impl Walker<'_> {
             }
             ("@enum", [name, members @ ..]) => {
                 self.pattern(name, Binding::global(DefinitionKind::Type), None, call.span);
-                for member in members.iter().flat_map(|it| it.args_of(Head::Block).unwrap_or(std::slice::from_ref(it))) {
+                for member in members.iter().flat_map(|it| it.args_of(Head::Block).unwrap_or(std::slice::from_ref(it)))
+                {
                     self.declaration(member, Binding::global(DefinitionKind::Constant));
                 }
             }

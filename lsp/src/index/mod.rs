@@ -179,7 +179,8 @@ impl Index {
 
     pub fn fields_of(&self, structure: DefinitionId) -> impl Iterator<Item = DefinitionId> {
         let end = self.definitions[structure].span.end;
-        let within = (structure + 1..self.definitions.len()).take_while(move |&id| self.definitions[id].span.end <= end);
+        let within =
+            (structure + 1..self.definitions.len()).take_while(move |&id| self.definitions[id].span.end <= end);
         within.filter(move |&id| {
             self.definitions[id].kind == DefinitionKind::Field && self.definitions[id].container == Some(structure)
         })

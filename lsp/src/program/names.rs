@@ -36,7 +36,9 @@ impl Program {
             Reference::Global => self.lookup(namespace, name),
             Reference::Member(owner) => self.member(&self.shape(part, owner.as_ref()?)?, name),
             Reference::Path(0) => self.package(name).map(Target::Module),
-            Reference::Path(dots) => self.lookup((1..*dots).fold(namespace, |inner, _| self.namespaces[inner].parent), name),
+            Reference::Path(dots) => {
+                self.lookup((1..*dots).fold(namespace, |inner, _| self.namespaces[inner].parent), name)
+            }
         }
     }
 
@@ -48,7 +50,8 @@ impl Program {
         let holder = self.packages.get(name).copied().flatten();
         let in_holder = holder.and_then(|holder| self.namespaces[holder].children.get(name));
         // The host's stub has each of its packages as a module.
-        let is_hosts = |child: &&NamespaceId| self.namespaces[**child].definition.is_some_and(|it| self.parts[it.0].is_foreign);
+        let is_hosts =
+            |child: &&NamespaceId| self.namespaces[**child].definition.is_some_and(|it| self.parts[it.0].is_foreign);
         let found = self.namespaces[MAIN].children.get(name).filter(is_hosts).or(in_holder);
         library::module(name).map(ModuleRef::Library).or(found.map(|&module| ModuleRef::Program(module)))
     }
@@ -86,12 +89,15 @@ impl Program {
             module.imports.iter().find(|(imported, _)| imported == name).map(|&(_, last)| (part, last))
         });
         let imported = || import.and_then(|(part, last)| self.guarded((id, name.clone()), || self.resolve(part, last)));
-        let own = || self.pieces(id).any(|(_, module)| module.globals.contains(name)).then(|| Target::Global(id, name.clone()));
+        let own = || {
+            self.pieces(id).any(|(_, module)| module.globals.contains(name)).then(|| Target::Global(id, name.clone()))
+        };
         let itself = || {
             let (part, definition) = namespace.definition?;
             (self.index(part).name_of(definition).name == *name).then_some(Target::Module(ModuleRef::Program(id)))
         };
-        let used = || self.guarded((id, name.clone()), || namespace.usings.iter().find_map(|&it| self.exported(it, name)));
+        let used =
+            || self.guarded((id, name.clone()), || namespace.usings.iter().find_map(|&it| self.exported(it, name)));
         let implicit = || match &**name {
             "Main" => Some(Target::Module(ModuleRef::Program(MAIN))),
             "Core" | "Base" | "Overlays" => library::module(name).map(|it| Target::Module(ModuleRef::Library(it))),
@@ -173,7 +179,9 @@ impl Program {
             ModuleRef::Library(_) => false,
         };
         let namespace = &self.namespaces[id];
-        namespace.is_incomplete || namespace.usings.iter().any(is_unclear) || namespace.pieces.iter().any(has_hidden_names)
+        namespace.is_incomplete
+            || namespace.usings.iter().any(is_unclear)
+            || namespace.pieces.iter().any(has_hidden_names)
     }
 
     /// The statements of a file in which a macro may define local names.

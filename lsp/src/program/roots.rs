@@ -58,7 +58,9 @@ fn sources_around(workspace: &Workspace, path: &Path) -> Vec<PathBuf> {
     for (count, folder) in path.ancestors().skip(1).enumerate() {
         let is_within = |outer: &PathBuf| folder.starts_with(outer);
         let is_in_workspace = workspace.folders.iter().any(is_within);
-        if !is_in_workspace && (count >= MOST_FOLDERS_OUTSIDE || workspace.folders.iter().any(|it| path.starts_with(it))) {
+        if !is_in_workspace
+            && (count >= MOST_FOLDERS_OUTSIDE || workspace.folders.iter().any(|it| path.starts_with(it)))
+        {
             break;
         }
         sources.extend(sources_in(folder, 1));

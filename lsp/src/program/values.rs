@@ -62,7 +62,9 @@ impl Program {
             match (definition.kind, &definition.value) {
                 (DefinitionKind::Struct, _) => Some(Shape::Fields(part, self.index(part).fields_of(id).collect())),
                 // The library's own methods return other things than a program's do.
-                (DefinitionKind::Function, Some(result)) if !matches!(maker, Target::Library(_)) => self.shape(part, result),
+                (DefinitionKind::Function, Some(result)) if !matches!(maker, Target::Library(_)) => {
+                    self.shape(part, result)
+                }
                 (DefinitionKind::Constant, Some(Value::Name(ty))) => self.shape(part, &Value::MadeBy(*ty)),
                 _ => None,
             }

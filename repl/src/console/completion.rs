@@ -1,4 +1,4 @@
-//! Tab completion of names, fields, paths in strings and LaTeX symbols.
+//! Tab completion of names, fields, keywords, packages, keys of dictionaries, paths in strings and LaTeX symbols.
 
 use fourtrack::Engine;
 use fourtrack_lang::is_name_char;
@@ -6,8 +6,8 @@ use fourtrack_lsp::latex::{self, symbol};
 use rustyline::completion::Pair;
 
 use super::highlighting::open_string;
+use super::keys::INDENT;
 
-const INDENT: &str = "    ";
 const COMMANDS: [&str; 3] = [":help", ":with", ":without"];
 
 /// Gives where the completed word starts, and what could replace it. `before` is the text up to the cursor.
@@ -16,9 +16,11 @@ pub fn complete(engine: &mut Engine, before: &str) -> (usize, Vec<Pair>) {
     if let Some(start) = latex::name_start(before) {
         return (start, symbols(&before[start..]));
     }
+    if let Some(keys) = keys(engine, before) {
+        return keys;
+    }
     if let Some(start) = open_string(before) {
-        let (folder, name) = before[start..].split_at(before[start..].rfind('/').map_or(0, |slash| slash + 1));
-        return (start + folder.len(), plain(files(folder, name)));
+        return paths(before, start);
     }
     if before.rsplit('\n').next().is_some_and(|line| line.trim().is_empty()) {
         return (before.len(), plain([INDENT.to_owned()]));
@@ -30,10 +32,39 @@ pub fn complete(engine: &mut Engine, before: &str) -> (usize, Vec<Pair>) {
     let path = before[start_of(|character| is_name_char(character) || "@.".contains(character))..]
         .trim_start_matches(|character: char| character.is_ascii_digit() || "!.".contains(character));
     let word = path.rsplit('.').next().unwrap_or(path);
-    (before.len() - word.len(), if path.is_empty() { Vec::new() } else { plain(engine.completions(path)) })
+    let start = before.len() - word.len();
+    let mut words = match before[..start].rsplit(['\n', ';']).next().unwrap_or_default().trim_start().split_once(' ') {
+        Some(("using" | "import", earlier)) if !earlier.contains([':', '.']) => {
+            engine.call("InteractiveUtils.package_names", ()).unwrap_or_default()
+        }
+        Some(("using" | "import", earlier)) if let Some((module, _)) = earlier.split_once(':') => {
+            engine.completions(&format!("{}.{word}", module.trim().trim_start_matches('.')))
+        }
+        _ if path.is_empty() => Vec::new(),
+        _ => engine.completions(path),
+    };
+    words.retain(|name| name.starts_with(word));
+    (start, plain(words))
 }
 
-fn plain(words: impl IntoIterator<Item = String>) -> Vec<Pair> {
+/// Completes the key in `name[key`, if the name is a dictionary's.
+fn keys(engine: &mut Engine, before: &str) -> Option<(usize, Vec<Pair>)> {
+    let (subject, key) = before.rsplit_once('[')?;
+    let path = &subject[subject.trim_end_matches(|character| is_name_char(character) || character == '.').len()..];
+    let mut keys: Vec<String> =
+        engine.call("InteractiveUtils.key_texts", (Some(path).filter(|it| !it.is_empty())?,)).ok()?;
+    keys.retain(|text| text.starts_with(key));
+    let pair = |text: String| Pair { replacement: format!("{text}]"), display: text };
+    (!keys.is_empty()).then(|| (subject.len() + 1, keys.into_iter().map(pair).collect()))
+}
+
+/// Completes the path that stands in `before` from `start` on.
+pub fn paths(before: &str, start: usize) -> (usize, Vec<Pair>) {
+    let (folder, name) = before[start..].split_at(before[start..].rfind('/').map_or(0, |slash| slash + 1));
+    (start + folder.len(), plain(files(folder, name)))
+}
+
+pub fn plain(words: impl IntoIterator<Item = String>) -> Vec<Pair> {
     words.into_iter().map(|word| Pair { display: word.clone(), replacement: word }).collect()
 }
 

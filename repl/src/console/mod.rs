@@ -3,6 +3,8 @@
 mod completion;
 mod editing;
 mod highlighting;
+mod keys;
+mod shell;
 mod transcript;
 
 use std::cell::RefCell;
@@ -13,9 +15,10 @@ use std::time::Duration;
 use fourtrack::{Result, Script, Value};
 use rustyline::error::ReadlineError;
 use rustyline::history::{FileHistory, History};
-use rustyline::{Cmd, ColorMode, CompletionType, Config, Editor, KeyCode, KeyEvent, Modifiers};
+use rustyline::{ColorMode, CompletionType, Config, Editor, Event, EventHandler};
 
 use self::editing::Assistant;
+use self::keys::{INDENT, Keys};
 use crate::{FAILURE, Program, report};
 
 const HISTORY_LENGTH: usize = 10_000;
@@ -25,15 +28,17 @@ const TIME_FOR_TASKS: Duration = Duration::from_millis(100);
 const DEFAULT_SCREEN: (i64, i64) = (24, 80);
 
 const HELP: &str = "\
-?name         show the docstring and the methods of a name
+?name         show the docstring and the methods of a name, or what a keyword is for
+;command      run a command in the shell; a lone `;` stays there until an empty line
 :with EXPR    run later input under an overlay, e.g. `:with Trace()`
 :without      leave the overlays, and show what they have gathered
 @enter f(x)   step through a call in the debugger; it also stops where `@bp` stands
 :help         show this list
 
 ans           the last value; a `;` at the end of an input hides it
-Tab           complete a name, a field, a path in a string, or a symbol such as \\alpha
+Tab           complete a name, a field, a package, a key, a path in a string, or a symbol such as \\alpha
 Alt-Enter     start a new line without running the input
+Up, Down      recall the inputs that start like this one
 Ctrl-R        search the history
 Ctrl-C        stop running code, or clear the input; all definitions stay
 Ctrl-D        leave";
@@ -60,6 +65,7 @@ fn converse(program: &RefCell<Program>, greets: bool) -> rustyline::Result<i32> 
         .completion_show_all_if_ambiguous(true)
         .color_mode(if color { ColorMode::Forced } else { ColorMode::Disabled })
         .tab_stop(4)
+        .indent_size(INDENT.len() as u8)
         .build();
     // The REPL works as well without a history file, so failures to read or write one pass in silence.
     let mut history = FileHistory::with_config(&config);
@@ -69,7 +75,9 @@ fn converse(program: &RefCell<Program>, greets: bool) -> rustyline::Result<i32> 
         show(&format!("Fourtrack {}. Type :help for help, and Ctrl-D to leave.\n", env!("CARGO_PKG_VERSION")));
     }
 
-    let mut console = Console { program, inputs: 0, show: None, screen: DEFAULT_SCREEN };
+    let ready = program.borrow_mut().engine.run(Script::new("REPL", "using InteractiveUtils"));
+    ready.unwrap_or_else(|error| program.borrow().report_error(&error));
+    let mut console = Console { program, is_terminal, is_shell: false, inputs: 0, show: None, screen: DEFAULT_SCREEN };
     loop {
         let text = match console.read(&config, &mut history) {
             Ok(text) => text,
@@ -77,6 +85,7 @@ fn converse(program: &RefCell<Program>, greets: bool) -> rustyline::Result<i32> 
             Err(ReadlineError::Eof) => return Ok(0),
             Err(error) => return Err(error),
         };
+        console.is_shell &= !text.trim().is_empty();
         for input in transcript::inputs(&text).iter().filter(|input| !input.trim().is_empty()) {
             history.add(input)?;
             file.as_ref().map(|file| history.append(file));
@@ -125,6 +134,10 @@ impl Input<'_> {
 
 struct Console<'a> {
     program: &'a RefCell<Program>,
+    /// Only a user at a terminal gets the shell. In piped input, code may start with `;`.
+    is_terminal: bool,
+    /// Each input is a command for the shell.
+    is_shell: bool,
     /// Numbers the inputs, which reports call `REPL[n]`.
     inputs: usize,
     show: Option<Value>,
@@ -135,8 +148,9 @@ impl Console<'_> {
     /// An editor takes Ctrl-C for itself as long as it exists, so each input gets a new one.
     fn read(&mut self, config: &Config, history: &mut FileHistory) -> rustyline::Result<String> {
         let mut editor = Editor::with_history(config.clone(), std::mem::take(history))?;
-        editor.set_helper(Some(Assistant::new(self.program)));
-        editor.bind_sequence(KeyEvent(KeyCode::Enter, Modifiers::ALT), Cmd::Newline);
+        let keys = Keys { is_shell: self.is_shell, ..Keys::default() };
+        editor.set_helper(Some(Assistant::new(self.program, keys.replacement.clone(), self.is_shell)));
+        editor.bind_sequence(Event::Any, EventHandler::Conditional(Box::new(keys)));
         let text = editor.readline(&self.prompt());
         let size = editor.dimensions().filter(|&(_, rows)| rows > 0);
         self.screen = size.map_or(DEFAULT_SCREEN, |(columns, rows)| (rows.into(), columns.into()));
@@ -145,6 +159,9 @@ impl Console<'_> {
     }
 
     fn prompt(&self) -> String {
+        if self.is_shell {
+            return "shell> ".to_owned();
+        }
         let program = self.program.borrow();
         let overlays: Vec<&str> =
             program.overlays.iter().map(|overlay| overlay.source.lines().next().unwrap_or_default()).collect();
@@ -154,6 +171,9 @@ impl Console<'_> {
     fn respond(&mut self, text: &str) -> Result<()> {
         let program = &mut *self.program.borrow_mut();
         match Input::of(text) {
+            _ if self.is_shell => shell::run(&mut program.engine, text)?,
+            _ if self.is_terminal && text.trim() == ";" => self.is_shell = true,
+            _ if self.is_terminal && text.starts_with(';') => shell::run(&mut program.engine, &text[1..])?,
             Input::Commands => show(HELP),
             Input::Help(name) => show(&program.engine.help(name)?),
             Input::With(overlay) => program.enter_overlay(overlay)?,

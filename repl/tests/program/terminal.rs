@@ -122,8 +122,102 @@ fn completes_and_helps() {
     repl.enter("\"The beat.\"\x1b\rtempo_of(song) = song.beats");
     assert_eq!(repl.enter("\\alpha\t = (beats = 120,);"), "");
     assert_eq!(repl.enter("tempo_\t(α) + α.be\t"), "240");
-    assert_eq!(repl.enter("?tempo_of"), "The beat.\n\n1 method:\n  tempo_of(::Any) at REPL[1]:2");
+    assert_eq!(repl.enter("?tempo_of"), "The beat.\n\n1 method:\n  tempo_of(song) at REPL[1]:2");
     assert!(repl.enter(":help").contains(":without"));
+}
+
+#[test]
+fn explores_types_methods_and_variables_with_no_using() {
+    let home = tempfile::tempdir().unwrap();
+    let mut repl = Terminal::plain(home.path());
+    repl.enter("abstract type Shape end; struct Disc <: Shape r end; const Whole = Union{Int8,Int16,Int32,Int64,UInt8,UInt16};");
+    repl.enter("\"Grows a disc.\"\x1b\rgrow(disc::Disc, n::Whole, rest...; by = 2) = n > 0 ? disc.r : by;");
+    let method = "grow(disc::Disc, n::Whole, rest...; by)";
+    for (input, expected) in [
+        ("@which grow(Disc(1), 2)", format!("{method} @ Main REPL[2]:2").as_str()),
+        ("@which sin", "Base"),
+        ("methods(grow)", method),
+        ("methodswith(Disc, Main)", method),
+        ("?grow", method),
+        ("grow(1, 2)", "grow(!::Disc, ::Whole, ::Any...; by)"),
+        ("subtypes(Shape)", " Disc"),
+        ("weights = zeros(1000); varinfo(r\"wei\")", "KiB 1000-element Vector{Float64}"),
+        ("apropos(\"GROWS A DISC\")", "Main.grow"),
+        ("apropos(r\"calls `f.io, args\")", "Base.sprint"),
+        ("@code_warntype grow(Disc(1), 2)", "Result: ANY"),
+        ("@code_warntype abs(1)", "Result: Int64"),
+        ("?clamp", "clamp(x"),
+        ("?while", "as long as a condition"),
+        ("?mutable struct", "Fields can be assigned"),
+        ("?&&", "only if"),
+    ] {
+        let response = repl.enter(input);
+        assert!(response.contains(expected), "{input}: {response}");
+    }
+}
+
+#[test]
+fn indents_and_recalls_by_prefix() {
+    let home = tempfile::tempdir().unwrap();
+    let mut repl = Terminal::plain(home.path());
+    repl.enter("function f(x)\rif x\rendless = [\r1\r]\relse\r\x7f\"\"\"\ra\"\"\"\rend\rend");
+    let indented = "function f(x)\n    if x\n        endless = [\n            1\n        ]\n    else\n    \"\"\"\na\"\"\"\n    end\nend";
+    let history = std::fs::read_to_string(home.path().join("history")).unwrap();
+    assert!(history.contains(&indented.replace('\n', "\\n")), "{history}");
+
+    for input in ["10 + 1", "20 + 2", "10 + 3", "30"] {
+        repl.enter(input);
+    }
+    assert_eq!(repl.enter(&format!("10{UP}{UP}")), "11");
+    assert_eq!(repl.enter(&format!("{UP}{UP}{UP}")), "13");
+}
+
+#[test]
+fn opens_a_history_of_the_first_format_whole() {
+    let home = tempfile::tempdir().unwrap();
+    std::fs::write(home.path().join("history"), "#V2\n(1 +\\n2)\nlength(\"a\\\\\\\\b\")\n").unwrap();
+    let mut repl = Terminal::plain(home.path());
+    assert_eq!(repl.enter(&format!("len{UP}")), "3");
+    assert_eq!(repl.enter(&format!("(1{UP}")), "3");
+}
+
+#[test]
+fn completes_keywords_packages_and_keys() {
+    let home = tempfile::tempdir().unwrap();
+    let mut repl = Terminal::plain(home.path());
+    assert_eq!(repl.enter("mutable\t Box x end; using Statis\t; using Statistics: media\t; median([1])"), "1.0");
+    assert_eq!(repl.enter("ages = Dict(\"Ada\" => 36, \"Bo\" => 2); box = Box(Dict(:key => 4));"), "");
+    assert_eq!(repl.enter("ages[\"A\t + box.x[\t"), "40");
+}
+
+#[test]
+fn runs_commands_in_the_shell() {
+    let home = tempfile::tempdir().unwrap();
+    std::fs::write(home.path().join("note.txt"), "hello").unwrap();
+    let mut repl = Terminal::plain(home.path());
+    repl.enter(&format!(";cd {}", home.path().display()));
+    assert_eq!(repl.enter(";cat no\t | tr a-z A-Z"), "HELLO");
+    repl.enter(";");
+    repl.wait_for("shell> ");
+    assert_eq!(repl.enter("echo if \\("), "if (");
+    repl.enter("");
+    assert_eq!(repl.enter("isfile(\"note.txt\")"), "true");
+}
+
+#[test]
+fn keeps_long_output_short_and_explains_a_module_that_came_twice() {
+    let home = tempfile::tempdir().unwrap();
+    let mut repl = Terminal::plain(home.path());
+    let long = repl.enter("\"ab\"^100_000");
+    assert!(long.contains(" bytes ⋯ ") && long.len() < 1000, "{long}");
+    let deep = repl.enter("down(n) = n == 0 ? error(\"bottom\") : 1 + down(n - 1); down(500)");
+    assert!(deep.contains("500 times") && deep.lines().count() < 12, "{deep}");
+    let file = home.path().join("m.jl");
+    std::fs::write(&file, "module M\nexport f\nf() = 1\nend").unwrap();
+    for _ in 0..2 {
+        repl.enter(&format!("include({file:?}); using .M"));
+    }
+    assert!(repl.enter("f()").contains("the module `M` was defined twice"));
 }
 
 #[test]

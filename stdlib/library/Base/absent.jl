@@ -14,8 +14,8 @@ const ABSENT_FEATURES = (
         AbstractDisplay HTML TextDisplay @html_str displayable istextmime popdisplay pushdisplay redisplay
         """,
     "the workings of Julia's compiler and collector are" => """
-        @world code_llvm code_native code_warntype @code_llvm @code_warntype
-        @time_imports @trace_compile @trace_dispatch peakflops varinfo versioninfo
+        @world code_llvm code_native @code_llvm
+        @time_imports @trace_compile @trace_dispatch peakflops versioninfo
         """,
     "LAPACK and the rarer matrix factorizations are" => """
         BLAS LAPACK LAPACKException BunchKaufman GeneralizedEigen GeneralizedSVD GeneralizedSchur LQ
@@ -24,8 +24,8 @@ const ABSENT_FEATURES = (
     "this name of Julia's is" => """
         @lock_conflicts @threadcall StackTraces circcopy! isimmutable arrayref arrayset
         arraysize const_arrayref copy_adjoint! copy_transpose!
-        GenericString detect_unbound_args @activate @edit @functionloc @less apropos
-        clipboard methodswith BINDIR CPU_NAME MACHINE cpu_info cpu_summary free_memory total_memory
+        GenericString detect_unbound_args @activate @edit @functionloc @less
+        clipboard BINDIR CPU_NAME MACHINE cpu_info cpu_summary free_memory total_memory
         loadavg uptime
         """,
     "most facts about the machine are" => """

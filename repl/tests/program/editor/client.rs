@@ -22,7 +22,8 @@ pub struct Client {
 
 pub fn uri(path: &Path) -> String {
     let path = path.to_str().unwrap().replace('\\', "/");
-    let escaped = |byte: u8| if byte > b' ' && byte.is_ascii() { char::from(byte).into() } else { format!("%{byte:02X}") };
+    let escaped =
+        |byte: u8| if byte > b' ' && byte.is_ascii() { char::from(byte).into() } else { format!("%{byte:02X}") };
     format!("file:///{}", path.trim_start_matches('/').bytes().map(escaped).collect::<String>())
 }
 

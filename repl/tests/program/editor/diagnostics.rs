@@ -54,7 +54,10 @@ fn a_syntax_error_hides_no_definition() {
 fn follows_incremental_changes_in_any_encoding_of_lines() {
     let mut editor = Editor::new();
     let uri = editor.uri("main.jl");
-    assert_fit(&editor.open("main.jl", "\u{feff}😀 = \"𝑥é\"; 😀 * nope\r\nb = 1\r\n\r\nc = b\r\n"), &["0:18-22 `nope`"]);
+    assert_fit(
+        &editor.open("main.jl", "\u{feff}😀 = \"𝑥é\"; 😀 * nope\r\nb = 1\r\n\r\nc = b\r\n"),
+        &["0:18-22 `nope`"],
+    );
     let mut change = |changes| summaries(&editor.client.change(&uri, changes));
     assert_fit(&change(json!([replacement((0, 18), (0, 22), "😀")])), &[]);
     // Each change has the positions that the one before it leaves.
@@ -67,7 +70,10 @@ fn follows_incremental_changes_in_any_encoding_of_lines() {
 #[test]
 fn knows_the_files_around_a_document() {
     let mut editor = Editor::with_files(&[
-        ("src/Shop.jl", "module Shop\nusing Printf\nconst TAX = 0.2\ninclude(\"parts/prices.jl\")\ninclude(\"b.jl\")\nend"),
+        (
+            "src/Shop.jl",
+            "module Shop\nusing Printf\nconst TAX = 0.2\ninclude(\"parts/prices.jl\")\ninclude(\"b.jl\")\nend",
+        ),
         ("src/b.jl", "\u{feff}discount() = 1"),
         ("host.d.jl", &host_definitions()),
         ("api/host.jl", "function beep end"),
@@ -99,7 +105,10 @@ fn questions_no_name_that_other_code_may_define() {
         assert_fit(&editor.open("main.jl", text), &[]);
     }
     // A macro that only wraps its argument defines nothing.
-    assert_fit(&editor.open("main.jl", "macro twice(x) :($(esc(x)); $(esc(x))) end\n@twice 1\nnope"), &["2:0-4 `nope`"]);
+    assert_fit(
+        &editor.open("main.jl", "macro twice(x) :($(esc(x)); $(esc(x))) end\n@twice 1\nnope"),
+        &["2:0-4 `nope`"],
+    );
 }
 
 #[test]

@@ -95,7 +95,10 @@ fn references_reach_each_program_that_shares_the_definition() {
     let response = editor.respond("references", "main.jl", text, params);
     assert_eq!(editor.places(&response["result"]), ["main.jl 1:0-6", "other.jl 1:3-9"]);
     let highlights = editor.ask("documentHighlight", "a = 1\nf(‸a) = a + g(a = 2)");
-    assert_eq!(highlights.as_array().unwrap().iter().map(|it| range(&it["range"])).collect::<Vec<_>>(), ["1:2-3", "1:7-8"]);
+    assert_eq!(
+        highlights.as_array().unwrap().iter().map(|it| range(&it["range"])).collect::<Vec<_>>(),
+        ["1:2-3", "1:7-8"]
+    );
 }
 
 #[test]
@@ -123,7 +126,8 @@ fn lists_the_symbols_of_a_document_and_of_the_workspace() {
         symbols.as_array().unwrap().iter().map(shown).collect::<Vec<_>>().join(" ").replace("[]", "")
     }
     let mut editor = Editor::with_files(&[("deep/er/lib.jl", "module Lib\nparse_header(x) = 1\nend")]);
-    let text = "module M\nstruct P x; y end\nn = 1\nn = 2\nfunction f(a\n    b = 1\nend\nmacro m() end\nend\nconst C = 1‸";
+    let text =
+        "module M\nstruct P x; y end\nn = 1\nn = 2\nfunction f(a\n    b = 1\nend\nmacro m() end\nend\nconst C = 1‸";
     assert_eq!(outline(&editor.ask("documentSymbol", text)), "M[P[x y] n f @m] C");
     let found = &editor.client.request("workspace/symbol", json!({ "query": "phead" }))["result"];
     assert_eq!((&found[0]["name"], &found[0]["containerName"]), (&json!("parse_header"), &json!("Lib")));

@@ -55,7 +55,10 @@ fn malformed_messages_are_refused() {
     }
     client.notify("$/unknown", json!([1]));
     client.notify("textDocument/didOpen", json!({ "textDocument": 1 }));
-    client.notify("textDocument/didChange", json!({ "textDocument": { "uri": "a:b", "version": 1 }, "contentChanges": [] }));
+    client.notify(
+        "textDocument/didChange",
+        json!({ "textDocument": { "uri": "a:b", "version": 1 }, "contentChanges": [] }),
+    );
     client.wait_for(|message| message["params"]["message"] == "a:b is not open");
     assert_fit(&editor.open("main.jl", "nope"), &["0:0-4 `nope`"]);
 }

@@ -1,0 +1,24 @@
+# What the REPL offers where a name is not what comes next.
+
+const MOST_KEYS = 1000
+
+# The keys of the dictionary that a path such as `settings.colours` leads to, as they are written.
+function key_texts(path::String)
+    dictionary = foldl((owner, name) -> getproperty(owner, Symbol(name)), split(path, '.'); init = Main)
+    dictionary isa AbstractDict || return String[]
+    return sort!(String[repr(key) for key in Iterators.take(keys(dictionary), MOST_KEYS)])
+end
+
+# What can follow `using`.
+function package_names()
+    found = String[String(name) for name in library_module_names()]
+    for path in load_path()
+        if isdir(path)
+            append!(found, chopsuffix.(readdir(path), ".jl"))
+        elseif isfile(path)
+            project = TOML.parsefile(path)
+            append!(found, keys(get(project, "deps", Dict{String,Any}())), [get(project, "name", "")])
+        end
+    end
+    return unique!(sort!(filter!(isidentifier, found)))
+end

@@ -1,0 +1,39 @@
+# Points to the values in a method whose types inference could not pin down.
+
+export code_warntype, @code_warntype
+
+"`code_warntype([io], f, types)` prints the typed IR of each method that fits, and lists the types that are not concrete."
+function code_warntype(io::IO, f, types)
+    for ir in code_typed(f, types)
+        print(io, "Result: ")
+        print_verdict(io, returntype(ir))
+        println(io, ir)
+        unstable = [(v, statement) for (v, statement) in ir if !is_stable(statement.type)]
+        isempty(unstable) || println(io, "Not concrete:")
+        for (v, statement) in unstable
+            name = varname(ir, v)
+            print(io, "  ", v, name === nothing ? "" : " ($name)", " :: ")
+            print_verdict(io, statement.type)
+        end
+    end
+end
+
+code_warntype(f, types) = code_warntype(stdout, f, types)
+
+"`@code_warntype f(args...)` prints the typed IR of the method that this call would run. See `code_warntype`."
+macro code_warntype(call)
+    return Overlays.inspection("@code_warntype", code_warntype, (call,))
+end
+
+# Each `for` has a union of `Nothing` and a tuple, which costs nothing.
+function is_stable(T::Type)
+    T isa Union && Nothing <: T && return nonnothingtype(T) <: Tuple && isconcretetype(nonnothingtype(T))
+    return T === Union{} || isconcretetype(T) || T <: Type
+end
+
+# Without colour, capitals mark the type, as in Julia.
+function print_verdict(io::IO, T::Type)
+    text = is_stable(T) || get(io, :color, false) ? string(T) : uppercase(string(T))
+    printstyled(io, text; color = is_stable(T) ? :cyan : :light_red, bold = !is_stable(T))
+    println(io)
+end

@@ -97,7 +97,7 @@ fn candidates(rt: &Runtime, types: &[Type]) -> Outcome<Vec<String>> {
 }
 
 /// A method's signature and place. Parameters count from 1.
-fn method_line(rt: &Runtime, method: &Method, is_marked: impl Fn(usize) -> bool) -> String {
+pub(crate) fn method_line(rt: &Runtime, method: &Method, is_marked: impl Fn(usize) -> bool) -> String {
     described(rt, method, false, is_marked)
 }
 

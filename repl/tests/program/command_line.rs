@@ -177,7 +177,7 @@ fn with_applies_overlays_and_shows_those_with_fields() {
 fn check_reports_every_syntax_fault_and_a_run_only_the_first() {
     let script = "f(a b) = 1\nfunction g(x)\n    if x\n        1\nend\ny = [1, 2\nprintln(f(g(y)), nope)";
     let places = |args: &[&str]| {
-        let report = run_in(&[], args, script).fails(1, "ParseError").stderr;
+        let report = run_in(&[], args, script).fails(1, "ParseError").stderr.clone();
         report.split("stdin:").skip(1).filter_map(|place| place.split_whitespace().next()).collect::<Vec<_>>().join(" ")
     };
     assert_eq!(places(&["--check"]), "1:5 3:5 6:5 7:18");

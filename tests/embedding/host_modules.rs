@@ -137,11 +137,11 @@ fn the_host_reaches_the_object_in_a_value() {
     let engine = &mut with_api(Engine::new());
     let body: Value = engine.eval("body = spawn(2)").unwrap();
     assert_eq!(body.kind(), ValueKind::HostObject);
-    body.borrow_mut(engine, |body: &mut Body| body.mass *= 2.0).unwrap();
-    assert_eq!(body.borrow(engine, |body: &Body| body.mass).unwrap(), 4.0);
+    body.with_mut(engine, |body: &mut Body| body.mass *= 2.0).unwrap();
+    assert_eq!(body.with_ref(engine, |body: &Body| body.mass).unwrap(), 4.0);
     assert_eq!(engine.eval::<fourtrack::Json<serde_json::Value>>("body").unwrap().0, serde_json::json!({"mass": 4.0}));
-    fails(engine.value(1).unwrap().borrow(engine, |_: &Body| ()), ErrorKind::Conversion, "expected a Body");
+    fails(engine.value(1).unwrap().with_ref(engine, |_: &Body| ()), ErrorKind::Conversion, "expected a Body");
 
     let kept: Value = engine.call("identity", (&Body { mass: 1.0 },)).unwrap();
-    fails(kept.borrow(engine, |_: &Body| ()), ErrorKind::Script, "a call that has returned");
+    fails(kept.with_ref(engine, |_: &Body| ()), ErrorKind::Script, "a call that has returned");
 }

@@ -198,17 +198,17 @@ fn a_link_belongs_to_the_folder_that_it_lies_in() {
 #[cfg(unix)]
 #[test]
 fn a_grant_shows_links_and_permissions_but_changes_none() {
-    let root = tree(&["home/a", "private", "home/out -> /private"]);
+    let root = tree(&["home/", "home/a", "private", "home/out -> /private"]);
     let mut engine = granting(&root, &["home"]);
     holds(&mut engine, r#"islink(lstat(at"home/out")) && endswith(readlink(at"home/out"), "private")"#);
-    for script in [
-        r#"stat(at"home/out")"#,
-        r#"lstat(at"private")"#,
-        r#"symlink("a", at"home/b")"#,
-        r#"hardlink(at"private", at"home/b")"#,
-        r#"chmod(at"home/a", 0o777)"#,
+    for (script, refusal) in [
+        (r#"stat(at"home/out")"#, REFUSAL),
+        (r#"lstat(at"private")"#, REFUSAL),
+        (r#"symlink("a", at"home/b")"#, "does not allow scripts to make the link"),
+        (r#"hardlink(at"private", at"home/b")"#, "does not allow scripts to make the link"),
+        (r#"chmod(at"home/a", 0o777)"#, "does not allow scripts to change the permissions"),
     ] {
-        fails(engine.run(script), ErrorKind::Script, REFUSAL);
+        fails(engine.run(script), ErrorKind::Script, refusal);
     }
 }
 

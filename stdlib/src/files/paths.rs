@@ -22,6 +22,9 @@ primitives! {
         };
         rt.vector(Type::UINT64, &found.map(|found| status::numbers(&found)).unwrap_or_default().map(Value::uint))
     };
+    /// Whether the host lets scripts use the path.
+    PATH_IS_REACHABLE "path_is_reachable" [PATH] -> Is(Type::BOOL), Any
+        => |rt, a| Ok(Value::bool(Place::find(rt, path(rt, a[0])?, LastLink::Follow).is_some()));
     PATH_IS_LINK "path_is_link" [PATH] -> Is(Type::BOOL), Any => |rt, a| is_link(rt, path(rt, a[0])?).map(Value::bool);
     PATH_SET_PERMISSIONS "path_set_permissions" [PATH, INT] -> Is(Type::NOTHING), Any => |rt, a| {
         change_anywhere(rt, a[0], "change the permissions of", |path| status::set_permissions(path, int(a[1]) as u32))

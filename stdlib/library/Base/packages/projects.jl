@@ -63,8 +63,9 @@ function project_in(folder::String)
     return file === nothing ? nothing : TomlTable(file)
 end
 
-# The project file in a folder or the nearest one around it.
+# The project file in a folder or the nearest one around it. The search ends where the host's grant does.
 function nearest_project_file(folder::String)
+    path_is_reachable(folder) || return nothing
     file = first_file(folder, PROJECT_NAMES)
     return file !== nothing || dirname(folder) == folder ? file : nearest_project_file(dirname(folder))
 end

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use fourtrack_compiler::toplevel;
 use fourtrack_lang::{KEYWORDS, SOFT_KEYWORDS};
-use fourtrack_runtime::library::EntryKind;
+use fourtrack_runtime::library::{Entry, EntryKind};
 use fourtrack_runtime::types::Role;
 use fourtrack_runtime::{BindingId, ModuleId, Outcome, Resolved, Runtime, Type, Value as Raw};
 
@@ -98,9 +98,15 @@ fn own_names(rt: &Runtime, module: ModuleId) -> Vec<&str> {
 impl Bridge<'_> {
     fn members_of(self, path: &str) -> Outcome<Vec<String>> {
         let vm = self.vm;
-        let mut owner = Raw::module(self.vm.main);
-        for name in path.split('.') {
-            owner = self.call_base("getproperty", &[owner, Raw::symbol(vm.symbol(name))])?;
+        let mut names = path.split('.').map(|name| vm.symbol(name));
+        let Some(first) = names.next() else { return Ok(Vec::new()) };
+        // In `using Name: ...`, the module is not yet a global.
+        let built_in = || vm.library_module(first).map(Raw::module);
+        let Some(mut owner) = vm.try_global(vm.binding_of(vm.main, first))?.or_else(built_in) else {
+            return Ok(Vec::new());
+        };
+        for name in names {
+            owner = self.call_base("getproperty", &[owner, Raw::symbol(name)])?;
         }
         if let Some(module) = owner.as_module() {
             return Ok(own_names(vm, module).into_iter().map(str::to_owned).collect());
@@ -133,10 +139,13 @@ impl Bridge<'_> {
         let mut parts = toplevel::docstrings(vm, binding);
         let home = value.and_then(|value| self.home_of(value));
         parts.extend(home.filter(|&home| home != binding).into_iter().flat_map(|home| toplevel::docstrings(vm, home)));
-        let library_home =
-            home.map(|home| vm.binding(home)).filter(|home| vm.properties(home.module).is_lazy).map(|home| home.name);
-        for name in [(!is_own).then_some(name), library_home].into_iter().flatten() {
-            let entries = vm.library.named(vm.text(name)).iter();
+        let library_home = home.map(|home| vm.binding(home)).filter(|home| vm.properties(home.module).is_lazy);
+        for name in [(!is_own).then_some(name), library_home.map(|home| home.name)].into_iter().flatten() {
+            // `TOML.parse` has nothing to do with `parse`.
+            let is_same_function = |entry: &&Entry| {
+                entry.kind == EntryKind::Extension || library_home.is_none_or(|home| home.module == entry.module())
+            };
+            let entries = vm.library.named(vm.text(name)).iter().filter(is_same_function);
             let texts: Vec<String> = entries
                 .filter_map(fourtrack_stdlib::docstring)
                 .map(str::to_owned)

@@ -68,7 +68,9 @@ impl Declared {
     }
 
     pub fn docstrings(self) -> impl Iterator<Item = &'static str> {
-        self.entries().filter_map(fourtrack_stdlib::docstring)
+        // A name of `Core` has its docstring at its export.
+        let entries = LIBRARY.named(self.name).iter().filter(move |entry| module_of(entry) == self.module);
+        entries.filter_map(fourtrack_stdlib::docstring)
     }
 
     /// The index doesn't tell types from constants, and has nothing for `Core`'s. So this goes by the spelling.

@@ -13,6 +13,11 @@ impl Runtime {
         self.types.show(ty, &Viewpoint::main(self))
     }
 
+    /// The type of a parameter of a method in `home`, within the `where`s of `bound`. A long union goes by its alias.
+    pub fn parameter_text(&self, ty: Type, bound: &[Type], home: ModuleId) -> String {
+        self.types.show_under(ty, bound, &Viewpoint { home: Some(home), ..Viewpoint::main(self) })
+    }
+
     /// A module's name after those of its parents: `Main.Shapes`.
     pub fn module_path(&self, module: ModuleId) -> String {
         let parent = |&id: &ModuleId| Some(self.module(id).parent).filter(|&parent| parent != id);
@@ -77,11 +82,13 @@ pub struct Viewpoint<'a> {
     pub is_compact: Option<bool>,
     /// A program's methods of `show` for types are used for parameters.
     pub uses_show: bool,
+    /// The type was written in this module, whose aliases for long unions are then used.
+    pub home: Option<ModuleId>,
 }
 
 impl Viewpoint<'_> {
     pub fn main(rt: &Runtime) -> Viewpoint<'_> {
-        Viewpoint { rt, module: Some(rt.main), is_compact: None, uses_show: false }
+        Viewpoint { rt, module: Some(rt.main), is_compact: None, uses_show: false, home: None }
     }
 
     /// What `repr` gives, unless it throws.
@@ -89,6 +96,15 @@ impl Viewpoint<'_> {
         // Making a message must not collect.
         let shown = self.rt.no_gc(|rt| rt.call(&[rt.base("repr")?, value]));
         self.rt.copy_text(shown.map_err(|thrown| drop(self.rt.take_exception(thrown))).ok()?)
+    }
+
+    /// The constants that a module has defined so far, and whose values are types.
+    fn type_constants(&self, module: ModuleId) -> impl Iterator<Item = (Symbol, Type)> {
+        let rt = self.rt;
+        rt.names_in(module).into_iter().filter_map(move |name| {
+            let Meaning::Constant(value) = rt.meaning(rt.binding_of(module, name))? else { return None };
+            Some((name, rt.types.as_type_singleton(value.ty())?))
+        })
     }
 
     /// The path that a name of `home` needs, unless the bare name means a constant that `is_meant`.
@@ -139,13 +155,21 @@ impl Naming for Viewpoint<'_> {
     fn aliases(&self, module: u32) -> Vec<(String, Type)> {
         let rt = self.rt;
         let module = ModuleId::from_u32(module);
-        let alias = |name: Symbol| {
-            let Meaning::Constant(value) = rt.meaning(rt.binding_of(module, name))? else { return None };
-            let ty = rt.types.as_type_singleton(value.ty())?;
-            Some((self.path_to(module, name, |meant| meant == value) + rt.text(name), ty))
+        let alias = |(name, ty): (Symbol, Type)| {
+            (self.path_to(module, name, |meant| rt.as_type(meant) == Some(ty)) + rt.text(name), ty)
         };
-        let names = rt.names_in(module).into_iter();
-        names.filter(|&name| module == rt.main || rt.is_exported(module, name)).filter_map(alias).collect()
+        let constants = self.type_constants(module);
+        constants.filter(|&(name, _)| module == rt.main || rt.is_exported(module, name)).map(alias).collect()
+    }
+
+    fn union_aliases(&self) -> Vec<(String, Type)> {
+        let sorted = |module| {
+            let constants = self.type_constants(module);
+            let mut aliases: Vec<_> = constants.map(|(name, ty)| (self.rt.text(name).to_owned(), ty)).collect();
+            aliases.sort();
+            aliases
+        };
+        self.home.into_iter().flat_map(|home| [home, ModuleId::BASE]).flat_map(sorted).collect()
     }
 
     fn constant_text(&self, ty: Type, bytes: &[u8]) -> String {

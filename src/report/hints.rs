@@ -66,7 +66,9 @@ fn for_arguments(rt: &Runtime, function: Raw, args: &[Raw]) -> Outcome<Option<St
         let Meaning::Constant(current) = rt.meaning(binding)? else { return None };
         rt.as_type(current).filter(|&current| current != declaration.wrapper).map(|_| rt.text(declaration.name))
     };
-    Ok(args.iter().find_map(outdated).map(|name| format!("this `{name}` was made before its struct was changed")))
+    let changed =
+        args.iter().find_map(outdated).map(|name| format!("this `{name}` was made before its struct was changed"));
+    Ok(changed.or_else(|| args.iter().chain([&function]).find_map(|&value| for_replaced_module(rt, value))))
 }
 
 pub(super) fn for_halt(rt: &Runtime, halt: &Halt, trace: &Trace) -> Option<&'static str> {
@@ -87,16 +89,6 @@ pub(super) fn for_undefined<'a>(
     name: &str,
     others: impl Iterator<Item = &'a str>,
 ) -> Option<String> {
-    let symbol = rt.symbol(name);
-    let defines_it =
-        |&used: &ModuleId| rt.is_exported(used, symbol) && rt.meaning(rt.binding_of(used, symbol)).is_some();
-    if let [first, second, ..] = rt.usings(module).into_iter().filter(defines_it).collect::<Vec<_>>()[..] {
-        let [first, second] = [first, second].map(|used| rt.module_path(used));
-        return Some(match first == second {
-            true => format!("`{name}` is ambiguous: {first} was defined again, and both versions are used"),
-            false => format!("`{name}` is ambiguous: both {first} and {second} export it"),
-        });
-    }
     if let Some(hint) = for_ambiguous(rt, module, name) {
         return Some(hint);
     }
@@ -118,16 +110,31 @@ pub(super) fn for_undefined<'a>(
 
 /// A name means nothing if two modules that are used export it.
 fn for_ambiguous(rt: &Runtime, module: ModuleId, name: &str) -> Option<String> {
-    let mut exporters = rt.usings(module).into_iter().filter(|&used| rt.is_exported(used, rt.symbol(name)));
-    let [first, last] = [exporters.next()?, exporters.next_back()?].map(|used| rt.text(rt.module(used).name));
+    let symbol = rt.symbol(name);
+    let defines_it =
+        |&used: &ModuleId| rt.is_exported(used, symbol) && rt.meaning(rt.binding_of(used, symbol)).is_some();
+    let mut exporters = rt.usings(module).into_iter().filter(defines_it);
+    let [first, last] = [exporters.next()?, exporters.next_back()?].map(|used| rt.module_path(used));
+    let [first, last] = [&first, &last].map(|path| path.trim_start_matches("Main."));
     Some(if first == last {
-        format!(
-            "the module `{last}` was defined twice, as happens when its file is included again, and `using` has brought \
-             in `{name}` from both; write `{last}.{name}` for the new one, or start afresh"
-        )
+        format!("{}, and both export `{name}`; write `{last}.{name}` for the new one", defined_twice(last))
     } else {
         format!("both `{first}` and `{last}` export `{name}`; write `{first}.{name}` or `{last}.{name}`")
     })
+}
+
+fn defined_twice(module: &str) -> String {
+    format!("the module `{module}` was defined twice, as happens when its file is included again")
+}
+
+/// The types of a module that is defined again have the names of the old ones, but are other types.
+fn for_replaced_module(rt: &Runtime, value: Raw) -> Option<String> {
+    let declaration = rt.types.declaration(rt.types.name_of(rt.as_type(value).unwrap_or(value.ty()))?);
+    let id = ModuleId::from_u32(declaration.module);
+    let module = rt.module(id);
+    let Meaning::Constant(current) = rt.meaning(rt.binding_of(module.parent, module.name))? else { return None };
+    current.as_module().filter(|&current| current != id)?;
+    Some(format!("{}; this `{}` is from the old one", defined_twice(rt.text(module.name)), rt.text(declaration.name)))
 }
 
 /// The names in the lines up to a place, nearest first. The local variables are among them.

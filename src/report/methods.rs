@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use fourtrack_runtime::types::TypeKind;
 use fourtrack_runtime::{Body, Dispatch, Method, Outcome, Runtime, Type, Value as Raw};
 
 const MOST_CANDIDATES: usize = 3;
@@ -107,16 +108,33 @@ pub(crate) fn method_line_with_names(rt: &Runtime, method: &Method) -> String {
 }
 
 fn described(rt: &Runtime, method: &Method, has_names: bool, is_marked: impl Fn(usize) -> bool) -> String {
-    let (vars, _) = rt.types.signature_params(method.signature);
-    let params = fourtrack_stdlib::parameter_texts(rt, method.name, method.signature, method.span, has_names);
-    let params = params.into_iter().map(|(at, text)| {
-        let name = match &method.body {
-            Body::Host(function) => function.parameters.borrow().get(at - 1).cloned().unwrap_or_default(),
+    let (vars, params) = rt.types.signature_params(method.signature);
+    let param = |(at, &ty): (usize, &Type)| {
+        let mark = if is_marked(at) { "!" } else { "" };
+        let name = match (&method.body, method.parameter_names.get(at)) {
+            (Body::Host(function), _) => function.parameters.borrow().get(at - 1).cloned().unwrap_or_default(),
+            (_, Some(&Some(name))) if has_names && !rt.text(name).contains('#') => rt.text(name).to_owned(),
             _ => String::new(),
         };
-        format!("{}{name}{text}", if is_marked(at) { "!" } else { "" })
-    });
-    let mut line = format!("{}({}", rt.text(method.name), params.collect::<Vec<_>>().join(", "));
+        let (ty, dots) = match *rt.types.kind(ty) {
+            TypeKind::Vararg { element, count: None } => (element, "..."),
+            _ => (ty, ""),
+        };
+        match ty {
+            Type::ANY if has_names && !name.is_empty() => format!("{name}{dots}"),
+            _ => format!("{mark}{name}::{}{dots}", rt.parameter_text(ty, &vars, method.module)),
+        }
+    };
+    // A constructor is for some instances of its type.
+    let made = params.first().and_then(|&callee| rt.types.as_type_singleton(callee));
+    let name = match made.filter(|&ty| rt.types.name_of(ty).is_some()) {
+        Some(ty) => rt.parameter_text(ty, &vars, method.module),
+        None => rt.text(method.name).to_owned(),
+    };
+    // A macro's first two parameters are not written.
+    let hidden = if name.starts_with('@') { 3 } else { 1 };
+    let params: Vec<String> = params.iter().enumerate().skip(hidden).map(param).collect();
+    let mut line = format!("{name}({}", params.join(", "));
     if let Some(keywords) = &method.keywords {
         let names =
             keywords.names.iter().map(|&name| rt.text(name)).chain(keywords.accepts_others.then_some("keywords..."));
@@ -124,7 +142,8 @@ fn described(rt: &Runtime, method: &Method, has_names: bool, is_marked: impl Fn(
     }
     line.push(')');
     if !vars.is_empty() {
-        line += &format!(" where {{{}}}", vars.iter().map(|&var| rt.type_text(var)).collect::<Vec<_>>().join(", "));
+        let bounded = vars.iter().enumerate().map(|(at, &var)| rt.parameter_text(var, &vars[..at], method.module));
+        line += &format!(" where {{{}}}", bounded.collect::<Vec<_>>().join(", "));
     }
     let sources = rt.sources.borrow();
     match method.span {

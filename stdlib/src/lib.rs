@@ -13,7 +13,6 @@ mod index;
 mod math;
 mod matrix_product;
 mod packages;
-mod parameters;
 mod reflection;
 mod regex;
 mod scans;
@@ -27,4 +26,3 @@ mod text;
 
 pub use host::{Host, Includer, Packages, Permissions};
 pub use index::{LIBRARY, docstring};
-pub use parameters::parameter_texts;

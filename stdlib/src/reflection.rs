@@ -28,9 +28,6 @@ primitives! {
     };
     /// The same for the methods that a module has defined, and for the other methods of their functions.
     METHOD_FACTS_AROUND "method_facts_around" [Is(Type::MODULE)] -> Is(Type::ARRAY), Any => method_facts_around;
-    /// `(name, signature, file, start, end)`: the texts of a method's parameters. The numbers are its source's span.
-    PARAMETER_TEXTS "parameter_texts" [Is(Type::SYMBOL), Is(Type::TYPE), Is(Type::INT64), Is(Type::INT64), Is(Type::INT64)]
-        -> Is(Type::ARRAY), Any => parameter_texts;
     /// Each docstring of the library, as a tuple of its module, its name and its text.
     LIBRARY_DOCSTRINGS "library_docstrings" [] -> Is(Type::ARRAY), Any => |rt, _| library_docstrings(rt);
     /// The names of the built-in modules.
@@ -106,19 +103,7 @@ fn method_facts(rt: &NoGc, id: MethodId) -> Value {
         rt.tuple(&parameters),
         rt.tuple(&keywords),
         Value::bool(method.keywords.as_ref().is_some_and(|keywords| keywords.accepts_others)),
-        rt.tuple(&[method.span.file.0, method.span.start, method.span.end].map(|number| Value::int(number.into()))),
     ])
-}
-
-fn parameter_texts(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
-    let [file, start, end] = [2, 3, 4].map(|at| args[at].as_int().unwrap_or_default() as u32);
-    let span = fourtrack_lang::Span { file: fourtrack_lang::FileId(file), start, end };
-    let signature = rt.type_argument(args[1]);
-    if !rt.types.is_subtype(signature, Type::TUPLE) || rt.types.name_of(signature).is_none() {
-        return Err(rt.argument_error("a signature is a tuple type"));
-    }
-    let texts = crate::parameter_texts(rt, symbol(args[0]), signature, span, true);
-    rt.vector(Type::ANY, &texts.iter().map(|(_, text)| rt.string(text)).collect::<Vec<_>>())
 }
 
 fn library_docstrings(rt: &NoGc) -> Outcome<Value> {

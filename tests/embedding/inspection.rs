@@ -140,8 +140,8 @@ fn habits_from_other_languages_get_hints() {
         (r#"Dict("id" => 1).id"#, r#"write `["id"]` in place of `.id`"#),
         ("Dict(:id => 1).id", "write `[:id]`"),
         (r#""n: " + 1"#, "to join strings, write `a * b`"),
-        ("module A export f; f() = 1 end; module B export f; f() = 2 end; using .A, .B; f()", "both Main.A and Main.B"),
-        ("module C export g; g() = 1 end; using .C; module C export g; g() = 2 end; using .C; g()", "defined again"),
+        ("module A export f; f() = 1 end; module B export f; f() = 2 end; using .A, .B; f()", "both `A` and `B`"),
+        ("module C export g; g() = 1 end; using .C; module C export g; g() = 2 end; using .C; g()", "defined twice"),
     ] {
         fails(engine.run(source), ErrorKind::Script, hint);
     }

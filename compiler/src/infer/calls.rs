@@ -103,16 +103,14 @@ impl<'a> Inference<'a> {
     /// The result of a call that splats other things than tuples, if `iterate` tells their items. It stays dynamic.
     fn call_with_iterated_splats(self, args: &[Lattice], reach: Reach, passing: &[Passing]) -> Outcome<Lattice> {
         let vm = self.vm;
-        if args.iter().any(|arg| vm.types.name_of(arg.ty()) == Some(TypeName::CONTEXT)) {
-            return Ok(Lattice::ANY);
-        }
+        let context = args.last().filter(|arg| vm.types.name_of(arg.ty()) == Some(TypeName::CONTEXT));
         let mut listed: Vec<(Lattice, Passing)> = Vec::new();
         for (arg, &passing) in args.iter().zip(passing) {
             if passing != Passing::Splat || vm.types.name_of(arg.ty()) == Some(TypeName::TUPLE) {
                 listed.push((arg.clone(), passing));
                 continue;
             }
-            let Some(items) = self.iterated(arg)? else { return Ok(Lattice::ANY) };
+            let Some(items) = self.iterated(arg, context)? else { return Ok(Lattice::ANY) };
             listed.extend(items.into_iter().map(|item| (item, Passing::Plain)));
         }
         let (args, passing): (Vec<Lattice>, Vec<Passing>) = listed.into_iter().unzip();
@@ -123,12 +121,13 @@ impl<'a> Inference<'a> {
     }
 
     /// What is known of each item of a small immutable collection, if their number is.
-    fn iterated(self, collection: &Lattice) -> Outcome<Option<Vec<Lattice>>> {
+    fn iterated(self, collection: &Lattice, context: Option<&Lattice>) -> Outcome<Option<Vec<Lattice>>> {
         let vm = self.vm;
         if collection.leaf(vm).is_none_or(|ty| vm.layout(ty).is_mutable()) {
             return Ok(None);
         }
         let mut args = vec![Lattice::Const(vm.base("iterate")?), collection.clone()];
+        args.extend(context.cloned());
         let mut items = Vec::new();
         while items.len() <= MOST_ITERATED_ITEMS {
             let step = self.call(&args, Reach::Quiet, None)?.result;
@@ -139,7 +138,7 @@ impl<'a> Inference<'a> {
             let parts: Vec<Lattice> = is_tuple.then(|| step.items(vm)).flatten().into_iter().flatten().collect();
             let Ok([item, state]) = <[Lattice; 2]>::try_from(parts) else { break };
             items.push(item);
-            args.splice(2.., [state]);
+            args.splice(2.., [state].into_iter().chain(context.cloned()));
         }
         Ok(None)
     }

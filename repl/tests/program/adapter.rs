@@ -348,7 +348,7 @@ println(eof(stdin))
     assert_eq!(shown(&client.expand(&locals[3])), "[1]=#undef");
     assert!(client.refusal("variables", json!({"variablesReference": 9999})).contains("unknown"));
     assert!(client.refusal("scopes", json!({"frameId": locals[0]["variablesReference"]})).contains("unknown"));
-    assert_eq!(client.evaluate(&frames[0], "Symbol(\"\\xff\")")["type"], "Symbol");
+    assert_eq!(client.evaluate(&frames[0], "\"\\xff\"")["type"], "String");
     assert!(client.refusal("evaluate", json!({"expression": "error(\"\\xff\")"})).contains('\u{fffd}'));
     client.ask("continue", json!({"threadId": 1}));
     assert_eq!(client.ended(), (0, "\u{fffd}🎵\ntrue\n".to_owned()));

@@ -134,7 +134,7 @@ fn explores_types_methods_and_variables_with_no_using() {
     repl.enter("\"Grows a disc.\"\x1b\rgrow(disc::Disc, n::Whole, rest...; by = 2) = n > 0 ? disc.r : by;");
     let method = "grow(disc::Disc, n::Whole, rest...; by)";
     for (input, expected) in [
-        ("@which grow(Disc(1), 2)", format!("{method} @ Main REPL[2]:2").as_str()),
+        ("@which grow(Disc(1), 2)", format!("{method}\n     @ Main REPL[2]:2").as_str()),
         ("@which sin", "Base"),
         ("methods(grow)", method),
         ("methodswith(Disc, Main)", method),
@@ -213,11 +213,13 @@ fn keeps_long_output_short_and_explains_a_module_that_came_twice() {
     let deep = repl.enter("down(n) = n == 0 ? error(\"bottom\") : 1 + down(n - 1); down(500)");
     assert!(deep.contains("500 times") && deep.lines().count() < 12, "{deep}");
     let file = home.path().join("m.jl");
-    std::fs::write(&file, "module M\nexport f\nf() = 1\nend").unwrap();
+    std::fs::write(&file, "module M\nexport f\nstruct T end\nf(::T) = 1\nend").unwrap();
+    repl.enter(&format!("include({file:?}); old = M.T()"));
     for _ in 0..2 {
         repl.enter(&format!("include({file:?}); using .M"));
     }
-    assert!(repl.enter("f()").contains("the module `M` was defined twice"));
+    assert!(repl.enter("f(M.T())").contains("the module `M` was defined twice"));
+    assert!(repl.enter("M.f(old)").contains("this `T` is from the old one"));
 }
 
 #[test]

@@ -51,9 +51,15 @@ primitives! {
     /// and the variables that are bound around the type.
     TYPE_TEXT_FROM "type_text_from" [Any, Any, Any, Rest(Type::TYPEVAR)] -> Is(Type::STRING), Any => |rt, a| {
         let ty = rt.as_type(a[0]).ok_or_else(|| rt.type_error("type_text_from", "", Type::TYPE, a[0]))?;
-        let viewpoint = Viewpoint { rt, module: a[1].as_module(), is_compact: a[2].as_bool(), uses_show: true };
+        let viewpoint = Viewpoint { rt, module: a[1].as_module(), is_compact: a[2].as_bool(), uses_show: true, home: None };
         let bound: Vec<Type> = a[3..].iter().filter_map(|&var| rt.as_type(var)).collect();
         rt.string_from_bytes(rt.types.show_under(ty, &bound, &viewpoint).as_bytes())
+    };
+    /// The same for the type of a parameter. It has the type, the method's module, and the method's variables.
+    PARAMETER_TYPE_TEXT "parameter_type_text" [Any, Is(Type::MODULE), Rest(Type::TYPEVAR)] -> Is(Type::STRING), Any => |rt, a| {
+        let ty = rt.as_type(a[0]).ok_or_else(|| rt.type_error("parameter_type_text", "", Type::TYPE, a[0]))?;
+        let bound: Vec<Type> = a[2..].iter().filter_map(|&var| rt.as_type(var)).collect();
+        rt.string_from_bytes(rt.parameter_text(ty, &bound, module(a[1])).as_bytes())
     };
     FIELD_NAMES "fieldnames" [TYPE] -> Is(Type::TUPLE), Checked => field_names;
     FIELD_TYPE "fieldtype" [TYPE, Any] -> Is(Type::TYPE), Checked => field_type;

@@ -13,8 +13,6 @@ struct Method
     parameters::Tuple{Vararg{Symbol}}
     keywords::Tuple{Vararg{Symbol}}
     takes_any_keyword::Bool
-    # Where the engine keeps its source.
-    span::Tuple{Int,Int,Int}
 end
 
 function getproperty(method::Method, name::Symbol)

@@ -28,7 +28,7 @@ function show_signature(io::IO, method::Method)
     print(io, '(')
     for (i, T) in enumerate(parameters)
         i > 1 && print(io, ", ")
-        show_parameter(io, name_at(i + 1), T, variables)
+        show_parameter(io, method, name_at(i + 1), T, variables)
     end
     keywords = kwarg_decl(method)
     print(io, isempty(keywords) ? "" : "; " * join(keywords, ", "), ')')
@@ -50,16 +50,19 @@ function show_callee(io::IO, method::Method, own_name::Symbol, T, variables::Vec
         print(io, type_text(io, only(type_parameters(T)), variables))
     else
         print(io, '(')
-        show_parameter(io, own_name, T, variables)
+        show_parameter(io, method, own_name, T, variables)
         print(io, ')')
     end
 end
 
-function show_parameter(io::IO, name::Symbol, T, variables::Vector{TypeVar})
+function show_parameter(io::IO, method::Method, name::Symbol, T, variables::Vector{TypeVar})
     name === Symbol("") || show_name(io, name)
     is_slurp = isvarargtype(T) && !isdefined(T, :N)
     declared = is_slurp ? T.T : T
-    declared === Any && name !== Symbol("") || print(io, "::", type_text(io, declared, variables))
+    # Julia writes long unions out, so only the REPL's output has their aliases.
+    is_brief = get(io, :limit, false)
+    text = is_brief ? parameter_type_text(declared, method.module, variables...) : type_text(io, declared, variables)
+    declared === Any && name !== Symbol("") || print(io, "::", text)
     is_slurp && print(io, "...")
     return nothing
 end

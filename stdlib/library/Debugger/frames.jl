@@ -71,7 +71,7 @@ function Base.show(io::IO, frame::Frame)
     return nothing
 end
 
-display_name(frame::Frame) = occursin(r"^#\d", String(nameof(frame))) ? "anonymous function" : String(nameof(frame))
+display_name(frame::Frame) = startswith(String(nameof(frame)), '#') ? "anonymous function" : String(nameof(frame))
 
 is_block(frame::Frame) = frame.caller !== nothing && frame.caller.depth == frame.depth
 

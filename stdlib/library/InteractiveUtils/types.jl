@@ -43,4 +43,7 @@ macro which(code)
     return :(which($(esc(f)), map(Typeof, $(esc(Expr(:tuple, positional...))))))
 end
 
-owner_of(m::Module, name::Symbol) = isdefined(m, name) ? global_owner(m, name)[1] : error(""$name" is not defined in module $m")
+function owner_of(m::Module, name::Symbol)
+    isdefined(m, name) || error("\"$name\" is not defined in module $m")
+    return global_owner(m, name)[1]
+end

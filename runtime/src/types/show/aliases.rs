@@ -30,6 +30,9 @@ const VECTOR_OR_MATRIX: &[(&str, TypeName)] = &[
     ("VecOrMat", TypeName::ARRAY),
 ];
 
+/// A union of so many members is long.
+const LONG_UNION: usize = 4;
+
 enum Fixed {
     /// The last parameter.
     Rank(i64),
@@ -52,7 +55,7 @@ impl Printer<'_> {
     /// The alias for `ty`, which has been stripped of its `where`s.
     pub(super) fn alias_for(&self, ty: Type) -> Option<Alias> {
         let types = self.types;
-        let mut fitting = self.candidates(ty).into_iter().filter_map(|(name, whole)| {
+        let fit = |(name, whole): (String, Type)| {
             let (vars, body) = types.open(whole);
             let mut params = vec![None; vars.len()];
             self.fits(body, ty, &vars, &mut params).then_some(())?;
@@ -60,8 +63,11 @@ impl Printer<'_> {
             let is_bound = |param| self.scope.iter().any(|&(var, _)| var == param);
             let nameable = params.iter().all(|&param| is_bound(param) || !types.has_free_vars(param));
             (nameable && types.apply(whole, &params).is_ok()).then_some(Alias { name, vars, params, whole })
-        });
-        fitting.next().filter(|_| fitting.next().is_none())
+        };
+        let is_long = matches!(types.kind(ty), TypeKind::Union(members) if members.len() >= LONG_UNION);
+        let mut fitting = self.candidates(ty).into_iter().filter_map(fit);
+        let usual = fitting.next().filter(|_| fitting.next().is_none());
+        usual.or_else(|| is_long.then(|| self.names.union_aliases().into_iter().find_map(fit))?)
     }
 
     /// Parts the members of a union into those listed in their usual place, and those listed last because they are all

@@ -39,6 +39,11 @@ pub trait Naming {
     fn aliases(&self, _module: u32) -> Vec<(String, Type)> {
         Vec::new()
     }
+
+    /// Further constants by which a long union may be shown, the preferred ones first. Julia's own text has none.
+    fn union_aliases(&self) -> Vec<(String, Type)> {
+        Vec::new()
+    }
 }
 
 impl Types {

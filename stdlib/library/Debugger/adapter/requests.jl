@@ -95,9 +95,13 @@ end
 terminate!(adapter::Adapter) = (adapter.terminates = true; adapter.command = :quit; pause!(:quit))
 
 # A program's strings may hold any bytes, and a message may not.
-send(adapter::Adapter, json::String) = adapter.send(isvalid(json) ? json : map(c -> isvalid(c) ? c : '\ufffd', json))
+encoded(message::NamedTuple) = JSON.json(with_valid_text(message))
 
-send_event(adapter::Adapter, event::String, body) = send(adapter, JSON.json((; type = "event", event, body)))
+with_valid_text(x) = x
+with_valid_text(parts::Union{NamedTuple,Vector}) = map(with_valid_text, parts)
+with_valid_text(text::AbstractString) = map(c -> isvalid(c) ? c : '\ufffd', text)
+
+send_event(adapter::Adapter, event::String, body) = adapter.send(encoded((; type = "event", event, body)))
 
 function answer(adapter::Adapter, text::String)
     request = try
@@ -115,11 +119,11 @@ function answer(adapter::Adapter, text::String)
         arguments = something(get(request, "arguments", nothing), Dict{String,Any}())
         arguments isa Message || error("the arguments must be an object")
         haskey(REQUESTS, command) || error("the request `$command` is not supported")
-        JSON.json((; head..., success = true, body = REQUESTS[command](adapter, arguments)))
+        encoded((; head..., success = true, body = REQUESTS[command](adapter, arguments)))
     catch exception
-        JSON.json((; head..., success = false, message = invokelatest(error_text, exception), body = (;)))
+        encoded((; head..., success = false, message = invokelatest(error_text, exception), body = (;)))
     end
-    send(adapter, response)
+    adapter.send(response)
     command == "initialize" && send_event(adapter, "initialized", (;))
     return nothing
 end

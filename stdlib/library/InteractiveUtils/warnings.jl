@@ -1,5 +1,7 @@
 # Points to the values in a method whose types inference could not pin down.
 
+import Overlays: code_typed, returntype, varname
+
 export code_warntype, @code_warntype
 
 "`code_warntype([io], f, types)` prints the typed IR of each method that fits, and lists the types that are not concrete."

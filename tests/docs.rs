@@ -1,11 +1,11 @@
-//! Runs the scripts in the manual and in `examples/`.
+//! Runs the scripts in the manual, in the library's docstrings and in `examples/`.
 //!
 //! The `julia` blocks of one page share an engine. An `output` block says what the block before it prints.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use fourtrack::{Engine, Script};
+use fourtrack::{Engine, Script, Value};
 
 fn files_in(folder: &str, extension: &str) -> Vec<PathBuf> {
     let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
@@ -52,5 +52,26 @@ fn the_example_scripts_print_what_their_last_comment_shows() {
         let Some((_, comment)) = text.split_once("#= prints\n") else { panic!("{path:?} doesn't say what it prints") };
         engine.run(Script::from_file(&path).unwrap()).unwrap();
         assert_eq!(format!("{}=#\n", engine.take_output()), comment, "{path:?}");
+    }
+}
+
+/// Each line of an example is run. It may end in `# => VALUE` or in `# prints TEXT`.
+#[test]
+fn the_examples_in_docstrings_give_what_they_show() {
+    let mut engine = Engine::builder().capture_output().allow_all_files().allow_environment().build();
+    let docstrings = fourtrack_stdlib::LIBRARY.entries.iter().filter_map(fourtrack_stdlib::docstring);
+    let examples: Vec<&str> = docstrings.filter_map(|text| Some(text.split_once("\nExample:\n\n")?.1)).collect();
+    assert!(examples.len() >= 200, "only {} names have an example", examples.len());
+    for example in examples {
+        let module: Value = engine.eval("Module()").unwrap();
+        for line in example.lines() {
+            let value: Value =
+                engine.call("include_string", (&module, line)).unwrap_or_else(|error| panic!("{line}: {error}"));
+            let printed = line.split_once("  # prints ").map_or("", |(_, text)| text);
+            assert_eq!(engine.take_output().trim_end(), printed, "{line}");
+            if let Some((_, expected)) = line.split_once("  # => ") {
+                assert_eq!(engine.call::<String>("repr", (&value,)).unwrap(), expected, "{line}");
+            }
+        }
     }
 }

@@ -51,10 +51,23 @@ function var"@goto" end
 "`@label name` marks a place for `@goto`."
 function var"@label" end
 
-"`@isdefined name` says whether a variable has a value."
+"""
+`@isdefined name` says whether a variable has a value.
+
+Example:
+
+    let x = 1; (@isdefined(x), @isdefined(y)) end  # => (true, false)
+"""
 function var"@isdefined" end
 
-"`@eval [m] code` evaluates code at the top level of a module, after interpolation."
+"""
+`@eval [m] code` evaluates code at the top level of a module, after interpolation.
+
+Example:
+
+    name = :answer; @eval \$name = 42
+    answer  # => 42
+"""
 function var"@eval" end
 
 "`@macroexpand code` is the code with its macros expanded."

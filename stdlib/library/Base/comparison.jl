@@ -31,25 +31,55 @@ const ≡ = (===)
 "Another name for `!==`."
 const ≢ = (!==)
 
-"`isequal(x, y)` is the equality of keys. It is like `==`, but `NaN` equals itself and `-0.0` differs from `0.0`."
+"""
+`isequal(x, y)` is the equality of keys. It is like `==`, but `NaN` equals itself and `-0.0` differs from `0.0`.
+
+Example:
+
+    isequal(NaN, NaN)  # => true
+"""
 isequal(x, y) = x == y
 
-"`isless(x, y)` is the total order that sorting uses. `NaN` comes after all other numbers."
+"""
+`isless(x, y)` is the total order that sorting uses. `NaN` comes after all other numbers.
+
+Example:
+
+    isless(1.0, NaN)  # => true
+"""
 function isless end
 
 "`isunordered(x)` says whether `x` is `NaN` or `missing`, which `<` doesn't order."
 isunordered(x) = x === missing || x isa AbstractFloat && isnan(x)
 
-"`cmp(x, y)` is -1, 0 or 1, as `x` comes before, with or after `y`."
+"""
+`cmp(x, y)` is -1, 0 or 1, as `x` comes before, with or after `y`.
+
+Example:
+
+    cmp("a", "b")  # => -1
+"""
 cmp(x, y) = isless(x, y) ? -1 : isless(y, x) ? 1 : 0
 cmp(less, x, y) = less(x, y) ? -1 : less(y, x) ? 1 : 0
 
-"`min(xs...)` is the least of its arguments."
+"""
+`min(xs...)` is the least of its arguments.
+
+Example:
+
+    min(3, 7)  # => 3
+"""
 min(x, y) = isless(y, x) ? y : x
 min(x::Real) = x
 min(a, b, c, others...) = fold_arguments(min, min(min(a, b), c), others)
 
-"`max(xs...)` is the greatest of its arguments."
+"""
+`max(xs...)` is the greatest of its arguments.
+
+Example:
+
+    max(3, 7.5)  # => 7.5
+"""
 max(x, y) = isless(y, x) ? x : y
 max(x::Real) = x
 max(a, b, c, others...) = fold_arguments(max, max(max(a, b), c), others)
@@ -58,7 +88,13 @@ max(a, b, c, others...) = fold_arguments(max, max(max(a, b), c), others)
 minmax(x, y) = (min(x, y), max(x, y))
 minmax(x::Real) = (x, x)
 
-"`clamp(x, low, high)` is the value between `low` and `high` that is nearest to `x`."
+"""
+`clamp(x, low, high)` is the value between `low` and `high` that is nearest to `x`.
+
+Example:
+
+    clamp(15, 0, 10)  # => 10
+"""
 function clamp(x, low, high)
     T = promote_type(typeof(x), typeof(low), typeof(high))
     return x > high ? convert(T, high) : x < low ? convert(T, low) : convert(T, x)

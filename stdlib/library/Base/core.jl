@@ -1,12 +1,10 @@
 # The names of Core that programs see, and the small things that all code relies on.
 
-export Any, Union, Type, DataType, UnionAll, TypeVar, Tuple, Vararg, NamedTuple, Function, Module, Symbol, Nothing
+export Any, Union, Type, DataType, UnionAll, TypeVar, Vararg, NamedTuple, Function, Module, Nothing
 export Number, Real, AbstractFloat, Integer, Signed, Unsigned, Bool, Float32, Float64
 export Int, Int8, Int16, Int32, Int64, Int128, UInt, UInt8, UInt16, UInt32, UInt64, UInt128
-export AbstractChar, Char, AbstractString, String, AbstractArray, DenseArray, Array, Exception
-export nothing, ===, !==, typeof, isa, <:, typeassert, throw, rethrow, ifelse, tuple, objectid
-export getfield, setfield!, isdefined, nfields, getglobal, setglobal!, invoke, invokelatest
-export getproperty, setproperty!, propertynames, hasproperty, Val, Ref, isnothing
+export AbstractChar, AbstractString, AbstractArray, DenseArray, Array, Exception
+export !==, getproperty, setproperty!, propertynames, hasproperty, Val, Ref, isnothing
 
 @primitive begin
     "`getproperty(x, name)` is what `x.name` calls. Unless a type has its own method, it reads that field."
@@ -33,7 +31,14 @@ struct Val{x} end
 
 Val(x) = Val{x}()
 
-"`Ref(x)` is a cell that holds one value. `r[]` reads it, and `r[] = y` replaces it."
+"""
+`Ref(x)` is a cell that holds one value. `r[]` reads it, and `r[] = y` replaces it.
+
+Example:
+
+    cell = Ref(1); cell[] += 1
+    cell[]  # => 2
+"""
 abstract type Ref{T} end
 
 mutable struct RefValue{T} <: Ref{T}
@@ -53,7 +58,13 @@ isassigned(cell::RefValue) = isdefined(cell, :x)
 
 @primitive (::Type{Nothing})() = nothing
 
-"`isnothing(x)` is `x === nothing`."
+"""
+`isnothing(x)` is `x === nothing`.
+
+Example:
+
+    isnothing(findfirst(iseven, [1, 3]))  # => true
+"""
 @primitive isnothing(x) = x === nothing
 
 "`x`, unless it is `nothing`."

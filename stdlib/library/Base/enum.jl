@@ -16,6 +16,11 @@ function instance_names end
 
 Makes a type, and a constant for each of its values. The values may stand in a `begin` block. Numbers count up from 0,
 or from the last one given.
+
+Example:
+
+    @enum Colour red green blue
+    Int(green)  # => 1
 """
 macro enum(header, entries...)
     name, T = isexpr(header, :(::), 2) ? (header.args[1], Core.eval(__module__, header.args[2])) : (header, Int32)

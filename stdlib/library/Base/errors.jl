@@ -5,7 +5,13 @@ export error, showerror, ErrorException, ArgumentError, AssertionError, BoundsEr
 export DomainError, EOFError, FieldError, InexactError, InterruptException, MethodError, OutOfMemoryError
 export OverflowError, StackOverflowError, StringIndexError, TypeError, UndefKeywordError, UndefRefError, UndefVarError
 
-"`error(parts...)` throws an `ErrorException` whose message is `string(parts...)`."
+"""
+`error(parts...)` throws an `ErrorException` whose message is `string(parts...)`.
+
+Example:
+
+    try error("code ", 7) catch e e.msg end  # => "code 7"
+"""
 error(parts...) = throw(ErrorException(string(parts...)))
 
 "`showerror(io, e)` writes the message of an exception. Add a method to give an exception type its own."

@@ -2,7 +2,13 @@
 
 export hash
 
-"`hash(x, h = UInt(0))` mixes `x` into the hash `h`. A type with its own `==` needs a method of two arguments."
+"""
+`hash(x, h = UInt(0))` mixes `x` into the hash `h`. A type with its own `==` needs a method of two arguments.
+
+Example:
+
+    hash(1) == hash(1.0)  # => true
+"""
 hash(x) = hash(x, 0x0000000000000000)
 hash(x, h::UInt) = mix_hash(objectid(x), h)
 

@@ -8,6 +8,11 @@ export @kwdef
     end
 
 Defines a struct, and a constructor that takes each field as a keyword. A field without a default must be given.
+
+Example:
+
+    @kwdef struct Options; size::Int = 10; name::String end
+    Options(name = "a").size  # => 10
 """
 macro kwdef(definition)
     isexpr(definition, :struct) || error("@kwdef must be followed by a struct")

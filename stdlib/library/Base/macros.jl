@@ -2,13 +2,25 @@
 
 export @assert, @show, @elapsed, @time, @showtime, @timev, @timed, @allocated, @allocations, @something, @main, @deprecate
 
-"`@assert condition [message]` throws `AssertionError` if the condition is false."
+"""
+`@assert condition [message]` throws `AssertionError` if the condition is false.
+
+Example:
+
+    try @assert 1 > 2 "too small" catch e e.msg end  # => "too small"
+"""
 macro assert(condition, messages...)
     message = isempty(messages) ? :(string($(QuoteNode(condition)))) : :(string($(esc(messages[1]))))
     return :($(esc(condition)) ? nothing : throw(AssertionError($message)))
 end
 
-"`@show xs...` prints each expression and its value, and gives the last value."
+"""
+`@show xs...` prints each expression and its value, and gives the last value.
+
+Example:
+
+    @show 1 + 2  # prints 1 + 2 = 3
+"""
 macro show(expressions...)
     block = Expr(:block, nothing)
     for expression in expressions
@@ -32,7 +44,13 @@ macro timed(code)
     end
 end
 
-"`@elapsed code` runs the code, and gives the seconds that it took."
+"""
+`@elapsed code` runs the code, and gives the seconds that it took.
+
+Example:
+
+    (@elapsed sum(1:100)) >= 0  # => true
+"""
 macro elapsed(code)
     return quote
         local start = time_ns()

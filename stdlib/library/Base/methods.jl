@@ -56,6 +56,10 @@ getindex(list::MethodList, i::Int) = list.ms[i]
 
 The methods of `f`, or those that a call with arguments of these types may run. A method comes before those that are less
 specific.
+
+Example:
+
+    length(methods(x -> x))  # => 1
 """
 methods(f, modules::Union{Module,AbstractArray{Module},Nothing} = nothing) = methods(f, Tuple, modules)
 

@@ -21,7 +21,13 @@ show(io::IO, ::Missing) = print(io, "missing")
 "`nonmissingtype(T)` is the type `T` without `Missing`."
 nonmissingtype(::Type{T}) where {T} = without_member(T, Missing)
 
-"`coalesce(xs...)` is the first argument that is not `missing`, if there is one."
+"""
+`coalesce(xs...)` is the first argument that is not `missing`, if there is one.
+
+Example:
+
+    coalesce(missing, 0)  # => 0
+"""
 coalesce() = missing
 coalesce(x, others...) = ismissing(x) ? coalesce(others...) : x
 
@@ -182,7 +188,13 @@ struct SkipMissing{T}
     x::T
 end
 
-"`skipmissing(items)` iterates over the items that are not `missing`. They keep their indices."
+"""
+`skipmissing(items)` iterates over the items that are not `missing`. They keep their indices.
+
+Example:
+
+    sum(skipmissing([1, missing, 3]))  # => 4
+"""
 skipmissing(items) = SkipMissing(items)
 
 function iterate(present::SkipMissing, state...)

@@ -1,6 +1,6 @@
 # Questions about types, functions and modules.
 
-export supertype, typejoin, >:, fieldnames, fieldname, fieldtype, fieldtypes, fieldcount, hasfield
+export typejoin, >:, fieldname, fieldtype, fieldtypes, fieldcount, hasfield
 export isconcretetype, isabstracttype, isstructtype, isprimitivetype, ismutabletype, ismutable, isbitstype, isbits
 export sizeof, nameof, parentmodule, fullname
 
@@ -94,11 +94,23 @@ ismutable(x) = ismutabletype(typeof(x))
 "`isbits(x)` says whether `x` is immutable and refers to no other value."
 isbits(x) = isbitstype(typeof(x))
 
-"`sizeof(x)` is the number of bytes in a value, or in an instance of a type."
+"""
+`sizeof(x)` is the number of bytes in a value, or in an instance of a type.
+
+Example:
+
+    sizeof("é")  # => 2
+"""
 sizeof(x) = type_size(typeof(x))
 sizeof(T::Type) = type_size(T)
 
-"`nameof(x)` is the name of a type, a function or a module, as a `Symbol`."
+"""
+`nameof(x)` is the name of a type, a function or a module, as a `Symbol`.
+
+Example:
+
+    nameof(sum)  # => :sum
+"""
 nameof(T::Union{DataType,UnionAll}) = type_name(T)
 nameof(f::Function) = is_closure(f) ? closure_name(function_name(f)) : function_name(f)
 nameof(m::Module) = module_name(m)

@@ -2,7 +2,13 @@
 
 export show
 
-"`show([io,] x)` writes a value as code would spell it. Add a method `show(io::IO, x::T)` to change how `T` prints."
+"""
+`show([io,] x)` writes a value as code would spell it. Add a method `show(io::IO, x::T)` to change how `T` prints.
+
+Example:
+
+    show("quoted")  # prints "quoted"
+"""
 show(x) = show(stdout, x)
 show(io::IO, x) = show_default(io, x)
 

@@ -9,7 +9,13 @@ end
 
 Some(::Type{T}) where {T} = Some{Type{T}}(T)
 
-"`something(xs...)` is the first argument that is not `nothing`, with a `Some` unwrapped."
+"""
+`something(xs...)` is the first argument that is not `nothing`, with a `Some` unwrapped.
+
+Example:
+
+    something(nothing, 5)  # => 5
+"""
 something() = throw(ArgumentError("No value arguments present"))
 something(x, others...) = x
 something(x::Some, others...) = x.value

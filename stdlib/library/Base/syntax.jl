@@ -17,7 +17,15 @@ LineNumberNode(line::Integer, file::Union{Nothing,Symbol} = nothing) = new_struc
 LineNumberNode(line::Integer, file::AbstractString) = LineNumberNode(line, Symbol(file))
 GlobalRef(m::Module, name::Symbol) = new_struct(GlobalRef, m, name)
 
-"`esc(code)` makes code that a macro returns mean what it would in the place of the call."
+"""
+`esc(code)` makes code that a macro returns mean what it would in the place of the call.
+
+Example:
+
+    macro reset(name) :(\$(esc(name)) = 0) end
+    @reset total
+    total  # => 0
+"""
 esc(code) = Expr(:escape, code)
 
 "`isexpr(x, head, [count])` says whether `x` is an `Expr` with that head, or one of several, and so many arguments."

@@ -59,11 +59,24 @@ keytype(::Type{<:AbstractArray{<:Any,N}}) where {N} = N == 1 ? Int : CartesianIn
 valtype(a::Union{AbstractArray,Type{<:AbstractArray}}) = eltype(a)
 IteratorSize(::Type{<:AbstractArray{<:Any,N}}) where {N} = HasShape{N}()
 
-"The number of dimensions of an array."
+"""
+The number of dimensions of an array.
+
+Example:
+
+    ndims([1 2; 3 4])  # => 2
+"""
 ndims(::AbstractArray{<:Any,N}) where {N} = N
 ndims(::Type{<:AbstractArray{<:Any,N}}) where {N} = N
 
-"`size(a[, d])` is a tuple of the lengths of an array's dimensions, or the length of one."
+"""
+`size(a[, d])` is a tuple of the lengths of an array's dimensions, or the length of one.
+
+Example:
+
+    size([1 2 3; 4 5 6])  # => (2, 3)
+    size([1 2 3; 4 5 6], 2)  # => 3
+"""
 size(a::AbstractArray, d) = d < 1 ? no_such_dimension(d) : d <= ndims(a) ? size(a)[d] : 1
 
 no_such_dimension(d) = throw(ArgumentError("dimension must be at least 1, got $d"))
@@ -74,7 +87,13 @@ isempty(a::AbstractArray) = length(a) == 0
 element_count(::Tuple{}) = 1
 element_count(dims::Tuple) = dims[1] * element_count(tuple_tail(dims))
 
-"`axes(a[, d])` is a tuple of the valid indices of each dimension, or those of one."
+"""
+`axes(a[, d])` is a tuple of the valid indices of each dimension, or those of one.
+
+Example:
+
+    collect(axes([1 2 3; 4 5 6], 2))  # => [1, 2, 3]
+"""
 axes(a) = axes_of(size(a))
 axes(a, d) = d < 1 ? no_such_dimension(d) : d <= length(axes(a)) ? axes(a)[d] : OneTo(1)
 
@@ -101,11 +120,23 @@ firstindex(a::AbstractArray) = (require_one_based_indexing(a); 1)
 @primitive firstindex(::Array) = 1
 firstindex(a, d) = first(axes(a, d))
 
-"The last index of a collection, or of one of its dimensions. `end` stands for it in brackets."
+"""
+The last index of a collection, or of one of its dimensions. `end` stands for it in brackets.
+
+Example:
+
+    lastindex([7, 8, 9])  # => 3
+"""
 lastindex(a::AbstractArray) = (require_one_based_indexing(a); length(a))
 lastindex(a, d) = last(axes(a, d))
 
-"The indices of all elements, of the kind that is fastest for the arrays, which must agree in size."
+"""
+The indices of all elements, of the kind that is fastest for the arrays, which must agree in size.
+
+Example:
+
+    [i for i in eachindex(["a", "b"])]  # => [1, 2]
+"""
 eachindex(a::AbstractArray) = is_linear(a) ? OneTo(lastindex(a)) : CartesianIndices(a)
 eachindex(::IndexLinear, a::AbstractArray) = OneTo(length(a))
 eachindex(::IndexCartesian, a::AbstractArray) = CartesianIndices(a)
@@ -144,7 +175,13 @@ first(a::AbstractArray) = is_linear(a) || isempty(a) ? a[1] : a[first(eachindex(
 first(v::AbstractVector, n::Integer) = v[1:Int(min(checked_count(n), checked_length(v)))]
 last(v::AbstractVector, n::Integer) = v[max(size(v, 1) - checked_count(n), 0)+1:size(v, 1)]
 
-"`similar(a, [T,] [dims...])` is a mutable array like `a` whose elements are yet to be set."
+"""
+`similar(a, [T,] [dims...])` is a mutable array like `a` whose elements are yet to be set.
+
+Example:
+
+    typeof(similar([1, 2], Float64))  # => Vector{Float64}
+"""
 similar(a::AbstractArray, ::Type{T}, dims::Dims) where {T} = Array{T}(undef, dims)
 similar(a::AbstractArray) = similar(a, eltype(a))
 similar(a::AbstractArray, ::Type{T}) where {T} = similar(a, T, to_shape(axes(a)))

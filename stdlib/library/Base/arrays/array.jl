@@ -3,10 +3,22 @@
 export Vector, Matrix, VecOrMat, Dims, undef, UndefInitializer, getindex, setindex!, isassigned
 export zeros, ones, fill, fill!, copy, copy!, copyto!
 
-"An array of one dimension, which can grow and shrink."
+"""
+An array of one dimension, which can grow and shrink.
+
+Example:
+
+    Vector{Float64}(1:3)  # => [1.0, 2.0, 3.0]
+"""
 const Vector{T} = Array{T,1}
 
-"An array of two dimensions, stored column by column."
+"""
+An array of two dimensions, stored column by column.
+
+Example:
+
+    size(Matrix{Int}(undef, 2, 3))  # => (2, 3)
+"""
 const Matrix{T} = Array{T,2}
 
 "A `Vector` or a `Matrix`."
@@ -21,10 +33,22 @@ struct UndefInitializer end
 "`Array{T}(undef, dims...)` makes an array whose elements are yet to be set."
 const undef = UndefInitializer()
 
-"`collection[indices...]` calls `getindex(collection, indices...)`."
+"""
+`collection[indices...]` calls `getindex(collection, indices...)`.
+
+Example:
+
+    getindex([7, 8, 9], 2)  # => 8
+"""
 function getindex end
 
-"`collection[indices...] = x` calls `setindex!(collection, x, indices...)`."
+"""
+`collection[indices...] = x` calls `setindex!(collection, x, indices...)`.
+
+Example:
+
+    setindex!([7, 8, 9], 0, 2)  # => [7, 0, 9]
+"""
 function setindex! end
 
 # Each of these fits an `Int`.
@@ -162,7 +186,14 @@ function promoted_typeof(items::Tuple)
     return T
 end
 
-"`zeros([T,] dims...)` is an array of zeros, by default of type `Float64`."
+"""
+`zeros([T,] dims...)` is an array of zeros, by default of type `Float64`.
+
+Example:
+
+    zeros(2)  # => [0.0, 0.0]
+    zeros(Int, 2, 2)  # => [0 0; 0 0]
+"""
 zeros(dims::Extent...) = zeros(Float64, dims...)
 function zeros(::Type{T}, dims::Extent...) where {T}
     a = array_of_shape(Array{T}, shape_of(dims))
@@ -170,14 +201,32 @@ function zeros(::Type{T}, dims::Extent...) where {T}
     return a isa Array && T <: Union{Bool,BitInteger,IEEEFloat} && isconcretetype(T) ? a : fill!(a, zero(T))
 end
 
-"`ones([T,] dims...)` is an array of ones, by default of type `Float64`."
+"""
+`ones([T,] dims...)` is an array of ones, by default of type `Float64`.
+
+Example:
+
+    ones(Int, 3)  # => [1, 1, 1]
+"""
 ones(dims::Extent...) = ones(Float64, dims...)
 ones(::Type{T}, dims::Extent...) where {T} = fill!(array_of_shape(Array{T}, shape_of(dims)), one(T))
 
-"`fill(x, dims...)` is an array whose every element is `x` itself, not a copy of it."
+"""
+`fill(x, dims...)` is an array whose every element is `x` itself, not a copy of it.
+
+Example:
+
+    fill("x", 3)  # => ["x", "x", "x"]
+"""
 fill(x, dims::Extent...) = fill!(array_of_shape(Array{typeof(x)}, shape_of(dims)), x)
 
-"Sets every element of an array to `x`."
+"""
+Sets every element of an array to `x`.
+
+Example:
+
+    fill!([1, 2], 0)  # => [0, 0]
+"""
 function fill!(a::AbstractArray, x)
     for i in eachindex(a)
         a[i] = x
@@ -201,7 +250,14 @@ function fill!(a::Array{T}, x) where {T}
     return a
 end
 
-"A new collection that holds the same items. The items themselves are not copied."
+"""
+A new collection that holds the same items. The items themselves are not copied.
+
+Example:
+
+    a = [1, 2]; b = copy(a); b[1] = 9
+    a  # => [1, 2]
+"""
 copy(a::AbstractArray) = copyto!(similar(a), a)
 @primitive copy(a::Array) = array_copy!(array_new(typeof(a), size(a)...), 1, a, 1, array_length(a))
 
@@ -220,6 +276,10 @@ copy!(dest::AbstractDict, source::AbstractDict) = dest === source ? dest : merge
     copyto!(dest, at, source, source_at[, count])
 
 Copies items into `dest`, from its linear index `at` on.
+
+Example:
+
+    copyto!([0, 0, 0], [1, 2])  # => [1, 2, 0]
 """
 copyto!(dest::AbstractArray, source) = copyto!(dest, 1, source)
 copyto!(dest::AbstractArray, at::Integer, source::AbstractArray) = copyto!(dest, at, source, 1, length(source))

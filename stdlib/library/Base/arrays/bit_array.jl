@@ -43,10 +43,22 @@ function BitArray{N}(items) where {N}
     return bits
 end
 
-"A `BitArray` in which every element is `false`."
+"""
+A `BitArray` in which every element is `false`.
+
+Example:
+
+    any(falses(3))  # => false
+"""
 falses(dims::Extent...) = fill!(array_of_shape(BitArray, shape_of(dims)), false)
 
-"A `BitArray` in which every element is `true`."
+"""
+A `BitArray` in which every element is `true`.
+
+Example:
+
+    count(trues(3))  # => 3
+"""
 trues(dims::Extent...) = fill!(array_of_shape(BitArray, shape_of(dims)), true)
 
 @primitive begin

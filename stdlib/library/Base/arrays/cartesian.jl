@@ -51,7 +51,13 @@ show(io::IO, index::CartesianIndex) = print(io, "CartesianIndex(", join(index.I,
 
 @primitive repeated_tuple(x, count::Val) = ntuple(_ -> x, count)
 
-"The `CartesianIndex` of each element of an array, or of each combination of some ranges."
+"""
+The `CartesianIndex` of each element of an array, or of each combination of some ranges.
+
+Example:
+
+    Tuple(CartesianIndices((2, 3))[3])  # => (1, 2)
+"""
 struct CartesianIndices{N,R<:Tuple} <: AbstractArray{CartesianIndex{N},N}
     indices::R
 end

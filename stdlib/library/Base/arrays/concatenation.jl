@@ -45,11 +45,23 @@ like_block(block, a::Array) = a
 like_block(::BitArray, a::Array{Bool}) = as_bits(a)
 like_block(block::AbstractArray, a::Array) = made_like(block, a)
 
-"Joins arrays and single elements along the first dimension, as `[a; b]` does."
+"""
+Joins arrays and single elements along the first dimension, as `[a; b]` does.
+
+Example:
+
+    vcat([1, 2], 3, [4])  # => [1, 2, 3, 4]
+"""
 vcat(blocks...) = typed_vcat(joined_eltype(blocks), blocks...)
 vcat() = Any[]
 
-"Joins arrays and single elements along the second dimension, as `[a b]` does."
+"""
+Joins arrays and single elements along the second dimension, as `[a b]` does.
+
+Example:
+
+    hcat([1, 2], [3, 4])  # => [1 3; 2 4]
+"""
 hcat(blocks...) = typed_hcat(joined_eltype(blocks), blocks...)
 hcat() = Any[]
 
@@ -272,6 +284,10 @@ end
 """
 `stack([f,] collections; dims)` makes collections of one size the slices of an array, along new last dimensions or
 `dims`.
+
+Example:
+
+    stack([[1, 2], [3, 4]])  # => [1 3; 2 4]
 """
 stack(collections; dims = :) = stacked(collections isa AbstractArray ? collections : collect(collections), dims)
 stack(f, collections...; dims = :) = stack(Generator(f, collections...); dims)

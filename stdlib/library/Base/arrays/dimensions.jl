@@ -152,7 +152,13 @@ size(running::Accumulate) = size(running.source)
 IteratorSize(::Type{<:Accumulate{<:Any,I}}) where {I} = IteratorSize(I)
 IteratorEltype(::Type{<:Accumulate}) = EltypeUnknown()
 
-"The result of folding with `op` after each item, or after each element along the dimension `dims`."
+"""
+The result of folding with `op` after each item, or after each element along the dimension `dims`.
+
+Example:
+
+    accumulate(max, [1, 3, 2])  # => [1, 3, 3]
+"""
 accumulate(op, items; init = NoInit(), dims = nothing) = accumulated(op, items, init, dims)
 
 "Like `accumulate`, storing the results in `dest`."
@@ -211,7 +217,13 @@ function accumulate_in_place!(op, a::Array, stride::Int, count::Int)
     return a
 end
 
-"The running sums of the items, or of the elements along the dimension `dims`."
+"""
+The running sums of the items, or of the elements along the dimension `dims`.
+
+Example:
+
+    cumsum([1, 2, 3])  # => [1, 3, 6]
+"""
 cumsum(items; dims = only_dimension(items)) = running_sums(items, dims)
 
 running_sums(items, dims) = accumulated(Adding(), items, NoInit(), dims)
@@ -254,7 +266,13 @@ cumprod!(dest::AbstractArray, a::AbstractArray; kw...) = (common_size(dest, a); 
 
 only_dimension(items) = items isa AbstractArray && ndims(items) > 1 ? throw(UndefKeywordError(:dims)) : nothing
 
-"The differences between neighbours in a vector, or along the dimension `dims`."
+"""
+The differences between neighbours in a vector, or along the dimension `dims`.
+
+Example:
+
+    diff([1, 4, 9])  # => [3, 5]
+"""
 function diff(v::AbstractVector; dims::Integer = 1)
     dims == 1 || no_such_dimension(dims)
     items = v isa Vector ? v : collect(v)

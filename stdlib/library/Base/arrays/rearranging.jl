@@ -30,7 +30,13 @@ divided_index(::Tuple{}, skipped::Int) = (skipped + 1,)
     return (offset + 1, divided_index(tuple_tail(inverses), later)...)
 end
 
-"`reshape(a, dims...)` shows the same elements in another shape. One `:` stands for whatever length fits."
+"""
+`reshape(a, dims...)` shows the same elements in another shape. One `:` stands for whatever length fits.
+
+Example:
+
+    reshape([1, 2, 3, 4], 2, :)  # => [1 3; 2 4]
+"""
 reshape(a::AbstractArray, dims::Union{Integer,OneTo,Colon}...) = reshape(a, dims)
 
 @primitive reshape(a::AbstractArray, ::Val{N}) where {N} = reshape(a, ntuple(d -> d < N ? size(a, d) : (:), Val(N)))
@@ -61,7 +67,13 @@ end
 
 @primitive inverses_of(dims::Tuple) = map(n -> MultiplicativeInverses.SignedMultiplicativeInverse(max(Int(n), 1)), dims)
 
-"The same elements as a vector."
+"""
+The same elements as a vector.
+
+Example:
+
+    vec([1 2; 3 4])  # => [1, 3, 2, 4]
+"""
 vec(a::AbstractArray) = a isa AbstractVector ? a : reshape(a, (Int(length(a)),))
 
 "The same elements without the dimensions `dims`, each of which must have length 1."
@@ -81,7 +93,13 @@ end
     return reshape(a, ntuple(d -> d in dims ? 1 : size(a, d - count(<(d), dims)), n))
 end
 
-"`permutedims(a[, order])` is a copy whose dimension `d` is dimension `order[d]` of `a`. A vector becomes a row."
+"""
+`permutedims(a[, order])` is a copy whose dimension `d` is dimension `order[d]` of `a`. A vector becomes a row.
+
+Example:
+
+    permutedims([1 2; 3 4])  # => [1 3; 2 4]
+"""
 permutedims(v::AbstractVector) = reshape(v, 1, length(v))
 
 function permutedims(a::AbstractMatrix)
@@ -139,11 +157,21 @@ picked(items::Tuple, order::Tuple) = (items[order[1]], picked(items, tuple_tail(
     reverse(a; dims)
 
 A copy in the opposite order: of all elements, of a part of a vector, or along some dimensions.
+
+Example:
+
+    reverse([1, 2, 3])  # => [3, 2, 1]
 """
 reverse(a::AbstractArray; dims = :) = reverse!(copymutable(a); dims)
 reverse(v::AbstractVector, from::Integer, to::Integer = length(v)) = reverse!(copymutable(v), from, to)
 
-"Like `reverse`, in place."
+"""
+Like `reverse`, in place.
+
+Example:
+
+    reverse!([1, 2, 3])  # => [3, 2, 1]
+"""
 function reverse!(a::AbstractArray; dims = :)
     dims isa Colon && return reverse_part!(a, 1, length(a))
     dims isa Integer || allunique(dims) || throw(ArgumentError("invalid dimensions $dims in reverse"))
@@ -170,7 +198,13 @@ function reverse_part!(a::AbstractArray, from::Int, to::Int)
     return a
 end
 
-"A copy with the elements moved on by a number of places in each dimension. Those that fall off come back at the start."
+"""
+A copy with the elements moved on by a number of places in each dimension. Those that fall off come back at the start.
+
+Example:
+
+    circshift([1, 2, 3], 1)  # => [3, 1, 2]
+"""
 circshift(a::AbstractArray, shifts) = circshift!(similar(a), a, shifts)
 circshift(t::Tuple, shift::Integer) = Tuple(circshift(collect(t), shift))
 
@@ -217,6 +251,11 @@ rot180(a::AbstractMatrix, turns::Integer = 1) = isodd(turns) ? reverse(a) : copy
     repeat(a; inner, outer)
 
 An array in which each element is repeated `inner` times, and the whole `outer` times, in each dimension.
+
+Example:
+
+    repeat([1, 2], 2)  # => [1, 2, 1, 2]
+    repeat([1, 2]; inner = 2)  # => [1, 1, 2, 2]
 """
 repeat(a::AbstractArray, count::Integer, counts::Integer...) = repeat(a; outer = (count, counts...))
 function repeat(a::AbstractArray; inner = nothing, outer = nothing)

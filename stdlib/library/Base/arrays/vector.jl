@@ -11,7 +11,13 @@ const Growable = Union{Vector,BitVector}
     close_gap!(v::Vector, at::Int, count::Int) = array_delete!(v, at, count)
 end
 
-"Adds items to a collection, at its end if it has one."
+"""
+Adds items to a collection, at its end if it has one.
+
+Example:
+
+    push!([1, 2], 3, 4)  # => [1, 2, 3, 4]
+"""
 @primitive push!(v::Vector{T}, x::T) where {T} = array_push!(v, x)
 push!(v::Vector{T}, x) where {T} = array_push!(v, convert(T, x))
 
@@ -32,12 +38,25 @@ function push!(collection, a, b, others...)
     return collection
 end
 
-"Adds items at the front of a vector, in the order given."
+"""
+Adds items at the front of a vector, in the order given.
+
+Example:
+
+    pushfirst!([2, 3], 1)  # => [1, 2, 3]
+"""
 pushfirst!(v::Growable, x) = insert!(v, 1, x)
 pushfirst!(v::Growable) = v
 pushfirst!(v, a, b, others...) = pushfirst!(pushfirst!(v, b, others...), a)
 
-"Removes and gives the last item of a vector, or an item of a set or a dictionary."
+"""
+Removes and gives the last item of a vector, or an item of a set or a dictionary.
+
+Example:
+
+    pop!([1, 2, 3])  # => 3
+    pop!(Dict(:a => 1), :b, 0)  # => 0
+"""
 @primitive function pop!(v::Growable)
     n = length(v)
     n == 0 && throw(ArgumentError("array must be non-empty"))
@@ -46,7 +65,13 @@ pushfirst!(v, a, b, others...) = pushfirst!(pushfirst!(v, b, others...), a)
     return x
 end
 
-"Removes and gives the first item."
+"""
+Removes and gives the first item.
+
+Example:
+
+    popfirst!([1, 2, 3])  # => 1
+"""
 @primitive function popfirst!(v::Growable)
     isempty(v) && throw(ArgumentError("array must be non-empty"))
     x = v[1]
@@ -62,7 +87,13 @@ function popat!(v::Growable, i::Integer)
 end
 popat!(v::Growable, i::Integer, default) = checkbounds(Bool, v, i) ? popat!(v, i) : default
 
-"Adds the items of other collections at the end of a vector."
+"""
+Adds the items of other collections at the end of a vector.
+
+Example:
+
+    append!([1], [2, 3])  # => [1, 2, 3]
+"""
 function append!(v::AbstractVector, items)
     for x in unaliased(v, items)
         push!(v, x)
@@ -86,13 +117,25 @@ end
 prepend!(v::Growable, items) = (splice!(v, 1:0, items); v)
 prepend!(v::Growable, a, b, others...) = prepend!(prepend!(v, b, others...), a)
 
-"Puts `x` at index `i`, moving the later items up."
+"""
+Puts `x` at index `i`, moving the later items up.
+
+Example:
+
+    insert!([1, 3], 2, 2)  # => [1, 2, 3]
+"""
 function insert!(v::Growable, i::Integer, x)
     item = convert(eltype(v), x)
     return setindex!(open_gap!(v, Int(i), 1), item, Int(i))
 end
 
-"Removes the items at an index, at ascending indices, or where a mask is true."
+"""
+Removes the items at an index, at ascending indices, or where a mask is true.
+
+Example:
+
+    deleteat!([7, 8, 9], 2)  # => [7, 9]
+"""
 deleteat!(v::Growable, i::Integer) = close_gap!(v, index_number(i), 1)
 
 function deleteat!(v::Growable, picks::AbstractUnitRange{<:Integer})
@@ -133,7 +176,14 @@ function ascending_picks(v::AbstractVector, given)
     return picks
 end
 
-"Removes and gives the items at an index or a range, and puts those of `replacement` in their place."
+"""
+Removes and gives the items at an index or a range, and puts those of `replacement` in their place.
+
+Example:
+
+    a = [7, 8, 9]; splice!(a, 2, [0, 0])
+    a  # => [7, 0, 0, 9]
+"""
 splice!(v::Growable, i::Integer, replacement = ()) = splice!(v, i:i, replacement)[1]
 
 function splice!(v::Growable, picks::AbstractUnitRange{<:Integer}, replacement = ())
@@ -151,7 +201,13 @@ function splice!(v::Growable, picks)
     return removed
 end
 
-"Changes the length of a vector. New elements are yet to be set."
+"""
+Changes the length of a vector. New elements are yet to be set.
+
+Example:
+
+    resize!([1, 2, 3], 2)  # => [1, 2]
+"""
 function resize!(v::Growable, count::Integer)
     count < 0 && throw(v isa BitVector ? BoundsError(v, count) : ArgumentError("new length must be ≥ 0"))
     old, n = length(v), Int(count)
@@ -159,7 +215,13 @@ function resize!(v::Growable, count::Integer)
     return v
 end
 
-"Removes all items from a collection."
+"""
+Removes all items from a collection.
+
+Example:
+
+    empty!([1, 2])  # => Int64[]
+"""
 empty!(v::Growable) = resize!(v, 0)
 
 "Makes room for `n` items, so that a collection need not move while it grows to that size."

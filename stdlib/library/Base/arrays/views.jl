@@ -12,7 +12,14 @@ end
 
 SubArray(a::AbstractArray, indices::Tuple) = new_view(a, without_masks(to_indices(a, indices)))
 
-"Like indexing, but the result shares its elements with `a`."
+"""
+Like indexing, but the result shares its elements with `a`.
+
+Example:
+
+    a = [1, 2, 3]; view(a, 1:2) .= 0
+    a  # => [0, 0, 3]
+"""
 view(a::AbstractArray, indices...) = view_of(a, resolve_indices(a, indices))
 
 # The parts of these are as lazy as a view.
@@ -148,7 +155,14 @@ getindex(viewing::Viewing, indices...) = viewing.select(viewing.collection, indi
 
 viewing_code(select::Function, collection, indices) = Expr(:ref, Expr(:call, Viewing, select, collection), indices...)
 
-"`@view a[indices...]` is `view(a, indices...)`, with `begin` and `end` allowed."
+"""
+`@view a[indices...]` is `view(a, indices...)`, with `begin` and `end` allowed.
+
+Example:
+
+    a = [1, 2, 3]; fill!(@view(a[2:end]), 0)
+    a  # => [1, 0, 0]
+"""
 macro view(code)
     isexpr(code, :ref) ||
         throw(ArgumentError("Invalid use of @view macro: argument must be a reference expression A[...]."))
@@ -226,11 +240,23 @@ function setindex!(slices::Slices{P,M,A,S,N}, x, subscripts::Vararg{Int,N}) wher
     return slices
 end
 
-"The rows of a matrix, as views."
+"""
+The rows of a matrix, as views.
+
+Example:
+
+    map(sum, eachrow([1 2; 3 4]))  # => [3, 7]
+"""
 eachrow(a::AbstractMatrix) = Slices(a, (1, :), (axes(a, 1),))
 eachrow(v::AbstractVector) = eachrow(reshape(v, length(v), 1))
 
-"The columns of a matrix, as views."
+"""
+The columns of a matrix, as views.
+
+Example:
+
+    map(sum, eachcol([1 2; 3 4]))  # => [4, 6]
+"""
 eachcol(a::AbstractMatrix) = Slices(a, (:, 1), (axes(a, 2),))
 eachcol(v::AbstractVector) = eachcol(reshape(v, length(v), 1))
 

@@ -80,7 +80,13 @@ entry_types(::Type{Tuple{K,V}}) where {K,V} = Pair{K,V}
 
 new_dictionary(Kind::Type, ::Type{Pair{K,V}}) where {K,V} = Kind{K,V}()
 
-"Whether a collection has a value under `key`."
+"""
+Whether a collection has a value under `key`.
+
+Example:
+
+    haskey(Dict(:a => 1), :a)  # => true
+"""
 haskey(d::AbstractDict, key) = key in keys(d)
 
 function getindex(d::AbstractDict, key)
@@ -95,13 +101,24 @@ setindex!(d::AbstractDict, value, a, b, others...) = setindex!(d, value, (a, b, 
     get(f, collection, key)
 
 The value under `key`, or else `default` or `f()`.
+
+Example:
+
+    get(Dict(:a => 1), :b, 0)  # => 0
 """
 function get(f::Callable, d::AbstractDict, key)
     value = get(d, key, NoEntry())
     return value isa NoEntry ? f() : value
 end
 
-"Like `get`, and stores the default under a missing key."
+"""
+Like `get`, and stores the default under a missing key.
+
+Example:
+
+    groups = Dict{Symbol,Vector{Int}}()
+    push!(get!(groups, :odd, Int[]), 1)  # => [1]
+"""
 function get!(d::AbstractDict, key, default)
     value = get(d, key, NoEntry())
     return value isa NoEntry ? stored!(d, key, default) : value
@@ -117,7 +134,13 @@ stored!(d::AbstractDict{K,V}, key, value) where {K,V} = d[key] = convert(V, valu
 "The stored key that equals `key`, or else `default`."
 function getkey end
 
-"Removes `key` from a dictionary or a set, if it is there, and gives the collection."
+"""
+Removes `key` from a dictionary or a set, if it is there, and gives the collection.
+
+Example:
+
+    delete!(Dict(:a => 1, :b => 2), :a)  # => Dict(:b => 2)
+"""
 function delete! end
 
 function pop!(d::AbstractDict, key)
@@ -146,7 +169,13 @@ function merge!(d::AbstractDict, others::AbstractDict...)
     return d
 end
 
-"A new dictionary or named tuple with the entries of all. The last value of a key wins."
+"""
+A new dictionary or named tuple with the entries of all. The last value of a key wins.
+
+Example:
+
+    merge((a = 1, b = 2), (b = 3,))  # => (a = 1, b = 3)
+"""
 merge(d::AbstractDict, others::AbstractDict...) = merge!(copy_for_merging(d, others...), others...)
 merge(f::Callable, d::AbstractDict, others::AbstractDict...) = mergewith(f, d, others...)
 merge!(f::Callable, d::AbstractDict, others::AbstractDict...) = mergewith!(f, d, others...)

@@ -9,6 +9,10 @@ export collect, map, map!, filter, filter!
     collect([T,] collection)
 
 An array of the items, in the collection's shape if it has one.
+
+Example:
+
+    collect(1:2:7)  # => [1, 3, 5, 7]
 """
 collect(itr) = IteratorEltype(itr) isa HasEltype ? collect(eltype(itr), itr) : collect_by_value(itr)
 collect(a::Array) = copy(a)
@@ -90,7 +94,14 @@ end
 
 const Absent = Union{Nothing,Missing}
 
-"The results of `f` on each item, or on the matching items of several collections."
+"""
+The results of `f` on each item, or on the matching items of several collections.
+
+Example:
+
+    map(x -> 2x, [1, 2])  # => [2, 4]
+    map(+, [1, 2], [10, 20])  # => [11, 22]
+"""
 map(f, itr) = collect(Generator(f, itr))
 map(f, a, b, others...) = collect(Generator(f, a, b, others...))
 map(f, a::AbstractArray) = in_kind_of(a, collect(Generator(f, a)))
@@ -121,12 +132,24 @@ map!(f, a::AbstractArray) = map!(f, a, a)
 items_at(::Tuple{}, ::Int) = ()
 items_at(arrays::Tuple, i::Int) = (arrays[1][i], items_at(tuple_tail(arrays), i)...)
 
-"The items for which `f` is true, in a collection of the same kind."
+"""
+The items for which `f` is true, in a collection of the same kind.
+
+Example:
+
+    filter(isodd, 1:6)  # => [1, 3, 5]
+"""
 filter(f, a::AbstractArray) = in_kind_of(a, collect(eltype(a), Filter(f, a)))
 filter(f, v::Vector{T}) where {T} = isbitstype(T) ? filter!(f, copy(v)) : collect(T, Filter(f, v))
 filter(f) = Fix1(filter, f)
 
-"Removes the items for which `f` is false."
+"""
+Removes the items for which `f` is false.
+
+Example:
+
+    filter!(isodd, [1, 2, 3])  # => [1, 3]
+"""
 function filter!(f, v::AbstractVector)
     kept = 0
     for x in v

@@ -2,7 +2,14 @@
 
 export deepcopy
 
-"A copy of `x` and of all that it holds. What the original holds in several places, so does the copy."
+"""
+A copy of `x` and of all that it holds. What the original holds in several places, so does the copy.
+
+Example:
+
+    a = [[1]]; push!(deepcopy(a)[1], 2)
+    a  # => [[1]]
+"""
 @primitive deepcopy(x) = isbits(x) ? x : deepcopy_internal(x, IdDict{Any,Any}())
 deepcopy(::Module) = error("deepcopy of Modules not supported")
 

@@ -12,6 +12,11 @@ export Dict
     Dict{K,V}(pairs)
 
 A hash table that compares keys with `isequal`, and iterates in the order of insertion.
+
+Example:
+
+    ages = Dict("Ada" => 36)
+    ages["Ada"]  # => 36
 """
 mutable struct Dict{K,V} <: AbstractDict{K,V}
     slots::Vector{UInt32}

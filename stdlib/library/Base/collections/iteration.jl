@@ -6,10 +6,21 @@ export Iterators, iterate, length, eltype, isempty, first, last, only, foreach, 
     iterate(collection[, state])
 
 The next item and the state that leads past it, or `nothing` at the end. `for` loops call this.
+
+Example:
+
+    first(iterate("abc"))  # => 'a'
 """
 function iterate end
 
-"The number of items in a collection."
+"""
+The number of items in a collection.
+
+Example:
+
+    length([4, 5, 6])  # => 3
+    length("héllo")  # => 5
+"""
 function length end
 
 "What an iterator knows of its size: `HasLength()`, `HasShape{N}()`, `IsInfinite()` or `SizeUnknown()`."
@@ -39,7 +50,13 @@ IteratorEltype(x) = IteratorEltype(typeof(x))
 IteratorEltype(::Type) = HasEltype()
 IteratorEltype(::Type{Any}) = EltypeUnknown()
 
-"The type of the items of a collection, or of a type of collections."
+"""
+The type of the items of a collection, or of a type of collections.
+
+Example:
+
+    eltype([1.5, 2.5])  # => Float64
+"""
 eltype(x) = eltype(typeof(x))
 eltype(::Type) = Any
 eltype(::Type{Union{}}) = throw(ArgumentError("Union{} does not have elements"))
@@ -83,7 +100,13 @@ IteratorSize(::Type{<:Ref}) = HasShape{0}()
 "Whether an iterator that consumes itself has ended, or `missing` for one that can simply be asked for an item."
 isdone(itr, state...) = missing
 
-"Whether a collection has no items."
+"""
+Whether a collection has no items.
+
+Example:
+
+    isempty([])  # => true
+"""
 function isempty(itr)
     done = isdone(itr)
     return done isa Bool ? done : iterate(itr) === nothing
@@ -93,6 +116,11 @@ end
     first(collection[, n])
 
 The first item, or the first `n`.
+
+Example:
+
+    first([7, 8, 9])  # => 7
+    first("hello", 2)  # => "he"
 """
 function first(itr)
     next = iterate(itr)
@@ -105,13 +133,24 @@ first(itr, n::Integer) = collect(Take(itr, checked_count(n)))
     last(collection[, n])
 
 The last item, or the last `n`.
+
+Example:
+
+    last([7, 8, 9])  # => 9
+    last("hello", 2)  # => "lo"
 """
 last(collection) = collection[end]
 last(itr, n::Integer) = last(vec(collect(itr)), n)
 
 checked_count(n::Integer) = n < 0 ? throw(ArgumentError("the number of items cannot be negative, got $n")) : Int(n)
 
-"The item of a collection that must have exactly one."
+"""
+The item of a collection that must have exactly one.
+
+Example:
+
+    only([42])  # => 42
+"""
 function only(itr)
     next = iterate(itr)
     next === nothing && throw(ArgumentError("Collection is empty, must contain exactly 1 element"))
@@ -119,7 +158,13 @@ function only(itr)
     throw(ArgumentError("Collection has multiple elements, must contain exactly 1 element"))
 end
 
-"Calls `f` on each item, or on the matching items of several collections."
+"""
+Calls `f` on each item, or on the matching items of several collections.
+
+Example:
+
+    foreach(print, 1:3)  # prints 123
+"""
 function foreach(f, itr)
     for x in itr
         f(x)
@@ -139,6 +184,10 @@ end
     in(collection)
 
 Whether an item of the collection equals `x`, or a function that tests this.
+
+Example:
+
+    2 in [1, 2, 3]  # => true
 """
 function in(x, itr)
     verdict = false

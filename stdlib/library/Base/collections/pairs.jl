@@ -2,7 +2,13 @@
 
 export Pair, =>, pairs, keys, values
 
-"Two values that belong together, written `first => second`."
+"""
+Two values that belong together, written `first => second`.
+
+Example:
+
+    (:a => 1).second  # => 1
+"""
 struct Pair{A,B}
     first::A
     second::B
@@ -32,10 +38,22 @@ isequal(p::Pair, q::Pair) = isequal(p.first, q.first) && isequal(p.second, q.sec
 isless(p::Pair, q::Pair) = isequal(p.first, q.first) ? isless(p.second, q.second) : isless(p.first, q.first)
 hash(p::Pair, h::UInt) = hash(p.second, hash(p.first, h))
 
-"The keys of a dictionary, or the indices of another collection."
+"""
+The keys of a dictionary, or the indices of another collection.
+
+Example:
+
+    collect(keys(Dict(:a => 1)))  # => [:a]
+"""
 function keys end
 
-"The values of a dictionary or a named tuple. Any other collection is its own values."
+"""
+The values of a dictionary or a named tuple. Any other collection is its own values.
+
+Example:
+
+    sum(values(Dict(:a => 1, :b => 2)))  # => 3
+"""
 values(itr) = itr
 
 # A named tuple knows its keys, so it has `nothing` for them.
@@ -44,7 +62,13 @@ struct Pairs{K,V,I,A} <: AbstractDict{K,V}
     indices::I
 end
 
-"The `key => value` pairs of a collection."
+"""
+The `key => value` pairs of a collection.
+
+Example:
+
+    [k for (k, v) in pairs((a = 1, b = 2))]  # => [:a, :b]
+"""
 pairs(collection) = Generator(Pair, keys(collection), values(collection))
 pairs(d::AbstractDict) = d
 pairs(nt::NamedTuple) = Pairs{Symbol,eltype(nt),Nothing,typeof(nt)}(nt, nothing)

@@ -167,10 +167,22 @@ function four_lanes(f, op, a::Array, w, at::Int, rounds::Int)
     return combined(op, combined(op, combined(op, w, x), y), z)
 end
 
-"Combines the items with `op` from the left, starting with `init` if it is given."
+"""
+Combines the items with `op` from the left, starting with `init` if it is given.
+
+Example:
+
+    foldl(-, [10, 2, 3])  # => 5
+"""
 foldl(op, itr; init = NoInit()) = fold_items(Unchanged(), op, itr, init)
 
-"Combines the items with `op` from the right, starting with `init` if it is given."
+"""
+Combines the items with `op` from the right, starting with `init` if it is given.
+
+Example:
+
+    foldr(-, [10, 2, 3])  # => 11
+"""
 foldr(op, itr; init = NoInit()) = fold_items(Unchanged(), Flipped(op), backwards(itr), init)
 
 "Like `foldl`, on the results of `f`."
@@ -183,42 +195,106 @@ backwards(itr) = reverse!(vec(collect(itr)))
 backwards(t::Tuple) = reverse(t)
 backwards(g::Generator) = Generator(g.f, backwards(g.iter))
 
-"Combines the items with the associative operation `op`, or those along the dimensions `dims` of an array."
+"""
+Combines the items with the associative operation `op`, or those along the dimensions `dims` of an array.
+
+Example:
+
+    reduce(*, 1:4)  # => 24
+    reduce(+, Int[]; init = 0)  # => 0
+"""
 reduce(op, itr; init = NoInit(), dims = :) = reduce_items(Unchanged(), op, itr, init, dims)
 
-"Like `reduce`, on the results of `f`."
+"""
+Like `reduce`, on the results of `f`.
+
+Example:
+
+    mapreduce(abs2, +, 1:3)  # => 14
+"""
 mapreduce(f, op, itr; init = NoInit(), dims = :) = reduce_items(f, op, itr, init, dims)
 mapreduce(f, op, a, b, others...; kw...) = reduce(op, map(f, a, b, others...); kw...)
 
-"The sum of the items, or of the results of `f`. Small integers are widened."
+"""
+The sum of the items, or of the results of `f`. Small integers are widened.
+
+Example:
+
+    sum([1, 2, 3])  # => 6
+    sum(abs2, 1:3)  # => 14
+    sum([1 2; 3 4]; dims = 1)  # => [4 6]
+"""
 sum(itr; init = NoInit(), dims = :) = reduce_items(Unchanged(), Adding(), itr, init, dims)
 sum(f, itr; init = NoInit(), dims = :) = reduce_items(f, Adding(), itr, init, dims)
 
-"The product of the items, or of the results of `f`. Small integers are widened."
+"""
+The product of the items, or of the results of `f`. Small integers are widened.
+
+Example:
+
+    prod([2, 3, 4])  # => 24
+"""
 prod(itr; init = NoInit(), dims = :) = reduce_items(Unchanged(), Multiplying(), itr, init, dims)
 prod(f, itr; init = NoInit(), dims = :) = reduce_items(f, Multiplying(), itr, init, dims)
 
-"The largest item, or the largest result of `f`."
+"""
+The largest item, or the largest result of `f`.
+
+Example:
+
+    maximum([3, 9, 2])  # => 9
+    maximum(length, ["a", "abc"])  # => 3
+"""
 maximum(itr; init = NoInit(), dims = :) = reduce_items(Unchanged(), Largest(), itr, init, dims)
 maximum(f, itr; init = NoInit(), dims = :) = reduce_items(f, Largest(), itr, init, dims)
 
-"The smallest item, or the smallest result of `f`."
+"""
+The smallest item, or the smallest result of `f`.
+
+Example:
+
+    minimum([3, 9, 2])  # => 2
+"""
 minimum(itr; init = NoInit(), dims = :) = reduce_items(Unchanged(), Smallest(), itr, init, dims)
 minimum(f, itr; init = NoInit(), dims = :) = reduce_items(f, Smallest(), itr, init, dims)
 
-"The minimum and the maximum, found in one pass."
+"""
+The minimum and the maximum, found in one pass.
+
+Example:
+
+    extrema([3, 9, 2])  # => (2, 9)
+"""
 extrema(itr; init = NoInit(), dims = :) = reduce_items(Unchanged(), Bounding(), itr, init, dims)
 extrema(f, itr; init = NoInit(), dims = :) = reduce_items(f, Bounding(), itr, init, dims)
 
-"How many items are true, or make `f` true."
+"""
+How many items are true, or make `f` true.
+
+Example:
+
+    count(iseven, 1:5)  # => 2
+"""
 count(itr; init = 0, dims = :) = reduce_items(Unchanged(), Counting(), itr, init, dims)
 count(f, itr; init = 0, dims = :) = reduce_items(f, Counting(), itr, init, dims)
 
-"Whether some item is true, or makes `f` true. Stops at the first that does."
+"""
+Whether some item is true, or makes `f` true. Stops at the first that does.
+
+Example:
+
+    any(iseven, [1, 3])  # => false
+"""
 any(itr; dims = :) = search_verdict(Unchanged(), itr, true, dims)
 any(f, itr; dims = :) = search_verdict(f, itr, true, dims)
 
-"Whether every item is true, or makes `f` true. Stops at the first that doesn't."
+"""
+Whether every item is true, or makes `f` true. Stops at the first that doesn't.
+
+Example:
+
+    all(isodd, [1, 3, 5])  # => true
+"""
 all(itr; dims = :) = search_verdict(Unchanged(), itr, false, dims)
 all(f, itr; dims = :) = search_verdict(f, itr, false, dims)
 

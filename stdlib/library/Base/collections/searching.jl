@@ -3,7 +3,14 @@
 export findmax!, findmin!
 export findfirst, findlast, findnext, findprev, findall, findmax, findmin, argmax, argmin, indexin, replace, replace!
 
-"The key of the first item that makes `f` true (or is true), or `nothing`."
+"""
+The key of the first item that makes `f` true (or is true), or `nothing`.
+
+Example:
+
+    findfirst(iseven, [1, 4, 6])  # => 2
+    findfirst("lo", "hello")  # => 4:5
+"""
 findfirst(f::Function, collection) = first_match(f, collection)
 findfirst(collection) = first_match(Unchanged(), collection)
 
@@ -16,11 +23,23 @@ end
 
 first_match(f, v::AbstractVector) = match_among(f, v, eachindex(v))
 
-"The key of the last item that makes `f` true (or is true), or `nothing`."
+"""
+The key of the last item that makes `f` true (or is true), or `nothing`.
+
+Example:
+
+    findlast(iseven, [2, 4, 5])  # => 2
+"""
 findlast(f::Function, collection) = match_among(f, collection, reverse(keys(collection)))
 findlast(collection) = match_among(Unchanged(), collection, reverse(keys(collection)))
 
-"Like `findfirst`, from the index `start` on."
+"""
+Like `findfirst`, from the index `start` on.
+
+Example:
+
+    findnext(iseven, [2, 3, 4], 2)  # => 3
+"""
 findnext(f::Function, items, start) = match_among(f, items, keys_from(items, start))
 findnext(items, start) = match_among(Unchanged(), items, keys_from(items, start))
 
@@ -40,7 +59,13 @@ function match_among(f, collection, candidates)
     return nothing
 end
 
-"The keys of all items that make `f` true (or are true)."
+"""
+The keys of all items that make `f` true (or are true).
+
+Example:
+
+    findall(iseven, [1, 4, 6])  # => [2, 3]
+"""
 findall(f::Function, collection) = all_matches(f, collection)
 findall(collection) = all_matches(Unchanged(), collection)
 
@@ -70,19 +95,44 @@ end
 findall(is_among::Fix2{typeof(in),<:AbstractArray}, a::AbstractArray) = all_matches(in(searchable(is_among.x)), a)
 findall(is_among::Fix2{typeof(in),<:Number}, a::AbstractArray) = all_matches(isequal(is_among.x), a)
 
-"The largest item, or the largest result of `f`, and its key. The first wins a tie."
+"""
+The largest item, or the largest result of `f`, and its key. The first wins a tie.
+
+Example:
+
+    findmax([3, 9, 2])  # => (9, 2)
+"""
 findmax(collection; dims = :) = find_extreme(Unchanged(), Largest(), collection, dims)
 findmax(f, collection; dims = :) = find_extreme(f, Largest(), collection, dims)
 
-"The smallest item, or the smallest result of `f`, and its key. The first wins a tie."
+"""
+The smallest item, or the smallest result of `f`, and its key. The first wins a tie.
+
+Example:
+
+    findmin([3, 9, 2])  # => (2, 3)
+"""
 findmin(collection; dims = :) = find_extreme(Unchanged(), Smallest(), collection, dims)
 findmin(f, collection; dims = :) = find_extreme(f, Smallest(), collection, dims)
 
-"The key of the largest item, or the item for which `f` is largest."
+"""
+The key of the largest item, or the item for which `f` is largest.
+
+Example:
+
+    argmax([3, 9, 2])  # => 2
+    argmax(abs, [1, -5, 3])  # => -5
+"""
 argmax(collection; dims = :) = findmax(collection; dims)[2]
 argmax(f, itr) = best_labelled(f, Largest(), Generator(Doubled(), itr))[2]
 
-"The key of the smallest item, or the item for which `f` is smallest."
+"""
+The key of the smallest item, or the item for which `f` is smallest.
+
+Example:
+
+    argmin([3, 9, 2])  # => 3
+"""
 argmin(collection; dims = :) = findmin(collection; dims)[2]
 argmin(f, itr) = best_labelled(f, Smallest(), Generator(Doubled(), itr))[2]
 

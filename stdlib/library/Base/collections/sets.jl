@@ -7,7 +7,13 @@ export IdSet, in!
 "A collection of distinct items of type `T`."
 abstract type AbstractSet{T} end
 
-"A set that compares items with `isequal`, and iterates in the order of insertion."
+"""
+A set that compares items with `isequal`, and iterates in the order of insertion.
+
+Example:
+
+    2 in Set([1, 2, 2])  # => true
+"""
 struct Set{T} <: AbstractSet{T}
     dict::Dict{T,Nothing}
 
@@ -178,10 +184,22 @@ symdiff!(v::AbstractVector, others...) = refilled!(v, symdiff(v, others...))
 
 refilled!(v::AbstractVector, items) = append!(resize!(v, 0), items)
 
-"The items that any of the collections holds: a set if the first is one, or else a vector."
+"""
+The items that any of the collections holds: a set if the first is one, or else a vector.
+
+Example:
+
+    union([1, 2], [2, 3])  # => [1, 2, 3]
+"""
 union(a, others...) = set_result(a, union!(working_set(a, others...), others...))
 
-"The items that all of the collections hold: a set if the first is one, or else a vector."
+"""
+The items that all of the collections hold: a set if the first is one, or else a vector.
+
+Example:
+
+    intersect([1, 2, 3], [2, 3, 4])  # => [2, 3]
+"""
 intersect(a, others...) = set_result(a, intersect!(working_set(a, others...), others...))
 
 # This looks only at the smaller side. The result keeps the order of `a`.
@@ -201,7 +219,13 @@ end
 
 intersect(a::Set, b::Union{Set,BitSet,Array}, c, others...) = intersect(intersect(a, b), c, others...)
 
-"The items of the first collection that no other holds: a set if the first is one, or else a vector."
+"""
+The items of the first collection that no other holds: a set if the first is one, or else a vector.
+
+Example:
+
+    setdiff([1, 2, 3], [2])  # => [1, 3]
+"""
 setdiff(a, others...) = set_result(a, setdiff!(working_set(a), others...))
 
 "The items that an odd number of the collections hold: a set if the first is one, or else a vector."
@@ -291,7 +315,14 @@ const ⊆ = issubset
 <(a::AbstractSet, b::AbstractSet) = a ⊊ b
 <=(a::AbstractSet, b::AbstractSet) = a ⊆ b
 
-"The items without repeats, or the first item for each result of `f` that the set `seen` lacks."
+"""
+The items without repeats, or the first item for each result of `f` that the set `seen` lacks.
+
+Example:
+
+    unique([1, 2, 1, 3])  # => [1, 2, 3]
+    unique(abs, [1, -1, 2])  # => [1, 2]
+"""
 unique(itr; dims = :) = dims isa Colon ? first_of_each(Unchanged(), itr) : distinct_slices(itr, dims)
 unique(f, itr; seen::Union{AbstractSet,Nothing} = nothing) =
     seen === nothing ? first_of_each(f, itr) : collect(Filter(x -> !in!(f(x), seen), itr))
@@ -315,7 +346,13 @@ unique!(f, v::AbstractVector; seen::Union{AbstractSet,Nothing} = nothing) = refi
 # Such a collection has nothing to compare, so its item is not computed.
 has_under_two(itr) = haslength(itr) && length(itr) < 2
 
-"Whether no two items, or results of `f`, are equal."
+"""
+Whether no two items, or results of `f`, are equal.
+
+Example:
+
+    allunique([1, 2, 1])  # => false
+"""
 function allunique(itr)
     has_under_two(itr) && return true
     seen = Set{eltype(itr)}()

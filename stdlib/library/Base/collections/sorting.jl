@@ -9,6 +9,10 @@ export partialsortperm!
     sort!(a; dims, by, lt, rev)
 
 Sorts in place, comparing `by` of the items with `lt`. Equal items keep their order.
+
+Example:
+
+    sort!([1, 3, 2]; rev = true)  # => [3, 2, 1]
 """
 function sort!(v::AbstractVector; alg::Algorithm = DEFAULT_STABLE, kw...)
     sort_by!(v, alg, ordering(; kw...))
@@ -29,7 +33,14 @@ end
 check_sorted_dimension(a::AbstractArray, dims::Integer) =
     dims <= ndims(a) || throw(ArgumentError("dimension $dims out of range (1:$(ndims(a)))"))
 
-"A sorted copy. It takes the keywords of `sort!`."
+"""
+A sorted copy. It takes the keywords of `sort!`.
+
+Example:
+
+    sort([3, 1, 2])  # => [1, 2, 3]
+    sort(["pear", "fig"]; by = length)  # => ["fig", "pear"]
+"""
 sort(a::AbstractArray; kw...) = sort!(copymutable(a); kw...)
 sort(t::Tuple{T,Vararg{T}}; kw...) where {T} = Tuple(sort!(collect(t); kw...))::typeof(t)
 sort(::Tuple{}; kw...) = ()
@@ -79,7 +90,13 @@ end
     return v
 end
 
-"The indices that would sort `v`. It takes the keywords of `sort!`."
+"""
+The indices that would sort `v`. It takes the keywords of `sort!`.
+
+Example:
+
+    sortperm([30, 10, 20])  # => [2, 3, 1]
+"""
 function sortperm(v::AbstractVector; alg::Algorithm = DEFAULT_STABLE, kw...)
     v isa AbstractRange && isempty(kw) && alg === DEFAULT_STABLE && return range_permutation(v)
     order = ordering(; kw...)
@@ -141,7 +158,13 @@ partialsortperm(v::AbstractVector, k::Union{Integer,OrdinalRange}; kw...) =
 partialsortperm!(indices::AbstractVector, v::AbstractVector, k::Union{Integer,OrdinalRange}; kw...) =
     maybe_view(sortperm!(indices, v; kw..., alg = PartialQuickSort(k)), k)
 
-"Whether the items are in order. It takes the keywords of `sort!`."
+"""
+Whether the items are in order. It takes the keywords of `sort!`.
+
+Example:
+
+    issorted([1, 2, 2])  # => true
+"""
 issorted(itr; kw...) = issorted(itr, isempty(kw) ? Forward : ordering(; kw...))
 
 function issorted(itr, order::Ordering)
@@ -155,7 +178,13 @@ function issorted(itr, order::Ordering)
     return true
 end
 
-"The index of the first item of the sorted `v` that doesn't come before `x`, or one past the end."
+"""
+The index of the first item of the sorted `v` that doesn't come before `x`, or one past the end.
+
+Example:
+
+    searchsortedfirst([10, 20, 30], 15)  # => 2
+"""
 searchsortedfirst(v::AbstractVector, x; kw...) = searchsortedfirst(v, x, ordering(; kw...))
 searchsortedfirst(v::AbstractVector, x, order::Ordering) = searchsortedfirst(v, x, firstindex(v), length(v), order)
 searchsortedfirst(v::AbstractVector, x, from::Integer, to::Integer, order::Ordering) =

@@ -89,7 +89,13 @@ end
 replaced_item(t::Tuple, x, i::Integer) = (i == 1 ? x : t[1], replaced_item(tuple_tail(t), x, i - 1)...)
 replaced_item(::Tuple{}, x, ::Integer) = ()
 
-"The tuple `(f(1), ..., f(n))`."
+"""
+The tuple `(f(1), ..., f(n))`.
+
+Example:
+
+    ntuple(i -> i^2, 3)  # => (1, 4, 9)
+"""
 function ntuple(f, n::Integer)
     n == 0 && return ()
     n == 1 && return (f(1),)

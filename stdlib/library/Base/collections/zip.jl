@@ -6,7 +6,13 @@ struct Zip{Sources<:Tuple}
     sources::Sources
 end
 
-"Gives tuples of the matching items of several iterators, until one of them ends."
+"""
+Gives tuples of the matching items of several iterators, until one of them ends.
+
+Example:
+
+    collect(zip(1:2, "ab"))  # => [(1, 'a'), (2, 'b')]
+"""
 zip(sources...) = Zip(sources)
 
 iterate(z::Zip) = any_stateful(z.sources) ? advance_sparingly(z.sources, no_states(z.sources)) : start_each(z.sources)
@@ -78,7 +84,13 @@ struct Enumerate{I}
     source::I
 end
 
-"Gives `(i, x)` for each item `x`, counting from 1."
+"""
+Gives `(i, x)` for each item `x`, counting from 1.
+
+Example:
+
+    [(i, c) for (i, c) in enumerate("ab")]  # => [(1, 'a'), (2, 'b')]
+"""
 enumerate(itr) = Enumerate(itr)
 
 iterate(e::Enumerate) = numbered(1, iterate(e.source))

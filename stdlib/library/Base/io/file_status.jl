@@ -60,7 +60,13 @@ file_kind(file::FileOrStatus...) = filemode(file...) >> 12
 "`ispath(path)` says whether anything exists at a path."
 ispath(file::FileOrStatus...) = file_kind(file...) != 0
 
-"`isfile(path)` says whether a path leads to a regular file."
+"""
+`isfile(path)` says whether a path leads to a regular file.
+
+Example:
+
+    isfile(tempname())  # => false
+"""
 isfile(file::FileOrStatus...) = file_kind(file...) == 0o10
 
 "`isdir(path)` says whether a path leads to a folder."

@@ -30,6 +30,12 @@ showerror(io::IO, e::SystemError) = print(io, "SystemError: ", e.prefix, ": ", e
 
 Opens a file to read (`"r"`), to write anew (`"w"`) or to append (`"a"`). A `+` after the letter allows both reading and
 writing. With a function, it gives `f(stream)` and closes the file afterwards.
+
+Example:
+
+    path = tempname(); open(io -> print(io, "saved"), path, "w")
+    open(readline, path)  # => "saved"
+    rm(path)
 """
 function open(path::AbstractString, mode::AbstractString)
     mode in ("r", "r+", "w", "w+", "a", "a+") || throw(ArgumentError("invalid open mode: $mode"))

@@ -34,7 +34,13 @@ function emit(io::IO, x::Plain)
     return string_size(text)
 end
 
-"`write(io, xs...)` writes the bytes of strings, characters, numbers and arrays, and counts them."
+"""
+`write(io, xs...)` writes the bytes of strings, characters, numbers and arrays, and counts them.
+
+Example:
+
+    write(IOBuffer(), "four")  # => 4
+"""
 write(io::IO, text::Union{AbstractString,Char}) = emit(io, utf8(text))
 write(io::IO, name::Symbol) = emit(io, name)
 write(io::IO, x::Bool) = write(io, UInt8(x))
@@ -58,7 +64,14 @@ write_byte(io::Union{StandardStream,DevNull}, byte::UInt8) = emit(io, byte_chara
 flush(::IO) = nothing
 flush(::StandardStream) = stream_flush()
 
-"`close(io)` ends the use of a stream."
+"""
+`close(io)` ends the use of a stream.
+
+Example:
+
+    box = Channel(1); close(box)
+    isopen(box)  # => false
+"""
 close(io::Union{StandardStream,DevNull}) = flush(io)
 
 "`isopen(io)` says whether a stream has not been closed."

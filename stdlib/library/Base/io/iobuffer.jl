@@ -3,7 +3,14 @@
 export IOBuffer, take!, position, seek, seekstart, seekend, skip, truncate, bytesavailable, isreadable, iswritable
 export PipeBuffer, isreadonly, mark, unmark, ismarked, reset, closewrite
 
-"`IOBuffer()` collects what is written to it, until `take!` takes that. `IOBuffer(text)` is a stream that reads the text."
+"""
+`IOBuffer()` collects what is written to it, until `take!` takes that. `IOBuffer(text)` is a stream that reads the text.
+
+Example:
+
+    io = IOBuffer(); print(io, "a", 1)
+    String(take!(io))  # => "a1"
+"""
 mutable struct IOBuffer <: IO
     data::Array{UInt8,1}
     # How many bytes lie before the cursor.
@@ -83,7 +90,13 @@ end
 end
 @primitive emit(io::IOBuffer, c::Char) = isascii(c) ? write_byte(io, wrap_int(UInt8, c)) : emit(io, text_concat(c))
 
-"`take!(io)` gives all the bytes of an `IOBuffer`, and empties it if it is writable."
+"""
+`take!(io)` gives all the bytes of an `IOBuffer`, and empties it if it is writable.
+
+Example:
+
+    take!(Channel(c -> put!(c, 7)))  # => 7
+"""
 function take!(io::IOBuffer)
     io.writable || return copy(io.data)
     bytes = io.append ? io.data[io.position+1:end] : io.data

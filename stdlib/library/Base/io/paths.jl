@@ -9,7 +9,13 @@ isabspath(path::AbstractString) = startswith(path, '/')
 "`isdirpath(path)` says whether a path can only name a folder."
 isdirpath(path::AbstractString) = basename(path) in ("", ".", "..")
 
-"`joinpath(parts...)` joins the parts of a path. An absolute part drops those before it."
+"""
+`joinpath(parts...)` joins the parts of a path. An absolute part drops those before it.
+
+Example:
+
+    splitpath(joinpath("data", "a.csv"))  # => ["data", "a.csv"]
+"""
 joinpath(parts::AbstractString...) = joinpath(parts)
 function joinpath(parts::Union{Tuple,AbstractArray})
     path = ""
@@ -33,7 +39,13 @@ splitdrive(path::AbstractString) = ("", String(path))
 "`dirname(path)` is the path without its last part."
 dirname(path::AbstractString) = splitdir(path)[1]
 
-"`basename(path)` is the last part of a path."
+"""
+`basename(path)` is the last part of a path.
+
+Example:
+
+    basename("data/a.csv")  # => "a.csv"
+"""
 basename(path::AbstractString) = splitdir(path)[2]
 
 "`splitext(path)` is a tuple of the path without its extension, and that extension with its dot."

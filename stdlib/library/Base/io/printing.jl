@@ -2,7 +2,13 @@
 
 export print, println, string, sprint, repr, display, summary, showable, Text, @text_str, MIME, @MIME_str
 
-"`print([io,] xs...)` writes values as plain text: strings and characters have no quotes."
+"""
+`print([io,] xs...)` writes values as plain text: strings and characters have no quotes.
+
+Example:
+
+    print("a", 1, :b)  # prints a1b
+"""
 print(io::IO, x) = (show(io, x); nothing)
 print(io::IO, x::Plain) = (emit(io, x); nothing)
 print(io::IO, s::AbstractString) = foreach(c -> print(io, c), s)
@@ -13,7 +19,13 @@ print(io::IO, x::Float32) = print(io, float_text(x, is_compact(io)))
 print(io::IO, xs...) = print_each(io, xs)
 print(xs...) = print_each(stdout, xs)
 
-"`println([io,] xs...)` prints values, and then ends the line."
+"""
+`println([io,] xs...)` prints values, and then ends the line.
+
+Example:
+
+    println("total: ", 1 + 2)  # prints total: 3
+"""
 println(io::IO, xs...) = (print_each(io, xs); print(io, '\n'))
 println(xs...) = println(stdout, xs...)
 @primitive println(xs::Plain...) = (stream_write(1, xs..., '\n'); nothing)
@@ -32,7 +44,15 @@ function print_each(io::IO, xs::Tuple)
     end
 end
 
-"`string(xs...)` is the text that `print` would write. `string(n; base, pad)` writes an integer in any base."
+"""
+`string(xs...)` is the text that `print` would write. `string(n; base, pad)` writes an integer in any base.
+
+Example:
+
+    string("x", 1)  # => "x1"
+    string(255; base = 16)  # => "ff"
+    string(7; pad = 3)  # => "007"
+"""
 function string(xs...)
     xs isa Tuple{AbstractString} && return xs[1]
     io = IOBuffer()
@@ -57,14 +77,26 @@ function digit_text(n::BitInteger, base::Int, pad::Int)
     return join(integer_text(digit, -base, 1) for digit in reverse(digits(n; base, pad)))
 end
 
-"`sprint(f, args...; context)` calls `f(io, args...)`, and gives what that wrote as a string."
+"""
+`sprint(f, args...; context)` calls `f(io, args...)`, and gives what that wrote as a string.
+
+Example:
+
+    sprint(print, 1, "+", 2)  # => "1+2"
+"""
 function sprint(f, args...; context = nothing, sizehint::Integer = 0)
     io = IOBuffer()
     f(context === nothing ? io : context isa Tuple ? IOContext(io, context...) : IOContext(io, context), args...)
     return take_string!(io)
 end
 
-"`repr(x; context)` is the text that `show` would write."
+"""
+`repr(x; context)` is the text that `show` would write.
+
+Example:
+
+    repr(:name)  # => ":name"
+"""
 repr(x; context = nothing) = sprint(show, x; context)
 
 "`repr(mime, x; context)` is `x` in a format. A string or bytes that can't be shown in it are taken to be in it already."
@@ -106,7 +138,13 @@ macro text_str(content)
     return Text(content)
 end
 
-"`display(x)` writes a value to standard output as the REPL shows it."
+"""
+`display(x)` writes a value to standard output as the REPL shows it.
+
+Example:
+
+    display(1 // 3)  # prints 1//3
+"""
 display(x) = display(PlainText(), x)
 function display(mime::Union{MIME,AbstractString}, x)
     show(stdout, mime, x)

@@ -78,7 +78,13 @@ function peek(io::Readable, ::Type{Char})
     return lead < 0x80 ? Char(lead) : peek_text(io, clamp(leading_ones(lead), 1, 4))[1]
 end
 
-"`read(io, T)` reads a number, a `Char`, or all the rest as a `String`. `read(io, n)` reads up to `n` bytes."
+"""
+`read(io, T)` reads a number, a `Char`, or all the rest as a `String`. `read(io, n)` reads up to `n` bytes.
+
+Example:
+
+    read(IOBuffer("text"), String)  # => "text"
+"""
 function read(io::Readable, ::Type{T}) where {T<:Union{BitReal,Char}}
     value = peek(io, T)
     skip(fetched(io), value isa Char ? ncodeunits(value) : type_size(T))
@@ -152,7 +158,13 @@ function readuntil(io::Readable, delimiter::Union{AbstractString,Char}; keep::Bo
 end
 readuntil(io::IO, byte::UInt8; keep::Bool = false) = Array{UInt8,1}(readuntil(io, byte_character(byte); keep))
 
-"`readline(io = stdin; keep = false)` reads a line, without its ending unless told to `keep` that."
+"""
+`readline(io = stdin; keep = false)` reads a line, without its ending unless told to `keep` that.
+
+Example:
+
+    readline(IOBuffer("a\\nb\\n"))  # => "a"
+"""
 function readline(io::Readable = stdin; keep::Bool = false)
     size, buffer = await_byte!(io, 0x0a, 0), fetched(io)
     first, last = buffer.position + 1, buffer.position + size
@@ -176,7 +188,13 @@ struct EachLine{T<:IO}
     owns_stream::Bool
 end
 
-"`eachline(io = stdin; keep = false)` iterates over the lines of a stream or a file."
+"""
+`eachline(io = stdin; keep = false)` iterates over the lines of a stream or a file.
+
+Example:
+
+    map(length, eachline(IOBuffer("a\\nbcd\\n")))  # => [1, 3]
+"""
 eachline(io::IO = stdin; keep::Bool = false) = EachLine(io, keep, false)
 eachline(path::AbstractString; keep::Bool = false) = EachLine(open(path), keep, true)
 
@@ -191,7 +209,13 @@ IteratorSize(::Type{<:EachLine}) = SizeUnknown()
 isdone(lines::EachLine, state...) = eof(lines.io)
 last(lines::EachLine) = last(collect(lines))
 
-"`readlines(io = stdin; keep = false)` is a vector of all the remaining lines."
+"""
+`readlines(io = stdin; keep = false)` is a vector of all the remaining lines.
+
+Example:
+
+    readlines(IOBuffer("a\\nb\\n"))  # => ["a", "b"]
+"""
 readlines(source = stdin; keep::Bool = false) = collect(eachline(source; keep))
 
 "`countlines(io)` reads all the remaining lines, and counts them."

@@ -29,7 +29,13 @@ function Float32(n::BigInt)
     return Float32(flipsign(ldexp(Float64(leading), dropped), n))
 end
 
-"`big(x)` converts a number, or a type of number, to one that is made of `BigInt`s or `BigFloat`s."
+"""
+`big(x)` converts a number, or a type of number, to one that is made of `BigInt`s or `BigFloat`s.
+
+Example:
+
+    big(2)^70  # => 1180591620717411303424
+"""
 big(x::Union{Integer,Rational,Complex,AbstractFloat,AbstractIrrational}) = convert(big(typeof(x)), x)
 big(::Type{T}) where {T<:Number} = typeof(big(zero(T)))
 big(::Type{<:Integer}) = BigInt

@@ -15,7 +15,13 @@ export count_ones, count_zeros, leading_zeros, leading_ones, trailing_zeros, tra
     (|)(x::T, y::T) where {T<:BitInteger} = or_int(x, y)
     (|)(x::BitInteger, y::BitInteger) = or_int(wrap_together(x, y)...)
 
-    "`xor(x, y)`, or `x ⊻ y`, has the bits that exactly one has."
+    """
+    `xor(x, y)`, or `x ⊻ y`, has the bits that exactly one has.
+
+    Example:
+
+        xor(6, 3)  # => 5
+    """
     xor(x::T, y::T) where {T<:BitInteger} = xor_int(x, y)
     xor(x::BitInteger, y::BitInteger) = xor_int(wrap_together(x, y)...)
 

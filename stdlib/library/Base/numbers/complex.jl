@@ -24,7 +24,13 @@ Complex{T}(z::Complex{T}) where {T<:Real} = z
 Complex{T}(z::Complex) where {T<:Real} = Complex{T}(z.re, z.im)
 (::Type{T})(z::Complex) where {T<:Real} = isreal(z) ? T(z.re) : throw(InexactError(nameof(T), T, z))
 
-"`complex(a, [b])` makes a complex number, or the complex type that goes with a real one."
+"""
+`complex(a, [b])` makes a complex number, or the complex type that goes with a real one.
+
+Example:
+
+    complex(1, 2)  # => 1 + 2im
+"""
 complex(parts::Number...) = Complex(parts...)
 complex(::Type{T}) where {T<:Number} = Complex{real(T)}
 

@@ -3,17 +3,42 @@
 export div, ÷, rem, %, fld, mod, cld, divrem, fldmod, mod1, fld1, fldmod1
 
 @primitive begin
-    "`div(x, y)`, or `x ÷ y`, is the quotient rounded toward zero. A third argument may name another rounding mode."
+    """
+    `div(x, y)`, or `x ÷ y`, is the quotient rounded toward zero. A third argument may name another rounding mode.
+
+    Example:
+
+        div(7, 2)  # => 3
+        div(-7, 2)  # => -3
+    """
     div(x::T, y::T) where {T<:BitInteger} = div_int(x, y)
 
-    "`rem(x, y)`, or `x % y`, is the remainder of `div`, with the sign of `x`. `x % T` wraps an integer into the type `T`."
+    """
+    `rem(x, y)`, or `x % y`, is the remainder of `div`, with the sign of `x`. `x % T` wraps an integer into the type `T`.
+
+    Example:
+
+        rem(-7, 2)  # => -1
+    """
     rem(x::T, y::T) where {T<:BitInteger} = rem_int(x, y)
     rem(x::Union{Bool,BitInteger}, T::Type{<:Union{Bool,BitInteger}}) = wrap_int(T, x)
 
-    "`fld(x, y)` is the quotient rounded down."
+    """
+    `fld(x, y)` is the quotient rounded down.
+
+    Example:
+
+        fld(-7, 2)  # => -4
+    """
     fld(x::T, y::T) where {T<:BitInteger} = quotient_below(x, y)
 
-    "`mod(x, y)` is the remainder of `fld`, with the sign of `y`."
+    """
+    `mod(x, y)` is the remainder of `fld`, with the sign of `y`.
+
+    Example:
+
+        mod(-1, 5)  # => 4
+    """
     function mod(x::T, y::T) where {T<:BitInteger}
         remainder, none = rem_int(x, y), wrap_int(T, 0)
         return lt_int(xor_int(remainder, y), none) && ne_int(remainder, none) ? add_int(remainder, y) : remainder
@@ -134,14 +159,26 @@ function nearest_remainder(x::AbstractFloat, y::Real)
     return flipsign(2rest >= step ? rest - step : rest, x)
 end
 
-"`divrem(x, y)` is `(div(x, y), rem(x, y))`."
+"""
+`divrem(x, y)` is `(div(x, y), rem(x, y))`.
+
+Example:
+
+    divrem(7, 2)  # => (3, 1)
+"""
 divrem(x, y) = (div(x, y), rem(x, y))
 divrem(x, y, mode::RoundingMode) = (div(x, y, mode), rem(x, y, mode))
 
 "`fldmod(x, y)` is `(fld(x, y), mod(x, y))`."
 fldmod(x, y) = (fld(x, y), mod(x, y))
 
-"`mod1(x, y)` is like `mod`, but gives `y` in place of 0. It wraps an index around."
+"""
+`mod1(x, y)` is like `mod`, but gives `y` in place of 0. It wraps an index around.
+
+Example:
+
+    mod1(12, 12)  # => 12
+"""
 function mod1(x::Real, y::Real)
     remainder = mod(x, y)
     return iszero(remainder) ? oftype(remainder, y) : remainder

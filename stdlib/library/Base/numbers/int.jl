@@ -58,10 +58,22 @@ export signed, unsigned, iseven, isodd
     abs(x::BitInteger) = ifelse(signbit(x), neg_int(x), x)
     iszero(x::BitInteger) = eq_int(x, wrap_int(typeof(x), 0))
 
-    "`isodd(n)` says whether a whole number is odd."
+    """
+    `isodd(n)` says whether a whole number is odd.
+
+    Example:
+
+        isodd(3)  # => true
+    """
     isodd(x::BitInteger) = wrap_int(Bool, x)
 
-    "`iseven(n)` says whether a whole number is even."
+    """
+    `iseven(n)` says whether a whole number is even.
+
+    Example:
+
+        iseven(3)  # => false
+    """
     iseven(x::BitInteger) = not_int(wrap_int(Bool, x))
 
     "`signed(x)` reads the bits of an integer as the signed type of that size. It also maps such types."

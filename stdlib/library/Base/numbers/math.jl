@@ -20,14 +20,26 @@ outside_domain(f::Symbol, x::Real, needs::String) = DomainError(x, "$f of a real
         return y == -2 ? inverse_square(x) : F(pow_float(Float64(x), Float64(y)))
     end
 
-    "`sqrt(x)`, or `√x`, is the square root. A negative real number throws `DomainError`."
+    """
+    `sqrt(x)`, or `√x`, is the square root. A negative real number throws `DomainError`.
+
+    Example:
+
+        sqrt(16)  # => 4.0
+    """
     sqrt(x::IEEEFloat) = lt_float(x, zero(x)) ? throw(outside_domain(:sqrt, x, "not negative")) : sqrt_float(x)
     sqrt(x::Union{Bool,BitInteger}) = sqrt(int_to_float(Float64, x))
 
     "`cbrt(x)` is the cube root."
     cbrt(x::BitReal) = like(x, cbrt_float(Float64(x)))
 
-    "`exp(x)` is ℯ to the power `x`."
+    """
+    `exp(x)` is ℯ to the power `x`.
+
+    Example:
+
+        exp(1)  # => 2.718281828459045
+    """
     exp(x::BitReal) = like(x, exp_float(Float64(x)))
 
     "`exp2(x)` is 2 to the power `x`."
@@ -39,7 +51,14 @@ outside_domain(f::Symbol, x::Real, needs::String) = DomainError(x, "$f of a real
     "`expm1(x)` is `exp(x) - 1`, accurate near zero."
     expm1(x::BitReal) = like(x, expm1_float(Float64(x)))
 
-    "`log(x)` is the natural logarithm. `log(b, x)` is the logarithm to base `b`."
+    """
+    `log(x)` is the natural logarithm. `log(b, x)` is the logarithm to base `b`.
+
+    Example:
+
+        log(1)  # => 0.0
+        log(2, 8)  # => 3.0
+    """
     log(x::BitReal) = x < 0 ? throw(outside_domain(:log, float(x), "not negative")) : like(x, log_float(Float64(x)))
 
     "`log2(x)` is the logarithm to base 2."
@@ -55,10 +74,22 @@ outside_domain(f::Symbol, x::Real, needs::String) = DomainError(x, "$f of a real
         return x < -1 ? throw(outside_domain(:log1p, float(x), "at least -1")) : like(x, log1p_float(Float64(x)))
     end
 
-    "`sin(x)` is the sine of an angle in radians."
+    """
+    `sin(x)` is the sine of an angle in radians.
+
+    Example:
+
+        sin(pi / 2)  # => 1.0
+    """
     sin(x::BitReal) = isinf(x) ? throw(outside_domain(:sin, float(x), "finite")) : like(x, sin_float(Float64(x)))
 
-    "`cos(x)` is the cosine of an angle in radians."
+    """
+    `cos(x)` is the cosine of an angle in radians.
+
+    Example:
+
+        cos(0)  # => 1.0
+    """
     cos(x::BitReal) = isinf(x) ? throw(outside_domain(:cos, float(x), "finite")) : like(x, cos_float(Float64(x)))
 
     "`tan(x)` is the tangent of an angle in radians."

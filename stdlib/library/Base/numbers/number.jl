@@ -98,11 +98,23 @@ max(x::Real, y::Real) = typeof(x) === typeof(y) ? (y < x ? x : y) : max(promote(
     max(x::BitReal, y::BitReal) = max(promote(x, y)...)
 end
 
-"`zero(x)` is the number that adds nothing, of the type of `x`, or of the type `x`."
+"""
+`zero(x)` is the number that adds nothing, of the type of `x`, or of the type `x`.
+
+Example:
+
+    zero(1.5)  # => 0.0
+"""
 zero(x::Number) = zero(typeof(x))
 zero(::Type{T}) where {T<:Number} = convert(T, 0)
 
-"`one(x)` is the number that multiplies by nothing, of the type of `x`, or of the type `x`."
+"""
+`one(x)` is the number that multiplies by nothing, of the type of `x`, or of the type `x`.
+
+Example:
+
+    one(Float64)  # => 1.0
+"""
 one(x::Number) = one(typeof(x))
 one(::Type{T}) where {T<:Number} = convert(T, 1)
 
@@ -110,13 +122,31 @@ one(::Type{T}) where {T<:Number} = convert(T, 1)
 oneunit(x) = oftype(x, one(x))
 oneunit(::Type{T}) where {T} = convert(T, one(T))
 
-"`typemin(T)` is the least value of a type of number."
+"""
+`typemin(T)` is the least value of a type of number.
+
+Example:
+
+    typemin(Int8)  # => -128
+"""
 typemin(x::Real) = typemin(typeof(x))
 
-"`typemax(T)` is the greatest value of a type of number."
+"""
+`typemax(T)` is the greatest value of a type of number.
+
+Example:
+
+    typemax(Int8)  # => 127
+"""
 typemax(x::Real) = typemax(typeof(x))
 
-"`iszero(x)` is `x == zero(x)`."
+"""
+`iszero(x)` is `x == zero(x)`.
+
+Example:
+
+    iszero(0.0)  # => true
+"""
 iszero(x) = x == zero(x)
 
 "`isone(x)` is `x == one(x)`."
@@ -125,18 +155,42 @@ isone(x) = x == one(x)
 "`signbit(x)` says whether `x` is negative, which `-0.0` is."
 signbit(x::Real) = x < zero(x)
 
-"`sign(x)` is -1, 0 or 1, in the type of `x`."
+"""
+`sign(x)` is -1, 0 or 1, in the type of `x`.
+
+Example:
+
+    sign(-2.5)  # => -1.0
+"""
 sign(x::Number) = iszero(x) ? x / abs(oneunit(x)) : x / abs(x)
 sign(x::Real) = x < zero(x) ? -one(x) : x > zero(x) ? one(x) : x
 
-"`abs(x)` is the absolute value of `x`."
+"""
+`abs(x)` is the absolute value of `x`.
+
+Example:
+
+    abs(-3)  # => 3
+"""
 abs(x::Real) = signbit(x) ? -x : x
 
-"`abs2(x)` is the square of the absolute value of `x`."
+"""
+`abs2(x)` is the square of the absolute value of `x`.
+
+Example:
+
+    abs2(3 + 4im)  # => 25
+"""
 abs2(x::Real) = @shown x * x
 abs2(x::Number) = abs(x)^2
 
-"`inv(x)` is `1 / x`."
+"""
+`inv(x)` is `1 / x`.
+
+Example:
+
+    inv(4)  # => 0.25
+"""
 inv(x::Number) = @shown one(x) / x
 
 "`copysign(x, y)` has the magnitude of `x` and the sign of `y`."
@@ -152,7 +206,13 @@ muladd(x, y, z) = @shown x * y + z
 isinteger(::Integer) = true
 isinteger(x::AbstractFloat) = iszero(x - trunc(x))
 
-"`isnan(x)` says whether `x` is not a number."
+"""
+`isnan(x)` says whether `x` is not a number.
+
+Example:
+
+    isnan(0 / 0)  # => true
+"""
 isnan(x::Number) = x isa AbstractFloat && x != x
 
 "`isfinite(x)` says whether `x` is neither infinite nor `NaN`."
@@ -165,7 +225,13 @@ isinf(x::Number) = !isnan(x) && !isfinite(x)
 "`isreal(x)` says whether `x` has no imaginary part."
 isreal(::Real) = true
 
-"`real(z)` is the real part of a number."
+"""
+`real(z)` is the real part of a number.
+
+Example:
+
+    real(3 + 4im)  # => 3
+"""
 real(x::Real) = x
 real(::Type{T}) where {T<:Real} = T
 real(::Type{T}) where {T<:Number} = typeof(real(zero(T)))
@@ -185,14 +251,27 @@ adjoint(x::Number) = conj(x)
 "`transpose(x)` swaps the rows and the columns of an array. A number stays as it is."
 transpose(x::Number) = x
 
-"`float(x)` converts a number, or a type of number, to the float type that suits it."
+"""
+`float(x)` converts a number, or a type of number, to the float type that suits it.
+
+Example:
+
+    float(3)  # => 3.0
+"""
 float(x::Number) = AbstractFloat(x)
 float(::Type{T}) where {T<:Number} = typeof(float(zero(T)))
 
 "`widen(x)` converts a number, or a type of number, to the next larger type."
 widen(x::Number) = convert(widen(typeof(x)), x)
 
-"`isapprox(x, y; atol, rtol, nans, norm)`, or `x ≈ y`, says whether numbers differ by little more than rounding."
+"""
+`isapprox(x, y; atol, rtol, nans, norm)`, or `x ≈ y`, says whether numbers differ by little more than rounding.
+
+Example:
+
+    isapprox(0.1 + 0.2, 0.3)  # => true
+    isapprox(1, 1.05; atol = 0.1)  # => true
+"""
 function isapprox(x::Number, y::Number; atol::Real = 0, rtol::Real = default_tolerance(x, y, atol), nans::Bool = false,
                   norm::Function = abs)
     x == y && return true

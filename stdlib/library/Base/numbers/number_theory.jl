@@ -11,7 +11,13 @@ end
 
 promote_others(f, a::Real, b::Real) = typeof(a) === typeof(b) ? throw(MethodError(f, (a, b))) : promote(a, b)
 
-"`gcd(xs...)` is the greatest common divisor. It also takes an array."
+"""
+`gcd(xs...)` is the greatest common divisor. It also takes an array.
+
+Example:
+
+    gcd(12, 18)  # => 6
+"""
 function gcd(a::Integer, b::Integer)
     x, y = promote_divisors(a, b)
     while !iszero(y)
@@ -24,7 +30,13 @@ gcd(a::Real, b::Real) = gcd(promote_others(gcd, a, b)...)
 gcd(a::Real, b::Real, c::Real, others::Real...) = fold_arguments(gcd, gcd(gcd(a, b), c), others)
 gcd(xs::AbstractArray{<:Real}) = foldl(gcd, xs; init = zero(eltype(xs)))
 
-"`lcm(xs...)` is the least common multiple. It also takes an array."
+"""
+`lcm(xs...)` is the least common multiple. It also takes an array.
+
+Example:
+
+    lcm(4, 6)  # => 12
+"""
 function lcm(a::Integer, b::Integer)
     x, y = promote_divisors(a, b)
     return iszero(x) || iszero(y) ? zero(x) : checked_abs(checked_mul(x, div(y, gcd(x, y))))
@@ -107,7 +119,13 @@ function isqrt(n::T) where {T<:BitInteger}
 end
 isqrt(x::Bool) = x
 
-"`factorial(n)` is the product of the integers from 1 to `n`. It throws `OverflowError` if that doesn't fit."
+"""
+`factorial(n)` is the product of the integers from 1 to `n`. It throws `OverflowError` if that doesn't fit.
+
+Example:
+
+    factorial(5)  # => 120
+"""
 factorial(::Bool) = true
 function factorial(n::Integer)
     n < 0 && throw(DomainError(n, "`n` must not be negative."))
@@ -119,7 +137,13 @@ function factorial(n::Integer)
     return result
 end
 
-"`binomial(n, k)` is the number of ways to choose `k` of `n` things."
+"""
+`binomial(n, k)` is the number of ways to choose `k` of `n` things.
+
+Example:
+
+    binomial(5, 2)  # => 10
+"""
 function binomial(n::Integer, k::Integer)
     typeof(n) === typeof(k) || return binomial(promote(n, k)...)
     k < 0 && return zero(n)
@@ -177,7 +201,13 @@ function base_of_powers(a::Real, x::Real)
     return a
 end
 
-"`ndigits(n; base = 10, pad = 1)` is the number of digits of `n`, and at least `pad`."
+"""
+`ndigits(n; base = 10, pad = 1)` is the number of digits of `n`, and at least `pad`.
+
+Example:
+
+    ndigits(1000)  # => 4
+"""
 ndigits(n::Integer; base::Integer = 10, pad::Integer = 1) = max(count_digits(n, base), Int(pad))
 
 function count_digits(n::Integer, base::Integer)
@@ -200,7 +230,14 @@ end
 
 no_base(base::Integer) = DomainError(base, "`base` must be at least 2 or at most -2.")
 
-"`digits([T,] n; base = 10, pad = 1)` is a vector of the digits of `n`, least significant first."
+"""
+`digits([T,] n; base = 10, pad = 1)` is a vector of the digits of `n`, least significant first.
+
+Example:
+
+    digits(123)  # => [3, 2, 1]
+    digits(6; base = 2)  # => [0, 1, 1]
+"""
 digits(n::Integer; base::Integer = 10, pad::Integer = 1) = digits(typeof(base), n; base, pad)
 function digits(::Type{T}, n::Integer; base::Integer = 10, pad::Integer = 1) where {T<:Integer}
     return digits!(zeros(T, ndigits(n; base, pad)), n; base)

@@ -5,7 +5,15 @@ export parse, tryparse
 # Without a base, a prefix such as `0x` may name one.
 const GivenBase = Union{Nothing,Integer}
 
-"`parse(T, text; base)` reads a number of type `T`, and throws if the text is none."
+"""
+`parse(T, text; base)` reads a number of type `T`, and throws if the text is none.
+
+Example:
+
+    parse(Int, "42")  # => 42
+    parse(Float64, "1e3")  # => 1000.0
+    parse(Int, "ff"; base = 16)  # => 255
+"""
 function parse(::Type{T}, text::AbstractString; base::GivenBase = nothing) where {T<:Union{BitInteger,BigInt}}
     number = tryparse(T, text; base)
     return number === nothing ? throw_unparsed(T, text, base) : number
@@ -31,7 +39,14 @@ function parse(::Type{T}, text::AbstractString) where {T<:Number}
     return result === nothing ? throw(ArgumentError("cannot parse $(repr(text)) as $T")) : result
 end
 
-"`tryparse(T, text; base)` reads a number of type `T`, and gives `nothing` if the text is none."
+"""
+`tryparse(T, text; base)` reads a number of type `T`, and gives `nothing` if the text is none.
+
+Example:
+
+    tryparse(Int, "12")  # => 12
+    tryparse(Int, "twelve")  # => nothing
+"""
 function tryparse(::Type{T}, text::AbstractString; base::GivenBase = nothing) where {T<:Union{BitInteger,BigInt}}
     if T === Int && base === nothing
         plain = plain_decimal(utf8(text))

@@ -2,7 +2,13 @@
 
 export convert, oftype, promote, promote_type, promote_rule
 
-"`convert(T, x)` is `x` as a value of type `T`. Assignments to typed fields, elements and variables call it."
+"""
+`convert(T, x)` is `x` as a value of type `T`. Assignments to typed fields, elements and variables call it.
+
+Example:
+
+    convert(Float64, 1)  # => 1.0
+"""
 convert(::Type{T}, x) where {T} = x isa T ? x : convert_to_member(T, x)
 convert(::Type{T}, x::Number) where {T<:Number} = x isa T ? x : T(x)::T
 
@@ -20,7 +26,13 @@ oftype(x, y) = convert(typeof(x), y)
 "`promote_rule(A, B)` names the common type of `A` and `B`. Add a method for either order, not for both."
 promote_rule(::Type, ::Type) = Union{}
 
-"`promote_type(types...)` is the type to which `promote` converts values of these types."
+"""
+`promote_type(types...)` is the type to which `promote` converts values of these types.
+
+Example:
+
+    promote_type(Int, Float32)  # => Float32
+"""
 promote_type() = Union{}
 promote_type(T::Type) = T
 function promote_type(A::Type, B::Type, C::Type, others::Type...)
@@ -47,7 +59,13 @@ function promote_beside(::Type{Absent}, ::Type{A}, ::Type{B}) where {Absent,A,B}
     return Union{Absent,promote_type(without_member(A, Absent), without_member(B, Absent))}
 end
 
-"`promote(xs...)` is a tuple of the arguments, converted to their common type."
+"""
+`promote(xs...)` is a tuple of the arguments, converted to their common type.
+
+Example:
+
+    promote(1, 2.5)  # => (1.0, 2.5)
+"""
 promote() = ()
 promote(x) = (x,)
 function promote(x, y)

@@ -45,6 +45,12 @@ end
 
     Rounds to a whole number, to `digits` after the point, or to `sigdigits` significant digits. With a type `T`, it
     converts the result, and throws `InexactError` if that doesn't fit.
+
+    Example:
+
+        round(2.5)  # => 2.0
+        round(Int, 2.7)  # => 3
+        round(pi; digits = 2)  # => 3.14
     """
     function round(x::BitReal, mode::RoundingMode; digits = nothing, sigdigits = nothing, base = 10)
         sigdigits === nothing && digits === nothing && return round_whole(x, mode)
@@ -80,15 +86,34 @@ function round(x::Real, mode::RoundingMode; digits = nothing, sigdigits = nothin
 end
 round(::Type{T}, x, mode::RoundingMode = RoundNearest) where {T} = convert_whole(T, round(x, mode), mode)
 
-"`floor([T,] x; digits, sigdigits)` rounds down."
+"""
+`floor([T,] x; digits, sigdigits)` rounds down.
+
+Example:
+
+    floor(-1.5)  # => -2.0
+    floor(Int, 2.9)  # => 2
+"""
 floor(x; keywords...) = round(x, RoundDown; keywords...)
 floor(::Type{T}, x) where {T} = round(T, x, RoundDown)
 
-"`ceil([T,] x; digits, sigdigits)` rounds up."
+"""
+`ceil([T,] x; digits, sigdigits)` rounds up.
+
+Example:
+
+    ceil(Int, 2.1)  # => 3
+"""
 ceil(x; keywords...) = round(x, RoundUp; keywords...)
 ceil(::Type{T}, x) where {T} = round(T, x, RoundUp)
 
-"`trunc([T,] x; digits, sigdigits)` rounds toward zero."
+"""
+`trunc([T,] x; digits, sigdigits)` rounds toward zero.
+
+Example:
+
+    trunc(Int, -2.9)  # => -2
+"""
 trunc(x; keywords...) = round(x, RoundToZero; keywords...)
 trunc(::Type{T}, x) where {T} = round(T, x, RoundToZero)
 

@@ -4,7 +4,13 @@ export randn
 
 const SizeArgument = Union{Integer,Tuple{Vararg{Integer}}}
 
-"`randn([rng,] [T,] [dims...])` is a number from the standard normal distribution, or an array of them."
+"""
+`randn([rng,] [T,] [dims...])` is a number from the standard normal distribution, or an array of them.
+
+Example:
+
+    length(randn(5))  # => 5
+"""
 @primitive randn() = draw_normal(TaskLocalRNG())
 randn(first::Union{Type,SizeArgument}, dims::SizeArgument...) = randn(TaskLocalRNG(), first, dims...)
 randn(rng::AbstractRNG) = has_julia_streams(rng) ? ziggurat_normal(rng) : draw_normal(rng)

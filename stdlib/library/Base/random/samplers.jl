@@ -55,6 +55,11 @@ default_sampler(collection::Union{AbstractString,AbstractSet,AbstractDict}) = Sa
 
     A random value, or an array of them. The source is a type of number, a range or any other collection. Without one,
     the value is a `Float64` from 0 to below 1.
+
+    Example:
+
+        rand(1:6) in 1:6  # => true
+        size(rand(2, 3))  # => (2, 3)
     """
     rand() = draw(TaskLocalRNG(), Float64)
     rand(source::Union{Type{<:BitReal},UnitRange{Int}}) = draw(TaskLocalRNG(), source)

@@ -169,7 +169,13 @@ function iterate(r::OrdinalRange{T}, previous) where {T}
     return next, next
 end
 
-"The distance from each value of a range to the next."
+"""
+The distance from each value of a range to the next.
+
+Example:
+
+    step(1:2:9)  # => 2
+"""
 step(r::StepRange) = r.step
 step(::AbstractUnitRange{T}) where {T} = unit_step(T)
 
@@ -297,6 +303,11 @@ map(::Type{T}, r::StepRange) where {T<:Real} = T(first(r)):T(step(r)):T(last(r))
     range(; start, stop, length, step)
 
 The range that has the given properties. The step is 1 unless it is given or follows from the others.
+
+Example:
+
+    collect(range(0, 1; length = 3))  # => [0.0, 0.5, 1.0]
+    range(1; step = 2, length = 3)  # => 1:2:5
 """
 range(; start = nothing, stop = nothing, length = nothing, step = nothing) = range_with(start, step, stop, length)
 range(start; stop = nothing, length = nothing, step = nothing) =

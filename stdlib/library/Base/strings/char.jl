@@ -38,19 +38,37 @@ export isuppercase, islowercase, isvalid
     "`isascii(c)` says whether a character, or all of a string, is ASCII."
     isascii(c::Char) = le_int(c, '\x7f')
 
-    "`isdigit(c)` says whether `c` is one of `0` to `9`."
+    """
+    `isdigit(c)` says whether `c` is one of `0` to `9`.
+
+    Example:
+
+        isdigit('7')  # => true
+    """
     isdigit(c::Char) = le_int('0', c) && le_int(c, '9')
 
     "`isxdigit(c)` says whether `c` is a hexadecimal digit."
     isxdigit(c::Char) = isdigit(c) || 'a' <= c <= 'f' || 'A' <= c <= 'F'
 
-    "`isletter(c)` says whether `c` is a letter of any script."
+    """
+    `isletter(c)` says whether `c` is a letter of any script.
+
+    Example:
+
+        isletter('é')  # => true
+    """
     isletter(c::Char) = isascii(c) ? 'a' <= c <= 'z' || 'A' <= c <= 'Z' : char_is_letter(c)
 
     "`isnumeric(c)` says whether `c` stands for a number in any script."
     isnumeric(c::Char) = char_is_numeric(c)
 
-    "`isspace(c)` says whether `c` is white space."
+    """
+    `isspace(c)` says whether `c` is white space.
+
+    Example:
+
+        isspace(' ')  # => true
+    """
     isspace(c::Char) = isascii(c) ? c == ' ' || '\t' <= c <= '\r' : char_is_space(c)
 
     "`ispunct(c)` says whether `c` is punctuation."

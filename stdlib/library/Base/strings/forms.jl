@@ -4,11 +4,23 @@ export uppercase, lowercase, titlecase, uppercasefirst, lowercasefirst, lpad, rp
 export escape_string, unescape_string, ascii, bytes2hex, hex2bytes, hex2bytes!, @raw_str, @b_str
 
 @primitive begin
-    "`uppercase(s)` is a string or a character in capital letters."
+    """
+    `uppercase(s)` is a string or a character in capital letters.
+
+    Example:
+
+        uppercase("café")  # => "CAFÉ"
+    """
     uppercase(s::Utf8) = text_upper(s)
     uppercase(c::Char) = char_upper(c)
 
-    "`lowercase(s)` is a string or a character in small letters."
+    """
+    `lowercase(s)` is a string or a character in small letters.
+
+    Example:
+
+        lowercase("ÉTÉ")  # => "été"
+    """
     lowercase(s::Utf8) = text_lower(s)
     lowercase(c::Char) = char_lower(c)
 end
@@ -16,7 +28,13 @@ end
 uppercase(s::AbstractString) = uppercase(String(s))
 lowercase(s::AbstractString) = lowercase(String(s))
 
-"`titlecase(s; wordsep, strict = true)` starts each word with a capital. If `strict`, its other letters become small."
+"""
+`titlecase(s; wordsep, strict = true)` starts each word with a capital. If `strict`, its other letters become small.
+
+Example:
+
+    titlecase("the long road")  # => "The Long Road"
+"""
 function titlecase(s::AbstractString; wordsep::Union{Function,Nothing} = nothing, strict::Bool = true)
     io, starts_word = IOBuffer(), true
     for c in s
@@ -41,13 +59,25 @@ uppercasefirst(s::AbstractString) = isempty(s) ? "" : string(titlecase(s[1]), Su
 "`lowercasefirst(s)` makes the first character small."
 lowercasefirst(s::AbstractString) = isempty(s) ? "" : string(lowercase(s[1]), SubString(s, nextind(s, 1)))
 
-"`lpad(x, width, fill = ' ')` prints `x`, and fills it up to so many columns on the left."
+"""
+`lpad(x, width, fill = ' ')` prints `x`, and fills it up to so many columns on the left.
+
+Example:
+
+    lpad(7, 3, '0')  # => "007"
+"""
 function lpad(x, width::Integer, fill::Union{AbstractString,Char} = ' ')
     text = string(x)
     return string(padding(fill, Int(width) - textwidth(text)), text)
 end
 
-"`rpad(x, width, fill = ' ')` prints `x`, and fills it up to so many columns on the right."
+"""
+`rpad(x, width, fill = ' ')` prints `x`, and fills it up to so many columns on the right.
+
+Example:
+
+    rpad("ab", 4, '.')  # => "ab.."
+"""
 function rpad(x, width::Integer, fill::Union{AbstractString,Char} = ' ')
     text = string(x)
     return string(text, padding(fill, Int(width) - textwidth(text)))

@@ -7,6 +7,11 @@ export split, rsplit, eachsplit, eachrsplit, join, replace, strip, lstrip, rstri
     split(s; limit = 0, keepempty = false)
 
 The substrings between the delimiters, or between white space. A positive `limit` bounds their number.
+
+Example:
+
+    split("a,b,c", ',')  # => SubString{String}["a", "b", "c"]
+    split(" two  words ")  # => SubString{String}["two", "words"]
 """
 function split(s::AbstractString; limit::Integer = 0, keepempty::Bool = false)
     limit == 0 && !keepempty && return byte_views(utf8(s), text_words(Array{Int,1}, utf8(s)))
@@ -77,7 +82,13 @@ end
 "`eachrsplit(s, delimiter; limit, keepempty)` iterates over the parts that `rsplit` gives, the last one first."
 eachrsplit(s::AbstractString, delimiter...; keywords...) = reverse!(rsplit(s, delimiter...; keywords...))
 
-"`join([io,] items, delimiter = \"\", last = delimiter)` prints the items with delimiters between them."
+"""
+`join([io,] items, delimiter = "", last = delimiter)` prints the items with delimiters between them.
+
+Example:
+
+    join(["a", "b", "c"], ", ", " and ")  # => "a, b and c"
+"""
 join(items, delimiter = "") = sprint(join, items, delimiter)
 join(items, delimiter, last) = sprint(join, items, delimiter, last)
 join(items::Array{<:Plain}, delimiter::Plain = "") = text_join(items, delimiter)
@@ -113,6 +124,11 @@ end
 
 Replaces the matches in a string from left to right, and at most `count` of them. A replacement that is a function
 is called with the matched text.
+
+Example:
+
+    replace("a-b-c", "-" => "+")  # => "a+b+c"
+    replace("room 101", r"\\d+" => "N")  # => "room N"
 """
 function replace(s::AbstractString, rules::Pair...; count::Integer = typemax(Int))
     return take_string!(replace(IOBuffer(), s, rules...; count))
@@ -166,7 +182,13 @@ function print_replacement(io::IO, f::Function, pattern, s::Utf8, first::Int, la
     print(io, f(pattern isa Union{AbstractString,AbstractPattern} ? byte_view(s, first, last) : s[first]))
 end
 
-"`lstrip([test,] s [, characters])` drops white space, or the given characters, from the start of a string."
+"""
+`lstrip([test,] s [, characters])` drops white space, or the given characters, from the start of a string.
+
+Example:
+
+    lstrip("007", '0')  # => "7"
+"""
 function lstrip(drop, s::AbstractString)
     text = utf8(s)
     kept = next_match(c -> !drop(c), text, 1)
@@ -176,7 +198,13 @@ lstrip(::AbstractString, ::AbstractString) = throw(cannot_strip_string())
 lstrip(s::AbstractString) = byte_view(utf8(s), text_leading_space(utf8(s)) + 1, ncodeunits(s))
 lstrip(s::AbstractString, characters::Union{Char,CharacterSet}) = lstrip(membership(characters), s)
 
-"`rstrip([test,] s [, characters])` drops white space, or the given characters, from the end of a string."
+"""
+`rstrip([test,] s [, characters])` drops white space, or the given characters, from the end of a string.
+
+Example:
+
+    rstrip("1.500", '0')  # => "1.5"
+"""
 function rstrip(drop, s::AbstractString)
     text = utf8(s)
     kept = previous_match(c -> !drop(c), text, ncodeunits(text))
@@ -186,7 +214,14 @@ rstrip(::AbstractString, ::AbstractString) = throw(cannot_strip_string())
 rstrip(s::AbstractString) = byte_view(utf8(s), 1, ncodeunits(s) - text_trailing_space(utf8(s)))
 rstrip(s::AbstractString, characters::Union{Char,CharacterSet}) = rstrip(membership(characters), s)
 
-"`strip([test,] s [, characters])` drops white space, or the given characters, from both ends of a string."
+"""
+`strip([test,] s [, characters])` drops white space, or the given characters, from both ends of a string.
+
+Example:
+
+    strip("  hi  ")  # => "hi"
+    strip("--hi--", '-')  # => "hi"
+"""
 strip(drop, s::AbstractString) = lstrip(drop, rstrip(drop, s))
 strip(::AbstractString, ::AbstractString) = throw(cannot_strip_string())
 strip(s::AbstractString) = lstrip(rstrip(s))
@@ -203,7 +238,13 @@ function chop(s::AbstractString; head::Integer = 0, tail::Integer = 1)
     return SubString(s, nextind(s, 1, head), prevind(s, lastindex(s), tail))
 end
 
-"`chomp(s)` drops one line ending from the end of a string."
+"""
+`chomp(s)` drops one line ending from the end of a string.
+
+Example:
+
+    chomp("line\\n")  # => "line"
+"""
 chomp(s::AbstractString) = chopsuffix(s, endswith(s, "\r\n") ? "\r\n" : "\n")
 
 "`chopprefix(s, prefix)` drops the prefix, if the string has it."

@@ -87,7 +87,13 @@ struct RegexMatch{S<:AbstractString} <: AbstractMatch
     regex::Regex
 end
 
-"`match(regex, s, [from])` is the first `RegexMatch` from an index on, or `nothing`."
+"""
+`match(regex, s, [from])` is the first `RegexMatch` from an index on, or `nothing`.
+
+Example:
+
+    match(r"(\\d+)-(\\d+)", "pages 10-12")[2]  # => "12"
+"""
 match(regex::Regex, s::AbstractString, from::Integer = 1) = match_with(regex, regex.flags, utf8(s), Int(from))
 
 function match_with(regex::Regex, flags::Int, s::Utf8, from::Int)
@@ -132,7 +138,13 @@ struct RegexMatchIterator{S<:AbstractString}
     overlap::Bool
 end
 
-"`eachmatch(regex, s; overlap = false)` iterates over all the matches in a string."
+"""
+`eachmatch(regex, s; overlap = false)` iterates over all the matches in a string.
+
+Example:
+
+    join((m.match for m in eachmatch(r"\\d+", "1 and 23")), '+')  # => "1+23"
+"""
 eachmatch(regex::Regex, s::AbstractString; overlap::Bool = false) = RegexMatchIterator(regex, String(s), overlap)
 
 eltype(::Type{<:RegexMatchIterator}) = RegexMatch

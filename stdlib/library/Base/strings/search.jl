@@ -102,13 +102,26 @@ function count(pattern::Union{AbstractString,Char,AbstractPattern}, s::AbstractS
     return length(findall(pattern, s; overlap))
 end
 
-"`occursin(pattern, s)` says whether a string holds a substring, a character or a match."
+"""
+`occursin(pattern, s)` says whether a string holds a substring, a character or a match.
+
+Example:
+
+    occursin("ell", "hello")  # => true
+    occursin(r"^\\d+\$", "12a")  # => false
+"""
 function occursin(pattern::Union{AbstractString,Char,AbstractPattern}, s::AbstractString)
     return next_match(pattern, utf8(s), 1) !== nothing
 end
 occursin(s) = Fix2(occursin, s)
 
-"`contains(s, pattern)` is `occursin(pattern, s)`."
+"""
+`contains(s, pattern)` is `occursin(pattern, s)`.
+
+Example:
+
+    contains("hello", "ell")  # => true
+"""
 contains(s::AbstractString, pattern) = occursin(pattern, s)
 contains(pattern) = Fix2(contains, pattern)
 
@@ -122,13 +135,25 @@ function in(c::Char, s::AbstractString)
 end
 in(::AbstractString, ::AbstractString) = error("use occursin(needle, haystack) for string containment")
 
-"`startswith(s, prefix)` says whether `s` starts with a string, a character, or one of a collection of characters."
+"""
+`startswith(s, prefix)` says whether `s` starts with a string, a character, or one of a collection of characters.
+
+Example:
+
+    startswith("hello", "he")  # => true
+"""
 @primitive startswith(s::Utf8, prefix::Union{Utf8,Char}) = text_starts_with(s, prefix)
 startswith(s::AbstractString, prefix::Union{AbstractString,Char}) = text_starts_with(utf8(s), utf8(prefix))
 startswith(s::AbstractString, set::CharacterSet) = !isempty(s) && first(s) in set
 startswith(prefix) = Fix2(startswith, prefix)
 
-"`endswith(s, suffix)` says whether `s` ends with a string, a character, or one of a collection of characters."
+"""
+`endswith(s, suffix)` says whether `s` ends with a string, a character, or one of a collection of characters.
+
+Example:
+
+    endswith("a.csv", ".csv")  # => true
+"""
 @primitive endswith(s::Utf8, suffix::Union{Utf8,Char}) = text_ends_with(s, suffix)
 endswith(s::AbstractString, suffix::Union{AbstractString,Char}) = text_ends_with(utf8(s), utf8(suffix))
 endswith(s::AbstractString, set::CharacterSet) = !isempty(s) && last(s) in set

@@ -175,7 +175,13 @@ function thisind(s::AbstractString, i::Integer)
     return codeunit(s, i) < 0x80 ? Int(i) : text_char_start(utf8(s), Int(i))
 end
 
-"`nextind(s, i, n = 1)` is the index of the `n`th character that starts after index `i`."
+"""
+`nextind(s, i, n = 1)` is the index of the `n`th character that starts after index `i`.
+
+Example:
+
+    nextind("é!", 1)  # => 3
+"""
 function nextind(s::AbstractString, i::Integer)
     i == 0 && return 1
     1 <= i <= ncodeunits(s) || throw(BoundsError(s, i))

@@ -11,6 +11,10 @@ abstract type AbstractChannel{T} end
 
 A queue of at most `size` items, which may be `Inf`. With a size of 0, each `put!` waits for its `take!`.
 With `f`, a task runs `f(channel)`, and the channel is closed when that has finished.
+
+Example:
+
+    collect(Channel{Int}(c -> foreach(i -> put!(c, i), 1:3)))  # => [1, 2, 3]
 """
 mutable struct Channel{T} <: AbstractChannel{T}
     const data::Array{T,1}
@@ -81,7 +85,14 @@ function bind(channel::Channel, task::Task)
     return channel
 end
 
-"`put!(channel, item)` adds an item, and waits until there is room for it."
+"""
+`put!(channel, item)` adds an item, and waits until there is room for it.
+
+Example:
+
+    box = Channel{Int}(1); put!(box, 7)
+    take!(box)  # => 7
+"""
 function put!(channel::Channel{T}, item) where {T}
     check_open(channel)
     converted = convert(T, item)::T

@@ -10,7 +10,13 @@ macro task(code)
     return :(Task(() -> $(esc(code))))
 end
 
-"`@async code` runs the code in a task, and gives that. A value after a `\$` is copied in at once."
+"""
+`@async code` runs the code in a task, and gives that. A value after a `\$` is copied in at once.
+
+Example:
+
+    fetch(@async 1 + 2)  # => 3
+"""
 macro async(code)
     return spawning_code(code, true)
 end
@@ -46,6 +52,11 @@ end
 """
 `@sync code` runs the code, and then waits for each `@async` and `@spawn` that stands in it.
 If some have failed, it throws a `CompositeException`.
+
+Example:
+
+    done = Int[]; @sync for i in 1:2 @async push!(done, i) end
+    done  # => [1, 2]
 """
 macro sync(code)
     return quote

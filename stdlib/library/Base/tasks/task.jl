@@ -146,6 +146,11 @@ end
 
 Suspends the running task: until it is scheduled again, or until a task has finished, a channel has an item,
 a condition or an event is notified, or a timer is due.
+
+Example:
+
+    task = @async 1; wait(task)
+    istaskdone(task)  # => true
 """
 function wait()
     suspend()
@@ -189,7 +194,13 @@ function wait(task::Task; throw::Bool = true)
     return nothing
 end
 
-"`fetch(x)` waits for a task's result, or for a channel's first item. Anything else is its own result."
+"""
+`fetch(x)` waits for a task's result, or for a channel's first item. Anything else is its own result.
+
+Example:
+
+    fetch(@async 6 * 7)  # => 42
+"""
 fetch(x) = x
 fetch(task::Task) = (wait(task); task.result)
 

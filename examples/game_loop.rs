@@ -33,7 +33,7 @@ fn main() -> Result<()> {
     let mut engine = Engine::new();
     engine.register_type::<Ball>()?;
     engine.register_fn("play", |mut mixer: State<Mixer>, sound: String| mixer.sounds.push(sound));
-    engine.run(Script::new("rules.jl", RULES))?;
+    engine.reload(Script::new("rules.jl", RULES))?;
     let update = engine.function::<(&mut Ball, &mut [f64], f64), ()>("update!")?;
 
     let mut ball = Ball { height: 2.0, speed: 0.0 };
@@ -45,8 +45,8 @@ fn main() -> Result<()> {
             60 => Some(RULES.replace("thud", "boing")),
             _ => None,
         };
-        // After a syntax error the old rules stay. After a good edit, the handle follows and `bounces` is kept.
-        if let Some(Err(error)) = edited.map(|rules| engine.run(Script::new("rules.jl", rules))) {
+        // After an error the old rules stay. After a good edit, the handle follows and `bounces` is kept.
+        if let Some(Err(error)) = edited.map(|rules| engine.reload(Script::new("rules.jl", rules))) {
             println!("frame {frame}: {}", error.message());
         }
         update.call_with(&mut engine, &mut mixer, (&mut ball, &mut trail, 1.0 / 60.0))?;

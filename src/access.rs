@@ -23,6 +23,11 @@ pub trait Access: sealed::Sealed {
         self.realm().eval(script.into())
     }
 
+    /// As [`Engine::reload`]. It fails within a host function.
+    fn reload(&mut self, script: impl Into<Script>) -> Result<()> {
+        self.realm().reload(script.into())
+    }
+
     /// As [`Engine::call`].
     fn call<T: FromValue>(&mut self, name: &str, args: impl Arguments) -> Result<T> {
         self.realm().call(name, args)

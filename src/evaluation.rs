@@ -6,9 +6,9 @@ use fourtrack_lang::{Node, is_identifier, is_keyword, normalize};
 use fourtrack_runtime::{Meaning, ModuleId, Outcome, Reservation, Value as Raw};
 use fourtrack_stdlib::Host;
 
-use crate::realm::Bridge;
+use crate::realm::{Bridge, Realm};
 use crate::script::UNNAMED;
-use crate::{Engine, ErrorKind, Result, Script, Value};
+use crate::{Engine, Error, ErrorKind, Result, Script, Value};
 
 impl Engine {
     /// Runs a script in place of the one that had the same name and module, if there was one.
@@ -32,22 +32,30 @@ impl Engine {
     /// # Ok::<(), fourtrack::Error>(())
     /// ```
     pub fn reload(&mut self, script: impl Into<Script>) -> Result<()> {
-        let script = script.into();
-        let realm = &*self.realm;
-        let vm = &*realm.vm;
-        realm.reclaim();
-        realm.attend_if_needed()?;
+        self.realm.reload(script.into())
+    }
+}
+
+impl Realm {
+    pub(crate) fn reload(&self, script: Script) -> Result<()> {
+        let vm = &*self.vm;
+        if vm.is_entered() {
+            let message = "ArgumentError: a script cannot be reloaded while a call is running";
+            return Err(Error::outside(ErrorKind::Script, message.to_owned()));
+        }
+        self.reclaim();
+        self.attend_if_needed()?;
         let mut call_number = None;
         let result = toplevel::reload(vm, || {
-            realm.enter_attended(|bridge| {
+            self.enter_attended(|bridge| {
                 call_number = Some(vm.call_number());
                 bridge.eval_as(script, true).map(drop)
             })
         });
         result.inspect_err(|error| {
-            call_number.inspect(|&number| realm.recover_scheduler(number, false));
+            call_number.inspect(|&number| self.recover_scheduler(number, false));
             if error.kind() == ErrorKind::OutOfMemory {
-                realm.make_headroom();
+                self.make_headroom();
             }
         })
     }

@@ -157,6 +157,7 @@ impl<T: 'static> Borrowed for Slot<T> {
 }
 
 /// The objects that are lent to one async call. They start out away, and stay so once this is dropped.
+#[derive(Clone)]
 pub(crate) struct AwayLoans(Vec<Rc<dyn Borrowed>>);
 
 impl AwayLoans {

@@ -168,7 +168,17 @@ impl Realm {
                 self.make_headroom();
             }
         }
+        if error.is_halt() && !is_out_of_memory {
+            self.drop_objects_of_stopped_call(call_number);
+        }
         self.flush_after(error)
+    }
+
+    /// No `finally` block runs after a limit, so only a collection lets go of a lock that the host gave to the call.
+    pub(crate) fn drop_objects_of_stopped_call(&self, call_number: i64) {
+        if self.registry.last_owning_call.get() >= Some(call_number) && !self.vm.heap.holds_collections() {
+            self.collect_from_outside();
+        }
     }
 
     pub(crate) fn make_headroom(&self) {

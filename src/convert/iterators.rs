@@ -6,7 +6,6 @@ use fourtrack_runtime::{Outcome, Type, Value as Raw};
 
 use super::IntoValue;
 use crate::host::{Holds, Object};
-use crate::loans::Slot;
 use crate::realm::Bridge;
 
 /// Gives scripts a Rust iterator, whose items are converted as a loop asks for them. Like `eachline`, it can be gone
@@ -76,7 +75,7 @@ impl Bridge<'_> {
 
     fn iterator(self, ty: Type, source: Box<dyn Source>) -> Outcome<Raw> {
         let bytes = size_of_val(&*source);
-        let handle = Object::handle(self, bytes, Slot::owning(Items(source), None));
+        let handle = Object::handle(self, bytes, self.owning_slot(Items(source), None));
         Ok(self.vm.new_struct(ty, &[handle]).expect("its one field is a handle"))
     }
 

@@ -11,7 +11,7 @@ use fourtrack_runtime::{Outcome, Thrown, Type, Value as Raw};
 
 use super::types::Form;
 use super::{Holds, HostType, WriteBack};
-use crate::loans::{Exclusive, Refusal, Shared, Slot};
+use crate::loans::{Exclusive, OwnedBytes, Refusal, Shared, Slot};
 use crate::realm::Bridge;
 use crate::{Access, IntoValue, Result, Value};
 
@@ -126,11 +126,18 @@ impl<'call> Bridge<'call> {
             Form::Plain(plain) => (plain.write)(self, ty, &value),
             Form::Object { owned_bytes, id } => {
                 let identity = id.as_ref().map(|id| id(&value));
-                let slot = Slot::owning(value, owned_bytes.clone());
+                let slot = self.owning_slot(value, owned_bytes.clone());
                 measure(self.vm, &slot);
                 self.instance(ty, Object::handle(self, 0, slot), identity)
             }
         }
+    }
+
+    pub(crate) fn owning_slot<T>(self, value: T, measure: Option<OwnedBytes<T>>) -> Rc<Slot<T>> {
+        if std::mem::needs_drop::<T>() {
+            self.realm.registry.last_owning_call.set(Some(self.vm.call_number()));
+        }
+        Slot::owning(value, measure)
     }
 
     /// A plain value can't be changed, so it is copied.

@@ -25,6 +25,8 @@ pub(crate) struct Registry {
     /// The library's `HostCell`, once an object has needed it.
     pub(super) cell_type: Cell<Option<Type>>,
     pub(crate) has_iterators: Cell<bool>,
+    /// The number of the latest call that was given a Rust value with a destructor.
+    pub(crate) last_owning_call: Cell<Option<i64>>,
     /// The module that the running registration defines its names in, if one has been chosen.
     target: Cell<Option<ModuleId>>,
     transaction: RefCell<Option<Transaction>>,

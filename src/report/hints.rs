@@ -2,7 +2,7 @@
 
 use fourtrack_lang::{Sources, Span, is_identifier, is_keyword, is_name_char};
 use fourtrack_runtime::library::EntryKind;
-use fourtrack_runtime::{Halt, Meaning, ModuleId, Outcome, Runtime, Symbol, Trace, Type, Value as Raw};
+use fourtrack_runtime::{Dispatch, Halt, Meaning, ModuleId, Outcome, Runtime, Symbol, Trace, Type, Value as Raw};
 
 use super::{library_name, methods};
 use crate::introspection::visible_names;
@@ -60,6 +60,11 @@ fn for_arguments(rt: &Runtime, function: Raw, args: &[Raw]) -> Outcome<Option<St
     if function == rt.base("+")? && args.iter().any(|&arg| rt.isa(arg, Type::ABSTRACT_STRING)) {
         return Ok(Some("to join strings, write `a * b`; to put a value in a string, write `\"n: $x\"`".to_owned()));
     }
+    if would_take_copies_of_loans(rt, function, args)? {
+        let hint = "an array that the host has lent is no `Array`; \
+                    declare the parameter as an `AbstractVector` or an `AbstractMatrix`, or pass a `copy`";
+        return Ok(Some(hint.to_owned()));
+    }
     let outdated = |arg: &Raw| {
         let declaration = rt.types.declaration(rt.types.name_of(arg.ty())?);
         let binding = rt.binding_of(ModuleId::from_u32(declaration.module), declaration.name);
@@ -69,6 +74,17 @@ fn for_arguments(rt: &Runtime, function: Raw, args: &[Raw]) -> Outcome<Option<St
     let changed =
         args.iter().find_map(outdated).map(|name| format!("this `{name}` was made before its struct was changed"));
     Ok(changed.or_else(|| args.iter().chain([&function]).find_map(|&value| for_replaced_module(rt, value))))
+}
+
+fn would_take_copies_of_loans(rt: &Runtime, function: Raw, args: &[Raw]) -> Outcome<bool> {
+    let type_of_copy = |arg: &Raw| match library_name(rt, *arg) {
+        Some("ReadOnlyLentVector") => rt.types.array_type(rt.types.params(arg.ty())[0], 1),
+        Some("LentMatrix") => rt.types.array_type(rt.types.params(arg.ty())[0], 2),
+        _ => arg.ty(),
+    };
+    let call: Vec<Type> = [&function].into_iter().chain(args).map(type_of_copy).collect();
+    let has_loan = args.iter().any(|arg| type_of_copy(arg) != arg.ty());
+    Ok(has_loan && matches!(rt.dispatch(&call, false, rt.world())?, Dispatch::Found(_)))
 }
 
 pub(super) fn for_halt(rt: &Runtime, halt: &Halt, trace: &Trace) -> Option<&'static str> {

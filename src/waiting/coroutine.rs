@@ -161,6 +161,7 @@ impl<Return: FromValue> Coroutine<Return> {
         if self.belongs_to(realm) {
             if step.as_ref().is_err_and(|error| error.is_halt()) {
                 realm.cancel_call(self.id);
+                realm.drop_objects_of_stopped_call(self.id);
             }
             self.is_finished = !realm.waiting.calls.borrow().contains_key(&self.id);
         }

@@ -203,9 +203,15 @@ impl Realm {
         // Attending would run scripts, in the middle of the paused one.
         let attended = if was_paused { Ok(()) } else { self.attend_if_needed() };
         waiting.deadline.set(self.with_progress(id, |progress| progress.deadline).flatten());
+        // The call is forgotten when it returns, but its result may be one of its loans.
+        let loans = waiting.calls.borrow().get(&id).map(|call| call.loans.clone());
         let turn = attended.and_then(|()| {
             self.enter_attended(|bridge| match bridge.take_async_turn(id, was_paused)? {
-                Turn::Returned(result) => T::from_raw(bridge, result).map(|result| Next::Finish(Ok(result))),
+                Turn::Returned(result) => {
+                    loans.iter().for_each(|loans| loans.set_present(true));
+                    defer! { loans.iter().for_each(|loans| loans.set_present(false)); }
+                    T::from_raw(bridge, result).map(|result| Next::Finish(Ok(result)))
+                }
                 Turn::Paused => Ok(Next::GoOnLater),
                 Turn::Yielded(_) => Ok(Next::GoOn),
                 Turn::Waits { seconds, has_run } => Ok(self.after_waiting_turn(id, seconds, has_run, is_shared)),
@@ -217,6 +223,9 @@ impl Realm {
                 self.recover_scheduler(id, false);
             }
             self.cancel_call(id);
+            if error.is_halt() {
+                self.drop_objects_of_stopped_call(id);
+            }
             Next::Finish(Err(error))
         });
         if matches!(next, Next::GoOnLater) {

@@ -237,6 +237,19 @@ struct Order {
 }
 
 #[test]
+fn the_result_of_a_call_may_be_its_loan() {
+    #[derive(fourtrack::HostType, Clone)]
+    struct Reply {
+        pub status: u16,
+    }
+    let mut engine = Engine::new();
+    engine.run("refuse!(reply) = (sleep(0.001); reply.status = 403; global kept = reply)").unwrap();
+    let copy: Reply = block_on(engine.call_async("refuse!", (&mut Reply { status: 200 },))).unwrap();
+    assert_eq!(copy.status, 403);
+    fails(engine.run("kept.status"), ErrorKind::Script, "a call that has returned");
+}
+
+#[test]
 fn an_object_is_lent_to_its_own_call_only() {
     let mut engine = with_futures(Engine::new());
     engine.register_type::<Order>().unwrap();

@@ -148,3 +148,23 @@ fn the_memory_of_host_objects_counts_against_the_limit() {
         assert_eq!(engine.eval::<i64>("1 + 1").unwrap(), 2);
     }
 }
+
+#[test]
+fn the_objects_of_a_call_that_a_limit_has_stopped_are_dropped() {
+    let (mut engine, witness) = engine_with_images(Engine::builder().fuel(300_000));
+    engine.run("hog(pause) = (held = image(1); pause(); while !isnothing(held) enlarge(held, 1) end)").unwrap();
+    let is_dropped = |result: fourtrack::Result<()>| {
+        assert_eq!(result.unwrap_err().kind(), ErrorKind::OutOfFuel);
+        Arc::strong_count(&witness) == 1
+    };
+    assert!(is_dropped(engine.run("hog(GC.gc)")));
+    assert!(is_dropped(futures_lite::future::block_on(engine.run_async("hog(() -> sleep(0.001))"))));
+
+    let start = engine.eval::<fourtrack::Function<(), ()>>("() -> hog(yield_to_host)").unwrap();
+    let mut hog = engine.coroutine(&start, ()).unwrap();
+    hog.resume::<()>(&mut engine, ()).unwrap();
+    assert!(is_dropped(hog.resume::<()>(&mut engine, ()).map(drop)));
+
+    engine.hold_collections(true);
+    assert!(!is_dropped(engine.run("hog(Returns(0))")));
+}

@@ -79,6 +79,14 @@ fn a_handle_is_compiled_ahead_of_time_with_its_callees_and_nothing_runs() {
 }
 
 #[test]
+fn a_script_compiles_ahead_of_time_too() {
+    let mut engine = Engine::new();
+    engine.run("halve(x) = x / 2").unwrap();
+    assert!(engine.eval::<bool>("precompile(halve, (Float64,)) && !precompile(halve, ())").unwrap());
+    assert!(is_compiled(&engine, "halve"));
+}
+
+#[test]
 fn a_handle_under_an_overlay_is_compiled_under_it() {
     let mut engine = Engine::new();
     engine.run("age(born) = time() - born").unwrap();

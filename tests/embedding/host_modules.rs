@@ -63,6 +63,16 @@ fn scripts_cannot_change_a_host_module() {
 }
 
 #[test]
+fn what_lies_in_main_or_within_a_constant_is_not_protected() {
+    let engine = &mut with_api(Engine::new());
+    engine.set_global("level", 1_i64).unwrap();
+    engine.module("Game").constant("SIZES", vec![1_i64]);
+    fails(engine.run(in_guard("level")), ErrorKind::Script, "`level` not defined");
+    engine.run(in_guard("Main.level += 1; push!(SIZES, 2)")).unwrap();
+    holds(engine, "beep(times::Integer) = 0; beep(1) == 0 && level == 2 && Game.SIZES == [1, 2]");
+}
+
+#[test]
 fn only_an_export_to_all_hides_the_librarys_names_in_script_modules() {
     let engine = &mut Engine::new();
     engine.register_fn("time", || -1.0);
@@ -140,6 +150,7 @@ fn the_host_reaches_the_object_in_a_value() {
     body.with_mut(engine, |body: &mut Body| body.mass *= 2.0).unwrap();
     assert_eq!(body.with_ref(engine, |body: &Body| body.mass).unwrap(), 4.0);
     assert_eq!(engine.eval::<fourtrack::Json<serde_json::Value>>("body").unwrap().0, serde_json::json!({"mass": 4.0}));
+    holds(engine, r#"using JSON; JSON.json([body]) == """[{"mass":4.0}]""""#);
     fails(engine.value(1).unwrap().with_ref(engine, |_: &Body| ()), ErrorKind::Conversion, "expected a Body");
 
     let kept: Value = engine.call("identity", (&Body { mass: 1.0 },)).unwrap();

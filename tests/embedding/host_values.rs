@@ -126,7 +126,11 @@ fn a_plain_struct_is_a_struct() {
         );
         let red = Color { red: 1.0, ..Color::zero() };
         assert_eq!(engine.call::<Color>("+", (red, &red)).unwrap().red, 2.0);
-        fails(engine.run("c.red = 0"), ErrorKind::Script, "assign a whole new Color");
+        fails(
+            engine.run("c.red = 0"),
+            ErrorKind::Script,
+            "a whole new Color, such as `Color(red, old.green, old.blue)`",
+        );
         fails(engine.run("c.alpha"), ErrorKind::Script, "available fields: `red`, `green`, `blue`, `brightness`");
     }
 }
@@ -158,6 +162,8 @@ fn one_entity_that_is_lent_twice_is_one_member_of_a_set() {
     assert!(engine.call::<bool>("==", (Unit(1), &Unit(1))).unwrap());
     assert!(!engine.call::<bool>("==", (Crate(0), Crate(0))).unwrap());
     fails(engine.call::<()>("deepcopy", (Crate(0),)), ErrorKind::Script, "the host's Crate cannot be copied");
+    engine.run("using JSON").unwrap();
+    fails(engine.call::<()>("JSON.json", (Crate(0),)), ErrorKind::Script, "JSON cannot hold a Crate");
 }
 
 #[test]

@@ -63,6 +63,16 @@ fn a_failed_reload_changes_nothing() {
 }
 
 #[test]
+fn imports_exports_output_and_changes_within_objects_stay() {
+    let engine = &mut Engine::builder().capture_output().build();
+    load(engine, "using Printf; const LOG = []; module Mod; export speed; speed() = 1; end").unwrap();
+    load(engine, "module Mod; speed() = 2; end").unwrap();
+    fails(load(engine, r#"@printf("%d", 7); push!(LOG, 1); error()"#), ErrorKind::Script, "ErrorException");
+    assert_eq!(engine.take_output(), "7");
+    holds(engine, "using .Mod; speed() == 2 && LOG == [1]");
+}
+
+#[test]
 fn a_limit_undoes_a_reload_too() {
     let mut engine = Engine::builder().memory_limit(8 << 20).build();
     load(&mut engine, "speed() = 1").unwrap();

@@ -78,6 +78,7 @@ fn library_values_give_their_meaning() {
         ("reshape(1:4, 1, 2, 2)", json!([[[1, 3], [2, 4]]])),
         ("Dict(1 => 2, pear => 3)", json!({"1": 2, "pear": 3})),
         (r#"Date(2020, 1, 2), v"1.2.3""#, json!(["2020-01-02", "1.2.3"])),
+        ("Base.UUID(1), Time(3)", json!(["00000000-0000-0000-0000-000000000001", "03:00:00"])),
         ("Point(1 + 2im, 1 => 2)", json!({"x": {"re": 1, "im": 2}, "y": {"first": 1, "second": 2}})),
     ] {
         assert_eq!(read::<JsonValue>(engine, source).unwrap(), expected, "{source}");
@@ -271,6 +272,18 @@ macro_rules! profiles {
 }
 
 profiles!(a b c d e f g h i j k l m n o p);
+
+#[test]
+fn only_the_first_shapes_get_exact_types() {
+    let engine = &mut Engine::new();
+    engine
+        .run("const SHAPES = Set(); note(p) = Any in fieldtypes(typeof(p)) || (push!(SHAPES, typeof(p)); false)")
+        .unwrap();
+    let random = &mut fastrand::Rng::with_seed(1);
+    let is_loose: Vec<bool> = (0..80).map(|_| engine.call("note", (Serde(profiles(random).0),)).unwrap()).collect();
+    assert!(!is_loose[0] && is_loose[79]);
+    holds(engine, "length(SHAPES) == 64");
+}
 
 #[test]
 fn data_of_many_shapes_takes_flat_memory() {

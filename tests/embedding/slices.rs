@@ -30,11 +30,19 @@ fn a_read_only_loan_is_not_copied_and_cannot_be_written() {
             ("v -> v.elements[1] = 0", "MethodError"),
             ("v -> Core.array_set!(v.elements, 0.0, 1)", "MethodError"),
             ("v -> v[5]", "BoundsError"),
+            ("(v::Vector) -> 0", "declare the parameter as an `AbstractVector`"),
         ] {
             let misuse: Function<(Lent<f64>,), ()> = engine.eval(misuse).unwrap();
             fails(misuse.call(&mut engine, (Lent(&SAMPLES),)), ErrorKind::Script, text);
         }
     }
+}
+
+#[test]
+fn a_bare_slice_is_copied() {
+    let samples = [2.0, 1.0];
+    assert_eq!(Engine::new().call::<Vec<f64>>("sort!", (&samples[..],)).unwrap(), [1.0, 2.0]);
+    assert_eq!(samples, [2.0, 1.0]);
 }
 
 #[test]
@@ -70,6 +78,17 @@ fn a_method_for_a_vector_takes_a_lent_slice() {
         fails(engine.call::<()>("grow!", (&mut samples[..],)), ErrorKind::Script, "cannot grow");
         fails(engine.call::<()>("pop!", (&mut samples[..],)), ErrorKind::Script, "MethodError");
     }
+}
+
+#[test]
+fn a_loan_is_copied_and_assigned_from_itself_as_an_array_is() {
+    let mut engine = Engine::new();
+    engine.run("turn!(v, m) = (v .= view(v, 3:-1:1); m .= m'; deepcopy(m))").unwrap();
+    let (mut samples, mut table) = ([1, 2, 3], [1, 2, 3, 4]);
+    let copy: Value = engine.call("turn!", (&mut samples[..], Matrix::by_rows(&mut table[..], 2, 2))).unwrap();
+    assert_eq!((samples, table), ([3, 2, 1], [1, 3, 2, 4]));
+    assert_eq!(copy.as_slice(&engine), Some(&[1, 2, 3, 4][..]));
+    engine.call::<()>("deepcopy", (Matrix::by_rows(&table[..], 2, 2),)).unwrap();
 }
 
 #[test]

@@ -44,6 +44,18 @@ fn the_parts_of_a_borrowing_context_are_lent_one_by_one() {
 }
 
 #[test]
+fn a_reload_takes_state_but_not_within_a_call() {
+    let mut engine = counting_engine();
+    let mut total = 0_i64;
+    engine.with_state(&mut total, |mut engine| engine.reload("count(); speed() = 1")).unwrap();
+    fails(engine.with_state(&mut total, |mut it| it.reload("count(); speed() = 2; error()")), ErrorKind::Script, "");
+    assert_eq!((total, engine.eval::<i64>("speed()").unwrap()), (2, 1));
+
+    engine.register_fn("refresh", |mut caller: Caller| caller.reload("speed() = 3"));
+    fails(engine.run("refresh()"), ErrorKind::Script, "cannot be reloaded while a call is running");
+}
+
+#[test]
 fn a_panic_ends_the_loan() {
     let mut engine = counting_engine();
     let lend = || engine.with_state(&mut 0_i64, |_| std::panic::resume_unwind(Box::new(())));

@@ -1,6 +1,6 @@
 //! What embedding costs, beside Rhai and LuaJIT. It reads `/proc` for the figures on memory, and so needs Linux.
 //!
-//!     cargo run --release --manifest-path benches/embedding/Cargo.toml
+//!     cargo run --release --manifest-path benches/embedding/Cargo.toml [PART...]
 
 use std::error::Error;
 use std::hint::black_box;
@@ -8,11 +8,13 @@ use std::sync::mpsc;
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
-use fourtrack::{Engine, ForeignType, Lent, Tier};
+use fourtrack::{Engine, ForeignType, Iter, Lent, Tier};
 use glam::Vec3;
 use mlua::{MetaMethod, UserDataMethods, UserDataRef};
 
 type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
+
+type Part = (&'static str, fn() -> Result);
 
 const CALLS: i64 = 10_000;
 const BATCHES: usize = 300;
@@ -39,12 +41,20 @@ const SCRIPT_VECTOR: &str = "
 
 fn main() -> Result {
     println!("{:<34}{:>12}{:>12}{:>12}", "ns", "Fourtrack", "LuaJIT", "Rhai");
-    calls()?;
-    vectors()?;
-    start_up()?;
-    loans()?;
-    memory()?;
-    interrupts()
+    let parts: [Part; 7] = [
+        ("calls", calls),
+        ("vectors", vectors),
+        ("iterators", iterators),
+        ("start_up", start_up),
+        ("loans", loans),
+        ("memory", memory),
+        ("interrupts", interrupts),
+    ];
+    let chosen: Vec<String> = std::env::args().skip(1).collect();
+    if let Some(unknown) = chosen.iter().find(|&name| parts.iter().all(|part| part.0 != name)) {
+        return Err(format!("`{unknown}` is none of {:?}", parts.map(|part| part.0)).into());
+    }
+    parts.iter().filter(|part| chosen.is_empty() || chosen.iter().any(|name| name == part.0)).try_for_each(|part| part.1())
 }
 
 /// The least time of many short batches, for one of the `count` operations in each.
@@ -162,6 +172,15 @@ fn loans() -> Result {
             })?,
         );
     }
+    Ok(())
+}
+
+fn iterators() -> Result {
+    let mut engine = Engine::new();
+    engine.register_fn("ones_of_host", |n: usize| Iter(std::iter::repeat_n(1_i64, n)));
+    engine.run("total(n) = (s = 0; for item in ones_of_host(n); s += item end; s)")?;
+    let total = engine.function::<(i64,), i64>("total")?;
+    lone_row("an item of a Rust iterator", nanoseconds(CALLS, || total.call(&mut engine, (CALLS,)))?);
     Ok(())
 }
 

@@ -21,6 +21,13 @@ lower(x::Union{Symbol,AbstractChar,Enum,Type,Base.UUID,VersionNumber,Dates.TimeT
 lower(x::AbstractArray{<:Any,0}) = lower(x[])
 lower(x::Regex) = x.pattern
 
+function lower(x::Base.HostObject)
+    data = Base.plain_data(x)
+    return data === x ? throw(cannot_hold(typeof(x))) : lower(data)
+end
+
+cannot_hold(T::Type) = ArgumentError("JSON cannot hold a $T; add a method of `JSON.lower` for it")
+
 "Add a method `JSON.omit_null(::Type{T}) = true` to leave out the fields of a `T` that are `nothing` or `missing`."
 omit_null(::Type) = false
 
@@ -158,8 +165,7 @@ function write_parts(writer::Writer, table::AbstractDict)
 end
 
 function write_parts(writer::Writer, value::T) where {T}
-    isstructtype(T) && !(value isa Union{Function,Module,IO,Task}) ||
-        throw(ArgumentError("JSON cannot hold a $T; add a method of `JSON.lower` for it"))
+    isstructtype(T) && !(value isa Union{Function,Module,IO,Task}) || throw(cannot_hold(T))
     count = 0
     write(writer.io, '{')
     for i in 1:nfields(value)

@@ -68,7 +68,7 @@ IndexStyle(::Type{SubArray{T,N,P,I,true}}) where {T,N,P,I} = IndexLinear()
 size(v::SubArray) = v.dims
 parent(v::SubArray) = v.parent
 storage_root(v::SubArray) = storage_root(v.parent)
-detached(v::SubArray) = typeof(v)(detached(v.parent), v.indices, v.dims)
+detached(v::SubArray) = new_view(detached(v.parent), v.indices)
 copy(v::SubArray) = ndims(v) == 0 ? fill(v[]) : v.parent[v.indices...]
 similar(v::SubArray, ::Type{T}, dims::Dims) where {T} = similar(v.parent, T, dims)
 

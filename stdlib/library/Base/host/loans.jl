@@ -41,6 +41,7 @@ host_matrix(v::Vector, rows::Int, columns::Int, by_rows::Bool) =
 
 size(m::LentMatrix) = m.dims
 storage_root(m::LentMatrix) = m.elements
+deepcopy_internal(m::LentMatrix, ::IdDict) = collect(m)
 
 @inline function position_in_loan(m::LentMatrix{T,V,by_rows}, row::Int, column::Int) where {T,V,by_rows}
     rows, columns = m.dims

@@ -15,8 +15,11 @@ abstract type HostEnum <: Enum{Int64} end
 @inline getproperty(x::Union{HostStruct,HostEnum}, name::Symbol) = read_field(x, Val{name}())
 propertynames(x::Union{HostStruct,HostEnum}) = host_property_names(x)
 
-function setproperty!(x::HostStruct, name::Symbol, value)
-    error("a ", typeof(x), " is immutable, so its `", name, "` cannot be assigned; assign a whole new ", typeof(x))
+function setproperty!(x::T, name::Symbol, value) where {T<:HostStruct}
+    name in propertynames(x) || throw(FieldError(T, name))
+    fields = join((field === name ? string(field) : "old.$field" for field in fieldnames(T)), ", ")
+    example = hasfield(T, name) ? ", such as `$T($fields)`" : ""
+    error("a ", T, " is immutable, so its `", name, "` cannot be assigned; assign a whole new ", T, example)
 end
 
 @inline fields_of(x::HostStruct) = ntuple(i -> getfield(x, i), Val(nfields(x)))

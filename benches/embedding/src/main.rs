@@ -54,7 +54,10 @@ fn main() -> Result {
     if let Some(unknown) = chosen.iter().find(|&name| parts.iter().all(|part| part.0 != name)) {
         return Err(format!("`{unknown}` is none of {:?}", parts.map(|part| part.0)).into());
     }
-    parts.iter().filter(|part| chosen.is_empty() || chosen.iter().any(|name| name == part.0)).try_for_each(|part| part.1())
+    parts
+        .iter()
+        .filter(|part| chosen.is_empty() || chosen.iter().any(|name| name == part.0))
+        .try_for_each(|part| part.1())
 }
 
 /// The least time of many short batches, for one of the `count` operations in each.

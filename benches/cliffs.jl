@@ -104,6 +104,9 @@ function main()
     report("invoke", () -> sum(general, grid))
     report("matrix product", () -> floats * floats)
     report("gcd of big integers", () -> gcd(huge, other))
+    report("rand", () -> rand(40_000))
+    report("columns of a wrapper", () -> reinterpret(Float64, grid)[:, 2:199])
+    report("bytes against a float", () -> count(>(0.5), marks))
     report("randn", () -> randn(40_000))
 end
 

@@ -24,7 +24,7 @@ function arguments(rng::AbstractRNG, parameters::Vector)
 end
 
 function probe(kernel, may_throw::Bool, is_foldable::Bool)
-    rng, parameters = Xoshiro(1), collect(only(methods(kernel)).sig.parameters)[2:end]
+    rng, parameters = Xoshiro(1), collect(first(methods(kernel)).sig.parameters)[2:end]
     for _ in 1:150
         args = arguments(rng, parameters)
         result = try

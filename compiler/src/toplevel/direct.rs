@@ -45,11 +45,12 @@ pub fn can_evaluate(unit: &Unit, function: FunctionId, may_call: bool) -> bool {
 }
 
 pub fn evaluate(vm: &Vm, unit: &Rc<Unit>, function: FunctionId, inputs: &[(VariableId, Value)]) -> Outcome<Value> {
-    let mut evaluator =
-        Evaluator { vm, unit, variables: inputs.iter().copied().collect(), roots: RootSet::default(), failed: None };
+    let variables = inputs.iter().copied().collect();
+    let is_signature = function != TOP_LEVEL;
+    let mut evaluator = Evaluator { vm, unit, is_signature, variables, roots: RootSet::default(), failed: None };
     evaluator.value(unit.functions[function].body).map_err(|thrown| match evaluator.failed {
         // A signature is part of the statement that defines the method.
-        Some(term) if function == TOP_LEVEL => note_place(vm, unit.module, unit.span(term), thrown),
+        Some(term) if !is_signature => note_place(vm, unit.module, unit.span(term), thrown),
         _ => thrown,
     })
 }
@@ -57,6 +58,7 @@ pub fn evaluate(vm: &Vm, unit: &Rc<Unit>, function: FunctionId, inputs: &[(Varia
 struct Evaluator<'a> {
     vm: &'a Vm,
     unit: &'a Rc<Unit>,
+    is_signature: bool,
     variables: rustc_hash::FxHashMap<VariableId, Value>,
     roots: RootSet,
     /// The innermost term with a place that an exception has left.
@@ -85,7 +87,7 @@ impl Evaluator<'_> {
         match *unit.term(id) {
             Term::Const(value) => Ok(value),
             Term::Library(name) => vm.base(name),
-            Term::Get { name: Name::Global(binding), .. } => vm.global(binding),
+            Term::Get { name: Name::Global(binding), .. } => self.global(binding),
             Term::Get { name: Name::Local(variable), .. } => {
                 let unset = || vm.undefined_local(unit.variables[variable].name.unwrap_or_else(|| vm.symbol("")));
                 self.variables.get(&variable).copied().ok_or_else(unset)
@@ -112,13 +114,27 @@ impl Evaluator<'_> {
         }
     }
 
+    /// A package's signature may name a type of Julia's that the library lacks.
+    fn global(&self, binding: BindingId) -> Outcome<Value> {
+        let vm = self.vm;
+        if self.is_signature && vm.try_global(binding)?.is_none() && vm.is_in_package(self.unit.module) {
+            let (owner, name) = (vm.binding(binding).module, vm.binding(binding).name);
+            let args = [Value::module(owner), Value::symbol(name), Value::module(self.unit.module)];
+            let stand_in = vm.call(&[&[vm.base("stand_in_type")?], &args[..]].concat())?;
+            if vm.as_type(stand_in).is_some() {
+                return Ok(stand_in);
+            }
+        }
+        vm.global(binding)
+    }
+
     /// `typeof(f)` and `Base.f` stand in many signatures, and shouldn't make the library load a method.
     fn call(&mut self, terms: &[TermId]) -> Outcome<Value> {
         let vm = self.vm;
         let args = self.values(terms)?;
         match (self.unit.term(terms[0]), &args[..]) {
             (Term::Library("getproperty"), &[_, object, name]) if let Some(global) = qualified(vm, object, name) => {
-                vm.global(global)
+                self.global(global)
             }
             (_, &[function, value]) if function == vm.base(TYPE_OF.name)? => TYPE_OF.call(vm, &[value]),
             _ => vm.call(&args),

@@ -137,3 +137,23 @@ fn flags_for_julia_are_accepted() {
     let output = fourtrack().args(["-O2", "-E", "ARGS", "a", "-O2"]).output().unwrap();
     assert_eq!(output.stdout, b"[\"a\", \"-O2\"]\n");
 }
+
+#[test]
+fn a_signature_may_name_a_type_that_the_library_lacks() {
+    let package = "module A
+        f(::Union{Cstring,Int}) = 1
+        f(::Base.NoSuchType{T}) where {T} = 2
+        f(::Base.NoSuchType, y) = 3
+    end";
+    let expected =
+        "1\nWARNING: Base.NoSuchType is not part of Fourtrack, so the methods that A has for it are never called.\n";
+    assert_eq!(run(&[("lib/A.jl", package)], &[], "using A; println(A.f(0))"), expected);
+    assert_mentions(&run(&[("lib/A.jl", "module A; f(::Intt) = 1; end")], &[], "using A"), &["`Intt` not defined"]);
+    assert_mentions(&run(&[], &[], "f(::Cstring) = 1"), &["`Cstring` not defined"]);
+}
+
+#[test]
+fn a_statement_can_call_what_it_has_included() {
+    let files = [("lib/A.jl", "module A; if true; include(\"f.jl\"); println(f()); end; end"), ("lib/f.jl", "f() = 1")];
+    assert_eq!(run(&files, &[], "using A"), "1\n");
+}

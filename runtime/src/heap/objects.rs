@@ -99,7 +99,7 @@ impl Runtime {
 
     #[inline]
     pub(super) fn fits_member(&self, value: Value, member: &Member) -> bool {
-        value.ty == member.ty || member.storage == Storage::Dynamic && self.isa(value, member.ty)
+        self.isa(value, member.ty)
     }
 
     /// The values must fit the fields.

@@ -4,7 +4,7 @@ const ABSENT_FEATURES = (
     "pointers and raw memory are" => """
         AtomicMemory AtomicMemoryRef C_NULL Cstring Cwstring GenericMemory GenericMemoryRef Libc Memory MemoryRef
         ReadOnlyMemoryError SegmentationFault cglobal memoryref pointer pointer_from_objref
-        unsafe_copyto! unsafe_load unsafe_modify! unsafe_pointer_to_objref unsafe_read unsafe_replace! unsafe_store!
+        unsafe_load unsafe_modify! unsafe_pointer_to_objref unsafe_read unsafe_replace! unsafe_store!
         unsafe_string unsafe_swap! unsafe_wrap unsafe_write
         """,
     "descriptors of files and downloads are" => "RawFD download fd fdio setcpuaffinity",
@@ -14,7 +14,7 @@ const ABSENT_FEATURES = (
         AbstractDisplay HTML TextDisplay @html_str displayable istextmime popdisplay pushdisplay redisplay
         """,
     "the workings of Julia's compiler and collector are" => """
-        @world code_llvm code_native @code_llvm
+        MethodInstance CodeInfo MethodTable IntrinsicFunction @world code_llvm code_native @code_llvm
         @time_imports @trace_compile @trace_dispatch peakflops versioninfo
         """,
     "LAPACK and the rarer matrix factorizations are" => """

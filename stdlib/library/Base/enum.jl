@@ -8,8 +8,16 @@ abstract type Enum{T<:Integer} end
 "`instances(E)` is a tuple of all the values of an enum."
 function instances end
 
-# The names that go with `instances`.
-function instance_names end
+# The names that go with `instances`. An enum that a package's own macro has made has a `namemap` instead.
+instance_names(E::Type{<:Enum}) = map(x -> namemap(E)[enum_number(x)], instances(E))
+
+"`Base.Enums.namemap(E)` is a dictionary from the numbers of an enum to their names."
+function namemap end
+
+"`Base.Enums.basetype(E)` is the type of an enum's numbers."
+basetype(::Type{<:Enum{T}}) where {T} = T
+
+enum_number(x::Enum{T}) where {T} = nfields(x) == 0 ? bitcast(T, x) : getfield(x, 1)
 
 """
     @enum Name[::IntegerType] value[ = number]...
@@ -37,6 +45,7 @@ macro enum(header, entries...)
         $([:(const $(values[i]) = $E($(numbers[i]))) for i in eachindex(names)]...)
         Base.instances(::Type{$E}) = ($(values...),)
         Base.instance_names(::Type{$E}) = $(Tuple(names))
+        Base.namemap(::Type{$E}) = Dict(zip($(Tuple(numbers)), $(Tuple(names))))
         nothing
     end
     return Expr(:toplevel, definitions.args...)
@@ -69,7 +78,7 @@ end
 
 invalid_enum(E::Type, number::Integer) = ArgumentError("invalid value for Enum $(nameof(E)): $number")
 
-(::Type{T})(x::Enum) where {T<:Integer} = T(getfield(x, 1))
+(::Type{T})(x::Enum) where {T<:Integer} = T(enum_number(x))
 
 # Only `reinterpret` makes a value that has no name.
 function Symbol(x::E) where {E<:Enum}
@@ -77,12 +86,12 @@ function Symbol(x::E) where {E<:Enum}
     return index === nothing ? Symbol("<invalid #", Integer(x), '>') : instance_names(E)[index]
 end
 
-isless(a::E, b::E) where {E<:Enum} = getfield(a, 1) < getfield(b, 1)
+isless(a::E, b::E) where {E<:Enum} = enum_number(a) < enum_number(b)
 typemin(::Type{E}) where {E<:Enum} = minimum(instances(E))
 typemax(::Type{E}) where {E<:Enum} = maximum(instances(E))
 broadcastable(x::Enum) = Ref(x)
 
-write(io::IO, x::Enum) = write(io, getfield(x, 1))
+write(io::IO, x::Enum) = write(io, enum_number(x))
 read(io::IO, ::Type{E}) where {T,E<:Enum{T}} = E(read(io, T))
 
 print(io::IO, x::Enum) = print(io, Symbol(x))

@@ -202,7 +202,7 @@ function Tridiagonal(dl::AbstractVector, d::AbstractVector, du::AbstractVector)
 end
 
 const UnitTriangular = Union{UnitUpperTriangular,UnitLowerTriangular}
-const AbstractTriangular = Union{UpperTriangular,LowerTriangular,UnitTriangular}
+const AbstractTriangular{T} = Union{UpperTriangular{T},LowerTriangular{T},UnitUpperTriangular{T},UnitLowerTriangular{T}}
 const Mirrored = Union{Symmetric,Hermitian}
 const Structured = Union{Diagonal,Bidiagonal,Tridiagonal,SymTridiagonal,AbstractTriangular,Mirrored}
 

@@ -6,7 +6,7 @@ export detect_ambiguities
     detect_ambiguities(modules...; recursive = false)
 
 Lists the pairs of methods that are ambiguous, where one of the two is defined in one of the modules.
-Built-in modules are skipped, and so are the constructors of types with parameters.
+Built-in modules are skipped, and so is a pair whose common calls `typeintersect` can't tell exactly.
 """
 function detect_ambiguities(modules::Module...; recursive::Bool = false, ambiguous_bottom::Bool = false)
     pairs = Tuple{Method,Method}[]
@@ -35,6 +35,7 @@ end
 function are_ambiguous(a::Method, b::Method, methods::Vector{Method}, ambiguous_bottom::Bool)
     common = a.sig == b.sig ? Union{} : typeintersect(a.sig, b.sig)
     (common === Union{} || is_more_specific(a.sig, b.sig) || is_more_specific(b.sig, a.sig)) && return false
+    common <: a.sig && common <: b.sig || return false
     !ambiguous_bottom && mentions_bottom(common) && return false
     decides(method) = common <: method.sig && is_more_specific(method.sig, a.sig) && is_more_specific(method.sig, b.sig)
     return !any(decides, methods)

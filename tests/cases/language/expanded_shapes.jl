@@ -30,4 +30,4 @@ println()
 # A program's way to show a type holds within other types too.
 struct Meter end
 Base.show(io::IO, ::Type{Meter}) = print(io, "m")
-println(Dict{Meter,Vector{Meter}}, " ", Meter[])
+println(Dict{Meter,Vector{Meter}}, " ", Vector{Meter}[])

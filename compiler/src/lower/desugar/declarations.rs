@@ -41,15 +41,18 @@ pub fn calls_eval(statement: &Node) -> bool {
         if is_method_definition(node) {
             continue;
         }
-        if let Some([callee, ..]) = node.args_of(Head::Call)
-            && let Some(name) = quoted_name(callee.args().last().unwrap_or(callee)).as_symbol()
-            && matches!(plain_name(name), "eval" | "include" | "include_string")
-        {
+        if is_eval_call(node) {
             return true;
         }
         waiting.extend(node.args());
     }
     false
+}
+
+pub fn is_eval_call(node: &Node) -> bool {
+    let Some([callee, ..]) = node.args_of(Head::Call) else { return false };
+    let name = quoted_name(callee.args().last().unwrap_or(callee)).as_symbol();
+    name.is_some_and(|name| matches!(plain_name(name), "eval" | "include" | "include_string"))
 }
 
 impl Builder<'_> {

@@ -4,6 +4,7 @@ use fourtrack_lang::{Head, Node, Span};
 use fourtrack_runtime::Outcome;
 
 use super::Builder;
+use super::declarations::is_eval_call;
 use crate::lower::tree::*;
 use crate::syntax::{is_method_definition, other_head};
 
@@ -14,7 +15,10 @@ impl Builder<'_> {
         for item in node.args() {
             match item.is_line() {
                 true => line = item.span,
-                false => terms.push(self.statement(item, std::mem::replace(&mut line, Span::NONE))?),
+                false => {
+                    let term = self.statement(item, std::mem::replace(&mut line, Span::NONE))?;
+                    terms.push(if self.calls_eval && is_eval_call(item) { self.defining(term) } else { term });
+                }
             }
         }
         Ok(self.sequence(&terms))

@@ -349,6 +349,8 @@ unaliased(::AbstractArray, r::AbstractRange) = r
 function shares_storage(a::AbstractArray, b::AbstractArray)
     mine, theirs = storage_root(a), storage_root(b)
     ismutable(mine) && mine === theirs && return true
+    # A program's own array may say what it wraps.
+    !(mine isa Array && theirs isa Array) && any(in(dataids(mine)), dataids(theirs)) && return true
     # Asking the runtime costs a call, which the commonest case is spared.
     a isa Array && b isa Array && size(a) == size(b) && return false
     return are_reshapes(mine, theirs)

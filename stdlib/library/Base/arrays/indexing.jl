@@ -219,8 +219,11 @@ const SHORTEST_BULK_COPY = 32
 function gather!(dest::AbstractArray, a::AbstractArray, rows, columns, others...)
     at = 0
     for page in product(others...), j in columns
-        if a isa Array && rows isa AbstractUnitRange && length(rows) >= SHORTEST_BULK_COPY
+        if a isa Union{Array,DenseView} && rows isa AbstractUnitRange && length(rows) >= SHORTEST_BULK_COPY
             copyto!(dest, at + 1, a, LinearIndices(a)[first(rows), j, page...], length(rows))
+            at += length(rows)
+        elseif is_linear(a) && eltype(rows) === Int && (j, page...) isa Dims
+            gather_column!(dest, at, a, linear_index(size(a), (1, j, page...)) - 1, rows)
             at += length(rows)
         else
             for i in rows
@@ -229,6 +232,13 @@ function gather!(dest::AbstractArray, a::AbstractArray, rows, columns, others...
         end
     end
     return dest
+end
+
+# In a function of its own, the loop has a counter that the optimizer can follow.
+function gather_column!(dest::AbstractArray, at::Int, a::AbstractArray, before::Int, rows)
+    for k in 1:length(rows)
+        dest[at+k] = a[before+rows[k]]
+    end
 end
 
 @inline function setindex!(a::AbstractArray, x, given...)

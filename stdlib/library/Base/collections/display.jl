@@ -198,7 +198,10 @@ end
 
 # As much of the first line as fits. No colour is left on past a cut.
 function cut_to_width(io::IO, text::String, width::Int)
-    is_limited(io) && (visible_width(text) > width || '\n' in text) || return text
+    is_limited(io) || return text
+    if visible_width(text) <= width && !('\n' in text)
+        return '\e' in text && get(io, :color, false)::Bool ? text * "\e[0m" : text
+    end
     room, in_escape = width - 1, false
     for (i, c) in pairs(text)
         in_escape |= c == '\e'

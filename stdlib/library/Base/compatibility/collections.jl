@@ -1,5 +1,10 @@
 # Private names of Julia's for arrays, dictionaries and iterators.
 
+export unsafe_copyto!
+
+"Like `copyto!` with the same arguments. Fourtrack checks the indices here too."
+unsafe_copyto!(dest::Array, at::Integer, source::Array, from::Integer, count::Integer) = copyto!(dest, at, source, from, count)
+
 "Like `getindex`. Fourtrack checks the indices here too."
 unsafe_getindex(a::AbstractArray, indices...) = a[indices...]
 
@@ -108,6 +113,15 @@ function _truncate_at_width_or_chars(ignores_escapes::Bool, text::AbstractString
     return String(take!(kept)) * mark
 end
 
+"A tuple of numbers, one of which two arrays have in common if they may share their elements."
+function dataids(a::AbstractArray)
+    root = storage_root(a)
+    return typeof(root) !== typeof(a) && root isa AbstractArray ? dataids(root) : ismutable(root) ? (objectid(root),) : ()
+end
+
+"A copy of an array that shares no elements with it."
+const unaliascopy = detached
+
 "Whether two arrays may share their elements."
 mightalias(a::AbstractArray, b::AbstractArray) = shares_storage(a, b)
 
@@ -116,3 +130,19 @@ pairwise_blocksize(f, op) = LONGEST_PLAIN_SUM
 
 "`insertdims` with the dimensions as an argument."
 _insertdims(a::AbstractArray, dims) = insertdims(a; dims)
+
+"Throws an `ArgumentError`."
+_throw_argerror(message) = throw(ArgumentError(message))
+
+"A tuple of `N` ranges, as `axes` gives."
+const Indices{N} = NTuple{N,AbstractUnitRange}
+
+"What stands for the `init` that a reduction was not given."
+struct _InitialValue end
+
+"`f(f(init, 1), 2)` and so on, up to `N`."
+_foldoneto(f, init, ::Val{N}) where {N} = foldl(f, 1:N; init)
+
+"The length of a dimension that is given as a number or a range."
+to_dim(n::Integer) = n
+to_dim(r::OneTo) = length(r)

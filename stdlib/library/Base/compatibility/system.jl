@@ -43,3 +43,9 @@ const path_separator_re = Sys.iswindows() ? r"[/\\]+" : r"/+"
 "Whether a name in the module `from` stands for the same as it does in `owner`."
 isvisible(name::Symbol, owner::Module, from::Module) =
     isdefined(owner, name) && isdefined(from, name) && global_owner(owner, name) == global_owner(from, name)
+
+"An older name of `current_exceptions`."
+catch_stack(task::Task...; include_bt::Bool = true) = current_exceptions(task...)
+
+"`show` as it is for a type without a method of its own."
+_show_default(io::IO, x) = show_default(io, x)

@@ -78,6 +78,8 @@ const NaN32 = bitcast(Float32, 0x7fc00000)
     <=(n::BitInteger, x::F) where {F<:IEEEFloat} =
         may_round(n, x) ? le_float(zero(F), exact_order(x, n)) : le_float(int_to_float(F, n), x)
 
+    may_round(::Union{Int8,UInt8,Int16,UInt16,Int32,UInt32}, ::Float64) = false
+    may_round(::Union{Int8,UInt8,Int16,UInt16}, ::Float32) = false
     may_round(n::BitInteger, ::Float64) = le_float(0x1p53, abs_float(int_to_float(Float64, n)))
     may_round(n::BitInteger, ::Float32) = le_float(0x1p24, abs_float(int_to_float(Float64, n)))
 

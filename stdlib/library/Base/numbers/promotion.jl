@@ -20,6 +20,13 @@ function convert_to_member(::Type{T}, x) where {T}
     return convert(Present, x)
 end
 
+# The general method takes what it can't convert too, to say why. Code that asks first must not be misled by that.
+function applicable(::typeof(convert), T::Type, x)
+    (x isa T || which(convert, (Type{T}, argument_type(x))) != which(convert, (Type{Function}, Nothing))) && return true
+    Present = without_member(T, Union{Nothing,Missing})
+    return Present !== T && Present !== Union{} && applicable(convert, Present, x)
+end
+
 "`oftype(x, y)` is `y` converted to the type of `x`."
 oftype(x, y) = convert(typeof(x), y)
 

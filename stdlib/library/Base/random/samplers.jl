@@ -92,6 +92,17 @@ rand!(array::AbstractArray, source...) = rand!(TaskLocalRNG(), array, source...)
 rand!(rng::AbstractRNG, array::AbstractArray, source = eltype(array)) = rand!(rng, array, Sampler(rng, source))
 rand!(rng::AbstractRNG, array::AbstractArray, sampler::Sampler) = fill_with!(() -> rand(rng, sampler), array)
 
+# The state of a generator that doesn't escape stays in registers.
+function rand!(rng::AnyXoshiro, array::Array{T}, ::SamplerType{T}) where {T<:BitReal}
+    holder = state_holder(rng)
+    own = Xoshiro(holder.s0, holder.s1, holder.s2, holder.s3)
+    for i in eachindex(array)
+        array[i] = draw(own, T)
+    end
+    holder.s0, holder.s1, holder.s2, holder.s3 = own.s0, own.s1, own.s2, own.s3
+    return array
+end
+
 function fill_with!(next, array::AbstractArray)
     for i in eachindex(array)
         array[i] = next()

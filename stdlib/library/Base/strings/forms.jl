@@ -145,6 +145,7 @@ end
 escape_string(io::IO, s::AbstractString, special = ""; options...) = print(io, escape_string(s, special; options...))
 
 # The text of a raw literal. Only backslashes before a quote or at the end are doubled.
+escape_raw_string(io::IO, s::AbstractString, delimiter::Char = '"') = print(io, escape_raw_string(s, delimiter))
 function escape_raw_string(s::AbstractString, delimiter::Char = '"')
     io, backslashes = IOBuffer(), 0
     for c in s

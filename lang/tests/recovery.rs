@@ -88,6 +88,11 @@ fn the_tree_keeps_what_is_whole() {
 }
 
 #[test]
+fn unclosed_strings_of_two_kinds() {
+    check("a = `ls #!\nb = 1\nc = \"text #!\nd = f(1 2) #!");
+}
+
+#[test]
 fn spans_are_those_of_the_original() {
     let text = "f(a b, c\nlater = \"é\" § 1\nlast";
     let tree = recovered(text).tree;

@@ -25,6 +25,8 @@ use crate::source::{FileId, MAX_SOURCE_SIZE, Span};
 
 /// Some faults take several repairs.
 const MAX_REPAIRS: usize = 4 * MAX_FAULTS;
+/// So many repairs in a row that find no further fault are taken to lead nowhere.
+const MAX_FRUITLESS_REPAIRS: usize = 30;
 /// Each repair reads the text again. Recovery gives up when it has started on so many bytes in all.
 const MAX_BYTES_READ: usize = 8 << 20;
 
@@ -97,12 +99,15 @@ struct Recovery<'a> {
 
 impl Recovery<'_> {
     fn repair_all(&mut self) {
-        let mut bytes_read = 0;
+        let (mut bytes_read, mut fruitless) = (0, 0);
         for repairs in 0.. {
             let rest = self.draft.span(self.settled..self.draft.text().len());
             let Err(fault) = read(self.draft.text(), rest, self.budget).0 else { return };
             let layout = Layout::new(&self.draft, rest, &fault);
-            let is_hopeless = repairs == MAX_REPAIRS || self.faults.len() >= MAX_FAULTS || bytes_read > MAX_BYTES_READ;
+            let is_hopeless = repairs == MAX_REPAIRS
+                || fruitless == MAX_FRUITLESS_REPAIRS
+                || self.faults.len() >= MAX_FAULTS
+                || bytes_read > MAX_BYTES_READ;
             bytes_read += rest.range().len();
             if is_hopeless || fault.span().is_none() {
                 let start = layout.top_level_start();
@@ -112,9 +117,11 @@ impl Recovery<'_> {
                 .or_else(|| nesting::repair(&layout, &fault, self.faults.last()))
                 .unwrap_or_else(|| local::repair(&layout, fault, self.budget));
             self.settled = layout.settled_before(repair.edit.range.start);
+            let known = self.faults.len();
             if let Some(fault) = repair.fault {
                 self.report(fault);
             }
+            fruitless = if self.faults.len() > known { 0 } else { fruitless + 1 };
             self.draft.apply(repair.edit);
         }
     }

@@ -36,7 +36,8 @@ pub fn repair(layout: &Layout, fault: &Diagnostic) -> Option<Repair> {
         let (resumption, repair) = close(layout, string);
         let later = scan_past_errors(text, layout.draft.span(resumption..text.len()));
         let left = doubt(&strings[..index]) + doubt(&long_strings(text, &later));
-        (left < doubt(&strings)).then_some((left, repair))
+        // What is never closed has hidden the later strings, so it must be closed however doubtful those are.
+        (left < doubt(&strings) || string.end.is_none()).then_some((left, repair))
     });
     repairs.min_by_key(|&(left, _)| left).map(|(_, repair)| repair)
 }

@@ -1,28 +1,31 @@
 //! Checks a script without running it, for [`Engine::check`] and for the language server.
 
 use fourtrack_compiler::toplevel::{self, Finding, Surroundings};
-use fourtrack_lang::{Diagnostic, MAX_FAULTS, recover_within};
+use fourtrack_lang::{Diagnostic, MAX_FAULTS, Recovered, recover_within};
 use fourtrack_runtime::{ModuleId, Outcome, Resolved};
 
 use crate::evaluation::Run;
+use crate::host_uses::Api;
 use crate::realm::Bridge;
 use crate::report::describe_fault;
 use crate::{Engine, Result, Script};
 
 impl Bridge<'_> {
     /// The faults of the script itself, and its misuses of what the host has registered.
-    pub(crate) fn check(
-        self,
-        script: Script,
-        around: Option<&dyn Surroundings>,
-    ) -> Outcome<(Vec<Finding>, Vec<Diagnostic>)> {
+    pub(crate) fn check(self, script: Script) -> Outcome<(Vec<Finding>, Vec<Diagnostic>)> {
+        self.with_tree(script, |module, code| {
+            Ok((toplevel::check(self.vm, module, code, None)?, self.misuses_of_host(module, code, Api::Registered)?))
+        })
+    }
+
+    /// Parses a script with recovery. `read` also gets the module that it would run in.
+    fn with_tree<T>(self, script: Script, read: impl FnOnce(ModuleId, &Recovered) -> Outcome<T>) -> Outcome<T> {
         let vm = self.vm;
         let mut memory = vm.limits().reservation();
         let name = script.name.clone();
         let (run, text, _) = Run::of(script);
         let code = vm.parse_with(recover_within, vm.add_source(name, text), &mut memory)?;
-        let module = run.module(vm, false)?;
-        Ok((toplevel::check(vm, module, &code, around)?, self.misuses_of_host(module, &code.tree)?))
+        read(run.module(vm, false)?, &code)
     }
 }
 
@@ -46,9 +49,17 @@ pub fn faults(engine: &mut Engine, script: Script, around: &dyn Surroundings) ->
             };
             Ok(Fault { diagnostic: describe_fault(bridge.vm, finding, &others)?, undefined })
         };
-        let (findings, _) = bridge.check(script, Some(around))?;
+        let findings =
+            bridge.with_tree(script, |module, code| toplevel::check(bridge.vm, module, code, Some(around)))?;
         findings.into_iter().take(2 * MAX_FAULTS).map(describe).collect()
     })
+}
+
+/// A file's misuses of a host's API. The engine must hold the declarations of that API, and nothing else.
+pub fn misuses(engine: &mut Engine, script: Script) -> Result<Vec<Diagnostic>> {
+    engine
+        .realm
+        .enter(|bridge| bridge.with_tree(script, |module, code| bridge.misuses_of_host(module, code, Api::Declared)))
 }
 
 /// The report for a name that a built-in module doesn't have, or `None` if it has the name.

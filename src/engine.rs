@@ -284,7 +284,7 @@ impl Engine {
     /// ```
     pub fn check(&mut self, script: impl Into<Script>) -> Result<()> {
         let faults = self.realm.enter(|bridge| {
-            let (findings, misuses) = bridge.check(script.into(), None)?;
+            let (findings, misuses) = bridge.check(script.into())?;
             report::error_for_faults(bridge, findings, misuses)
         });
         faults?.map_or(Ok(()), Err::<(), Error>)

@@ -4,30 +4,43 @@
 //! It reads the tree before macros are expanded. So it leaves out what is within a macro's call, and trusts a name only
 //! if nothing in the script binds it.
 
-use fourtrack_lang::{Diagnostic, Head, Kind, Literal, Name, Node, is_updating};
+use fourtrack_lang::{Diagnostic, Head, Kind, Literal, Name, Node, Recovered, is_updating};
 use fourtrack_runtime::{Body, ModuleId, Outcome, Resolved, Type, Value as Raw};
 use rustc_hash::FxHashSet;
 
 use crate::FromValue;
 use crate::realm::Bridge;
-use crate::report::{method_line, nearest};
+use crate::report::{nearest, signature_with_names};
 
 /// A script that has one of these may define, or test for, anything at all.
-const REFLECTION: [&str; 6] = ["eval", "@eval", "include", "include_string", "isdefined", "getproperty"];
+const REFLECTION: [&str; 5] = ["eval", "@eval", "include_string", "isdefined", "getproperty"];
+
+/// How the engine has come by the host's API.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Api {
+    Registered,
+    /// An editor has declared it from the host's definitions, so all that is not the library's is the host's.
+    /// The editor has also read the included files, and knows the members of modules.
+    Declared,
+}
 
 impl Bridge<'_> {
-    pub(crate) fn misuses_of_host(self, module: ModuleId, code: &Node) -> Outcome<Vec<Diagnostic>> {
-        if names_in(code).any(|name| REFLECTION.contains(&&**name)) {
+    pub(crate) fn misuses_of_host(self, module: ModuleId, code: &Recovered, api: Api) -> Outcome<Vec<Diagnostic>> {
+        let hides_definitions = |name: &str| REFLECTION.contains(&name) || name == "include" && api == Api::Registered;
+        if names_in(&code.tree).any(|name| hides_definitions(name)) {
             return Ok(Vec::new());
         }
         let mut finder = Finder {
             bridge: self.realm.bridge(),
             module,
-            bound: bound_names(code),
+            api,
+            bound: bound_names(&code.tree),
             typed: Vec::new(),
             faults: Vec::new(),
         };
-        finder.visit(code)?;
+        finder.visit(&code.tree)?;
+        // A call that is half typed has too few arguments.
+        finder.faults.retain(|fault| !code.is_damaged(fault.span()));
         Ok(finder.faults)
     }
 }
@@ -35,6 +48,7 @@ impl Bridge<'_> {
 struct Finder<'a> {
     bridge: Bridge<'a>,
     module: ModuleId,
+    api: Api,
     bound: FxHashSet<&'a Name>,
     /// The parameters around the place that have a declared type, and keep their value.
     typed: Vec<(&'a Name, Type)>,
@@ -98,18 +112,29 @@ impl<'a> Finder<'a> {
         self.typed.iter().rfind(|(other, _)| *other == name).map(|&(_, ty)| ty)
     }
 
+    /// The properties of a type's instances, if the host has fixed them.
+    fn properties_of(&self, ty: Type) -> Outcome<Option<Vec<String>>> {
+        let vm = self.bridge.vm;
+        if self.api == Api::Registered {
+            let names = self.bridge.call_base("fixed_property_names", &[vm.type_value(ty)])?;
+            return FromValue::from_raw(self.bridge, names);
+        }
+        let is_hosts = vm.types.is_concrete(ty) && !self.is_librarys(vm.type_value(ty));
+        Ok(is_hosts.then(|| vm.types.field_names(ty).iter().map(|&name| vm.text(name).to_owned()).collect()))
+    }
+
     fn check_member(&mut self, node: &Node) -> Outcome<()> {
         let vm = self.bridge.vm;
         let Some((owner, name)) = member_of(node) else { return Ok(()) };
         let (title, known): (String, Vec<String>) = if let Some(ty) = self.declared_type(owner) {
-            let names = self.bridge.call_base("fixed_property_names", &[vm.type_value(ty)])?;
-            match Option::<Vec<String>>::from_raw(self.bridge, names)? {
+            match self.properties_of(ty)? {
                 Some(names) if !names.iter().any(|known| **known == **name) => {
                     (format!("FieldError: type {} has no field `{name}`", vm.type_text(ty)), names)
                 }
                 _ => return Ok(()),
             }
         } else if let Some(module) = self.constant(owner)?.and_then(Raw::as_module)
+            && self.api == Api::Registered
             && !vm.properties(module).is_built_in
             && !self.bound.contains(name)
             && vm.resolve(vm.binding_of(module, vm.symbol(name)), vm.latest_world())? == Resolved::Undefined
@@ -132,8 +157,8 @@ impl<'a> Finder<'a> {
         let Some(function) = self.constant(callee)?.filter(|&it| !self.is_librarys(it)) else { return Ok(()) };
         let methods: Vec<_> =
             vm.methods_of(function.ty(), vm.latest_world())?.into_iter().map(|id| vm.method(id)).collect();
-        let is_hosts = !methods.is_empty() && methods.iter().all(|method| matches!(method.body, Body::Host(_)));
-        if !is_hosts || args.iter().any(|arg| arg.is_expr(Head::Splat)) {
+        let is_hosts = self.api == Api::Declared || methods.iter().all(|method| matches!(method.body, Body::Host(_)));
+        if methods.is_empty() || !is_hosts || args.iter().any(|arg| arg.is_expr(Head::Splat)) {
             return Ok(());
         }
         let positional = args.iter().filter(|arg| !matches!(arg.head(), Some(Head::Parameters | Head::Kw)));
@@ -142,7 +167,7 @@ impl<'a> Finder<'a> {
         if !methods.iter().any(|method| vm.types.may_overlap(signature, method.signature)) {
             let given: Vec<String> = given.iter().map(|&ty| format!("::{}", vm.type_text(ty))).collect();
             let title = format!("MethodError: no method matching {}({})", vm.brief_text(function), given.join(", "));
-            let lines: Vec<String> = methods.iter().map(|method| method_line(vm, method, |_| false)).collect();
+            let lines: Vec<String> = methods.iter().map(|method| signature_with_names(vm, method)).collect();
             let note = format!("the host's methods:\n  {}", lines.join("\n  "));
             self.faults.push(Diagnostic::new(title).with_primary(call.span, "").with_note(note));
         }

@@ -215,5 +215,5 @@ pub mod __derive {
 pub mod __editor {
     pub use fourtrack_compiler::toplevel::{NameOrigin as Origin, Surroundings};
 
-    pub use crate::checking::{Fault, faults, missing_member};
+    pub use crate::checking::{Fault, faults, missing_member, misuses};
 }

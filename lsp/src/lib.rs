@@ -6,14 +6,18 @@
 //! | `text`, `files` | hold the documents, and the files on disk |
 //! | `index` | what one file defines and mentions, by its syntax alone |
 //! | `program` | joins the files that include and use each other, and resolves names among them and in the `library` |
+//! | `host` | declares the host's API in an engine, which checks its uses |
+//! | `calls`, `latex` | what completion shares with the REPL |
 //! | `features` | answer the requests, and make the diagnostics |
 //!
 //! A file's index is made again when its text changes. A program is put together anew for each request, from the indexes.
 
 #![forbid(unsafe_code)]
 
+pub mod calls;
 mod features;
 mod files;
+mod host;
 mod index;
 pub mod latex;
 mod library;

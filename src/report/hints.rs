@@ -1,6 +1,6 @@
 //! Notes that help to mend the library's exceptions: near names, and modules that are missing a `using`.
 
-use fourtrack_lang::{Sources, Span, is_identifier, is_keyword, is_name_char};
+use fourtrack_lang::{KEYWORDS, Sources, Span, is_identifier, is_keyword, is_name_char};
 use fourtrack_runtime::library::EntryKind;
 use fourtrack_runtime::{Dispatch, Halt, Meaning, ModuleId, Outcome, Runtime, Symbol, Trace, Type, Value as Raw};
 
@@ -120,7 +120,7 @@ pub(super) fn for_undefined<'a>(
         return Some(format!("`{name}` is a module; write `using {name}` first"));
     }
     let mut names = visible_names(rt, module);
-    names.splice(0..0, others);
+    names.splice(0..0, others.chain(KEYWORDS.iter().copied()));
     nearest(name, names.into_iter())
 }
 

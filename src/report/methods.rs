@@ -98,16 +98,20 @@ fn candidates(rt: &Runtime, types: &[Type]) -> Outcome<Vec<String>> {
 }
 
 /// A method's signature and place. Parameters count from 1.
-pub(crate) fn method_line(rt: &Runtime, method: &Method, is_marked: impl Fn(usize) -> bool) -> String {
-    described(rt, method, false, is_marked)
+fn method_line(rt: &Runtime, method: &Method, is_marked: impl Fn(usize) -> bool) -> String {
+    signature(rt, method, false, is_marked) + &place(rt, method)
 }
 
 /// The same with the names of the parameters, which matter to one who wants to call it.
 pub(crate) fn method_line_with_names(rt: &Runtime, method: &Method) -> String {
-    described(rt, method, true, |_| false)
+    signature_with_names(rt, method) + &place(rt, method)
 }
 
-fn described(rt: &Runtime, method: &Method, has_names: bool, is_marked: impl Fn(usize) -> bool) -> String {
+pub(crate) fn signature_with_names(rt: &Runtime, method: &Method) -> String {
+    signature(rt, method, true, |_| false)
+}
+
+fn signature(rt: &Runtime, method: &Method, has_names: bool, is_marked: impl Fn(usize) -> bool) -> String {
     let (vars, params) = rt.types.signature_params(method.signature);
     let param = |(at, &ty): (usize, &Type)| {
         let mark = if is_marked(at) { "!" } else { "" };
@@ -145,10 +149,14 @@ fn described(rt: &Runtime, method: &Method, has_names: bool, is_marked: impl Fn(
         let bounded = vars.iter().enumerate().map(|(at, &var)| rt.parameter_text(var, &vars[..at], method.module));
         line += &format!(" where {{{}}}", bounded.collect::<Vec<_>>().join(", "));
     }
+    line
+}
+
+fn place(rt: &Runtime, method: &Method) -> String {
     let sources = rt.sources.borrow();
     match method.span {
-        _ if rt.properties(method.module).is_built_in => line + " in " + &rt.module_path(method.module),
-        span if span.is_none() => line,
-        span => format!("{line} at {}:{}", sources.name(span.file), sources.line(span)),
+        _ if rt.properties(method.module).is_built_in => format!(" in {}", rt.module_path(method.module)),
+        span if span.is_none() => String::new(),
+        span => format!(" at {}:{}", sources.name(span.file), sources.line(span)),
     }
 }

@@ -8,7 +8,7 @@ use fourtrack_lang::{Diagnostic, Span};
 use fourtrack_runtime::{Cause, Exception, Halt, Outcome, Runtime, Thrown, Trace, TraceFrame, Value as Raw};
 
 pub(crate) use hints::nearest;
-pub(crate) use methods::{method_line, method_line_with_names};
+pub(crate) use methods::{method_line_with_names, signature_with_names};
 
 use crate::error::{Details, HostError, Origin};
 use crate::realm::Bridge;

@@ -138,6 +138,7 @@ fn habits_from_other_languages_get_hints() {
     let mut engine = Engine::new();
     for (source, hint) in [
         (r#"Dict("id" => 1).id"#, r#"write `["id"]` in place of `.id`"#),
+        ("for i in 1:2 contineu end", "did you mean `continue`?"),
         ("Dict(:id => 1).id", "write `[:id]`"),
         (r#""n: " + 1"#, "to join strings, write `a * b`"),
         ("module A export f; f() = 1 end; module B export f; f() = 2 end; using .A, .B; f()", "both `A` and `B`"),

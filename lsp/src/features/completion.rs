@@ -1,7 +1,8 @@
-//! Completion of names, members, keywords, packages and LaTeX symbols.
+//! Completion of names, members, keywords, keyword arguments, packages and LaTeX symbols.
 //!
 //! A name is put at the cursor in a copy of the file. So the copy is more often valid, and its index tells the scope.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use fourtrack_lang::{KEYWORDS, Name, SOFT_KEYWORDS, is_identifier, is_name_char, is_name_start};
@@ -11,8 +12,9 @@ use lsp_types::{
 };
 use rustc_hash::FxHashSet;
 
-use super::descriptions::describe;
+use super::descriptions::{declarations, describe};
 use super::{matches_loosely, place};
+use crate::calls::callee_for_keyword;
 use crate::files::{File, Workspace};
 use crate::index::{DefinitionKind, OccurrenceId, Reference};
 use crate::program::{ModuleRef, Program, Shape, Target};
@@ -94,7 +96,25 @@ fn names(workspace: &Workspace, file: &File, offset: usize) -> Option<Completion
             .map(Documentation::MarkupContent),
         ..CompletionItem::default()
     });
-    Some(CompletionList { is_incomplete: !is_described, items: items.collect() })
+    let keywords = keyword_arguments(&program, &before[..start]).into_iter().filter(|name| fits(name));
+    let keywords = keywords.map(|name| CompletionItem {
+        label: format!("{name} ="),
+        kind: Some(CompletionItemKind::PROPERTY),
+        sort_text: Some(format!("{}0{name}", u8::from(!name.starts_with(typed)))),
+        text_edit: edit(file.text.range(start..offset), &format!("{name} = ")),
+        filter_text: Some(name),
+        ..CompletionItem::default()
+    });
+    Some(CompletionList { is_incomplete: !is_described, items: items.chain(keywords).collect() })
+}
+
+/// The keywords of the function whose next argument starts after `before`.
+fn keyword_arguments(program: &Program, before: &str) -> BTreeSet<String> {
+    let callee = callee_for_keyword(before).and_then(|at| program.index(program.subject).occurrence_at(at));
+    let target = callee.and_then(|callee| program.resolve(program.subject, callee));
+    let methods = target.iter().flat_map(|target| declarations(program, target)).filter_map(|it| it.method);
+    let written = methods.flat_map(|method| method.keywords).filter(|keyword| !keyword.ends_with("..."));
+    written.filter_map(|keyword| keyword.split(|letter| !is_name_char(letter)).next().map(str::to_owned)).collect()
 }
 
 /// What may stand in the place of a name, nearest first.

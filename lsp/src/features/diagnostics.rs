@@ -3,12 +3,13 @@
 use std::rc::Rc;
 use std::time::Duration;
 
-use fourtrack::__editor::{Fault, Origin, Surroundings, faults, missing_member};
+use fourtrack::__editor::{Fault, Origin, Surroundings, faults, missing_member, misuses};
 use fourtrack::{Engine, Script, Tier};
 use fourtrack_lang::{Diagnostic, Name, Span};
 use lsp_types::{DiagnosticRelatedInformation, DiagnosticSeverity};
 
 use crate::files::{File, LARGEST_FILE, Workspace};
+use crate::host;
 use crate::index::{OccurrenceId, Reference};
 use crate::program::{ModuleRef, NamespaceId, Program, Shape, Target};
 
@@ -48,6 +49,12 @@ pub fn of(workspace: &Workspace, file: &Rc<File>) -> Vec<lsp_types::Diagnostic> 
     }
     let missing = context.missing(workspace, &mut engine);
     found.extend(missing.iter().map(|(fault, span)| warning(file, fault, *span)));
+    // This comes last, since the declarations would hide undefined names.
+    if !context.is_open.contains(&true) && host::declare(&mut engine, &program) {
+        let misuses = misuses(&mut engine, Script::new("document", &*file.text)).unwrap_or_default();
+        let questioned = misuses.iter().filter(|misuse| context.is_questioned(misuse.span().range().start));
+        found.extend(questioned.map(|misuse| warning(file, misuse, misuse.span())));
+    }
     found.sort_by_key(|diagnostic| diagnostic.range.start);
     found.dedup_by_key(|diagnostic| diagnostic.range);
     found.truncate(MOST_DIAGNOSTICS);

@@ -31,6 +31,8 @@ pub struct Program {
     pub parts: Vec<Part>,
     /// The file that the program was put together for.
     pub subject: PartId,
+    /// So many of the first parts are the host's definitions.
+    pub stub_count: usize,
     namespaces: Vec<Namespace>,
     /// Each package that is asked for, and the namespace that its file is read in, if it has been found.
     packages: FxHashMap<Name, Option<NamespaceId>>,
@@ -79,6 +81,7 @@ impl Program {
         let program = Program {
             parts: Vec::new(),
             subject: 0,
+            stub_count: 0,
             namespaces: vec![Namespace::default()],
             packages: FxHashMap::default(),
             searches: RefCell::default(),
@@ -91,6 +94,7 @@ impl Program {
             builder.add(stub, MAIN, true);
         }
         let first_own = builder.program.parts.len();
+        builder.program.stub_count = first_own;
         builder.add(&root, MAIN, false);
         let is_subject = |part: &Part| Rc::ptr_eq(&part.file, file) && !part.is_foreign;
         let subject = builder.program.parts[first_own..].iter().position(is_subject).map(|at| first_own + at);

@@ -1,7 +1,8 @@
-//! Tab completion of names, fields, keywords, packages, keys of dictionaries, paths in strings and LaTeX symbols.
+//! Tab completion of names, fields, keywords, keyword arguments, packages, keys of dictionaries, paths in strings and LaTeX symbols.
 
 use fourtrack::Engine;
 use fourtrack_lang::is_name_char;
+use fourtrack_lsp::calls::callee_for_keyword;
 use fourtrack_lsp::latex::{self, symbol};
 use rustyline::completion::Pair;
 
@@ -12,7 +13,6 @@ const COMMANDS: [&str; 3] = [":help", ":with", ":without"];
 
 /// Gives where the completed word starts, and what could replace it. `before` is the text up to the cursor.
 pub fn complete(engine: &mut Engine, before: &str) -> (usize, Vec<Pair>) {
-    let start_of = |belongs: fn(char) -> bool| before.trim_end_matches(belongs).len();
     if let Some(start) = latex::name_start(before) {
         return (start, symbols(&before[start..]));
     }
@@ -28,9 +28,7 @@ pub fn complete(engine: &mut Engine, before: &str) -> (usize, Vec<Pair>) {
     if COMMANDS.iter().any(|command| command.starts_with(before)) {
         return (0, plain(COMMANDS.into_iter().filter(|command| command.starts_with(before)).map(str::to_owned)));
     }
-    // A leading digit is a coefficient, and a leading `!` or `.` an operator.
-    let path = before[start_of(|character| is_name_char(character) || "@.".contains(character))..]
-        .trim_start_matches(|character: char| character.is_ascii_digit() || "!.".contains(character));
+    let path = path_at_end(before);
     let word = path.rsplit('.').next().unwrap_or(path);
     let start = before.len() - word.len();
     let mut words = match before[..start].rsplit(['\n', ';']).next().unwrap_or_default().trim_start().split_once(' ') {
@@ -44,15 +42,34 @@ pub fn complete(engine: &mut Engine, before: &str) -> (usize, Vec<Pair>) {
         _ => engine.completions(path),
     };
     words.retain(|name| name.starts_with(word));
-    (start, plain(words))
+    let mut keywords = keyword_arguments(engine, &before[..start]);
+    keywords.retain(|name| name.starts_with(word));
+    // After a semicolon, another name can only be that of a keyword too.
+    if !keywords.is_empty() && before[..start].trim_end().ends_with(';') {
+        words.clear();
+    }
+    (start, plain(keywords.into_iter().map(|name| name + "=").chain(words)))
+}
+
+/// The name that a text ends in, with the modules and the values before it, as in `Base.sum`.
+fn path_at_end(text: &str) -> &str {
+    let start = text.trim_end_matches(|character| is_name_char(character) || "@.".contains(character)).len();
+    // A leading digit is a coefficient, and a leading `!` or `.` an operator.
+    text[start..].trim_start_matches(|character: char| character.is_ascii_digit() || "!.".contains(character))
+}
+
+/// The keywords of the function whose next argument starts after `before`.
+fn keyword_arguments(engine: &mut Engine, before: &str) -> Vec<String> {
+    let Some(name) = callee_for_keyword(before) else { return Vec::new() };
+    let end = before.len() - before[name..].trim_start_matches(is_name_char).len();
+    engine.call("InteractiveUtils.keyword_names", (path_at_end(&before[..end]),)).unwrap_or_default()
 }
 
 /// Completes the key in `name[key`, if the name is a dictionary's.
 fn keys(engine: &mut Engine, before: &str) -> Option<(usize, Vec<Pair>)> {
     let (subject, key) = before.rsplit_once('[')?;
-    let path = &subject[subject.trim_end_matches(|character| is_name_char(character) || character == '.').len()..];
-    let mut keys: Vec<String> =
-        engine.call("InteractiveUtils.key_texts", (Some(path).filter(|it| !it.is_empty())?,)).ok()?;
+    let path = Some(path_at_end(subject)).filter(|path| !path.is_empty())?;
+    let mut keys: Vec<String> = engine.call("InteractiveUtils.key_texts", (path,)).ok()?;
     keys.retain(|text| text.starts_with(key));
     let pair = |text: String| Pair { replacement: format!("{text}]"), display: text };
     (!keys.is_empty()).then(|| (subject.len() + 1, keys.into_iter().map(pair).collect()))
@@ -97,7 +114,7 @@ mod tests {
     /// The text as each candidate would leave it.
     fn completed(before: &str) -> Vec<String> {
         let mut engine = Engine::new();
-        engine.run("struct Song; title; tempo; end; album = (opener = Song(1, 2),)").unwrap();
+        engine.run("using InteractiveUtils; struct Song; title; tempo; end; album = (opener = Song(1, 2),)").unwrap();
         let (start, candidates) = complete(&mut engine, before);
         candidates.into_iter().map(|pair| before[..start].to_owned() + &pair.replacement).collect()
     }
@@ -108,6 +125,13 @@ mod tests {
         assert_eq!(completed("f(album.opener.t"), ["f(album.opener.tempo", "f(album.opener.title"]);
         assert_eq!(completed("@asse"), ["@assert"]);
         assert_eq!(completed("?Base.uppercasef"), ["?Base.uppercasefirst"]);
+    }
+
+    #[test]
+    fn completes_keyword_arguments() {
+        assert_eq!(completed("round(x; dig"), ["round(x; digits="]);
+        assert_eq!(completed("Base.split(s, keepe"), ["Base.split(s, keepempty="]);
+        assert_eq!(completed("split([s, keepe"), [] as [&str; 0]);
     }
 
     #[test]

@@ -29,6 +29,7 @@ const DEFAULT_SCREEN: (i64, i64) = (24, 80);
 
 const HELP: &str = "\
 ?name         show the docstring and the methods of a name, or what a keyword is for
+?\"text\"       list the names whose docstrings have this text
 ;command      run a command in the shell; a lone `;` stays there until an empty line
 :with EXPR    run later input under an overlay, e.g. `:with Trace()`
 :without      leave the overlays, and show what they have gathered
@@ -36,7 +37,7 @@ const HELP: &str = "\
 :help         show this list
 
 ans           the last value; a `;` at the end of an input hides it
-Tab           complete a name, a field, a package, a key, a path in a string, or a symbol such as \\alpha
+Tab           complete a name, a field, a keyword, a package, a key, a path in a string, or a symbol such as \\alpha
 Alt-Enter     start a new line without running the input
 Up, Down      recall the inputs that start like this one
 Ctrl-R        search the history
@@ -87,6 +88,8 @@ fn converse(program: &RefCell<Program>, greets: bool) -> rustyline::Result<i32> 
         };
         console.is_shell &= !text.trim().is_empty();
         for input in transcript::inputs(&text).iter().filter(|input| !input.trim().is_empty()) {
+            // A command keeps its `;`, so that it is one at the other prompt too.
+            let input = &if console.is_shell && !input.starts_with(';') { format!(";{input}") } else { input.clone() };
             history.add(input)?;
             file.as_ref().map(|file| history.append(file));
             if let Err(error) = console.respond(input) {
@@ -171,10 +174,12 @@ impl Console<'_> {
     fn respond(&mut self, text: &str) -> Result<()> {
         let program = &mut *self.program.borrow_mut();
         match Input::of(text) {
-            _ if self.is_shell => shell::run(&mut program.engine, text)?,
             _ if self.is_terminal && text.trim() == ";" => self.is_shell = true,
             _ if self.is_terminal && text.starts_with(';') => shell::run(&mut program.engine, &text[1..])?,
             Input::Commands => show(HELP),
+            Input::Help(text) if let Some(text) = text.strip_prefix('"').and_then(|text| text.strip_suffix('"')) => {
+                program.engine.call("InteractiveUtils.apropos", (text,))?
+            }
             Input::Help(name) => show(&program.engine.help(name)?),
             Input::With(overlay) => program.enter_overlay(overlay)?,
             Input::Without => program.leave_overlays(),

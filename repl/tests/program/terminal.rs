@@ -146,7 +146,12 @@ fn explores_types_methods_and_variables_with_no_using() {
         ("apropos(r\"calls `f.io, args\")", "Base.sprint"),
         ("@code_warntype grow(Disc(1), 2)", "Result: ANY"),
         ("@code_warntype abs(1)", "Result: Int64"),
-        ("?clamp", "clamp(x"),
+        ("drift(n) = (s = 0; for i in 1:n s += i / 2 end); @code_warntype drift(1)", ":: UNION{FLOAT64, INT64}"),
+        ("?clamp", "clamp(x, low, high) in Base"),
+        ("?clamp", "clamp(15, 0, 10)  # => 10"),
+        ("?typeof", "the concrete type of a value"),
+        ("?Dict", "Dict{K, V}(entries::Pair...)"),
+        ("?\"grows a\"", "Main.grow"),
         ("?while", "as long as a condition"),
         ("?mutable struct", "Fields can be assigned"),
         ("?&&", "only if"),
@@ -188,6 +193,7 @@ fn completes_keywords_packages_and_keys() {
     assert_eq!(repl.enter("mutable\t Box x end; using Statis\t; using Statistics: media\t; median([1])"), "1.0");
     assert_eq!(repl.enter("ages = Dict(\"Ada\" => 36, \"Bo\" => 2); box = Box(Dict(:key => 4));"), "");
     assert_eq!(repl.enter("ages[\"A\t + box.x[\t"), "40");
+    assert_eq!(repl.enter("round(1.26; dig\t1)"), "1.3");
 }
 
 #[test]
@@ -201,6 +207,7 @@ fn runs_commands_in_the_shell() {
     repl.wait_for("shell> ");
     assert_eq!(repl.enter("echo if \\("), "if (");
     repl.enter("");
+    assert_eq!(repl.enter(UP), "if (");
     assert_eq!(repl.enter("isfile(\"note.txt\")"), "true");
 }
 

@@ -2,9 +2,16 @@
 
 const MOST_KEYS = 1000
 
-# The keys of the dictionary that a path such as `settings.colours` leads to, as they are written.
+# What a path such as `settings.colours` leads to.
+value_at(path::String) = foldl((owner, name) -> getproperty(owner, Symbol(name)), split(path, '.'); init = Main)
+
+function keyword_names(path::String)
+    return sort!(unique(String[String(name) for method in methods(value_at(path)) for name in method.keywords]))
+end
+
+# The keys of a dictionary, as they are written.
 function key_texts(path::String)
-    dictionary = foldl((owner, name) -> getproperty(owner, Symbol(name)), split(path, '.'); init = Main)
+    dictionary = value_at(path)
     dictionary isa AbstractDict || return String[]
     return sort!(String[repr(key) for key in Iterators.take(keys(dictionary), MOST_KEYS)])
 end

@@ -1,6 +1,6 @@
 # Points to the values in a method whose types inference could not pin down.
 
-import Overlays: code_typed, returntype, varname
+import Overlays: arguments, blocks, code_typed, exprtype, returntype, varname
 
 export code_warntype, @code_warntype
 
@@ -10,12 +10,14 @@ function code_warntype(io::IO, f, types)
         print(io, "Result: ")
         print_verdict(io, returntype(ir))
         println(io, ir)
-        unstable = [(v, statement) for (v, statement) in ir if !is_stable(statement.type)]
+        # A variable whose type changes in a loop is an argument of the loop's block.
+        variables = [v for b in blocks(ir) for v in [arguments(b); [v for (v, _) in b]]]
+        unstable = filter(v -> !is_stable(exprtype(ir, v)), variables)
         isempty(unstable) || println(io, "Not concrete:")
-        for (v, statement) in unstable
+        for v in unstable
             name = varname(ir, v)
             print(io, "  ", v, name === nothing ? "" : " ($name)", " :: ")
-            print_verdict(io, statement.type)
+            print_verdict(io, exprtype(ir, v))
         end
     end
 end

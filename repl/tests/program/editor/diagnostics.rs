@@ -90,6 +90,38 @@ fn knows_the_files_around_a_document() {
 }
 
 #[test]
+fn reports_misuses_of_the_hosts_api() {
+    let audio = "\
+module Audio
+export play
+function play(name::AbstractString, volume::Union{Nothing,Real} = nothing)::Int64 end
+function fade(sprite::Main.Sprite)::Nothing end
+function mix(x::(while true end; Int)) end
+function pan(x::Int) end
+function pan(x::Unheard) end
+end
+using .Audio";
+    let files = [
+        ("host.d.jl", &*host_definitions()),
+        ("audio.d.jl", audio),
+        ("more.jl", "Audio.fade(n::Int) = n\nSprite(a, b, c) = 1"),
+    ];
+    let mut editor = Editor::with_files(&files);
+    for (text, expected) in [
+        ("spawn_sprite(1, 2)", &["0:0-18 the host's methods:\n  spawn_sprite(::Real)"][..]),
+        ("play(\"a\"); play(\"a\", 1); Audio.play(1)", &["0:25-38 play(name::AbstractString)"]),
+        ("f(s::Sprite) = s.width + s.widht + Audio.fade(s)", &["0:25-32 did you mean `width`?"]),
+        ("Audio.fade(1); Audio.plya()", &["0:0-13 fade(::Int64)", "0:21-25 `plya` is not defined"]),
+        ("include(\"more.jl\"); Audio.fade(1); play()", &["0:35-41 no method matching play()"]),
+        ("Audio.mix(\"a\"); Audio.pan(\"a\"); f(play) = play()", &[]),
+        ("include(\"more.jl\"); Sprite(1, 2, 3); play(\"a\")", &[]),
+        ("play(", &["0:4-5 missing its `)`"]),
+    ] {
+        assert_fit(&editor.open("main.jl", text), expected);
+    }
+}
+
+#[test]
 fn questions_no_name_that_other_code_may_define() {
     let mut editor = Editor::with_files(&[("shelf/Kit.jl", "module Kit\nfor f in (:a, :b) @eval export $f end\nend")]);
     for text in [

@@ -51,6 +51,8 @@ fn completes_the_names_in_scope() {
         ("[2qu‸ for quad in 1:3]", "quad quote"),
         ("uppercasef‸", "uppercasefirst"),
         ("whi‸", "while"),
+        ("f(x; quietly::Bool = true) = x\nf(1, qui‸", "quietly ="),
+        ("split(\"a\"; keepe‸)", "keepempty ="),
         ("macro assess() end\n@asse‸", "@assess @assert"),
         ("using Printf\nx = @spri‸", "@sprintf"),
         ("using LinearAl‸", "LinearAlgebra"),

@@ -16,20 +16,23 @@ end
 "The environment variables. Changes are seen only by this engine."
 const ENV = EnvDict(read_environment())
 
+# Windows ignores case in the names.
+variable_key(name) = Sys.iswindows() && name isa AbstractString ? uppercase(name) : name
+
 length(env::EnvDict) = length(env.variables)
 iterate(env::EnvDict, state...) = iterate(env.variables, state...)
-get(env::EnvDict, name, default) = get(env.variables, name, default)
-get(default::Union{Function,Type}, env::EnvDict, name) = get(default, env.variables, name)
-setindex!(env::EnvDict, value, name::AbstractString) = (env.variables[name] = string(value); env)
-delete!(env::EnvDict, name) = (delete!(env.variables, name); env)
-pop!(env::EnvDict, name) = pop!(env.variables, name)
-pop!(env::EnvDict, name, default) = pop!(env.variables, name, default)
+get(env::EnvDict, name, default) = get(env.variables, variable_key(name), default)
+get(default::Union{Function,Type}, env::EnvDict, name) = get(default, env.variables, variable_key(name))
+setindex!(env::EnvDict, value, name::AbstractString) = (env.variables[variable_key(name)] = string(value); env)
+delete!(env::EnvDict, name) = (delete!(env.variables, variable_key(name)); env)
+pop!(env::EnvDict, name) = pop!(env.variables, variable_key(name))
+pop!(env::EnvDict, name, default) = pop!(env.variables, variable_key(name), default)
 empty!(env::EnvDict) = (empty!(env.variables); env)
 copy(env::EnvDict) = copy(env.variables)
 
 function read_environment()
     texts = environment_variables()::Array{String,1}
-    return Dict{String,String}(texts[i] => texts[i+1] for i in 1:2:length(texts))
+    return Dict{String,String}(variable_key(texts[i]) => texts[i+1] for i in 1:2:length(texts))
 end
 
 "`withenv(f, name => value, ...)` calls `f()` with those environment variables. A value of `nothing` unsets one."

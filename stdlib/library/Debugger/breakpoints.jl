@@ -79,7 +79,8 @@ end
 
 function is_same_file(path::String, file::String)
     other = canonical_path(file)
-    return path == other || endswith(path, "/" * other) || endswith(other, "/" * path)
+    separator = Base.native_separator()
+    return path == other || endswith(path, separator * other) || endswith(other, separator * path)
 end
 
 function known_text(path::String)

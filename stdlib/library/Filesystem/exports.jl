@@ -3,4 +3,4 @@
 export joinpath, dirname, basename, splitext, abspath, ispath, isfile, isdir, readdir, mkdir, mkpath, touch, rm
 
 "What stands between the parts of a path."
-const path_separator = "/"
+const path_separator = Base.native_separator()

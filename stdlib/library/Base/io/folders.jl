@@ -11,7 +11,8 @@ samefile(a::AbstractString, b::AbstractString) = path_is_same(String(a), String(
 
 "`homedir()` is the user's home folder, as `ENV` names it."
 function homedir()
-    return @something get(ENV, "HOME", nothing) get(ENV, "USERPROFILE", nothing) error("ENV names no home folder")
+    names = Sys.iswindows() ? ("USERPROFILE", "HOME") : ("HOME", "USERPROFILE")
+    return @something get(ENV, names[1], nothing) get(ENV, names[2], nothing) error("ENV names no home folder")
 end
 
 "`expanduser(path)` replaces a `~` at the start of a path with the home folder."
@@ -107,7 +108,7 @@ function check_outside(source::String, target::String)
     return nothing
 end
 
-unused_sibling(path::String) = unused_path(dirname(rstrip(path, '/')), "jl_")
+unused_sibling(path::String) = unused_path(dirname(without_last_separators(path)), "jl_")
 
 # The target is removed only once the source has taken its place. Gives `false` if they are on different file systems.
 function replace_path(source::String, target::String)
@@ -184,7 +185,8 @@ function mv(source::AbstractString, target::AbstractString; force::Bool = false)
     is_real_folder(from) && check_outside(from, to)
     replace_path(from, to) && return target
     # Such a path can't be renamed, but removing it would empty the folder that it leads to.
-    is_alias = basename(rstrip(from, '/')) in (".", "..") || endswith(from, '/') && islink(rstrip(from, '/'))
+    bare = without_last_separators(from)
+    is_alias = basename(bare) in (".", "..") || ends_in_separator(from) && islink(bare)
     is_alias && throw(IOError("cannot move $(repr(from))"))
     copy_over(from, to, false)
     rm(from; recursive = true)

@@ -1,10 +1,30 @@
-# Paths as text, with `/` between their parts.
+# Paths as text. On Windows both `/` and `\` separate the parts, and a drive may stand before them.
 
 export joinpath, splitdrive, splitdir, dirname, basename, splitext, splitpath
 export isabspath, isdirpath, normpath, abspath, relpath
 
+native_separator() = Sys.iswindows() ? "\\" : "/"
+is_separator(c::AbstractChar) = c == '/' || c == '\\' && Sys.iswindows()
+starts_at_root(path::AbstractString) = !isempty(path) && is_separator(first(path))
+ends_in_separator(path::AbstractString) = !isempty(path) && is_separator(last(path))
+without_last_separators(path::AbstractString) = rstrip(is_separator, path)
+
+# Windows ignores case in names.
+is_same_name(a::AbstractString, b::AbstractString) = Sys.iswindows() ? lowercase(a) == lowercase(b) : a == b
+
+"`splitdrive(path)` is a tuple of the drive, such as `C:` or `\\\\host\\share`, and the rest. Only Windows has drives."
+function splitdrive(path::AbstractString)
+    drive = Sys.iswindows() ? drive_on_windows(String(path)) : ""
+    return (drive, String(chopprefix(path, drive)))
+end
+
+@noinline function drive_on_windows(path::String)
+    found = match(r"^(?:[^\\/]+:|[\\/]{2}(?:\?[\\/]UNC[\\/])?[^\\/]+[\\/][^\\/]+)", path)
+    return found === nothing ? "" : String(found.match)
+end
+
 "`isabspath(path)` says whether a path starts at the root."
-isabspath(path::AbstractString) = startswith(path, '/')
+isabspath(path::AbstractString) = starts_at_root(path) || starts_at_root(splitdrive(path)[2])
 
 "`isdirpath(path)` says whether a path can only name a folder."
 isdirpath(path::AbstractString) = basename(path) in ("", ".", "..")
@@ -18,23 +38,29 @@ Example:
 """
 joinpath(parts::AbstractString...) = joinpath(parts)
 function joinpath(parts::Union{Tuple,AbstractArray})
-    path = ""
+    drive = path = ""
     for part in parts
-        path = isabspath(part) || isempty(path) ? String(part) : string(path, endswith(path, '/') ? "" : "/", part)
+        own_drive, rest = splitdrive(part)
+        if !isempty(own_drive)
+            is_same_name(own_drive, drive) || (path = "")
+            drive = own_drive
+        end
+        between = ends_in_separator(path) ? "" : native_separator()
+        path = starts_at_root(rest) || isempty(path) ? rest : string(path, between, rest)
     end
-    return path
+    # `C:name` lies in that drive's working folder, and a share has none.
+    is_bare_share = starts_at_root(drive) && !isempty(path) && !starts_at_root(path)
+    return string(drive, is_bare_share ? native_separator() : "", path)
 end
 
 "`splitdir(path)` is `(dirname(path), basename(path))`."
 function splitdir(path::AbstractString)
-    slash = findlast('/', path)
-    slash === nothing && return ("", String(path))
-    folder = rstrip(path[1:slash], '/')
-    return (isempty(folder) ? "/" : String(folder), String(path[slash+1:end]))
+    drive, rest = splitdrive(path)
+    slash = findlast(is_separator, rest)
+    slash === nothing && return (drive, rest)
+    folder = without_last_separators(rest[1:slash])
+    return (string(drive, isempty(folder) ? rest[1:1] : folder), rest[slash+1:end])
 end
-
-"`splitdrive(path)` is `(\"\", path)`, since paths have no drives."
-splitdrive(path::AbstractString) = ("", String(path))
 
 "`dirname(path)` is the path without its last part."
 dirname(path::AbstractString) = splitdir(path)[1]
@@ -58,32 +84,44 @@ end
 
 "`splitpath(path)` is a vector of the parts of a path."
 function splitpath(path::AbstractString)
-    parts = map(String, split(path, '/'; keepempty = false))
-    return isabspath(path) ? pushfirst!(parts, "/") : isempty(parts) ? [""] : parts
+    drive, rest = splitdrive(path)
+    parts = map(String, split(rest, is_separator; keepempty = false))
+    start = starts_at_root(rest) ? drive * rest[1:1] : drive
+    return isempty(start) && !isempty(parts) ? parts : pushfirst!(parts, start)
 end
 
 "`normpath(parts...)` joins a path, and removes its `.` and `..` parts where it can."
 function normpath(parts::AbstractString...)
-    path, kept = joinpath(parts), String[]
-    for part in split(path, '/'; keepempty = false)
+    drive, path = splitdrive(joinpath(parts))
+    kept = String[]
+    for part in split(path, is_separator; keepempty = false)
         if part == ".." && !isempty(kept) && kept[end] != ".."
             pop!(kept)
-        elseif part != "." && !(part == ".." && isabspath(path))
+        elseif part != "." && !(part == ".." && starts_at_root(path))
             push!(kept, part)
         end
     end
-    isempty(kept) && return isabspath(path) ? "/" : "."
-    return string(isabspath(path) ? "/" : "", join(kept, '/'), isdirpath(path) && kept[end] != ".." ? "/" : "")
+    separator = native_separator()
+    start = string(isempty(drive) ? drive : replace(drive, '/' => separator), starts_at_root(path) ? separator : "")
+    isempty(kept) && return isabspath(start) ? start : start * "."
+    return string(start, join(kept, separator), isdirpath(path) && kept[end] != ".." ? separator : "")
 end
 
 "`abspath(parts...)` joins a path, and makes it start at the root."
-abspath(parts::AbstractString...) = isabspath(joinpath(parts)) ? normpath(parts...) : normpath(pwd(), parts...)
+function abspath(parts::AbstractString...)
+    path = isabspath(joinpath(parts)) ? joinpath(parts) : joinpath(pwd(), parts...)
+    drive, rest = splitdrive(path)
+    # The working folder of another drive is taken to be its root.
+    return isabspath(path) ? normpath(path) : normpath(drive * native_separator(), rest)
+end
 
 "`relpath(path, start = \".\")` is the path that leads from the folder `start` to `path`."
 function relpath(path::AbstractString, start::AbstractString = ".")
     (isempty(path) || isempty(start)) && throw(ArgumentError("the paths must not be empty"))
     down, up = splitpath(abspath(path)), splitpath(abspath(start))
-    while !isempty(down) && !isempty(up) && down[1] == up[1]
+    # No relative path leads to another drive.
+    is_same_name(down[1], up[1]) || return abspath(path)
+    while !isempty(down) && !isempty(up) && is_same_name(down[1], up[1])
         popfirst!(down)
         popfirst!(up)
     end

@@ -6,7 +6,7 @@ export tempdir, tempname, mktemp, mktempdir
 function tempdir()
     for name in ("TMPDIR", "TMP", "TEMP", "TEMPDIR")
         folder = get(ENV, name, "")
-        isempty(folder) || return folder == "/" ? folder : String(chopsuffix(folder, "/"))
+        isempty(folder) || return ends_in_separator(folder) ? dirname(folder) : folder
     end
     return folder_temporary()
 end

@@ -20,7 +20,7 @@ use super::emit::Emitter;
 use crate::Vm;
 
 /// The smallest amount that can be made executable.
-const PAGE_SIZE: usize = 4096;
+const PAGE_SIZE: usize = if cfg!(all(target_vendor = "apple", target_arch = "aarch64")) { 16 << 10 } else { 4 << 10 };
 
 /// Nothing can stop Cranelift. So a function is refused if it would take more time or memory than the limits allow.
 /// The size of a function is the number of its instructions and values.

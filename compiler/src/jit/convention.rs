@@ -18,7 +18,8 @@ use super::{Native, native_of};
 use crate::infer::Version;
 
 /// A result with more goes through memory, whose address follows the record.
-const MOST_RESULT_REGISTERS: usize = 6;
+/// The status takes a register too, and on AArch64 the convention has six in all.
+const MOST_RESULT_REGISTERS: usize = if cfg!(target_arch = "aarch64") { 5 } else { 6 };
 
 pub(super) struct Convention {
     pub params: Box<[Repr]>,

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use fourtrack_compiler::{self as compiler, Options, Vm};
-use fourtrack_stdlib::{Host, Includer, LIBRARY, Packages, Permissions};
+use fourtrack_runtime::platform::IS_WASM;
+use fourtrack_stdlib::{Host, HostClock, Includer, LIBRARY, Packages, Permissions};
 
 use crate::limits::Capture;
 use crate::realm::Realm;
@@ -73,6 +74,8 @@ pub struct Builder {
     is_interpreter: bool,
     includer: Option<Includer>,
     packages: Packages,
+    clock: Option<HostClock>,
+    seed: Option<u64>,
 }
 
 impl Builder {
@@ -125,7 +128,7 @@ impl Builder {
     }
 
     /// Limits the time of each call from the host. One thread watches the clock for all engines.
-    /// A host function or a read that blocks is not cut short.
+    /// A host function or a read that blocks is not cut short. On WebAssembly, which has no threads, each call then fails.
     ///
     /// ```
     /// # use fourtrack::{Engine, ErrorKind};
@@ -291,6 +294,33 @@ impl Builder {
         self
     }
 
+    /// Supplies the clock that scripts read, as the time since 1970. `sleep` waits until this clock has moved on.
+    /// By default they read the system's, and on WebAssembly there is none.
+    ///
+    /// ```
+    /// let mut engine = fourtrack::Engine::builder().clock(|| std::time::Duration::from_secs(86_400)).build();
+    /// assert_eq!(engine.eval::<f64>("time()")?, 86_400.0);
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
+    pub fn clock(mut self, now: impl Fn() -> Duration + Send + 'static) -> Builder {
+        self.clock = Some(Box::new(now));
+        self
+    }
+
+    /// Seeds all random numbers that scripts don't seed themselves. By default they come from the system's entropy.
+    /// WebAssembly has none, so without a seed each start of a module there gives the same numbers.
+    ///
+    /// ```
+    /// let roll = |seed| fourtrack::Engine::builder().seed(seed).build().eval::<f64>("rand()");
+    /// assert_eq!(roll(7)?, roll(7)?);
+    /// assert_ne!(roll(7)?, roll(8)?);
+    /// # Ok::<(), fourtrack::Error>(())
+    /// ```
+    pub fn seed(mut self, seed: u64) -> Builder {
+        self.seed = Some(seed);
+        self
+    }
+
     /// Sets `PROGRAM_FILE` and `ARGS`.
     ///
     /// ```
@@ -427,7 +457,7 @@ impl Builder {
         }
         self.options.verify = cfg!(debug_assertions);
         self.options.timeout = self.timeout;
-        self.options.compiles_in_background &= self.fuel.is_none();
+        self.options.compiles_in_background &= self.fuel.is_none() && !IS_WASM;
         let vm = Vm::new(&LIBRARY, self.options);
         self.fuel.inspect(|_| vm.meter().count_fuel());
         self.memory_limit.inspect(|&bytes| vm.ledger.set_limit(bytes));
@@ -451,6 +481,8 @@ impl Builder {
         host.set_program(self.program.0, self.program.1);
         host.set_includer(self.includer);
         host.packages.replace(self.packages);
+        host.clock.of_host.replace(self.clock);
+        host.clock.seed.set(self.seed);
 
         let realm = Realm::new(vm);
         realm.set_limits(crate::Limits { fuel: self.fuel, timeout: self.timeout, deadline: None });

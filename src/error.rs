@@ -225,6 +225,11 @@ impl Error {
     }
 
     #[cold]
+    pub(crate) fn unsupported(reason: &str) -> Error {
+        Error::outside(ErrorKind::Script, reason.to_owned())
+    }
+
+    #[cold]
     pub(crate) fn lost_output(error: io::Error) -> Error {
         let kind = if error.kind() == io::ErrorKind::OutOfMemory { ErrorKind::OutOfMemory } else { ErrorKind::Script };
         Error::outside(kind, format!("IOError: {error}"))

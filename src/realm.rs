@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 use fourtrack_compiler::Vm;
 use fourtrack_lang::normalize;
 use fourtrack_runtime::limits::Stop;
+use fourtrack_runtime::platform::IS_WASM;
 use fourtrack_runtime::{BindingId, Outcome, Value as Raw};
 use fourtrack_stdlib::Host;
 use scopeguard::defer;
@@ -125,6 +126,9 @@ impl Realm {
     }
 
     fn start_clock(&self) -> Result<Armed<'_>> {
+        if IS_WASM {
+            return Err(Error::unsupported("time limits are not supported on WebAssembly: limit the fuel"));
+        }
         let limits = self.limits.get();
         // A short call could end before the watchdog's thread has looked.
         if limits.deadline.is_some_and(|deadline| deadline <= Instant::now()) {

@@ -164,14 +164,14 @@ impl Bridge<'_> {
     pub(crate) fn open(self, value: &Value) -> Outcome<Raw> {
         self.check_owner(&value.0.engine)?;
         match value.0.is_alive.load(Relaxed) {
-            true => Ok(value.0.raw.0),
+            true => Ok(self.vm.local_root(value.0.raw.0)),
             false => Err(self.conversion_error("the value was collected with the host object that held it")),
         }
     }
 
     /// As [`Bridge::open`], but it throws nothing.
     pub(crate) fn try_open(self, value: &Value) -> Option<Raw> {
-        (self.owns(value) && value.0.is_alive.load(Relaxed)).then_some(value.0.raw.0)
+        (self.owns(value) && value.0.is_alive.load(Relaxed)).then(|| self.vm.local_root(value.0.raw.0))
     }
 
     pub(crate) fn owns(self, value: &Value) -> bool {

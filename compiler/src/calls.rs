@@ -21,6 +21,9 @@ pub(crate) trait Tiering {
     /// The optimized code that the interpreter runs in place of a specialization's own, if there is some.
     fn substitute_for(&self, specialization: &Specialization) -> Option<&Specialization>;
 
+    /// Counts a call in an engine without machine code, and gives what the interpreter should run for it.
+    fn code_to_interpret<'vm>(&'vm self, called: &'vm Specialization) -> Outcome<&'vm Specialization>;
+
     /// The machine code for the running epoch, if there is some.
     #[cfg(feature = "jit")]
     fn address_of_entry(&self, specialization: &Specialization) -> Option<usize>;
@@ -94,6 +97,12 @@ fn no_method(vm: &Vm, args: &[Value]) -> Thrown {
 
 /// Makes a call that has splats or keywords. The caller keeps `operands` alive.
 pub(crate) fn call_spreading(vm: &Vm, operands: &[Value], passing: &[Passing], reach: Reach) -> Outcome<Value> {
+    call_reaching(vm, &spread(vm, operands, passing)?, reach)
+}
+
+/// The arguments of such a call. Nothing keeps them alive, so they must go into a frame next.
+#[inline]
+pub(crate) fn spread<'vm>(vm: &'vm Vm, operands: &[Value], passing: &[Passing]) -> Outcome<ChargedVec<'vm, Value>> {
     let (operands, context) = split_context(vm, operands);
     let mut args = ChargedVec::<Value>::new(vm.limits());
     let mut named = Vec::new();
@@ -131,7 +140,7 @@ pub(crate) fn call_spreading(vm: &Vm, operands: &[Value], passing: &[Passing], r
         args.push(vm.new_struct(ty, &[keywords]).expect("the type was made from the value"))?;
     }
     args.extend(context)?;
-    call_reaching(vm, &args, reach)
+    Ok(args)
 }
 
 fn iterate_into(

@@ -80,6 +80,10 @@ impl Deoptimizer for Vm {
     fn deoptimize(&self, exit: &SideExit, values: &[Value]) -> Outcome<Value> {
         tiers::deoptimize(self, exit, values)
     }
+
+    fn continuation_after(&self, exit: &SideExit, values: &[Value]) -> Outcome<SpecializationId> {
+        tiers::continuation_after(self, exit, values)
+    }
 }
 
 impl Compiler for Vm {
@@ -120,6 +124,10 @@ impl Tiering for Vm {
     #[inline(always)]
     fn substitute_for(&self, specialization: &Specialization) -> Option<&Specialization> {
         specialization.hotness.substitute_in(self.epoch()).map(|id| self.specializations.get(id))
+    }
+
+    fn code_to_interpret<'vm>(&'vm self, called: &'vm Specialization) -> Outcome<&'vm Specialization> {
+        tiers::code_to_interpret(self, called)
     }
 
     #[cfg(feature = "jit")]

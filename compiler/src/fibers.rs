@@ -1,5 +1,6 @@
 //! The primitives through which the library's scheduler makes, switches and ends fibers.
 
+use fourtrack_runtime::platform::{IS_WASM, NO_FIBERS};
 use fourtrack_runtime::primitives::PrimitiveBody;
 use fourtrack_runtime::{Outcome, Runtime, Type, Value, primitives};
 
@@ -8,7 +9,8 @@ use crate::Vm;
 primitives! {
     pub(crate) static PRIMITIVES with PrimitiveBody::reentrant::<Vm>;
     /// `(f, x)`: a fiber that will call `f(x)` under the overlays of this call. That must give the fiber to go on with.
-    FIBER_NEW "fiber_new" [Any, Any] -> Is(Type::HANDLE), Any, contextual true => |rt, a| Ok(rt.new_fiber(a));
+    FIBER_NEW "fiber_new" [Any, Any] -> Is(Type::HANDLE), Any, contextual true
+        => |rt, a| if IS_WASM { Err(rt.error(NO_FIBERS)) } else { Ok(rt.new_fiber(a)) };
     /// Goes on with another fiber, or with `nothing` for the root fiber. It gives `false` at once if it may not.
     FIBER_SWITCH "fiber_switch" [Any] -> Is(Type::BOOL), Any => switch;
     FIBER_MAY_SWITCH "fiber_may_switch" [] -> Is(Type::BOOL), Any => |rt, _| Ok(Value::bool(rt.may_switch_fibers()));

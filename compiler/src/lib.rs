@@ -6,6 +6,9 @@
 // Much of what the optimizer finds out is read only by the JIT.
 #![cfg_attr(not(feature = "jit"), allow(dead_code, unused_imports))]
 
+#[cfg(all(feature = "jit", target_family = "wasm"))]
+compile_error!("Fourtrack has no JIT for WebAssembly: depend on it with `default-features = false`");
+
 mod arguments;
 mod calls;
 mod code;
@@ -16,7 +19,7 @@ mod fibers;
 mod host;
 mod infer;
 mod interp;
-#[cfg_attr(not(feature = "jit"), path = "jit/absent.rs")]
+#[cfg_attr(any(not(feature = "jit"), target_family = "wasm"), path = "jit/absent.rs")]
 mod jit;
 mod lower;
 mod optimize;

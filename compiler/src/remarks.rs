@@ -10,6 +10,7 @@ use elsa::FrozenVec;
 use fourtrack_lang::Span;
 use fourtrack_runtime::ir::Origin;
 use fourtrack_runtime::metadata::{MetadataTracer, Traceable};
+use fourtrack_runtime::platform::to_usize;
 use fourtrack_runtime::primitives::{Hint, int};
 use fourtrack_runtime::{Outcome, Runtime, Type, Value, primitives};
 use rustc_hash::FxHashSet;
@@ -45,7 +46,7 @@ pub(crate) struct Remarks {
 }
 
 fn raise(vm: &Vm, args: &[Value]) -> Outcome<Value> {
-    let number = int(args[0]) as usize;
+    let number = to_usize(int(args[0]));
     if !vm.remarks.flag(number).swap(true, Ordering::Relaxed) {
         vm.remarks.interpreted.borrow_mut().insert(number);
     }

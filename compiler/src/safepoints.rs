@@ -59,6 +59,14 @@ impl Vm {
         self.enter(step).unwrap_or(true)
     }
 
+    /// Gives a function that lets go of the local roots noted since now. Its caller may keep no value from that time.
+    #[inline]
+    pub(crate) fn local_releaser(&self) -> impl Fn() {
+        let scope = self.local_scope();
+        // SAFETY: the interpreter calls it between instructions, and the top level between statements.
+        move || unsafe { scope.release() }
+    }
+
     /// A frame of at least `size` registers that starts with `args`, and keeps them alive.
     #[inline(always)]
     pub(crate) fn frame_of(&self, args: &[Value], size: usize) -> Outcome<Frame<'_>> {

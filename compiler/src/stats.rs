@@ -1,7 +1,9 @@
 //! Counts and times what the compiler does, for `--stats`.
 
 use std::cell::{Cell, RefCell};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use fourtrack_runtime::platform::Stopwatch;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Stage {
@@ -44,8 +46,8 @@ pub struct Compiled {
 pub struct Stats {
     timing: bool,
     times: [Cell<Duration>; Stage::ALL.len()],
-    /// The innermost stage, and when the clock was last read.
-    current: Cell<Option<(Stage, Instant)>>,
+    /// The innermost stage, and how long it has been that.
+    current: Cell<Option<(Stage, Stopwatch)>>,
     pub compiled: RefCell<Vec<Compiled>>,
     /// What Cranelift refused, with the reason. It stays in the interpreter.
     pub refused: RefCell<Vec<String>>,
@@ -69,9 +71,8 @@ impl Stats {
     }
 
     fn switch_to(&self, stage: Option<Stage>) -> Option<Stage> {
-        let now = Instant::now();
-        let (previous, since) = self.current.replace(stage.map(|stage| (stage, now)))?;
-        self.times[previous as usize].update(|time| time + (now - since));
+        let (previous, since) = self.current.replace(stage.map(|stage| (stage, Stopwatch::start())))?;
+        self.times[previous as usize].update(|time| time + since.elapsed());
         Some(previous)
     }
 }

@@ -9,12 +9,17 @@ use std::rc::Rc;
 
 use crate::source::Span;
 
+/// Chooses a limit on recursion. WebAssembly has only its engine's stack, of which a browser's worker gets half a megabyte.
+pub const fn depth_limit<T: Copy>(native: T, on_wasm: T) -> T {
+    if cfg!(target_family = "wasm") { on_wasm } else { native }
+}
+
 /// How deep brackets, blocks and other constructs may nest in source text.
-pub const MAX_NESTING: usize = 1_000;
+pub const MAX_NESTING: usize = depth_limit(1_000, 100);
 
 /// The height of the tallest tree, which keeps dropping one within a small stack. It exceeds
 /// [`MAX_NESTING`] because flat code, such as a chain of `elseif` or of `-`, makes a level for each link.
-pub const MAX_HEIGHT: u32 = 10_000;
+pub const MAX_HEIGHT: u32 = depth_limit(10_000, 400);
 
 /// The text of a symbol.
 pub type Name = Rc<str>;

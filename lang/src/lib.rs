@@ -30,7 +30,7 @@ mod token;
 #[allow(unused_imports, clippy::all)]
 mod grammar;
 
-pub use ast::{Head, Kind, Literal, MAX_HEIGHT, MAX_NESTING, Name, Node};
+pub use ast::{Head, Kind, Literal, MAX_HEIGHT, MAX_NESTING, Name, Node, depth_limit};
 pub use context::open_levels;
 pub use diagnostic::{Diagnostic, Label, MAX_FAULTS};
 pub use lexer::{Lexeme, LexemeKind, lex};

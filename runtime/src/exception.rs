@@ -174,9 +174,11 @@ impl Runtime {
         Thrown(())
     }
 
-    /// Ends the flight of the pending exception. Nothing keeps its value alive afterwards.
+    /// Ends the flight of the pending exception. Afterwards its value is like any other that Rust code holds.
     pub fn take_exception(&self, _: Thrown) -> Exception {
-        self.fiber.exceptions.pending.take().expect("`Thrown` proves that an exception is pending")
+        let exception = self.fiber.exceptions.pending.take().expect("`Thrown` proves that an exception is pending");
+        exception.cause.value().map(|value| self.local_root(value));
+        exception
     }
 
     /// Forgets an exception that a script could catch. Any other goes on.

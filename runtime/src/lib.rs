@@ -18,6 +18,7 @@ mod module;
 mod module_properties;
 mod naming;
 mod plain_data;
+pub mod platform;
 mod prefetch;
 pub mod primitives;
 mod runtime;

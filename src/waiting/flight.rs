@@ -6,6 +6,7 @@ use std::task::{Context, Poll, Wake, Waker};
 use std::time::{Duration, Instant};
 
 use fourtrack_runtime::limits::Interrupter;
+use fourtrack_runtime::platform::{IS_WASM, NO_FIBERS};
 use fourtrack_runtime::{Halt, Outcome, Value as Raw};
 use futures_timer::Delay;
 use scopeguard::defer;
@@ -81,6 +82,9 @@ pub(super) async fn fly<T: FromValue>(
     engine: EngineOfFlight<'_>,
     start: impl FnOnce(&Realm) -> Result<CallId>,
 ) -> Result<T> {
+    if IS_WASM {
+        return Err(crate::Error::unsupported(NO_FIBERS));
+    }
     let (signals, futures) = match &engine {
         EngineOfFlight::Exclusive(engine) => engine.realm.waiting.outside_parts(),
         EngineOfFlight::Shared(shared) => shared.outside_parts(),

@@ -5,6 +5,7 @@ use std::cell::OnceCell;
 use fourtrack_compiler::{CallCache, Vm};
 use fourtrack_lang::Node;
 use fourtrack_runtime::fiber::Handback;
+use fourtrack_runtime::platform::{IS_WASM, NO_FIBERS};
 use fourtrack_runtime::{Outcome, Runtime, Thrown, Value as Raw};
 use fourtrack_stdlib::Host;
 use scopeguard::defer;
@@ -63,6 +64,9 @@ impl Realm {
         kind: CallKind,
         make_fiber: impl FnOnce(Bridge<'call>) -> Outcome<Raw>,
     ) -> Result<CallId> {
+        if IS_WASM {
+            return Err(crate::Error::unsupported(NO_FIBERS));
+        }
         let mut progress = Progress::new(self);
         let (id, call) = self.enter(|bridge| {
             let vm = bridge.vm;

@@ -3,6 +3,7 @@
 
 use dashu_int::ops::{BitTest, UnsignedAbs};
 use dashu_int::{IBig, Sign, UBig, Word};
+use fourtrack_runtime::platform::to_offset;
 use fourtrack_runtime::primitives::int;
 use fourtrack_runtime::{IntegerFormat, NoGc, Outcome, Param, Type, Value, primitives};
 
@@ -39,7 +40,7 @@ primitives! {
         => |rt, a| Ok(Value::float(load(rt, a[0])?.to_f64().value()));
     /// `(number, i)`: the `i`th word of the magnitude, or zero.
     BIG_WORD "big_word" [BIG, INT] -> Is(Type::UINT64), Pure => |rt, a| {
-        let word = rt.text_argument(a[0]).peek().as_chunks().0.get((int(a[1]) as usize).wrapping_sub(1));
+        let word = rt.text_argument(a[0]).peek().as_chunks().0.get(to_offset(int(a[1])));
         Ok(Value::uint(word.copied().map_or(0, u64::from_le_bytes)))
     };
     /// `(number, base)`: the digits of its magnitude.

@@ -8,8 +8,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use fourtrack_runtime::platform::IS_WASM;
 use fourtrack_runtime::{Halt, NoGc, Outcome, Runtime, Thrown, Value};
 
+use crate::clock::Clock;
 use crate::commands::{Children, PipeQueue};
 use crate::files::{self, OpenFile, OpenFiles};
 
@@ -88,6 +90,7 @@ pub struct Host {
     pub(crate) captured: RefCell<Vec<u8>>,
     pub(crate) files: OpenFiles,
     pub(crate) children: Children,
+    pub clock: Clock,
     permissions: RefCell<Permissions>,
     pub(crate) includer: RefCell<Option<Includer>>,
     pub packages: RefCell<Packages>,
@@ -125,6 +128,7 @@ impl Default for Host {
             captured: RefCell::default(),
             files: OpenFiles::new(has_output),
             children: Children::default(),
+            clock: Clock::default(),
             permissions: RefCell::default(),
             includer: RefCell::default(),
             packages: RefCell::default(),
@@ -330,6 +334,11 @@ pub(crate) fn error_code(error: &io::Error) -> i64 {
 
 pub(crate) fn require(rt: &Runtime, allowed: bool, action: impl Display) -> Outcome<()> {
     if allowed { Ok(()) } else { Err(refusal(rt, action)) }
+}
+
+/// Throws where there is no operating system to give these things.
+pub(crate) fn require_system(rt: &Runtime, things: &str) -> Outcome<()> {
+    if IS_WASM { Err(rt.error(format!("there are no {things} on WebAssembly"))) } else { Ok(()) }
 }
 
 pub(crate) fn refusal(rt: &Runtime, action: impl Display) -> Thrown {

@@ -54,6 +54,7 @@ pub static LIBRARY: Library = Library {
         matrix_product::PRIMITIVES,
         syntax::PRIMITIVES,
         system::PRIMITIVES,
+        crate::clock::PRIMITIVES,
         files::PRIMITIVES,
         files::paths::PRIMITIVES,
         crate::formats::json::PRIMITIVES,

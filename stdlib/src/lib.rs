@@ -5,6 +5,7 @@
 
 mod big_integers;
 mod big_steps;
+mod clock;
 mod commands;
 mod files;
 mod formats;
@@ -24,5 +25,6 @@ mod system;
 mod terminal;
 mod text;
 
+pub use clock::HostClock;
 pub use host::{Host, Includer, Packages, Permissions};
 pub use index::{LIBRARY, docstring};

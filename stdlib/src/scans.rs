@@ -3,6 +3,7 @@
 use std::ops::{Add, Mul};
 
 use fourtrack_runtime::heap::Plain;
+use fourtrack_runtime::platform::{to_offset, to_usize};
 use fourtrack_runtime::primitives::int;
 use fourtrack_runtime::{Array, NoGc, Outcome, Param, Type, Value, primitives};
 
@@ -63,8 +64,8 @@ fn total<F: Float>(lanes: &[F; LANES]) -> F {
 
 fn sum_in_lanes<F: Float>(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let start = F::of(args[1]).ok_or_else(|| rt.argument_error("expected a float to start with"))?;
-    let skipped = (int(args[2]) as usize).wrapping_sub(1);
-    let count = int(args[3]) as usize;
+    let skipped = to_offset(int(args[2]));
+    let count = to_usize(int(args[3]));
     let sum = Array::read([array(rt, args[0])], |[floats]: [&[F]; 1]| {
         let (first, later) = floats.get(skipped..)?.as_chunks::<LANES>().0.get(..count)?.split_first()?;
         let mut lanes = *first;

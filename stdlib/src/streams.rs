@@ -2,6 +2,7 @@
 
 use std::io::{self, Read};
 
+use fourtrack_runtime::platform::to_offset;
 use fourtrack_runtime::primitives::int;
 use fourtrack_runtime::{Array, NoGc, Outcome, Type, Value, primitives};
 
@@ -36,7 +37,7 @@ primitives! {
         let byte = a[1].bits() as u8;
         let vector = byte_vector(rt, a[0])?;
         // A line at a time is read from a long vector, so the search pays for it a chunk at a time.
-        for start in ((int(a[2]) as usize).wrapping_sub(1)..vector.len()).step_by(BYTES_IN_A_SEARCH) {
+        for start in (to_offset(int(a[2]))..vector.len()).step_by(BYTES_IN_A_SEARCH) {
             let chunk = start..vector.len().min(start + BYTES_IN_A_SEARCH);
             if let Some(offset) = vector.with_bytes(chunk, |bytes, _| Ok(memchr::memchr(byte, bytes)))? {
                 return Ok(Value::int((start + offset + 1) as i64));
@@ -99,7 +100,7 @@ fn byte_vector(rt: &NoGc, value: Value) -> Outcome<Array<'_>> {
 
 fn write_bytes(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let vector = byte_vector(rt, args[0])?;
-    let start = (int(args[1]) as usize).wrapping_sub(1);
+    let start = to_offset(int(args[1]));
     if start > vector.len() {
         return Err(rt.bounds_error(args[0], &args[1..2]));
     }

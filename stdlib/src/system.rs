@@ -1,34 +1,17 @@
-//! The clock, the program's arguments and environment, and its exit.
+//! The program's arguments and environment, and its exit.
 
-use std::hash::{BuildHasher, RandomState};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::time::{Duration, Instant, SystemTime};
 
+use fourtrack_runtime::platform::IS_WASM;
 use fourtrack_runtime::primitives::int;
 use fourtrack_runtime::{Halt, NoGc, Outcome, Type, Value, primitives};
 
 use crate::Host;
-use crate::host::require;
-
-const LONGEST_PAUSE: Duration = Duration::from_millis(5);
+use crate::host::{require, require_system};
 
 primitives! {
     pub(crate) static PRIMITIVES;
-    /// Seconds since 1970.
-    CLOCK_SECONDS "clock_seconds" [] -> Is(Type::FLOAT64), Any
-        => |_, _| Ok(Value::float(SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64()));
-    /// Nanoseconds on a clock that never goes back.
-    CLOCK_NANOSECONDS "clock_nanoseconds" [] -> Is(Type::UINT64), Any
-        => |rt, _| Ok(Value::uint(rt.extension::<Stopwatch>().0.elapsed().as_nanos() as u64));
-    /// Waits for some nanoseconds, but no longer than a moment, so that a longer sleep can be interrupted.
-    CLOCK_PAUSE "clock_pause" [Is(Type::UINT64)] -> Is(Type::NOTHING), Any => |rt, a| {
-        let pause = Duration::from_nanos(a[0].bits()).min(LONGEST_PAUSE);
-        std::thread::sleep(pause);
-        rt.burn_fuel(pause.as_micros() as u64).map(|()| Value::NOTHING)
-    };
-    /// Bits that no seed affects. The standard library keys each `RandomState` with entropy from the operating system.
-    RANDOM_ENTROPY "random_entropy" [] -> Is(Type::UINT64), Any => |_, _| Ok(Value::uint(RandomState::new().hash_one(())));
-    SYSTEM_NAME "system_name" [] -> Is(Type::SYMBOL), Pure => |rt, _| Ok(Value::symbol(rt.symbol(std::env::consts::OS)));
+    SYSTEM_NAME "system_name" [] -> Is(Type::SYMBOL), Pure => |rt, _| Ok(Value::symbol(rt.symbol(if IS_WASM { "unknown" } else { std::env::consts::OS })));
     PROCESSOR_NAME "processor_name" [] -> Is(Type::SYMBOL), Pure => |rt, _| Ok(Value::symbol(rt.symbol(std::env::consts::ARCH)));
     PROCESSOR_COUNT "processor_count" [] -> Is(Type::INT64), Reads
         => |_, _| Ok(Value::int(std::thread::available_parallelism().map_or(1, usize::from) as i64));
@@ -46,8 +29,10 @@ primitives! {
     PROGRAM_ARGUMENTS "program_arguments" [] -> Is(Type::ARRAY), Any => arguments;
     /// Each name and then its value. There are none unless the host allows it.
     ENVIRONMENT "environment_variables" [] -> Is(Type::ARRAY), Any => environment;
-    PROCESS_ID "process_id" [] -> Is(Type::INT64), Reads => |_, _| Ok(Value::int(std::process::id().into()));
+    PROCESS_ID "process_id" [] -> Is(Type::INT64), Any
+        => |rt, _| require_system(rt, "processes").map(|()| Value::int(std::process::id().into()));
     MACHINE_NAME "machine_name" [] -> Is(Type::STRING), Any => |rt, _| {
+        require_system(rt, "machine names")?;
         let allowed = Host::of(rt).permissions().environment;
         require(rt, allowed, "read the name of the machine").map(|()| rt.string(&machine_name()))
     };
@@ -73,14 +58,6 @@ primitives! {
     EXIT_PROGRAM "exit_program" [Is(Type::INT64)] -> Is(Type::BOTTOM), Any => exit;
 }
 
-struct Stopwatch(Instant);
-
-impl Default for Stopwatch {
-    fn default() -> Stopwatch {
-        Stopwatch(Instant::now())
-    }
-}
-
 fn host_source(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let Some(includer) = &*Host::of(rt).includer.borrow() else { return Ok(Value::NOTHING) };
     let path = String::from_utf8_lossy(rt.text_argument(args[0]).read()?);
@@ -96,7 +73,7 @@ fn arguments(rt: &NoGc, _: &[Value]) -> Outcome<Value> {
 }
 
 fn environment(rt: &NoGc, _: &[Value]) -> Outcome<Value> {
-    let variables = Host::of(rt).permissions().environment.then(std::env::vars_os).into_iter().flatten();
+    let variables = (Host::of(rt).permissions().environment && !IS_WASM).then(std::env::vars_os).into_iter().flatten();
     let texts = variables.flat_map(|(name, value)| [name, value]).map(|text| rt.string(&text.to_string_lossy()));
     rt.vector(Type::STRING, &texts.collect::<Vec<_>>())
 }

@@ -16,12 +16,15 @@ primitives! {
     #[allow(dead_code)] static UNLISTED for Vm;
     /// Takes the number of a side exit and the live values, and returns what the function does.
     CONTINUE_AT "continue_at" [Is(Type::INT64), Rest(Type::ANY)] -> Is(Type::ANY), Any
-        => |vm, a| vm.deoptimize(&vm.side_exits.0[int(a[0]) as usize], &a[1..]);
+        => |vm, a| vm.deoptimize(vm.side_exits.get(int(a[0])), &a[1..]);
 }
 
 /// What a side exit asks of the tier policy.
 pub(crate) trait Deoptimizer {
     fn deoptimize(&self, exit: &SideExit, values: &[Value]) -> Outcome<Value>;
+
+    /// What [`Deoptimizer::deoptimize`] calls with the values.
+    fn continuation_after(&self, exit: &SideExit, values: &[Value]) -> Outcome<SpecializationId>;
 }
 
 pub(crate) struct SideExit {
@@ -56,6 +59,10 @@ impl SideExit {
 pub(crate) struct SideExits(FrozenVec<Box<SideExit>>);
 
 impl SideExits {
+    pub fn get(&self, number: i64) -> &SideExit {
+        &self.0[number as usize]
+    }
+
     /// Returns the exit's number.
     pub fn add(&self, exit: SideExit) -> i64 {
         self.0.push(Box::new(exit));

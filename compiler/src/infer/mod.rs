@@ -38,7 +38,7 @@ use crate::code::{Specialization, SpecializationId};
 use crate::{Stage, Vm};
 
 /// Each overlay with a hook adds about four links for each call of the program.
-const DEEPEST_CHAIN: usize = 800;
+const DEEPEST_CHAIN: usize = fourtrack_lang::depth_limit(800, 48);
 /// How often one method may be in a chain of calls, and how often with ever larger types.
 const MOST_REPEATS: usize = 36;
 const MOST_GROWING_REPEATS: usize = 4;

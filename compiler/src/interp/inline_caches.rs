@@ -91,11 +91,16 @@ impl CallSite {
         CallSite { var, at, to, result_is_used, callee, args, cases: FrozenVec::new(), rewrites: Cell::new(0) }
     }
 
+    /// The action of a case, if that fits the operands.
+    pub fn action_of(&self, case: u32, registers: &Registers) -> Option<&CachedAction> {
+        Some(&self.cases[case as usize]).filter(|case| case.fits(registers)).map(|case| &case.action)
+    }
+
     fn is_full(&self) -> bool {
         self.cases.iter().filter(|case| case.is_current.get()).count() >= MOST_CASES
     }
 
-    fn arguments(&self, registers: &Registers) -> Arguments {
+    pub fn arguments(&self, registers: &Registers) -> Arguments {
         self.args.iter().map(|arg| arg.read(registers)).collect()
     }
 }
@@ -194,16 +199,31 @@ pub(super) fn call_case(vm: &Vm, code: &Code, site: u32, case: u32, registers: &
 #[inline(never)]
 pub(super) fn call_at(vm: &Vm, code: &Code, number: u32, registers: &Registers) -> Outcome<()> {
     let site = &code.sites[number as usize];
+    match action_at(vm, code, number, registers)? {
+        Some(action) => perform(vm, site, action, registers),
+        None => call_without_case(vm, site, registers),
+    }
+}
+
+/// What a site does for its operands, unless it has no room for another case.
+#[inline(always)]
+pub(super) fn action_at<'code>(
+    vm: &Vm,
+    code: &'code Code,
+    number: u32,
+    registers: &Registers,
+) -> Outcome<Option<&'code CachedAction>> {
+    let site = &code.sites[number as usize];
     let known = site.cases.iter().position(|case| case.fits(registers) && case.is_current.get());
     let index = match known {
         Some(index) => index,
-        None if site.is_full() => return call_without_case(vm, site, registers),
+        None if site.is_full() => return Ok(None),
         None => add_case(vm, code, number, registers)?,
     };
     if site.rewrites.get() <= MOST_REWRITES {
         rewrite(vm, code, number, index, registers);
     }
-    perform(vm, site, &site.cases[index].action, registers)
+    Ok(Some(&site.cases[index].action))
 }
 
 #[cold]
@@ -218,7 +238,7 @@ fn rewrite(vm: &Vm, code: &Code, number: u32, case: usize, registers: &Registers
     code.instructions.borrow_mut()[site.at] = instruction;
 }
 
-fn call_without_case(vm: &Vm, site: &CallSite, registers: &Registers) -> Outcome<()> {
+pub(super) fn call_without_case(vm: &Vm, site: &CallSite, registers: &Registers) -> Outcome<()> {
     let result = match site.callee {
         SiteKind::Primitive(primitive) => with_values(vm, &site.args, registers, |args| primitive.call(vm, args)),
         SiteKind::Version(id) => {
@@ -305,7 +325,7 @@ fn primitive_action(
 }
 
 #[inline(always)]
-fn perform(vm: &Vm, site: &CallSite, action: &CachedAction, registers: &Registers) -> Outcome<()> {
+pub(super) fn perform(vm: &Vm, site: &CallSite, action: &CachedAction, registers: &Registers) -> Outcome<()> {
     let result = match *action {
         CachedAction::Primitive(primitive, ref args) => {
             with_values(vm, args, registers, |args| primitive.call(vm, args))?

@@ -4,14 +4,16 @@
 //! and where that comes down to a common primitive, [`quicken`] replaces it by an instruction that [`quick`] runs.
 //!
 //! A script call is a Rust call of [`interpret`], so that function keeps its own frame small
-//! and leaves rare work to others.
+//! and leaves rare work to others. WebAssembly has too little stack for that, and calls through [`stackless`].
 
 mod bytecode;
 mod inline_caches;
 mod instruction;
 mod quick;
 mod quicken;
+mod stackless;
 
+use fourtrack_runtime::platform::IS_WASM;
 use fourtrack_runtime::{Outcome, Thrown, Type, Value};
 
 pub(crate) use bytecode::Code;
@@ -25,12 +27,10 @@ use quick::run_quickly;
 
 /// `registers` is a frame of the specialization's size that starts with the arguments.
 pub(crate) fn interpret(vm: &Vm, specialization: &Specialization, registers: &Registers) -> Outcome<Value> {
-    vm.poll()?;
-    let code = specialization.code.get().unwrap_or_else(|| assemble(vm, specialization));
-    keep_current(vm, code);
-    for (register, &value) in registers[code.first_constant..].iter().zip(&code.constants) {
-        register.set(value);
+    if IS_WASM {
+        return stackless::interpret(vm, specialization, registers);
     }
+    let code = start(vm, specialization, registers)?;
     let get = |register: Register| registers[register as usize].get();
     let mut at = 0;
     loop {
@@ -76,6 +76,18 @@ pub(crate) fn interpret(vm: &Vm, specialization: &Specialization, registers: &Re
             Err(thrown) => unwind(vm, specialization, code, at).ok_or(thrown)?,
         };
     }
+}
+
+/// Makes a frame ready for the first instruction.
+#[inline(always)]
+fn start<'a>(vm: &Vm, specialization: &'a Specialization, registers: &Registers) -> Outcome<&'a Code> {
+    vm.poll()?;
+    let code = specialization.code.get().unwrap_or_else(|| assemble(vm, specialization));
+    keep_current(vm, code);
+    for (register, &value) in registers[code.first_constant..].iter().zip(&code.constants) {
+        register.set(value);
+    }
+    Ok(code)
 }
 
 /// Runs a rare instruction, or one whose quick way doesn't apply.

@@ -2,6 +2,7 @@
 
 use std::hint::cold_path;
 
+use fourtrack_runtime::platform::to_offset;
 use fourtrack_runtime::primitives::IntOp;
 use fourtrack_runtime::{Type, Value};
 
@@ -82,7 +83,7 @@ fn step(vm: &Vm, instruction: &Instruction, frame: QuickFrame, next: usize) -> O
             frame.set(to, frame.get(if frame.get(condition).as_bool()? { then } else { otherwise }));
         }
         Instruction::StringByte(Binary { to, left, right }) => {
-            let index = (frame.int(right)? as usize).wrapping_sub(1);
+            let index = to_offset(frame.int(right)?);
             frame.set(to, Value::byte(vm.string_byte(frame.get(left), index)?));
         }
         Instruction::Field(access, Unary { to, from }) => frame.set(to, access.read(frame.get(from))?),

@@ -7,14 +7,18 @@ use super::osr::rest_from;
 use crate::Vm;
 use crate::arguments::types_of;
 use crate::calls::call_target;
-use crate::code::{Assumptions, SideExit, Specialization, Target, TypeProfile};
+use crate::code::{Assumptions, SideExit, Specialization, SpecializationId, Target, TypeProfile};
 
 /// Gives what the function returns. `values` are those that are live at the exit.
 pub(crate) fn deoptimize(vm: &Vm, exit: &SideExit, values: &[Value]) -> Outcome<Value> {
+    call_target(vm, Target::Script(continuation_after(vm, exit, values)?), values)
+}
+
+pub(crate) fn continuation_after(vm: &Vm, exit: &SideExit, values: &[Value]) -> Outcome<SpecializationId> {
     let types = types_of(values);
     let known = exit.continuations.borrow().iter().copied().find(|&id| *vm.specializations.get(id).types == *types);
     if let Some(id) = known {
-        return call_target(vm, Target::Script(id), values);
+        return Ok(id);
     }
     let ir = rest_from(vm, &exit.whole, exit.start, &exit.live, &types)?;
     // It relies on nothing more than the code that has left for it.
@@ -29,5 +33,5 @@ pub(crate) fn deoptimize(vm: &Vm, exit: &SideExit, values: &[Value]) -> Outcome<
         },
     );
     exit.continuations.borrow_mut().push(id);
-    call_target(vm, Target::Script(id), values)
+    Ok(id)
 }

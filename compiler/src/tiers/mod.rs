@@ -13,7 +13,7 @@ use rustc_hash::FxHashSet;
 
 use compile::{compile, may_compile};
 pub(crate) use compile::{compile_now, compile_with_callees};
-pub(crate) use deoptimize::deoptimize;
+pub(crate) use deoptimize::{continuation_after, deoptimize};
 use optimized::run_substitute;
 pub(crate) use osr::replace_on_stack;
 
@@ -173,6 +173,18 @@ pub(crate) fn run_specialization(vm: &Vm, specialization: &Specialization, frame
     let below = vm.tiers.interpreted_calls.get() - before;
     hotness.calls.count.update(|count| count + MOST_FOR_CALLS_BELOW.min(below / CALLS_BELOW_FOR_A_CALL));
     outcome
+}
+
+/// Counts a call in an engine without machine code, and gives what the interpreter should run for it.
+pub(crate) fn code_to_interpret<'vm>(vm: &'vm Vm, called: &'vm Specialization) -> Outcome<&'vm Specialization> {
+    let hotness = &called.hotness;
+    if let Some(id) = hotness.substitute_in(vm.epoch()) {
+        return Ok(vm.specializations.get(id));
+    }
+    if hotness.calls.tick() {
+        tier_up(vm, called)?;
+    }
+    Ok(called)
 }
 
 /// The tier that the engine is in.

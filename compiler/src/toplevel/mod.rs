@@ -80,7 +80,9 @@ fn statement(vm: &Vm, module: ModuleId, node: &Node, settings: Settings) -> Outc
 }
 
 fn statements(vm: &Vm, module: ModuleId, block: &Node, settings: Settings) -> Outcome<Value> {
+    let release_local_roots = vm.local_releaser();
     block.statements().try_fold(Value::NOTHING, |_, node| {
+        release_local_roots();
         vm.run_finalizers()?;
         statement(vm, module, node, settings)
     })

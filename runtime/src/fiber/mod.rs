@@ -117,6 +117,11 @@ impl Runtime {
     /// unless they are rooted. If a fiber is running already, `run` stays on it, and cannot suspend it.
     #[inline]
     pub fn enter<T>(&self, run: impl FnOnce() -> T) -> io::Result<T> {
+        let scope = self.local_scope();
+        let _releasing = scopeguard::guard(scope, |scope| {
+            // SAFETY: the values that `run` has been given don't outlive it.
+            unsafe { scope.release() }
+        });
         if self.is_entered() {
             return Ok(self.without_suspension(run));
         }
@@ -125,7 +130,7 @@ impl Runtime {
         self.fiber.stack.set(stack.bounds());
         self.meter().start(stack.bounds().floor);
         self.fibers.call_number.update(|number| number + 1);
-        let result = corosensei::on_stack(&mut stack.memory, || catch_unwind(AssertUnwindSafe(run)));
+        let result = stack.run(|| catch_unwind(AssertUnwindSafe(run)));
         stack.give_back();
         self.fiber.stack.set(Bounds::default());
         self.fiber.exceptions.handling.borrow_mut().clear();
@@ -142,7 +147,7 @@ impl Runtime {
                 outcome => break outcome?,
             }
         };
-        self.fibers.root_stack_size.set(Some(usable));
+        self.fibers.root_stack_size.set(Some(stack.usable()));
         self.fiber.registers.release();
         self.fiber.registers.set_capacity(stack.usable());
         Ok(stack)
@@ -203,7 +208,7 @@ impl Runtime {
         let outcome = self.leaving_stack(|| {
             self.set_bounds(stack.bounds());
             let run = || self.without_suspension(|| self.contain_panic(run));
-            let outcome = corosensei::on_stack(&mut stack.memory, run);
+            let outcome = stack.run(run);
             self.set_bounds(outer);
             outcome
         });
@@ -263,6 +268,7 @@ impl Runtime {
     pub(crate) fn for_each_word_of_running_fiber(&self, top: StackTop, visit: &mut impl FnMut(usize)) {
         // SAFETY: this part of the running stack is in use while `top` lives. It is empty outside `enter`.
         unsafe { stack::for_each_word(top.address..self.fiber.stack.get().base, visit) };
+        self.heap.for_each_local_root(visit);
         self.fiber.for_each_word(visit);
         // SAFETY: the root fiber holds the running one.
         if let Some(running) = unsafe { self.fibers.running.get().as_ref() } {

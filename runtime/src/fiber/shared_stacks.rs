@@ -11,8 +11,6 @@ use std::io;
 use std::mem::MaybeUninit;
 use std::rc::{Rc, Weak};
 
-use corosensei::stack::{Stack, StackPointer};
-
 use super::stack::{self, Bounds, NativeStack};
 use crate::prefetch::CACHE_LINE;
 
@@ -42,6 +40,17 @@ struct SharedStack {
 /// A fiber's claim to a shared stack.
 #[derive(Clone)]
 pub(super) struct Lease(Rc<SharedStack>);
+
+#[cfg_attr(target_family = "wasm", expect(dead_code))]
+impl Lease {
+    pub fn native(&self) -> &RefCell<NativeStack> {
+        &self.0.native
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        self.0.bounds
+    }
+}
 
 /// The frames of one fiber.
 pub(super) struct Frames {
@@ -187,28 +196,5 @@ impl Frames {
         };
         // SAFETY: the range lies in the stack, which the lease keeps mapped, or in the copy.
         unsafe { stack::for_each_word(range, visit) };
-    }
-}
-
-// SAFETY: it stands for a `DefaultStack`, which it keeps mapped. Only a fiber whose frames are resident is resumed.
-unsafe impl Stack for Lease {
-    #[inline]
-    fn base(&self) -> StackPointer {
-        StackPointer::new(self.0.bounds.base).expect("a stack lies above address 0")
-    }
-
-    #[inline]
-    fn limit(&self) -> StackPointer {
-        self.0.native.borrow().memory.limit()
-    }
-
-    #[cfg(windows)]
-    fn teb_fields(&self) -> corosensei::stack::StackTebFields {
-        self.0.native.borrow().memory.teb_fields()
-    }
-
-    #[cfg(windows)]
-    fn update_teb_fields(&mut self, stack_limit: usize, guaranteed_stack_bytes: usize) {
-        self.0.native.borrow_mut().memory.update_teb_fields(stack_limit, guaranteed_stack_bytes);
     }
 }

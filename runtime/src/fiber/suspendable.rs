@@ -7,11 +7,11 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use corosensei::{Coroutine, Yielder};
 use smallvec::SmallVec;
 
 use super::FiberState;
 use super::shared_stacks::{Frames, Lease};
+use super::stack::{Coroutine, Yielder};
 use super::switch::Request;
 use crate::limits::Stop;
 use crate::prefetch::{CACHE_LINE, prefetch, prefetch_range};

@@ -6,9 +6,7 @@
 use std::mem::ManuallyDrop;
 use std::rc::Rc;
 
-use corosensei::{Coroutine, CoroutineResult, Yielder};
-
-use super::stack::with_registers_stored;
+use super::stack::{Coroutine, CoroutineResult, Yielder, with_registers_stored};
 use super::suspendable::{Fiber, Footprint, Started, Status};
 use crate::{Epoch, Exception, Outcome, Runtime, Value};
 

@@ -6,6 +6,7 @@
 
 use super::barrier::Owner;
 use super::{Object, offsets};
+use crate::platform::to_offset;
 use crate::{Member, Runtime, Shape, Storage, Type, Value};
 
 /// How a member of at most a whole value is held.
@@ -209,8 +210,8 @@ impl ElementAccess {
     pub fn linear_index(self, matrix: Value, row: i64, column: i64) -> Option<i64> {
         let extent = |dimension: usize| self.word(matrix, offsets::ARRAY_EXTENTS + 8 * dimension);
         let (rows, columns) = if self.is_matrix { (extent(0)?, extent(1)?) } else { return None };
-        let row = row.wrapping_sub(1) as usize;
-        let column = column.wrapping_sub(1) as usize;
+        let row = to_offset(row);
+        let column = to_offset(column);
         (row < rows && column < columns).then(|| (column * rows + row + 1) as i64)
     }
 
@@ -221,7 +222,7 @@ impl ElementAccess {
     #[inline(always)]
     fn slot(self, array: Value, index: i64) -> Option<*mut u8> {
         let length = self.word(array, offsets::ARRAY_LENGTH)?;
-        let index = index.wrapping_sub(1) as usize;
+        let index = to_offset(index);
         let first = self.word(array, offsets::ARRAY_DATA).filter(|_| index < length)?;
         Some((first + index * usize::from(self.size)) as *mut u8)
     }

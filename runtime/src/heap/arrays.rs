@@ -87,7 +87,7 @@ impl Runtime {
 
     /// `ty` is an array type with a dimension for each extent.
     fn array_without_elements(&self, ty: Type, extents: &[usize]) -> Array<'_> {
-        let object = self.heap.allocate(ty, offsets::ARRAY_EXTENTS + size_of_val(extents));
+        let object = self.heap.allocate(ty, offsets::ARRAY_EXTENTS + 8 * extents.len());
         let array = self.as_array(object.value(ty)).expect("the type is an array type");
         // A vector has its end in the place of the extent.
         if extents.len() > 1 {
@@ -134,7 +134,7 @@ fn element_count(extents: &[usize]) -> Option<usize> {
     extents
         .iter()
         .try_fold(1usize, |count, &extent| count.checked_mul(extent))
-        .filter(|&count| count <= i64::MAX as usize)
+        .filter(|&count| count <= isize::MAX as usize)
 }
 
 impl<'rt> Array<'rt> {
@@ -386,7 +386,7 @@ impl<'rt> Array<'rt> {
         let size = self.element.size as usize;
         let Some(owner) = self.owner_in_heap() else { return (0, 0) };
         if size == 0 {
-            return (0, i64::MAX as usize - self.len());
+            return (0, isize::MAX as usize - self.len());
         }
         let before = self.address(0) as usize - owner.room_for_elements().start;
         let after = self.word(offsets::VECTOR_END) - self.address(self.len()) as usize;
@@ -433,6 +433,7 @@ impl<'rt> Array<'rt> {
     pub fn grow(self, at: usize, count: usize) -> Outcome<()> {
         let length = self.len();
         assert!(self.dimensions == 1 && at <= length, "a vector grows within its bounds");
+        element_count(&[length.saturating_add(count)]).ok_or_else(|| self.rt.out_of_memory())?;
         let (before, after) = self.spare();
         let room = count.max(length).max(4);
         if at < length - at {

@@ -122,7 +122,7 @@ pub(super) unsafe fn discard_pages(range: Range<usize>) {
         }
     }
     #[cfg(not(unix))]
-    drop(range);
+    let _ = range;
 }
 
 /// Asks the system to back the whole huge pages within these addresses as such. It may refuse.

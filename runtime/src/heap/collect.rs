@@ -12,7 +12,7 @@
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::handles::Owned;
 use super::header::Color;
@@ -22,6 +22,7 @@ use super::trace::{MajorTracer, MinorTracer, WorkList};
 use super::{Heap, verify};
 use crate::fiber::{StackTop, below_scanned_frames};
 use crate::limits::Stop;
+use crate::platform::Stopwatch;
 use crate::{Runtime, Value};
 
 const REMEMBERED_PAUSES: usize = 128;
@@ -181,7 +182,7 @@ impl Runtime {
     /// # Safety
     /// As for [`Runtime::safepoint`].
     pub unsafe fn collect_for(&self, length: Duration) -> bool {
-        let started = Instant::now();
+        let started = Stopwatch::start();
         self.pause(|pause| {
             // Even the shortest step keeps up with the writes that the minor collection has found.
             pause.step(SMALLEST_STEP + pause.minor.work + pause.minor.work_to_rescan);
@@ -205,7 +206,7 @@ impl Runtime {
         if heap.pauses() > 0 {
             return;
         }
-        let started = Instant::now();
+        let started = Stopwatch::start();
         let run = |top: StackTop| {
             let mut pause = Pause::start(self, top);
             go_on(&mut pause);

@@ -120,6 +120,6 @@ impl Runtime {
     pub fn ephemeron(&self, object: Value, key: Value) -> Value {
         let answer = self.heap.ephemerons.all.borrow().get(&(object, key)).copied().unwrap_or(Value::NOTHING);
         self.heap.ephemerons.remember(object, key, answer);
-        answer
+        self.local_root(answer)
     }
 }

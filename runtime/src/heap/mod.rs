@@ -6,7 +6,7 @@
 //! | [`objects`], [`arrays`], [`access`], [`handles`] | make, read and write objects |
 //! | [`barrier`] | remembers the old objects that have changed |
 //! | [`collect`], [`pacing`] | say what a pause does, and when |
-//! | [`trace`], [`scan`], [`roots`] | find what lives |
+//! | [`trace`], [`scan`], [`roots`], [`local_roots`] | find what lives |
 //! | [`ephemerons`], [`weak`] | hold references that keep nothing alive |
 //! | [`walk`] | finds the metadata that objects refer to |
 //! | [`verify`] | checks the collector's invariants under stress |
@@ -20,7 +20,7 @@
 //!    does the loading of the library. Allocating, dispatching and throwing therefore never collect.
 //! 3. Across a safepoint, a value is kept alive by a fiber's stack or registers, which are scanned conservatively, or
 //!    by a global, an exception or another live object. Anywhere else, such as in a `Vec`, it needs a [`RootSet`].
-//!    The executor promises this for its own code.
+//!    The executor promises this for its own code. On WebAssembly, [`local_roots`] stand in for the stack.
 //! 4. A borrow of a string's bytes can't outlive its [`NoGc`]. A closure that borrows an array's elements can't reach
 //!    any array. Machine code may hold an address within a buffer across a safepoint only if its frame holds the array.
 //! 5. Objects start out zeroed, and a zero pointer or type word means "undefined".
@@ -42,6 +42,7 @@ mod handles;
 mod header;
 mod initial;
 mod large;
+mod local_roots;
 mod misuse;
 mod no_gc;
 mod objects;
@@ -65,6 +66,7 @@ pub use collect::HeapStats;
 pub use ephemerons::RecentEphemeron;
 use header::Object;
 pub use header::offsets;
+pub use local_roots::LocalScope;
 pub use no_gc::{NoGc, Text};
 pub use roots::{HostRoots, RootSet};
 pub(crate) use walk::{Found, HeapWalk};
@@ -86,6 +88,7 @@ pub struct Heap {
     /// How many [`NoGc`]s there are.
     pauses: Cell<u32>,
     root_sets: roots::Registry,
+    local_roots: local_roots::LocalRoots,
     ephemerons: ephemerons::Ephemerons,
     finalizers: weak::Finalizers,
     handles: handles::Handles,
@@ -104,6 +107,7 @@ impl Heap {
             wants_collection: Cell::new(false),
             pauses: Cell::new(0),
             root_sets: roots::Registry::default(),
+            local_roots: local_roots::LocalRoots::default(),
             ephemerons: ephemerons::Ephemerons::default(),
             finalizers: weak::Finalizers::default(),
             handles: handles::Handles::default(),
@@ -137,6 +141,7 @@ impl Heap {
         let object = self.admit(size, || self.take_large(size, barrier::cards_for(size)))?;
         object.set_type(ty);
         object.set_barrier(CARDED);
+        self.local_roots.add(object.address());
         Some(object)
     }
 
@@ -154,6 +159,7 @@ impl Heap {
             None => self.take_large(size, 0)?,
         };
         object.set_type(ty);
+        self.local_roots.add(object.address());
         Some(object)
     }
 

@@ -28,7 +28,7 @@ impl Runtime {
     #[inline]
     pub unsafe fn read_member(&self, start: *const u8, member: &Member) -> Option<Value> {
         // SAFETY: as the caller promises. By heap rule 5, a pointer or a type word there is valid or zero.
-        unsafe {
+        let value = unsafe {
             let slot = start.add(member.offset as usize);
             match member.storage {
                 Storage::Dynamic => slot.cast::<Option<Type>>().read().map(|_| slot.cast::<Value>().read()),
@@ -49,7 +49,8 @@ impl Runtime {
                     Some(self.build(member.ty, layout, copy))
                 }
             }
-        }
+        };
+        value.map(|value| self.local_root(value))
     }
 
     /// Makes a value whose zeroed fields `fill` writes, in its payload or in a new object.

@@ -468,7 +468,9 @@ impl Runtime {
     pub fn try_global(&self, id: BindingId) -> Outcome<Option<Value>> {
         Ok(match self.resolve(id, self.world())? {
             Resolved::Constant(value) => Some(value),
-            Resolved::Variable(owner, _) => Some(self.binding(owner).value.get()).filter(|value| !value.is_unset()),
+            Resolved::Variable(owner, _) => Some(self.binding(owner).value.get())
+                .filter(|value| !value.is_unset())
+                .map(|value| self.local_root(value)),
             Resolved::Undefined => None,
         })
     }

@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{CHECKED, int};
+use crate::platform::{to_offset, to_usize};
 use crate::types::TypeName;
 use crate::{Array, NoGc, Outcome, Runtime, Thrown, Type, Value, primitives};
 
@@ -48,7 +49,7 @@ primitives! {
     /// `(vector, at, count)`: removes elements from an index on.
     ARRAY_DELETE "array_delete!" [ARRAY, INT, INT] -> First, Any, as Array(ArrayOp::Delete) => delete;
     ARRAY_RESERVE "array_reserve!" [ARRAY, INT] -> First, Any
-        => |rt, a| vector(rt, a[0])?.reserve(int(a[1]).max(0) as usize).map(|()| a[0]);
+        => |rt, a| vector(rt, a[0])?.reserve(to_usize(int(a[1]).max(0))).map(|()| a[0]);
     /// `(destination, at, source, source_at, count)`, for arrays of one element type. They may overlap.
     ARRAY_COPY "array_copy!" [ARRAY, INT, ARRAY, INT, INT] -> First, Any => copy;
     /// An array of other extents that shares the elements.
@@ -83,15 +84,17 @@ fn vector(rt: &Runtime, value: Value) -> Outcome<Array<'_>> {
 /// An index from 0. Those below 1 become too large for any array.
 #[inline]
 fn offset(index: Value) -> usize {
-    (int(index) as usize).wrapping_sub(1)
+    to_offset(int(index))
 }
 
 #[inline]
 fn extents(rt: &Runtime, sizes: &[Value]) -> Outcome<SmallVec<[usize; 4]>> {
     let mut extents = SmallVec::new();
     for &size in sizes {
-        let negative = |_| rt.argument_error("the size of an array cannot be negative");
-        extents.push(usize::try_from(int(size)).map_err(negative)?);
+        if int(size) < 0 {
+            return Err(rt.argument_error("the size of an array cannot be negative"));
+        }
+        extents.push(usize::try_from(int(size)).map_err(|_| rt.out_of_memory())?);
     }
     Ok(extents)
 }

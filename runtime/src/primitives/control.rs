@@ -1,6 +1,7 @@
 //! Identity, type tests, choice and exceptions.
 
 use super::int;
+use crate::platform::{to_offset, to_usize};
 use crate::{Cause, Exception, NoGc, Outcome, Runtime, Type, Value, primitives};
 
 primitives! {
@@ -26,7 +27,7 @@ primitives! {
     /// Starts to handle the pending exception, and returns its value. What no script may catch goes on.
     CATCH "catch_exception" [Any] -> Is(Type::ANY), Any => catch;
     LEAVE_CATCH "leave_catch" [Is(Type::INT64)] -> Is(Type::NOTHING), Any => |rt, a| {
-        rt.fiber.exceptions.handling.borrow_mut().truncate(int(a[0]) as usize);
+        rt.fiber.exceptions.handling.borrow_mut().truncate(to_usize(int(a[0])));
         Ok(Value::NOTHING)
     };
     /// Lets the exception that entered a `finally` block go on.
@@ -57,7 +58,7 @@ fn catch(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     {
         let mut handling = rt.fiber.exceptions.handling.borrow_mut();
         // The exceptions of the handlers that it has left stay below it, unless it is one of them.
-        let depth = args[0].as_int().unwrap_or(0) as usize;
+        let depth = to_usize(args[0].as_int().unwrap_or(0));
         if exception.trace.is_rethrown && handling.len() > depth {
             handling.pop();
         }
@@ -79,7 +80,7 @@ fn rethrow(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
 
 fn handled_exception(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let handling = rt.fiber.exceptions.handling.borrow();
-    let handled = handling.get((int(args[0]) as usize).wrapping_sub(1));
+    let handled = handling.get(to_offset(int(args[0])));
     let handled = handled.and_then(|handled| Some((handled.cause.value()?, handled.trace.clone())));
     drop(handling);
     let (value, trace) = handled.ok_or_else(|| rt.argument_error("no exception is being handled at this depth"))?;

@@ -70,7 +70,7 @@ impl Primitive {
     #[inline(always)]
     pub fn call(&self, rt: &Runtime, args: &[Value]) -> Outcome<Value> {
         let result = match self.body.0 {
-            BodyKind::Leaf(body) => rt.no_gc(|rt| body(rt, args))?,
+            BodyKind::Leaf(body) => rt.run_leaf(|rt| body(rt, args))?,
             BodyKind::Reentrant(body) => body(rt, args)?,
             BodyKind::Math(body) => {
                 let float = |index: usize| args.get(index).map_or(0.0, |arg| f64::from_bits(arg.bits()));

@@ -45,7 +45,7 @@ use crate::Arena;
 use crate::symbol::{Symbol, Symbols};
 
 /// How deeply the types that scripts get may nest.
-pub const MAX_TYPE_DEPTH: u32 = 1_000;
+pub const MAX_TYPE_DEPTH: u32 = fourtrack_lang::depth_limit(1_000, 64);
 
 /// Types with more nodes than this may share parts, which the algorithms then take care to visit only once.
 pub(crate) const SHARING_SIZE: u32 = 64;

@@ -14,7 +14,7 @@ use super::{MAX_TYPE_DEPTH, Types};
 use crate::limits::{Ledger, Stop};
 
 /// How deeply the algorithms recurse, taken together. At this depth they need one to two megabytes of stack.
-const MAX_RECURSION: u32 = MAX_TYPE_DEPTH + 200;
+const MAX_RECURSION: u32 = MAX_TYPE_DEPTH + fourtrack_lang::depth_limit(200, 32);
 
 /// An operation this short is finished even in a stopped script, so that the error can still be built.
 const STEPS_ALWAYS_ALLOWED: usize = 1_000;

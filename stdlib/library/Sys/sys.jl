@@ -13,7 +13,7 @@ isapple() = system_name() === :macos
 islinux() = system_name() === :linux
 
 "`Sys.isunix()` says whether the operating system is like Unix."
-isunix() = !iswindows()
+isunix() = !iswindows() && processor_name() !== :wasm32
 
 "`Sys.isfreebsd()` says whether the operating system is FreeBSD."
 isfreebsd() = system_name() === :freebsd

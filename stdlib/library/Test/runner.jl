@@ -34,7 +34,7 @@ function run_tests(path::AbstractString)
     finally
         pop!(OPEN_SETS)
     end
-    whole.time_end = time()
+    whole.time_end = time_or_zero()
     print_test_results(whole)
     counts = tally(whole)
     outcomes = ["$count $word" for (count, word) in zip(counts, ("passed", "failed", "errored", "broken")) if count > 0]

@@ -19,8 +19,12 @@ end
 
 function DefaultTestSet(description::AbstractString; verbose::Bool = false, showtiming::Bool = true,
                         failfast::Bool = get_testset() isa DefaultTestSet && get_testset().failfast)
-    return DefaultTestSet(description, Any[], 0, verbose, showtiming, failfast, time(), time())
+    start = time_or_zero()
+    return DefaultTestSet(description, Any[], 0, verbose, showtiming && has_clock(), failfast, start, start)
 end
+
+# WebAssembly may have no clock.
+time_or_zero() = has_clock() ? time() : 0.0
 
 # Takes the results of tests that stand in no set.
 struct FallbackTestSet <: AbstractTestSet end
@@ -89,7 +93,7 @@ end
 
 "`Test.finish(set)` is called when a set has run. The outermost prints its summary, and throws if a test has failed."
 function finish(set::DefaultTestSet)
-    set.time_end = time()
+    set.time_end = time_or_zero()
     get_testset_depth() > 0 && return (record(get_testset(), set); set)
     print_test_results(set)
     counts = tally(set)

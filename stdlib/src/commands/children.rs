@@ -7,8 +7,10 @@ use std::cell::{Cell, RefCell};
 use std::process::{self, Command};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use std::{io, thread};
+
+use fourtrack_runtime::platform::Stopwatch;
 
 use crate::files::lock;
 
@@ -72,7 +74,7 @@ impl Children {
         for child in &chosen {
             child.signal_with_group(SIGTERM).ok();
         }
-        let start = Instant::now();
+        let start = Stopwatch::start();
         while start.elapsed() < GRACE && chosen.iter().any(|child| child.is_running()) {
             thread::sleep(POLL_INTERVAL);
         }

@@ -10,6 +10,7 @@ use std::process::{Command, Stdio};
 use std::rc::Rc;
 use std::sync::Arc;
 
+use fourtrack_runtime::platform::to_usize;
 use fourtrack_runtime::primitives::int;
 use fourtrack_runtime::{ChargedVec, NoGc, Outcome, Param, Thrown, Type, Value, primitives};
 
@@ -17,7 +18,7 @@ use self::children::Child;
 pub(crate) use self::children::Children;
 use self::pipes::PipeEnd;
 pub(crate) use self::pipes::PipeQueue;
-use crate::host::{error_code, io_error, require};
+use crate::host::{error_code, io_error, require, require_system};
 use crate::streams::stream;
 use crate::text::text;
 use crate::{Host, files, terminal};
@@ -80,7 +81,7 @@ primitives! {
     };
     /// `(end, string, offset)`: takes as many of the bytes after the offset as there is room for, and counts them.
     PIPE_WRITE "pipe_write" [HANDLE, Is(Type::STRING), INT] -> Is(Type::INT64), Any => |rt, a| {
-        let rest = rt.text_argument(a[1]).get(int(a[2]) as usize..).ok_or_else(|| rt.bounds_error(a[1], &a[2..]))?;
+        let rest = rt.text_argument(a[1]).get(to_usize(int(a[2]))..).ok_or_else(|| rt.bounds_error(a[1], &a[2..]))?;
         let count = pipe_end(rt, a[0])?.write(rest.peek()).map_err(|error| failure(rt, "write", &error))?;
         rt.burn_fuel_for_bytes(count).map(|()| Value::int(count as i64))
     };
@@ -94,6 +95,7 @@ primitives! {
 }
 
 fn require_commands(rt: &NoGc) -> Outcome<()> {
+    require_system(rt, "commands")?;
     let allowed = Host::of(rt).permissions().commands;
     require(rt, allowed, "run commands")
 }

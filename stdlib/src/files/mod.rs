@@ -2,7 +2,9 @@
 
 mod open;
 pub(crate) mod paths;
+#[cfg_attr(target_family = "wasm", path = "no_places.rs")]
 mod places;
+#[cfg(not(target_family = "wasm"))]
 mod status;
 
 use std::fs::File;
@@ -11,14 +13,14 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use cap_std::fs::OpenOptions;
 use fourtrack_runtime::primitives::int;
 use fourtrack_runtime::{NoGc, Outcome, Param, Thrown, Type, Value, primitives};
 
 use self::open::Writer;
 pub(crate) use self::open::{OpenFile, OpenFiles, lock};
-use self::places::{LastLink, Place};
+use self::places::{LastLink, OpenOptions, Place};
 use crate::Host;
+use crate::host::require_system;
 use crate::streams::read_chunk;
 use crate::text::Piece;
 
@@ -77,6 +79,7 @@ primitives! {
 }
 
 fn path(rt: &NoGc, value: Value) -> Outcome<&Path> {
+    require_system(rt, "files")?;
     let bytes = rt.text_argument(value).read()?;
     if bytes.contains(&0) {
         return Err(rt.argument_error("a path must not hold a NUL character"));

@@ -7,27 +7,23 @@ use fourtrack_runtime::primitives::int;
 use fourtrack_runtime::{NoGc, Outcome, Thrown, Type, Value, primitives};
 
 use super::places::{self, LastLink, Place};
-use super::{FLAG, INT, PATH, path, status};
+use super::{FLAG, INT, PATH, path};
 use crate::Host;
-use crate::host::{io_error, require};
+use crate::host::{io_error, require, require_system};
 
 primitives! {
     pub(crate) static PRIMITIVES;
-    /// `(path, follows_links)`: a vector of the numbers that [`status::numbers`] lists, or of zeros.
+    /// `(path, follows_links)`: a vector of the numbers that `stat` gives, or of zeros.
     PATH_STATUS "path_status" [PATH, FLAG] -> Is(Type::ARRAY), Any => |rt, a| {
-        let found = if a[1] == Value::bool(true) {
-            place(rt, a[0], LastLink::Follow)?.metadata()
-        } else {
-            place(rt, a[0], LastLink::Keep)?.link_metadata()
-        };
-        rt.vector(Type::UINT64, &found.map(|found| status::numbers(&found)).unwrap_or_default().map(Value::uint))
+        let last_link = if a[1] == Value::bool(true) { LastLink::Follow } else { LastLink::Keep };
+        rt.vector(Type::UINT64, &place(rt, a[0], last_link)?.status(last_link).unwrap_or_default().map(Value::uint))
     };
     /// Whether the host lets scripts use the path.
     PATH_IS_REACHABLE "path_is_reachable" [PATH] -> Is(Type::BOOL), Any
         => |rt, a| Ok(Value::bool(Place::find(rt, path(rt, a[0])?, LastLink::Follow).is_some()));
     PATH_IS_LINK "path_is_link" [PATH] -> Is(Type::BOOL), Any => |rt, a| is_link(rt, path(rt, a[0])?).map(Value::bool);
     PATH_SET_PERMISSIONS "path_set_permissions" [PATH, INT] -> Is(Type::NOTHING), Any => |rt, a| {
-        change_anywhere(rt, a[0], "change the permissions of", |path| status::set_permissions(path, int(a[1]) as u32))
+        change_anywhere(rt, a[0], "change the permissions of", |path| places::set_permissions(path, int(a[1]) as u32))
     };
     /// Whether two paths lead to one file or folder.
     PATH_IS_SAME "path_is_same" [PATH, PATH] -> Is(Type::BOOL), Any => |rt, a| {
@@ -37,7 +33,7 @@ primitives! {
     /// `(path, folder)`: whether the last part of the path, be it a link or missing, lies in the folder at any depth.
     PATH_IS_WITHIN "path_is_within" [PATH, PATH] -> Is(Type::BOOL), Any => is_within;
     PATH_RESOLVE "path_resolve" [PATH] -> Is(Type::STRING), Any => |rt, a| {
-        at_path(rt, a[0], LastLink::Follow, "resolve", Place::real_path).map(|real| rt.string(&real.to_string_lossy()))
+        at_path(rt, a[0], LastLink::Follow, "resolve", Place::plain_real_path).map(|real| rt.string(&real.to_string_lossy()))
     };
     /// Removes a file, a link or an empty folder.
     PATH_REMOVE "path_remove" [PATH] -> Is(Type::NOTHING), Any
@@ -55,7 +51,7 @@ primitives! {
     LINK_CREATE "link_create" [PATH, PATH, FLAG] -> Is(Type::NOTHING), Any => |rt, a| {
         let target = path(rt, a[0])?;
         change_anywhere(rt, a[1], "make the link", |link| {
-            if a[2] == Value::bool(true) { status::create_symlink(target, link) } else { fs::hard_link(target, link) }
+            if a[2] == Value::bool(true) { places::create_symlink(target, link) } else { fs::hard_link(target, link) }
         })
     };
     LINK_READ "link_read" [PATH] -> Is(Type::STRING), Any => |rt, a| {
@@ -72,7 +68,7 @@ primitives! {
         Ok(rt.string(&current.to_string_lossy()))
     };
     FOLDER_TEMPORARY "folder_temporary" [] -> Is(Type::STRING), Any
-        => |rt, _| Ok(rt.string(&std::env::temp_dir().to_string_lossy()));
+        => |rt, _| require_system(rt, "files").map(|()| rt.string(&std::env::temp_dir().to_string_lossy()));
     FOLDER_ENTER "folder_enter" [PATH] -> Is(Type::NOTHING), Any => |rt, a| {
         // The working folder belongs to the whole process.
         let allowed = Host::of(rt).permissions().all_files;
@@ -118,7 +114,7 @@ fn change_anywhere(
 
 fn is_link(rt: &NoGc, path: &Path) -> Outcome<bool> {
     match Place::find(rt, path, LastLink::Keep) {
-        Some(place) => Ok(place.link_metadata().is_ok_and(|found| found.is_symlink())),
+        Some(place) => Ok(place.is_link()),
         // What lies outside and leads inside is a link, as the path of a grant may be.
         None => Place::of(rt, path, LastLink::Follow).map(|_| places::folder_ending(path).is_none()),
     }

@@ -12,9 +12,12 @@ use std::path::{Component, Path, PathBuf, is_separator};
 use std::{fs, io};
 
 use cap_std::ambient_authority;
-use cap_std::fs::{Dir, File, Metadata, OpenOptions};
+pub(super) use cap_std::fs::OpenOptions;
+use cap_std::fs::{Dir, File, Metadata};
 use fourtrack_runtime::{Outcome, Runtime, Thrown};
 
+use super::status;
+pub(super) use super::status::{create_symlink, set_permissions};
 use crate::Host;
 use crate::host::refusal;
 
@@ -68,11 +71,21 @@ impl<'path> Place<'path> {
         self.apply(anywhere, |dir, rest| dir.open_with(rest, options)).map(File::into_std)
     }
 
-    pub fn metadata(&self) -> io::Result<Metadata> {
+    /// The numbers that [`status::numbers`] lists.
+    pub fn status(&self, last_link: LastLink) -> io::Result<[u64; 12]> {
+        let found = if last_link == LastLink::Follow { self.metadata() } else { self.link_metadata() };
+        found.map(|found| status::numbers(&found))
+    }
+
+    pub fn is_link(&self) -> bool {
+        self.link_metadata().is_ok_and(|found| found.is_symlink())
+    }
+
+    fn metadata(&self) -> io::Result<Metadata> {
         self.apply(|path| path.metadata().map(Metadata::from_just_metadata), |dir, rest| dir.metadata(rest))
     }
 
-    pub fn link_metadata(&self) -> io::Result<Metadata> {
+    fn link_metadata(&self) -> io::Result<Metadata> {
         let anywhere = |path: &Path| path.symlink_metadata().map(Metadata::from_just_metadata);
         self.apply(anywhere, |dir, rest| dir.symlink_metadata(rest))
     }
@@ -82,6 +95,11 @@ impl<'path> Place<'path> {
             Place::Anywhere(path) => path.canonicalize(),
             Place::Granted { folder, rest } => self.metadata().map(|_| folder.join(rest).components().collect()),
         }
+    }
+
+    /// The same as users write it, which on Windows is without `\\?\`.
+    pub fn plain_real_path(&self) -> io::Result<PathBuf> {
+        self.real_path().map(|real| dunce::simplified(&real).to_owned())
     }
 
     /// Whether both lead to one file, also by hard links.

@@ -11,6 +11,7 @@ use std::sync::Arc;
 
 use fancy_regex::{BytesMode, CompileError, Error, Expr, Regex, RegexBuilder, RegexInput};
 use fourtrack_runtime::heap::Construction;
+use fourtrack_runtime::platform::to_offset;
 use fourtrack_runtime::primitives::int;
 use fourtrack_runtime::{NoGc, Outcome, Param, Thrown, Type, Value, primitives};
 use rustc_hash::FxHashMap;
@@ -229,7 +230,7 @@ fn search(
     run: impl FnOnce(&Regex, &Captures, RegexInput<Watched>) -> Result<Found, Error>,
 ) -> Outcome<Found> {
     let bytes = unread_text(rt, args[2])?.peek();
-    let skipped = (int(args[3]) as usize).wrapping_sub(1);
+    let skipped = to_offset(int(args[3]));
     if skipped > bytes.len() {
         return Err(rt.bounds_error(args[2], &args[3..4]));
     }

@@ -5,6 +5,7 @@ mod counting;
 use std::ops::Range;
 
 use fourtrack_runtime::limits::Limits;
+use fourtrack_runtime::platform::to_usize;
 use fourtrack_runtime::primitives::int;
 use fourtrack_runtime::{Array, ChargedVec, NoGc, Outcome, Thrown, Type, Value, primitives};
 
@@ -27,7 +28,7 @@ primitives! {
 
 fn sort(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let array = rt.as_array(args[0]).expect("the signature asks for an array");
-    let offset = |index: i64| usize::try_from(index).unwrap_or(0).min(array.len());
+    let offset = |index: i64| to_usize(index.max(0)).min(array.len());
     let wanted = offset(int(args[1]).saturating_sub(1))..offset(int(args[2]));
     match array.element_type() {
         Type::INT64 => sort_words(array, wanted, |word| word ^ SIGN, |key| key ^ SIGN)?,

@@ -2,6 +2,7 @@
 
 use std::ops::Deref;
 
+use fourtrack_runtime::platform::to_usize;
 use fourtrack_runtime::primitives::int;
 use fourtrack_runtime::{Array, ChargedVec, NoGc, Outcome, Type, Value, primitives};
 
@@ -46,8 +47,8 @@ fn join_spans(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let spans =
         array(rt, args[1]).with_words(.., |words, limits| ChargedVec::<u64>::collect(limits, words.iter().copied()))?;
     join(rt, spans.len() / 2, &delimiter, |index| {
-        let offset = spans[2 * index] as usize;
-        let size = spans[2 * index + 1] as usize;
+        let offset = to_usize(spans[2 * index] as i64);
+        let size = to_usize(spans[2 * index + 1] as i64);
         let text = rt.as_text(strings.item(index)?).and_then(|text| text.get(offset..)?.get(..size));
         text.ok_or_else(mismatch)?.read()
     })
@@ -88,9 +89,10 @@ fn join<P: Deref<Target = [u8]>>(
 fn repeat(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let piece = Piece::of(rt, args[0])?;
     let count = int(args[1]);
-    let count =
-        usize::try_from(count).map_err(|_| rt.argument_error(format!("can't repeat a string {count} times")))?;
-    rt.build_string(piece.len().saturating_mul(count), |room| match *piece {
+    if count < 0 {
+        return Err(rt.argument_error(format!("can't repeat a string {count} times")));
+    }
+    rt.build_string(piece.len().saturating_mul(to_usize(count)), |room| match *piece {
         [] => {}
         [byte] => room.fill(byte),
         _ => fill_by_doubling(room, &piece),

@@ -1,5 +1,6 @@
 //! The characters of a text, and what Unicode says about them.
 
+use fourtrack_runtime::platform::to_offset;
 use fourtrack_runtime::primitives::int;
 use fourtrack_runtime::{NoGc, Outcome, Type, Value, primitives};
 use smallvec::{SmallVec, smallvec};
@@ -53,7 +54,7 @@ primitives! {
 /// The bytes of the first argument, and the offset in them of the second.
 fn locate<'rt>(rt: &'rt NoGc, args: &[Value]) -> Outcome<(&'rt [u8], usize)> {
     let bytes = unread_text(rt, args[0])?.peek();
-    let offset = (int(args[1]) as usize).wrapping_sub(1);
+    let offset = to_offset(int(args[1]));
     if offset < bytes.len() { Ok((bytes, offset)) } else { Err(rt.throw_new("BoundsError", args)) }
 }
 

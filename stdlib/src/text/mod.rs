@@ -16,6 +16,7 @@ mod utf8;
 
 use std::ops::{Deref, Range};
 
+use fourtrack_runtime::platform::{to_offset, to_usize};
 use fourtrack_runtime::primitives::int;
 use fourtrack_runtime::{ChargedVec, NoGc, Outcome, Param, Text, Type, Value};
 
@@ -50,7 +51,7 @@ fn span<'rt>(rt: &'rt NoGc, args: &[Value]) -> Outcome<&'rt [u8]> {
 
 #[inline]
 fn span_text(rt: &NoGc, string: Value, offset: Value, size: Value) -> Option<Text<'_>> {
-    rt.as_text(string)?.get(offset.as_int()? as usize..)?.get(..size.as_int()? as usize)
+    rt.as_text(string)?.get(to_usize(offset.as_int()?)..)?.get(..to_usize(size.as_int()?))
 }
 
 /// The offsets of the parts of a text.
@@ -82,7 +83,7 @@ type Bytes<'rt> = ChargedVec<'rt, u8, 64>;
 
 /// The offsets of the bytes from one index to another, both included.
 pub(crate) fn byte_range(first: Value, last: Value) -> Range<usize> {
-    if int(last) < int(first) { 0..0 } else { (int(first) as usize).wrapping_sub(1)..int(last) as usize }
+    if int(last) < int(first) { 0..0 } else { to_offset(int(first))..to_usize(int(last)) }
 }
 
 /// The bytes that a piece prints as.

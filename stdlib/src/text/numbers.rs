@@ -1,5 +1,6 @@
 //! Numbers as text, and floats from text.
 
+use fourtrack_runtime::platform::to_usize;
 use fourtrack_runtime::primitives::int;
 use fourtrack_runtime::{IntegerFormat, NoGc, Outcome, Runtime, Type, Value, primitives};
 use smallvec::SmallVec;
@@ -46,7 +47,7 @@ fn integer_text(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
         digits.push(digit_character((rest % u128::from(base)) as u8, base));
         rest /= u128::from(base);
     }
-    rt.build_string(digits.len().max(int(args[2]).max(0) as usize) + usize::from(negative), |room| {
+    rt.build_string(digits.len().max(to_usize(int(args[2]).max(0))).saturating_add(negative.into()), |room| {
         room.fill(b'0');
         for (place, digit) in room.iter_mut().rev().zip(digits) {
             *place = digit;

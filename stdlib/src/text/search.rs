@@ -2,6 +2,7 @@
 
 use std::hash::Hasher;
 
+use fourtrack_runtime::platform::{to_offset, to_usize};
 use fourtrack_runtime::primitives::int;
 use fourtrack_runtime::{NoGc, Outcome, Type, Value, primitives};
 use memchr::memmem;
@@ -43,7 +44,7 @@ fn index_or_zero(offset: Option<usize>) -> Value {
 
 fn find(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let needle = Piece::of(rt, args[1])?;
-    let skipped = (int(args[2]) as usize).wrapping_sub(1);
+    let skipped = to_offset(int(args[2]));
     let bytes = unread_text(rt, args[0])?.peek();
     let rest = bytes.get(skipped..).ok_or_else(|| rt.bounds_error(args[0], &args[2..]))?;
     let found = match *needle {
@@ -60,7 +61,7 @@ fn find(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
 
 fn find_last(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let (bytes, needle) = (unread_text(rt, args[0])?.peek(), Piece::of(rt, args[1])?);
-    let start = bytes.get(..int(args[2]) as usize).ok_or_else(|| rt.bounds_error(args[0], &args[2..]))?;
+    let start = bytes.get(..to_usize(int(args[2]))).ok_or_else(|| rt.bounds_error(args[0], &args[2..]))?;
     let found = memmem::rfind_iter(start, &*needle).find(|&at| utf8::is_whole(bytes, at, needle.len()));
     rt.burn_fuel_for_bytes(start.len() - found.unwrap_or(0))?;
     Ok(index_or_zero(found))

@@ -2,6 +2,7 @@
 
 use fourtrack_lang::Span;
 use fourtrack_runtime::ir::{Block, Edge, Exit, Ir, Op, Operand, Origin, OriginKind, Reach, Var};
+use fourtrack_runtime::platform::to_offset;
 use fourtrack_runtime::primitives::{int, module};
 use fourtrack_runtime::{Outcome, Param, Type, Value, primitives};
 
@@ -201,7 +202,7 @@ fn block_numbers(vm: &Vm, blocks: impl IntoIterator<Item = Block>) -> Outcome<Va
 fn next(vm: &Vm, args: &[Value]) -> Outcome<Value> {
     let draft = Draft::typed(vm, args[0])?;
     let vars = vm.as_array(args[1]).expect("the signature says that it is an array");
-    let mut index = (int(args[2]) as usize).wrapping_sub(1);
+    let mut index = to_offset(int(args[2]));
     while let Some(value) = vars.get(index) {
         index += 1;
         let var = draft.var(vm, value)?;

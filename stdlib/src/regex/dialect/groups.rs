@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::{Flags, Last, NOTHING, Refusal, Step, Translator, run_before};
 
 /// PCRE2 nests no deeper.
-const DEEPEST: usize = 250;
+const DEEPEST: usize = fourtrack_lang::depth_limit(250, 32);
 /// Calls of groups that call groups could double the translation at each step.
 const LONGEST_WITH_CALLS: usize = 1 << 18;
 const LOOKAROUNDS: [&str; 4] = ["?=", "?!", "?<=", "?<!"];

@@ -1,38 +1,25 @@
 //! The native stacks that scripts and the compiler run on. Their sizes are the engine's choice, and don't depend on the
 //! host's thread. Only the pages that get used take memory.
-//!
-//! ```text
-//! base                            floor                 last resort          end
-//!  | frames, growing this way →     | RESERVE               | RESERVE          | guard page
-//!                                   a check fails here      here, while a `StackOverflowError` is made
-//! ```
 
 use std::cell::RefCell;
 use std::io;
 use std::mem::MaybeUninit;
-use std::ops::Range;
 
-use corosensei::stack::{DefaultStack, Stack};
+use corosensei::stack::{DefaultStack, Stack, StackPointer};
+pub use corosensei::{Coroutine, CoroutineResult, Yielder};
+
+use super::{Bounds, for_each_word};
+use crate::fiber::shared_stacks::Lease;
 
 /// What Rust code may use after a check has passed.
-pub(super) const RESERVE: usize = 4 << 20;
+pub const RESERVE: usize = 4 << 20;
 const MOST_POOLED: usize = 4;
 /// A stack has been deep if any of `SAMPLE` bytes is set at this depth.
 const DEEP: usize = 2 << 20;
 const SAMPLE: usize = 4096;
 
-/// Where the running stack lies.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Bounds {
-    /// Its highest address, or 0 if no script code is running.
-    pub base: usize,
-    /// A stack check fails below this.
-    pub floor: usize,
-    pub last_resort: usize,
-}
-
-pub(super) struct NativeStack {
-    pub memory: DefaultStack,
+pub struct NativeStack {
+    memory: DefaultStack,
     usable: usize,
 }
 
@@ -54,6 +41,34 @@ impl NativeStack {
     pub fn bounds(&self) -> Bounds {
         let base = self.memory.base().get();
         Bounds { base, floor: base - self.usable, last_resort: base - self.usable - RESERVE }
+    }
+
+    #[inline]
+    pub fn run<T>(&mut self, run: impl FnOnce() -> T) -> T {
+        corosensei::on_stack(&mut self.memory, run)
+    }
+}
+
+// SAFETY: it stands for a `DefaultStack`, which it keeps mapped. Only a fiber whose frames are resident is resumed.
+unsafe impl Stack for Lease {
+    #[inline]
+    fn base(&self) -> StackPointer {
+        StackPointer::new(self.bounds().base).expect("a stack lies above address 0")
+    }
+
+    #[inline]
+    fn limit(&self) -> StackPointer {
+        self.native().borrow().memory.limit()
+    }
+
+    #[cfg(windows)]
+    fn teb_fields(&self) -> corosensei::stack::StackTebFields {
+        self.native().borrow().memory.teb_fields()
+    }
+
+    #[cfg(windows)]
+    fn update_teb_fields(&mut self, stack_limit: usize, guaranteed_stack_bytes: usize) {
+        self.native().borrow_mut().memory.update_teb_fields(stack_limit, guaranteed_stack_bytes);
     }
 }
 
@@ -114,7 +129,7 @@ pub fn stack_pointer() -> usize {
 /// Stores the registers that callers may hold values in, and gives `run` an address below them.
 /// From there up to the base, the stack then has every word of every caller.
 #[inline(never)]
-pub(super) fn with_registers_stored<T>(run: impl FnOnce(usize) -> T) -> T {
+pub fn with_registers_stored<T>(run: impl FnOnce(usize) -> T) -> T {
     let mut stored = MaybeUninit::uninit();
     store_callee_saved_registers(&mut stored);
     let result = run(address_below_caller());
@@ -125,17 +140,6 @@ pub(super) fn with_registers_stored<T>(run: impl FnOnce(usize) -> T) -> T {
 #[inline(never)]
 fn address_below_caller() -> usize {
     std::hint::black_box(stack_pointer())
-}
-
-/// Visits each word of a part of a stack.
-///
-/// # Safety
-/// The range lies in a stack that is mapped.
-pub(super) unsafe fn for_each_word(range: Range<usize>, visit: &mut impl FnMut(usize)) {
-    for address in range.step_by(size_of::<usize>()) {
-        // SAFETY: as the caller promises. The read is volatile because the word may be padding or another frame's local.
-        visit(unsafe { (address as *const usize).read_volatile() });
-    }
 }
 
 /// Windows also preserves rsi, rdi and some vector registers. Declaring that all of those are clobbered makes the

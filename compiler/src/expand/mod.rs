@@ -248,9 +248,16 @@ impl Expander<'_, '_> {
                 };
                 Ok(vm.binding_of(module, symbol(last.as_symbol().ok_or_else(invalid)?)))
             }
-            _ => syntax::as_global_ref(vm, name).ok_or_else(invalid),
+            _ => syntax::as_global_ref(vm, name).or_else(|| embedded_macro(vm, name)).ok_or_else(invalid),
         }
     }
+}
+
+/// The global of a macro that stands in a tree as a value.
+fn embedded_macro(vm: &Vm, node: &Node) -> Option<BindingId> {
+    let declaration = vm.types.declaration(vm.types.name_of(syntax::embedded_value(node)?.ty())?);
+    let is_macro = vm.text(declaration.name).starts_with('@');
+    is_macro.then(|| vm.binding_of(ModuleId::from_u32(declaration.module), declaration.name))
 }
 
 impl Mark {

@@ -23,8 +23,6 @@ primitives! {
         => |rt, a| if array(rt, a[0]).element_type() == Type::FLOAT32 { dot::<f32>(rt, a) } else { dot::<f64>(rt, a) };
     /// The elements of an array of `Bool`s as the bits of a vector of words, the first in the lowest.
     PACKED "array_packed" [ARRAY] -> Is(Type::ARRAY), Any => pack;
-    /// The positions, from 1, of the bits that are set in a vector of words.
-    TRUE_POSITIONS "array_true_positions" [ARRAY] -> Is(Type::ARRAY), Any => true_positions;
 }
 
 trait Float: Plain + Send + Default + Add<Output = Self> + Mul<Output = Self> {
@@ -113,24 +111,6 @@ fn pack(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
         Ok(())
     })?;
     Ok(chunks.value())
-}
-
-fn true_positions(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
-    let chunks = array(rt, args[0]);
-    let _working = rt.limits().reserve(chunks.len() * size_of::<u64>())?;
-    let words = chunks.with_words(.., |words, _| Ok(words.to_vec()))?;
-    let count = words.iter().map(|word| word.count_ones() as usize).sum();
-    let found = rt.new_array(rt.types.array_type(Type::INT64, 1), &[count])?;
-    found.with_words(.., |mut room, _| {
-        for (mut word, first) in words.into_iter().zip((1..).step_by(64)) {
-            for position in room.split_off_mut(..word.count_ones() as usize).into_iter().flatten() {
-                *position = first + u64::from(word.trailing_zeros());
-                word &= word - 1;
-            }
-        }
-        Ok(())
-    })?;
-    Ok(found.value())
 }
 
 /// The first verdict is the lowest bit.

@@ -11,3 +11,8 @@ println(grid[2:3, 2, :], grid[[4, 1], [3], 2], grid[[true, false, false, true], 
 println((1.0:3.0)[:, 1], view(collect(reshape(1:120, 40, 3)), :, 2:3)[3:36, 2] == 83:116)
 
 println(0xff > 254.5, " ", Int32(16777217) == 16777216.0f0, " ", Int16(-3) <= NaN32, " ", typemax(UInt32) < 4294967295.5)
+
+# Keys that only rise or only fall need no sorting, but equal ones keep their order.
+for keys in ([1, 2, 5], [5, 2, 1], [2, 2, 1], [0.0, -0.0], [NaN, 1.0], Int[])
+    println(sortperm(keys), sortperm(keys; rev = true))
+end

@@ -90,7 +90,24 @@ function matching_positions(f, a::AbstractArray)
 end
 
 @primitive positions_in_mask(mask::Union{Array{Bool},BitArray}) =
-    array_true_positions(mask isa Array ? array_packed(mask) : mask.chunks)::Vector{Int}
+    positions_of_ones(mask isa Array ? array_packed(mask)::Vector{UInt64} : mask.chunks)
+
+function positions_of_ones(words::Vector{UInt64})
+    total = 0
+    for word in words
+        total += count_ones(word)
+    end
+    found, at = Vector{Int}(undef, total), 0
+    for k in eachindex(words)
+        word, ones = words[k], count_ones(words[k])
+        for slot in at+1:at+ones
+            found[slot] = 64k - 63 + trailing_zeros(word)
+            word &= word - 1
+        end
+        at += ones
+    end
+    return found
+end
 
 findall(is_among::Fix2{typeof(in),<:AbstractArray}, a::AbstractArray) = all_matches(in(searchable(is_among.x)), a)
 findall(is_among::Fix2{typeof(in),<:Number}, a::AbstractArray) = all_matches(isequal(is_among.x), a)

@@ -112,8 +112,19 @@ range_permutation(r::AbstractRange) =
 sorting_indices(v::AbstractVector, order) =
     order isa Directed{ForwardOrdering} && v isa Vector{<:NarrowNumber} && is_worth_widening(v) ?
     sorting_indices(widened(v), order) : stable_sort!(collect(eachindex(v)), Perm(order, v), 1:size(v, 1))
-sorting_indices(v::Union{Vector{Int},Vector{UInt},Vector{Float64}}, order::Directed{ForwardOrdering}) =
-    sortperm_built_in(v, order.reversed)::Vector{Int}
+function sorting_indices(v::Union{Vector{Int},Vector{UInt},Vector{Float64}}, order::Directed{ForwardOrdering})
+    # The kernel would copy each key beside its index before it noticed. Equal keys must keep their order.
+    is_strictly_monotonic(v, order.reversed) && return collect(1:length(v))
+    is_strictly_monotonic(v, !order.reversed) && return collect(length(v):-1:1)
+    return sortperm_built_in(v, order.reversed)::Vector{Int}
+end
+
+function is_strictly_monotonic(v::Vector, falls::Bool)
+    for i in 2:length(v)
+        (falls ? v[i] < v[i-1] : v[i-1] < v[i]) || return false
+    end
+    return true
+end
 
 function sortperm(a::AbstractArray; dims::Integer, alg::Algorithm = DEFAULT_STABLE, kw...)
     check_sorted_dimension(a, dims)

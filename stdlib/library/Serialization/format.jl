@@ -2,7 +2,7 @@
 #
 # Each value in a stream starts with `HEADER`. Each part of it is a tag and then what the tag says.
 # Numbers are little-endian. Types, functions and modules are stored by name, so the reader must have defined them.
-# Mutable objects are numbered as they begin, and one that occurs again is stored as its number.
+# Mutable objects are numbered as they begin, and types as they end. One that occurs again is stored as its number.
 
 export serialize, deserialize, AbstractSerializer, Serializer
 

@@ -53,7 +53,7 @@ function handle_deserialize(s::AbstractSerializer, tag::Integer)
     tag == STRING_TAG && return read_text(s)
     tag == TUPLE_TAG && return Tuple(read_items(s))
     tag == MODULE_TAG && return named_module(read_items(s)...)
-    tag == TYPE_TAG && return named_type(read_items(s)...)
+    tag == TYPE_TAG && return remember!(s, named_type(read_items(s)...))
     tag == UNION_TAG && return Union{read_items(s)...}
     tag == UNION_ALL_TAG && return UnionAll(read_items(s)...)
     tag == TYPE_VAR_TAG && return remember!(s, TypeVar(read_items(s)...))

@@ -35,8 +35,9 @@ serialize_type(s::AbstractSerializer, T::Type, is_shared::Bool = false) = (write
 
 # Writes the number of an object that has been written before, and says whether it has.
 function write_reference(s::AbstractSerializer, x)
-    haskey(s.numbers, x) && write(s.io, REFERENCE_TAG, s.numbers[x])
-    return haskey(s.numbers, x)
+    number = get(s.numbers, x, 0)
+    number > 0 && write(s.io, REFERENCE_TAG, number)
+    return number > 0
 end
 
 number!(s::AbstractSerializer, x) = s.numbers[x] = length(s.numbers) + 1
@@ -57,12 +58,14 @@ serialize(::AbstractSerializer, x::Union{Task,IOStream,Core.Handle}) = throw(Arg
 function serialize(s::AbstractSerializer, T::Type)
     T isa UnionAll && return (writetag(s.io, UNION_ALL_TAG); write_items(s, (T.var, T.body)))
     T isa DataType || return (writetag(s.io, UNION_TAG); write_items(s, T === Union{} ? () : uniontypes(T)))
+    write_reference(s, T) && return
     is_named_function = T <: Function && issingletontype(T) && startswith(String(nameof(T)), '#')
     name = is_named_function ? nameof(T.instance) : nameof(T)
     isdefined(parentmodule(T), name) && !startswith(String(name), '#') ||
         throw(ArgumentError("cannot serialize $T, since no global names it"))
     writetag(s.io, TYPE_TAG)
     write_items(s, (parentmodule(T), name, T.parameters...))
+    number!(s, T)
 end
 
 function serialize(s::AbstractSerializer, variable::TypeVar)

@@ -48,4 +48,4 @@ isvisible(name::Symbol, owner::Module, from::Module) =
 catch_stack(task::Task...; include_bt::Bool = true) = current_exceptions(task...)
 
 "`show` as it is for a type without a method of its own."
-_show_default(io::IO, x) = show_default(io, x)
+const _show_default = show_default

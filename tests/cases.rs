@@ -3,6 +3,7 @@
 //! `NAME.jl` must print `NAME.out` exactly. If there is a `NAME.err`, it must fail, with each line of that file in its
 //! report. It runs in each tier, or in those that a `# tiers:` line at its top names. A plain Julia program runs
 //! once more under an overlay that does nothing, and a case of the language is stepped through in the debugger.
+//! Stepping, and the tier `jit` in the library's folders, are slow, so they run a sample.
 //! A script that allocates little runs once more with a collection at every
 //! chance. So does every script about the compiler or the heap, with collections spread evenly if it allocates much.
 
@@ -22,8 +23,10 @@ const USUAL_TIERS: &str = "auto interp jit";
 const PLAIN_FOLDERS: [&str; 3] = ["language", "errors", "stdlib"];
 const PASSTHROUGH: (&str, &str) = (include_str!("cases/passthrough.jl"), "Passthrough()");
 const STEPPING: (&str, &str) = (include_str!("cases/stepping.jl"), "StepByStep.start()");
-/// Every so many cases of the language are stepped through. With `FOURTRACK_STEP_ALL` set, all are, the hot ones too.
-const STEPPED_ONE_IN: usize = 4;
+/// The folders whose scripts call so much of the library that compiling every method takes most of the tests' time.
+const LIBRARY_FOLDERS: [&str; 3] = ["collections", "programs", "stdlib"];
+/// The slow settings run one case in so many, unless `FOURTRACK_ALL_CASES` is set.
+const SAMPLED_ONE_IN: usize = 3;
 /// The folders whose scripts all run under stress.
 const STRESSED_FOLDERS: [&str; 5] = ["engine", "optimization_scopes", "optimizer", "tagging", "tasks"];
 const MOST_BYTES_UNDER_FULL_STRESS: u64 = 48 << 10;
@@ -71,10 +74,13 @@ fn trials_of(case: &Path) -> io::Result<Vec<Trial>> {
     if !cfg!(feature = "jit") {
         settings.retain(|(_, setting)| setting.tier == Tier::Interp);
     }
+    if wanted == USUAL_TIERS && LIBRARY_FOLDERS.contains(&folder.as_str()) && !is_sampled(&stem(case)) {
+        settings.retain(|(_, setting)| setting.tier != Tier::Jit);
+    }
     if PLAIN_FOLDERS.contains(&folder.as_str()) && cfg!(feature = "jit") {
         settings.push(("passthrough", Setting { overlay: Some(PASSTHROUGH), ..Setting::default() }));
     }
-    if folder == "language" && cfg!(feature = "jit") && is_stepped(&stem(case)) {
+    if folder == "language" && cfg!(feature = "jit") && is_sampled(&stem(case)) {
         settings.push(("stepped", Setting { overlay: Some(STEPPING), ..Setting::default() }));
     }
     let trial = |(name, setting): (&str, Setting)| {
@@ -88,9 +94,9 @@ fn trials_of(case: &Path) -> io::Result<Vec<Trial>> {
 }
 
 /// The sample goes by the name, so a new case doesn't change it for the others.
-fn is_stepped(name: &str) -> bool {
-    let is_in_sample = name.bytes().map(usize::from).sum::<usize>().is_multiple_of(STEPPED_ONE_IN);
-    env::var_os("FOURTRACK_STEP_ALL").is_some() || is_in_sample && !name.starts_with("hot_")
+fn is_sampled(name: &str) -> bool {
+    let is_in_sample = name.bytes().map(usize::from).sum::<usize>().is_multiple_of(SAMPLED_ONE_IN);
+    env::var_os("FOURTRACK_ALL_CASES").is_some() || is_in_sample && !name.starts_with("hot_")
 }
 
 fn check_also_under_stress(case: &Path, setting: Setting, is_always_stressed: bool) -> Result<(), Failed> {

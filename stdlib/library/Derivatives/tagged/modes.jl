@@ -3,7 +3,7 @@
 using Tagging
 import Overlays: wrapper_type, intercept_primitive, intercept_call
 import Tagging: Wrapper, Key, key, heap_key, stored_type, plain, plain_items, on_plain, tagged, loaded, stored!, built
-import Tagging: interception, touches_heap, spread, gather, move, holds_tag, has_wrapper, left_overlays, shadow, shadow!, occupy!
+import Tagging: interception, touches_heap, spread, gather, move, holds_tag, left_overlays, shadow, shadow!, occupy!
 
 # `N` counts the differentiations that are running, so nested ones keep their tags apart, and share code between calls.
 abstract type Differentiating{N} <: TaggingOverlay end

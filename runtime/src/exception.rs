@@ -55,6 +55,7 @@ pub struct Trace {
     in_block: bool,
     /// The statements of included files and the macro calls that it has left. Each wraps it in a `LoadError`.
     pub(crate) loading: Vec<Span>,
+    /// It is the innermost of the exceptions that were being handled, once more.
     pub(crate) is_rethrown: bool,
 }
 

@@ -33,7 +33,8 @@ primitives! {
     /// Lets the exception that entered a `finally` block go on.
     RESUME "resume_exception" [Is(Type::INT64)] -> Is(Type::BOTTOM), Any => |rt, _| rethrow(rt, &[]);
 
-    /// For the exception at this handling depth, from 1: its value, and a name, a file and a line for each frame.
+    /// For the exception at this handling depth, from 1: its value, a name, a file and a line for each frame, and
+    /// whether it is the one before it again.
     HANDLED_EXCEPTION "handled_exception" [Is(Type::INT64)] -> Is(Type::TUPLE), Any => handled_exception;
     /// `(object, key, value)`: see [`Runtime::attach`].
     ATTACH "attach!" [Any, Any, Any] -> Is(Type::NOTHING), Any => |rt, a| {
@@ -52,15 +53,15 @@ impl Runtime {
 }
 
 fn catch(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
-    let exception = rt.fiber.exceptions.pending.take().ok_or_else(|| rt.error("there is no exception to catch"))?;
+    let mut exception = rt.fiber.exceptions.pending.take().ok_or_else(|| rt.error("there is no exception to catch"))?;
     let Some(value) = exception.cause.value() else { return Err(rt.resume(exception)) };
     let trace = (!exception.trace.loading.is_empty()).then(|| exception.trace.clone());
     {
         let mut handling = rt.fiber.exceptions.handling.borrow_mut();
         // The exceptions of the handlers that it has left stay below it, unless it is one of them.
         let depth = to_usize(args[0].as_int().unwrap_or(0));
-        if exception.trace.is_rethrown && handling.len() > depth {
-            handling.pop();
+        while exception.trace.is_rethrown && handling.len() > depth {
+            exception.trace.is_rethrown = handling.pop().is_some_and(|left| left.trace.is_rethrown);
         }
         handling.push(exception);
     }
@@ -90,5 +91,5 @@ fn handled_exception(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
         let (file, line) = rt.file_and_line(frame.span);
         rt.tuple(&[Value::symbol(frame.origin.name), Value::symbol(rt.symbol(&file)), Value::int(line.into())])
     });
-    Ok(rt.tuple(&[value, rt.vector(Type::ANY, &frames.collect::<Vec<_>>())?]))
+    Ok(rt.tuple(&[value, rt.vector(Type::ANY, &frames.collect::<Vec<_>>())?, Value::bool(trace.is_rethrown)]))
 }

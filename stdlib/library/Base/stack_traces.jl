@@ -18,7 +18,9 @@ end
 
 "`current_exceptions()` lists the `exception` and the `backtrace` of each running `catch` block, outermost first."
 function current_exceptions(; backtrace::Bool = true)
-    caught = Any[exception_at(depth) for depth in 1:handling_depth()]
+    # What a `catch` block has rethrown into a `try` of its own is listed once.
+    is_repeated(depth) = depth < handling_depth() && last(handled_exception(depth + 1))
+    caught = Any[exception_at(depth) for depth in 1:handling_depth() if !is_repeated(depth)]
     return backtrace ? caught : Any[(; entry.exception, backtrace = nothing) for entry in caught]
 end
 

@@ -43,6 +43,7 @@ mod engine;
 mod error;
 mod evaluation;
 mod function;
+mod help;
 mod host;
 mod host_module;
 mod host_uses;

@@ -121,6 +121,7 @@ pub(super) fn for_undefined<'a>(
     }
     let mut names = visible_names(rt, module);
     names.splice(0..0, others.chain(KEYWORDS.iter().copied()));
+    names.retain(|other| other.starts_with('@') || !name.starts_with('@'));
     nearest(name, names.into_iter())
 }
 

@@ -130,10 +130,10 @@ fn signature(rt: &Runtime, method: &Method, has_names: bool, is_marked: impl Fn(
         }
     };
     // A constructor is for some instances of its type.
-    let made = params.first().and_then(|&callee| rt.types.as_type_singleton(callee));
-    let name = match made.filter(|&ty| rt.types.name_of(ty).is_some()) {
-        Some(ty) => rt.parameter_text(ty, &vars, method.module),
-        None => rt.text(method.name).to_owned(),
+    let name = match params.first().map(|&callee| (callee, rt.types.as_type_singleton(rt.types.body(callee)))) {
+        Some((_, Some(made))) if rt.types.name_of(made).is_some() => rt.parameter_text(made, &vars, method.module),
+        Some((callee, Some(_))) => format!("(::{})", rt.parameter_text(callee, &vars, method.module)),
+        _ => rt.text(method.name).to_owned(),
     };
     // A macro's first two parameters are not written.
     let hidden = if name.starts_with('@') { 3 } else { 1 };

@@ -13,6 +13,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use fourtrack::{Result, Script, Value};
+use fourtrack_lang::is_identifier;
 use rustyline::error::ReadlineError;
 use rustyline::history::{FileHistory, History};
 use rustyline::{ColorMode, CompletionType, Config, Editor, Event, EventHandler};
@@ -180,7 +181,10 @@ impl Console<'_> {
             Input::Help(text) if let Some(text) = text.strip_prefix('"').and_then(|text| text.strip_suffix('"')) => {
                 program.engine.call("InteractiveUtils.apropos", (text,))?
             }
-            Input::Help(name) => show(&program.engine.help(name)?),
+            Input::Help(topic) => {
+                let callee = topic.split_once('(').map(|(callee, _)| callee).filter(|callee| is_identifier(callee));
+                show(&program.engine.help(callee.unwrap_or(topic))?)
+            }
             Input::With(overlay) => program.enter_overlay(overlay)?,
             Input::Without => program.leave_overlays(),
             Input::Code(code) => {

@@ -33,7 +33,7 @@ function show_signature(io::IO, method::Method)
     keywords = kwarg_decl(method)
     print(io, isempty(keywords) ? "" : "; " * join(keywords, ", "), ')')
     isempty(variables) && return
-    listed = join((type_text(io, variable, variables[1:i-1]) for (i, variable) in enumerate(variables)), ", ")
+    listed = join((signature_part(io, method, variable, variables[1:i-1]) for (i, variable) in enumerate(variables)), ", ")
     print(io, " where ", length(variables) == 1 ? listed : "{$listed}")
 end
 
@@ -59,12 +59,14 @@ function show_parameter(io::IO, method::Method, name::Symbol, T, variables::Vect
     name === Symbol("") || show_name(io, name)
     is_slurp = isvarargtype(T) && !isdefined(T, :N)
     declared = is_slurp ? T.T : T
-    # Julia writes long unions out, so only the REPL's output has their aliases.
-    is_brief = get(io, :limit, false)
-    text = is_brief ? parameter_type_text(declared, method.module, variables...) : type_text(io, declared, variables)
-    declared === Any && name !== Symbol("") || print(io, "::", text)
+    declared === Any && name !== Symbol("") || print(io, "::", signature_part(io, method, declared, variables))
     is_slurp && print(io, "...")
     return nothing
+end
+
+# Julia writes long unions out, so only the REPL's output has their aliases.
+function signature_part(io::IO, method::Method, T, variables::Vector{TypeVar})
+    return get(io, :limit, false) ? parameter_type_text(T, method.module, variables...) : type_text(io, T, variables)
 end
 
 show(io::IO, ::PlainText, list::MethodList) = show(io, list)

@@ -221,6 +221,37 @@ const KEYWORD_HELP = [
         """,
     ),
     (
+        ["+=", "-=", "*=", "/=", "^=", "%=", "÷=", "|=", "&="],
+        """
+        `x += y` is `x = x + y`, and so for other operators. It assigns the variable, and changes no array in place.
+        """,
+        """
+        total = 1
+        total += 2
+        """,
+    ),
+    (
+        [".", ".="],
+        """
+        `x.name` reads a field. A dot at a call or an operator applies it to each element, and `.=` stores the results
+        in an array that exists.
+        """,
+        """
+        roots = zeros(3)
+        roots .= sqrt.([1, 4, 9]) .+ 1
+        """,
+    ),
+    (
+        ["\"", "\$"],
+        """
+        Double quotes enclose a string. In a string or a quoted expression, `\$` puts in the value of a name, or of
+        what follows in parentheses.
+        """,
+        """
+        "one and two make \$(1 + 2)"
+        """,
+    ),
+    (
         ["="],
         """
         `name = value` assigns a variable. A tuple on the left takes a collection apart, and a call there defines a

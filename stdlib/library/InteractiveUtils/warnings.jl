@@ -6,7 +6,9 @@ export code_warntype, @code_warntype
 
 "`code_warntype([io], f, types)` prints the typed IR of each method that fits, and lists the types that are not concrete."
 function code_warntype(io::IO, f, types)
-    for ir in code_typed(f, types)
+    found = code_typed(f, types)
+    isempty(found) && println(io, "No method that is written in the language fits.")
+    for ir in found
         print(io, "Result: ")
         print_verdict(io, returntype(ir))
         println(io, ir)

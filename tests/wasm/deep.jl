@@ -80,4 +80,5 @@ for way in WAYS, depth in (15, 31, 62, 78, 98, 195, 395, 2000)
         attempt(depth -> below(() -> way(depth), calls), depth)
     end
 end
+# No way fails at a modest depth.
 println(findall(way -> !attempt(way, 15), WAYS))

@@ -109,7 +109,12 @@ impl Importer<'_> {
             Some([path, alias]) => (self.follow(from, path)?, Some(self.symbol(alias)?)),
             _ => (self.follow(from, item)?, None),
         };
-        let target = vm.binding_of(self.module, alias.unwrap_or(vm.binding(source).name));
+        let name = alias.unwrap_or(vm.binding(source).name);
+        if vm.text(name).starts_with('@') != vm.text(vm.binding(source).name).starts_with('@') {
+            let (source, name) = (qualified_name(vm, source), vm.text(name));
+            return Err(vm.error(format!("cannot import {source} as {name}: only the name of a macro starts with `@`")));
+        }
+        let target = vm.binding_of(self.module, name);
         let resolved = |binding| vm.resolve(binding, vm.latest_world());
         match vm.meaning_to_replace(target)? {
             _ if target == source => {}

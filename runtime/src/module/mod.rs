@@ -117,6 +117,9 @@ fn is_core_name_in_base(name: &str) -> bool {
             | "SimpleVector" | "StackOverflowError" | "TypeError" | "TypeName" | "Typeof" | "UndefInitializer"
             | "UndefKeywordError" | "UndefRefError" | "UndefVarError" | "kwcall" | "svec" | "undef"
             | "isdefinedglobal" | "sizeof" | "@cmd" | "@doc" | "convert" | "println" | "stdout" | "stderr"
+            | "ConcurrencyViolationError" | "Cvoid" | "Float16" | "InitError" | "Ptr" | "Task" | "VecElement"
+            | "WeakRef" | "modifyfield!" | "modifyglobal!" | "replacefield!" | "replaceglobal!" | "setfieldonce!"
+            | "setglobalonce!" | "swapfield!" | "swapglobal!"
     )
 }
 

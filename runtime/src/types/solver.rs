@@ -593,10 +593,11 @@ impl<'a> Solver<'a> {
     fn value_of(&self, var: Type) -> Option<Type> {
         let types = self.types;
         let lowers = self.widened_lowers(var);
-        let pinned = lowers.iter().copied().find(|&lower| self.trail.contains(&(var, Constraint::Upper(lower))));
-        let value = pinned.or_else(|| {
+        let is_upper = |&ty: &Type| self.trail.contains(&(var, Constraint::Upper(ty)));
+        let value = lowers.iter().copied().find(is_upper).or_else(|| {
             let least = if let [only] = *lowers { only } else { types.union(&lowers) };
-            let determined = self.times_met(var, Position::Invariant) > 0 || self.is_single(least);
+            // An element of a tuple in a parameter is met once for each member of its union.
+            let determined = self.times_met(var, Position::Invariant) > 0 || self.is_single(least) || is_upper(&least);
             (determined && least != Type::BOTTOM).then_some(least)
         });
         value.filter(|&value| !types.has_free_vars(value))

@@ -99,7 +99,7 @@ function clamp(x, low, high)
     T = promote_type(typeof(x), typeof(low), typeof(high))
     return x > high ? convert(T, high) : x < low ? convert(T, low) : convert(T, x)
 end
-clamp(x, ::Type{T}) where {T<:Integer} = convert(T, clamp(x, typemin(T), typemax(T)))
+clamp(x, ::Type{T}) where {T<:Integer} = convert(T, T === BigInt ? x : clamp(x, typemin(T), typemax(T)))
 
 @primitive begin
     ==(a::Symbol, b::Symbol) = a === b

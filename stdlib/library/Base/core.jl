@@ -56,6 +56,16 @@ Ref{T}(x) where {T} = RefValue{T}(x)
 @primitive setindex!(cell::RefValue, value) = (cell.x = value; cell)
 isassigned(cell::RefValue) = isdefined(cell, :x)
 
+# What `Ref(array, i)` gives: a cell that is one element of the array.
+struct RefArray{T,A<:AbstractArray{T}} <: Ref{T}
+    x::A
+    i::Int
+end
+
+Ref(a::AbstractArray, i::Integer) = RefArray(a, Int(i))
+getindex(cell::RefArray) = cell.x[cell.i]
+setindex!(cell::RefArray, value) = (cell.x[cell.i] = value; cell)
+
 @primitive (::Type{Nothing})() = nothing
 
 """

@@ -235,7 +235,7 @@ function showerror(io::IO, e::UndefVarError)
     print(io, "UndefVarError: `", e.var, "` not defined")
     e.scope isa Module && print(io, " in `", e.scope, '`')
     e.scope isa Symbol && print(io, " in ", e.scope, " scope")
-    reason = e.scope isa Module ? absence(e.var) : nothing
+    reason = e.scope isa Module ? absence(e.var, e.scope) : nothing
     reason === nothing || print(io, ", as ", reason)
 end
 

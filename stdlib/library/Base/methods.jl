@@ -22,6 +22,7 @@ function getproperty(method::Method, name::Symbol)
 end
 
 parentmodule(method::Method) = method.module
+parentmodule(f, types) = which(f, types).module
 nameof(method::Method) = method.name
 
 "`kwarg_decl(method)` is a vector of the names of a method's keywords. `kwargs...` stands for any others."
@@ -90,6 +91,27 @@ end
 
 typeintersect(A, B) = typeintersect(A::Type, B::Type)
 
+"`Base.isambiguous(a, b)` says whether some call fits both methods, and no method settles which to take."
+function isambiguous(a::Method, b::Method; ambiguous_bottom::Bool = false)
+    related = Method[Method(facts...) for facts in method_facts_around(a.module)]
+    return are_ambiguous(a, b, related, ambiguous_bottom)
+end
+
+function are_ambiguous(a::Method, b::Method, methods::Vector{Method}, ambiguous_bottom::Bool)
+    common = a.sig == b.sig ? Union{} : typeintersect(a.sig, b.sig)
+    (common === Union{} || is_more_specific(a.sig, b.sig) || is_more_specific(b.sig, a.sig)) && return false
+    common <: a.sig && common <: b.sig || return false
+    !ambiguous_bottom && mentions_bottom(common) && return false
+    decides(method) = common <: method.sig && is_more_specific(method.sig, a.sig) && is_more_specific(method.sig, b.sig)
+    return !any(decides, methods)
+end
+
+# Calls with such a signature need `Union{}` as a parameter, which hardly happens.
+mentions_bottom(T) = T === Union{}
+mentions_bottom(T::DataType) = any(mentions_bottom, T.parameters)
+mentions_bottom(T::Union) = all(mentions_bottom, uniontypes(T))
+mentions_bottom(T::UnionAll) = T.var.ub === Union{} || mentions_bottom(T.body)
+
 all_methods(f) = Method[Method(facts...) for facts in method_facts(f)]
 
 function covering_method(f, types)
@@ -106,9 +128,11 @@ end
 
 "`which(f, types)` is the method that a call with arguments of these types runs."
 which(f, types) = @something covering_method(f, types) error("no unique matching method found for the specified argument types")
+which(m::Module, name::Symbol) = isdefined(m, name) ? global_owner(m, name)[1] : error("\"$name\" is not defined in module $m")
 
 "`isconst(m, name)` says whether a global is a constant. `isconst(T, field)` says whether a field can't be assigned."
 isconst(m::Module, name::Symbol) = global_is_constant(m, name)
+isconst(ref::GlobalRef) = isconst(ref.mod, ref.name)
 isconst(T::Type, field::Union{Symbol,Int}) = !field_is_assignable(T, field)
 
 "`isdefinedglobal(m, name)` says whether a global has a value."

@@ -24,7 +24,7 @@ end
 
 function warn_of_missing_import(from::Module, name::Symbol, into::Module)
     is_built_in(from) && push!(MISSING_IMPORTS, (into, name))
-    reason = from === Base ? absence(name) : nothing
+    reason = is_built_in(from) ? absence(name, from) : nothing
     println(stderr, "WARNING: Imported binding ", nameof(from), '.', name, " was undeclared at import time during import to ",
         nameof(into), reason === nothing ? "" : ", as $reason", '.')
 end

@@ -69,7 +69,7 @@ end
 fieldcount(T::Type) = nfields(fieldnames(T))
 
 "`fieldname(T, i)` is the name of the `i`th field of `T`."
-fieldname(T::Type, i::Integer) = fieldnames(T)[i]
+fieldname(T::Type, i::Integer) = get(() -> throw(ArgumentError("the type $T has no field $i")), fieldnames(T), i)
 
 "`fieldtypes(T)` is a tuple of the declared types of the fields of `T`."
 fieldtypes(T::Type) = ntuple(i -> fieldtype(T, i), fieldcount(T))

@@ -22,13 +22,10 @@ end
 is_compact(io::IO) = io isa IOContext && get(io, :compact, false) === true
 
 function show_default(io::IO, x)
-    if ismutable(x)
-        # Only a mutable struct can lead back to itself.
-        depth = enclosing_depth(io, x)
-        depth > 0 && return print(io, typeof(x), "(#= circular reference @-", depth, " =#)")
-    end
     show(io, typeof(x))
     print(io, '(')
+    # Only a mutable struct can lead back to itself.
+    ismutable(x) && show_circular(io, x) && return print(io, ')')
     for i in 1:nfields(x)
         i > 1 && print(io, ", ")
         isdefined(x, i) ? show_field(io, x, getfield(x, i)) : print(io, "#undef")

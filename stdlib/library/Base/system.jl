@@ -23,7 +23,14 @@ length(env::EnvDict) = length(env.variables)
 iterate(env::EnvDict, state...) = iterate(env.variables, state...)
 get(env::EnvDict, name, default) = get(env.variables, variable_key(name), default)
 get(default::Union{Function,Type}, env::EnvDict, name) = get(default, env.variables, variable_key(name))
-setindex!(env::EnvDict, value, name::AbstractString) = (env.variables[variable_key(name)] = string(value); env)
+function setindex!(env::EnvDict, value, name::AbstractString)
+    text = string(value)
+    '\0' in name * text && throw(ArgumentError("the environment cannot hold a NUL, as in $(repr(name => text))"))
+    env.variables[variable_key(name)] = text
+    return env
+end
+get!(default::Callable, env::EnvDict, name::AbstractString) = get(() -> (env[name] = default()), env, name)
+get!(env::EnvDict, name::AbstractString, default) = get!(Returns(default), env, name)
 delete!(env::EnvDict, name) = (delete!(env.variables, variable_key(name)); env)
 pop!(env::EnvDict, name) = pop!(env.variables, variable_key(name))
 pop!(env::EnvDict, name, default) = pop!(env.variables, variable_key(name), default)
@@ -51,9 +58,10 @@ end
 `Base.get_bool_env(name, default)` reads a variable such as `yes` or `0` as a `Bool`. It gives the `default` if that is
 unset or empty, and `nothing` if it is no such word, unless told to `throw`.
 """
-function get_bool_env(name::AbstractString, default::Bool; throw::Bool = false)
+get_bool_env(name::AbstractString, default::Bool; throw::Bool = false) = get_bool_env(Returns(default), name; throw)
+function get_bool_env(default::Callable, name::AbstractString; throw::Bool = false)
     word = get(ENV, name, "")
-    isempty(word) && return default
+    isempty(word) && return default()
     lowercase(word) in ("t", "true", "y", "yes", "1") && return true
     lowercase(word) in ("f", "false", "n", "no", "0") && return false
     return throw ? Base.throw(ArgumentError("the value of `$name`, $(repr(word)), is not a Bool")) : nothing

@@ -59,7 +59,7 @@ tuple_type_head(T::Type{<:Tuple}) = fieldtype(T, 1)
 "`tuple_type_tail(T)` is a tuple type without its first element."
 function tuple_type_tail(T::Type{<:Tuple})
     items = type_parameters(T)
-    return isvarargtype(first(items)) ? T : Tuple{tuple_tail(items)...}
+    return isvarargtype(first(items)) ? T : rewrap_unionall(Tuple{tuple_tail(items)...}, T)
 end
 
 "`tuple_type_cons(S, T)` is the tuple type `T` with a first element of type `S`."

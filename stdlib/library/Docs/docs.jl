@@ -12,6 +12,12 @@ end
 "`Docs.meta(m)` is a dictionary with the docstring of each documented global of a module."
 meta(m::Module) = Dict{Binding,String}(Binding(m, name) => docstring(m, name) for name in names(m; all = true) if docstring(m, name) !== nothing)
 
+"`Docs.undocumented_names(m; private = false)` lists the public names of a module, or all, that have no docstring."
+function undocumented_names(m::Module; private::Bool = false)
+    is_own(name) = !(name in (:eval, :include)) && !startswith(String(name), '#')
+    return filter(name -> is_own(name) && (private || ispublic(m, name)) && !hasdoc(m, name), names(m; all = true))
+end
+
 # What the help for a type says of its fields. Those of the library's types are its own business.
 function field_lines(T::Type)
     body = unwrap_unionall(T)

@@ -10,6 +10,11 @@ macro compiler_options(settings...)
     return nothing
 end
 
+"`@force_compile` does nothing, since code is compiled when it gets hot."
+macro force_compile()
+    return nothing
+end
+
 "`@max_methods n [definition]` is the definition. Inference has limits of its own."
 macro max_methods(count, definition = nothing)
     return esc(definition)

@@ -5,7 +5,7 @@ export dot, ⋅, cross, ×, mul!, lmul!, rmul!, axpy!, axpby!, norm, opnorm, nor
 "The sum of the products of matching elements, of which those of `x` are conjugated. `dot(x, a, y)` is `dot(x, a * y)`."
 dot(x::Real, y::Number) = @shown x * y
 dot(x::Number, y::Number) = @shown conj(x) * y
-dot(x, a::AbstractMatrix, y) = dot(x, a * y)
+dot(x, a, y) = dot(x, a * y)
 
 function dot(x, y)
     length(x) == length(y) ||

@@ -31,6 +31,11 @@ givens(a::AbstractMatrix, i1::Integer, i2::Integer, j::Integer) = givens(a[i1, j
 # The direction that LAPACK gives the result.
 rotated_sign(f::Number, g::Number) = f isa Real && abs(f) <= abs(g) ? one(f) : sign(f)
 
+function getindex(g::Givens{T}, i::Integer, j::Integer) where {T}
+    i == j && return i in (g.i1, g.i2) ? g.c : one(T)
+    return (i, j) == (g.i1, g.i2) ? g.s : (j, i) == (g.i1, g.i2) ? -conj(g.s) : zero(T)
+end
+
 adjoint(g::Givens) = Givens(g.i1, g.i2, g.c, -g.s)
 lmul!(g::Givens, a::AbstractVecOrMat) = (rotate!(view(a, g.i1, :), view(a, g.i2, :), g.c, g.s); a)
 rmul!(a::AbstractMatrix, g::Givens) = (rotate!(view(a, :, g.i1), view(a, :, g.i2), g.c, -conj(g.s)); a)

@@ -12,6 +12,15 @@ function checksquare(a::Union{AbstractArray,Factorization})
     size(a, 1) == size(a, 2) || throw(DimensionMismatch("matrix is not square: dimensions are $(size(a))"))
     return size(a, 1)
 end
+checksquare(a, b, others...) = [checksquare(x) for x in (a, b, others...)]
+
+const Divisor = Union{Number,AbstractMatrix,Factorization,UniformScaling}
+
+# The types of elements for which Julia calls BLAS. Packages dispatch on them.
+const BlasReal = Union{Float32,Float64}
+const BlasComplex = Union{ComplexF32,ComplexF64}
+const BlasFloat = Union{BlasReal,BlasComplex}
+const BlasInt = Int
 
 # The type that holds quotients of the elements.
 @primitive function quotient_type(a::AbstractArray, b::AbstractArray = a)
@@ -133,11 +142,11 @@ inv(a::AbstractMatrix) = dense_inverse(quotient_matrix(a))
 dense_inverse(a::Matrix) = inv(eliminate_finite(a))
 
 "Replaces `b` by `a \\ b`, or stores that in `dest`."
-ldiv!(a::Union{Number,AbstractMatrix,Factorization}, b::AbstractVecOrMat) = copy!(b, a \ b)
-ldiv!(dest::AbstractVecOrMat, a::Union{Number,AbstractMatrix,Factorization}, b::AbstractVecOrMat) = copy!(dest, a \ b)
+ldiv!(a::Divisor, b::AbstractVecOrMat) = copy!(b, a \ b)
+ldiv!(dest::AbstractVecOrMat, a::Divisor, b::AbstractVecOrMat) = copy!(dest, a \ b)
 
 "Stores `a / b` in `a`."
-rdiv!(a::AbstractVecOrMat, b::Union{Number,AbstractMatrix,Factorization}) = copy!(a, a / b)
+rdiv!(a::AbstractVecOrMat, b::Divisor) = copy!(a, a / b)
 
 "The determinant of a square matrix."
 det(x::Number) = x

@@ -3,13 +3,17 @@
 export diag, diagind, diagm, tr, triu, tril, triu!, tril!, istriu, istril, isdiag, issymmetric, ishermitian
 export Diagonal, Tridiagonal, SymTridiagonal, UpperTriangular, LowerTriangular, Symmetric
 export Bidiagonal, UnitUpperTriangular, UnitLowerTriangular, Hermitian, diagview, copytrito!
-export hermitianpart, hermitianpart!
+export UpperHessenberg, hermitianpart, hermitianpart!
 
 "`diagind(a, k = 0)` is the range of the linear indices of a diagonal, which lies `k` places above the main one."
 function diagind(a::AbstractMatrix, k::Integer = 0)
     m, n = size(a)
     return range(k >= 0 ? k * m + 1 : 1 - k; step = m + 1, length = max(k >= 0 ? min(m, n - k) : min(m + k, n), 0))
 end
+diagind(a::AbstractMatrix, style::IndexStyle) = diagind(a, 0, style)
+diagind(a::AbstractMatrix, k::Integer, ::IndexLinear) = diagind(a, k)
+diagind(a::AbstractMatrix, k::Integer, ::IndexCartesian) =
+    StepRangeLen(CartesianIndex(1 + max(-k, 0), 1 + max(k, 0)), CartesianIndex(1, 1), length(diagind(a, k)))
 
 "`diag(a, k = 0)` is a vector of the elements of a diagonal."
 diag(a::AbstractMatrix, k::Integer = 0) = a[diagind(a, k)]
@@ -40,13 +44,17 @@ end
 tr(a::AbstractMatrix) = checksquare(a) == 0 ? zero(eltype(a)) : reduce(+, diag(a))
 tr(x::Number) = x
 
-# Sets to zero what lies outside the diagonals from `low` to `high`.
-function keep_band!(a::AbstractMatrix, low::Integer, high::Integer)
+# Copies the diagonals from `low` to `high`, and sets the others to zero. Numbers outside them need not be assigned.
+function copy_band!(dest::AbstractMatrix, a::AbstractMatrix, low::Integer, high::Integer)
     is_plain = eltype(a) <: Number && isconcretetype(eltype(a))
     for j in axes(a, 2), i in axes(a, 1)
-        low <= j - i <= high || (a[i, j] = zero(is_plain ? eltype(a) : a[i, j]))
+        if !(low <= j - i <= high)
+            dest[i, j] = zero(is_plain ? eltype(a) : a[i, j])
+        elseif dest !== a
+            dest[i, j] = a[i, j]
+        end
     end
-    return a
+    return dest
 end
 
 "`LinearAlgebra.isbanded(a, low, high)` says whether all elements outside those diagonals are zero."
@@ -58,16 +66,16 @@ function isbanded(a::AbstractMatrix, low::Integer, high::Integer)
 end
 
 "`triu(a, k = 0)` is a copy with zeros below diagonal `k`."
-triu(a::AbstractMatrix, k::Integer = 0) = triu!(copymutable(a), k)
+triu(a::AbstractMatrix, k::Integer = 0) = copy_band!(similar(a), a, k, typemax(Int))
 
 "`tril(a, k = 0)` is a copy with zeros above diagonal `k`."
-tril(a::AbstractMatrix, k::Integer = 0) = tril!(copymutable(a), k)
+tril(a::AbstractMatrix, k::Integer = 0) = copy_band!(similar(a), a, typemin(Int), k)
 
 "Like `triu`, in place."
-triu!(a::AbstractMatrix, k::Integer = 0) = keep_band!(a, k, typemax(Int))
+triu!(a::AbstractMatrix, k::Integer = 0) = copy_band!(a, a, k, typemax(Int))
 
 "Like `tril`, in place."
-tril!(a::AbstractMatrix, k::Integer = 0) = keep_band!(a, typemin(Int), k)
+tril!(a::AbstractMatrix, k::Integer = 0) = copy_band!(a, a, typemin(Int), k)
 
 "`copytrito!(dest, a, uplo)` copies the upper (`'U'`) or the lower (`'L'`) triangle of `a` into that of `dest`."
 function copytrito!(dest::AbstractMatrix, a::AbstractMatrix, uplo::AbstractChar)
@@ -194,45 +202,77 @@ side_letter(uplo::Symbol) =
 Bidiagonal(a::AbstractMatrix, uplo::Symbol) = Bidiagonal(diag(a), diag(a, uplo === :U ? 1 : -1), uplo)
 SymTridiagonal(a::AbstractMatrix) =
     diag(a, 1) == diag(a, -1) ? SymTridiagonal(diag(a), diag(a, 1)) : throw(ArgumentError("the matrix is not symmetric"))
-Diagonal(a::AbstractMatrix) = Diagonal(diag(a))
+# Wrapping a wrapper again adds nothing.
+UpperTriangular(a::UpperTriangular) = a
+LowerTriangular(a::LowerTriangular) = a
+Symmetric(a::Symmetric) = a
+Hermitian(a::Hermitian) = a
+Diagonal(a::AbstractMatrix) = a isa Diagonal ? a : Diagonal(diag(a))
+Diagonal{T}(::UndefInitializer, n::Integer) where {T} = Diagonal(Vector{T}(undef, n))
 Tridiagonal(a::AbstractMatrix) = (checksquare(a); Tridiagonal(diag(a, -1), diag(a), diag(a, 1)))
 function Tridiagonal(dl::AbstractVector, d::AbstractVector, du::AbstractVector)
     V = Vector{promote_eltype(dl, d, du)}
     return Tridiagonal(V(dl), V(d), V(du))
 end
 
+"A view of a matrix with zeros below its first subdiagonal."
+struct UpperHessenberg{T,M<:AbstractMatrix{T}} <: AbstractArray{T,2}
+    data::M
+end
+
 const UnitTriangular = Union{UnitUpperTriangular,UnitLowerTriangular}
 const AbstractTriangular{T} = Union{UpperTriangular{T},LowerTriangular{T},UnitUpperTriangular{T},UnitLowerTriangular{T}}
 const Mirrored = Union{Symmetric,Hermitian}
-const Structured = Union{Diagonal,Bidiagonal,Tridiagonal,SymTridiagonal,AbstractTriangular,Mirrored}
+const Wrapped = Union{AbstractTriangular,Mirrored,UpperHessenberg}
+const Structured = Union{Diagonal,Bidiagonal,Tridiagonal,SymTridiagonal,Wrapped}
 
 size(a::Diagonal) = (length(a.diag), length(a.diag))
 size(a::Union{Bidiagonal,SymTridiagonal}) = (length(a.dv), length(a.dv))
 size(a::Tridiagonal) = (length(a.d), length(a.d))
-size(a::Union{AbstractTriangular,Mirrored}) = size(a.data)
+size(a::Wrapped) = size(a.data)
+
+parent(a::Diagonal) = a.diag
+parent(a::Wrapped) = a.data
+storage_root(a::Union{Diagonal,Wrapped}) = storage_root(parent(a))
 
 is_structural_zero(::Diagonal, i::Int, j::Int) = i != j
 is_structural_zero(::Union{Tridiagonal,SymTridiagonal}, i::Int, j::Int) = abs(i - j) > 1
 is_structural_zero(a::Bidiagonal, i::Int, j::Int) = i != j && j - i != (a.uplo == 'U' ? 1 : -1)
 is_structural_zero(::Union{UpperTriangular,UnitUpperTriangular}, i::Int, j::Int) = i > j
 is_structural_zero(::Union{LowerTriangular,UnitLowerTriangular}, i::Int, j::Int) = i < j
+is_structural_zero(::UpperHessenberg, i::Int, j::Int) = i > j + 1
 
 # The array that stores an element, and its index there.
 place(a::Diagonal, i::Int, ::Int) = (a.diag, i)
 place(a::Tridiagonal, i::Int, j::Int) = (i == j ? a.d : i > j ? a.dl : a.du, min(i, j))
 place(a::Union{Bidiagonal,SymTridiagonal}, i::Int, j::Int) = (i == j ? a.dv : a.ev, min(i, j))
-place(a::AbstractTriangular, i::Int, j::Int) = (a.data, CartesianIndex(i, j))
+place(a::Union{AbstractTriangular,UpperHessenberg}, i::Int, j::Int) = (a.data, CartesianIndex(i, j))
 place(a::Mirrored, i::Int, j::Int) =
     (a.data, (a.uplo == 'U') == (i <= j) ? CartesianIndex(i, j) : CartesianIndex(j, i))
 
 function getindex(a::Structured, i::Int, j::Int)
     checkbounds(a, i, j)
-    is_structural_zero(a, i, j) && return zero(eltype(a))
+    is_structural_zero(a, i, j) && return structural_zero(a, i, j)
     a isa UnitTriangular && i == j && return oneunit(eltype(a))
     store, index = place(a, i, j)
-    a isa Hermitian || return store[index]
-    return i == j ? convert(eltype(a), real(store[index])) : index[1] == i ? store[index] : conj(store[index])
+    x = store[index]
+    a isa Union{Mirrored,SymTridiagonal} || return x
+    i == j && return convert(eltype(a), a isa Hermitian ? hermitian(x, stored_side(a)) : symmetric(x, stored_side(a)))
+    (i < j) == (stored_side(a) === :U) && return x
+    return convert(eltype(a), a isa Hermitian ? adjoint(x) : x isa AbstractMatrix ? transpose(x) : x)
 end
+
+stored_side(a::Union{Mirrored,SymTridiagonal}) = a isa Mirrored && a.uplo == 'L' ? :L : :U
+
+# An element may be a block. One that is zero is as high and as wide as the blocks on the diagonal beside it.
+structural_zero(a::Structured, i::Int, j::Int) =
+    eltype(a) <: AbstractMatrix ? zeros(eltype(a[i, i]), size(a[i, i], 1), size(a[j, j], 2)) : zero(eltype(a))
+
+"`LinearAlgebra.symmetric(x, uplo = :U)` is what an element on the diagonal of a `Symmetric` stands for."
+symmetric(x, uplo::Symbol = :U) = x isa AbstractMatrix ? Symmetric(x, uplo) : x
+
+"`LinearAlgebra.hermitian(x, uplo = :U)` is what an element on the diagonal of a `Hermitian` stands for."
+hermitian(x, uplo::Symbol = :U) = x isa AbstractMatrix ? Hermitian(x, uplo) : oftype(x, real(x))
 
 function setindex!(a::Structured, x, i::Int, j::Int)
     checkbounds(a, i, j)
@@ -245,7 +285,8 @@ function setindex!(a::Structured, x, i::Int, j::Int)
     return a
 end
 
-det(a::Diagonal) = prod(a.diag)
+det(a::Diagonal) = eltype(a) <: AbstractMatrix ? prod(det, a.diag) : prod(a.diag)
+tr(a::Diagonal{<:AbstractMatrix}) = sum(tr, a.diag)
 
 function show(io::IO, a::Banded)
     parts = a isa Bidiagonal ? (a.dv, a.ev, Symbol(a.uplo)) : ntuple(i -> getfield(a, i), nfields(a))

@@ -41,6 +41,7 @@ swapped_like(::Transpose, x) = transpose(x)
 size(a::Swapped) = (size(a.parent, 2), size(a.parent, 1))
 parent(a::Swapped) = a.parent
 storage_root(a::Swapped) = storage_root(a.parent)
+Base.strides(a::Union{Adjoint{<:Real},Transpose{<:Number}}) = (stride(a.parent, 2), stride(a.parent, 1))
 similar(a::Swapped, ::Type{T}, dims::Dims) where {T} = similar(a.parent, T, dims)
 @inline getindex(a::Swapped, i::Int, j::Int) =
     (checkbounds(a, i, j); swapped_like(a, a isa RowVector ? a.parent[j] : a.parent[j, i]))
@@ -67,6 +68,14 @@ show(io::IO, row::RowVector) = (print(io, maker_name(row), '('); show(io, row.pa
 *(x::Number, row::RowVector) = swapped_like(row, row.parent * swapped_like(row, x))
 *(row::RowVector, x::Number) = swapped_like(row, swapped_like(row, x) * row.parent)
 /(row::RowVector, x::Number) = swapped_like(row, row.parent / swapped_like(row, x))
+
+"`LinearAlgebra.copy_transpose!(dest, rows, columns, a, from_rows, from_columns)` stores a part of `a`, transposed."
+copy_transpose!(dest::AbstractVecOrMat, rows, columns, a::AbstractVecOrMat, from_rows, from_columns) =
+    copyto!(dest, rows, columns, transpose(a), from_columns, from_rows)
+
+"Like `LinearAlgebra.copy_transpose!`, for the adjoint."
+copy_adjoint!(dest::AbstractVecOrMat, rows, columns, a::AbstractVecOrMat, from_rows, from_columns) =
+    copyto!(dest, rows, columns, adjoint(a), from_columns, from_rows)
 
 "Stores the transpose of `a` in `dest`."
 transpose!(dest::AbstractVecOrMat, a::AbstractVecOrMat) = store_swapped!(dest, transpose(a))

@@ -2,6 +2,7 @@
 
 export AbstractLogger, ConsoleLogger, SimpleLogger, NullLogger, LogLevel, Debug, Info, Warn, Error
 export current_logger, global_logger, with_logger, disable_logging, @logmsg, BelowMinLevel, AboveMaxLevel
+export @debug, @info, @warn, @error
 
 "The level of `@debug`."
 const Debug = LogLevel(-1000)

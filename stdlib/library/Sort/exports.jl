@@ -2,4 +2,4 @@
 
 export sort, sort!, sortperm, sortperm!, partialsort, partialsort!, partialsortperm, partialsortperm!
 export issorted, insorted, searchsorted, searchsortedfirst, searchsortedlast
-export Algorithm, InsertionSort, MergeSort, QuickSort, DEFAULT_STABLE, DEFAULT_UNSTABLE
+export Algorithm, InsertionSort, MergeSort, QuickSort, PartialQuickSort, DEFAULT_STABLE, DEFAULT_UNSTABLE

@@ -1,5 +1,8 @@
 # Facts about the machine.
 
+export ARCH, CPU_THREADS, KERNEL, WORD_SIZE, isapple, isbsd, isdragonfly, isfreebsd, islinux, isnetbsd, isopenbsd
+export isunix, iswindows
+
 "The number of bits in an `Int`."
 const WORD_SIZE = 64
 

@@ -31,18 +31,3 @@ function with_submodules(m::Module)
     inner = (getglobal(m, name) for name in names(m; all = true) if isdefined(m, name))
     return reduce(vcat, (with_submodules(it) for it in inner if it isa Module && it !== m && parentmodule(it) === m); init = [m])
 end
-
-function are_ambiguous(a::Method, b::Method, methods::Vector{Method}, ambiguous_bottom::Bool)
-    common = a.sig == b.sig ? Union{} : typeintersect(a.sig, b.sig)
-    (common === Union{} || is_more_specific(a.sig, b.sig) || is_more_specific(b.sig, a.sig)) && return false
-    common <: a.sig && common <: b.sig || return false
-    !ambiguous_bottom && mentions_bottom(common) && return false
-    decides(method) = common <: method.sig && is_more_specific(method.sig, a.sig) && is_more_specific(method.sig, b.sig)
-    return !any(decides, methods)
-end
-
-# Calls with such a signature need `Union{}` as a parameter, which hardly happens.
-mentions_bottom(T) = T === Union{}
-mentions_bottom(T::DataType) = any(mentions_bottom, T.parameters)
-mentions_bottom(T::Union) = all(mentions_bottom, uniontypes(T))
-mentions_bottom(T::UnionAll) = T.var.ub === Union{} || mentions_bottom(T.body)

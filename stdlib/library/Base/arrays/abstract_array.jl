@@ -190,7 +190,8 @@ similar(a::AbstractArray, ::Type{T}, dim::DimOrInd, dims::DimOrInd...) where {T}
     similar(a, T, to_shape((dim, dims...)))
 similar(a::AbstractArray, ::Type{T}, dims::PlainShape) where {T} = similar(a, T, to_shape(dims))
 similar(::Type{A}, dims::DimOrInd...) where {A<:AbstractArray} = similar(A, to_shape(dims))
-similar(::Type{A}, dims::Union{Tuple{},PlainShape}) where {A<:AbstractArray} = A(undef, to_shape(dims))
+similar(::Type{A}, dims::PlainShape) where {A<:AbstractArray} = similar(A, to_shape(dims))
+similar(::Type{A}, dims::Dims) where {A<:AbstractArray} = A(undef, dims)
 
 const PlainShape = Tuple{Union{Integer,OneTo},Vararg{Union{Integer,OneTo}}}
 

@@ -69,7 +69,8 @@ CartesianIndices(ranges::NTuple{N,OrdinalRange{Int}}) where {N} = CartesianIndic
 
 convert(::Type{CartesianIndices{N,R}}, box::CartesianIndices{N}) where {N,R} = CartesianIndices(convert(R, box.indices))
 promote_rule(::Type{CartesianIndices{N,R}}, ::Type{CartesianIndices{N,S}}) where {N,R,S} =
-    CartesianIndices{N,Tuple{map(promote_type, fieldtypes(R), fieldtypes(S))...}}
+    CartesianIndices{N,promote_fields(R, S)}
+promote_fields(R::Type, S::Type) = Tuple{map(promote_type, fieldtypes(R), fieldtypes(S))...}
 
 as_axis(n::Integer) = OneTo(Int(n))
 as_axis(r::AbstractUnitRange{<:Integer}) = r isa AbstractUnitRange{Int} ? r : Int(first(r)):Int(last(r))
@@ -151,6 +152,8 @@ function LinearIndices(extents::Tuple)
     return LinearIndices{length(ranges),typeof(ranges)}(ranges)
 end
 
+convert(::Type{LinearIndices{N,R}}, indices::LinearIndices{N}) where {N,R} = LinearIndices(convert(R, indices.indices))
+promote_rule(::Type{LinearIndices{N,R}}, ::Type{LinearIndices{N,S}}) where {N,R,S} = LinearIndices{N,promote_fields(R, S)}
 IndexStyle(::Type{<:LinearIndices}) = IndexLinear()
 size(indices::LinearIndices) = lengths_of(indices.indices)
 getindex(indices::LinearIndices, i::Int) = (checkbounds(indices, i); i)

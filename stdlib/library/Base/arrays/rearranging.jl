@@ -1,7 +1,7 @@
 # Arrays that hold the elements of another in a different shape or order.
 
 export reshape, vec, dropdims, permutedims, reverse, reverse!, circshift, circshift!, rotl90, rotr90, rot180, repeat
-export insertdims, permutedims!, PermutedDimsArray
+export circcopy!, insertdims, permutedims!, PermutedDimsArray
 
 "Shows the elements of an array that is no `Array` in another shape."
 struct ReshapedArray{T,N,P<:AbstractArray,Inverses<:Tuple} <: AbstractArray{T,N}
@@ -62,6 +62,7 @@ reshaped(a::Array, dims::Dims) = length(dims) == ndims(a) == 1 ? a : array_resha
 reshaped(a::ReshapedArray, dims::Dims) = reshaped(a.parent, dims)
 function reshaped(a::AbstractArray, dims::Dims)
     length(dims) == ndims(a) == 1 && return a
+    require_one_based_indexing(a)
     return ReshapedArray(a, dims, is_linear(a) || ndims(a) == 0 ? () : inverses_of(front(size(a))))
 end
 
@@ -205,7 +206,7 @@ Example:
 
     circshift([1, 2, 3], 1)  # => [3, 1, 2]
 """
-circshift(a::AbstractArray, shifts) = circshift!(similar(a), a, shifts)
+circshift(a::AbstractArray, shifts) = circshift!(similar(a, size(a)), a, shifts)
 circshift(t::Tuple, shift::Integer) = Tuple(circshift(collect(t), shift))
 
 "`circshift!([dest,] a, shifts)` is like `circshift`, but stores the result in `dest`, or in the vector `a`."
@@ -224,6 +225,9 @@ function circshift!(dest::AbstractArray, a::AbstractArray, shifts)
     dest[rotated_axes(size(a), Tuple(shifts))...] = a
     return dest
 end
+
+"`circcopy!(dest, a)` copies an array into another of its size. Only axes that start elsewhere would make it wrap around."
+circcopy!(dest::AbstractArray, a::AbstractArray) = circshift!(dest, a, ())
 
 rotated_axes(::Tuple{}, ::Tuple) = ()
 function rotated_axes(dims::Tuple, shifts::Tuple)

@@ -46,6 +46,7 @@ is_packed_from(::Type{T}, ::Val{k}, offset::Int) where {T,k} =
 
 IndexStyle(::Type{<:ReinterpretArray}) = IndexLinear()
 parent(a::ReinterpretArray) = a.parent
+similar(a::ReinterpretArray, ::Type{T}, dims::Dims) where {T} = similar(a.parent, T, dims)
 storage_root(a::ReinterpretArray) = storage_root(a.parent)
 show_origin(io::IO, a::ReinterpretArray{T,N,S,P,is_reshaped}) where {T,N,S,P,is_reshaped} =
     (print(io, "reinterpret(", is_reshaped ? "reshape, " : "", T, ", ::", P, ')'); true)

@@ -169,7 +169,8 @@ function keepat!(v::Growable, given)
 end
 
 function ascending_picks(v::AbstractVector, given)
-    picks = resolve_index(given isa AbstractVector ? unaliased(v, given) : vec(collect(given)), OneTo(length(v)), v)
+    listed = given isa AbstractVector ? unaliased(v, given) : vec(collect(given))
+    picks = resolve_index(eltype(listed) === Any ? Int[to_index(i) for i in listed] : listed, OneTo(length(v)), v)
     for i in 2:length(picks)
         picks[i-1] < picks[i] || throw(ArgumentError("indices must be unique and sorted"))
     end

@@ -33,7 +33,7 @@ view_of(a::AbstractArray, indices::Tuple) = new_view(a, unaliased_each(a, indice
 function view_of(v::SubArray, given::Tuple)
     indices = unaliased_each(v, given)
     is_simple = length(indices) == ndims(v) && indices isa Tuple{Vararg{Union{Int,AbstractArray{<:Integer}}}} &&
-        v.indices isa Tuple{Vararg{Union{Int,AbstractVector}}}
+        v.indices isa Tuple{Vararg{Union{Int,AbstractVector{Int}}}}
     return is_simple ? new_view(v.parent, indices_in_parent(v.indices, indices)) : new_view(v, indices)
 end
 

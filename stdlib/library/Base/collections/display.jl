@@ -4,6 +4,7 @@
 function show(io::IO, ::PlainText, a::AbstractArray)
     isempty(a) && return a isa Vector || is_compact(io) ? show(io, a) : summary(io, a)
     summary(io, a)
+    has_no_room(io) && return print(io, ": …")
     print(io, ":\n")
     show_circular(io, a) && return
     inner = showing(IOContext(io, :typeinfo => Any), a)
@@ -139,7 +140,8 @@ end
 
 function print_table(io::IO, a::AbstractArray, page::Tuple)
     m, n = size(a, 1), size(a, 2)
-    height, width = is_limited(io) ? (max(displaysize(io)[1] - 4, 3), displaysize(io)[2] - 1) : (m, typemax(Int))
+    height, width = is_limited(io) ? (max(displaysize(io)[1] - 4, 1), displaysize(io)[2] - 1) : (m, typemax(Int))
+    height == 1 < m && return print(io, n == 1 ? " ⋮" : " ⋮      ⋱  ")
     upper = m <= height ? m : height >> 1
     rows = m <= height ? collect(1:m) : [1:upper; m-(height-1)>>1+1:m]
     leading, trailing = fitting_columns(io, a, rows, 1:n, page, width), Column[]
@@ -196,23 +198,25 @@ function visible_width(text::String)
     return width
 end
 
-# As much of the first line as fits. No colour is left on past a cut.
+# As much of the first line as fits. No colour is left on past it.
 function cut_to_width(io::IO, text::String, width::Int)
     is_limited(io) || return text
-    if visible_width(text) <= width && !('\n' in text)
-        return '\e' in text && get(io, :color, false)::Bool ? text * "\e[0m" : text
-    end
+    visible_width(text) > width || '\n' in text || return without_open_color(text)
     room, in_escape = width - 1, false
     for (i, c) in pairs(text)
         in_escape |= c == '\e'
         if in_escape
             in_escape = c != 'm'
         elseif c == '\n' || (room -= textwidth(c)) < 0
-            kept = text[1:prevind(text, i)]
-            return string(kept, '\e' in kept ? "\e[0m" : "", '…')
+            return without_open_color(text[1:prevind(text, i)]) * '…'
         end
     end
     return text
+end
+
+function without_open_color(text::String)
+    at = findlast('\e', text)
+    return at === nothing || startswith(SubString(text, at), color_normal) ? text : text * color_normal
 end
 
 function show(io::IO, ::PlainText, d::AbstractDict{K,V}) where {K,V}
@@ -243,7 +247,7 @@ function show(io::IO, ::PlainText, items::Union{AbstractSet,ValueIterator})
     for x in Take(items, count)
         print(io, "\n  ", cut_to_width(io, repr(x; context = showing(io, items)), displaysize(io)[2] - 2))
     end
-    count < length(items) && print(io, "\n  ⋮")
+    count < length(items) && print(io, items isa Union{KeySet,ValueIterator} ? "\n  ⋮" : "\n  ⋮ ")
 end
 
 function summary(io::IO, p::Pairs)

@@ -302,8 +302,10 @@ function findnext(pattern::Bytes, bytes::Bytes, from::Integer)
     1 <= from <= length(bytes) + 1 || throw(BoundsError(bytes, from))
     return run_among(pattern, bytes, from:length(bytes)-length(pattern)+1)
 end
-findprev(pattern::Bytes, bytes::Bytes, to::Integer) =
-    run_among(pattern, bytes, min(to, length(bytes))-length(pattern)+1:-1:1)
+function findprev(pattern::Bytes, bytes::Bytes, to::Integer)
+    to < 0 && throw(BoundsError(bytes, to))
+    return run_among(pattern, bytes, min(to, length(bytes))-length(pattern)+1:-1:1)
+end
 
 function findall(pattern::Bytes, bytes::Bytes; overlap::Bool = false)
     places, from = UnitRange{Int}[], 1

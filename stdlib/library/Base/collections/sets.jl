@@ -107,7 +107,7 @@ empty(s::IdSet, ::Type{T} = eltype(s)) where {T} = IdSet{T}()
 eltype(::Type{<:AbstractSet{T}}) where {T} = T
 empty(s::AbstractSet, ::Type{T} = eltype(s)) where {T} = Set{T}()
 copy(s::AbstractSet) = union!(emptymutable(s, eltype(s)), s)
-sizehint!(::AbstractSet, n; shrink::Bool = true) = nothing
+sizehint!(s::AbstractSet, n; shrink::Bool = true) = s
 convert(::Type{S}, s::AbstractSet) where {S<:AbstractSet} = s isa S ? s : S(s)
 filter(f, s::AbstractSet) = union!(emptymutable(s, eltype(s)), Filter(f, s))
 pop!(s::AbstractSet, x, default) = x in s ? pop!(s, x) : default

@@ -48,7 +48,7 @@ implied_for_elements(x) = eltype(x) === Union{Missing,Bool} ? Bool : eltype(x)
 
 function show_circular(io::IO, x)
     depth = enclosing_depth(io, x)
-    depth > 0 && print(io, "#= circular reference @-", depth, " =#")
+    depth > 0 && printstyled(io, "#= circular reference @-", depth, " =#"; color = :yellow)
     return depth > 0
 end
 
@@ -83,6 +83,8 @@ end
 show(io::IO, part::ValueIterator) = show_container(io, part, implied_type(io))
 
 function show_container(io::IO, a::AbstractArray{<:Any,0}, ::Type)
+    isassigned(a) || return print(io, typeof(a), '(', undef, ')')
+    a isa BitArray && return print(io, "BitArray(", Int(a[]), ')')
     print(io, "fill(")
     show_at(inside(io, a), a, Any)
     print(io, ')')

@@ -146,3 +146,5 @@ _foldoneto(f, init, ::Val{N}) where {N} = foldl(f, 1:N; init)
 "The length of a dimension that is given as a number or a range."
 to_dim(n::Integer) = n
 to_dim(r::OneTo) = length(r)
+
+const Stateful = Iterators.Stateful

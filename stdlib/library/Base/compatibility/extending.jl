@@ -14,7 +14,7 @@ is_built_in(m::Module) = moduleroot(m) !== Main && package_of(m) === nothing
 # The function that `owner.name(...) = ...` extends, in a package.
 function function_to_extend(owner, name::Symbol, into::Module)
     owner isa Module && !isdefined(owner, name) && is_built_in(owner) || return getproperty(owner, name)
-    if absence(name) === nothing && !(String(name) in split(UNUSED_HOOKS))
+    if absence(name, owner) === nothing && !(String(name) in split(UNUSED_HOOKS))
         println(stderr, "WARNING: ", nameof(owner), '.', name, " is not part of Fourtrack, so the library never calls the methods that ",
             nameof(moduleroot(into)), " adds to it.")
     end

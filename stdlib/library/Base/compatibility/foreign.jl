@@ -46,5 +46,7 @@ struct VecElement{T}
     value::T
 end
 
+convert(::Type{V}, x) where {V<:VecElement} = x isa V ? x : V(x isa VecElement ? x.value : x)
+
 "`Base.generating_output()` is `false`, since nothing is ever precompiled."
 generating_output(incremental::Union{Bool,Nothing} = nothing) = false

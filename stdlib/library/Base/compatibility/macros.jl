@@ -63,3 +63,14 @@ function pushmeta!(definition::Expr, tag::Union{Symbol,Expr})
     inner.args[2] = Expr(:block, Expr(:meta, tag), (isexpr(inner.args[2], :block) ? inner.args[2].args : [inner.args[2]])...)
     return definition
 end
+
+# Julia defines these in `Base` too.
+const var"@nloops" = Cartesian.var"@nloops"
+const var"@nref" = Cartesian.var"@nref"
+const var"@ncall" = Cartesian.var"@ncall"
+const var"@nexprs" = Cartesian.var"@nexprs"
+const var"@nextract" = Cartesian.var"@nextract"
+const var"@nall" = Cartesian.var"@nall"
+const var"@nany" = Cartesian.var"@nany"
+const var"@ntuple" = Cartesian.var"@ntuple"
+const var"@nif" = Cartesian.var"@nif"

@@ -193,6 +193,12 @@ function mv(source::AbstractString, target::AbstractString; force::Bool = false)
     return target
 end
 
+"`Base.rename(source, target)` gives a file or a folder another path in one step, and replaces a file that is there."
+function rename(source::AbstractString, target::AbstractString)
+    path_rename(String(source), String(target)) && return target
+    throw(IOError("cannot rename $(repr(source)) to $(repr(target)), which is on another file system"))
+end
+
 "`pwd()` is the working folder."
 pwd() = folder_current()
 

@@ -116,6 +116,15 @@ end
 
 get(io::StandardStream, key::Symbol, default) = key === :color && stream_has_color(io.descriptor) ? true : default
 
+function keys(io::IO)
+    names, property = Symbol[], stream_properties(io)
+    while property !== nothing
+        push!(names, property.key)
+        property = property.older
+    end
+    return names
+end
+in(setting::Pair, io::IO) = get(io, setting.first, devnull) === setting.second
 haskey(io::IO, key::Symbol) = get(io, key, devnull) !== devnull
 getindex(io::IO, key::Symbol) = haskey(io, key) ? get(io, key, nothing) : throw(KeyError(key))
 

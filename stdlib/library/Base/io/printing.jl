@@ -1,6 +1,6 @@
 # `print` writes a value as plain text. Unless its type has a method, that is what `show` writes.
 
-export print, println, string, sprint, repr, display, summary, showable, Text, @text_str, MIME, @MIME_str
+export print, println, string, sprint, repr, summary, showable, MIME, @MIME_str
 
 """
 `print([io,] xs...)` writes values as plain text: strings and characters have no quotes.
@@ -125,31 +125,6 @@ show(io::IO, mime::AbstractString, x) = show(io, MIME(mime), x)
 
 "`showable(mime, x)` says whether `show` has a method for a value in that format."
 showable(mime::Union{MIME,AbstractString}, x) = applicable(show, stdout, MIME(mime), x)
-
-"`Text(content)` is shown as its content is printed."
-struct Text{T}
-    content::T
-end
-
-show(io::IO, text::Text) = text.content isa Function ? text.content(io) : print(io, text.content)
-
-"`text\"...\"` is a `Text`."
-macro text_str(content)
-    return Text(content)
-end
-
-"""
-`display(x)` writes a value to standard output as the REPL shows it.
-
-Example:
-
-    display(1 // 3)  # prints 1//3
-"""
-display(x) = display(PlainText(), x)
-function display(mime::Union{MIME,AbstractString}, x)
-    show(stdout, mime, x)
-    println()
-end
 
 "`summary([io,] x)` describes a value briefly, by default with its type."
 summary(x) = sprint(summary, x)

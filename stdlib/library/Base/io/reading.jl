@@ -102,9 +102,14 @@ function read!(io::IO, array::AbstractArray)
 end
 
 "`readbytes!(io, bytes, n = length(bytes))` reads up to `n` bytes into a vector, which may grow, and counts them."
-function readbytes!(io::IO, bytes::Array{UInt8,1}, count::Integer = length(bytes))
-    return bytes_write!(bytes, 1, read_text(io, Int(count)))
+function readbytes!(io::IO, bytes::AbstractArray{UInt8}, count::Integer = length(bytes); all::Bool = true)
+    text = read_text(io, Int(all || eof(io) ? count : min(count, bytesavailable(io))))
+    bytes isa Vector{UInt8} ? bytes_write!(bytes, 1, text) : copyto!(bytes, codeunits(text))
+    return ncodeunits(text)
 end
+
+"`Base.reseteof(io)` does nothing, since no stream remembers that it has reached its end."
+reseteof(::IO) = nothing
 
 "`readavailable(io)` reads the bytes that have arrived, and waits only if there are none."
 readavailable(io::IO) = eof(io) ? UInt8[] : read(io, bytesavailable(io))
@@ -188,6 +193,8 @@ struct EachLine{T<:IO}
     owns_stream::Bool
 end
 
+EachLine(io::IO = stdin; keep::Bool = false) = EachLine(io, keep, false)
+
 """
 `eachline(io = stdin; keep = false)` iterates over the lines of a stream or a file.
 
@@ -195,7 +202,7 @@ Example:
 
     map(length, eachline(IOBuffer("a\\nbcd\\n")))  # => [1, 3]
 """
-eachline(io::IO = stdin; keep::Bool = false) = EachLine(io, keep, false)
+eachline(io::IO = stdin; keep::Bool = false) = EachLine(io; keep)
 eachline(path::AbstractString; keep::Bool = false) = EachLine(open(path), keep, true)
 
 function iterate(lines::EachLine, ::Nothing = nothing)

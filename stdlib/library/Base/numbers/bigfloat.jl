@@ -27,7 +27,7 @@ special_float(kind::Symbol, negative::Bool, bits::Int = working_bits()) =
 big_nan() = special_float(:nan, false)
 
 # `n * 2^scale`, rounded to `bits` bits.
-function big_float(n::BigInt, scale::Integer, bits::Int = working_bits(), mode::RoundingMode = rounding(BigFloat))
+function big_float(n::BigInt, scale::Integer, bits::Int, mode::RoundingMode)
     negative = signbit(n)
     iszero(n) && return special_float(:finite, false, bits)
     dropped = max(top_set_bit(n) - bits, 0)
@@ -38,6 +38,9 @@ function big_float(n::BigInt, scale::Integer, bits::Int = working_bits(), mode::
     spare = trailing_zeros(kept)
     return new_struct(BigFloat, kept >> spare, Int(scale + dropped + spare), negative, :finite, bits)
 end
+
+# Inference can't follow a call with the mode that is set, so the methods that pass it on declare their result.
+big_float(n::BigInt, scale::Integer, bits::Int = working_bits())::BigFloat = big_float(n, scale, bits, rounding(BigFloat))
 
 # Rounds away the lowest `count` bits of the magnitude of a number.
 function drop_bits(magnitude::BigInt, count::Int, negative::Bool, mode::RoundingMode)
@@ -56,12 +59,13 @@ function drop_bits(magnitude::BigInt, count::Int, negative::Bool, mode::Rounding
 end
 
 # `num / den * 2^scale`, for a positive `den`. One more bit stands for the remainder.
-function big_ratio(num::BigInt, den::BigInt, scale::Integer, bits::Int, mode::RoundingMode = rounding(BigFloat))
+function big_ratio(num::BigInt, den::BigInt, scale::Integer, bits::Int, mode::RoundingMode)
     shift = max(bits + 2 + top_set_bit(den) - top_set_bit(num), 0)
     dividend = abs(num) << shift
     quotient = div(dividend, den)
     return big_float(flipsign(quotient << 1 + (quotient * den != dividend), num), scale - shift - 1, bits, mode)
 end
+big_ratio(num::BigInt, den::BigInt, scale::Integer, bits::Int)::BigFloat = big_ratio(num, den, scale, bits, rounding(BigFloat))
 
 is_regular(x::BigFloat) = !iszero(x.mantissa)
 signed_mantissa(x::BigFloat) = x.negative ? -x.mantissa : x.mantissa
@@ -71,12 +75,12 @@ function fixed_point(x::BigFloat, bits::Int)
     return flipsign(x.mantissa << max(x.scale + bits, -top_set_bit(x.mantissa)), x)
 end
 
-function BigFloat(x::Union{OtherReal,SoftwareFloat}, mode::RoundingMode = rounding(BigFloat);
-                  precision::Integer = working_bits())
+BigFloat(x::Union{OtherReal,SoftwareFloat}; precision::Integer = working_bits()) = BigFloat(x, precision)
+function BigFloat(x::Union{OtherReal,SoftwareFloat}, mode::RoundingMode; precision::Integer = working_bits())
     return BigFloat(x, mode, Int(precision))
 end
-BigFloat(x::Real, bits::Integer) = BigFloat(x, rounding(BigFloat), Int(bits))
-BigFloat(x::BigFloat; precision::Integer = working_bits()) = BigFloat(x, rounding(BigFloat), Int(precision))
+BigFloat(x::Real, bits::Integer)::BigFloat = BigFloat(x, rounding(BigFloat), Int(bits))
+BigFloat(x::BigFloat; precision::Integer = working_bits()) = BigFloat(x, precision)
 
 nearest_big_float(n::Integer, bits::Int, mode::RoundingMode) = big_float(BigInt(n), 0, bits, mode)
 nearest_big_float(x::Union{Float16,Float32}, bits::Int, mode::RoundingMode) = nearest_big_float(Float64(x), bits, mode)
@@ -86,7 +90,8 @@ function nearest_big_float(x::Float64, bits::Int, mode::RoundingMode)
     scale = exponent(x) - 52
     return big_float(BigInt(ldexp(x, -scale)), scale, bits, mode)
 end
-function nearest_big_float(x::BigFloat, bits::Int = working_bits(), mode::RoundingMode = rounding(BigFloat))
+nearest_big_float(x::BigFloat, bits::Int = working_bits())::BigFloat = nearest_big_float(x, bits, rounding(BigFloat))
+function nearest_big_float(x::BigFloat, bits::Int, mode::RoundingMode)
     return is_regular(x) ? big_float(signed_mantissa(x), x.scale, bits, mode) : special_float(x.kind, x.negative, bits)
 end
 function nearest_big_float(x::Rational, bits::Int, mode::RoundingMode)
@@ -173,12 +178,14 @@ function eps(x::BigFloat)
 end
 
 function nextfloat(x::BigFloat, n::Integer = 1)
-    n < 0 && return -nextfloat(-x, -n)
+    n < 0 && return negated(nextfloat(negated(x), -n))
     for _ in 1:n
         x = float_above(x)
     end
     return x
 end
+
+prevfloat(x::BigFloat, n::Integer = 1) = nextfloat(x, -n)
 
 function float_above(x::BigFloat)
     bits = x.precision

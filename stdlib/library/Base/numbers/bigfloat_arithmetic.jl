@@ -57,6 +57,11 @@ function sqrt(x::BigFloat)
     return big_float(root << 1 + (root * root != square), (x.scale - shift) >> 1 - 1)
 end
 
+function factorial(x::BigFloat)
+    isinteger(x) && x >= 0 || throw(DomainError(x, "`x` must be a whole number that is not negative."))
+    return BigFloat(factorial(BigInt(x)))
+end
+
 hypot(x::BigFloat, y::BigFloat) = guarded(() -> scaled_hypot((abs(x), abs(y))))
 
 ldexp(x::BigFloat, n::Integer) = is_regular(x) ? big_float(signed_mantissa(x), Int128(x.scale) + n) : x

@@ -9,7 +9,7 @@ const SCOPED_PRECISION = ScopedValue(0)
 precision(x::BigFloat; base::Integer = 2) = digits_in_bits(x.precision, base)
 precision(::Type{BigFloat}; base::Integer = 2) = digits_in_bits(working_bits(), base)
 
-function working_bits()
+function working_bits()::Int
     scoped = SCOPED_PRECISION[]
     return scoped == 0 ? DEFAULT_PRECISION[] : scoped
 end

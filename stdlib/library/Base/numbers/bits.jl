@@ -72,7 +72,11 @@ end
 function reinterpret(::Type{T}, c::Char) where {T<:Union{Int32,UInt32}}
     return foldl((bits, byte) -> bits << 8 | byte % T, codeunits(string(c)); init = zero(T)) << (32 - 8 * ncodeunits(c))
 end
-character_of_bits(bits::UInt32) = String(UInt8[(bits >> shift) % UInt8 for shift in 24:-8:0])[1]
+function character_of_bits(bits::UInt32)
+    c = String(UInt8[(bits >> shift) % UInt8 for shift in 24:-8:0])[1]
+    reinterpret(UInt32, c) == bits && return c
+    throw(ArgumentError("a Char of bytes that a string would hold as several, as $(repr(bits)), is not part of Fourtrack"))
+end
 
 shift_right(x::BitSigned, n::Int) = ashr_int(x, n)
 shift_right(x::BitUnsigned, n::Int) = lshr_int(x, n)

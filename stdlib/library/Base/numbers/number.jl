@@ -31,7 +31,8 @@ const BitReal = Union{Bool,BitInteger,IEEEFloat}
 
 "`x / y` divides. Integers give a float."
 /(x::Number, y::Number) = /(promote_for(/, x, y)...)
-/(x::Integer, y::Integer) = float(x) / float(y)
+/(x::Integer, y::Integer) = typeof(x) === typeof(y) ? float(x) / float(y) : /(promote(x, y)...)
+/(x::Union{Bool,BitInteger}, y::Union{Bool,BitInteger}) = float(x) / float(y)
 
 "`x \\ y` is `inv(x) * y`, which for real and complex numbers is `y / x`."
 \(x, y) = x isa Union{Real,Complex} && y isa Union{Real,Complex} ? y / x : adjoint(adjoint(y) / adjoint(x))
@@ -120,7 +121,7 @@ one(::Type{T}) where {T<:Number} = convert(T, 1)
 
 "`oneunit(x)` is `one(x)` converted to the type of `x`, or to the type `x`."
 oneunit(x) = oftype(x, one(x))
-oneunit(::Type{T}) where {T} = convert(T, one(T))
+oneunit(::Type{T}) where {T} = (unit = one(T); unit isa T ? unit : T(unit))
 
 """
 `typemin(T)` is the least value of a type of number.

@@ -11,7 +11,8 @@ struct Rational{T<:Integer} <: Real
         iszero(numerator) && iszero(denominator) && throw(ArgumentError("invalid rational: zero($T)//zero($T)"))
         # The lowest terms may fit in `T` where the given ones don't.
         upper, lower = isconcretetype(T) ? divgcd(numerator, denominator) : divgcd(promote(numerator, denominator)...)
-        num, den = convert(T, upper), convert(T, lower)
+        is_negated = T <: Union{Bool,Unsigned} && upper <= 0 && lower < 0
+        num, den = convert(T, is_negated ? magnitude_of(upper) : upper), convert(T, is_negated ? magnitude_of(lower) : lower)
         return signbit(den) ? new{T}(checked_neg(num), checked_neg(den)) : new{T}(num, den)
     end
 end

@@ -45,7 +45,7 @@ max(x::F, y::F) where {F<:SoftwareFloat} = isless(x, y) ? y : x
 
 typemin(::Type{F}) where {F<:SoftwareFloat} = F(-Inf)
 typemax(::Type{F}) where {F<:SoftwareFloat} = F(Inf)
-prevfloat(x::SoftwareFloat, n::Integer = 1) = -nextfloat(-x, n)
+prevfloat(x::Float16, n::Integer = 1) = -nextfloat(-x, n)
 significand(x::SoftwareFloat) = isfinite(x) && !iszero(x) ? ldexp(x, -exponent(x)) : x
 frexp(x::SoftwareFloat) = isfinite(x) && !iszero(x) ? (ldexp(x, -exponent(x) - 1), exponent(x) + 1) : (x, 0)
 

@@ -166,7 +166,19 @@ function find_package(name::AbstractString)
     return source === nothing ? nothing : source.file
 end
 
-# The same for the language server, which loads nothing. `dependent` is the file of the package that asks, if one does.
+"`Base.identify_package(name)` is the `PkgId` of the package that `using` would load, or `nothing`."
+function identify_package(name::AbstractString)
+    source = find_source(PackageSearch(name, String[]), nothing, nothing)
+    return source === nothing ? nothing : source.id
+end
+
+"`Base.locate_package(id)` is the path of a package's file, or `nothing`."
+function locate_package(id::PkgId)
+    source = find_source(PackageSearch(id.name, String[]), id.uuid, nothing)
+    return source === nothing ? nothing : source.file
+end
+
+# Like `find_package`, for the language server, which loads nothing. `dependent` is the file of the package that asks, if one does.
 function find_package_for(name::String, dependent::Union{String,Nothing})
     project = dependent === nothing ? nothing : project_in(dirname(dirname(dependent)))
     uuid = project === nothing ? nothing : uuid_setting(section(project, "deps"), name)

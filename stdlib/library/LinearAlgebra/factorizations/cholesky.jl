@@ -11,7 +11,8 @@ struct Cholesky{T,M<:AbstractMatrix{T}} <: Factorization{T}
     info::Int
 end
 
-Cholesky(factors::AbstractMatrix, uplo::Symbol, info::Integer) = Cholesky(factors, side_letter(uplo), Int(info))
+Cholesky(factors::AbstractMatrix{T}, uplo::Union{Symbol,Char}, info::Integer) where {T} =
+    Cholesky{T,typeof(factors)}(factors, side_letter(Symbol(uplo)), info)
 Cholesky(upper::UpperTriangular) = Cholesky(upper.data, 'U', 0)
 Cholesky(lower::LowerTriangular) = Cholesky(lower.data, 'L', 0)
 
@@ -36,11 +37,13 @@ function cholesky(given::AbstractMatrix, ::NoPivot = NoPivot(); check::Bool = tr
     a = Matrix{float(number_type(given))}(given)
     info = ishermitian(given) ? factor_upper!(a) : -1
     check && info != 0 && throw(PosDefException(info))
-    given isa Diagonal && return Cholesky(Diagonal(a), 'U', info)
+    isdiag_by_type(given) && return Cholesky(Diagonal(a), 'U', info)
     return given isa Mirrored && given.uplo == 'L' ? Cholesky(Matrix(a'), 'L', info) : Cholesky(a, 'U', info)
 end
 
 cholesky(f::Cholesky) = f
+
+isdiag_by_type(a::AbstractMatrix) = (a isa Mirrored ? a.data : a) isa Diagonal
 
 "Like `cholesky`, but stores the factor in the matrix."
 function cholesky!(a::AbstractMatrix, pivot...; kw...)
@@ -125,6 +128,8 @@ det(f::Cholesky) = prod(abs2, real(diag(f.factors)); init = one(real(eltype(f)))
 logdet(f::Cholesky) = 2 * sum(log.(real(diag(f.factors))))
 logabsdet(f::Cholesky) = (logdet(f), one(eltype(f)))
 inv(f::Cholesky{T}) where {T} = Matrix(Hermitian(f \ Matrix{T}(I, size(f)...)))
+inv(f::Cholesky{<:Any,<:Diagonal}) = inv(multiplied_out(f))
+tr(f::Cholesky) = sum(abs2, f.UL)
 diag(f::Cholesky, k::Integer = 0) = diag(Matrix(f), k)
 
 function show(io::IO, ::PlainText, f::Cholesky)

@@ -37,6 +37,15 @@ function eigen(a::AbstractMatrix, b::AbstractMatrix; sortby = eigenvalue_order)
     return Eigen(values, vectors ./ maximum(pivot_size, vectors; dims = 1))
 end
 
+
+# Of a matrix with real eigenvalues, those at some places in their order, or those above `low` and up to `high`.
+eigen(a::SelfAdjoint, places::UnitRange) = part_of(eigen(a), places)
+eigen(a::SelfAdjoint, low::Real, high::Real) = (f = eigen(a); part_of(f, low .< f.values .<= high))
+eigvals(a::SelfAdjoint, places::UnitRange) = eigvals(a)[places]
+eigvals(a::SelfAdjoint, low::Real, high::Real) = filter(x -> low < x <= high, eigvals(a))
+
+part_of(f::Eigen, picks::AbstractVector) = Eigen(f.values[picks], f.vectors[:, picks])
+
 eigen(a::Number, b::Number) = eigen(fill(a, 1, 1), fill(b, 1, 1))
 
 function sorted_eigen(values::Vector, vectors::Matrix, sortby)

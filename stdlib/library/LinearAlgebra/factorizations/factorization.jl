@@ -71,6 +71,7 @@ end
 
 adjoint(f::Factorization{T}) where {T} = AdjointFactorization{T,typeof(f)}(f)
 adjoint(f::AdjointFactorization) = f.parent
+parent(f::AdjointFactorization) = f.parent
 transpose(f::Factorization{<:Real}) = f'
 transpose(f::Factorization) = throw(ArgumentError("of the complex factorizations, only `lu` has a transpose"))
 size(f::AdjointFactorization) = reverse(size(f.parent))
@@ -96,3 +97,5 @@ function binary_scale(a::Matrix{T}) where {T}
     largest = maximum(abs, a; init = zero(real(T)))
     return iszero(largest) || !isfinite(largest) ? one(largest) : ldexp(one(largest), exponent(largest))
 end
+
+only_of_one_matrix(name::String) = throw(ArgumentError("the `$name` of two matrices is not part of Fourtrack"))

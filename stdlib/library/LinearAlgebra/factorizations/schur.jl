@@ -1,38 +1,6 @@
-# The Hessenberg and the Schur form of a square matrix, and the matrix equations that the latter solves.
+# The Schur form of a square matrix, and the matrix equations that it solves.
 
-export Hessenberg, UpperHessenberg, hessenberg, hessenberg!, Schur, schur, schur!, ordschur, ordschur!, sylvester, lyap
-
-"A view of a square matrix with zeros below its first subdiagonal."
-struct UpperHessenberg{T,M<:AbstractMatrix{T}} <: AbstractArray{T,2}
-    data::M
-end
-
-size(a::UpperHessenberg) = size(a.data)
-parent(a::UpperHessenberg) = a.data
-is_structural_zero(::UpperHessenberg, i::Int, j::Int) = i > j + 1
-getindex(a::UpperHessenberg, i::Int, j::Int) = i > j + 1 ? zero(a.data[i, j]) : a.data[i, j]
-
-"What `hessenberg` gives: `Q * H * Q'` is the matrix, and `Q` is unitary. It destructures into `Q` and `H`."
-struct Hessenberg{T,M<:AbstractMatrix} <: Factorization{T}
-    Q::Matrix{T}
-    H::M
-end
-
-"`hessenberg(a)` changes the basis of a matrix so that it is zero below its first subdiagonal."
-function hessenberg(a::AbstractMatrix)
-    t, z = hessenberg_form(float_matrix(a))
-    return Hessenberg(z, a isa SelfAdjoint ? SymTridiagonal(real(diag(t)), real(diag(t, -1))) : UpperHessenberg(t))
-end
-
-"Like `hessenberg`, but may overwrite the matrix."
-hessenberg!(a::AbstractMatrix) = hessenberg(a)
-
-factors_of(f::Hessenberg) = (f.Q, f.H)
-size(f::Hessenberg) = size(f.H)
-multiplied_out(f::Hessenberg) = f.Q * f.H * f.Q'
-solve!(f::Hessenberg, b::Array) = f.Q * (f.H \ (f.Q' * b))
-det(f::Hessenberg) = det(f.H)
-show(io::IO, ::PlainText, f::Hessenberg) = show_factors(io, f, "Q factor" => f.Q, "H factor" => f.H)
+export Schur, schur, schur!, ordschur, ordschur!, sylvester, lyap
 
 "What `schur` gives: `Z * T * Z'` is the matrix, and `Z` is unitary. It destructures into `T`, `Z` and `values`."
 struct Schur{E,M<:AbstractMatrix{E},C<:AbstractVector} <: Factorization{E}
@@ -49,6 +17,8 @@ function schur(a::AbstractMatrix)
     check_untracked("schur", a)
     return schur_of(block_schur(float_matrix(a))...)
 end
+
+schur(::AbstractMatrix, ::AbstractMatrix) = only_of_one_matrix("schur")
 
 function schur_of(t::Matrix, z::Matrix)
     blocks = findall(!iszero, diag(t, -1))

@@ -38,7 +38,8 @@ end
 svdvals(a::AbstractVecOrMat) = (check_finite(a); singular_values(a isa AbstractVector ? reshape(a, :, 1) : a))
 svdvals(f::SVD) = f.S
 
-svd(::AbstractMatrix, ::AbstractMatrix) = throw(ArgumentError("the `svd` of two matrices is not part of Fourtrack"))
+svd(::AbstractMatrix, ::AbstractMatrix) = only_of_one_matrix("svd")
+svdvals(::AbstractMatrix, ::AbstractMatrix) = only_of_one_matrix("svd")
 
 "Like `svd`, but may overwrite the matrix."
 svd!(a::AbstractVecOrMat; kw...) = svd(a; kw...)
@@ -100,7 +101,7 @@ end
 
 float_columns(a::AbstractMatrix) = Vector{float(eltype(a))}[column for column in eachcol(a)]
 
-singular_values(a::AbstractMatrix) = dense_singular_values(float_matrix(size(a, 1) < size(a, 2) ? a' : a))
+singular_values(a::AbstractMatrix) = dense_singular_values(float_matrix(size(a, 1) < size(a, 2) ? permutedims(conj(a)) : a))
 
 function dense_singular_values(a::Matrix)
     scale = binary_scale(a)

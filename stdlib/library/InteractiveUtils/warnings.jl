@@ -43,3 +43,8 @@ function print_verdict(io::IO, T::Type)
     printstyled(io, text; color = is_stable(T) ? :cyan : :light_red, bold = !is_stable(T))
     println(io)
 end
+
+# The overlays define these, and Julia has them here.
+const var"@code_lowered" = Overlays.var"@code_lowered"
+const var"@code_typed" = Overlays.var"@code_typed"
+const var"@code_native" = Overlays.var"@code_native"

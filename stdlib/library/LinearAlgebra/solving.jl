@@ -16,12 +16,6 @@ checksquare(a, b, others...) = [checksquare(x) for x in (a, b, others...)]
 
 const Divisor = Union{Number,AbstractMatrix,Factorization,UniformScaling}
 
-# The types of elements for which Julia calls BLAS. Packages dispatch on them.
-const BlasReal = Union{Float32,Float64}
-const BlasComplex = Union{ComplexF32,ComplexF64}
-const BlasFloat = Union{BlasReal,BlasComplex}
-const BlasInt = Int
-
 # The type that holds quotients of the elements.
 @primitive function quotient_type(a::AbstractArray, b::AbstractArray = a)
     unit = oneunit(promote_type(number_type(a), number_type(b)))

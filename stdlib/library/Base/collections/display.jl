@@ -201,21 +201,21 @@ end
 # As much of the first line as fits. No colour is left on past it.
 function cut_to_width(io::IO, text::String, width::Int)
     is_limited(io) || return text
-    visible_width(text) > width || '\n' in text || return without_open_color(text)
+    visible_width(text) > width || '\n' in text || return without_open_color(io, text)
     room, in_escape = width - 1, false
     for (i, c) in pairs(text)
         in_escape |= c == '\e'
         if in_escape
             in_escape = c != 'm'
         elseif c == '\n' || (room -= textwidth(c)) < 0
-            return without_open_color(text[1:prevind(text, i)]) * '…'
+            return without_open_color(io, text[1:prevind(text, i)]) * '…'
         end
     end
     return text
 end
 
-function without_open_color(text::String)
-    at = findlast('\e', text)
+function without_open_color(io::IO, text::String)
+    at = get(io, :color, false)::Bool ? findlast('\e', text) : nothing
     return at === nothing || startswith(SubString(text, at), color_normal) ? text : text * color_normal
 end
 

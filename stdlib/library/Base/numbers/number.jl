@@ -248,6 +248,7 @@ axes(::Number, dimension::Integer) = dimension < 1 ? throw(BoundsError()) : OneT
 
 "`adjoint(x)`, or `x'`, is the conjugate of a number, and the conjugate transpose of an array."
 adjoint(x::Number) = conj(x)
+const var"'" = adjoint
 
 "`transpose(x)` swaps the rows and the columns of an array. A number stays as it is."
 transpose(x::Number) = x

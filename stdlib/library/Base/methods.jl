@@ -136,7 +136,8 @@ isconst(ref::GlobalRef) = isconst(ref.mod, ref.name)
 isconst(T::Type, field::Union{Symbol,Int}) = !field_is_assignable(T, field)
 
 "`isdefinedglobal(m, name)` says whether a global has a value."
-isdefinedglobal(m::Module, name::Symbol) = isdefined(m, name)
+isdefinedglobal(m::Module, name::Symbol, allow_import::Bool = true) =
+    isdefined(m, name) && (allow_import || global_owner(m, name)[1] === m)
 
 """
     names(m; all = false, imported = false, usings = false)

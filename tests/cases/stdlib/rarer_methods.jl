@@ -38,3 +38,5 @@ using .Shapes
 println(which(Main, :area), " ", parentmodule(area, (Int, String)), " ", Base.isambiguous(methods(area)...))
 println(Docs.undocumented_names(Shapes), " ", Meta.parse("@m"; filename = "here").args[2].file)
 attempt(() -> fieldname(Mod7, 2))
+println(promote_shape((1:3, 1:1), (1:3,)), " ", isdefinedglobal(Main, :area), " ", isdefinedglobal(Main, :area, false))
+println(reinterpret(Char, typemax(UInt32)) == typemax(Char))

@@ -235,7 +235,7 @@ end
 
 "The axes of two arrays, or one of two sizes, which must agree but for trailing dimensions of length 1."
 promote_shape(a::AbstractArray, b::AbstractArray) = axes_of(common_size(a, b))
-promote_shape(a::Dims, b::Dims) = common_size(CartesianIndices(a), CartesianIndices(b))
+promote_shape(a::Tuple, b::Tuple) = (common_size(CartesianIndices(a), CartesianIndices(b)); length(a) >= length(b) ? a : b)
 
 function sizes_agree(a::Tuple, b::Tuple)
     (isempty(a) || isempty(b)) && return element_count(a) == element_count(b)

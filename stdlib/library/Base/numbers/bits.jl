@@ -74,7 +74,8 @@ function reinterpret(::Type{T}, c::Char) where {T<:Union{Int32,UInt32}}
 end
 function character_of_bits(bits::UInt32)
     c = String(UInt8[(bits >> shift) % UInt8 for shift in 24:-8:0])[1]
-    reinterpret(UInt32, c) == bits && return c
+    # All bits set is how Julia spells `typemax(Char)`.
+    (reinterpret(UInt32, c) == bits || bits == typemax(UInt32)) && return c
     throw(ArgumentError("a Char of bytes that a string would hold as several, as $(repr(bits)), is not part of Fourtrack"))
 end
 

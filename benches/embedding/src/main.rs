@@ -18,6 +18,7 @@ type Part = (&'static str, fn() -> Result);
 
 const CALLS: i64 = 10_000;
 const BATCHES: usize = 300;
+const LONGEST_MEASUREMENT: Duration = Duration::from_secs(2);
 
 /// A script to reload that has a struct, a large constant and closures.
 const PARTICLES: &str = "
@@ -63,7 +64,8 @@ fn main() -> Result {
 /// The least time of many short batches, for one of the `count` operations in each.
 fn nanoseconds<E: Error + 'static>(count: i64, mut batch: impl FnMut() -> std::result::Result<i64, E>) -> Result<f64> {
     let mut best = Duration::MAX;
-    for _ in 0..BATCHES {
+    let began = Instant::now();
+    for _ in (0..BATCHES).take_while(|_| began.elapsed() < LONGEST_MEASUREMENT) {
         let start = Instant::now();
         assert_eq!(black_box(batch()?), count);
         best = best.min(start.elapsed());

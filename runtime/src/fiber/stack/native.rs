@@ -18,7 +18,10 @@ const MOST_POOLED: usize = 4;
 const DEEP: usize = 2 << 20;
 const SAMPLE: usize = 4096;
 
-pub struct NativeStack {
+/// Each call from the host takes one from the pool. Boxed, it moves in a register; copies through memory stall.
+pub struct NativeStack(Box<Mapping>);
+
+struct Mapping {
     memory: DefaultStack,
     usable: usize,
 }
@@ -26,7 +29,7 @@ pub struct NativeStack {
 impl NativeStack {
     /// A stack whose checks fail after `usable` bytes.
     pub fn new(usable: usize) -> io::Result<NativeStack> {
-        Ok(NativeStack { memory: DefaultStack::new(NativeStack::size_for(usable))?, usable })
+        Ok(NativeStack(Box::new(Mapping { memory: DefaultStack::new(NativeStack::size_for(usable))?, usable })))
     }
 
     const fn size_for(usable: usize) -> usize {
@@ -34,18 +37,18 @@ impl NativeStack {
     }
 
     pub fn usable(&self) -> usize {
-        self.usable
+        self.0.usable
     }
 
     #[inline]
     pub fn bounds(&self) -> Bounds {
-        let base = self.memory.base().get();
-        Bounds { base, floor: base - self.usable, last_resort: base - self.usable - RESERVE }
+        let base = self.0.memory.base().get();
+        Bounds { base, floor: base - self.0.usable, last_resort: base - self.0.usable - RESERVE }
     }
 
     #[inline]
     pub fn run<T>(&mut self, run: impl FnOnce() -> T) -> T {
-        corosensei::on_stack(&mut self.memory, run)
+        corosensei::on_stack(&mut self.0.memory, run)
     }
 }
 
@@ -58,17 +61,17 @@ unsafe impl Stack for Lease {
 
     #[inline]
     fn limit(&self) -> StackPointer {
-        self.native().borrow().memory.limit()
+        self.native().borrow().0.memory.limit()
     }
 
     #[cfg(windows)]
     fn teb_fields(&self) -> corosensei::stack::StackTebFields {
-        self.native().borrow().memory.teb_fields()
+        self.native().borrow().0.memory.teb_fields()
     }
 
     #[cfg(windows)]
     fn update_teb_fields(&mut self, stack_limit: usize, guaranteed_stack_bytes: usize) {
-        self.native().borrow_mut().memory.update_teb_fields(stack_limit, guaranteed_stack_bytes);
+        self.native().borrow_mut().0.memory.update_teb_fields(stack_limit, guaranteed_stack_bytes);
     }
 }
 
@@ -84,7 +87,7 @@ impl NativeStack {
     pub fn from_pool(usable: usize) -> io::Result<NativeStack> {
         let pooled = POOL.try_with(|pool| {
             let mut stacks = pool.borrow_mut();
-            match stacks.iter().rposition(|stack| stack.usable == usable)? {
+            match stacks.iter().rposition(|stack| stack.0.usable == usable)? {
                 index if index + 1 == stacks.len() => stacks.pop(),
                 index => Some(stacks.remove(index)),
             }
@@ -112,7 +115,7 @@ impl NativeStack {
 
     /// Whether frames have reached far down, so that it takes much memory. No code may be running on it.
     pub fn has_been_deep(&self) -> bool {
-        let end = self.memory.base().get() - DEEP;
+        let end = self.0.memory.base().get() - DEEP;
         let mut is_touched = false;
         // SAFETY: every stack is larger than this. Windows maps a stack's pages only in order, so there it isn't read.
         cfg!(unix).then(|| unsafe { for_each_word(end - SAMPLE..end, &mut |word| is_touched |= word != 0) });

@@ -19,7 +19,7 @@ const Swapped{T,P} = Union{Adjoint{T,P},Transpose{T,P}}
 const RowVector = Union{Adjoint{<:Any,<:AbstractVector},Transpose{<:Any,<:AbstractVector}}
 
 swapped_eltype(f, a::AbstractArray{T}) where {T} =
-    T <: Number ? T : isconcretetype(T) && T <: AbstractArray && !isempty(a) ? typeof(f(first(a))) : Any
+    T <: Union{Number,Missing} ? T : isconcretetype(T) && T <: AbstractArray && !isempty(a) ? typeof(f(first(a))) : Any
 
 Adjoint(a::AbstractVecOrMat) = Adjoint{swapped_eltype(adjoint, a),typeof(a)}(a)
 Transpose(a::AbstractVecOrMat) = Transpose{swapped_eltype(transpose, a),typeof(a)}(a)

@@ -25,3 +25,4 @@ println(shifted \ ones(3) ≈ (m + 2I) \ ones(3), " ", Matrix(2shifted) ≈ 2m +
 t = Tridiagonal([1], [2, 3], [4])
 foreach(kind, (2 .* d, d .+ 1, abs.(u .- d), map(float, d), t .* d, Bidiagonal([1, 2], [3], :U) + t, u / d, d \ t, h^2))
 println(eigvals(Symmetric([2 0; 0 5]), 2:2), " ", eigen(Symmetric([2.0 0; 0 5]), 0, 3).values)
+println(eltype([1, missing]'))

@@ -83,6 +83,3 @@ end
 
 "`return_types(f, types)` is a vector that holds the inferred type of what such calls return."
 return_types(f, types) = Any[return_type(f, types isa Type ? types : Tuple{types...})]
-
-"`promote_op(f, types...)` is the inferred type of what `f` returns for arguments of these types."
-promote_op(f, types::Type...) = return_type(f, Tuple{types...})

@@ -16,7 +16,6 @@ const Double = Tuple{Any,Any}
     getindex(t::Tuple, i::Int) = getfield(t, i)
     getindex(t::Tuple, i::Integer) = getfield(t, index_number(i))
     getindex(t::Tuple, ::Colon) = t
-    getproperty(t::Tuple, i::Int) = getfield(t, i)
     setproperty!(t::Tuple, i::Int, x) = setfield!(t, i, x)
     firstindex(::Tuple) = 1
     lastindex(t::Tuple) = nfields(t)

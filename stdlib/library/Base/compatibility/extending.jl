@@ -29,8 +29,8 @@ const MISSING_IMPORTS = Set{Tuple{Module,Symbol}}()
 
 # What stands for an undefined name in a signature of a package, or `nothing` if the name is not the library's.
 function stand_in_type(owner::Module, name::Symbol, into::Module)
-    absence(name) !== nothing || (owner, name) in MISSING_IMPORTS || is_built_in(owner) || return nothing
-    if absence(name) === nothing && !((owner, name) in MISSING_IMPORTS)
+    absence(name, owner) !== nothing || (owner, name) in MISSING_IMPORTS || is_built_in(owner) || return nothing
+    if absence(name, owner) === nothing && !((owner, name) in MISSING_IMPORTS)
         push!(MISSING_IMPORTS, (owner, name))
         println(stderr, "WARNING: ", nameof(owner), '.', name, " is not part of Fourtrack, so the methods that ",
             nameof(moduleroot(into)), " has for it are never called.")

@@ -32,7 +32,6 @@ const BitReal = Union{Bool,BitInteger,IEEEFloat}
 "`x / y` divides. Integers give a float."
 /(x::Number, y::Number) = /(promote_for(/, x, y)...)
 /(x::Integer, y::Integer) = typeof(x) === typeof(y) ? float(x) / float(y) : /(promote(x, y)...)
-/(x::Union{Bool,BitInteger}, y::Union{Bool,BitInteger}) = float(x) / float(y)
 
 "`x \\ y` is `inv(x) * y`, which for real and complex numbers is `y / x`."
 \(x, y) = x isa Union{Real,Complex} && y isa Union{Real,Complex} ? y / x : adjoint(adjoint(y) / adjoint(x))

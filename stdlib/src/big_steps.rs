@@ -1,6 +1,9 @@
 //! The operations on big integers that take more than linear time, in steps of about a millisecond, between which a
 //! limit can stop them. Each halves its problem until `dashu` can solve it in one step.
 
+// A `Word` has 32 bits on WebAssembly.
+#![cfg_attr(target_family = "wasm", allow(clippy::useless_conversion))]
+
 use dashu_int::fast_div::ConstDivisor;
 use dashu_int::ops::{BitTest, DivRem, Gcd, SquareRoot};
 use dashu_int::{UBig, Word};

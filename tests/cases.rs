@@ -9,7 +9,7 @@
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, RwLock};
 use std::time::Duration;
 use std::{env, fs};
 
@@ -33,6 +33,9 @@ const MOST_BYTES_UNDER_FULL_STRESS: u64 = 48 << 10;
 const COLLECTIONS_UNDER_SPREAD_STRESS: u64 = 400;
 /// Only ends a case that hangs.
 const PATIENCE: Duration = Duration::from_secs(300);
+
+/// All threads of a process have one working folder, so a case that changes it runs alone.
+static WORKING_FOLDER: RwLock<()> = RwLock::new(());
 
 #[derive(Clone, Copy, Default)]
 struct Setting {
@@ -83,10 +86,13 @@ fn trials_of(case: &Path) -> io::Result<Vec<Trial>> {
     if folder == "language" && cfg!(feature = "jit") && is_sampled(&stem(case)) {
         settings.push(("stepped", Setting { overlay: Some(STEPPING), ..Setting::default() }));
     }
+    let changes_folder = text.contains(" cd(");
     let trial = |(name, setting): (&str, Setting)| {
         let path = case.to_owned();
         let is_always_stressed = STRESSED_FOLDERS.contains(&folder.as_str());
         Trial::test(format!("{folder}::{}::{name}", stem(case)), move || {
+            let _alone = changes_folder.then(|| WORKING_FOLDER.write());
+            let _shared = (!changes_folder).then(|| WORKING_FOLDER.read());
             check_also_under_stress(&path, setting, is_always_stressed)
         })
     };

@@ -116,7 +116,7 @@ fn is_core_name_in_base(name: &str) -> bool {
             | "LoadError" | "Method" | "MethodError" | "NTuple" | "OutOfMemoryError" | "OverflowError" | "Pair" | "Ref"
             | "SimpleVector" | "StackOverflowError" | "TypeError" | "TypeName" | "Typeof" | "UndefInitializer"
             | "UndefKeywordError" | "UndefRefError" | "UndefVarError" | "kwcall" | "svec" | "undef"
-            | "isdefinedglobal" | "sizeof" | "@cmd" | "@doc" | "convert" | "println" | "stdout" | "stderr"
+            | "isdefinedglobal" | "sizeof" | "@cmd" | "@doc" | "convert"
             | "ConcurrencyViolationError" | "Cvoid" | "Float16" | "InitError" | "Ptr" | "Task" | "VecElement"
             | "WeakRef" | "modifyfield!" | "modifyglobal!" | "replacefield!" | "replaceglobal!" | "setfieldonce!"
             | "setglobalonce!" | "swapfield!" | "swapglobal!"

@@ -112,10 +112,11 @@ pub(crate) fn is_unobserved(vm: &Vm, callee: Type, reach: Reach, context: Type, 
             let head =
                 [hook_function(vm, name)?.ty(), layer.ty].into_iter().chain((name == "posthook").then_some(Type::ANY));
             let calls = vm.types.tuple(&head.chain([callee, vm.types.vararg(Type::ANY, None)]).collect::<Vec<_>>());
-            if methods_of_hook(vm, name, layer.ty, world)?
-                .iter()
-                .any(|&it| vm.types.may_overlap(calls, vm.method(it).signature))
-            {
+            // The quick test can't see that a parameter of the overlay's type names the function.
+            let takes = |signature| {
+                vm.types.may_overlap(calls, signature) && vm.types.intersect(calls, signature) != Type::BOTTOM
+            };
+            if methods_of_hook(vm, name, layer.ty, world)?.iter().any(|&it| takes(vm.method(it).signature)) {
                 return Ok(false);
             }
         }

@@ -229,7 +229,9 @@ cumsum(items; dims = only_dimension(items)) = running_sums(items, dims)
 running_sums(items, dims) = accumulated(Adding(), items, NoInit(), dims)
 
 function running_sums(v::AbstractVector{T}, dims) where {T<:Union{IEEEFloat,Complex{<:IEEEFloat}}}
-    isconcretetype(T) && (dims === nothing || dims == 1) || return accumulated(Adding(), v, NoInit(), dims)
+    # An overlay that singles out `+` sees one addition for each element. One that takes all calls keeps the rounding.
+    is_singled_out = is_observed(+) && !is_observed(identity)
+    isconcretetype(T) && (dims === nothing || dims == 1) && !is_singled_out || return accumulated(Adding(), v, NoInit(), dims)
     sums = collect(v)
     length(sums) > 1 && running_sums_in_halves!(sums, 2, length(sums), sums[1])
     return sums

@@ -15,6 +15,9 @@ use super::{LARGEST_CELL, Object, offsets};
 use crate::limits::{ChargedVec, Limits};
 use crate::{Member, Outcome, Runtime, Shape, Storage, Type, Value};
 
+/// Moving takes about as long for a few elements as for this many bytes, so a shorter vector grows fourfold.
+const MOST_EARLY_ROOM: usize = 384;
+
 /// How many elements of a size a new vector of this length has room for within itself, unless it needs a buffer.
 #[inline]
 pub fn inline_capacity(length: usize, element_size: usize) -> Option<usize> {
@@ -411,7 +414,8 @@ impl<'rt> Array<'rt> {
     /// Moves the elements to the start of their owner, which lets a queue go on in it for ever.
     /// There must be room for them all before the first.
     fn slide_to_front(self, before: usize) {
-        let (old, bytes) = (self.address(0), self.bytes(self.len()));
+        let old = self.address(0);
+        let bytes = self.bytes(self.len());
         self.set(offsets::ARRAY_DATA, old as usize - self.bytes(before));
         self.rt.meter().spend_on_bytes(bytes);
         // SAFETY: both ranges lie in the owner, and don't overlap.
@@ -435,7 +439,8 @@ impl<'rt> Array<'rt> {
         assert!(self.dimensions == 1 && at <= length, "a vector grows within its bounds");
         element_count(&[length.saturating_add(count)]).ok_or_else(|| self.rt.out_of_memory())?;
         let (before, after) = self.spare();
-        let room = count.max(length).max(4);
+        let early_room = length.saturating_mul(3).min(MOST_EARLY_ROOM / (self.element.size as usize).max(1));
+        let room = count.max(length).max(early_room).max(4);
         if at < length - at {
             if before < count {
                 self.relocate(room, after.min(length))?;

@@ -15,6 +15,10 @@ impl Runtime {
 
     /// A plain value whose bytes are all zero. That of a union is of its first member, such as `nothing`.
     pub(super) fn initial_value(&self, ty: Type) -> Value {
+        let member = self.first_member(ty);
+        if self.types.field_types(member).is_empty() {
+            return self.fill_fields(member, self.layout(member), &[]);
+        }
         let mut made: FxHashMap<Type, Value> = FxHashMap::default();
         let mut waiting = vec![ty];
         while let Some(&next) = waiting.last() {

@@ -1,6 +1,7 @@
 //! All the memory that objects live in: which blocks cells come from, what a word points into, and sweeping.
 
 use std::cell::RefCell;
+use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
@@ -46,21 +47,23 @@ struct Blocks {
     swept_for: Option<Color>,
 }
 
-/// Tells most old objects from young ones by their addresses alone, which saves a cache miss for each.
+/// Tells most old objects, and most other words, from young objects by the address alone, which saves a look-up.
 /// It has a bit for each block's worth of addresses, and those that lie far apart share one.
 pub(super) struct YoungFilter([u64; YoungFilter::BITS / 64]);
 
 impl YoungFilter {
     const BITS: usize = 8192;
 
-    fn add(&mut self, address: usize) {
-        let bit = address / BLOCK_SIZE % YoungFilter::BITS;
-        self.0[bit / 64] |= 1 << (bit % 64);
+    fn add(&mut self, addresses: Range<usize>) {
+        for block in (addresses.start / BLOCK_SIZE..addresses.end.div_ceil(BLOCK_SIZE)).take(YoungFilter::BITS) {
+            let bit = block % YoungFilter::BITS;
+            self.0[bit / 64] |= 1 << (bit % 64);
+        }
     }
 
     #[inline(always)]
-    pub fn may_be_young(&self, object: Object) -> bool {
-        let bit = object.address() / BLOCK_SIZE % YoungFilter::BITS;
+    pub fn may_be_young(&self, address: usize) -> bool {
+        let bit = address / BLOCK_SIZE % YoungFilter::BITS;
         self.0[bit / 64] & 1 << (bit % 64) != 0
     }
 }
@@ -108,6 +111,7 @@ impl Space {
     }
 
     pub fn release_spare(&self) {
+        self.large.release(0);
         self.blocks.borrow_mut().chunks.release_spare();
     }
 
@@ -125,8 +129,11 @@ impl Space {
 
     pub fn young_filter(&self) -> YoungFilter {
         let mut filter = YoungFilter([0; _]);
-        for address in self.blocks.borrow().nursery.iter().map(|block| block.0).chain(self.large.young_addresses()) {
-            filter.add(address);
+        let blocks = self.blocks.borrow();
+        for addresses in
+            blocks.nursery.iter().map(|block| block.0..block.0 + BLOCK_SIZE).chain(self.large.young_ranges())
+        {
+            filter.add(addresses);
         }
         filter
     }
@@ -206,6 +213,7 @@ impl Space {
 
     /// Gives the system back unused blocks, and says whether at most `kept_bytes` of them are left.
     pub fn release(&self, kept_bytes: usize, budget: Work) -> bool {
+        self.large.release(kept_bytes);
         let chunks = &mut self.blocks.borrow_mut().chunks;
         let surplus = chunks.idle_bytes().saturating_sub(kept_bytes) / BLOCK_SIZE;
         let count = surplus.min(budget.div_ceil(WORK_TO_RELEASE_A_BLOCK));

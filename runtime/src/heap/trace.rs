@@ -169,7 +169,11 @@ impl<'a, const IS_MINOR: bool> Tracer<'a, IS_MINOR> {
         let mut count = 0;
         for_each_word(&mut |word| {
             count += 1;
-            self.list.objects.extend(if IS_MINOR { space.young_around(word) } else { space.old_around(word) });
+            if !IS_MINOR {
+                self.list.objects.extend(space.old_around(word));
+            } else if self.young.may_be_young(word) {
+                self.list.objects.extend(space.young_around(word));
+            }
         });
         self.spent += count / WORDS_OF_FRAMES_PER_WORK;
     }
@@ -249,7 +253,7 @@ impl<'a, const IS_MINOR: bool> Tracer<'a, IS_MINOR> {
 
     #[inline(always)]
     fn add_child(list: &mut WorkList, young: &YoungFilter, child: Object) {
-        if !IS_MINOR || young.may_be_young(child) {
+        if !IS_MINOR || young.may_be_young(child.address()) {
             list.objects.push(child);
         }
     }

@@ -52,10 +52,10 @@ primitives! {
         => |rt, a| vector(rt, a[0])?.reserve(to_usize(int(a[1]).max(0))).map(|()| a[0]);
     /// `(destination, at, source, source_at, count)`, for arrays of one element type. They may overlap.
     ARRAY_COPY "array_copy!" [ARRAY, INT, ARRAY, INT, INT] -> First, Any => copy;
-    /// An array of other extents that shares the elements.
     /// A number that is the same for arrays that share their elements, or 0 for one that has never been reshaped.
     ARRAY_SHARING "array_sharing" [ARRAY] -> Is(Type::INT64), Reads
         => |rt, a| Ok(Value::int(rt.as_array(a[0]).and_then(|array| array.shared_address()).unwrap_or(0) as i64));
+    /// An array of other extents that shares the elements.
     ARRAY_RESHAPE "array_reshape" [ARRAY, Rest(Type::INT64)] -> Computed(reshaped_type), Any => reshape;
 
     READ_ONLY_LENGTH "read_only_length" [Is(Type::READ_ONLY_VECTOR)] -> Is(Type::INT64), Reads, as Array(ArrayOp::Length)

@@ -1,7 +1,7 @@
 //! The native stacks that scripts and the compiler run on. Their sizes are the engine's choice, and don't depend on the
 //! host's thread. Only the pages that get used take memory.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::io;
 use std::mem::MaybeUninit;
 
@@ -13,7 +13,7 @@ use crate::fiber::shared_stacks::Lease;
 
 /// What Rust code may use after a check has passed.
 pub const RESERVE: usize = 4 << 20;
-const MOST_POOLED: usize = 4;
+const MOST_EARLIER: usize = 3;
 /// A stack has been deep if any of `SAMPLE` bytes is set at this depth.
 const DEEP: usize = 2 << 20;
 const SAMPLE: usize = 4096;
@@ -75,32 +75,49 @@ unsafe impl Stack for Lease {
     }
 }
 
+// The stacks that are not in use. Mapping a new one takes system calls, and its pages must be touched again.
+// All engines on a thread share them, so an idle engine has none. A thread that is ending has no pool.
 thread_local! {
-    /// Stacks that are not in use. Mapping a new one takes system calls, and its pages must be touched again.
-    /// All engines on a thread share them, so an idle engine has none.
-    static POOL: RefCell<Vec<NativeStack>> = const { RefCell::new(Vec::new()) };
+    /// The one that was given back last, which the next call from the host is likely to want.
+    static LATEST: Cell<Option<NativeStack>> = const { Cell::new(None) };
+    static EARLIER: RefCell<Vec<NativeStack>> = const { RefCell::new(Vec::new()) };
 }
 
 // None of these is inlined. A fiber may move to another thread, and its frames must not hold the address of the pool.
 impl NativeStack {
     #[inline(never)]
     pub fn from_pool(usable: usize) -> io::Result<NativeStack> {
-        let pooled = POOL.try_with(|pool| {
+        match LATEST.try_with(Cell::take).ok().flatten() {
+            Some(latest) if latest.usable() == usable => Ok(latest),
+            unfit => NativeStack::from_earlier(unfit, usable),
+        }
+    }
+
+    #[inline(never)]
+    fn from_earlier(unfit: Option<NativeStack>, usable: usize) -> io::Result<NativeStack> {
+        let pooled = EARLIER.try_with(|pool| {
             let mut stacks = pool.borrow_mut();
-            match stacks.iter().rposition(|stack| stack.0.usable == usable)? {
-                index if index + 1 == stacks.len() => stacks.pop(),
-                index => Some(stacks.remove(index)),
-            }
+            let index = stacks.iter().rposition(|stack| stack.usable() == usable)?;
+            Some(stacks.remove(index))
         });
+        if let Some(stack) = unfit {
+            stack.join_earlier();
+        }
         pooled.ok().flatten().map_or_else(|| NativeStack::new(usable), Ok)
     }
 
     #[inline(never)]
     pub fn give_back(self) {
-        // A thread that is ending has no pool, and the stack is dropped.
-        _ = POOL.try_with(|pool| {
+        if let Ok(Some(earlier)) = LATEST.try_with(|latest| latest.replace(Some(self))) {
+            earlier.join_earlier();
+        }
+    }
+
+    #[inline(never)]
+    fn join_earlier(self) {
+        _ = EARLIER.try_with(|pool| {
             let mut stacks = pool.borrow_mut();
-            if stacks.len() == MOST_POOLED {
+            if stacks.len() == MOST_EARLIER {
                 stacks.remove(0);
             }
             stacks.push(self);
@@ -110,7 +127,8 @@ impl NativeStack {
     /// Gives the system back the pooled stacks that pass a test.
     #[inline(never)]
     pub fn drop_pooled(passes: impl Fn(&NativeStack) -> bool) {
-        _ = POOL.try_with(|pool| pool.borrow_mut().retain(|stack| !passes(stack)));
+        _ = LATEST.try_with(|latest| latest.set(latest.take().filter(|stack| !passes(stack))));
+        _ = EARLIER.try_with(|pool| pool.borrow_mut().retain(|stack| !passes(stack)));
     }
 
     /// Whether frames have reached far down, so that it takes much memory. No code may be running on it.

@@ -66,6 +66,14 @@ function first_free(marks::Vector{UInt8}, from::Int)
     return from
 end
 
+function shifted_total(xs::Vector{Int}, shift::Int)
+    sum = 0
+    for x in xs
+        sum += x << shift
+    end
+    return sum
+end
+
 general(x::Integer) = x + 1
 general(x::Int) = 2invoke(general, Tuple{Integer}, x)
 
@@ -77,6 +85,7 @@ function main()
     evens, thirds = BitSet(2:2:40_000), BitSet(3:3:40_000)
     large, odd = xs .> 5, isodd.(vec(grid))
     many, few = Set(1:40_000), Set(1:100:4000)
+    gaps = [x > 9 ? missing : x for x in xs]
     huge, other = big(3)^4000 + 1, big(7)^2300 + 1
 
     report("loop on lanes", () -> total(vec(grid)))
@@ -108,6 +117,11 @@ function main()
     report("columns of a wrapper", () -> reinterpret(Float64, grid)[:, 2:199])
     report("bytes against a float", () -> count(>(0.5), marks))
     report("randn", () -> randn(40_000))
+    report("invariant branch", () -> shifted_total(vec(grid), size(grid, 1) >> 6))
+    report("sum of a counter", () -> total(1:length(grid)))
+    report("in", () -> 11 in grid)
+    report("sort with missing", () -> sort(gaps))
+    report("large temporaries", () -> 2 * (floats + floats))
 end
 
 main()

@@ -75,14 +75,14 @@ const OPERATIONS: &[&str] = &[
     "blend(_, _)",
 ];
 const INTEGER_OPERATIONS: &[&str] =
-    &["(_ & _)", "xor(_, _)", "(_ | _)", "(_ >> 2)", "(_ << 3)", "(_ >>> d)", "div(_, _)", "rem(_, k)"];
+    &["(_ & _)", "xor(_, _)", "(_ | _)", "(_ >> 2)", "(_ << 3)", "(_ >>> d)", "(_ << (d - 1))", "div(_, _)", "rem(_, k)"];
 const FLOAT_OPERATIONS: &[&str] = &["(_ / _)", "sqrt(abs(_))", "floor(_)", "sqrt(_ + 42)", "atan(_)", "(_^2)"];
 
 /// `@` is an element to store to, and `_` a value. `s` and `t` have the elements' type, and `count` is an `Int`.
 #[rustfmt::skip]
 const REDUCTIONS: &[&str] = &[
     "s += _", "s -= _", "s *= _", "s = max(s, _)", "t = min(t, _)", "count += _ > _", "count = xor(count, i * i)",
-    "count += i", "_ > _ && (count += 1)", "t = _", "u = _; u > s && (s = u)", "t = _ < t ? _ : t",
+    "count += i", "count += (i << (d - 1)) - 3i * stop", "count += (3:n)[i]", "d > 1 ? (s += _) : (t = min(t, _))", "_ > _ && (count += 1)", "t = _", "u = _; u > s && (s = u)", "t = _ < t ? _ : t",
     "u = _; if u <= t; t = u; count = i; end",
 ];
 #[rustfmt::skip]

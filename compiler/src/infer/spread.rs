@@ -3,7 +3,7 @@
 use fourtrack_runtime::ir::Passing;
 use fourtrack_runtime::primitives::merge_by_name;
 use fourtrack_runtime::types::TypeName;
-use fourtrack_runtime::{Runtime, Type};
+use fourtrack_runtime::{IntegerFormat, Runtime, Type};
 
 use super::Lattice;
 use super::primitives::named_tuple;
@@ -38,6 +38,10 @@ pub(super) fn spread(rt: &Runtime, args: &[Lattice], passing: &[Passing]) -> Opt
             (Passing::Plain, Some(TypeName::CONTEXT)) => context = Some(whole),
             (Passing::Plain, _) => positional.push(whole),
             (Passing::Splat, Some(TypeName::TUPLE)) => positional.extend(items()?),
+            // A number is its own only item.
+            (Passing::Splat, _) if IntegerFormat::of(arg.ty()).is_some() || arg.ty() == Type::FLOAT64 => {
+                positional.push(whole);
+            }
             (Passing::Keyword(name), _) => named.push((name, whole)),
             (Passing::KeywordSplat, Some(TypeName::NAMED_TUPLE)) => {
                 named.extend(rt.types.field_names(arg.leaf(rt)?).iter().copied().zip(items()?));

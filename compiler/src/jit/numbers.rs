@@ -270,6 +270,14 @@ impl Translator<'_, '_> {
                 let x = self.code.resize(x, I64, from.signed);
                 if from.signed || from.bits < 64 {
                     self.code.ins().fcvt_from_sint(to, x)
+                } else if to == clif::types::F64 {
+                    // Cranelift's conversion branches on the highest bit. Each half is exact, so only the sum rounds.
+                    let high = self.code.ins().ushr_imm_u(x, 32);
+                    let low = self.code.ins().band_imm_u(x, i64::from(u32::MAX));
+                    let [high, low] = [high, low].map(|half| self.code.ins().fcvt_from_sint(to, half));
+                    let weight = self.code.ins().f64const(f64::from(u32::MAX) + 1.0);
+                    let scaled = self.code.ins().fmul(high, weight);
+                    self.code.ins().fadd(scaled, low)
                 } else {
                     self.code.ins().fcvt_from_uint(to, x)
                 }

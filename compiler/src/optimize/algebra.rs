@@ -13,13 +13,14 @@ pub(super) fn simplify(ir: &Ir, op: IntOp, ty: Type, left: Operand, right: Opera
     let is = |operand: Operand, bits: u64| operand.constant().is_some_and(|value| value.bits() == bits);
     let cannot_be_negative = |operand| !format.signed || is_size(ir, operand);
     let without = |neutral| if is(right, neutral) { Some(left) } else { is(left, neutral).then_some(right) };
+    let zero = || [left, right].into_iter().find(|&operand| is(operand, 0));
     let undoing = |inner| arguments(ir, left, inner).filter(|&[_, undone]| undone == right).map(|[start, _]| start);
     match op {
         IntOp::Add => without(0).or_else(|| undoing(IntOp::Sub)),
         IntOp::Sub if is(right, 0) => Some(left),
         IntOp::Sub => undoing(IntOp::Add),
-        IntOp::Mul => without(1),
-        IntOp::And if ty == Type::BOOL => without(1),
+        IntOp::Mul => without(1).or_else(zero),
+        IntOp::And if ty == Type::BOOL => without(1).or_else(zero),
         IntOp::Or | IntOp::Xor => without(0),
         IntOp::Lt if is(right, 0) && cannot_be_negative(left) => Some(Operand::Const(Value::bool(false))),
         IntOp::Le if is(left, 0) && cannot_be_negative(right) => Some(Operand::Const(Value::bool(true))),

@@ -2,7 +2,7 @@
 //! and fields of values whose making is in sight.
 
 use fourtrack_runtime::ir::{Block, Exit, Ir, Op, Operand, Operands, Var};
-use fourtrack_runtime::primitives::{FloatOp, IntOp, NEW_STRUCT, TUPLE, merge_by_name};
+use fourtrack_runtime::primitives::{FloatOp, IntOp, NEW_STRUCT, NOT_INT, TUPLE, merge_by_name};
 use fourtrack_runtime::{Intrinsic, Outcome, Primitive, Resolved, Runtime, Type, Value};
 
 use super::algebra;
@@ -154,6 +154,14 @@ impl Folder<'_> {
             Intrinsic::Int(op) if let &[left, right] = args => {
                 let ty = self.known(left).leaf(rt).filter(|&ty| self.known(right).leaf(rt) == Some(ty))?;
                 self.same_as(var, algebra::simplify(code.ir, op, ty, left, right)?)
+            }
+            Intrinsic::Identical | Intrinsic::NotIdentical => {
+                let (tested, other) = if args[0].var().is_some() { (args[0], args[1]) } else { (args[1], args[0]) };
+                let other = other.constant()?.as_bool().filter(|_| self.analysis.of(tested).ty() == Type::BOOL)?;
+                match other == (intrinsic == Intrinsic::Identical) {
+                    true => copy(tested),
+                    false => Some((Op::Primitive(&NOT_INT), [tested][..].into())),
+                }
             }
             Intrinsic::IfElse => match args[0].constant() {
                 Some(condition) => self.same_as(var, args[if condition.as_bool()? { 1 } else { 2 }]),

@@ -15,7 +15,11 @@ pub(super) const PIPELINE: &[Step] = &[
 ];
 
 /// What follows for code that the JIT is to translate. Its copies of loops would only burden a caller that inlines it.
-pub(super) const FOR_MACHINE_CODE: &[Step] = &[Step::Once(&ELIMINATE_RANGE_CHECKS, &[])];
+pub(super) const FOR_MACHINE_CODE: &[Step] = &[
+    Step::Once(&UNSWITCH_LOOPS, &[Step::Rounds(&[&FOLD, &DEAD_CODE]), Step::Rounds(&[&HOIST])]),
+    Step::Once(&ELIMINATE_RANGE_CHECKS, &[]),
+    Step::Once(&SUM_IN_CLOSED_FORM, &[]),
+];
 
 const SIMPLIFYING: &[&Pass] =
     &[&VALUE_NUMBERING, &FOLD, &DISPATCH, &INLINE, &DEAD_CODE, &THREAD_JUMPS, &REPLACE_SCALARS];
@@ -79,6 +83,10 @@ passes! {
         => |it| Ok(loops::reshape::run(it.vm, &mut it.ir, &it.analysis));
     VERSION_LOOPS "version_loops", needs Exact, leaves Outdated
         => |it| loops::versioning::run(it.vm, &mut it.ir, &it.analysis);
+    UNSWITCH_LOOPS "unswitch_loops", needs Exact, leaves Outdated
+        => |it| loops::unswitch::run(it.vm, &mut it.ir, &it.analysis);
+    SUM_IN_CLOSED_FORM "sum_in_closed_form", needs Exact, leaves Outdated
+        => |it| Ok(loops::closed_forms::run(it.vm, &mut it.ir, &it.analysis));
     ELIMINATE_RANGE_CHECKS "eliminate_range_checks", needs Exact, leaves Outdated
         => |it| loops::range_checks::run(it.vm, &mut it.ir, &it.analysis);
 }

@@ -27,6 +27,9 @@ use crate::{Tier, Vm};
 /// A method is compiled when its calls, and twice the iterations of its loops, add up to this. Compiling takes about as
 /// long as interpreting that many.
 const HOT: u64 = 2000;
+/// Much of that time is the same for every method, so one that always runs many statements is hot sooner.
+const STATEMENTS_FOR_A_CALL: usize = 256;
+const MOST_FOR_STATEMENTS: u64 = 4;
 /// A call counts once more for each so many interpreted calls below it, since compiling it would take those in.
 const CALLS_BELOW_FOR_A_CALL: u64 = 64;
 /// Compiling a whole tree of calls takes as long as interpreting it a hundred times or so.
@@ -239,5 +242,14 @@ fn tier_up(vm: &Vm, specialization: &Specialization) -> Outcome<Option<EntryPoin
         hotness.calls.count.set(0);
     }
     let policy = policy_for(vm, specialization)?;
-    if hotness.calls.has_reached(HOT, policy) { compile(vm, specialization, policy) } else { Ok(None) }
+    if hotness.calls.has_reached(calls_until_hot(specialization), policy) {
+        compile(vm, specialization, policy)
+    } else {
+        Ok(None)
+    }
+}
+
+fn calls_until_hot(specialization: &Specialization) -> u64 {
+    let always_run = specialization.ir.blocks[Block::ENTRY].statements.len();
+    HOT / MOST_FOR_STATEMENTS.min(1 + (always_run / STATEMENTS_FOR_A_CALL) as u64)
 }

@@ -68,8 +68,9 @@ impl LoopAnalysis<'_> {
             }
             _ if !lanes.needed.contains(&var.into()) => (0, 0),
             Intrinsic::Array(_) if is_narrow(var.into()) => (1, 2),
-            // Without AVX-512, x86-64 does these in many steps.
-            Intrinsic::Int(IntOp::Mul | IntOp::ToFloat | IntOp::ArithmeticShr) if lanes.bits == 64 => (1, 7),
+            // Cranelift has one instruction for the first two only with AVX-512, and on x86-64 none for the third.
+            Intrinsic::Int(IntOp::Mul | IntOp::ArithmeticShr) if lanes.bits == 64 && !has_avx512() => (1, 7),
+            Intrinsic::Int(IntOp::ToFloat) if lanes.bits == 64 => (1, 7),
             Intrinsic::Int(IntOp::Wrap) => (0, 0),
             Intrinsic::Float(FloatOp::Div | FloatOp::Sqrt) => (10, 10),
             Intrinsic::Float(FloatOp::Min | FloatOp::Max) => (5, 8),
@@ -77,5 +78,12 @@ impl LoopAnalysis<'_> {
             _ => (1, 1),
         };
         Costs { scalar, vector }
+    }
+}
+
+fn has_avx512() -> bool {
+    cfg_select! {
+        target_arch = "x86_64" => is_x86_feature_detected!("avx512dq") && is_x86_feature_detected!("avx512vl"),
+        _ => false,
     }
 }

@@ -1,5 +1,6 @@
 //! Finds the loops of an IR. The modules here move code out of them, and plan how the JIT runs them.
 
+pub(super) mod closed_forms;
 mod counted;
 mod dependence;
 pub(super) mod hoist;
@@ -11,12 +12,13 @@ pub(super) mod range_checks;
 mod reductions;
 pub(super) mod reshape;
 pub(super) mod unroll;
+pub(super) mod unswitch;
 mod vectorize;
 pub(super) mod versioning;
 
 use cranelift_entity::SecondaryMap;
 use fourtrack_runtime::Intrinsic;
-use fourtrack_runtime::ir::{Block, Cfg, Edge, Exit, Ir, Var};
+use fourtrack_runtime::ir::{Block, Cfg, Edge, Exit, Ir, Operand, Var};
 use fourtrack_runtime::primitives::Hint;
 
 pub(crate) use counted::{Access, Affine, Counted, FEWER_ITERATIONS_THAN_TWO_TO, Limit};
@@ -26,7 +28,7 @@ pub(crate) use range_checks::is_in_bounds;
 pub(crate) use reductions::Combine;
 pub(crate) use vectorize::{VECTOR_BITS, Vectorization, width_of};
 
-use crate::code::{copy_blocks, intrinsic_of, is_loop_hint};
+use crate::code::{copy_block, copy_blocks, intrinsic_of, is_loop_hint};
 
 #[derive(Clone)]
 pub(crate) struct Loop {
@@ -74,6 +76,24 @@ fn add_preheader(ir: &mut Ir, cfg: &Cfg, found: &Loop) -> Block {
         }
     }
     before
+}
+
+/// Makes a preheader branch. Both edges lead to the loop, until one is given a copy of it.
+fn make_guard(ir: &mut Ir, preheader: Block, condition: Operand) {
+    let Exit::Jump(edge) = ir.blocks[preheader].exit.clone() else { unreachable!("a preheader ends in a jump") };
+    ir.blocks[preheader].exit = Exit::Branch { condition, then: edge.clone(), otherwise: edge };
+}
+
+/// Copies a loop whose blocks have been demoted. It gives each block's copy, and a block outside the loop as it is.
+fn copy_loop<'a>(ir: &mut Ir, found: &'a Loop) -> impl Fn(Block) -> Block + use<'a> {
+    let copies: Vec<Block> = found.blocks.iter().map(|&block| copy_block(ir, block)).collect();
+    let copy_of = move |block: Block| found.blocks.binary_search(&block).map_or(block, |index| copies[index]);
+    for &block in &found.blocks {
+        for edge in ir.blocks[copy_of(block)].edges_mut() {
+            edge.target = copy_of(edge.target);
+        }
+    }
+    copy_of
 }
 
 /// The block that defines each value.

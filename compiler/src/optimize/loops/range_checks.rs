@@ -21,14 +21,16 @@ use fourtrack_runtime::{Outcome, Type, Value, primitives};
 
 use super::counted::{FEWER_ITERATIONS_THAN_TWO_TO, LoopAnalysis};
 use super::predication::{Comparison, Predicate};
-use super::{Access, Affine, Counted, Loop, add_preheader, find, homes};
+use super::{Access, Affine, Counted, Loop, add_preheader, copy_loop, find, homes, make_guard};
 use crate::Vm;
-use crate::code::{StatementBuilder, copy_block, demote_blocks, jump};
+use crate::code::{StatementBuilder, demote_blocks, jump};
 use crate::infer::Analysis;
 use crate::optimize::memory::{Part, Writes};
 
 /// A second copy of a longer loop costs more to compile than its checks cost to run.
 const LONGEST_COPIED_LOOP: usize = 400;
+/// Without an access whose address gets simpler, the copy only saves a few tests.
+const LONGEST_LOOP_COPIED_FOR_TESTS: usize = 40;
 
 // No script can name these. Only machine code leaves out the check.
 primitives! {
@@ -104,14 +106,12 @@ fn candidate<'a>(vm: &Vm, found: &'a Loop, loop_analysis: LoopAnalysis) -> Optio
         let writes = Writes::of(vm, ir, loop_analysis.analysis, found.statements(ir));
         accesses.retain(|access| access.is_regular && !writes.clobber(Part::Length(Some(access.element.ty))));
     }
-    if accesses.is_empty() {
-        return None;
-    }
     let predicates = loop_analysis.predicates(&counted);
-    Some(Candidate { found, counted, accesses, predicates })
+    let is_tight = found.statements(ir).count() <= LONGEST_LOOP_COPIED_FOR_TESTS;
+    let gains = !accesses.is_empty() || is_tight && !predicates.is_empty();
+    gains.then_some(Candidate { found, counted, accesses, predicates })
 }
 
-/// Both of its edges lead to the loop as written so far.
 fn add_guard(vm: &Vm, ir: &mut Ir, cfg: &Cfg, candidate: &Candidate) -> RangeGuard {
     let Candidate { found, counted, accesses, predicates } = candidate;
     let block = add_preheader(ir, cfg, found);
@@ -133,9 +133,8 @@ fn add_guard(vm: &Vm, ir: &mut Ir, cfg: &Cfg, candidate: &Candidate) -> RangeGua
             condition = checks.code.primitive(&AND_INT, &[condition, holds]);
         }
     }
-    let Exit::Jump(edge) = ir.blocks[block].exit.clone() else { unreachable!("a preheader ends in a jump") };
     ir.blocks[block].statements = made;
-    ir.blocks[block].exit = Exit::Branch { condition, then: edge.clone(), otherwise: edge };
+    make_guard(ir, block, condition);
     RangeGuard { block, last }
 }
 
@@ -283,9 +282,10 @@ impl Checks<'_> {
 /// The loop's blocks must have been demoted.
 fn add_unchecked_copy(ir: &mut Ir, candidate: &Candidate, guard: RangeGuard) {
     let Candidate { found, counted, accesses, predicates } = candidate;
-    let copies: Vec<Block> = found.blocks.iter().map(|&block| copy_block(ir, block)).collect();
-    let copy_of = |block: Block| found.blocks.binary_search(&block).map_or(block, |index| copies[index]);
-    for (&block, &copy) in found.blocks.iter().zip(&copies) {
+    let copy_of = copy_loop(ir, found);
+    for &block in &found.blocks {
+        let copy = copy_of(block);
+        let stays = |edge: &Edge| found.blocks.iter().any(|&own| copy_of(own) == edge.target);
         let pairs: Vec<(Var, Var)> =
             ir.blocks[block].statements.iter().copied().zip(ir.blocks[copy].statements.iter().copied()).collect();
         for (original, copied) in pairs {
@@ -294,14 +294,11 @@ fn add_unchecked_copy(ir: &mut Ir, candidate: &Candidate, guard: RangeGuard) {
             }
         }
         if counted.earlier_tests.contains(&block) {
-            drop_test(ir, found, copy);
+            drop_test(ir, copy, stays);
         }
         if predicates.iter().any(|predicate| predicate.block == block) {
-            let staying = ir.blocks[copy].exit.edges().find(|edge| found.contains(edge.target));
+            let staying = ir.blocks[copy].exit.edges().find(|edge| stays(edge));
             ir.blocks[copy].exit = Exit::Jump(staying.expect("one edge stays in the loop").clone());
-        }
-        for edge in ir.blocks[copy].edges_mut() {
-            edge.target = copy_of(edge.target);
         }
         // An unrolled loop as written still runs the last few iterations.
         ir.blocks[block].is_cold |= counted.earlier_tests.is_empty();
@@ -315,9 +312,8 @@ fn add_unchecked_copy(ir: &mut Ir, candidate: &Candidate, guard: RangeGuard) {
 }
 
 /// Takes out a test in the middle of an unrolled iteration. It can't end the loop while the counter is within `last`.
-fn drop_test(ir: &mut Ir, found: &Loop, block: Block) {
-    let (staying, leaving): (Vec<Edge>, Vec<Edge>) =
-        ir.blocks[block].exit.edges().cloned().partition(|edge| found.contains(edge.target));
+fn drop_test(ir: &mut Ir, block: Block, stays: impl Fn(&Edge) -> bool) {
+    let (staying, leaving): (Vec<Edge>, Vec<Edge>) = ir.blocks[block].exit.edges().cloned().partition(stays);
     let place = ir.blocks[block].exit_place;
     ir.push(block, Op::Primitive(&END_OF_COPY), &leaving[0].args, place);
     ir.blocks[block].exit = jump(staying[0].target, &staying[0].args);

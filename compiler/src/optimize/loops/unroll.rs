@@ -6,11 +6,12 @@
 //! So the count only decides whether this pays. Folding then finds that nothing reaches the loop.
 
 use fourtrack_runtime::ir::{Block, Cfg, Ir, Op, Operand, promote_slots};
+use fourtrack_runtime::primitives::Hint;
 use fourtrack_runtime::{Intrinsic, Outcome, Runtime};
 
 use super::counted::LoopAnalysis;
-use super::{Counted, Loop, find, has_loop, homes};
-use crate::code::{copy_block, demote_blocks, intrinsic_of};
+use super::{Counted, Loop, copy_loop, find, has_loop, homes};
+use crate::code::{demote_blocks, intrinsic_of};
 use crate::infer::Analysis;
 use crate::optimize::cost::cost_of_statement;
 
@@ -56,9 +57,11 @@ impl LoopAnalysis<'_> {
         let mut cost = self.found.blocks.len() as u32 - 1;
         let mut has_call = false;
         let mut picks_item = false;
+        let mut wants_lanes = false;
         for (_, var) in self.found.statements(self.ir) {
             let statement = &self.ir.vars[var];
             match intrinsic_of(statement) {
+                Intrinsic::Hint(Hint::Reorder) => wants_lanes = true,
                 Intrinsic::Hint(_) => return None,
                 Intrinsic::Array(_) if copies > MOST_ITERATIONS_OVER_ARRAYS => return None,
                 Intrinsic::GetField => picks_item |= self.is_inside(statement.args[1]),
@@ -68,7 +71,7 @@ impl LoopAnalysis<'_> {
             cost += cost_of_statement(statement);
         }
         // Beside a call, counting costs nothing worth saving. But an item of known type may decide the call.
-        (cost * copies <= ALLOWANCE && (picks_item || !has_call)).then_some(copies)
+        (cost * copies <= ALLOWANCE && (picks_item || !has_call && !wants_lanes)).then_some(copies)
     }
 
     /// How often the header runs at most, if that is a small constant.
@@ -93,12 +96,14 @@ fn peel(ir: &mut Ir, found: &Loop, count: u32) {
     let outside: Vec<Block> = ir.blocks.keys().filter(|&block| !found.contains(block)).collect();
     let mut next = found.header;
     for _ in 0..count {
-        let copies: Vec<Block> = found.blocks.iter().map(|&block| copy_block(ir, block)).collect();
-        let copy_of = |block: Block| found.blocks.binary_search(&block).map_or(block, |index| copies[index]);
-        for &copy in &copies {
-            for edge in ir.blocks[copy].edges_mut() {
-                edge.target = if edge.target == found.header { next } else { copy_of(edge.target) };
+        let copy_of = copy_loop(ir, found);
+        for copy in found.blocks.iter().map(|&block| copy_of(block)) {
+            for edge in ir.blocks[copy].edges_mut().filter(|edge| edge.target == copy_of(found.header)) {
+                edge.target = next;
             }
+            // Left in a copy, `@simd` would hold for the loop around this one.
+            let vars = &ir.vars;
+            ir.blocks[copy].statements.retain(|&var| intrinsic_of(&vars[var]) != Intrinsic::Hint(Hint::Reorder));
         }
         next = copy_of(found.header);
     }

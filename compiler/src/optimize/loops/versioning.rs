@@ -150,6 +150,7 @@ impl HotPath<'_> {
     }
 
     /// The hot iteration has a value of fewer types than the others, or a dear read that it could then make only once.
+    /// Or it carries a float and makes no call. A call preserves no float register, so one on a cold path spills it.
     fn is_worthwhile(&self, hot: &FxHashSet<Block>) -> bool {
         let HotPath { vm, ir, analysis, .. } = *self;
         let is_dear_read = |(block, var): (Block, Var)| {
@@ -158,7 +159,12 @@ impl HotPath<'_> {
                 && analysis.effects(vm, ir, block, var).is_removable()
                 && Part::touched_by(vm, ir, analysis, block, var).is_some()
         };
-        !self.cold_types.is_empty() || self.found.statements(ir).any(is_dear_read)
+        let is_float = |&param: &Var| matches!(analysis.of(param.into()).ty(), Type::FLOAT32 | Type::FLOAT64);
+        let is_call =
+            |(block, var): (Block, Var)| hot.contains(&block) && cost_of_statement(&ir.vars[var]) >= CALL_COST;
+        !self.cold_types.is_empty()
+            || self.found.statements(ir).any(is_dear_read)
+            || ir.blocks[self.found.header].params.iter().any(is_float) && !self.found.statements(ir).any(is_call)
     }
 }
 

@@ -69,25 +69,17 @@ const NaN32 = bitcast(Float32, 0x7fc00000)
     ==(x::IEEEFloat, n::BitInteger) =
         eq_float(x, int_to_float(typeof(x), n)) && (!may_round(n, x) || break_tie(x, n) == 0)
     ==(n::BitInteger, x::IEEEFloat) = x == n
-    <(x::F, n::BitInteger) where {F<:IEEEFloat} =
-        may_round(n, x) ? lt_float(exact_order(x, n), zero(F)) : lt_float(x, int_to_float(F, n))
-    <(n::BitInteger, x::F) where {F<:IEEEFloat} =
-        may_round(n, x) ? lt_float(zero(F), exact_order(x, n)) : lt_float(int_to_float(F, n), x)
-    <=(x::F, n::BitInteger) where {F<:IEEEFloat} =
-        may_round(n, x) ? le_float(exact_order(x, n), zero(F)) : le_float(x, int_to_float(F, n))
-    <=(n::BitInteger, x::F) where {F<:IEEEFloat} =
-        may_round(n, x) ? le_float(zero(F), exact_order(x, n)) : le_float(int_to_float(F, n), x)
+    <(x::F, n::BitInteger) where {F<:IEEEFloat} = is_tie(x, n) ? break_tie(x, n) < 0 : lt_float(x, int_to_float(F, n))
+    <(n::BitInteger, x::F) where {F<:IEEEFloat} = is_tie(x, n) ? break_tie(x, n) > 0 : lt_float(int_to_float(F, n), x)
+    <=(x::F, n::BitInteger) where {F<:IEEEFloat} = is_tie(x, n) ? break_tie(x, n) <= 0 : le_float(x, int_to_float(F, n))
+    <=(n::BitInteger, x::F) where {F<:IEEEFloat} = is_tie(x, n) ? break_tie(x, n) >= 0 : le_float(int_to_float(F, n), x)
+
+    is_tie(x::F, n::BitInteger) where {F<:IEEEFloat} = eq_float(x, int_to_float(F, n)) && may_round(n, x)
 
     may_round(::Union{Int8,UInt8,Int16,UInt16,Int32,UInt32}, ::Float64) = false
     may_round(::Union{Int8,UInt8,Int16,UInt16}, ::Float32) = false
     may_round(n::BitInteger, ::Float64) = le_float(0x1p53, abs_float(int_to_float(Float64, n)))
     may_round(n::BitInteger, ::Float32) = le_float(0x1p24, abs_float(int_to_float(Float64, n)))
-
-    # A number with the sign of `x - n`, or NaN.
-    function exact_order(x::IEEEFloat, n::BitInteger)
-        rounded = int_to_float(typeof(x), n)
-        return eq_float(x, rounded) ? int_to_float(typeof(x), break_tie(x, n)) : x - rounded
-    end
 
     abs(x::IEEEFloat) = abs_float(x)
     signbit(x::IEEEFloat) = signbit(signed(float_bits(x)))

@@ -28,10 +28,10 @@ end
 ltm52(n::Int, mask::Int = nextpow(2, n) - 1) = LessThan(n - 1, Masked(mask, uniform(Int)))
 
 # The tables of the ziggurats.
-const ki = NORMAL_ZIGGURAT.limits
-const wi = NORMAL_ZIGGURAT.steps
-const fi = NORMAL_ZIGGURAT.heights
-const ziggurat_nor_r = NORMAL_ZIGGURAT.radius
+const ki = EXACT_NORMAL_ZIGGURAT.limits
+const wi = EXACT_NORMAL_ZIGGURAT.steps
+const fi = EXACT_NORMAL_ZIGGURAT.heights
+const ziggurat_nor_r = EXACT_NORMAL_ZIGGURAT.radius
 const ziggurat_nor_inv_r = inv(ziggurat_nor_r)
 const ke = EXPONENTIAL_ZIGGURAT.limits
 const we = EXPONENTIAL_ZIGGURAT.steps

@@ -13,7 +13,7 @@ Example:
 """
 @primitive randn() = draw_normal(TaskLocalRNG())
 randn(first::Union{Type,SizeArgument}, dims::SizeArgument...) = randn(TaskLocalRNG(), first, dims...)
-randn(rng::AbstractRNG) = has_julia_streams(rng) ? ziggurat_normal(rng) : draw_normal(rng)
+randn(rng::AbstractRNG) = draw_normal(rng)
 randn(rng::AbstractRNG, size::SizeArgument, dims::Integer...) = randn(rng, Float64, size, dims...)
 randn(rng::AbstractRNG, T::Type, size::SizeArgument, dims::Integer...) = randn!(rng, Array{T}(undef, size, dims...))
 randn(rng::AbstractRNG, ::Type{F}) where {F<:Union{Float16,IEEEFloat}} = F(randn(rng))
@@ -27,8 +27,10 @@ randn!(rng::AbstractRNG, array::AbstractArray) = fill_with!(() -> randn(rng, dra
 
 drawn_type(array::AbstractArray) = isconcretetype(eltype(array)) ? eltype(array) : Float64
 
+draw_normal(rng::AbstractRNG) = is_seeded(rng) && !has_julia_streams(rng) ? polar_normal(rng) : ziggurat_normal(rng)
+
 # Marsaglia's polar method.
-function draw_normal(rng::AbstractRNG)
+function polar_normal(rng::AbstractRNG)
     while true
         x, y = 2 * draw(rng, Float64) - 1, 2 * draw(rng, Float64) - 1
         square = x * x + y * y

@@ -23,11 +23,17 @@ mutable struct Xoshiro <: AbstractRNG
     s1::UInt64
     s2::UInt64
     s3::UInt64
+    # A seed gives the same numbers in every release. Without one, a quicker method may make others from the same bits.
+    is_seeded::Bool
 end
 
+Xoshiro(s0, s1, s2, s3) = Xoshiro(s0, s1, s2, s3, true)
 Xoshiro(seed::Seed = nothing) = reseed!(Xoshiro(0, 0, 0, 0), seed)
 
+show(io::IO, rng::Xoshiro) = print(io, "Xoshiro", generator_state(rng))
+
 function reseed!(rng::Xoshiro, seed)
+    rng.is_seeded = seed !== nothing
     bits = seed === nothing ? random_entropy() : hash(seed)
     rng.s0, rng.s1, rng.s2, rng.s3 = hash(hash(0, bits)), hash(hash(1, bits)), hash(hash(2, bits)), hash(hash(3, bits))
     return rng
@@ -58,12 +64,16 @@ function generator_state(rng::AnyXoshiro)
     return (s0, s1, s2, s3)
 end
 
-==(a::AnyXoshiro, b::AnyXoshiro) = generator_state(a) == generator_state(b)
+is_seeded(::AbstractRNG) = true
+is_seeded(rng::AnyXoshiro) = state_holder(rng).is_seeded
+
+==(a::AnyXoshiro, b::AnyXoshiro) = generator_state(a) == generator_state(b) && is_seeded(a) == is_seeded(b)
 hash(rng::AnyXoshiro, h::UInt) = hash(generator_state(rng), h)
-copy(rng::AnyXoshiro) = Xoshiro(generator_state(rng)...)
+copy(rng::AnyXoshiro) = Xoshiro(generator_state(rng)..., is_seeded(rng))
 
 function copy!(rng::AnyXoshiro, source::AnyXoshiro)
     holder = state_holder(rng)
     holder.s0, holder.s1, holder.s2, holder.s3 = generator_state(source)
+    holder.is_seeded = is_seeded(source)
     return rng
 end

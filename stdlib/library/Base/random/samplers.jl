@@ -94,12 +94,11 @@ rand!(rng::AbstractRNG, array::AbstractArray, sampler::Sampler) = fill_with!(() 
 
 # The state of a generator that doesn't escape stays in registers.
 function rand!(rng::AnyXoshiro, array::Array{T}, ::SamplerType{T}) where {T<:BitReal}
-    holder = state_holder(rng)
-    own = Xoshiro(holder.s0, holder.s1, holder.s2, holder.s3)
+    own = copy(rng)
     for i in eachindex(array)
         array[i] = draw(own, T)
     end
-    holder.s0, holder.s1, holder.s2, holder.s3 = own.s0, own.s1, own.s2, own.s3
+    copy!(rng, own)
     return array
 end
 

@@ -62,6 +62,14 @@ fn sorting_indices(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
 
 fn indices_by(array: Array, key: impl Fn(u64) -> u64 + Send) -> Outcome<Vec<u64>> {
     array.with_words(.., move |words, limits| {
+        let in_order = 1..=words.len() as u64;
+        if is_sorted(limits, words, WORDS_IN_A_STEP, |&word| key(word))? {
+            return limits.burn_fuel(words.len() as u64).map(|()| in_order.collect());
+        }
+        // Equal keys must keep their order, so only keys that fall strictly can be reversed.
+        if words.is_sorted_by(|&one, &next| key(one) > key(next)) {
+            return limits.burn_fuel(words.len() as u64).map(|()| in_order.rev().collect());
+        }
         if let Some(tally) = Tally::of(words, &key) {
             return limits.burn_fuel(words.len() as u64).map(|()| tally.indices(words, key));
         }

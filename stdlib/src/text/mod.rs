@@ -109,7 +109,11 @@ impl<'rt> Piece<'rt> {
         })
     }
 
+    #[inline]
     fn of_char(code: u32) -> Piece<'rt> {
+        if code < 0x80 {
+            return Piece::of_byte(code as u8);
+        }
         let mut room = [0; 20];
         let size = utf8::encode(code, &mut room);
         Piece::Short(room, size as u8)

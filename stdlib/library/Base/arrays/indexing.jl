@@ -219,7 +219,7 @@ const SHORTEST_BULK_COPY = 32
 function gather!(dest::AbstractArray, a::AbstractArray, rows, columns, others...)
     at = 0
     for page in product(others...), j in columns
-        if a isa Union{Array,DenseView} && rows isa AbstractUnitRange && length(rows) >= SHORTEST_BULK_COPY
+        if a isa Union{Array,BitArray,DenseView} && rows isa AbstractUnitRange && length(rows) >= SHORTEST_BULK_COPY
             copyto!(dest, at + 1, a, LinearIndices(a)[first(rows), j, page...], length(rows))
             at += length(rows)
         elseif is_linear(a) && eltype(rows) === Int && (j, page...) isa Dims

@@ -275,6 +275,7 @@ struct IdDict{K,V} <: AbstractDict{K,V}
     entries::Dict{ByIdentity{K},V}
 
     IdDict{K,V}() where {K,V} = new{K,V}(Dict{ByIdentity{K},V}())
+    IdDict{K,V}(d::IdDict{K,V}) where {K,V} = new{K,V}(copy(d.entries))
 end
 
 IdDict{K,V}(itr) where {K,V} = add_entries!(IdDict{K,V}(), itr)
@@ -287,6 +288,12 @@ IdDict(itr) = dictionary_of(IdDict, itr)
 length(d::IdDict) = length(d.entries)
 get(d::IdDict, key, default) = get(d.entries, ByIdentity(key), default)
 empty(::IdDict, ::Type{K}, ::Type{V}) where {K,V} = IdDict{K,V}()
+copy(d::IdDict{K,V}) where {K,V} = IdDict{K,V}(d)
+
+function filter!(f, d::IdDict{K,V}) where {K,V}
+    filter!(entry -> f(Pair{K,V}(entry.first.key, entry.second)), d.entries)
+    return d
+end
 
 function setindex!(d::IdDict{K}, value, key) where {K}
     d.entries[ByIdentity{K}(key::K)] = value

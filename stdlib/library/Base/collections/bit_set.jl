@@ -97,6 +97,8 @@ end
 
 add_all!(s::BitSet, other::BitSet) = combine_words!(or_int, make_room!(s, other), other)
 toggle_all!(s::BitSet, other::BitSet) = combine_words!(xor_int, make_room!(s, other), other)
+# Unlike another set, it toggles a repeated item each time.
+toggle_all!(s::BitSet, items) = foreach(x -> x in s ? delete!(s, x) : push!(s, x), items)
 delete_all!(s::BitSet, other::BitSet) = combine_words!(without_bits, s, other)
 without_bits(word::UInt, other::UInt) = and_int(word, not_int(other))
 

@@ -202,8 +202,6 @@ end
 function delete_entry!(d::Dict, at::Int, entry::Int)
     has_slots(d) && free_slot!(d.slots, d.codes, at - 1)
     d.codes[entry] = 0x00000000
-    let_go!(d.keys, entry)
-    let_go!(d.values, entry)
     d.count -= 1
     entry == d.oldest && (d.oldest = next_live(d, entry))
     if entry == length(d.codes)
@@ -214,6 +212,9 @@ function delete_entry!(d::Dict, at::Int, entry::Int)
             entry -= 1
         end
         d.oldest = min(d.oldest, entry + 1)
+    else
+        let_go!(d.keys, entry)
+        let_go!(d.values, entry)
     end
     return d
 end

@@ -189,25 +189,25 @@ lines_that_fit(io::IO, count::Int) =
 has_no_room(io::IO) = is_limited(io) && displaysize(io)[1] <= 4
 
 # The escape sequences that set colours take no room.
-function visible_width(text::String)
-    width, in_escape = 0, false
-    for c in text
+function visible_characters(text::String)
+    visible = Pair{Int,Char}[]
+    in_escape = false
+    for (i, c) in pairs(text)
         in_escape |= c == '\e'
-        in_escape ? (in_escape = c != 'm') : (width += textwidth(c))
+        in_escape ? (in_escape = c != 'm') : push!(visible, i => c)
     end
-    return width
+    return visible
 end
+
+visible_width(text::String) = sum(textwidth ∘ last, visible_characters(text); init = 0)
 
 # As much of the first line as fits. No colour is left on past it.
 function cut_to_width(io::IO, text::String, width::Int)
     is_limited(io) || return text
     visible_width(text) > width || '\n' in text || return without_open_color(io, text)
-    room, in_escape = width - 1, false
-    for (i, c) in pairs(text)
-        in_escape |= c == '\e'
-        if in_escape
-            in_escape = c != 'm'
-        elseif c == '\n' || (room -= textwidth(c)) < 0
+    room = width - 1
+    for (i, c) in visible_characters(text)
+        if c == '\n' || (room -= textwidth(c)) < 0
             return without_open_color(io, text[1:prevind(text, i)]) * '…'
         end
     end

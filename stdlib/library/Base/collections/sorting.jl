@@ -61,8 +61,26 @@ widened(v::Vector{T}) where {T} = convert(Vector{T <: Integer ? Int : Float64}, 
 function sort_with!(v::AbstractVector, order, wanted::UnitRange{Int})
     v isa SubArray && length(v) <= LONGEST_INSERTION_SORT && return insertion_sort!(v, 1, length(v), order)
     v isa Vector || return copyto!(v, sort_with!(collect(v), order, wanted))
-    order isa Directed{ForwardOrdering} && isconcretetype(eltype(v)) || return stable_sort!(v, order, wanted)
-    return sort_by_type!(v, order, wanted)
+    order isa Directed{ForwardOrdering} || return stable_sort!(v, order, wanted)
+    return isconcretetype(eltype(v)) ? sort_by_type!(v, order, wanted) : sort_mixed!(v, order, wanted)
+end
+
+sort_mixed!(v::Vector, order::Directed, wanted::UnitRange{Int}) = stable_sort!(v, order, wanted)
+
+# `missing` is greater than all else, so the other items are sorted by themselves, with their own type.
+function sort_mixed!(v::Vector{Union{Missing,T}}, order::Directed, wanted::UnitRange{Int}) where {T<:BitReal}
+    length(v) <= LONGEST_INSERTION_SORT && return stable_sort!(v, order, wanted)
+    present = Vector{T}(undef, length(v))
+    count = 0
+    for x in v
+        x === missing || (present[count+=1] = x)
+    end
+    sort_with!(resize!(present, count), order, 1:count)
+    skipped = order.reversed ? length(v) - count : 0
+    for i in eachindex(v)
+        v[i] = 1 <= i - skipped <= count ? present[i-skipped] : missing
+    end
+    return v
 end
 
 sort_by_type!(v::Vector, order::Directed, wanted::UnitRange{Int}) = stable_sort!(v, order, wanted)
@@ -112,19 +130,8 @@ range_permutation(r::AbstractRange) =
 sorting_indices(v::AbstractVector, order) =
     order isa Directed{ForwardOrdering} && v isa Vector{<:NarrowNumber} && is_worth_widening(v) ?
     sorting_indices(widened(v), order) : stable_sort!(collect(eachindex(v)), Perm(order, v), 1:size(v, 1))
-function sorting_indices(v::Union{Vector{Int},Vector{UInt},Vector{Float64}}, order::Directed{ForwardOrdering})
-    # The kernel would copy each key beside its index before it noticed. Equal keys must keep their order.
-    is_strictly_monotonic(v, order.reversed) && return collect(1:length(v))
-    is_strictly_monotonic(v, !order.reversed) && return collect(length(v):-1:1)
-    return sortperm_built_in(v, order.reversed)::Vector{Int}
-end
-
-function is_strictly_monotonic(v::Vector, falls::Bool)
-    for i in 2:length(v)
-        (falls ? v[i] < v[i-1] : v[i-1] < v[i]) || return false
-    end
-    return true
-end
+sorting_indices(v::Union{Vector{Int},Vector{UInt},Vector{Float64}}, order::Directed{ForwardOrdering}) =
+    sortperm_built_in(v, order.reversed)::Vector{Int}
 
 function sortperm(a::AbstractArray; dims::Integer, alg::Algorithm = DEFAULT_STABLE, kw...)
     check_sorted_dimension(a, dims)

@@ -54,7 +54,8 @@ pub trait Access: sealed::Sealed {
     ///     *stock -= 1;
     ///     sales.push(price);
     /// });
-    /// let (mut stock, mut sales) = (3_u32, Vec::<f64>::new());
+    /// let mut stock = 3_u32;
+    /// let mut sales = Vec::<f64>::new();
     /// engine.with_state(&mut stock, |mut engine| engine.with_state(&mut sales, |mut engine| engine.eval::<()>("sell(9.5)")))?;
     /// assert_eq!((stock, sales), (2, vec![9.5]));
     /// # Ok::<(), fourtrack::Error>(())

@@ -65,7 +65,8 @@ pub fn misuses(engine: &mut Engine, script: Script) -> Result<Vec<Diagnostic>> {
 /// The report for a name that a built-in module doesn't have, or `None` if it has the name.
 pub fn missing_member(engine: &mut Engine, module: &str, name: &str) -> Option<Diagnostic> {
     let report = engine.realm.enter(|Bridge { vm, .. }| {
-        let (module, name) = (vm.library_module(vm.symbol(module)).unwrap_or(ModuleId::BASE), vm.symbol(name));
+        let module = vm.library_module(vm.symbol(module)).unwrap_or(ModuleId::BASE);
+        let name = vm.symbol(name);
         if vm.resolve(vm.binding_of(module, name), vm.latest_world())? != Resolved::Undefined {
             return Ok(None);
         }

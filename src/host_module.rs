@@ -152,7 +152,8 @@ impl Bridge<'_> {
     /// Lets the modules of scripts see a name that the host has defined.
     pub(crate) fn publish(self, binding: BindingId) -> Outcome<()> {
         let vm = self.vm;
-        let (module, name) = (vm.binding(binding).module, vm.binding(binding).name);
+        let module = vm.binding(binding).module;
+        let name = vm.binding(binding).name;
         if vm.is_host_module(module) {
             vm.add_export(module, name);
         }

@@ -145,7 +145,8 @@ fn assert_spans_lie_in(text: &str, tree: &Node) {
 fn one_mistake_in_a_case_is_nearly_always_one_fault() {
     let cases = cases();
     let mut random = fastrand::Rng::with_seed(1);
-    let (mut broken, mut cascades) = (0, Vec::new());
+    let mut broken = 0;
+    let mut cascades = Vec::new();
     for _ in 0..3000 {
         let text = mutated(&cases[random.usize(..cases.len())], &mut random);
         let mut sources = Sources::new();

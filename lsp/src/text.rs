@@ -77,7 +77,8 @@ impl Text {
     /// Without a range, `new` is the whole text.
     pub fn edited(mut self, range: Option<Range>, new: String) -> Text {
         let Some(range) = range else { return new.into() };
-        let (start, end) = (self.offset(range.start), self.offset(range.end));
+        let start = self.offset(range.start);
+        let end = self.offset(range.end);
         self.text.replace_range(start.min(end)..start.max(end), &new);
         self.text.into()
     }

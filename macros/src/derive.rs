@@ -142,6 +142,7 @@ fn mentions(tokens: TokenStream, name: &syn::Ident) -> bool {
 
 /// Calls a method of `members` whose last argument is a host function. An error about that one points at `place`.
 pub fn add_member(place: &impl Spanned, method: &str, arguments: TokenStream, function: TokenStream) -> TokenStream {
-    let (members, method) = (format_ident!("members"), format_ident!("{method}"));
+    let members = format_ident!("members");
+    let method = format_ident!("{method}");
     quote_spanned!(place.span()=> #members.#method(#arguments, ::fourtrack::__derive::Native::of::<Self, _, _>(#function));)
 }

@@ -130,7 +130,8 @@ impl Members {
 
     /// Adds a function. One without a name is a constructor.
     pub fn function(&mut self, name: Option<&str>, doc: &str, params: &[&str], function: Native) {
-        let (name, doc) = (name.map(str::to_owned), doc.to_owned());
+        let name = name.map(str::to_owned);
+        let doc = doc.to_owned();
         let params = params.iter().map(|&name| name.to_owned()).collect();
         self.add(move |it| {
             it.has_constructor |= name.is_none();
@@ -289,7 +290,8 @@ impl Description<'_> {
         }
         let (stub, place) = bridge.add_named_method(method)?;
         if is_associated {
-            let (method, owner) = (method.clone(), self.name.to_owned());
+            let method = method.clone();
+            let owner = self.name.to_owned();
             bridge.on_commit(move |bridge| {
                 refuse_if_ambiguous(bridge, method, &place, owner);
                 Ok(())

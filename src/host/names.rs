@@ -45,7 +45,8 @@ impl Bridge<'_> {
 
     fn new_function(self, binding: BindingId) -> Outcome<Raw> {
         let vm = self.vm;
-        let (name, module) = (vm.binding(binding).name, vm.binding(binding).module);
+        let name = vm.binding(binding).name;
+        let module = vm.binding(binding).module;
         let supertype = match self.library_function(name)? {
             Some(hidden) => self.library_type("Hiding", &[hidden.ty()])?,
             None => Type::FUNCTION,

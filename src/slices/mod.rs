@@ -136,7 +136,8 @@ impl<'call> Bridge<'call> {
         if !vm.ledger.admits(bytes) {
             return Err(vm.out_of_memory());
         }
-        let (start, length) = (elements.as_mut_ptr().cast(), elements.len());
+        let start = elements.as_mut_ptr().cast();
+        let length = elements.len();
         let owner = vm.new_sized_handle(bytes, elements);
         // SAFETY: `Plain` promises the layout. Nothing touches the `Vec` in the handle until that dies.
         Ok(unsafe { vm.vector_over(vm.types.array_type(T::TYPE, 1), start, length, Some(owner)) }?.value())

@@ -84,7 +84,8 @@ fn a_method_for_a_vector_takes_a_lent_slice() {
 fn a_loan_is_copied_and_assigned_from_itself_as_an_array_is() {
     let mut engine = Engine::new();
     engine.run("turn!(v, m) = (v .= view(v, 3:-1:1); m .= m'; deepcopy(m))").unwrap();
-    let (mut samples, mut table) = ([1, 2, 3], [1, 2, 3, 4]);
+    let mut samples = [1, 2, 3];
+    let mut table = [1, 2, 3, 4];
     let copy: Value = engine.call("turn!", (&mut samples[..], Matrix::by_rows(&mut table[..], 2, 2))).unwrap();
     assert_eq!((samples, table), ([3, 2, 1], [1, 3, 2, 4]));
     assert_eq!(copy.as_slice(&engine), Some(&[1, 2, 3, 4][..]));

@@ -31,7 +31,8 @@ fn the_parts_of_a_borrowing_context_are_lent_one_by_one() {
     }
     let mut engine = counting_engine();
     engine.register_fn("note", |total: State<i64>, mut log: State<Vec<String>>| log.push(total.to_string()));
-    let (mut total, mut log) = (0, Vec::new());
+    let mut total = 0;
+    let mut log = Vec::new();
     let context = Context { total: &mut total, log: &mut log };
     engine.with_state(context.total, |mut engine| {
         engine.with_state(context.log, |mut engine| {

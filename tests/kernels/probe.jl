@@ -24,7 +24,10 @@ function arguments(rng::AbstractRNG, parameters::Vector)
 end
 
 function probe(kernel, may_throw::Bool, is_foldable::Bool)
-    rng, parameters = Xoshiro(1), collect(first(methods(kernel)).sig.parameters)[2:end]
+    rng = Xoshiro(1)
+    # The library may add methods to a kernel's function.
+    own = only(method for method in methods(kernel) if method.module === Core)
+    parameters = collect(own.sig.parameters)[2:end]
     for _ in 1:150
         args = arguments(rng, parameters)
         result = try

@@ -94,7 +94,8 @@ fn calls() -> Result {
     let source = "function(n) local s = 0; for _ = 1, n do s = host_add(s, 1) end; return s end";
     let lua_count_to: mlua::Function = lua.load(source).eval()?;
 
-    let (mut rhai, mut scope) = (rhai::Engine::new(), rhai::Scope::new());
+    let mut rhai = rhai::Engine::new();
+    let mut scope = rhai::Scope::new();
     rhai.register_fn("host_add", |a: i64, b: i64| a + b);
     let ast =
         rhai.compile("fn add(a, b) { a + b } fn count_to(n) { let s = 0; for i in 0..n { s = host_add(s, 1) } s }")?;
@@ -144,7 +145,8 @@ fn vectors() -> Result {
         advance.call::<UserDataRef<Vec3>>(args).map(|end| end.element_sum() as i64)
     })?;
 
-    let (mut rhai, mut scope) = (rhai::Engine::new(), rhai::Scope::new());
+    let mut rhai = rhai::Engine::new();
+    let mut scope = rhai::Scope::new();
     rhai.register_fn("+", |a: Vec3, b: Vec3| a + b).register_fn("*", |a: Vec3, k: f64| a * k as f32);
     let ast = rhai.compile("fn advance(p, v, k, n) { for i in 0..n { p = p + v * k } p }")?;
     let in_rhai = nanoseconds(CALLS, || {

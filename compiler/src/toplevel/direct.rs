@@ -117,9 +117,12 @@ impl Evaluator<'_> {
     /// A package's signature may name a type of Julia's that the library lacks.
     fn global(&self, binding: BindingId) -> Outcome<Value> {
         let vm = self.vm;
-        if self.is_signature && vm.try_global(binding)?.is_none() && vm.is_in_package(self.unit.module) {
-            let (owner, name) = (vm.binding(binding).module, vm.binding(binding).name);
-            let args = [Value::module(owner), Value::symbol(name), Value::module(self.unit.module)];
+        if let Some(value) = vm.try_global(binding)? {
+            return Ok(value);
+        }
+        if self.is_signature && vm.is_in_package(self.unit.module) {
+            let global = vm.binding(binding);
+            let args = [Value::module(global.module), Value::symbol(global.name), Value::module(self.unit.module)];
             let stand_in = vm.call(&[&[vm.base("stand_in_type")?], &args[..]].concat())?;
             if vm.as_type(stand_in).is_some() {
                 return Ok(stand_in);

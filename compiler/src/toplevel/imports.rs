@@ -111,7 +111,8 @@ impl Importer<'_> {
         };
         let name = alias.unwrap_or(vm.binding(source).name);
         if vm.text(name).starts_with('@') != vm.text(vm.binding(source).name).starts_with('@') {
-            let (source, name) = (qualified_name(vm, source), vm.text(name));
+            let source = qualified_name(vm, source);
+            let name = vm.text(name);
             return Err(vm.error(format!("cannot import {source} as {name}: only the name of a macro starts with `@`")));
         }
         let target = vm.binding_of(self.module, name);
@@ -131,7 +132,8 @@ impl Importer<'_> {
                 if self.missing == MissingName::Error {
                     return vm.global(source).map(drop);
                 }
-                let (owner, name) = (vm.binding(source).module, vm.binding(source).name);
+                let owner = vm.binding(source).module;
+                let name = vm.binding(source).name;
                 let args = [Value::module(owner), Value::symbol(name), Value::module(self.module)];
                 self.call("warn_of_missing_import", &args)?;
                 // The library will never define it, so the module is free to define its own.

@@ -42,7 +42,8 @@ pub fn outline(text: &str, lexemes: &[Lexeme], stop: usize) -> Outline {
     let mut brackets = Vec::new();
     let mut around: Vec<(usize, Vec<usize>)> = Vec::new();
     loop {
-        let (at, depth) = (pass.cursor, pass.frame.depth);
+        let at = pass.cursor;
+        let depth = pass.frame.depth;
         let is_separator = matches!(pass.peek(0).kind, LexemeKind::Newline | LexemeKind::Semicolon);
         if pass.position == Position::Statement && !is_separator && at <= stop {
             blocks[innermost].statements.push(at);

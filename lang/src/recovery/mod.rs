@@ -99,7 +99,8 @@ struct Recovery<'a> {
 
 impl Recovery<'_> {
     fn repair_all(&mut self) {
-        let (mut bytes_read, mut fruitless) = (0, 0);
+        let mut bytes_read = 0;
+        let mut fruitless = 0;
         for repairs in 0.. {
             let rest = self.draft.span(self.settled..self.draft.text().len());
             let Err(fault) = read(self.draft.text(), rest, self.budget).0 else { return };

@@ -141,7 +141,8 @@ impl Context<'_> {
     }
 
     fn absence(&self, id: OccurrenceId, engine: &mut Engine) -> Option<Diagnostic> {
-        let (program, part) = (self.program, self.program.subject);
+        let program = self.program;
+        let part = self.program.subject;
         let name = &program.index(part).occurrences[id].name;
         match &program.index(part).occurrences[id].reference {
             Reference::Path(0) if program.package(name).is_none() => {
@@ -177,7 +178,8 @@ impl Surroundings for Context<'_> {
     }
 
     fn names(&self, offset: usize) -> Vec<Name> {
-        let (index, namespace) = (self.file().index(), self.namespace_at(offset));
+        let index = self.file().index();
+        let namespace = self.namespace_at(offset);
         let scopes = index.occurrence_at(offset).into_iter().flat_map(|id| index.lineage(index.occurrences[id].scope));
         let used = self.program.used_by(namespace).filter(|module| matches!(module, ModuleRef::Program(_)));
         let mut names = self.program.names_in(ModuleRef::Program(namespace), true);

@@ -65,7 +65,8 @@ impl Selection {
 
     /// The uses in one part of a program. `is_meant` tells the selected target from others.
     fn uses_in(&self, program: &Program, part: PartId, is_meant: &mut dyn FnMut(Target) -> bool) -> Vec<Use> {
-        let (file, is_foreign) = (&program.parts[part].file, program.parts[part].is_foreign);
+        let file = &program.parts[part].file;
+        let is_foreign = program.parts[part].is_foreign;
         let named = file.index().occurrences.iter().enumerate().filter(|(_, it)| it.name == self.name().name);
         let meant = named.filter(|&(id, _)| program.resolve(part, id).is_some_and(&mut *is_meant));
         let mut uses: Vec<Use> =

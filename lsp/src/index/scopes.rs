@@ -126,7 +126,8 @@ impl Walker<'_> {
         // A scope comes after its parent, so outer variables are known first.
         self.assignments.sort_by_key(|&id| index.name_of(id).scope);
         for &id in &self.assignments {
-            let (name, scope) = (index.name_of(id).name.clone(), index.name_of(id).scope);
+            let name = index.name_of(id).name.clone();
+            let scope = index.name_of(id).scope;
             match declaration(index, scope, &name) {
                 Some(Some(_)) => {}
                 None if index.scopes[scope].parent.is_some() => drop(index.scopes[scope].names.insert(name, Some(id))),

@@ -59,7 +59,8 @@ impl Keys {
     /// Moves a line whose first word becomes a closing one, or stops being one. A line that the user has moved stays.
     fn reindent(&self, before: &str, line: &str, typed: char) -> Option<Cmd> {
         let start = before.len() - line.len();
-        let (old, new) = (line.trim_start(), format!("{}{typed}", line.trim_start()));
+        let old = line.trim_start();
+        let new = format!("{}{typed}", line.trim_start());
         if closes(old) == closes(&new) || indentation(&before[..start], old) + old != line {
             return None;
         }

@@ -18,7 +18,8 @@ primitives! {
         => |rt, a| Ok(rt.type_value(rt.types.var(symbol(a[0]), any_type(rt, "TypeVar", a[1])?, any_type(rt, "TypeVar", a[2])?)));
     /// The same, but different from all other variables.
     NEW_TYPE_VAR "new_type_var" [Is(Type::SYMBOL), Any, Any] -> Is(Type::TYPEVAR), Any => |rt, a| {
-        let (lower, upper) = (any_type(rt, "TypeVar", a[1])?, any_type(rt, "TypeVar", a[2])?);
+        let lower = any_type(rt, "TypeVar", a[1])?;
+        let upper = any_type(rt, "TypeVar", a[2])?;
         Ok(rt.type_value(rt.types.unique_var(symbol(a[0]), lower, upper)))
     };
     /// `body where variable`, from the variable and the body.

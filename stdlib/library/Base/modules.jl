@@ -23,7 +23,7 @@ function initialize_module(m::Module, init)
 end
 
 function warn_of_missing_import(from::Module, name::Symbol, into::Module)
-    is_built_in(from) && push!(MISSING_IMPORTS, (into, name))
+    is_built_in(from) && push!(REPORTED_ABSENCES, (into, name))
     reason = is_built_in(from) ? absence(name, from) : nothing
     println(stderr, "WARNING: Imported binding ", nameof(from), '.', name, " was undeclared at import time during import to ",
         nameof(into), reason === nothing ? "" : ", as $reason", '.')

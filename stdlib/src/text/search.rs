@@ -29,11 +29,13 @@ primitives! {
     /// `(text, piece, end)`: the last index at which the piece stands without reaching past that byte, or 0.
     TEXT_FIND_LAST "text_find_last" [Any, Any, Is(Type::INT64)] -> Is(Type::INT64), Checked => find_last;
     TEXT_STARTS_WITH "text_starts_with" [Any, Any] -> Is(Type::BOOL), Checked => |rt, a| {
-        let (bytes, prefix) = (unread_text(rt, a[0])?.peek(), Piece::of(rt, a[1])?);
+        let bytes = unread_text(rt, a[0])?.peek();
+        let prefix = Piece::of(rt, a[1])?;
         Ok(Value::bool(bytes.starts_with(&prefix) && utf8::is_boundary(bytes, prefix.len())))
     };
     TEXT_ENDS_WITH "text_ends_with" [Any, Any] -> Is(Type::BOOL), Checked => |rt, a| {
-        let (bytes, suffix) = (unread_text(rt, a[0])?.peek(), Piece::of(rt, a[1])?);
+        let bytes = unread_text(rt, a[0])?.peek();
+        let suffix = Piece::of(rt, a[1])?;
         Ok(Value::bool(bytes.ends_with(&suffix) && utf8::is_boundary(bytes, bytes.len() - suffix.len())))
     };
 }
@@ -60,7 +62,8 @@ fn find(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
 }
 
 fn find_last(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
-    let (bytes, needle) = (unread_text(rt, args[0])?.peek(), Piece::of(rt, args[1])?);
+    let bytes = unread_text(rt, args[0])?.peek();
+    let needle = Piece::of(rt, args[1])?;
     let start = bytes.get(..to_usize(int(args[2]))).ok_or_else(|| rt.bounds_error(args[0], &args[2..]))?;
     let found = memmem::rfind_iter(start, &*needle).find(|&at| utf8::is_whole(bytes, at, needle.len()));
     rt.burn_fuel_for_bytes(start.len() - found.unwrap_or(0))?;

@@ -24,14 +24,15 @@ end
 # No value has this type, so a method that asks for it is never called. The further parameters take those of the real type.
 abstract type AbsentType{name,A,B,C,D,E,F} end
 
-# The names that packages have imported from the library in vain.
-const MISSING_IMPORTS = Set{Tuple{Module,Symbol}}()
+# The globals that stand for a name which the library lacks, and that a warning has been printed for.
+const REPORTED_ABSENCES = Set{Tuple{Module,Symbol}}()
 
 # What stands for an undefined name in a signature of a package, or `nothing` if the name is not the library's.
 function stand_in_type(owner::Module, name::Symbol, into::Module)
-    absence(name, owner) !== nothing || (owner, name) in MISSING_IMPORTS || is_built_in(owner) || return nothing
-    if absence(name, owner) === nothing && !((owner, name) in MISSING_IMPORTS)
-        push!(MISSING_IMPORTS, (owner, name))
+    is_known = (owner, name) in REPORTED_ABSENCES || absence(name, owner) !== nothing
+    if !is_known
+        is_built_in(owner) || return nothing
+        push!(REPORTED_ABSENCES, (owner, name))
         println(stderr, "WARNING: ", nameof(owner), '.', name, " is not part of Fourtrack, so the methods that ",
             nameof(moduleroot(into)), " has for it are never called.")
     end

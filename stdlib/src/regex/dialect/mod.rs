@@ -229,7 +229,8 @@ impl<'a> Translator<'a> {
     fn brace(&mut self) -> Step {
         let inside = run_before(self.rest, |c| c.is_ascii_digit() || ", \t".contains(c), "}").unwrap_or_default();
         let (low, high) = inside.split_once(',').unwrap_or((inside, inside));
-        let (low, high) = (low.trim(), high.trim());
+        let low = low.trim();
+        let high = high.trim();
         if low.len() + high.len() == 0 || !low.bytes().chain(high.bytes()).all(|byte| byte.is_ascii_digit()) {
             self.literal('{');
             return Ok(());

@@ -74,8 +74,17 @@ const OPERATIONS: &[&str] = &[
     "(_ > _ ? _ : _)",
     "blend(_, _)",
 ];
-const INTEGER_OPERATIONS: &[&str] =
-    &["(_ & _)", "xor(_, _)", "(_ | _)", "(_ >> 2)", "(_ << 3)", "(_ >>> d)", "(_ << (d - 1))", "div(_, _)", "rem(_, k)"];
+const INTEGER_OPERATIONS: &[&str] = &[
+    "(_ & _)",
+    "xor(_, _)",
+    "(_ | _)",
+    "(_ >> 2)",
+    "(_ << 3)",
+    "(_ >>> d)",
+    "(_ << (d - 1))",
+    "div(_, _)",
+    "rem(_, k)",
+];
 const FLOAT_OPERATIONS: &[&str] = &["(_ / _)", "sqrt(abs(_))", "floor(_)", "sqrt(_ + 42)", "atan(_)", "(_^2)"];
 
 /// `@` is an element to store to, and `_` a value. `s` and `t` have the elements' type, and `count` is an `Int`.

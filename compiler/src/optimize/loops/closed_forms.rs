@@ -3,12 +3,12 @@
 //! If the first term is `t` and each is `d` more than the one before, then `n` of them add up to `n t + d n (n - 1) / 2`.
 //! That holds in wrapping arithmetic too. The loop stays as it is, and runs once.
 
-use fourtrack_runtime::ir::{Cfg, Edge, Exit, Ir, Operand, Var};
+use fourtrack_runtime::ir::{Edge, Exit, Ir, Operand, Var};
 use fourtrack_runtime::primitives::{ADD_INT, EQ_INT, Hint, IF_ELSE, IntOp, LSHR_INT, MUL_INT, SUB_INT, WRAP_INT};
 use fourtrack_runtime::{IntegerFormat, Intrinsic, Runtime, Type, Value};
 
 use super::counted::LoopAnalysis;
-use super::{add_preheader, find, homes, intrinsic_of};
+use super::{LoopForest, add_preheader, intrinsic_of};
 use crate::code::StatementBuilder;
 use crate::infer::Analysis;
 
@@ -30,15 +30,11 @@ pub(in crate::optimize) fn run(rt: &Runtime, ir: &mut Ir, analysis: &Analysis) -
     if rt.meter().counts_fuel() {
         return false;
     }
-    let cfg = Cfg::new(ir);
-    let all = find(&cfg);
-    let homes = homes(ir);
-    let innermost = all.iter().filter(|found| found.is_innermost(&all));
-    let summation_of =
-        |found| Some((found, LoopAnalysis { rt, ir, analysis, cfg: &cfg, homes: &homes, found }.summation()?));
-    let summations: Vec<_> = innermost.filter_map(summation_of).collect();
+    let forest = LoopForest::of(ir);
+    let summation_of = |found| Some((found, forest.analyze(rt, ir, analysis, found).summation()?));
+    let summations: Vec<_> = forest.innermost().filter_map(summation_of).collect();
     for (found, summation) in &summations {
-        let before = add_preheader(ir, &cfg, found);
+        let before = add_preheader(ir, &forest.cfg, found);
         let params = ir.blocks[found.header].params.to_vec();
         let firsts = ir.blocks[before].params.to_vec();
         let place = ir.blocks[before].exit_place;
@@ -48,9 +44,9 @@ pub(in crate::optimize) fn run(rt: &Runtime, ir: &mut Ir, analysis: &Analysis) -
             code: StatementBuilder { ir, made: &mut made, place },
             ty: analysis.of(summation.counter.into()).ty(),
             counter: summation.counter,
-            is_inside: &|var| homes[var].is_some_and(|home| found.contains(home)),
+            is_inside: &|var| forest.homes[var].is_some_and(|home| found.contains(home)),
         };
-        let args = skip.to_last_iteration(summation, &params, &firsts);
+        let args = skip.last_values(summation, &params, &firsts);
         ir.blocks[before].statements = made;
         ir.blocks[before].exit = Exit::Jump(Edge { target: found.header, args });
     }
@@ -140,7 +136,7 @@ struct Skip<'a> {
 
 impl Skip<'_> {
     /// What the header's parameters hold in the last iteration, from their first values.
-    fn to_last_iteration(&mut self, summation: &Summation, params: &[Var], firsts: &[Var]) -> Vec<Operand> {
+    fn last_values(&mut self, summation: &Summation, params: &[Var], firsts: &[Var]) -> Vec<Operand> {
         let first_of =
             |param: Var| firsts[params.iter().position(|&it| it == param).expect("it is a parameter")].into();
         let first = first_of(self.counter);

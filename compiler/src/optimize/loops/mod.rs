@@ -17,9 +17,9 @@ mod vectorize;
 pub(super) mod versioning;
 
 use cranelift_entity::SecondaryMap;
-use fourtrack_runtime::Intrinsic;
 use fourtrack_runtime::ir::{Block, Cfg, Edge, Exit, Ir, Operand, Var};
 use fourtrack_runtime::primitives::Hint;
+use fourtrack_runtime::{Intrinsic, Runtime};
 
 pub(crate) use counted::{Access, Affine, Counted, FEWER_ITERATIONS_THAN_TWO_TO, Limit};
 pub(crate) use dependence::{Apart, Independence};
@@ -28,7 +28,9 @@ pub(crate) use range_checks::is_in_bounds;
 pub(crate) use reductions::Combine;
 pub(crate) use vectorize::{VECTOR_BITS, Vectorization, width_of};
 
+use self::counted::LoopAnalysis;
 use crate::code::{copy_block, copy_blocks, intrinsic_of, is_loop_hint};
+use crate::infer::Analysis;
 
 #[derive(Clone)]
 pub(crate) struct Loop {
@@ -56,6 +58,29 @@ impl Loop {
 
     fn is_innermost(&self, all: &[Loop]) -> bool {
         !all.iter().any(|other| other.header != self.header && self.contains(other.header))
+    }
+}
+
+/// The loops of an IR, with what their analyses share.
+struct LoopForest {
+    cfg: Cfg,
+    /// Outer ones first.
+    all: Vec<Loop>,
+    homes: SecondaryMap<Var, Option<Block>>,
+}
+
+impl LoopForest {
+    fn of(ir: &Ir) -> LoopForest {
+        let cfg = Cfg::new(ir);
+        LoopForest { all: find(&cfg), homes: homes(ir), cfg }
+    }
+
+    fn innermost(&self) -> impl Iterator<Item = &Loop> {
+        self.all.iter().filter(|found| found.is_innermost(&self.all))
+    }
+
+    fn analyze<'a>(&'a self, rt: &'a Runtime, ir: &'a Ir, analysis: &'a Analysis, found: &'a Loop) -> LoopAnalysis<'a> {
+        LoopAnalysis { rt, ir, analysis, cfg: &self.cfg, homes: &self.homes, found }
     }
 }
 

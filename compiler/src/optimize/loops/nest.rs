@@ -10,7 +10,7 @@ use fourtrack_runtime::ir::{Block, Cfg, Edge, Exit, Ir, Operand, Var, promote_sl
 use fourtrack_runtime::{Outcome, Runtime};
 
 use super::counted::LoopAnalysis;
-use super::{find, has_loop, homes};
+use super::{LoopForest, has_loop};
 use crate::code::copy_blocks;
 use crate::infer::Analysis;
 
@@ -36,17 +36,13 @@ pub(in crate::optimize) fn run(rt: &Runtime, ir: &mut Ir, analysis: &Analysis) -
     if !has_loop(ir) {
         return Ok(false);
     }
-    let cfg = Cfg::new(ir);
-    let all = find(&cfg);
-    let homes = homes(ir);
-    let innermost = all.iter().filter(|found| found.is_innermost(&all));
-    let changes: Vec<Change> = innermost
-        .filter_map(|found| LoopAnalysis { rt, ir, analysis, cfg: &cfg, homes: &homes, found }.nesting())
-        .collect();
+    let forest = LoopForest::of(ir);
+    let changes: Vec<Change> =
+        forest.innermost().filter_map(|found| forest.analyze(rt, ir, analysis, found).nesting()).collect();
     // Copies would lead into other loops from blocks that the graph doesn't know, so they come last.
     for change in &changes {
         if let &Change::Split { header, inner } = change {
-            add_outer_header(ir, &cfg, header, inner);
+            add_outer_header(ir, &forest.cfg, header, inner);
         }
     }
     for change in &changes {

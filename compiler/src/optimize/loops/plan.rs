@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::counted::LoopAnalysis;
 use super::dependence::{Executor, Legality, UNROLLED};
-use super::{Access, Counted, Independence, Loop, Vectorization, find, has_loop, homes, intrinsic_of, is_in_bounds};
+use super::{Access, Counted, Independence, Loop, LoopForest, Vectorization, has_loop, intrinsic_of, is_in_bounds};
 use crate::Vm;
 use crate::optimize::{Optimized, PureCallees};
 use crate::remarks::Remark;
@@ -64,12 +64,10 @@ pub(crate) fn plan(vm: &Vm, optimized: &Optimized, threads_allowed: bool) -> Pla
     if !has_loop(ir) {
         return plans;
     }
-    let cfg = Cfg::new(ir);
-    let homes = homes(ir);
-    let all = find(&cfg);
+    let forest = LoopForest::of(ir);
     let has_unchecked_access = |found: &Loop| found.statements(ir).any(|(_, var)| is_in_bounds(&ir.vars[var]));
-    for found in all.iter().filter(|found| found.has_hint(ir) || has_unchecked_access(found)) {
-        let loop_analysis = LoopAnalysis { rt: vm, ir, analysis, cfg: &cfg, homes: &homes, found };
+    for found in forest.all.iter().filter(|found| found.has_hint(ir) || has_unchecked_access(found)) {
+        let loop_analysis = forest.analyze(vm, ir, analysis, found);
         let is_within_threads =
             plans.by_header.values().any(|outer| outer.threads.is_some() && outer.found.contains(found.header));
         let obstacle = match () {
@@ -78,10 +76,11 @@ pub(crate) fn plan(vm: &Vm, optimized: &Optimized, threads_allowed: bool) -> Pla
             () if !threads_allowed => Some("it uses the runtime, which only one thread may do"),
             () => None,
         };
-        let plan = Planner { vm, loop_analysis, all: &all, callees, declined: &mut plans.declined }.plan(obstacle);
+        let plan =
+            Planner { vm, loop_analysis, all: &forest.all, callees, declined: &mut plans.declined }.plan(obstacle);
         plans.by_header.extend(plan.map(|plan| (found.header, plan)));
     }
-    Plans { cfg: Some(cfg), homes, ..plans }
+    Plans { cfg: Some(forest.cfg), homes: forest.homes, ..plans }
 }
 
 struct Planner<'a> {

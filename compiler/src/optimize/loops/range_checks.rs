@@ -21,7 +21,7 @@ use fourtrack_runtime::{Outcome, Type, Value, primitives};
 
 use super::counted::{FEWER_ITERATIONS_THAN_TWO_TO, LoopAnalysis};
 use super::predication::{Comparison, Predicate};
-use super::{Access, Affine, Counted, Loop, add_preheader, copy_loop, find, homes, make_guard};
+use super::{Access, Affine, Counted, Loop, LoopForest, add_preheader, copy_loop, make_guard};
 use crate::Vm;
 use crate::code::{StatementBuilder, demote_blocks, jump};
 use crate::infer::Analysis;
@@ -64,20 +64,16 @@ struct RangeGuard {
 
 /// The IR must be compact.
 pub(in crate::optimize) fn run(vm: &Vm, ir: &mut Ir, analysis: &Analysis) -> Outcome<bool> {
-    let cfg = Cfg::new(ir);
-    let all = find(&cfg);
-    let homes = homes(ir);
-    let innermost = all.iter().filter(|found| found.is_innermost(&all) && !ends_a_hinted_loop(ir, found, &all));
-    let candidates: Vec<Candidate> = innermost
-        .filter_map(|found| {
-            candidate(vm, found, LoopAnalysis { rt: vm, ir, analysis, cfg: &cfg, homes: &homes, found })
-        })
-        .collect();
+    let forest = LoopForest::of(ir);
+    let innermost = forest.innermost().filter(|found| !ends_a_hinted_loop(ir, found, &forest.all));
+    let candidates: Vec<Candidate> =
+        innermost.filter_map(|found| candidate(vm, found, forest.analyze(vm, ir, analysis, found))).collect();
     if candidates.is_empty() {
         return Ok(false);
     }
     // A guard may use what an earlier loop defines, so all are made before that goes through slots.
-    let guards: Vec<RangeGuard> = candidates.iter().map(|candidate| add_guard(vm, ir, &cfg, candidate)).collect();
+    let guards: Vec<RangeGuard> =
+        candidates.iter().map(|candidate| add_guard(vm, ir, &forest.cfg, candidate)).collect();
     demote_blocks(ir, &candidates.iter().flat_map(|it| it.found.blocks.iter().copied()).collect::<Vec<_>>());
     for (candidate, guard) in candidates.iter().zip(guards) {
         add_unchecked_copy(ir, candidate, guard);

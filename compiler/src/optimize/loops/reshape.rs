@@ -3,13 +3,13 @@
 //! `iterate` fetches an item at the end of one iteration for the next, and `enumerate` and `zip` keep a count each.
 //! All of these can be worked out from one counter at the start of an iteration.
 
-use fourtrack_runtime::ir::{Block, Cfg, Edge, Exit, Ir, Op, Operand, Operands, Var};
+use fourtrack_runtime::ir::{Block, Edge, Exit, Ir, Op, Operand, Operands, Var};
 use fourtrack_runtime::primitives::{ADD_INT, ArrayOp, IF_ELSE, SUB_INT};
 use fourtrack_runtime::{IntegerFormat, Intrinsic, Runtime, Type};
 
 use super::counted::{LoopAnalysis, scaled};
 use super::dependence::Executor;
-use super::{Affine, Counted, Loop, find, homes, intrinsic_of};
+use super::{Affine, Counted, Loop, LoopForest, intrinsic_of};
 use crate::code::{StatementBuilder, jump};
 use crate::infer::Analysis;
 
@@ -47,20 +47,18 @@ struct Induction<'a> {
 
 /// The IR must be compact. This makes the changes of one loop, since they may open the way to others.
 pub(in crate::optimize) fn run(rt: &Runtime, ir: &mut Ir, analysis: &Analysis) -> bool {
-    let cfg = Cfg::new(ir);
-    let homes = homes(ir);
-    let all = find(&cfg);
-    for found in &all {
+    let forest = LoopForest::of(ir);
+    for found in &forest.all {
         let is_hinted = found.has_hint(ir);
-        let is_candidate = is_hinted || found.is_innermost(&all) && is_arithmetic_on_arrays(ir, found);
-        let is_counted = || LoopAnalysis { rt, ir, analysis, cfg: &cfg, homes: &homes, found }.counted().is_some();
+        let is_candidate = is_hinted || found.is_innermost(&forest.all) && is_arithmetic_on_arrays(ir, found);
+        let is_counted = || forest.analyze(rt, ir, analysis, found).counted().is_some();
         if !is_candidate || !is_counted() {
             continue;
         }
         if found.blocks.iter().filter(|&&block| choose_without_branch(analysis, ir, block)).count() > 0 {
             return true;
         }
-        let Some(iterations) = Induction::of(LoopAnalysis { rt, ir, analysis, cfg: &cfg, homes: &homes, found }) else {
+        let Some(iterations) = Induction::of(forest.analyze(rt, ir, analysis, found)) else {
             continue;
         };
         let changes = iterations.changes();

@@ -5,12 +5,12 @@
 //! The copies keep the loop's test, and the last one leads to the loop as written.
 //! So the count only decides whether this pays. Folding then finds that nothing reaches the loop.
 
-use fourtrack_runtime::ir::{Block, Cfg, Ir, Op, Operand, promote_slots};
+use fourtrack_runtime::ir::{Block, Ir, Op, Operand, promote_slots};
 use fourtrack_runtime::primitives::Hint;
 use fourtrack_runtime::{Intrinsic, Outcome, Runtime};
 
 use super::counted::LoopAnalysis;
-use super::{Counted, Loop, copy_loop, find, has_loop, homes};
+use super::{Counted, Loop, LoopForest, copy_loop, has_loop};
 use crate::code::{demote_blocks, intrinsic_of};
 use crate::infer::Analysis;
 use crate::optimize::cost::cost_of_statement;
@@ -28,13 +28,11 @@ pub(in crate::optimize) fn run(rt: &Runtime, ir: &mut Ir, analysis: &Analysis) -
     if !has_loop(ir) {
         return Ok(false);
     }
-    let cfg = Cfg::new(ir);
-    let all = find(&cfg);
-    let homes = homes(ir);
+    let forest = LoopForest::of(ir);
     let mut size = ir.vars.len();
     let mut chosen: Vec<(&Loop, u32)> = Vec::new();
-    for found in all.iter().filter(|found| found.is_innermost(&all)) {
-        let loop_analysis = LoopAnalysis { rt, ir, analysis, cfg: &cfg, homes: &homes, found };
+    for found in forest.innermost() {
+        let loop_analysis = forest.analyze(rt, ir, analysis, found);
         let Some(copies) = loop_analysis.worthwhile_copies() else { continue };
         size += copies as usize * found.statements(ir).count();
         chosen.extend((size <= LARGEST_FUNCTION).then_some((found, copies)));

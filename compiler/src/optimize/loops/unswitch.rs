@@ -7,7 +7,7 @@ use fourtrack_runtime::ir::{Block, Cfg, Exit, Ir, Op, Operand, promote_slots};
 use fourtrack_runtime::{Intrinsic, Outcome, Runtime, Type, Value};
 
 use super::counted::LoopAnalysis;
-use super::{Loop, add_preheader, copy_loop, find, homes, make_guard};
+use super::{Loop, LoopForest, add_preheader, copy_loop, make_guard};
 use crate::code::{definition, demote_blocks, has_loop_hint, intrinsic_of};
 use crate::infer::Analysis;
 use crate::optimize::cold_blocks;
@@ -29,18 +29,16 @@ pub(in crate::optimize) fn run(rt: &Runtime, ir: &mut Ir, analysis: &Analysis) -
     if has_loop_hint(ir) {
         return Ok(false);
     }
-    let cfg = Cfg::new(ir);
-    let all = find(&cfg);
-    let homes = homes(ir);
+    let forest = LoopForest::of(ir);
     let is_cold = cold_blocks(ir);
-    let innermost = all.iter().filter(|found| found.is_innermost(&all) && !is_cold[found.header]);
-    let switch_of = |found| switch(found, LoopAnalysis { rt, ir, analysis, cfg: &cfg, homes: &homes, found });
+    let innermost = forest.innermost().filter(|found| !is_cold[found.header]);
+    let switch_of = |found| switch(found, forest.analyze(rt, ir, analysis, found));
     let switches: Vec<Switch> = innermost.filter_map(switch_of).collect();
     if switches.is_empty() {
         return Ok(false);
     }
     // A condition may come from an earlier loop, so all guards are made before that goes through slots.
-    let guards: Vec<Block> = switches.iter().map(|switch| add_guard(ir, &cfg, switch)).collect();
+    let guards: Vec<Block> = switches.iter().map(|switch| add_guard(ir, &forest.cfg, switch)).collect();
     demote_blocks(ir, &switches.iter().flat_map(|it| it.found.blocks.iter().copied()).collect::<Vec<_>>());
     for (switch, guard) in switches.iter().zip(guards) {
         add_copy(ir, switch, guard);

@@ -34,6 +34,11 @@ primitives! {
         let time = time_of_host(rt)?.unwrap_or_else(|| SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default());
         Ok(Value::float(time.as_secs_f64()))
     };
+    /// The seconds by which the system's time zone is ahead of UTC, at so many seconds since 1970.
+    CLOCK_OFFSET "clock_offset" [Is(Type::FLOAT64)] -> Is(Type::INT64), Any
+        => |rt, a| local_offset(f64::from_bits(a[0].bits()) as i64)
+            .map(|offset| Value::int(offset.into()))
+            .ok_or_else(|| rt.error("the system has no local time for this moment; `now(UTC)` needs none"));
     /// Nanoseconds on a clock that never goes back.
     CLOCK_NANOSECONDS "clock_nanoseconds" [] -> Is(Type::UINT64), Any
         => |rt, _| Ok(Value::uint(steady_time(rt)?.as_nanos() as u64));
@@ -59,6 +64,18 @@ fn time_of_host(rt: &NoGc) -> Outcome<Option<Duration>> {
         None if IS_WASM => Err(rt.error("there is no clock on WebAssembly unless the host supplies one")),
         None => Ok(None),
     }
+}
+
+#[cfg(not(target_family = "wasm"))]
+fn local_offset(seconds: i64) -> Option<i32> {
+    let moment = time::OffsetDateTime::from_unix_timestamp(seconds).ok()?;
+    Some(time::UtcOffset::local_offset_at(moment).ok()?.whole_seconds())
+}
+
+/// WebAssembly has no system to ask.
+#[cfg(target_family = "wasm")]
+fn local_offset(_seconds: i64) -> Option<i32> {
+    Some(0)
 }
 
 fn steady_time(rt: &NoGc) -> Outcome<Duration> {

@@ -274,3 +274,13 @@ fn long_flat_code_is_ordinary() {
         run_file(source.as_bytes()).prints(output);
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn now_is_in_the_time_zone_of_the_system() {
+    let code = "using Dates; print(round(now() - now(UTC), Minute(30)))";
+    for (zone, offset) in [("IST-5:30", "330 minutes"), ("HST10", "-600 minutes"), ("UTC0", "0 minutes")] {
+        let output = fourtrack().env("TZ", zone).args(["-e", code]).output().unwrap();
+        assert_eq!(String::from_utf8(output.stdout).unwrap(), offset);
+    }
+}

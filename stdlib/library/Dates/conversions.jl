@@ -53,9 +53,12 @@ epochms2datetime(count::Integer) = DateTime(UTM(DATETIMEEPOCH + count))
 "`Dates.datetime2epochms(t)` is the number of milliseconds since the start of the year 0."
 datetime2epochms(t::DateTime) = value(t) - DATETIMEEPOCH
 
-"`now()` and `now(UTC)` are the current `DateTime` in UTC. Fourtrack has no time zone data, so neither is local time."
-now() = now(UTC)
+"`now()` is the current `DateTime` in the system's time zone, and `now(UTC)` in UTC."
+function now()
+    seconds = time()
+    return unix2datetime(seconds + Core.clock_offset(seconds))
+end
 now(::Type{UTC}) = unix2datetime(time())
 
-"`today()` is the current `Date` in UTC. Fourtrack has no time zone data, so the local date may differ."
+"`today()` is the current `Date` in the system's time zone."
 today() = Date(now())

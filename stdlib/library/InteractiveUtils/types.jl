@@ -39,7 +39,7 @@ end
 "`@which f(xs...)` is the method that the call would run. `@which name` is the module that a global comes from."
 macro which(code)
     code isa Symbol && return :(owner_of($__module__, $(QuoteNode(code))))
-    f, _, positional = call_parts("@which", Overlays.as_call(code))
+    f, _, positional = call_parts("@which", Overlays.inspected_call(code))
     return :(which($(esc(f)), map(Typeof, $(esc(Expr(:tuple, positional...))))))
 end
 

@@ -51,7 +51,7 @@ end
 
 function inspection(name::String, inspector, options_and_call::Tuple)
     isempty(options_and_call) && throw(ArgumentError("`$name` must be followed by a call"))
-    f, _, args = call_parts(name, as_call(options_and_call[end]))
+    f, _, args = call_parts(name, inspected_call(options_and_call[end]))
     options = map(options_and_call[1:end-1]) do option
         isexpr(option, :(=), 2) || throw(ArgumentError("the options of `$name` are written `name=value`"))
         Expr(:kw, option.args...)
@@ -59,8 +59,30 @@ function inspection(name::String, inspector, options_and_call::Tuple)
     return esc(Expr(:call, inspect_call, inspector, f, args..., options...))
 end
 
-# The call that indexing or reading a field stands for.
+# The call that any syntax stands for, with arguments that can be evaluated by themselves.
+function inspected_call(code)
+    code isa Expr || return code
+    (; head, args) = code
+    head === :ref && return Expr(:call, getindex, with_indices(tuple, code))
+    head === :(=) && isexpr(args[1], :ref) &&
+        return Expr(:call, setindex!, with_indices(:((a, indices...) -> (a, $(args[2]), indices...)), args[1]))
+    head === :(=) && isexpr(args[1], :.) && return Expr(:call, setproperty!, args[1].args..., args[2])
+    head === :macrocall && return Expr(:call, args[1], QuoteNode(args[2]), Main, map(QuoteNode, args[3:end])...)
+    if head === :do && isexpr(args[1], :call)
+        f, keywords, positional = call_parts("do", args[1])
+        return Expr(:call, f, keywords..., args[2], positional...)
+    end
+    is_flat = head in (:vect, :hcat, :vcat, :string) && !any(arg -> isexpr(arg, (:row, :parameters)), args)
+    return is_flat ? Expr(:call, getglobal(Base, head), args...) : as_call(code)
+end
+
+# Splats what `arrange` makes of a collection and its indices, in which `end` keeps its meaning.
+with_indices(arrange, indexing::Expr) =
+    Expr(:..., Expr(:ref, Expr(:call, Base.Viewing, arrange, indexing.args[1]), indexing.args[2:end]...))
+
+# The call that indexing, an adjoint or reading a field stands for.
 function as_call(code)
+    isexpr(code, Symbol("'")) && return Expr(:call, adjoint, code.args[1])
     isexpr(code, :ref) && return Expr(:call, getindex, code.args...)
     isexpr(code, :., 2) && code.args[2] isa QuoteNode && return Expr(:call, getproperty, code.args...)
     return code

@@ -56,7 +56,6 @@ function as_calls(code, is_in_broadcast::Bool = false)
         tree = Expr(:call, broadcasted, (as_calls(part, true) for part in dotted)...)
         return is_in_broadcast ? tree : Expr(:call, materialize, tree)
     end
-    isexpr(code, Symbol("'")) && return Expr(:call, adjoint, as_calls(code.args[1]))
     call = as_call(code)
     return Expr(call.head, map(as_calls, call.args)...)
 end

@@ -226,6 +226,20 @@ fn a_short_vector_is_one_object() {
 }
 
 #[test]
+fn a_large_array_in_the_memory_of_a_dead_one_is_zeroed() {
+    const LENGTH: usize = 20_000;
+    let rt = runtime();
+    let new = || rt.new_array(rt.types.array_type(Type::INT64, 1), &[LENGTH]).unwrap();
+    let dead = new();
+    assert!((0..LENGTH).all(|index| dead.store(index, Value::int(-1))));
+    let start = dead.start();
+    collect_young(&rt);
+    let next = new();
+    assert_eq!(next.start(), start);
+    assert!((0..LENGTH).all(|index| next.get(index) == Some(Value::int(0))));
+}
+
+#[test]
 fn a_cycle_is_freed() {
     let rt = runtime();
     let (object, watch) = watched(&rt);

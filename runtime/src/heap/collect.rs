@@ -344,6 +344,7 @@ impl<'a> Pause<'a> {
 
     fn end(self) -> Vec<Owned> {
         self.heap.ledger.set_heap(self.heap.old_bytes());
+        self.heap.space.large.release(self.heap.pacer.bytes_needed_soon().min(self.heap.ledger.room()));
         self.heap.wants_collection.set(false);
         self.dead_handles
     }

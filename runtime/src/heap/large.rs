@@ -3,7 +3,7 @@
 use std::alloc::{Layout, alloc_zeroed, dealloc};
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, VecDeque};
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use super::Object;
 use super::chunks::{discard_pages, prefer_huge_pages};
@@ -13,9 +13,9 @@ pub(super) const ALIGNMENT: usize = 16;
 /// From this size on, page faults and misses of the TLB take much of the time of a pass over an array.
 const FEWEST_BYTES_IN_HUGE_PAGES: usize = 4 << 20;
 
-/// The allocator gives memory of this size back to the system, and each page then faults again when it is used.
-const FEWEST_BYTES_REUSED: usize = 64 << 10;
-const MOST_IDLE_BYTES: usize = 24 << 20;
+/// The allocator gives memory of these sizes back to the system, and each page then faults again when it is used.
+/// A larger array may never touch most of its pages, so it is better off with new ones.
+const REUSED_SIZES: RangeInclusive<usize> = 64 << 10..=16 << 20;
 
 /// By the object's address.
 type Allocations = BTreeMap<usize, Allocation>;
@@ -77,7 +77,7 @@ impl LargeObjects {
     }
 
     fn reuse(&self, layout: Layout, cards: usize) -> Option<Allocation> {
-        if layout.size() < FEWEST_BYTES_REUSED {
+        if !REUSED_SIZES.contains(&layout.size()) {
             return None;
         }
         let mut idle = self.idle.borrow_mut();
@@ -91,10 +91,9 @@ impl LargeObjects {
     }
 
     fn retire(&self, dead: Allocation) {
-        if (FEWEST_BYTES_REUSED..=MOST_IDLE_BYTES / 2).contains(&dead.layout.size()) {
+        if REUSED_SIZES.contains(&dead.layout.size()) {
             self.idle_bytes.update(|bytes| bytes + dead.layout.size());
             self.idle.borrow_mut().push_back(dead);
-            self.release(MOST_IDLE_BYTES);
         }
     }
 

@@ -213,7 +213,6 @@ impl Space {
 
     /// Gives the system back unused blocks, and says whether at most `kept_bytes` of them are left.
     pub fn release(&self, kept_bytes: usize, budget: Work) -> bool {
-        self.large.release(kept_bytes);
         let chunks = &mut self.blocks.borrow_mut().chunks;
         let surplus = chunks.idle_bytes().saturating_sub(kept_bytes) / BLOCK_SIZE;
         let count = surplus.min(budget.div_ceil(WORK_TO_RELEASE_A_BLOCK));

@@ -14,6 +14,8 @@ use super::pacing::Work;
 
 /// Runs are short so that they are zeroed just before use, and a small script touches few pages.
 const LONGEST_RUN: usize = 2048;
+/// But machine code calls the runtime for each run, so one of large cells is longer.
+const CELLS_IN_A_LONG_RUN: usize = 6;
 
 /// A fuller block has only short runs, which make allocation slow.
 const FULLEST_AFTER_MINOR: usize = BLOCK_SIZE / 2;
@@ -81,6 +83,7 @@ impl Space {
     /// Gives a size class a new run, of one cell if `single`, and returns its size in bytes.
     pub fn refill(&self, class: usize, single: bool) -> Option<usize> {
         let mut blocks = self.blocks.borrow_mut();
+        let longest = if single { 1 } else { LONGEST_RUN.max(CELLS_IN_A_LONG_RUN * CELL_SIZES[class]) };
         loop {
             let block = match blocks.open[class].last() {
                 Some(&block) => block,
@@ -89,7 +92,7 @@ impl Space {
             if block.is_untouched() {
                 blocks.nursery.push(block);
             }
-            if let Some(cells) = block.next_run(if single { 1 } else { LONGEST_RUN }) {
+            if let Some(cells) = block.next_run(longest) {
                 self.runs[class].set(cells);
                 return Some(self.runs[class].bytes());
             }

@@ -122,8 +122,11 @@ end
 "A copy of an array that shares no elements with it."
 const unaliascopy = detached
 
-"Whether two arrays may share their elements."
-mightalias(a::AbstractArray, b::AbstractArray) = shares_storage(a, b)
+"Whether a change to one of two arrays may change the other."
+mightalias(a::AbstractArray, b::AbstractArray) = shares_storage(a, b) || holds_indices_of(a, b) || holds_indices_of(b, a)
+
+holds_indices_of(a::AbstractArray, v::AbstractArray) =
+    v isa SubArray && any(picks -> picks isa AbstractArray && shares_storage(a, picks), v.indices)
 
 "The length up to which a reduction runs straight through, and is not split in halves."
 pairwise_blocksize(f, op) = LONGEST_PLAIN_SUM

@@ -208,7 +208,9 @@ impl Runtime {
         let outcome = self.leaving_stack(|| {
             self.set_bounds(stack.bounds());
             let run = || self.without_suspension(|| self.contain_panic(run));
-            let outcome = stack.run(run);
+            // Hooks run in the fiber's registers, which a deep script may have filled.
+            let more_room = if compiler_stacks.get() == 1 { COMPILER_STACK } else { 0 };
+            let outcome = self.fiber.registers.with_more_room(more_room, || stack.run(run));
             self.set_bounds(outer);
             outcome
         });

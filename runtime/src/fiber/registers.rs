@@ -66,6 +66,27 @@ impl Registers {
         self.total.get() * size_of::<Register>()
     }
 
+    /// Runs `run` with room for so many more bytes, which no later frame gets.
+    pub(super) fn with_more_room<T>(&self, bytes: usize, run: impl FnOnce() -> T) -> T {
+        let capacity = self.capacity.get();
+        self.capacity.set(capacity + bytes / size_of::<Register>());
+        let result = run();
+        self.capacity.set(capacity);
+        if self.total.get() > capacity {
+            let mut chunks = self.chunks.borrow_mut();
+            let next = self.current(&chunks).map_or(0, |current| current + 1);
+            self.keep_chunks(&mut chunks, next);
+        }
+        result
+    }
+
+    /// Frees all but the first `count` chunks, and gives the number of registers that are left.
+    fn keep_chunks(&self, chunks: &mut Vec<Chunk>, count: usize) -> usize {
+        chunks.truncate(count);
+        self.total.set(chunks.iter().map(|chunk| chunk.registers.len()).sum());
+        self.total.get()
+    }
+
     /// Frees the chunks. There must be no frame.
     pub(super) fn release(&self) {
         self.free.take();
@@ -99,9 +120,7 @@ impl Registers {
         }
         let next = current.map_or(0, |current| current + 1);
         if chunks.get(next).is_none_or(|chunk| chunk.registers.len() < size) {
-            chunks.truncate(next);
-            let total: usize = chunks.iter().map(|chunk| chunk.registers.len()).sum();
-            self.total.set(total);
+            let total = self.keep_chunks(&mut chunks, next);
             let length = total.clamp(SMALLEST_CHUNK, LARGEST_CHUNK).max(size);
             if total.saturating_add(length) > self.capacity.get() {
                 return None;

@@ -1,6 +1,6 @@
 //! Overlays that the host applies and defines.
 
-use fourtrack::{Caller, Engine, ErrorKind, Overlay, Rest, Script, State, Value};
+use fourtrack::{Caller, Engine, ErrorKind, Overlay, Rest, Script, State, Tier, Value};
 
 use crate::{TIERS, engine_in, fails};
 
@@ -94,4 +94,26 @@ fn tags_keep_no_dead_array_alive() {
         GC.gc()
         metadata(@with(Label(), kept[1]), Label())";
     assert_eq!(engine.eval::<Vec<f64>>(script).unwrap(), [0.0; 3]);
+}
+
+#[test]
+fn a_hook_within_inference_has_room_when_wide_frames_have_filled_the_registers() {
+    let script = "double(x) = x + x
+        struct Thorough <: Overlay end
+        depth(n) = n == 0 ? 0 : 1 + depth(n - 1)
+        allow_transform(::Thorough, ::typeof(double), types...) = true
+        transform(::Thorough, ir) = (depth(5000); ir)
+        doubled() = @with Thorough() map(double, Int[])
+
+        @eval function descend(x)
+            $((:($(Symbol(:x, i)) = x * $i) for i in 1:400)...)
+            try
+                return descend(x)
+            catch
+                return invokelatest(doubled)
+            end
+        end
+        descend(1) isa Vector{Int}";
+    let mut engine = Engine::builder().tier(Tier::Manual).memory_limit(32 << 20).build();
+    assert!(engine.eval::<bool>(script).unwrap());
 }

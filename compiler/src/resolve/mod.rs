@@ -1,9 +1,9 @@
 //! Finds what a call with known argument types runs: dispatch, the overlays' hooks, then the specialization.
 
 mod bind;
-mod host_fields;
 mod invoke;
 mod specialize;
+mod wrappers;
 
 use std::cell::RefCell;
 
@@ -102,7 +102,7 @@ fn resolve_afresh(vm: &Vm, types: &[Type], reach: Reach, world: World) -> Outcom
         return Ok(Target::Script(intercepted));
     }
     if reach != Reach::Hook
-        && let Some(unwrapping) = host_fields::method_for_items(vm, &dispatched, needs_keywords, found.as_ref(), world)?
+        && let Some(unwrapping) = wrappers::method_for_items(vm, &dispatched, needs_keywords, found.as_ref(), world)?
     {
         return target_for(vm, &unwrapping, types, world);
     }

@@ -2,14 +2,8 @@
 
 export graphemes, isequal_normalized
 
-struct GraphemeIterator{S<:AbstractString}
-    s::S
-end
-
-"""
-`graphemes(s)` iterates over what a reader sees as single characters. `graphemes(s, m:n)` is the substring with those.
-"""
-graphemes(s::AbstractString) = GraphemeIterator(s)
+"`graphemes(s)` lists what a reader sees as single characters. `graphemes(s, m:n)` is the substring with those."
+graphemes(s::AbstractString) = byte_views(utf8(s), grapheme_bounds(s))
 function graphemes(s::AbstractString, range::AbstractUnitRange{<:Integer})
     first(range) > 0 || throw(ArgumentError("the first grapheme has the number 1, not $(first(range))"))
     isempty(range) && return byte_view(utf8(s), 1, 0)
@@ -20,19 +14,6 @@ end
 
 # The first and the last byte of each.
 grapheme_bounds(s::AbstractString) = text_graphemes(Vector{Int}, utf8(s))
-
-function Base.iterate(g::GraphemeIterator, (text, bounds, i) = (utf8(g.s), grapheme_bounds(g.s), 1))
-    return i > length(bounds) ? nothing : (byte_view(text, bounds[i], bounds[i+1]), (text, bounds, i + 2))
-end
-
-Base.eltype(::Type{<:GraphemeIterator}) = SubString{String}
-Base.length(g::GraphemeIterator) = length(grapheme_bounds(g.s)) >> 1
-Base.:(==)(a::GraphemeIterator, b::GraphemeIterator) = a.s == b.s
-Base.hash(g::GraphemeIterator, h::UInt) = hash(g.s, h)
-Base.isless(a::GraphemeIterator, b::GraphemeIterator) = isless(a.s, b.s)
-function Base.show(io::IO, g::GraphemeIterator{S}) where {S}
-    print(io, "length-", length(g), " GraphemeIterator{", S, "} for \"", g.s, '"')
-end
 
 """
     Unicode.normalize(s, form)

@@ -1,6 +1,6 @@
 # Listing, making, moving and removing files and folders.
 
-export readdir, walkdir, mkdir, mkpath, touch, rm, cp, mv, pwd, cd, symlink, hardlink, readlink, chmod
+export readdir, mkdir, mkpath, touch, rm, cp, mv, pwd, cd, symlink, hardlink, readlink, chmod
 export realpath, samefile, homedir, expanduser, contractuser
 
 "`realpath(path)` is the absolute path of a file, without links."
@@ -32,19 +32,6 @@ end
 # These ask about a link first, since one may lead where the host lets no script look.
 is_real_folder(path::AbstractString) = !islink(path) && isdir(path)
 is_taken(path::AbstractString) = islink(path) || ispath(path)
-
-"`walkdir(folder)` iterates over `(path, folders, files)` for a folder and all the folders below it."
-function walkdir(top::AbstractString = pwd(); topdown::Bool = true)
-    visits, waiting = Tuple{String,Array{String,1},Array{String,1}}[], [String(top)]
-    while !isempty(waiting)
-        path = pop!(waiting)
-        names = readdir(path)
-        folders = filter(name -> is_real_folder(joinpath(path, name)), names)
-        push!(visits, (path, folders, filter(!in(folders), names)))
-        append!(waiting, joinpath(path, name) for name in (topdown ? reverse(folders) : folders))
-    end
-    return topdown ? visits : reverse!(visits)
-end
 
 "`mkdir(path; mode = 0o777)` makes a folder with those permissions, less the process's mask, and gives its path."
 function mkdir(path::AbstractString; mode::Integer = 0o777)

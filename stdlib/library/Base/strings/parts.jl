@@ -22,7 +22,7 @@ function split(s::AbstractString, delimiter; limit::Integer = 0, keepempty::Bool
     if limit == 0 && is_plain_pattern(delimiter)
         return byte_views(text, text_split(Array{Int,1}, text, delimiter, keepempty))
     end
-    return collect(SubString{String}, SplitIterator(text, delimiter, Int(limit), keepempty))
+    return collect(eachsplit(text, delimiter; limit, keepempty))
 end
 
 # Whether the kernels can search for it.
@@ -44,24 +44,23 @@ function rsplit(s::AbstractString, delimiter; limit::Integer = 0, keepempty::Boo
     return reverse!(parts)
 end
 
-struct SplitIterator{S<:Utf8,D}
+struct Splitting{S<:Utf8,D}
     text::S
     delimiter::D
     limit::Int
     keepempty::Bool
 end
 
-"`eachsplit(s, delimiter; limit, keepempty)` iterates over the parts that `split` gives, and finds each when it is due."
+"`eachsplit(s, delimiter; limit, keepempty)` has the parts that `split` gives. A loop finds each when it is due."
 eachsplit(s::AbstractString; limit::Integer = 0, keepempty::Bool = false) = eachsplit(s, isspace; limit, keepempty)
 function eachsplit(s::AbstractString, delimiter; limit::Integer = 0, keepempty::Bool = true)
-    return SplitIterator(utf8(s), delimiter, Int(limit), keepempty)
+    return LazyVector{SubString{String}}(Splitting(utf8(s), delimiter, Int(limit), keepempty))
 end
 
-eltype(::Type{<:SplitIterator}) = SubString{String}
-IteratorSize(::Type{<:SplitIterator}) = SizeUnknown()
+first_state(::Splitting) = (1, 1, 0)
 
 # The next part begins at `start`, which is 0 after the last. The search for its end begins at `from`.
-function iterate(parts::SplitIterator, (start, from, count)::NTuple{3,Int} = (1, 1, 0))
+function iterate(parts::Splitting, (start, from, count)::NTuple{3,Int})
     (; text, delimiter, limit, keepempty) = parts
     start == 0 && return nothing
     size = ncodeunits(text)

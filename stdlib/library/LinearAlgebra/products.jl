@@ -7,6 +7,10 @@ dot(x::Real, y::Number) = @shown x * y
 dot(x::Number, y::Number) = @shown conj(x) * y
 dot(x, a, y) = dot(x, a * y)
 
+# A character iterates over itself, so the method for collections would never end.
+dot(x::AbstractChar, y) = throw(ArgumentError("cannot take a dot product of the character $(repr(x))"))
+dot(x::Number, y::AbstractChar) = dot(y, x)
+
 function dot(x, y)
     length(x) == length(y) ||
         throw(DimensionMismatch("the lengths of the vectors, $(length(x)) and $(length(y)), must match"))
@@ -214,5 +218,6 @@ array_tolerance(a::AbstractArray, b::AbstractArray, atol::Real) =
     atol > 0 ? 0.0 : max(leaf_tolerance(a), leaf_tolerance(b))
 
 leaf_tolerance(x::Number) = relative_tolerance(real(x))
+leaf_tolerance(c::AbstractChar) = throw(MethodError(isapprox, (c, c)))
 leaf_tolerance(items) =
     isempty(items) ? 0.0 : isconcretetype(eltype(items)) ? leaf_tolerance(first(items)) : maximum(leaf_tolerance, items)

@@ -5,9 +5,12 @@ export Diagonal, Tridiagonal, SymTridiagonal, UpperTriangular, LowerTriangular, 
 export Bidiagonal, UnitUpperTriangular, UnitLowerTriangular, Hermitian, diagview, copytrito!
 export UpperHessenberg, hermitianpart, hermitianpart!
 
-"`diagind(a, k = 0)` is the range of the linear indices of a diagonal, which lies `k` places above the main one."
-function diagind(a::AbstractMatrix, k::Integer = 0)
-    m, n = size(a)
+"""
+`diagind(a, k = 0)` is the range of the linear indices of a diagonal, which lies `k` places above the main one.
+The numbers of rows and columns may stand for the matrix.
+"""
+diagind(a::AbstractMatrix, k::Integer = 0) = diagind(size(a)..., k)
+function diagind(m::Integer, n::Integer, k::Integer = 0)
     return range(k >= 0 ? k * m + 1 : 1 - k; step = m + 1, length = max(k >= 0 ? min(m, n - k) : min(m + k, n), 0))
 end
 diagind(a::AbstractMatrix, style::IndexStyle) = diagind(a, 0, style)

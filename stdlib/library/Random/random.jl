@@ -107,6 +107,7 @@ bitrand(rng::AbstractRNG, dims::Union{Integer,Tuple}...) = BitArray(rand(rng, Bo
 const ALPHANUMERIC = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 
 "`randstring([rng,] [characters,] length = 8)` is a string of random characters, by default letters and digits."
-randstring(args...) = randstring(default_rng(), args...)
+randstring(count::Integer = 8) = randstring(default_rng(), count)
+randstring(characters, count::Integer = 8) = randstring(default_rng(), characters, count)
 randstring(rng::AbstractRNG, count::Integer = 8) = randstring(rng, ALPHANUMERIC, count)
 randstring(rng::AbstractRNG, characters, count::Integer = 8) = String(rand(rng, collect(characters), count))

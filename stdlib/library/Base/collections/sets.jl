@@ -226,7 +226,8 @@ Example:
 
     setdiff([1, 2, 3], [2])  # => [1, 3]
 """
-setdiff(a, others...) = set_result(a, setdiff!(working_set(a), others...))
+setdiff(a, others...) = set_result(a, setdiff!(working_set(a, others...), others...))
+setdiff(s::AbstractSet, others...) = setdiff!(working_set(s), others...)
 
 "The items that an odd number of the collections hold: a set if the first is one, or else a vector."
 function symdiff(a, others...)

@@ -19,6 +19,7 @@ Signed(n::BigInt) = n
 signed(n::BigInt) = n
 signed(::Type{BigInt}) = BigInt
 unsafe_trunc(::Type{BigInt}, x::Union{Float16,IEEEFloat}) = trunc(BigInt, x)
+unsafe_trunc(T::Type{<:BitInteger}, x::BigInt) = x % T
 Float64(n::BigInt) = big_to_float(n.bytes)
 (::Type{T})(n::BigInt) where {T<:Union{Bool,BitInteger}} = n == n % T ? n % T : throw(InexactError(nameof(T), T, n))
 

@@ -145,6 +145,7 @@ sizeof(name::Symbol) = ncodeunits(String(name))
 sizeof(s::AbstractString) = ncodeunits(s)
 eltype(::Type{<:AbstractString}) = Char
 isascii(s::AbstractString) = all(isascii, s)
+isascii(units::AbstractVector{<:Integer}) = all(unit -> 0 <= unit < 0x80, units)
 codeunit(::AbstractString) = UInt8
 codeunit(s::Utf8, i::Integer) = codeunit(s, Int(i))
 

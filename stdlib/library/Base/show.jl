@@ -13,7 +13,11 @@ show(x) = show(stdout, x)
 show(io::IO, x) = show_default(io, x)
 
 "Shows an element of a container whose element type, `implied`, the reader already knows."
-show_element(io::IO, x, implied::Type) = show(io, x)
+function show_element(io::IO, x, implied::Type)
+    # A union with `Missing` or `Nothing` implies its other member.
+    is_sole_member = x isa Number && implied isa Union && without_member(implied, Absent) === typeof(x)
+    return is_sole_member ? show_element(io, x, typeof(x)) : show(io, x)
+end
 show_element(io::IO, x::Bool, ::Type{Bool}) = print(io, x ? '1' : '0')
 function show_element(io::IO, x::Float32, ::Type{Float32})
     return print(io, isfinite(x) ? replace(repr(x; context = io), "f0" => "") : x)

@@ -2,7 +2,7 @@
 
 function ^(a::AbstractMatrix, n::Integer)
     checksquare(a)
-    n < 0 && return inv(a)^-n
+    n < 0 && return inv(a)^-widen(n)
     n isa BigInt && eltype(a) <: BitInteger && return Matrix{BigInt}(a)^n
     n == 0 && return one(a)
     n == 1 && return copy(a)

@@ -198,7 +198,10 @@ function opnorm(a::AbstractMatrix, p::Real = 2)
 end
 
 "`normalize(a, p = 2)` is `a` scaled to a norm of 1."
-normalize(a::AbstractArray, p::Real = 2) = normalize!(copyto!(similar(a, typeof(zero(eltype(a)) / norm(a, p))), a), p)
+function normalize(a::AbstractArray, p::Real = 2)
+    sample = isempty(a) || eltype(a) <: Number ? zero(eltype(a)) : first(a)
+    return normalize!(copyto!(similar(a, typeof(sample / norm(a, p))), a), p)
+end
 normalize(x::Number, p::Real = 2) = x / norm(x, p)
 
 "Like `normalize`, in place."

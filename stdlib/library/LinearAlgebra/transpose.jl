@@ -49,8 +49,9 @@ setindex!(a::Swapped, x, i::Int, j::Int) = (checkbounds(a, i, j); a.parent[j, i]
 vec(row::RowVector) = eltype(row) <: Real ? row.parent : vec(collect(row))
 Base.copy(row::RowVector) = swapped_like(row, copy(row.parent))
 
-Base.hcat(row::RowVector, others::Union{RowVector,Number}...) =
-    as_row_like(row, typed_hcat(joined_eltype((row, others...)), row, others...))
+Base.hcat(row::RowVector, others::Union{RowVector,Number}...) = joined_row(row, (row, others...))
+Base.hcat(x::Number, row::RowVector, others::Union{RowVector,Number}...) = joined_row(row, (x, row, others...))
+joined_row(model::RowVector, parts::Tuple) = as_row_like(model, typed_hcat(joined_eltype(parts), parts...))
 Base.in_kind_of(row::RowVector, items::Matrix{<:Number}) = as_row_like(row, items)
 Base.copymutable(row::RowVector) = swapped_like(row, copymutable(row.parent))
 
@@ -68,6 +69,7 @@ show(io::IO, row::RowVector) = (print(io, maker_name(row), '('); show(io, row.pa
 *(x::Number, row::RowVector) = swapped_like(row, row.parent * swapped_like(row, x))
 *(row::RowVector, x::Number) = swapped_like(row, swapped_like(row, x) * row.parent)
 /(row::RowVector, x::Number) = swapped_like(row, row.parent / swapped_like(row, x))
+\(x::Number, row::RowVector) = row / x
 
 "`LinearAlgebra.copy_transpose!(dest, rows, columns, a, from_rows, from_columns)` stores a part of `a`, transposed."
 copy_transpose!(dest::AbstractVecOrMat, rows, columns, a::AbstractVecOrMat, from_rows, from_columns) =

@@ -103,7 +103,9 @@ Example:
 """
 permutedims(v::AbstractVector) = reshape(v, 1, length(v))
 
-function permutedims(a::AbstractMatrix)
+permutedims(a::AbstractMatrix) = transposed_copy(a)
+
+function transposed_copy(a::AbstractMatrix)
     dest = similar(a, eltype(a), (size(a, 2), size(a, 1)))
     for j in axes(a, 2), i in axes(a, 1)
         dest[j, i] = a[i, j]
@@ -237,11 +239,11 @@ function rotated_axes(dims::Tuple, shifts::Tuple)
 end
 
 "`rotl90(a, turns = 1)` is a copy of a matrix, turned to the left."
-rotl90(a::AbstractMatrix) = reverse!(permutedims(a); dims = 1)
+rotl90(a::AbstractMatrix) = reverse!(transposed_copy(a); dims = 1)
 rotl90(a::AbstractMatrix, turns::Integer) = rotr90(a, -turns)
 
 "`rotr90(a, turns = 1)` is a copy of a matrix, turned to the right."
-rotr90(a::AbstractMatrix) = reverse!(permutedims(a); dims = 2)
+rotr90(a::AbstractMatrix) = reverse!(transposed_copy(a); dims = 2)
 function rotr90(a::AbstractMatrix, turns::Integer)
     quarters = mod(turns, 4)
     return quarters == 0 ? copy(a) : quarters == 1 ? rotr90(a) : quarters == 2 ? rot180(a) : rotl90(a)

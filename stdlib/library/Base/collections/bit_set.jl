@@ -19,7 +19,7 @@ bit_for(n::Int) = UInt(1) << (n & 63)
 
 @primitive length(s::BitSet) = sum(count_ones, s.words; init = 0)
 in(n::Int, s::BitSet) = get(s.words, word_index(s, n), UInt(0)) & bit_for(n) != 0
-in(x, s::BitSet) = x isa Real && isinteger(x) && typemin(Int) <= x <= typemax(Int) && Int(x) in s
+in(x, s::BitSet) = x isa Number && isinteger(x) && typemin(Int) <= real(x) <= typemax(Int) && Int(x) in s
 empty(::BitSet, ::Type{T} = Int) where {T} = T === Int ? BitSet() : Set{T}()
 copy(s::BitSet) = BitSet(s)
 union(s::BitSet, others...) = union!(copy(s), others...)

@@ -56,7 +56,7 @@ end
 function table_cell(io::IO, a::AbstractArray, subscripts::Int...)
     isassigned(a, subscripts...) || return Cell("#undef", 3, 3)
     x = a[subscripts...]
-    text = sprint(show_element, x, implied_for_elements(a); context = io)
+    text = sprint(show_element, x, eltype(a); context = io)
     left = width_before_alignment(io, x, text)
     right = textwidth(text) - left
     shown = length(subscripts) == 2 ? replace_in_print_matrix(a, subscripts..., text) : text

@@ -41,10 +41,8 @@ function show_eltype(io::IO, x, implied::Type)
         !isempty(x) && is_evident(eltype(x)) && return Any
         show(io, eltype(x))
     end
-    return implied_for_elements(x)
+    return eltype(x)
 end
-
-implied_for_elements(x) = eltype(x) === Union{Missing,Bool} ? Bool : eltype(x)
 
 function show_circular(io::IO, x)
     depth = enclosing_depth(io, x)

@@ -178,14 +178,14 @@ function eps(x::BigFloat)
 end
 
 function nextfloat(x::BigFloat, n::Integer = 1)
-    n < 0 && return negated(nextfloat(negated(x), -n))
+    n < 0 && return negated(nextfloat(negated(x), -BigInt(n)))
     for _ in 1:n
         x = float_above(x)
     end
     return x
 end
 
-prevfloat(x::BigFloat, n::Integer = 1) = nextfloat(x, -n)
+prevfloat(x::BigFloat, n::Integer = 1) = nextfloat(x, -BigInt(n))
 
 function float_above(x::BigFloat)
     bits = x.precision

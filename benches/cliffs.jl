@@ -74,6 +74,14 @@ function shifted_total(xs::Vector{Int}, shift::Int)
     return sum
 end
 
+function orthogonalize!(a::Matrix{Float64})
+    first_column = view(a, :, 1)
+    for column in eachcol(view(a, :, 2:size(a, 2)))
+        column .-= dot(first_column, column) / dot(first_column, first_column) .* first_column
+    end
+    return a
+end
+
 general(x::Integer) = x + 1
 general(x::Int) = 2invoke(general, Tuple{Integer}, x)
 
@@ -92,6 +100,7 @@ function main()
     report("@simd", () -> reordered_dot(xs, xs))
     report("CartesianIndices", () -> add_cartesian!(scratch, floats))
     report("view", () -> total(view(grid, 2:199, :)))
+    report("views of one array", () -> orthogonalize!(copy(floats)))
     report("a program's array", () -> total(Wrapped(grid)))
     report("stencil", () -> blur!(scratch, floats))
     report("table of neighbours", () -> neighbour_sums(grid))

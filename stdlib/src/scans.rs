@@ -18,8 +18,8 @@ primitives! {
     /// `(a, start, from, rounds)`: `start` and so many rounds of 32 floats from index `from` on, added up.
     SUM_IN_LANES "array_sum_in_lanes" [ARRAY, Any, INT, INT] -> Computed(fourtrack_runtime::primitives::element_type), Any
         => |rt, a| if a[1].ty() == Type::FLOAT32 { sum_in_lanes::<f32>(rt, a) } else { sum_in_lanes::<f64>(rt, a) };
-    /// The dot product of two arrays of one length and one type of floats.
-    DOT "array_dot" [ARRAY, ARRAY] -> Computed(fourtrack_runtime::primitives::element_type), Any
+    /// `(x, x_from, y, y_from, count)`: the dot product of so many floats of one type, from those indices on.
+    DOT "array_dot" [ARRAY, INT, ARRAY, INT, INT] -> Computed(fourtrack_runtime::primitives::element_type), Any
         => |rt, a| if array(rt, a[0]).element_type() == Type::FLOAT32 { dot::<f32>(rt, a) } else { dot::<f64>(rt, a) };
     /// The elements of an array of `Bool`s as the bits of a vector of words, the first in the lowest.
     PACKED "array_packed" [ARRAY] -> Is(Type::ARRAY), Any => pack;
@@ -79,20 +79,21 @@ fn sum_in_lanes<F: Float>(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
 }
 
 fn dot<F: Float>(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
-    let arrays = [array(rt, args[0]), array(rt, args[1])];
-    if arrays[0].len() != arrays[1].len() {
-        return Err(rt.argument_error("expected arrays of one length"));
-    }
-    rt.burn_fuel_for_bytes(arrays[0].len().saturating_mul(2 * size_of::<F>()))?;
-    Array::read(arrays, |[xs, ys]: [&[F]; 2]| {
-        let (x_rounds, x_rest) = xs.as_chunks::<LANES>();
-        let (y_rounds, y_rest) = ys.as_chunks::<LANES>();
+    let x_skipped = to_offset(int(args[1]));
+    let y_skipped = to_offset(int(args[3]));
+    let count = to_usize(int(args[4]));
+    let product = Array::read([array(rt, args[0]), array(rt, args[2])], |[xs, ys]: [&[F]; 2]| {
+        let (x_rounds, x_rest) = xs.get(x_skipped..)?.get(..count)?.as_chunks::<LANES>();
+        let (y_rounds, y_rest) = ys.get(y_skipped..)?.get(..count)?.as_chunks::<LANES>();
         let mut lanes = [F::default(); LANES];
         for (x, y) in x_rounds.iter().zip(y_rounds) {
             lanes = std::array::from_fn(|lane| lanes[lane] + x[lane] * y[lane]);
         }
-        x_rest.iter().zip(y_rest).fold(total(&lanes), |sum, (&x, &y)| sum + x * y).value()
-    })
+        Some(x_rest.iter().zip(y_rest).fold(total(&lanes), |sum, (&x, &y)| sum + x * y))
+    })?;
+    let product = product.ok_or_else(|| rt.bounds_error(args[0], &[]))?;
+    rt.burn_fuel_for_bytes(count.saturating_mul(2 * size_of::<F>()))?;
+    Ok(product.value())
 }
 
 fn pack(rt: &NoGc, args: &[Value]) -> Outcome<Value> {

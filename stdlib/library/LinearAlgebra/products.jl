@@ -15,7 +15,7 @@ function dot(x, y)
     length(x) == length(y) ||
         throw(DimensionMismatch("the lengths of the vectors, $(length(x)) and $(length(y)), must match"))
     isempty(x) && return zero(eltype(x)) * zero(eltype(y))
-    suits_dot_kernel(x, y) && return array_dot(x, y)
+    suits_dot_kernel(x, y) && return kernel_dot(x, y)
     return fold_items(Dotting(), Adding(), zip(x, y), NoInit())
 end
 
@@ -25,8 +25,11 @@ is_arithmetic_observed() = is_observed(+) || is_observed(*)
 const SHORTEST_FOR_DOT_KERNEL = 64
 
 suits_dot_kernel(x, y) = false
-suits_dot_kernel(x::Array{T}, ::Array{T}) where {T<:Union{Float32,Float64}} =
+suits_dot_kernel(x::Contiguous{T}, ::Contiguous{T}) where {T<:Union{Float32,Float64}} =
     !is_arithmetic_observed() && length(x) >= SHORTEST_FOR_DOT_KERNEL
+
+kernel_dot(x::Contiguous, y::Contiguous) =
+    array_dot(parent(x), items_before(x) + 1, parent(y), items_before(y) + 1, length(x))
 
 struct Dotting end
 Base.applied(::Dotting, pair::Tuple) = dot(pair[1], pair[2])
@@ -183,7 +186,8 @@ struct Squaring end
 Base.applied(::Squaring, x) = x isa Number ? abs2(float(x)) : abs2(norm(x))
 
 function euclidean_norm(items)
-    squares = suits_dot_kernel(items, items) ? array_dot(items, items) : fold_items(Squaring(), Adding(), items, NoInit())
+    has_kernel = suits_dot_kernel(items, items)
+    squares = has_kernel ? kernel_dot(items, items) : fold_items(Squaring(), Adding(), items, NoInit())
     needs_scaling(squares) || return @shown sqrt(squares)
     scale = maximum([norm(x) for x in items])
     iszero(scale) && return zero(scale)

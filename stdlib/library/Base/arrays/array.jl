@@ -337,28 +337,3 @@ end
     end
     return dest
 end
-
-# The array that holds the elements, beneath any views.
-storage_root(a) = a
-
-# `source`, or a copy of it if writing to `dest` could change it.
-unaliased(dest, source) = source
-unaliased(dest::AbstractArray, source::AbstractArray) = shares_storage(dest, source) ? detached(source) : source
-unaliased(::AbstractArray, r::AbstractRange) = r
-
-function shares_storage(a::AbstractArray, b::AbstractArray)
-    mine, theirs = storage_root(a), storage_root(b)
-    ismutable(mine) && mine === theirs && return true
-    # A program's own array may say what it wraps.
-    !(mine isa Array && theirs isa Array) && any(in(dataids(mine)), dataids(theirs)) && return true
-    # Asking the runtime costs a call, which the commonest case is spared.
-    a isa Array && b isa Array && size(a) == size(b) && return false
-    return are_reshapes(mine, theirs)
-end
-
-# `reshape` makes a second `Array` on the same elements.
-are_reshapes(a, b) = false
-are_reshapes(a::Array{T}, b::Array{T}) where {T} =
-    length(a) == length(b) && array_sharing(a) != 0 && array_sharing(a) == array_sharing(b)
-
-detached(a::AbstractArray) = copy(a)

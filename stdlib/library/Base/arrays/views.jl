@@ -68,15 +68,8 @@ IndexStyle(::Type{SubArray{T,N,P,I,true}}) where {T,N,P,I} = IndexLinear()
 size(v::SubArray) = v.dims
 parent(v::SubArray) = v.parent
 storage_root(v::SubArray) = storage_root(v.parent)
-detached(v::SubArray) = new_view(detached(v.parent), v.indices)
 copy(v::SubArray) = ndims(v) == 0 ? fill(v[]) : v.parent[v.indices...]
 similar(v::SubArray, ::Type{T}, dims::Dims) where {T} = similar(v.parent, T, dims)
-
-function unaliased(dest::AbstractArray, v::SubArray)
-    shares_storage(dest, v) && return detached(v)
-    v.indices isa Tuple{Vararg{Union{Int,AbstractRange}}} && return v
-    return new_view(v.parent, unaliased_each(dest, v.indices))
-end
 
 # Julia names a parent that has one dimension for each index, and drops the surplus indices that select nothing.
 function show_origin(io::IO, v::SubArray)
@@ -103,13 +96,13 @@ end
 
 # A view whose elements lie together in memory.
 const DenseView{T} = SubArray{T,<:Any,<:Array,<:Tuple{AbstractUnitRange,Vararg},true}
+const Contiguous{T} = Union{Array{T},DenseView{T}}
 
 # How many elements of the `Array` beneath come before the first.
 items_before(::Array) = 0
 items_before(v::DenseView) = linear_index(size(v.parent), first_of_each_index(v.indices)) - 1
 
-function copy_elements!(dest::Union{Array{T},DenseView{T}}, at::Int, source::Union{Array{T},DenseView{T}},
-    source_at::Int, count::Int) where {T}
+function copy_elements!(dest::Contiguous{T}, at::Int, source::Contiguous{T}, source_at::Int, count::Int) where {T}
     checkbounds(dest, at:at+count-1)
     checkbounds(source, source_at:source_at+count-1)
     array_copy!(parent(dest), items_before(dest) + at, parent(source), items_before(source) + source_at, count)

@@ -123,7 +123,7 @@ end
 const unaliascopy = detached
 
 "Whether a change to one of two arrays may change the other."
-mightalias(a::AbstractArray, b::AbstractArray) = shares_storage(a, b) || holds_indices_of(a, b) || holds_indices_of(b, a)
+mightalias(a::AbstractArray, b::AbstractArray) = may_overlap(a, b) || holds_indices_of(a, b) || holds_indices_of(b, a)
 
 holds_indices_of(a::AbstractArray, v::AbstractArray) =
     v isa SubArray && any(picks -> picks isa AbstractArray && shares_storage(a, picks), v.indices)

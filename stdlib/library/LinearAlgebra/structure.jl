@@ -290,6 +290,10 @@ end
 
 det(a::Diagonal) = eltype(a) <: AbstractMatrix ? prod(det, a.diag) : prod(a.diag)
 tr(a::Diagonal{<:AbstractMatrix}) = sum(tr, a.diag)
+logabsdet(a::Diagonal{<:Number}) = (sum(log.(abs.(a.diag))), prod(sign.(a.diag)))
+issymmetric(a::Diagonal{<:Number}) = all(issymmetric, a.diag)
+ishermitian(a::Diagonal{<:Number}) = all(ishermitian, a.diag)
+isposdef(a::Diagonal{<:Number}) = all(isposdef, a.diag)
 
 function show(io::IO, a::Banded)
     parts = a isa Bidiagonal ? (a.dv, a.ev, Symbol(a.uplo)) : ntuple(i -> getfield(a, i), nfields(a))

@@ -27,6 +27,10 @@ sizehint!(s::BitSet, ::Integer; first::Bool = false, shrink::Bool = true) = s
 pop!(s::BitSet) = pop!(s, last(s))
 popfirst!(s::BitSet) = pop!(s, first(s))
 
+function reduce_items(f::Unchanged, op::Union{Largest,Smallest,Bounding}, s::BitSet, ::NoInit, ::Colon)
+    return isempty(s) ? empty_result(f, op, s) : combined(op, sole_result(op, first(s)), last(s))
+end
+
 function last(s::BitSet)
     at = length(s.words)
     while at > 0 && s.words[at] == 0

@@ -306,6 +306,16 @@ function next_live(d::Dict, entry::Int)
     return entry
 end
 
+# The number of the `n`th entry that is no gap.
+function nth_entry(d::Dict, n::Int)
+    length(d.codes) - d.oldest + 1 == d.count && return d.oldest + n - 1
+    entry = d.oldest - 1
+    while n > 0
+        n -= d.codes[entry+=1] != 0
+    end
+    return entry
+end
+
 function iterate(d::Dict{K,V}, from::Int = d.oldest) where {K,V}
     entry = next_live(d, from)
     return entry > length(d.codes) ? nothing : (new_struct(Pair{K,V}, d.keys[entry], d.values[entry]), entry + 1)

@@ -23,6 +23,10 @@ end
 
 first_match(f, v::AbstractVector) = match_among(f, v, eachindex(v))
 
+function first_match(is_equal::Fix2{<:Union{typeof(==),typeof(isequal)},Int}, r::Union{UnitRange{Int},OneTo{Int}})
+    return is_equal.x in r ? is_equal.x - first(r) + 1 : nothing
+end
+
 """
 The key of the last item that makes `f` true (or is true), or `nothing`.
 

@@ -158,6 +158,8 @@ function setdiff!(s::AbstractSet, others...)
 end
 
 function delete_all!(s::AbstractSet, items)
+    is_hashed_alike = s isa Set && items isa Union{Set,KeySet{<:Any,<:Dict}}
+    is_hashed_alike && length(s) < length(items) && return filter!(!in(items), s)
     for x in items
         delete!(s, x)
     end
@@ -281,7 +283,7 @@ issubset(b) = Fix2(issubset, b)
 
 "Whether `a` and `b` have no item in common."
 function isdisjoint(a, b)
-    a isa Set && b isa Set && length(a) > length(b) && return isdisjoint(b, a)
+    a isa Set && b isa Union{Set,AbstractArray,Tuple} && length(a) > length(b) && return isdisjoint(b, a)
     candidates = searchable(b)
     for x in a
         x in candidates && return false
@@ -362,6 +364,7 @@ function allunique(itr)
     end
     return true
 end
+allunique(::OrdinalRange) = true
 allunique(f, itr) = allunique(Generator(f, itr))
 
 "Whether all items, or results of `f`, are equal."

@@ -153,6 +153,7 @@ function digits!(v::AbstractArray{<:Integer,1}, n::BigInt; base::Integer = 10)
 end
 
 function ndigits(n::BigInt; base::Integer = 10, pad::Integer = 1)
+    base == 2 && return max(top_set_bit(n), Int(pad))
     count = 2 <= base <= 62 && !iszero(n) ? ncodeunits(big_text(n.bytes, Int(base))) : count_digits(n, base)
     return max(count, Int(pad))
 end

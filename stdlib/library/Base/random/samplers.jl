@@ -42,12 +42,24 @@ eltype(::Type{<:Sampler{T}}) where {T} = T
 
 Sampler(rng::AbstractRNG, source, repetition::Repetition = Val(Inf)) = Sampler(typeof(rng), source, repetition)
 Sampler(RNG::Type{<:AbstractRNG}, source) = Sampler(RNG, source, Val(Inf))
-Sampler(::Type{<:AbstractRNG}, source, ::Repetition) = default_sampler(source)
+function Sampler(::Type{<:AbstractRNG}, source, repetition::Repetition)
+    return repetition isa Val{1} && source isa Countable ? SamplerTrivial(source) : default_sampler(source)
+end
 
 default_sampler(source) = SamplerTrivial(source)
 default_sampler(::Type{T}) where {T} = SamplerType{T}()
 default_sampler(sampler::Sampler) = sampler
 default_sampler(collection::Union{AbstractString,AbstractSet,AbstractDict}) = SamplerTrivial(collect(collection))
+
+# For one draw from these, counting up to the item is quicker than collecting all.
+const Countable = Union{Utf8,Set,BitSet,Dict,KeySet{<:Any,<:Dict}}
+
+draw(rng::AbstractRNG, items::Countable) = nth_item(items, rand(rng, 1:length(items)))
+
+nth_item(s::Utf8, n::Int) = s[nextind(s, 0, n)]
+nth_item(s::BitSet, n::Int) = first(Iterators.drop(s, n - 1))
+nth_item(d::Dict, n::Int) = first(iterate(d, nth_entry(d, n)))
+nth_item(s::Union{Set,KeySet}, n::Int) = s.dict.keys[nth_entry(s.dict, n)]
 
 @primitive begin
     """

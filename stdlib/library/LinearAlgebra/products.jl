@@ -62,6 +62,10 @@ function product_of(a::AbstractVecOrMat, b::AbstractVecOrMat, dims::Dims)
     elseif b isa Banded && A <: Number
         return [sum(k -> a[i, k] * b[k, j], band(b, j)) for i in axes(a, 1), j in axes(b, 2)]
     end
+    # Each row of a transposed matrix lies together in memory, so it needs no copy.
+    if a isa Swapped{A,Matrix{A}} && b isa AbstractVector && suits_dot_kernel(b, a.parent)
+        return [kernel_dot(column, b) for column in eachcol(a.parent)]
+    end
     if A <: Number && B <: Number && isconcretetype(A) && isconcretetype(B)
         return made_like(b, dense_product(dense(a), dense(b), dims))
     end

@@ -64,9 +64,11 @@ end
 function dense_solve(a::Matrix, b::Array)
     m, n = size(a)
     m == n || return least_squares(a, b)
-    # Turned around, a lower triangle is an upper one, which needs no elimination.
-    istril(a) && !istriu(a) && !is_tracked(a) &&
-        return reverse!(substitute_back!(reverse(b; dims = 1), reverse(a)); dims = 1)
+    # A triangle needs no elimination. Turned around, a lower one is an upper one.
+    if !is_tracked(a)
+        istriu(a) && return substitute_back!(copy(b), a)
+        istril(a) && return reverse!(substitute_back!(reverse(b; dims = 1), reverse(a)); dims = 1)
+    end
     return solve!(eliminate_finite(a), copy(b))
 end
 

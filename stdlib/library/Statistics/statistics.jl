@@ -136,8 +136,17 @@ cov(x::AbstractVector; corrected::Bool = true) = isempty(x) ? covariance(x, x, c
 cov(x::AbstractVector{<:AbstractVector}; corrected::Bool = true) = cov(x, x; corrected)
 cov(x::AbstractVector, y::AbstractVector; corrected::Bool = true) = covariance(nonempty(x), y, corrected)
 cov(x::AbstractMatrix; kw...) = cov(x, x; kw...)
-cov(x::AbstractVecOrMat, y::AbstractVecOrMat; corrected::Bool = true, dims::Integer = 1) =
-    [covariance(a, b, corrected) for a in variables(x, dims), b in variables(y, dims)]
+function cov(x::AbstractVecOrMat, y::AbstractVecOrMat; corrected::Bool = true, dims::Integer = 1)
+    a, b = centered_columns(x, dims), centered_columns(y, dims)
+    return permutedims(a) * conj(b) / (size(a, 1) - corrected)
+end
+
+# The variables as columns, each less its mean.
+function centered_columns(a::AbstractVecOrMat, dims::Integer)
+    dims in (1, 2) || throw(ArgumentError("`dims` must be 1 or 2, not $dims"))
+    columns = a isa AbstractVector ? reshape(a, :, 1) : dims == 1 ? a : permutedims(a)
+    return columns .- mean(columns; dims = 1)
+end
 
 covariance(x::AbstractVector, y::AbstractVector, corrected::Bool) = co_moment(x, y) / (length(x) - corrected)
 
@@ -145,17 +154,22 @@ nonempty(x::AbstractVector) = isempty(x) ? throw(ArgumentError("the vectors must
 
 "`cor(x, y = x; dims = 1)` is Pearson's correlation of two vectors, or of each two columns of matrices."
 cor(x::AbstractVector) = eltype(x) === Missing ? missing : one(float(nonmissingtype(eltype(x))))
-cor(x::AbstractMatrix; dims::Integer = 1) =
-    [i == j ? cor(a) : correlation(a, b)
-     for (i, a) in enumerate(variables(x, dims)), (j, b) in enumerate(variables(x, dims))]
+function cor(x::AbstractMatrix; dims::Integer = 1)
+    columns = centered_columns(x, dims)
+    moments = permutedims(columns) * conj(columns)
+    return [i == j ? cor(view(columns, :, i)) : correlation(moments[i, j], real(moments[i, i]), real(moments[j, j]))
+            for i in axes(moments, 1), j in axes(moments, 2)]
+end
 cor(x::AbstractVecOrMat, y::AbstractVecOrMat; dims::Integer = 1) =
     [correlation(a, b) for a in variables(x, dims), b in variables(y, dims)]
 cor(x::AbstractVector, y::AbstractVector) = correlation(nonempty(x), y)
 
-function correlation(x::AbstractVector, y::AbstractVector)
-    xx, yy = real(co_moment(x, x)), real(co_moment(y, y))
+correlation(x::AbstractVector, y::AbstractVector) =
+    correlation(co_moment(x, y), real(co_moment(x, x)), real(co_moment(y, y)))
+
+function correlation(xy, xx, yy)
     # Scaling by the larger moment avoids overflow, and gives exactly 1 for equal vectors.
-    r = co_moment(x, y) / max(xx, yy) / sqrt(min(xx, yy) / max(xx, yy))
+    r = xy / max(xx, yy) / sqrt(min(xx, yy) / max(xx, yy))
     return r isa Real ? clamp(r, -1, 1) : r
 end
 

@@ -83,20 +83,26 @@ function orthogonalize!(columns::Vector{<:Vector}, m::Int)
     for _ in 1:MOST_JACOBI_SWEEPS
         rotated = false
         for q in eachindex(columns), p in 1:q-1
-            x, y = columns[p][1:m], columns[q][1:m]
+            x, y = view(columns[p], 1:m), view(columns[q], 1:m)
             overlap = dot(x, y)
             # An overlap that has underflowed has too few digits to give a rotation.
             abs(overlap) > max(eps(real(eltype(x))) * norm(x) * norm(y), floatmin(real(eltype(x)))) || continue
             skew = real(dot(y, y) - dot(x, x)) / (2 * abs(overlap))
             tangent = copysign(one(skew), skew) / (abs(skew) + hypot(one(skew), skew))
             cosine = inv(hypot(one(tangent), tangent))
-            x, y = columns[p], columns[q] * conj(sign(overlap))
-            columns[p], columns[q] = cosine .* (x .- tangent .* y), cosine .* (tangent .* x .+ y)
+            rotate_pair!(columns[p], columns[q], cosine, tangent, conj(sign(overlap)))
             rotated = true
         end
         rotated || break
     end
     return columns
+end
+
+function rotate_pair!(xs::Vector, ys::Vector, cosine::Real, tangent::Real, phase::Number)
+    for i in eachindex(xs, ys)
+        x, y = xs[i], ys[i] * phase
+        xs[i], ys[i] = cosine * (x - tangent * y), cosine * (tangent * x + y)
+    end
 end
 
 float_columns(a::AbstractMatrix) = Vector{float(eltype(a))}[column for column in eachcol(a)]

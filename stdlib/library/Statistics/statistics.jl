@@ -138,8 +138,19 @@ cov(x::AbstractVector, y::AbstractVector; corrected::Bool = true) = covariance(n
 cov(x::AbstractMatrix; kw...) = cov(x, x; kw...)
 function cov(x::AbstractVecOrMat, y::AbstractVecOrMat; corrected::Bool = true, dims::Integer = 1)
     a, b = centered_columns(x, dims), centered_columns(y, dims)
-    return permutedims(a) * conj(b) / (size(a, 1) - corrected)
+    return co_moments(a, b) / (size(a, 1) - corrected)
 end
+
+# With fewer variables, a product of matrices would add from first to last, which loses digits over many observations.
+const FEWEST_VARIABLES_FOR_PRODUCT = 8
+
+function co_moments(a::AbstractMatrix, b::AbstractMatrix)
+    check_observations(size(a, 1), size(b, 1))
+    min(size(a, 2), size(b, 2)) >= FEWEST_VARIABLES_FOR_PRODUCT && return permutedims(a) * conj(b)
+    return [sum(x .* conj.(y)) for x in eachcol(a), y in eachcol(b)]
+end
+
+check_observations(m::Int, n::Int) = m == n || throw(DimensionMismatch("inconsistent lengths: $m and $n"))
 
 # The variables as columns, each less its mean.
 function centered_columns(a::AbstractVecOrMat, dims::Integer)
@@ -156,7 +167,7 @@ nonempty(x::AbstractVector) = isempty(x) ? throw(ArgumentError("the vectors must
 cor(x::AbstractVector) = eltype(x) === Missing ? missing : one(float(nonmissingtype(eltype(x))))
 function cor(x::AbstractMatrix; dims::Integer = 1)
     columns = centered_columns(x, dims)
-    moments = permutedims(columns) * conj(columns)
+    moments = co_moments(columns, columns)
     return [i == j ? cor(view(columns, :, i)) : correlation(moments[i, j], real(moments[i, i]), real(moments[j, j]))
             for i in axes(moments, 1), j in axes(moments, 2)]
 end
@@ -176,7 +187,7 @@ end
 variables(a::AbstractVecOrMat, dims::Integer) = dims == 1 || a isa AbstractVector ? eachcol(a) : eachrow(a)
 
 function co_moment(x::AbstractVector, y::AbstractVector)
-    length(x) == length(y) || throw(DimensionMismatch("inconsistent lengths: $(length(x)) and $(length(y))"))
+    check_observations(length(x), length(y))
     eltype(x) <: AbstractVector && return sum((x .- Ref(mean(x))) .* adjoint.(y .- Ref(mean(y))))
     return sum((x .- mean(x)) .* conj.(y .- mean(y)))
 end

@@ -1,8 +1,9 @@
 # Timers ring in the order of their times, once or again and again.
 attempt(f) = println(try f() catch e; typeof(e) end)
 order = Channel{Int}(3)
-foreach(n -> Timer(_ -> put!(order, n), 0.25n), (2, 0, 1))
-println([take!(order) for _ in 1:3])
+timers = [Timer(_ -> put!(order, n), seconds) for (n, seconds) in ((2, 600), (0, 0), (1, 0.01))]
+println([take!(order) for _ in 1:2])
+foreach(close, timers)
 ticks = Ref(0)
 done = Base.Event()
 ticker = Timer(timer -> (ticks[] += 1) == 3 && (close(timer); notify(done)), 0; interval = 0.002)

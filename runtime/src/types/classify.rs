@@ -33,8 +33,10 @@ impl Types {
         let (vars, params) = self.signature_params(signature);
         let pairs =
             || args.iter().enumerate().filter_map(|(index, &arg)| Some((arg, *params.get(index).or(params.last())?)));
+        // A parameter such as `AbstractArray` binds a `T` of its own, which is the same variable as a method's `T`.
         let is_invariant_in = |var: Type, param: Type| {
-            self.name_of(param).is_some_and(|name| name != TypeName::TUPLE)
+            self.mentions(param, var)
+                && self.name_of(param).is_some_and(|name| name != TypeName::TUPLE)
                 && self.params(self.body(param)).contains(&var)
         };
         let is_pinned = |var: Type| pairs().any(|(arg, param)| self.is_leaf(arg) && is_invariant_in(var, param));

@@ -43,6 +43,10 @@ struct PatternedStyle <: Base.AbstractArrayStyle{2} end
 PatternedStyle(::Val{N}) where {N} = Base.DefaultArrayStyle{N}()
 Base.style_of(::Patterned) = PatternedStyle()
 
+# Beside another vector or matrix no zeros are kept. Saying so by the style lets inference know the result.
+Base.BroadcastStyle(::PatternedStyle, ::Base.DefaultArrayStyle{1}) = Base.DefaultMatrixStyle()
+Base.BroadcastStyle(::PatternedStyle, ::Base.DefaultArrayStyle{2}) = Base.DefaultMatrixStyle()
+
 function Base.copy(tree::Base.Broadcasted{PatternedStyle})
     items = copy(Base.Broadcasted(Base.DefaultMatrixStyle(), tree.f, tree.args, tree.axes))
     return with_zeros_kept(items, shaped_operands(tree))

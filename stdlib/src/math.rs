@@ -2,6 +2,7 @@
 //!
 //! Each comes from whichever of `libm` and the standard library agrees with Julia more often in the last bit.
 
+use fourtrack_runtime::limits::Interrupter;
 use fourtrack_runtime::primitives::PrimitiveBody;
 use fourtrack_runtime::{Param, Type, primitives};
 
@@ -11,8 +12,12 @@ macro_rules! float_functions {
     ($($id:ident $name:literal ($($argument:literal),*) => $function:path;)*) => {
         primitives! {
             pub(crate) static PRIMITIVES with PrimitiveBody::math;
-            $($id $name [$([FLOAT; 3][$argument]),*] -> Is(Type::FLOAT64), Pure, as Math
-                => |a| $function($(a[$argument]),*);)*
+            $($id $name [$([FLOAT; 3][$argument]),*] -> Is(Type::FLOAT64), Pure, as Math => {
+                extern "C" fn body(interrupter: &Interrupter, x: f64, y: f64, z: f64) -> f64 {
+                    interrupter.stop_on_panic(|| $function($([x, y, z][$argument]),*))
+                }
+                body
+            };)*
         }
     };
 }

@@ -21,8 +21,8 @@ primitives! {
     /// `(x, x_from, y, y_from, count)`: the dot product of so many floats of one type, from those indices on.
     DOT "array_dot" [ARRAY, INT, ARRAY, INT, INT] -> Computed(fourtrack_runtime::primitives::element_type), Any
         => |rt, a| if array(rt, a[0]).element_type() == Type::FLOAT32 { dot::<f32>(rt, a) } else { dot::<f64>(rt, a) };
-    /// The elements of an array of `Bool`s as the bits of a vector of words, the first in the lowest.
-    PACKED "array_packed" [ARRAY] -> Is(Type::ARRAY), Any => pack;
+    /// `(words, mask)`: stores an array of `Bool`s as the bits of a vector of words, the first in the lowest.
+    PACK "array_pack!" [ARRAY, ARRAY] -> Is(Type::NOTHING), Any => pack;
 }
 
 trait Float: Plain + Send + Default + Add<Output = Self> + Mul<Output = Self> {
@@ -97,21 +97,17 @@ fn dot<F: Float>(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
 }
 
 fn pack(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
-    let mask = array(rt, args[0]);
+    let mask = array(rt, args[1]);
     rt.burn_fuel_for_bytes(mask.len())?;
-    let _working = rt.limits().reserve(mask.len() / 8)?;
-    let words: Vec<u64> = Array::read([mask], |[verdicts]: [&[bool]; 1]| {
+    array(rt, args[0]).with_sources([mask], |words: &mut [u64], [verdicts]: [&[bool]; 1], _| {
         let (whole, rest) = verdicts.as_chunks();
         let mut last = [false; 64];
         last[..rest.len()].copy_from_slice(rest);
-        whole.iter().chain((!rest.is_empty()).then_some(&last)).map(packed).collect()
-    })?;
-    let chunks = rt.new_array(rt.types.array_type(Type::UINT64, 1), &[words.len()])?;
-    chunks.with_words(.., |room, _| {
-        room.copy_from_slice(&words);
-        Ok(())
-    })?;
-    Ok(chunks.value())
+        for (index, word) in words.iter_mut().enumerate().take(whole.len() + 1) {
+            *word = packed(whole.get(index).unwrap_or(&last));
+        }
+        Ok(Value::NOTHING)
+    })
 }
 
 /// The first verdict is the lowest bit.

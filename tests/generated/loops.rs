@@ -84,8 +84,17 @@ const INTEGER_OPERATIONS: &[&str] = &[
     "(_ << (d - 1))",
     "div(_, _)",
     "rem(_, k)",
+    "(_ * (_ > _))",
+    "ifelse(_ * 0.5 > _ * 0.25f0, _, _)",
+    "ifelse(_ % Int8 > 2.5, _, _)",
+    "ifelse(Float32(_ % UInt32) < _ % UInt16 * 1e4, _, _)",
 ];
-const FLOAT_OPERATIONS: &[&str] = &["(_ / _)", "sqrt(abs(_))", "floor(_)", "sqrt(_ + 42)", "atan(_)", "(_^2)"];
+#[rustfmt::skip]
+const FLOAT_OPERATIONS: &[&str] = &[
+    "(_ / _)", "sqrt(abs(_))", "floor(_)", "round(_)", "sqrt(_ + 42)", "atan(_)", "(_^2)", "copysign(_, _)",
+    "oftype(k, _ * 0.3)", "oftype(k, _ + i % Int16)", "oftype(k, _ < _)", "oftype(k, Float32(_) / Float32(_))",
+    "oftype(k, ifelse(Float32(_) < Float32(_), Float32(_), 1.5f0) + 0.1)",
+];
 
 /// `@` is an element to store to, and `_` a value. `s` and `t` have the elements' type, and `count` is an `Int`.
 #[rustfmt::skip]

@@ -1,11 +1,13 @@
 //! Instructions on SIMD lanes. All lanes of a loop have one width.
 //!
 //! A narrower integer is held extended by its own sign, so that it compares and widens as it is.
+//! Beside 64-bit numbers, the two `Float32`s lie in the low half of a vector of four.
 //! A `Bool` is a mask, with all bits set or none.
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::{I8X16, I64, I64X2};
+use cranelift_codegen::ir::types::{F32X4, F64X2, I8X16, I32X4, I64, I64X2};
 use cranelift_codegen::ir::{self as clif, InstBuilder};
+use fourtrack_runtime::primitives::FloatOp;
 use fourtrack_runtime::{IntegerFormat, Type};
 
 use super::emit::Emitter;
@@ -22,8 +24,8 @@ pub(super) fn integer_lanes(bits: u32) -> clif::Type {
 /// The type of the vectors that hold values of `ty`, in a loop whose masks are of the type `integers`.
 pub(super) fn vector_type(ty: Type, integers: clif::Type) -> clif::Type {
     match ty {
-        Type::FLOAT32 => clif::types::F32X4,
-        Type::FLOAT64 => clif::types::F64X2,
+        Type::FLOAT32 => F32X4,
+        Type::FLOAT64 => F64X2,
         _ => integers,
     }
 }
@@ -84,15 +86,70 @@ impl Emitter<'_> {
     }
 
     pub fn blend(&mut self, mask: Mask, chosen: clif::Value, other: clif::Value) -> clif::Value {
-        let Some(mask) = mask else { return chosen };
+        let Some(mut mask) = mask else { return chosen };
+        if self.type_of(mask).lane_count() < self.type_of(chosen).lane_count() {
+            mask = self.low_bytes_of_lanes(mask, 4);
+        }
         let mask = self.reinterpret(mask, self.type_of(chosen));
         self.ins().bitselect(mask, chosen, other)
     }
 
-    pub fn copy_signs(&mut self, magnitudes: clif::Value, signs: clif::Value, integers: clif::Type) -> clif::Value {
+    fn copy_signs(&mut self, magnitudes: clif::Value, signs: clif::Value) -> clif::Value {
+        let integers = self.type_of(signs).as_int();
         let sign_bit = self.constant(integers.lane_type(), 1 << (integers.lane_bits() - 1));
         let sign_bits = self.ins().splat(integers, sign_bit);
         self.blend(Some(sign_bits), signs, magnitudes)
+    }
+
+    /// An operation on floats whose result is of the type `ty`.
+    pub fn float_lanes(
+        &mut self,
+        op: FloatOp,
+        operands: &[clif::Value],
+        ty: Type,
+        integers: clif::Type,
+    ) -> clif::Value {
+        let x = operands[0];
+        let y = operands[operands.len() - 1];
+        match op {
+            FloatOp::CopySign => self.copy_signs(x, y),
+            FloatOp::Convert => self.convert_floats(y, ty),
+            _ => {
+                let result = self.float_instruction(op, x, y).expect("lanes convert no floats to integers");
+                let is_narrow_mask = ty == Type::BOOL && self.type_of(result) != integers;
+                if is_narrow_mask { self.ins().swiden_low(result) } else { result }
+            }
+        }
+    }
+
+    fn convert_floats(&mut self, vector: clif::Value, ty: Type) -> clif::Value {
+        match (self.type_of(vector), ty) {
+            (F32X4, Type::FLOAT64) => self.ins().fvpromote_low(vector),
+            (F64X2, Type::FLOAT32) => self.ins().fvdemote(vector),
+            _ => vector,
+        }
+    }
+
+    /// Converts integers or `Bool`s of the type `source` to floats of the type `ty`.
+    pub fn lanes_to_floats(&mut self, vector: clif::Value, source: Type, ty: Type) -> clif::Value {
+        let vector = if source == Type::BOOL { self.ins().ineg(vector) } else { vector };
+        let integers = self.type_of(vector);
+        let floats = if integers == I32X4 { F32X4 } else { F64X2 };
+        let is_narrow = bits_of(source) < integers.lane_bits();
+        let converted = if is_narrow && integers == I64X2 {
+            // Most processors convert 64-bit lanes one by one.
+            // The last bit of this float is worth 1, so adding a small integer to its bits adds it to the float.
+            let offset = self.constant(I64, (1.5 * 2f64.powi(52)).to_bits());
+            let offsets = self.ins().splat(I64X2, offset);
+            let sums = self.ins().iadd(vector, offsets);
+            let [sums, offsets] = [sums, offsets].map(|bits| self.reinterpret(bits, F64X2));
+            self.ins().fsub(sums, offsets)
+        } else if is_narrow || is_signed(source) {
+            self.ins().fcvt_from_sint(floats, vector)
+        } else {
+            self.ins().fcvt_from_uint(floats, vector)
+        };
+        self.convert_floats(converted, ty)
     }
 
     /// Wraps the result of an operation into the range of an integer type that is narrower than the lanes.
@@ -122,8 +179,11 @@ impl Emitter<'_> {
             let packed = self.load_elements(integer_type(bits * integers.lane_count()), address);
             let word = self.resize(packed, I64, false);
             let words = self.ins().scalar_to_vector(I64X2, word);
-            self.reinterpret(words, integer_lanes(bits))
+            self.reinterpret(words, vector_type(ty, integer_lanes(bits)))
         };
+        if ty == Type::FLOAT32 {
+            return vector;
+        }
         while self.type_of(vector).lane_bits() < integers.lane_bits() {
             vector = if is_signed(ty) { self.ins().swiden_low(vector) } else { self.ins().uwiden_low(vector) };
         }
@@ -136,21 +196,25 @@ impl Emitter<'_> {
     }
 
     /// The inverse of `load_lanes`.
-    pub fn store_lanes(&mut self, ty: Type, vector: clif::Value, address: clif::Value) {
-        let held = self.type_of(vector);
+    pub fn store_lanes(&mut self, ty: Type, vector: clif::Value, address: clif::Value, integers: clif::Type) {
+        let bits = bits_of(ty);
         let elements = if ty == Type::BOOL { self.ins().ineg(vector) } else { vector };
-        let size = bits_of(ty) / 8;
-        let lane_size = held.lane_bits() / 8;
-        if size == lane_size {
+        if bits == integers.lane_bits() {
             return self.store_elements(elements, address);
         }
-        let low_bytes: Vec<u8> = (0..16).map(|byte| ((byte / size * lane_size + byte % size) % 16) as u8).collect();
-        let order = self.builder.func.dfg.immediates.push(low_bytes.into());
-        let bytes = self.reinterpret(elements, I8X16);
-        let gathered = self.ins().shuffle(bytes, bytes, order);
+        let gathered = if ty == Type::FLOAT32 { elements } else { self.low_bytes_of_lanes(elements, bits / 8) };
         let words = self.reinterpret(gathered, I64X2);
         let word = self.ins().extractlane(words, 0);
-        let packed = self.resize(word, integer_type(8 * size * held.lane_count()), false);
+        let packed = self.resize(word, integer_type(bits * integers.lane_count()), false);
         self.store_elements(packed, address);
+    }
+
+    /// The lowest `size` bytes of each lane, one after another from the start of a vector.
+    fn low_bytes_of_lanes(&mut self, vector: clif::Value, size: u32) -> clif::Value {
+        let lane_size = self.type_of(vector).lane_bits() / 8;
+        let low_bytes: Vec<u8> = (0..16).map(|byte| ((byte / size * lane_size + byte % size) % 16) as u8).collect();
+        let order = self.builder.func.dfg.immediates.push(low_bytes.into());
+        let bytes = self.reinterpret(vector, I8X16);
+        self.ins().shuffle(bytes, bytes, order)
     }
 }

@@ -112,14 +112,6 @@ pub(crate) fn entry_of(vm: &Vm, version: &Version) -> Option<EntryPoint> {
     vm.jit.natives.get(&version.id)?.entry.get()
 }
 
-/// Without them, Cranelift would call the C library.
-fn has_rounding_instructions() -> bool {
-    cfg_select! {
-        target_arch = "x86_64" => is_x86_feature_detected!("sse4.1"),
-        _ => true,
-    }
-}
-
 impl Drop for Jit {
     fn drop(&mut self) {
         if let Some(backend) = self.backend.take() {

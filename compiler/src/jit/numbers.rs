@@ -11,7 +11,8 @@ use smallvec::smallvec;
 use super::emit::{Emitter, Held};
 use super::function::Translator;
 use super::repr::Repr;
-use super::runtime::{Action, divide_wide, math};
+use super::runtime::{Action, divide_wide};
+use crate::optimize::has_rounding_instructions;
 
 fn register_type(format: IntegerFormat) -> clif::Type {
     clif::Type::int(format.bits.max(8) as u16).expect("an integer's width is a power of two")
@@ -298,11 +299,11 @@ impl Translator<'_, '_> {
 
     pub fn math(&mut self, primitive: &'static Primitive, args: &[Operand]) -> Held {
         let body = primitive.math_function().expect("a primitive that is declared as math has such a body");
-        let mut passed = vec![self.code.address(self.vm), self.code.address(body)];
+        let mut passed = vec![self.code.address(self.vm.meter().interrupter())];
         for &arg in args.iter().cycle().take(3) {
             passed.extend(self.held_as(arg, Repr::of_leaf(self.vm, Type::FLOAT64)).registers);
         }
-        let function = self.code.address(math as *const ());
+        let function = self.code.address(body as *const ());
         let result = self.code.call_native(function, &passed, F64);
         self.number(Type::FLOAT64, result)
     }
@@ -314,7 +315,7 @@ impl Translator<'_, '_> {
         let target = match op {
             FloatOp::Convert => float_type(ty)?,
             FloatOp::ToInt => IntegerFormat::of(ty).map(register_type).filter(|target| [I32, I64].contains(target))?,
-            FloatOp::Floor | FloatOp::Ceil | FloatOp::Trunc | FloatOp::Round if !super::has_rounding_instructions() => {
+            FloatOp::Floor | FloatOp::Ceil | FloatOp::Trunc | FloatOp::Round if !has_rounding_instructions() => {
                 return None;
             }
             _ => machine,

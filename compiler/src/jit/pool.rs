@@ -8,7 +8,6 @@ use fourtrack_runtime::fiber::stack_pointer;
 use fourtrack_runtime::{IntegerFormat, Type};
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
-use super::runtime::stop_on_panic;
 use crate::Vm;
 use crate::optimize::Combine;
 
@@ -168,7 +167,7 @@ pub(super) unsafe extern "C" fn run_job(
     let parts = unsafe { std::slice::from_raw_parts(record, job.reductions.len()) }.to_vec();
     let tally = Mutex::new(Tally { parts, failure: None });
     let run = Arc::new(Run { job: job.clone(), context: context as usize, first, tally });
-    stop_on_panic(vm, || run.all(vm, iterations));
+    vm.meter().interrupter().stop_on_panic(|| run.all(vm, iterations));
     let tally = run.tally();
     let (answer, words) = tally.failure.as_ref().map_or((0, &tally.parts), |(_, answer, words)| (*answer, words));
     // SAFETY: neither is longer than the job's size.

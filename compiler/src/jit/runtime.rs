@@ -1,13 +1,10 @@
 //! The Rust functions that machine code calls. None of them unwinds: machine frames have no tables for that.
 
 use std::cell::Cell;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 
 use fourtrack_lang::Span;
 use fourtrack_runtime::ir::{Origin, Passing, Reach};
-use fourtrack_runtime::limits::Stop;
-use fourtrack_runtime::primitives::MathFunction;
 use fourtrack_runtime::{BindingId, HostFunction, Outcome, Primitive, RootSet, Symbol, Thrown, Type, Value};
 
 use super::Native;
@@ -226,16 +223,8 @@ pub(super) extern "C" fn allocate(vm: &Vm, ty: u64, size: u64) -> usize {
 /// `owner` is the address of a live object.
 pub(super) unsafe extern "C" fn remember(vm: &Vm, owner: usize, _: usize) -> u64 {
     // SAFETY: as the caller promises.
-    stop_on_panic(vm, || unsafe { vm.heap.remember_for_machine_code(owner) });
+    vm.meter().interrupter().stop_on_panic(|| unsafe { vm.heap.remember_for_machine_code(owner) });
     0
-}
-
-/// For code that has no way to throw, and whose default result does no harm until the script's next check.
-pub(super) fn stop_on_panic<T: Default>(vm: &Vm, run: impl FnOnce() -> T) -> T {
-    catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|_| {
-        vm.meter().interrupter().stop(Stop::Panic);
-        T::default()
-    })
 }
 
 /// Remembers the answers of an `isa` with an abstract type, by the low bits of the type word.
@@ -268,7 +257,7 @@ pub(super) extern "C" fn test_type(vm: &Vm, test: &TypeTest, word: u64) -> u64 {
 pub(super) unsafe extern "C" fn have_same_content(vm: &Vm, ty: Type, left: u64, right: u64) -> u32 {
     // SAFETY: as the caller promises.
     let [left, right] = [left, right].map(|bits| unsafe { Value::from_words(ty, bits) });
-    stop_on_panic(vm, || vm.identical(left, right)).into()
+    vm.meter().interrupter().stop_on_panic(|| vm.identical(left, right)).into()
 }
 
 /// Replaces the first two words by a quotient or a remainder of the 128-bit integers in four. The caller has checked
@@ -284,9 +273,4 @@ pub(super) extern "C" fn divide_wide(words: &mut [u64; 4], is_signed: u32, wants
     words[0] = result as u64;
     words[1] = (result >> 64) as u64;
     0
-}
-
-/// Runs the body of a primitive that is declared as math, on any thread.
-pub(super) extern "C" fn math(vm: &Vm, function: &MathFunction, x: f64, y: f64, z: f64) -> f64 {
-    stop_on_panic(vm, || function([x, y, z]))
 }

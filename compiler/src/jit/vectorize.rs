@@ -5,7 +5,7 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{self as clif, InstBuilder};
 use fourtrack_runtime::ir::{Block, Exit, Op, Operand, Var};
-use fourtrack_runtime::primitives::{ArrayOp, FloatOp, IntOp};
+use fourtrack_runtime::primitives::{ArrayOp, IntOp};
 use fourtrack_runtime::{Intrinsic, Type};
 use rustc_hash::FxHashMap;
 
@@ -310,7 +310,7 @@ impl Translator<'_, '_> {
             let address = self.reduced_address(self.reduced_addresses[&var], group.counter);
             let old = mask.map_or(new, |_| self.code.load_lanes(ty, address, group.integers));
             let blended = self.code.blend(mask, new, old);
-            return self.code.store_lanes(ty, blended, address);
+            return self.code.store_lanes(ty, blended, address, group.integers);
         }
         if !group.lanes.needed.contains(&var.into()) {
             return;
@@ -328,16 +328,15 @@ impl Translator<'_, '_> {
                 }
             }
             Intrinsic::IfElse => self.code.blend(Some(operands[0]), operands[1], operands[2]),
+            Intrinsic::Int(IntOp::ToFloat) => {
+                self.code.lanes_to_floats(operands[0], self.analysis.of(args[1]).ty(), ty)
+            }
             Intrinsic::Int(op) => {
                 let result = self.lane_integers(op, args, &operands, vector_type(ty, group.integers));
                 let stays_in_range = matches!(op, IntOp::And | IntOp::Or | IntOp::Xor);
                 if stays_in_range { result } else { self.code.wrap_lanes(result, ty) }
             }
-            Intrinsic::Float(FloatOp::CopySign) => self.code.copy_signs(operands[0], operands[1], group.integers),
-            Intrinsic::Float(op) => self
-                .code
-                .float_instruction(op, operands[0], operands[operands.len() - 1])
-                .expect("lanes convert no floats"),
+            Intrinsic::Float(op) => self.code.float_lanes(op, &operands, ty, group.integers),
             other => unreachable!("lanes were planned for {other:?}"),
         };
         group.values.insert(var.into(), result);
@@ -362,8 +361,6 @@ impl Translator<'_, '_> {
             IntOp::Shl => ins.ishl_imm_u(x, count),
             IntOp::LogicalShr => ins.ushr_imm_u(x, count),
             IntOp::ArithmeticShr => ins.sshr_imm_u(x, count),
-            IntOp::ToFloat if signed => ins.fcvt_from_sint(vector, x),
-            IntOp::ToFloat => ins.fcvt_from_uint(vector, x),
             // A mask's `true` has all bits set.
             IntOp::Wrap if self.analysis.of(last).ty() == Type::BOOL => ins.ineg(x),
             IntOp::Wrap | IntOp::Bitcast => self.code.reinterpret(x, vector),

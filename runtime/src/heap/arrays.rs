@@ -291,21 +291,18 @@ impl<'rt> Array<'rt> {
 
     /// Lends the elements of an array to `edit`, with those of some others to read.
     /// It is an error if one of those shares memory with it.
-    pub fn with_sources<E: Plain, const N: usize, T>(
+    pub fn with_sources<E: Plain, S: Plain, const N: usize, T>(
         self,
         sources: [Array<'rt>; N],
-        edit: impl FnOnce(&mut [E], [&[E]; N], Limits<'rt>) -> Outcome<T> + Send,
+        edit: impl FnOnce(&mut [E], [&[S]; N], Limits<'rt>) -> Outcome<T> + Send,
     ) -> Outcome<T> {
-        let own = self.elements::<E>()?.cast::<E>();
-        let own = own..own.wrapping_add(self.len());
-        for source in sources {
-            let start = source.elements::<E>()?.cast::<E>();
-            if start < own.end && own.start < start.wrapping_add(source.len()) {
-                return Err(self.rt.argument_error("the destination shares memory with an operand"));
-            }
+        let starts_before_end = |a: Array, b: Array| a.address(0) < b.address(b.len());
+        if sources.iter().any(|&source| starts_before_end(source, self) && starts_before_end(self, source)) {
+            return Err(self.rt.argument_error("the destination shares memory with an operand"));
         }
         let own = self.elements::<E>()?;
-        // SAFETY: the elements are `E`s in live owners. Those of `self` are no source's, and `edit` can reach no array.
+        // SAFETY: the elements have their types and live owners.
+        // Those of `self` are no source's, and `edit` can reach no array.
         unsafe { edit(&mut *own, Array::all_elements(sources)?.map(|source| &*source), self.rt.limits()) }
     }
 
@@ -571,6 +568,11 @@ unsafe impl Plain for f32 {
 // SAFETY: both are the same IEEE format.
 unsafe impl Plain for f64 {
     const TYPE: Type = Type::FLOAT64;
+}
+
+// SAFETY: any 64 bits are a valid number.
+unsafe impl Plain for u64 {
+    const TYPE: Type = Type::UINT64;
 }
 
 // SAFETY: a `Bool` is a byte that holds 0 or 1, and a new array holds zeros.

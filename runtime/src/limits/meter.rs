@@ -5,6 +5,7 @@
 //! So does a request for a pause, after which the script goes on.
 
 use std::cell::Cell;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -68,6 +69,15 @@ impl Interrupter {
             Some(later) => *later = reason.limit(),
             None => self.0.limit.store(reason.limit(), Ordering::Relaxed),
         }
+    }
+
+    /// For code that has no way to throw, and whose default result does no harm until the script's next check.
+    #[inline]
+    pub fn stop_on_panic<T: Default>(&self, run: impl FnOnce() -> T) -> T {
+        catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|_| {
+            self.stop(Stop::Panic);
+            T::default()
+        })
     }
 }
 

@@ -19,6 +19,7 @@ pub use floats::*;
 pub use integers::*;
 pub use reflection::*;
 
+use crate::limits::Interrupter;
 use crate::types::{TypeFault, TypeName};
 use crate::{Body, Executor, Keywords, Method, ModuleId, NoGc, Outcome, Runtime, Symbol, Text, Type, Value};
 
@@ -44,8 +45,9 @@ enum BodyKind {
     Math(MathFunction),
 }
 
+/// Machine code calls it directly, so it reports a panic by [`Interrupter::stop_on_panic`].
 /// It ignores the arguments that it doesn't take.
-pub type MathFunction = fn([f64; 3]) -> f64;
+pub type MathFunction = extern "C" fn(&Interrupter, f64, f64, f64) -> f64;
 
 impl PrimitiveBody {
     /// It runs with the collector paused, so it may keep values anywhere and borrow from strings.
@@ -74,15 +76,15 @@ impl Primitive {
             BodyKind::Reentrant(body) => body(rt, args)?,
             BodyKind::Math(body) => {
                 let float = |index: usize| args.get(index).map_or(0.0, |arg| f64::from_bits(arg.bits()));
-                return Ok(Value::float(body([float(0), float(1), float(2)])));
+                return Ok(Value::float(body(rt.meter().interrupter(), float(0), float(1), float(2))));
             }
         };
         rt.check_limits()?;
         rt.check_type_depth(result)
     }
 
-    pub fn math_function(&self) -> Option<&MathFunction> {
-        if let BodyKind::Math(body) = &self.body.0 { Some(body) } else { None }
+    pub fn math_function(&self) -> Option<MathFunction> {
+        if let BodyKind::Math(body) = self.body.0 { Some(body) } else { None }
     }
 }
 

@@ -70,7 +70,8 @@ impl LoopAnalysis<'_> {
             Intrinsic::Array(_) if is_narrow(var.into()) => (1, 2),
             // Cranelift has one instruction for the first two only with AVX-512, and on x86-64 none for the third.
             Intrinsic::Int(IntOp::Mul | IntOp::ArithmeticShr) if lanes.bits == 64 && !has_avx512() => (1, 7),
-            Intrinsic::Int(IntOp::ToFloat) if lanes.bits == 64 => (1, 7),
+            Intrinsic::Int(IntOp::ToFloat) if lanes.bits == 64 && !is_narrow(statement.args[1]) => (1, 7),
+            Intrinsic::Int(IntOp::ToFloat) => (2, 2),
             Intrinsic::Int(IntOp::Wrap) => (0, 0),
             Intrinsic::Float(FloatOp::Div | FloatOp::Sqrt) => (10, 10),
             Intrinsic::Float(FloatOp::Min | FloatOp::Max) => (5, 8),
@@ -85,5 +86,13 @@ fn has_avx512() -> bool {
     cfg_select! {
         target_arch = "x86_64" => is_x86_feature_detected!("avx512dq") && is_x86_feature_detected!("avx512vl"),
         _ => false,
+    }
+}
+
+/// Without them, Cranelift would call the C library.
+pub(crate) fn has_rounding_instructions() -> bool {
+    cfg_select! {
+        target_arch = "x86_64" => is_x86_feature_detected!("sse4.1"),
+        _ => true,
     }
 }

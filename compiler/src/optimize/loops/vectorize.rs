@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::counted::LoopAnalysis;
 use super::dependence::{Executor, Legality};
+use super::lane_costs::has_rounding_instructions;
 use super::{Access, Counted, Independence, intrinsic_of};
 use crate::Vm;
 
@@ -17,7 +18,7 @@ pub(crate) const VECTOR_BITS: u32 = 128;
 pub(crate) struct Vectorization {
     pub independence: Independence,
     /// The width of a lane, which is that of the widest number.
-    /// A narrower integer is held extended by its own sign, and a `Bool` is a mask.
+    /// `jit/lanes.rs` says how the narrower ones are held.
     pub bits: u32,
     /// What the stores, the reductions and the branches are computed from, within the loop or before it.
     pub needed: FxHashSet<Operand>,
@@ -92,7 +93,7 @@ impl LoopAnalysis<'_> {
         Ok(Vectorization { independence, bits, needed, unconditional })
     }
 
-    /// The width of the widest number, if those that can't be held extended have it too.
+    /// The width of the widest number, if those that can't be held in wider lanes have it too.
     fn lane_width(self, needed: &FxHashSet<Operand>, independence: &Independence) -> Option<u32> {
         let mut bits = 8;
         for &operand in needed {
@@ -103,11 +104,15 @@ impl LoopAnalysis<'_> {
             let is_reduction = independence.reductions.iter().any(|&(param, _)| operand == param.into());
             let own = operand.var().filter(|_| self.is_inside(operand));
             let is_narrow = ty != Type::BOOL && width_of(ty) != Some(bits);
+            let source = own.and_then(|var| self.ir.vars[var].args.last().copied());
+            let is_from_wide_integer = source.is_some_and(|source| width_of(self.type_of(source)) == Some(64));
             match own.map(|var| intrinsic_of(&self.ir.vars[var])) {
                 // No processor multiplies lanes of bytes.
                 Some(Intrinsic::Int(IntOp::Mul)) if bits == 8 => false,
                 Some(Intrinsic::Int(IntOp::LogicalShr | IntOp::ArithmeticShr | IntOp::Bitcast)) => !is_narrow,
-                _ => !is_narrow || !is_reduction && IntegerFormat::of(ty).is_some(),
+                // By way of `Float64` it would be rounded twice.
+                Some(Intrinsic::Int(IntOp::ToFloat)) if is_narrow && is_from_wide_integer => false,
+                _ => !is_narrow || !is_reduction,
             }
         };
         needed.iter().all(fits).then_some(bits)
@@ -137,7 +142,9 @@ impl LoopAnalysis<'_> {
             {
                 vec![args[0]]
             }
-            Intrinsic::Int(IntOp::Wrap) if self.type_of(args[1]) == Type::BOOL && is_number(var.into()) => {
+            Intrinsic::Int(IntOp::Wrap | IntOp::ToFloat)
+                if self.type_of(args[1]) == Type::BOOL && is_number(var.into()) =>
+            {
                 vec![args[1]]
             }
             Intrinsic::Int(IntOp::Wrap | IntOp::ToFloat | IntOp::Bitcast)
@@ -145,9 +152,13 @@ impl LoopAnalysis<'_> {
             {
                 vec![args[1]]
             }
-            Intrinsic::Float(
-                FloatOp::Convert | FloatOp::ToInt | FloatOp::Floor | FloatOp::Ceil | FloatOp::Trunc | FloatOp::Round,
-            ) => return None,
+            Intrinsic::Float(FloatOp::Convert) => vec![args[1]],
+            Intrinsic::Float(FloatOp::ToInt) => return None,
+            Intrinsic::Float(FloatOp::Floor | FloatOp::Ceil | FloatOp::Trunc | FloatOp::Round)
+                if !has_rounding_instructions() =>
+            {
+                return None;
+            }
             Intrinsic::Float(_) => args.to_vec(),
             _ => return None,
         })

@@ -30,7 +30,13 @@ with_chunks(chunks::Vector{UInt64}, dims::Dims{N}) where {N} = new_struct(BitArr
 words_for(count::Int) = (count + 63) >>> 6
 low_bits(count::Int) = not_int(shl_int(typemax(UInt64), count))
 
-@primitive as_bits(a::Array{Bool}) = with_chunks(array_packed(a)::Vector{UInt64}, size(a))
+@primitive as_bits(a::Array{Bool}) = with_chunks(packed_words(a), size(a))
+
+function packed_words(a::Array{Bool})
+    words = Vector{UInt64}(undef, words_for(length(a)))
+    array_pack!(words, a)
+    return words
+end
 
 BitArray(::UndefInitializer, dims::Extent...) = (extents = as_size(dims...); BitArray{length(extents)}(undef, extents))
 BitArray(items) = items isa BitArray ? copy(items) : as_bits(items isa Array{Bool} ? items : collect(Bool, items))

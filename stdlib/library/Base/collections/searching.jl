@@ -94,7 +94,7 @@ function matching_positions(f, a::AbstractArray)
 end
 
 @primitive positions_in_mask(mask::Union{Array{Bool},BitArray}) =
-    positions_of_ones(mask isa Array ? array_packed(mask)::Vector{UInt64} : mask.chunks)
+    positions_of_ones(mask isa Array ? packed_words(mask) : mask.chunks)
 
 function positions_of_ones(words::Vector{UInt64})
     total = 0

@@ -30,6 +30,8 @@ export !
     -(x::Bool, y::Bool) = sub_int(wrap_int(Int, x), wrap_int(Int, y))
     *(x::Bool, y::Bool) = and_int(x, y)
     +(x::BitInteger, y::Bool) = add_int(x, wrap_int(typeof(x), y))
+    *(x::BitInteger, y::Bool) = and_int(x, neg_int(wrap_int(typeof(x), y)))
+    *(x::Bool, y::BitInteger) = y * x
     ^(x::Bool, n::Integer) = n < 0 && !x ? power_by_squaring(0, n) == 1 : x | iszero(n)
 
     # `false` is a strong zero: it wins over `NaN` and `Inf`.

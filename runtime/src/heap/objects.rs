@@ -46,7 +46,14 @@ impl Runtime {
                         return None;
                     }
                     let copy = |owner, fields| self.heap.copy_members(owner, fields, slot, layout.size as usize);
-                    Some(self.build(member.ty, layout, copy))
+                    // A payload that is copied by bytes and then read whole stalls the processor.
+                    Some(match layout.size {
+                        1 => Value::new(member.ty, slot.read().into()),
+                        2 => Value::new(member.ty, slot.cast::<u16>().read_unaligned().into()),
+                        4 => Value::new(member.ty, slot.cast::<u32>().read_unaligned().into()),
+                        8 => Value::new(member.ty, slot.cast::<u64>().read_unaligned()),
+                        _ => self.build(member.ty, layout, copy),
+                    })
                 }
             }
         };

@@ -78,8 +78,11 @@ band(a::Banded, i::Int) = a isa Diagonal ? (i:i) : (max(i - 1, 1):min(i + 1, siz
 
 function dense_product(a::Array{A}, b::Array{B}, dims::Dims) where {A,B}
     T = typeof(zero(A) * zero(B) + zero(A) * zero(B))
-    return suits_kernel(a, b) ? add_matrix_product!(zeros(T, dims), a, b) : multiply_into!(Array{T}(undef, dims), a, b)
+    return store_product!(Array{T}(undef, dims), a, b)
 end
+
+store_product!(dest::Array, a::Array, b::Array) =
+    suits_kernel(a, b) ? add_matrix_product!(fill!(dest, 0), a, b) : multiply_into!(dest, a, b)
 
 # Below this, preparing the operands for the kernel takes longer than a loop.
 const SHORTEST_SIDE_FOR_KERNEL = 8
@@ -126,6 +129,11 @@ end
 
 "`mul!(c, a, b, α = 1, β = 0)` stores `a * b * α + c * β` in `c`."
 mul!(dest::AbstractArray, a, b) = store_result!(dest, a * b)
+function mul!(dest::Array{T,N}, a::Matrix{T}, b::Array{T,N}) where {T<:Union{Int,Float32,Float64},N}
+    fits = N in (1, 2) && size(a, 2) == size(b, 1) && size(dest) == (size(a, 1), Base.tail(size(b))...)
+    is_operand = dest === a || dest === b || Base.are_reshapes(dest, a) || Base.are_reshapes(dest, b)
+    return fits && !is_operand && !is_arithmetic_observed() ? store_product!(dest, a, b) : store_result!(dest, a * b)
+end
 mul!(dest::AbstractArray, a, b, α::Number, β::Number) =
     iszero(β) && !is_tracked(β) ? mul!(dest, a * b, α) : axpby!(α, a * b, β, dest)
 

@@ -66,10 +66,13 @@ show(io::IO, row::RowVector) = (print(io, maker_name(row), '('); show(io, row.pa
 +(a::RowVector, b::RowVector) = swapped_like(a, a.parent + swapped_like(a, b))
 -(a::RowVector, b::RowVector) = swapped_like(a, a.parent - swapped_like(a, b))
 -(row::RowVector) = swapped_like(row, -row.parent)
-*(x::Number, row::RowVector) = swapped_like(row, row.parent * swapped_like(row, x))
-*(row::RowVector, x::Number) = swapped_like(row, swapped_like(row, x) * row.parent)
-/(row::RowVector, x::Number) = swapped_like(row, row.parent / swapped_like(row, x))
-\(x::Number, row::RowVector) = row / x
+*(x::Number, row::RowVector) = mapped_row(Base.Fix1(*, x), row)
+*(row::RowVector, x::Number) = mapped_row(Base.Fix2(*, x), row)
+/(row::RowVector, x::Number) = mapped_row(Base.Fix2(/, x), row)
+\(x::Number, row::RowVector) = mapped_row(Base.Fix1(\, x), row)
+
+# `f` gets the row's own elements, so the order of the factors is kept for numbers that don't commute.
+mapped_row(f, row::RowVector) = swapped_like(row, map(x -> swapped_like(row, f(swapped_like(row, x))), row.parent))
 
 "`LinearAlgebra.copy_transpose!(dest, rows, columns, a, from_rows, from_columns)` stores a part of `a`, transposed."
 copy_transpose!(dest::AbstractVecOrMat, rows, columns, a::AbstractVecOrMat, from_rows, from_columns) =

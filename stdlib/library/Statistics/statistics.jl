@@ -137,7 +137,8 @@ cov(x::AbstractVector{<:AbstractVector}; corrected::Bool = true) = cov(x, x; cor
 cov(x::AbstractVector, y::AbstractVector; corrected::Bool = true) = covariance(nonempty(x), y, corrected)
 cov(x::AbstractMatrix; kw...) = cov(x, x; kw...)
 function cov(x::AbstractVecOrMat, y::AbstractVecOrMat; corrected::Bool = true, dims::Integer = 1)
-    a, b = centered_columns(x, dims), centered_columns(y, dims)
+    a = centered_columns(x, dims)
+    b = y === x ? a : centered_columns(y, dims)
     return co_moments(a, b) / (size(a, 1) - corrected)
 end
 
@@ -171,8 +172,10 @@ function cor(x::AbstractMatrix; dims::Integer = 1)
     return [i == j ? cor(view(columns, :, i)) : correlation(moments[i, j], real(moments[i, i]), real(moments[j, j]))
             for i in axes(moments, 1), j in axes(moments, 2)]
 end
-cor(x::AbstractVecOrMat, y::AbstractVecOrMat; dims::Integer = 1) =
-    [correlation(a, b) for a in variables(x, dims), b in variables(y, dims)]
+function cor(x::AbstractVecOrMat, y::AbstractVecOrMat; dims::Integer = 1)
+    a, b = centered_columns(x, dims), centered_columns(y, dims)
+    return correlation.(co_moments(a, b), sum.(abs2, eachcol(a)), permutedims(sum.(abs2, eachcol(b))))
+end
 cor(x::AbstractVector, y::AbstractVector) = correlation(nonempty(x), y)
 
 correlation(x::AbstractVector, y::AbstractVector) =
@@ -183,8 +186,6 @@ function correlation(xy, xx, yy)
     r = xy / max(xx, yy) / sqrt(min(xx, yy) / max(xx, yy))
     return r isa Real ? clamp(r, -1, 1) : r
 end
-
-variables(a::AbstractVecOrMat, dims::Integer) = dims == 1 || a isa AbstractVector ? eachcol(a) : eachrow(a)
 
 function co_moment(x::AbstractVector, y::AbstractVector)
     check_observations(length(x), length(y))

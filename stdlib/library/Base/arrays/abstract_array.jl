@@ -249,11 +249,15 @@ promote_eltype(a, others...) = promote_type(eltype(a), promote_eltype(others...)
 isequal(a::AbstractArray, b::AbstractArray) = a === b || (size(a) == size(b) && items_isequal(a, b))
 hash(a::AbstractArray, h::UInt) = hash_items(a, hash(size(a), h))
 
-# The commonest comparison is spared the tuples of `zip`.
-function items_equal(a::Array{T}, b::Array{T}) where {T<:Union{BitInteger,Bool,Char}}
-    for i in eachindex(a)
-        a[i] == b[i] || return false
+const PlainArray = Union{Array{<:Union{BitReal,Char}},UnitRange{Int},OneTo{Int}}
+
+items_equal(a::PlainArray, b::PlainArray) = agree_at_each_index(==, a, b)
+items_isequal(a::PlainArray, b::PlainArray) = agree_at_each_index(isequal, a, b)
+
+# With one index for both arrays, the loop is counted and can run on SIMD lanes.
+function agree_at_each_index(agree::F, a::PlainArray, b::PlainArray) where {F}
+    for i in 1:length(a)
+        agree(a[i], b[i]) || return false
     end
     return true
 end
-items_isequal(a::Array{T}, b::Array{T}) where {T<:Union{BitInteger,Bool,Char}} = items_equal(a, b)

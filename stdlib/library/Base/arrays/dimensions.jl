@@ -165,7 +165,7 @@ accumulate(op, items; init = NoInit(), dims = nothing) = accumulated(op, items, 
 function accumulate!(op, dest::AbstractArray, a::AbstractArray; init = NoInit(), dims = nothing)
     dims === nothing && ndims(a) > 1 && throw(ArgumentError("`dims` must be given for an array of several dimensions"))
     common_size(dest, a)
-    return copyto!(dest, accumulated(op, a, init, dims))
+    return copyto!(dest, dims === nothing ? Accumulate(op, unaliased(dest, a), init) : accumulated(op, a, init, dims))
 end
 
 function accumulated(op, t::Tuple, init, ::Nothing)
@@ -228,7 +228,9 @@ cumsum(items; dims = only_dimension(items)) = running_sums(items, dims)
 
 running_sums(items, dims) = accumulated(Adding(), items, NoInit(), dims)
 
-function running_sums(v::AbstractVector{T}, dims) where {T<:Union{IEEEFloat,Complex{<:IEEEFloat}}}
+const SummedInHalves = Union{IEEEFloat,Complex{<:IEEEFloat}}
+
+function running_sums(v::AbstractVector{T}, dims) where {T<:SummedInHalves}
     # An overlay that singles out `+` sees one addition for each element. One that takes all calls keeps the rounding.
     is_singled_out = is_observed(+) && !is_observed(identity)
     isconcretetype(T) && (dims === nothing || dims == 1) && !is_singled_out || return accumulated(Adding(), v, NoInit(), dims)
@@ -261,10 +263,14 @@ end
 cumprod(items; dims = only_dimension(items)) = accumulated(Multiplying(), items, NoInit(), dims)
 
 "Like `cumsum`, storing the results in `dest`."
-cumsum!(dest::AbstractArray, a::AbstractArray; kw...) = (common_size(dest, a); copyto!(dest, cumsum(a; kw...)))
+function cumsum!(dest::AbstractArray, a::AbstractArray; dims = only_dimension(a))
+    eltype(a) <: SummedInHalves || return accumulate!(Adding(), dest, a; dims)
+    common_size(dest, a)
+    return copyto!(dest, cumsum(a; dims))
+end
 
 "Like `cumprod`, storing the results in `dest`."
-cumprod!(dest::AbstractArray, a::AbstractArray; kw...) = (common_size(dest, a); copyto!(dest, cumprod(a; kw...)))
+cumprod!(dest::AbstractArray, a::AbstractArray; dims = only_dimension(a)) = accumulate!(Multiplying(), dest, a; dims)
 
 only_dimension(items) = items isa AbstractArray && ndims(items) > 1 ? throw(UndefKeywordError(:dims)) : nothing
 

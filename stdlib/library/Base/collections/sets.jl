@@ -208,11 +208,12 @@ intersect(a, others...) = set_result(a, intersect!(working_set(a, others...), ot
 function intersect(a::Set, b::Union{Set,BitSet,Array})
     common = Set{promote_eltype(a, b)}()
     b isa AbstractSet && length(a) <= length(b) && return union!(common, Filter(in(b), a))
-    entries = Int[]
+    entries = sizehint!(Int[], min(length(a), length(b)))
     for x in b
         entry = find_entry(a.dict, x)
         entry == 0 || push!(entries, entry)
     end
+    sizehint!(common, min(length(a), length(entries)))
     for entry in sort!(entries)
         push!(common, a.dict.keys[entry])
     end

@@ -179,13 +179,15 @@ Example:
 
     mod1(12, 12)  # => 12
 """
-function mod1(x::Real, y::Real)
+mod1(x::Real, y::Real) = wrapped_remainder(x, y)
+
+function wrapped_remainder(x::Real, y::Real)
     remainder = mod(x, y)
     return iszero(remainder) ? oftype(remainder, y) : remainder
 end
 
 # Unlike that of `mod`, the result has the promoted type. So an `Int` index stays one for a narrow unsigned length.
-mod1(x::BitSigned, y::BitUnsigned) = oftype(x + y, iszero(mod(x, y)) ? y : mod(x, y))
+mod1(x::BitSigned, y::BitUnsigned) = oftype(x + y, wrapped_remainder(x, y))
 
 "`fld1(x, y)` is the quotient that goes with `mod1`, counted from 1."
 fld1(x::Real, y::Real) = cld(x, y)

@@ -3,6 +3,9 @@
 export uppercase, lowercase, titlecase, uppercasefirst, lowercasefirst, lpad, rpad, ltruncate, rtruncate, ctruncate
 export escape_string, unescape_string, ascii, bytes2hex, hex2bytes, hex2bytes!, @raw_str, @b_str
 
+# How far each small letter of ASCII lies after its capital.
+const CASE_DISTANCE = 32
+
 @primitive begin
     """
     `uppercase(s)` is a string or a character in capital letters.
@@ -12,7 +15,7 @@ export escape_string, unescape_string, ascii, bytes2hex, hex2bytes, hex2bytes!, 
         uppercase("café")  # => "CAFÉ"
     """
     uppercase(s::Utf8) = text_upper(s)
-    uppercase(c::Char) = char_upper(c)
+    uppercase(c::Char) = isascii(c) ? (islowercase(c) ? c - CASE_DISTANCE : c) : char_upper(c)
 
     """
     `lowercase(s)` is a string or a character in small letters.
@@ -22,7 +25,7 @@ export escape_string, unescape_string, ascii, bytes2hex, hex2bytes, hex2bytes!, 
         lowercase("ÉTÉ")  # => "été"
     """
     lowercase(s::Utf8) = text_lower(s)
-    lowercase(c::Char) = char_lower(c)
+    lowercase(c::Char) = isascii(c) ? (isuppercase(c) ? c + CASE_DISTANCE : c) : char_lower(c)
 end
 
 uppercase(s::AbstractString) = uppercase(String(s))

@@ -11,6 +11,7 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("code_memory", &["code_memory"]),
     ("time_slices", &["time_slices"]),
     ("remarks", &["remarks"]),
+    ("processor", &[]),
     ("syntax", &["named_files"]),
     ("expand", &["expansions"]),
     ("lower", &[]),

@@ -24,6 +24,7 @@ mod jit;
 mod lower;
 mod optimize;
 mod overlay;
+mod processor;
 mod reclaim;
 mod reflection;
 mod remarks;

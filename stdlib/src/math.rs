@@ -12,9 +12,9 @@ macro_rules! float_functions {
     ($($id:ident $name:literal ($($argument:literal),*) => $function:path;)*) => {
         primitives! {
             pub(crate) static PRIMITIVES with PrimitiveBody::math;
-            $($id $name [$([FLOAT; 3][$argument]),*] -> Is(Type::FLOAT64), Pure, as Math => {
-                extern "C" fn body(interrupter: &Interrupter, x: f64, y: f64, z: f64) -> f64 {
-                    interrupter.stop_on_panic(|| $function($([x, y, z][$argument]),*))
+            $($id $name [$([FLOAT; 2][$argument]),*] -> Is(Type::FLOAT64), Pure, as Math => {
+                extern "C" fn body(interrupter: &Interrupter, x: f64, y: f64) -> f64 {
+                    interrupter.stop_on_panic(|| $function($([x, y][$argument]),*))
                 }
                 body
             };)*
@@ -50,7 +50,6 @@ float_functions! {
     HYPOT "hypot_float" (0, 1) => f64::hypot;
     REM "rem_float" (0, 1) => std::ops::Rem::rem;
     LDEXP "ldexp_float" (0, 1) => ldexp;
-    FMA "fma_float" (0, 1, 2) => f64::mul_add;
 }
 
 fn exp10(x: f64) -> f64 {

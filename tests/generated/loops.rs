@@ -91,7 +91,7 @@ const INTEGER_OPERATIONS: &[&str] = &[
 ];
 #[rustfmt::skip]
 const FLOAT_OPERATIONS: &[&str] = &[
-    "(_ / _)", "sqrt(abs(_))", "floor(_)", "round(_)", "sqrt(_ + 42)", "atan(_)", "(_^2)", "copysign(_, _)",
+    "(_ / _)", "sqrt(abs(_))", "floor(_)", "round(_)", "sqrt(_ + 42)", "atan(_)", "(_^2)", "copysign(_, _)", "fma(_, _, _)",
     "oftype(k, _ * 0.3)", "oftype(k, _ + i % Int16)", "oftype(k, _ < _)", "oftype(k, Float32(_) / Float32(_))",
     "oftype(k, ifelse(Float32(_) < Float32(_), Float32(_), 1.5f0) + 0.1)",
 ];

@@ -109,13 +109,11 @@ impl Emitter<'_> {
         ty: Type,
         integers: clif::Type,
     ) -> clif::Value {
-        let x = operands[0];
-        let y = operands[operands.len() - 1];
         match op {
-            FloatOp::CopySign => self.copy_signs(x, y),
-            FloatOp::Convert => self.convert_floats(y, ty),
+            FloatOp::CopySign => self.copy_signs(operands[0], operands[1]),
+            FloatOp::Convert => self.convert_floats(operands[0], ty),
             _ => {
-                let result = self.float_instruction(op, x, y).expect("lanes convert no floats to integers");
+                let result = self.float_instruction(op, operands).expect("lanes convert no floats to integers");
                 let is_narrow_mask = ty == Type::BOOL && self.type_of(result) != integers;
                 if is_narrow_mask { self.ins().swiden_low(result) } else { result }
             }

@@ -12,7 +12,7 @@ use super::emit::{Emitter, Held};
 use super::function::Translator;
 use super::repr::Repr;
 use super::runtime::{Action, divide_wide};
-use crate::optimize::has_rounding_instructions;
+use crate::processor::has_instruction_for;
 
 fn register_type(format: IntegerFormat) -> clif::Type {
     clif::Type::int(format.bits.max(8) as u16).expect("an integer's width is a power of two")
@@ -50,7 +50,9 @@ impl Emitter<'_> {
         })
     }
 
-    pub fn float_instruction(&mut self, op: FloatOp, x: clif::Value, y: clif::Value) -> Option<clif::Value> {
+    pub fn float_instruction(&mut self, op: FloatOp, operands: &[clif::Value]) -> Option<clif::Value> {
+        let x = operands[0];
+        let y = operands[operands.len() - 1];
         let ins = self.ins();
         Some(match op {
             FloatOp::Add => ins.fadd(x, y),
@@ -67,6 +69,7 @@ impl Emitter<'_> {
             FloatOp::Min => ins.fmin(x, y),
             FloatOp::Max => ins.fmax(x, y),
             FloatOp::CopySign => ins.fcopysign(x, y),
+            FloatOp::Fma => ins.fma(x, operands[1], operands[2]),
             FloatOp::Eq => ins.fcmp(FloatCC::Equal, x, y),
             FloatOp::Ne => ins.fcmp(FloatCC::NotEqual, x, y),
             FloatOp::Lt => ins.fcmp(FloatCC::LessThan, x, y),
@@ -300,7 +303,7 @@ impl Translator<'_, '_> {
     pub fn math(&mut self, primitive: &'static Primitive, args: &[Operand]) -> Held {
         let body = primitive.math_function().expect("a primitive that is declared as math has such a body");
         let mut passed = vec![self.code.address(self.vm.meter().interrupter())];
-        for &arg in args.iter().cycle().take(3) {
+        for &arg in args.iter().cycle().take(2) {
             passed.extend(self.held_as(arg, Repr::of_leaf(self.vm, Type::FLOAT64)).registers);
         }
         let function = self.code.address(body as *const ());
@@ -315,14 +318,12 @@ impl Translator<'_, '_> {
         let target = match op {
             FloatOp::Convert => float_type(ty)?,
             FloatOp::ToInt => IntegerFormat::of(ty).map(register_type).filter(|target| [I32, I64].contains(target))?,
-            FloatOp::Floor | FloatOp::Ceil | FloatOp::Trunc | FloatOp::Round if !has_rounding_instructions() => {
-                return None;
-            }
+            _ if !has_instruction_for(op) => return None,
             _ => machine,
         };
-        let x = self.scalar(floats[0]);
-        let y = self.scalar(floats[floats.len() - 1]);
-        let plain = self.code.float_instruction(op, x, y);
+        let operands: Vec<clif::Value> = floats.iter().map(|&float| self.scalar(float)).collect();
+        let x = operands[0];
+        let plain = self.code.float_instruction(op, &operands);
         let ins = self.code.ins();
         let result = match op {
             _ if let Some(result) = plain => result,

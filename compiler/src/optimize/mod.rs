@@ -33,7 +33,7 @@ pub(crate) use blocks::cold_blocks;
 pub(crate) use inline::InliningPolicy;
 pub(crate) use loops::{
     Affine, Apart, Combine, Counted, FEWER_ITERATIONS_THAN_TWO_TO, Independence, Limit, Notes, Plan, Plans,
-    VECTOR_BITS, Vectorization, has_rounding_instructions, is_in_bounds, osr_entry, plan, width_of,
+    VECTOR_BITS, Vectorization, is_in_bounds, osr_entry, plan, width_of,
 };
 pub use optimizer::pass_names;
 pub(crate) use optimizer::run_named_passes;

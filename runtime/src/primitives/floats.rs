@@ -1,4 +1,4 @@
-//! Float arithmetic. A `Float32` operation runs in `Float64` and is rounded back, which is exact for all of these.
+//! Float arithmetic. A `Float32` operation runs in `Float64` and is rounded back, which is exact for all but `fma`.
 
 use super::CHECKED;
 use super::integers::integer_type;
@@ -20,6 +20,7 @@ pub enum FloatOp {
     Min,
     Max,
     CopySign,
+    Fma,
     Eq,
     Ne,
     Lt,
@@ -47,6 +48,7 @@ primitives! {
     MAX_FLOAT "max_float" [Float, Same] -> First, Pure, as Float(FloatOp::Max)
         => |_, a| binary(a, |x, y| if x.is_nan() || y.is_nan() { f64::NAN } else { std::cmp::max_by(x, y, f64::total_cmp) });
     COPYSIGN_FLOAT "copysign_float" [Float, Same] -> First, Pure, as Float(FloatOp::CopySign) => |_, a| binary(a, f64::copysign);
+    FMA_FLOAT "fma_float" [Float, Same, Same] -> First, Pure, as Float(FloatOp::Fma) => |_, a| Ok(fma(a));
     EQ_FLOAT "eq_float" [Float, Same] -> Is(Type::BOOL), Pure, as Float(FloatOp::Eq) => |_, a| compare(a, f64::eq);
     NE_FLOAT "ne_float" [Float, Same] -> Is(Type::BOOL), Pure, as Float(FloatOp::Ne) => |_, a| compare(a, f64::ne);
     LT_FLOAT "lt_float" [Float, Same] -> Is(Type::BOOL), Pure, as Float(FloatOp::Lt) => |_, a| compare(a, f64::lt);
@@ -82,6 +84,14 @@ fn unary(args: &[Value], op: impl Fn(f64) -> f64) -> Outcome<Value> {
 
 fn binary(args: &[Value], op: impl Fn(f64, f64) -> f64) -> Outcome<Value> {
     Ok(float_of(args[0].ty(), op(float(args[0]), float(args[1]))))
+}
+
+fn fma(args: &[Value]) -> Value {
+    let [x, y, z] = [0, 1, 2].map(|at| float(args[at]));
+    match args[0].ty() {
+        Type::FLOAT32 => Value::float32((x as f32).mul_add(y as f32, z as f32)),
+        _ => Value::float(x.mul_add(y, z)),
+    }
 }
 
 fn compare(args: &[Value], op: impl Fn(&f64, &f64) -> bool) -> Outcome<Value> {

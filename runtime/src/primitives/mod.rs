@@ -46,8 +46,8 @@ enum BodyKind {
 }
 
 /// Machine code calls it directly, so it reports a panic by [`Interrupter::stop_on_panic`].
-/// It ignores the arguments that it doesn't take.
-pub type MathFunction = extern "C" fn(&Interrupter, f64, f64, f64) -> f64;
+/// A function of one argument ignores the second.
+pub type MathFunction = extern "C" fn(&Interrupter, f64, f64) -> f64;
 
 impl PrimitiveBody {
     /// It runs with the collector paused, so it may keep values anywhere and borrow from strings.
@@ -76,7 +76,7 @@ impl Primitive {
             BodyKind::Reentrant(body) => body(rt, args)?,
             BodyKind::Math(body) => {
                 let float = |index: usize| args.get(index).map_or(0.0, |arg| f64::from_bits(arg.bits()));
-                return Ok(Value::float(body(rt.meter().interrupter(), float(0), float(1), float(2))));
+                return Ok(Value::float(body(rt.meter().interrupter(), float(0), float(1))));
             }
         };
         rt.check_limits()?;

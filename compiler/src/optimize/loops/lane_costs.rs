@@ -6,6 +6,7 @@ use fourtrack_runtime::primitives::{ArrayOp, FloatOp, IntOp};
 
 use super::counted::LoopAnalysis;
 use super::{Access, Counted, VECTOR_BITS, Vectorization, intrinsic_of, width_of};
+use crate::processor::has_avx512;
 
 /// The copies of a longer body take more time to compile than they are likely to save.
 const LONGEST_BODY: usize = 150;
@@ -79,20 +80,5 @@ impl LoopAnalysis<'_> {
             _ => (1, 1),
         };
         Costs { scalar, vector }
-    }
-}
-
-fn has_avx512() -> bool {
-    cfg_select! {
-        target_arch = "x86_64" => is_x86_feature_detected!("avx512dq") && is_x86_feature_detected!("avx512vl"),
-        _ => false,
-    }
-}
-
-/// Without them, Cranelift would call the C library.
-pub(crate) fn has_rounding_instructions() -> bool {
-    cfg_select! {
-        target_arch = "x86_64" => is_x86_feature_detected!("sse4.1"),
-        _ => true,
     }
 }

@@ -23,7 +23,6 @@ use fourtrack_runtime::{Intrinsic, Runtime};
 
 pub(crate) use counted::{Access, Affine, Counted, FEWER_ITERATIONS_THAN_TWO_TO, Limit};
 pub(crate) use dependence::{Apart, Independence};
-pub(crate) use lane_costs::has_rounding_instructions;
 pub(crate) use plan::{Notes, Plan, Plans, plan};
 pub(crate) use range_checks::is_in_bounds;
 pub(crate) use reductions::Combine;

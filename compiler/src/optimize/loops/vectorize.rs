@@ -7,9 +7,9 @@ use rustc_hash::FxHashSet;
 
 use super::counted::LoopAnalysis;
 use super::dependence::{Executor, Legality};
-use super::lane_costs::has_rounding_instructions;
 use super::{Access, Counted, Independence, intrinsic_of};
 use crate::Vm;
+use crate::processor::has_instruction_for;
 
 /// The widest vectors that Cranelift has.
 pub(crate) const VECTOR_BITS: u32 = 128;
@@ -153,13 +153,7 @@ impl LoopAnalysis<'_> {
                 vec![args[1]]
             }
             Intrinsic::Float(FloatOp::Convert) => vec![args[1]],
-            Intrinsic::Float(FloatOp::ToInt) => return None,
-            Intrinsic::Float(FloatOp::Floor | FloatOp::Ceil | FloatOp::Trunc | FloatOp::Round)
-                if !has_rounding_instructions() =>
-            {
-                return None;
-            }
-            Intrinsic::Float(_) => args.to_vec(),
+            Intrinsic::Float(op) if op != FloatOp::ToInt && has_instruction_for(op) => args.to_vec(),
             _ => return None,
         })
     }

@@ -90,7 +90,7 @@ const NaN32 = bitcast(Float32, 0x7fc00000)
     isinteger(x::IEEEFloat) = x - trunc_float(x) == zero(x)
 
     "`fma(x, y, z)` is `x * y + z`, rounded only once."
-    fma(x::F, y::F, z::F) where {F<:IEEEFloat} = F(fma_float(Float64(x), Float64(y), Float64(z)))
+    fma(x::F, y::F, z::F) where {F<:IEEEFloat} = fma_float(x, y, z)
 
     "`ldexp(x, n)` is `x * 2^n`."
     ldexp(x::F, n::Integer) where {F<:IEEEFloat} = F(ldexp_float(Float64(x), Float64(n)))

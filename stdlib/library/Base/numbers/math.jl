@@ -130,7 +130,18 @@ outside_domain(f::Symbol, x::Real, needs::String) = DomainError(x, "$f of a real
     end
 
     "`hypot(xs...)` is the root of the sum of squares, without overflow on the way."
-    hypot(x::BitReal, y::BitReal) = like(x + y, hypot_float(Float64(x), Float64(y)))
+    hypot(x::BitReal, y::BitReal) = like(x + y, hypotenuse(abs_float(Float64(x)), abs_float(Float64(y))))
+end
+
+# The root is corrected by the rounding errors of the squares, which `fma` gives exactly (Borges, 2019).
+function hypotenuse(x::Float64, y::Float64)
+    long, short = ifelse(x < y, y, x), ifelse(x < y, x, y)
+    # Beyond these sizes the squares or their errors leave the range of floats.
+    1e-140 < short && long < 1e150 || return hypot_float(x, y)
+    root = sqrt_float(fma(long, long, short * short))
+    square, long_square = root * root, long * long
+    excess = fma(-short, short, square - long_square) + fma(root, root, -square) - fma(long, long, -long_square)
+    return root - excess / 2root
 end
 
 "Another name for `sqrt`."

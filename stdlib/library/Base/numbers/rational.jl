@@ -80,14 +80,24 @@ function times_fraction(x::Rational{T}, num::Integer, den::Integer) where {T}
     # Cancelling first avoids an overflow that the result doesn't have.
     (a, d), (c, b) = divgcd(x.num, den), divgcd(num, x.den)
     (iszero(b) && iszero(c) || iszero(a) && iszero(d)) && throw(DivideError())
-    return Rational{T}(checked_mul(isinf(x) ? flipsign(a, d) : a, c), checked_mul(b, d))
+    return in_lowest_terms(T, checked_mul(isinf(x) ? flipsign(a, d) : a, c), checked_mul(b, d))
+end
+
+# For terms without a common divisor. Looking for one is most of the work on big integers.
+function in_lowest_terms(::Type{T}, num::Integer, den::Integer) where {T}
+    return T === BigInt ? new_struct(Rational{BigInt}, flipsign(num, den), abs(den)) : Rational{T}(num, den)
 end
 
 # Applies `op` to the numerators over the least common denominator.
 function combine_fractions(op, x::Rational{T}, y::Rational{T}) where {T}
     isinf(x) && isinf(y) && return iszero(op(x.num, y.num)) ? throw(DivideError()) : x
-    x_share, y_share = divgcd(x.den, y.den)
-    return Rational(op(checked_mul(x.num, y_share), checked_mul(y.num, x_share)), checked_mul(x.den, y_share))
+    common = gcd(x.den, y.den)
+    x_share, y_share = div(x.den, common), div(y.den, common)
+    num, den = op(checked_mul(x.num, y_share), checked_mul(y.num, x_share)), checked_mul(x.den, y_share)
+    # Only what the denominators have in common can divide a sum or a difference (Knuth, TAOCP 4.5.1).
+    T === BigInt && op in (checked_add, checked_sub) || return Rational(num, den)
+    divisor = gcd(num, common)
+    return in_lowest_terms(T, div(num, divisor), div(den, divisor))
 end
 
 rem(x::Rational{T}, y::Rational{T}) where {T} = combine_fractions(rem, x, y)

@@ -13,6 +13,8 @@ use fourtrack_runtime::Outcome;
 pub(crate) const STEP: u64 = 1 << 24;
 /// A greatest common divisor takes about as long as so many products of its operands.
 const PRODUCTS_FOR_A_GCD: usize = 4;
+/// `dashu` converts one digit at a time, which takes quadratic time. Above this size, halving the number is quicker.
+const MOST_BITS_BY_DIGITS: usize = 256;
 
 pub(crate) struct Stepper<'a> {
     pub step: u64,
@@ -140,7 +142,8 @@ impl Stepper<'_> {
 
     /// Highest first.
     pub fn digits(&self, number: &UBig, base: u32) -> Outcome<Vec<u8>> {
-        if self.is_one_step(number.bit_len(), number.bit_len())? {
+        if number.bit_len() <= MOST_BITS_BY_DIGITS {
+            (self.pay)(number.bit_len() as u64)?;
             return Ok(digits_at_once(number, base));
         }
         let count = number.bit_len() / (base.ilog2() as usize + 1) / 2;
@@ -155,7 +158,8 @@ impl Stepper<'_> {
     /// There is none if a digit is too large for the base.
     pub fn number(&self, digits: &[u8], base: u32) -> Outcome<Option<UBig>> {
         let bits = digits.len() * base.ilog2() as usize;
-        if self.is_one_step(bits, bits)? {
+        if bits <= MOST_BITS_BY_DIGITS {
+            (self.pay)(bits as u64)?;
             let digits: Vec<Word> = digits.iter().map(|&digit| digit.into()).collect();
             return Ok(UBig::from_digits(base.into(), &digits).ok());
         }

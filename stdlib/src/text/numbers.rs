@@ -44,8 +44,14 @@ fn integer_text(rt: &NoGc, args: &[Value]) -> Outcome<Value> {
     let mut rest = if negative { number.unsigned_abs() } else { number as u128 };
     let mut digits = SmallVec::<[u8; 64]>::new();
     while rest > 0 {
-        digits.push(digit_character((rest % u128::from(base)) as u8, base));
-        rest /= u128::from(base);
+        let quotient = match u64::try_from(rest) {
+            _ if base.is_power_of_two() => rest >> base.ilog2(),
+            // A division of 128 bits is a call.
+            Ok(word) => u128::from(word / u64::from(base)),
+            Err(_) => rest / u128::from(base),
+        };
+        digits.push(digit_character((rest - quotient * u128::from(base)) as u8, base));
+        rest = quotient;
     }
     rt.build_string(digits.len().max(to_usize(int(args[2]).max(0))).saturating_add(negative.into()), |room| {
         room.fill(b'0');

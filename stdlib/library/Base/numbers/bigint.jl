@@ -142,6 +142,13 @@ function trailing_zeros(n::BigInt)
     return 64 * (i - 1) + trailing_zeros(word(n, i))
 end
 
+# Multiplying the products of halves keeps the operands short.
+function product_of_range(from::BigInt, to::BigInt)
+    to - from < 8 && return prod(from:to)
+    middle = (from + to) >> 1
+    return product_of_range(from, middle) * product_of_range(middle + 1, to)
+end
+
 # Dividing off one digit at a time would take quadratic time.
 function digits!(v::AbstractArray{<:Integer,1}, n::BigInt; base::Integer = 10)
     2 <= base <= 36 || return divide_into_digits!(v, n, base)

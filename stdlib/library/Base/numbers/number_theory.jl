@@ -129,6 +129,7 @@ Example:
 factorial(::Bool) = true
 function factorial(n::Integer)
     n < 0 && throw(DomainError(n, "`n` must not be negative."))
+    n isa BigInt && return product_of_range(one(n), n)
     result = one(n isa BitInteger && bit_width(n) < 64 ? Int : typeof(n))
     for factor in oftype(result, 2):oftype(result, n)
         result isa BitInteger && mul_overflows(result, factor) && throw(OverflowError("factorial($n) overflows"))

@@ -94,6 +94,7 @@ function main()
     large, odd = xs .> 5, isodd.(vec(grid))
     many, few = Set(1:40_000), Set(1:100:4000)
     gaps = [x > 9 ? missing : x for x in xs]
+    singles = Float32.(xs)
     huge, other = big(3)^4000 + 1, big(7)^2300 + 1
 
     report("loop on lanes", () -> total(vec(grid)))
@@ -133,6 +134,11 @@ function main()
     report("in", () -> 11 in grid)
     report("sort with missing", () -> sort(gaps))
     report("large temporaries", () -> 2 * (floats + floats))
+    report("floats of two widths", () -> singles .* 0.1)
+    report("array against a range", () -> collect(1:40_000) == 1:40_000)
+    report("abs of complex numbers", () -> sum(x -> abs(complex(x + 1, 0.5)), xs))
+    report("digits of a big integer", () -> string(huge))
+    report("sum of big fractions", () -> sum(big(1) // k for k in 1:500))
 end
 
 main()

@@ -72,7 +72,7 @@ show(io::IO, row::RowVector) = (print(io, maker_name(row), '('); show(io, row.pa
 \(x::Number, row::RowVector) = mapped_row(Base.Fix1(\, x), row)
 
 # `f` gets the row's own elements, so the order of the factors is kept for numbers that don't commute.
-mapped_row(f, row::RowVector) = swapped_like(row, map(x -> swapped_like(row, f(swapped_like(row, x))), row.parent))
+mapped_row(f, row::RowVector) = swapped_like(row, (x -> swapped_like(row, f(swapped_like(row, x)))).(row.parent))
 
 "`LinearAlgebra.copy_transpose!(dest, rows, columns, a, from_rows, from_columns)` stores a part of `a`, transposed."
 copy_transpose!(dest::AbstractVecOrMat, rows, columns, a::AbstractVecOrMat, from_rows, from_columns) =

@@ -124,6 +124,8 @@ const WHOLE_ARRAYS: &[&str] = &[
     "for v in view(b, 2:n, :); s = max(s, v); count += 1; end", "for p in CartesianIndices(a); a[p] += b[p]; end",
     "t = [b[i] * c[j] for i in 1:n, j in 2:3]", "t = [i == stop ? 0.5 : b[i + j] for i in 1:n, j in 0:d]",
     "a .= b .^ 2 .+ c .^ 3", "t = b[1:n] .* c[1:3]'", "t = findall(v -> v > k, b)", "t = argmin(b)",
+    "t = a .+ b .< c", "t = (b .> 2.5) .& (c .< 1f3)", "t = fill(true, n); for i in 1:n; t[i] = t[i] & (b[i+d] > c[i]); end",
+    "t = fill(true, n); for i in 1:n; t[i] = b[i] > k; a[i] = t[i]; end",
 ];
 
 struct Generator {

@@ -5,7 +5,7 @@
 //! A `Bool` is a mask, with all bits set or none.
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::{F32X4, F64X2, I8X16, I32X4, I64, I64X2};
+use cranelift_codegen::ir::types::{F32, F32X4, F64, F64X2, I8X16, I16X8, I32X4, I64, I64X2};
 use cranelift_codegen::ir::{self as clif, InstBuilder};
 use fourtrack_runtime::primitives::FloatOp;
 use fourtrack_runtime::{IntegerFormat, Type};
@@ -174,10 +174,8 @@ impl Emitter<'_> {
         let mut vector = if bits == integers.lane_bits() {
             self.load_elements(vector_type(ty, integers), address)
         } else {
-            let packed = self.load_elements(integer_type(bits * integers.lane_count()), address);
-            let word = self.resize(packed, I64, false);
-            let words = self.ins().scalar_to_vector(I64X2, word);
-            self.reinterpret(words, vector_type(ty, integer_lanes(bits)))
+            let vector = self.load_low_bits(bits * integers.lane_count(), address);
+            self.reinterpret(vector, vector_type(ty, integer_lanes(bits)))
         };
         if ty == Type::FLOAT32 {
             return vector;
@@ -201,10 +199,48 @@ impl Emitter<'_> {
             return self.store_elements(elements, address);
         }
         let gathered = if ty == Type::FLOAT32 { elements } else { self.low_bytes_of_lanes(elements, bits / 8) };
-        let words = self.reinterpret(gathered, I64X2);
-        let word = self.ins().extractlane(words, 0);
-        let packed = self.resize(word, integer_type(bits * integers.lane_count()), false);
-        self.store_elements(packed, address);
+        self.store_low_bits(gathered, bits * integers.lane_count(), address);
+    }
+
+    /// Stores the lanes of one, two or four masks as `Bool`s, one after another.
+    pub fn store_masks(&mut self, mut masks: Vec<clif::Value>, address: clif::Value) {
+        let integers = self.type_of(masks[0]);
+        let stored_bits = (8 * integers.lane_count() * masks.len() as u32).min(VECTOR_BITS);
+        // Saturation keeps the lanes of a mask whatever their width, so one instruction halves those of two masks.
+        for _ in 0..(integers.lane_bits() / 8).ilog2() {
+            let halve = |pair: &[clif::Value]| {
+                let [low, high] = [pair[0], pair[pair.len() - 1]].map(|mask| self.reinterpret(mask, I16X8));
+                self.ins().snarrow(low, high)
+            };
+            masks = masks.chunks(2).map(halve).collect();
+        }
+        for (number, mask) in (0..).zip(masks) {
+            let bools = self.ins().ineg(mask);
+            let address = self.ins().iadd_imm_s(address, number * i64::from(VECTOR_BITS / 8));
+            self.store_low_bits(bools, stored_bits, address);
+        }
+    }
+
+    fn load_low_bits(&mut self, bits: u32, address: clif::Value) -> clif::Value {
+        // A load of a float goes straight to a vector register.
+        let (vector, first) = match bits {
+            64 => (F64X2, self.load_elements(F64, address)),
+            32 => (F32X4, self.load_elements(F32, address)),
+            _ => {
+                let short = self.load_elements(integer_type(bits), address);
+                (I64X2, self.resize(short, I64, false))
+            }
+        };
+        self.ins().scalar_to_vector(vector, first)
+    }
+
+    fn store_low_bits(&mut self, vector: clif::Value, bits: u32, address: clif::Value) {
+        if bits == VECTOR_BITS {
+            return self.store_elements(vector, address);
+        }
+        let parts = self.reinterpret(vector, integer_lanes(bits));
+        let first = self.ins().extractlane(parts, 0);
+        self.store_elements(first, address);
     }
 
     /// The lowest `size` bytes of each lane, one after another from the start of a vector.

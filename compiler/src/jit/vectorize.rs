@@ -40,6 +40,8 @@ struct LaneGroup<'p> {
     counter: clif::Value,
     /// The lanes that would leave the loop, since that was last tested.
     leaving: Option<clif::Value>,
+    /// The address and the mask of the store that [`Vectorization::last_store_of_bools`] names.
+    verdicts: Option<(clif::Value, clif::Value)>,
 }
 
 /// Several groups in one iteration hide the latency of a reduction. A long body has enough to do without.
@@ -201,15 +203,29 @@ impl Translator<'_, '_> {
         self.code.builder.switch_to_block(iteration);
         let mut next = vec![self.code.ins().iadd_imm_s(current[0], stride)];
         let mut leaving = None;
+        let mut verdicts = Vec::new();
         for number in 0..groups {
             let counter = self.code.ins().iadd_imm_s(current[0], group_stride * number as i64);
             let mut values = vector_loop.invariants.clone();
             for (&(param, _), &part) in reductions.iter().zip(&current[1 + number * reductions.len()..]) {
                 values.insert(param.into(), part);
             }
-            let mut group = LaneGroup { plan, lanes, integers, values, masks: FxHashMap::default(), counter, leaving };
+            let mut group = LaneGroup {
+                plan,
+                lanes,
+                integers,
+                values,
+                masks: FxHashMap::default(),
+                counter,
+                leaving,
+                verdicts: None,
+            };
             next.extend(self.translate_group(&mut group, given_up, &current));
             leaving = group.leaving;
+            verdicts.extend(group.verdicts);
+        }
+        if let Some(&(address, _)) = verdicts.first() {
+            self.code.store_masks(verdicts.iter().map(|&(_, mask)| mask).collect(), address);
         }
         self.give_up_if_any(leaving, given_up, &current);
         go_on(self, &next);
@@ -308,6 +324,10 @@ impl Translator<'_, '_> {
             let ty = self.analysis.of(args[1]).ty();
             let new = group.values[&args[1]];
             let address = self.reduced_address(self.reduced_addresses[&var], group.counter);
+            if group.lanes.last_store_of_bools == Some(var) {
+                group.verdicts = Some((address, new));
+                return;
+            }
             let old = mask.map_or(new, |_| self.code.load_lanes(ty, address, group.integers));
             let blended = self.code.blend(mask, new, old);
             return self.code.store_lanes(ty, blended, address, group.integers);

@@ -34,3 +34,14 @@ for kernel in (scale!, above!, narrow!, rounded!, signed_root!, some!)
 end
 
 println(Int8[-128, 5, 7] .* [true, false, true], " ", true * 0xff, " ", false * typemin(Int128))
+
+# Several vectors of verdicts share one store, which must end where the loop does.
+positive!(out, xs) = (for i in eachindex(xs); out[i] = xs[i] > zero(eltype(xs)); end; out)
+
+for T in (Int8, Int16, Float32, Float64)
+    is_right = all(0:150) do n
+        xs = T[i * i % 7 - 2 for i in 1:n]
+        @with(Vectorize(), positive!(fill(true, n + 70), xs)) == [map(x -> !signbit(x) && !iszero(x), xs); trues(70)]
+    end
+    println(T, " ", is_right)
+end

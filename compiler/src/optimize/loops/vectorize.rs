@@ -24,6 +24,8 @@ pub(crate) struct Vectorization {
     pub needed: FxHashSet<Operand>,
     /// The blocks that every iteration runs.
     pub unconditional: Vec<Block>,
+    /// The last access of every iteration, if that stores a `Bool`. It can wait, so several vectors share one store.
+    pub last_store_of_bools: Option<Var>,
 }
 
 /// The bits that a number takes in an array, if lanes can hold it.
@@ -88,9 +90,15 @@ impl LoopAnalysis<'_> {
             needed.insert(operand);
         }
         let bits = self.lane_width(&needed, &independence).ok_or("its numbers don't fit lanes of one width")?;
-        let unconditional =
+        let unconditional: Vec<Block> =
             self.found.blocks.iter().copied().filter(|&block| self.cfg.dominates(block, counted.latch)).collect();
-        Ok(Vectorization { independence, bits, needed, unconditional })
+        let is_access = |&(_, var): &(Block, Var)| accesses.iter().any(|access| access.statement == var);
+        let last_store_of_bools = self.found.statements(ir).filter(is_access).last().and_then(|(block, var)| {
+            let is_store = intrinsic_of(&ir.vars[var]) == Intrinsic::Array(ArrayOp::Set);
+            let stores_bool = is_store && self.type_of(ir.vars[var].args[1]) == Type::BOOL;
+            (stores_bool && unconditional.contains(&block)).then_some(var)
+        });
+        Ok(Vectorization { independence, bits, needed, unconditional, last_store_of_bools })
     }
 
     /// The width of the widest number, if those that can't be held in wider lanes have it too.

@@ -427,7 +427,8 @@ impl<'rt> Array<'rt> {
     pub fn reserve(self, capacity: usize) -> Outcome<()> {
         assert_eq!(self.dimensions, 1, "only vectors change their length");
         let more = capacity.saturating_sub(self.len());
-        if more > self.spare().1 { self.relocate(0, more) } else { Ok(()) }
+        // A loop that asks for a little more each time must not move the vector each time.
+        if more > self.spare().1 { self.relocate(0, more.max(self.len() / 2)) } else { Ok(()) }
     }
 
     /// Opens `count` zeroed elements of a vector before index `at`, moving the shorter side.

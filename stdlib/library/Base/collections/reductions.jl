@@ -110,6 +110,11 @@ function reduce_items(f, op::Union{Adding,typeof(+)}, a::AbstractArray, init::No
     return is_linear(a) ? sum_in_halves(f, op, a, 1, Int(length(a))) : fold_items(f, op, a, init)
 end
 
+# Adding one string at a time would copy the text so far each time.
+function reduce_items(f::Unchanged, op::Union{Multiplying,typeof(*)}, a::Array{<:Union{Utf8,Char}}, init::NoInit, ::Colon)
+    return length(a) < 2 || is_observed(*) ? fold_items(f, op, a, init) : join(a)
+end
+
 # Four searches at once keep the processor busy, and the order doesn't change what they find.
 function reduce_items(f::PlainTransform, op::Union{Largest,Smallest}, a::Array{T}, init::NoInit,
     ::Colon) where {T<:IEEEFloat}

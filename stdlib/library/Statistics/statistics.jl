@@ -55,6 +55,9 @@ function variance(a::AbstractArray, corrected::Bool, given_mean, dims)
     isempty(a) && dims isa Colon && return abs(abs2(zero(eltype(a))) / 0)
     dims isa Colon || given_mean === nothing || check_mean_size(a, given_mean, dims)
     isempty(a) && return abs2.(sum(a; dims)) / 0
+    if a isa AbstractRange{<:Real} && length(a) > 1 && corrected && given_mean === nothing && dims isa Colon
+        return abs2(step(a) / 1) * length(a) * (length(a) + 1) / 12
+    end
     center = given_mean === nothing ? mean(a; dims) : shaped_mean(given_mean, a, dims)
     squares = eltype(a) <: AbstractArray && dims isa Colon ? sum(x -> abs2.(x - center), a) : sum(abs2.(a .- center); dims)
     n = reduced_count(a, squares, dims) - corrected
@@ -89,6 +92,7 @@ middle(a::AbstractArray) = middle(extrema(a)...)
 
 "`median(items; dims)` is the middle item in sorted order, or halfway between the two middle ones."
 median(items; dims = :) = dims isa Colon ? median!(vec(collect(items))) : mapslices(median!, items; dims)
+median(r::AbstractRange{<:Real}; dims = :) = mean(r; dims)
 median(f::Function, items) = median(Generator(f, items))
 
 "Like `median`, but may reorder the array."

@@ -23,8 +23,8 @@ end
 
 first_match(f, v::AbstractVector) = match_among(f, v, eachindex(v))
 
-function first_match(is_equal::Fix2{<:Union{typeof(==),typeof(isequal)},Int}, r::Union{UnitRange{Int},OneTo{Int}})
-    return is_equal.x in r ? is_equal.x - first(r) + 1 : nothing
+function first_match(is_equal::Fix2{<:Union{typeof(==),typeof(isequal)},Int}, r::OrdinalRange{Int,Int})
+    return is_equal.x in r ? length(first(r):step(r):is_equal.x) : nothing
 end
 
 """
